@@ -1,19 +1,18 @@
 """The audit log: what was called, what was approved, and which files went where. It holds no file's contents."""
 
 import csv
-import getpass
 import io
 import json
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 from bridge.language import well_formed
+from bridge.program import user_name
 
 Kind = Literal["call", "approval", "result", "sent", "undo", "redo", "forget"]
 
@@ -31,7 +30,13 @@ class AuditLog:
     def record(self, event: Kind, **facts: object) -> None:
         """Called before the deed, so that what can't be logged is not done."""
         now = datetime.now().astimezone()
-        entry = {"time": now.isoformat(timespec="seconds"), "user": _user(), **self.context, "event": event, **facts}
+        entry = {
+            "time": now.isoformat(timespec="seconds"),
+            "user": user_name(),
+            **self.context,
+            "event": event,
+            **facts,
+        }
         self.folder.mkdir(mode=0o700, exist_ok=True)
         with open(self.folder / f"{now:%Y-%m}.jsonl", "a+b", opener=partial(os.open, mode=0o600)) as file:
             file.seek(max(0, file.tell() - 1))
@@ -61,10 +66,3 @@ def _row(line: bytes) -> list[str]:
         entry = {"event": "damaged", "line": line.decode(errors="replace").strip()}
     cells = [*(str(entry.pop(name, "")) for name in _COLUMNS), json.dumps(entry, ensure_ascii=False)]
     return [f"'{cell}" if cell.startswith(tuple("=+-@\t\r")) else cell for cell in cells]  # Never a formula.
-
-
-@cache
-def _user() -> str:
-    with suppress(OSError, KeyError):
-        return getpass.getuser()
-    return ""

@@ -36,6 +36,10 @@ class Job:
         self.check()
         self.on_progress(label, done, total)
 
+    def progress_as_share(self, label: Text, share: float) -> None:
+        """For work that is counted in rows or documents: the page takes any large total for bytes."""
+        self.progress(label, int(share * 1000), 1000)
+
 
 class Meter:
     """One bar for work that comes in many pieces."""

@@ -33,6 +33,14 @@ def some(names: Iterable[str], most: int = 5) -> Text:
     )
 
 
+def first_few(notes: Iterable[Text], most: int) -> list[Text]:
+    """A single one more is shown, since counting it would take as much room."""
+    shown = list(notes)
+    if (rest := len(shown) - most) > 1:
+        shown[most:] = [Text(f"And {rest:,} more like these.", f"另有 {rest:,} 条类似提示。")]
+    return shown
+
+
 def size(byte_count: float) -> str:
     for unit in ("B", "kB", "MB", "GB"):
         if byte_count < 999.5 or unit == "GB":

@@ -15,6 +15,7 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.models.prompt import Json
 from bridge.protocol.entries import ToolRun
+from bridge.protocol.record import faults_in
 from bridge.protocol.views import View
 from bridge.settings.values import Settings
 from bridge.workspace.actions import Action, Outcome
@@ -74,7 +75,7 @@ class Tool:
             # Models write null for an option that they mean to leave out.
             return self._validated({name: value for name, value in given.items() if value is not None})
         except ValidationError as error:
-            faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
+            faults = "; ".join(faults_in(error)[:5])
             raise errors.BadArguments(name=self.name, faults=faults, parameters=self.signature) from None
         except (ValueError, AttributeError, RecursionError):
             raise errors.CallMalformed from None

@@ -12,6 +12,7 @@ from bridge.language import Language, Text, count, visible, well_formed
 from bridge.workspace.actions import Write
 from bridge.workspace.condition import is_folder
 from bridge.workspace.folder import Workspace
+from bridge.workspace.kinds import is_hidden
 
 START, END = "<!-- AI_GENERATED_START -->", "<!-- AI_GENERATED_END -->"
 MOST_PATHS = 50_000
@@ -44,7 +45,7 @@ def _walk(workspace: Workspace, job: Job) -> Tree:
         with suppress(OSError), os.scandir(workspace.root / (folder := pending.pop())) as listing:
             files, others = list[str](), list[str]()
             for entry in listing:
-                if not entry.name.startswith((".", "~$")):
+                if not is_hidden(entry.name):
                     (files if entry.is_file(follow_symlinks=False) else others).append(entry.name)
             tree[folder] = sorted(name for name in files if name not in (_README, _INDEX))
             paths = [workspace.root / folder / name for name in sorted(others, reverse=True)]

@@ -5,7 +5,7 @@ from itertools import islice
 
 from bridge.audit import AuditLog
 from bridge.job import Job
-from bridge.language import Text, count, some, well_formed
+from bridge.language import Text, count, first_few, some, well_formed
 from bridge.protocol.changes import ChangedFile, ChangeSummary, Difference, HistoryPage
 from bridge.protocol.entries import FilesChanged
 from bridge.workspace.journal import errors, undoing
@@ -64,10 +64,7 @@ class History:
     def reverse(self, change_id: int, file_ids: Collection[int] | None, *, undo: bool, job: Job) -> list[Text]:
         """Undo or redo, and return what the user should know."""
         self.audit.record("undo" if undo else "redo", change=change_id)
-        notes = undoing.reverse(self.journal, change_id, file_ids, undo=undo, job=job)
-        if (rest := len(notes) - _NOTES_SHOWN) > 1:
-            notes[_NOTES_SHOWN:] = [Text(f"And {rest:,} more like these.", f"另有 {rest:,} 条类似提示。")]
-        return notes
+        return first_few(undoing.reverse(self.journal, change_id, file_ids, undo=undo, job=job), _NOTES_SHOWN)
 
     def forget(self, change_id: int, job: Job) -> None:
         self.journal.forget(self.journal.records.record(change_id).id, job)

@@ -48,7 +48,7 @@ def as_json(chat: Chat, entries: Sequence[Entry], replaced: Sequence[Entry]) -> 
 
 
 def as_markdown(chat: Chat, entries: Sequence[Entry], language: Language) -> str:
-    from bridge.render.portable import inert_document
+    from bridge.render.inert import inert_document
 
     parts = [f"# {chat.title}"]
     for entry in entries:

@@ -111,28 +111,30 @@ class Chats:
         """Start a turn. `instead_of` names an earlier message, which this one replaces with all that followed it."""
         message = message_from(draft, self.workspace_of(chat_id))
 
-        def replaced(entries: list[Entry]) -> list[Entry]:
+        def replaced() -> list[Entry]:
+            entries = self.store.entries(chat_id)
             ids = [entry.id for entry in entries]
-            if instead_of and instead_of not in ids:
+            if instead_of not in ids:
                 raise errors.NoSuchChat
-            return entries[ids.index(instead_of) :] if instead_of else []
+            return entries[ids.index(instead_of) :]
 
-        self._start(chat_id, replaced, message)
+        self._start(chat_id, message, replaced if instead_of else list)
 
     def retry(self, chat_id: str) -> None:
         """Ask for the last reply again. Tool calls that have run stay, so no change is made twice."""
 
-        def replaced(entries: list[Entry]) -> list[Entry]:
+        def replaced() -> list[Entry]:
+            entries = self.store.entries(chat_id)
             steps = [index for index, entry in enumerate(entries) if not _is_an_ending(entry)]
             if not steps or isinstance(entries[steps[-1]], ContextCleared | InterviewStage):
                 raise errors.EmptyMessage
             return entries[steps[-1] + 1 :]
 
-        self._start(chat_id, replaced, None)
+        self._start(chat_id, None, replaced)
 
     def carry_out(self, chat_id: str, message: UserMessage, work: Work | None = None) -> None:
         """Start a turn with a message of Deskhand's own. Given `work`, no model takes part."""
-        self._start(chat_id, lambda _: [], message, work)
+        self._start(chat_id, message, work=work)
 
     def stop(self, chat_id: str) -> None:
         if turn := self._turns.get(chat_id):
@@ -176,8 +178,8 @@ class Chats:
     def _start(
         self,
         chat_id: str,
-        replaced: Callable[[list[Entry]], list[Entry]],
         message: UserMessage | None,
+        replaced: Callable[[], list[Entry]] = list,
         work: Work | None = None,
     ) -> None:
         claim = self._claim(chat_id)
@@ -185,7 +187,7 @@ class Chats:
         with self._lock, ExitStack() as on_failure:
             on_failure.push(claim)
             self._close_if_interrupted(chat_id)
-            self._remove(chat_id, removed := replaced(self.store.entries(chat_id)))
+            self._remove(chat_id, removed := replaced())
             if message:
                 self._add(chat_id, message)
                 self.store.rename(chat_id, self.store.get(chat_id).title or title_of(message))

@@ -105,7 +105,7 @@ def row_of(cells: Iterable[str]) -> str:
 
 
 def cells_of(text: str) -> list[str]:
-    """None, if it is no row."""
+    """Empty, if it is no row."""
     return text[2:-2].split(DIVIDER) if text.startswith("| ") and text.endswith(" |") else []
 
 

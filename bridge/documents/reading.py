@@ -9,13 +9,13 @@ from bridge.documents.plain import read_text, read_workbook
 from bridge.job import Job
 from bridge.language import Text, size
 from bridge.tables import errors as table_errors
-from bridge.tables.formats.detect import COMPOUND_FILE, ZIP
+from bridge.tables.formats.detect import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
 from bridge.workspace import kinds
 from bridge.workspace.condition import check_present
 from bridge.workspace.folder import Place
 
 MAX_FILE_BYTES = 2 * 10**9
-_WRAPPED = ("EncryptedPackage".encode("utf-16-le"), "DRMContent".encode("utf-16-le"))
+_WRAPPED = (ENCRYPTED_PACKAGE, "DRMContent".encode("utf-16-le"))
 _WORD_IN_DISGUISE = (b"{\\rtf", b"<", b"MIME-Version")  # Web systems export these under Word's extensions.
 
 

@@ -5,13 +5,13 @@ import socket
 import ssl
 from collections.abc import Callable
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Any
 
 import httpx2
 import truststore
 
 from bridge.models import errors
+from bridge.settings.folders import typed_path
 from bridge.settings.values import Settings
 
 # A large model on a slow server may think for many minutes, and Stop is always there.
@@ -49,12 +49,12 @@ def parse_base_url(typed: str) -> httpx2.URL:
 def _trust(ca_file: str) -> ssl.SSLContext:
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     if ca_file:
-        path = Path(ca_file.strip('"'))  # Windows' "Copy as path" adds quotes, and its exports are DER.
+        path = typed_path(ca_file)
         try:
             if b"-----BEGIN" in (data := path.read_bytes()):
                 context.load_verify_locations(path)
             else:
-                context.load_verify_locations(cadata=data)
+                context.load_verify_locations(cadata=data)  # Windows exports DER.
         except (OSError, ValueError):
             raise errors.BadCaFile(path=path) from None
     return context

@@ -71,7 +71,7 @@ class Models:
         return ChatModel(endpoint, settings.temperature, settings.context_tokens, is_basic=False)
 
     def provider(self, settings: Settings, key: str) -> "Endpoint":
-        endpoint, policy = provider(settings, key), self._settings.policy
+        endpoint, policy = endpoint_of(settings, key), self._settings.policy
         policy.check_provider(str(endpoint.url))
         # A redirect must not lead out of the policy.
         endpoint.http.event_hooks["request"].append(lambda request: policy.check_provider(str(request.url)))
@@ -127,7 +127,8 @@ class Models:
         return Endpoint(httpx2.URL("http://offline-model/v1"), file.stem, client)
 
 
-def provider(settings: Settings, key: str) -> "Endpoint":
+def endpoint_of(settings: Settings, key: str) -> "Endpoint":
+    """With no regard to the policy, which `Models.provider` adds."""
     from bridge.models.endpoint import Endpoint
     from bridge.models.network import http_client, parse_base_url
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from bridge.privacy.spelling import amount_in, identity
 from bridge.privacy.tokens import TOKEN, Issued, Tokens
+from bridge.tables.query.sql import literal
 
 _SQL_PARTS = re.compile(r"""('(?:[^']|'')*'|"(?:[^"]|"")*"|--[^\n]*|/\*.*?\*/)""", re.DOTALL)
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]*[1-9])?")
@@ -38,7 +39,7 @@ def restored_sql(sql: str, tokens: Tokens, instead: Callable[[Issued], Issued] =
             return tokens.restored(part, lambda token: re.sub(r"[\r\n*/]", " ", token.value))
         if (mark := part[:1]) in ("'", '"'):
             return tokens.restored(part, lambda token: instead(token).value.replace(mark, mark * 2))
-        return tokens.restored(part, lambda token: _literal(instead(token)))
+        return tokens.restored(part, lambda token: _as_sql(instead(token)))
 
     return "".join(map(restored, _SQL_PARTS.split(sql)))
 
@@ -62,8 +63,8 @@ def keys_over_marked(value: object, tokens: Tokens) -> Iterator[str]:
                 yield tokens.restored(key)
 
 
-def _literal(token: Issued) -> str:
+def _as_sql(token: Issued) -> str:
     if token.kind == "VALUE" and amount_in(token.value):
         number = identity(token.value, "VALUE")
         return f"({number})" if number.startswith("-") else number  # Two minus signs would begin a comment.
-    return "'" + token.value.replace("'", "''") + "'"
+    return literal(token.value)

@@ -5,13 +5,10 @@ Names are followed without regard to scope, which can only mask too much.
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
 
 from bridge.privacy.headings import Headings
 from bridge.protocol.privacy import Kind
-from bridge.tables.query.statement import nodes_of
-
-Node = dict[str, Any]
+from bridge.tables.query.statement import Node, nodes_of
 
 MARKED_CONSTANT = "\u2060marked\u2060"  # Stands in a query wherever the model wrote a marked value's token.
 

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bridge.disk import replacing
+from bridge.protocol.record import faults_in
 from bridge.recipes import errors
 from bridge.recipes.recipe import FORMAT, Recipe
 
@@ -41,8 +42,7 @@ class RecipeBook:
                 raise errors.FromNewerVersion(path=path)
             return Recipe.model_validate(_from_toml(stored))
         except ValidationError as error:
-            first = error.errors()[0]
-            raise errors.Unreadable(path=path, reason=f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+            raise errors.Unreadable(path=path, reason=faults_in(error)[0]) from None
         except ValueError as error:
             raise errors.Unreadable(path=path, reason=error) from None
 

@@ -1,8 +1,9 @@
-"""Where Deskhand keeps its data."""
+"""Where Deskhand keeps its data, and the paths that its settings name."""
 
 import json
 import os
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import platformdirs
@@ -23,6 +24,11 @@ class EnvFileNotUtf8(Invalid):
     zh = "{path} 不是 UTF-8 文本。请打开后以 UTF-8 重新保存。"
 
 
+def typed_path(typed: str) -> Path:
+    """As a user enters one: perhaps from ~, or in the quotes that Windows' "Copy as path" adds."""
+    return Path(os.path.expanduser(typed.strip('"')))  # noqa: PTH111 (Path's own raises for an unknown user)
+
+
 def read_env_file(folder: Path) -> dict[str, str]:
     path = folder / ".env"
     if not path.is_file():
@@ -35,8 +41,14 @@ def read_env_file(folder: Path) -> dict[str, str]:
     return {name: value for name, value in values.items() if value}
 
 
+def variable(name: str, *other_folders: Path) -> str:
+    """From the environment, or else from a .env beside the program or in the other folders."""
+    sources = chain([os.environ], map(read_env_file, (PROGRAM_FOLDER, *other_folders)))
+    return next((source[name] for source in sources if source.get(name)), "")
+
+
 def data_folder() -> Path:
-    if chosen := _chosen():
+    if chosen := variable("DESKHAND_HOME"):
         path = Path(chosen).expanduser()
     else:
         if IS_PORTABLE:
@@ -47,7 +59,7 @@ def data_folder() -> Path:
 
 
 def warnings_about(folder: Path) -> list[Text]:
-    if not IS_PORTABLE or _chosen() or folder == (PROGRAM_FOLDER / "data").resolve():
+    if not IS_PORTABLE or variable("DESKHAND_HOME") or folder == (PROGRAM_FOLDER / "data").resolve():
         return []
     return [
         Text(
@@ -55,10 +67,6 @@ def warnings_about(folder: Path) -> list[Text]:
             f"Deskhand 无法写入 {PROGRAM_FOLDER}，因此把你的数据保存在本机的 {folder} 中。",
         )
     ]
-
-
-def _chosen() -> str | None:
-    return os.environ.get("DESKHAND_HOME") or read_env_file(PROGRAM_FOLDER).get("DESKHAND_HOME")
 
 
 def _usable(path: Path, *, try_writing: bool = False) -> Path:

@@ -51,6 +51,9 @@ class Area:
         return self.top <= row <= self.bottom and self.left <= column <= self.right
 
 
+EVERY_CELL = Area(1, 1, OPEN, OPEN)
+
+
 @cache
 def column_letters(number: int) -> str:
     rest, last = divmod(number - 1, 26)
@@ -64,3 +67,14 @@ def column_number(letters: str) -> int:
 
 def address(row: int, column: int) -> str:
     return f"{column_letters(column)}{row}"
+
+
+def prefix_for(sheet: str) -> str:
+    """What goes before an address on that sheet."""
+    return "'" + sheet.replace("'", "''") + "'!"
+
+
+def sheet_and_cells(place: str) -> tuple[str, str]:
+    """The two parts of 'Q 2'!A1:C3. The sheet is empty if none is named."""
+    sheet, _, cells = place.rpartition("!")
+    return sheet.strip("'").replace("''", "'"), cells

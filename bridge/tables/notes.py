@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from bridge.tables.address import column_letters
-from bridge.tables.values import Percent, as_text
+from bridge.tables.values import EXACT_DIGITS, Percent, as_text
 
 
 def quote(text: str, longest: int = 40) -> str:
@@ -11,7 +11,7 @@ def quote(text: str, longest: int = 40) -> str:
 
 
 def percent_note(example: Percent) -> str:
-    shown = (Decimal(f"{example:.15g}") * 100).normalize()
+    shown = (Decimal(f"{example:.{EXACT_DIGITS}g}") * 100).normalize()
     return f"shown as percentages, so {as_text(example)} appears as {shown:f}%."
 
 

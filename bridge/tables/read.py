@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from bridge.job import Job
-from bridge.tables.address import OPEN, Area, address
+from bridge.tables.address import OPEN, Area, address, sheet_and_cells
 from bridge.tables.column import Column
 from bridge.tables.errors import BadPage, RangeTooLarge
 from bridge.tables.formats.detect import open_sheet
@@ -83,9 +83,9 @@ def read_range(
     path: Path, job: Job, cell_range: str, *, sheet: str | None = None, encoding: str | None = None
 ) -> Cells:
     """The cells of a range such as A1:C3 as they stand: nothing is skipped, trimmed or converted."""
-    sheet_name, _, cells_only = cell_range.rpartition("!")
+    sheet_name, cells_only = sheet_and_cells(cell_range)
     area = Area.parse(cells_only)
-    source = open_sheet(path, job, sheet_name.strip("'").replace("''", "'") or sheet, encoding)
+    source = open_sheet(path, job, sheet_name or sheet, encoding)
     with closing(source.rows()) as rows:
         grid = _cut(rows, area, cell_range)
     cells = [[spell(cell) for cell in row] for row in grid]

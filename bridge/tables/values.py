@@ -78,6 +78,16 @@ def spell(cell: Cell) -> Value:
             return cell.text
 
 
+def as_shown(number: float | Decimal) -> float:
+    """To the digits that a spreadsheet shows, so 0.1 + 0.2 is 0.3."""
+    return float(f"{number:.{EXACT_DIGITS}g}")
+
+
+def without_midnight(moment: datetime) -> date:
+    """A workbook can't tell a date from its midnight."""
+    return moment.date() if moment.time() == time() else moment
+
+
 def as_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else str(spell(cell))
 

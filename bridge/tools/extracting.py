@@ -17,7 +17,7 @@ from bridge.tools.table_views import table_view, with_all_rows
 from bridge.workspace.folder import Workspace
 
 if TYPE_CHECKING:
-    from bridge.tools.extraction import Extracted
+    from bridge.tools.extracting_action import Extracted
 
 
 @tool(Text("Extract a table", "提取表格"))
@@ -35,7 +35,7 @@ def extract_table(
     from bridge.documents.extraction.sources import files_named
     from bridge.documents.extraction.table import headings_of
     from bridge.tables.writing.destination import Destination
-    from bridge.tools.extraction import Extraction
+    from bridge.tools.extracting_action import Extraction
 
     destination, headings = Destination.parse(save_as, None, workspace), headings_of(columns)
     named = files_named([files] if isinstance(files, str) else files, workspace, destination.file)

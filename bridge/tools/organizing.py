@@ -65,7 +65,7 @@ def _facts(workspace: Workspace, planned: Planned) -> dict[str, object]:
         "already_in_place": draft.in_place,
         "numbered": draft.numbered,
         "examples": _examples(draft.rows),
-        "notes": [note.en for note in wording.first_few(draft.notes)],
+        "notes": [note.en for note in wording.briefly(draft.notes)],
         "warning": "warning" in too_long and f"{too_long['path']}: {too_long['warning']}",
     }
     said = {name: fact for name, fact in facts.items() if fact}

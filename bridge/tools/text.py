@@ -15,7 +15,8 @@ from bridge.tools.reports import landed
 from bridge.workspace.actions import Read, Write
 from bridge.workspace.folder import Workspace
 from bridge.workspace.kinds import is_document, is_picture, is_recording, is_secret
-from bridge.workspace.text import MOST_CHARACTERS, find_splice, read_lines, refuse_text_over_document
+from bridge.workspace.splice import find_splice
+from bridge.workspace.text import MOST_CHARACTERS, read_lines, refuse_text_over_document
 
 Encoding = Annotated[str | None, "Only if the detected one was wrong"]
 

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import stat
 import sys
 from pathlib import Path
@@ -23,8 +24,12 @@ def stamp(path: Path) -> Stamp | None:
 
 def is_link(path: Path) -> bool:
     """A symbolic link, or a Windows junction, which Python before 3.12 takes for a folder."""
+    return path.is_symlink() or (path.exists() and shows_a_link(path.lstat()))
+
+
+def shows_a_link(status: os.stat_result) -> bool:
     junction = 0xA0000003
-    return path.is_symlink() or (path.exists() and getattr(path.lstat(), "st_reparse_tag", 0) == junction)
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == junction
 
 
 def is_folder(path: Path) -> bool:
@@ -75,3 +80,8 @@ def check_not_in_use(path: Path) -> None:
             except OSError as error:
                 if error.errno in (errno.EACCES, errno.EAGAIN):
                     raise FileInUse(name=path.name) from None
+
+
+def check_room(folder: Path, byte_count: int) -> None:
+    if byte_count > shutil.disk_usage(folder).free:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -192,6 +192,11 @@ def appearance(name: str) -> str:
     return "".join(char for char in plain if unicodedata.category(char) != "Cf")
 
 
+def sameness(name: str) -> str:
+    """The same for two names that Windows, macOS or the eye would take for one."""
+    return appearance(name).casefold()
+
+
 def check_name(name: str) -> None:
     from pathvalidate import is_valid_filename
 

@@ -50,6 +50,11 @@ def is_secret(name: str) -> bool:
     return bool(_SECRET_NAME.match(path.name)) or not _SECRET_FOLDERS.isdisjoint(path.parts)
 
 
+def is_hidden(name: str) -> bool:
+    """Of one part of a path. Office keeps a ~$ file beside each that it has open."""
+    return name.startswith((".", "~$"))
+
+
 def is_table(name: str) -> bool:
     return name.lower().endswith(tuple(TABLES))
 

@@ -61,7 +61,7 @@ def visible_files(workspace: Workspace, under: Path | None = None) -> Iterator[P
         with suppress(OSError), os.scandir(folders.popleft()) as entries:
             for entry in sorted(entries, key=lambda entry: entry.name.casefold()):
                 path = Path(entry.path)
-                if entry.name.startswith((".", "~$")):
+                if kinds.is_hidden(entry.name):
                     continue
                 if entry.is_file(follow_symlinks=False):
                     yield path

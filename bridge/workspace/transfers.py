@@ -1,9 +1,7 @@
 """Copying and moving files and folders inside the workspace."""
 
-import errno
 import itertools
 import os
-import shutil
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,9 +14,9 @@ from bridge.protocol.events import Choice
 from bridge.protocol.views import TextView
 from bridge.workspace import errors, kinds
 from bridge.workspace.actions import Action, Preview
-from bridge.workspace.condition import Stamp, check_not_in_use, check_writable, is_folder, is_link, stamp
+from bridge.workspace.condition import Stamp, check_not_in_use, check_room, check_writable, is_folder, is_link, stamp
 from bridge.workspace.copying import walk
-from bridge.workspace.folder import Place, appearance, check_name
+from bridge.workspace.folder import Place, check_name, sameness
 from bridge.workspace.journal.change import Change
 from bridge.workspace.journal.edit import Edit
 from bridge.workspace.journal.steps import Version
@@ -153,7 +151,7 @@ def copy(source: Place, destination: str) -> Transfer:
 
 def move(source: Place, destination: str) -> Transfer:
     workspace, name = source.workspace, PureWindowsPath(destination).name
-    if appearance(name).casefold() == appearance(source.path.name).casefold() and not is_link(source.path):
+    if sameness(name) == sameness(source.path.name) and not is_link(source.path):
         found, respelled = workspace.place(destination).path, source.path.with_name(name)
         is_same = found.parent == source.path.parent and found.exists() and found.samefile(source.path)
         if is_same and not _is_spelled_so(respelled):
@@ -189,8 +187,7 @@ def copy_in(outside: Path, change: Change, job: Job) -> Place:
 
 def _copy_tree(source: Path, landing: Place, edit: Edit) -> None:
     paths = list(walk(source))
-    if size_of(paths) > shutil.disk_usage(next(filter(Path.exists, landing.path.parents))).free:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    check_room(next(filter(Path.exists, landing.path.parents)), size_of(paths))
     for path in paths:
         edit.copy(path, PurePosixPath(landing.name, *path.parts[len(source.parts) :]).as_posix())
 

@@ -1,16 +1,15 @@
 import hashlib
 import json
-import ssl
 from http.server import SimpleHTTPRequestHandler
 
 import pytest
-import trustme
 
 from bridge.extensions.plugins import errors
 from bridge.job import Job
+from tests.support.certificates import company_tls
 from tests.support.extensions import install
 from tests.support.loopback import LoopbackServer
-from tests.support.systems import not_under_wine
+from tests.support.systems import needs_extra_roots
 
 SHIPPED = ["pdf_pages", "mail_drafts", "china_forms"]
 
@@ -85,7 +84,7 @@ def test_a_bad_index_names_its_fault_and_leaves_the_built_in_one(desk, share, in
     assert [listing.name for listing in catalogue.listings] == SHIPPED
 
 
-@not_under_wine
+@needs_extra_roots
 def test_a_catalogue_on_the_web_must_be_https_throughout(desk, share, tmp_path):
     class Files(SimpleHTTPRequestHandler):
         def __init__(self, *given):
@@ -98,11 +97,9 @@ def test_a_catalogue_on_the_web_must_be_https_throughout(desk, share, tmp_path):
             self.send_header("location", f"{self.server.owner.url}/index.json")
             return self.end_headers()
 
-    authority, tls, server = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), LoopbackServer(Files)
-    authority.issue_cert("127.0.0.1").configure_cert(tls)
-    authority.cert_pem.write_to_path(tmp_path / "company.pem")
+    tls, server = company_tls(tmp_path / "company.pem"), LoopbackServer(Files)
     server._http.socket = tls.wrap_socket(server._http.socket, server_side=True)
-    address = server.url.replace("http", "https")
+    address = server.url.replace("http://127.0.0.1", "https://localhost")
     publish(share, 7)
     with server:
         assert "certificate" in catalogue_at(desk, f"{address}/")[1].problem.en.lower()

@@ -3,7 +3,7 @@ import pytest
 from bridge.job import Job
 from bridge.models.chat_model import ChatModel
 from bridge.models.prompt import Prompt
-from bridge.models.source import provider
+from bridge.models.source import endpoint_of
 from bridge.protocol.entries import Reply, UserMessage
 from bridge.settings.values import Settings
 
@@ -13,7 +13,7 @@ def reply_from():
     """One reply through the real client, with no chat around it."""
 
     def reply_from(url, key="", **settings):
-        endpoint = provider(Settings(base_url=url, model="scripted", **settings), key)
+        endpoint = endpoint_of(Settings(base_url=url, model="scripted", **settings), key)
         with endpoint.http:
             chat_model = ChatModel(endpoint, None, 64_000, is_basic=False)
             updates = list(chat_model.reply(Prompt("Be brief.", [UserMessage(text="Hello")]), Job()))

@@ -13,10 +13,11 @@ from bridge.job import Job
 from bridge.models import errors
 from bridge.models.network import parse_base_url
 from bridge.models.probe import demand_tool_call, list_models
-from bridge.models.source import provider
+from bridge.models.source import endpoint_of
 from bridge.settings.values import Settings
+from tests.support.certificates import company_tls
 from tests.support.model_server import ModelServer, Plain, Stream, calls, dead_address, refuses, says
-from tests.support.systems import not_under_wine
+from tests.support.systems import needs_extra_roots
 
 KEY = "sk-very-secret-0123456789"
 BEHIND_THE_PROXY = "provider.invalid/v1"  # A reserved name, which only the test's own proxy ever sees.
@@ -148,10 +149,8 @@ def test_a_key_does_not_follow_a_redirect_to_another_server(model, reply_from):
 @pytest.fixture
 def company(tmp_path):
     """A server whose certificate comes from a CA that this PC does not know."""
-    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1").configure_cert(tls)
-    authority.cert_pem.write_to_path(tmp_path / "company.pem")
-    (tmp_path / "company.cer").write_bytes(ssl.PEM_cert_to_DER_cert(authority.cert_pem.bytes().decode()))
+    tls = company_tls(pem := tmp_path / "company.pem")
+    (tmp_path / "company.cer").write_bytes(ssl.PEM_cert_to_DER_cert(pem.read_text()))
     with ModelServer(tls) as server:
         server.will(says("Hi"))
         yield server
@@ -164,7 +163,7 @@ def test_an_untrusted_certificate_is_called_that_and_nothing_is_sent(company, re
 
 
 @pytest.mark.parametrize("typed", ["{}/company.pem", "{}/company.cer", '"{}/company.pem"'])
-@not_under_wine
+@needs_extra_roots
 def test_an_extra_ca_file_makes_it_trusted(company, reply_from, tmp_path, typed):
     assert reply_from(company.url, ca_file=typed.format(tmp_path)).text == "Hi"
 
@@ -214,14 +213,14 @@ def test_a_proxy_that_wants_a_password_is_blamed_instead_of_the_provider(model, 
 
 def test_a_proxy_address_that_makes_no_sense_is_refused_without_its_password():
     with pytest.raises(errors.BadProxy) as raised:
-        provider(Settings(base_url=f"https://{BEHIND_THE_PROXY}", proxy="ann:secret@proxy.invalid"), "")
+        endpoint_of(Settings(base_url=f"https://{BEHIND_THE_PROXY}", proxy="ann:secret@proxy.invalid"), "")
     assert "secret" not in str(raised.value)
 
 
 @pytest.mark.parametrize("path", ["/v1", ""])
 def test_the_models_on_offer_are_listed_in_order(model, path):
     model.models = ["zeta", "models/gemini"]
-    assert list_models(provider(Settings(base_url=model.root + path), "")) == ["gemini", "zeta"]
+    assert list_models(endpoint_of(Settings(base_url=model.root + path), "")) == ["gemini", "zeta"]
 
 
 @pytest.mark.parametrize(
@@ -235,7 +234,7 @@ def test_the_models_on_offer_are_listed_in_order(model, path):
 def test_a_list_that_can_not_be_had_is_explained(model, listing, error):
     model.listing = listing
     with pytest.raises(error):
-        list_models(provider(Settings(base_url=model.url), ""))
+        list_models(endpoint_of(Settings(base_url=model.url), ""))
 
 
 def test_the_connection_test_demands_a_real_tool_call(desk, model):

@@ -3,6 +3,7 @@
 import shlex
 import sys
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -21,7 +22,8 @@ UNTIL_TOLD = "until [ -e told ]; do sleep 0.01; done"
 
 
 def run(workspace, command, *, confined=True, seconds=60, job=None, on_output=lambda text: None):
-    return running.run(command, workspace, confined=confined, seconds=seconds, job=job or Job(), on_output=on_output)
+    job = replace(job or Job(), on_output=on_output)
+    return running.run(command, workspace, confined=confined, seconds=seconds, job=job)
 
 
 def python(source):

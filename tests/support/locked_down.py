@@ -11,6 +11,13 @@ from tests.support.screen import LAUNCHER, Page
 NOBODY = 65534
 
 
+def page_reader(folder):
+    """The build has no hook for tests. But a plugin for the bot runs inside the window's process, if the bot does."""
+    source = Path(LAUNCHER[-1]).read_text() + "from bridge import command\nidle = command('idle')(print)\n"
+    (plugin := folder / "reader.py").write_text(source)
+    return plugin
+
+
 class LockedDownPc:
     def __init__(self, top, unpacked, display, model):
         self.top, self.model, self._pages = top, model, []
@@ -44,14 +51,11 @@ class LockedDownPc:
             os.chown(file, NOBODY, NOBODY)
 
     def let_the_page_be_read(self):
-        """The build has no hook for tests. But a plugin for the bot runs inside the window's process."""
-        source = Path(LAUNCHER[-1]).read_text() + "from bridge import command\nidle = command('idle')(print)\n"
-        (plugin := self.top / "reader.py").write_text(source)
-        assert self.run("plugin", "install", plugin).returncode == 0
+        assert self.run("plugin", "install", page_reader(self.top)).returncode == 0
         (self.folder / "data/settings.json").write_text('{"bot_runs": true}')
 
-    def open_window(self, prefix=()):
-        self._pages.append(Page(self.folder, [*prefix, *self.line("Start Deskhand")]))
+    def open_window(self, prefix=(), arguments=()):
+        self._pages.append(Page(self.folder, [*prefix, *self.line("Start Deskhand", *arguments)]))
         return self._pages[-1].appear()
 
     def move_to(self, name):

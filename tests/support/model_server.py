@@ -83,7 +83,7 @@ class ModelServer(LoopbackServer):
         super().__init__(_Handler)
         if tls:
             self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
-        self.root = f"{'https' if tls else 'http'}://127.0.0.1:{self._http.server_port}"
+        self.root = f"{'https://localhost' if tls else 'http://127.0.0.1'}:{self._http.server_port}"
         self.url = f"{self.root}/v1"
 
     def will(self, *responses):

@@ -12,7 +12,11 @@ from bridge.models.local.library import Library
 
 
 def real_model(name: str) -> Path:
-    library = Library(platformdirs.user_cache_path("deskhand-test-models"))
+    return downloaded(Library, name)
+
+
+def downloaded(kind_of_library, name: str) -> Path:
+    library = kind_of_library(platformdirs.user_cache_path("deskhand-test-models"))
     try:
         with httpx2.Client() as client:
             return library.get(name, client, Job(), say=lambda text: print(text.en))

@@ -116,8 +116,11 @@ class Page:
         self.click(".composer textarea")
         self.type(text)
         self.wait(f"{_one('.composer textarea')}.value.endsWith({json.dumps(text)})")
+        self.js("document.querySelectorAll('.messages .user').forEach((bubble) => (bubble.dataset.earlier = ''))")
         self.press("Return")
         self.wait(f"{_one('.composer textarea')}.value === ''")
+        # Until the page hears that the turn began, it looks as if it had finished.
+        self.wait(f"!!{_one('[role=log][aria-busy=true], .messages .user:not([data-earlier]) ~ *')}")
 
     def finishes(self, seconds=30):
         self.wait(f"!!{_one('[role=log][aria-busy=false]')}", seconds)

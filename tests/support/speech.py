@@ -7,14 +7,11 @@ import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import httpx2
-import platformdirs
 import psutil
 import pytest
 
-from bridge.job import Job
-from bridge.models.local.errors import HubRefused, HubUnreachable
 from bridge.models.speech.library import SpeechLibrary
+from tests.support.real_models import downloaded
 from tests.support.screen import eventually
 
 REQUEST = "Please send the budget report to Mary before Friday."
@@ -22,13 +19,7 @@ REQUEST_IN_CHINESE = "今天下午三点开会，请把这个月的报告发给�
 
 
 def real_whisper(name="whisper-tiny"):
-    """Its folder. It is downloaded once, and kept in the user's cache."""
-    library = SpeechLibrary(platformdirs.user_cache_path("deskhand-test-models"))
-    try:
-        with httpx2.Client() as client:
-            return library.get(name, client, Job(), say=lambda text: print(text.en))
-    except (HubRefused, HubUnreachable) as error:
-        pytest.skip(f"NOT TESTED with the real {name}: {error}")
+    return downloaded(SpeechLibrary, name)
 
 
 def run(program, *arguments, **options):

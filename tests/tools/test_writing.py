@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from bridge.job import Job
-from bridge.workspace import text
+from bridge.workspace import splice
 
 PRICES = "产品名称和单价如下，请核对。\r\n单价：100 元\r\n数量：三箱\r\n"
 
@@ -109,7 +109,7 @@ def test_only_the_passage_changes(desk, before, old, new, after):
 
 @pytest.mark.parametrize("short_by", range(8))
 def test_a_passage_across_two_reads_is_found_once(desk, short_by):
-    filler = "é" * (text._CHUNK - short_by)
+    filler = "é" * (splice._CHUNK - short_by)
     desk.write({"a.txt": f"{filler}\r\nab\r\nrest"})
     assert desk.tool("edit_file", path="a.txt", old="\nab\n", new="\n")["ok"]
     assert desk.files()["a.txt"].removeprefix(filler) == "\r\nrest"

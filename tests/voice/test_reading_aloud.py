@@ -1,8 +1,10 @@
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from bridge import program
 from bridge.job import Job, Stopped
 from bridge.models.speech import errors
 from bridge.models.speech.script import script_of
@@ -58,3 +60,14 @@ def test_no_speakers_and_no_voice_each_have_their_message(monkeypatch, tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(errors.NoSystemVoice, match="no Chinese voice"):
         read_aloud("好。", "en", Job())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="NOT TESTED: this is about espeak-ng")
+def test_the_systems_voice_does_not_get_the_portable_folders_libraries(monkeypatch, tmp_path):
+    (tmp_path / "espeak-ng").write_text('#!/bin/sh\necho "$LD_LIBRARY_PATH" > "$0.saw"\n')
+    (tmp_path / "espeak-ng").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("LD_LIBRARY_PATH", "/portable")
+    monkeypatch.setattr(program, "_displaced", {"LD_LIBRARY_PATH": "/the-users"})
+    read_aloud("Done.", "en", Job())
+    assert (tmp_path / "espeak-ng.saw").read_text() == "/the-users\n"

@@ -13,6 +13,7 @@ from bridge.bot import errors
 from bridge.bot.channels.channel import Inbox
 from bridge.bot.channels.matrix_events import Event, content_for, incoming
 from bridge.bot.channels.server import Server
+from bridge.extensions.plugins.bot_part import MATRIX
 from bridge.job import Job
 from bridge.models.prompt import Json
 from bridge.protocol.entries import new_id
@@ -46,7 +47,7 @@ class _Sync(BaseModel):
 
 
 class Matrix:
-    name = "matrix"
+    name = MATRIX
     longest = 4000
 
     def __init__(self, server: Server, user: str, secret: str) -> None:

@@ -14,6 +14,7 @@ from bridge.bot.channels.channel import Inbox
 from bridge.bot.channels.server import Server
 from bridge.bot.channels.wps_frames import Credentials, Frame, incoming
 from bridge.bot.channels.wps_sending import AppSender, RobotSender
+from bridge.extensions.plugins.bot_part import WPS
 from bridge.job import Job
 
 _PING_SECONDS, _SILENT_SECONDS = 25.0, 90.0
@@ -22,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 
 class Wps:
-    name = "wps"
+    name = WPS
     longest = 2500  # Half the service's limit: its line ends and mentions are longer.
 
     def __init__(self, server: Server, app_id: str, secret: str, webhooks: Mapping[str, Server]) -> None:

@@ -7,7 +7,7 @@ from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, Num
 
 from bridge.charts.wording import one_line, x_labels
 from bridge.protocol.charts import Chart
-from bridge.tables.address import column_letters
+from bridge.tables.address import column_letters, prefix_for
 from bridge.tables.formats.number_formats import epoch
 from bridge.tables.values import EXACT_DIGITS, Cell
 from bridge.tables.writing.grid import Grid
@@ -57,10 +57,10 @@ class References:
 
     def __init__(self, chart: Chart, sheet: str, is_1904: bool) -> None:
         self._chart, self._epoch = chart, epoch(is_1904)
-        self._sheet = "'" + sheet.replace("'", "''") + "'"
+        self._prefix = prefix_for(sheet)
 
     def name(self, series: int) -> StrRef:
-        return _texts(f"{self._sheet}!${column_letters(series + 2)}$1", [self._chart.series[series].name])
+        return _texts(f"{self._prefix}${column_letters(series + 2)}$1", [self._chart.series[series].name])
 
     def values(self, series: int) -> NumDataSource:
         cells = list(map(_number, self._chart.series[series].values))
@@ -77,7 +77,7 @@ class References:
 
     def _column(self, number: int) -> str:
         letters = column_letters(number)
-        return f"{self._sheet}!${letters}$2:${letters}${len(self._chart.xs) + 1}"
+        return f"{self._prefix}${letters}$2:${letters}${len(self._chart.xs) + 1}"
 
     def _numbers(self, column: int, cells: list[Cell], format_code: str) -> NumRef:
         spelled = (str(self.serial(cell) if isinstance(cell, date) else cell) for cell in cells)

@@ -18,7 +18,6 @@ from bridge.tables.query.answer import Answer
 from bridge.workspace.actions import Action, Derive, Write, WriteAll
 
 _FILLING = Text("Filling in the documents", "正在生成文档")
-_STEPS = 1000  # Of a progress bar, which would show a count of documents as bytes.
 
 
 class Merge:
@@ -105,5 +104,5 @@ class Merge:
     def _fillings(self) -> Iterator[Filling]:
         values = partial(self._records.values, language=self._template.language)
         for done, rows in enumerate(self.groups):
-            self._job.progress(_FILLING, done * _STEPS // len(self.groups), _STEPS)
+            self._job.progress_as_share(_FILLING, done / len(self.groups))
             yield Filling(values(rows[0]), self._listed, [values(row, is_listed=True) for row in rows])

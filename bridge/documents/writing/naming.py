@@ -8,8 +8,8 @@ from typing import Self
 from bridge.documents.writing import errors
 from bridge.documents.writing.placeholders import PLACEHOLDER
 from bridge.tables.values import Cell
-from bridge.tables.writing.destination import distinct_names, legal_name, sameness
-from bridge.workspace.folder import Place, Workspace
+from bridge.tables.writing.destination import distinct_names, legal_name
+from bridge.workspace.folder import Place, Workspace, sameness
 
 Cells = Callable[[str], Cell]
 

@@ -17,14 +17,13 @@ from bridge.documents.writing.paper import content_type
 from bridge.documents.writing.placeholders import Values, fill, formatted_fields, make_slots, repeat_rows, slots_in
 from bridge.documents.writing.wording import language_of
 from bridge.tables.errors import Damaged, FileTooLarge, NeedsPassword
-from bridge.tables.formats.detect import ZIP
+from bridge.tables.formats.detect import ENCRYPTED_PACKAGE, ZIP
 from bridge.tables.package import Package, open_package
 from bridge.workspace.condition import check_present
 from bridge.workspace.folder import Place
 
 CONTENT_TYPES = "[Content_Types].xml"
 _STORIES = ("header", "footer", "footnotes", "endnotes")
-_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _DOCUMENT, _DOTX = (content_type(f"{kind}.main").encode() for kind in ("document", "template"))
 
 
@@ -73,7 +72,7 @@ class Template:
         limits.TEMPLATE_MB.check(file.path.stat().st_size / 10**6)
         data = file.path.read_bytes()
         if data and not data.startswith(ZIP):
-            raise (errors.TemplateNeedsPassword if _ENCRYPTED in data else errors.NotATemplate)(name=file)
+            raise (errors.TemplateNeedsPassword if ENCRYPTED_PACKAGE in data else errors.NotATemplate)(name=file)
         return cls.of_bytes(data, str(file))
 
     @classmethod

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+# The bot's own commands and channels, whose names no plugin may take.
+AI_CHAT, AI_CHAT_CLEAR, MATRIX, WPS = BUILT_IN_PARTS = "ai_chat", "ai_chat_clear", "matrix", "wps"
+
 
 @dataclass(frozen=True)
 class BotPart:

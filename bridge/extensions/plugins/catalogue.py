@@ -11,7 +11,7 @@ from bridge.extensions.plugins.fetching import beside, fetch, is_address
 from bridge.job import Job
 from bridge.language import Text
 from bridge.protocol.extensions import Listing
-from bridge.protocol.record import Record
+from bridge.protocol.record import Record, faults_in
 from bridge.settings.values import Settings
 
 BUILT_IN = Path(__file__).parents[1] / "shipped" / "index.json"
@@ -40,8 +40,7 @@ def listings_at(place: str, settings: Settings, job: Job) -> list[Listing]:
     try:
         index = _Index.model_validate(json.loads(fetch(place, settings, job)))
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise errors.BadIndex(place=place, reason=f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+        raise errors.BadIndex(place=place, reason=faults_in(error)[0]) from None
     except (ValueError, RecursionError) as error:
         raise errors.BadIndex(place=place, reason=Text(f"it is not JSON ({error})", f"不是 JSON（{error}）")) from None
     return [

@@ -5,7 +5,6 @@ import inspect
 import json
 import os
 import sys
-import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -26,21 +25,18 @@ from bridge.protocol.entries import Problem
 from bridge.protocol.extensions import Manifest, Offer
 from bridge.protocol.progress import progress_events
 from bridge.settings.policy import Policy
+from bridge.workers import open_pipe_to_parent
 from bridge.workspace.folder import Workspace
 
 
 def main() -> None:
     # What the plugin prints or reads must not touch the conversation with Deskhand.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, to_parent = os.fdopen(os.dup(0), "rb"), open_pipe_to_parent()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.dont_write_bytecode, lock = True, threading.Lock()
+    sys.dont_write_bytecode = True
 
     def send(**message: object) -> None:
-        plain = to_jsonable_python({"jsonrpc": "2.0", **message}, fallback=str)
-        with lock:
-            answers.write(json.dumps(plain).encode() + b"\n")
-            answers.flush()
+        to_parent(to_jsonable_python({"jsonrpc": "2.0", **message}, fallback=str))
 
     request = json.loads(requests.readline())
     given = request["params"]

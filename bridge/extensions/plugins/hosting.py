@@ -8,10 +8,11 @@ from bridge.extensions.plugins.code import Code
 from bridge.job import Job
 from bridge.language import Text
 from bridge.models.prompt import Json
-from bridge.program import PROGRAM_FOLDER, worker_line
+from bridge.program import PROGRAM_FOLDER
 from bridge.protocol.entries import Problem
 from bridge.protocol.events import Progress
 from bridge.protocol.extensions import Manifest
+from bridge.workers import worker_line
 from bridge.workspace.folder import Workspace
 
 LOAD_SECONDS = 60

@@ -12,6 +12,7 @@ from bridge.errors import DeskhandError, explain
 from bridge.extensions.calling import OutsideTool, Said
 from bridge.extensions.plugins import errors, hosting
 from bridge.extensions.plugins.allowances import Allowance, Allowances
+from bridge.extensions.plugins.bot_part import BUILT_IN_PARTS
 from bridge.extensions.plugins.code import Code
 from bridge.job import Job
 from bridge.language import Text, visible
@@ -22,7 +23,7 @@ from bridge.tools.registry import TOOLS
 from bridge.workspace.folder import Workspace
 
 _TOOL_NAME = re.compile(r"(?!.*__)[A-Za-z]\w{0,63}", re.ASCII)  # Two underscores mark an MCP server's tool.
-_BUILT_IN = (*TOOLS, "delegate", "ai_chat", "ai_chat_clear", "matrix", "wps")
+_BUILT_IN = (*TOOLS, "delegate", *BUILT_IN_PARTS)
 _DESKHAND = Text("Deskhand itself", " Deskhand 自身")
 _WARNING = Text(
     "A plugin is a program, and runs with all your rights: it can read, change and send whatever you can. "

@@ -15,13 +15,15 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.models.local import errors
 from bridge.models.local.catalogue import LocalModel
-from bridge.models.local.stoppable import stoppable
+from bridge.settings.folders import variable
+from bridge.stoppable import stoppable
 
 _TIMEOUT = httpx2.Timeout(120, connect=15)
 _UNCOMPRESSED = {"Accept-Encoding": "identity"}  # Sizes and ranges must count the file's own bytes.
 _REFUSALS = (401, 403, 404)
 _FRUITLESS_TRIES = 3
 _CHECKSUM = re.compile(r"\b(?:[0-9a-f]{64}|[0-9a-f]{40})\b")
+_ERROR_NUMBER = re.compile(r"^\[(Errno|WinError) -?\d+\] ")
 _NOT_A_HUB = Text(
     "its answer is not a model hub's; the network may want a sign-in", "响应不是来自模型站点，网络可能需要先登录"
 )
@@ -36,10 +38,10 @@ class RemoteFile:
 
 
 class Hub:
-    def __init__(self, client: httpx2.Client, job: Job, advice: Text = errors.OTHER_SOURCES) -> None:
+    def __init__(self, client: httpx2.Client, job: Job, advice: Text, data_folder: Path) -> None:
         """`advice` tells where else to get the model."""
         self._client, self._job, self._advice = client, job, advice
-        self._endpoint = os.environ.get("HF_ENDPOINT", "").strip().rstrip("/") or "https://huggingface.co"
+        self._endpoint = variable("HF_ENDPOINT", data_folder).strip().rstrip("/") or "https://huggingface.co"
         # For messages, so without any password that a company mirror's address holds.
         self.host = self._endpoint.split("://")[-1].rpartition("@")[-1].split("/")[0]
 
@@ -48,7 +50,7 @@ class Hub:
         try:
             *_, response = stoppable(self._heads(url), self._job)
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            raise self._unreachable(str(error) or type(error).__name__) from error
+            raise self._unreachable(_ERROR_NUMBER.sub("", str(error)) or type(error).__name__) from error
         self._require_success(response, model)
         headers = response.headers
         checksum = _CHECKSUM.search(headers.get("x-linked-etag") or headers.get("etag", ""))

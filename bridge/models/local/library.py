@@ -1,6 +1,5 @@
 """The folder of models on this PC."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +9,7 @@ from bridge.language import Text
 from bridge.models.local import errors
 from bridge.models.local.catalogue import CATALOGUE, KNOWN_MODELS, TEST_MODEL, named
 from bridge.program import IS_PORTABLE, PROGRAM_FOLDER
+from bridge.settings.folders import typed_path
 
 if TYPE_CHECKING:
     import httpx2
@@ -42,7 +42,7 @@ class Library:
 
         if file := self.find(name):
             return file
-        hub = Hub(client, job)
+        hub = Hub(client, job, errors.OTHER_SOURCES, data_folder=self.folder.parent)
         if model := named(name):
             return install(model, self.folder, hub, job, say)
         for model in CATALOGUE:
@@ -63,8 +63,7 @@ class Library:
 
 
 def _file_at(name: str) -> Path:
-    # Windows' "Copy as path" adds quotes.
-    path = Path(os.path.expanduser(name.strip('"')))  # noqa: PTH111 (Path's own raises for an unknown user)
+    path = typed_path(name)
     if _is_gguf(path):
         return path.absolute()
     if path.exists():

@@ -5,7 +5,6 @@ import json
 import os
 import queue
 import signal
-import subprocess
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,7 +16,7 @@ from bridge.errors import DeskhandError
 from bridge.models.local import errors
 from bridge.models.local.catalogue import CONTEXT_TOKENS, KNOWN_MODELS
 from bridge.models.prompt import Json
-from bridge.program import worker_line
+from bridge.workers import start_worker
 
 _HERE = Path(__file__).parent
 _ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)
@@ -63,17 +62,11 @@ class _Worker:
         self._ids = itertools.count()
         self._lock = threading.Lock()
         options = {"model": str(model), "context_tokens": CONTEXT_TOKENS, "template": _template_for(model)}
-        with log.open("wb") as native_output:
-            self._process = subprocess.Popen(
-                [*worker_line("bridge.models.local.worker"), json.dumps(options)],
-                # llama.cpp would take a host and a port from these.
-                env={name: value for name, value in os.environ.items() if not name.startswith("LLAMA_")},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=native_output,
-                start_new_session=True,  # Ctrl+C is for the terminal's turn, not for the model.
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+        # llama.cpp would take a host and a port from these.
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("LLAMA_")}
+        self._process = start_worker(
+            "bridge.models.local.worker", json.dumps(options), log=log, environment=environment, own_session=True
+        )
         threading.Thread(target=self._listen, daemon=True, name="local-model").start()
 
     def ask(self, body: Json) -> "_Reply":

@@ -1,4 +1,4 @@
-"""The process that runs llama.cpp, so that a native crash spares the app. It imports none of Deskhand.
+"""The process that runs llama.cpp, so that a native crash spares the app.
 
 It reads {"id", "body"} and {"id", "cancel"} lines, and writes {"id", "chunk"} lines, a null chunk last.
 It ends when its input does, which is also when its parent dies.
@@ -15,16 +15,15 @@ from contextlib import chdir
 from pathlib import Path
 from typing import Any, NoReturn
 
+from bridge.workers import open_pipe_to_parent
+
 _SOCKET = "s.sock"  # Relative, because a socket's path may have only about 100 bytes.
 _LONGEST_REPLY_TOKENS = 2048
 
 
 class Worker:
     def __init__(self) -> None:
-        # Native code prints to standard output, so the pipe moves out of its way.
-        self._pipe = os.fdopen(os.dup(1), "w", encoding="ascii", buffering=1)
-        os.dup2(2, 1)
-        self._writing = threading.Lock()
+        self._send = open_pipe_to_parent()
         self._wanted: set[int] = set()
         self._loaded = threading.Event()
         self._server: Any = None
@@ -63,7 +62,7 @@ class Worker:
     def _answer(self, request_id: int, body: dict[str, Any]) -> None:
         def relay(chunks: Any) -> bool:
             for chunk in chunks if isinstance(chunks, list) else [chunks]:
-                self._write(id=request_id, chunk=chunk)
+                self._send({"id": request_id, "chunk": chunk})
             return request_id not in self._wanted
 
         self._loaded.wait()
@@ -73,15 +72,11 @@ class Worker:
         except Exception as error:
             relay({"error": str(error)})
         self._wanted.discard(request_id)
-        self._write(id=request_id, chunk=None)
+        self._send({"id": request_id, "chunk": None})
 
     def _fail(self, failure: str, reason: object) -> NoReturn:
-        self._write(failure=failure, reason=str(reason))
+        self._send({"failure": failure, "reason": str(reason)})
         os._exit(1)
-
-    def _write(self, **message: object) -> None:
-        with self._writing:
-            print(json.dumps(message), file=self._pipe)
 
 
 def _can_bind() -> bool:

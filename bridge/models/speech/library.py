@@ -14,6 +14,7 @@ from bridge.models.speech import errors
 from bridge.models.speech.access import require_extra
 from bridge.models.speech.catalogue import PUBLISHED_FILES, SPEECH_MODELS, speech_model_named
 from bridge.models.speech.process import Worker
+from bridge.settings.folders import typed_path
 
 if TYPE_CHECKING:
     import httpx2
@@ -25,6 +26,7 @@ class SpeechLibrary:
     """A name is one from the catalogue, the path of a folder, or "" for the default."""
 
     def __init__(self, data_folder: Path) -> None:
+        self._data_folder = data_folder
         self.folder = data_folder.absolute() / "models" / "speech"
 
     def find(self, name: str) -> Path | None:
@@ -47,7 +49,7 @@ class SpeechLibrary:
         if found := self.find(name):
             return found
         if model := speech_model_named(name or SPEECH_MODELS[0].name):
-            hub = Hub(client, job, errors.OTHER_SOURCES)
+            hub = Hub(client, job, errors.OTHER_SOURCES, self._data_folder)
             return install(model, self.folder, hub, job, say, Conversion(PUBLISHED_FILES, _convert))
         target = self._place_of(name)
         _convert(_folder(name).name, [_folder(name) / file for file in PUBLISHED_FILES], target, job)
@@ -65,8 +67,7 @@ class SpeechLibrary:
 
 
 def _folder(name: str) -> Path:
-    # Windows' "Copy as path" adds quotes.
-    return Path(os.path.expanduser(name.strip('"'))).absolute()  # noqa: PTH111 (Path's own raises for an unknown user)
+    return typed_path(name).absolute()
 
 
 def _holds(folder: Path, names: Sequence[str]) -> bool:

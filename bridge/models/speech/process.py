@@ -2,7 +2,6 @@
 
 import json
 import logging
-import subprocess
 import tempfile
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
@@ -12,13 +11,12 @@ from typing import Any, Self
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text
-from bridge.models.local.stoppable import stoppable
 from bridge.models.speech import errors
-from bridge.program import worker_line
+from bridge.stoppable import stoppable
+from bridge.workers import start_worker
 
 Message = dict[str, Any]
 
-_STEPS = 1000
 _FAILURES: dict[str, type[DeskhandError]] = {
     "runtime": errors.RuntimeMissing,
     "model": errors.ModelUnusable,
@@ -35,15 +33,7 @@ class Worker:
         self._scratch = tempfile.TemporaryDirectory(prefix="deskhand-", ignore_cleanup_errors=True)
         self._log = Path(self._scratch.name, "log")
         options = json.dumps({"model": str(model), "scratch": self._scratch.name, **order})
-        with self._log.open("wb") as native_output:
-            self._process = subprocess.Popen(
-                [*worker_line("bridge.models.speech.worker"), options],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=native_output,
-                start_new_session=True,  # Ctrl+C is for the terminal's turn.
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+        self._process = start_worker("bridge.models.speech.worker", options, log=self._log, own_session=True)
 
     def __enter__(self) -> Self:
         return self
@@ -57,16 +47,16 @@ class Worker:
 
     def messages(self, job: Job, label: Text, samples: bytes = b"", name: str = "") -> Iterator[Message]:
         """Hand over any samples, and report until the work is done. A failure speaks of the recording as `name`."""
-        job.progress(label, 0, _STEPS)
+        job.progress_as_share(label, 0)
         with closing(stoppable(self._exchange(samples), job)) as arrivals:
             for message in arrivals:
                 if "failure" in message:
                     reason = message["reason"]
                     raise _FAILURES[message["failure"]](name=name, folder=self._model, reason=reason, codec=reason)
                 if "finished" in message:
-                    return job.progress(label, _STEPS, _STEPS)
+                    return job.progress_as_share(label, 1)
                 if "share" in message:
-                    job.progress(label, round(message["share"] * _STEPS), _STEPS)
+                    job.progress_as_share(label, message["share"])
                 else:
                     yield message
         status = self._process.wait()

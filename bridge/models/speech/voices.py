@@ -5,13 +5,14 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
 from bridge.job import Job
 from bridge.language import Language, Text
 from bridge.models.speech import errors
 from bridge.models.speech.script import script_of
+from bridge.program import users_environment
+from bridge.stoppable import communicate
 
 _NAMES = {"en": Text("English", "英文"), "zh": Text("Chinese", "中文")}
 _ESPEAK_VOICES = {"en": "en-us", "zh": "cmn-latn-pinyin"}  # Plain cmn reads out the tones' numbers.
@@ -74,18 +75,8 @@ def _chosen(voices: Sequence[tuple[str, str]], language: Language) -> str:
 
 def _run(command: list[str], text: str, job: Job) -> None:
     pipe = subprocess.PIPE
-    with (
-        subprocess.Popen(command, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe) as process,
-        ThreadPoolExecutor(1, "reading-aloud") as other_thread,
-    ):
-        # Not communicate(timeout=…), which sends no more of a long text after its first timeout.
-        talk = other_thread.submit(process.communicate, f"{text}\n".encode())
-        try:
-            while not talk.done():
-                job.sleep(_POLL_SECONDS)
-        finally:
-            process.kill()
-        _, complaints = talk.result()
+    process = subprocess.Popen(command, env=users_environment(), stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe)
+    _, complaints = communicate(process, f"{text}\n".encode(), job)
     # With no sound device, espeak-ng says so and still exits with 0.
     if process.returncode or re.search(b"(?m)^error", complaints):
         raise errors.CannotSpeak(reason=complaints.decode(errors="replace").strip().rpartition("\n")[2])

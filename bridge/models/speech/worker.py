@@ -13,6 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
+from bridge.workers import open_pipe_to_parent
+
 Message = dict[str, Any]
 
 
@@ -68,16 +70,13 @@ def _input(scratch: str) -> bytes:
 
 
 def main() -> None:
-    # Native code prints to standard output, so the pipe moves out of its way.
-    pipe = os.fdopen(os.dup(1), "w", encoding="ascii", buffering=1)
-    os.dup2(2, 1)
-    order = json.loads(sys.argv[1])
+    send, order = open_pipe_to_parent(), json.loads(sys.argv[1])
     try:
         for message in (convert if "convert" in order else transcribe)(**order):
-            print(json.dumps(message), file=pipe)
+            send(message)
     except ImportError as error:
-        print(json.dumps({"failure": "runtime", "reason": str(error)}), file=pipe)
-    print(json.dumps({"finished": True}), file=pipe)
+        send({"failure": "runtime", "reason": str(error)})
+    send({"finished": True})
     os._exit(0)
 
 

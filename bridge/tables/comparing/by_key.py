@@ -50,7 +50,7 @@ def compare_by_key(a: Reference, b: Reference, key: Sequence[str], job: Job) -> 
         if before[1:] or after[1:] or not any(each):
             doubtful.append(" ".join(each).strip() or "(blank)")
         elif before and after:
-            comparison.take_in(_changed(old, new, before[0], after[0], shared))
+            comparison.take_in(_changed(new, before[0], after[0], shared))
             continue
         comparison.take_in(old.whole("removed", row) for row in _lacking(before, after, shared))
         comparison.take_in(new.whole("added", row) for row in _lacking(after, before, _inverse(shared)))
@@ -93,7 +93,7 @@ def _key_columns(wanted: str, names: list[str], reference: Reference) -> list[in
     return [names.index(part) if part in names else keys.index(heading_key(part)) for part in parts]
 
 
-def _changed(old: _Side, new: _Side, before: Row, after: Row, shared: Mapping[int, int]) -> Iterator[Difference]:
+def _changed(new: _Side, before: Row, after: Row, shared: Mapping[int, int]) -> Iterator[Difference]:
     if differing := {
         new.names[to]: (before[at], after[to]) for at, to in shared.items() if not same(before[at], after[to])
     }:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from bridge.tables.column import Column
 from bridge.tables.recognition import recognise
-from bridge.tables.values import EXACT_DIGITS, Cell, Value, heading_key, spell
+from bridge.tables.values import Cell, Value, as_shown, heading_key, spell
 
 _NOISY_DIGITS = 14  # No one types so many; binary arithmetic leaves them behind.
 _SURE_DECIMALS = 9
@@ -72,7 +72,7 @@ def _without_noise(number: float | Decimal) -> float | Decimal:
     _, digits, exponent = Decimal(text).normalize().as_tuple()
     if len(digits) < _NOISY_DIGITS or (isinstance(number, Decimal) and -int(exponent) <= _DECIMALS_OF_MONEY):
         return number
-    return number if number == int(number) else round(float(f"{number:.{EXACT_DIGITS}g}"), _SURE_DECIMALS)
+    return number if number == int(number) else round(as_shown(number), _SURE_DECIMALS)
 
 
 def _could_mean(doubtful: Value, clear: Value) -> bool:

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 
-from bridge.tables.address import OPEN, Area, column_number
+from bridge.tables.address import EVERY_CELL, column_number
 from bridge.tables.comparing.likeness import settler
 from bridge.tables.comparing.sources import Source
 from bridge.tables.lines import every_line
@@ -50,9 +50,7 @@ def pages_of(source: Source, *, with_formulas: bool) -> Iterator[Page]:
     names: Sequence[str | None] = first.siblings if source.reference.sheet is None else ()
     for name in names or [first.name]:
         sheet = first if name == first.name else source.open(name)
-        yield _page(
-            sheet, source, sheet.formulas(source.reference.area or Area(1, 1, OPEN, OPEN)) if with_formulas else {}
-        )
+        yield _page(sheet, source, sheet.formulas(source.reference.area or EVERY_CELL) if with_formulas else {})
 
 
 def _page(sheet: Sheet, source: Source, by_address: Mapping[str, str]) -> Page:

@@ -15,7 +15,7 @@ from bridge.workspace import kinds
 from bridge.workspace.folder import Workspace
 
 MAX_CELLS = 16_000_000
-_STEPS = 1000
+_ITEMS_A_REPORT = 1000
 
 Item = TypeVar("Item")
 
@@ -54,6 +54,6 @@ class Source:
 
 def with_progress(items: Iterable[Item], whole: Sized, job: Job) -> Iterator[Item]:
     for done, item in enumerate(items):
-        if not done % _STEPS:
-            job.progress(Text("Comparing", "正在比较"), done * _STEPS // len(whole), _STEPS)
+        if not done % _ITEMS_A_REPORT:
+            job.progress_as_share(Text("Comparing", "正在比较"), done / len(whole))
         yield item

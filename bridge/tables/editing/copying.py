@@ -8,8 +8,8 @@ from bridge.job import Job
 from bridge.tables.editing.editor import Editor
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.formulas.book import Book
+from bridge.tables.writing.sheet_names import legal_sheet_name
 from bridge.tables.writing.splice import open_or_blank
-from bridge.tables.writing.workbook import legal_sheet_name
 
 COPIED = "This is a copy of {name} with its values and merged cells. Its formulas, formats and charts were not copied."
 

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from bridge.language import Text, some
-from bridge.tables.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, address
+from bridge.tables.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, address, sheet_and_cells
 from bridge.tables.editing import errors
 from bridge.tables.editing.appending import Record, append
 from bridge.tables.editing.editor import Editor
@@ -83,7 +83,7 @@ class Planner:
             )
 
     def _place(self, place: str) -> tuple[str, Area]:
-        sheet, _, cells = place.rpartition("!")
+        sheet, cells = sheet_and_cells(place)
         area = Area.parse(cells)
         if (
             area.top > MAX_ROWS
@@ -92,7 +92,7 @@ class Planner:
             or MAX_COLUMNS < area.right < OPEN
         ):
             raise errors.PastTheEdge(cells=place)
-        return self._editor.sheet(sheet.strip("'").replace("''", "'")) if sheet else self.sheet, area
+        return self._editor.sheet(sheet) if sheet else self.sheet, area
 
     def _put(self, place: str, given: Any) -> None:
         sheet, area = self._place(place)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from functools import cache, partial
 
-from bridge.tables.values import Cell, Percent
+from bridge.tables.values import Cell, Percent, without_midnight
 
 Repair = Callable[[Cell], Cell]
 
@@ -76,4 +76,4 @@ def _moment(serial: float, is_1904: bool) -> Cell:
     if not is_1904 and 1 <= serial < 60:
         elapsed += timedelta(days=1)  # Excel counts a 29 February 1900, which never was.
     moment = epoch(is_1904) + elapsed
-    return moment.time() if serial < 1 else moment.date() if moment.time() == time() else moment
+    return moment.time() if serial < 1 else without_midnight(moment)

@@ -9,6 +9,7 @@ import xlrd
 from bridge.job import Job
 from bridge.tables.address import Area
 from bridge.tables.errors import Damaged, NeedsPassword, NotATable
+from bridge.tables.formats.detect import ENCRYPTED_PACKAGE
 from bridge.tables.formats.number_formats import BUILT_IN, Repair, repair_for
 from bridge.tables.notes import hidden_notes
 from bridge.tables.sheet import Rows, Sheet, choose_sheet
@@ -26,11 +27,6 @@ _PARSER_FAILURES = (
 )
 
 
-def is_encrypted_package(contents: bytes) -> bool:
-    """An .xlsx with a password is wrapped in the container of an .xls."""
-    return "EncryptedPackage".encode("utf-16-le") in contents
-
-
 def open_xls(path: Path, job: Job, wanted: str | None, encoding: str | None) -> Sheet:
     contents = path.read_bytes()
     try:
@@ -42,7 +38,7 @@ def open_xls(path: Path, job: Job, wanted: str | None, encoding: str | None) -> 
             logfile=io.StringIO(),  # Its warnings would go to standard output.
         )
     except _PARSER_FAILURES as error:
-        if "encrypted" in str(error) or is_encrypted_package(contents):
+        if "encrypted" in str(error) or ENCRYPTED_PACKAGE in contents:
             raise NeedsPassword(name=path.name) from error
         if "Can't find workbook" in str(error):
             raise NotATable(name=path.name) from error

@@ -17,7 +17,7 @@ from bridge.tables.formats.xlsx_texts import shared_texts, text_of, unescape_con
 from bridge.tables.formats.xlsx_xml import CELL, attributes_of
 from bridge.tables.package import Package
 from bridge.tables.sheet import Rows
-from bridge.tables.values import EXACT_DIGITS, NOT_CALCULATED, Cell, Fault
+from bridge.tables.values import EXACT_DIGITS, NOT_CALCULATED, Cell, Fault, without_midnight
 
 _FORMULA_AND_VALUE = re.compile(r"<f(?:[^<>]*/>|[^<]*</f>)<v>([^<&]+)</v>")
 
@@ -169,8 +169,7 @@ def _iso_moment(text: str) -> Cell:
     with suppress(ValueError):
         if ":" in text[:4]:
             return time.fromisoformat(text.removesuffix("Z"))
-        moment = datetime.fromisoformat(text.removesuffix("Z"))
-        return moment.date() if moment.time() == time() else moment
+        return without_midnight(datetime.fromisoformat(text.removesuffix("Z")))
     return text
 
 

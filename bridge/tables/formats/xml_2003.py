@@ -1,7 +1,7 @@
 """XML Spreadsheet 2003, which many business systems export under the name .xls."""
 
 from contextlib import closing
-from datetime import date, datetime, time
+from datetime import date, datetime
 from decimal import Decimal
 from xml.etree.ElementTree import Element, ParseError, XMLParser
 
@@ -9,7 +9,7 @@ from bridge.tables.address import Area
 from bridge.tables.errors import Damaged
 from bridge.tables.formats.text_file import TextFile
 from bridge.tables.sheet import Sheet, check_extent, choose_sheet
-from bridge.tables.values import NOT_CALCULATED, Cell, Fault
+from bridge.tables.values import NOT_CALCULATED, Cell, Fault, without_midnight
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _DAY_ZERO = date(1899, 12, 31)
@@ -63,5 +63,5 @@ def _value(cell: Element) -> Cell:
             return Fault(text)
         case "DateTime":
             moment = datetime.fromisoformat(text)
-            return moment.time() if moment.date() == _DAY_ZERO else moment.date() if moment.time() == time() else moment
+            return moment.time() if moment.date() == _DAY_ZERO else without_midnight(moment)
     return text

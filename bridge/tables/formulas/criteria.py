@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from bridge.tables.dates import read_date
 from bridge.tables.numerals import DECIMAL_POINT, read_numeral
-from bridge.tables.values import EXACT_DIGITS
+from bridge.tables.values import EXACT_DIGITS, as_shown
 
 _OPERATOR = re.compile("<>|[<>]?=?")
 _EQUALITIES = ("", "=", "<>")
@@ -55,7 +55,7 @@ class Searched:
         self._numbers: dict[float, set[float]] = defaultdict(set)
         for value in values:
             if isinstance(value, float):
-                self._numbers[_as_shown(value)].add(value)
+                self._numbers[as_shown(value)].add(value)
 
     def may_be_misjudged_by(self, criterion: object) -> bool:
         """Whether the engine may pick other cells than Excel would."""
@@ -78,8 +78,4 @@ class Searched:
 
     def _has_near_miss(self, number: float) -> bool:
         """Programs differ on whether 0.1 + 0.7 is at least 0.8."""
-        return any(near != number for near in self._numbers.get(_as_shown(number), ()))
-
-
-def _as_shown(number: float) -> float:
-    return float(f"{number:.{EXACT_DIGITS}g}")
+        return any(near != number for near in self._numbers.get(as_shown(number), ()))

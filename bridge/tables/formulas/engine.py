@@ -2,21 +2,19 @@
 
 import json
 import re
-import subprocess
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from bridge.job import Job
-from bridge.program import worker_line
+from bridge.stoppable import communicate
 from bridge.tables.formulas.criteria import Searched
 from bridge.tables.formulas.region import Region, Spot, rows_of
 from bridge.tables.formulas.tokens import filler, spelled, tokens_of
 from bridge.tables.formulas.translation import Probe
 from bridge.tables.formulas.web import Formula, Web
-from bridge.tables.values import EXACT_DIGITS, Cell, Fault
+from bridge.tables.values import Cell, Fault, as_shown
+from bridge.workers import start_worker
 
 MOST_SECONDS = 20
 # The engine also answers with an error for what it does not support, but never with these.
@@ -83,27 +81,12 @@ def _settled(value: str | float | bool | None, is_error: bool, residue: float) -
     if is_error:
         return Fault(str(value)) if value in _SURE_ERRORS else None
     if isinstance(value, float):
-        return 0.0 if abs(value) < residue else float(f"{value:.{EXACT_DIGITS}g}")
+        return 0.0 if abs(value) < residue else as_shown(value)
     return None if isinstance(value, str) and _NUMBER_IN_FULL.search(value) else value
 
 
 def _ask(request: bytes, job: Job) -> list[tuple[str | float | bool | None, bool]]:
     """Nothing, if the engine fails or takes too long."""
-    with (
-        subprocess.Popen(
-            worker_line("bridge.tables.formulas.worker"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        ) as worker,
-        ThreadPoolExecutor(1, "calculating") as other_thread,
-    ):
-        talk, deadline = other_thread.submit(worker.communicate, request), time.monotonic() + MOST_SECONDS
-        try:
-            while not talk.done() and time.monotonic() < deadline:
-                job.sleep(0.01)
-        finally:
-            worker.kill()
-        printed, _ = talk.result()
+    worker = start_worker("bridge.tables.formulas.worker")
+    printed, _ = communicate(worker, request, job, MOST_SECONDS)
     return json.loads(printed) if worker.returncode == 0 else []

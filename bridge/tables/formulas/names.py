@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bridge.tables.address import Area, column_letters
+from bridge.tables.address import Area, column_letters, prefix_for
 from bridge.tables.formats.xlsx_texts import unescape_controls
-from bridge.tables.formulas.tokens import Token, coordinates, prefix_for, tokens_of
+from bridge.tables.formulas.tokens import Token, coordinates, tokens_of
 from bridge.tables.package import Package
 
 ANYWHERE = Token("function", "INDIRECT(")
@@ -87,7 +87,7 @@ class Names:
         return next((table for table in self.tables if table.sheet == sheet and table.area.holds(row, column)), None)
 
     def sheets_meant(self, written: str) -> list[str]:
-        """One, or all from Jan to Dec for Jan:Dec. None if there is no such sheet."""
+        """One, or all from Jan to Dec for Jan:Dec. Empty if there is no such sheet."""
         ends = [self._places.get(name, -1) for name in written.lower().split(":")]
         return self.sheets[min(ends) : max(ends) + 1] if min(ends) >= 0 else []
 

@@ -58,10 +58,6 @@ def spelled(tokens: Iterable[Token]) -> str:
     return "".join([token.prefix + token.text for token in tokens])
 
 
-def prefix_for(sheet: str) -> str:
-    return "'" + sheet.replace("'", "''") + "'!"
-
-
 def coordinates(area: str) -> list[str]:
     """Such as $A, 1, :, B and $2."""
     return _COORDINATE.findall(area)

@@ -7,9 +7,9 @@ from itertools import accumulate, chain
 
 from bridge.errors import Invalid
 from bridge.language import Text, count
-from bridge.tables.address import Area
+from bridge.tables.address import Area, prefix_for
 from bridge.tables.formulas.names import ANYWHERE, Names
-from bridge.tables.formulas.tokens import Token, arguments_of, calls_in, prefix_for, spelled, tokens_of
+from bridge.tables.formulas.tokens import Token, arguments_of, calls_in, spelled, tokens_of
 
 _LONGEST = 8192
 _TEXT_OR_FULL_WIDTH = re.compile(r""""[^"]*"|'[^']*'|\[[^\]]*\]|[^\s(),=+*/&<>-]+!|([（），：＝＋－＊／＞＜])""")

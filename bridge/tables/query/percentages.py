@@ -1,21 +1,16 @@
 """Which columns of a result are still the percentages that their sources showed."""
 
-import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from bridge.tables.notes import quote
-from bridge.tables.query import engine
 from bridge.tables.query.answer import Answer
-from bridge.tables.query.sql import literal
-from bridge.tables.query.statement import nodes_of
+from bridge.tables.query.statement import Node, nodes_of
 from bridge.tables.query.stored import Stored
+from bridge.tables.query.syntax import tree_of
 
 _NOTED = re.compile(r"(?s)Column (“.*?”): (?:shown as percentages|text was converted, such as “[^”]*[%％]”)")
 _KEEP_THE_UNIT = ("min", "max", "avg", "mean", "median", "sum", "round", "abs", "first", "last", "any_value")
-
-Node = dict[str, Any]
 
 
 def percent_columns(answer: Answer) -> list[str]:
@@ -26,9 +21,7 @@ def percent_columns(answer: Answer) -> list[str]:
     }
     if not known:
         return []
-    with engine.connect() as parser:
-        [(tree,)] = parser.execute(f"SELECT json_serialize_sql({literal(answer.sql)})").fetchall()
-    aliases = list(_aliases(json.loads(tree)))
+    aliases = list(_aliases(tree_of(answer.sql) or {}))
     known -= {name for name, expression in aliases if _origin(expression) not in known}
     known |= {name for name, expression in aliases if _origin(expression) in known}
     known -= {name for name, expression in aliases if _origin(expression) not in known}

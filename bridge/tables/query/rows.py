@@ -14,7 +14,7 @@ import duckdb
 
 from bridge.tables.query.engine import connect
 from bridge.tables.query.sql import identifier, literal
-from bridge.tables.values import EXACT_DIGITS, Cell, Fault, Kind
+from bridge.tables.values import Cell, Fault, Kind, as_shown
 
 _BATCH_ROWS = 5000
 _ALPHABETICAL = "nullif({}, '') COLLATE zh"  # Chinese by pinyin, and Latin letters as in a dictionary.
@@ -68,11 +68,9 @@ class Rows:
         with _as_os_error():
             self._database.execute(f"COPY ({rows}) TO {literal(parquet)} ({options})")
 
-    def read(
-        self, limit: int | None = None, offset: int = 0, *, sort_by: int | None = None, descending: bool = False
-    ) -> Iterator[list[Cell]]:
+    def read(self, limit: int | None = None, *, sort_by: int | None = None) -> Iterator[list[Cell]]:
         """Empty cells sort last, and rows that tie keep their order. One reading must end before the next begins."""
-        return self._fetch("*", limit, offset, self._select(sort_by, descending))
+        return self._fetch("*", limit, 0, self._select(sort_by, descending=False))
 
     def read_for_showing(
         self, limit: int, offset: int, *, sort_by: int | None = None, descending: bool = False
@@ -128,7 +126,7 @@ def _cell(value: str | int | float | Decimal | date | time | None, kind: Kind) -
     if isinstance(value, str):
         return value
     if isinstance(value, float):
-        return float(f"{value:.{EXACT_DIGITS}g}") if isfinite(value) else Fault("#NUM!")
+        return as_shown(value) if isfinite(value) else Fault("#NUM!")
     if kind == "duration" and isinstance(value, int):
         return timedelta(microseconds=value)
     return "" if value is None else value

@@ -11,6 +11,7 @@ import duckdb
 from bridge.tables.query import errors
 from bridge.tables.query.sql import literal
 
+Node = dict[str, Any]  # Of a syntax tree or a plan, as DuckDB gives it in JSON.
 TableName = tuple[str, ...]  # Unquoted, sales.xlsx is two parts.
 
 _GENERATORS = ("range", "generate_series", "unnest")
@@ -36,15 +37,20 @@ def parse(sql: str, parser: duckdb.DuckDBPyConnection) -> Statement:
         # A PIVOT that finds its own columns has no syntax tree to show.
         names = (name.replace(mark * 2, mark) for mark, name in _QUOTED_TABLE.findall(sql))
         return Statement(sql, [(name,) for name in dict.fromkeys(names)])
-    [(text,)] = parser.execute(f"SELECT json_serialize_sql({literal(sql)})").fetchall()
-    tree = json.loads(text)
+    tree = serialized(sql, parser)
     if tree["error"]:
         raise errors.NotOneSelect
     return _described(sql, list(nodes_of(tree)))
 
 
-def _described(sql: str, nodes: list[dict[str, Any]]) -> Statement:
-    def of_type(name: str) -> list[dict[str, Any]]:
+def serialized(sql: str, parser: duckdb.DuckDBPyConnection) -> Node:
+    """The trees of its statements, or else an error."""
+    [(text,)] = parser.execute(f"SELECT json_serialize_sql({literal(sql)})").fetchall()
+    return dict(json.loads(text))
+
+
+def _described(sql: str, nodes: list[Node]) -> Statement:
+    def of_type(name: str) -> list[Node]:
         return [node for node in nodes if node.get("type") == name]
 
     if any(of_type(f"{verb}_QUERY_NODE") for verb in ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")):
@@ -56,7 +62,7 @@ def _described(sql: str, nodes: list[dict[str, Any]]) -> Statement:
     return Statement(sql, [name for name in names if ".".join(name).lower() not in own], bool(of_type("STAR")))
 
 
-def nodes_of(tree: object) -> Iterator[dict[str, Any]]:
+def nodes_of(tree: object) -> Iterator[Node]:
     pending = [tree]
     while pending:
         if isinstance(node := pending.pop(), dict):

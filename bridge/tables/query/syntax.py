@@ -1,21 +1,16 @@
 """A query looked at and not run."""
 
-import json
-from typing import Any
-
 from bridge.job import Job
 from bridge.tables.query import engine
 from bridge.tables.query.reference import Reference, resolve
-from bridge.tables.query.sql import literal
-from bridge.tables.query.statement import parse
+from bridge.tables.query.statement import Node, parse, serialized
 from bridge.workspace.folder import Workspace
 
 
-def tree_of(sql: str) -> dict[str, Any] | None:
+def tree_of(sql: str) -> Node | None:
     """None where DuckDB shows none, as for a PIVOT that finds its own columns."""
     with engine.connect() as parser:
-        [(text,)] = parser.execute(f"SELECT json_serialize_sql({literal(sql)})").fetchall()
-    return next((statement["node"] for statement in json.loads(text).get("statements", [])), None)
+        return next((statement["node"] for statement in serialized(sql, parser).get("statements", [])), None)
 
 
 def tables_in(sql: str) -> list[str]:

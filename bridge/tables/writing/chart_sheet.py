@@ -10,9 +10,10 @@ from bridge.tables.package import open_package
 from bridge.tables.writing.assembly import assemble
 from bridge.tables.writing.cells import SheetCells
 from bridge.tables.writing.grid import Grid
+from bridge.tables.writing.sheet_names import legal_sheet_name
 from bridge.tables.writing.splice import open_or_blank
 from bridge.tables.writing.styles import Styles
-from bridge.tables.writing.workbook import Workbook, legal_sheet_name
+from bridge.tables.writing.workbook import Workbook
 from bridge.tables.writing.worksheet import BLANK_WITH_DRAWING, ONLY_LINK, RELATIONSHIPS, Worksheet
 
 ChartPart = Callable[[str, bool], bytes]

@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from bridge.tables.values import Cell, as_text, heading_key
 from bridge.tables.write import check_format
 from bridge.tables.writing import errors
-from bridge.workspace.folder import Place, Workspace, appearance
+from bridge.workspace.folder import Place, Workspace, sameness
 
 _WITH_SHEET = re.compile(r"(?is)(.+\.(?:xlsx|xlsm|csv))#([^/\\]*)")
 _PLACEHOLDER = re.compile(r"\{([^{}/]*)\}")
@@ -104,7 +104,3 @@ def legal_name(value: Cell) -> str:
     text = " ".join(as_text(value).split()).encode()[:_LONGEST_VALUE_BYTES].decode(errors="ignore")
     visible = re.sub(r"^[.~]|[. ]$", "_", text)
     return sanitize_filename(visible, replacement_text="_", platform="universal") or _BLANK
-
-
-def sameness(name: str) -> str:
-    return appearance(name).casefold()

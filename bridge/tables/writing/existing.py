@@ -1,17 +1,23 @@
 """What is already in a file that a result is about to go to."""
 
 from contextlib import closing
+from dataclasses import dataclass, field
 from zipfile import is_zipfile
 
 from bridge.job import Job
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.package import open_package
+from bridge.tables.read import read_table
 from bridge.tables.write import is_csv
+from bridge.tables.writing.destination import Destination, column_key
+from bridge.tables.writing.sheet_names import is_same_sheet
 from bridge.workspace.folder import Place
+
+RESULT_SHEET = "Result"
 
 
 def sheets_of(file: Place) -> list[str]:
-    """None for what is not a workbook, which the writer refuses in its own words."""
+    """Empty for what is not a workbook, which the writer refuses in its own words."""
     if is_csv(file.name) or not is_zipfile(file.path):
         return []
     with open_package(file.path, file.path.name) as package:
@@ -27,3 +33,41 @@ def is_earlier_result(file: Place, sheet: str | None, columns: list[str], job: J
                 return True
     with closing(open_sheet(file.path, job, sheet).rows()) as rows:
         return list(next(rows, columns)) == columns
+
+
+@dataclass
+class Outputs:
+    """Keeps a pattern from matching what an earlier run wrote, and remembers the files that it kept out."""
+
+    destination: Destination
+    job: Job
+    passed_over: set[Place] = field(default_factory=set)
+
+    def is_file(self, file: Place) -> bool:
+        if is_output := self._is_of_a_split(file) if self.destination.split_by else self._is_the_file(file):
+            self.passed_over.add(file)
+        return is_output
+
+    def is_sheet(self, file: Place, sheet: str) -> bool:
+        is_output = file.name == self.destination.name and is_same_sheet(sheet, self.destination.sheet or RESULT_SHEET)
+        if is_output:
+            self.passed_over.add(file)
+        return is_output
+
+    def _is_the_file(self, file: Place) -> bool:
+        """A workbook that only gains a sheet is still a source."""
+        if file.name != self.destination.name:
+            return False
+        sheets, wanted = sheets_of(file), self.destination.sheet
+        return not sheets or (is_same_sheet(sheets[0], wanted) if wanted else len(sheets) == 1)
+
+    def _is_of_a_split(self, file: Place) -> bool:
+        """The name is not enough: sales_{region}.xlsx would pass over sales_may.xlsx."""
+        if not self.destination.could_name(file):
+            return False
+        table = read_table(file.path, self.job, limit=1)
+        records = (zip(map(column_key, table.columns), row, strict=True) for row in table.rows)
+        return any(
+            self.destination.names(file, {name: "" if value is None else value for name, value in record})
+            for record in records
+        )

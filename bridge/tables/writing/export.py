@@ -1,7 +1,7 @@
 """A query's whole result on its way into files, a batch of rows at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, groupby, islice
 from operator import itemgetter
@@ -12,22 +12,20 @@ from bridge.language import Text, some
 from bridge.protocol.views import TextView
 from bridge.tables.query.answer import Answer, ask
 from bridge.tables.query.percentages import percent_columns
-from bridge.tables.read import read_table
 from bridge.tables.values import Cell
 from bridge.tables.write import is_csv, write_grid
 from bridge.tables.writing import errors
 from bridge.tables.writing.cells import check_fits_a_sheet
 from bridge.tables.writing.destination import Destination, column_key
-from bridge.tables.writing.existing import is_earlier_result, sheets_of
+from bridge.tables.writing.existing import RESULT_SHEET, Outputs, is_earlier_result, sheets_of
 from bridge.tables.writing.grid import Grid, Stream
 from bridge.tables.writing.looks import Look, Row, batches, measure
+from bridge.tables.writing.sheet_names import is_same_sheet
 from bridge.workspace.actions import Action, Derive, Write, WriteAll
 from bridge.workspace.folder import Place
 
 MAX_FILES = 5000
-RESULT_SHEET = "Result"
 _MOST_NOTES = 20
-_STEPS = 1000  # Of a progress bar, which would show a count of rows as bytes.
 
 
 @dataclass(frozen=True)
@@ -40,44 +38,6 @@ class Portion:
     value: Cell | None
     """Of the column that is split by, if one is."""
     existed: bool
-
-
-@dataclass
-class Outputs:
-    """Keeps a pattern from matching what an earlier run wrote, and remembers the files that it kept out."""
-
-    destination: Destination
-    job: Job
-    passed_over: set[Place] = field(default_factory=set)
-
-    def is_file(self, file: Place) -> bool:
-        if is_output := self._is_of_a_split(file) if self.destination.split_by else self._is_the_file(file):
-            self.passed_over.add(file)
-        return is_output
-
-    def is_sheet(self, file: Place, sheet: str) -> bool:
-        is_output = file.name == self.destination.name and _same(sheet, self.destination.sheet or RESULT_SHEET)
-        if is_output:
-            self.passed_over.add(file)
-        return is_output
-
-    def _is_the_file(self, file: Place) -> bool:
-        """A workbook that only gains a sheet is still a source."""
-        if file.name != self.destination.name:
-            return False
-        sheets, wanted = sheets_of(file), self.destination.sheet
-        return not sheets or (_same(sheets[0], wanted) if wanted else len(sheets) == 1)
-
-    def _is_of_a_split(self, file: Place) -> bool:
-        """The name is not enough: sales_{region}.xlsx would pass over sales_may.xlsx."""
-        if not self.destination.could_name(file):
-            return False
-        table = read_table(file.path, self.job, limit=1)
-        records = (zip(map(column_key, table.columns), row, strict=True) for row in table.rows)
-        return any(
-            self.destination.names(file, {name: "" if value is None else value for name, value in record})
-            for record in records
-        )
 
 
 class Export:
@@ -150,7 +110,7 @@ class Export:
 
     def _replaces_a_source(self, portion: Portion) -> bool:
         file, sheet = portion.file, portion.sheet
-        if any(is_csv(file.name) or _same(read, sheet) for read in self._sheets_read.get(file, ())):
+        if any(is_csv(file.name) or is_same_sheet(read, sheet) for read in self._sheets_read.get(file, ())):
             return True
         return file in self._outputs.passed_over and not is_earlier_result(file, sheet, self.answer.columns, self._job)
 
@@ -180,9 +140,5 @@ class Export:
         rows, done = self.answer.rows, 0
         for batch in batches(rows.read(sort_by=self._split_at), len(self.answer.columns)):
             done += len(batch)
-            self._job.progress(label, done * _STEPS // rows.total, _STEPS)
+            self._job.progress_as_share(label, done / rows.total)
             yield from batch
-
-
-def _same(sheet: str | None, other: str | None) -> bool:
-    return (sheet or "").lower() == (other or "").lower()

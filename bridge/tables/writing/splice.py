@@ -7,18 +7,19 @@ from typing import BinaryIO
 
 from bridge.job import Job
 from bridge.language import Text
-from bridge.tables.address import OPEN, Area
+from bridge.tables.address import EVERY_CELL
 from bridge.tables.editing.results import pivot_notes, write_with_results
 from bridge.tables.errors import NeedsPassword, UnsafeSheet, UnsafeWorkbook
-from bridge.tables.formats.detect import COMPOUND_FILE, ZIP
+from bridge.tables.formats.detect import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
 from bridge.tables.formulas.book import Book
 from bridge.tables.formulas.region import Region
 from bridge.tables.package import Package, open_package
 from bridge.tables.writing.assembly import COMPRESSION, assemble
 from bridge.tables.writing.cells import SheetCells
 from bridge.tables.writing.grid import Grid
+from bridge.tables.writing.sheet_names import check_sheet_name
 from bridge.tables.writing.styles import Styles
-from bridge.tables.writing.workbook import Workbook, check_sheet_name
+from bridge.tables.writing.workbook import Workbook
 from bridge.tables.writing.worksheet import BLANK, Worksheet, without_cells
 
 _DEFAULT_SHEET = "Sheet1"
@@ -47,7 +48,7 @@ def write_workbook(
             notes.append(f"Sheet {sheet} is hidden, and stays so.")
         cells, replaced = SheetCells(grid, Styles(book.styles), is_1904=book.is_1904), Region()
         book.set_filter(sheet, cells.height, cells.width)
-        replaced.add_area(sheet, Area(1, 1, OPEN, OPEN))
+        replaced.add_area(sheet, EVERY_CELL)
 
         def draft(file: BinaryIO, level: int) -> Region:
             assemble(file, package, book, {part: worksheet.filled_with(cells)}, level)
@@ -69,11 +70,8 @@ def open_or_blank(existing: Path | None, name: str, first_sheet: str) -> Abstrac
 def _check_is_zip(existing: Path, name: str) -> None:
     with existing.open("rb") as file:
         signature = file.read(4)
-    if signature == COMPOUND_FILE:
-        from bridge.tables.formats.xls import is_encrypted_package
-
-        if is_encrypted_package(existing.read_bytes()):
-            raise NeedsPassword(name=name)
+    if signature == COMPOUND_FILE and ENCRYPTED_PACKAGE in existing.read_bytes():
+        raise NeedsPassword(name=name)
     if signature != ZIP:
         raise UnsafeWorkbook(name=name, reason=Text("it is not an .xlsx workbook inside", "它实际上不是 .xlsx 工作簿"))
 

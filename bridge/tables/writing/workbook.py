@@ -1,15 +1,15 @@
 """Changes to the parts that list a workbook's sheets. Only a part that really changes is written again."""
 
 import posixpath
-import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container
 from itertools import count
 
 from bridge.language import Text
-from bridge.tables.address import column_letters
-from bridge.tables.errors import BadSheetName, UnsafeWorkbook
+from bridge.tables.address import column_letters, prefix_for
+from bridge.tables.errors import UnsafeWorkbook
 from bridge.tables.package import Package, links_part
 from bridge.tables.writing.cells import MAX_BYTES
+from bridge.tables.writing.sheet_names import check_sheet_name
 from bridge.tables.writing.worksheet import MAIN_NAMESPACE, ONLY_LINK, RELATIONSHIPS
 from bridge.tables.writing.xml_part import XmlPart, is_on, remove
 
@@ -19,8 +19,6 @@ _ORDER = (
     *("fileVersion", "fileSharing", "workbookPr", "workbookProtection", "bookViews", "sheets"),
     *("functionGroups", "externalReferences", "definedNames", "calcPr"),
 )
-_NOT_IN_A_NAME = re.compile(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_LONGEST_NAME = 31
 _FILTER = "_xlnm._FilterDatabase"
 _PLAIN_STYLES = (
     f'<styleSheet xmlns="{MAIN_NAMESPACE}"><fonts><font><sz val="11"/><name val="Calibri"/></font></fonts>'
@@ -99,8 +97,7 @@ class Workbook:
                 and defined.getAttribute("name") in (_FILTER, "_xlnm.Print_Area")
             ]
         )
-        quoted = name.replace("'", "''")
-        cells = f"'{quoted}'!$A$1:${column_letters(columns)}${rows}"
+        cells = f"{prefix_for(name)}$A$1:${column_letters(columns)}${rows}"
         defined = self._book.new("definedName", cells, name=_FILTER, localSheetId=position, hidden=1)
         self._book.section("definedNames", _ORDER).appendChild(defined)
         if not self._book.find("bookViews"):  # The frozen header belongs to a view.
@@ -160,24 +157,6 @@ class Workbook:
 
     def _unsafe(self, en: str, zh: str) -> UnsafeWorkbook:
         return UnsafeWorkbook(name=self._name, reason=Text(en, zh))
-
-
-def check_sheet_name(name: str) -> None:
-    if not name.strip() or len(name) > _LONGEST_NAME or _NOT_IN_A_NAME.search(name) or name != name.strip("'"):
-        raise BadSheetName(sheet=name)
-
-
-def legal_sheet_name(title: str, taken: Iterable[str], fallback: str) -> str:
-    used = {"history", *map(str.lower, taken)}  # Excel keeps that name for itself.
-    plain = " ".join(_NOT_IN_A_NAME.sub(" ", title).split()).strip("' ") or fallback
-    endings = (f" ({number})" * (number > 1) for number in count(1))
-    names = (_cut(plain, _LONGEST_NAME - len(ending)) + ending for ending in endings)
-    return next(name for name in names if name.lower() not in used)
-
-
-def _cut(text: str, length: int) -> str:
-    """As Excel counts, for which an emoji is two characters."""
-    return text.encode("utf-16-le")[: 2 * length].decode("utf-16-le", "ignore").rstrip("' ")
 
 
 def _first_free(pattern: str, taken: Container[str]) -> str:

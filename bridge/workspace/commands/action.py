@@ -49,11 +49,4 @@ class Run(Watched[Finished]):
 
     def perform(self, job: Job, change: Change) -> Finished:
         with change.watching(self.unsaved, job):
-            return run(
-                self.command,
-                self.journal.workspace,
-                confined=self.is_confined,
-                seconds=self.seconds,
-                job=job,
-                on_output=job.on_output,
-            )
+            return run(self.command, self.journal.workspace, confined=self.is_confined, seconds=self.seconds, job=job)

@@ -15,6 +15,8 @@ from bridge.errors import Refused
 from bridge.language import Text
 from bridge.program import PROGRAM_FOLDER
 from bridge.workspace import errors
+from bridge.workspace.commands import bubblewrap, seatbelt
+from bridge.workspace.commands.reach import Reach
 from bridge.workspace.folder import Workspace
 
 UNSUPPORTED = Text("Commands can't be confined on Windows.", "在 Windows 上无法隔离运行命令。")
@@ -34,42 +36,8 @@ _OUTSIDE_VARIABLE = re.compile(
 )
 _SOCKET_FOLDERS = ("/tmp/.X11-unix", "/tmp/.ICE-unix", "/run/user", "/run/dbus")
 
-_LINUX_PROGRAMS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
-# Named one by one, because root owns /etc/shadow and needs no capability to read it.
-_LINUX_SETTINGS = (
-    "alternatives ld.so.cache passwd group nsswitch.conf os-release localtime timezone locale.alias "
-    "fonts magic mime.types papersize python3* perl ImageMagick-* java-* libreoffice"
-)
-_LINUX_SCRATCH = "/.scratch"
 # In a user namespace of its own a command could rename a pinned folder. Before 0.8, bubblewrap can't prevent that.
 _NO_NESTING = ("--unshare-user", "--disable-userns")
-
-_SEATBELT_BASE = """
-(version 1)
-(deny default)
-(deny process-info*)
-(deny file-link)
-(deny file-clone (vnode-type DIRECTORY))
-(allow process-exec process-fork ipc-posix-sem)
-(allow process-info* (target same-sandbox))
-(allow signal (target same-sandbox))
-(allow sysctl-read
-  (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.cpu.") (sysctl-name-prefix "kern.os")
-  (sysctl-name "kern.argmax") (sysctl-name "kern.hostname") (sysctl-name "kern.version")
-  (sysctl-name "kern.maxfilesperproc") (sysctl-name "kern.usrstack64") (sysctl-name "sysctl.proc_translated"))
-(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
-(allow file-read*
-  (literal "/") (subpath "/usr") (subpath "/bin") (subpath "/sbin") (subpath "/opt/homebrew")
-  (subpath "/System/Library") (subpath "/System/Cryptexes") (subpath "/System/Volumes/Preboot/Cryptexes")
-  (subpath "/Library/Apple") (subpath "/Library/Developer/CommandLineTools") (subpath "/Library/Frameworks")
-  (subpath "/Applications/Xcode.app") (subpath "/private/var/select") (subpath "/private/var/db/timezone")
-  (literal "/private/var/db/xcode_select_link") (literal "/private/etc/localtime")
-  (literal "/private/etc/passwd") (literal "/private/etc/group") (literal "/dev/random") (literal "/dev/urandom"))
-(allow file-read* file-write-data (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))
-(allow file-read-metadata
-  (literal "/etc") (literal "/tmp") (literal "/var") (literal "/dev") (literal "/opt") (literal "/Applications")
-  (path-ancestors "/Library/Developer/CommandLineTools") (path-ancestors "/System/Library"))
-"""
 
 
 class CannotConfine(Refused):
@@ -85,28 +53,6 @@ class Sandbox:
     environment: dict[str, str]
 
 
-@dataclass(frozen=True)
-class _Reach:
-    """A workspace, and the folders to keep from a command even where they lie in it or in a system folder."""
-
-    root: Path
-    private: tuple[Path, ...] = ()
-
-    @property
-    def hidden_inside(self) -> list[Path]:
-        return _outermost([folder for folder in self.private if self.root in folder.parents])
-
-    @property
-    def hidden_outside(self) -> list[Path]:
-        return [folder for folder in self.private if not folder.is_relative_to(self.root)]
-
-    @property
-    def pinned(self) -> list[Path]:
-        """Deepest first. If one were renamed, the next command would find a hidden folder under its new name."""
-        above = {parent for folder in self.hidden_inside for parent in folder.parents if self.root in parent.parents}
-        return sorted(above, reverse=True)
-
-
 def why_unavailable() -> Text | None:
     return found if isinstance(found := _working_program(), Text) else None
 
@@ -118,7 +64,7 @@ def sandbox(workspace: Workspace, environment: dict[str, str]) -> Iterator[Sandb
     if os.path.realpath(workspace.root) != str(workspace.root):
         raise errors.NoSuchWorkspace(path=workspace.root)
     private = [*workspace.own_folders, workspace.data_folder, PROGRAM_FOLDER, Path.home(), *map(Path, _SOCKET_FOLDERS)]
-    reach = _Reach(workspace.root, tuple(sorted({folder.resolve() for folder in private})))
+    reach = Reach(workspace.root, tuple(sorted({folder.resolve() for folder in private})))
     with _sandbox(program, reach, environment) as made:
         yield made
 
@@ -142,7 +88,7 @@ def _starts_a_shell(program: tuple[str, ...]) -> bool:
     with (
         suppress(OSError, subprocess.SubprocessError),
         tempfile.TemporaryDirectory() as folder,
-        _sandbox(program, _Reach(Path(folder).resolve()), {}) as trial,
+        _sandbox(program, Reach(Path(folder).resolve()), {}) as trial,
     ):
         line = [*trial.prefix, "/bin/sh", "-c", ": > written"]
         subprocess.run(line, cwd=folder, env=trial.environment, input=b"", capture_output=True, timeout=20, check=True)
@@ -151,7 +97,7 @@ def _starts_a_shell(program: tuple[str, ...]) -> bool:
 
 
 @contextmanager
-def _sandbox(program: tuple[str, ...], reach: _Reach, environment: dict[str, str]) -> Iterator[Sandbox]:
+def _sandbox(program: tuple[str, ...], reach: Reach, environment: dict[str, str]) -> Iterator[Sandbox]:
     kept = {name: value for name, value in environment.items() if not _OUTSIDE_VARIABLE.fullmatch(name)}
 
     def environment_with(scratch: str, path: str) -> dict[str, str]:
@@ -160,55 +106,7 @@ def _sandbox(program: tuple[str, ...], reach: _Reach, environment: dict[str, str
     if sys.platform == "darwin":
         with tempfile.TemporaryDirectory(prefix="deskhand-", ignore_cleanup_errors=True) as folder:
             scratch = Path(folder).resolve()
-            prefix = [*program, *_seatbelt_options(reach, scratch)]
+            prefix = [*program, *seatbelt.options_for(reach, scratch)]
             yield Sandbox(prefix, environment_with(str(scratch), f"/opt/homebrew/bin:{_PATH}"))
     else:
-        yield Sandbox([*program, *_bubblewrap_options(reach)], environment_with(_LINUX_SCRATCH, _PATH))
-
-
-def _bubblewrap_options(reach: _Reach) -> list[str]:
-    root = reach.root
-    programs = [folder for folder in map(Path, _LINUX_PROGRAMS) if folder.exists()]
-    settings = [path for pattern in _LINUX_SETTINGS.split() for path in Path("/etc").glob(pattern)]
-    in_programs = [folder for folder in reach.hidden_outside if not set(programs).isdisjoint(folder.parents)]
-    hidden = [folder for folder in _outermost([*in_programs, *reach.hidden_inside]) if folder.is_dir()]
-
-    options: list[str | Path] = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
-    for path in programs + settings:
-        # A link stays a link: programs read the time zone's name from /etc/localtime.
-        stays_in_reach = path.is_symlink() and path.resolve().is_relative_to("/usr")
-        options += ["--symlink", path.resolve(), path] if stays_in_reach else ["--ro-bind-try", path, path]
-    options += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", _LINUX_SCRATCH]
-    if reach.pinned:
-        # A mount point can't be renamed, even under a later mount. Left on top, these would make moves cross devices.
-        options += ["--bind", root, root]
-        for folder in reach.pinned:
-            options += ["--tmpfs", folder]
-    options += ["--bind", root, root]
-    for folder in hidden:
-        options += ["--tmpfs", folder]
-    # Root needs no capability to change the kernel's settings in /proc/sys.
-    for folder in (*hidden, Path("/proc"), Path("/")):
-        options += ["--remount-ro", folder]
-    return [*map(str, options), "--chdir", str(root), "--"]
-
-
-def _seatbelt_options(reach: _Reach, scratch: Path) -> list[str]:
-    """The last rule that matches wins. Paths go in as parameters, so that no name can be read as a rule."""
-    steps = [
-        ("deny file-read* file-write*", "subpath", reach.hidden_outside),
-        ("allow file-read-metadata", "path-ancestors", [reach.root, scratch]),
-        ("allow file-read* file-write*", "subpath", [reach.root, scratch]),
-        ("deny file-read* file-write*", "subpath", reach.hidden_inside),
-        ("deny file-write-unlink", "literal", [reach.root, scratch, *reach.pinned]),
-    ]
-    rules = [(action, match, path) for action, match, paths in steps for path in paths]
-    profile, options = _SEATBELT_BASE, []
-    for number, (action, match, path) in enumerate(rules):
-        profile += f'({action} ({match} (param "PATH_{number}")))\n'
-        options += ["-D", f"PATH_{number}={path}"]
-    return ["-p", profile, *options, "--"]
-
-
-def _outermost(folders: list[Path]) -> list[Path]:
-    return [folder for folder in folders if set(folders).isdisjoint(folder.parents)]
+        yield Sandbox([*program, *bubblewrap.options_for(reach)], environment_with(bubblewrap.SCRATCH, _PATH))

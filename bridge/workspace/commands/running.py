@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -35,10 +35,8 @@ class Finished:
     output: str
 
 
-def run(
-    command: str, workspace: Workspace, *, confined: bool, seconds: int, job: Job, on_output: Callable[[str], None]
-) -> Finished:
-    """Returns or raises only once the whole process tree has ended. `on_output` gets all the text so far."""
+def run(command: str, workspace: Workspace, *, confined: bool, seconds: int, job: Job) -> Finished:
+    """Returns or raises only once the whole process tree has ended. The job is told all the output so far."""
     job.check()
     started = _confined if confined else _unconfined
     shown = ""
@@ -49,11 +47,11 @@ def run(
         while (exit_code := process.poll()) is None and (now := time.monotonic()) < deadline:
             if now >= next_report:
                 if (text := output.so_far()) != shown:
-                    on_output(shown := text)
+                    job.on_output(shown := text)
                 next_report = time.monotonic() + _REPORT_SECONDS
             job.sleep(0.02)
     if (text := output.text()) != shown:
-        on_output(text)
+        job.on_output(text)
     if exit_code is None:
         raise errors.CommandTimedOut(seconds=seconds, output=text)
     return Finished(exit_code, text)

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from bridge.disk import is_scratch
 from bridge.job import Job
+from bridge.workspace.condition import shows_a_link
 from bridge.workspace.folder import Workspace
-from bridge.workspace.journal.steps import Step, Version, is_link, lineage
+from bridge.workspace.journal.steps import Step, Version, lineage
 
 # Mode, size, time modified, time changed, inode. The time changed catches an edit that keeps the size and the time.
 Stamp = tuple[int, int, int, int, int]
@@ -47,7 +48,7 @@ def scan(workspace: Workspace, job: Job) -> Scan:
                 found.closed.append(prefix)
                 break
             name = prefix + entry.name
-            if entry.is_dir(follow_symlinks=False) and not is_link(status):
+            if entry.is_dir(follow_symlinks=False) and not shows_a_link(status):
                 if workspace.holds(Path(entry.path)) and not is_scratch(entry.name):
                     found.stamps[name] = status.st_mode, 0, 0, 0, 0
                     pending.append((entry.path, f"{name}/"))

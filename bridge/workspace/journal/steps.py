@@ -5,9 +5,9 @@ import stat
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple, Self
 
-Kind = Literal["file", "folder", "link", "special"]
+from bridge.workspace.condition import shows_a_link
 
-_JUNCTION = 0xA0000003
+Kind = Literal["file", "folder", "link", "special"]
 
 
 class Version(NamedTuple):
@@ -19,7 +19,7 @@ class Version(NamedTuple):
 
     @classmethod
     def of(cls, path: str, status: os.stat_result) -> Self:
-        if is_link(status):
+        if shows_a_link(status):
             return cls("link", content=os.readlink(path))  # noqa: PTH115 (Path would tidy the target)
         if stat.S_ISDIR(status.st_mode):
             return cls("folder", stat.S_IMODE(status.st_mode))
@@ -40,10 +40,6 @@ class Version(NamedTuple):
         if self.kind == "link":
             return self.content == other.content
         return (self.size, self.modified_ns) == (other.size, other.modified_ns)
-
-
-def is_link(status: os.stat_result) -> bool:
-    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
 
 
 def lineage(name: str) -> Iterator[str]:

@@ -1,8 +1,5 @@
 """Previewing a plan, and carrying it out as one change."""
 
-import errno
-import os
-import shutil
 from contextlib import closing
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,6 +8,7 @@ from bridge.job import Job
 from bridge.language import Text, well_formed
 from bridge.protocol.views import PlanRow, PlanView
 from bridge.workspace.actions import Action, Preview
+from bridge.workspace.condition import check_room
 from bridge.workspace.journal.change import Change
 from bridge.workspace.journal.edit import Edit
 from bridge.workspace.organizing import wording
@@ -79,5 +77,4 @@ class Organize(Action[None]):
         """A new archive is not counted, since nobody knows its size until it is written."""
         contents = (operation.content for operation in self._draft.operations if isinstance(operation, Create))
         needed = sum(content.size for content in contents if not isinstance(content, Packed))
-        if needed > shutil.disk_usage(self._draft.tree.workspace.root).free:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        check_room(self._draft.tree.workspace.root, needed)

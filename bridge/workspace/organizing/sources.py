@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bridge.workspace.errors import NoSuchFile, Protected
+from bridge.workspace.kinds import is_hidden
 from bridge.workspace.organizing import errors
 from bridge.workspace.organizing.tree import Node, Tree, folded
 
@@ -79,7 +80,7 @@ def _matches(tree: Tree, folder: Node, parts: Sequence[str]) -> Iterator[Node]:
 
 def _visible(tree: Tree, folder: Node) -> list[Node]:
     children = tree.children(folder)
-    return [node for node in children if not node.name.startswith((".", "~$")) and not tree.is_protected(node)]
+    return [node for node in children if not is_hidden(node.name) and not tree.is_protected(node)]
 
 
 def _compiled(part: str) -> re.Pattern[str]:

@@ -12,7 +12,7 @@ from bridge.disk import is_scratch
 from bridge.language import Text
 from bridge.workspace import errors
 from bridge.workspace.condition import is_link
-from bridge.workspace.folder import Workspace, appearance, check_name
+from bridge.workspace.folder import Workspace, appearance, check_name, sameness
 from bridge.workspace.organizing.contents import Content, OnDisk, Packed
 
 Kind = Literal["file", "folder", "link", "special"]
@@ -21,8 +21,8 @@ _LONGEST_PLAIN_PATH = 1000
 
 @lru_cache(maxsize=2**14)
 def folded(name: str) -> str:
-    """The same for two names that Windows, macOS or the eye would take for one."""
-    return name.lower() if name.isascii() else appearance(name).casefold()
+    """Its `sameness`, quickly, since a plan asks for it many times a file."""
+    return name.lower() if name.isascii() else sameness(name)
 
 
 @dataclass(eq=False)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from bridge.language import Text, count, size, well_formed
+from bridge.language import Text, count, first_few, size, well_formed
 from bridge.workspace import kinds
 from bridge.workspace.folder import Workspace
 from bridge.workspace.organizing.draft import Draft, Row, Verb
@@ -32,14 +32,11 @@ def warnings(draft: Draft) -> list[Text]:
     deleted, held = len(draft.deleted), size(sum(draft.deleted.values()))
     loss = Text(f"{count(deleted, 'file')} ({held}) will be deleted.", f"将删除 {deleted:,} 个文件（{held}）。")
     risks = [warning for row in draft.rows for warning in _risks(row, draft.tree.workspace)]
-    return [*([loss] if deleted else []), *first_few(risks), *first_few(draft.notes)]
+    return [*([loss] if deleted else []), *briefly(risks), *briefly(draft.notes)]
 
 
-def first_few(texts: Sequence[Text]) -> list[Text]:
-    distinct = list(dict.fromkeys(texts))
-    if (rest := len(distinct) - _MOST_SHOWN) > 1:
-        distinct[_MOST_SHOWN:] = [Text(f"And {rest:,} more like these.", f"另有 {rest:,} 条类似提示。")]
-    return [Text(well_formed(text.en), well_formed(text.zh)) for text in distinct]
+def briefly(texts: Sequence[Text]) -> list[Text]:
+    return [Text(well_formed(text.en), well_formed(text.zh)) for text in first_few(dict.fromkeys(texts), _MOST_SHOWN)]
 
 
 def _risks(row: Row, workspace: Workspace) -> Iterator[Text]:

@@ -133,7 +133,14 @@ def test_a_dead_mirror_is_named_without_its_password(download, monkeypatch):
     monkeypatch.setenv("HF_ENDPOINT", f"http://ann:secret@{address}/")
     with pytest.raises(errors.HubUnreachable, match=address) as raised:
         download()
-    assert "secret" not in str(raised.value)
+    assert ("secret" in str(raised.value), "Errno" in str(raised.value)) == (False, False)
+
+
+def test_a_mirror_may_be_named_in_the_env_file(desk, hub, download, monkeypatch):
+    monkeypatch.delenv("HF_ENDPOINT")
+    desk.home.mkdir(exist_ok=True)
+    (desk.home / ".env").write_text(f"HF_ENDPOINT={hub.url}\n")
+    assert download().is_file()
 
 
 def test_room_is_checked_first_and_only_for_what_is_still_to_come(desk, hub, download, monkeypatch):

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from bridge.workspace import errors, folder
-from bridge.workspace.commands import confinement
+from bridge.workspace.commands import confinement, seatbelt
+from bridge.workspace.commands.reach import Reach
 from bridge.workspace.commands.running import Finished
 from bridge.workspace.folder import Workspace
 from tests.support.commands import (
@@ -201,8 +202,8 @@ class TestWhereConfinementIsUnavailable:
 
 def test_the_seatbelt_profile_takes_every_path_as_a_parameter(tmp_path):
     root = tmp_path / 'odd") (allow default'
-    reach = confinement._Reach(root, (root / "a/data", tmp_path))
-    _, profile, *options = confinement._seatbelt_options(reach, tmp_path / "scratch")
+    reach = Reach(root, (root / "a/data", tmp_path))
+    _, profile, *options = seatbelt.options_for(reach, tmp_path / "scratch")
     parameters = dict(option.split("=", 1) for option in options[1::2])
     assert {str(root), str(root / "a"), str(root / "a/data")} <= set(parameters.values())
     assert all(f'(param "{name}")' in profile and path not in profile for name, path in parameters.items())

@@ -57,12 +57,12 @@ class TestTheWholeTreeEnds:
         source = f"""if True:
             import pathlib, threading
             from bridge.job import Job
-            from bridge.workspace.commands import confinement, running
+            from bridge.workspace.commands import bubblewrap, running
             from bridge.workspace.folder import Workspace
-            options = confinement._bubblewrap_options
-            confinement._bubblewrap_options = lambda reach: [one for one in options(reach) if one != {dropped!r}]
+            options = bubblewrap.options_for
+            bubblewrap.options_for = lambda reach: [one for one in options(reach) if one != {dropped!r}]
             workspace = Workspace(pathlib.Path({str(workspace.root)!r}), pathlib.Path({str(workspace.data_folder)!r}))
-            rest = dict(confined=True, seconds=60, job=Job(), on_output=print)
+            rest = dict(confined=True, seconds=60, job=Job(on_output=print))
             threading.Thread(target=running.run, args=[{command!r}, workspace], kwargs=rest).start()
         """
         with subprocess.Popen([sys.executable, "-c", source], cwd=PROGRAM_FOLDER) as deskhand:

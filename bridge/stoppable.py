@@ -1,8 +1,12 @@
-"""Reading from the network on a thread of its own, so that Stop returns at once even when the socket is stalled."""
+"""Waiting for a socket or a process on another thread, so that Stop returns at once even when that one is stalled."""
 
+import math
 import queue
+import subprocess
 import threading
+import time
 from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from typing import TypeVar
 
@@ -35,7 +39,7 @@ def stoppable(items: Generator[Item, None, None], job: Job) -> Generator[Item, N
         except Exception as error:
             deliver(error)
 
-    threading.Thread(target=read, daemon=True, name="model-download").start()
+    threading.Thread(target=read, daemon=True, name="stoppable").start()
     try:
         while True:
             job.check()
@@ -50,3 +54,18 @@ def stoppable(items: Generator[Item, None, None], job: Job) -> Generator[Item, N
             yield arrival[0]
     finally:
         abandoned.set()
+
+
+def communicate(
+    process: "subprocess.Popen[bytes]", given: bytes, job: Job, most_seconds: float = math.inf
+) -> tuple[bytes, bytes]:
+    """As Popen's own, but Stop or the time limit kills the process."""
+    # Not communicate(timeout=…), which sends no more of a long input after its first timeout.
+    with process, ThreadPoolExecutor(1, "communicating") as other_thread:
+        talk, deadline = other_thread.submit(process.communicate, given), time.monotonic() + most_seconds
+        try:
+            while not talk.done() and time.monotonic() < deadline:
+                job.sleep(0.01)
+        finally:
+            process.kill()
+        return talk.result()

@@ -1,0 +1,52 @@
+"""Deskhand's own modules in processes of their own, from both ends. Every worker imports this, so it stays light."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from bridge.program import AS_WORKER, CONSOLE_PROGRAM, IS_PORTABLE, PROGRAM_FOLDER
+
+
+def worker_line(module: str) -> list[str]:
+    """Runs the module with Python or without. Nothing is imported from the current folder."""
+    if IS_PORTABLE:
+        return [str(CONSOLE_PROGRAM), AS_WORKER, module]
+    start = "import runpy, sys; sys.path[:0] = [sys.argv.pop(1)]; runpy.run_module(sys.argv.pop(1), None, __name__)"
+    return [sys.executable, "-P", "-c", start, str(PROGRAM_FOLDER), module]
+
+
+def start_worker(
+    module: str,
+    *arguments: str,
+    log: Path = Path(os.devnull),
+    environment: Mapping[str, str] | None = None,
+    own_session: bool = False,
+) -> "subprocess.Popen[bytes]":
+    """With a pipe each way. In a session of its own it is spared the terminal's Ctrl+C, which is meant for the turn."""
+    with log.open("wb") as native_output:
+        return subprocess.Popen(
+            [*worker_line(module), *arguments],
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=native_output,
+            start_new_session=own_session,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+
+
+def open_pipe_to_parent() -> Callable[[object], None]:
+    """In a worker, gives the way to send a line of JSON. What native code or a plugin prints goes to the log."""
+    pipe, lock = os.fdopen(os.dup(1), "wb"), threading.Lock()
+    os.dup2(2, 1)
+
+    def send(message: object) -> None:
+        with lock:
+            pipe.write(json.dumps(message).encode() + b"\n")
+            pipe.flush()
+
+    return send
