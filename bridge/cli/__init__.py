@@ -8,8 +8,8 @@ import click
 
 from bridge import __version__
 
-_NAMES = ("ask", "tool", "changes", "recipe", "assistant", "bot", "plugin", "model", "audit", "sent", "doctor")
-_MODULES = {name: name for name in _NAMES} | {"undo": "changes", "redo": "changes"}
+_NAMES = ("changes", "tool", "recipe", "assistant", "bot", "plugin", "model", "audit", "sent", "doctor")
+_MODULES = {"ask": "ask", "undo": "changes", "redo": "changes"} | {name: name for name in _NAMES}
 
 
 class _LazyCommands(click.Group):
@@ -26,7 +26,10 @@ class _LazyCommands(click.Group):
 @click.option("--reload", is_flag=True, hidden=True)
 @click.pass_context
 def deskhand(context: click.Context, workspace: str | None, reload: bool) -> None:
-    """An assistant that works on the files in one folder. With no command, opens the window."""
+    """An assistant that works on the files in one folder. With no command, opens the window.
+
+    For example: deskhand ask "Copy notes.txt to backup.txt"
+    """
     context.obj = workspace
     if context.invoked_subcommand is None:
         from bridge.cli.window import open_window
@@ -34,8 +37,8 @@ def deskhand(context: click.Context, workspace: str | None, reload: bool) -> Non
         open_window(workspace, reload=reload)
 
 
-def main() -> None:
+def main(*, prints_usage_errors: bool = True) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    deskhand(prog_name="deskhand", windows_expand_args=False)
+    deskhand(prog_name="deskhand", windows_expand_args=False, standalone_mode=prints_usage_errors)

@@ -3,14 +3,17 @@
 import os
 import runpy
 import sys
+from pathlib import Path
+
+import click
 
 from bridge.cli import main as run_command
 from bridge.errors import DeskhandError, explain
 from bridge.language import system_language
 from bridge.portable.alert import alert
 from bridge.portable.contents import check_hashes, check_sizes
-from bridge.portable.settling import keep_libraries_from_other_programs, settle_in
-from bridge.program import AS_WORKER, PROGRAM_FOLDER
+from bridge.portable.settling import keep_libraries_apart, settle_in
+from bridge.program import AS_WORKER, IS_DOUBLE_CLICKED, PROGRAM_FOLDER
 
 _WORKERS = (
     "bridge.extensions.plugins.host",
@@ -21,12 +24,15 @@ _WORKERS = (
 
 
 def main() -> None:
-    keep_libraries_from_other_programs()
+    keep_libraries_apart()
     for name in ("stdout", "stderr"):  # A windowed program has neither.
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
     try:
         _run()
+    except click.ClickException as error:
+        alert(error.format_message())
+        sys.exit(error.exit_code)
     except Exception as error:
         alert(_cause_of(error).text[system_language()])
         sys.exit(1)
@@ -41,7 +47,10 @@ def _run() -> None:
         runpy.run_module(module, run_name="__main__")
     else:
         check_sizes(PROGRAM_FOLDER)
-        run_command()
+        if IS_DOUBLE_CLICKED and len(sys.argv) == 2 and Path(sys.argv[1]).is_absolute():  # Dropped on the icon.
+            dropped = Path(sys.argv[1])
+            sys.argv[1:] = ["--workspace", str(dropped.parent if dropped.is_file() else dropped)]
+        run_command(prints_usage_errors=not IS_DOUBLE_CLICKED)
 
 
 def _cause_of(error: Exception) -> DeskhandError:

@@ -21,6 +21,17 @@ class NoEngine(DeskhandError):
         super().__init__(reason=reason, advice=_ASK_IT if IS_PORTABLE else _RUN_THE_SCRIPT)
 
 
+class NoDotNet(DeskhandError):
+    en = (
+        "The window needs Microsoft .NET Framework 4.7.2 or later, and could not load it. Ask your IT team to install "
+        "or allow it. Meanwhile `deskhand ask` works in a terminal."
+    )
+    zh = (
+        "窗口需要 Microsoft .NET Framework 4.7.2 或更高版本，但未能加载。请让 IT 部门安装或放行。"
+        "在此之前，可在终端使用 `deskhand ask`。"
+    )
+
+
 class NoWebView2(DeskhandError):
     en = (
         "The window needs Microsoft Edge WebView2. Ask your IT team to install it, or to put its fixed-version runtime "

@@ -79,6 +79,17 @@ def _stand_in_for_qtpy() -> None:
         sys.modules[module.__name__.replace("PySide6", "qtpy")] = module
 
 
+def translate_dialogs(language: Language) -> None:
+    """Where the desktop lends no file dialog, Qt draws its own."""
+    if language != "zh":
+        return
+    from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
+
+    translator = QTranslator(QCoreApplication.instance())
+    if translator.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        QCoreApplication.installTranslator(translator)
+
+
 def harden(native: Any, page: Path, language: Callable[[], Language]) -> None:
     from PySide6 import QtCore, QtWidgets
 

@@ -14,10 +14,17 @@ from webview.dom import DOMEventHandler
 
 from bridge.desktop import errors
 from bridge.language import Language
-from bridge.program import IS_PORTABLE, PROGRAM_FOLDER, users_environment
+from bridge.program import IS_PORTABLE, users_environment
 
 PAGE = Path(__file__).resolve().parents[1] / "web" / "index.html"
 ICON = Path(__file__).with_name("icon.ico" if sys.platform == "win32" else "icon.png")
+_DIALOGS_IN_CHINESE = {
+    "global.saveFile": "保存文件",
+    "linux.openFile": "选择文件",
+    "linux.openFiles": "选择文件",
+    "linux.openFolder": "选择文件夹",
+    "windows.fileFilter.allFiles": "所有文件",
+}
 
 
 class Window:
@@ -39,7 +46,9 @@ class Window:
             background_color="#1b1c1e" if dark else "#ffffff",
         )
         assert native
-        self._native = native
+        self._native, self._is_maximized = native, False
+        native.events.maximized += lambda: setattr(self, "_is_maximized", True)
+        native.events.restored += lambda: setattr(self, "_is_maximized", False)
 
     @property
     def engine(self) -> str:
@@ -68,22 +77,26 @@ class Window:
 
             qt.prepare(language())
             self._native.events.before_show += lambda: qt.harden(self._native.native, PAGE, language)
+            self._native.events.before_show += lambda: qt.translate_dialogs(language())
         elif sys.platform == "win32":
             from bridge.desktop import webview2
 
-            if (runtime := PROGRAM_FOLDER / "WebView2").is_dir():
-                webview.settings["WEBVIEW2_RUNTIME_PATH"] = str(runtime)
+            webview2.prepare()
             self._native.events.initialized += lambda renderer: renderer == "edgechromium"
-            self._native.events.before_show += lambda: webview2.harden(self._native.native, PAGE)
+            self._native.events.before_show += lambda: webview2.harden(self._native.native, PAGE, language())
+        titles = _DIALOGS_IN_CHINESE if language() == "zh" else {}
         try:
-            webview.start(gui="qt" if sys.platform == "linux" else None, icon=str(ICON))
+            webview.start(gui="qt" if sys.platform == "linux" else None, icon=str(ICON), localization=titles)
         except webview.WebViewException as error:
             raise errors.NoEngine(reason=error) from error
         if self.engine == "mshtml":
             raise errors.NoWebView2
 
     def come_forward(self) -> None:
-        self._native.restore()
+        was_maximized = self._is_maximized
+        self._native.restore()  # Which raises it, but also shrinks it.
+        if was_maximized:
+            self._native.maximize()
         self._native.show()
 
     def close(self) -> None:

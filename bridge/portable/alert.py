@@ -3,9 +3,8 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-from bridge.program import CONSOLE_PROGRAM, IS_PORTABLE, users_environment
+from bridge.program import IS_DOUBLE_CLICKED, users_environment
 
 _ERROR_ICON = 0x10
 
@@ -13,7 +12,7 @@ _ERROR_ICON = 0x10
 def alert(message: str) -> None:
     if sys.stderr:
         print(message, file=sys.stderr, flush=True)
-    if not IS_PORTABLE or Path(sys.executable).name == CONSOLE_PROGRAM.name:
+    if not IS_DOUBLE_CLICKED:
         return
     if sys.platform == "win32":
         import ctypes

@@ -31,7 +31,8 @@ def sweep(data_folder: Path) -> None:
                 shutil.rmtree(left) if left.is_dir() else left.unlink()
 
 
-def keep_libraries_from_other_programs() -> None:
-    """PyInstaller has put the folder's libraries and Qt's plugins first, which would break a browser or a shell."""
-    ours = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH") if name in os.environ}
-    set_for_deskhand_alone(ours, {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH_ORIG")})
+def keep_libraries_apart() -> None:
+    """The folder's libraries would break a browser or a shell, and the plugins of the desktop's own Qt the window."""
+    if ours := os.environ.get("LD_LIBRARY_PATH"):  # PyInstaller has put them first.
+        set_for_deskhand_alone({"LD_LIBRARY_PATH": ours}, {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH_ORIG")})
+    set_for_deskhand_alone({"QT_PLUGIN_PATH": ""})

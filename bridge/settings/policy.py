@@ -14,7 +14,8 @@ from bridge.errors import DeskhandError, Refused
 from bridge.language import Text
 from bridge.protocol.record import Record
 
-# No variable can move it, or a user could hide it.
+# No variable may move it, or a user could hide it.
+os.environ.pop("WIN_PD_OVERRIDE_COMMON_APPDATA", None)  # platformdirs would obey it.
 MACHINE_POLICY = {
     "win32": lambda: platformdirs.site_config_path("Deskhand", appauthor=False),
     "darwin": lambda: Path("/Library/Application Support/Deskhand"),

@@ -25,6 +25,7 @@ SHORTEST_PASSPHRASE = 8
 class KeysLocked(DeskhandError):
     en = "Your keys are under a passphrase. Enter it at the top of the window, or set DESKHAND_PASSPHRASE."
     zh = "你的密钥受口令保护。请在窗口顶部输入口令，或设置 DESKHAND_PASSPHRASE。"
+    remedy = "retry"
 
 
 class WrongPassphrase(Invalid):
@@ -83,9 +84,10 @@ class SealedKeys(Keys):
         salt = secrets.token_hex(16) if is_new else self._read().salt
         cipher = _cipher(passphrase, salt)
         kept = {} if is_new else self._decrypted(cipher)
-        self._opened = salt, cipher
-        if is_new or self._for_this_run:
-            self._save(kept)
+        self._opened, copied_in = (salt, cipher), self._filed()
+        if is_new or self._for_this_run or copied_in:
+            self._save(copied_in | kept)
+            self.file.unlink(missing_ok=True)
 
     def start_over(self) -> None:
         """The passphrase may yet be remembered, so the file is kept."""

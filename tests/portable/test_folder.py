@@ -2,6 +2,7 @@ import json
 import os
 import re
 import subprocess
+import time
 
 import pytest
 
@@ -59,10 +60,14 @@ def test_keys_last_one_run_or_wait_under_a_passphrase_and_a_second_launch_finds_
     page.click("[name=api_key]")
     page.type("sk-portable\n")
     page.loses("[name=api_key]")
+    usual = page.js("innerWidth")
+    page.xdotool("mousemove", "--window", page.id, "--", "300", "-8", "click", "--repeat", "2", "1")  # The title bar.
+    maximized = page.wait(f"innerWidth > {usual} && innerWidth")
     page.xdotool("windowminimize", "--sync", page.id)
     assert pc.run(program="Start Deskhand").returncode == 0
     assert eventually(lambda: page.xdotool("getactivewindow", check=False).strip() == page.id)
-    assert page.close() == 0
+    time.sleep(1)  # Time for it to shrink, if it is going to.
+    assert (page.js("innerWidth"), page.close()) == (maximized, 0)
     assert not any(b"sk-portable" in file.read_bytes() for file in (pc.folder / "data").rglob("*") if file.is_file())
 
     pc.move_to("U 盘")
@@ -78,6 +83,13 @@ def test_keys_last_one_run_or_wait_under_a_passphrase_and_a_second_launch_finds_
     page.send("Hi")
     page.sees("Hello there")
     assert [headers["authorization"] for headers in pc.model.headers] == ["Bearer sk-portable"] * 2
+
+
+def test_a_file_dropped_on_the_icon_opens_its_folder(pc):
+    (month := pc.office / "三月").mkdir()
+    (month / "a.csv").touch()
+    pc.let_the_page_be_read()
+    pc.open_window(arguments=[month / "a.csv"]).sees("三月", within="header")
 
 
 def test_every_core_feature_is_in_the_folder(pc):
@@ -139,6 +151,9 @@ def test_a_missing_or_damaged_file_is_named_and_a_double_click_gets_a_dialog(pc)
     page.write_bytes(whole.replace(b"Deskhand", b"DESKHAND"))
     assert "damaged: lib/bridge/web/index.html" in pc.run("doctor").stdout
     assert "no display" in pc.run(program="Start Deskhand", DISPLAY="").stdout
+    assert "--text=No such option" in pc.run("--wrokspace", program="Start Deskhand").stdout
+    (pc.folder / "lib/modules.pyz").unlink()
+    assert "lib/modules.pyz" in pc.run(program="Start Deskhand").stdout
 
 
 def test_a_missing_system_library_is_named(pc):

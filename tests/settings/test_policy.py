@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from bridge.protocol.page import Draft
@@ -123,3 +127,12 @@ def test_a_policy_that_can_not_be_read_stops_every_command(desk, arguments):
     done = desk.command(*arguments, DESKHAND_POLICY=str(desk.home / "missing.toml"), DISPLAY="", WAYLAND_DISPLAY="")
     assert (done.returncode, desk.files()) == (1, {})
     assert "missing.toml can't be used" in done.stdout + done.stderr
+
+
+def test_no_variable_moves_the_machines_policy(tmp_path):
+    def place(**variables):
+        line = [sys.executable, "-c", "from bridge.settings.policy import MACHINE_POLICY; print(MACHINE_POLICY)"]
+        return subprocess.check_output(line, env=os.environ | variables, stdin=subprocess.DEVNULL)
+
+    names = ("WIN_PD_OVERRIDE_COMMON_APPDATA", "PROGRAMDATA", "ALLUSERSPROFILE", "XDG_CONFIG_DIRS")
+    assert place(**dict.fromkeys(names, str(tmp_path))) == place()

@@ -42,6 +42,12 @@ def test_a_key_typed_while_locked_joins_the_others_and_one_can_be_forgotten(seal
     assert (sealed.get(ONE), sealed.get(OTHER)) == ("", "sk-other")
 
 
+def test_plain_keys_that_were_copied_in_go_under_the_passphrase(sealed):
+    sealed.file.write_text('{"one.example": "sk-older", "other.example": "sk-other"}')
+    sealed.enter("四点喝茶 tea 4")
+    assert (sealed.get(ONE), sealed.get(OTHER), sealed.file.exists()) == ("sk-one", "sk-other", False)
+
+
 def test_a_damaged_file_or_a_forgotten_passphrase_loses_no_bytes(sealed, tmp_path):
     sealed.sealed_file.write_text("{")
     with pytest.raises(KeyFileDamaged):
