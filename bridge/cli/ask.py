@@ -22,7 +22,7 @@ from bridge.protocol.progress import progress_events
 @click.option("--json", "as_json", is_flag=True, help="Print one event a line.")
 @common_options
 def ask(text: str, chat: str | None, role: str | None, as_json: bool, workspace: str | None, approve: Approval) -> None:
-    """Run one turn in the terminal."""
+    """Ask for something in plain words, without the window."""
     if not text.strip():
         raise click.UsageError("TEXT is empty. Say what you would like done.")
     with running(workspace, print_error if as_json else None) as app:

@@ -17,13 +17,13 @@ from bridge.protocol.assistant import AssistantFile, AssistantStatus
 
 @click.group()
 def assistant() -> None:
-    """Set up the folder that holds the assistant's persona and memory."""
+    """Set up the folder for the assistant's persona and memory."""
 
 
 @assistant.command()
 @common_options
 def init(workspace: str | None, approve: Approval) -> None:
-    """Create the files that are missing, and make this the assistant's folder."""
+    """Make this the assistant's folder. The files that are missing are created."""
     with running(workspace) as app:
         folder, home = _opened(app, workspace or str(Path.cwd()))
         created = folder.create_missing(home)
@@ -37,7 +37,7 @@ def init(workspace: str | None, approve: Approval) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @common_options
 def status(as_json: bool, workspace: str | None, approve: Approval) -> None:
-    """Show each file's size against its budget, and whether an interview is due."""
+    """Show the files' sizes, and whether an interview is due."""
     with running(workspace) as app:
         folder, home = _opened(app, workspace)
         found = folder.status(home)
@@ -49,7 +49,7 @@ def status(as_json: bool, workspace: str | None, approve: Approval) -> None:
 @assistant.command()
 @common_options
 def docs(workspace: str | None, approve: Approval) -> None:
-    """Refresh README.ai.md and PATH.ai.md, in the folder and in each one at its top."""
+    """Refresh README.ai.md and PATH.ai.md. They go in the folder, and in each one at its top."""
     with running(workspace) as app:
         folder, home = _opened(app, workspace)
         written = [Text(f"Wrote {name}", f"已写入 {name}") for name in folder.refresh_docs(home, Job())]

@@ -27,7 +27,7 @@ _STATES = {
 @click.option("--console", is_flag=True, help="Answer lines of CHAT_ID USER_ID TEXT from standard input.")
 @common_options
 def bot(console: bool, workspace: str | None, approve: Approval) -> None:
-    """Answer in the chat groups that the settings list, until stopped."""
+    """Answer in chat groups, until stopped. The settings list the groups."""
     with running(workspace) as app:
         terminal = Terminal(app.settings.language, approve)
         (_answer_lines if console else _serve)(app.bot, terminal)

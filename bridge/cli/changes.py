@@ -26,6 +26,7 @@ _WORDS = {
     "undone": Text(" (undone)", "（已撤销）"),
     "partly_undone": Text(" (partly undone)", "（已部分撤销）"),
 }
+_NONE = Text("Deskhand has changed nothing in this folder.", "此文件夹还没有改动记录。")
 _WAY_ROUND = Text(
     "For another change, give its ID. `deskhand changes` lists them.",
     "要处理其他改动，请给出其编号。可用 `deskhand changes` 查看。",
@@ -40,7 +41,7 @@ _one_file = click.option("--file", metavar="PATH", help="Only this file of the c
 @click.option("--forget", is_flag=True, help="Drop change ID and its saved files, to free space. This is final.")
 @common_options
 def changes(change_id: int | None, as_json: bool, forget: bool, workspace: str | None, approve: Approval) -> None:
-    """List the workspace's changes, newest first, or show one with its diffs."""
+    """List the workspace's changes, newest first. With an ID, show that one with its diffs."""
     if forget and not change_id:
         raise click.UsageError("--forget needs the ID of a change.")
     with _history(workspace, approve) as (history, terminal, job):
@@ -52,6 +53,8 @@ def changes(change_id: int | None, as_json: bool, forget: bool, workspace: str |
                 print_json(change.model_dump(mode="json"))
             else:
                 _print(change, terminal.language, history if change_id else None)
+        if not (change_id or page.changes):
+            return terminal.say(_NONE)
         used, quota = size(page.used_bytes), size(page.quota_bytes)
         return terminal.say(Text(f"The undo store holds {used} of {quota}.", f"撤销空间已用 {used}，共 {quota}。"))
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,7 @@ import click
 from bridge.app import App
 from bridge.errors import DeskhandError, explain
 from bridge.job import Stopped
-from bridge.language import Text, system_language
+from bridge.language import Text, system_language, visible
 from bridge.workspace.folder import Workspace
 
 if TYPE_CHECKING:
@@ -88,6 +89,12 @@ def history_of(app: App) -> Iterator["History"]:
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+
+
+def print_row(*cells: tuple[str, int]) -> None:
+    """Each cell comes with its column's width, of which a Chinese character takes two."""
+    padded = (text.ljust(width - sum(unicodedata.east_asian_width(c) in "WF" for c in text)) for text, width in cells)
+    click.echo(visible(" ".join(padded).rstrip()))
 
 
 def exit_past_the_window(status: int) -> NoReturn:

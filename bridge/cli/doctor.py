@@ -36,6 +36,11 @@ class PortsOpen(DeskhandError):
     zh = "Deskhand 不应打开任何端口，但发现了 {ports}。请检查是否设置了远程调试变量。"
 
 
+class PortsUnchecked(DeskhandError):
+    en = "Not checked, since the window did not open."
+    zh = "窗口未能打开，因此没有检查。"
+
+
 @dataclass
 class Check:
     name: str
@@ -56,7 +61,7 @@ class Report:
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @common_options
 def doctor(as_json: bool, workspace: str | None, approve: Approval) -> None:
-    """Open the window, check it and this PC, and print a report for IT. It holds no secrets."""
+    """Check the window and this PC, and print a report for IT. It holds no secrets."""
     report = Report()
 
     def finish(error: DeskhandError | None = None) -> None:
@@ -126,6 +131,8 @@ def bound_ports(root: psutil.Process) -> list[int]:
 
 
 def _ports(report: Report) -> Text:
+    if report.engine is None:
+        raise PortsUnchecked
     if report.listening_ports:
         raise PortsOpen(ports=report.listening_ports)
     return Text("none open", "未打开任何端口")

@@ -6,7 +6,7 @@ import click
 from click.core import ParameterSource
 
 from bridge.app import App
-from bridge.cli.common import Approval, common_options, running
+from bridge.cli.common import Approval, common_options, print_row, running
 from bridge.cli.terminal import Terminal
 from bridge.extensions.plugins import errors
 from bridge.job import Job
@@ -49,7 +49,7 @@ def list_plugins(workspace: str | None, approve: Approval) -> None:
 @plugin.command()
 @common_options
 def catalogue(workspace: str | None, approve: Approval) -> None:
-    """Show the plugins of the built-in index, and of the one that PLUGIN_INDEX names."""
+    """Show the plugins on offer. They are the built-in ones, and those of the index that PLUGIN_INDEX names."""
     with running(workspace) as app:
         language = app.settings.language
         for one in _listings(app):
@@ -71,7 +71,7 @@ def show(name: str, workspace: str | None, approve: Approval) -> None:
 @click.argument("name", metavar="PATH|NAME")
 @common_options
 def install(name: str, workspace: str | None, approve: Approval) -> None:
-    """Install a .py or .whl file, or a plugin of the catalogue, and turn it on."""
+    """Install a plugin and turn it on. Name a .py or .whl file, or one in the catalogue."""
     with running(workspace) as app:
         _install(app, _listing(app, name), approve)
 
@@ -80,7 +80,7 @@ def install(name: str, workspace: str | None, approve: Approval) -> None:
 @click.argument("name", required=False)
 @common_options
 def update(name: str | None, workspace: str | None, approve: Approval) -> None:
-    """Install the catalogue's version of one plugin, or of all that differ from it."""
+    """Install the catalogue's version of a plugin. With no NAME, of all that differ from it."""
     with running(workspace) as app:
         wanted = name and app.extensions.plugins.code(name).name
         for listing in _listings(app):
@@ -162,4 +162,4 @@ def _get_leave(app: App, review: Review, approve: Approval) -> None:
 
 
 def _print_row(name: str, version: str, state: str, rest: str) -> None:
-    click.echo(visible(f"{name:<18} {version:<7} {state:<13} {rest}".rstrip()))
+    print_row((name, 18), (version, 7), (state, 13), (rest, 0))

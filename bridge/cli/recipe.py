@@ -16,6 +16,11 @@ from bridge.protocol.entries import ToolRun
 from bridge.protocol.events import EntryChanged, Event
 from bridge.protocol.views import TableView
 
+_NONE = Text(
+    "There is no recipe yet. `deskhand recipe save NAME --chat CHAT` makes one of a finished job.",
+    "还没有流程。可用 `deskhand recipe save 名称 --chat 对话` 把做完的工作存为流程。",
+)
+
 
 @click.group()
 def recipe() -> None:
@@ -27,7 +32,7 @@ def recipe() -> None:
 def list_recipes(workspace: str | None, approve: Approval) -> None:
     """Show each recipe with its file and its inputs."""
     with running(workspace) as app:
-        for each in app.recipes.summaries():
+        for each in (summaries := app.recipes.summaries()):
             inputs = [f"{name}={file}" for name, file in each.inputs.items()]
             details = [
                 each.path,
@@ -35,6 +40,7 @@ def list_recipes(workspace: str | None, approve: Approval) -> None:
                 *inputs,
             ]
             click.echo(visible("\n    ".join([each.name, *filter(None, details)])))
+        app.warnings += [_NONE] * (not summaries)
 
 
 @recipe.command()
@@ -42,7 +48,7 @@ def list_recipes(workspace: str | None, approve: Approval) -> None:
 @click.option("--chat", metavar="CHAT", required=True, help="The name of the chat that did the job.")
 @common_options
 def save(name: str, chat: str, workspace: str | None, approve: Approval) -> None:
-    """Turn a chat's tool calls into a recipe, and print its file's path."""
+    """Turn a chat's tool calls into a recipe, and print its path."""
     with running(workspace) as app:
         if (found := app.chats.store.titled(well_formed(chat))) is None:
             raise NoChatNamed(name=chat)
