@@ -6,7 +6,6 @@ from bridge.protocol.record import Record
 class Preset(Record):
     name: str
     base_url: str
-    needs_key: bool = True
     suggested_model: str = ""
     suggested_for_the_bot: str = ""  # It calls no tools, so a far smaller one will do.
 
@@ -19,8 +18,6 @@ def presets() -> list[Preset]:
         Preset(name="Gemini", base_url="https://generativelanguage.googleapis.com/v1beta/openai"),
         Preset(name="Groq", base_url="https://api.groq.com/openai/v1"),
         Preset(name="Azure", base_url="https://YOUR-RESOURCE.openai.azure.com/openai/v1"),
-        Preset(
-            name="Ollama", base_url="http://localhost:11434/v1", needs_key=False, suggested_for_the_bot="qwen3:0.6b"
-        ),
-        Preset(name="LM Studio", base_url="http://localhost:1234/v1", needs_key=False),
+        Preset(name="Ollama", base_url="http://localhost:11434/v1", suggested_for_the_bot="qwen3:0.6b"),
+        Preset(name="LM Studio", base_url="http://localhost:1234/v1"),
     ]

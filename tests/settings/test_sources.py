@@ -97,5 +97,6 @@ def test_a_data_folder_that_can_not_be_made_is_named_with_the_way_out(tmp_path, 
         folders.data_folder()
 
 
-def test_every_preset_that_takes_a_key_has_an_encrypted_address():
-    assert {parse_base_url(preset.base_url).scheme for preset in presets() if preset.needs_key} == {"https"}
+def test_every_preset_beyond_this_pc_has_an_encrypted_address():
+    urls = [parse_base_url(preset.base_url) for preset in presets()]
+    assert {url.scheme for url in urls if url.host != "localhost"} == {"https"}

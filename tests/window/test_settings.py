@@ -1,6 +1,7 @@
 import stat
 
 from tests.support.model_server import ModelServer, calls, says
+from tests.support.screen import eventually
 
 
 def choose(page, name, value):
@@ -50,6 +51,9 @@ def test_the_drawer_names_overrides_refuses_a_bad_limit_and_switches_theme_and_l
     page.press("Escape")
     page.reload()
     page.sees("报告了错误")
+    page.xdotool("windowsize", page.id, "640", "480")
+    page.wait("!document.querySelector('nav').offsetWidth")
+    assert page.js("document.querySelector('header .history').getBoundingClientRect().right <= innerWidth")
 
 
 def test_a_chinese_system_gets_chinese_and_is_told_of_damaged_settings(desk, open_window, monkeypatch):
@@ -60,3 +64,5 @@ def test_a_chinese_system_gets_chinese_and_is_told_of_damaged_settings(desk, ope
     page.sees("设置文件已损坏", within=".banner")
     page.click(".banner button")
     page.loses(".banner")
+    page.click(".other-folder")
+    assert eventually(lambda: page.xdotool("getactivewindow", "getwindowname", check=False).strip() == "选择文件夹")

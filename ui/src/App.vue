@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ref, useTemplateRef, watchEffect } from "vue";
+import { useTemplateRef, watchEffect } from "vue";
 import ApprovalDialog from "@/components/approval/ApprovalDialog.vue";
 import InterviewBar from "@/components/assistant/InterviewBar.vue";
 import GroupChatPage from "@/components/bot/GroupChatPage.vue";
@@ -20,10 +20,9 @@ import SettingsDrawer from "@/components/settings/SettingsDrawer.vue";
 import { isChangesOpen } from "@/state/changes";
 import { answer, chat, turn } from "@/state/chat";
 import { newChat } from "@/state/chatList";
-import { openPage } from "@/state/pages";
+import { hasSidebar, openPage } from "@/state/pages";
 import { isSettingsOpen, language, setup, theme } from "@/state/setup";
 
-const hasSidebar = ref(innerWidth >= 800);
 const sidebar = useTemplateRef("sidebar");
 const composer = useTemplateRef("composer");
 
@@ -47,14 +46,10 @@ useShortcuts({
 <template>
   <div class="app">
     <ChatSidebar v-show="hasSidebar" ref="sidebar" @new="composer?.focus()" />
-    <GroupChatPage v-if="openPage === 'groups' && setup" :setup="setup" @toggle-sidebar="hasSidebar = !hasSidebar" />
-    <ExtensionsPage
-      v-else-if="openPage === 'extensions' && setup"
-      :setup="setup"
-      @toggle-sidebar="hasSidebar = !hasSidebar"
-    />
+    <GroupChatPage v-if="openPage === 'groups' && setup" :setup="setup" />
+    <ExtensionsPage v-else-if="openPage === 'extensions' && setup" :setup="setup" />
     <main v-else-if="chat">
-      <TopBar :workspace="chat.workspace" @toggle-sidebar="hasSidebar = !hasSidebar" />
+      <TopBar :workspace="chat.workspace" />
       <WarningBanner />
       <LockedBanner v-if="setup?.seal === 'locked'" />
       <MessageList v-if="chat.items.length" :key="chat.id" :conversation="chat" />

@@ -1080,7 +1080,6 @@ export interface Settings {
 export interface Preset {
   name: string;
   base_url: string;
-  needs_key: boolean;
   suggested_model: string;
   suggested_for_the_bot: string;
 }

@@ -1,11 +1,11 @@
 /** Short messages about something that the user has just done. */
 import { shallowRef } from "vue";
-import type { Calls, Text } from "@/bridge/protocol";
+import type { Calls, Problem, Text } from "@/bridge/protocol";
 import { call, type Arguments, type Result } from "@/bridge/python";
 
 const GOOD_NEWS_MS = 5000;
 
-export const toast = shallowRef<{ text: Text | string; isError: boolean }>();
+export const toast = shallowRef<{ text: Text | string; isError: boolean; remedy?: Problem["remedy"] }>();
 
 export function announce(text: string): void {
   const shown = (toast.value = { text, isError: false });
@@ -18,6 +18,6 @@ export async function attempt<Name extends keyof Calls>(
   named: Arguments<Name>,
 ): Promise<Result<Name> | undefined> {
   const outcome = await call(name, named);
-  if ("problem" in outcome) toast.value = { text: outcome.problem.text, isError: true };
+  if ("problem" in outcome) toast.value = { text: outcome.problem.text, isError: true, remedy: outcome.problem.remedy };
   return "value" in outcome ? outcome.value : undefined;
 }

@@ -31,7 +31,7 @@ const provider = computed({
     <select v-bind="field" v-model="provider" name="bot_provider" class="input">
       <option value="">{{ words.appModel }}</option>
       <option v-for="name in setup.installed" :key="name" :value="name">{{ t.offlineMode }} · {{ name }}</option>
-      <option v-for="{ name } in setup.presets" :key="name">{{ name }}</option>
+      <option v-for="{ name } in setup.presets" :key="name" :value="name">{{ t.preset(name) }}</option>
       <option value="custom">{{ t.custom }}</option>
     </select>
   </SettingField>

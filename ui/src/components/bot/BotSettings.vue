@@ -2,6 +2,8 @@
 import { computed, ref, shallowRef } from "vue";
 import type { KeyState, Setup, Text } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
+import { enterPassphrase, whereKeysGo } from "@/components/keys/passphrase";
+import PassphraseField from "@/components/keys/PassphraseField.vue";
 import SettingField from "@/components/settings/SettingField.vue";
 import { say, t } from "@/i18n";
 import { refreshBot } from "@/state/bot";
@@ -22,6 +24,7 @@ const apart = computed({ get: () => values.value.bot_groups_apart, set: (on) => 
 const limit = computed({ get: () => values.value.bot_history_limit, set: (to) => change({ bot_history_limit: to }) });
 
 async function save(): Promise<void> {
+  if (await enterPassphrase()) return;
   const typed = Object.fromEntries(Object.entries(secrets).filter(([, text]) => text !== undefined));
   const outcome = await call("save_bot_settings", { changes: changes.value, secrets: typed as Record<string, string> });
   problem.value = "problem" in outcome ? outcome.problem.text : undefined;
@@ -72,13 +75,14 @@ void attempt("key_state", { base_url: "" }).then((state) => (keys.value = state)
           </template>
         </section>
         <section><BotModel :setup="setup" /></section>
+        <section v-if="setup.seal && setup.seal !== 'open'"><PassphraseField /></section>
       </div>
     </div>
     <footer>
       <div class="column row">
         <p v-if="problem" class="grow problem" role="alert">{{ say(problem) }}</p>
         <p v-else-if="hasSaved && !isChanged" class="grow hint" role="status">{{ words.saved }}</p>
-        <p v-else class="grow hint">{{ keys && (keys.file ? t.keyInFile(keys.file) : t.keyInKeyring) }}</p>
+        <p v-else class="grow hint">{{ whereKeysGo(keys) }}</p>
         <button class="button primary save" :disabled="!isChanged">{{ t.save }}</button>
       </div>
     </footer>

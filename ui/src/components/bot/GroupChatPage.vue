@@ -1,10 +1,11 @@
 <script setup lang="ts">
-import { PanelLeft, X } from "@lucide/vue";
+import { X } from "@lucide/vue";
 import { computed, ref, shallowRef } from "vue";
 import type { Calls, Setup, Text } from "@/bridge/protocol";
 import { call, type Arguments } from "@/bridge/python";
 import IconButton from "@/components/common/IconButton.vue";
 import TabList from "@/components/common/TabList.vue";
+import PageHeader from "@/components/header/PageHeader.vue";
 import { say, t } from "@/i18n";
 import { bar, bot, refreshBot } from "@/state/bot";
 import { refreshSetup } from "@/state/setup";
@@ -15,7 +16,6 @@ import TryOut from "./TryOut.vue";
 import { words } from "./words";
 
 const { setup } = defineProps<{ setup: Setup }>();
-defineEmits<{ toggleSidebar: [] }>();
 const tab = ref<"history" | "settings">("history");
 const failure = shallowRef<Text>();
 const problem = computed(() => bar.value ?? failure.value ?? bot.value?.problem);
@@ -45,9 +45,7 @@ void refreshBot();
 
 <template>
   <main class="group-chat">
-    <header class="row">
-      <IconButton :icon="PanelLeft" :label="t.toggleSidebar" @click="$emit('toggleSidebar')" />
-      <h1 class="grow">{{ words.title }}</h1>
+    <PageHeader :title="words.title">
       <span v-for="{ channel, state } in bot?.connections" :key="channel" class="row hint connection" role="status">
         <HealthDot :state="state" />{{ channelNames[channel] ?? channel }} · {{ words.states[state] }}
       </span>
@@ -58,7 +56,7 @@ void refreshBot();
         <span class="hint">{{ words.off }}</span>
         <button class="button run" :class="{ primary: hasChannel }" @click="start">{{ words.start }}</button>
       </template>
-    </header>
+    </PageHeader>
     <TabList v-if="bot" v-model="tab" :tabs="words.tabs" />
     <div class="notices column">
       <template v-for="one in bot?.connections" :key="one.channel">
@@ -82,15 +80,6 @@ void refreshBot();
 </template>
 
 <style scoped>
-header {
-  gap: 12px;
-  padding: 8px 10px 0;
-}
-
-h1 {
-  font-size: 15px;
-}
-
 .connection {
   gap: 6px;
 }

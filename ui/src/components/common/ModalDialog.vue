@@ -1,11 +1,15 @@
 <script setup lang="ts">
 import { onMounted, useTemplateRef } from "vue";
+import { toast } from "@/state/toasts";
 
 defineProps<{ label: string }>();
 defineEmits<{ close: [] }>();
 
 const dialog = useTemplateRef("dialog");
-onMounted(() => dialog.value?.showModal());
+onMounted(() => {
+  toast.value = undefined; // It would lie half hidden, and could not be closed.
+  dialog.value?.showModal();
+});
 
 /** Closing it natively gives the focus back to where it was. */
 defineExpose({ close: () => dialog.value?.close() });

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, X } from "@lucide/vue";
 import { say, t } from "@/i18n";
+import { isSettingsOpen } from "@/state/setup";
 import { toast } from "@/state/toasts";
 import IconButton from "./IconButton.vue";
 
@@ -13,6 +14,9 @@ const vOnTop = { mounted: (element: HTMLElement) => element.showPopover() };
     <CircleAlert v-if="toast.isError" class="problem" />
     <CircleCheck v-else class="good" />
     <span class="grow">{{ say(toast.text) }}</span>
+    <button v-if="toast.remedy === 'settings' && !isSettingsOpen" class="button" @click="isSettingsOpen = true">
+      {{ t.openSettings }}
+    </button>
     <IconButton :icon="X" :label="t.close" @click="toast = undefined" />
   </div>
 </template>
@@ -20,7 +24,7 @@ const vOnTop = { mounted: (element: HTMLElement) => element.showPopover() };
 <style scoped>
 .toast {
   max-width: min(560px, 90vw);
-  margin: 56px auto auto;
+  margin: 84px auto auto; /* Clear of the tabs of a page. */
   padding: 6px 6px 6px 14px;
   overflow-wrap: anywhere;
 }

@@ -5,6 +5,7 @@ import { words } from "@/components/assistant/words";
 import DownloadCard from "@/components/model/DownloadCard.vue";
 import { baseName, t } from "@/i18n";
 import { chat, inChat } from "@/state/chat";
+import { chooseWorkspace } from "@/state/chatList";
 import { draft } from "@/state/draft";
 import { needsDownload } from "@/state/setup";
 import { suggestionsFor } from "./suggestions";
@@ -35,7 +36,10 @@ function use(text: string): void {
   <div class="empty">
     <div class="column">
       <h1>{{ t.greeting }}</h1>
-      <p>{{ t.worksIn(baseName(workspace)) }} {{ chat?.isAssistant ? words.greeting : "" }}</p>
+      <p>
+        {{ t.worksIn(baseName(workspace)) }} {{ chat?.isAssistant ? words.greeting : "" }}
+        <button class="other-folder" @click="chooseWorkspace">{{ t.otherFolder }}</button>
+      </p>
       <DownloadCard v-if="needsDownload" />
       <div v-else class="suggestions">
         <button v-for="{ icon, text } in suggestions" :key="text" class="quiet" @click="use(text)">
@@ -68,6 +72,14 @@ p {
   margin: 6px 0 20px;
   color: var(--muted);
   overflow-wrap: anywhere;
+}
+
+.other-folder {
+  color: var(--accent);
+}
+
+.other-folder:hover {
+  text-decoration: underline;
 }
 
 .suggestions {

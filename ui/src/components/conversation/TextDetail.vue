@@ -1,9 +1,15 @@
 <script setup lang="ts">
 import { useTemplateRef, watchPostEffect } from "vue";
 import type { TextView } from "@/bridge/protocol";
+import { t } from "@/i18n";
 
 const { view, isLive } = defineProps<{ view: TextView; isLive?: boolean }>();
 const box = useTemplateRef("box");
+
+function inPlainWords(line: string): string {
+  const start = /^@@ -[\d,]+ \+(\d+)[\d,]* @@$/.exec(line)?.[1];
+  return start ? t.value.fromLine(Math.max(1, Number(start))) : line;
+}
 
 watchPostEffect(() => {
   if (isLive && view.text && box.value) box.value.scrollTop = box.value.scrollHeight;
@@ -13,7 +19,9 @@ watchPostEffect(() => {
 <template>
   <div ref="box" class="text verbatim" tabindex="0">
     <template v-if="view.kind === 'diff'">
-      <div v-for="(line, index) in view.text.split('\n')" :key="index" :data-sign="line[0]">{{ line }}</div>
+      <div v-for="(line, index) in view.text.split('\n')" :key="index" :data-sign="line[0]">
+        {{ inPlainWords(line) }}
+      </div>
     </template>
     <template v-else-if="view.kind === 'revisions'">
       <div v-for="(line, index) in view.text.split('\n')" :key="index" class="prose" :data-sign="line[0]">

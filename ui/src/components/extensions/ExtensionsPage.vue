@@ -1,10 +1,8 @@
 <script setup lang="ts">
-import { PanelLeft } from "@lucide/vue";
 import { onUnmounted, ref } from "vue";
 import type { Setup } from "@/bridge/protocol";
-import IconButton from "@/components/common/IconButton.vue";
 import TabList from "@/components/common/TabList.vue";
-import { t } from "@/i18n";
+import PageHeader from "@/components/header/PageHeader.vue";
 import { reviseExtensions } from "@/state/extensions";
 import CatalogueTab from "./CatalogueTab.vue";
 import PluginsTab from "./PluginsTab.vue";
@@ -13,7 +11,6 @@ import ServersTab from "./ServersTab.vue";
 import { words } from "./words";
 
 defineProps<{ setup: Setup }>();
-defineEmits<{ toggleSidebar: [] }>();
 const tab = ref<keyof typeof words.value.tabs>("plugins");
 
 // Their files are edited in other programs.
@@ -23,10 +20,7 @@ onUnmounted(() => removeEventListener("focus", reviseExtensions));
 
 <template>
   <main class="extensions">
-    <header class="row">
-      <IconButton :icon="PanelLeft" :label="t.toggleSidebar" @click="$emit('toggleSidebar')" />
-      <h1>{{ words.title }}</h1>
-    </header>
+    <PageHeader :title="words.title" />
     <TabList v-model="tab" :tabs="words.tabs" />
     <PluginsTab v-if="tab === 'plugins'" @browse="tab = 'catalogue'" />
     <CatalogueTab v-else-if="tab === 'catalogue'" :setup="setup" />
@@ -34,14 +28,3 @@ onUnmounted(() => removeEventListener("focus", reviseExtensions));
     <RolesTab v-else :setup="setup" />
   </main>
 </template>
-
-<style scoped>
-header {
-  gap: 12px;
-  padding: 8px 10px 0;
-}
-
-h1 {
-  font-size: 15px;
-}
-</style>

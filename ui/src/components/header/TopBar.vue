@@ -10,10 +10,10 @@ import { baseName, t } from "@/i18n";
 import { isChangesOpen } from "@/state/changes";
 import { chat, clearContext, turn } from "@/state/chat";
 import { chooseWorkspace } from "@/state/chatList";
+import { toggleSidebar } from "@/state/pages";
 import { isOffline, isSettingsOpen, setup } from "@/state/setup";
 
 defineProps<{ workspace: string }>();
-defineEmits<{ toggleSidebar: [] }>();
 
 const isRecipesOpen = ref(false);
 const model = computed(() => (isOffline.value ? t.value.offlineMode : setup.value?.settings.model || t.value.noModel));
@@ -22,7 +22,7 @@ const hasContext = computed(() => (chat.value?.items.at(-1)?.entry.kind ?? "clea
 
 <template>
   <header class="row">
-    <IconButton :icon="PanelLeft" :label="t.toggleSidebar" @click="$emit('toggleSidebar')" />
+    <IconButton :icon="PanelLeft" :label="t.toggleSidebar" @click="toggleSidebar" />
     <button class="quiet" :title="`${workspace}\n${t.changeWorkspace}`" @click="chooseWorkspace">
       <Folder /><span class="clip">{{ baseName(workspace) }}</span>
     </button>
@@ -34,14 +34,19 @@ const hasContext = computed(() => (chat.value?.items.at(-1)?.entry.kind ?? "clea
     <PrivacySign />
     <span class="grow" />
     <IconButton v-if="hasContext" :icon="Eraser" :label="t.clearContext" :disabled="!!turn" @click="clearContext" />
-    <button class="quiet open-recipes" @click="isRecipesOpen = true"><Repeat />{{ recipeWords.title }}</button>
+    <button class="quiet open-recipes" :title="recipeWords.title" @click="isRecipesOpen = true">
+      <Repeat /><span class="name">{{ recipeWords.title }}</span>
+    </button>
     <RecipesPanel v-if="isRecipesOpen" @close="isRecipesOpen = false" />
-    <button class="quiet history" @click="isChangesOpen = true"><History />{{ t.changes }}</button>
+    <button class="quiet history" :title="t.changes" @click="isChangesOpen = true">
+      <History /><span class="name">{{ t.changes }}</span>
+    </button>
   </header>
 </template>
 
 <style scoped>
 header {
+  container-type: inline-size;
   gap: 2px;
   padding: 8px 10px;
   border-bottom: 1px solid var(--line);
@@ -49,6 +54,17 @@ header {
 
 .quiet {
   min-width: 0;
+}
+
+.open-recipes,
+.history {
+  flex: none;
+}
+
+@container (width < 660px) {
+  .name {
+    display: none;
+  }
 }
 
 .quiet svg {

@@ -2,8 +2,10 @@
 import { LockKeyhole } from "@lucide/vue";
 import { ref } from "vue";
 import ConfirmDialog from "@/components/common/ConfirmDialog.vue";
+import { say } from "@/i18n";
 import { refreshSetup } from "@/state/setup";
 import { attempt } from "@/state/toasts";
+import { refusal } from "./passphrase";
 import PassphraseInput from "./PassphraseInput.vue";
 import { words } from "./words";
 
@@ -14,9 +16,12 @@ const startOver = () => attempt("give_up_passphrase", {}).then(refreshSetup);
 <template>
   <div class="locked row">
     <LockKeyhole />
-    <span class="grow">{{ words.isLocked }}</span>
-    <PassphraseInput />
-    <button class="quiet hint" @click="isGivingUp = true">{{ words.forgotten }}</button>
+    <span v-if="refusal" class="grow problem" role="alert">{{ say(refusal.text) }}</span>
+    <span v-else class="grow">{{ words.isLocked }}</span>
+    <div class="row">
+      <PassphraseInput />
+      <button class="quiet hint" @click="isGivingUp = true">{{ words.forgotten }}</button>
+    </div>
     <ConfirmDialog
       v-if="isGivingUp"
       :title="words.startOverTitle"
@@ -32,12 +37,17 @@ const startOver = () => attempt("give_up_passphrase", {}).then(refreshSetup);
 
 <style scoped>
 .locked {
+  flex-wrap: wrap;
   padding: 8px 10px 8px 16px;
   border-bottom: 1px solid var(--line);
   background: var(--panel);
 }
 
+.grow {
+  flex-basis: 200px;
+}
+
 .locked :deep(.input) {
-  width: 180px;
+  width: 150px;
 }
 </style>

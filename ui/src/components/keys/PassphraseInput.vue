@@ -1,30 +1,30 @@
 <script setup lang="ts">
-import { ref } from "vue";
+import { computed, onUnmounted, useTemplateRef, watch } from "vue";
 import { isSubmit } from "@/components/common/keys";
-import { refreshSetup, setup } from "@/state/setup";
-import { attempt, toast } from "@/state/toasts";
+import { setup } from "@/state/setup";
+import { enterPassphrase, forgetPassphrase, passphrase, refusal } from "./passphrase";
 import { words } from "./words";
 
-const passphrase = ref("");
+defineProps<{ id?: string }>();
+const isLocked = computed(() => setup.value?.seal === "locked");
+const input = useTemplateRef("input");
 
-async function enter(): Promise<void> {
-  toast.value = undefined;
-  await attempt("enter_passphrase", { passphrase: passphrase.value });
-  passphrase.value = "";
-  await refreshSetup();
-}
+watch(refusal, (problem) => problem && input.value?.focus());
+onUnmounted(forgetPassphrase);
 </script>
 
 <template>
   <input
+    :id="id"
+    ref="input"
     v-model="passphrase"
     class="input passphrase"
     type="password"
-    :placeholder="words.passphrase"
+    :placeholder="isLocked ? words.passphrase : words.newPassphrase"
     :aria-label="words.passphrase"
-    @keydown="isSubmit($event) && ($event.preventDefault(), enter())"
+    @keydown="isSubmit($event) && ($event.preventDefault(), enterPassphrase())"
   />
-  <button type="button" class="button" :disabled="!passphrase" @click="enter">
-    {{ setup?.seal === "locked" ? words.unlock : words.set }}
+  <button type="button" class="button" :disabled="!passphrase" @click="enterPassphrase">
+    {{ isLocked ? words.unlock : words.set }}
   </button>
 </template>

@@ -47,8 +47,8 @@ const temperature = computed({
     >
       <select v-bind="field" v-model="provider" name="provider" class="input" autofocus @change="choose">
         <option value="offline">{{ t.offlineMode }}</option>
-        <option v-for="{ name, base_url } in setup.presets" :key="name" :disabled="!isAllowed(base_url)">
-          {{ name }}
+        <option v-for="{ name, base_url } in setup.presets" :key="name" :value="name" :disabled="!isAllowed(base_url)">
+          {{ t.preset(name) }}
         </option>
         <option value="custom">{{ t.custom }}</option>
       </select>

@@ -2,10 +2,9 @@
 import { computed, ref, shallowRef, watch } from "vue";
 import type { KeyState, Problem } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
-import PassphraseInput from "@/components/keys/PassphraseInput.vue";
-import { words as keyWords } from "@/components/keys/words";
+import { whereKeysGo } from "@/components/keys/passphrase";
+import PassphraseField from "@/components/keys/PassphraseField.vue";
 import { say, t } from "@/i18n";
-import { setup } from "@/state/setup";
 import { attempt } from "@/state/toasts";
 import { useForm } from "./form";
 import SettingField from "./SettingField.vue";
@@ -18,11 +17,6 @@ const isListing = ref(false);
 
 const hasSavedKey = computed(() => !!keyState.value?.is_set && key.value === null);
 const typedKey = computed({ get: () => key.value ?? "", set: (typed) => (key.value = typed || null) });
-const whereKeysGo = computed(() => {
-  if (setup.value?.seal) return keyWords.value.whereKeysGo[setup.value.seal];
-  const file = keyState.value?.file;
-  return keyState.value && (file ? t.value.keyInFile(file) : t.value.keyInKeyring);
-});
 
 watch(
   () => values.base_url,
@@ -47,7 +41,7 @@ async function listModels(): Promise<void> {
   <SettingField v-slot="field" name="base_url" :label="t.address">
     <input v-bind="field" v-model.trim="values.base_url" class="input" placeholder="https://…/v1" required />
   </SettingField>
-  <SettingField v-slot="field" name="api_key" :label="t.apiKey" :hint="whereKeysGo">
+  <SettingField v-slot="field" name="api_key" :label="t.apiKey" :hint="whereKeysGo(keyState)">
     <input
       v-bind="field"
       v-model="typedKey"
@@ -59,10 +53,8 @@ async function listModels(): Promise<void> {
       {{ t.forgetKey }}
     </button>
   </SettingField>
-  <SettingField v-if="setup?.seal && setup.seal !== 'open'" :label="keyWords.passphrase"
-    ><PassphraseInput
-  /></SettingField>
-  <SettingField v-slot="field" name="model" :label="t.model">
+  <PassphraseField />
+  <SettingField v-slot="field" name="model" :label="t.model" :hint="values.model ? undefined : t.modelHint">
     <input v-bind="field" v-model.trim="values.model" class="input" spellcheck="false" />
     <button type="button" class="button list" :disabled="field.disabled || isListing" @click="listModels">
       {{ t.listModels }}

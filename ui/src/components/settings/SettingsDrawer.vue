@@ -6,6 +6,7 @@ import AssistantTab from "@/components/assistant/AssistantTab.vue";
 import { words } from "@/components/assistant/words";
 import SideDrawer from "@/components/common/SideDrawer.vue";
 import TabList from "@/components/common/TabList.vue";
+import { enterPassphrase } from "@/components/keys/passphrase";
 import VoiceSection from "@/components/voice/VoiceSection.vue";
 import { say, t } from "@/i18n";
 import { refreshSetup } from "@/state/setup";
@@ -24,6 +25,7 @@ const tab = ref<"general" | "assistant">("general");
 const problem = shallowRef<Problem>();
 
 async function save(): Promise<void> {
+  if (await enterPassphrase()) return;
   const outcome = await call("save_settings", unsaved.value);
   problem.value = "problem" in outcome ? outcome.problem : undefined;
   await refreshSetup();

@@ -1,0 +1,45 @@
+import { mount } from "@vue/test-utils";
+import { beforeEach, expect, test } from "vitest";
+import TextDetail from "@/components/conversation/TextDetail.vue";
+import OfferList from "@/components/extensions/OfferList.vue";
+import SettingsDrawer from "@/components/settings/SettingsDrawer.vue";
+import { setup } from "@/state/setup";
+
+beforeEach(() => void (setup.value = { settings: { language: "zh" } }));
+
+test("a diff names its line in words, and leaves a file's own lines alone", () => {
+  const view = { kind: "diff", text: "@@ -11,2 +12,3 @@\n+@@ -1 +1 @@\n@@ -1 +0,0 @@" };
+  const lines = mount(TextDetail, { props: { view } }).findAll("[data-sign]");
+  expect(lines.map((line) => line.text())).toEqual(["第 12 行起", "+@@ -1 +1 @@", "第 1 行起"]);
+});
+
+test("a Chinese page shows a tool's Chinese title, or its description where it has none", () => {
+  const offers = [
+    { name: "merge", title: { en: "Merge PDFs", zh: "合并 PDF" }, description: "Join PDFs." },
+    { name: "count", title: { en: "Count", zh: "Count" }, description: "Count words." },
+  ];
+  const shown = () =>
+    mount(OfferList, { props: { offers } })
+      .findAll("li")
+      .map((one) => one.text());
+  expect(shown()).toEqual(["merge 合并 PDF", "count Count words."]);
+  setup.value = { settings: { language: "en" } };
+  expect(shown()).toEqual(["merge Join PDFs.", "count Count words."]);
+});
+
+test("Qwen goes by its Chinese name, and choosing it fills in its address", async () => {
+  const presets = [{ name: "Qwen", base_url: "https://qwen.example/v1" }];
+  setup.value = {
+    settings: { language: "zh", model: "" },
+    sources: {},
+    locked: [],
+    catalogue: [],
+    installed: [],
+    presets,
+  };
+  const stubs = { SideDrawer: { template: "<div><slot /></div>" } };
+  const drawer = mount(SettingsDrawer, { props: { setup: setup.value }, global: { stubs } });
+  await drawer.get("select[name=provider]").setValue("Qwen");
+  expect(drawer.get("option[value=Qwen]").text()).toBe("通义千问");
+  expect(drawer.get("input[name=base_url]").element.value).toBe("https://qwen.example/v1");
+});
