@@ -13,16 +13,17 @@ found = Analysis(
     hiddenimports=choosing.imported_by_name(project),
     datas=choosing.data_files(project),
     excludes=choosing.UNUSED_MODULES,
+    runtime_hooks=[f"{SPECPATH}/shared_modules.py"],
 )
 files = choosing.trimmed([*found.binaries, *found.datas])
 sources = [source for _, source, kind in (*files, *found.pure) if kind != "SYMLINK"]
 Path(workpath, "sources.json").write_text(json.dumps(sources))
 
-modules = PYZ(found.pure)
+shared, own = PYZ(found.pure), PYZ(choosing.needed_to_report_damage(found.pure))
 programs = [
     EXE(
-        modules,
-        found.scripts,
+        own,
+        [script for script in found.scripts if script[0] not in choosing.UNUSED_HOOKS],
         [("X utf8", None, "OPTION")],
         name=name,
         console=has_console,
@@ -33,4 +34,4 @@ programs = [
     # Not Deskhand and deskhand: on Windows those are one name.
     for name, has_console in (("Start Deskhand", False), ("deskhand", True))
 ]
-COLLECT(*programs, files, name="Deskhand")
+COLLECT(*programs, files, [("modules.pyz", shared.name, "DATA")], name="Deskhand")

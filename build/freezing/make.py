@@ -7,6 +7,7 @@ import platform
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 from pathlib import Path
 
@@ -80,10 +81,12 @@ def list_contents(folder: Path) -> None:
 
 
 def pack(folder: Path) -> Path:
-    name = folder.with_name(f"Deskhand-{__version__}-{SYSTEM}-{platform.machine().lower()}")
-    archive = Path(
-        shutil.make_archive(str(name), "zip" if SYSTEM == "windows" else "gztar", folder.parent, folder.name)
-    )
+    name = f"Deskhand-{__version__}-{SYSTEM}-{platform.machine().lower()}"
+    if SYSTEM == "windows":
+        archive = Path(shutil.make_archive(str(folder.with_name(name)), "zip", folder.parent, folder.name))
+    else:
+        with tarfile.open(archive := folder.with_name(f"{name}.tar.gz"), "w:gz", compresslevel=5) as packed:
+            packed.add(folder, folder.name)
     archive.with_name(f"{archive.name}.sha256").write_text(f"{sha256_of(archive)}  {archive.name}\n", newline="\n")
     return archive
 

@@ -12,9 +12,9 @@ RUNS = 7
 BARE = [*LAUNCHER, str(Path(__file__).with_name("bare.py"))]
 
 
-def measure(workspace, _server):
+def measure(workspace, _server, program=DRIVEN, bare_page=BARE):
     # In turns, after one run each that fills the disk cache.
-    runs = [(_start(workspace, DRIVEN), _start(workspace, BARE)) for _ in range(RUNS + 1)][1:]
+    runs = [(_start(workspace, program), _start(workspace, bare_page)) for _ in range(RUNS + 1)][1:]
     for index, (name, unit) in enumerate([("first paint", "ms"), ("idle memory (PSS)", "MiB")]):
         ours, bare = (median(run[side][index] for run in runs) for side in (0, 1))
         yield f"{name}: {ours:.0f} {unit}, {ours / bare:.2f}x the bare page's {bare:.0f} {unit}"
