@@ -1,6 +1,7 @@
 """Windows' side of Deskhand, as far as Wine shows it."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -22,10 +23,10 @@ SYSTEM_TESTS = [
 ]
 
 
-def under_wine(*arguments):
+def under_wine(*arguments, status=0):
     done = subprocess.run([sys.executable, PROJECT / "build/wine.py", *arguments], capture_output=True)
     said = done.stdout.decode(errors="replace")
-    assert done.returncode == 0, said[-6000:] + done.stderr.decode(errors="replace")[-2000:]
+    assert done.returncode == status, said[-6000:] + done.stderr.decode(errors="replace")[-2000:]
     return said
 
 
@@ -35,16 +36,26 @@ def test_windows_python_passes_the_tests_that_turn_on_the_system():
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
+    """DESKHAND_WINDOWS_FOLDER names one that is built already."""
     out = tmp_path_factory.mktemp("windows")
-    under_wine("build/freezing/make.py", "--out", f"Z:{out}", "--no-archive")
-    (out / "办公 [v1]").mkdir()
-    yield (out / "Deskhand").rename(out / "办公 [v1]/Deskhand")
+    if not (built := os.environ.get("DESKHAND_WINDOWS_FOLDER")):
+        under_wine("build/freezing/make.py", "--out", f"Z:{out}", "--no-archive")
+    yield shutil.copytree(built or out / "Deskhand", out / "办公 [v1]/Deskhand")
     shutil.rmtree(out)
 
 
-@pytest.mark.xfail(strict=True, reason="NOT MET: it is 226 MB, since each of its two programs holds all the modules")
 def test_the_windows_folder_is_at_most_220_mb(folder):
     assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 220 * 10**6
+
+
+def test_the_windows_folder_has_every_loader_that_pywebview_looks_for(folder):
+    loaders = folder.glob("lib/webview/lib/runtimes/*/native/WebView2Loader.dll")
+    assert {loader.parents[1].name for loader in loaders} == {"win-arm64", "win-x64", "win-x86"}
+
+
+def test_the_windows_folder_names_what_its_window_lacks(folder, desk):
+    said = under_wine("--program", folder / "deskhand.exe", "--workspace", f"Z:{desk.root}", status=1)
+    assert "The window needs Microsoft .NET Framework" in said
 
 
 def test_the_windows_folder_answers_runs_a_tool_and_undoes_it(folder, desk, model, monkeypatch):
