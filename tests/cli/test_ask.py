@@ -11,6 +11,15 @@ from tests.support.model_server import Stream, calls, chunk, refuses, says, stal
 from tests.support.screen import eventually
 
 
+@pytest.fixture
+def in_the_foreground():
+    """A background job ignores Ctrl+C, and one under nohup a closed terminal. So would a Deskhand that it starts."""
+    before = {number: signal.signal(number, signal.default_int_handler) for number in (signal.SIGINT, signal.SIGHUP)}
+    yield
+    for number, handler in before.items():
+        signal.signal(number, handler)
+
+
 def events(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -87,7 +96,7 @@ def test_errors_follow_the_systems_language(desk, model):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows can't send Ctrl+C to one process")
-def test_ctrl_c_stops_the_turn_and_keeps_its_words(desk, model):
+def test_ctrl_c_stops_the_turn_and_keeps_its_words(desk, model, in_the_foreground):
     model.will(stalls("So far\n"))
     with subprocess.Popen([*DESKHAND, "ask", "Hello"], cwd=desk.root, stdout=subprocess.PIPE) as process:
         assert process.stdout.readline() == b"So far\n"
@@ -98,7 +107,7 @@ def test_ctrl_c_stops_the_turn_and_keeps_its_words(desk, model):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows can't send Ctrl+C to one process")
-def test_ctrl_c_at_a_question_denies_and_ends_with_done(desk, model):
+def test_ctrl_c_at_a_question_denies_and_ends_with_done(desk, model, in_the_foreground):
     desk.write({"a.txt": "text"})
     model.will(calls("delete_file", path="a.txt"))
     command, pipe = [*DESKHAND, "ask", "Delete", "--json", "--approve", "ask"], subprocess.PIPE
@@ -113,7 +122,7 @@ def test_ctrl_c_at_a_question_denies_and_ends_with_done(desk, model):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
-def test_a_tool_that_is_ended_takes_its_command_with_it_and_says_so(desk, name):
+def test_a_tool_that_is_ended_takes_its_command_with_it_and_says_so(desk, name, in_the_foreground):
     command = [*DESKHAND, "tool", "execute_command", '{"command": "touch begun; sleep 99"}', "--approve", "all"]
     with subprocess.Popen(command, cwd=desk.root, stdout=subprocess.PIPE) as process:
         assert eventually((desk.root / "begun").exists)
