@@ -15,7 +15,7 @@ from bridge.privacy.known import Known
 from bridge.privacy.ledger import Exposure
 from bridge.privacy.sheets import Layout, Study, study
 from bridge.protocol.privacy import Kind
-from bridge.tables.address import Area, column_letters
+from bridge.tables.address import Area, column_letters, sheet_and_cells
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.query.reference import Reference
 from bridge.workspace.folder import Place, Workspace
@@ -101,7 +101,7 @@ class Sources:
         file = self._workspace.file(str(arguments["path"]))
         reference = Reference(file, facts.get("sheet"), encoding=arguments.get("encoding"))
         if "cells" in facts:
-            layout, area = self._layout(reference), Area.parse(str(arguments["range"]).rpartition("!")[2])
+            layout, area = self._layout(reference), Area.parse(sheet_and_cells(str(arguments["range"]))[1])
             columns = {at + 1 - area.left: kind for at, kind in layout.private.items() if at + 1 >= area.left}
             return Exposure(
                 has_marks=_has_marks(layout), columns=columns, first_row=max(0, layout.first_row - area.top)

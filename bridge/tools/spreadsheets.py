@@ -12,7 +12,7 @@ from bridge.job import Job
 from bridge.language import Text, count
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tables.address import EVERY_CELL, Area
+from bridge.tables.address import EVERY_CELL, Area, sheet_and_cells
 from bridge.tools.reports import landed
 from bridge.tools.table_views import ROWS_ON_SCREEN, table_view
 from bridge.workspace.actions import Read, Write
@@ -70,7 +70,7 @@ def _with_formulas(result: Result, path: Path, cells: str | None, job: Job) -> R
     from bridge.tables.formulas.oddities import inspect
 
     facts: dict[str, Any] = dict(result.facts)
-    area = Area.parse(cells.rpartition("!")[2]) if cells else EVERY_CELL
+    area = Area.parse(sheet_and_cells(cells)[1]) if cells else EVERY_CELL
     found = inspect(open_sheet(path, job, facts["sheet"], facts["encoding"]), area)
     oddities = [{name: value for name, value in vars(each).items() if value is not None} for each in found.oddities]
     facts["notes"] = [*facts["notes"], *found.notes]
