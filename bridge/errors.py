@@ -7,7 +7,8 @@ import sys
 from pathlib import PurePath
 from typing import ClassVar, Literal
 
-from bridge.language import Language, Text, well_formed
+from bridge.language import Text
+from bridge.notes import phrase
 
 Code = Literal["denied", "refused", "disabled", "not_found", "invalid", "failed"]
 Remedy = Literal["retry", "settings", "download"]
@@ -22,11 +23,8 @@ class DeskhandError(Exception):
     remedy: ClassVar[Remedy | None] = None
 
     def __init__(self, **facts: object) -> None:
-        def fill(template: str, language: Language) -> str:
-            worded = {name: fact[language] if isinstance(fact, Text) else fact for name, fact in facts.items()}
-            return well_formed(template.format_map(worded))
-
-        self.text = Text(fill(self.en, "en"), fill(self.zh, "zh"))
+        self.wording = phrase(self.en, self.zh, **facts)
+        self.text = self.wording.text
         super().__init__(self.text.en)
 
 

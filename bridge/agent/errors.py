@@ -31,6 +31,11 @@ class NotApproved(Denied):
     zh = "未获批准：{command}"
 
 
+class NotApprovedOnAdvice(Denied):
+    en = "Not approved: {command}. {advice}"
+    zh = "未获批准：{command}。{advice}"
+
+
 class NotApprovedBecause(Denied):
     en = "Not approved: {command}. The user's reason: {reason}"
     zh = "未获批准：{command}。理由：{reason}"

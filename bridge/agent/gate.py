@@ -1,7 +1,7 @@
 """The one way from a call to its effect: validate, preview, ask where needed, perform, report."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 
@@ -13,6 +13,7 @@ from bridge.audit import AuditLog
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job, Stopped
 from bridge.language import Text, some, visible
+from bridge.notes import Note, by_level, joined
 from bridge.protocol.entries import ToolCall, ToolRun, new_id
 from bridge.protocol.events import Answer, ApprovalRequired, Choice, Emit, EntryChanged
 from bridge.protocol.views import PlanView, TextView
@@ -59,9 +60,9 @@ class Gate:
         try:
             self.audit.record("call", tool=call.name, call=call.id, arguments=_without_contents(call.arguments))
             result = self._result(call, run, assistant_message, replace(self.job, on_output=show_output))
-            facts, read = _json({"ok": True, **result.facts}), self.change.files_read
+            facts, read = _json({"ok": True, **_told(result.notes), **result.facts}), self.change.files_read
             run = run.but(state="done", summary=result.summary, result=facts, view=result.view, files_read=read)
-            run = run.but(pictures=list(result.pictures))
+            run = run.but(pictures=list(result.pictures), notes=list(result.notes or ()))
         except Stopped:
             run = run.but(state="stopped")
             raise
@@ -94,7 +95,8 @@ class Gate:
             raise errors.ReadOnly(command=_visible(preview.command))
         beyond_undo = list(self._beyond_undo(action))
         warnings = [*preview.warnings, *beyond_undo, *[_FOUND_IN_TEXT] * (call.flaw == "found_in_text")]
-        if not (warnings or preview.always_asks or (preview.is_change and self.asks_before_every_change)):
+        must_ask = bool(warnings or preview.always_asks or (preview.is_change and self.asks_before_every_change))
+        if not (must_ask or preview.advice):
             return action
         ways: dict[Choice, Action[Outcome]] = {**action.alternatives(), "allow": action}
         request = ApprovalRequired(
@@ -104,10 +106,11 @@ class Gate:
             shown=_visible(preview.command),
             assistant_message=assistant_message,
             title=preview.title,
-            warnings=list(map(_visible, warnings)),
+            warnings=list(map(_visible, [*warnings, *preview.advice])),
             notes=[*preview.notes, *[_UNDOABLE] * bool(action.displaced and not beyond_undo)],
             detail=preview.detail and for_the_card(preview.detail),
             choices=["deny", *ways],
+            is_advice=not must_ask,
         )
         with action.while_asking():
             answer = self.approve(request)
@@ -116,8 +119,11 @@ class Gate:
         self.job.check()
         if choice in ways:
             return ways[choice]
-        denial = errors.NotApprovedBecause if answer.reason else errors.NotApproved
-        raise denial(command=request.shown, reason=answer.reason)
+        if answer.reason:
+            raise errors.NotApprovedBecause(command=request.shown, reason=answer.reason)
+        if preview.advice:
+            raise errors.NotApprovedOnAdvice(command=request.shown, advice=joined(preview.advice))
+        raise errors.NotApproved(command=request.shown)
 
     def _beyond_undo(self, action: Action[Outcome]) -> Iterator[Text]:
         if unsaved := self.change.too_large_to_save(action.displaced, self.job):
@@ -130,7 +136,15 @@ class Gate:
 
 def _failed(run: ToolRun, error: DeskhandError) -> ToolRun:
     result = _json({"ok": False, "error": {"code": error.code, "message": error.text.en}})
-    return run.but(state="denied" if error.code == "denied" else "failed", summary=error.text, result=result)
+    cause = Note(type(error).__name__, "error", error.wording)
+    return run.but(
+        state="denied" if error.code == "denied" else "failed", summary=error.text, result=result, notes=[cause]
+    )
+
+
+def _told(notes: Sequence[Note] | None) -> dict[str, list[str]]:
+    """They come first, so that a result which is cut to fit the context keeps them."""
+    return {} if notes is None else by_level(notes, lambda each: each.text.en)
 
 
 def _without_contents(arguments: str) -> object:

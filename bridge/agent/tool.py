@@ -14,6 +14,7 @@ from bridge.agent.asking import Asker
 from bridge.job import Job
 from bridge.language import Text
 from bridge.models.prompt import Json
+from bridge.notes import Note
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.record import faults_in
 from bridge.protocol.views import View
@@ -35,6 +36,8 @@ class Result:
     view: View | None = None
     pictures: Sequence[str] = ()
     """Photos and scanned pages for the model to look at."""
+    notes: Sequence[Note] | None = None
+    """The model gets them as `warnings` and `notes`, and the screen shows all but the routine ones unfolded."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import BinaryIO, Self
 
 from bridge.charts.errors import UnknownPictureFormat
 from bridge.charts.picture import font_notes, picture
+from bridge.notes import Note
 from bridge.protocol.charts import Chart
 from bridge.tables.writing.chart_sheet import began_as_chart
 from bridge.workspace.folder import Place, Workspace
@@ -30,7 +31,7 @@ class Destination:
         """A pattern passes over it, or a second run would count the first. A user's own workbook is still read."""
         return file == self.file and began_as_chart(file.path)
 
-    def write(self, chart: Chart, target: BinaryIO) -> list[str]:
+    def write(self, chart: Chart, target: BinaryIO) -> list[Note]:
         """Write the whole new file to `target`, and return notes."""
         if self._suffix == ".svg":
             target.write(picture(chart, "svg"))

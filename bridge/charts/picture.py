@@ -5,6 +5,7 @@ from functools import cache
 from bridge.charts.drawing.canvas import font_family
 from bridge.charts.drawing.layout import draw
 from bridge.charts.wording import is_chinese
+from bridge.notes import Note, warning
 from bridge.protocol.charts import Chart, PictureFormat, Theme
 
 _WIDTH = 800
@@ -16,9 +17,10 @@ def picture(chart: Chart, form: PictureFormat, theme: Theme = "light") -> bytes:
     return svg.encode() if form == "svg" else _png(svg)
 
 
-def font_notes(chart: Chart) -> list[str]:
+def font_notes(chart: Chart) -> list[Note]:
     if is_chinese(chart) and not _has_chinese_font():
-        return ["This PC has no Chinese font, so the PNG can't show Chinese text. Save it as .svg or .xlsx instead."]
+        en = "This PC has no Chinese font, so the PNG can't show Chinese text. Save it as .svg or .xlsx instead."
+        return [warning("no_font", en, "这台电脑没有中文字体，PNG 无法显示中文。请改存为 .svg 或 .xlsx。")]
     return []
 
 

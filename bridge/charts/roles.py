@@ -10,7 +10,6 @@ from bridge.charts.periods import as_moment, grain_of, period_name
 from bridge.charts.wording import has_chinese
 from bridge.language import some
 from bridge.protocol.charts import ChartKind
-from bridge.tables.notes import quote
 from bridge.tables.values import Cell, as_text
 
 MOST_SERIES = 12  # Or slices: one for each colour.
@@ -63,12 +62,12 @@ def roles_of(columns: list[Column], kind: ChartKind, *, is_grouped: bool) -> Rol
     texts = [one for one in rest if not one.is_number or (one in may_be_years and one.is_years)]
     measures = [one for one in rest if one not in texts]
     if not measures:
-        described = (f"{quote(one.name)} ({'numbers' if one.is_number else 'not numbers'})" for one in columns)
+        described = (f"“{one.name}” ({'numbers' if one.is_number else 'not numbers'})" for one in columns)
         raise errors.NoNumbers(columns=some(described))
     if kind == "scatter":
         return _scatter_roles(x, texts, measures)
     if kind == "pie" and measures[1:]:
-        raise errors.PieOfSeveral(columns=some(quote(one.name) for one in measures))
+        raise errors.PieOfSeveral(columns=some(f"“{one.name}”" for one in measures))
     if not texts:
         return Roles(x, measures)
     group = _joined(texts)
@@ -84,7 +83,7 @@ def roles_of(columns: list[Column], kind: ChartKind, *, is_grouped: bool) -> Rol
 def _scatter_roles(x: Column, texts: list[Column], measures: list[Column]) -> Roles:
     if not (x.is_number or x.is_time):
         if not measures[1:]:
-            raise errors.ScatterOfLabels(x=quote(x.name))
+            raise errors.ScatterOfLabels(x=f"“{x.name}”")
         texts, (x, *measures) = [x, *texts], measures
     groups = [one for one in texts if len(set(one.cells)) <= min(MOST_SERIES, len(one.cells) - 1)][:1]
     names = [one for one in texts if one not in groups]

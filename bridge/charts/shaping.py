@@ -10,9 +10,9 @@ from bridge.charts.order import in_sequence, natural
 from bridge.charts.periods import as_moment, grain_of, unbroken
 from bridge.charts.roles import MOST_SERIES, Column, Roles, roles_of
 from bridge.charts.wording import slices_of
-from bridge.language import count, some
+from bridge.language import Text
+from bridge.notes import Note, cell_text, listed, note, quoted
 from bridge.protocol.charts import Chart, ChartKind, Series, XKind
-from bridge.tables.notes import quote
 
 MOST_POINTS = 5000
 MOST_BARS, MOST_LABELS = 400, 100
@@ -23,7 +23,7 @@ Key = tuple[X, int]  # A scatter chart may have many points at one x, so there t
 Figures = dict[str, dict[Key, Decimal | None]]  # By series.
 
 
-def shape(columns: list[Column], kind: ChartKind, title: str, sql: str) -> tuple[Chart, list[str]]:
+def shape(columns: list[Column], kind: ChartKind, title: str, sql: str) -> tuple[Chart, list[Note]]:
     """The chart, and notes for the model."""
     if not columns[0].cells:
         raise errors.NoRows
@@ -33,13 +33,18 @@ def shape(columns: list[Column], kind: ChartKind, title: str, sql: str) -> tuple
     keys = {row: (x, row if kind == "scatter" else 0) for row, x in enumerate(xs) if x is not None}
     found = _series(roles, keys)
     if not any(value is not None for values in found.values() for value in values.values()):
-        raise errors.NoValues(x=quote(roles.x.name))
+        raise errors.NoValues(x=f"“{roles.x.name}”")
     places, x_kind = _places(in_sequence(found.values(), keys.values()), kind, is_ordered)
-    notes = [f"Each value of {quote(roles.group.name)} is a series."] if roles.group else []
+    notes = (
+        [note("series", "Each value of “{name}” is a series.", "“{name}”的每个值是一个系列。", name=roles.group.name)]
+        if roles.group
+        else []
+    )
     if is_grouped and not is_ordered:  # The engine gives groups in no fixed order.
         found = {name: found[name] for name in sorted(found, key=natural)} if roles.group else found
         if isinstance(places[0][0], str):
-            notes.append(f"With no ORDER BY, the labels were sorted by {_sort_labels(places, found, kind)}.")
+            en, zh = "With no ORDER BY, the labels were sorted by {key}.", "查询未指定顺序，已按{key}排序。"
+            notes.append(note("sorted", en, zh, key=_sort_labels(places, found, kind)))
     names = roles.point_names.labels() if roles.point_names else []
     chart = Chart(
         kind=kind,
@@ -57,10 +62,15 @@ def shape(columns: list[Column], kind: ChartKind, title: str, sql: str) -> tuple
     )
     _check_fits(chart)
     if unplaced := len(xs) - len(keys):
-        notes.append(f"Not drawn: {count(unplaced, 'row')} with no {quote(roles.x.name)} to place on the axis.")
+        en, zh = (
+            "Not drawn: {rows:row} with no “{name}” to place on the axis.",
+            "有 {rows:,} 行缺少“{name}”，没有画出。",
+        )
+        notes.append(note("not_drawn", en, zh, rows=unplaced, name=roles.x.name))
     points = len(keys) * len(roles.measures) if kind == "scatter" else len(places) * len(found)
     if gaps := points - sum(value is not None for one in chart.series for value in one.values):
-        notes.append(f"Left as gaps, not zeros: {count(gaps, 'value')} missing or not a number.")
+        en = "Left as gaps, not zeros: {gaps:value} missing or not a number."
+        notes.append(note("gaps", en, "有 {gaps:,} 个值缺失或不是数字，图中留空，不当作 0。", gaps=gaps))
     return chart, notes
 
 
@@ -79,10 +89,10 @@ def _series(roles: Roles, keys: dict[int, Key]) -> Figures:
         for row, key in keys.items():
             name = " · ".join([*groups[row : row + 1], *[measure.name] * (not groups or len(roles.measures) > 1)])
             if key in (values := found.setdefault(name, {})):
-                raise errors.RepeatedLabel(label=quote(" · ".join([roles.x.labels()[row], *groups[row : row + 1]])))
+                raise errors.RepeatedLabel(label=quoted(" · ".join([roles.x.labels()[row], *groups[row : row + 1]])))
             values[key] = numbers[row]
     if len(found) > MOST_SERIES:
-        raise errors.TooManySeries(count=len(found), names=some(map(quote, found), 3), limit=MOST_SERIES)
+        raise errors.TooManySeries(count=len(found), names=listed(map(quoted, found), 3), limit=MOST_SERIES)
     return found
 
 
@@ -98,13 +108,13 @@ def _places(places: list[Key], kind: ChartKind, is_ordered: bool) -> tuple[list[
     return sorted(places), "number"
 
 
-def _sort_labels(places: list[Key], found: Figures, kind: ChartKind) -> str:
+def _sort_labels(places: list[Key], found: Figures, kind: ChartKind) -> Text:
     """Names are ranked. Labels with digits, such as Q1 or 30-60, have an order of their own."""
     places.sort(key=lambda place: natural(str(place[0])))
     if kind == "line" or all(any(map(str.isdecimal, str(label))) for label, _ in places):
-        return "name"
+        return Text("name", "名称")
     places.sort(key=lambda place: -sum(values.get(place) or 0 for values in found.values()))
-    return "size"
+    return Text("size", "大小")
 
 
 def _spelled(value: str | Decimal) -> str:
@@ -124,6 +134,6 @@ def _check_fits(chart: Chart) -> None:
             raise errors.TooManySlices(count=labels, limit=MOST_SERIES)
         shares = slices_of(chart)
         if (least := min(shares)) < 0:
-            raise errors.NegativeSlice(label=quote(chart.xs[shares.index(least)]), value=f"{least:,f}")
+            raise errors.NegativeSlice(label=quoted(chart.xs[shares.index(least)]), value=cell_text(f"{least:,f}"))
         if not any(shares):
             raise errors.EmptyPie

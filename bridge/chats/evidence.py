@@ -98,6 +98,7 @@ class Evidence:
         if call.has_no_source() and amounts and amounts <= made_up:
             return  # Arithmetic on numbers from nowhere.
         numbers = Numbers([*call.cells(), *((value, None) for value in call.other_numbers())])
+        numbers.drop_echoes(call.stale_totals() - call.computed())
         numbers.drop_echoes(typed.union(*(self._made_up.get(name, ()) for name in run.files_read)))
         labels = f"{call.sql} {call.facts.get('columns', '')}"
         in_percent, in_thousands = bool(_IN_PERCENT.search(labels)), bool(_IN_THOUSANDS.search(labels))

@@ -8,6 +8,7 @@ from bridge.chats.store import Chat
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Language, Text
+from bridge.notes import unfolded
 from bridge.protocol.entries import Entry, FilesChanged, InterviewStage, Notice, Reply, ToolRun, UserMessage
 from bridge.workspace.folder import Workspace
 
@@ -68,7 +69,10 @@ def as_markdown(chat: Chat, entries: Sequence[Entry], language: Language) -> str
                 parts.append(entry.text)
                 if warning := not_computed(entry):
                     parts.append(f"> {warning[language]}")
-            case ToolRun(summary=text) | FilesChanged(summary=text) | Notice(text=text) | InterviewStage(text=text):
+            case ToolRun(summary=summary, notes=notes):
+                said = (summary, *(note.text for note in unfolded(notes)))
+                parts += [f"> {' '.join(text[language].split())}" for text in said]
+            case FilesChanged(summary=text) | Notice(text=text) | InterviewStage(text=text):
                 parts.append(f"> {' '.join(text[language].split())}")
             case _:
                 parts.append(f"---\n\n> {_CLEARED[language]}")

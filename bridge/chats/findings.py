@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from bridge.notes import Quote
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.views import TableView
 from bridge.render.numerals import half_a_place, values_in
@@ -56,7 +57,7 @@ class Numbers:
 class Call:
     def __init__(self, run: ToolRun) -> None:
         self._grid = run.view.rows if isinstance(run.view, TableView) else None
-        self._files_read = run.files_read
+        self._files_read, self._notes = run.files_read, run.notes
         self.arguments, self.facts = _parsed(run.arguments), _parsed(run.result)
         self.sql = _TABLE_OR_COMMENT.sub(" ", str(self.arguments.get("sql", "")))
 
@@ -98,6 +99,18 @@ class Call:
             yield Decimal(len(sources))
             for tally in ("rows_read", "rows_skipped"):
                 yield sum(_values([source.get(tally) for source in sources]), Decimal(0))
+
+    def stale_totals(self) -> set[Decimal]:
+        """What a sheet's own totals say, where its rows add up to something else."""
+        stale = (note.wording.parts for note in self._notes if note.kind == "stale_total")
+        typed = (next(part for part in parts if isinstance(part, Quote) and part.origin == "cell") for parts in stale)
+        return set(_values([quote.text for quote in typed]))
+
+    def computed(self) -> set[Decimal]:
+        """Its cells, if a query worked them out from records alone."""
+        return (
+            {value for value, _ in self.cells()} if self.sql and "totals=keep" not in self.arguments["sql"] else set()
+        )
 
     def _listed(self, key: str) -> list[dict[str, Any]]:
         listed = self.facts.get(key)

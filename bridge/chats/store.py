@@ -69,6 +69,15 @@ MIGRATIONS = [
     );
     """,
     "ALTER TABLE chats ADD COLUMN role TEXT NOT NULL DEFAULT '';",
+    # A view's notes were English sentences, and became texts in both languages.
+    "".join(
+        f"""
+        UPDATE entries SET data = json_set(data, '{notes}', (
+            SELECT json_group_array(json_object('en', value, 'zh', value)) FROM json_each(data, '{notes}')
+        )) WHERE CASE WHEN json_valid(data) THEN json_type(data, '{notes}[0]') = 'text' END;
+        """
+        for notes in ("$.view.notes", "$.view.working.notes")
+    ),
 ]
 
 

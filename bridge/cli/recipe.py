@@ -12,6 +12,7 @@ from bridge.cli.common import Approval, common_options, running
 from bridge.cli.terminal import Terminal
 from bridge.cli.turns import Transcript, chat_named, follow, print_error, print_event
 from bridge.language import Text, visible, well_formed
+from bridge.notes import routine
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.events import EntryChanged, Event
 from bridge.protocol.views import TableView
@@ -87,10 +88,10 @@ def _show(transcript: Transcript, event: Event) -> None:
     """With no model to tell of it, a result that was not saved is printed."""
     transcript.show(event)
     match event:
-        case EntryChanged(entry=ToolRun(state="done", view=TableView() as view, result=result)):
+        case EntryChanged(entry=ToolRun(state="done", view=TableView() as view, result=result, notes=notes)):
             facts = json.loads(result)
             if not facts.keys() & {"path", "saved"}:
                 lines = ([visible(cell) for cell in row] for row in (view.columns, *view.rows))
                 csv.writer(sys.stdout, delimiter="\t", lineterminator="\n").writerows(lines)
-            for note in facts.get("notes", []):
-                transcript.terminal.say(Text(f"    {note}", f"    {note}"))
+            for note in routine(notes):
+                transcript.terminal.say(Text(f"    {note.en}", f"    {note.zh}"))

@@ -89,7 +89,7 @@ class Terminal:
         self._bars = None
 
     def approve(self, request: ApprovalRequired) -> Answer:
-        if self._approval == "all":
+        if self._approval == "all" or (self._approval == "none" and request.is_advice):
             return Answer(choice="allow", by="flag")
         if self._approval == "none":
             self.say(Text(f"{request.command}: {_NOBODY_TO_ASK.en}", f"{request.shown.zh}：{_NOBODY_TO_ASK.zh}"))

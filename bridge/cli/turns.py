@@ -14,6 +14,7 @@ from bridge.cli.common import print_json, workspace_of
 from bridge.cli.terminal import Terminal
 from bridge.errors import DeskhandError
 from bridge.language import Text
+from bridge.notes import unfolded
 from bridge.protocol.entries import FilesChanged, InterviewStage, Notice, Problem, Reply, ToolRun
 from bridge.protocol.events import ApprovalRequired, Done, EntryChanged, Event, Failed, Progress, Status, Token
 
@@ -85,6 +86,8 @@ class Transcript:
                 self._line_open = False
                 if isinstance(entry, ToolRun) and entry.state != "running":
                     self.terminal.say(entry.summary)
+                    for note in unfolded(entry.notes):
+                        self.terminal.say(note.text, "yellow" if note.level == "warning" else "green")
                 elif isinstance(entry, Reply) and not entry.parent and (warning := not_computed(entry)):
                     self.terminal.say(warning, "yellow")
                 elif isinstance(entry, FilesChanged):

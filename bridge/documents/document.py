@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from bridge.language import Text
+from bridge.language import Text, count
+from bridge.notes import Note, note
 
 Part = Literal["", "header", "footer", "footnote", "text box", "comment", "notes"]
 
@@ -21,6 +22,7 @@ _PARTS_IN_CHINESE = {
     "notes": "备注",
 }
 _LONGEST_LABEL = 40
+_LAST_WORD = re.compile(r"\b([^\W\d_]+)-$")
 _HYPHENATED = re.compile("[a-z]-[a-z]")
 _PAGE_NUMBER = re.compile(
     r"(?i)第 ?\d+ ?页|共 ?\d+ ?页|\bpage \d+(?: ?(?:of|/) ?\d+)?|^[-–— ]*\d{1,4}(?: ?(?:of|/) ?\d+)?[-–— ]*$"
@@ -82,9 +84,14 @@ class Passage(NamedTuple):
 @dataclass
 class Document:
     passages: list[Passage] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Text] = field(default_factory=list)
     scans: list[int] = field(default_factory=list)
     """The pages that can only be looked at."""
+    line_ends: list[str] = field(default_factory=list)
+    """The words before a hyphen that ended a line, and so may be there for that reason alone."""
+
+    def told(self) -> list[Note]:
+        return [note("document", "{text}", "{text}", text=text) for text in self.notes]
 
     @property
     def in_reading_order(self) -> list[Passage]:
@@ -126,3 +133,11 @@ def without_page_number(text: str) -> str:
 def one_line(text: str) -> str:
     """A row keeps the two spaces of each empty cell."""
     return text if cells_of(text) and text.isprintable() else " ".join(text.split())
+
+
+def hyphenated_ends(lines: Iterable[str]) -> list[str]:
+    return sorted({found[1] for line in lines if line.endswith("-") and (found := _LAST_WORD.search(line))})
+
+
+def unread_pictures(pictures: int) -> Text:
+    return Text(f"Not read: {count(pictures, 'picture')}.", f"未读取 {pictures:,} 张图片。")

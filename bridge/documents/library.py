@@ -7,6 +7,7 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import astuple
 from typing import Any, Self
 
 from bridge import __version__
@@ -14,12 +15,14 @@ from bridge.documents.document import Document, Passage, Spot
 from bridge.documents.matching import Haystack
 from bridge.documents.reading import read_document
 from bridge.job import Job
+from bridge.language import Text
 from bridge.workspace.condition import stamp
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import is_secret
 
 MOST_BYTES = 10**9
 KEPT_DAYS = 30
+_LAYOUT = 2  # Of a packed document. One that was packed otherwise is read again.
 _SETUP = """
 PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, version TEXT, day INTEGER, bytes INTEGER);
@@ -92,7 +95,7 @@ class Library:
 
     def _insert(self, file: Place, version: str, document: Document) -> None:
         path, text = os.fsencode(file.path), Haystack(passage.text for passage in document.in_reading_order).text
-        packed = zlib.compress(json.dumps(vars(document), ensure_ascii=False).encode(), 1)
+        packed = zlib.compress(json.dumps(vars(document), ensure_ascii=False, default=astuple).encode(), 1)
         self._run("BEGIN")
         self._run("DELETE FROM files WHERE path = ?", path)
         self._run("INSERT INTO files VALUES (?, ?, ?, ?)", path, version, self._today, len(text.encode()) + len(packed))
@@ -112,10 +115,10 @@ class Library:
 
 
 def _version(file: Place) -> str:
-    return f"{__version__} {stamp(file.path)}"
+    return f"{__version__} {_LAYOUT} {stamp(file.path)}"
 
 
 def _unpacked(packed: bytes) -> Document:
     fields = json.loads(zlib.decompress(packed))
     passages = [Passage(text, Spot(*spot), level) for text, spot, level in fields.pop("passages")]
-    return Document(passages, **fields)
+    return Document(passages, [Text(*each) for each in fields.pop("notes")], **fields)

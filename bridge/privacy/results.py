@@ -1,10 +1,12 @@
 """Masking a tool's result: its cells by their column, and all else as text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from bridge.models.prompt import Json
+from bridge.notes import Note, Quote, by_level
 from bridge.privacy.headings import Headings
 from bridge.privacy.known import is_value
 from bridge.privacy.ledger import Exposure
@@ -23,15 +25,6 @@ _ADDRESS = re.compile(r"([A-Z]{1,3})[0-9]+")
 _AMOUNT_HEADING = re.compile(
     r"(?i)[额价值费元计]|收入|支出|成本|利润|资产|amount|total|sum|revenue|sales|price|cost|value|balance"
 )
-_ROW_COUNT = re.compile(
-    r"((?:rows?|first) [\d,]+(?: to [\d,]+)?(?: of [\d,]+)?"
-    r"|\b[\d,]+ (?:empty |more )?(?:rows?|cells?|notes|numbers?|dates?)\b)"
-)
-_ABOUT_COLUMN = re.compile(r"Column “(.*?)”")
-_CUT_CELL = re.compile(r"(?:(?<=“)|(?<=\| ))([^“”|]{1,120})(?=…”)")
-_CAST_CELL = re.compile(
-    r"""(?:(?<=string ['"])|(?<=value ['"])|(?<=: ['"]))(.{1,500}?)(?=['"](?:[\s,.]|$))""", re.DOTALL
-)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -48,8 +41,11 @@ class ResultMasker:
                 if isinstance(row, list) and at < len(row) and _is_hidden(row[at], kind):
                     self.masker.known.add(str(row[at]), kind)
 
-    def masked(self, facts: Json) -> Json:
-        masked = {name: self._fact(name, value, facts) for name, value in facts.items()}
+    def masked(self, facts: Json, notes: Sequence[Note]) -> Json:
+        told: Json = by_level(notes, self._note) if notes and facts.get("ok") else {}
+        if notes and "error" in facts:
+            told = {"error": facts["error"] | {"message": self._note(notes[0])}}
+        masked = {name: told[name] if name in told else self._fact(name, value, facts) for name, value in facts.items()}
         return masked if self.exposure.is_traced else {"warning": _UNTRACED, **masked}
 
     def _fact(self, name: str, value: Any, facts: Json) -> Any:
@@ -60,9 +56,9 @@ class ResultMasker:
             case "columns", list():
                 return self._nested(value, self.masker.is_telling if self.exposure.is_traced else _is_no_year)
             case "notes", list():
-                return [self._note(str(note)) for note in value]
+                return [self._quote(Quote(str(note), "derived")) for note in value]  # Nothing says what these quote.
             case "error", {"message": str(message)}:
-                return value | {"message": self._complaint(message)}
+                return value | {"message": self._quote(Quote(message, "derived"))}
             case "text", str() if self.exposure.has_marks and "encoding" in facts:  # A document has none.
                 return _WITHHELD
             case "output", _ if self.exposure.is_derived:
@@ -107,34 +103,23 @@ class ResultMasker:
             return cell if masked == str(cell) else masked
         return cell
 
-    def _note(self, note: str) -> str:
-        """Notes quote total rows and odd cells, without saying which column each number is from."""
-        column = _ABOUT_COLUMN.search(note)
-        is_ordinary = not self.exposure.has_marks or (column and self._is_ordinary(column[1]))
-        is_private = self.masker.is_telling if is_ordinary else self._may_be_marked
-        parts = []
-        for at, part in enumerate(_CUT_CELL.split(note)):
-            if at % 2 and (self.exposure.columns or self.exposure.has_marks):
-                parts.append(self.masker.tokens.token_for(part, "TEXT"))  # Half a value can't be recognised.
-                continue
-            for place, piece in enumerate(_ROW_COUNT.split(part)):
-                parts.append(self.masker.text(piece, (lambda _: False) if place % 2 else is_private))
-        return "".join(parts)
+    def _note(self, note: Note) -> str:
+        return "".join(part if isinstance(part, str) else self._quote(part) for part in note.wording.parts)
+
+    def _quote(self, quote: Quote) -> str:
+        text, has_marks = quote.text, self.exposure.has_marks
+        if quote.origin == "derived" and (has_marks or self.exposure.columns):
+            return self.masker.tokens.token_for(text, "VALUE")
+        if quote.column and (kind := self.headings.kind_of(quote.column)) and _is_hidden(text, kind):
+            return self.masker.whole(text, kind)
+        is_ordinary = not has_marks or quote.origin == "name" or (quote.column and self._is_ordinary(quote.column))
+        masked = self.masker.text(text, self.masker.is_telling if is_ordinary else self._may_be_marked)
+        # A long cell is cut only if it holds nothing private, since half a value can't be recognised.
+        return str(quote) if masked == text else masked
 
     def _is_ordinary(self, column: str) -> bool:
         """A reading from the wrong row names a column by a letter, or by one of its cells."""
         return not (self.headings.mark_in(column) or re.fullmatch(r"[A-Z]{1,3}|.*\d.*", column))
-
-    def _complaint(self, message: str) -> str:
-        """The engine quotes the cell that it stumbled on, perhaps after the query has changed it."""
-        cause, divide, columns = message.partition(" The table '")
-        if not self.exposure.has_marks or re.search("(?:Binder|Parser|Catalog) Error", cause) or not divide:
-            return self.masker.text(message)
-        parts = [
-            self.masker.tokens.token_for(part, "VALUE") if at % 2 else self.masker.text(part, lambda n: n != "0")
-            for at, part in enumerate(_CAST_CELL.split(cause))
-        ]
-        return "".join(parts) + self.masker.text(divide + columns)
 
     def _may_be_marked(self, amount: str) -> bool:
         return self.masker.is_telling(amount) or (amount != "0" and _is_no_year(amount))

@@ -146,7 +146,7 @@ class PrivateVeil:
     def _covered_run(self, run: ToolRun) -> ToolRun:
         if not run.result:
             return run
-        facts = self._result_masker(run).masked(json.loads(run.result))
+        facts = self._result_masker(run).masked(json.loads(run.result), run.notes)
         return run.but(result=json.dumps(facts, ensure_ascii=False, separators=(",", ":")))
 
     def _words(self, real: str, masked: str | None) -> str:

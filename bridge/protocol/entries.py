@@ -7,6 +7,7 @@ from pydantic import Field
 
 from bridge.errors import Code, DeskhandError, Remedy
 from bridge.language import Text
+from bridge.notes import Note, phrase
 from bridge.protocol.record import Record
 from bridge.protocol.views import View
 from bridge.protocol.working import Figure
@@ -30,7 +31,7 @@ class Problem(Record):
     def as_error(self) -> DeskhandError:
         """For one that was raised in another process."""
         error = DeskhandError.__new__(DeskhandError, self.text.en)
-        vars(error).update(dict(self))
+        vars(error).update(dict(self), wording=phrase("{text}", "{text}", text=self.text))
         return error
 
 
@@ -73,6 +74,7 @@ class ToolRun(Record):
     state: Literal["running", "done", "failed", "denied", "stopped"] = "running"
     summary: Text
     result: str = ""  # The JSON that the model gets.
+    notes: list[Note] = []  # Its notes and warnings, or its error, as data.
     view: View | None = None
     files_read: list[str] = []
     pictures: list[str] = []  # For the model to look at, each as scan.pdf#page=3.

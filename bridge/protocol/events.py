@@ -72,6 +72,7 @@ class ApprovalRequired(Record):
     notes: list[Text]
     detail: TextView | PlanView | None
     choices: list[Choice]
+    is_advice: bool = False  # It only offers a better way, so with nobody to ask the call goes ahead.
 
 
 class Answer(Record):

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from bridge.language import Text
 from bridge.protocol.charts import ChartView
 from bridge.protocol.record import Record
 from bridge.protocol.working import Working
@@ -18,7 +19,7 @@ class TableView(Record):
     numeric: list[bool]
     rows: list[list[str]]  # As text, because JavaScript would round a long number.
     total_rows: int
-    notes: list[str] = []
+    notes: list[Text] = []
     working: Working | None = None
     kept: str | None = None  # Names the file that holds all the rows, where `rows` are only the first.
     is_open: bool = False  # Shown without a click.

@@ -1,5 +1,6 @@
 """How a result was worked out, so that the user can check it."""
 
+from bridge.language import Text
 from bridge.protocol.record import Record
 
 
@@ -13,7 +14,7 @@ class Source(Record):
 class Working(Record):
     sql: str
     sources: list[Source]
-    notes: list[str]
+    notes: list[Text]
 
 
 class Origin(Record):

@@ -42,7 +42,7 @@ class Strip:
             return cast(Sequence[str], self.cells)
         spellings = {each: dict(zip(self.distinct[each], texts, strict=True)) for each, texts in spelled.items()}
         spellings.setdefault(str, {})[""] = ""
-        if bool in spellings:
+        if len(spellings) > 2 or bool in spellings:  # Equal cells may differ in their formats.
             return [spellings[type(cell)][cell] for cell in self.cells]
         return list(map(reduce(ior, spellings.values()).__getitem__, self.cells))
 

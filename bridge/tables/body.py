@@ -1,34 +1,42 @@
 """Telling a table's records from the totals, footnotes and repeated headers among them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from bridge.language import count
-from bridge.tables.address import Area
+from bridge.notes import Note, listed, note
+from bridge.tables.address import Area, column_number
 from bridge.tables.block import Block
+from bridge.tables.errors import NothingToFillDown
 from bridge.tables.header import Header
 from bridge.tables.lines import Line, LineLog, block_of, lines_of
 from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Sheet
-from bridge.tables.totals import judge, may_label_a_total
-from bridge.tables.values import Cell
+from bridge.tables.totals.labels import judge, telling_labels
+from bridge.tables.values import Cell, heading_key
 
 FOOTNOTE = re.compile(
     r"(?i)[*※]|# |[-=_`]{3}|(?:注|备注|说明|数据来源|制表人?|填表人?|审核人?|notes?|sources?)(?:$|[\s\d])|共 ?\d"
     r"|(?:generated|exported|printed|end of) |page \d|\(?\d+ (?:rows?|records?)|\D{1,20}[:：](?!//)|.{30,}\.$|.+。$"
 )
-_UNIT = re.compile(r"(?i)[(（\[]\D+[)）\]]|[-%$¥￥€£]|[万千亿]?元|[个件人吨台天]|kg|km|cm|mm|pcs|usd|eur|cny|rmb")
+_UNIT = re.compile(
+    r"(?i)[(（\[]\D+[)）\]]|[-%$¥￥€£]|[百千]?[万千亿]?[美欧港日]?元|[个件人吨台天]|kg|km|cm|mm|pcs|usd|eur|cny|rmb"
+)
 _LONGEST_FOOTER = 50
 
 
 class Body:
     """One pass over the rows under a header, and an account of what it left out."""
 
-    def __init__(self, header: Header, sheet: Sheet) -> None:
-        self.header, self.tables, self._keeps_totals = header, sheet.tables, sheet.keeps_totals
+    def __init__(self, header: Header, sheet: Sheet, left_out: Collection[int] | None = None) -> None:
+        """Until `left_out` says which rows are no records, their labels decide."""
+        self.header, self.tables, self._left_out = header, sheet.tables, left_out
+        self._skipped, self._kept = set(sheet.choices.skip_rows), set(sheet.choices.keep_rows)
+        self._singled_out = {*self._skipped, *(left_out or ())}
+        self._filling = [_index_of(name, header) for name in sheet.choices.fill_down]
         self.empty = self.filled_down = 0
-        self.units, self.totals, self.repeated_headers, self.footnotes = LineLog(), LineLog(), LineLog(), LineLog()
-        self.doubtful, self.other_headers = LineLog(), LineLog()
+        self.totals: list[Line] = []
+        self.units, self.repeated_headers, self.footnotes = LineLog(), LineLog(), LineLog()
+        self.unwanted, self.other_headers = LineLog(header.labels), LineLog(header.labels)
         self._headers = [line.cells for line in header.lines if len(line.filled) > 1]
         self._merges: dict[int, list[Area]] = {}  # Those over several rows, by their first.
         for merge in sheet.merges:
@@ -37,7 +45,10 @@ class Body:
         self._merged_labels: dict[Area, Cell] = {}
         self._reached = header.body_start - 1
         self._last: Line | None = None
-        self._before_last: Line | None = None
+        self.next_table: int | None = None
+        """The row of a header that is surely another table's, since it heads other columns."""
+        self._heading: Line | None = None  # The line before this one, if it may head another table.
+        self._above_heading: set[int] = set()
         self._held: list[Line] = []  # Sparse lines, which are footnotes only if no record follows them.
 
     def records(self, blocks: Iterable[Block]) -> Iterator[Block]:
@@ -45,13 +56,30 @@ class Body:
             if self._is_plain(block):
                 *released, _ = self._take(next(lines_of(block)))
                 yield block_of(released)
-                self._before_last, self._last = lines_of(block, slice(-2, None))
+                [self._last] = lines_of(block, slice(-1, None))
                 self._reached, block.is_plain = self._last.number, True
                 yield block
             else:
                 lines = (line for line in lines_of(block) if line.number >= self.header.body_start)
                 yield block_of([record for line in lines for record in self._take(line)])
         yield block_of(self._finish())
+
+    def filled(self, records: Iterable[Block]) -> Iterator[Block]:
+        """With each empty cell, in the columns that are to be filled down, given the value above it."""
+        above: dict[int, Cell] = {}
+        for block in records:
+            lines = list(lines_of(block)) if self._filling else []
+            for line in lines:
+                line.cells.extend([""] * (max(self._filling) + 1 - len(line.cells)))
+                above |= {at: line.cells[at] for at in self._filling if line.cells[at] != ""}
+                for at, cell in above.items():
+                    line.cells[at] = cell
+            yield block_of(lines) if lines else block
+
+    @property
+    def goes_by_labels(self) -> bool:
+        """Whether it treats every row by what it holds, and none by its number or its neighbours."""
+        return self._left_out is None and not (self._singled_out or self._filling)
 
     def pass_over(self, rows: int) -> None:
         """After a plain block, take so many more rows to be records like its last."""
@@ -60,21 +88,23 @@ class Body:
 
     @property
     def skipped(self) -> int:
-        return self.units.total + self.totals.total + self.repeated_headers.total + self.footnotes.total
+        logs = (self.units, self.unwanted, self.repeated_headers, self.footnotes)
+        return len(self.totals) + sum(log.total for log in logs)
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         notes = [
-            *self.units.notes("Units under the header left out"),
-            *self.totals.notes("Totals left out"),
-            *self.doubtful.notes("Kept as data, but may be totals"),
-            *self.other_headers.notes("Kept as data, but may head another table, which range can read alone"),
-            *self.repeated_headers.notes("Repeats of the header left out"),
-            *self.footnotes.notes("Notes under the table left out"),
+            *self.units.notes("units_row", "Units under the header left out", "表头下方的单位行未计入"),
+            *self.unwanted.notes("skipped_rows", "Left out as asked", "已按要求排除"),
+            *self.repeated_headers.notes("repeated_headers", "Repeats of the header left out", "重复的表头未计入"),
+            *self.footnotes.notes("footnotes", "Notes under the table left out", "表格下方的备注未计入"),
         ]
         if self.empty:
-            notes.append(f"Skipped {count(self.empty, 'empty row')}.")
+            notes.append(note("empty_rows", "Skipped {rows:empty row}.", "跳过了 {rows:,} 个空行。", rows=self.empty))
         if self.filled_down:
-            notes.append(f"Labels merged over several rows were repeated in {count(self.filled_down, 'cell')}.")
+            en = "Labels merged over several rows were repeated in {cells:cell}."
+            notes.append(
+                note("merged_labels", en, "跨行合并的内容已补到 {cells:,} 个单元格中。", cells=self.filled_down)
+            )
         return notes
 
     def _is_plain(self, block: Block) -> bool:
@@ -90,7 +120,9 @@ class Body:
         for cells in self._headers:
             if all(cell == "" or (index in strips and cell in strips[index].cells) for index, cell in enumerate(cells)):
                 return False
-        return not any(map(may_label_a_total, strips.values()))
+        if self._singled_out and not self._singled_out.isdisjoint(block.numbers):
+            return False
+        return not any(map(telling_labels, strips.values()))
 
     def _take(self, line: Line) -> list[Line]:
         """The lines that this one shows to be records."""
@@ -98,34 +130,48 @@ class Body:
         self._reached, last = line.number, self._last
         if self._merges:
             self._fill_merges(line)
-        if line.cells in self._headers:
+        if line.number in self._skipped:
+            self.unwanted.add(line)
+        elif line.cells in self._headers:
             self.repeated_headers.add(line)
         elif line.number == self.header.body_start and self.header.lines and _is_units(line):
             self.units.add(line)
-        elif (verdict := judge(line, last)) == "total" and not self._keeps_totals:
-            self.totals.add(line)
+        elif self._is_total(line):
+            self.totals.append(line)
         else:
-            if verdict:
-                self.doubtful.add(line)
+            self._watch_for_another_table(line)
             self._held.append(line)
             width = len(self.header.labels) or (len(last.filled) if last else 0)
             if len(self._held) > _LONGEST_FOOTER or not _is_sparse(line, width):
-                if last and line.number > last.number + 1 and _heads_another_table(line, last):
-                    self.other_headers.add(line)
-                records, self._held, self._before_last, self._last = self._held, [], last, line
+                records, self._held, self._last = self._held, [], line
                 return records
         return []
 
+    def _watch_for_another_table(self, line: Line) -> None:
+        """Texts after a gap, over a column that has values both above them and below."""
+        heading, last, self._heading = self._heading, self._last, None
+        if heading and heading.filled.keys() & line.values.keys() & self._above_heading:
+            heads_all = len(heading.filled) > 2 and heading.filled.keys() >= line.filled.keys()
+            if heads_all and not self.other_headers.total and heading.filled.keys() != self.header.labels.keys():
+                self.next_table = heading.number
+            self.other_headers.add(heading)
+        is_after_a_gap = line.number > (self._held or [last or line])[-1].number + 1 and line.number not in self._kept
+        if last and is_after_a_gap and len(line.filled) > 1 and not line.values:
+            self._heading, self._above_heading = line, set(last.values)
+
+    def _is_total(self, line: Line) -> bool:
+        if self._left_out is not None:
+            return line.number in self._left_out
+        return line.number not in self._kept and judge(line, self._last) == "total"
+
     def _finish(self) -> Iterator[Line]:
-        before_last, last = self._before_last, self._last
+        last = self._last
         for line in self._held:
-            if (self.footnotes.total and not line.values) or self._is_footnote(line, last):
+            is_footnote = (self.footnotes.total and not line.values) or self._is_footnote(line, last)
+            if is_footnote and line.number not in self._kept:
                 self.footnotes.add(line)
             else:
-                yield line
-                before_last, last = last, line
-        if last and before_last and _lacks_label(last, before_last):
-            self.doubtful.add(last)
+                yield (last := line)
 
     def _fill_merges(self, line: Line) -> None:
         """Repeat a label on each row that it is merged over. Never a number, which would then be counted twice."""
@@ -158,6 +204,15 @@ class Body:
         return set_apart or past_table or index in record.values
 
 
+def _index_of(name: str, header: Header) -> int:
+    for at, label in header.labels.items():
+        if heading_key(label) == heading_key(name):
+            return at
+    if not re.fullmatch("[A-Z]{1,3}", name):
+        raise NothingToFillDown(name=name, columns=listed(header.labels.values(), 50))
+    return column_number(name) - 1
+
+
 def _is_units(line: Line) -> bool:
     return all(isinstance(cell, str) and _UNIT.fullmatch(cell) for cell in line.filled.values())
 
@@ -170,12 +225,3 @@ def _is_sparse(line: Line, width: int) -> bool:
         return True
     first = next(cell for cell in line.cells if cell != "")
     return isinstance(first, str) and bool(FOOTNOTE.match(first)) and len(line.values) <= 1
-
-
-def _heads_another_table(line: Line, above: Line) -> bool:
-    return not line.values and bool(line.filled.keys() & above.values.keys())
-
-
-def _lacks_label(line: Line, above: Line) -> bool:
-    """Numbers alone, with a gap where the row above starts: how an unlabelled total looks."""
-    return min(line.filled) > min(above.filled) and all(kind_of(cell) == "number" for cell in line.filled.values())

@@ -9,10 +9,13 @@ DAY_FIRST = "the day first"
 MONTH_FIRST = "the month first"
 
 # Not calendar.month_name, which follows the PC's language.
-_MONTH_NAMES = "january february march april may june july august september october november december"
+MONTH_NAMES = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
 _MONTHS = {
-    spelling: str(number)
-    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    spelling.lower(): str(number)
+    for number, name in enumerate(MONTH_NAMES, 1)
     for spelling in (name, name[:3], name[:4])
 }
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?\(?(?:星期|周)[一二三四五六日天]\)?")
@@ -25,6 +28,14 @@ _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?[日�
 _NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)")
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})", r"(?P<year>\d{4}|\d\d)"
 _NAMED = [re.compile(f"{_DAY}[-/. ]*{_MONTH}[-/., ]*{_YEAR}"), re.compile(f"{_MONTH}[-/. ]+{_DAY}[-/, ]+{_YEAR}")]
+_WITHOUT_YEAR = [
+    re.compile(r"(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?[日号]?"),
+    re.compile(f"{_DAY}[-/. ]*{_MONTH}"),
+    re.compile(f"{_MONTH}[-/. ]+{_DAY}"),
+]
+_SERIAL = re.compile(r"[2-5]\d{4}(?:\.\d+)?")
+_DAY_ZERO = datetime(1899, 12, 30)
+_NEAR, _NOT_FAR = timedelta(days=90), timedelta(days=3660)
 
 
 def read_date(text: str) -> dict[str, date]:
@@ -56,6 +67,41 @@ def read_compact_date(digits: str) -> date | None:
         with suppress(ValueError):
             return _at(date.fromisoformat(digits[:8]), time.fromisoformat(digits[8:] or "00"))
     return None
+
+
+def read_serial(text: str) -> date | None:
+    """45761, which is how a workbook's date looks once it has lost its format."""
+    if not _SERIAL.fullmatch(text):
+        return None
+    moment = _DAY_ZERO + timedelta(seconds=round(float(text) * 86_400))
+    return _at(moment.date(), moment.time())
+
+
+def read_date_near(text: str, first: date, last: date) -> date | None:
+    """A serial, or a day with no year such as 4月5日, among dates that run from `first` to `last`."""
+    if serial := read_serial(text):
+        return serial if first - _NOT_FAR <= day_of(serial) <= last + _NOT_FAR else None
+    days = []
+    for parts in filter(None, (pattern.fullmatch(text.lower()) for pattern in _WITHOUT_YEAR)):
+        for year in range(first.year - 1, last.year + 2):
+            with suppress(ValueError):
+                days.append(date(year, int(_MONTHS.get(parts["month"], parts["month"])), int(parts["day"])))
+    near = [day for day in days if first - _NEAR <= day <= last + _NEAR]
+    return near[0] if len(near) == 1 else None
+
+
+def lacks_year(text: str) -> bool:
+    found = filter(None, (pattern.fullmatch(text.lower()) for pattern in _WITHOUT_YEAR))
+    return any(parts["month"].isdecimal() or parts["month"] in _MONTHS for parts in found)
+
+
+def day_of(moment: date) -> date:
+    return date(moment.year, moment.month, moment.day)
+
+
+def swapped(moment: date) -> date:
+    """With its day as its month, where that can be."""
+    return moment.replace(month=moment.day, day=moment.month) if moment.day <= 12 else moment
 
 
 def _orders(text: str) -> dict[str, tuple[str, str, str]]:

@@ -46,6 +46,17 @@ class WrongEncoding(Invalid):
     zh = "{name} 的内容不全是有效的 {encoding} 编码。请指定编码，或将其另存为 UTF-8。"
 
 
+class MixedEncodings(Invalid):
+    en = (
+        "{name} mixes encodings: the line {text} is UTF-8 and others are not, so some text would be garbled. "
+        "Use the files that it was joined from, or give encoding=gb18030 if only its numbers matter."
+    )
+    zh = (
+        "{name} 混用了多种编码：{text}这一行是 UTF-8，其他行不是，部分文字会变成乱码。"
+        "请改用合并前的文件；若只需要数字，可指定 encoding=gb18030。"
+    )
+
+
 class UnclosedQuote(Invalid):
     en = "In {name}, a quotation mark in row {row:,} is never closed, or its field is too long. Correct that row."
     zh = "{name} 第 {row:,} 行的引号没有闭合，或该字段过长。请修正这一行。"
@@ -69,6 +80,11 @@ class RangeTooLarge(Invalid):
 class BadHeaderRow(Invalid):
     en = "Row {row} is empty, so it can't be the header. Rows count from 1, and 0 means that there is no header."
     zh = "第 {row} 行是空行，不能作为表头。行号从 1 开始，0 表示没有表头。"
+
+
+class NothingToFillDown(Invalid):
+    en = "There is no column {name} to fill down. The columns are: {columns}."
+    zh = "没有可向下填充的 {name} 列。现有的列：{columns}。"
 
 
 class BadPage(Invalid):

@@ -9,11 +9,14 @@ from bridge.tables.address import Area, column_letters
 from bridge.tables.errors import BadHeaderRow
 from bridge.tables.lines import Line
 from bridge.tables.recognition import CODE, kind_of
+from bridge.tables.totals.labels import judge
 from bridge.tables.values import Cell, as_text, family
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CAPTION = re.compile(r"^#\s|\D[:：]")  # "Unit: USD", "制表人：", "# exported".
+_MADE_UP = re.compile(r"(?i)(?:column|col|field|unnamed:|列|字段) ?\d+")
 _DEEPEST_HEADER = 4
+_MOST_KEY_FIGURES = 3
 _LONGEST_PREAMBLE = 12
 
 
@@ -28,6 +31,8 @@ class Header:
 def find_header(head: Sequence[Line], merges: Sequence[Area], tables: Sequence[Area]) -> Header:
     if not head:
         return Header([], 1, {})
+    if _is_made_up(head[0]) and (own := find_header(head[1:], merges, ())).lines and _heads_values(own, head):
+        return own
     widths = sorted((len(line.filled) for line in head), reverse=True)
     # The second widest, so that one row with stray cells does not set the measure.
     width = widths[1] if len(widths) > 1 and widths[1] > 1 else widths[0]
@@ -71,6 +76,16 @@ def column_names(labels: dict[int, str], indexes: Sequence[int]) -> list[str]:
     return list(names.values())
 
 
+def _is_made_up(line: Line) -> bool:
+    """Whether an import named the columns, and left the file's own header among the rows."""
+    return all(_MADE_UP.fullmatch(as_text(cell)) for cell in line.filled.values())
+
+
+def _heads_values(header: Header, head: Sequence[Line]) -> bool:
+    first_record = next((line for line in head if line.number >= header.body_start), None)
+    return bool(first_record and first_record.values.keys() - header.lines[-1].values.keys())
+
+
 def _marked_header(head: Sequence[Line], tables: Sequence[Area], width: int) -> int | None:
     """Where the sheet's one Excel table starts, if that table is most of what there is."""
     tops = [table.top for table in tables if len(tables) == 1 and table.right - table.left + 1 >= width]
@@ -98,11 +113,18 @@ def _is_preamble(head: Sequence[Line], at: int, width: int) -> bool:
             # Pairs such as Account | 123 | Holder | Ann, with no figures where the records have theirs.
             if len(rival.filled) >= filled and not rival.values and _has_figures(head, at) and first_record.values:
                 taken = {index for detail in head[at:later] for index in detail.values}
-                if first_record.values.keys() - taken:
+                if first_record.values.keys() - taken or _are_key_figures(head[at:later], is_set_apart=after_gap):
                     return True
         if is_wider:
             break
     return False
+
+
+def _are_key_figures(lines: Sequence[Line], *, is_set_apart: bool) -> bool:
+    """Such as Total | 600, over the column that it adds up."""
+    if all(_is_caption(line) or judge(line, None) for line in lines):
+        return True
+    return is_set_apart and len(lines) <= _MOST_KEY_FIGURES
 
 
 def _is_caption(line: Line) -> bool:
@@ -130,8 +152,10 @@ def _is_labels(head: Sequence[Line], at: int) -> bool:
         return True
     if len(texts) < 3 or len(texts) == len(line.filled) or not all(text.isdecimal() for text in texts):
         return False
-    steps = {int(after) - int(before) for before, after in pairwise(texts)}
-    return len(steps) == 1 and min(steps) > 0
+    numbers = dict(zip(line.values, map(int, texts), strict=True))
+    steps = {after - before for before, after in pairwise(numbers.values())}
+    # In a month of days, the weekends may have names in place of their numbers.
+    return (len(steps) == 1 and min(steps) > 0) or len({number - at for at, number in numbers.items()}) == 1
 
 
 def _is_data(head: Sequence[Line], at: int) -> bool:
@@ -151,9 +175,9 @@ def _groups(head: Sequence[Line], at: int, merges: Sequence[Area]) -> bool:
     if at + 1 >= len(head):
         return False
     upper, lower = head[at], head[at + 1]
-    if _is_caption(upper) or not _is_labels(head, at + 1):
-        return False
     spans = [merge for merge in merges if merge.top <= upper.number <= merge.bottom]
+    if _is_caption(upper) or not (_is_labels(head, at + 1) or _is_under_a_span(upper, lower, spans)):
+        return False
     if any(merge.bottom >= lower.number for merge in spans) and max(len(upper.filled), len(spans)) > 1:
         return True
     if lower.number > upper.number + 1:
@@ -167,6 +191,13 @@ def _groups(head: Sequence[Line], at: int, merges: Sequence[Area]) -> bool:
     repeats = len(set(lower.filled.values())) < len(lower.filled)
     over_values = at + 2 < len(head) and bool(gaps & head[at + 2].values.keys() - lower.values.keys())
     return over_values and (repeats or bool(upper.filled.keys() - lower.filled.keys()))
+
+
+def _is_under_a_span(upper: Line, lower: Line, spans: Sequence[Area]) -> bool:
+    """Whether merges alone make a tier of dates or numbers: the names beside it reach down, and one spans it."""
+    reach_down = any(merge.bottom == lower.number for merge in spans)
+    spanned = {at for merge in spans if merge.bottom == upper.number for at in range(merge.left - 1, merge.right)}
+    return reach_down and not upper.values and lower.values.keys() <= spanned
 
 
 def _header_of(lines: Sequence[Line], merges: Sequence[Area]) -> Header:

@@ -1,20 +1,21 @@
 """The rows of a sheet that are not empty."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from bridge.language import count
+from bridge.notes import Note, Phrase, cell_text, joined, listed, note, phrase, quoted
 from bridge.tables.block import BLOCK_ROWS, Block, Strip
-from bridge.tables.notes import quote
 from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Rows
 from bridge.tables.values import Cell, as_text
 
-_QUOTED_LINES = 5
+_QUOTED_LINES = 3
+_QUOTED_CELLS = 6
+_MOST_INDENTS = 100_000
 # How exports keep a spreadsheet from reinterpreting text: ="00123", '00123, `00123 and '=text.
 _GUARDED = re.compile(r"""="([^"]*)"|['`]([0-9]+|[-+=@].+)|`(.*[^`]|)""", re.DOTALL)
 _MAY_GUARD = re.compile("[='`\0]")
@@ -57,6 +58,8 @@ class LineReader:
     passed: int = 0
     trimmed: bool = False
     guarded: str | None = None
+    indents: dict[int, dict[int, int]] = field(default_factory=dict)
+    """The spaces before a row's first texts, by row and then by column from 0."""
 
     def read(self, rows: Rows) -> Generator[Block, None, None]:
         with closing(rows):
@@ -64,18 +67,26 @@ class LineReader:
                 block = Block(range(self.passed + 1, self.passed + 1 + len(batch)), batch)
                 self.passed += len(batch)
                 if any(map(_needs_cleaning, block.strips.values())):
-                    block = Block(block.numbers, list(map(self._cleaned, batch)))
+                    block = Block(block.numbers, list(map(self._cleaned, block.numbers, batch)))
                 yield block
 
-    def notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[Note]:
         if self.trimmed:
-            yield "Spaces around text were trimmed."
+            yield note("trimmed", "Spaces around text were trimmed.", "已去掉文本首尾的空格。")
         if self.guarded:
-            yield f"Marks that only protect text were removed, as in {quote(self.guarded)}."
+            en, zh = (
+                "Marks that only protect text were removed, as in {text}.",
+                "已去掉仅用于保护文本的符号，例如{text}。",
+            )
+            yield note("unguarded", en, zh, text=quoted(self.guarded))
 
-    def _cleaned(self, row: Sequence[Cell]) -> list[Cell]:
+    def _cleaned(self, number: int, row: Sequence[Cell]) -> list[Cell]:
         cells = [cell.strip() if type(cell) is str else cell for cell in row]
-        self.trimmed = self.trimmed or cells != list(row)
+        if cells != list(row):
+            self.trimmed = True
+            spaces = {at: len(cell) - len(cell.lstrip()) for at, cell in enumerate(row[:3]) if type(cell) is str}
+            if any(spaces.values()) and len(self.indents) < _MOST_INDENTS:
+                self.indents[number] = spaces
         if _MAY_GUARD.search("".join([cell for cell in cells if type(cell) is str])):
             cells = [self._unguard(cell.rstrip("\0")) if type(cell) is str else cell for cell in cells]
         return cells
@@ -105,14 +116,22 @@ def _needs_cleaning(strip: Strip) -> bool:
 class LineLog:
     """Lines of one sort, counted in full and quoted in part."""
 
+    headings: Mapping[int, str] = field(default_factory=dict)
     total: int = 0
-    quoted: list[str] = field(default_factory=list)
+    first: list[Line] = field(default_factory=list)
 
     def add(self, line: Line) -> None:
         self.total += 1
-        if len(self.quoted) < _QUOTED_LINES:
-            self.quoted.append(f"row {line.number} {quote(' | '.join(map(as_text, line.filled.values())), 120)}")
+        if len(self.first) < _QUOTED_LINES:
+            self.first.append(line)
 
-    def notes(self, label: str) -> list[str]:
-        more = "; …" if self.total > len(self.quoted) else "."
-        return [f"{label} ({count(self.total, 'row')}): {'; '.join(self.quoted)}{more}"] if self.total else []
+    def quoted(self) -> Phrase:
+        return listed(map(self._quoted, self.first), total=self.total)
+
+    def notes(self, kind: str, en: str, zh: str) -> list[Note]:
+        return [note(kind, f"{en}: {{rows}}.", f"{zh}：{{rows}}。", rows=self.quoted())] if self.total else []
+
+    def _quoted(self, line: Line) -> Phrase:
+        cells = [cell_text(as_text(cell), self.headings.get(at, "")) for at, cell in line.filled.items()]
+        shown = joined([*cells[:_QUOTED_CELLS], *(["…"] if cells[_QUOTED_CELLS:] else [])], " | ", " | ")
+        return phrase("row {number} “{cells}”", "第 {number} 行“{cells}”", number=line.number, cells=shown)

@@ -17,8 +17,8 @@ from bridge.tables.header import Header
 from bridge.tables.numerals import DECIMAL_POINT
 from bridge.tables.recognition import MAY_BE_A_VALUE, kind_of
 from bridge.tables.sheet import Fit
-from bridge.tables.spellings import MOMENTS, SURE_NUMBER, WHOLE, most_digits
-from bridge.tables.totals import ENDS_A_TOTAL, STARTS_A_TOTAL
+from bridge.tables.spellings import HAN, MAY_VARY, MOMENTS, SURE_NUMBER, VARYING, WHOLE, most_digits
+from bridge.tables.totals.labels import ENDS_A_TOTAL, STARTS_A_TOTAL
 from bridge.tables.values import as_text
 
 _MOST_WORDS = 24
@@ -39,6 +39,8 @@ class Form:
     words: frozenset[str] = frozenset()
     """While they are few. Once they are many the column is surely text, and any text with a letter will do."""
     is_free_text: bool = False
+    may_vary: bool = False
+    """Whether a text that may be typed in several ways has been seen. Until then, none is passed over."""
     whole_digits: int = 0
     decimals: int = 0
     has_fractions: bool = False
@@ -53,8 +55,8 @@ class Form:
         bare = plain + [re2.escape(word) for word in words if separator not in word and '"' not in word]
         quoted = plain + [re2.escape(word.replace('"', '""')) for word in words]
         if self.is_free_text:
-            bare.append(_free_text(f'"{separator}', '|"'))
-            quoted.append(_free_text('"', '|""'))
+            bare.append(_free_text(f'"{separator}', '|"', self.may_vary))
+            quoted.append(_free_text('"', '|""', self.may_vary))
         gaps = [""] * self.has_gaps
         return f'(?:{"|".join([*bare, *gaps])}|"(?:{"|".join([*quoted, *gaps])})")'
 
@@ -121,7 +123,7 @@ def _learn(form: Form, column: Column, strip: Strip | None) -> Form | None:
 
 
 def _learn_numbers(form: Form, column: Column, strip: Strip) -> Form | None:
-    if not _all_fit(rf"{WHOLE}(?:\.[0-9]{{1,20}})?", strip.texts):
+    if column.rescales or column.mixes_units or not _all_fit(rf"{WHOLE}(?:\.[0-9]{{1,20}})?", strip.texts):
         return None
     # The block must show that its point is a decimal point, and 1.234 fits only where the column reads it so.
     enough = any if column.convention == DECIMAL_POINT else all
@@ -137,21 +139,26 @@ def _learn_numbers(form: Form, column: Column, strip: Strip) -> Form | None:
 
 
 def _learn_texts(form: Form, column: Column, texts: Collection[str]) -> Form | None:
+    form = replace(form, may_vary=form.may_vary or bool(MAY_VARY.search("\n".join(texts))))
     if column.holds_codes:
         lengths = set(map(len, filter(_DIGITS.fullmatch, texts)))
-        digits = {"[0-9]{17}[0-9Xx]" if length == 18 else f"[0-9]{{{length}}}" for length in lengths}
+        last = "x" if form.may_vary else ""
+        digits = {f"[0-9]{{17}}[0-9X{last}]" if length == 18 else f"[0-9]{{{length}}}" for length in lengths}
         form, texts = replace(form, patterns=form.patterns | digits), list(filterfalse(_DIGITS.fullmatch, texts))
     doubtful = filter(MAY_BE_A_VALUE.match, texts) if column.kind == "text" else texts
     if any(kind_of(text) != column.kind for text in doubtful):
         return None
     words = form.words.union(texts)
     if column.kind == "text" and (form.is_free_text or len(words) > _MOST_WORDS):
-        return replace(form, is_free_text=True, words=frozenset()) if _all_fit(_free_text("", ""), texts) else None
+        return (
+            replace(form, is_free_text=True, words=frozenset()) if _all_fit(_free_text("", "", True), texts) else None
+        )
     return None if any(text[0] in "='`" for text in texts) else replace(form, words=words)
 
 
-def _free_text(but: str, or_else: str) -> str:
+def _free_text(but: str, or_else: str, may_vary: bool) -> str:
     """Needs no trimming, and is no guarded text, error or caption. Or else it is a dash, which stands for nothing."""
-    never = rf"{but}\r\n\x{{d800}}-\x{{dfff}}"
-    inner, last = f"(?:[^{never}]{or_else})*", f"(?:[^{never}{_SPACES}:：]{or_else})"
-    return rf"(?:[^{never}{_SPACES}='`#]{inner})?{_LETTER}(?:{inner}{last})?|[-/—]+"
+    never = rf"{but}\r\n\x{{d800}}-\x{{dfff}}" + ("" if may_vary else VARYING)
+    character = f"(?:[^{never}]{or_else})" if may_vary else f"(?:[^{never} ]| [^{never} {HAN}]{or_else})"
+    last = f"(?:[^{never}{_SPACES}:：]{or_else}| [^{never}{_SPACES}{HAN}:：])"
+    return rf"(?:[^{never}{_SPACES}='`#]{character}*)?{_LETTER}(?:{character}*{last})?|[-/—]+"

@@ -1,6 +1,7 @@
 """Numbers as people type them: 1,234.50, ¥20, (300), 1.234,50, 7.5%."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
 DECIMAL_POINT = "a decimal point"
@@ -10,12 +11,12 @@ _CURRENCY = r"(?:US|HK|NT|R|A|C)?\$|[¥€£₹₩₽]|RMB|CNY|USD|EUR|GBP|HKD|J
 _NUMERAL = re.compile(
     rf"""(?P<before>[-+(\ ]*) (?P<currency>{_CURRENCY})? (?P<between>[-+(\ ]*)
     (?P<digits>[.,]?[0-9](?:[0-9.,'\ ]*[0-9])?\.?) (?P<exponent>[eE][-+][0-9]{{1,3}}|(?<=\.[0-9])[eE][0-9]{{1,2}})?
-    (?P<after>[-)\ ]*) (?P<unit>%|[万亿]元?|元|{_CURRENCY})? (?P<end>[)\ ]*)""",
+    (?P<after>[-)\ ]*) (?P<unit>%|[万亿]元?|千元|元|{_CURRENCY})? (?P<end>[)\ ]*) (?P<side>[CD][Rr])?""",
     re.VERBOSE,
 )
 _ACCOUNTING_ZERO = re.compile(r"^([$¥€£]) *-$")  # How the Accounting format shows, and saves, a zero.
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
-_POWERS = {"%": -2, "万": 4, "亿": 8}
+_POWERS = {"%": -2, "千": 3, "万": 4, "亿": 8}
 _LOOK_ALIKES = str.maketrans("−–’", "--'")
 
 
@@ -45,6 +46,11 @@ def read_numeral(text: str) -> dict[str, Decimal]:
 
 
 def unit_of(text: str) -> str:
-    """The currency or percent sign that reading a numeral drops, if it has one."""
-    found = re.search(rf"{_CURRENCY}|[%元]", text)
-    return "" if not found else "¥" if found[0] in ("元", "RMB", "CNY") else found[0]
+    """What stands beside a numeral's digits: a currency, 万元, % or nothing."""
+    found = _NUMERAL.fullmatch(unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES))
+    return (found["currency"] or "") + (found["unit"] or "") if found else ""
+
+
+def side_of(text: str) -> str:
+    """CR or DR, if the numeral ends in one."""
+    return side if (side := text[-2:].upper()) in ("CR", "DR") else ""

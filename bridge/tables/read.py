@@ -1,24 +1,28 @@
 """Reading a sheet as a table of typed columns, or as plain cells."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 
+from bridge.errors import DeskhandError
 from bridge.job import Job
-from bridge.tables.address import OPEN, Area, address, sheet_and_cells
+from bridge.notes import Note, Quote, about, joined, listed, note, phrase
+from bridge.tables.address import EVERY_CELL, OPEN, Area, address, sheet_and_cells
 from bridge.tables.column import Column
 from bridge.tables.errors import BadPage, RangeTooLarge
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.notes import percent_note, quote
+from bridge.tables.notes import as_one, of_column, percent_note, place
+from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Sheet
 from bridge.tables.survey import survey
-from bridge.tables.values import Cell, Percent, Value, spell
+from bridge.tables.values import Cell, Percent, Value, as_text, spell
 
 MAX_RANGE_CELLS = 200_000
 _CELLS_NAMED = 30
+_MOST_BYTES_CHECKED = 2 * 10**6
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Table:
     types: list[str]
     total_rows: int
     rows: list[list[Value]]
-    notes: list[str]
+    notes: list[Note]
     encoding: str | None
 
 
@@ -38,7 +42,7 @@ class Cells:
     sheet: str | None
     sheets: list[str]
     cells: list[list[Value]]
-    notes: list[str]
+    notes: list[Note]
     encoding: str | None
 
 
@@ -61,12 +65,22 @@ def read_table(
     with closing(table.records(start, stop)) as records:
         page = list(records)
     rows = [[spell(cell) for cell in record] for record in page]
-    notes = [*table.notes, *_long_number_notes(table.columns, page)]
+    layout = list(table.notes)
     if sheet is None and len(source.siblings) > 1 and (len(table.columns) < 2 or not table.total_rows):
-        notes.append(f"The first sheet, {source.name}, holds little. The table may be on another.")
+        en = "The first sheet, {sheet}, holds little. The table may be on another."
+        layout.append(
+            note("first_sheet", en, "第一个工作表 {sheet} 内容很少，表格可能在别的工作表中。", sheet=source.name)
+        )
+    of_columns = [
+        of_column(name, each) for name, notes in table.column_notes.items() for each in as_one("column", notes)
+    ]
+    notes = [
+        *(doubt.as_note() for doubt in table.doubts),
+        *as_one("layout", layout),
+        *as_one("columns", [*of_columns, *_long_number_notes(table.columns, page)]),
+    ]
     if len(rows) < table.total_rows:
-        shown = f"rows {start + 1:,} to {stop:,}" if rows else "none"
-        notes.append(f"This is {shown} of {table.total_rows:,} rows. For a total, use query_tables; add none up.")
+        notes.append(_part_note(start, stop, table.total_rows))
     return Table(
         sheet=source.name,
         sheets=list(source.siblings),
@@ -90,15 +104,27 @@ def read_range(
         grid = _cut(rows, area, cell_range)
     cells = [[spell(cell) for cell in row] for row in grid]
     notes = [*source.notes, *_range_notes(source, area, grid)]
+    if path.stat().st_size <= _MOST_BYTES_CHECKED and any(kind_of(cell) == "number" for row in grid for cell in row):
+        notes += _stale_totals(source, area)
     return Cells(source.name, list(source.siblings), cells, notes, source.encoding)
 
 
 def every_row(path: Path, job: Job) -> Iterator[tuple[str | None, list[Value]]]:
-    """The rows of all the sheets as they stand, each with its sheet's name."""
+    """The rows of all the sheets as they stand, each with its sheet's name. A formula follows its result."""
     names: Sequence[str | None] = open_sheet(path, job, None, None).siblings
     for name in names or [None]:
-        with closing(open_sheet(path, job, name, None).rows()) as rows:
-            yield from ((name, [spell(cell) for cell in row]) for row in rows)
+        sheet = open_sheet(path, job, name, None)
+        formulas = sheet.formulas(EVERY_CELL)
+        with closing(sheet.rows()) as rows:
+            for number, row in enumerate(rows, 1):
+                found = (formulas.get(address(number, column)) for column in range(1, len(row) + 1))
+                yield (
+                    name,
+                    [
+                        f"{as_text(cell)} ({each})" if each else spell(cell)
+                        for cell, each in zip(row, found, strict=True)
+                    ],
+                )
 
 
 def _cut(rows: Iterator[Sequence[Cell]], area: Area, cell_range: str) -> list[list[Cell]]:
@@ -117,25 +143,44 @@ def _cut(rows: Iterator[Sequence[Cell]], area: Area, cell_range: str) -> list[li
     return [row + [""] * (width - len(row)) for row in grid]
 
 
-def _long_number_notes(columns: Sequence[Column], page: list[list[Cell]]) -> Iterator[str]:
+def _part_note(start: int, stop: int, total: int) -> Note:
+    shown = phrase("rows {first:,} to {last:,}", "第 {first:,} 至 {last:,} 行", first=start + 1, last=stop)
+    return note(
+        "part",
+        "This is {shown} of {total:,} rows. For a total, use query_tables; add none up.",
+        "模型读到的是{shown}，全表共 {total:,} 行。",
+        shown=shown if stop > start else phrase("none", "表头"),
+        total=total,
+    )
+
+
+def _long_number_notes(columns: Sequence[Column], page: list[list[Cell]]) -> Iterator[Note]:
     for column, cells in zip(columns, zip(*page, strict=True), strict=False):
         if any(isinstance(cell, Decimal) and isinstance(spell(cell), str) for cell in cells):
-            yield f"Column {quote(column.name)}: numbers with many digits are given as text, so that none is rounded."
+            en = "numbers with many digits are given as text, so that none is rounded."
+            yield of_column(column.name, note("long_numbers", en, "位数很多的数字以文本给出，以免被舍入。"))
 
 
-def _range_notes(source: Sheet, area: Area, grid: list[list[Cell]]) -> Iterator[str]:
+def _stale_totals(source: Sheet, area: Area) -> list[Note]:
+    """Or a model that reads the cell would quote it as the sum."""
+    with suppress(DeskhandError):  # A fault further down does not concern these cells.
+        table = survey(source)
+        if any(area.top <= line.number <= area.bottom for line in table.totals):
+            names = (column.name for column in table.columns if area.left <= column.index + 1 <= area.right)
+            return [each for name in names for each in table.column_notes[name] if each.level == "warning"]
+    return []
+
+
+def _range_notes(source: Sheet, area: Area, grid: list[list[Cell]]) -> Iterator[Note]:
     percents = {
-        address(row, column): cell
+        (row, index): cell
         for row, cells in enumerate(grid, area.top)
-        for column, cell in enumerate(cells, area.left)
+        for index, cell in enumerate(cells, area.left - 1)
         if isinstance(cell, Percent)
     }
     if percents:
-        yield f"{_some(list(percents))}: {percent_note(next(iter(percents.values())))}"
+        yield about(listed(starmap(place, percents), _CELLS_NAMED), percent_note(next(iter(percents.values()))))
     if formulas := source.formulas(area):
-        yield f"Formulas: {_some([f'{place} {formula}' for place, formula in formulas.items()], '; ')}"
-
-
-def _some(items: list[str], separator: str = ", ") -> str:
-    more = len(items) - _CELLS_NAMED
-    return separator.join(items[:_CELLS_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        each = (joined([phrase(cell, cell), Quote(formula, "text")], zh=" ") for cell, formula in formulas.items())
+        shown = listed(islice(each, _CELLS_NAMED), _CELLS_NAMED, len(formulas))
+        yield note("formulas", "Formulas: {formulas}", "公式：{formulas}", formulas=shown)

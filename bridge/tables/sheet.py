@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from bridge.notes import Note, listed, note
 from bridge.tables.address import Area, address
+from bridge.tables.choices import Choices
 from bridge.tables.errors import NoSuchSheet, SheetTooLarge
 from bridge.tables.values import Cell
 
@@ -38,6 +40,26 @@ class Run(NamedTuple):
     rows: int
 
 
+@dataclass
+class Structure:
+    """What a workbook says of its rows besides their values, by row and then by column from 0."""
+
+    summaries: dict[int, dict[int, str]] = field(default_factory=dict)
+    """Formulas that work on other cells of their own column."""
+    outline: dict[int, int] = field(default_factory=dict)
+    indents: dict[int, dict[int, int]] = field(default_factory=dict)
+    uncalculated: set[int] = field(default_factory=set)
+    """Columns whose formulas hold only the zero that a program stores when it can't calculate."""
+
+
+@dataclass
+class StrayQuotes:
+    """The lines of a text file on which a quotation mark runs into later ones. Reading its rows fills these in."""
+
+    mended: set[int] = field(default_factory=set)
+    doubtful: set[int] = field(default_factory=set)
+
+
 @dataclass(frozen=True)
 class Sheet:
     rows: Callable[[], Rows]
@@ -46,15 +68,17 @@ class Sheet:
     siblings: Sequence[str] = ()
     """Every sheet of the file, this one included."""
     encoding: str | None = None
-    notes: Sequence[str] = ()
+    separator: str | None = None
+    notes: Sequence[Note] = ()
     merges: Sequence[Area] = ()
     tables: Sequence[Area] = ()
     """What the author marked with Format as Table."""
     scan_formulas: Callable[[int], "SheetFormulas"] | None = None
     """Down to at least the given row, for a format whose formulas can be read."""
     feed: Callable[[], Feed] | None = None
-    keeps_totals: bool = False
-    """Whether its rows of totals are wanted as records, as from a balance sheet."""
+    structure: Structure = field(default_factory=Structure)
+    stray_quotes: StrayQuotes = field(default_factory=StrayQuotes)
+    choices: Choices = field(default_factory=Choices)
 
     def formulas(self, area: Area) -> dict[str, str]:
         found = sorted(self.scan_formulas(area.bottom).within(area)) if self.scan_formulas else []
@@ -71,10 +95,10 @@ class Sheet:
 
         merges = [merge for merge in self.merges if area.holds(merge.top, merge.left)]
         merges = [replace(merge, right=min(merge.right, area.right)) for merge in merges]
-        return Sheet(rows, self.name, self.siblings, self.encoding, self.notes, merges)
+        return replace(self, rows=rows, merges=merges, tables=(), scan_formulas=None, feed=None)
 
 
-def choose_sheet(file_name: str, wanted: str | None, visible: Mapping[str, bool]) -> tuple[str, list[str]]:
+def choose_sheet(file_name: str, wanted: str | None, visible: Mapping[str, bool]) -> tuple[str, list[Note]]:
     """The sheet that `wanted` names, or else the first visible one, with notes on the choice."""
     if wanted is None:
         matches = [name for name in visible if visible[name]] or list(visible)
@@ -84,7 +108,8 @@ def choose_sheet(file_name: str, wanted: str | None, visible: Mapping[str, bool]
     if not matches:
         raise NoSuchSheet(name=file_name, sheet=wanted or "Sheet1", sheets=", ".join(visible))
     hidden = [name for name in visible if not visible[name]]
-    return matches[0], [f"Hidden sheets: {', '.join(hidden)}."] if hidden else []
+    told = note("hidden_sheets", "Hidden sheets: {sheets}.", "隐藏的工作表：{sheets}。", sheets=listed(hidden, 30))
+    return matches[0], [told] if hidden else []
 
 
 def check_extent(file_name: str, rows: int, columns: int) -> None:

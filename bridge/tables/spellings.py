@@ -1,5 +1,6 @@
 """Patterns for the commonest spellings of values, which leave no doubt and which the engine reads as they stand."""
 
+import re
 from collections.abc import Iterable
 
 WHOLE = r"-?(?:0|[1-9][0-9]{0,14})"
@@ -20,6 +21,11 @@ MOMENTS = {
     "datetime": [rf"{day}(?:[ T]{CLOCK})?" for day in (DASHED_DATE, SLASHED_DATE)],
     "time": [CLOCK],
 }
+
+# Odd spaces, invisible marks and full-width forms, with which one text is typed in several ways.
+VARYING = "\xa0\xad\u2000-\u200f\u202f\u2060\u3000\ufeff\uff01-\uff5e"
+HAN = "\u3400-\u9fff"
+MAY_VARY = re.compile(f"[{VARYING}]| [ {HAN}]|x(?<=[0-9]{{17}}x)")
 
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 

@@ -1,168 +1,153 @@
-"""The table on a sheet. One pass over every row finds its shape and types; its records can then be streamed."""
+"""The table on a sheet: its shape, its types, which rows are records, and what is in doubt."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 
-from bridge.tables.block import Block
+from bridge.notes import Note
+from bridge.tables.address import OPEN, Area
 from bridge.tables.body import Body
 from bridge.tables.column import Column
-from bridge.tables.header import Header, column_names, find_header, header_at
-from bridge.tables.lines import Line, LineLog, LineReader, lines_of
-from bridge.tables.mould import Mould
-from bridge.tables.sheet import Feed, Run, Sheet
-from bridge.tables.tally import Tally
+from bridge.tables.column_doubts import doubts_on
+from bridge.tables.column_notes import notes_on
+from bridge.tables.doubts import Doubt
+from bridge.tables.header import Header
+from bridge.tables.layout_findings import header_notes, next_table_warning, other_table_doubts, quote_findings
+from bridge.tables.lines import Line, LineLog, LineReader
+from bridge.tables.sheet import Sheet
+from bridge.tables.table_pass import Copier, TablePass
+from bridge.tables.totals.findings import Findings
+from bridge.tables.totals.roles import Role
+from bridge.tables.totals.table import find_totals
 from bridge.tables.values import Cell
-from bridge.tables.verdict import decide_columns
+from bridge.tables.verdict import Verdict
 
-_HEAD_LINES = 100
 _SKIMMING_PASSES = 2
-
-Copier = Callable[[Sequence[Column], Iterator[Block | Run]], None]
+_NO_RECORDS = (
+    "Left out as totals, statistics or what other rows already count",
+    "合计、统计或已包含在其他行中的行未计入",
+)
 
 
 @dataclass(frozen=True)
 class Survey:
     sheet: Sheet
     header: Header
-    columns: list[Column]
+    verdicts: list[Verdict]
     total_rows: int
     rows_skipped: int
     """Totals, footnotes and repeats of the header."""
-    notes: list[str]
+    totals: Sequence[Line]
+    """The rows that were left out as totals, statistics, parents or parts."""
+    notes: list[Note]
+    """On the table as a whole."""
+    column_notes: Mapping[str, list[Note]]
+    """Routine ones, which are worded to follow their column's name, and then checks and warnings."""
+    doubts: list[Doubt]
+    labels: Mapping[str, Mapping[str, Role]]
+    """By column, the texts that only `totals` have."""
     last_row: int
     """Of a workbook's last record, or else of its header."""
     _opening: Sequence[Sequence[Cell]]
     """The first records, so that a first page needs no second pass."""
 
+    @property
+    def columns(self) -> list[Column]:
+        return [verdict.column for verdict in self.verdicts]
+
     def records(self, start: int = 0, stop: int | None = None) -> Generator[list[Cell], None, None]:
         """Each record's cells as their columns' kinds, numbers in text as Decimal. Close it to release the file."""
+        columns = self.columns
+        with closing(self.records_as_found(start, stop)) as records:
+            yield from ([column.convert(cell) for column, cell in zip(columns, each, strict=True)] for each in records)
+
+    def records_as_found(self, start: int = 0, stop: int | None = None) -> Generator[list[Cell], None, None]:
+        indexes = [column.index for column in self.columns]
+        body = Body(self.header, self.sheet, {line.number for line in self.totals})
         with closing(LineReader().read(self.sheet.rows())) as blocks:
-            body = Body(self.header, self.sheet).records(blocks)
-            rows: Iterable[Sequence[Cell]] = chain.from_iterable(block.rows for block in body)
+            rows: Iterable[Sequence[Cell]] = chain.from_iterable(
+                each.rows for each in body.filled(body.records(blocks))
+            )
             if len(self._opening) >= (self.total_rows if stop is None else stop):
                 rows = self._opening
             for cells in islice(rows, start, stop):
-                yield [
-                    column.convert(cells[column.index]) if column.index < len(cells) else "" for column in self.columns
-                ]
+                yield [cells[at] if at < len(cells) else "" for at in indexes]
+
+    def warnings(self) -> list[Note]:
+        return [
+            each for notes in (self.notes, *self.column_notes.values()) for each in notes if each.level == "warning"
+        ]
 
 
 def survey(sheet: Sheet, header_row: int | None = None, copy: Copier | None = None) -> Survey:
-    """`copy` is handed the columns and all the records.
+    """`copy` is handed the columns and all the records, and again if a closer look changes either."""
+    done = _typed(sheet, header_row, copy, left_out=None)
+    if (row := done.body.next_table) and "*" not in sheet.choices.as_is:
+        first = survey(sheet.within(Area(1, 1, row - 1, OPEN)), header_row, copy)
+        return replace(first, notes=[*first.notes, next_table_warning(row)])
+    findings = find_totals(done) if done.has_suspects else Findings()
+    if sheet.choices.totals == "keep":
+        findings = Findings(notes=findings.notes)
+    if findings.left_out.keys() != {line.number for line in done.body.totals}:
+        done = _typed(sheet, header_row, copy, findings.left_out)
+    return _result(done, findings)
 
-    The columns are guessed from the first rows, which saves a pass. Where the rest prove the guess wrong, whatever
+
+def _typed(sheet: Sheet, header_row: int | None, copy: Copier | None, left_out: Collection[int] | None) -> TablePass:
+    """The columns are guessed from the first rows, which saves a pass. Where the rest prove the guess wrong, whatever
     relied on it is done again."""
     guess: list[Column] | None = None
     passes = 0
     while True:
         passes += 1
-        with closing(_Pass(sheet, header_row)) as current:
+        with closing(TablePass(sheet, header_row, left_out)) as current:
             guess, records = current.start(guess, may_skim=passes <= _SKIMMING_PASSES)
             if copy:
                 copy(guess, records)
             deque(records, maxlen=0)
-        found = current.result()
-        if found.columns == guess or not (copy or current.skimmed):
-            return found
-        guess = found.columns
+        if current.columns == guess or not (copy or current.skimmed):
+            return current
+        guess = current.columns
 
 
-class _Pass:
-    def __init__(self, sheet: Sheet, header_row: int | None) -> None:
-        self._sheet, self._header_row = sheet, header_row
-        self._feed = sheet.feed() if sheet.feed else None
-        self._reader, self._above = LineReader(), LineLog()
-        self._blocks = self._reader.read((self._feed or sheet).rows())
-        self._tallied = self.skimmed = self._last_row = 0
-
-    def start(self, guess: list[Column] | None, *, may_skim: bool) -> tuple[list[Column], Iterator[Block | Run]]:
-        """The guess, made here if there is none, and the records, which are tallied as they are taken."""
-        header, opening = self._find_header()
-        self._body = Body(header, self._sheet)
-        self._tallies = {index: Tally(label) for index, label in header.labels.items()}
-        blocks = map(self._tally, filter(lambda block: block.rows, self._body.records(chain(opening, self._blocks))))
-        first = list(islice(blocks, 1))
-        self._opening = first[0].rows if first else []
-        guess = self._decide()[0] if guess is None else guess
-        return guess, chain(first, self._skimming(self._feed, blocks, guess) if self._feed and may_skim else blocks)
-
-    def result(self) -> Survey:
-        sheet, header, body = self._sheet, self._body.header, self._body
-        columns, column_notes = self._decide()
-        header_notes = _header_notes(header, columns, self._above)
-        notes = [*sheet.notes, *header_notes, *body.notes(), *self._reader.notes(), *column_notes]
-        if sheet.name is None and header.labels and columns[-1].index > max(header.labels):
-            notes.append(
-                "Some rows are longer than the header. If a value holds an unquoted separator, they are shifted."
-            )
-        total, last_row = self._tallied + self.skimmed, self._last_row or header.body_start - 1
-        return Survey(sheet, header, columns, total, body.skipped, notes, last_row, self._opening)
-
-    def close(self) -> None:
-        self._blocks.close()
-
-    def _find_header(self) -> tuple[Header, list[Block]]:
-        """With the blocks that were read to find it."""
-        row, head, opening = self._header_row, list[Line](), list[Block]()
-        while len(head) < _HEAD_LINES and (block := next(self._blocks, None)):
-            for line in lines_of(block):
-                if line.number < (row or 1):
-                    self._above.add(line)
-                elif len(head) < _HEAD_LINES:
-                    head.append(line)
-                else:
-                    break
-            opening += [block] if head else []
-        merges, tables = self._sheet.merges, self._sheet.tables
-        header = find_header(head, merges, tables) if row is None else header_at(row, head, merges)
-        top = header.lines[0].number if header.lines else header.body_start
-        for line in takewhile(lambda line: line.number < top, head):
-            self._above.add(line)
-        return header, opening
-
-    def _tally(self, block: Block) -> Block:
-        self._tallied, self._last_row = self._tallied + len(block.rows), block.numbers[-1]
-        for index, strip in block.strips.items():
-            self._tallies.setdefault(index, Tally("")).add(strip)
-        return block
-
-    def _skimming(self, feed: Feed, blocks: Iterable[Block], guess: Sequence[Column]) -> Iterator[Block | Run]:
-        mould = Mould(self._body.header, guess, feed.separator, feed.line_end)
-        for block in blocks:
-            yield block
-            if block.numbers[-1] == self._reader.passed and (fit := mould.after(block)):
-                for run in feed.skim(fit):
-                    self.skimmed += run.rows
-                    self._reader.passed += run.rows
-                    self._body.pass_over(run.rows)
-                    yield run
-
-    def _decide(self) -> tuple[list[Column], list[str]]:
-        """A column for each that has a name or a value."""
-        indexes = sorted(self._tallies)
-        names = column_names(self._body.header.labels, indexes)
-        tallies = {index: replace(self._tallies[index], name=name) for index, name in zip(indexes, names, strict=True)}
-        return decide_columns(tallies, is_workbook=self._sheet.name is not None)
-
-
-def _header_notes(header: Header, columns: Sequence[Column], above: LineLog) -> Iterator[str]:
-    if not columns:
-        yield "The sheet is empty."
-    elif not header.lines:
-        yield "There is no header, so columns are named by their letters. If there is one, give header_row."
-    else:
-        first, last = header.lines[0], header.lines[-1]
-        if first is not last:
-            yield f"The header is rows {first.number} to {last.number}, joined. If that is wrong, give header_row."
-        elif first.number > 1 or first.values:
-            yield f"The header is row {first.number}. If that is wrong, give header_row (0 for none)."
-        if unnamed := [column.name for column in columns if column.index not in header.labels]:
-            yield f"Columns with values but no heading are named by their letters: {', '.join(unnamed)}."
-        if renamed := [
-            column.name for column in columns if column.name != header.labels.get(column.index, column.name)
-        ]:
-            yield f"Repeated headings were numbered: {', '.join(renamed)}."
-    yield from above.notes("Above the table, left out")
+def _result(done: TablePass, findings: Findings) -> Survey:
+    sheet, body, columns = done.sheet, done.body, done.columns
+    totals = LineLog({column.index: column.name for column in columns})
+    for line in body.totals:
+        totals.add(line)
+    is_all_totals = set(findings.left_out.values()) <= {"total"}
+    wording = ("Totals left out", "合计行未计入") if is_all_totals else _NO_RECORDS
+    quote_notes, quote_doubts = quote_findings(sheet, columns)
+    return Survey(
+        sheet=sheet,
+        header=body.header,
+        verdicts=done.verdicts,
+        total_rows=done.total_rows,
+        rows_skipped=body.skipped,
+        totals=body.totals,
+        notes=[
+            *sheet.notes,
+            *header_notes(body.header, columns, done.above),
+            *totals.notes("totals", *wording),
+            *body.notes(),
+            *done.reader.notes(),
+            *quote_notes,
+        ],
+        column_notes={
+            each.column.name: notes_on(each, is_workbook=sheet.name is not None)
+            + findings.notes.get(each.column.name, [])
+            for each in done.verdicts
+        },
+        doubts=[
+            *quote_doubts,
+            *done.long_rows.doubts(columns, done.total_rows),
+            *other_table_doubts(body, columns),
+            *findings.doubts,
+            *doubts_on(done.verdicts, sheet, done.opening),
+        ],
+        labels=findings.labels,
+        last_row=done.last_row,
+        _opening=done.opening.rows,
+    )

@@ -5,7 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from typing import Literal
+from functools import cache
+from typing import ClassVar, Literal, TypeVar, cast
 
 EXACT_DIGITS = 15  # All that a spreadsheet keeps of a number.
 
@@ -23,8 +24,17 @@ class Percent(float):
     __slots__ = ()
 
 
+class Formatted:
+    """Mixed into a number's or a date's class where its cell has a number format, which so travels with the value."""
+
+    __slots__ = ()
+    code: ClassVar[str]
+    base: ClassVar[type]
+
+
 NOT_CALCULATED = Fault("not yet calculated")
 ERROR_CODES = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
+ERRORS = (*ERROR_CODES.values(), "#SPILL!", "#CALC!")
 
 # An empty cell is "", as the parsers give it.
 Cell = str | bool | int | float | Decimal | date | time | timedelta | Fault
@@ -44,6 +54,33 @@ KINDS: dict[type, Kind] = {
     timedelta: "duration",
     Fault: "error",
 }
+
+
+AnyCell = TypeVar("AnyCell", bound=Cell)
+
+
+@cache
+def formatted_type(base: type, code: str) -> type:
+    made = type(base.__name__, (Formatted, base), {"__slots__": (), "code": code, "base": base})
+    KINDS[made] = KINDS[base]
+    return made
+
+
+def plain_type(cell_type: type) -> type:
+    return cell_type.base if issubclass(cell_type, Formatted) else cell_type
+
+
+def format_of(cell: Cell) -> str:
+    return cell.code if isinstance(cell, Formatted) else ""
+
+
+def with_format(cell: AnyCell, code: str) -> AnyCell:
+    """The same value in another format, or in none. Only numbers, dates and times can have one."""
+    if isinstance(cell, str | bool | Fault) or code == format_of(cell):
+        return cell
+    base = plain_type(type(cell))
+    arguments = cell.__reduce__()[1] if isinstance(cell, date | time | timedelta) else (cell,)
+    return cast(AnyCell, (formatted_type(base, code) if code else base)(*arguments))
 
 
 def family(kind: Kind) -> Kind:

@@ -5,6 +5,7 @@ from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from bridge.job import Job
+from bridge.notes import Note, note
 from bridge.tables.errors import NothingToWrite, UnwritableFormat
 from bridge.tables.writing.delimited import write_csv
 from bridge.tables.writing.grid import Grid
@@ -18,13 +19,13 @@ def write_table(
     sheet: str | None,
     existing: Path | None,
     job: Job | None = None,
-) -> list[str]:
+) -> list[Note]:
     return write_grid(target, Grid.of(rows), name=name, sheet=sheet, existing=existing, job=job)
 
 
 def write_grid(
     target: BinaryIO, grid: Grid, *, name: str, sheet: str | None, existing: Path | None, job: Job | None = None
-) -> list[str]:
+) -> list[Note]:
     """Write the whole new file to `target`, and return notes. `existing` is only read; its other sheets stay."""
     if existing and not existing.stat().st_size:
         existing = None
@@ -32,7 +33,11 @@ def write_grid(
     if not grid.columns:
         raise NothingToWrite
     if is_csv(name):
-        ignored = [f"A CSV file has no sheets, so the sheet name {sheet} was ignored."] if sheet else []
+        en, zh = (
+            "A CSV file has no sheets, so the sheet name {sheet} was ignored.",
+            "CSV 文件没有工作表，因此忽略了工作表名 {sheet}。",
+        )
+        ignored = [note("no_sheets", en, zh, sheet=sheet)] if sheet else []
         return grid.notes + write_csv(target, grid) + ignored
 
     from bridge.tables.writing.splice import write_workbook

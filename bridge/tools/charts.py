@@ -7,12 +7,13 @@ from bridge.agent.tool import Plan, Result, tool
 from bridge.charts.errors import TooManyPoints
 from bridge.job import Job
 from bridge.language import Text, some
+from bridge.notes import Note, routine
 from bridge.protocol.charts import ChartKind, ChartView
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tables.values import spell
 from bridge.tools.reports import landed
-from bridge.tools.table_views import working_of
+from bridge.tools.table_views import only_the_first, working_of
 from bridge.workspace.actions import Consult, Derive, Write
 from bridge.workspace.folder import Workspace
 
@@ -26,7 +27,7 @@ def make_chart(
     kind: ChartKind,
     title: str = "",
     save_as: Annotated[str | None, "A .png or .svg; or an .xlsx, which gets a new sheet with a native chart"] = None,
-) -> Plan[list[str]] | Plan[None]:
+) -> Plan[list[Note]] | Plan[None]:
     """Show the user a chart of a query's result. The first column is the labels or x, and each number column is a
     series; month, region, amount gives a series for each region. Column names are shown, so name them with AS in
     the user's language. ORDER BY orders the labels."""
@@ -36,7 +37,7 @@ def make_chart(
     from bridge.tables.query.answer import ask
 
     to = Destination.parse(save_as, workspace) if save_as else None
-    answer = ask(sql, workspace, job, lambda place: to is not None and to.is_earlier_result(place))
+    answer = ask(sql, workspace, job, "chart", is_output=lambda place: to is not None and to.is_earlier_result(place))
     if answer.rows.total > MOST_POINTS:
         raise TooManyPoints(count=answer.rows.total, limit=MOST_POINTS)
     rows = list(answer.rows.read())
@@ -46,24 +47,21 @@ def make_chart(
     ]
     chart, remarks = shape(columns, kind, title.strip(), sql)
 
-    def report(saving_notes: list[str] | None) -> Result:
-        working = working_of(answer).but(notes=[*answer.notes, *remarks])
+    def report(saving_notes: list[Note] | None) -> Result:
+        working = working_of(answer).but(notes=routine([*answer.notes, *remarks]))
         shown = [list(map(spell, row)) for row in rows[: settings.excel_row_limit]]
-        notes = [*working.notes, *(saving_notes or [])]
-        if len(shown) < len(rows):
-            notes.append(f"These are the first {len(shown):,} of {len(rows):,} rows. The chart has all; add none up.")
+        notes = [*answer.notes, *remarks, *(saving_notes or []), *only_the_first(len(shown), len(rows))]
         facts = (landed(to.file) if to else {}) | {
             "columns": answer.columns,
             "total_rows": len(rows),
             "truncated": len(shown) < len(rows),
-            "notes": notes,
             "sources": [source.model_dump() for source in working.sources],
             "rows": shown,
         }
         names = some(map(str, answer.files), 2)
         en, zh = (f" · saved {to.file}", f" · 已保存 {to.file}") if to else ("", "")
         summary = Text(f"Charted {names.en or 'a query'}{en}", f"已为 {names.zh or '查询结果'} 绘制图表{zh}")
-        return Result(summary, facts, ChartView(chart=chart, working=working))
+        return Result(summary, facts, ChartView(chart=chart, working=working), notes=notes)
 
     if to is None:
         return Plan(Consult(answer.files), report)

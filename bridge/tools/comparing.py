@@ -9,6 +9,8 @@ from bridge.agent.tool import Plan, Result, tool
 from bridge.job import Job
 from bridge.language import Text, count
 from bridge.models.prompt import Json
+from bridge.notes import Note, note
+from bridge.protocol.views import View
 from bridge.settings.values import Settings
 from bridge.tools.difference_views import differences_view, told
 from bridge.workspace.actions import Consult
@@ -45,8 +47,8 @@ def _of_documents(old: Place, new: Place, settings: Settings, job: Job) -> Plan[
     def report(_: None) -> Result:
         found, notes = compare_documents(old, new, job)
         listed = list(map(_told_of_revision, found[: settings.excel_row_limit]))
-        facts = _facts(Counter(revision.change for revision in found), {}, notes, listed)
-        return Result(_summary(old, new, len(found)), facts, revisions_view(found, settings.spoken) if found else None)
+        counts, view = Counter(each.change for each in found), revisions_view(found, settings.spoken) if found else None
+        return _result(_summary(old, new, len(found)), counts, {}, notes, listed, view)
 
     return Plan(Consult([old, new]), report)
 
@@ -64,20 +66,29 @@ def _of_tables(
     def report(_: None) -> Result:
         comparison = compare_by_key(old, new, columns, job) if key else compare_by_cell(old, new, job)
         total, listed = comparison.counts.total(), list(map(told, comparison.differences[: settings.excel_row_limit]))
-        facts = _facts(comparison.counts, comparison.facts, comparison.notes, listed)
-        return Result(
-            _summary(a, b, total), facts, differences_view(comparison, settings.spoken, job) if total else None
-        )
+        view = differences_view(comparison, settings.spoken, job) if total else None
+        return _result(_summary(a, b, total), comparison.counts, comparison.facts, comparison.notes, listed, view)
 
     return Plan(Consult([old.file, new.file]), report)
 
 
-def _facts(counts: Counter[Any], more: Mapping[str, int], notes: list[str], listed: list[Json]) -> Json:
+def _result(
+    summary: Text,
+    counts: Counter[Any],
+    more: Mapping[str, int],
+    notes: list[Note],
+    listed: list[Json],
+    view: View | None,
+) -> Result:
     if is_cut := len(listed) < (total := counts.total()):
-        notes = [*notes, f"These are the first {len(listed):,} of {total:,} differences. The counts cover them all."]
-    facts = {"total_differences": total, "counts": dict(counts), **more}
-    # The list goes last, so that a result cut to fit the context keeps its counts and notes.
-    return facts | {"truncated": is_cut, "notes": notes, "differences": listed}
+        en = "These are the first {shown:,} of {total:,} differences. The counts cover them all."
+        notes = [
+            *notes,
+            note("part", en, "模型只读到 {total:,} 处差异中的前 {shown:,} 处。", shown=len(listed), total=total),
+        ]
+    # The list goes last, so that a result cut to fit the context keeps its counts.
+    facts = {"total_differences": total, "counts": dict(counts), **more, "truncated": is_cut, "differences": listed}
+    return Result(summary, facts, view, notes=notes)
 
 
 def _summary(a: object, b: object, total: int) -> Text:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from bridge.job import Job
 from bridge.language import Language, Text
+from bridge.notes import routine
 from bridge.protocol.views import TableView
 from bridge.tables.comparing.differences import MOST_KEPT, Change, Comparison, Difference
 from bridge.tables.values import NOT_CALCULATED, Value
@@ -18,6 +19,8 @@ _CHANGES: dict[Change, Text] = {
     "changed": Text("Changed", "修改"),
     "formula changed": Text("Formula changed", "公式修改"),
     "recalculated": Text("Result changed", "结果变化"),
+    "unit changed": Text("Unit changed", "单位变化"),
+    "total changed": Text("Total changed", "合计变化"),
     "column added": Text("Column added", "新增列"),
     "column removed": Text("Column removed", "删除列"),
     "sheet added": Text("Sheet added", "新增工作表"),
@@ -30,10 +33,10 @@ _LAST = (Text("Column", "列"), Text("Before", "原内容"), Text("After", "新�
 
 def differences_view(comparison: Comparison, language: Language, job: Job) -> TableView:
     every = chain.from_iterable(_lines(each, comparison.key, language) for each in comparison.differences)
-    lines, notes = list(islice(every, MOST_KEPT)), comparison.notes
+    lines, notes = list(islice(every, MOST_KEPT)), routine(comparison.notes)
     if next(every, None) or comparison.counts.total() > MOST_KEPT:
         cut = Text(f"Only the first {MOST_KEPT:,} lines are listed.", f"仅列出前 {MOST_KEPT:,} 行。")
-        notes = [cut[language], *notes]
+        notes = [cut, *notes]
     columns = [_CHANGE[language], *(comparison.key or [_PLACE[language]]), *(each[language] for each in _LAST)]
     return with_all_rows(table_view(columns, lines, len(lines), notes, ["text"] * len(columns)), lines, job)
 
@@ -41,7 +44,7 @@ def differences_view(comparison: Comparison, language: Language, job: Job) -> Ta
 def _lines(difference: Difference, key: list[str], language: Language) -> Iterator[list[str]]:
     before, after = difference.before, difference.after
     place = "!".join(filter(None, (difference.sheet, difference.cell)))
-    where = list(map(shown, difference.key.values())) if difference.key else [""] * len(key) or [place]
+    where = list(map(shown, difference.key.values())) if difference.key else [place, *[""] * (len(key) - 1)]
     start = [_CHANGES[difference.change][language], *where]
     if isinstance(before, Mapping) and isinstance(after, Mapping):
         yield from ([*start, name, shown(before[name]), shown(after[name])] for name in after)

@@ -6,8 +6,9 @@ from bridge.documents.library import Library
 from bridge.documents.pictures import page_name, pages_in
 from bridge.documents.transcript import excerpt_of
 from bridge.job import Job
-from bridge.language import Text, count, some
+from bridge.language import Text, count
 from bridge.models.prompt import estimate_tokens
+from bridge.notes import listed, note
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.workspace.folder import Place
@@ -23,12 +24,16 @@ def report_on(file: Place, offset: int, limit: int, settings: Settings, job: Job
     # Chinese costs a token a character. Were the text cut to fit later, reading on would skip some of it.
     if (share := estimate_tokens(part.text) / (settings.context_tokens * _SHARE_OF_CONTEXT)) > 1:
         part = excerpt_of(document, offset, limit, MOST_SCANS, int(len(part.text) / share))
-    notes = list(document.notes)
+    notes = document.told()
     if document.scans:
-        notes.append(f"No text layer on page {some(map(str, document.scans), 30).en}: these can only be looked at.")
+        en, zh = (
+            "No text layer on page {pages}: these can only be looked at.",
+            "第 {pages} 页没有文字层，只能当作图片查看。",
+        )
+        notes.append(note("scans", en, zh, pages=listed(document.scans, 30)))
     elif not document.passages:
-        notes.append("It holds no text.")
-    facts: dict[str, object] = {"truncated": part.truncated, "notes": notes}
+        notes.append(note("empty", "It holds no text.", "其中没有文字。"))
+    facts: dict[str, object] = {"truncated": part.truncated}
     if part.truncated:
         facts["next_offset"] = offset + len(part.lines)
     if offset and part.lines:
@@ -41,8 +46,8 @@ def report_on(file: Place, offset: int, limit: int, settings: Settings, job: Job
     if is_recording(file.name):
         en, zh = f"{en} · figures and names may be misheard", f"{zh} · 数字和人名可能听错"
     summary, pictures = Text(f"Read {file} · {en}", f"已读取 {file} · {zh}"), [page_name(file, at) for at in part.scans]
-    # The text goes last, so that a result cut to fit the context keeps its notes.
-    return Result(summary, facts | {"text": part.text}, TextView(text=part.text), pictures)
+    # The text goes last, so that a result cut to fit the context keeps the rest.
+    return Result(summary, facts | {"text": part.text}, TextView(text=part.text), pictures, notes)
 
 
 def _opened(file: Place, settings: Settings, job: Job) -> Document:

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from bridge.agent.tool import Plan, Result, tool
 from bridge.job import Job
 from bridge.language import Text, count, some
+from bridge.notes import Note, listed, note
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tools.reports import landed
-from bridge.tools.table_views import answer_facts, answer_view
+from bridge.tools.table_views import answer_result
 from bridge.workspace.actions import Derive, Write
 from bridge.workspace.folder import Place, Workspace
 
@@ -46,15 +47,15 @@ def write_document(
             raise NeedsQuery
         return _as_it_stands(source, naming.file, job)
 
-    answer = ask(sql, workspace, job)
+    answer = ask(sql, workspace, job, "write")
     merge = Merge(source, answer, naming, group_by, job)
     files, documents = merge.files, len(merge.groups)
     notes = [*_replacing(files), *merge.notes()]
 
     def report(_: object) -> Result:
         saved = {"documents": documents, "files_saved": len(files), "saved": list(map(landed, files[:_FILES_LISTED]))}
-        facts = (landed(files[0]) if len(files) == 1 else {}) | answer_facts(answer, settings, saved, notes)
-        return Result(_wrote(files, documents), facts, answer_view(answer, job))
+        facts = (landed(files[0]) if len(files) == 1 else {}) | saved
+        return answer_result(answer, _wrote(files, documents), settings, job, facts, notes)
 
     return Plan(merge.action(), report)
 
@@ -63,8 +64,10 @@ def _as_it_stands(source: "MarkdownSource", file: Place, job: Job) -> Plan[int]:
     document, shown = source.document(job), TextView(text=source.text)
     notes = _replacing([file])
     if "{{" in source.text:
-        notes.append("Without sql, placeholders were written as they stand.")
-    result = Result(_wrote([file], 1), landed(file) | ({"notes": notes} if notes else {}), shown)
+        notes.append(
+            note("placeholders", "Without sql, placeholders were written as they stand.", "没有查询，占位符保持原样。")
+        )
+    result = Result(_wrote([file], 1), landed(file), shown, notes=notes or None)
     return Plan(Derive(source.files, Write(file, lambda target: target.write(document), shown)), lambda _: result)
 
 
@@ -76,6 +79,6 @@ def _wrote(files: list[Place], documents: int) -> Text:
     return Text(f"Wrote {names.en}{en}", f"已生成 {names.zh}{zh}")
 
 
-def _replacing(files: list[Place]) -> list[str]:
-    names = some(str(file) for file in files if file.exists).en
-    return [f"Already there, and replaced (undo brings back the old): {names}."] if names else []
+def _replacing(files: list[Place]) -> list[Note]:
+    en, zh = "Already there, and replaced (undo brings back the old): {names}.", "已替换原有文件（可撤销）：{names}。"
+    return [note("replaced", en, zh, names=listed(there))] if (there := [file for file in files if file.exists]) else []

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from bridge.agent.tool import Plan, Result, tool
 from bridge.job import Job
 from bridge.language import Language, Text, count
+from bridge.notes import routine
 from bridge.protocol.views import TableView, TextView
 from bridge.settings.values import Settings
 from bridge.tables.comparing.differences import Difference
@@ -57,12 +58,12 @@ def edit_excel(
 
     def report(edited: "Edited") -> Result:
         total, notes = edited.total_changed, [*edited.notes, *(answer.notes if answer else ())]
-        facts = landed(file) | {"sheet": edited.sheet, "total_changed": total, "notes": notes}
+        facts = landed(file) | {"sheet": edited.sheet, "total_changed": total}
         facts |= {"sources": [each.model_dump() for each in working_of(answer).sources]} if answer else {}
         facts |= {"recalculated": list(map(told, edited.recalculated)), "changed": list(map(told, edited.changed))}
         summary = Text(f"Edited {file} · {count(total, 'cell')}", f"已修改 {file} · {total:,} 个单元格")
         view = _before_and_after(edited, settings.spoken)
-        return Result(summary, facts, view.but(working=working_of(answer)) if answer else view)
+        return Result(summary, facts, view.but(working=working_of(answer)) if answer else view, notes=notes)
 
     asked = {"cells": cells, "append": append, "clear": clear, "formats": formats, "sql": sql, "at": at}
     listed = "\n".join(f"{name}: {json.dumps(given, ensure_ascii=False)}" for name, given in asked.items() if given)
@@ -88,6 +89,6 @@ def _before_and_after(edited: "Edited", language: Language) -> TableView:
         numeric=[False, are_numbers, are_numbers, False][:width],
         rows=[line(each)[:width] for each in changes],
         total_rows=len(changes),
-        notes=edited.notes,
+        notes=routine(edited.notes),
         is_open=bool(changes),
     )

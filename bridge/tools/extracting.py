@@ -9,10 +9,11 @@ from pydantic import Field
 from bridge.agent.asking import Asker
 from bridge.agent.tool import Plan, Result, tool
 from bridge.job import Job
-from bridge.language import Text, count, some
+from bridge.language import Text, count
+from bridge.notes import Note, listed, note
 from bridge.settings.values import Settings
 from bridge.tables.values import spell
-from bridge.tools.reports import landed, unreadable_files
+from bridge.tools.reports import landed, unreadable_files, why_unreadable
 from bridge.tools.table_views import table_view, with_all_rows
 from bridge.workspace.folder import Workspace
 
@@ -43,31 +44,35 @@ def extract_table(
 
 
 def _report(settings: Settings, job: Job, done: "Extracted") -> Result:
-    table, limit, language = done.table, settings.excel_row_limit, settings.spoken
+    table, limit = done.table, settings.excel_row_limit
     doubtful = [
         {"path": table.rows[doubt.row][0], "column": doubt.column, "reason": doubt.reason.en}
         for doubt in table.doubts[:limit]
     ]
-    facts = landed(done.file) | {"columns": table.columns, "total_rows": len(table.rows), "notes": list(_notes(done))}
+    facts = landed(done.file) | {"columns": table.columns, "total_rows": len(table.rows)}
     facts |= {
         "unreadable": unreadable_files(done.unreadable),
         "total_doubtful": len(table.doubts),
         "doubtful": doubtful,
     }
     facts |= {"truncated": len(table.rows) > limit, "rows": [list(map(spell, row)) for row in table.rows[:limit]]}
-    notes = [f"{file}: {reason[language]}" for file, reason in done.unreadable.items()]
+    notes = why_unreadable(done.unreadable)
     view = table_view(table.columns, table.rows, len(table.rows), notes, table.kinds)
-    return Result(_summary(done), facts, with_all_rows(view, table.rows, job))
+    return Result(_summary(done), facts, with_all_rows(view, table.rows, job), notes=list(_notes(done)))
 
 
-def _notes(done: "Extracted") -> Iterator[str]:
+def _notes(done: "Extracted") -> Iterator[Note]:
     yield from done.notes
     if done.table.doubts:
-        yield "Doubtful cells are named in the column to_check, and are yellow in a workbook."
-    if seen := [str(source.file) for source in done.sources if source.pictures and not source.has_words]:
-        yield f"Read from pictures, with no text to check the values against: {some(seen).en}."
-    if cut := [str(source.file) for source in done.sources if source.is_cut]:
-        yield f"Only partly shown to the model: {some(cut).en}."
+        en = "Doubtful cells are named in the column to_check, and are yellow in a workbook."
+        yield note("to_check", en, "待核对的单元格列在 to_check 列中，在工作簿里标为黄色。")
+    if seen := [source.file for source in done.sources if source.pictures and not source.has_words]:
+        en = "Read from pictures, with no text to check the values against: {files}."
+        yield note("from_pictures", en, "以下文件是从图片读取的，没有文字可供核对：{files}。", files=listed(seen))
+    if cut := [source.file for source in done.sources if source.is_cut]:
+        yield note(
+            "partly_read", "Only partly shown to the model: {files}.", "模型只读到一部分：{files}。", files=listed(cut)
+        )
 
 
 def _summary(done: "Extracted") -> Text:

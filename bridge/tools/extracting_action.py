@@ -19,6 +19,7 @@ from bridge.errors import DeskhandError, explain
 from bridge.job import Job
 from bridge.language import Language, Text, count
 from bridge.models.errors import PassingProblem, PicturesRefused, SetupProblem
+from bridge.notes import Note, note
 from bridge.protocol.views import TextView
 from bridge.tables.write import write_grid
 from bridge.tables.writing.destination import Destination
@@ -39,7 +40,7 @@ class Extracted:
     table: Table
     sources: list[Source]
     unreadable: dict[Place, Text]
-    notes: list[str]
+    notes: list[Note]
 
 
 class Extraction(Action[Extracted]):
@@ -93,7 +94,16 @@ class Extraction(Action[Extracted]):
         except (DeskhandError, OSError) as error:  # It may have been opened meanwhile. The answers must not be lost.
             file = self._free_name()
             notes = Write(file, partial(self._fill, file), TextView(text="")).perform(job, change)
-            notes.insert(0, f"Saved as {file} instead. {explain(error).text.en}")
+            notes.insert(
+                0,
+                note(
+                    "saved_elsewhere",
+                    "Saved as {file} instead. {why}",
+                    "已改存为 {file}。{why}",
+                    file=file,
+                    why=explain(error).wording,
+                ),
+            )
         return Extracted(file, self._table, sources, self._unreadable, notes)
 
     def _read(self, files: list[Place], job: Job) -> Iterator[Source]:
@@ -137,7 +147,7 @@ class Extraction(Action[Extracted]):
             return self._answer(source.without_pictures(), job)
         return source, read_answer(reply, self._headings)
 
-    def _fill(self, file: Place, target: BinaryIO) -> list[str]:
+    def _fill(self, file: Place, target: BinaryIO) -> list[Note]:
         """Of several sheets, none is replaced unless it is named."""
         sheet = self._to.sheet or (_SHEET if len(sheets_of(file)) > 1 else None)
         existing = file.path if file.exists else None

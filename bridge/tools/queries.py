@@ -1,15 +1,15 @@
 """Exact answers from tables: the model writes the query, and the engine does the arithmetic."""
 
-from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 from bridge.agent.tool import Plan, Result, tool
 from bridge.job import Job
 from bridge.language import Text, count, some
+from bridge.notes import Note
 from bridge.settings.values import Settings
 from bridge.tables.values import spell
 from bridge.tools.reports import landed
-from bridge.tools.table_views import answer_facts, answer_view
+from bridge.tools.table_views import answer_result
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Workspace
 
@@ -32,24 +32,24 @@ def query_tables(
     """Work out totals, counts and lists over all rows of spreadsheets, with SQL that selects FROM a quoted file name.
     The dialect is DuckDB's. A table is 'a.xlsx', 'a.xlsx#Sheet', 'folder/*.xlsx' (columns matched by name, plus
     source_file) or 'a.xlsx#*' (plus source_sheet). Titles and total rows are left out and columns are typed; if the
-    notes show a wrong guess, add '?header_row=3', '?range=A3:F50' or '?totals=keep' to the name. Put column names in
-    double quotes. To put a result in a file, give save_as; never retype its rows."""
+    notes show a wrong guess, add '?header_row=3', '?range=A3:F50' or '?totals=keep' to the name. A query that could be
+    wrong fails, and names the option that settles it. Put column names in double quotes.
+    To put a result in a file, give save_as; never retype its rows."""
     from bridge.tables.query.answer import ask
-
-    def result(answer: "Answer", summary: Text, saved: Mapping[str, object], remarks: Sequence[str]) -> Result:
-        return Result(summary, answer_facts(answer, settings, saved, remarks), answer_view(answer, job))
 
     if not (save_as or split_by):
         answer = ask(sql, workspace, job)
-        return Plan(Consult(answer.files), lambda _: result(answer, _queried(answer), {}, []))
+        return Plan(Consult(answer.files), lambda _: answer_result(answer, _queried(answer), settings, job, {}, []))
 
     from bridge.tables.writing.destination import Destination
     from bridge.tables.writing.export import Export
 
     export = Export(sql, Destination.parse(save_as, split_by, workspace), job)
-    return Plan(
-        export.action(), lambda notes: result(export.answer, _wrote(export), _saved(export), export.notes(notes))
-    )
+
+    def report(notes: list[list[Note]]) -> Result:
+        return answer_result(export.answer, _wrote(export), settings, job, _saved(export), export.notes(notes))
+
+    return Plan(export.action(), report)
 
 
 def _queried(answer: "Answer") -> Text:

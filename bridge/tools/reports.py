@@ -17,3 +17,7 @@ def landed(place: Place) -> dict[str, object]:
 
 def unreadable_files(reasons: Mapping[Place, Text]) -> list[dict[str, str]]:
     return [{"path": str(file), "reason": reason.en} for file, reason in reasons.items()]
+
+
+def why_unreadable(reasons: Mapping[Place, Text]) -> list[Text]:
+    return [Text(f"{file}: {reason.en}", f"{file}：{reason.zh}") for file, reason in reasons.items()]

@@ -10,9 +10,10 @@ from bridge.agent.tool import Plan, Result, tool
 from bridge.documents.errors import SecretFile
 from bridge.job import Job
 from bridge.language import Language, Text, count
+from bridge.notes import Note, note
 from bridge.protocol.views import TableView
 from bridge.settings.values import Settings
-from bridge.tools.reports import unreadable_files
+from bridge.tools.reports import unreadable_files, why_unreadable
 from bridge.tools.table_views import table_view
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Place, Workspace
@@ -57,8 +58,8 @@ def search_files(
         facts = {"files_searched": len(files), "files_matching": found.files_matching, "truncated": found.truncated}
         unreadable = dict(islice(found.unreadable.items(), _UNREADABLE_LISTED))
         # The matches go last, so that a result cut to fit the context still says what was not read.
-        lists = {"notes": notes, "unreadable": unreadable_files(unreadable), "matches": list(map(_told, found.matches))}
-        return Result(_summary(text, found), facts | lists, _view(found, unreadable, settings.spoken))
+        lists = {"unreadable": unreadable_files(unreadable), "matches": list(map(_told, found.matches))}
+        return Result(_summary(text, found), facts | lists, _view(found, unreadable, settings.spoken), notes=notes)
 
     return Plan(Consult(list(dict.fromkeys(match.file for match in found.matches if match.is_in_contents))), report)
 
@@ -68,19 +69,29 @@ def _told(match: "Match") -> dict[str, object]:
     return {name: value for name, value in told.items() if value is not None}
 
 
-def _notes(found: "Findings", seen: int, searched: int) -> Iterator[str]:
+def _notes(found: "Findings", seen: int, searched: int) -> Iterator[Note]:
     if seen > MOST_FILES:
-        yield f"Only the nearest {MOST_FILES:,} files were searched. Name a folder as the path."
+        en = "Only the nearest {files:,} files were searched. Name a folder as the path."
+        yield note("some_files", en, "只搜索了最近的 {files:,} 个文件。", files=MOST_FILES)
     if found.truncated:
-        yield "There are more matches. Search for a longer phrase, or in one folder or file."
+        yield note(
+            "part", "There are more matches. Search for a longer phrase, or in one folder or file.", "还有更多匹配。"
+        )
     if not found.matches:
-        yield "The text is sought as one phrase. Try a single, shorter word, or another word for it."
-    if len(found.unreadable) > _UNREADABLE_LISTED:
-        yield f"{len(found.unreadable):,} files could not be read in full; the first {_UNREADABLE_LISTED} are listed."
+        en = "The text is sought as one phrase. Try a single, shorter word, or another word for it."
+        yield note("no_match", en, "搜索的是完整的短语，可换用更短的词。")
+    if (unread := len(found.unreadable)) > _UNREADABLE_LISTED:
+        en, zh = (
+            "{files:,} files could not be read in full; the first {most} are listed.",
+            "{files:,} 个文件未能完整读取，只列出前 {most} 个。",
+        )
+        yield note("unreadable", en, zh, files=unread, most=_UNREADABLE_LISTED)
     if found.by_name_only:
-        yield f"Searched by name only, as pictures, archives and the like: {count(found.by_name_only, 'file')}."
+        en = "Searched by name only, as pictures, archives and the like: {files:file}."
+        yield note("by_name", en, "图片、压缩包等 {files:,} 个文件只搜索了名称。", files=found.by_name_only)
     if secrets := min(seen, MOST_FILES) - searched:
-        yield f"Left out, as they may hold passwords or keys: {count(secrets, 'file')}."
+        en = "Left out, as they may hold passwords or keys: {files:file}."
+        yield note("secret_files", en, "{files:,} 个文件可能含有密码或密钥，未搜索。", files=secrets)
 
 
 def _summary(text: str, found: "Findings") -> Text:
@@ -91,5 +102,5 @@ def _summary(text: str, found: "Findings") -> Text:
 
 def _view(found: "Findings", unreadable: Mapping[Place, Text], language: Language) -> TableView:
     rows = [[str(match.file), match.place[language], match.text] for match in found.matches]
-    notes = [f"{file}: {reason[language]}" for file, reason in unreadable.items()]
+    notes = why_unreadable(unreadable)
     return table_view([column[language] for column in _COLUMNS], rows, len(rows), notes, ["text"] * len(_COLUMNS))

@@ -10,6 +10,7 @@ from pydantic import Field
 from bridge.agent.tool import Plan, Result, tool
 from bridge.job import Job
 from bridge.language import Text, count
+from bridge.notes import Note, routine
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tables.address import EVERY_CELL, Area, sheet_and_cells
@@ -46,8 +47,9 @@ def read_excel(
 
     def report_cells(opened: Path) -> Result:
         found = read_range(opened, job, range or "", sheet=sheet, encoding=encoding)
-        view = table_view([], found.cells, len(found.cells), found.notes)
-        return Result(Text(f"Read {file} · {range}", f"已读取 {file} · {range}"), vars(found), view)
+        view = table_view([], found.cells, len(found.cells), routine(found.notes))
+        facts = {name: value for name, value in vars(found).items() if name != "notes"}
+        return Result(Text(f"Read {file} · {range}", f"已读取 {file} · {range}"), facts, view, notes=found.notes)
 
     def report_table(opened: Path) -> Result:
         most = settings.excel_row_limit if limit is None else limit
@@ -55,12 +57,17 @@ def read_excel(
             opened, job, sheet=sheet, limit=most, offset=offset, header_row=header_row, encoding=encoding
         )
         shown, total = len(table.rows), table.total_rows
-        facts = {name: value for name, value in vars(table).items() if name != "rows"}
-        # The rows go last, so that a result cut to fit the context keeps its notes.
+        facts = {name: value for name, value in vars(table).items() if name not in ("rows", "notes")}
+        # The rows go last, so that a result cut to fit the context keeps the rest.
         facts |= {"truncated": offset + shown < total, "rows": table.rows}
         en, zh = (f"{shown:,} of ", f"{shown:,} / ") if shown < total else ("", "")
         summary = Text(f"Read {file} · {en}{count(total, 'row')}", f"已读取 {file} · {zh}{total:,} 行")
-        return Result(summary, facts, table_view(table.columns, table.rows, total, table.notes, table.types))
+        return Result(
+            summary,
+            facts,
+            table_view(table.columns, table.rows, total, routine(table.notes), table.types),
+            notes=table.notes,
+        )
 
     return Plan(Read(file), report)
 
@@ -73,8 +80,8 @@ def _with_formulas(result: Result, path: Path, cells: str | None, job: Job) -> R
     area = Area.parse(sheet_and_cells(cells)[1]) if cells else EVERY_CELL
     found = inspect(open_sheet(path, job, facts["sheet"], facts["encoding"]), area)
     oddities = [{name: value for name, value in vars(each).items() if value is not None} for each in found.oddities]
-    facts["notes"] = [*facts["notes"], *found.notes]
-    return replace(result, facts={"formulas": found.formulas, "oddities": oddities} | facts)
+    notes = [*(result.notes or ()), *found.notes]
+    return replace(result, facts={"formulas": found.formulas, "oddities": oddities} | facts, notes=notes)
 
 
 @tool(Text("Write a spreadsheet", "写入表格"))
@@ -84,23 +91,25 @@ def write_excel(
     path: str,
     data: Annotated[list[dict[str, Any]], "One object a row; the keys become the columns"],
     sheet: str | None = None,
-) -> Plan[list[str]]:
+) -> Plan[list[Note]]:
     """Write rows to a sheet of an xlsx workbook, or to a csv file. The workbook's other sheets stay, but all of
     that sheet is replaced: to change part of one, use edit_excel."""
-    from bridge.tables.write import write_table
+    from bridge.tables.write import is_csv, write_table
+    from bridge.tables.writing.delimited import ALTERS_CODES, has_codes
 
     file = workspace.new_file(path)
 
-    def fill(target: BinaryIO) -> list[str]:
+    def fill(target: BinaryIO) -> list[Note]:
         existing = file.path if file.exists else None
         return write_table(target, data, name=file.path.name, sheet=sheet, existing=existing, job=job)
 
-    def report(notes: list[str]) -> Result:
+    def report(notes: list[Note]) -> Result:
         columns = list(dict.fromkeys(key for row in data for key in row))
         rows = [[row.get(column) for column in columns] for row in data[:ROWS_ON_SCREEN]]
         summary = Text(f"Wrote {file} · {count(len(data), 'row')}", f"已写入 {file} · {len(data):,} 行")
-        facts = landed(file) | {"columns": columns, "total_rows": len(data), "notes": notes}
-        return Result(summary, facts, table_view(columns, rows, len(data), notes))
+        facts = landed(file) | {"columns": columns, "total_rows": len(data)}
+        return Result(summary, facts, table_view(columns, rows, len(data), routine(notes)), notes=notes)
 
     shown = TextView(text="\n".join(json.dumps(row, ensure_ascii=False) for row in data))
-    return Plan(Write(file, fill, shown), report)
+    advice = [ALTERS_CODES.text] if is_csv(file.name) and has_codes(row.values() for row in data) else []
+    return Plan(Write(file, fill, shown, advice=advice), report)

@@ -6,7 +6,10 @@ from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
+from bridge.agent.tool import Result
 from bridge.job import Job
+from bridge.language import Text
+from bridge.notes import Note, note, routine
 from bridge.protocol.views import TableView
 from bridge.protocol.working import Source, Working
 from bridge.settings.values import Settings
@@ -19,23 +22,26 @@ ROWS_ON_SCREEN = 200
 _PLACES_OF_MONEY = 4
 
 
-def answer_view(answer: "Answer", job: Job) -> TableView:
-    rows = answer.rows
-    view = table_view(answer.columns, list(rows.read(ROWS_ON_SCREEN)), rows.total, [], rows.kinds)
-    return view.but(working=working_of(answer), kept=job.keep(answer.keep) if rows.total > ROWS_ON_SCREEN else None)
-
-
-def answer_facts(
-    answer: "Answer", settings: Settings, saved: Mapping[str, object], remarks: Sequence[str]
-) -> dict[str, object]:
-    """What the model is told of a query, in the shape that private mode masks by column."""
+def answer_result(
+    answer: "Answer", summary: Text, settings: Settings, job: Job, saved: Mapping[str, object], remarks: Sequence[Note]
+) -> Result:
+    """What the model is told of a query is in the shape that private mode masks by column."""
     total = answer.rows.total
     rows = [[spell(cell) for cell in row] for row in answer.rows.read(settings.excel_row_limit)]
-    notes = [*remarks, *answer.notes]
-    if len(rows) < total:
-        notes.append(f"These are the first {len(rows):,} of {total:,} rows. The user sees them all; add none up.")
-    facts = {"columns": answer.columns, "total_rows": total, "truncated": len(rows) < total, "notes": notes}
-    return facts | {**saved, "rows": rows, "sources": [source.model_dump() for source in working_of(answer).sources]}
+    facts = {"columns": answer.columns, "total_rows": total, "truncated": len(rows) < total, **saved}
+    facts |= {"sources": [source.model_dump() for source in working_of(answer).sources], "rows": rows}
+    view = table_view(answer.columns, list(answer.rows.read(ROWS_ON_SCREEN)), total, [], answer.rows.kinds)
+    view = view.but(working=working_of(answer), kept=job.keep(answer.keep) if total > ROWS_ON_SCREEN else None)
+    return Result(summary, facts, view, notes=[*remarks, *answer.notes, *only_the_first(len(rows), total)])
+
+
+def only_the_first(shown: int, total: int) -> list[Note]:
+    en = "These are the first {shown:,} of {total:,} rows. The user sees them all; add none up."
+    return (
+        [note("part", en, "模型只读到 {total:,} 行中的前 {shown:,} 行。", shown=shown, total=total)]
+        if shown < total
+        else []
+    )
 
 
 def working_of(answer: "Answer") -> Working:
@@ -48,11 +54,11 @@ def working_of(answer: "Answer") -> Working:
         )
         for part in answer.sources
     ]
-    return Working(sql=answer.sql, sources=sources, notes=answer.notes)
+    return Working(sql=answer.sql, sources=sources, notes=routine(answer.notes))
 
 
 def table_view(
-    columns: list[str], rows: Sequence[Sequence[object]], total_rows: int, notes: list[str], kinds: Sequence[str] = ()
+    columns: list[str], rows: Sequence[Sequence[object]], total_rows: int, notes: list[Text], kinds: Sequence[str] = ()
 ) -> TableView:
     """Without `kinds`, a column is numeric if all that it holds is."""
     rows = rows[:ROWS_ON_SCREEN]

@@ -57,10 +57,15 @@ def write_file(workspace: Workspace, path: str, content: str) -> Plan[int]:
     """Create a text file, or replace all of one. Missing folders are made."""
     file = workspace.new_file(path)
     refuse_text_over_document(file)
-    view = TextView(text=content)
+    view, data, notes = TextView(text=content), content.encode(), None
+    if file.path.suffix.lower() == ".csv":
+        from bridge.tables.writing.delimited import typed_csv
+
+        data, notes = typed_csv(content)
+    advice = [each.text for each in notes or () if each.level == "warning"]
     return Plan(
-        Write(file, lambda target: target.write(content.encode()), view, content),
-        lambda _: Result(Text(f"Wrote {file}", f"已写入 {file}"), landed(file), view),
+        Write(file, lambda target: target.write(data), view, content, advice),
+        lambda _: Result(Text(f"Wrote {file}", f"已写入 {file}"), landed(file), view, notes=notes or None),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO, ClassVar, Generic, Self, TypeVar
+from typing import BinaryIO, ClassVar, Generic, TypeVar
 
 from bridge.job import Job
 from bridge.language import Text, size, some
@@ -30,6 +30,7 @@ class Preview:
     is_change: bool = True
     notes: Sequence[Text] = ()
     always_asks: bool = False
+    advice: Sequence[Text] = ()  # Of a better way. A user is asked, and a denial repeats it for the model.
 
 
 class Action(ABC, Generic[Outcome]):
@@ -51,7 +52,7 @@ class Action(ABC, Generic[Outcome]):
         """Work that can be got on with while the user decides."""
         return nullcontext()
 
-    def alternatives(self) -> Mapping[Choice, Self]:
+    def alternatives(self) -> Mapping[Choice, "Action[Outcome]"]:
         """Other ways to do it that the card offers."""
         return {}
 
@@ -104,7 +105,7 @@ class Derive(Action[Outcome]):
     """An action that writes what was worked out from `files`."""
 
     def __init__(self, files: Sequence[Place], writing: Action[Outcome]) -> None:
-        self._reading, self._writing = Consult(files), writing
+        self._files, self._writing = files, writing
 
     def preview(self) -> Preview:
         return self._writing.preview()
@@ -113,18 +114,28 @@ class Derive(Action[Outcome]):
     def displaced(self) -> Sequence[Path]:
         return self._writing.displaced
 
+    def alternatives(self) -> Mapping[Choice, Action[Outcome]]:
+        return {choice: Derive(self._files, other) for choice, other in self._writing.alternatives().items()}
+
     def perform(self, job: Job, change: Change) -> Outcome:
-        self._reading.perform(job, change)
+        Consult(self._files).perform(job, change)
         return self._writing.perform(job, change)
 
 
 class Write(Action[Made]):
     """Create or replace a file with whatever `fill` writes."""
 
-    def __init__(self, target: Place, fill: Callable[[BinaryIO], Made], shown: TextView, verbatim: str = "") -> None:
+    def __init__(
+        self,
+        target: Place,
+        fill: Callable[[BinaryIO], Made],
+        shown: TextView,
+        verbatim: str = "",
+        advice: Sequence[Text] = (),
+    ) -> None:
         """`verbatim` is text that goes into the file just as the model wrote it."""
         self.target, self._fill, self._shown, self._verbatim = target, fill, shown, verbatim
-        self._seen = stamp(target.path)
+        self._seen, self._advice = stamp(target.path), advice
 
     def preview(self) -> Preview:
         title = (
@@ -132,7 +143,13 @@ class Write(Action[Made]):
         )
         name = str(self.target)
         warnings = [self.target.workspace.write_warning(name), kinds.formula_warning(name, self._verbatim)]
-        return Preview(title, Text(f"write {name}", f"写入 {name}"), list(filter(None, warnings)), self._shown)
+        return Preview(
+            title,
+            Text(f"write {name}", f"写入 {name}"),
+            list(filter(None, warnings)),
+            self._shown,
+            advice=self._advice,
+        )
 
     @property
     def displaced(self) -> Sequence[Path]:
@@ -163,8 +180,11 @@ class Write(Action[Made]):
 class WriteAll(Action[list[Made]]):
     """Several files, filled in order, of which all are written or none."""
 
-    def __init__(self, writes: Sequence[Write[Made]], warnings: Sequence[Text] = ()) -> None:
-        self._writes, self._warnings = writes, warnings
+    def __init__(
+        self, writes: Sequence[Write[Made]], warnings: Sequence[Text] = (), deletions: Sequence["Delete"] = ()
+    ) -> None:
+        """`deletions` are of files that these supersede."""
+        self._writes, self._warnings, self._deletions = writes, warnings, deletions
         self._names = some(str(write.target) for write in writes)
 
     def preview(self) -> Preview:
@@ -178,11 +198,16 @@ class WriteAll(Action[list[Made]]):
             warnings,
             TextView(text="\n".join(str(write.target) for write in self._writes)),
             is_change=bool(previews),
+            advice=list(dict.fromkeys(each for preview in previews for each in preview.advice)),
         )
 
     @property
     def displaced(self) -> Sequence[Path]:
-        return [path for write in self._writes for path in write.displaced]
+        deleted = [path for deletion in self._deletions for path in deletion.displaced]
+        return [path for write in self._writes for path in write.displaced] + deleted
+
+    def alternatives(self) -> Mapping[Choice, Action[list[Made]]]:
+        return {"keep_both": WriteAll(self._writes)} if self._deletions else {}
 
     def perform(self, job: Job, change: Change) -> list[Made]:
         if not self._writes:
@@ -194,6 +219,8 @@ class WriteAll(Action[list[Made]]):
             made = [write.stage(edit) for write in self._writes]
             for write in self._writes:
                 write.check_unchanged()
+            for deletion in self._deletions:
+                deletion.stage(edit)
         return made
 
 
@@ -220,8 +247,11 @@ class Delete(Action[None]):
     def perform(self, job: Job, change: Change) -> None:
         path, label = self._item.path, Text(f"Deleting {self._item}", f"正在删除 {self._item}")
         with change.editing(job, label, path.lstat().st_size if self._item.exists else 0) as edit:
-            self._item.check_unmoved()
-            if stamp(path) != self._seen:
-                raise errors.ChangedMeanwhile(path=self._item)
-            check_not_in_use(path)
-            edit.remove(self._item.name)
+            self.stage(edit)
+
+    def stage(self, edit: Edit) -> None:
+        self._item.check_unmoved()
+        if stamp(self._item.path) != self._seen:
+            raise errors.ChangedMeanwhile(path=self._item)
+        check_not_in_use(self._item.path)
+        edit.remove(self._item.name)

@@ -9,6 +9,7 @@ import pytest
 from bridge.job import Job, Stopped
 from bridge.workspace.journal import errors
 from tests.support.model_server import calls, says
+from tests.support.sheets import Cell, sheet_of
 
 POSIX = pytest.mark.skipif(sys.platform == "win32", reason="needs bash, links or permissions")
 
@@ -223,3 +224,12 @@ def test_what_the_user_wrote_in_the_middle_of_a_turn_comes_back(desk):
     do(desk, "delete_file", path="draft.txt")
     desk.undo()
     assert desk.files()["draft.txt"] == "mine"
+
+
+def test_a_formula_that_was_typed_over_with_its_own_result_shows_on_the_card(desk):
+    desk.write({"a.xlsx": sheet_of([100], [200], [Cell(300, "=SUM(A1:A2)")])})
+    desk.tool("edit_excel", path="a.xlsx", cells={"A3": 300})
+    [change] = desk.changes()
+    with desk.history() as history:
+        [shown] = history.differences(change.id, [change.files[0].id]).values()
+    assert (shown.lines.splitlines()[-2:], shown.note) == (["-Data: 300 (=SUM(A1:A2))", "+Data: 300"], None)

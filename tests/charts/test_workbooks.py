@@ -74,7 +74,9 @@ def test_a_file_that_is_no_workbook_is_left_alone(desk):
 
 @pytest.mark.parametrize("destination", ["chart.xlsx", "may.xlsx"])
 def test_a_second_run_over_a_pattern_counts_each_source_once(desk, destination):
-    desk.write({name: workbook_of([["team", "n"], ["A", 5], ["B", 1]]) for name in ("april.xlsx", "may.xlsx")})
+    desk.write(
+        {name: workbook_of([["team", "n"], ["A", n], ["B", 1]]) for name, n in (("april.xlsx", 4), ("may.xlsx", 6))}
+    )
     sql = "SELECT team, sum(n) AS n FROM '*.xlsx' GROUP BY team ORDER BY team"
     for _ in range(2):
         assert desk.tool("make_chart", sql=sql, kind="bar", save_as=destination)["rows"] == [["A", 10], ["B", 2]]

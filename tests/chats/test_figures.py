@@ -156,3 +156,20 @@ def test_the_terminal_names_the_amounts_on_standard_error(desk, model):
     done = desk.command("ask", "How much?")
     assert (done.returncode, done.stdout) == (0, f"{reply}\n")
     assert "Not computed: 1,234.50; 99%." in done.stderr
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        calls("read_excel", path="a.csv"),
+        calls("read_excel", path="a.csv", range="A1:B4"),
+        "SELECT sum(amount) FROM 'a.csv'",
+    ],
+)
+def test_a_typed_total_that_its_rows_do_not_add_up_to_is_not_linked(desk, verdicts, step):
+    desk.write({"a.csv": "item,amount\na,1200.50\nb,3400\n合计,5600.50\n"})
+    found = verdicts(step, reply="The sheet says 5,600.50, but the sum is 4,600.50.")
+    assert [text for text, verdict in found.items() if verdict == MARKED] == ["5,600.50"]
+    assert "4,600.50" in found
+    chat = desk.app.chats.store.get(desk.chat_id)
+    assert "是 5,600.50，但各行之和为 4,600.50" in export.as_markdown(chat, desk.entries(), "zh")

@@ -38,7 +38,7 @@ class Shown:
 def show(desk, model):
     def run(sql=None, tool="query_tables", **arguments):
         model.will(calls(tool, **arguments or {"sql": sql}), says("There."))
-        desk.turn("Show me")
+        desk.turn("Show me", approve="allow")
         return Shown(desk)
 
     return run

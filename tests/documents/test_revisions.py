@@ -120,3 +120,22 @@ def test_a_scan_is_never_called_equal(desk):
 def test_a_secret_file_is_not_compared(desk):
     desk.write({".env": "KEY=1", "a.txt": ""})
     assert desk.tool("compare_files", a="a.txt", b=".env")["error"]["code"] == "refused"
+
+
+@pytest.mark.parametrize("suffixes", [("docx", "docx"), ("pdf", "pdf"), ("docx", "pdf")])
+def test_a_hyphen_counts_unless_a_line_ended_there(compare, suffixes):
+    def saved(suffix, *lines):
+        return (
+            word(" ".join(lines))
+            if suffix == "docx"
+            else drawn([(72, 700 - 14 * at, line) for at, line in enumerate(lines)])
+        )
+
+    old, new = (
+        saved(suffix, f"The director will {verb} in May.")
+        for suffix, verb in zip(suffixes, ("re-sign", "resign"), strict=True)
+    )
+    assert [each["before"] for each in compare(old, new, suffixes)] == ["The director will re-sign in May."]
+    broken = saved("pdf", "The director of the company and of all its branches will re-", "sign in May.")
+    whole = saved(suffixes[0], "The director of the company and of all its branches will resign in May.")
+    assert compare(whole, broken, (suffixes[0], "pdf")) == []

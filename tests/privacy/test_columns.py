@@ -26,7 +26,7 @@ def test_a_table_is_masked_by_column_and_an_ordinary_amount_that_equals_a_salary
     result = result_of("read_excel", path="staff.xlsx")
     assert result["columns"] == ["工号", "姓名", "部门", "手机号", "基本工资", "报销"]
     assert shape(result["rows"])[2] == ["[ID]", "[NAME]", "销售", "[PHONE]", "[VALUE]", 12433]
-    assert re.search(r"Totals left out \(1 row\): row 6 “合计 \| \[VALUE", " ".join(result["notes"]))
+    assert re.search(r"Totals left out: row 6 “合计 \| \[VALUE", " ".join(result["notes"]))
     assert not leaks(result)
 
 
@@ -217,3 +217,18 @@ def test_details_above_and_below_a_table_and_on_a_form_are_masked(desk, result_o
 def test_headings_stay_readable_after_they_were_masked_as_cells(result_of, sql):
     result_of("query_tables", sql=sql)
     assert result_of("read_excel", path="staff.xlsx")["columns"] == STAFF[1]
+
+
+@pytest.mark.parametrize(
+    ("last_rows", "told"),
+    [
+        ([["合计", None, None, None, 31415.9]], "own total"),
+        ([[None, None, None, None, 31415.9]], "may be totals"),
+        ([["A020", "王五一" + "的" * 70, "销售", None, "约31415"], ["小计", "王五一" + "的" * 70]], "would be skipped"),
+    ],
+)
+def test_warnings_and_refusals_quote_no_private_cell(desk, result_of, last_rows, told):
+    desk.write({"staff.xlsx": workbook_of([*STAFF[:-1], *last_rows])})
+    result = result_of("query_tables", sql="SELECT sum(基本工资) FROM 'staff.xlsx'")
+    assert told in str(result)
+    assert not leaks(result, (*SALARIES, *PEOPLE, "27,241", "31415", "31,415", "王五"))

@@ -52,7 +52,7 @@ def test_totals_and_notes_are_left_out_and_reported(desk, query):
     result = query("""SELECT sum("金额") FROM 'a.xlsx'""")
     assert result["rows"] == [[954.5]]
     assert result["sources"] == [{"path": "a.xlsx", "sheet": "Data", "rows_read": 3, "rows_skipped": 2}]
-    assert "Totals left out (1 row): row 7" in " ".join(result["notes"])
+    assert "Totals left out: row 7" in " ".join(result["notes"])
 
 
 def test_absent_is_not_zero_and_is_never_lost(desk, query):

@@ -67,7 +67,7 @@ def test_a_pattern_matches_columns_by_name(desk, query):
         result = query(f"FROM '{pattern}'")
         assert result["columns"] == ["Item", "Amount", "Note", "source_file"]
         assert result["rows"] == [["taxi", 12.5, None, "claims/a.xlsx"], ["tea", 3, "x", "claims/b.XLSX"]]
-        assert "“Note” is missing from 1 table of 2 (claims/a.xlsx)" in result["notes"][0]
+        assert "“Note” is missing from 1 table of 2 (claims/a.xlsx)" in result["notes"][1]
 
 
 def test_files_that_are_laid_out_alike_keep_their_order_and_their_names(desk, query, monkeypatch, tmp_path):

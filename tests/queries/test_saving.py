@@ -32,7 +32,7 @@ def test_every_row_is_saved_though_the_model_sees_a_few(desk, query):
 
 @pytest.mark.parametrize("name", ["out.xlsx", "out.csv"])
 def test_a_saved_result_reads_back_the_same(query, name):
-    saved, read = query(AWKWARD, save_as=name), query(f"FROM '{name}'")
+    saved, read = query(AWKWARD, save_as=name, approve="allow"), query(f"FROM '{name}'")
     assert (read["columns"], read["rows"]) == (saved["columns"], saved["rows"])
 
 
@@ -149,7 +149,7 @@ def test_replacing_a_source_waits_for_the_users_word(desk, query, refusal, sourc
     ],
 )
 def test_a_second_run_does_not_count_the_first(desk, query, source, options):
-    desk.write({"sales_may.xlsx": workbook_of([["region", "n"], ["East", 1], ["east", 2], [None, 3]])})
+    desk.write({"sales_may.xlsx": workbook_of([["region", "n"], ["East", 1], ["east", 3], [None, 2]])})
     runs = [query(f"SELECT region, n FROM '{source}'", **options) for _ in range(2)]
     assert [run["total_rows"] for run in runs] == [3, 3]
     assert not desk.asked

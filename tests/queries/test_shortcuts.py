@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from bridge.tables import body, lines, survey
+from bridge.tables import body, lines, table_pass
 from bridge.tables.formats import text_file, xlsx_cells, xlsx_template, xlsx_xml
 from bridge.tables.query import spelling
 from tests.support.workbooks import workbook_of
@@ -95,9 +95,9 @@ def small_scale(monkeypatch):
 def test_shortcuts_change_no_cell_type_count_or_note(desk, monkeypatch, small_scale, name, save, seeds):
     def read():
         shutil.rmtree(desk.home / "cache", ignore_errors=True)
-        answer = desk.tool("query_tables", sql=f"SELECT *, typeof(COLUMNS(*)) FROM '{name}'")
+        answer = desk.tool("query_tables", sql=f"SELECT *, typeof(COLUMNS(*)) FROM '{name}?as_is=*'")
         assert answer["ok"], answer
-        return answer
+        return answer, desk.tool("query_tables", sql=f"FROM '{name}'")
 
     monkeypatch.setenv("EXCEL_ROW_LIMIT", "500")
     for seed in seeds:
@@ -113,8 +113,10 @@ def test_shortcuts_change_no_cell_type_count_or_note(desk, monkeypatch, small_sc
 
 @pytest.mark.parametrize("column", ["Amount", "Order ID", "Code", "Date", "Due", "Seen", "Active", "部门", "Customer"])
 def test_most_of_an_ordinary_text_file_is_never_split_into_cells(desk, monkeypatch, small_scale, query, column):
-    chance, tallied, tally = random.Random(0), [], survey._Pass._tally
-    monkeypatch.setattr(survey._Pass, "_tally", lambda self, block: tallied.extend(block.rows) or tally(self, block))
+    chance, tallied, tally = random.Random(0), [], table_pass.TablePass._tally
+    monkeypatch.setattr(
+        table_pass.TablePass, "_tally", lambda self, block: tallied.extend(block.rows) or tally(self, block)
+    )
     rows = [[7, USUAL[column](chance)] for _ in range(2000)]
     desk.write({"t.csv": as_csv([["Quantity", column], *rows], chance)})
     assert query("SELECT sum(Quantity) FROM 't.csv'")["rows"] == [[14_000]]
@@ -124,10 +126,10 @@ def test_most_of_an_ordinary_text_file_is_never_split_into_cells(desk, monkeypat
 @pytest.mark.parametrize("label", ["Total", "grand total:", "合 计", "本月合计", "华东小计", "East Total (net)", "Sum"])
 def test_a_total_deep_in_a_text_file_is_left_out(desk, small_scale, query, label):
     rows = [f"Client {number}x,10\n" for number in range(1000)]
-    desk.write({"t.csv": "".join(["Client,Amount\n", *rows, f"{label},99\n", *rows])})
+    desk.write({"t.csv": "".join(["Client,Amount\n", *rows, f"{label},10000\n", *rows])})
     result = query("SELECT sum(Amount) FROM 't.csv'")
     assert result["rows"] == [[20_000]]
-    assert f"row 1002 “{label} | 99”" in result["notes"][0]
+    assert f"row 1002 “{label} | 10000”" in result["notes"][0]
 
 
 def test_bytes_of_another_encoding_deep_in_a_text_file_are_named(desk, small_scale, refusal):

@@ -1,11 +1,15 @@
 import csv
 import io
+import json
 import shutil
+import sqlite3
 import tarfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from bridge.chats.store import MIGRATIONS, ChatStore
 from bridge.chats.tables import ShownTable
 from bridge.protocol.entries import Notice, ToolRun
 from bridge.settings.sealed_keys import SealedKeys
@@ -52,3 +56,25 @@ def test_a_releases_settings_keys_servers_and_audit_log_are_read(stored):
     log = stored.command("audit", "--csv").stdout.lstrip("\ufeff")
     events = [row["event"] for row in csv.DictReader(io.StringIO(log))]
     assert (events.count("call"), events.count("approval")) == (6, 1)
+
+
+def test_notes_that_were_stored_as_sentences_still_show(tmp_path):
+    working = {"sql": "FROM a", "sources": [], "notes": ["Read “a”.", "Twice."]}
+    view = {
+        "kind": "table",
+        "columns": [],
+        "numeric": [],
+        "rows": [],
+        "total_rows": 0,
+        "notes": ["Old."],
+        "working": working,
+    }
+    run = {"kind": "tool", "id": "1", "call_id": "", "name": "", "arguments": "{}", "summary": {"en": "", "zh": ""}}
+    with closing(sqlite3.connect(tmp_path / "chats.sqlite3")) as old, old:
+        old.executescript(f"{''.join(MIGRATIONS[:3])}; PRAGMA user_version = 3")
+        old.execute("INSERT INTO chats (id, workspace, updated) VALUES ('chat', '', 0)")
+        for entry_id, data in (("1", json.dumps(run | {"view": view})), ("2", "damaged")):
+            old.execute("INSERT INTO entries (id, chat_id, words, data) VALUES (?, 'chat', '', ?)", (entry_id, data))
+    with closing(ChatStore(tmp_path)) as store:
+        shown = store.entries("chat")[0].view
+    assert [note.zh for note in (*shown.notes, *shown.working.notes)] == ["Old.", "Read “a”.", "Twice."]

@@ -6,6 +6,7 @@ import pytest
 from bridge.job import Job
 from bridge.tables.read import read_table
 from bridge.tables.write import write_table
+from tests.support.notes import said
 
 
 @pytest.fixture
@@ -70,6 +71,6 @@ def write(tmp_path):
         with (tmp_path / name).open("wb") as target:
             notes = write_table(target, rows, name=name, sheet=sheet, existing=existing)
             assert not target.closed
-        return tmp_path / name, " ".join(notes)
+        return tmp_path / name, said(notes)
 
     return save

@@ -4,6 +4,7 @@ from openpyxl.worksheet.table import Table
 from bridge.job import Job
 from bridge.tables.errors import BadHeaderRow, BadPage
 from bridge.tables.read import read_table
+from tests.support.notes import said
 
 HEADER = "region,day,amount\n"
 BODY = "East,2025-04-14,10.5\nWest,2025-04-15,20\n"
@@ -40,7 +41,7 @@ ROWS = [["East", "2025-04-14", 10.5], ["West", "2025-04-15", 20]]
 def test_what_surrounds_the_records_is_left_out_and_reported(read_csv, text, noted):
     table = read_csv(text)
     assert (table.columns, table.rows, table.total_rows) == (["region", "day", "amount"], ROWS, 2)
-    assert noted in " ".join(table.notes)
+    assert noted in said(table.notes)
 
 
 def test_a_clean_table_needs_no_notes(read_csv):
@@ -57,10 +58,11 @@ def test_a_last_record_with_only_a_name_is_not_a_footnote(read_csv):
     assert read_csv("name,mark\nAnn,90\nBob,\nNote: resits in May\n").rows == [["Ann", 90], ["Bob", None]]
 
 
-def test_a_last_row_of_bare_numbers_is_kept_but_doubted(read_csv):
-    table = read_csv(HEADER + BODY + ",,30.5\n")
+def test_a_last_row_of_bare_numbers_is_a_total_if_it_adds_up_and_else_is_kept_but_doubted(read_csv):
+    assert read_csv(HEADER + BODY + ",,30.5\n").rows == ROWS
+    table = read_csv(HEADER + BODY + ",,31.5\n")
     assert table.total_rows == 3
-    assert "may be totals" in table.notes[0]
+    assert "C4 may be totals" in table.notes[0].text.en
 
 
 def test_a_remark_beside_the_first_record_does_not_make_it_the_header(read_csv):
@@ -120,7 +122,7 @@ def test_a_page_says_that_it_is_a_part(read_csv):
     ids = "id\n" + "".join(f"{number}\n" for number in range(1, 160))
     page = read_csv(ids, offset=157, limit=5)
     assert (page.total_rows, page.rows) == (159, [[158], [159]])
-    assert "rows 158 to 159 of 159" in page.notes[-1]
+    assert "rows 158 to 159 of 159" in page.notes[-1].text.en
     assert sum(row[0] for row in read_csv(ids).rows) == 12_720
     with pytest.raises(BadPage):
         read_csv(ids, offset=-1)
@@ -128,7 +130,7 @@ def test_a_page_says_that_it_is_a_part(read_csv):
 
 def test_an_empty_file_is_an_empty_table(read_csv):
     table = read_csv("")
-    assert (table.columns, table.rows, table.notes) == ([], [], ["The sheet is empty."])
+    assert (table.columns, table.rows, said(table.notes)) == ([], [], "The sheet is empty.")
 
 
 @pytest.mark.parametrize("last", ["注射器,,", "Page,,", "审核部,5,", "Re: order,5,", "http://a.example,,"])
@@ -139,30 +141,30 @@ def test_an_incomplete_last_record_that_resembles_a_note_is_kept(read_csv, last)
 def test_a_total_that_was_given_a_running_number_is_left_out(read_csv):
     table = read_csv("序号,姓名,金额\n1,张三,5\n2,李四,6\n3,合计,11\n")
     assert table.rows == [[1, "张三", 5], [2, "李四", 6]]
-    assert "Totals left out" in table.notes[0]
+    assert "Totals left out" in table.notes[0].text.en
 
 
 @pytest.mark.parametrize("label", ["Average", "平均分", "最高分"])
-def test_a_row_of_statistics_is_kept_but_doubted(read_csv, label):
+def test_a_row_of_statistics_is_left_out(read_csv, label):
     table = read_csv(f"name,mark\nAnn,90\nBob,90\n{label},90\n")
-    assert table.total_rows == 3
-    assert f"may be totals (1 row): row 4 “{label}" in table.notes[0]
+    assert table.total_rows == 2
+    assert f"already count: row 4 “{label}" in table.notes[0].text.en
 
 
 def test_a_second_table_under_the_first_is_pointed_out(read_csv):
     notes = read_csv("name,paid\nAnn,1\nBob,2\n\nteam,budget\nEast,3\n").notes
-    assert "may head another table" in notes[0]
-    assert "row 5" in notes[0]
+    assert "may head another" in notes[0].text.en
+    assert "row 5" in notes[0].text.en
 
 
 def test_a_row_split_by_an_unquoted_comma_is_pointed_out(read_csv):
-    assert "unquoted separator" in read_csv("name,paid\nAnn,1,234.50\nBob,20\nCy,30\n").notes[-1]
+    assert "unquoted separator" in read_csv("name,paid\nAnn,1,234.50\nBob,20\nCy,30\n").notes[0].text.en
 
 
 def test_a_product_named_total_is_kept_and_a_groups_total_is_not(read_csv):
     table = read_csv("item,units\nColgate Total,5\nCrest,7\nCrest,3\nCrest Total,10\nListerine Total,4\n")
     assert [units for _, units in table.rows] == [5, 7, 3, 4]
-    assert "may be totals (2 rows)" in table.notes[1]
+    assert "Totals left out: row 5 “Crest Total | 10”." in said(table.notes)
 
 
 @pytest.mark.parametrize("first", [[88, 89, 90], [2000, 2000, 2000], [1990, 2015, 2020]])

@@ -2,6 +2,7 @@ import pytest
 
 from bridge.job import Job
 from bridge.tables.read import read_table
+from tests.support.notes import said
 
 
 @pytest.fixture
@@ -10,7 +11,7 @@ def column(read_csv):
 
     def read(*texts, name="x"):
         table = read_csv(f"who\t{name}\n" + "".join(f"Ann\t{text}\n" for text in texts))
-        return table.types[1], [row[1] for row in table.rows], " ".join(table.notes)
+        return table.types[1], [row[1] for row in table.rows], said(table.notes)
 
     return read
 
@@ -91,7 +92,7 @@ def test_other_columns_settle_an_ambiguous_one(read_csv):
 def test_what_stays_ambiguous_is_reported_with_its_column(column):
     kind, values, notes = column("01/02/2024", name="due")
     assert (kind, values) == ("text", ["01/02/2024"])
-    assert "“due”: “01/02/2024” is ambiguous (2024-02-01 or 2024-01-02)" in notes
+    assert "In “due”, B2 “01/02/2024” is ambiguous (2024-02-01 or 2024-01-02)" in notes
     _, values, notes = column("1,234", name="cost")
     assert values == [1234]
     assert "“cost”: “1,234” is ambiguous (1234 or 1.234)" in notes
@@ -105,7 +106,7 @@ def test_words_among_marks_are_kept_and_reported(column):
 
 
 def test_mixed_currencies_are_reported(column):
-    assert "mixes the units $, ¥" in column("$5", "¥5")[2]
+    assert "mixes units: B2 “$5”, B3 “¥5”" in column("$5", "¥5")[2]
 
 
 def test_dates_that_lost_their_format_are_pointed_out(column):
@@ -119,7 +120,7 @@ def test_dates_among_date_times_are_midnight(column):
 def test_numbers_that_a_workbook_stores_as_text_are_converted_and_reported(workbook):
     table = read_table(workbook([["amount"], [1], ["2.5"]]), Job())
     assert table.rows == [[1], [2.5]]
-    assert "text was converted" in table.notes[0]
+    assert "text was converted" in table.notes[0].text.en
 
 
 @pytest.mark.parametrize(

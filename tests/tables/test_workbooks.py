@@ -9,6 +9,7 @@ import pytest
 from bridge.job import Job, Stopped
 from bridge.tables import errors
 from bridge.tables.read import read_range, read_table
+from tests.support.notes import said
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -48,8 +49,8 @@ def test_a_percentage_keeps_its_value_and_says_how_it_is_shown(workbook):
     path = workbook([["rate"], [0.075]], formatted("0.0%"))
     table = read_table(path, Job())
     assert table.rows == [[0.075]]
-    assert "7.5%" in table.notes[0]
-    assert "7.5%" in read_range(path, Job(), "A2").notes[0]
+    assert "7.5%" in table.notes[0].text.en
+    assert "7.5%" in read_range(path, Job(), "A2").notes[0].text.en
 
 
 def test_a_number_padded_with_zeros_is_the_code_that_the_user_sees(workbook):
@@ -68,7 +69,7 @@ def test_a_formula_gives_its_stored_value_and_a_range_shows_the_formula(workbook
 
     found = read_range(rewrite(workbook([[2, 3, "=A1*B1"], [4, 5, "=A2*B2"]]), SHEET, share), Job(), "C1:C2")
     assert found.cells == [[6], [20]]
-    assert "Formulas: C1 =A1*B1; C2 =A2*B2" in found.notes
+    assert "Formulas: C1 =A1*B1, C2 =A2*B2" in said(found.notes)
 
 
 def test_a_formula_without_a_stored_value_is_neither_blank_nor_zero(workbook):
@@ -94,11 +95,9 @@ def test_the_first_visible_sheet_is_read_and_what_is_hidden_is_reported(workbook
     path = workbook([["secret"]], hide)
     table = read_table(path, Job())
     assert (table.sheet, table.sheets, table.rows) == ("Shown", ["Data", "Shown"], [[1, 2]])
-    assert table.notes == [
-        "Hidden sheets: Data.",
-        "Rows that are hidden or filtered out (1) are included.",
-        "Hidden columns are included: B.",
-    ]
+    assert said(table.notes) == (
+        "Hidden sheets: Data. Rows that are hidden or filtered out (1) are included. Hidden columns are included: B."
+    )
     assert read_table(path, Job(), sheet="data").columns == ["secret"]
     with pytest.raises(errors.NoSuchSheet, match="Data, Shown"):
         read_table(path, Job(), sheet="Q2")
@@ -119,7 +118,7 @@ def test_a_stray_cell_in_the_far_corner_is_reported_and_the_table_is_still_read(
     path = workbook([["a", "b"], [1, 2]], lambda sheet: sheet.cell(1_048_576, 16_384, "x"))
     table = read_table(path, Job())
     assert table.rows == [[1, 2]]
-    assert "row 1048576 “x”" in " ".join(table.notes)
+    assert "row 1048576 “x”" in said(table.notes)
 
 
 def test_a_sheet_that_is_held_whole_names_a_far_cell_rather_than_exhausting_memory(text_file):
@@ -214,4 +213,4 @@ def test_an_opendocument_sheet_keeps_its_errors_and_percentages(tmp_path):
         archive.writestr("content.xml", re.sub(r">\s+<", "><", content))
     found = read_range(tmp_path / "a.ods", Job(), "B1:D1")
     assert found.cells == [[None, 0.075, "#DIV/0!"]]
-    assert "7.5%" in found.notes[0]
+    assert "7.5%" in found.notes[0].text.en

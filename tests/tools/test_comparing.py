@@ -10,6 +10,7 @@ from bridge.job import Job
 from bridge.protocol.entries import ToolRun
 from bridge.tables.comparing import sources
 from bridge.tables.query.rows import Rows
+from tests.support.sheets import Cell, sheet_of
 from tests.support.workbooks import workbook_of
 
 BUDGET = [
@@ -279,3 +280,29 @@ def test_what_cannot_be_compared_gets_a_message_with_the_cause(desk, monkeypatch
     desk.write({"broken.xlsx": b"PK\3\4" + bytes(40), "long.csv": "k,n\n" + "x,1\n" * 6})
     error = desk.tool("compare_files", a="a.csv", **arguments)["error"]
     assert (error["code"], words in error["message"]) == (code, True), error
+
+
+@pytest.mark.parametrize("key", [None, "id"])
+@pytest.mark.parametrize(
+    ("old", "new", "before", "after"),
+    [
+        ("id,v\n1,$100\n2,$5\n", "id,v\n1,€100\n2,$5.00\n", "100 $", "100 €"),
+        (*(sheet_of(["id", "v"], [1, Cell(5, format=f'0"{unit}"')]) for unit in ("元", "万元")), "5 ¥", "5 万元"),
+        (workbook_of([["id", "v"], [1, "#N/A"]]), sheet_of(["id", "v"], [1, "#N/A"]), "#N/A", "'#N/A"),
+    ],
+    ids=["currency", "unit", "error"],
+)
+def test_equal_values_differ_by_their_unit_or_by_being_an_error(compare, key, old, new, before, after):
+    [found] = compare(old, new, key=key)["differences"]
+    assert (found["before"], found["after"]) == (({"v": before}, {"v": after}) if key else (before, after))
+
+
+def test_a_titles_unit_and_a_total_that_changed_by_itself_are_differences(compare):
+    def sheet(unit, second, total):
+        return [[f"单位：{unit}"], ["id", "金额"], [1, 5], [2, second], ["合计", total]]
+
+    assert compare(sheet("元", 6, 11), sheet("万元", 6, 99), key="id")["differences"] == [
+        {"change": "unit changed", "column": "金额", "before": "元", "after": "万元"},
+        {"change": "total changed", "cell": "B5", "column": "金额", "before": 11, "after": 99},
+    ]
+    assert compare(sheet("元", 6, 11), sheet("元", 7, 12), key="id")["counts"] == {"changed": 1}

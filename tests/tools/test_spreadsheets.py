@@ -6,12 +6,12 @@ ROWS = [{"id": "00123", "amount": 123456789.123, "day": "2025-04-14"}, {"id": "0
 
 @pytest.mark.parametrize("path", ["a.xlsx", "a.csv"])
 def test_what_is_written_reads_back_unchanged(desk, path):
-    written = desk.tool("write_excel", path=path, data=ROWS)
+    written = desk.tool("write_excel", path=path, data=ROWS, approve="allow")
     assert (written["path"], written["columns"], written["total_rows"]) == (path, ["id", "amount", "day"], 2)
     read = desk.tool("read_excel", path=path)
     assert read.keys() >= {"sheet", "sheets", "columns", "total_rows", "rows", "notes"}
     assert [dict(zip(read["columns"], row, strict=True)) for row in read["rows"]] == ROWS
-    assert not desk.asked
+    assert all(asked.is_advice for asked in desk.asked)
 
 
 def test_other_sheets_stay(desk):
@@ -67,7 +67,7 @@ def test_a_wrong_call_has_the_code_of_its_fault_and_leaves_no_trace(desk, tool, 
 
 @pytest.mark.parametrize("path", ["a.xlsx", "a.csv"])
 def test_a_workbook_can_be_renamed_right_after_it_is_read(desk, path):
-    desk.tool("write_excel", path=path, data=ROWS)
+    desk.tool("write_excel", path=path, data=ROWS, approve="allow")
     assert desk.tool("read_excel", path=path, limit=1)["ok"]
     assert [file.path for file in psutil.Process().open_files() if file.path.startswith(str(desk.root))] == []
     assert desk.tool("move_file", source=path, destination=f"old {path}")["ok"]

@@ -80,3 +80,13 @@ def test_a_figure_leads_to_its_cell_and_one_from_nowhere_says_so_after_a_reload(
     page.point(".not-computed", "75,500.25")
     page.sees("The model wrote this number itself", within="[role=tooltip]")
     assert page.js("getComputedStyle(document.querySelector('.not-computed'), '::after').content") == '"not computed"'
+
+
+def test_a_warning_and_a_check_stay_in_view_whatever_the_model_says(desk, page, model):
+    desk.write({"a.csv": "item,units,amount\na,1,100\nb,2,200\nTotal,3,550\n"})
+    model.will(calls("read_excel", path="a.csv"), says("All is well."))
+    page.send("Look at it")
+    page.sees("All is well.")
+    assert page.count(".tool .details") == 0
+    page.sees("is 550, but its rows add up to 300", within=".findings .warning")
+    page.sees("add up to the sheet's own total in B4", within=".findings .check")

@@ -6,6 +6,7 @@ from decimal import Context, Decimal
 from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumRef, NumVal, StrData, StrRef, StrVal
 
 from bridge.charts.wording import one_line, x_labels
+from bridge.notes import Note, note
 from bridge.protocol.charts import Chart
 from bridge.tables.address import column_letters, prefix_for
 from bridge.tables.formats.number_formats import epoch
@@ -42,9 +43,12 @@ def grid_of(chart: Chart) -> Grid:
     return Grid(names, [list(row) for row in zip(*columns, strict=True)])
 
 
-def rounding_notes(chart: Chart) -> list[str]:
+def rounding_notes(chart: Chart) -> list[Note]:
     if any(_number(value) != Decimal(value) for one in chart.series for value in one.values if value):
-        return [f"A cell holds {EXACT_DIGITS} digits, so longer numbers are rounded in the workbook."]
+        en = "A cell holds {digits} digits, so longer numbers are rounded in the workbook."
+        return [
+            note("rounded", en, "单元格只能保存 {digits} 位数字，更长的数字在工作簿中被舍入。", digits=EXACT_DIGITS)
+        ]
     return []
 
 

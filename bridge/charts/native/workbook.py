@@ -10,13 +10,14 @@ from bridge.charts.drawing.layout import draw
 from bridge.charts.native.cells import grid_of, rounding_notes
 from bridge.charts.native.plot import chart_part
 from bridge.charts.wording import is_chinese
+from bridge.notes import Note, note
 from bridge.protocol.charts import Chart
 from bridge.tables.writing.chart_sheet import write_chart_sheet
 
 _WIDTH, _LEAST_HEIGHT = 760, 400
 
 
-def write_native(target: BinaryIO, chart: Chart, name: str, sheet: str | None, existing: Path | None) -> list[str]:
+def write_native(target: BinaryIO, chart: Chart, name: str, sheet: str | None, existing: Path | None) -> list[Note]:
     """Write the whole new file to `target`, and return notes. `existing` is only read."""
     is_lying = chart.kind == "bar" and not Axes(Canvas(chart, _WIDTH, "light")).labels_fit
     sheet, notes = write_chart_sheet(
@@ -28,4 +29,13 @@ def write_native(target: BinaryIO, chart: Chart, name: str, sheet: str | None, e
         title=sheet or chart.title or ("图表" if is_chinese(chart) else "Chart"),
         onto=existing,
     )
-    return [f"The figures and the chart are on the new sheet {sheet}.", *notes, *rounding_notes(chart)]
+    return [
+        note(
+            "added_sheet",
+            "The figures and the chart are on the new sheet {sheet}.",
+            "数据和图表在新工作表 {sheet} 中。",
+            sheet=sheet,
+        ),
+        *notes,
+        *rounding_notes(chart),
+    ]

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from bridge.documents.comparing.reflow import Unit, regrouped
-from bridge.documents.comparing.words import Words, matcher, words_of
-from bridge.documents.document import Document, Passage, Spot, without_page_number
+from bridge.documents.comparing.words import Words, loosened, matcher, with_plain_hyphens, words_of
+from bridge.documents.document import Document, Passage, Spot, hyphenated_ends, without_page_number
 from bridge.job import Job
 from bridge.tables.comparing.alignment import Alignment
 
@@ -33,13 +33,18 @@ class Revision:
 
 def revisions(old: Document, new: Document, job: Job) -> list[Revision]:
     """In the order of the text. Running headers count once, and notes apart from the text that they interrupt."""
-    found = [each for sides in zip(_streams(old), _streams(new), strict=True) for each in _compared(*sides, job)]
-    return _with_moves(found)
+    line_ends = {*old.line_ends, *new.line_ends, *hyphenated_ends(each.text for each in (*old.passages, *new.passages))}
+    streams = zip(_streams(old, line_ends), _streams(new, line_ends), strict=True)
+    found = _with_moves([each for sides in streams for each in _compared(*sides, job)])
+    return [
+        replace(each, before=with_plain_hyphens(each.before), after=with_plain_hyphens(each.after)) for each in found
+    ]
 
 
-def _streams(document: Document) -> tuple[list[Passage], ...]:
+def _streams(document: Document, line_ends: set[str]) -> tuple[list[Passage], ...]:
     margins: dict[Words, Passage] = {}
-    for passage in (passages := document.in_reading_order):
+    passages = [each._replace(text=loosened(each.text, line_ends)) for each in document.in_reading_order]
+    for passage in passages:
         if passage.is_in_margin and (text := without_page_number(passage.text)):
             margins.setdefault(words_of(text), passage._replace(text=text))
     body = [passage for passage in passages if not passage.spot.part]

@@ -7,14 +7,15 @@ from bridge.documents.comparing.revisions import Revision, revisions
 from bridge.documents.document import Document
 from bridge.documents.library import Library
 from bridge.job import Job
-from bridge.language import Text, some
+from bridge.language import Text
+from bridge.notes import Note, about, listed, note
 from bridge.workspace.folder import Place
 from bridge.workspace.kinds import is_secret
 
 MAX_CHARACTERS = 10_000_000
 
 
-def compare_documents(old: Place, new: Place, job: Job) -> tuple[list[Revision], list[str]]:
+def compare_documents(old: Place, new: Place, job: Job) -> tuple[list[Revision], list[Note]]:
     with Library(old.workspace) as library:
         before, after = (_opened(file, library, job) for file in (old, new))
     return revisions(before, after, job), [*_notes(old, before), *_notes(new, after)]
@@ -32,7 +33,8 @@ def _opened(file: Place, library: Library, job: Job) -> Document:
     return document
 
 
-def _notes(file: Place, document: Document) -> Iterator[str]:
-    yield from (f"{file}: {note}" for note in document.notes)
+def _notes(file: Place, document: Document) -> Iterator[Note]:
+    yield from (about(file, each) for each in document.told())
     if document.scans:
-        yield f"{file}: Not compared, having no text layer: page {some(map(str, document.scans), 30).en}."
+        en, zh = "Not compared, having no text layer: page {pages}.", "第 {pages} 页没有文字层，未比较。"
+        yield about(file, note("scans", en, zh, pages=listed(document.scans, 30)))

@@ -1,21 +1,32 @@
 """Text as the words that are compared. In Chinese, each character is one."""
 
 import re
+from collections.abc import Collection
 from difflib import SequenceMatcher
 
 from bridge.documents.document import CJK
 
 Words = tuple[str, ...]
 
+_LOOSE = "\u2010"  # Stands for a hyphen that may be there only because a line ended.
+_BEFORE_A_HYPHEN = re.compile(r"\b([^\W\d_]+)-(?=[^\W\d_])")
 _LETTERS = rf"[^\W\d_{CJK}]+"
-_WORD = re.compile(rf"\d+(?:[.,]\d+)*|{_LETTERS}(?:-{_LETTERS})*|[^\s\xad\u200b]")
+_WORD = re.compile(rf"\d+(?:[.,]\d+)*|{_LETTERS}(?:[-{_LOOSE}]{_LETTERS})*|[^\s\xad\u200b]")
 _MOST_WEIGHED_WITH_CARE = 2000
 OPEN, CLOSE = "⟦", "⟧"
 
 
 def words_of(text: str) -> Words:
-    """Without the hyphens inside words, which come and go with the ends of lines."""
-    return tuple(word.replace("-", "") or word for word in _WORD.findall(text))
+    return tuple(word.replace(_LOOSE, "") or word for word in _WORD.findall(text))
+
+
+def loosened(text: str, line_ends: Collection[str]) -> str:
+    """So that the hyphens after these words do not count. Any other tells re-sign from resign."""
+    return _BEFORE_A_HYPHEN.sub(lambda found: found[1] + _LOOSE if found[1] in line_ends else found[0], text)
+
+
+def with_plain_hyphens(text: str) -> str:
+    return text.replace(_LOOSE, "-")
 
 
 def spans_of(text: str) -> list[tuple[int, int]]:

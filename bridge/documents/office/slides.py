@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from bridge.documents.document import Document, Passage, Spot, continued, one_line, row_of
+from bridge.documents.document import Document, Passage, Spot, continued, one_line, row_of, unread_pictures
 from bridge.documents.office.drawings import embedded_lines
 from bridge.documents.office.numerals import spelled
 from bridge.documents.office.parts import Parts, children, is_on
 from bridge.job import Job
-from bridge.language import count, some
+from bridge.language import Text, some
 
 _TITLES = ("title", "ctrTitle")
 _NUMBER_STYLES = {
@@ -32,9 +32,10 @@ def read_slides(parts: Parts, presentation: Element, job: Job) -> Document:
         hidden += [str(number)] * (not is_on(slide.get("show", "1")))
         pictures += len(slide.findall(".//pic"))
     if hidden:
-        document.notes.append(f"Hidden in the show: slide {some(hidden, 50).en}.")
+        slides = some(hidden, 50)
+        document.notes.append(Text(f"Hidden in the show: slide {slides.en}.", f"放映时隐藏：第 {slides.zh} 张幻灯片。"))
     if pictures:
-        document.notes.append(f"Not read: {count(pictures, 'picture')}.")
+        document.notes.append(unread_pictures(pictures))
     return document
 
 

@@ -4,14 +4,24 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from bridge.documents.document import Document, Part, Passage, Spot, continued, one_line, row_of, without_page_number
+from bridge.documents.document import (
+    Document,
+    Part,
+    Passage,
+    Spot,
+    continued,
+    one_line,
+    row_of,
+    unread_pictures,
+    without_page_number,
+)
 from bridge.documents.office.drawings import embedded_lines
 from bridge.documents.office.numbering import Numbering
 from bridge.documents.office.parts import Parts, children, is_on, value_of
 from bridge.documents.office.runs import DELETED, SAVED_BREAK, TYPED_BREAK, Runs, is_placeholder
 from bridge.documents.office.styles import Styles
 from bridge.job import Job
-from bridge.language import count
+from bridge.language import Text
 
 Aside = tuple[Part, str]
 
@@ -93,20 +103,25 @@ class _Reader:
         texts = dict.fromkeys(without_page_number(one_line(line)) for line in lines)
         return (Passage(text, Spot(part=part)) for text in texts)
 
-    def notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[Text]:
         tags = {element.tag for element in self._root.iter()}
         if self._pages.current:
-            yield "Pages are as Word last saved them."
+            yield Text("Pages are as Word last saved them.", "页码以 Word 上次保存时为准。")
         else:
-            yield "This file does not record its pages. Cite a heading, a clause or a paragraph (¶), never a page."
+            yield Text(
+                "This file does not record its pages. Cite a heading, a clause or a paragraph (¶), never a page.",
+                "此文件没有记录页码。",
+            )
         if tags & {"ins", "moveTo", *DELETED}:
-            yield "It has tracked changes, and is read as if all were accepted."
+            yield Text(
+                "It has tracked changes, and is read as if all were accepted.", "其中有修订，已按全部接受来读取。"
+            )
         if self._runs.has_hidden_text:
-            yield "Hidden text is left out."
+            yield Text("Hidden text is left out.", "未读取隐藏文字。")
         if pictures := len(self._root.findall(".//pic")):
-            yield f"Not read: {count(pictures, 'picture')}."
+            yield unread_pictures(pictures)
         if tags & {"altChunk", "OLEObject"}:
-            yield "Not read: files that are embedded in it."
+            yield Text("Not read: files that are embedded in it.", "未读取其中嵌入的文件。")
 
     def _heading_level(self, paragraph: Element, text: str) -> int:
         return self._styles.heading_level(paragraph) or int(bool(_TYPED_HEADING.fullmatch(text)))

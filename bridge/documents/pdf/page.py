@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pypdfium2 as pdfium
 
+from bridge.documents.document import hyphenated_ends
 from bridge.documents.pdf.annotations import annotations_of
 from bridge.documents.pdf.artwork import artwork_of
 from bridge.documents.pdf.flow import Block, flow
@@ -24,6 +25,7 @@ class Page:
     blocks: list[Block]
     comments: list[str]
     is_scan: bool
+    line_ends: list[str]
 
 
 def read_page(page: pdfium.PdfPage) -> Page:
@@ -42,7 +44,8 @@ def read_page(page: pdfium.PdfPage) -> Page:
     is_covered = artwork.picture_area > box.width * box.height / 4 and len(written) < _STAMP_LETTERS
     is_drawn = not written and (artwork.picture_area > 0 or artwork.shapes > _OUTLINED_LETTERS)
     comments = [each.text for each in annotations if each.is_comment]
-    return Page(box, blocks, comments, is_unreadable or is_covered or is_drawn)
+    line_ends = hyphenated_ends(piece.text for piece in pieces)
+    return Page(box, blocks, comments, is_unreadable or is_covered or is_drawn, line_ends)
 
 
 def _blocks(pieces: list[Piece], rules: list[Box], margin: float) -> Iterator[Block]:

@@ -28,10 +28,14 @@ def read_pdf(path: Path, job: Job) -> Document:
             with closing(pdf[index]) as page:
                 pages.append(read_page(page))
             job.progress(label, index + 1, total)
-        notes = [f"Not read: {count(attached, 'attached file')}."] if (attached := pdf.count_attachments()) else []
+        notes = []
+        if attached := pdf.count_attachments():
+            notes.append(Text(f"Not read: {count(attached, 'attached file')}.", f"未读取 {attached:,} 个附件。"))
         if pdf.get_formtype() == FORMTYPE_XFA_FULL:
-            notes.append("Not read: its XFA form. Print it to a new PDF from Adobe Reader.")
-    return Document(list(_passages(pages)), notes, [number for number, page in enumerate(pages, 1) if page.is_scan])
+            en = "Not read: its XFA form. Print it to a new PDF from Adobe Reader."
+            notes.append(Text(en, "未读取其中的 XFA 表单。请在 Adobe Reader 中打印为新的 PDF。"))
+    scans = [number for number, page in enumerate(pages, 1) if page.is_scan]
+    return Document(list(_passages(pages)), notes, scans, [word for page in pages for word in page.line_ends])
 
 
 def _passages(pages: list[Page]) -> Iterator[Passage]:

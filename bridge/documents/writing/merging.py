@@ -13,6 +13,7 @@ from bridge.documents.writing.sources import MarkdownSource, Source, WordSource
 from bridge.documents.writing.template import Filling, Template
 from bridge.job import Job
 from bridge.language import Text, some
+from bridge.notes import Note, listed, note
 from bridge.protocol.views import TextView
 from bridge.tables.query.answer import Answer
 from bridge.workspace.actions import Action, Derive, Write, WriteAll
@@ -54,19 +55,24 @@ class Merge:
         writes = [Write(file, fill, shown) for file in self.files]
         return Derive([*self._source.files, *self._answer.files], WriteAll(writes))
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         if not self.groups:
-            return ["The result has no rows, so no document was written."]
+            return [
+                note("no_rows", "The result has no rows, so no document was written.", "查询没有结果，未生成文档。")
+            ]
         notes = self._records.doubts(self._names)
         if self._is_bound:
-            notes.append("The file holds the whole text once for each document, and each starts a new page.")
+            en = "The file holds the whole text once for each document, and each starts a new page."
+            notes.append(note("bound", en, "所有文档合在一个文件中，每份另起一页。"))
         if self._numbered:
-            notes.append(
-                f"For {self._numbered:,} rows the file name was taken, so it got a number. "
+            en = (
+                "For {rows:,} rows the file name was taken, so it got a number. "
                 "If rows that share a name belong in one document, give group_by."
             )
-        if formatted := some(dict.fromkeys(self._template.formatted_fields)).en:
-            notes.append(f"Word's format switches on {formatted} were not applied. The query can format them as text.")
+            notes.append(note("numbered", en, "有 {rows:,} 行的文件名重复，已加上编号。", rows=self._numbered))
+        if fields := dict.fromkeys(self._template.formatted_fields):
+            en = "Word's format switches on {fields} were not applied. The query can format them as text."
+            notes.append(note("switches", en, "没有应用 {fields} 上的 Word 格式开关。", fields=listed(fields)))
         return notes
 
     def _grouped(self, group_by: str | None, *, is_one_file: bool) -> list[Group]:

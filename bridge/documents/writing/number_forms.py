@@ -5,23 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from bridge.tables.units import NAMES_MONEY, NAMES_NO_MONEY
 from bridge.tables.writing.looks import Look
 
 _MOST_PADDED_DECIMALS = 6
-
-
-def _heading(chinese: str, english: str) -> re.Pattern[str]:
-    return re.compile(rf"(?i){chinese}|(?<![a-z])(?:{english})s?(?![a-z])")
-
-
-_MONEY = _heading(
-    "[额价费款薪税账¥$£€]|工资|奖金|收入|支出|成本|利润|预算|应[收付发]|实[收付发]|元[)）]",
-    "amount|balance|price|cost|fee|pay|salary|tax|budget|revenue|sales|owed",
-)
-_MONEY_BESIDE_MONEY = _heading("[合总小]计|实际|差异|逾期", "total|subtotal|sum|actual|variance|difference|overdue")
-_NO_MONEY = _heading(
-    "[号码率比%]|[年月]份?$|年度$|[天笔张人次]数|账龄|账户",
-    "id|no|number|code|ref|year|count|day|hour|pct|percent|rate",
+_MONEY_BESIDE_MONEY = re.compile(
+    r"(?i)[合总小]计|实际|差异|逾期|(?<![a-z])(?:total|subtotal|sum|actual|variance|difference|overdue)s?(?![a-z])"
 )
 
 
@@ -44,8 +33,8 @@ class NumberForm:
 
 def forms_of(looks: Sequence[Look]) -> list[NumberForm]:
     """If any sum of money has cents, all show them."""
-    amounts = [look for look in looks if not (look.is_percent or _NO_MONEY.search(look.name))]
-    money = [look for look in amounts if _MONEY.search(look.name)]
+    amounts = [look for look in looks if not (look.is_percent or NAMES_NO_MONEY.search(look.name))]
+    money = [look for look in amounts if NAMES_MONEY.search(look.name)]
     money += [look for look in amounts if money and _MONEY_BESIDE_MONEY.search(look.name)]
     cents = 2 if any(look.has_point for look in money) else 0
     return [NumberForm(max(look.decimals, cents)) if look in money else _form_by_values(look) for look in looks]

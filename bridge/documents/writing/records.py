@@ -7,11 +7,12 @@ from bridge.documents.writing import errors, limits
 from bridge.documents.writing.number_forms import forms_of
 from bridge.documents.writing.placeholders import PLACEHOLDER, Values
 from bridge.documents.writing.wording import in_capitals, splits_a_fen, worded
-from bridge.language import Language, count, some
+from bridge.language import Language, some
+from bridge.notes import Note, note, warning
+from bridge.tables.display import displayed
 from bridge.tables.query.answer import Answer
-from bridge.tables.query.percentages import percent_columns
 from bridge.tables.values import Cell, Fault, heading_key
-from bridge.tables.writing.looks import Row, measure, text_width
+from bridge.tables.writing.looks import NUMBER, Row, measure, text_width
 
 Group = Sequence[Row]
 """The rows of one document."""
@@ -23,8 +24,8 @@ _MOST_NAMED = 50
 class Records:
     def __init__(self, answer: Answer) -> None:
         limits.ROWS.check(answer.rows.total)
-        self.columns, self.rows = answer.columns, list(answer.rows.read())
-        self._forms = forms_of(measure(self.columns, self.rows, percent_columns(answer)))
+        self.columns, self.rows = answer.columns, list(answer.as_found())
+        self._forms = forms_of(measure(self.columns, self.rows, answer.percent_columns))
         self._place_of, self._widest = cache(self._find), cache(self._find_widest)
 
     def check_has(self, names: Iterable[str]) -> None:
@@ -57,17 +58,24 @@ class Records:
         """With the widest value of each placeholder."""
         return PLACEHOLDER.sub(lambda found: self._widest(found["name"]), text)
 
-    def doubts(self, names: Iterable[str]) -> list[str]:
+    def doubts(self, names: Iterable[str]) -> list[Note]:
         """What a reader might not expect to find in the documents."""
         notes = []
         for at in sorted({at for at in map(self._place_of, names) if at is not None}):
-            about, cells = f"Column “{self.columns[at]}”", [row[at] for row in self.rows]
+            name, cells = self.columns[at], [row[at] for row in self.rows]
             if empty := cells.count(""):
-                notes.append(f"{about} is empty in {count(empty, 'row')}, where its placeholder was left blank.")
+                en = "Column “{name}” is empty in {rows:row}, where its placeholder was left blank."
+                notes.append(
+                    note("blank", en, "“{name}”列有 {rows:,} 行为空，对应的位置已留空。", name=name, rows=empty)
+                )
             if faults := sum(isinstance(cell, Fault) for cell in cells):
-                notes.append(f"{about} holds an error in {count(faults, 'row')}, which was written as it is.")
-            if self._forms[at].is_unrounded:
-                notes.append(f"{about} has many decimals, and all were written. Round it in the query.")
+                en = "Column “{name}” holds an error in {rows:row}, which was written as it is."
+                notes.append(
+                    warning("errors", en, "“{name}”列有 {rows:,} 行是错误值，已照原样写入。", name=name, rows=faults)
+                )
+            if self._forms[at].is_unrounded and not all(displayed(cell) for cell in cells if isinstance(cell, NUMBER)):
+                en = "Column “{name}” has many decimals, and all were written. Round it in the query."
+                notes.append(note("unrounded", en, "“{name}”列的小数位很多，已全部写入。", name=name))
         return notes
 
     def _text(self, row: Row, name: str, *, language: Language, is_listed: bool) -> str:

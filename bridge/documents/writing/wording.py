@@ -1,4 +1,4 @@
-"""A query's values as a letter would spell them. No digit is dropped, and nothing is rounded."""
+"""A query's values as a letter would spell them. Nothing is rounded, except as its own cell shows it."""
 
 import re
 from datetime import date, datetime, time
@@ -7,13 +7,14 @@ from fractions import Fraction
 
 from bridge.documents.writing.number_forms import NumberForm
 from bridge.language import Language, Text
+from bridge.tables.dates import MONTH_NAMES
+from bridge.tables.display import displayed, rounded_as_displayed
 from bridge.tables.numerals import DECIMAL_POINT, read_numeral, unit_of
-from bridge.tables.values import Cell, as_text
+from bridge.tables.units import unit_named
+from bridge.tables.values import Cell, as_text, format_of
 from bridge.tables.writing.looks import NUMBER, plain
 
 _HAN, _LATIN_WORD = re.compile("[\u3400-\u9fff]"), re.compile("[A-Za-z]+")
-# Not from the system, whose language may not be the document's.
-_MONTHS = "January February March April May June July August September October November December"
 _ANSWERS = {True: Text("Yes", "是"), False: Text("No", "否")}
 _CAPITALS = "零壹贰叁肆伍陆柒捌玖"
 _UNITS = ((10**8, "亿"), (10**4, "万"), (1000, "仟"), (100, "佰"), (10, "拾"))
@@ -26,6 +27,8 @@ def language_of(text: str) -> Language:
 
 def worded(cell: Cell, form: NumberForm, language: Language, *, is_listed: bool) -> str:
     """In a list, dates are short and line up."""
+    if as_in_its_cell := displayed(cell):
+        return as_in_its_cell
     match cell:
         case bool():
             return _ANSWERS[cell][language]
@@ -58,8 +61,9 @@ def splits_a_fen(cell: Cell) -> bool:
 def _amount(cell: Cell) -> Decimal | None:
     """A query may have made text of it, such as 1,005.20."""
     if isinstance(cell, str):
-        return read_numeral(cell).get(DECIMAL_POINT) if unit_of(cell) in ("", "¥") else None
-    return Decimal(plain(cell)) if isinstance(cell, NUMBER) else None
+        unit = unit_named(written) if (written := unit_of(cell)) else None
+        return read_numeral(cell).get(DECIMAL_POINT) if not unit or unit.measure in ("", "¥") else None
+    return rounded_as_displayed(Decimal(plain(cell)), format_of(cell)) if isinstance(cell, NUMBER) else None
 
 
 def _whole_capitals(number: int) -> str:
@@ -76,7 +80,7 @@ def _day(day: date, language: Language, is_listed: bool) -> str:
         return day.isoformat()
     if language == "zh":
         return f"{day.year}年{day.month}月{day.day}日"
-    return f"{day.day} {_MONTHS.split()[day.month - 1]} {day.year}"
+    return f"{day.day} {MONTH_NAMES[day.month - 1]} {day.year}"
 
 
 def _clock(moment: time) -> str:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bridge.job import Job
+from bridge.notes import Note, note, warning
 from bridge.tables.address import address, column_letters
 from bridge.tables.comparing.differences import Change, Comparison, Difference
 from bridge.tables.comparing.formulas import is_same_formula
-from bridge.tables.comparing.likeness import same
+from bridge.tables.comparing.likeness import as_reported, same
 from bridge.tables.comparing.page import Page, has_formulas, pages_of
 from bridge.tables.comparing.pairing import Pairing
 from bridge.tables.comparing.sources import Source, with_progress
@@ -59,18 +60,25 @@ def _whole_sheets(change: Change, pages: list[Page]) -> Iterator[Difference]:
     return (Difference(change, sheet=page.name) for page in pages if page.rows)
 
 
-def _notes(pairings: list[Pairing], sources: tuple[Source, Source], with_formulas: bool) -> Iterator[str]:
+def _notes(pairings: list[Pairing], sources: tuple[Source, Source], with_formulas: bool) -> Iterator[Note]:
     if not with_formulas and any(pairing.old.name or pairing.new.name for pairing in pairings):
-        yield "Only values were compared. Formulas are too when both files are .xlsx or .xlsm."
+        en = "Only values were compared. Formulas are too when both files are .xlsx or .xlsm."
+        yield note("values_only", en, "只比较了值。两个文件都是 .xlsx 或 .xlsm 时才会比较公式。")
     for pairing in pairings:
-        where = f"In sheet {pairing.new.name}, " if pairing.new.name else "In the second file, "
+        where = pairing.new.name or sources[1].reference.file
         if list(pairing.columns.values()) != sorted(pairing.columns.values()):
-            yield f"{where}the columns are in another order. They were matched by heading."
+            en = "In {where}, the columns are in another order. They were matched by heading."
+            yield note("column_order", en, "{where} 中列的顺序不同，已按列名对应。", where=where)
         if pairing.moved:
-            yield f"{where}rows are in another order. If order does not matter, compare again with a key."
+            en = "In {where}, rows are in another order. If order does not matter, compare again with a key."
+            zh = "{where} 中行的顺序不同。如果顺序无关紧要，可以指定按哪一列对应，再比较一次。"
+            yield note("row_order", en, zh, where=where)
         for page, source in zip((pairing.old, pairing.new), sources, strict=True):
             if any(_UNKNOWN in page.rows[row] for row in page.formulas):
-                yield f"{source.reference.file} has formulas that are not yet calculated, so their results are unknown."
+                en = "{file} has formulas that are not yet calculated, so their results are unknown."
+                yield warning(
+                    "not_calculated", en, "{file} 中有尚未计算的公式，其结果未知。", file=source.reference.file
+                )
 
 
 @dataclass(frozen=True)
@@ -122,6 +130,7 @@ class _Sheets:
             formulas = old.formula(was, at), new.formula(row, to)
             if change := self._change(*values, *formulas):
                 places = [address(*place) for place in _places((was, at), (row, to))]
+                values = as_reported(*values)
                 heading = new.headings.get(to) if to is not None and row > new.header_row else None
                 yield Difference(
                     change,

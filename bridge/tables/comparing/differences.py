@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bridge.notes import Note
 from bridge.tables.values import Value
 
 MOST_KEPT = 100_000
 
 Change = Literal[
-    "added", "removed", "changed", "moved", "formula changed", "recalculated",
+    "added", "removed", "changed", "moved", "formula changed", "recalculated", "unit changed", "total changed",
     "column added", "column removed", "sheet added", "sheet removed", "sheet renamed",
 ]  # fmt: skip
 
@@ -41,7 +42,7 @@ class Comparison:
     counts: Counter[Change] = field(default_factory=Counter)
     """Of all of them."""
     facts: dict[str, int] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
     def take_in(self, differences: Iterable[Difference]) -> None:
         for difference in differences:

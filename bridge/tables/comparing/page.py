@@ -55,9 +55,10 @@ def pages_of(source: Source, *, with_formulas: bool) -> Iterator[Page]:
 
 def _page(sheet: Sheet, source: Source, by_address: Mapping[str, str]) -> Page:
     table = source.table(sheet)
-    typed, loose = {column.index: settler(column) for column in table.columns}, settler()
+    typed = {column.index: settler(column, is_workbook=bool(sheet.name)) for column in table.columns}
+    loose = settler(is_workbook=bool(sheet.name))
     rows: dict[int, tuple[Value, ...]] = {}
-    with closing(every_line(table.sheet.rows())) as lines:
+    with closing(every_line(source.reference.table_in(sheet).rows())) as lines:
         for line in lines:
             settlers = typed if line.number >= table.header.body_start else {}
             rows[line.number] = tuple([settlers.get(at, loose)(cell) for at, cell in enumerate(line.cells)])

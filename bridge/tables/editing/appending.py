@@ -7,7 +7,8 @@ from html import unescape
 from itertools import chain
 from typing import Any
 
-from bridge.language import Text, count, some
+from bridge.language import Text, some
+from bridge.notes import note
 from bridge.tables.address import MAX_ROWS, OPEN, Area
 from bridge.tables.editing import errors
 from bridge.tables.editing.editor import Editor
@@ -41,7 +42,8 @@ def append(
         placed = _by_column(editor, sheet, records, {key: at for at, key in enumerate(keys, 1)})
         edits.put(1, 1, [keys])
         rows = edits.appended = range(first := 2 if keys else 1, first + len(records))
-    editor.notes.insert(0, f"Appended {count(len(rows), 'row')} to {sheet}, from row {rows.start}.")
+    en, zh = "Appended {rows:row} to {sheet}, from row {first}.", "已在 {sheet} 中从第 {first} 行起追加 {rows:,} 行。"
+    editor.notes.insert(0, note("appended", en, zh, rows=len(rows), sheet=sheet, first=rows.start))
     for row, record in zip(rows, placed, strict=True):
         for column, value in record.items():
             if (content := content_of(value, row, column)) != "":
@@ -86,12 +88,16 @@ def _make_room(editor: Editor, table: Table, insertion: Insertion) -> None:
         raise errors.NoRoomToAppend(sheet=sheet, reason=reason, row=row - 1)
     editor.edits[sheet].insertion = insertion
     editor.workbook.reword_names(lambda text: insertion.formula(text, ""))
-    editor.notes.append(f"Row {row} and those under it moved down by {insertion.count}, and references follow them.")
+    en = "Row {row} and those under it moved down by {rows}, and references follow them."
+    editor.notes.append(
+        note("moved", en, "第 {row} 行及以下各行下移了 {rows} 行，引用已随之调整。", row=row, rows=insertion.count)
+    )
     beside = Region()
     beside.add_area(sheet, Area(row, 1, row, table.body.left - 1))
     beside.add_area(sheet, Area(row, table.body.right + 1, row, OPEN))
     if beside and any(editor.book.read(beside)):
-        editor.notes.append("Whole rows moved, so what stands beside the table has a gap there.")
+        en = "Whole rows moved, so what stands beside the table has a gap there."
+        editor.notes.append(note("gap_beside", en, "移动的是整行，因此表格旁边的内容在该处出现空行。"))
 
 
 def _obstacles(editor: Editor, insertion: Insertion) -> Iterator[Text]:

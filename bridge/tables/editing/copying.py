@@ -5,13 +5,19 @@ from contextlib import closing
 from pathlib import Path
 
 from bridge.job import Job
+from bridge.notes import Note, note
 from bridge.tables.editing.editor import Editor
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.formulas.book import Book
 from bridge.tables.writing.sheet_names import legal_sheet_name
 from bridge.tables.writing.splice import open_or_blank
 
-COPIED = "This is a copy of {name} with its values and merged cells. Its formulas, formats and charts were not copied."
+
+def copy_note(source: Path) -> Note:
+    en = "This is a copy of {name} with its values, number formats and merged cells, but no formulas, looks or charts."
+    return note(
+        "copy", en, "这是 {name} 的副本，只含值、数字格式和合并单元格，不含公式、样式和图表。", name=source.name
+    )
 
 
 def copy_values(source: Path, copy: Path, job: Job) -> None:

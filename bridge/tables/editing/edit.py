@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bridge.job import Job
-from bridge.language import Text, some
+from bridge.language import Text
+from bridge.notes import Note, Quote, listed, note
 from bridge.tables.address import address
 from bridge.tables.comparing.differences import Difference
 from bridge.tables.editing import errors, proof
-from bridge.tables.editing.copying import COPIED, copy_values
+from bridge.tables.editing.copying import copy_note, copy_values
 from bridge.tables.editing.editor import Editor
 from bridge.tables.editing.request import Planner, Request
 from bridge.tables.editing.results import pivot_notes
@@ -21,8 +22,9 @@ from bridge.tables.errors import Damaged
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.formulas.book import Book
 from bridge.tables.formulas.region import Region, Spot, rows_of
+from bridge.tables.notes import still_hidden
 from bridge.tables.package import is_xlsx_inside, open_package
-from bridge.tables.values import spell
+from bridge.tables.values import spell, with_format
 from bridge.workspace.kinds import WORKBOOKS
 
 MOST_LISTED = 200
@@ -35,7 +37,7 @@ class Edited:
     total_changed: int
     changed: list[Difference]
     recalculated: list[Difference]
-    notes: list[str]
+    notes: list[Note]
 
 
 def needs_a_copy(source: Path, copy: Path | None, job: Job) -> bool:
@@ -60,7 +62,7 @@ def edit_copy(target: BinaryIO, source: Path, request: Request, job: Job) -> Edi
     with tempfile.TemporaryDirectory() as folder:
         copy_values(source, copy := Path(folder, source.name), job)
         edited = edit(target, copy, request, job)
-    edited.notes.insert(0, COPIED.format(name=source.name))
+    edited.notes.insert(0, copy_note(source))
     return edited
 
 
@@ -91,7 +93,7 @@ def _differences(editor: Editor, after: Book, cells: Region) -> Iterator[Differe
     for spot in spots:
         was = origins.get(spot, ("", 0, 0))
         values, formulas = (old.get(was, ""), new.get(spot, "")), (old_formulas.get(was), new_formulas.get(spot))
-        if repr(values[0]) != repr(values[1]) or formulas[0] != formulas[1]:
+        if len({repr(with_format(value, "")) for value in values}) > 1 or formulas[0] != formulas[1]:
             yield Difference(
                 "recalculated" if formulas[0] and formulas[0] == formulas[1] else "changed",
                 sheet=spot[0],
@@ -117,15 +119,17 @@ def _origin(editor: Editor, spot: Spot) -> Spot | None:
     return (sheet, was, column) if was and sheet not in editor.added else None
 
 
-def _notes(editor: Editor, changed: list[Difference]) -> Iterator[str]:
-    if lost := [
-        f"{each.cell} {each.formula_before}" for each in changed if each.formula_before and not each.formula_after
-    ]:
-        yield f"Formulas were overwritten: {some(lost).en}."
+def _notes(editor: Editor, changed: list[Difference]) -> Iterator[Note]:
+    if lost := [each for each in changed if each.formula_before and not each.formula_after]:
+        formulas = listed(Quote(f"{each.cell} {each.formula_before}", "text") for each in lost)
+        yield note(
+            "overwritten", "Formulas were overwritten: {formulas}.", "以下公式已被覆盖：{formulas}。", formulas=formulas
+        )
     if editor.changed and not changed and len(editor.changed) <= MOST_LISTED:
-        yield "The cells held these values already."
+        yield note("unchanged", "The cells held these values already.", "这些单元格本来就是这些值。")
     if unfit := [place for sheet in editor.sheets.values() for place in sheet.kept_as_text]:
-        yield f"Written as text, since a cell would alter it: {some(unfit).en}."
+        en, zh = "Written as text, since a cell would alter it: {cells}.", "为免被单元格改变，已写为文本：{cells}。"
+        yield note("as_text", en, zh, cells=listed(unfit))
     if hidden := [sheet for sheet in editor.sheets if editor.workbook.is_hidden(sheet)]:
-        yield f"Hidden, and still so: {some(hidden).en}."
+        yield still_hidden(hidden)
     yield from pivot_notes(editor.book.package) if editor.changed else ()

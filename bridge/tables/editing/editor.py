@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import BinaryIO
 
 from bridge.language import some
+from bridge.notes import Note, note
 from bridge.tables.address import OPEN, Area
 from bridge.tables.editing import errors
 from bridge.tables.editing.edits import Edits, Formula
@@ -21,6 +22,7 @@ from bridge.tables.formulas.names import ExcelTable, Names
 from bridge.tables.formulas.recalculation import Recalculation
 from bridge.tables.formulas.region import Region
 from bridge.tables.formulas.runs import SheetFormulas
+from bridge.tables.notes import added_sheet
 from bridge.tables.sheet import choose_sheet
 from bridge.tables.writing.assembly import assemble
 from bridge.tables.writing.styles import Styles
@@ -37,7 +39,7 @@ class Editor:
         self.edits: dict[str, Edits] = defaultdict(Edits)
         self.added: dict[str, str] = {}
         """The parts of new sheets."""
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
         self.sheets: dict[str, EditedSheet] = {}
 
     def sheet(self, wanted: str | None, *, may_add: bool = False, is_new: bool = False) -> str:
@@ -50,7 +52,7 @@ class Editor:
             self.added[wanted] = self.workbook.add_sheet(wanted)
             self.names.add_sheet(wanted)
             self.edits[wanted] = Edits()
-            self.notes.append(f"Added sheet {wanted}.")
+            self.notes.append(added_sheet(wanted))
             return wanted
         return choose_sheet(self.book.path.name, wanted, visible)[0]
 
@@ -123,7 +125,8 @@ class Editor:
             part.root.setAttribute("ref", str(area))
             for element in part.find("autoFilter"):
                 element.setAttribute("ref", str(replace(area, bottom=area.bottom - table.has_totals)))
-            self.notes.append(f"The table {table.name} now covers {area}.")
+            en, zh = "The table {name} now covers {area}.", "表 {name} 的范围现在是 {area}。"
+            self.notes.append(note("table_grown", en, zh, name=table.name, area=area))
 
     def _replaces_a_formula(self, sheet: str) -> bool:
         edits, touched, runs = self.edits[sheet], Region(), self.book.formulas[sheet].runs

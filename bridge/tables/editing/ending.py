@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from bridge.notes import note
 from bridge.tables.address import MAX_ROWS, OPEN
 from bridge.tables.body import FOOTNOTE
 from bridge.tables.editing import errors
@@ -15,7 +16,7 @@ from bridge.tables.editing.table import Table
 from bridge.tables.formulas.region import Region
 from bridge.tables.lines import Line, every_line
 from bridge.tables.recognition import kind_of
-from bridge.tables.totals import judge
+from bridge.tables.totals.labels import judge
 from bridge.tables.values import Cell, Fault, as_text, family, heading_key
 
 _SERIAL = re.compile(r"序[号號次]?|行[号次]|no\.?|#|s/?n")
@@ -71,7 +72,10 @@ def _to_join(editor: Editor, table: Table, groups: list[_Group]) -> _Group:
         if not (_PERIOD.search(" ".join(map(as_text, total.cells))) or "" < _date(earlier.last) < _date(later.first)):
             raise errors.SeveralGroups(sheet=table.sheet, row=total.number)
     for total in totals[-1:]:
-        editor.notes.append(f"The new rows follow the last group of records, under the total in row {total.number}.")
+        en = "The new rows follow the last group of records, under the total in row {row}."
+        editor.notes.append(
+            note("last_group", en, "新行接在最后一组记录之后，位于第 {row} 行的合计下方。", row=total.number)
+        )
     return groups[-1]
 
 
@@ -113,7 +117,8 @@ class _Reader:
                 self._note_typed(line, is_total=False)
                 heading = line.number if len(line.filled) > 1 and not _is_signatures(line) else heading
             elif heading:
-                self._notes.append(f"Row {heading} and those under it were not taken for part of the table.")
+                en = "Row {row} and those under it were not taken for part of the table."
+                self._notes.append(note("other_table", en, "第 {row} 行及以下各行未被视为表格的一部分。", row=heading))
                 break
             else:
                 if group.total:

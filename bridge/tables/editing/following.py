@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 
-from bridge.language import some
+from bridge.notes import listed, note
 from bridge.tables.address import Area, address
 from bridge.tables.editing.editor import Editor
 from bridge.tables.editing.edits import Formula
@@ -40,11 +40,15 @@ class Following:
                     )
         self._fill_down()
         if short:
-            editor.notes.append(f"These formulas' ranges still end above the new rows: {some(short).en}.")
-        if typed := [address(self._insertion.moved(row), column) for row, column in self._end.typed_totals]:
-            editor.notes.append(
-                f"These totals are typed, not formulas, so they leave out the new rows: {some(typed).en}."
+            en, zh = (
+                "These formulas' ranges still end above the new rows: {cells}.",
+                "以下公式的范围不包含新行：{cells}。",
             )
+            editor.notes.append(note("short_ranges", en, zh, cells=listed(short)))
+        if typed := [address(self._insertion.moved(row), column) for row, column in self._end.typed_totals]:
+            en = "These totals are typed, not formulas, so they leave out the new rows: {cells}."
+            zh = "以下合计是手工输入的，不是公式，因此不包含新行：{cells}。"
+            editor.notes.append(note("typed_totals", en, zh, cells=listed(typed)))
 
     def _rewrite(self, sheet: str, run: Run) -> None:
         is_under = self._is_under(sheet, run.bottom)
@@ -111,7 +115,11 @@ class Following:
             formulas = ([Formula(fill(down))] for down in range(1, rows.stop - model))
             self._editor.edits[sheet].put(model + 1, run.column, formulas)
         if left := [str(run.area) for run in runs if would_slip(run)]:
-            self._editor.notes.append(f"Not filled down, since a range without $ would slip: {some(left).en}.")
+            en, zh = (
+                "Not filled down, since a range without $ would slip: {cells}.",
+                "没有向下填充，因为不带 $ 的范围会错位：{cells}。",
+            )
+            self._editor.notes.append(note("not_filled", en, zh, cells=listed(left)))
 
     def _is_under(self, sheet: str, row: int) -> bool:
         return sheet == self._table.sheet and row >= self._end.floor

@@ -4,21 +4,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from bridge.notes import Note, note
 from bridge.tables.address import Area
 from bridge.tables.editing.editor import Editor
 from bridge.tables.formulas.region import Region
 
 
-def leftover_notes(editor: Editor, sheet: str, written: Area) -> Iterator[str]:
+def leftover_notes(editor: Editor, sheet: str, written: Area) -> Iterator[Note]:
     """Only the user knows whether those cells are an old result or their own, so they are named and not cleared."""
     if sheet in editor.added:
         return
     filled = list(_filled_from(editor, sheet, written))
     if filled and filled[-1] > written.bottom:
         left = replace(written, top=written.bottom + 1, bottom=filled[-1])
-        yield (
-            f"{sheet}!{left}, directly under the result, is as it was. If it is left from a longer result, clear it. "
-            f"A range in at, such as {replace(left, top=written.top)}, is emptied first."
+        yield note(
+            "left_over",
+            "{cells}, directly under the result, is as it was. If it is left from a longer result, clear it. "
+            "A range in at, such as {area}, is emptied first.",
+            "紧挨在结果下方的 {cells} 保持原样。如果它是上次较长的结果留下的，请清除。",
+            cells=f"{sheet}!{left}",
+            area=replace(left, top=written.top),
         )
 
 

@@ -20,9 +20,8 @@ def grid_of(sql: str | None, at: str | None, workspace: Workspace, job: Job) -> 
         return None, None
 
     from bridge.tables.query.answer import ask
-    from bridge.tables.query.percentages import percent_columns
 
-    answer = ask(sql, workspace, job)
+    answer = ask(sql, workspace, job, "write")
     Edits().check_room(answer.rows.total * len(answer.columns))
-    rows = list(answer.rows.read())
-    return answer, Grid(answer.columns, rows, looks=measure(answer.columns, rows, percent_columns(answer)))
+    rows = list(answer.as_found())
+    return answer, Grid(answer.columns, rows, looks=measure(answer.columns, rows, answer.percent_columns))

@@ -9,7 +9,8 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from bridge.language import Text, some
+from bridge.language import Text
+from bridge.notes import listed, note
 from bridge.tables.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, address, sheet_and_cells
 from bridge.tables.editing import errors
 from bridge.tables.editing.appending import Record, append
@@ -19,7 +20,7 @@ from bridge.tables.editing.formats import checked_format
 from bridge.tables.editing.leftovers import leftover_notes
 from bridge.tables.formulas.tokens import filler
 from bridge.tables.formulas.typed import as_stored
-from bridge.tables.values import Fault
+from bridge.tables.values import Fault, format_of
 from bridge.tables.writing.grid import Grid
 from bridge.tables.writing.storing import LONGEST_TEXT
 from bridge.tables.writing.styles import Format
@@ -73,14 +74,19 @@ class Planner:
         if self._unbounded:
             editor.notes.extend(leftover_notes(editor, *self._unbounded))
         if self._texts:
+            en = (
+                "Written as text, since it was given in quotes: {cells}. "
+                'Give a number without them, and a formula as {{"formula": "=…"}}.'
+            )
             editor.notes.append(
-                f"Written as text, since it was given in quotes: {some(self._texts).en}. "
-                'Give a number without them, and a formula as {"formula": "=…"}.'
+                note("quoted", en, "因带有引号，已写为文本，而不是数字或公式：{cells}。", cells=listed(self._texts))
             )
         if request.sheet is None and self.sheet in editor.edits and len(editor.book.parts) > 1:
-            editor.notes.append(
-                f"No sheet was named, so {self.sheet} was changed, of {some(editor.book.parts, 10).en}."
+            en, zh = (
+                "No sheet was named, so {sheet} was changed, of {sheets}.",
+                "未指定工作表，因此修改了 {sheet}（共有 {sheets}）。",
             )
+            editor.notes.append(note("default_sheet", en, zh, sheet=self.sheet, sheets=listed(editor.book.parts, 10)))
 
     def _place(self, place: str) -> tuple[str, Area]:
         sheet, cells = sheet_and_cells(place)
@@ -164,11 +170,13 @@ class Planner:
                 raise errors.BadContent(cells=f"{row}:{row}", value=_TOO_LONG)
             edits.put(row, area.left, [cells])
         if not result.rows:
-            self._editor.notes.append("The query gave no rows, so none were written.")
+            self._editor.notes.append(
+                note("no_rows", "The query gave no rows, so none were written.", "查询没有结果，因此没有写入。")
+            )
         elif is_new:
             edits.formats += [(replace(area, bottom=area.top, right=OPEN), Format(bold=True))] * has_header
             for column, look in enumerate(result.looks, area.left):
-                if look.has_point:
+                if look.has_point and not any(format_of(row[column - area.left]) for row in result.rows):
                     edits.formats.append((Area(top, column, OPEN, column), Format(look.number_format)))
 
     def _format(self, place: str, given: object) -> None:
@@ -182,7 +190,7 @@ class Planner:
             if area.right == OPEN:
                 raise errors.PastTheEdge(cells=place)
             edits.widths |= dict.fromkeys(range(area.left, area.right + 1), width)
-        self._editor.notes.append(f"Formatted {place}.")
+        self._editor.notes.append(note("formatted", "Formatted {cells}.", "已设置 {cells} 的格式。", cells=place))
 
 
 def _check_fit(area: Area, rows: int, columns: int) -> None:

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
+from bridge.notes import Note, note
 from bridge.tables.editing.frame import Frame
 from bridge.tables.editing.rows import Row, StoredCell, only_rows, with_rows_changed
 from bridge.tables.formulas.book import Book
@@ -40,9 +41,10 @@ def write_with_results(target: BinaryIO, before: Book, draft: Draft, *, adds_for
     return found
 
 
-def pivot_notes(package: Package) -> list[str]:
+def pivot_notes(package: Package) -> list[Note]:
     has_pivots = package.linked(package.workbook, "pivotCacheDefinition")
-    return ["Pivot tables show their old figures until they are refreshed in Excel or WPS."] if has_pivots else []
+    en = "Pivot tables show their old figures until they are refreshed in Excel or WPS."
+    return [note("old_pivots", en, "数据透视表仍是旧数字，需要在 Excel 或 WPS 中刷新。")] if has_pivots else []
 
 
 def _is_same(stored: Cell, result: Cell) -> bool:

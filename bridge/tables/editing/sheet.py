@@ -14,7 +14,7 @@ from bridge.tables.formats.number_formats import is_date
 from bridge.tables.formats.xlsx_xml import attributes_of
 from bridge.tables.formulas.region import rows_of, span
 from bridge.tables.formulas.runs import Shared, SheetFormulas
-from bridge.tables.values import Cell, Percent, as_text
+from bridge.tables.values import Cell, Formatted, Percent, as_text, format_of, plain_type
 from bridge.tables.writing.grid import from_iso
 from bridge.tables.writing.storing import DATE_FORMATS, as_stored, value_xml
 from bridge.tables.writing.styles import GENERAL, TEXT, Format, Styles
@@ -117,10 +117,10 @@ class EditedSheet:
         if (stored := as_stored(value, self._day_zero)) is None:
             self.kept_as_text.append(place)
             return as_text(given)
-        if type(value) in DATE_FORMATS and not is_date(code):
-            cell.restyle(self._styles.changed(cell.style, Format(DATE_FORMATS[type(value)])))
-        elif isinstance(value, Percent) and code == GENERAL:
-            cell.restyle(self._styles.changed(cell.style, Format("0.00%")))
+        if (usual := DATE_FORMATS.get(plain_type(type(value)))) and not is_date(code):
+            cell.restyle(self._styles.changed(cell.style, Format(format_of(value) or usual)))
+        elif isinstance(value, Formatted | Percent) and code == GENERAL:
+            cell.restyle(self._styles.changed(cell.style, Format(format_of(value) or "0.00%")))
         elif type(value) is int and code == GENERAL and len(str(value)) > _DIGITS_IN_GENERAL:
             cell.restyle(self._styles.changed(cell.style, Format("0")))
         return stored
@@ -139,6 +139,6 @@ def _widths_needed(contents: Mapping[int, Mapping[int, Content]]) -> dict[int, f
     for row in contents.values():
         for column, content in row.items():
             value = from_iso(content) if isinstance(content, str) else content
-            if type(value) in DATE_FORMATS or type(value) is int:
+            if plain_type(type(value)) in (*DATE_FORMATS, int):
                 needed[column] = max(needed.get(column, 0), len(str(value)) + 2)
     return needed

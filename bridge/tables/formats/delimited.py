@@ -7,52 +7,76 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
 from bridge.tables.errors import UnclosedQuote
+from bridge.tables.formats.stray_quotes import is_malformed, records_in
 from bridge.tables.formats.text_file import TextFile
 from bridge.tables.numerals import read_numeral
-from bridge.tables.sheet import Fit, Rows, Run, Sheet
+from bridge.tables.sheet import Fit, Rows, Run, Sheet, StrayQuotes
 
 _SEPARATORS = "\t;,|，"  # A tie goes to the earlier, which is less likely to be part of a value.
 _NO_SEPARATOR = "\x1f"
 _END = "\x1e"
 _SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 2**16
 
 
 def open_delimited(text: TextFile) -> Sheet:
     start = text.start()
     declared = re.match(r'(?i)"?sep=(.)"?[,;\t]*[\r\n]', start)  # Excel obeys this first line, and hides it.
-    separator = declared[1] if declared else _find_separator(start)
+    separator = declared[1] if declared else separator_of(start)
     line_end = "\r\n" if 2 * start.count("\r\n") > start.count("\n") else "\n"
-    feed = partial(_Feed, text, separator, line_end, int(bool(declared)), _pads_quotes(start, separator))
+    strays = StrayQuotes()
+    feed = partial(_Feed, text, separator, line_end, int(bool(declared)), _pads_quotes(start, separator), strays)
     return Sheet(
-        lambda: feed().rows(), encoding=text.encoding, feed=feed if separator in _SEPARATORS + _NO_SEPARATOR else None
+        lambda: feed().rows(),
+        encoding=text.encoding,
+        separator=separator,
+        feed=feed if separator in _SEPARATORS + _NO_SEPARATOR else None,
+        stray_quotes=strays,
     )
 
 
 class _Feed:
-    def __init__(self, text: TextFile, separator: str, line_end: str, hidden_lines: int, pads_quotes: bool) -> None:
+    def __init__(
+        self, text: TextFile, separator: str, line_end: str, hidden_lines: int, pads_quotes: bool, strays: StrayQuotes
+    ) -> None:
         self.separator, self.line_end = separator, line_end
         self._text, self._hidden_lines, self._pads_quotes = text, hidden_lines, pads_quotes
         self._chunks = text.utf8_chunks()
         self._waiting = io.StringIO()
-        self._skimmed = 0
+        self._skimmed, self._strays = 0, strays
 
     def rows(self) -> Rows:
         # An open quote swallows the rest of the file in silence, and with it this last line.
-        lines = chain(islice(self._lines(), self._hidden_lines, None), [_END])
-        number = 1
+        lines, originals = tee(chain(islice(self._lines(), self._hidden_lines, None), [_END]))
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=self._pads_quotes)
+        number, taken, width = 1, 0, 0
         with closing(self._chunks):
             with suppress(csv.Error):
-                for row in csv.reader(lines, delimiter=self.separator, skipinitialspace=self._pads_quotes):
+                for row, first_line in zip(reader, originals, strict=False):
                     if row and row[-1].endswith(_END):
                         if row == [_END]:
                             return
                         break
-                    yield row
-                    number += 1
+                    if (taken := taken + 1) == reader.line_num:
+                        number, width = number + 1, len(row) or width
+                        yield row
+                        continue
+                    spanned, taken = [first_line, *islice(originals, reader.line_num - taken)], reader.line_num
+                    rows = self._apart(spanned, number + self._skimmed, width) or [row]
+                    number, width = number + len(rows), len(rows[-1])
+                    yield from rows
             raise UnclosedQuote(name=self._text.path.name, row=number + self._skimmed)
+
+    def _apart(self, lines: list[str], number: int, width: int) -> list[list[str]] | None:
+        """The rows of these lines, unless they are rightly one."""
+        if rows := records_in(lines, self.separator, width):
+            self._strays.mended.add(number)
+        elif is_malformed(lines, self.separator):
+            self._strays.doubtful.add(number)
+        return rows
 
     def skim(self, fit: Fit) -> Iterator[Run]:
         text, more = self._waiting.read().encode(), None
@@ -75,9 +99,9 @@ class _Feed:
                 self._waiting = self._text.decoded(chunk)
 
 
-def _find_separator(start: str) -> str:
+def separator_of(text: str) -> str:
     """The one that splits the most rows evenly. csv.Sniffer is thrown by titles and by decimal commas."""
-    scores = {separator: _even_rows(start, separator) for separator in _SEPARATORS}
+    scores = {separator: _even_rows(text[:_SAMPLE_CHARACTERS], separator) for separator in _SEPARATORS}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else _NO_SEPARATOR
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bridge.job import Job
+from bridge.notes import note
 from bridge.tables.errors import NotATable
 from bridge.tables.formats.delimited import open_delimited
 from bridge.tables.formats.text_file import TextFile
@@ -47,4 +48,8 @@ def open_sheet(path: Path, job: Job, sheet: str | None = None, encoding: str | N
         found = open_web_page(text)
     if sheet is None:
         return found
-    return replace(found, notes=[*found.notes, f"This file has no sheets, so the sheet name {sheet} was ignored."])
+    en, zh = (
+        "This file has no sheets, so the sheet name {sheet} was ignored.",
+        "此文件没有工作表，因此忽略了工作表名 {sheet}。",
+    )
+    return replace(found, notes=[*found.notes, note("no_sheets", en, zh, sheet=sheet)])

@@ -1,4 +1,4 @@
-"""A pass over an OpenDocument sheet for what calamine drops: errors, uncomputed formulas, percentages and merges."""
+"""A pass over an OpenDocument sheet for what calamine drops: errors, uncomputed formulas, formats and merges."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -9,7 +9,7 @@ from bridge.tables.address import Area
 from bridge.tables.formats.findings import Findings
 from bridge.tables.package import Package
 from bridge.tables.sheet import check_extent
-from bridge.tables.values import NOT_CALCULATED, Cell, Fault, Percent
+from bridge.tables.values import NOT_CALCULATED, Cell, Fault, Percent, with_format
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
@@ -61,4 +61,6 @@ def _lost_value(cell: Element) -> Cell | None:
         return Fault(cell.findtext("{*}p") or "#N/A")
     if kind == "percentage":
         return Percent(cell.attrib[f"{_OFFICE}value"])
+    if kind == "currency" and (currency := cell.get(f"{_OFFICE}currency")):
+        return with_format(float(cell.attrib[f"{_OFFICE}value"]), f"#,##0.00 [${currency}]")
     return NOT_CALCULATED if kind is None and not len(cell) else None

@@ -1,8 +1,9 @@
 """A file of text, decoded strictly and a little at a time."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
@@ -10,13 +11,15 @@ from typing import TextIO
 
 from bridge.job import Job
 from bridge.language import Text, size
-from bridge.tables.errors import FileTooLarge, NotATable, UnknownEncoding, WrongEncoding
+from bridge.notes import quoted
+from bridge.tables.errors import FileTooLarge, MixedEncodings, NotATable, UnknownEncoding, WrongEncoding
 from bridge.workspace.encoding import detect_encoding
 
 MAX_MARKUP_BYTES = 500 * 10**6
 _START_CHARACTERS = 2**16
 _CHUNK_CHARACTERS = 2**18
 _SAMPLE_BYTES = 2**20
+_CHINESE_IN_UTF8 = re.compile(rb"(?m)^[\t -~]*+(?:[\xe4-\xe9][\x80-\xbf]{2}){2}.*")
 
 
 def reading(path: Path) -> Text:
@@ -31,7 +34,10 @@ class TextFile:
 
     @classmethod
     def open(cls, path: Path, job: Job, encoding: str | None) -> "TextFile":
-        encoding = encoding or detect_encoding(_telling_sample(path, job))
+        if not encoding:
+            encoding = detect_encoding(sample := _telling_sample(path, job))
+            if not (encoding or "").lower().startswith("utf"):
+                _refuse_a_mixture(path, sample)
         if encoding is None:
             raise NotATable(name=path.name)
         try:
@@ -86,6 +92,14 @@ class TextFile:
             yield
         except UnicodeError as error:
             raise WrongEncoding(name=self.path.name, encoding=self.encoding) from error
+
+
+def _refuse_a_mixture(path: Path, sample: bytes) -> None:
+    """Chinese in UTF-8 is valid GBK too, so joining a file of each garbles one in silence."""
+    for found in _CHINESE_IN_UTF8.finditer(sample):
+        with suppress(UnicodeError):
+            found[0].decode().encode("gb2312")  # Common characters, which no other encoding spells so by chance.
+            raise MixedEncodings(name=path.name, text=quoted(found[0].decode().strip()))
 
 
 def _telling_sample(path: Path, job: Job) -> bytes:

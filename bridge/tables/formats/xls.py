@@ -12,7 +12,7 @@ from bridge.tables.errors import Damaged, NeedsPassword, NotATable
 from bridge.tables.formats.detect import ENCRYPTED_PACKAGE
 from bridge.tables.formats.number_formats import BUILT_IN, Repair, repair_for
 from bridge.tables.notes import hidden_notes
-from bridge.tables.sheet import Rows, Sheet, choose_sheet
+from bridge.tables.sheet import Rows, Sheet, Structure, choose_sheet
 from bridge.tables.values import ERROR_CODES, Cell, Fault
 
 _PARSER_FAILURES = (
@@ -46,6 +46,8 @@ def open_xls(path: Path, job: Job, wanted: str | None, encoding: str | None) -> 
     name, notes = choose_sheet(path.name, wanted, {sheet.name: not sheet.visibility for sheet in book.sheets()})
     sheet = book.sheet_by_name(name)
     codes = {key: known.format_str for key, known in book.format_map.items() if known.format_str}
+    # xlrd spells the formats that follow the PC's region as an American PC would.
+    codes |= {key: code for key, code in BUILT_IN.items() if key in (5, 6, 7, 8, 14, 22, 42, 44)}
     repairs = {
         style.xf_index: repair_for(
             codes.get(style.format_key) or BUILT_IN.get(style.format_key, ""), book.datemode == 1
@@ -63,7 +65,16 @@ def open_xls(path: Path, job: Job, wanted: str | None, encoding: str | None) -> 
         hidden_rows, [index + 1 for index, column in sheet.colinfo_map.items() if column.hidden and index < sheet.ncols]
     )
     merges = [Area(top + 1, left + 1, bottom, right) for top, bottom, left, right in sheet.merged_cells]
-    return Sheet(rows, name, book.sheet_names(), notes=notes, merges=merges)
+    return Sheet(rows, name, book.sheet_names(), notes=notes, merges=merges, structure=_structure(book, sheet))
+
+
+def _structure(book: xlrd.Book, sheet: xlrd.sheet.Sheet) -> Structure:
+    found = Structure(outline={at + 1: row.outline_level for at, row in sheet.rowinfo_map.items() if row.outline_level})
+    indents = {style.xf_index: style.alignment.indent_level for style in book.xf_list if style.alignment.indent_level}
+    for number, row in enumerate(sheet.get_rows() if indents else (), 1):
+        if indented := {at: indents[cell.xf_index] for at, cell in enumerate(row) if cell.xf_index in indents}:
+            found.indents[number] = indented
+    return found
 
 
 def _value(cell: xlrd.sheet.Cell, repair: Repair | None) -> Cell:

@@ -5,8 +5,10 @@ from contextlib import closing
 from pathlib import Path
 
 from bridge.job import Job
+from bridge.notes import Note, note
 from bridge.tables.address import MAX_COLUMNS, Area, column_number
 from bridge.tables.formats.xlsx_cells import CellReader
+from bridge.tables.formats.xlsx_structure import StructureScan
 from bridge.tables.formats.xlsx_xml import chunks
 from bridge.tables.formulas.runs import SheetFormulas, scan
 from bridge.tables.notes import hidden_notes
@@ -20,6 +22,11 @@ _HIDDEN = re.compile(r' hidden="(?:1|true)"')
 _HIDDEN_ROW = re.compile(r'<row [^>]*hidden="(?:1|true)"[^>]*(?<!/)>')
 _HIDDEN_COLUMNS = re.compile(r'<col (?=[^>]*hidden="(?:1|true)")(?=[^>]*min="(\d+)")(?=[^>]*max="(\d+)")')
 _FILLED_COLUMN = re.compile(r'<c r="([A-Z]+)\d+"[^>]*(?<!/)>')
+_NOT_RECALCULATED = note(
+    "not_recalculated",
+    "Formula results may be out of date until the file is opened and saved in Excel or WPS.",
+    "公式的结果可能已过时，用 Excel 或 WPS 打开并保存后才会更新。",
+)
 
 
 def open_xlsx(package: Package, path: Path, job: Job, wanted: str | None) -> Sheet:
@@ -28,8 +35,9 @@ def open_xlsx(package: Package, path: Path, job: Job, wanted: str | None) -> She
     states = {sheet.get("name"): sheet.get("state", "visible") for sheet in listed}
     name, notes = choose_sheet(path.name, wanted, {name: states[name] == "visible" for name in links})
     part = links[name].part
-    merges, layout_notes = _layout(package, part, path, job)
     reader = CellReader(package, job)
+    structure = StructureScan(reader.indents, has_doubtful_results=package.has_doubtful_results)
+    merges, layout_notes = _layout(package, part, path, job, structure)
 
     def rows() -> Rows:
         with open_package(path, path.name) as reopened, closing(chunks(reopened, part, path, job)) as pieces:
@@ -47,10 +55,13 @@ def open_xlsx(package: Package, path: Path, job: Job, wanted: str | None) -> She
         merges=merges,
         tables=[Area.parse(package.xml(table).attrib["ref"]) for table in package.linked(part, "table")],
         scan_formulas=formulas,
+        structure=structure.result(),
     )
 
 
-def _layout(package: Package, part: str, path: Path, job: Job) -> tuple[list[Area], list[str]]:
+def _layout(
+    package: Package, part: str, path: Path, job: Job, structure: StructureScan
+) -> tuple[list[Area], list[Note]]:
     """The merges, which are stored after the cells and so need a pass of their own, and notes on the sheet."""
     merges: list[Area] = []
     hidden_columns: set[int] = set()
@@ -60,6 +71,7 @@ def _layout(package: Package, part: str, path: Path, job: Job) -> tuple[list[Are
         # Each pattern waits for a plain word, which is found far sooner.
         merges += map(Area.parse, _MERGE.findall(chunk) if "mergeCell" in chunk else ())
         has_formulas = has_formulas or ("f" in chunk and bool(_FORMULA.search(chunk)))
+        structure.add(chunk, has_formulas=has_formulas)
         is_whole = is_whole or ("worksheet" in chunk and bool(_END.search(chunk)))
         if "hidden" in chunk and _HIDDEN.search(chunk):
             hidden_rows += len(_HIDDEN_ROW.findall(chunk))
@@ -70,6 +82,4 @@ def _layout(package: Package, part: str, path: Path, job: Job) -> tuple[list[Are
     if not is_whole:
         raise EOFError("a sheet is cut short")
     notes = hidden_notes(hidden_rows, sorted(hidden_columns & filled_columns))
-    if has_formulas and package.has_doubtful_results:
-        notes.append("Formula results may be out of date until the file is opened and saved in Excel or WPS.")
-    return merges, notes
+    return merges, [*notes, _NOT_RECALCULATED] if has_formulas and package.has_doubtful_results else notes

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import fromstring
 
 from bridge.job import Job
 from bridge.tables.address import MAX_COLUMNS, column_number
-from bridge.tables.formats.number_formats import BUILT_IN, Repair, repair_for
+from bridge.tables.formats.number_formats import BUILT_IN, Repair, number_type, repair_for
 from bridge.tables.formats.xlsx_template import template_for
 from bridge.tables.formats.xlsx_texts import shared_texts, text_of, unescape_controls, unescape_xml
 from bridge.tables.formats.xlsx_xml import CELL, attributes_of
@@ -20,6 +20,7 @@ from bridge.tables.sheet import Rows
 from bridge.tables.values import EXACT_DIGITS, NOT_CALCULATED, Cell, Fault, without_midnight
 
 _FORMULA_AND_VALUE = re.compile(r"<f(?:[^<>]*/>|[^<]*</f>)<v>([^<&]+)</v>")
+_LONG_INTEGER = re.compile(rf" -?\d{{{EXACT_DIGITS + 1},}} ")
 
 _Row = Sequence[Cell]
 
@@ -32,7 +33,8 @@ class CellReader:
         for part in _parts(package, "sharedStrings"):
             with package.archive.open(package.stored_name(part)) as stream:
                 self._texts = shared_texts(stream, job)
-        self._repairs = _repairs_by_style(package)
+        self._is_1904 = package.has_setting("workbookPr", "date1904")
+        self._formats, self.indents = _formats_and_indents(package)
         self._reader = lru_cache(maxsize=4096)(self._reader_for)
 
     def rows(self, chunks: Iterable[str]) -> Rows:
@@ -66,7 +68,7 @@ class CellReader:
         numbers, *values, others = zip(*template.rows.findall(chunk), strict=True)
         columns: list[Iterable[Cell]] = [repeat("")] * (max(template.attributes) + 1)
         for (index, attributes), texts in zip(template.attributes.items(), values, strict=True):
-            columns[index] = self._column(texts, self._reader(attributes))
+            columns[index] = self._column(texts, attributes)
         rows = zip(*columns, strict=False)
         if any(map(all, values)) and any(values[-1]) and _are_consecutive(numbers):
             yield int(numbers[0]), list(rows)
@@ -77,13 +79,15 @@ class CellReader:
             elif filled := _without_last_gaps(cells):
                 yield int(number), [filled]
 
-    def _column(self, texts: Sequence[str], read: Callable[[str], Cell]) -> list[Cell]:
+    def _column(self, texts: Sequence[str], attributes: str) -> list[Cell]:
+        read, given = self._reader(attributes), attributes_of(attributes)
         if read == self._shared_text:
             shared = self._texts
             return [shared[int(text)] if text else "" for text in texts]
-        if read is _number and max(map(len, texts)) <= EXACT_DIGITS:
+        number = number_type(self._formats.get(given.get("s", "0"), "")) if given.get("t", "n") == "n" else None
+        if number and (max(map(len, texts)) <= EXACT_DIGITS or not _LONG_INTEGER.search(f" {' '.join(texts)} ")):
             with suppress(ValueError):
-                return list(map(float, texts)) if all(texts) else [float(text) if text else "" for text in texts]
+                return list(map(number, texts)) if all(texts) else [number(text) if text else "" for text in texts]
         return [read(text) if text else "" for text in texts]
 
     def _cell_by_cell(self, xml: str) -> Iterator[tuple[int, list[_Row]]]:
@@ -116,7 +120,7 @@ class CellReader:
                 return _iso_moment
         if as_stored:
             return _stored_number
-        repair = self._repairs.get(given.get("s", "0"))
+        repair = repair_for(self._formats.get(given.get("s", "0"), ""), self._is_1904)
         return partial(_formatted_number, repair) if repair else _number
 
     def _shared_text(self, index: str) -> str:
@@ -173,16 +177,18 @@ def _iso_moment(text: str) -> Cell:
     return text
 
 
-def _repairs_by_style(package: Package) -> dict[str, Repair | None]:
-    is_1904 = package.has_setting("workbookPr", "date1904")
+def _formats_and_indents(package: Package) -> tuple[dict[str, str], dict[str, int]]:
+    """Each by style."""
+    formats, indents = {}, {}
     for part in map(package.xml, _parts(package, "styles")):
         custom = {int(each.attrib["numFmtId"]): each.get("formatCode", "") for each in part.iterfind("{*}numFmts/*")}
         codes = BUILT_IN | custom
-        return {
-            str(index): repair_for(codes.get(int(style.get("numFmtId", 0)), ""), is_1904)
-            for index, style in enumerate(part.iterfind("{*}cellXfs/{*}xf"))
-        }
-    return {}
+        for index, style in enumerate(part.iterfind("{*}cellXfs/{*}xf")):
+            formats[str(index)] = codes.get(int(style.get("numFmtId", 0)), "")
+            for alignment in style.iterfind("{*}alignment[@indent]"):
+                if (indent := int(float(alignment.attrib["indent"]))) and alignment.get("horizontal") != "right":
+                    indents[str(index)] = indent
+    return formats, indents
 
 
 def _parts(package: Package, kind: str) -> list[str]:

@@ -28,7 +28,7 @@ def open_xml_2003(text: TextFile, wanted: str | None) -> Sheet:
         rows, merges = _grid(sheets[name], text.path.name)
     except (ParseError, ValueError, ArithmeticError) as error:
         raise Damaged(name=text.path.name, reason=error) from error
-    return Sheet(lambda: (row for row in rows), name, list(sheets), text.encoding, notes, merges)
+    return Sheet(lambda: (row for row in rows), name, list(sheets), text.encoding, notes=notes, merges=merges)
 
 
 def _grid(sheet: Element, file_name: str) -> tuple[list[list[Cell]], list[Area]]:

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Literal
 from unicodedata import category
 
+from bridge.notes import Note, note
 from bridge.tables.address import MAX_ROWS, Area, address
 from bridge.tables.formulas.neighbours import Place, expected_formulas
 from bridge.tables.formulas.region import Region
@@ -37,7 +38,7 @@ class Inspection:
     formulas: dict[str, str]
     """By range, each as it reads in the first cell."""
     oddities: list[Oddity]
-    notes: list[str]
+    notes: list[Note]
 
 
 def inspect(sheet: Sheet, area: Area) -> Inspection:
@@ -45,13 +46,17 @@ def inspect(sheet: Sheet, area: Area) -> Inspection:
     runs = [run for run in found.runs if run.area.overlaps(area)]
     formulas = {str(run.area): f"={run.text}" for run in runs[:MOST_LISTED]}
     oddities, tally = _oddities(sheet, area, found.runs)
-    notes = [f"In all: {', '.join(f'{number:,} × {finding}' for finding, number in tally.items())}."] if tally else []
+    counts = ", ".join(f"{number:,} × {finding}" for finding, number in tally.items())
+    notes = [note("oddities", f"In all: {counts}.", "共发现 {total:,} 处异常。", total=tally.total())] if tally else []
     if tally.total() > len(oddities):
-        notes.append(f"Only {MOST_LISTED} oddities of each kind are listed; give a range for others.")
+        en = "Only {most} oddities of each kind are listed; give a range for others."
+        notes.append(note("part", en, "每类异常只列出前 {most} 处。", most=MOST_LISTED))
     if runs[MOST_LISTED:]:
-        notes.append(f"These are the first {MOST_LISTED} of {len(runs):,} formulas; give a range for others.")
+        en = "These are the first {most} of {total:,} formulas; give a range for others."
+        notes.append(note("part", en, "只列出 {total:,} 个公式中的前 {most} 个。", most=MOST_LISTED, total=len(runs)))
     if not sheet.scan_formulas and sheet.name:
-        notes.append("Formulas can be read only from .xlsx and .xlsm. Save it as .xlsx in Excel or WPS to see them.")
+        en = "Formulas can be read only from .xlsx and .xlsm. Save it as .xlsx in Excel or WPS to see them."
+        notes.append(note("no_formulas", en, "只能读取 .xlsx 和 .xlsm 中的公式。请用 Excel 或 WPS 另存为 .xlsx。"))
     return Inspection(formulas, oddities, notes)
 
 

@@ -5,16 +5,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
-from bridge.language import count
+from bridge.language import Text
+from bridge.notes import Note, note
 from bridge.tables.formulas.book import Book
 from bridge.tables.formulas.engine import calculate
 from bridge.tables.formulas.region import Region, Spot
 from bridge.tables.values import NOT_CALCULATED, Cell, Fault
 
 MOST_CELLS = 500_000
-_UNSUPPORTED = "they, or formulas that they rest on, use something that Deskhand does not calculate"
-_UNFAITHFUL = "Deskhand's engine did not reproduce the results stored in this workbook"
-_TOO_MANY = f"they rest on over {MOST_CELLS:,} cells"
+_UNSUPPORTED = Text(
+    "they, or formulas that they rest on, use something that Deskhand does not calculate",
+    "它们或其引用的公式用到了 Deskhand 不能计算的功能",
+)
+_UNFAITHFUL = Text(
+    "Deskhand's engine did not reproduce the results stored in this workbook",
+    "Deskhand 算出的结果与工作簿中原有的不一致",
+)
+_TOO_MANY = Text(f"they rest on over {MOST_CELLS:,} cells", f"它们引用的单元格超过 {MOST_CELLS:,} 个")
 
 
 class _GiveUp(Exception):
@@ -25,17 +32,21 @@ class _GiveUp(Exception):
 class Recalculation:
     affected: Region
     results: dict[Spot, Cell] = field(default_factory=dict)
-    reason: str = _UNSUPPORTED
+    reason: Text = _UNSUPPORTED
     """Why the others have none."""
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         done, left = len(self.results), len(self.affected) - len(self.results)
-        notes = [f"Calculated {count(done, 'formula')}."] if done else []
+        notes = (
+            [note("calculated", "Calculated {done:formula}.", "已计算 {done:,} 个公式。", done=done)] if done else []
+        )
         if left:
-            notes.append(
-                f"Not yet calculated: {count(left, 'formula')}, because {self.reason}. "
+            en = (
+                "Not yet calculated: {left:formula}, because {reason}. "
                 "They get their results when the file is opened and saved in Excel or WPS."
             )
+            zh = "有 {left:,} 个公式尚未计算，因为{reason}。用 Excel 或 WPS 打开并保存后即有结果。"
+            notes.append(note("not_calculated", en, zh, left=left, reason=self.reason))
         return notes
 
 
@@ -50,7 +61,7 @@ def recalculate(before: Book, after: Book, changed: Region) -> Recalculation:
         _reproduce(before, earlier - before.web.untrusted(earlier), Region())
         results, doubted = _reproduce(after, hopeful, affected)
     except _GiveUp as reason:
-        return Recalculation(affected, reason=str(reason))
+        return Recalculation(affected, reason=reason.args[0])
     return Recalculation(affected, {spot: results[spot] for spot in hopeful - doubted})
 
 

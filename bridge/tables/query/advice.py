@@ -4,12 +4,18 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 
+import duckdb
+
 from bridge.language import some
+from bridge.notes import Phrase, Quote, joined, phrase
 from bridge.tables.outline import columns_sentence
 from bridge.tables.query.sql import identifier
 from bridge.tables.query.view import View
 
 _UNKNOWN_COLUMN = re.compile(r'(?:Referenced column|column named|Column) "(.+?)"(?: not found| does not exist|$)', re.M)
+_QUOTED_CELL = re.compile(
+    r"""(?:(?<=string ['"])|(?<=value ['"])|(?<=: ['"]))(.{1,500}?)(?=['"](?:[\s,.]|$))""", re.DOTALL
+)
 _ADVICE = {
     r"Division by zero": "Write x / nullif(y, 0) to get NULL for such rows.",
     r"sum\(INTERVAL": "Add durations as to_seconds(sum(epoch(x))).",
@@ -22,11 +28,19 @@ _ADVICE = {
 }
 
 
-def explained(complaint: str, views: Sequence[View]) -> str:
-    cause = re.split(r"\n\s*(?:Candidate|LINE \d)| Use TRY\(", complaint)[0].strip().rstrip("!.")
-    advice = [text for pattern, text in _ADVICE.items() if re.search(pattern, cause)]
+def explained(error: duckdb.Error, views: Sequence[View]) -> Phrase:
+    cause = re.split(r"\n\s*(?:Candidate|LINE \d)| Use TRY\(", str(error))[0].strip().rstrip("!.")
+    advice = [phrase(text, text) for pattern, text in _ADVICE.items() if re.search(pattern, cause)]
     columns = [columns_sentence(view.name, view.columns) for view in views]
-    return " ".join([f"{cause}.", *advice, *_nearest(cause, views), *columns, *_other_sheets(views)])
+    is_about_the_query = isinstance(error, duckdb.BinderException | duckdb.ParserException | duckdb.CatalogException)
+    told = f"{cause}." if is_about_the_query else _with_its_cells(f"{cause}.")
+    return joined([told, *advice, *_nearest(cause, views), *columns, *_other_sheets(views)], zh=" ")
+
+
+def _with_its_cells(cause: str) -> Phrase:
+    """The engine quotes the cell that it stumbled on, perhaps after the query has changed it."""
+    parts = enumerate(_QUOTED_CELL.split(cause))
+    return joined((Quote(part, "derived" if at % 2 else "text") for at, part in parts), "")
 
 
 def _other_sheets(views: Sequence[View]) -> Iterator[str]:

@@ -23,6 +23,11 @@ class BadQuery(Invalid):
     zh = "查询失败：{reason}"
 
 
+class InDoubt(Invalid):
+    en = "No answer was given, since it could be wrong. {doubts}"
+    zh = "结果可能有误，因此没有给出。{doubts}"
+
+
 class WouldRound(Invalid):
     en = (
         "A UNION, CASE or coalesce mixes sums with different numbers of decimals, and one would be rounded. "
@@ -32,8 +37,11 @@ class WouldRound(Invalid):
 
 
 class BadOption(Invalid):
-    en = "In '{name}', {option} is not understood. Write it like 'a.xlsx#Q2?header_row=3&range=A3:F50'."
-    zh = "无法理解 '{name}' 中的 {option}。请写成 'a.xlsx#Q2?header_row=3&range=A3:F50' 的形式。"
+    en = (
+        "In '{name}', {option} is not understood. Write it like 'a.xlsx#Q2?header_row=3&range=A3:F50'. "
+        "The options are {options}."
+    )
+    zh = "无法理解 '{name}' 中的 {option}。请写成 'a.xlsx#Q2?header_row=3&range=A3:F50' 的形式。可用的选项：{options}。"
 
 
 class NoTableMatches(NotFound):

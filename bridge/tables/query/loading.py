@@ -28,7 +28,10 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
         target.seek(0)
         target.truncate()
         keyed = zip(keys_of([each.name for each in columns]), columns, strict=True)
-        spellers[:] = [Speller(replace(each, kind=kinds.get(key, each.kind)), separator) for key, each in keyed]
+        spellers[:] = [
+            Speller(replace(each, kind=kinds.get(key, each.kind)), separator, is_workbook=sheet.name is not None)
+            for key, each in keyed
+        ]
         for piece in records:
             if isinstance(piece, Run):
                 target.write(piece.utf8)
@@ -41,10 +44,16 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
         csv=csv,
         separator=separator,
         line_end=line_end,
-        fields=[speller.field(position) for position, speller in enumerate(spellers)],
+        fields=[
+            speller.field(position, verdict, table.column_notes[verdict.column.name])
+            for position, (speller, verdict) in enumerate(zip(spellers, table.verdicts, strict=True))
+        ],
         sheet=sheet.name,
         sheets=list(sheet.siblings),
         rows_read=table.total_rows,
         rows_skipped=table.rows_skipped,
-        notes=[*table.notes, *(note for speller in spellers for note in speller.notes())],
+        has_totals=bool(table.totals),
+        notes=table.notes,
+        doubts=[*table.doubts, *(doubt for speller in spellers for doubt in speller.unread.doubts())],
+        labels={name: dict(labels) for name, labels in table.labels.items()},
     )

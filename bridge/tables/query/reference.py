@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import PurePosixPath
+from typing import Any
 
 from bridge.job import Job
 from bridge.language import size
+from bridge.notes import Note, Phrase, listed, note, phrase
 from bridge.tables.address import Area
+from bridge.tables.choices import CONVENTIONS, Choices
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.query import errors
 from bridge.tables.sheet import Sheet
+from bridge.tables.units import unit_named
 from bridge.workspace import kinds
 from bridge.workspace.folder import Place, Workspace
 
@@ -23,6 +27,11 @@ _NAME = re.compile(
     r"(?P<file>.+?\.\w{2,4}|.+?\*|.+?)(?:#(?P<sheet>[^/\\]*?))?(?:!(?P<range>[\w$]+:[\w$]+))?(?:\?(?P<options>\w+=.*))?",
     re.DOTALL,
 )
+_OPTIONS = (
+    "range, header_row, encoding, totals=keep|drop, skip_rows, keep_rows, fill_down, unit, dates=dmy|mdy|ymd|swap, "
+    "decimal=comma|point, negative=CR|DR, exclude, as_is"
+)
+_ROWS = re.compile(r"(?:(?P<table>.+):)?(?P<rows>\d{1,9}(?:-\d{1,7})?(?:[,，] ?\d{1,9}(?:-\d{1,7})?)*)")
 
 
 @dataclass(frozen=True)
@@ -34,10 +43,13 @@ class Reference:
     area: Area | None = None
     header_row: int | None = None
     encoding: str | None = None
-    keeps_totals: bool = False
+    choices: Choices = field(default_factory=Choices)
 
     def table_in(self, sheet: Sheet) -> Sheet:
-        return replace(sheet.within(self.area) if self.area else sheet, keeps_totals=self.keeps_totals)
+        return replace(sheet.within(self.area) if self.area else sheet, choices=self.choices)
+
+    def choosing(self, **choices: Any) -> "Reference":
+        return replace(self, choices=replace(self.choices, **choices))
 
 
 @dataclass(frozen=True)
@@ -45,7 +57,7 @@ class Named:
     references: list[Reference]
     spans_files: bool
     spans_sheets: bool
-    notes: list[str]
+    notes: list[Note]
 
 
 def resolve(
@@ -63,18 +75,30 @@ def resolve(
     spans_files, spans_sheets = "*" in pattern, "*" in (sheet or "")
     files = _matches(pattern, workspace) if spans_files else [_one_file(pattern, workspace)]
     left_out = [file for file in files if spans_files and is_output(file)]
-    references = (_reference(_queryable(file), sheet, parts) for file in files if file not in left_out)
+    options = Options(name, parts["options"] or "")
+    area = Area.parse(parts["range"]) if parts["range"] else None
+    references = (options.applied(Reference(_queryable(file), sheet, area)) for file in files if file not in left_out)
     if spans_sheets:
         references = (each for reference in references for each in _matching_sheets(reference, job))
+    references = (options.with_rows(each) for each in references if not options.excludes(each))
     found = list(islice(references, MAX_TABLES + 1))
     if len(found) > MAX_TABLES:
         raise errors.TooManyTables(pattern=name, limit=MAX_TABLES)
     own_sheets = [each for each in found if spans_sheets and is_output_sheet(each.file, each.sheet or "")]
     if not (found := [each for each in found if each not in own_sheets]):
         raise errors.NoTableMatches(pattern=name)
-    notes = [f"{file} matches {pattern}, but was left out because the result goes there." for file in left_out]
-    notes += [f"{each.file}#{each.sheet} was left out because the result goes there." for each in own_sheets]
-    return Named(found, spans_files, spans_sheets, notes)
+    outputs = [*map(str, left_out), *(f"{each.file}#{each.sheet}" for each in own_sheets)]
+    en, zh = "{names}: left out, because the result goes there.", "{names} 用于保存结果，因此未计入。"
+    return Named(
+        found, spans_files, spans_sheets, [note("output_left_out", en, zh, names=listed(outputs))] if outputs else []
+    )
+
+
+def with_option(name: str, option: Phrase) -> Phrase:
+    """The table's name as a query would give it."""
+    parts = _NAME.fullmatch(name)
+    template = "'{name}&{option}'" if parts and parts["options"] else "'{name}?{option}'"
+    return phrase(template, template, name=name.replace("'", "''"), option=option)
 
 
 def file_in(name: str, workspace: Workspace) -> str:
@@ -114,21 +138,79 @@ def _queryable(file: Place) -> Place:
     return file
 
 
-def _reference(file: Place, sheet: str | None, parts: re.Match[str]) -> Reference:
-    reference = Reference(file, sheet, Area.parse(parts["range"]) if parts["range"] else None)
-    for option in parts["options"].split("&") if parts["options"] else ():
-        match option.split("="):
-            case ["range", cells]:
-                reference = replace(reference, area=Area.parse(cells))
-            case ["header_row", row] if row.isdecimal():
-                reference = replace(reference, header_row=int(row))
-            case ["encoding", encoding]:
-                reference = replace(reference, encoding=encoding)
-            case ["totals", "keep"]:
-                reference = replace(reference, keeps_totals=True)
-            case _:
-                raise errors.BadOption(name=parts.string, option=option)
-    return reference
+class Options:
+    """What follows the ? in a table's name."""
+
+    def __init__(self, name: str, given: str) -> None:
+        self._name = name
+        # A column's name may hold an & too.
+        self._given = [option.partition("=")[::2] for option in re.split(r"&(?=\w+=)", given) if option]
+
+    def applied(self, reference: Reference) -> Reference:
+        for option, value in self._given:
+            chosen = reference.choices
+            match option:
+                case "range":
+                    reference = replace(reference, area=Area.parse(value))
+                case "header_row" if value.isdecimal():
+                    reference = replace(reference, header_row=int(value))
+                case "encoding":
+                    reference = replace(reference, encoding=value)
+                case "totals" if value in ("keep", "drop"):
+                    reference = reference.choosing(totals=value)
+                case "unit" if (unit := unit_named(value)) and unit.power is not None:
+                    reference = reference.choosing(unit=unit)
+                case "dates" if value == "swap":
+                    reference = reference.choosing(swaps_dates=True)
+                case "dates" | "decimal" if convention := CONVENTIONS.get(f"{option}={value.lower()}"):
+                    reference = reference.choosing(conventions=(*chosen.conventions, convention))
+                case "negative" if value.upper() in ("CR", "DR"):
+                    reference = reference.choosing(negative=value.upper())
+                case "fill_down":
+                    reference = reference.choosing(fill_down=(*chosen.fill_down, *_names(value)))
+                case "as_is":
+                    reference = reference.choosing(as_is=(*chosen.as_is, *_names(value)))
+                case "exclude":
+                    pass
+                case "skip_rows" | "keep_rows" if _ROWS.fullmatch(value):
+                    pass
+                case _:
+                    raise errors.BadOption(name=self._name, option=f"{option}={value}", options=_OPTIONS)
+        return reference
+
+    def excludes(self, reference: Reference) -> bool:
+        return any(
+            _is_named(reference, name)
+            for option, value in self._given
+            if option == "exclude"
+            for name in (value, *_names(value))
+        )
+
+    def with_rows(self, reference: Reference) -> Reference:
+        """Among several tables, rows are given with their table's name, as in skip_rows=may.xlsx:5."""
+        rows: dict[str, list[int]] = {"skip_rows": [], "keep_rows": []}
+        for option, value in self._given:
+            if (
+                option in rows
+                and (found := _ROWS.fullmatch(value))
+                and (not found["table"] or _is_named(reference, found["table"]))
+            ):
+                for run in _names(found["rows"]):
+                    first, _, last = run.partition("-")
+                    rows[option] += range(int(first), int(last or first) + 1)
+        return reference.choosing(**{option: tuple(numbers) for option, numbers in rows.items()})
+
+
+def _names(value: str) -> list[str]:
+    return [name.strip().strip('"') for name in re.split("[,，]", value)]
+
+
+def _is_named(reference: Reference, pattern: str) -> bool:
+    """By its file, with or without the folder, by its sheet, or by both."""
+    files = (str(reference.file), reference.file.path.name)
+    names = [*files, reference.sheet or "", *(f"{file}#{reference.sheet}" for file in files)]
+    wanted = pattern.casefold().replace("[", "[[]")
+    return any(fnmatchcase(name.casefold(), wanted) for name in names)
 
 
 def _matching_sheets(reference: Reference, job: Job) -> Iterator[Reference]:

@@ -2,7 +2,7 @@
 
 import glob
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -12,9 +12,10 @@ from typing import Any, cast
 
 import duckdb
 
+from bridge.tables.query import marks
 from bridge.tables.query.engine import connect
 from bridge.tables.query.sql import identifier, literal
-from bridge.tables.values import Cell, Fault, Kind, as_shown
+from bridge.tables.values import NOT_CALCULATED, Cell, Fault, Kind, as_shown, with_format
 
 _BATCH_ROWS = 5000
 _ALPHABETICAL = "nullif({}, '') COLLATE zh"  # Chinese by pinyin, and Latin letters as in a dictionary.
@@ -34,28 +35,30 @@ _FORMS: dict[str, tuple[Kind, str]] = {
 
 
 class Rows:
-    """Over a table whose columns are named by kind and place, as number_0. stray_0 holds what number_0 could not."""
+    """Over a table whose columns are named by kind and place, as number_0. stray_0 holds the text of what number_0
+    could not, and mark_0 its cells' marks."""
 
     def __init__(self, database: duckdb.DuckDBPyConnection, source: str) -> None:
         self._database, self._source = database, source
         names = self._types = {one[0]: str(one[1]) for one in database.execute(f"FROM {source} LIMIT 0").description}
-        self._values = [name for name in names if not name.startswith("stray")]
+        self._values = [name for name in names if not name.startswith(("stray", "mark"))]
         self._strays = [int(name.partition("_")[2]) for name in names if name.startswith("stray")]
+        self._marked = [int(name.partition("_")[2]) for name in names if name.startswith("mark")]
         self.kinds = [cast(Kind, name.partition("_")[0]) for name in self._values]
         [(self.total,)] = database.execute(f"SELECT count(*) FROM {source}").fetchall()
 
     @classmethod
     def of_table(
-        cls, database: duckdb.DuckDBPyConnection, table: str, stray_columns: Mapping[str, str]
-    ) -> tuple[list[str], "Rows"]:
-        """The names and the rows. A column that `stray_columns` pairs with another is folded back into it."""
+        cls, database: duckdb.DuckDBPyConnection, table: str, columns: Sequence[tuple[str, str | None]]
+    ) -> "Rows":
+        """`columns` are those to take, each with the column of its marks if it has one."""
         types = {column[0]: column[1].id for column in database.execute(f"FROM {table} LIMIT 0").description}
-        pairs = {name: strays for name, strays in stray_columns.items() if name in types and strays in types}
-        names = [name for name in types if name not in pairs.values()]
-        forms = [_FORMS.get(types[name], ("text", "{}::VARCHAR")) for name in names]
-        values = [f"{form.format(identifier(names[at]))} AS {kind}_{at}" for at, (kind, form) in enumerate(forms)]
-        strays = [f"{identifier(pairs[name])} AS stray_{at}" for at, name in enumerate(names) if name in pairs]
-        return names, cls(database, f"(SELECT {', '.join(values + strays)} FROM {table})")
+        forms = [_FORMS.get(types[name], ("text", "{}::VARCHAR")) for name, _ in columns]
+        values = [f"{form.format(identifier(columns[at][0]))} AS {kind}_{at}" for at, (kind, form) in enumerate(forms)]
+        marked = {at: identifier(mark) for at, (_, mark) in enumerate(columns) if mark}
+        values += [f"{marks.text_in(marks.only(mark, marks.ODD))} AS stray_{at}" for at, mark in marked.items()]
+        values += [f"{mark} AS mark_{at}" for at, mark in marked.items()]
+        return cls(database, f"(SELECT {', '.join(values)} FROM {table})")
 
     @classmethod
     def of_file(cls, parquet: Path) -> "Rows":
@@ -70,7 +73,24 @@ class Rows:
 
     def read(self, limit: int | None = None, *, sort_by: int | None = None) -> Iterator[list[Cell]]:
         """Empty cells sort last, and rows that tie keep their order. One reading must end before the next begins."""
-        return self._fetch("*", limit, 0, self._select(sort_by, descending=False))
+        return map(self._cells, self._fetch("*", limit, 0, self._select(sort_by, descending=False)))
+
+    def read_as_found(self, formats: Sequence[str], sort_by: int | None) -> Iterator[list[Cell]]:
+        """With each column in its format, and each cell that has a mark as that says."""
+        formatted, first_mark = [each for each in enumerate(formats) if each[1]], len(self._values) + len(self._strays)
+        for row in self._fetch("*", None, 0, self._select(sort_by, descending=False)):
+            cells = list(map(_cell, row, self.kinds))
+            for at, code in formatted:
+                cells[at] = with_format(cells[at], code)
+            for at, mark in zip(self._marked, row[first_mark:], strict=True):
+                if mark:
+                    cells[at] = "" if (cell := marks.cell_in(mark)) == NOT_CALCULATED else cell
+            yield cells
+
+    def has_text_like(self, pattern: str) -> bool:
+        texts = [name for name in self._types if name.startswith(("text", "stray"))]
+        tests = " OR ".join(f"regexp_full_match({name}, {literal(pattern)})" for name in texts) or "false"
+        return bool(self._database.execute(f"FROM {self._source} WHERE {tests} LIMIT 1").fetchall())
 
     def read_for_showing(
         self, limit: int, offset: int, *, sort_by: int | None = None, descending: bool = False
@@ -80,13 +100,13 @@ class Rows:
             f"{name}::VARCHAR" if _PLAINLY_SPELLED.fullmatch(form) and not name.startswith("duration") else name
             for name, form in self._types.items()
         )
-        return self._fetch(", ".join(columns), limit, offset, self._select(sort_by, descending))
+        return map(self._cells, self._fetch(", ".join(columns), limit, offset, self._select(sort_by, descending)))
 
-    def _fetch(self, columns: str, limit: int | None, offset: int, rows: str) -> Iterator[list[Cell]]:
+    def _fetch(self, columns: str, limit: int | None, offset: int, rows: str) -> Iterator[tuple[Any, ...]]:
         page = f"LIMIT {self.total if limit is None else limit:d} OFFSET {offset:d}"
         found = self._database.execute(f"SELECT {columns} FROM ({rows} {page})")
         while batch := found.fetchmany(_BATCH_ROWS):
-            yield from map(self._cells, batch)
+            yield from batch
 
     def _select(self, sort_by: int | None, descending: bool) -> str:
         if sort_by is None:
@@ -102,7 +122,7 @@ class Rows:
 
     def _cells(self, row: tuple[Any, ...]) -> list[Cell]:
         cells = list(map(_cell, row, self.kinds))
-        for at, stray in zip(self._strays, row[len(cells) :], strict=True):
+        for at, stray in zip(self._strays, row[len(cells) :], strict=False):
             if stray is not None:
                 cells[at] = stray
         return cells

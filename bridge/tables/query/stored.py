@@ -3,10 +3,12 @@
 from collections import Counter
 from pathlib import Path
 
+from bridge.notes import Note
 from bridge.protocol.record import Record
+from bridge.tables.doubts import Doubt
+from bridge.tables.totals.roles import Role
+from bridge.tables.units import Unit
 from bridge.tables.values import Kind, heading_key
-
-STRAY = "!"  # Marks a cell that does not fit its column, such as "absent" among marks.
 
 
 class Field(Record):
@@ -15,9 +17,36 @@ class Field(Record):
     kind: Kind
     csv_type: str
     sql_type: str
-    is_empty: bool = False
-    holds_codes: bool = False
-    has_strays: bool = False
+    is_empty: bool
+    holds_codes: bool
+    marks: str
+    """The reasons for which any of its cells has one."""
+    keeps_text: bool
+    """Whether numbers that it stores as text are to be copied as text."""
+    format: str
+    """Of the cells whose mark gives no other."""
+    is_percent: bool
+    unit: Unit | None
+    unit_is_stated: bool
+    mixes_units: bool
+    conventions: list[str]
+    """Those that can read all its cells."""
+    is_guessed: bool
+    may_vary_in_spelling: bool
+    notes: list[Note]
+
+    @property
+    def storage(self) -> tuple[object, ...]:
+        """What a scan of the copy must know."""
+        return (
+            self.name,
+            self.position,
+            self.csv_type,
+            self.sql_type,
+            self.is_empty,
+            self.marks,
+            self.unit and self.unit.name,
+        )
 
 
 class Stored(Record):
@@ -29,7 +58,11 @@ class Stored(Record):
     sheets: list[str]
     rows_read: int
     rows_skipped: int
-    notes: list[str]
+    has_totals: bool
+    notes: list[Note]
+    doubts: list[Doubt]
+    labels: dict[str, dict[str, Role]]
+    """By column, the texts that only its totals have."""
 
     @property
     def by_key(self) -> dict[str, Field]:

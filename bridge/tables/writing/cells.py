@@ -7,11 +7,12 @@ from functools import cache, cached_property, lru_cache
 from itertools import count
 
 from bridge.language import Text, size
+from bridge.notes import Note, note, quoted
 from bridge.tables.address import MAX_COLUMNS, MAX_ROWS, column_letters
 from bridge.tables.errors import TextTooLong, TooMuchForASheet
 from bridge.tables.formats.number_formats import epoch
-from bridge.tables.notes import quote
-from bridge.tables.values import ERROR_CODES, EXACT_DIGITS, Cell, Fault, as_text
+from bridge.tables.notes import of_column
+from bridge.tables.values import ERRORS, EXACT_DIGITS, Cell, Fault, Formatted, as_text, format_of
 from bridge.tables.writing.errors import TooHeavyForASheet
 from bridge.tables.writing.grid import Grid, from_iso
 from bridge.tables.writing.looks import NUMBER, WIDEST, Look, batches, measure, text_width
@@ -42,13 +43,14 @@ class SheetCells:
         self._columns = [_Column(look, styles, epoch(is_1904)) for look in looks]
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """Complete once the rows have been written."""
-        return [
-            f"Column {quote(column.look.name)}: what a cell would alter, such as {example}, was written as text."
-            for column in self._columns
-            if (example := column.unfit and quote(column.unfit))
-        ]
+        en, zh = (
+            "what a cell would alter, such as {text}, was written as text.",
+            "会被单元格改变的值已写为文本，例如{text}。",
+        )
+        unfit = [(column.look.name, column.unfit) for column in self._columns if column.unfit]
+        return [of_column(name, note("as_text", en, zh, text=quoted(text, name))) for name, text in unfit]
 
     def widths(self) -> list[int]:
         return [column.look.width for column in self._columns]
@@ -93,7 +95,8 @@ class _Column:
         digits = str(cell)
         if len(digits) > EXACT_DIGITS and not is_held_exactly(cell):
             return self._as_text(cell)
-        return f'" s="{self._number_style}"><v>{digits}</v></c>'
+        style = self._styles.cell(cell.code) if isinstance(cell, Formatted) else self._number_style
+        return f'" s="{style}"><v>{digits}</v></c>'
 
     @cached_property
     def _number_style(self) -> int:
@@ -102,7 +105,7 @@ class _Column:
     def inline(self, text: str, style: int) -> str:
         """An inline string is never taken for a formula, and leaves the shared strings untouched."""
         if len(text) > LONGEST_TEXT:
-            raise TextTooLong(column=quote(self.look.name))
+            raise TextTooLong(column=f"“{self.look.name}”")
         return f'" s="{style}" t="inlineStr"><is><t xml:space="preserve">{escaped(text)}</t></is></c>'
 
     def _other(self, cell: Cell) -> str:
@@ -113,10 +116,10 @@ class _Column:
                 return self._text(value)
             case bool():
                 return f'" t="b"><v>{value:d}</v></c>'
-            case Fault() if value.text in ERROR_CODES.values():
+            case Fault() if value.text in ERRORS:
                 return f'" t="e"><v>{value.text}</v></c>'
             case date() | time() | timedelta() if (serial := as_stored(value, self._epoch)) is not None:
-                return f'" s="{self._styles.cell(DATE_FORMATS[type(value)])}"><v>{serial}</v></c>'
+                return f'" s="{self._styles.cell(format_of(value) or DATE_FORMATS[type(value)])}"><v>{serial}</v></c>'
         return self._as_text(cell)
 
     def _as_text(self, cell: Cell) -> str:

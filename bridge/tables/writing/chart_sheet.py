@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bridge.errors import DeskhandError
+from bridge.notes import Note
 from bridge.tables.package import open_package
 from bridge.tables.writing.assembly import assemble
 from bridge.tables.writing.cells import SheetCells
@@ -36,7 +37,7 @@ _DRAWING = (
 
 def write_chart_sheet(
     target: BinaryIO, grid: Grid, chart: ChartPart, *, pixels: tuple[int, int], name: str, title: str, onto: Path | None
-) -> tuple[str, list[str]]:
+) -> tuple[str, list[Note]]:
     """The name that the sheet got from `title`, and notes."""
     sheet = legal_sheet_name(title, [], "Chart")
     with open_or_blank(onto, name, sheet) as package:

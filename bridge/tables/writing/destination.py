@@ -3,12 +3,15 @@
 import glob
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
 from itertools import count
 from pathlib import PurePosixPath
 
+from bridge.errors import DeskhandError
+from bridge.tables.display import displayed
 from bridge.tables.values import Cell, as_text, heading_key
 from bridge.tables.write import check_format
 from bridge.tables.writing import errors
@@ -54,6 +57,13 @@ class Destination:
 
     def files_for(self, records: Iterable[Record]) -> Iterator[Place]:
         return map(self.workspace.new_file, distinct_names(partial(self._filled, record) for record in records))
+
+    def existing(self) -> Iterator[Place]:
+        """The files that its placeholders could name."""
+        pattern = _PLACEHOLDER.sub("*", glob.escape(self.name))
+        for path in sorted(self.workspace.root.glob(re.sub(r"\*+", "*", pattern))):
+            with suppress(DeskhandError):
+                yield self.workspace.file(self.workspace.name_of(path))
 
     def could_name(self, file: Place) -> bool:
         return fnmatchcase(sameness(file.name), _PLACEHOLDER.sub("*", glob.escape(sameness(self.name))))
@@ -101,6 +111,8 @@ def legal_name(value: Cell) -> str:
     """As part of a name that every system accepts and shows."""
     from pathvalidate import sanitize_filename
 
-    text = " ".join(as_text(value).split()).encode()[:_LONGEST_VALUE_BYTES].decode(errors="ignore")
+    text = (
+        " ".join((displayed(value) or as_text(value)).split()).encode()[:_LONGEST_VALUE_BYTES].decode(errors="ignore")
+    )
     visible = re.sub(r"^[.~]|[. ]$", "_", text)
     return sanitize_filename(visible, replacement_text="_", platform="universal") or _BLANK

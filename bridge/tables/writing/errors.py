@@ -31,3 +31,8 @@ class SplitIntoSheets(Invalid):
 class TooManyFiles(Refused):
     en = "{column} has more than {limit:,} values, the most files that one split makes. Split a part at a time."
     zh = "{column} 列有超过 {limit:,} 个不同的值，而一次拆分最多生成这么多文件。请分批拆分。"
+
+
+class NotCsv(Invalid):
+    en = "This text can't be read as CSV ({reason}). Check that every quotation mark is closed."
+    zh = "这段文本无法按 CSV 读取（{reason}）。请检查引号是否都已闭合。"

@@ -1,19 +1,22 @@
 """What is already in a file that a result is about to go to."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from zipfile import is_zipfile
 
+from bridge.errors import DeskhandError
 from bridge.job import Job
+from bridge.tables.address import OPEN, Area
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.package import open_package
-from bridge.tables.read import read_table
+from bridge.tables.survey import survey
 from bridge.tables.write import is_csv
 from bridge.tables.writing.destination import Destination, column_key
 from bridge.tables.writing.sheet_names import is_same_sheet
 from bridge.workspace.folder import Place
 
 RESULT_SHEET = "Result"
+_FIRST_ROWS = Area(1, 1, 200, OPEN)
 
 
 def sheets_of(file: Place) -> list[str]:
@@ -54,6 +57,13 @@ class Outputs:
             self.passed_over.add(file)
         return is_output
 
+    def is_left_from_a_split(self, file: Place, columns: list[str]) -> bool:
+        """Never a workbook that has gained other sheets since."""
+        with suppress(DeskhandError):  # What can't be read is no result of ours.
+            is_alone = len(sheets_of(file)) <= 1
+            return is_alone and is_earlier_result(file, None, columns, self.job) and self._is_of_a_split(file)
+        return False
+
     def _is_the_file(self, file: Place) -> bool:
         """A workbook that only gains a sheet is still a source."""
         if file.name != self.destination.name:
@@ -65,9 +75,7 @@ class Outputs:
         """The name is not enough: sales_{region}.xlsx would pass over sales_may.xlsx."""
         if not self.destination.could_name(file):
             return False
-        table = read_table(file.path, self.job, limit=1)
-        records = (zip(map(column_key, table.columns), row, strict=True) for row in table.rows)
-        return any(
-            self.destination.names(file, {name: "" if value is None else value for name, value in record})
-            for record in records
-        )
+        table = survey(open_sheet(file.path, self.job).within(_FIRST_ROWS))
+        keys = [column_key(column.name) for column in table.columns]
+        with closing(table.records(0, 1)) as records:
+            return any(self.destination.names(file, dict(zip(keys, record, strict=True))) for record in records)

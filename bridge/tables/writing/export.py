@@ -9,20 +9,21 @@ from typing import BinaryIO
 
 from bridge.job import Job
 from bridge.language import Text, some
+from bridge.notes import Note, listed, note, warning
 from bridge.protocol.views import TextView
 from bridge.tables.query.answer import Answer, ask
-from bridge.tables.query.percentages import percent_columns
 from bridge.tables.values import Cell
 from bridge.tables.write import is_csv, write_grid
 from bridge.tables.writing import errors
 from bridge.tables.writing.cells import check_fits_a_sheet
+from bridge.tables.writing.delimited import ALTERED_BY_EXCEL, ALTERS_CODES
 from bridge.tables.writing.destination import Destination, column_key
 from bridge.tables.writing.existing import RESULT_SHEET, Outputs, is_earlier_result, sheets_of
 from bridge.tables.writing.grid import Grid, Stream
 from bridge.tables.writing.looks import Look, Row, batches, measure
 from bridge.tables.writing.sheet_names import is_same_sheet
-from bridge.workspace.actions import Action, Derive, Write, WriteAll
-from bridge.workspace.folder import Place
+from bridge.workspace.actions import Action, Delete, Derive, Write, WriteAll
+from bridge.workspace.folder import Place, sameness
 
 MAX_FILES = 5000
 _MOST_NOTES = 20
@@ -43,23 +44,53 @@ class Portion:
 class Export:
     def __init__(self, sql: str, destination: Destination, job: Job) -> None:
         self._destination, self._job, self._outputs = destination, job, Outputs(destination, job)
-        self.answer: Answer = ask(sql, destination.workspace, job, self._outputs.is_file, self._outputs.is_sheet)
+        self.answer: Answer = ask(
+            sql,
+            destination.workspace,
+            job,
+            "export",
+            split_by=destination.split_by,
+            is_output=self._outputs.is_file,
+            is_output_sheet=self._outputs.is_sheet,
+        )
         self._split_at = self._split_column()
         self.portions = list(self._portions())
         if not is_csv(destination.name):
             check_fits_a_sheet(max((portion.rows for portion in self.portions), default=0), len(self.answer.columns))
 
-    def action(self) -> Action[list[list[str]]]:
+    def action(self) -> Action[list[list[Note]]]:
         """Its outcome is the notes on each file."""
         shown = TextView(text=self.answer.sql)
-        writes = [Write(portion.file, partial(self._fill, portion), shown) for portion in self.portions]
-        return Derive(self.answer.files, WriteAll(writes, self._warnings()))
+        alters_codes = is_csv(self._destination.name) and self.answer.rows.has_text_like(ALTERED_BY_EXCEL.pattern)
+        advice = [ALTERS_CODES.text] if alters_codes else []
+        writes = [Write(portion.file, partial(self._fill, portion), shown, advice=advice) for portion in self.portions]
+        return Derive(self.answer.files, WriteAll(writes, list(self._warnings()), list(map(Delete, self._leftovers))))
 
-    def notes(self, by_file: list[list[str]]) -> list[str]:
+    def notes(self, by_file: list[list[Note]]) -> list[Note]:
         notes = list(dict.fromkeys(chain(*by_file)))[:_MOST_NOTES]
         if existed := [str(portion.file) for portion in self.portions if portion.existed]:
-            notes.insert(0, f"Already there, and changed (undo brings back the old): {some(existed).en}.")
-        return notes if self.portions else ["The result has no rows, so no file was written."]
+            en, zh = (
+                "Already there, and changed (undo brings back the old): {files}.",
+                "已修改原有文件（可撤销）：{files}。",
+            )
+            notes.insert(0, note("replaced", en, zh, files=listed(existed)))
+        if kept := [file for file in self._leftovers if file.exists]:
+            en, zh = (
+                "Still there from an earlier split, with its old rows: {files}.",
+                "上次拆分留下的文件仍在，内容是旧的：{files}。",
+            )
+            notes.append(warning("leftovers", en, zh, files=listed(kept)))
+        elif self._leftovers:
+            en, zh = (
+                "Deleted, as left from an earlier split (undo brings them back): {files}.",
+                "已删除上次拆分留下的文件（可撤销）：{files}。",
+            )
+            notes.append(note("leftovers", en, zh, files=listed(self._leftovers)))
+        if not self.portions:
+            notes.append(
+                note("no_rows", "The result has no rows, so no file was written.", "查询没有结果，未写入文件。")
+            )
+        return notes
 
     def _split_column(self) -> int | None:
         wanted, columns = self._destination.split_by, self.answer.columns
@@ -97,16 +128,28 @@ class Export:
             read.setdefault(source.reference.file, []).append(source.table.sheet)
         return read
 
-    def _warnings(self) -> list[Text]:
-        if not (sources := [str(portion.file) for portion in self.portions if self._replaces_a_source(portion)]):
+    @cached_property
+    def _leftovers(self) -> list[Place]:
+        """What an earlier split made for values that this one lacks, and so would pass for a part of it."""
+        if self._split_at is None or not self.portions:
             return []
-        names = some(sources)
-        return [
-            Text(
+        spoken_for = {sameness(file.name) for file in (*self.answer.files, *(each.file for each in self.portions))}
+        others = (file for file in self._destination.existing() if sameness(file.name) not in spoken_for)
+        return [file for file in others if self._outputs.is_left_from_a_split(file, self.answer.columns)]
+
+    def _warnings(self) -> Iterator[Text]:
+        if sources := [str(portion.file) for portion in self.portions if self._replaces_a_source(portion)]:
+            names = some(sources)
+            yield Text(
                 f"The result will replace the table in {names.en}, which the query names as a source.",
                 f"结果将替换 {names.zh} 中的表格，而它正是本次查询的数据来源。",
             )
-        ]
+        if self._leftovers:
+            names = some(map(str, self._leftovers))
+            yield Text(
+                f"An earlier split left {names.en}, for which there are no rows now. Allowing deletes them.",
+                f"{names.zh} 是上次拆分留下的，这次没有对应的数据。允许后将删除这些文件。",
+            )
 
     def _replaces_a_source(self, portion: Portion) -> bool:
         file, sheet = portion.file, portion.sheet
@@ -114,7 +157,7 @@ class Export:
             return True
         return file in self._outputs.passed_over and not is_earlier_result(file, sheet, self.answer.columns, self._job)
 
-    def _fill(self, portion: Portion, target: BinaryIO) -> list[str]:
+    def _fill(self, portion: Portion, target: BinaryIO) -> list[Note]:
         """The portions are filled in order, each taking its share of one reading."""
         self._job.check()
         grid = Grid(self.answer.columns, Stream(self._rows, portion.rows), looks=self._looks)
@@ -126,7 +169,7 @@ class Export:
     @cached_property
     def _looks(self) -> list[Look]:
         """From the whole result, so that the files of a split look alike."""
-        percentages = percent_columns(self.answer)
+        percentages = self.answer.percent_columns
         if is_csv(self._destination.name) and not percentages:
             return []
         return measure(self.answer.columns, self._read(Text("Fitting the columns", "正在调整列宽")), percentages)
@@ -138,7 +181,7 @@ class Export:
 
     def _read(self, label: Text) -> Iterator[Row]:
         rows, done = self.answer.rows, 0
-        for batch in batches(rows.read(sort_by=self._split_at), len(self.answer.columns)):
+        for batch in batches(self.answer.as_found(self._split_at), len(self.answer.columns)):
             done += len(batch)
             self._job.progress_as_share(label, done / rows.total)
             yield from batch

@@ -10,8 +10,9 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice
 
+from bridge.notes import Note, note
 from bridge.tables.dates import read_time
-from bridge.tables.notes import quote
+from bridge.tables.notes import of_column
 from bridge.tables.values import Cell
 from bridge.tables.writing.looks import Look, Row
 
@@ -38,7 +39,7 @@ class Stream:
 class Grid:
     columns: list[str]
     rows: Sequence[Row] | Stream = ()
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     looks: Sequence[Look] = ()
     """Without them a sheet measures the rows itself, which a stream does not allow."""
     marked: Collection[tuple[int, int]] = ()
@@ -57,22 +58,34 @@ class Grid:
                 return ""
             case str():
                 if _HALF_A_CHARACTER.search(value):
-                    self._note(column, "broken characters were replaced with \ufffd.")
+                    self._note(
+                        column,
+                        note(
+                            "broken_text", "broken characters were replaced with \ufffd.", "损坏的字符已替换为 \ufffd。"
+                        ),
+                    )
                     return _HALF_A_CHARACTER.sub("\ufffd", value)
                 return value
             case float() | Decimal() if not math.isfinite(value):
-                self._note(column, f"{value} is not a number that a cell can hold, so it was written as text.")
+                en, zh = (
+                    "{value} is not a number that a cell can hold, so it was written as text.",
+                    "单元格无法存放数字 {value}，已写为文本。",
+                )
+                self._note(column, note("as_text", en, zh, value=value))
                 return str(value)
             case int() | float() | Decimal() | date() | time() | timedelta():
                 return value
             case list() | tuple() | dict():
-                self._note(column, "lists and objects were written as JSON text.")
+                self._note(
+                    column,
+                    note("as_json", "lists and objects were written as JSON text.", "列表和对象已写为 JSON 文本。"),
+                )
                 return self._cell(json.dumps(value, ensure_ascii=False, default=str), column)
         return str(value)
 
-    def _note(self, column: str, remark: str) -> None:
-        if (note := f"Column {quote(column)}: {remark}") not in self.notes:
-            self.notes.append(note)
+    def _note(self, column: str, remark: Note) -> None:
+        if (told := of_column(column, remark)) not in self.notes:
+            self.notes.append(told)
 
 
 def from_iso(text: str) -> Cell:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 
-from bridge.tables.values import EXACT_DIGITS, Cell, as_text
+from bridge.tables.display import displayed
+from bridge.tables.values import EXACT_DIGITS, Cell, Formatted, as_text
 from bridge.tables.writing.styles import GENERAL
 
 NUMBER = int | float | Decimal
@@ -38,7 +39,10 @@ class Look:
             self.decimals = max([self.decimals, *(len(fraction.rstrip("0")) for fraction in fractions)])
         if len(numbers) < len(cells) and self.text_width < WIDEST:
             others = {cell for cell in cells if not isinstance(cell, NUMBER)}
-            self.text_width = max(self.text_width, *map(text_width, map(as_text, others)))
+            self.text_width = max(self.text_width, *(text_width(displayed(cell) or as_text(cell)) for cell in others))
+        if formatted := [number for number in numbers if isinstance(number, Formatted)]:
+            widest = (displayed(number) or "" for number in (min(formatted), max(formatted)))
+            self.text_width = max(self.text_width, *(text_width(text) + 1 for text in widest))
 
     @property
     def is_percent(self) -> bool:

@@ -7,12 +7,14 @@ from typing import BinaryIO
 
 from bridge.job import Job
 from bridge.language import Text
+from bridge.notes import Note, note
 from bridge.tables.address import EVERY_CELL
 from bridge.tables.editing.results import pivot_notes, write_with_results
 from bridge.tables.errors import NeedsPassword, UnsafeSheet, UnsafeWorkbook
 from bridge.tables.formats.detect import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
 from bridge.tables.formulas.book import Book
 from bridge.tables.formulas.region import Region
+from bridge.tables.notes import added_sheet, still_hidden
 from bridge.tables.package import Package, open_package
 from bridge.tables.writing.assembly import COMPRESSION, assemble
 from bridge.tables.writing.cells import SheetCells
@@ -27,7 +29,7 @@ _DEFAULT_SHEET = "Sheet1"
 
 def write_workbook(
     target: BinaryIO, grid: Grid, name: str, sheet: str | None, existing: Path | None, job: Job
-) -> list[str]:
+) -> list[Note]:
     """A new workbook is a blank one with the sheet spliced in, so both come out alike."""
     if sheet is not None:
         check_sheet_name(sheet)
@@ -40,12 +42,20 @@ def write_workbook(
             part, worksheet = link.part, Worksheet(sheet, without_cells(package, link.part), package.links(link.part))
             if existing:
                 book.drop_calculation_chain()
-                notes += [f"Replaced the cells of sheet {sheet}.", *worksheet.clear(), *pivot_notes(package)]
+                notes.append(
+                    note(
+                        "replaced_sheet",
+                        "Replaced the cells of sheet {sheet}.",
+                        "已替换工作表 {sheet} 的单元格。",
+                        sheet=sheet,
+                    )
+                )
+                notes += [*worksheet.clear(), *pivot_notes(package)]
         else:
             part, worksheet = book.add_sheet(sheet), Worksheet(sheet, BLANK, [])
-            notes.append(f"Added sheet {sheet}.")
+            notes.append(added_sheet(sheet))
         if book.is_hidden(sheet):
-            notes.append(f"Sheet {sheet} is hidden, and stays so.")
+            notes.append(still_hidden([sheet]))
         cells, replaced = SheetCells(grid, Styles(book.styles), is_1904=book.is_1904), Region()
         book.set_filter(sheet, cells.height, cells.width)
         replaced.add_area(sheet, EVERY_CELL)
@@ -86,10 +96,14 @@ def _blank_workbook(sheet: str) -> BinaryIO:
     return file
 
 
-def _choose(sheets: list[str], wanted: str | None) -> tuple[str, list[str]]:
+def _choose(sheets: list[str], wanted: str | None) -> tuple[str, list[Note]]:
     """Sheet names ignore letter case, so `data` means an existing `Data`."""
     if wanted is None and len(sheets) == 1:
         return sheets[0], []
     chosen = wanted or _DEFAULT_SHEET
     chosen = next((name for name in sheets if name.lower() == chosen.lower()), chosen)
-    return chosen, [] if wanted else [f"No sheet was named and the workbook has several, so {chosen} was used."]
+    en, zh = (
+        "No sheet was named and the workbook has several, so {sheet} was used.",
+        "工作簿有多个工作表，而未指定哪一个，因此使用了 {sheet}。",
+    )
+    return chosen, [] if wanted else [note("default_sheet", en, zh, sheet=chosen)]

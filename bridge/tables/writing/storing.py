@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from html import escape
 
-from bridge.tables.values import ERROR_CODES, EXACT_DIGITS, Cell, Fault
+from bridge.tables.values import ERRORS, EXACT_DIGITS, Cell, Fault
 
 LONGEST_TEXT = 32_767
 DATE_FORMATS: dict[type, str] = {
@@ -24,7 +24,7 @@ def as_stored(cell: Cell, day_zero: datetime) -> Cell | None:
         case str() | bool():
             return cell
         case Fault():
-            return cell if cell.text in ERROR_CODES.values() else None
+            return cell if cell.text in ERRORS else None
         case date() | time() | timedelta():
             return _serial(cell, day_zero)
     return cell if is_held_exactly(cell) else None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from bridge.language import Text
+from bridge.notes import Note, joined, note
 from bridge.tables.address import address
 from bridge.tables.errors import UnsafeSheet
 from bridge.tables.package import Link, Package
@@ -33,14 +34,13 @@ _LAYOUT = (
     *("customSheetViews", "rowBreaks", "colBreaks", "ignoredErrors"),
 )
 _TIED_TO_CELLS = {
-    "mergeCells": "merged cells",
-    "conditionalFormatting": "conditional formats",
-    "conditionalFormattings": "conditional formats",
-    "dataValidations": "validation rules",
-    "hyperlinks": "links",
-    "sparklineGroups": "sparklines",
+    "mergeCells": Text("merged cells", "合并单元格"),
+    **dict.fromkeys(("conditionalFormatting", "conditionalFormattings"), Text("conditional formats", "条件格式")),
+    "dataValidations": Text("validation rules", "数据验证"),
+    "hyperlinks": Text("links", "链接"),
+    "sparklineGroups": Text("sparklines", "迷你图"),
 }
-_KEPT = {"drawing": "charts and pictures", "comments": "comments"}
+_KEPT = {"drawing": Text("charts and pictures", "图表和图片"), "comments": Text("comments", "批注")}
 _OBSTACLES = {
     "pivotTable": Text("it holds a pivot table", "其中有数据透视表"),
     "table": Text("it holds an Excel table, whose columns formulas may use", "其中有 Excel 表格，公式可能引用了它的列"),
@@ -63,7 +63,7 @@ class Worksheet:
         if is_on(self._part.find("sheetProtection"), "sheet"):
             raise UnsafeSheet(sheet=name, reason=Text("it is protected", "它已受保护"))
 
-    def clear(self) -> list[str]:
+    def clear(self) -> list[Note]:
         """Remove what belonged to the old cells, and say what went and what stayed."""
         part = self._part
         tied = [each for each in children(part.root) if each.localName in _TIED_TO_CELLS]
@@ -79,9 +79,12 @@ class Worksheet:
         for properties in part.find("sheetPr"):
             if properties.hasAttribute("filterMode"):
                 properties.removeAttribute("filterMode")
-        notes = [f"Removed with the old cells: {', '.join(dict.fromkeys(gone))}."] if gone else []
+        en, zh = "Removed with the old cells: {things}.", "随旧单元格一并移除：{things}。"
+        notes = [note("removed", en, zh, things=joined(dict.fromkeys(gone), ", ", "、"))] if gone else []
         if kept := [words for kind, words in _KEPT.items() if kind in self._kinds]:
-            notes.append(f"The sheet's {' and '.join(kept)} stay where they were; check that they suit the new cells.")
+            en = "The sheet's {things} stay where they were; check that they suit the new cells."
+            zh = "工作表的{things}仍在原位，请检查是否适合新内容。"
+            notes.append(note("kept", en, zh, things=joined(kept, " and ", "、")))
         return notes
 
     def filled_with(self, cells: SheetCells) -> Iterator[bytes]:

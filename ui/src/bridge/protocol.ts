@@ -357,10 +357,28 @@ export interface ToolRun {
   state: "running" | "done" | "failed" | "denied" | "stopped";
   summary: Text;
   result: string;
+  notes: Note[];
   view: TextView | TableView | PlanView | ChartView | null;
   files_read: string[];
   pictures: string[];
   parent: string;
+}
+export interface Note {
+  kind: string;
+  level: "note" | "check" | "warning" | "error";
+  wording: Phrase;
+}
+export interface Phrase {
+  text: Text;
+  parts: (string | Quote)[];
+}
+/**
+ * A part of a sentence that is not Deskhand's own words.
+ */
+export interface Quote {
+  text: string;
+  origin: "name" | "cell" | "text" | "derived";
+  column: string;
 }
 export interface TextView {
   kind: "text" | "diff" | "revisions";
@@ -372,7 +390,7 @@ export interface TableView {
   numeric: boolean[];
   rows: string[][];
   total_rows: number;
-  notes: string[];
+  notes: Text[];
   working: Working | null;
   kept: string | null;
   is_open: boolean;
@@ -380,7 +398,7 @@ export interface TableView {
 export interface Working {
   sql: string;
   sources: Source[];
-  notes: string[];
+  notes: Text[];
 }
 export interface Source {
   path: string;
@@ -1292,6 +1310,7 @@ export interface ApprovalRequired {
   notes: Text[];
   detail: TextView | PlanView | null;
   choices: ("allow" | "deny" | "keep_both" | "unconfined")[];
+  is_advice: boolean;
 }
 export interface ApprovalAnswered {
   type: "approval_answered";

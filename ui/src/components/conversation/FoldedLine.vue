@@ -20,6 +20,7 @@ function open(): void {
       <ChevronRight class="chevron" />
     </button>
     <div v-if="isOpen" class="details"><slot /></div>
+    <slot name="always" />
   </div>
 </template>
 

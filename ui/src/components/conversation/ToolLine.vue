@@ -5,6 +5,7 @@ import type { ToolRun } from "@/bridge/protocol";
 import { say, t } from "@/i18n";
 import { sought, soughtCell } from "@/state/origin";
 import FoldedLine from "./FoldedLine.vue";
+import ToolFindings from "./ToolFindings.vue";
 import ViewDetail from "./ViewDetail.vue";
 
 const ICONS = { running: LoaderCircle, done: Check, failed: CircleAlert, denied: Ban, stopped: CircleStop };
@@ -48,6 +49,7 @@ onMounted(showIfSought); // In a role's run, which has only now unfolded.
   >
     <ViewDetail v-if="run.view" :view="run.view" :entry-id="run.id" :is-live="isLive" />
     <code v-if="!hasWorking" class="hint">{{ invocation }}</code>
+    <template #always><ToolFindings :notes="run.notes" /></template>
   </FoldedLine>
 </template>
 

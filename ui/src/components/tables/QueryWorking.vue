@@ -3,7 +3,7 @@ import { ChevronRight } from "@lucide/vue";
 import { computed, ref } from "vue";
 import type { Working } from "@/bridge/protocol";
 import CopyButton from "@/components/common/CopyButton.vue";
-import { sayNote } from "./notes";
+import { say } from "@/i18n";
 import { grouped, words } from "./words";
 
 /** One line that opens to the query, its sources and its notes. The slot is for buttons at the line's end. */
@@ -53,7 +53,7 @@ const label = computed(() => {
         </table>
       </div>
       <ul v-if="working.notes.length" class="hint">
-        <li v-for="note in working.notes" :key="note">{{ sayNote(note) }}</li>
+        <li v-for="note in working.notes" :key="note.en">{{ say(note) }}</li>
       </ul>
     </div>
   </div>

@@ -6,7 +6,6 @@ import { inChat } from "@/state/chat";
 import { soughtCell } from "@/state/origin";
 import CopyTable from "./CopyTable.vue";
 import DataGrid from "./DataGrid.vue";
-import { sayNote } from "./notes";
 import { PagedRows } from "./pagedRows";
 import QueryWorking from "./QueryWorking.vue";
 import SingleAnswer from "./SingleAnswer.vue";
@@ -33,7 +32,7 @@ const found = computed(() => soughtCell(entryId, view));
       <div class="grow">
         <p v-if="rows.state.problem" class="hint problem" role="alert">{{ say(rows.state.problem) }}</p>
         <p v-else-if="rows.length < view.total_rows" class="hint">{{ words.onlySome(rows.length, view.total_rows) }}</p>
-        <p v-for="note in view.notes" :key="note" class="hint">{{ sayNote(note) }}</p>
+        <p v-for="note in view.notes" :key="note.en" class="hint">{{ say(note) }}</p>
       </div>
       <CopyTable v-if="rows.length && !view.working" :entry-id="entryId" :order="rows.state.order" />
     </div>

@@ -1,6 +1,7 @@
-"""Telling a row of totals from a record."""
+"""What a row's words say of it. They are a first guess, which the arithmetic then confirms or overturns."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from bridge.tables.block import Strip
@@ -8,7 +9,7 @@ from bridge.tables.lines import Line
 from bridge.tables.recognition import kind_of
 from bridge.tables.values import as_text
 
-_MENTIONS = ("计", "計", "总", "total", "sum", "gesamt", "均", "最", "average", "avg")
+_MENTIONS = ("计", "計", "总", "total", "sum", "gesamt", "均", "最", "average", "avg", "其中", "which", "页", "forward")
 _GAP = "[ \xa0\u3000]"
 _WORD = rf"(?:[合总總小共累]{_GAP}*[计計]|总合计|汇总|总和|(?:grand{_GAP}|sub(?:-|{_GAP})?)?totals?)"
 _LABEL = rf"(?:(?:本[页月年期日])?{_WORD}(?:金额)?|sum|summe|gesamt)"
@@ -18,10 +19,40 @@ _STATISTIC = r"(?:平均|最[高低大小])[分值]|总(?:金?额|数量?|人数
 _TOTAL = re.compile(rf"(?i){_LABEL}{_ASIDE}")
 _GROUP_TOTAL = re.compile(rf"(?i)(?P<group>.+){_GROUP_WORD}{_ASIDE}|(?:sub)?total (?:for|of) .+")
 _MAYBE_TOTAL = re.compile(rf"(?i)(?:{_WORD}|average|avg)(?![a-z])|{_STATISTIC}|平均$")
+_CARRIED = r"[过转接承][次下前上]页|(?:balance |amount )?(?:(?:carried|brought) forward|[bc]/f(?:wd)?)"
+_PART = r"[-–(（]? ?(?:其中|of which|thereof|incl\.|including)"
 _SUMMABLE = ("number", "time", "duration", "error")
 # Every label above has one of these, in any letter case, at its start or further on. They are for RE2.
-STARTS_A_TOTAL = rf"(?:(?:{_LABEL}|average|avg)(?:[^a-z\n]|$)|平均|{_STATISTIC})"
+STARTS_A_TOTAL = rf"(?:(?:{_LABEL}|average|avg)(?:[^a-z\n]|$)|平均|{_STATISTIC}|{_CARRIED}|{_PART})"
 ENDS_A_TOTAL = _GROUP_WORD
+
+Label = Literal["total", "carried", "part", "statistic", "maybe total", "result", "maybe statistic"]
+_LABELS: dict[Label, re.Pattern[str]] = {
+    "total": re.compile(rf"(?i)(?:{_LABEL}|.+[合总總小][计計]){_ASIDE}"),
+    "carried": re.compile(rf"(?i)(?:{_CARRIED}){_ASIDE}"),
+    "part": re.compile(rf"(?i){_PART}.+"),
+    "statistic": re.compile(
+        rf"(?i)(?:.{{0,4}}(?:平均[分值数]?|均分|最[高低大小][分值]|中位数|标准差)"
+        rf"|(?:\w+ )?(?:average|avg\.?)|mean|median){_ASIDE}"
+    ),
+    "maybe total": re.compile(
+        rf"(?i){_WORD}(?![a-z]).*|总(?:金?额|数量?|人数).*|.+(?:{_GROUP_WORD}|累计|总额){_ASIDE}"
+    ),
+    "result": re.compile(
+        rf"(?i)(?:.*\b(?:due|payable|to pay)|net(?: \w+)?|overall|altogether|all|[应实][付收发].*|全.){_ASIDE}"
+    ),
+    "maybe statistic": re.compile(
+        rf"(?i)(?:.{{0,6}}(?:率|人数|最高|最低)|m(?:ax|in)(?:imum)?|highest|lowest|count|std ?dev|\w+ rate){_ASIDE}"
+    ),
+}
+CUMULATIVE = re.compile(r"(?i)累.?[计計]|\bytd\b|to date|cumulative")
+OF_A_GROUP = re.compile(r"(?i)小.?[计計]|sub|本[页月日期季]|.[合总]计|\w (?<!grand )total|total (?:for|of)")
+MAY_NAME_A_FIRM = re.compile(r"(?i)total|sum")
+
+
+@lru_cache(maxsize=4096)
+def label_of(text: str) -> Label | None:
+    return next((label for label, pattern in _LABELS.items() if pattern.fullmatch(text)), None)
 
 
 def judge(line: Line, above: Line | None) -> Literal["total", "doubtful"] | None:
@@ -59,9 +90,18 @@ def _leaves_gaps(line: Line, above: Line | None) -> bool:
     return bool(above and any(at < min(line.values) for at in above.filled.keys() - line.filled.keys()))
 
 
-def may_label_a_total(strip: Strip) -> bool:
-    tests = (_TOTAL.fullmatch, _GROUP_TOTAL.fullmatch, _MAYBE_TOTAL.match)
-    return _mentions_total(strip.joined) and any(any(map(test, strip.texts)) for test in tests)
+def telling_labels(strip: Strip) -> list[str]:
+    """Its texts that may label something other than a record."""
+    if not _mentions_total(strip.joined):
+        return []
+    tests = (
+        _TOTAL.fullmatch,
+        _GROUP_TOTAL.fullmatch,
+        _MAYBE_TOTAL.match,
+        _LABELS["carried"].fullmatch,
+        _LABELS["part"].fullmatch,
+    )
+    return [text for test in tests for text in filter(test, strip.texts)]
 
 
 def _mentions_total(text: str) -> bool:

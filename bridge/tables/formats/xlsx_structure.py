@@ -1,0 +1,53 @@
+"""What a worksheet's XML says of its rows besides their values: sums of a column, outline levels and indents."""
+
+import re
+from collections.abc import Mapping
+
+from bridge.tables.address import column_number
+from bridge.tables.formats.xlsx_texts import unescape_xml
+from bridge.tables.sheet import Structure
+
+_MOST_ROWS = 100_000
+# It names its own column. Most formulas don't, and so never reach Python.
+_ON_OWN_COLUMN = re.compile(
+    r'<c r="([A-Z]++)(\d++)"[^>]*+><f([^>]*+)(?<!/)>((?=[^<]*?(?<![\w!$])\$?\1\$?\d)[^<]++|SUBTOTAL\(\d+,\w*\[[^<]++)'
+)
+_FILLED_DOWN = re.compile(r'ref="[A-Z]+(\d+):[A-Z]+(?!\1")')
+_ROW_READ = re.compile(r"[A-Z]\$?(\d+)\b")
+_COLUMN_READ = re.compile(r"([A-Z]+)\$?\d+:\$?\1\$?\d")
+_OUTLINE = re.compile(r'<row r="(\d+)"[^>]*? outlineLevel="([1-7])"')
+_RESULT = re.compile(r'<c r="([A-Z]++)\d++"[^>]*+><f[^>]*+>(?:[^<]*+</f>)?<v>([^<]++)')
+
+
+class StructureScan:
+    def __init__(self, indents: Mapping[str, int], *, has_doubtful_results: bool) -> None:
+        """`indents` is by style."""
+        self._found, self._indents = Structure(), indents
+        self._indented = re.compile(rf'<c r="([A-Z]++)(\d++)"[^>]*? s="({"|".join(indents)})"[^>/]*+>')
+        self._may_be_uncalculated = has_doubtful_results
+
+    def add(self, chunk: str, *, has_formulas: bool) -> None:
+        found = self._found
+        if has_formulas and len(found.summaries) < _MOST_ROWS:
+            for letters, row, details, text in _ON_OWN_COLUMN.findall(chunk):
+                if not _FILLED_DOWN.search(details) and _is_no_running_figure(text, letters, row):
+                    found.summaries.setdefault(int(row), {})[column_number(letters) - 1] = unescape_xml(text)
+        if has_formulas and self._may_be_uncalculated:
+            results = set(_RESULT.findall(chunk))
+            self._may_be_uncalculated = all(value == "0" for _, value in results)
+            found.uncalculated |= {column_number(letters) - 1 for letters, _ in results}
+        if "outlineLevel=" in chunk and len(found.outline) < _MOST_ROWS:
+            found.outline |= {int(row): int(level) for row, level in _OUTLINE.findall(chunk)}
+        if self._indents and len(found.indents) < _MOST_ROWS:
+            for letters, row, style in self._indented.findall(chunk):
+                found.indents.setdefault(int(row), {})[column_number(letters) - 1] = self._indents[style]
+
+    def result(self) -> Structure:
+        if not self._may_be_uncalculated:
+            self._found.uncalculated.clear()
+        return self._found
+
+
+def _is_no_running_figure(formula: str, letters: str, row: str) -> bool:
+    """A running balance reads its own row. So may a SUMIF under the table, but that reads a range of its column."""
+    return row not in _ROW_READ.findall(formula) or letters in _COLUMN_READ.findall(formula)

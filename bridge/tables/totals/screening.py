@@ -1,0 +1,95 @@
+"""Finding by whole columns the few rows that may be no records, so that a clean table costs next to nothing more."""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, compress, count, pairwise
+
+from bridge.tables.block import Block
+from bridge.tables.lines import Line, lines_of
+from bridge.tables.sheet import Structure
+from bridge.tables.totals.groups import may_be_grouped
+from bridge.tables.totals.hierarchy import is_subcode
+from bridge.tables.totals.labels import label_of, telling_labels
+from bridge.tables.totals.rows import Row, RowMaker
+from bridge.tables.values import Cell, as_text
+
+_FEW_ROWS = 300
+_RARE_GAPS = 0.1
+
+
+class Screen:
+    def __init__(self, maker: RowMaker, structure: Structure, opening: Block) -> None:
+        """`opening` is the table's first block, which shows what its records are like."""
+        self._maker, self._structure, self._opening = maker, structure, opening
+        self._required = [at for at in maker.field_columns if at in opening.strips and self._is_required(at)]
+
+    def finds_any(self, block: Block) -> bool:
+        return bool(self._suspects(block))
+
+    def condensed(self, blocks: Iterable[Block]) -> Iterator[Line | Row]:
+        """The suspects as they are, and each run of other rows as one."""
+        for block in blocks:
+            suspects, numbers = self._suspects(block), block.numbers
+            gaps = (at for at, (above, below) in enumerate(pairwise(numbers), 1) if below > above + 1)
+            for start, stop in pairwise(sorted({0, len(numbers), *gaps, *suspects, *(at + 1 for at in suspects)})):
+                line = next(lines_of(block, slice(stop - 1, stop)))
+                yield line if stop - start == 1 else self._run(Block(numbers[start:stop], block.rows[start:stop]), line)
+
+    def _run(self, block: Block, last: Line) -> Row:
+        sums = {
+            at: sum(
+                (self._maker.amount(at, cell) or 0) * times
+                for cells in block.strips[at].distinct.values()
+                for cell, times in cells.items()
+            )
+            for at in self._maker.amount_columns.keys() & block.strips.keys()
+        }
+        return Row(last, sums, self._maker.row(last).fields, count=len(block.rows))
+
+    def _suspects(self, block: Block) -> set[int]:
+        found: set[int] = set()
+        for at in self._required:
+            if at not in block.strips:
+                found.update(range(len(block.rows)))
+            elif block.strips[at].gaps:
+                found.update(_places(block.strips[at].cells, {""}))
+        for strip in block.strips.values():
+            if labels := telling_labels(strip):
+                found.update(_places(strip.cells, set(labels)))
+        for marked in (self._structure.summaries.keys(), self._structure.outline.keys()):
+            found.update(compress(count(), map(marked.__contains__, block.numbers)) if marked else ())
+        return found
+
+    def _is_required(self, at: int) -> bool:
+        """Whether a gap in the column is worth a look, as one among optional remarks is not."""
+        strip = self._opening.strips[at]
+        if len(strip.cells) <= _FEW_ROWS or strip.gaps <= len(strip.cells) * _RARE_GAPS:
+            return True
+        gaps = [-1, *_places(strip.cells, {""})]
+        for amounts in self._amounts():
+            sums = [0, *accumulate(amounts)]
+            runs = [(above + 1, below) for above, below in pairwise(gaps) if below - above > 2]
+            closed = sum(sums[stop] - sums[start] in (amounts[stop], amounts[start - 1]) for start, stop in runs)
+            if closed > len(runs) / 2:
+                return True
+        return False
+
+    def may_hide_groups(self) -> bool:
+        """Rows with all their fields may be parents too, or statistics."""
+        block, indents = self._opening, self._structure.indents
+        if len({tuple(indents.get(number, {}).items()) for number in block.numbers}) > 1:
+            return True
+        if any(label_of(cell) for row in block.rows[-3:] for cell in row if isinstance(cell, str)):
+            return True
+        for at in self._maker.field_columns[:2]:
+            texts = map(as_text, block.strips[at].cells[:_FEW_ROWS] if at in block.strips else ())
+            if any(is_subcode(below, above) or below.startswith(("二", "（二")) for above, below in pairwise(texts)):
+                return True
+        return any(map(may_be_grouped, self._amounts(_FEW_ROWS)))
+
+    def _amounts(self, most: int | None = None) -> Iterator[list[int]]:
+        for at in self._maker.amount_columns.keys() & self._opening.strips.keys():
+            yield [self._maker.amount(at, cell) or 0 for cell in self._opening.strips[at].cells[:most]]
+
+
+def _places(cells: Iterable[Cell], wanted: set[str]) -> Iterator[int]:
+    return compress(count(), map(wanted.__contains__, cells))
