@@ -7,6 +7,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import click
+
 from bridge.cli.common import Approval
 from bridge.job import Stopped
 from bridge.language import Language, Text, visible
@@ -62,11 +64,11 @@ class Terminal:
 
     def progress(self, progress: Progress) -> None:
         label = visible(progress.label[self.language])
-        if not self._console.is_terminal:
+        if not sys.stderr.isatty():
             # A log gets a line for each tenth, not a bar that redraws itself.
             if self._last_line != (line := (progress.label, progress.progress // 10)):
                 self._last_line = line
-                self._console.print(f"{label} [{'#' * line[1]:.<10}] {progress.progress}%")
+                click.echo(f"{label} [{'#' * line[1]:.<10}] {progress.progress}%", err=True)
             return
         if self._bars is None:
             from rich.progress import BarColumn, DownloadColumn, TextColumn, TimeRemainingColumn

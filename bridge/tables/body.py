@@ -52,7 +52,9 @@ class Body:
         self._held: list[Line] = []  # Sparse lines, which are footnotes only if no record follows them.
 
     def records(self, blocks: Iterable[Block]) -> Iterator[Block]:
-        for block in blocks:
+        for whole in blocks:
+            above = max(self.header.body_start - whole.numbers[0], 0)
+            block = Block(whole.numbers[above:], whole.rows[above:]) if above else whole
             if self._is_plain(block):
                 *released, _ = self._take(next(lines_of(block)))
                 yield block_of(released)
@@ -60,8 +62,7 @@ class Body:
                 self._reached, block.is_plain = self._last.number, True
                 yield block
             else:
-                lines = (line for line in lines_of(block) if line.number >= self.header.body_start)
-                yield block_of([record for line in lines for record in self._take(line)])
+                yield block_of([record for line in lines_of(block) for record in self._take(line)])
         yield block_of(self._finish())
 
     def filled(self, records: Iterable[Block]) -> Iterator[Block]:
@@ -110,10 +111,12 @@ class Body:
     def _is_plain(self, block: Block) -> bool:
         """Whether its columns alone show that `_take` would keep every row as it is."""
         strips, width = block.strips, len(self.header.labels) or len(block.strips)
-        if len(block.rows) < 2 or block.numbers[0] <= self.header.body_start or not self._last or self._merges:
+        if len(block.rows) < 2 or self._merges or not (self._last or self.header.labels):
+            return False
+        if block.numbers[0] == self.header.body_start and any(map(_is_units, lines_of(block, slice(1)))):
             return False
         full = [index for index, strip in strips.items() if not strip.gaps]
-        if len(full) < max(width, 1 if self.header.labels else len(self._last.filled)):
+        if len(full) < max(width, len(self._last.filled) if self._last and not self.header.labels else 1):
             leading = (text for index in strips if index <= full[0] for text in strips[index].texts)
             if len(full) <= max(1, width / 3) or not self.header.labels or any(map(FOOTNOTE.match, leading)):
                 return False

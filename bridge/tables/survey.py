@@ -18,9 +18,7 @@ from bridge.tables.layout_findings import header_notes, next_table_warning, othe
 from bridge.tables.lines import Line, LineLog, LineReader
 from bridge.tables.sheet import Sheet
 from bridge.tables.table_pass import Copier, TablePass
-from bridge.tables.totals.findings import Findings
-from bridge.tables.totals.roles import Role
-from bridge.tables.totals.table import find_totals
+from bridge.tables.totals.findings import Findings, Role
 from bridge.tables.values import Cell
 from bridge.tables.verdict import Verdict
 
@@ -87,7 +85,11 @@ def survey(sheet: Sheet, header_row: int | None = None, copy: Copier | None = No
     if (row := done.body.next_table) and "*" not in sheet.choices.as_is:
         first = survey(sheet.within(Area(1, 1, row - 1, OPEN)), header_row, copy)
         return replace(first, notes=[*first.notes, next_table_warning(row)])
-    findings = find_totals(done) if done.has_suspects else Findings()
+    findings = Findings()
+    if done.has_suspects:
+        from bridge.tables.totals.table import find_totals
+
+        findings = find_totals(done)
     if sheet.choices.totals == "keep":
         findings = Findings(notes=findings.notes)
     if findings.left_out.keys() != {line.number for line in done.body.totals}:

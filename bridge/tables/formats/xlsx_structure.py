@@ -2,6 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
+from string import ascii_uppercase
+from typing import Any
+
+import re2
 
 from bridge.tables.address import column_number
 from bridge.tables.formats.xlsx_texts import unescape_xml
@@ -28,7 +33,7 @@ class StructureScan:
 
     def add(self, chunk: str, *, has_formulas: bool) -> None:
         found = self._found
-        if has_formulas and len(found.summaries) < _MOST_ROWS:
+        if has_formulas and len(found.summaries) < _MOST_ROWS and _may_read_own_column().search(chunk.encode()):
             for letters, row, details, text in _ON_OWN_COLUMN.findall(chunk):
                 if not _FILLED_DOWN.search(details) and _is_no_running_figure(text, letters, row):
                     found.summaries.setdefault(int(row), {})[column_number(letters) - 1] = unescape_xml(text)
@@ -46,6 +51,13 @@ class StructureScan:
         if not self._may_be_uncalculated:
             self._found.uncalculated.clear()
         return self._found
+
+
+@cache
+def _may_read_own_column() -> Any:
+    """RE2 is many times quicker, but can't refer back. So it goes by a column's last letter, for each letter."""
+    own = "|".join(rf'{letter}\d+"[^>]*><f[^>]*>[^<]*{letter}\$?\d' for letter in ascii_uppercase)
+    return re2.compile(rf"{own}|SUBTOTAL".encode())
 
 
 def _is_no_running_figure(formula: str, letters: str, row: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from bridge.notes import Note
 from bridge.protocol.record import Record
 from bridge.tables.doubts import Doubt
-from bridge.tables.totals.roles import Role
+from bridge.tables.totals.findings import Role
 from bridge.tables.units import Unit
 from bridge.tables.values import Kind, heading_key
 

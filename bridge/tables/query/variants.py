@@ -15,7 +15,7 @@ from bridge.tables.query.view import View
 from bridge.tables.spellings import HAN, MAY_VARY
 
 _INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
-_SPACE_IN_CHINESE = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
+_SPACE_IN_CHINESE = f" (?=[{HAN}])|(?<=[{HAN}]) "
 _CITIZEN_ID = re.compile(r"[0-9]{17}x")
 
 
@@ -84,5 +84,5 @@ def _notes(spellings: Mapping[str, str], alike: Mapping[str, Mapping[str, str]])
 
 
 def _folded(text: str) -> str:
-    text = _SPACE_IN_CHINESE.sub("", " ".join(unicodedata.normalize("NFKC", text.translate(_INVISIBLE)).split()))
+    text = re.sub(_SPACE_IN_CHINESE, "", " ".join(unicodedata.normalize("NFKC", text.translate(_INVISIBLE)).split()))
     return text.upper() if _CITIZEN_ID.fullmatch(text) else text

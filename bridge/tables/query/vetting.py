@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
 
 import duckdb
 
@@ -11,10 +12,12 @@ from bridge.tables.doubts import ROWS, Doubt, Remedy, Use, remedy
 from bridge.tables.query import errors
 from bridge.tables.query.pattern_doubts import column_doubts
 from bridge.tables.query.reference import with_option
-from bridge.tables.query.repeats import Repeat, repeats
 from bridge.tables.query.statement import TableName
 from bridge.tables.query.trace import Comparison, Origin, Trace, text_of
 from bridge.tables.query.view import Part, View
+
+if TYPE_CHECKING:
+    from bridge.tables.query.repeats import Repeat
 
 _MOST_TOLD = 6
 
@@ -114,6 +117,8 @@ def _doubts(
     }
     is_by_part = any(origin.table == table and origin.column in view.origins for origin in trace.grouped_by)
     if view.parts[1:] and used and not is_by_part:
+        from bridge.tables.query.repeats import repeats
+
         found = repeats(view, used, database)
         yield from ((None, each.doubt(view)) for each in found if not _is_filtered_out(each, table, view, trace))
 
@@ -164,7 +169,7 @@ def _left_out(origin: Origin, label: str) -> Doubt:
     return Doubt("left_out", cause, remedies, (origin.column,), ("matched",))
 
 
-def _is_filtered_out(repeat: Repeat, table: TableName, view: View, trace: Trace) -> bool:
+def _is_filtered_out(repeat: "Repeat", table: TableName, view: View, trace: Trace) -> bool:
     """Whether a condition on source_file or source_sheet tells the part from all those that it repeats."""
     texts = [
         text.strip("%*").casefold()

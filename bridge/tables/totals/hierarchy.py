@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate, takewhile
 
 from bridge.tables.sheet import Structure
+from bridge.tables.totals.findings import Role
 from bridge.tables.totals.groups import Family
-from bridge.tables.totals.roles import Role, Roles
+from bridge.tables.totals.labels import is_subcode
+from bridge.tables.totals.reading import Roles
 from bridge.tables.totals.rows import Amounts, Row, add_up, adds_up, agreeing
 from bridge.tables.values import as_text
 
@@ -42,13 +44,6 @@ class Hierarchy:
     alternatives: list[Roles] = field(default_factory=list)
     """Other readings, for the sheet's own total to choose from."""
     unclear_cells: list[tuple[int, int]] = field(default_factory=list)
-
-
-def is_subcode(code: str, parent: str) -> bool:
-    """1002.01 and 100201 are under 1002, but 10 is not under 1."""
-    if not (parent[-1:].isdigit() and len(code) > len(parent) and code.startswith(parent)):
-        return False
-    return code[len(parent)] in ".-" or (len(parent) > 2 and code.isdigit())
 
 
 def find_hierarchy(rows: Sequence[Row], structure: Structure, headings: Mapping[int, str]) -> Hierarchy:

@@ -10,6 +10,22 @@ from bridge.tables.recognition import kind_of
 from bridge.tables.values import as_text
 
 _MENTIONS = ("计", "計", "总", "total", "sum", "gesamt", "均", "最", "average", "avg", "其中", "which", "页", "forward")
+_STATISTIC_MENTIONS = (
+    "均",
+    "最",
+    "率",
+    "人数",
+    "中位",
+    "标准",
+    "av",
+    "me",
+    "max",
+    "min",
+    "est",
+    "count",
+    "std",
+    "rate",
+)
 _GAP = "[ \xa0\u3000]"
 _WORD = rf"(?:[合总總小共累]{_GAP}*[计計]|总合计|汇总|总和|(?:grand{_GAP}|sub(?:-|{_GAP})?)?totals?)"
 _LABEL = rf"(?:(?:本[页月年期日])?{_WORD}(?:金额)?|sum|summe|gesamt)"
@@ -27,21 +43,18 @@ STARTS_A_TOTAL = rf"(?:(?:{_LABEL}|average|avg)(?:[^a-z\n]|$)|平均|{_STATISTIC
 ENDS_A_TOTAL = _GROUP_WORD
 
 Label = Literal["total", "carried", "part", "statistic", "maybe total", "result", "maybe statistic"]
-_LABELS: dict[Label, re.Pattern[str]] = {
-    "total": re.compile(rf"(?i)(?:{_LABEL}|.+[合总總小][计計]){_ASIDE}"),
-    "carried": re.compile(rf"(?i)(?:{_CARRIED}){_ASIDE}"),
-    "part": re.compile(rf"(?i){_PART}.+"),
-    "statistic": re.compile(
+# Not compiled here, since most tables never need them.
+_LABELS: dict[Label, str] = {
+    "total": (rf"(?i)(?:{_LABEL}|.+[合总總小][计計]){_ASIDE}"),
+    "carried": (rf"(?i)(?:{_CARRIED}){_ASIDE}"),
+    "part": (rf"(?i){_PART}.+"),
+    "statistic": (
         rf"(?i)(?:.{{0,4}}(?:平均[分值数]?|均分|最[高低大小][分值]|中位数|标准差)"
         rf"|(?:\w+ )?(?:average|avg\.?)|mean|median){_ASIDE}"
     ),
-    "maybe total": re.compile(
-        rf"(?i){_WORD}(?![a-z]).*|总(?:金?额|数量?|人数).*|.+(?:{_GROUP_WORD}|累计|总额){_ASIDE}"
-    ),
-    "result": re.compile(
-        rf"(?i)(?:.*\b(?:due|payable|to pay)|net(?: \w+)?|overall|altogether|all|[应实][付收发].*|全.){_ASIDE}"
-    ),
-    "maybe statistic": re.compile(
+    "maybe total": (rf"(?i){_WORD}(?![a-z]).*|总(?:金?额|数量?|人数).*|.+(?:{_GROUP_WORD}|累计|总额){_ASIDE}"),
+    "result": (rf"(?i)(?:.*\b(?:due|payable|to pay)|net(?: \w+)?|overall|altogether|all|[应实][付收发].*|全.){_ASIDE}"),
+    "maybe statistic": (
         rf"(?i)(?:.{{0,6}}(?:率|人数|最高|最低)|m(?:ax|in)(?:imum)?|highest|lowest|count|std ?dev|\w+ rate){_ASIDE}"
     ),
 }
@@ -52,7 +65,11 @@ MAY_NAME_A_FIRM = re.compile(r"(?i)total|sum")
 
 @lru_cache(maxsize=4096)
 def label_of(text: str) -> Label | None:
-    return next((label for label, pattern in _LABELS.items() if pattern.fullmatch(text)), None)
+    return next((label for label, pattern in _LABELS.items() if re.fullmatch(pattern, text)), None)
+
+
+def may_name_a_statistic(text: str) -> bool:
+    return any(map(text.lower().__contains__, _STATISTIC_MENTIONS)) and label_of(text) is not None
 
 
 def judge(line: Line, above: Line | None) -> Literal["total", "doubtful"] | None:
@@ -98,11 +115,18 @@ def telling_labels(strip: Strip) -> list[str]:
         _TOTAL.fullmatch,
         _GROUP_TOTAL.fullmatch,
         _MAYBE_TOTAL.match,
-        _LABELS["carried"].fullmatch,
-        _LABELS["part"].fullmatch,
+        re.compile(_LABELS["carried"]).fullmatch,
+        re.compile(_LABELS["part"]).fullmatch,
     )
     return [text for test in tests for text in filter(test, strip.texts)]
 
 
 def _mentions_total(text: str) -> bool:
     return any(map(text.lower().__contains__, _MENTIONS))
+
+
+def is_subcode(code: str, parent: str) -> bool:
+    """1002.01 and 100201 are under 1002, but 10 is not under 1."""
+    if not (parent[-1:].isdigit() and len(code) > len(parent) and code.startswith(parent)):
+        return False
+    return code[len(parent)] in ".-" or (len(parent) > 2 and code.isdigit())

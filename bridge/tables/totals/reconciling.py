@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import median
 
+from bridge.tables.totals.findings import Role
 from bridge.tables.totals.groups import Family, are_striking, even_groups, ragged_groups
 from bridge.tables.totals.hierarchy import Hierarchy
 from bridge.tables.totals.labels import CUMULATIVE, OF_A_GROUP
-from bridge.tables.totals.roles import Check, Reading, Role, Roles
+from bridge.tables.totals.reading import Check, Reading, Roles
 from bridge.tables.totals.rows import Row, add_up, adds_up, is_same
 from bridge.tables.totals.walk import Walk
 

@@ -11,7 +11,6 @@ from typing import Literal
 
 from bridge.tables.address import Area
 from bridge.tables.column import Column
-from bridge.tables.formulas.tokens import tokens_of
 from bridge.tables.lines import Line
 from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Structure
@@ -139,6 +138,8 @@ def _read_labels(rows: Sequence[Row]) -> None:
 
 
 def _formula(text: str, row: int, column: int) -> Formula | None:
+    from bridge.tables.formulas.tokens import tokens_of
+
     tokens = tokens_of(text)
     areas = [Area.parse(token.text) for token in tokens if token.kind == "area" and not token.prefix]
     own = [area for area in areas if area.left == area.right == column and not area.holds(row, column)]

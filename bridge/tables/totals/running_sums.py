@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from bridge.tables.totals.roles import Check
+from bridge.tables.totals.reading import Check
 from bridge.tables.totals.rows import MILLIONTHS, Row, agreeing
 
 _CENT = MILLIONTHS // 100

@@ -1,14 +1,14 @@
 """Finding by whole columns the few rows that may be no records, so that a clean table costs next to nothing more."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import accumulate, compress, count, pairwise
 
 from bridge.tables.block import Block
 from bridge.tables.lines import Line, lines_of
 from bridge.tables.sheet import Structure
 from bridge.tables.totals.groups import may_be_grouped
-from bridge.tables.totals.hierarchy import is_subcode
-from bridge.tables.totals.labels import label_of, telling_labels
+from bridge.tables.totals.labels import is_subcode, may_name_a_statistic, telling_labels
 from bridge.tables.totals.rows import Row, RowMaker
 from bridge.tables.values import Cell, as_text
 
@@ -20,7 +20,10 @@ class Screen:
     def __init__(self, maker: RowMaker, structure: Structure, opening: Block) -> None:
         """`opening` is the table's first block, which shows what its records are like."""
         self._maker, self._structure, self._opening = maker, structure, opening
-        self._required = [at for at in maker.field_columns if at in opening.strips and self._is_required(at)]
+        fields = [at for at in maker.field_columns if at in opening.strips]
+        # What stands to the right of the amounts is more often an optional remark.
+        identifying = [at for at in fields if at < max(maker.amount_columns, default=0)] or fields
+        self._required = list(filter(self._is_required, identifying))
 
     def finds_any(self, block: Block) -> bool:
         return bool(self._suspects(block))
@@ -64,8 +67,8 @@ class Screen:
         strip = self._opening.strips[at]
         if len(strip.cells) <= _FEW_ROWS or strip.gaps <= len(strip.cells) * _RARE_GAPS:
             return True
-        gaps = [-1, *_places(strip.cells, {""})]
-        for amounts in self._amounts():
+        gaps = [-1, *_places(strip.cells[:_FEW_ROWS], {""})]
+        for amounts in self._amounts:
             sums = [0, *accumulate(amounts)]
             runs = [(above + 1, below) for above, below in pairwise(gaps) if below - above > 2]
             closed = sum(sums[stop] - sums[start] in (amounts[stop], amounts[start - 1]) for start, stop in runs)
@@ -78,17 +81,23 @@ class Screen:
         block, indents = self._opening, self._structure.indents
         if len({tuple(indents.get(number, {}).items()) for number in block.numbers}) > 1:
             return True
-        if any(label_of(cell) for row in block.rows[-3:] for cell in row if isinstance(cell, str)):
+        if any(may_name_a_statistic(cell) for row in block.rows[-3:] for cell in row if isinstance(cell, str)):
             return True
         for at in self._maker.field_columns[:2]:
             texts = map(as_text, block.strips[at].cells[:_FEW_ROWS] if at in block.strips else ())
             if any(is_subcode(below, above) or below.startswith(("二", "（二")) for above, below in pairwise(texts)):
                 return True
-        return any(map(may_be_grouped, self._amounts(_FEW_ROWS)))
+        return any(map(may_be_grouped, self._amounts))
 
-    def _amounts(self, most: int | None = None) -> Iterator[list[int]]:
-        for at in self._maker.amount_columns.keys() & self._opening.strips.keys():
-            yield [self._maker.amount(at, cell) or 0 for cell in self._opening.strips[at].cells[:most]]
+    @cached_property
+    def _amounts(self) -> list[list[int]]:
+        """Of the first rows, by column."""
+        strips, amount = self._opening.strips, self._maker.amount
+        return [
+            [amount(at, cell) or 0 for cell in strips[at].cells[:_FEW_ROWS]]
+            for at in self._maker.amount_columns
+            if at in strips
+        ]
 
 
 def _places(cells: Iterable[Cell], wanted: set[str]) -> Iterator[int]:

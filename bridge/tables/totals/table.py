@@ -4,11 +4,12 @@ from itertools import chain
 
 from bridge.tables.lines import lines_of
 from bridge.tables.table_pass import TablePass
-from bridge.tables.totals.findings import Findings, findings_of
+from bridge.tables.totals.findings import Findings
 from bridge.tables.totals.hierarchy import find_hierarchy
 from bridge.tables.totals.labels import judge
+from bridge.tables.totals.reading import Roles
 from bridge.tables.totals.reconciling import Reconciler
-from bridge.tables.totals.roles import Roles
+from bridge.tables.totals.reporting import findings_of
 from bridge.tables.totals.rows import RowMaker
 from bridge.tables.totals.screening import Screen
 

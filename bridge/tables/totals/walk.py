@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count, pairwise, takewhile
 
+from bridge.tables.totals.findings import Role
 from bridge.tables.totals.labels import CUMULATIVE, MAY_NAME_A_FIRM, OF_A_GROUP
-from bridge.tables.totals.roles import Check, Reading, Role, Roles
+from bridge.tables.totals.reading import Check, Reading, Roles
 from bridge.tables.totals.rows import MILLIONTHS, Row, agreeing, is_telling
 from bridge.tables.totals.running_sums import RunningSums
 

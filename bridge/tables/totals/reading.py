@@ -1,13 +1,11 @@
-"""What a row is, and what a reading of a table's rows found."""
+"""One reading of a table's rows: the role of each, and how its totals compare with its records."""
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Literal
 
+from bridge.tables.totals.findings import Role
 from bridge.tables.totals.rows import Amounts, Row, adds_up
 
-Role = Literal["record", "total", "statistic", "parent", "part", "doubtful"]
-"""A parent is the sum of rows that are listed too, and a part is counted in another row already."""
 Roles = dict[int, Role]
 """By row number."""
 
