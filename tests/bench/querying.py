@@ -81,7 +81,7 @@ def _many_files(desk):
     for folder, files in {"few": 100, "many": 1000}.items():
         (desk.root / folder).mkdir()
         for number in range(files):
-            save_xlsx(desk.root / folder / f"{number}.xlsx", 50)
+            save_xlsx(desk.root / folder / f"{number}.xlsx", 50, seed=number)
     few, many = (seconds_for(lambda name=name: _first(desk, f"{name}/*.xlsx")) for name in ("few", "many"))
     yield f"1,000 workbooks of 50 rows: {many:.2f} s, {many / few:.1f}x the {few:.2f} s of 100"
 

@@ -16,8 +16,8 @@ _LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 
 
-def sales(rows):
-    chance = random.Random(rows)
+def sales(rows, seed=0):
+    chance = random.Random(rows + seed)
     for order in range(1, rows + 1):
         quantity, price = chance.randint(1, 200), Decimal(chance.randint(100, 99_999)) / 100
         yield [
@@ -40,7 +40,7 @@ def save_csv(path, rows):
         csv.writer(file).writerows(sales(rows))
 
 
-def save_xlsx(path, rows):
+def save_xlsx(path, rows, seed=0):
     """As Excel saves it, with shared texts and styled dates, and in a tenth of the time that openpyxl takes."""
     texts = {}
 
@@ -55,7 +55,7 @@ def save_xlsx(path, rows):
         cells = "".join(cell(f"{column_letters(at)}{number}", value) for at, value in enumerate(values, 1))
         return f'<row r="{number}" spans="1:10">{cells}</row>'
 
-    body = row(1, COLUMNS) + "".join(row(*each) for each in enumerate(sales(rows), 2))
+    body = row(1, COLUMNS) + "".join(row(*each) for each in enumerate(sales(rows, seed), 2))
     styles = "<fonts><font/></fonts><fills><fill><patternFill/></fill></fills><borders><border/></borders>"
     styles += '<cellStyleXfs><xf numFmtId="0"/></cellStyleXfs>'
     styles += '<cellXfs><xf numFmtId="0"/><xf numFmtId="14" applyNumberFormat="1"/></cellXfs>'
