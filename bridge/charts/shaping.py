@@ -11,7 +11,7 @@ from bridge.charts.periods import as_moment, grain_of, unbroken
 from bridge.charts.roles import MOST_SERIES, Column, Roles, roles_of
 from bridge.charts.wording import slices_of
 from bridge.language import Text
-from bridge.notes import Note, cell_text, listed, note, quoted
+from bridge.notes import Note, Phrase, Quote, listed, note, phrase
 from bridge.protocol.charts import Chart, ChartKind, Series, XKind
 
 MOST_POINTS = 5000
@@ -89,10 +89,10 @@ def _series(roles: Roles, keys: dict[int, Key]) -> Figures:
         for row, key in keys.items():
             name = " · ".join([*groups[row : row + 1], *[measure.name] * (not groups or len(roles.measures) > 1)])
             if key in (values := found.setdefault(name, {})):
-                raise errors.RepeatedLabel(label=quoted(" · ".join([roles.x.labels()[row], *groups[row : row + 1]])))
+                raise errors.RepeatedLabel(label=_label(" · ".join([roles.x.labels()[row], *groups[row : row + 1]])))
             values[key] = numbers[row]
     if len(found) > MOST_SERIES:
-        raise errors.TooManySeries(count=len(found), names=listed(map(quoted, found), 3), limit=MOST_SERIES)
+        raise errors.TooManySeries(count=len(found), names=listed(map(_label, found), 3), limit=MOST_SERIES)
     return found
 
 
@@ -117,6 +117,11 @@ def _sort_labels(places: list[Key], found: Figures, kind: ChartKind) -> Text:
     return Text("size", "大小")
 
 
+def _label(text: str) -> Phrase:
+    """The query may have made it from any column."""
+    return phrase("“{text}”", "“{text}”", text=Quote(text, "derived"))
+
+
 def _spelled(value: str | Decimal) -> str:
     return value if isinstance(value, str) else f"{value:f}"
 
@@ -134,6 +139,8 @@ def _check_fits(chart: Chart) -> None:
             raise errors.TooManySlices(count=labels, limit=MOST_SERIES)
         shares = slices_of(chart)
         if (least := min(shares)) < 0:
-            raise errors.NegativeSlice(label=quoted(chart.xs[shares.index(least)]), value=cell_text(f"{least:,f}"))
+            raise errors.NegativeSlice(
+                label=_label(chart.xs[shares.index(least)]), value=Quote(f"{least:,f}", "derived")
+            )
         if not any(shares):
             raise errors.EmptyPie

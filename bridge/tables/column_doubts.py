@@ -21,6 +21,8 @@ _USING_VALUES: tuple[Use, ...] = ("matched", "ordered", "calculated")
 _NAMES_CURRENCIES = re.compile(r"(?i)币[种别]|货币|currency|\bccy\b")
 _IN_ONE_CURRENCY = re.compile(r"(?i)本位?币|折|人民币|local|base|home|\b(?:usd|eur|cny|rmb|gbp)\b")
 _NAMES_A_RATE = re.compile(r"(?i)汇率|rate|\bfx\b")
+_NAMES_HOW_MUCH = re.compile(r"(?i)量|库存|[净毛]重|长度|qty|quantity|weight|volume|length|stock")
+_NAMES_A_PRICE = re.compile(r"(?i)价|price|cost")
 _ANY_MONEY = Unit("", "", None)
 _OFTEN = 0.25
 
@@ -31,7 +33,7 @@ def doubts_on(verdicts: Sequence[Verdict], sheet: Sheet, opening: Block) -> Iter
         yield from _mixed_units(verdict, sheet)
         yield from _unclear_spelling(verdict, sheet)
         yield from _lost_values(verdict, sheet)
-        yield from _currencies_beside(verdict, verdicts)
+        yield from _units_beside(verdict, verdicts)
         yield from _labels_written_once(verdict, verdicts, opening)
 
 
@@ -67,7 +69,7 @@ def mixed_units(name: str, examples: Phrase, remedies: Sequence[Remedy]) -> Doub
         tuple(remedies),
         (name,),
         (*_USING_VALUES, "saved"),
-        unless_using=(unit_column(name),),
+        unless_parted_by=(unit_column(name),),
         harms_a_copy=True,
     )
 
@@ -179,21 +181,26 @@ def _lost_values(verdict: Verdict, sheet: Sheet) -> Iterator[Doubt]:
         )
 
 
-def _currencies_beside(verdict: Verdict, verdicts: Sequence[Verdict]) -> Iterator[Doubt]:
-    """For a column that gives each row's currency, or its 元 or 万元."""
+def _units_beside(verdict: Verdict, verdicts: Sequence[Verdict]) -> Iterator[Doubt]:
+    """For a column that gives each row's currency, its 元 or 万元, or its t or kg."""
     name, texts = verdict.column.name, verdict.tally.examples.get("text", [])
     if verdict.column.kind != "text" or not texts[1:]:
         return
     units = [unit_named(text) for text in texts]
-    if not (_NAMES_CURRENCIES.search(name) or all(unit and unit.is_money for unit in units)):
-        return
-    if len({(unit.measure, unit.power or 0) if unit else text for unit, text in zip(units, texts, strict=True)}) < 2:
-        return
+    sizes = {(unit.measure, unit.power or 0) if unit else (text, 0) for unit, text in zip(units, texts, strict=True)}
     numbers = [each.column.name for each in verdicts if each.column.kind == "number" and not each.column.is_percent]
-    for amounts in numbers:
-        if follows_the_title(amounts, _ANY_MONEY) and not (
-            split_heading(amounts)[1] or _IN_ONE_CURRENCY.search(amounts)
-        ):
+    if _NAMES_CURRENCIES.search(name) or all(unit and unit.is_money for unit in units):
+        in_those_units = [
+            each for each in numbers if follows_the_title(each, _ANY_MONEY) and not _IN_ONE_CURRENCY.search(each)
+        ]
+        rates = tuple(filter(_NAMES_A_RATE.search, numbers))
+    elif len({measure for measure, _ in sizes}) < len(sizes):
+        in_those_units = list(filter(_NAMES_HOW_MUCH.search, numbers))
+        rates = tuple(filter(_NAMES_A_PRICE.search, numbers))
+    else:
+        return
+    for amounts in in_those_units if len(sizes) > 1 else ():
+        if not split_heading(amounts)[1]:
             cause = phrase(
                 "“{amounts}” may be in several units, since “{name}” holds {texts}. Group or filter by that.",
                 "“{name}”列有{texts}，因此“{amounts}”列的单位可能不一致。请按该列分组或筛选。",
@@ -201,9 +208,14 @@ def _currencies_beside(verdict: Verdict, verdicts: Sequence[Verdict]) -> Iterato
                 name=name,
                 texts=listed(quoted(text, name) for text in texts),
             )
-            others = (name, *filter(_NAMES_A_RATE.search, numbers))
             yield Doubt(
-                "mixed_units", cause, (take_as_is(amounts),), (amounts,), ("ordered", "calculated"), unless_using=others
+                "mixed_units",
+                cause,
+                (take_as_is(amounts),),
+                (amounts,),
+                ("ordered", "calculated"),
+                unless_using=rates,
+                unless_parted_by=(name,),
             )
 
 

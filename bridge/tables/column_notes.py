@@ -44,7 +44,9 @@ def notes_on(verdict: Verdict, *, is_workbook: bool) -> list[Note]:
 
 def _units(verdict: Verdict) -> Iterator[Note]:
     column = verdict.column
-    if column.unit and (column.rescales or (column.unit.power and column.unit.name not in column.name)):
+    if column.unit and column.rescales:
+        yield note("unit", "its numbers were converted to {unit}.", "数字已换算为{unit}。", unit=column.unit.name)
+    elif column.unit and column.unit.power and column.unit.name not in column.name:
         yield note("unit", "its numbers are in {unit}.", "数字的单位是{unit}。", unit=column.unit.name)
     if verdict.tally.percent is not None:
         yield percent_note(verdict.tally.percent, column.name)

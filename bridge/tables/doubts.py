@@ -34,7 +34,9 @@ class Doubt:
     unless_under: tuple[str, ...] = ()
     """Functions with which a query sees to the matter itself."""
     unless_using: tuple[str, ...] = ()
-    """Other columns, by using which it does."""
+    """Other columns that show, when a query works with them, that it sees to the matter itself."""
+    unless_parted_by: tuple[str, ...] = ()
+    """Columns that tell the rows' units. A sum is safe within one of their values."""
     harms_a_copy: bool = False
     """Whether even a copy of the whole table would be wrong."""
 

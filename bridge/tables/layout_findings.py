@@ -74,6 +74,21 @@ def header_notes(header: Header, columns: Sequence[Column], above: LineLog) -> I
     yield from above.notes("titles", "Above the table, left out", "表格上方的内容未计入")
 
 
+def upper_table_warnings(titles: Sequence[Line]) -> Iterator[Note]:
+    """Details such as Account | 123 have no headings over them."""
+    for heading, *records in zip(titles, titles[1:], titles[2:], strict=False):
+        is_a_header = (
+            len(heading.filled) > 1
+            and not heading.values
+            and not any(as_text(cell).endswith((":", "：")) for cell in heading.cells)
+        )
+        are_alike = all(each.filled.keys() == heading.filled.keys() for each in records)
+        if is_a_header and are_alike and records[0].values.keys() & records[1].values.keys():
+            en = "Another table may start at row {row}, above this one, and was not read. header_row={row} reads it."
+            yield warning("upper_table", en, "上方第 {row} 行起可能是另一张表，未读取。", row=heading.number)
+            return
+
+
 def next_table_warning(row: int) -> Note:
     en = "Another table starts at row {row}, and was not read. header_row={row} reads it."
     return warning("next_table", en, "第 {row} 行起是另一张表，未读取。", row=row)

@@ -14,7 +14,13 @@ from bridge.tables.column_doubts import doubts_on
 from bridge.tables.column_notes import notes_on
 from bridge.tables.doubts import Doubt
 from bridge.tables.header import Header
-from bridge.tables.layout_findings import header_notes, next_table_warning, other_table_doubts, quote_findings
+from bridge.tables.layout_findings import (
+    header_notes,
+    next_table_warning,
+    other_table_doubts,
+    quote_findings,
+    upper_table_warnings,
+)
 from bridge.tables.lines import Line, LineLog, LineReader
 from bridge.tables.sheet import Sheet
 from bridge.tables.table_pass import Copier, TablePass
@@ -73,6 +79,11 @@ class Survey:
             for cells in islice(rows, start, stop):
                 yield [cells[at] if at < len(cells) else "" for at in indexes]
 
+    def record_rows(self) -> list[int]:
+        body = Body(self.header, self.sheet, {line.number for line in self.totals})
+        with closing(LineReader().read(self.sheet.rows())) as blocks:
+            return [number for block in body.records(blocks) for number in block.numbers]
+
     def warnings(self) -> list[Note]:
         return [
             each for notes in (self.notes, *self.column_notes.values()) for each in notes if each.level == "warning"
@@ -94,7 +105,7 @@ def survey(sheet: Sheet, header_row: int | None = None, copy: Copier | None = No
         findings = Findings(notes=findings.notes)
     if findings.left_out.keys() != {line.number for line in done.body.totals}:
         done = _typed(sheet, header_row, copy, findings.left_out)
-    return _result(done, findings)
+    return _result(done, findings, header_row)
 
 
 def _typed(sheet: Sheet, header_row: int | None, copy: Copier | None, left_out: Collection[int] | None) -> TablePass:
@@ -114,7 +125,7 @@ def _typed(sheet: Sheet, header_row: int | None, copy: Copier | None, left_out: 
         guess = current.columns
 
 
-def _result(done: TablePass, findings: Findings) -> Survey:
+def _result(done: TablePass, findings: Findings, header_row: int | None) -> Survey:
     sheet, body, columns = done.sheet, done.body, done.columns
     totals = LineLog({column.index: column.name for column in columns})
     for line in body.totals:
@@ -132,6 +143,7 @@ def _result(done: TablePass, findings: Findings) -> Survey:
         notes=[
             *sheet.notes,
             *header_notes(body.header, columns, done.above),
+            *(upper_table_warnings(done.titles) if header_row is None else ()),
             *totals.notes("totals", *wording),
             *body.notes(),
             *done.reader.notes(),

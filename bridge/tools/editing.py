@@ -54,7 +54,8 @@ def edit_excel(
     editing = edit_copy if needs_a_copy(source.path, file.path if file != source else None, job) else edit
     answer, result = grid_of(sql, at, workspace, job)
     ranges = [clear] if isinstance(clear, str) else clear or []
-    request = Request(sheet, new_sheet, cells or {}, append or [], ranges, formats or {}, result, at, header)
+    own = [part for part in answer.sources if part.reference.file == source] if answer else []
+    request = Request(sheet, new_sheet, cells or {}, append or [], ranges, formats or {}, result, at, header, own)
 
     def report(edited: "Edited") -> Result:
         total, notes = edited.total_changed, [*edited.notes, *(answer.notes if answer else ())]

@@ -28,7 +28,7 @@ def dress(book):
 def test_rows_go_in_above_the_total_which_takes_them_in(book):
     summary = [[("=明细!D5", 40), ("=SUM(明细!D3:D4)", 40)]]
     edited = book(calculated_workbook(dress, 明细=LEDGER, 汇总=summary))
-    notes = edited.edit(append=NEW)["notes"]
+    assert edited.edit(append=NEW)["warnings"] == []
 
     assert edited.read("A4:E8") == [
         ["2025-04-02", 3, 10, 30, 0.3],
@@ -38,8 +38,7 @@ def test_rows_go_in_above_the_total_which_takes_them_in(book):
         ["制表人：小林", None, None, None, None],
     ]
     assert edited.cells(formulas=True).items() >= {"D7": "=SUM(D3:D6)", "E3": "=D3/$D$7", "D6": "=B6*C6"}.items()
-    assert edited.cells("汇总") == {"A1": 100, "B1": 40}
-    assert "These formulas' ranges still end above the new rows: 汇总!B1." in notes
+    assert edited.cells("汇总") == {"A1": 100, "B1": 100}
     sheet = openpyxl.load_workbook(edited.path).active
     assert (sheet["C6"].number_format, sheet.row_dimensions[6].height) == ("0.00", 30)
     assert (str(sheet.merged_cells), sheet.print_area) == ("A8:C8", "'明细'!$A$1:$E$8")

@@ -85,14 +85,25 @@ def test_a_querys_result_goes_in_at_a_cell_without_its_header(book, desk):
     assert "sql and at go together" in edited.refuses(sql=sql)
 
 
-@pytest.mark.parametrize(("rows", "left"), [(0, "A2:B4"), (1, "A3:B4"), (2, "A4:B4"), (3, None)])
-def test_what_a_shorter_result_leaves_of_an_earlier_one_is_named(book, rows, left):
+@pytest.mark.parametrize(("rows", "left", "total"), [(0, "A2:B4", 0), (1, "A3:B4", 0), (2, "A4:B4", 2)])
+def test_a_shorter_result_leaves_nothing_of_an_earlier_one_unasked(book, rows, left, total):
     edited = book(calculated_workbook(Data=[["n", "twice"], [], [], [], ["Total", ("=SUM(B2:B4)", 0)]]))
     sql = "SELECT range, range * 2 FROM range({})".format
-    assert "under the result" not in str(edited.edit(sql=sql(3), at="A2")["notes"])
-    notes = [note for note in edited.edit(sql=sql(rows), at="A2")["notes"] if "under the result" in note]
-    assert [note.partition(",")[0] for note in notes] == ([f"Data!{left}"] if left else [])
-    assert "under the result" not in str(edited.edit(sql=sql(rows), at="A2", clear="A2:B4")["notes"])
+    for _ in range(2):
+        edited.edit(sql=sql(3), at="A2")
+    message = edited.refuses(sql=sql(rows), at="A2")
+    assert message.startswith(f"Data!{left}, directly under the result")
+    assert "Give at as A2:B4 to empty" in message
+    edited.edit(sql=sql(rows), at="A2", clear="A2:B4")
+    assert edited.cells()["B5"] == total
+
+
+def test_a_result_can_go_above_cells_that_are_to_stay(book):
+    edited = book(calculated_workbook(Data=[["n", "twice"], [1, 2], [3, 6]]))
+    assert "As A2:B2, it keeps them" in edited.refuses(sql="SELECT 5, 10", at="A2")
+    edited.edit(sql="SELECT 5, 10", at="A2:B2")
+    edited.edit(sql="SELECT 4", at="A2")
+    assert edited.read("A2:B3") == [[4, 10], [3, 6]]
 
 
 def test_a_new_sheet_gets_a_header_and_widths(book):

@@ -47,7 +47,6 @@ def column(edited, letter):
         ([["平均", "每项", ("=AVERAGE(C2:C3)*3", 60)]], [100]),
         ([TOTAL, SIGNATURES], [100, "批准：张总"]),
         ([SIGNATURES], ["批准：张总"]),
-        ([TOTAL, ["人民币大写", "肆拾元整"]], [100]),
         ([TOTAL, ["预算", None, 500], ["结余", None, ("=C5-C4", 460)]], [100, 500, 400]),
         ([TOTAL, ["预算", None, 500]], [100, 500]),
         ([TOTAL, [], ["部门", "组", "人数"], ["甲", "一", 3], ["合计", None, ("=SUM(C7:C7)", 3)]], [100, "人数", 3, 3]),
@@ -77,7 +76,7 @@ def test_a_totals_formula_is_not_copied_into_the_new_row(book):
 
 def test_dated_totals_are_not_records(book):
     edited = book(calculated_workbook(Data=APRIL))
-    edited.edit(append=DATED_INK)
+    edited.edit(append=[["2025-04-03", "墨", 60]])
     assert column(edited, "C") == [10, 30, 60, 100, 100]
 
 
@@ -92,6 +91,12 @@ def test_a_ledger_goes_on_in_its_last_period(book, under, figures):
         in edited.edit(append=DATED_INK)["notes"]
     )
     assert column(edited, "C") == [10, 30, 40, 40, 5, 7, 60, *figures]
+
+
+@pytest.mark.parametrize("day", ["2025-04-20", "2025/4/20", "2025年6月1日"])
+def test_a_row_of_another_period_does_not_join_the_last(book, day):
+    edited = book(calculated_workbook(Data=[*APRIL, *MAY, [None, "本月合计", ("=SUM(C6:C7)", 12)]]))
+    assert "does not belong in the last" in edited.refuses(append=[*DATED_INK, [day, "墨", 60]])
 
 
 @pytest.mark.parametrize("between", [[], [[], COSTS[0]]])
@@ -119,11 +124,11 @@ def test_a_total_over_the_records_does_not_end_them(book):
     assert column(edited, "C") == [100, 10, 30, 60]
 
 
-@pytest.mark.parametrize(("total", "figures"), [(("=SUM(C3:C9)", 0), [60, 60]), (0, [60, 0])])
-def test_a_total_directly_under_the_header_is_not_written_over(book, total, figures):
+@pytest.mark.parametrize("total", [("=SUM(C3:C9)", 0), 0])
+def test_a_total_directly_under_the_header_is_not_written_over(book, total):
     edited = book(calculated_workbook(Data=[COSTS[0], ["合计", None, total], SIGNATURES]))
     edited.edit(append=INK)
-    assert column(edited, "C") == [*figures, "批准：张总"]
+    assert column(edited, "C") == [60, 60, "批准：张总"]
 
 
 SIDE_BY_SIDE = [

@@ -100,6 +100,15 @@ def test_an_error_does_not_quote_a_private_cell(result_of, sql):
     assert not leaks(message, ("8518", *PEOPLE))
 
 
+def test_no_other_error_quotes_what_a_query_made_of_a_private_cell(result_of):
+    parsing = result_of("query_tables", sql="SELECT strptime('x' || (基本工资 + 1), '%Y') FROM 'staff.xlsx'")
+    twice = "SELECT 'x' || (基本工资 + 1), 报销 FROM 'staff.xlsx', range(2) ORDER BY 基本工资 = 8517 DESC"
+    charting = result_of("make_chart", sql=twice, kind="line")
+    assert "Could not parse" in parsing["error"]["message"]
+    assert "more than one row" in charting["error"]["message"]
+    assert not leaks([parsing, charting], ["8518"])
+
+
 def test_arithmetic_on_tokens_gives_a_token(desk, model, result_of):
     result_of("query_tables", sql="SELECT 基本工资 FROM 'staff.xlsx'")
     (first,), _, (third,) = model.last_tool_result()["rows"]

@@ -99,5 +99,6 @@ def test_a_sum_is_right_or_refused_and_nine_in_ten_are_answered(desk):
             refused.append(seed)
         elif Decimal(str(result["rows"][0][0])) != ledger.right:
             wrong.append(seed)
+    print(f"{len(refused)} of {LEDGERS} sums were refused")
     assert wrong == []
     assert len(refused) <= LEDGERS / 10

@@ -1,9 +1,7 @@
 """Rows added after a table's last record. A total or notes under it move down, and the total takes them in."""
 
-import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
-from html import unescape
 from itertools import chain
 from typing import Any
 
@@ -15,15 +13,14 @@ from bridge.tables.editing.editor import Editor
 from bridge.tables.editing.edits import Content
 from bridge.tables.editing.ending import end_of
 from bridge.tables.editing.following import Following
-from bridge.tables.editing.guards import pivot_areas
+from bridge.tables.editing.guards import chart_references, pivot_areas
 from bridge.tables.editing.table import Table, table_for, without_neighbours
+from bridge.tables.editing.typed_totals import renew_typed_totals
 from bridge.tables.formulas.insertion import Insertion
 from bridge.tables.formulas.region import Region
 from bridge.tables.values import heading_key
 
 Record = Mapping[str, Any] | Sequence[Any]
-
-_CHART_REFERENCE = re.compile(r"<(?:\w+:)?f(?: [^>]*)?>([^<]+)")
 
 
 def append(
@@ -37,7 +34,7 @@ def append(
     if table and table.columns:
         placed = _by_column(editor, sheet, records, table.columns)
         given = set(chain(*placed)) or set(table.columns.values())
-        rows = _prepare(editor, without_neighbours(table, given, editor.book.formulas[sheet].runs), given, len(records))
+        rows = _prepare(editor, without_neighbours(table, given, editor.book.formulas[sheet].runs), given, placed)
     else:
         placed = _by_column(editor, sheet, records, {key: at for at, key in enumerate(keys, 1)})
         edits.put(1, 1, [keys])
@@ -69,16 +66,17 @@ def _by_column(editor: Editor, sheet: str, records: Sequence[Record], columns: d
     ]
 
 
-def _prepare(editor: Editor, table: Table, given: Collection[int], number: int) -> range:
-    """Gives the rows for so many records, once there is room and the formulas have followed."""
-    edits, end = editor.edits[table.sheet], end_of(editor, table, given)
-    rows = edits.appended = range(end.records.stop, end.records.stop + number)
+def _prepare(editor: Editor, table: Table, given: Collection[int], records: Sequence[Mapping[int, Any]]) -> range:
+    """Gives the rows for the records, once there is room and the totals have followed."""
+    edits, end = editor.edits[table.sheet], end_of(editor, table, given, records)
+    rows = edits.appended = range(end.records.stop, end.records.stop + len(records))
     edits.appended_columns = range(table.body.left, table.body.right + 1)
     edits.model_row = end.records[-1] if end.records else None
     insertion = Insertion(table.sheet, end.floor, max(rows.stop - end.floor, 0))
     if insertion.count:
         _make_room(editor, table, insertion)
     Following(editor, table, end, insertion, rows).follow()
+    renew_typed_totals(editor, table.sheet, end, insertion, rows)
     return rows
 
 
@@ -117,8 +115,5 @@ def _obstacles(editor: Editor, insertion: Insertion) -> Iterator[Text]:
     )
     if any(Area.parse(each.attrib["ref"]).bottom >= insertion.row for each in comments):
         yield Text("a comment", "批注")
-    for name in package.archive.namelist():
-        if "/charts/" in name and name.endswith(".xml"):
-            references = map(unescape, _CHART_REFERENCE.findall(package.read(name).decode()))
-            if any(insertion.formula(text, "") != text for text in references):
-                yield Text("a chart that draws on them", "有图表引用了这些内容")
+    if any(insertion.formula(text, "") != text for _, references in chart_references(package) for text in references):
+        yield Text("a chart that draws on them", "有图表引用了这些内容")

@@ -37,6 +37,8 @@ class Edits:
     appended_columns: range = range(0)
     model_row: int | None = None
     """The appended rows are to look like it."""
+    outdated: list[tuple[int, int]] = field(default_factory=list)
+    """Cells that the appended rows make wrong, unless they are given too."""
     keeps_text: bool = False
     """Even if it is spelled like a date."""
     merges: list[Area] = field(default_factory=list)

@@ -1,14 +1,17 @@
 """Where a table's records end, above its totals, signatures, ready rows and any table that is stacked under it."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import pairwise
+from typing import Any
 
 from bridge.notes import note
 from bridge.tables.address import MAX_ROWS, OPEN
 from bridge.tables.body import FOOTNOTE
+from bridge.tables.dates import read_date
 from bridge.tables.editing import errors
 from bridge.tables.editing.editor import Editor
 from bridge.tables.editing.roles import is_per_record, summaries_in
@@ -46,12 +49,14 @@ class _Group:
     floor: int = OPEN
 
 
-def end_of(editor: Editor, table: Table, given: Collection[int]) -> End:
-    """`given` are the columns that the new records fill."""
+def end_of(editor: Editor, table: Table, given: Collection[int], new: Sequence[Mapping[int, Any]]) -> End:
+    """`given` are the columns that the `new` records fill."""
     reader = _Reader(editor, table, given)
     with closing(every_line(table.source.within(replace(table.body, top=1, bottom=MAX_ROWS)).rows())) as lines:
         first, *later = reader.groups(lines)
-    group = _to_join(editor, table, [first, *(each for each in later if reader.continues(first, each))])
+    groups = [first, *(each for each in later if reader.continues(first, each))]
+    group = _to_join(editor, table, groups)
+    _check_period(table, groups, new)
     stop = group.last.number + 1
     records = range(group.first.number if group.first.cells else stop, stop)
     # A total may show as nothing, and so may an Excel table's row for totals.
@@ -77,6 +82,24 @@ def _to_join(editor: Editor, table: Table, groups: list[_Group]) -> _Group:
             note("last_group", en, "新行接在最后一组记录之后，位于第 {row} 行的合计下方。", row=total.number)
         )
     return groups[-1]
+
+
+def _check_period(table: Table, groups: list[_Group], new: Sequence[Mapping[int, Any]]) -> None:
+    last = groups[-1]
+    column = next((at + 1 for at, cell in enumerate(last.last.cells) if _day(cell)), None)
+    label = " ".join(map(as_text, last.total.cells)) if last.total else ""
+    if column is None or not (groups[1:] or "本月" in label):
+        return
+    months = [{_date(line)[:7] for line in (group.first, group.last)} for group in groups]
+    is_monthly = all(len(each) == 1 for each in months) and len(set.union(*months)) == len(groups)
+    for day in filter(None, (_day(record.get(column)) for record in new)):
+        if is_monthly:
+            month = _date(last.last)[:7]
+            fits = day[:7] == month or (day[:7] > month and not last.total)
+        else:
+            fits = not groups[1:] or day >= _date(groups[-2].last)
+        if not fits:
+            raise errors.OtherPeriod(sheet=table.sheet, day=day)
 
 
 class _Reader:
@@ -159,7 +182,7 @@ class _Reader:
         ]
 
     def _is_total(self, line: Line, above: Line) -> bool:
-        if line.number in self.summaries.sure:
+        if line.number in self.summaries.sure or (line.number in self._table.bare_totals and self._figures(line)):
             return True
         if line.number in self.summaries.reach and line.values and not self._figures(line):
             return True
@@ -206,4 +229,10 @@ def _is_signatures(line: Line) -> bool:
 
 
 def _date(line: Line) -> str:
-    return next((as_text(cell) for cell in line.cells if family(kind_of(cell)) == "date"), "")
+    return next(filter(None, map(_day, line.cells)), "")
+
+
+def _day(cell: object) -> str:
+    """As 2025-04-14, or empty unless it is clearly a date."""
+    days = set(read_date(cell).values()) if isinstance(cell, str) else {cell} if isinstance(cell, date) else set()
+    return days.pop().isoformat()[:10] if len(days) == 1 else ""

@@ -85,6 +85,33 @@ class ClearedAndAppended(Invalid):
     zh = "清除会改变表格的末尾位置，请把清除和追加分成两次调用。"
 
 
+class TypedTotals(Invalid):
+    en = (
+        "These totals are typed, and would leave out the new rows: {cells}, as they will stand once the rows are in. "
+        "Give their new values or formulas in cells, in the same call."
+    )
+    zh = "以下合计是手工输入的，不会包含新行：{cells}（按追加后的位置）。请在同一次调用中用 cells 给出新的值或公式。"
+
+
+class LeftOver(Invalid):
+    en = (
+        "{cells}, directly under the result, may be left from a longer one. "
+        "Give at as {whole} to empty those cells.{keep}"
+    )
+    zh = "紧挨在结果下方的 {cells} 可能是上次较长的结果留下的。at 写 {whole} 会清空它们。{keep}"
+
+
+class OtherPeriod(Refused):
+    en = (
+        "{sheet} has a total for each period, and a new row dated {day} does not belong in the last. Put it in with "
+        "cells: a new period under the table, an earlier one into empty rows that were inserted in Excel or WPS."
+    )
+    zh = (
+        "工作表 {sheet} 每期各有合计，日期为 {day} 的新行不属于最后一期。"
+        "请用 cells 填写：新的一期写在表格下方；较早的一期请先用 Excel 或 WPS 插入空行。"
+    )
+
+
 class UnsafeCell(Refused):
     en = "{cell} can't be changed safely, because {reason}. Nothing was changed."
     zh = "无法安全地修改 {cell}，因为{reason}。未作任何更改。"

@@ -1,18 +1,19 @@
-"""A workbook's formulas once a table has new rows. Each takes them in, or is named in a note."""
+"""A workbook's formulas once a table has new rows. What read all its records takes them in."""
 
 import re
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 
-from bridge.notes import listed, note
-from bridge.tables.address import Area, address
+from bridge.notes import listed, warning
+from bridge.tables.address import Area, address, sheet_and_cells
 from bridge.tables.editing.editor import Editor
 from bridge.tables.editing.edits import Formula
 from bridge.tables.editing.ending import End
+from bridge.tables.editing.guards import chart_references
 from bridge.tables.editing.roles import is_per_record, would_slip
 from bridge.tables.editing.table import Table
-from bridge.tables.formulas.insertion import Insertion, stretched
+from bridge.tables.formulas.insertion import Insertion, lengthened, stretched
 from bridge.tables.formulas.runs import Run
 from bridge.tables.formulas.tokens import filler, tokens_of
 
@@ -39,16 +40,11 @@ class Following:
                         f"{sheet}!{self._insertion.area(run.area) if sheet == self._table.sheet else run.area}"
                     )
         self._fill_down()
+        editor.workbook.reword_names(self._lengthened)
+        self._lengthen_charts()
         if short:
-            en, zh = (
-                "These formulas' ranges still end above the new rows: {cells}.",
-                "以下公式的范围不包含新行：{cells}。",
-            )
-            editor.notes.append(note("short_ranges", en, zh, cells=listed(short)))
-        if typed := [address(self._insertion.moved(row), column) for row, column in self._end.typed_totals]:
-            en = "These totals are typed, not formulas, so they leave out the new rows: {cells}."
-            zh = "以下合计是手工输入的，不是公式，因此不包含新行：{cells}。"
-            editor.notes.append(note("typed_totals", en, zh, cells=listed(typed)))
+            en, zh = "These formulas don't read the new rows: {cells}.", "以下公式不包含新行：{cells}。"
+            editor.notes.append(warning("short_ranges", en, zh, cells=listed(short)))
 
     def _rewrite(self, sheet: str, run: Run) -> None:
         is_under = self._is_under(sheet, run.bottom)
@@ -60,16 +56,31 @@ class Following:
                 self._editor.edits[sheet].put(place, run.column, [[Formula(text)]])
 
     def _adjusted(self, sheet: str, run: Run, row: int) -> str:
-        """All follow the cells that moved. Only those in the table or under it are known to mean every record."""
+        """All follow the cells that moved. In the table and under it, any range that reaches the last record grows."""
         insertion, is_under = self._insertion, self._is_under(sheet, row)
         if not self._end.records and self._is_within(sheet, run, row) and row < self._rows.start and ":" in run.text:
             # A total over an empty table keeps the start of its range, where the new rows go.
             insertion = replace(insertion, row=max(insertion.row, self._rows.start + 1))
         text = insertion.formula(run.at(row), sheet)
-        if run.array or not (is_under or self._is_within(sheet, run, row)):
+        if run.array:
             return text
+        if not (is_under or self._is_within(sheet, run, row)):
+            return self._lengthened(text, sheet, only_fixed=run.top < run.bottom)
         longer = stretched(self._completed(text) if is_under else text, sheet, self._rows, only_fixed=not is_under)
         return longer if longer != text and any(self._areas(text, sheet)) else text
+
+    def _lengthened(self, text: str, sheet: str = "", *, only_fixed: bool = False) -> str:
+        if not (rows := self._end.records):
+            return text
+        records = replace(self._table.filled_columns, top=rows.start, bottom=rows[-1])
+        return lengthened(text, sheet, self._table.sheet, records, self._rows[-1], only_fixed=only_fixed)
+
+    def _lengthen_charts(self) -> None:
+        for name, references in chart_references(self._editor.book.package):
+            if any(self._lengthened(text) != text for text in references):
+                chart = self._editor.workbook.open(name)
+                for element in chart.root.getElementsByTagNameNS("*", "f"):
+                    chart.reword(element, self._lengthened)
 
     def _completed(self, text: str) -> str:
         """A total that has no range to stretch, where it is plain what was meant."""
@@ -119,7 +130,7 @@ class Following:
                 "Not filled down, since a range without $ would slip: {cells}.",
                 "没有向下填充，因为不带 $ 的范围会错位：{cells}。",
             )
-            self._editor.notes.append(note("not_filled", en, zh, cells=listed(left)))
+            self._editor.notes.append(warning("not_filled", en, zh, cells=listed(left)))
 
     def _is_under(self, sheet: str, row: int) -> bool:
         return sheet == self._table.sheet and row >= self._end.floor
@@ -136,4 +147,8 @@ class Following:
                     if meant.kind == "area" and meant.sheet == self._table.sheet:
                         area = Area.parse(meant.text)
                         if self._table.spans(area):
-                            yield self._insertion.area(area) if token.kind == "name" else area
+                            yield self._of_a_name(meant.prefix + meant.text) if token.kind == "name" else area
+
+    def _of_a_name(self, reference: str) -> Area:
+        sheet = self._table.sheet
+        return Area.parse(sheet_and_cells(self._lengthened(self._insertion.formula(reference, sheet), sheet))[1])

@@ -1,7 +1,9 @@
 """The cells that can't be changed without harm to something else."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from html import unescape
 
 from bridge.language import Text
 from bridge.tables.address import Area, address
@@ -9,10 +11,12 @@ from bridge.tables.editing.edits import Edits
 from bridge.tables.editing.errors import UnsafeCell
 from bridge.tables.formulas.book import Book
 from bridge.tables.formulas.names import ExcelTable
+from bridge.tables.package import Package
 from bridge.tables.values import as_text
 
 LOCKED = Text("the sheet is protected and that cell is locked", "工作表已受保护，且该单元格已锁定")
 PROTECTED = Text("the sheet is protected", "工作表已受保护")
+_CHART_REFERENCE = re.compile(r"<(?:\w+:)?f(?: [^>]*)?>([^<]+)")
 
 
 @dataclass(frozen=True)
@@ -82,3 +86,10 @@ class Guard:
 def pivot_areas(book: Book, sheet: str) -> list[Area]:
     pivots = map(book.package.xml, book.package.linked(book.parts[sheet], "pivotTable"))
     return [Area.parse(place.attrib["ref"]) for pivot in pivots for place in pivot.iterfind("{*}location")]
+
+
+def chart_references(package: Package) -> Iterator[tuple[str, list[str]]]:
+    """Each chart's part, with the ranges that it draws on."""
+    for name in package.archive.namelist():
+        if "/charts/" in name and name.endswith(".xml"):
+            yield name, [unescape(text) for text in _CHART_REFERENCE.findall(package.read(name).decode())]

@@ -4,27 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from bridge.notes import Note, note
+from bridge.notes import phrase
 from bridge.tables.address import Area
+from bridge.tables.editing import errors
 from bridge.tables.editing.editor import Editor
 from bridge.tables.formulas.region import Region
 
 
-def leftover_notes(editor: Editor, sheet: str, written: Area) -> Iterator[Note]:
-    """Only the user knows whether those cells are an old result or their own, so they are named and not cleared."""
-    if sheet in editor.added:
+def check_no_leftovers(editor: Editor, sheet: str, written: Area) -> None:
+    """Only the user knows whether those cells are an old result or their own. A single figure is no list."""
+    if sheet in editor.added or written.height == written.width == 1:
         return
     filled = list(_filled_from(editor, sheet, written))
     if filled and filled[-1] > written.bottom:
         left = replace(written, top=written.bottom + 1, bottom=filled[-1])
-        yield note(
-            "left_over",
-            "{cells}, directly under the result, is as it was. If it is left from a longer result, clear it. "
-            "A range in at, such as {area}, is emptied first.",
-            "紧挨在结果下方的 {cells} 保持原样。如果它是上次较长的结果留下的，请清除。",
-            cells=f"{sheet}!{left}",
-            area=replace(left, top=written.top),
-        )
+        keep = phrase(" As {area}, it keeps them.", "写 {area} 则保留。", area=written) if written.height else ""
+        raise errors.LeftOver(cells=f"{sheet}!{left}", whole=replace(left, top=written.top), keep=keep)
 
 
 def _filled_from(editor: Editor, sheet: str, written: Area) -> Iterator[int]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bridge.language import Text
 from bridge.notes import listed, note
@@ -17,13 +17,19 @@ from bridge.tables.editing.appending import Record, append
 from bridge.tables.editing.editor import Editor
 from bridge.tables.editing.edits import Content, Edits, Formula
 from bridge.tables.editing.formats import checked_format
-from bridge.tables.editing.leftovers import leftover_notes
+from bridge.tables.editing.leftovers import check_no_leftovers
+from bridge.tables.editing.typed_totals import check_none_outdated
+from bridge.tables.formats.detect import open_sheet
 from bridge.tables.formulas.tokens import filler
 from bridge.tables.formulas.typed import as_stored
+from bridge.tables.survey import survey
 from bridge.tables.values import Fault, format_of
 from bridge.tables.writing.grid import Grid
 from bridge.tables.writing.storing import LONGEST_TEXT
 from bridge.tables.writing.styles import Format
+
+if TYPE_CHECKING:
+    from bridge.tables.query.view import Part
 
 END = "end"
 _TOO_LONG = Text(f"over {LONGEST_TEXT:,} characters", f"超过 {LONGEST_TEXT:,} 个字符")
@@ -41,6 +47,8 @@ class Request:
     result: Grid | None = None
     at: str | None = None
     header: bool | None = None
+    sources: Sequence["Part"] = ()
+    """Those of the result's tables that are in this workbook."""
 
 
 class Planner:
@@ -69,10 +77,11 @@ class Planner:
             self._format(place, given)
         if not editor.edits:
             raise errors.NothingToEdit
+        check_none_outdated(editor)
         for sheet in editor.added:
             editor.edits[sheet].fit_columns()
         if self._unbounded:
-            editor.notes.extend(leftover_notes(editor, *self._unbounded))
+            check_no_leftovers(editor, *self._unbounded)
         if self._texts:
             en = (
                 "Written as text, since it was given in quotes: {cells}. "
@@ -158,14 +167,17 @@ class Planner:
         edits, is_new = self._editor.edits[sheet], sheet in self._editor.added
         has_header = is_new if request.header is None else request.header
         edits.check_room(len(result.rows) * len(result.columns))
-        _check_fit(area, len(result.rows) + has_header, len(result.columns))
+        top = area.top + has_header
+        rows = self._rows_for(sheet, top, len(result.rows))
+        bottom = rows[-1] if rows else top - 1
+        _check_fit(area, bottom - area.top + 1, len(result.columns))
         if area.height * area.width > 1:
             edits.cleared.append(area)
         else:
-            bottom, right = area.top + has_header + len(result.rows) - 1, area.left + len(result.columns) - 1
+            right = area.left + len(result.columns) - 1
             self._unbounded = sheet, replace(area, bottom=bottom, right=right)
         edits.put(area.top, area.left, [result.columns] * has_header)
-        for row, cells in enumerate(result.rows, top := area.top + has_header):
+        for row, cells in zip(rows, result.rows, strict=True):
             if any(isinstance(cell, str) and len(cell) > LONGEST_TEXT for cell in cells):
                 raise errors.BadContent(cells=f"{row}:{row}", value=_TOO_LONG)
             edits.put(row, area.left, [cells])
@@ -178,6 +190,16 @@ class Planner:
             for column, look in enumerate(result.looks, area.left):
                 if look.has_point and not any(format_of(row[column - area.left]) for row in result.rows):
                     edits.formats.append((Area(top, column, OPEN, column), Format(look.number_format)))
+
+    def _rows_for(self, sheet: str, top: int, count: int) -> Sequence[int]:
+        """A row for each of the sheet's own records goes beside it, passing over subtotals and empty rows."""
+        book = self._editor.book
+        for part in self._request.sources:
+            if (part.table.sheet, part.table.rows_read) == (sheet, count) and count > 1:
+                source = part.reference.table_in(open_sheet(book.path, book.job, sheet))
+                if (rows := survey(source, part.reference.header_row).record_rows())[0] == top:
+                    return rows
+        return range(top, top + count)
 
     def _format(self, place: str, given: object) -> None:
         sheet, area = self._place(place)

@@ -22,6 +22,12 @@ class Table:
     body: Area
     """Its records are all in here, and so may totals be, or another table that is stacked under it."""
     is_marked: bool = False
+    bare_totals: Collection[int] = ()
+    """The rows under its records that have figures but no label."""
+
+    @property
+    def filled_columns(self) -> Area:
+        return replace(self.body, left=min(self.columns.values()), right=max(self.columns.values()))
 
     def spans(self, area: Area) -> bool:
         """Whether any of the area's columns is the table's."""
@@ -41,7 +47,10 @@ def table_for(editor: Editor, sheet: str, headings: Collection[str]) -> Table:
         return Table(sheet, source, columns, marked.body, is_marked=True)
     found = survey(source)
     columns = {column.name: column.index + 1 for column in found.columns}
-    return Table(sheet, source, columns, Area(found.header.body_start, 1, found.last_row, MAX_COLUMNS))
+    bare = {line.number for line in found.totals if line.number > found.last_row and line.values == line.filled}
+    return Table(
+        sheet, source, columns, Area(found.header.body_start, 1, found.last_row, MAX_COLUMNS), bare_totals=bare
+    )
 
 
 def without_neighbours(table: Table, given: Collection[int], runs: Sequence[Run]) -> Table:

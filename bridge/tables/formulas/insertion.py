@@ -44,6 +44,24 @@ def stretched(text: str, sheet: str, new_rows: range, *, only_fixed: bool = Fals
     return _with_rows(text, sheet, sheet, stretch)
 
 
+def lengthened(text: str, sheet: str, target: str, records: Area, last_row: int, *, only_fixed: bool = False) -> str:
+    """For a formula that stands apart from a table on `target`: each range of all its `records` ends at `last_row`."""
+
+    def is_due(cells: str) -> bool:
+        area = Area.parse(cells)
+        has_all = area.top <= records.top and records.bottom <= area.bottom < last_row
+        is_fixed = cells.endswith(f"${area.bottom}")
+        return ":" in cells and has_all and area.overlaps(records) and (is_fixed or not only_fixed)
+
+    heights: dict[bool, set[int]] = {True: set(), False: set()}
+    for token in (token for token in tokens_of(text) if token.kind == "area"):
+        is_on_target = (token.sheet or sheet).lower() == target.lower()
+        heights[is_on_target and is_due(token.text)].add(Area.parse(token.text).height)
+    if heights[True] & heights[False]:
+        return text  # SUMPRODUCT and the like pair ranges row by row, so one can't grow without the other.
+    return _with_rows(text, sheet, target, lambda cells, rows: [rows[0], last_row] if is_due(cells) else rows)
+
+
 def _with_rows(text: str, sheet: str, target: str, change: Callable[[str, list[int]], list[int]]) -> str:
     def changed(token: Token) -> Token:
         if token.kind != "area" or (token.sheet or sheet).lower() != target.lower():

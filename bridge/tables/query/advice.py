@@ -30,6 +30,7 @@ _ADVICE = {
 
 def explained(error: duckdb.Error, views: Sequence[View]) -> Phrase:
     cause = re.split(r"\n\s*(?:Candidate|LINE \d)| Use TRY\(", str(error))[0].strip().rstrip("!.")
+    cause = re.sub(r"\n.*\n *\^\n", " ", cause)  # The cell once more, with no quotes to tell it by.
     advice = [phrase(text, text) for pattern, text in _ADVICE.items() if re.search(pattern, cause)]
     columns = [columns_sentence(view.name, view.columns) for view in views]
     is_about_the_query = isinstance(error, duckdb.BinderException | duckdb.ParserException | duckdb.CatalogException)

@@ -83,8 +83,9 @@ def ask(
     views = {name: View.load(".".join(name), found, statement.mentions, shelf, job) for name, found in named.items()}
     trace = _traced(statement, views, purpose, split_by)
     is_copy = purpose == "export" and not split_by and _is_a_copy(trace, views)
+    is_whole = is_copy or (purpose != "chart" and not split_by and _lists_an_outline(trace, views))
     if wanting_totals := [
-        name for name in (views if is_copy else totals_asked_for(trace, views)) if _has_totals(views[name])
+        name for name in (views if is_whole else totals_asked_for(trace, views)) if _has_totals(views[name])
     ]:
         views |= {name: views[name].with_totals(shelf, job) for name in wanting_totals}
         trace = _traced(statement, views, purpose, split_by)
@@ -113,16 +114,28 @@ def _traced(statement: Statement, views: Mapping[TableName, View], purpose: Purp
     return trace
 
 
-def _is_a_copy(trace: Trace, views: Mapping[TableName, View]) -> bool:
-    """Whether the result is all the rows and columns of one sheet, in their order."""
+def _lists_every_row(trace: Trace, views: Mapping[TableName, View]) -> bool:
+    """Of one sheet, in their order, with nothing worked out across them."""
     result, parts = trace.result, [part for view in views.values() for part in view.parts]
     if not result or len(trace.selects) > 1 or len(result.inputs) != 1 or len(parts) != 1 or result.node["modifiers"]:
         return False
     if any(result.node[key] for key in ("where_clause", "group_expressions", "qualify", "sample")):
         return False
-    [view] = views.values()
-    copied = {origin.column for output in result.outputs for origin in output.origins}
-    return all(output.is_copy for output in result.outputs) and copied >= view.own.keys() and not trace.grouped_by
+    return all(output.origins for output in result.outputs) and not trace.grouped_by
+
+
+def _is_a_copy(trace: Trace, views: Mapping[TableName, View]) -> bool:
+    if not (trace.result and _lists_every_row(trace, views)):
+        return False
+    [view], outputs = views.values(), trace.result.outputs
+    copied = {origin.column for output in outputs for origin in output.origins}
+    return all(output.is_copy for output in outputs) and copied >= view.own.keys()
+
+
+def _lists_an_outline(trace: Trace, views: Mapping[TableName, View]) -> bool:
+    """A statement's parents and parts are lines of it, which only a sum would count twice."""
+    labels = (each for view in views.values() for part in view.parts for each in part.table.labels.values())
+    return _lists_every_row(trace, views) and any({"parent", "part"} & set(each.values()) for each in labels)
 
 
 def _has_totals(view: View) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from itertools import count
 
 from bridge.tables.query import marks
+from bridge.tables.query.relations import Relation, paired_outputs
 from bridge.tables.query.sql import identifier
 from bridge.tables.query.statement import Node, TableName
-from bridge.tables.query.trace import Relation, paired_outputs
 from bridge.tables.query.view import View, ViewColumn
 
 
@@ -66,7 +66,9 @@ class Carrier:
             return
         given, place = source
         mark = identifier(self._carry(given.relation, place))
-        mark = f"{identifier(given.name)}.{mark}" if given.has_alias else mark
+        mark = (
+            f"{identifier(given.name)}.{mark}" if given.has_alias or (given.name and not given.relation.table) else mark
+        )
         is_distinct = any(modifier.get("distinct_on_targets") == [] for modifier in node["modifiers"])
         if is_merged or is_distinct or node["group_expressions"] or node["aggregate_handling"] == "FORCE_AGGREGATES":
             mark = marks.only(mark, marks.ODD)

@@ -1,20 +1,60 @@
-"""Doubts on a column that several sheets share: it has other units in some, or another heading."""
+"""Doubts on columns that a pattern or a query puts together: they have other units, or other headings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bridge.notes import Note, listed, note, phrase
 from bridge.tables.column_doubts import by_unit, convert_to, mixed_units
 from bridge.tables.doubts import Doubt, take_as_is
+from bridge.tables.query.relations import Origin
 from bridge.tables.query.sql import identifier
+from bridge.tables.query.statement import TableName
 from bridge.tables.query.view import Part, View, ViewColumn
-from bridge.tables.units import Unit
+from bridge.tables.units import Unit, split_heading
 from bridge.tables.values import family
+
+_YUAN = Unit("元", "¥", 0)
 
 
 def column_doubts(view: View) -> Iterator[Doubt]:
     for column in view.own.values() if view.parts[1:] else ():
         yield from _other_units(view, column)
         yield from _other_headings(view, column)
+
+
+def combined_units(
+    table: TableName, views: Mapping[TableName, View], combined: Iterable[Sequence[Origin]]
+) -> Iterator[Doubt]:
+    """On those of the table's columns that the query stacks on, adds to or compares with one in another unit."""
+    for units in (_units_of(origins, views) for origins in combined):
+        plainest = min(units.values(), key=lambda unit: unit.power or 0, default=_YUAN)
+        for origin, unit in units.items():
+            if origin.table != table or not unit.differs_from(plainest):
+                continue
+            if unit.converts_to(plainest):
+                remedies = tuple(convert_to([plainest.name if plainest.power is not None else _YUAN.name]))
+            elif unit.is_money and plainest.is_money:
+                remedies = (take_as_is(origin.column, "to ignore the units", "忽略单位"),)
+            else:
+                continue  # Key figures such as a weight and an amount may share a column.
+            cause = phrase(
+                "“{name}” of {table} is in {unit}, but the query puts it together with numbers in {other}.",
+                "{table} 的“{name}”列单位是{unit}，但查询把它与单位为{other}的数字放在了一起。",
+                name=origin.column,
+                table=views[table].parts[0],
+                unit=unit.name,
+                other=plainest.name,
+            )
+            yield Doubt("mixed_units", cause, remedies, (origin.column,), harms_a_copy=True)
+
+
+def _units_of(origins: Sequence[Origin], views: Mapping[TableName, View]) -> dict[Origin, Unit]:
+    """Beside 金额 in 万元, a 金额 that states no unit is most likely in 元."""
+    columns = {each: column for each in origins if (column := views[each.table].own.get(each.column))}
+    stated = {origin: column.units[0] for origin, column in columns.items() if column.units}
+    scaled = {
+        split_heading(origin.column)[0] for origin, unit in stated.items() if unit.power and unit.converts_to(_YUAN)
+    }
+    return {origin: _YUAN for origin in columns if origin.column in scaled} | stated
 
 
 def missing_note(view: View, column: ViewColumn) -> Note | None:

@@ -17,13 +17,18 @@ from bridge.tables.query.view import PART, Part, View, ViewColumn
 from bridge.tables.values import family, heading_key
 
 _NAMES_A_SUMMARY = re.compile(
-    r"(?i)汇总|合计|总计|总表|合并|全年|(?<![a-z])(?:summary|totals?|all|merged|combined)(?![a-z])"
+    r"(?i)汇总|合计|总计|总表|合并|全年|累计|全部|所有|(?<![a-z])(?:summary|totals?|all|merged|combined|ytd)(?![a-z])"
 )
+_NAMES_A_VERSION = re.compile(
+    r"(?i)副本|复件|备份|修[改订]|最终|终版|[(（]\d[)）]|(?<![a-z])(?:copy|backup|final|old|v\d)"
+)
+_NUMBERS_A_DOCUMENT = re.compile(r"(?i)单号|流水|凭证|发票号|invoice|order|voucher|transaction")
 _ORIGIN_COLUMNS = ("source_file", "source_sheet")
 _MOST_OVERLAPS = 200
-_TELLING_DIGITS = 4
+_TELLING_DIGITS = 3
 _SUMMARY = Text("{name} may sum up or merge {others}.", "{name} 可能是 {others} 的汇总或合并。")
 _COPY = Text("{name} holds the same rows as {others}.", "{name} 与 {others} 的行完全相同。")
+_VERSION = Text("{name} has most of the rows of {others}.", "{name} 与 {others} 的大部分行相同。")
 _OVERLAP = Text(
     "{name} and {others} overlap: for some days they hold the same rows.",
     "{name} 与 {others} 有重叠：某段时间的行完全相同。",
@@ -111,6 +116,7 @@ def _copies(view: View, parts: list[int], database: duckdb.DuckDBPyConnection) -
     shared = [_Shared(*each) for each in database.execute(_SHARED_ROWS).fetchall()]
     sizes = dict(database.execute("SELECT part, count(*) FROM held GROUP BY part").fetchall()) if shared else {}
     found = list(_made_of_others(view, shared, sizes)) or list(_overlaps(shared[:_MOST_OVERLAPS], sizes, database))
+    found = found or list(_versions(view, shared[:_MOST_OVERLAPS], sizes))
     database.execute("DROP TABLE held")
     return found
 
@@ -131,6 +137,16 @@ def _made_of_others(view: View, shared: Sequence[_Shared], sizes: dict[int, int]
         if within and sum(each.rows for each in by_part[at] if within.intersection(each.parts)) == sizes[at]:
             blamed.add(at)
             yield Repeat(at, sorted(within), _COPY)
+
+
+def _versions(view: View, shared: Sequence[_Shared], sizes: dict[int, int]) -> Iterator[Repeat]:
+    """A copy that was worked on. Its name says so, or it repeats what happens once, such as an invoice."""
+    has_documents = any(map(_NUMBERS_A_DOCUMENT.search, view.own))
+    for parts, rows, *_ in shared:
+        smallest = min(parts, key=sizes.__getitem__)
+        is_named = any(_NAMES_A_VERSION.search(view.name_of(view.parts[at]).rpartition("/")[2]) for at in parts)
+        if (has_documents or is_named) and rows > 1 and 2 * rows >= sizes[smallest]:
+            yield Repeat(smallest, [at for at in parts if at != smallest], _VERSION)
 
 
 def _overlaps(

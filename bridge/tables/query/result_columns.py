@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bridge.tables.query import marks
+from bridge.tables.query.relations import Output
 from bridge.tables.query.statement import TableName
-from bridge.tables.query.trace import Output, Trace
+from bridge.tables.query.trace import Trace
 from bridge.tables.query.view import View, ViewColumn
 from bridge.tables.units import split_heading
 

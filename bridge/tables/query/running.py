@@ -8,15 +8,16 @@ import duckdb
 from bridge.notes import Note
 from bridge.tables.doubts import COMPUTING
 from bridge.tables.query.carrying import Carrier
+from bridge.tables.query.nodes import text_of
 from bridge.tables.query.result_columns import ResultColumn, result_columns
 from bridge.tables.query.rounding import MAY_ROUND, refuse_rounding
 from bridge.tables.query.rows import Rows
 from bridge.tables.query.sql import identifier
 from bridge.tables.query.statement import Statement, TableName, expression, nodes_of, sql_of
-from bridge.tables.query.trace import Trace, text_of
+from bridge.tables.query.trace import Trace
 from bridge.tables.query.variants import Variants, find_variants
 from bridge.tables.query.view import View
-from bridge.tables.query.whole_days import compare_by_day
+from bridge.tables.query.whole_days import compare_by_day, refuse_day_comparisons
 
 _RESULT = identifier("the result")
 
@@ -29,6 +30,8 @@ def run(
     *,
     is_saved: bool,
 ) -> tuple[list[ResultColumn], Rows, list[Note]]:
+    if not trace.result:
+        refuse_day_comparisons(statement.sql, views.values())
     variants = find_variants(_compared_texts(trace, views), _constants(statement), views, database)
     marks = _execute(statement, trace, views, variants, database, is_saved=is_saved)
     names = [name for name, *_ in database.execute(f"FROM {_RESULT} LIMIT 0").description if name not in marks.values()]

@@ -1,4 +1,4 @@
-"""A query looked at and not run."""
+"""Checking a query, and finding the tables and columns that it names, without running it."""
 
 from bridge.job import Job
 from bridge.tables.query import engine

@@ -38,7 +38,8 @@ def notes_on_answer(trace: Trace, views: Mapping[TableName, View]) -> list[Note]
         layout += [(None, each) for each in view.named.notes]
         layout += [(part, each) for part in view.parts for each in _layout_notes(part)]
         for name, column in view.own.items():
-            if uses := {use for origin, use in trace.uses if (origin.table, origin.column) == (table, name)}:
+            own = (each for each in trace.uses if (each[0].table, each[0].column) == (table, name))
+            if uses := {"calculated" if origin.under and use == "shown" else use for origin, use in own}:
                 columns += _column_notes(view, column, uses)
     if converted := dict.fromkeys(name for table, view in views.items() for name in _converted(table, view, trace)):
         columns.append(

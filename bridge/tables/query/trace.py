@@ -1,10 +1,12 @@
 """Following each column of a query's tables through its syntax tree, to learn what the query does with it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bridge.tables.doubts import COMPUTING, ROWS, Use
+from bridge.tables.query.nodes import conjuncts, function_of, is_of_one_row, operands_of
+from bridge.tables.query.relations import Comparison, Input, Origin, Output, Relation, Untraceable, paired_outputs
 from bridge.tables.query.statement import Node, Statement, TableName, nodes_of
 
 _MATCHING = re.compile(r"COMPARE_(?:EQUAL|NOTEQUAL|IN|NOT_IN|(?:NOT_)?DISTINCT_FROM)")
@@ -13,69 +15,8 @@ _USES: dict[str, Use] = {
     **dict.fromkeys(("min", "max"), "ordered"),
     "count": "counted",
 }
-# What these work out from one row is only shown, until something adds it up.
-_OF_ONE_ROW = ("round", "abs", "trim", "upper", "lower", "concat", "strftime", "typeof", "printf", "format", "length")
 _KEEPING_THE_UNIT = ("min", "max", "sum", "first", "last", "any_value", "abs")
 _CHANGING_THE_DIGITS = ("avg", "mean", "median", "round")
-
-
-@dataclass(frozen=True)
-class Origin:
-    table: TableName
-    column: str
-    under: frozenset[str] = frozenset()
-    """The functions that it has passed through."""
-
-    def through(self, *functions: str) -> "Origin":
-        return replace(self, under=self.under.union(functions))
-
-
-@dataclass(frozen=True)
-class Output:
-    name: str
-    origins: tuple[Origin, ...] = ()
-    """Those whose use depends on what is done with this."""
-    is_copy: bool = False
-    """Whether it holds their very cells."""
-    source: "tuple[Input, int] | None" = None
-    unit_of: tuple[Origin, ...] = ()
-    """Whose unit it has, as a sum does."""
-    has_their_digits: bool = True
-    is_from_a_star: bool = False
-
-
-@dataclass(eq=False)
-class Relation:
-    """A table, a SELECT, or a set operation on several."""
-
-    outputs: list[Output]
-    node: Node = field(default_factory=dict)
-    table: TableName | None = None
-    inputs: "list[Input]" = field(default_factory=list)
-    branches: "list[Relation]" = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Input:
-    relation: Relation
-    name: str
-    """That qualifies its columns."""
-    has_alias: bool
-    renamed: Sequence[str] = ()
-
-    def outputs(self) -> Iterator[Output]:
-        for at, output in enumerate(self.relation.outputs):
-            yield replace(output, name=self.renamed[at] if at < len(self.renamed) else output.name, source=(self, at))
-
-
-@dataclass(frozen=True)
-class Comparison:
-    node: Node
-    operands: list[tuple[Node, Output | None]]
-    """Each with the column that it is, if it is just one."""
-    is_required: bool
-    """Whether every row of its SELECT must pass it."""
-    is_negated: bool
 
 
 @dataclass
@@ -87,23 +28,26 @@ class _Scope:
     ctes: Mapping[str, Input] = field(default_factory=dict)
 
 
-class _Untraceable(Exception):
-    pass
-
-
 class Trace:
     def __init__(self, statement: Statement, columns: Mapping[TableName, Sequence[str]]) -> None:
         self._columns = columns
         self.uses: set[tuple[Origin, Use]] = set()
         self.grouped_by: set[Origin] = set()
+        self.picked_by: set[Origin] = set()
+        """Those that must equal one value, or by which a window or a join keeps rows apart."""
+        self.filtered_by: set[Origin] = set()
+        """Those that any WHERE reads."""
+        self.combined: list[tuple[Origin, ...]] = []
+        """Those whose numbers are stacked in one column, added to one another or compared."""
+        self._regrouped: list[set[Origin]] = []  # The keys of each SELECT that adds up sums again.
         self.comparisons: list[Comparison] = []
         self.selects: list[Relation] = []
         self.result: Relation | None = None
         try:
             if statement.tree is None:
-                raise _Untraceable
+                raise Untraceable
             self.result = self._query(statement.tree["statements"][0]["node"], _Scope())
-        except _Untraceable:
+        except Untraceable:
             self._assume_the_worst(statement)
 
     def use_result(self, use: Use, only: int | None = None) -> None:
@@ -111,13 +55,21 @@ class Trace:
             if only in (at, None):
                 self._use(output, use if output.is_copy or use == "shown" else "calculated")
 
+    def groups_by(self, table: TableName, columns: Collection[str]) -> bool:
+        """By one of these, and without adding the groups up again."""
+        return all(_has_any(keys, table, columns) for keys in (self.grouped_by, *self._regrouped))
+
+    def picks_by(self, table: TableName, columns: Collection[str]) -> bool:
+        return _has_any(self.picked_by, table, columns)
+
     def _assume_the_worst(self, statement: Statement) -> None:
         """As for a PIVOT: any column that the query names may be used in any way, and COLUMNS may name them all."""
-        names_all = bool(re.search(r"(?i)\bunpivot\b|\bcolumns\s*\(|#\d", statement.sql))
+        names_all = bool(re.search(r"(?i)\bunpivot\b|\bsummarize\b|\bcolumns\s*\(|#\d", statement.sql))
         self.comparisons.clear()
         for table, names in self._columns.items():
             used = [name for name in names if names_all or name.lower() in statement.sql.lower()]
             self.uses |= {(Origin(table, name), use) for name in (*used, ROWS) for use in COMPUTING}
+            self.filtered_by.update(Origin(table, name) for name in used if "where" in statement.sql.lower())
 
     def _use(self, output: Output, use: Use, *functions: str) -> None:
         self.uses |= {(origin.through(*functions), use) for origin in output.origins}
@@ -135,7 +87,7 @@ class Trace:
         elif node["type"] == "SET_OPERATION_NODE":
             relation = self._set_operation(node, scope)
         else:
-            raise _Untraceable
+            raise Untraceable
         scope.aliases = {output.name.lower(): output for output in relation.outputs}
         is_cut = any("LIMIT" in modifier["type"] for modifier in node["modifiers"])
         for modifier in node["modifiers"]:
@@ -156,6 +108,7 @@ class Trace:
             origins = tuple(origin for output in found for origin in output.origins)
             is_copy = all(output.is_copy or not output.origins for output in found)
             unit_of = tuple(origin for output in found for origin in output.unit_of)
+            self.combined.append(unit_of)
             has_digits = all(output.has_their_digits and output.unit_of for output in found)
             outputs.append(Output(found[0].name, origins, is_copy, None, unit_of, has_digits, found[0].is_from_a_star))
         for output in outputs if not (node["setop_all"] and "UNION" in node["setop_type"]) else ():
@@ -169,16 +122,44 @@ class Trace:
             found = self._star(item, scope) if item["class"] == "STAR" else [self._output(item, scope)]
             relation.outputs += found
             scope.aliases |= {output.name.lower(): output for output in found}
-        for condition in _conjuncts(node["where_clause"]):
+        for condition in conjuncts(node["where_clause"]):
             self._expression(condition, scope, "calculated", is_required=True)
-        for key in node["group_expressions"]:
-            self.grouped_by.update(self._key(key, relation, scope, "matched"))
+            self.filtered_by.update(self._origins_in(condition, scope))
+        keys = {origin for key in node["group_expressions"] for origin in self._key(key, relation, scope, "matched")}
         for output in relation.outputs if node["aggregate_handling"] == "FORCE_AGGREGATES" else ():
             self._use(output, "matched")
-            self.grouped_by.update(output.origins)
+            keys.update(output.origins)
+        self.grouped_by |= keys
+        if node["group_sets"][1:]:  # ROLLUP adds a total of all its groups.
+            self._regrouped.append(set())
+        elif self._adds_up_sums(node["select_list"], scope):
+            self._regrouped.append(keys)
         self._expression([node["having"], node["qualify"]], scope, "calculated")
         self.selects.append(relation)
         return relation
+
+    def _adds_up_sums(self, items: list[Node], scope: _Scope) -> bool:
+        calls = (node for node in nodes_of(items) if function_of(node) in ("sum", "avg"))
+        columns = (self._column(node, scope) for call in calls for node in nodes_of(call["arguments"]))
+        return any(column and column.unit_of and not column.origins for column in columns)
+
+    def _origins_in(self, node: object, scope: _Scope) -> list[Origin]:
+        columns = filter(None, (self._column(each, scope) for each in nodes_of(node)))
+        return [origin for column in columns for origin in column.origins]
+
+    def _note_combined(self, node: Node, scope: _Scope) -> None:
+        if function_of(node) in ("+", "-") or node.get("class") == "COMPARISON":
+            operands = (self._unit_of(each, scope)[0] for each in operands_of(node))
+            self.combined.append(tuple(origin for operand in operands for origin in operand))
+
+    def _unit_of(self, node: Node, scope: _Scope) -> tuple[tuple[Origin, ...], bool]:
+        """Whose unit the value has, and whether it has their digits too."""
+        has_their_digits = True
+        while node.get("function_name") in _KEEPING_THE_UNIT + _CHANGING_THE_DIGITS and node["arguments"]:
+            has_their_digits &= node["function_name"] in _KEEPING_THE_UNIT
+            node = node["arguments"][0]["expression"]
+        like = self._column(node, scope) or Output("")
+        return like.unit_of, has_their_digits and like.has_their_digits
 
     def _from(self, node: Node, scope: _Scope) -> list[Output]:
         if node["type"] == "JOIN":
@@ -195,7 +176,7 @@ class Trace:
                 )
                 found = Input(relation, alias or table[-1].lower(), bool(alias), renamed)
             else:
-                raise _Untraceable
+                raise Untraceable
         elif node["type"] == "SUBQUERY":
             found = Input(self._query(node["subquery"]["node"], scope), alias, bool(alias), renamed)
         elif node["type"] in ("TABLE_FUNCTION", "EXPRESSION_LIST"):
@@ -209,7 +190,7 @@ class Trace:
         elif node["type"] == "EMPTY":
             return []
         else:
-            raise _Untraceable
+            raise Untraceable
         scope.inputs.append(found)
         return list(found.outputs())
 
@@ -226,9 +207,10 @@ class Trace:
         for name in shared:
             ours, theirs = (_named(side, name) for side in (left, right))
             if not (ours and theirs):
-                raise _Untraceable
+                raise Untraceable
             both = Output(ours.name, ours.origins + theirs.origins, True, is_from_a_star=ours.is_from_a_star)
             self._use(both, "matched")
+            self.picked_by.update(both.origins)
             left[left.index(ours)] = {"RIGHT": theirs, "FULL": both, "OUTER": both}.get(node["join_type"], ours)
             right.remove(theirs)
         if node["join_type"] in ("SEMI", "ANTI"):
@@ -237,18 +219,19 @@ class Trace:
         return left + right
 
     def _star(self, node: Node, scope: _Scope) -> list[Output]:
-        if node["columns"] or node.get("expr") or node.get("rename_list") or node.get("qualified_exclude_list"):
-            raise _Untraceable
+        if node.get("expr") or node.get("qualified_exclude_list") or (node["columns"] and node["alias"]):
+            raise Untraceable
         found = scope.visible
         if name := node["relation_name"].lower():
             found = [output for each in scope.inputs if each.name == name for output in each.outputs()]
         if not found:
-            raise _Untraceable
+            raise Untraceable
         replaced = {each["key"].lower(): each["value"] for each in node["replace_list"]}
+        renamed = {each["key"]["column"].lower(): each["value"] for each in node.get("rename_list", ())}
         return [
             replace(self._output(replaced[key], scope), name=output.name)
             if key in replaced
-            else replace(output, is_from_a_star=True)
+            else replace(output, name=renamed.get(key, output.name), is_from_a_star=True)
             for output in found
             if (key := output.name.lower()) not in map(str.lower, node["exclude_list"])
         ]
@@ -256,20 +239,15 @@ class Trace:
     def _output(self, node: Node, scope: _Scope) -> Output:
         if column := self._column(node, scope):
             return replace(column, name=node["alias"] or column.name, is_from_a_star=False)
-        inner, has_their_digits = node, True
-        while inner.get("function_name") in _KEEPING_THE_UNIT + _CHANGING_THE_DIGITS and inner["arguments"]:
-            has_their_digits &= inner["function_name"] in _KEEPING_THE_UNIT
-            inner = inner["arguments"][0]["expression"]
-        like = self._column(inner, scope) or Output("")
-        output = Output(
-            node["alias"], unit_of=like.unit_of, has_their_digits=has_their_digits and like.has_their_digits
-        )
-        if not all(map(_is_of_one_row, nodes_of(node))):
+        unit_of, has_their_digits = self._unit_of(node, scope)
+        output = Output(node["alias"], unit_of=unit_of, has_their_digits=has_their_digits)
+        if not all(map(is_of_one_row, nodes_of(node))):
             self._expression(node, scope, "calculated")
             return output
-        functions = [name for each in nodes_of(node) if (name := _function(each))]
-        columns = filter(None, (self._column(each, scope) for each in nodes_of(node)))
-        return replace(output, origins=tuple(origin.through(*functions) for each in columns for origin in each.origins))
+        functions = [name for each in nodes_of(node) if (name := function_of(each))]
+        for each in nodes_of(node):
+            self._note_combined(each, scope)
+        return replace(output, origins=tuple(origin.through(*functions) for origin in self._origins_in(node, scope)))
 
     def _key(self, node: Node, relation: Relation, scope: _Scope, use: Use) -> Sequence[Origin]:
         """Of GROUP BY or ORDER BY, which may give a column of the result by its place."""
@@ -292,7 +270,7 @@ class Trace:
             if qualifiers:
                 found = _named([output for each in inputs for output in each.outputs()], name)
             elif not (found := _named(scope.visible, name) or scope.aliases.get(name)) and inputs:
-                raise _Untraceable  # A table's own name gives its whole row.
+                raise Untraceable  # A table's own name gives its whole row.
             if found:
                 return replace(found, source=None) if is_outer else found
             scope, is_outer = scope.outer, True
@@ -308,7 +286,7 @@ class Trace:
         if column := self._column(node, scope):
             self._use(column, use if column.is_copy or use != "ordered" else "calculated", *under)
         elif node.get("class") in ("STAR", "POSITIONAL_REFERENCE"):
-            raise _Untraceable
+            raise Untraceable
         elif node.get("class") == "SUBQUERY":
             inner = self._query(node["subquery"]["node"], scope)
             for output in inner.outputs if node["subquery_type"] != "EXISTS" else ():
@@ -318,15 +296,19 @@ class Trace:
             self._operation(node, scope, use, under, is_required=is_required)
 
     def _operation(self, node: Node, scope: _Scope, use: Use, under: tuple[str, ...], *, is_required: bool) -> None:
-        kind, function = str(node.get("type", "")), _function(node)
+        kind, function = str(node.get("type", "")), function_of(node)
         if function == "count_star" or (
             function == "count" and not any("column_names" in each for each in nodes_of(node["arguments"]))
         ):
-            self.uses |= {(Origin(table, ROWS), "counted") for each in scope.inputs for table in _tables(each.relation)}
+            self.uses |= {(Origin(table, ROWS), "counted") for each in scope.inputs for table in each.relation.tables()}
         if "class" in node:
             if kind.startswith("COMPARE_") or function in ("~~", "~~*", "!~~", "!~~*"):
                 operands = [(each, self._column(each, scope)) for each in operands_of(node)]
                 self.comparisons.append(Comparison(node, operands, is_required, "not" in under))
+            if "not" not in under and _picks_one(node):
+                self.picked_by.update(self._origins_in(node, scope))
+            self.picked_by.update(self._origins_in(node.get("partitions"), scope))
+            self._note_combined(node, scope)
             use = _use_within(kind, function)
         for key, inner in node.items():
             is_a_count_of_rows = (
@@ -339,26 +321,17 @@ class Trace:
                 self._expression(inner, scope, own.get(key, use), *under, *filter(None, [function]))
 
 
-def paired_outputs(node: Node, branches: Sequence[Relation]) -> list[list[int | None]]:
-    """For each column of a set operation, its place in each branch."""
-    if node["setop_type"] != "UNION_BY_NAME":
-        if len({len(branch.outputs) for branch in branches}) > 1:
-            raise _Untraceable
-        return [[at] * len(branches) for at in range(len(branches[0].outputs))]
-    names = [[output.name.lower() for output in branch.outputs] for branch in branches]
-    every = dict.fromkeys(name for own in names for name in own)
-    return [[own.index(name) if name in own else None for own in names] for name in every]
+def _has_any(origins: set[Origin], table: TableName, columns: Collection[str]) -> bool:
+    return any(origin.table == table and origin.column in columns for origin in origins)
 
 
-def operands_of(comparison: Node) -> list[Node]:
-    named = [comparison[key] for key in ("left", "right", "input", "lower", "upper") if key in comparison]
-    return named or comparison.get("children") or [each["expression"] for each in comparison["arguments"]]
-
-
-def text_of(node: Node) -> str | None:
-    """Of a constant in quotes."""
-    constant = node.get("literal") or {}
-    return constant["text"] if constant.get("kind") == "STRING" else None
+def _picks_one(node: Node) -> bool:
+    kind = node.get("type")
+    return (
+        kind == "COMPARE_EQUAL"
+        or function_of(node) in ("~~", "~~*")
+        or (kind == "COMPARE_IN" and not node["children"][2:])
+    )
 
 
 def _use_within(kind: str, function: str) -> Use:
@@ -367,37 +340,5 @@ def _use_within(kind: str, function: str) -> Use:
     return "counted" if kind.endswith("_NULL") else _USES.get(function, "calculated")
 
 
-def _function(node: Node) -> str:
-    operators = {"OPERATOR_COALESCE": "coalesce", "OPERATOR_NOT": "not"}
-    return operators.get(str(node.get("type")), str(node.get("function_name", "")).lower())
-
-
-def _is_of_one_row(node: Node) -> bool:
-    if node.get("class") == "FUNCTION":
-        return bool(node["is_operator"]) or node["function_name"].lower() in _OF_ONE_ROW
-    return node.get("class") not in (
-        "WINDOW",
-        "SUBQUERY",
-        "STAR",
-        "POSITIONAL_REFERENCE",
-        "CASE",
-        "COMPARISON",
-        "BETWEEN",
-    )
-
-
-def _conjuncts(node: Node | None) -> list[Node]:
-    if node and node["type"] == "CONJUNCTION_AND":
-        return [each for child in node["children"] for each in _conjuncts(child)]
-    return [node] if node else []
-
-
 def _named(outputs: Sequence[Output], name: str) -> Output | None:
     return next((output for output in outputs if output.name.lower() == name), None)
-
-
-def _tables(relation: Relation) -> Iterator[TableName]:
-    if relation.table:
-        yield relation.table
-    for inner in (*relation.branches, *(each.relation for each in relation.inputs)):
-        yield from _tables(inner)

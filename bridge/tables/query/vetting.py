@@ -1,5 +1,6 @@
 """Weighing the doubts on a query's tables against what the query does with them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -10,16 +11,24 @@ import duckdb
 from bridge.notes import Note, Phrase, about, joined, phrase, quoted
 from bridge.tables.doubts import ROWS, Doubt, Remedy, Use, remedy
 from bridge.tables.query import errors
-from bridge.tables.query.pattern_doubts import column_doubts
+from bridge.tables.query.nodes import text_of
+from bridge.tables.query.pattern_doubts import column_doubts, combined_units
 from bridge.tables.query.reference import with_option
+from bridge.tables.query.relations import Comparison, Origin
 from bridge.tables.query.statement import TableName
-from bridge.tables.query.trace import Comparison, Origin, Trace, text_of
+from bridge.tables.query.trace import Trace
 from bridge.tables.query.view import Part, View
 
 if TYPE_CHECKING:
     from bridge.tables.query.repeats import Repeat
 
 _MOST_TOLD = 6
+_WITH_OR_WITHOUT = (
+    remedy("totals=keep", "to have such rows too", "保留这类行"),
+    remedy("totals=drop", "to do without them", "不要这类行"),
+)
+_AGGREGATES = frozenset(("sum", "avg", "mean", "median", "min", "max", "stddev", "quantile_cont"))
+_NAMES_A_LEVEL = re.compile(r"(?i)级|\blevel\b|\bdepth\b")
 
 
 @dataclass(frozen=True)
@@ -65,10 +74,10 @@ def vet(
     trace: Trace, views: Mapping[TableName, View], database: duckdb.DuckDBPyConnection, *, is_copy: bool
 ) -> list[Note]:
     """Refuse a query that a doubt could harm. Those that the caller has accepted come back as warnings."""
+    doubts = [(table, part, doubt) for table in views for part, doubt in _doubts(table, views, trace, database)]
     found = [
-        _Found(view, part, doubt, column)
-        for table, view in views.items()
-        for part, doubt in _doubts(table, view, trace, database)
+        _Found(views[table], part, doubt, column)
+        for table, part, doubt in doubts
         if (doubt.harms_a_copy or not is_copy) and (column := _harmed(doubt, table, trace))
     ]
     if told := list(dict.fromkeys(each.told() for each in found if not each.is_accepted)):
@@ -80,7 +89,14 @@ def vet(
         )
         raise errors.InDoubt(doubts=joined([*told[:_MOST_TOLD], *rest, *more]))
     accepted = phrase("It was taken as it is, as asked.", "已按要求照现有内容计算。")
-    return [replace(each, wording=joined([each.wording, accepted])) for each in map(_Found.as_note, found)]
+    # What would spoil a copy also misleads on the screen, but looking is never stopped.
+    shown = [
+        _Found(views[table], part, doubt, column).as_note()
+        for table, part, doubt in doubts
+        if doubt.harms_a_copy and not _harmed(doubt, table, trace)
+        if (column := _harmed(replace(doubt, harms=("shown",)), table, trace))
+    ]
+    return [*(replace(each, wording=joined([each.wording, accepted])) for each in map(_Found.as_note, found)), *shown]
 
 
 def totals_asked_for(trace: Trace, views: Mapping[TableName, View]) -> set[TableName]:
@@ -90,14 +106,17 @@ def totals_asked_for(trace: Trace, views: Mapping[TableName, View]) -> set[Table
         origin.table
         for comparison in trace.comparisons
         if comparison.is_required and comparison.node["type"] in ("COMPARE_EQUAL", "COMPARE_IN")
+        # A subquery in between might have added such rows up.
+        if all(column.source and column.source[0].relation.table for _, column in comparison.operands if column)
         for origin, _ in _left_out_but_named(comparison, views)
         if reads.count(origin.table) == 1
     }
 
 
 def _doubts(
-    table: TableName, view: View, trace: Trace, database: duckdb.DuckDBPyConnection
+    table: TableName, views: Mapping[TableName, View], trace: Trace, database: duckdb.DuckDBPyConnection
 ) -> Iterator[tuple[Part | None, Doubt]]:
+    view = views[table]
     for at, part in enumerate(view.parts):
         names = (
             {column.fields[at].name: name for name, column in view.own.items() if at in column.fields}
@@ -107,6 +126,8 @@ def _doubts(
         for doubt in part.table.doubts:
             yield part, replace(doubt, columns=tuple(names.get(name, name) for name in doubt.columns))
     yield from ((None, doubt) for doubt in column_doubts(view))
+    yield from ((None, doubt) for doubt in combined_units(table, views, trace.combined))
+    yield from ((None, doubt) for doubt in _parents_filtered_for(table, view, trace))
     for comparison in trace.comparisons:
         for origin, label in _left_out_but_named(comparison, {table: view}):
             yield None, _left_out(origin, label)
@@ -115,8 +136,7 @@ def _doubts(
         for origin, use in trace.uses
         if origin.table == table and use in ("counted", "calculated", "saved")
     }
-    is_by_part = any(origin.table == table and origin.column in view.origins for origin in trace.grouped_by)
-    if view.parts[1:] and used and not is_by_part:
+    if view.parts[1:] and used and not trace.groups_by(table, view.origins):
         from bridge.tables.query.repeats import repeats
 
         found = repeats(view, used, database)
@@ -126,11 +146,13 @@ def _doubts(
 def _harmed(doubt: Doubt, table: TableName, trace: Trace) -> str | None:
     """A column by whose use the doubt could change the answer."""
     uses: list[tuple[Origin, Use]] = [(origin, use) for origin, use in trace.uses if origin.table == table]
-    if any(origin.column in doubt.unless_using for origin, _ in uses):
+    if any(origin.column in doubt.unless_using and use != "shown" for origin, use in uses):
         return None
-    harmed = {
-        origin.column for origin, use in uses if use in doubt.harms and origin.under.isdisjoint(doubt.unless_under)
-    }
+    origins = [origin for origin, use in uses if use in doubt.harms and origin.under.isdisjoint(doubt.unless_under)]
+    if any(origin.column in doubt.unless_parted_by for origin, _ in uses):
+        is_parted = trace.picks_by(table, doubt.unless_parted_by) or trace.groups_by(table, doubt.unless_parted_by)
+        origins = [] if is_parted else [origin for origin in origins if origin.under & _AGGREGATES]
+    harmed = {origin.column for origin in origins}
     return next((column for column in doubt.columns if column in harmed), None)
 
 
@@ -151,6 +173,35 @@ def _left_out_but_named(comparison: Comparison, views: Mapping[TableName, View])
                 yield origin, label
 
 
+def _parents_filtered_for(table: TableName, view: View, trace: Trace) -> Iterator[Doubt]:
+    """A filter such as length(code) = 4 or level = 1 may be after the very rows that were left out."""
+    named = (
+        column
+        for each in trace.comparisons
+        if any(text_of(node) for node, _ in each.operands)
+        for _, column in each.operands
+        if column
+    )
+    filtered = {origin.column for origin in trace.filtered_by if origin.table == table}
+    filtered -= {origin.column for column in named for origin in column.origins}
+    for part in (part for part in view.parts if not part.reference.choices.totals):
+        parents = {
+            name: label
+            for name, labels in part.table.labels.items()
+            for label, role in reversed(labels.items())
+            if role == "parent"
+        }
+        for name in sorted(filtered) if parents else ():
+            if name in parents or _NAMES_A_LEVEL.search(name):
+                cause = phrase(
+                    "The query filters by “{name}”, but rows that sum others, such as {label}, were left out.",
+                    "查询按“{name}”列筛选，但{label}这类汇总其他行的行未计入。",
+                    name=name,
+                    label=quoted(parents[column := name if name in parents else min(parents)], column),
+                )
+                yield Doubt("left_out", cause, _WITH_OR_WITHOUT, (name,))
+
+
 def _is_like(text: str, pattern: str) -> bool:
     return fnmatchcase(text.casefold(), pattern.casefold().replace("[", "[[]").replace("%", "*").replace("_", "?"))
 
@@ -162,11 +213,7 @@ def _left_out(origin: Origin, label: str) -> Doubt:
         label=quoted(label, origin.column),
         name=origin.column,
     )
-    remedies = (
-        remedy("totals=keep", "to have such rows too", "保留这类行"),
-        remedy("totals=drop", "to do without them", "不要这类行"),
-    )
-    return Doubt("left_out", cause, remedies, (origin.column,), ("matched",))
+    return Doubt("left_out", cause, _WITH_OR_WITHOUT, (origin.column,), ("matched",))
 
 
 def _is_filtered_out(repeat: "Repeat", table: TableName, view: View, trace: Trace) -> bool:

@@ -3,8 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 
+from bridge.notes import phrase
+from bridge.tables.query import errors
+from bridge.tables.query.nodes import text_of
+from bridge.tables.query.relations import Comparison, Output
+from bridge.tables.query.sql import identifier
 from bridge.tables.query.statement import Node, TableName
-from bridge.tables.query.trace import Comparison, Output, text_of
 from bridge.tables.query.view import View
 from bridge.tables.values import Kind
 
@@ -34,7 +38,21 @@ def compare_by_day(
             times[0].clear()
             times[0].update(cast)
             is_changed = True
+        elif len(times) == 1 and any(node is comparison.node.get("upper") for node in days):
+            midnight = parse("NULL::DATE + INTERVAL '23:59:59.999999'")
+            midnight["arguments"][0]["expression"]["child"] = comparison.node["upper"]
+            comparison.node["upper"], is_changed = midnight, True
     return is_changed
+
+
+def refuse_day_comparisons(sql: str, views: Iterable[View]) -> None:
+    """For a query whose comparisons can't be found and changed."""
+    for name in (name for view in views for name, kind in view.columns.items() if kind == "datetime"):
+        compared = rf"(?i)(?<!\w){re.escape(name)}\"?\s*(?:<=|=|>|between\s[^()]+?\sand)\s*(?:date\s*)?'{_DAY.pattern}'"
+        if re.search(compared, sql):
+            en = "“{name}” has times of day, so that day's later rows would be misjudged. Compare {column}::DATE"
+            zh = "“{name}”列含有时间，当天较晚的行会被误判。请改用 {column}::DATE 比较"
+            raise errors.BadQuery(reason=phrase(f"{en}.", f"{zh}。", name=name, column=identifier(name)))
 
 
 def _is_a_day(node: Node) -> bool:

@@ -10,21 +10,9 @@ from bridge.tables.recognition import kind_of
 from bridge.tables.values import as_text
 
 _MENTIONS = ("计", "計", "总", "total", "sum", "gesamt", "均", "最", "average", "avg", "其中", "which", "页", "forward")
-_STATISTIC_MENTIONS = (
-    "均",
-    "最",
-    "率",
-    "人数",
-    "中位",
-    "标准",
-    "av",
-    "me",
-    "max",
-    "min",
-    "est",
-    "count",
-    "std",
-    "rate",
+_SUMMARY_MENTIONS = (
+    *("均", "最", "率", "人数", "中位", "标准", "全部", "所有"),
+    *("av", "me", "max", "min", "est", "count", "std", "rate", "all"),
 )
 _GAP = "[ \xa0\u3000]"
 _WORD = rf"(?:[合总總小共累]{_GAP}*[计計]|总合计|汇总|总和|(?:grand{_GAP}|sub(?:-|{_GAP})?)?totals?)"
@@ -53,7 +41,10 @@ _LABELS: dict[Label, str] = {
         rf"|(?:\w+ )?(?:average|avg\.?)|mean|median){_ASIDE}"
     ),
     "maybe total": (rf"(?i){_WORD}(?![a-z]).*|总(?:金?额|数量?|人数).*|.+(?:{_GROUP_WORD}|累计|总额){_ASIDE}"),
-    "result": (rf"(?i)(?:.*\b(?:due|payable|to pay)|net(?: \w+)?|overall|altogether|all|[应实][付收发].*|全.){_ASIDE}"),
+    "result": (
+        r"(?i)(?:.*\b(?:due|payable|to pay)|net(?: \w+)?|overall|altogether|all(?: \w+)?"
+        rf"|[应实][付收发].*|全.|(?:全部|所有).{{2,3}}){_ASIDE}"
+    ),
     "maybe statistic": (
         rf"(?i)(?:.{{0,6}}(?:率|人数|最高|最低)|m(?:ax|in)(?:imum)?|highest|lowest|count|std ?dev|\w+ rate){_ASIDE}"
     ),
@@ -68,8 +59,8 @@ def label_of(text: str) -> Label | None:
     return next((label for label, pattern in _LABELS.items() if re.fullmatch(pattern, text)), None)
 
 
-def may_name_a_statistic(text: str) -> bool:
-    return any(map(text.lower().__contains__, _STATISTIC_MENTIONS)) and label_of(text) is not None
+def may_name_a_summary(text: str) -> bool:
+    return any(map(text.lower().__contains__, _SUMMARY_MENTIONS)) and label_of(text) is not None
 
 
 def judge(line: Line, above: Line | None) -> Literal["total", "doubtful"] | None:

@@ -152,6 +152,10 @@ class Reconciler:
             for rows in (records, records[::-1]):
                 for families in filter(are_striking, even_groups(rows, column)):
                     return _parents("doubtful", families)
+            # In a profit and loss account, each result is the sum of the last one and the lines since.
+            families = ragged_groups(records[::-1], column)
+            if families[1:] and sum(len(under) for _, under in families) == len(records) - 1 and are_striking(families):
+                return _parents("doubtful", families)
         return {}
 
     def _records(self, reading: Reading) -> list[Row]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
 
-from bridge.notes import Note, Quote, cell_text, listed, phrase, warning
+from bridge.notes import Note, Phrase, Quote, cell_text, listed, phrase, warning
 from bridge.tables.column import Column
 from bridge.tables.doubts import ROWS, Doubt, remedy, skip_or_keep, take_as_is
 from bridge.tables.lines import LineLog
@@ -92,16 +92,20 @@ def _figure(amount: int, column: Column) -> Quote:
     return cell_text(f"{number:,.2f}" if amount % MILLIONTHS and not amount % 10**4 else f"{number:,f}", column.name)
 
 
-def _possible_totals(rows: Sequence[Row], columns: Mapping[int, Column]) -> Doubt:
+def _quoted(rows: Sequence[Row], columns: Mapping[int, Column]) -> Phrase:
     log = LineLog({at: column.name for at, column in columns.items()})
     for row in rows:
         log.add(row.line)
+    return log.quoted()
+
+
+def _possible_totals(rows: Sequence[Row], columns: Mapping[int, Column]) -> Doubt:
     amounts = sorted({at for row in rows for at, amount in row.amounts.items() if amount})
     cause = phrase(
         "{cells} may be totals, or counted in other rows already: {rows}.",
         "{cells} 可能是合计，或已包含在其他行中：{rows}。",
         cells=listed(place(row.number, row.main_column) for row in rows if row.amounts),
-        rows=log.quoted(),
+        rows=_quoted(rows, columns),
     )
     names = (*(columns[at].name for at in amounts), ROWS)
     return Doubt("possible_total", cause, skip_or_keep([row.number for row in rows]), names)
@@ -113,8 +117,9 @@ def _unclear_cells(found: Reconciled, rows: Mapping[int, Row], columns: Mapping[
         numbers, name = sorted(row for row, column in cells_in_doubt if column == at), columns[at].name
         cells = cells_named(((row, as_text(rows[row].line.filled.get(at, ""))) for row in numbers), at, name)
         cause = phrase(
-            "In “{name}”, {cells} may be worked out from other rows, unlike the rest of the row.",
-            "“{name}”列的 {cells} 可能是由其他行算出的，与同一行的其他内容不同。",
+            "In “{name}”, {cells} may be worked out from other rows, unlike the rest of the row: {rows}.",
+            "“{name}”列的 {cells} 可能是由其他行算出的，与同一行的其他内容不同：{rows}。",
+            rows=_quoted([rows[number] for number in numbers], columns),
             name=name,
             cells=cells,
         )

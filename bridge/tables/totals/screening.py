@@ -8,7 +8,7 @@ from bridge.tables.block import Block
 from bridge.tables.lines import Line, lines_of
 from bridge.tables.sheet import Structure
 from bridge.tables.totals.groups import may_be_grouped
-from bridge.tables.totals.labels import is_subcode, may_name_a_statistic, telling_labels
+from bridge.tables.totals.labels import is_subcode, may_name_a_summary, telling_labels
 from bridge.tables.totals.rows import Row, RowMaker
 from bridge.tables.values import Cell, as_text
 
@@ -81,7 +81,7 @@ class Screen:
         block, indents = self._opening, self._structure.indents
         if len({tuple(indents.get(number, {}).items()) for number in block.numbers}) > 1:
             return True
-        if any(may_name_a_statistic(cell) for row in block.rows[-3:] for cell in row if isinstance(cell, str)):
+        if any(may_name_a_summary(cell) for row in block.rows[-3:] for cell in row if isinstance(cell, str)):
             return True
         for at in self._maker.field_columns[:2]:
             texts = map(as_text, block.strips[at].cells[:_FEW_ROWS] if at in block.strips else ())

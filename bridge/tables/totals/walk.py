@@ -28,14 +28,16 @@ class Walk:
         self._usual = _usual_fields(rows)
         self._group_column = _group_column(rows, self._usual)
         self._last = next((row for row in reversed(rows) if row.amounts or row.formulas), None)
+        self._labels = Counter(row.label_text for row in rows if row.label)
         self._matched: Counter[_Shape] = Counter()
         self._unmatched: Counter[_Shape] = Counter()
         self._is_trial = True
+        self._closing_labels: set[str] = set()  # Such as All reps, once it has proved to head a sum.
 
     def read(self) -> Reading:
         """A trial pass shows which shapes of row mostly add up those above, and which are only incomplete records."""
         trial = self._pass()
-        if not (self._matched or self._unmatched):
+        if not (self._matched or self._unmatched or self._closing_labels):
             return trial
         self._is_trial = False
         return self._pass()
@@ -77,7 +79,7 @@ class Walk:
     def _match(self, row: Row) -> Check | None:
         """A table's only total is of all its rows, even if it happens to equal the last group."""
         is_only = row is self._last and not self._reading.checks and not OF_A_GROUP.search(row.label_text)
-        return self._sums.match(row, only_firm=is_only)
+        return self._sums.match(row, only_firm=is_only and self._labels[row.label_text] < 2)
 
     def _role(self, row: Row) -> Role:
         if row.count > 1:
@@ -129,7 +131,9 @@ class Walk:
             self._reading.unclear_cells += [(row.number, at) for at in summed]
             return None
         if check and row.label == "result":
-            is_closing = row is self._last or self._reading.checks
+            is_closing = row is self._last or self._reading.checks or row.label_text in self._closing_labels
+            if is_closing and check.records > 1:
+                self._closing_labels.add(row.label_text)
             return None if check.records < 2 else "total" if is_closing else "doubtful"
         if check:
             return "total" if is_sure or not row.own_fields or not row.label_text.isascii() else "doubtful"
@@ -137,7 +141,7 @@ class Walk:
 
     def _as_a_stale_total(self, row: Row) -> Role | None:
         if row.label == "result":
-            return None
+            return "total" if row.label_text in self._closing_labels else None
         if row.label == "carried":  # At the top, it stands for pages that are not here.
             return "total" if self._sums.records else None
         if not row.label_text.isascii() and (row.label == "total" or CUMULATIVE.search(row.label_text)):
