@@ -186,6 +186,33 @@ def test_showing_the_working(model, look, desk, open_window):
     shoot(page, "long-result")
 
 
+CLAIMS = Text(
+    "Item,Nights,Amount\nHotel,3,1260.50\nHostel,2,180\nGuest house,4,920\nTotal,9,2180.50\n",
+    "项目,天数,金额\n酒店,3,1260.50\n招待所,2,180\n民宿,4,920\n合计,9,2180.50\n",
+)
+FARES = Text("Item,Amount\nTrain,$84\nTaxi,€30\n", "项目,金额\n火车,¥84\n出租车,$30\n")
+ADD_UP = Text("Add up the fares and the claims", "把车费和住宿费分别加总")
+ADDED_UP = Text(
+    "The claims come to **2,360.50**, not the 2,180.50 on the sheet.", "住宿费共 **2,360.50**，不是表中的 2,180.50。"
+)
+
+
+def test_findings(look, desk, model, open_window):
+    language, shoot = look
+    desk.write({"claims.csv": CLAIMS[language], "fares.csv": FARES[language]})
+    _, nights, amount = CLAIMS[language].split()[0].split(",")
+    model.will(
+        calls("query_tables", sql=f"SELECT sum({amount}) FROM 'fares.csv'"),
+        calls("query_tables", sql=f"SELECT sum({nights}) AS {nights}, sum({amount}) AS {amount} FROM 'claims.csv'"),
+        says(ADDED_UP[language]),
+    )
+    page = open_window()
+    page.send(ADD_UP[language])
+    page.finishes()
+    page.sees(within=".findings .warning")
+    shoot(page, "findings")
+
+
 def test_chart(look, desk, model, open_window):
     language, shoot = look
     desk.write({SALES[language]: TABLE[language]})
