@@ -23,7 +23,7 @@ MOMENTS = {
 }
 
 # Odd spaces, invisible marks and full-width forms, with which one text is typed in several ways.
-VARYING = "\xa0\xad\u2000-\u200f\u202f\u2060\u3000\ufeff\uff01-\uff5e"
+VARYING = "\xa0\xad\u0300-\u036f\u2000-\u200f\u202f\u2060\u3000\ufeff\uff01-\uff5e"
 HAN = "\u3400-\u9fff"
 MAY_VARY = re.compile(f"[{VARYING}]| [ {HAN}]|x(?<=[0-9]{{17}}x)")
 

@@ -243,6 +243,7 @@ def test_a_cell_with_two_times_is_not_lost(table, value):
         ("Ann Lee", "Ann  Lee"),
         ("张三", "张\u3000三"),
         ("甲(北京)公司", "甲（北京）公司"),
+        ("Ren\xe9", "Rene\u0301"),
         ("A01", "Ａ01\u200b"),
         ("11010119900307123X", "11010119900307123x"),
     ],

@@ -164,3 +164,9 @@ def test_a_worked_out_column_goes_beside_its_records(desk, table):
     assert desk.tool("edit_excel", path=name, sql=f"SELECT cost * 2 AS twice FROM '{name}'", at="C1", header=True)["ok"]
     cells = desk.tool("read_excel", path=name, range="C1:C7")["cells"]
     assert cells == [["twice"], [20], [40], [None], [None], [80], [10]]
+
+
+def test_dates_that_all_became_numbers_are_named_as_the_cause(table, refusal, value):
+    table("Date,Amount|45761,5|45797,7")
+    assert "DATE '1899-12-30' + n::INTEGER" in refusal("SELECT month(Date) FROM 't.csv'")[1]
+    assert value("SELECT sum(Amount) FROM 't.csv' WHERE month(DATE '1899-12-30' + Date::INTEGER) = 4") == 5

@@ -22,6 +22,7 @@ _ADVICE = {
     r"-\(TIME, TIME": "Subtract times as date_diff('minute', earlier, later).",
     r"(?:sum|avg)\(VARCHAR": "That column is text. read_excel's notes say why; a wrong header_row is one cause.",
     r"[-+]\(DATE, BIGINT": "Add days as day + n::INTEGER.",
+    r"(?:year|month|day|quarter|strftime)\(BIGINT": "If dates became numbers, write DATE '1899-12-30' + n::INTEGER.",
     r"Could not convert string|Cannot compare values": "To match text with numbers, cast both to VARCHAR.",
     r"Overflow|Needed scale": "Round the factors first, or cast one to DOUBLE.",
     r"is a Macro Function": "Write median(x) or quantile_cont(x, share), with CASE in place of FILTER.",
