@@ -74,7 +74,9 @@ class Binder:
             first.insert(0, reference := w(tag.removeprefix(W), type=pages))
             blank = w("hdr" if _MARGINS[tag] == "header" else "ftr", w("p"))
             reference.set(LINK_ID, self._attach(_MARGINS[tag], blank))
-        for name, margin in () if later else self._margins.values():
+        for name, margin in self._margins.values():
+            if later and any(field.kind == "NUMPAGES" for field in fields_in(margin)):
+                raise errors.CannotCountPages
             count_pages_by_section(margin)
             self._parts[name] = serialized(margin)
 

@@ -104,6 +104,14 @@ class CannotBind(Invalid):
     zh = "模板中含有图表、SmartArt 或嵌入的文件，无法在同一份文档中重复。请在路径中加入占位符，分别生成文件。"
 
 
+class CannotCountPages(Invalid):
+    en = (
+        "The template has several sections and prints its number of pages, which in one document would count "
+        "everyone's. Put a placeholder in the path, for a file each."
+    )
+    zh = "模板有多个节且印有总页数，合并成一份文档后会把所有人的页数都算上。请在路径中加入占位符，分别生成文件。"
+
+
 class UnreadablePicture(Invalid):
     en = "{name} is damaged, too large, or not a PNG, JPEG, GIF, WebP or BMP picture. Save a chart as .png."
     zh = "{name} 已损坏、过大，或不是 PNG、JPEG、GIF、WebP、BMP 图片。图表请保存为 .png。"

@@ -92,6 +92,14 @@ def test_a_cover_does_not_inherit_the_last_persons_header(bind):
     assert headers == ["", "Ada", "", "Bo", "", "Cy"]
 
 
+def test_a_count_of_pages_is_never_everyones(desk, refusal):
+    template = document_of("Cover {{name}}")
+    add_field(template.sections[0].footer.paragraphs[0], " NUMPAGES ", "2")
+    template.add_section()
+    desk.write({"t.docx": bytes_of(template)})
+    assert "would count everyone's" in refusal(template="t.docx", sql=PEOPLE)
+
+
 def test_a_copy_gains_no_line_at_its_end(bind):
     assert lines_in(bind(document_of("{{name}}")).element) == NAMES
 
