@@ -75,7 +75,7 @@ class CleaningTheRoster(OfficeJob):
 
 def test_cleaning_keeps_every_digit_and_leading_zero_and_each_person_once(desk, model):
     staff = CleaningTheRoster().attempt(desk, model).staff
-    saved(desk, CLEANING, "整理.csv")
+    saved(desk, CLEANING, "整理.csv", approve="allow")
     lines = (desk.root / "整理.csv").read_text("utf-8-sig").splitlines()
     assert list(csv.DictReader(lines)) == [{name: str(value) for name, value in each.items()} for each in staff]
 

@@ -87,6 +87,13 @@ def test_phones_sections_and_codes_are_text(desk, table, query, heading, cells, 
     assert desk.tool("search_files", text=texts[0], path=name)["matches"]
 
 
+@pytest.mark.parametrize(("pasted", "copied"), [("97.5", 97.5), ("1.00", "1.00")])
+def test_a_stray_text_becomes_a_number_only_if_it_looks_the_same(desk, table, query, pasted, copied):
+    name = table(sheet_of(["k", "mark"], ["a", 80], ["b", pasted], ["c", 61]))
+    query(f"SELECT mark FROM '{name}'", save_as="out.xlsx")
+    assert [cell.value for cell in cells_of(desk, "out.xlsx")] == [80, copied, 61]
+
+
 @pytest.mark.parametrize("tool", ["query_tables", "edit_excel"])
 def test_errors_stay_errors_and_text_stays_text(desk, table, value, tool):
     rows = [["a", "#N/A", "x"], ["b", "1.00", "#N/A"], ["c", 2, "y"], ["d", "3.50", 4]]

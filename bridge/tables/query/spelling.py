@@ -30,6 +30,8 @@ class Speller:
         self.whole_digits, self.decimals = 1, 0
         self._is_empty, self._had_zones, self._may_vary = True, False, False
         self._format: str | None = None
+        self._typed = 0  # Cells that are stored as the column's kind, and not as text.
+        self._has_padded_text = False  # Such as 1.00.
         self._reasons: set[Reason] = set()
         self._odd: dict[Cell, Cell] = {}  # In the block at hand, as found and as read.
 
@@ -43,6 +45,9 @@ class Speller:
         elif self._format is None and (typed := [each for each in strip.distinct if self._fits(each)]):
             commonest = max(typed, key=lambda each: strip.distinct[each].total())
             self._format = "" if self.column.rescales else format_of(next(iter(strip.distinct[commonest])))
+        if self._marks_text:
+            self._typed += sum(cells.total() for each, cells in strip.distinct.items() if self._fits(each))
+            self._has_padded_text |= any("." in text and text.endswith("0") for text in strip.texts)
         spelled = strip.spelled(self._spell_distinct)
         for number, cell, row in zip(block.numbers, strip.cells, block.rows, strict=True) if self._odd else ():
             if cell in self._odd:
@@ -61,7 +66,7 @@ class Speller:
             is_empty=self._is_empty,
             holds_codes=column.holds_codes,
             marks="".join(sorted(self._reasons)),
-            keeps_text="number" not in verdict.tally.respelled,
+            keeps_text=self._keeps_text(verdict),
             format=self._format or "",
             is_percent=column.is_percent,
             unit=column.unit,
@@ -72,6 +77,11 @@ class Speller:
             may_vary_in_spelling=self._may_vary,
             notes=[*notes, *self._notes(), *self.unread.notes()],
         )
+
+    def _keeps_text(self, verdict: Verdict) -> bool:
+        """A few texts among real numbers were pasted in. If they look the same as numbers, a SUM should have them."""
+        is_mostly_text = 2 * self._typed <= verdict.tally.kinds[self.column.kind]
+        return "number" not in verdict.tally.respelled and (is_mostly_text or self._has_padded_text)
 
     def _notes(self) -> Iterator[Note]:
         if self._had_zones:
