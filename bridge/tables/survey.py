@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from bridge.notes import Note
 from bridge.tables.address import OPEN, Area
+from bridge.tables.block import Block
 from bridge.tables.body import Body
 from bridge.tables.column import Column
 from bridge.tables.column_doubts import doubts_on
@@ -69,20 +70,20 @@ class Survey:
 
     def records_as_found(self, start: int = 0, stop: int | None = None) -> Generator[list[Cell], None, None]:
         indexes = [column.index for column in self.columns]
-        body = Body(self.header, self.sheet, {line.number for line in self.totals})
-        with closing(LineReader().read(self.sheet.rows())) as blocks:
-            rows: Iterable[Sequence[Cell]] = chain.from_iterable(
-                each.rows for each in body.filled(body.records(blocks))
-            )
+        with closing(self._record_blocks()) as blocks:
+            rows: Iterable[Sequence[Cell]] = chain.from_iterable(block.rows for block in blocks)
             if len(self._opening) >= (self.total_rows if stop is None else stop):
                 rows = self._opening
             for cells in islice(rows, start, stop):
                 yield [cells[at] if at < len(cells) else "" for at in indexes]
 
     def record_rows(self) -> list[int]:
+        return [number for block in self._record_blocks() for number in block.numbers]
+
+    def _record_blocks(self) -> Generator[Block, None, None]:
         body = Body(self.header, self.sheet, {line.number for line in self.totals})
         with closing(LineReader().read(self.sheet.rows())) as blocks:
-            return [number for block in body.records(blocks) for number in block.numbers]
+            yield from body.filled(body.records(blocks))
 
     def warnings(self) -> list[Note]:
         return [
