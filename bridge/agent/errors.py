@@ -36,6 +36,11 @@ class NotApprovedOnAdvice(Denied):
     zh = "未获批准：{command}。{advice}"
 
 
+class NotReplaced(Denied):
+    en = "Not approved: {command}. {losses} Use a new name, or edit only the part that is to change."
+    zh = "未获批准：{command}。{losses}请换一个新名称，或只修改需要改动的部分。"
+
+
 class NotApprovedBecause(Denied):
     en = "Not approved: {command}. The user's reason: {reason}"
     zh = "未获批准：{command}。理由：{reason}"

@@ -13,7 +13,7 @@ from bridge.audit import AuditLog
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job, Stopped
 from bridge.language import Text, some, visible
-from bridge.notes import Note, by_level, joined
+from bridge.notes import Note, Phrase, by_level, joined
 from bridge.protocol.entries import ToolCall, ToolRun, new_id
 from bridge.protocol.events import Answer, ApprovalRequired, Choice, Emit, EntryChanged
 from bridge.protocol.views import PlanView, TextView
@@ -93,8 +93,10 @@ class Gate:
         preview = action.preview()
         if self.is_read_only and preview.is_change:
             raise errors.ReadOnly(command=_visible(preview.command))
-        beyond_undo = list(self._beyond_undo(action))
-        warnings = [*preview.warnings, *beyond_undo, *[_FOUND_IN_TEXT] * (call.flaw == "found_in_text")]
+        losses, beyond_undo = self._losses(action), list(self._beyond_undo(action))
+        warnings = [*(loss.text for loss in losses), *preview.warnings, *beyond_undo]
+        if call.flaw == "found_in_text":
+            warnings.append(_FOUND_IN_TEXT)
         must_ask = bool(warnings or preview.always_asks or (preview.is_change and self.asks_before_every_change))
         if not (must_ask or preview.advice):
             return action
@@ -121,9 +123,22 @@ class Gate:
             return ways[choice]
         if answer.reason:
             raise errors.NotApprovedBecause(command=request.shown, reason=answer.reason)
+        if losses:
+            raise errors.NotReplaced(command=request.shown, losses=joined([*losses, *preview.advice]))
         if preview.advice:
             raise errors.NotApprovedOnAdvice(command=request.shown, advice=joined(preview.advice))
         raise errors.NotApproved(command=request.shown)
+
+    def _losses(self, action: Action[Outcome]) -> list[Phrase]:
+        """What it would replace whole, other than what Deskhand made and nobody has changed since."""
+        theirs = [
+            each for each in action.replacements if not self.change.authorship_of(each.file.name).covers(each.sheet)
+        ]
+        if not theirs:
+            return []
+        from bridge.agent.replacing import losses
+
+        return losses(theirs, self.job)
 
     def _beyond_undo(self, action: Action[Outcome]) -> Iterator[Text]:
         if unsaved := self.change.too_large_to_save(action.displaced, self.job):

@@ -8,7 +8,7 @@ from bridge.assistant.errors import NoteTooLarge
 from bridge.language import size
 from bridge.protocol.views import TextView
 from bridge.workspace import errors
-from bridge.workspace.actions import Write
+from bridge.workspace.actions import InPlace, Write
 from bridge.workspace.condition import check_present
 from bridge.workspace.folder import Place
 from bridge.workspace.text import encoding_of
@@ -51,7 +51,7 @@ class Note:
             data = text.replace("\r\n", "\n").replace("\n", self.newline).encode(self.encoding)
         except UnicodeEncodeError as error:
             raise errors.CannotEncode(path=self.file, encoding=self.encoding, char=error.object[error.start]) from None
-        return Write(self.file, lambda target: target.write(data), TextView(text=text))
+        return Write(self.file, lambda target: target.write(data), TextView(text=text), scope=InPlace())
 
 
 def difference(name: str, before: str, after: str) -> str:

@@ -9,7 +9,7 @@ from typing import Self
 from bridge.assistant.errors import StateDamaged
 from bridge.disk import replacing
 from bridge.protocol.views import TextView
-from bridge.workspace.actions import Write
+from bridge.workspace.actions import InPlace, Write
 from bridge.workspace.folder import Place
 
 _NEW = {"onboardingComplete": False, "lastCheckInDate": None, "schemaVersion": 1}
@@ -71,7 +71,7 @@ class State:
 
     def written(self) -> Write[int]:
         """As part of a change that can be undone."""
-        return Write(self.file, lambda target: target.write(self._data), TextView(text=""))
+        return Write(self.file, lambda target: target.write(self._data), TextView(text=""), scope=InPlace())
 
     def save(self) -> None:
         """As bookkeeping, which has no place among the user's changes."""

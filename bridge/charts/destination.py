@@ -9,6 +9,7 @@ from bridge.charts.picture import font_notes, picture
 from bridge.notes import Note
 from bridge.protocol.charts import Chart
 from bridge.tables.writing.chart_sheet import began_as_chart
+from bridge.workspace.actions import InPlace, Replacement
 from bridge.workspace.folder import Place, Workspace
 
 _WITH_SHEET = re.compile(r"(.+\.xls[xm])#(.*)", re.IGNORECASE)
@@ -26,6 +27,11 @@ class Destination:
         if to._suffix not in (".png", ".svg", ".xlsx") and not (to._suffix == ".xlsm" and to._has_contents):
             raise UnknownPictureFormat(name=to.file)
         return to
+
+    @property
+    def scope(self) -> Replacement | InPlace:
+        """A workbook only gains a sheet."""
+        return Replacement(self.file) if self._suffix in (".png", ".svg") else InPlace()
 
     def is_earlier_result(self, file: Place) -> bool:
         """A pattern passes over it, or a second run would count the first. A user's own workbook is still read."""

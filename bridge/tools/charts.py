@@ -65,4 +65,5 @@ def make_chart(
 
     if to is None:
         return Plan(Consult(answer.files), report)
-    return Plan(Derive(answer.files, Write(to.file, partial(to.write, chart), TextView(text=sql))), report)
+    write = Write(to.file, partial(to.write, chart), TextView(text=sql), scope=to.scope)
+    return Plan(Derive(answer.files, write), report)

@@ -30,7 +30,7 @@ def write_document(
     sql: Annotated[str | None, "One SELECT, as for query_tables, with a column for each placeholder"] = None,
     group_by: Annotated[str | None, "A column whose rows share one document, such as a customer's invoices"] = None,
 ) -> Plan[Any]:
-    """Write a Word document from Markdown, or fill a template once for each row of a query.
+    """Write a new Word document from Markdown, or fill a template once for each row of a query.
     Never retype figures: give sql, and write {{column}} in the text. A table row such as | {{item}} | {{amount}} |
     repeats for each row of the result, or of the group; get totals with sum(x) OVER (). Money and dates are
     formatted for you, and {{金额大写}} spells out the column 金额; for a percentage use printf('%.1f%%', x)."""

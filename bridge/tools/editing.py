@@ -15,7 +15,7 @@ from bridge.tables.values import NOT_CALCULATED
 from bridge.tools.difference_views import told
 from bridge.tools.reports import landed
 from bridge.tools.table_views import shown, working_of
-from bridge.workspace.actions import Derive, Write
+from bridge.workspace.actions import Derive, InPlace, Write
 from bridge.workspace.folder import Workspace
 
 if TYPE_CHECKING:
@@ -68,7 +68,8 @@ def edit_excel(
 
     asked = {"cells": cells, "append": append, "clear": clear, "formats": formats, "sql": sql, "at": at}
     listed = "\n".join(f"{name}: {json.dumps(given, ensure_ascii=False)}" for name, given in asked.items() if given)
-    write = Write(file, partial(editing, source=source.path, request=request, job=job), TextView(text=listed), listed)
+    fill = partial(editing, source=source.path, request=request, job=job)
+    write = Write(file, fill, TextView(text=listed), listed, scope=InPlace() if file == source else None)
     read = [*(answer.files if answer else ()), *[source] * (file != source)]
     return Plan(Derive(read, write), report)
 

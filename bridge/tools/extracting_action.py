@@ -23,8 +23,8 @@ from bridge.notes import Note, note
 from bridge.protocol.views import TextView
 from bridge.tables.write import write_grid
 from bridge.tables.writing.destination import Destination
-from bridge.tables.writing.existing import sheets_of
-from bridge.workspace.actions import Action, Consult, Preview, Write
+from bridge.tables.writing.existing import scope_of_table, sheets_of
+from bridge.workspace.actions import Action, Consult, Preview, Replacement, Write
 from bridge.workspace.folder import Place
 from bridge.workspace.journal.change import Change
 
@@ -56,7 +56,8 @@ class Extraction(Action[Extracted]):
         if not self._sources:
             raise self._nothing_extracted()
         shown = TextView(text="\n".join(str(source.file) for source in self._sources))
-        self._write = Write(self._target, partial(self._fill, self._target), shown)
+        scope = scope_of_table(self._target, self._sheet_in(self._target), rows=None)
+        self._write = Write(self._target, partial(self._fill, self._target), shown, scope=scope)
 
     def preview(self) -> Preview:
         calls, name, host = len(self._sources), self._target, self._model.endpoint.host
@@ -64,15 +65,10 @@ class Extraction(Action[Extracted]):
         notes = [Text(f"Their contents go to {host}.", f"文件内容将发送给 {host}。")] * (not self._model.is_basic)
         if unread := len(self._unreadable):
             notes.append(Text(f"{count(unread, 'other file')} can't be read.", f"另有 {unread:,} 个文件无法读取。"))
-        writing = self._write.preview()
-        replaced = Text(
-            f"{name} exists, and the table will replace or add to it.", f"{name} 已存在，表格将覆盖或加入其中。"
-        )
         return replace(
-            writing,
+            self._write.preview(),
             title=Text("Extract a table from these files?", "从这些文件提取表格？"),
             command=Text(f"extract to {name}: {en}", f"提取到 {name}：{zh}"),
-            warnings=[*writing.warnings, *[replaced] * name.exists],
             notes=notes,
             always_asks=True,
         )
@@ -80,6 +76,10 @@ class Extraction(Action[Extracted]):
     @property
     def displaced(self) -> Sequence[Path]:
         return self._write.displaced
+
+    @property
+    def replacements(self) -> Sequence[Replacement]:
+        return self._write.replacements
 
     def perform(self, job: Job, change: Change) -> Extracted:
         self._write.check_possible(change)
@@ -147,10 +147,12 @@ class Extraction(Action[Extracted]):
             return self._answer(source.without_pictures(), job)
         return source, read_answer(reply, self._headings)
 
-    def _fill(self, file: Place, target: BinaryIO) -> list[Note]:
+    def _sheet_in(self, file: Place) -> str | None:
         """Of several sheets, none is replaced unless it is named."""
-        sheet = self._to.sheet or (_SHEET if len(sheets_of(file)) > 1 else None)
-        existing = file.path if file.exists else None
+        return self._to.sheet or (_SHEET if len(sheets_of(file)) > 1 else None)
+
+    def _fill(self, file: Place, target: BinaryIO) -> list[Note]:
+        sheet, existing = self._sheet_in(file), file.path if file.exists else None
         return write_grid(target, self._table.grid(), name=file.path.name, sheet=sheet, existing=existing)
 
     def _free_name(self) -> Place:

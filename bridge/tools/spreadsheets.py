@@ -92,10 +92,11 @@ def write_excel(
     data: Annotated[list[dict[str, Any]], "One object a row; the keys become the columns"],
     sheet: str | None = None,
 ) -> Plan[list[Note]]:
-    """Write rows to a sheet of an xlsx workbook, or to a csv file. The workbook's other sheets stay, but all of
-    that sheet is replaced: to change part of one, use edit_excel."""
+    """Write rows to a new sheet or a new xlsx or csv file. A sheet that exists would lose all it holds, so never
+    write back rows that you read: to change or add some, use edit_excel."""
     from bridge.tables.write import is_csv, write_table
     from bridge.tables.writing.delimited import ALTERS_CODES, has_codes
+    from bridge.tables.writing.existing import scope_of_table
 
     file = workspace.new_file(path)
 
@@ -112,4 +113,4 @@ def write_excel(
 
     shown = TextView(text="\n".join(json.dumps(row, ensure_ascii=False) for row in data))
     advice = [ALTERS_CODES.text] if is_csv(file.name) and has_codes(row.values() for row in data) else []
-    return Plan(Write(file, fill, shown, advice=advice), report)
+    return Plan(Write(file, fill, shown, advice=advice, scope=scope_of_table(file, sheet, len(data))), report)

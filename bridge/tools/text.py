@@ -12,7 +12,7 @@ from bridge.language import Text, count
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tools.reports import landed
-from bridge.workspace.actions import Read, Write
+from bridge.workspace.actions import InPlace, Read, Write
 from bridge.workspace.folder import Workspace
 from bridge.workspace.kinds import is_document, is_picture, is_recording, is_secret
 from bridge.workspace.splice import find_splice
@@ -54,7 +54,7 @@ def read_file(
 
 @tool(Text("Write a file", "写入文件"))
 def write_file(workspace: Workspace, path: str, content: str) -> Plan[int]:
-    """Create a text file, or replace all of one. Missing folders are made."""
+    """Create a text file; missing folders are made. One that exists would lose all it holds: use edit_file."""
     file = workspace.new_file(path)
     refuse_text_over_document(file)
     view, data, notes = TextView(text=content), content.encode(), None
@@ -84,7 +84,7 @@ def edit_file(
     lines = [*(f"-{line}" for line in old.splitlines()), *(f"+{line}" for line in new.splitlines())]
     view = TextView(kind="diff", text="\n".join(lines))
     splice = cache(lambda: find_splice(file, old, new, encoding, job))
-    write = Write(file, lambda target: splice().write_to(target, job), view, new)
+    write = Write(file, lambda target: splice().write_to(target, job), view, new, scope=InPlace())
     # A wrong passage fails before anyone is asked, unless that would tell the model what a secret file holds.
     if not is_secret(str(file)):
         splice()

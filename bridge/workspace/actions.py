@@ -14,8 +14,10 @@ from bridge.protocol.views import PlanView, TextView
 from bridge.workspace import errors, kinds
 from bridge.workspace.condition import check_not_in_use, check_present, check_writable, is_folder, is_link, stamp
 from bridge.workspace.folder import Place
+from bridge.workspace.journal.authorship import WHOLE_FILE
 from bridge.workspace.journal.change import Change
 from bridge.workspace.journal.edit import Edit
+from bridge.workspace.journal.steps import Authorship
 
 Outcome = TypeVar("Outcome")
 Made = TypeVar("Made")
@@ -33,6 +35,22 @@ class Preview:
     advice: Sequence[Text] = ()  # Of a better way. A user is asked, and a denial repeats it for the model.
 
 
+@dataclass(frozen=True)
+class Replacement:
+    """All that a file holds gives way, or all that one of its sheets does."""
+
+    file: Place
+    sheet: str | None = None
+    rows: int | None = None  # Of the table that takes its place.
+
+
+@dataclass(frozen=True)
+class InPlace:
+    """A file is edited, and the rest of it stays."""
+
+    added_sheet: str | None = None
+
+
 class Action(ABC, Generic[Outcome]):
     is_opaque: ClassVar[bool] = False
     """It runs code that is not Deskhand's, so its preview can't say which files it will change."""
@@ -46,6 +64,11 @@ class Action(ABC, Generic[Outcome]):
     @property
     def displaced(self) -> Sequence[Path]:
         """The files whose contents it removes, and which undo therefore has to save."""
+        return ()
+
+    @property
+    def replacements(self) -> Sequence[Replacement]:
+        """What it replaces whole. The gate asks about each that is not Deskhand's own."""
         return ()
 
     def while_asking(self) -> AbstractContextManager[object]:
@@ -114,6 +137,10 @@ class Derive(Action[Outcome]):
     def displaced(self) -> Sequence[Path]:
         return self._writing.displaced
 
+    @property
+    def replacements(self) -> Sequence[Replacement]:
+        return self._writing.replacements
+
     def alternatives(self) -> Mapping[Choice, Action[Outcome]]:
         return {choice: Derive(self._files, other) for choice, other in self._writing.alternatives().items()}
 
@@ -132,8 +159,11 @@ class Write(Action[Made]):
         shown: TextView,
         verbatim: str = "",
         advice: Sequence[Text] = (),
+        *,
+        scope: Replacement | InPlace | None = None,
     ) -> None:
-        """`verbatim` is text that goes into the file just as the model wrote it."""
+        """`verbatim` is text that goes into the file just as the model wrote it. With no `scope`, all is replaced."""
+        self._scope = scope or Replacement(target)
         self.target, self._fill, self._shown, self._verbatim = target, fill, shown, verbatim
         self._seen, self._advice = stamp(target.path), advice
 
@@ -155,6 +185,10 @@ class Write(Action[Made]):
     def displaced(self) -> Sequence[Path]:
         return [self.target.path] if self._seen else []
 
+    @property
+    def replacements(self) -> Sequence[Replacement]:
+        return [self._scope] if self._seen and isinstance(self._scope, Replacement) else []
+
     def perform(self, job: Job, change: Change) -> Made:
         [made] = WriteAll([self]).perform(job, change)
         return made
@@ -166,10 +200,18 @@ class Write(Action[Made]):
         check_writable(self.target.path)
         check_present(self.target.path)
 
-    def stage(self, edit: Edit) -> Made:
-        made = edit.write(self.target.name, self._fill)
+    def stage(self, edit: Edit, change: Change) -> Made:
+        made = edit.write(self.target.name, self._fill, authorship=self._authorship(change))
         edit.keep_for_comparing(self.target.name)
         return made
+
+    def _authorship(self, change: Change) -> Authorship:
+        """Editing a user's file, or giving it a sheet, does not make it Deskhand's."""
+        scope = self._scope
+        if not self._seen or (isinstance(scope, Replacement) and scope.sheet is None):
+            return WHOLE_FILE
+        sheet = scope.sheet if isinstance(scope, Replacement) else scope.added_sheet
+        return change.authorship_of(self.target.name).with_sheet(sheet)
 
     def check_unchanged(self) -> None:
         self.target.check_unmoved()
@@ -206,6 +248,10 @@ class WriteAll(Action[list[Made]]):
         deleted = [path for deletion in self._deletions for path in deletion.displaced]
         return [path for write in self._writes for path in write.displaced] + deleted
 
+    @property
+    def replacements(self) -> Sequence[Replacement]:
+        return [replacement for write in self._writes for replacement in write.replacements]
+
     def alternatives(self) -> Mapping[Choice, Action[list[Made]]]:
         return {"keep_both": WriteAll(self._writes)} if self._deletions else {}
 
@@ -216,7 +262,7 @@ class WriteAll(Action[list[Made]]):
         with change.editing(job.quietly(), label, 0) as edit:
             for write in self._writes:
                 write.check_possible(change)
-            made = [write.stage(edit) for write in self._writes]
+            made = [write.stage(edit, change) for write in self._writes]
             for write in self._writes:
                 write.check_unchanged()
             for deletion in self._deletions:

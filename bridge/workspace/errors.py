@@ -69,8 +69,8 @@ class NotAFolder(Invalid):
 
 
 class FolderNotEmpty(Invalid):
-    en = "The folder {path} is not empty. Delete or move what is in it first."
-    zh = "文件夹 {path} 不是空的。请先删除或移走其中的内容。"
+    en = "The folder {path} is not empty, so it stays. List it to see what it holds."
+    zh = "文件夹 {path} 不是空的，因此保留。请列出它，查看其中的内容。"
 
 
 class IntoItself(Refused):
@@ -115,8 +115,8 @@ class WrongEncoding(Invalid):
 
 
 class CannotEncode(Invalid):
-    en = "{path} is in {encoding}, which has no {char!r}. Leave that out, or write the whole file again as UTF-8."
-    zh = "{path} 的编码是 {encoding}，其中没有 {char!r}。请去掉该字符，或以 UTF-8 重写整个文件。"
+    en = "{path} is in {encoding}, which has no {char!r}. Leave that out, or have the user save the file as UTF-8."
+    zh = "{path} 的编码是 {encoding}，其中没有 {char!r}。请去掉该字符，或先将文件另存为 UTF-8。"
 
 
 class PassageNotFound(NotFound):
@@ -130,8 +130,8 @@ class PassageNotUnique(Invalid):
 
 
 class CannotSplice(Invalid):
-    en = "A file in {encoding}, as {path} is, can't be changed in part. Write the whole file again."
-    zh = "{path} 的编码是 {encoding}，无法局部修改。请重写整个文件。"
+    en = "A file in {encoding}, as {path} is, can't be changed in part. Have the user save it as UTF-8 first."
+    zh = "{path} 的编码是 {encoding}，无法局部修改。请先将其另存为 UTF-8。"
 
 
 class BadCommand(Invalid):

@@ -72,14 +72,24 @@ def encoding_of(file: Place) -> str:
 
 
 def refuse_text_over_document(file: Place) -> None:
+    if file.path.suffix.lower() in kinds.NOT_TEXT:
+        raise errors.TextOverDocument(path=file, advice=_instead_of_text(file))
+
+
+def _instead_of_text(file: Place) -> Text:
+    """For a file that exists, never a tool that would replace it whole."""
     suffix = file.path.suffix.lower()
     if suffix in kinds.WORKBOOKS:
-        raise errors.TextOverDocument(path=file, advice=Text("Use write_excel.", "请使用 write_excel。"))
+        tool = "edit_excel" if file.exists else "write_excel"
+        return Text(f"Use {tool}.", f"请使用 {tool}。")
+    if file.exists:
+        return Text(
+            "No tool changes part of it. Leave it as it is, and tell the user what to change in its own program.",
+            "没有工具能局部修改它。请保持原样，在对应的程序中修改。",
+        )
     if suffix == ".docx":
-        raise errors.TextOverDocument(path=file, advice=Text("Use write_document.", "请使用 write_document。"))
-    if suffix in kinds.NOT_TEXT:
-        advice = Text("Use write_file with a name ending in .md or .txt.", "请用 write_file 写入 .md 或 .txt 文件。")
-        raise errors.TextOverDocument(path=file, advice=advice)
+        return Text("Use write_document.", "请使用 write_document。")
+    return Text("Use write_file with a name ending in .md or .txt.", "请用 write_file 写入 .md 或 .txt 文件。")
 
 
 @contextmanager

@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import ClassVar, Self
 
 from bridge.job import Job
-from bridge.language import Text, count, well_formed
+from bridge.language import Text, well_formed
 from bridge.protocol.events import Choice
 from bridge.protocol.views import TextView
 from bridge.workspace import errors, kinds
-from bridge.workspace.actions import Action, Preview
+from bridge.workspace.actions import Action, Preview, Replacement
 from bridge.workspace.condition import Stamp, check_not_in_use, check_room, check_writable, is_folder, is_link, stamp
 from bridge.workspace.copying import walk
 from bridge.workspace.folder import Place, check_name, sameness
@@ -55,10 +55,8 @@ class Transfer(Action[Transferred]):
         if not self._overwritten:
             return Preview(Text(f"{self.verb.en} this?", f"{self.verb.zh}此项？"), command, warnings)
         names = [name_of(path) for path in self._overwritten]
-        what = Text(count(len(names), "file"), f"{len(names)} 个文件") if len(names) > 1 else Text(names[0], names[0])
-        loss = Text(f"{what.en} will be overwritten.", f"{what.zh} 将被覆盖。")
         title = Text(f"{self.verb.en} and overwrite?", f"{self.verb.zh}并覆盖？")
-        return Preview(title, command, [loss, *warnings], TextView(text="\n".join(names)) if len(names) > 1 else None)
+        return Preview(title, command, warnings, TextView(text="\n".join(names)) if len(names) > 1 else None)
 
     def alternatives(self) -> Mapping[Choice, Self]:
         if not self._overwritten:
@@ -68,6 +66,10 @@ class Transfer(Action[Transferred]):
     @property
     def displaced(self) -> Sequence[Path]:
         return list(self._overwritten)
+
+    @property
+    def replacements(self) -> Sequence[Replacement]:
+        return [Replacement(Place(self.source.workspace, path)) for path in self._overwritten]
 
     def perform(self, job: Job, change: Change) -> Transferred:
         name, total = well_formed(self.source.path.name), size_of([*self._files, *self.displaced])

@@ -168,7 +168,7 @@ def test_a_recovery_that_is_killed_at_any_step_is_finished_by_the_next(desk, rig
 def test_a_file_that_the_user_edits_between_the_crash_and_the_recovery_keeps_both_versions(desk, rig):
     desk.write({"a.txt": "A"})
     desk.changes()
-    for _ in rig.crashes(lambda: desk.tool("write_file", path="a.txt", content="N")):
+    for _ in rig.crashes(lambda: desk.tool("write_file", approve="allow", path="a.txt", content="N")):
         if desk.files()["a.txt"] == "N":
             break
     desk.write({"a.txt": "mine"})

@@ -45,6 +45,10 @@ def test_a_file_that_does_not_fit_is_replaced_only_after_a_warning(desk, small_q
     assert (change.can_undo, "large.txt" in change.problem.en) == (False, True)
 
 
+def unless_beyond_undo(request):
+    return "deny" if "can't be undone" in request.warnings[-1].en else "allow"
+
+
 @pytest.mark.parametrize(
     ("age_in_days", "tool", "arguments", "gives_way"),
     [
@@ -57,7 +61,7 @@ def test_only_an_old_change_that_deleted_nothing_gives_way(desk, small_quota, ag
     desk.write({"a": "a" * 2 * MEGABYTE, "b": "b" * 2 * MEGABYTE})
     desk.tool(tool, approve="allow", path="a", **arguments)
     sql(desk, f"UPDATE changes SET made = made - {age_in_days} * 86400")
-    assert desk.tool("write_file", path="b", content="")["ok"] == gives_way
+    assert desk.tool("write_file", approve=unless_beyond_undo, path="b", content="")["ok"] == gives_way
     assert [change.files[0].path for change in desk.changes()] == ["b" if gives_way else "a"]
     assert desk.changes()[0].can_undo
 
@@ -144,7 +148,7 @@ def test_an_empty_stored_copy_is_named_and_spoils_nothing_else(desk):
     desk.write({"a.txt": "A", "b.txt": "B"})
     desk.turn_id = "turn"
     for name in ("a.txt", "b.txt"):
-        desk.tool("write_file", path=name, content="N")
+        desk.tool("write_file", approve="allow", path=name, content="N")
     saved_copy(desk, b"A").write_bytes(b"")
     assert "a.txt can't be brought back" in desk.command("changes").stdout
     assert desk.command("undo").returncode == 1
@@ -153,7 +157,7 @@ def test_an_empty_stored_copy_is_named_and_spoils_nothing_else(desk):
 
 def test_a_stored_copy_with_other_bytes_is_never_put_back(desk):
     desk.write({"a.txt": "A"})
-    desk.tool("write_file", path="a.txt", content="N")
+    desk.tool("write_file", approve="allow", path="a.txt", content="N")
     saved_copy(desk, b"A").write_bytes(b"?")
     with pytest.raises(errors.SavedCopyDamaged, match=r"a\.txt"):
         desk.undo()
@@ -176,7 +180,7 @@ def test_a_journal_that_can_not_be_used_is_reported_and_its_saved_files_are_kept
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")
 def test_the_store_is_for_the_user_alone(desk):
     desk.write({"a": "A"})
-    desk.tool("write_file", path="a", content="N")
+    desk.tool("write_file", approve="allow", path="a", content="N")
     assert [path.stat().st_mode & 0o077 for path in (desk.home / "undo", saved_copy(desk, b"A"))] == [0, 0]
 
 

@@ -213,7 +213,11 @@ def test_a_file_that_changed_since_the_model_read_it_is_not_written_over(desk, m
     write = {"path": "a.txt", "content": "N"}
     model.will(calls("read_file", path="a.txt"), calls("delete_file", path="b.txt"), calls("write_file", **write))
     model.will(calls("read_file", path="a.txt"), calls("write_file", **write), calls("write_file", **write), says("OK"))
-    desk.turn("Go", approve=lambda _: desk.write({"a.txt": "mine"}) or "deny")
+
+    def approve(request):
+        return "allow" if request.command == "write a.txt" else desk.write({"a.txt": "mine"}) or "deny"
+
+    desk.turn("Go", approve=approve)
     states = [entry.state for entry in desk.entries() if entry.kind == "tool"]
     assert states == ["done", "denied", "failed", "done", "done", "done"]
 

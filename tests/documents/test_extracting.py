@@ -171,7 +171,7 @@ def test_a_second_run_leaves_its_own_table_out_and_can_be_undone(desk, extract, 
     extract(*three, save_as="in/out.xlsx")
     before = desk.tree()
     result = extract(*three, files=["in/*", "in/1.txt"], save_as="in/out.xlsx")
-    assert (result["total_rows"], "exists" in desk.asked[1].warnings[0].en) == (3, True)
+    assert (result["total_rows"], desk.asked[1].warnings) == (3, [])
     desk.undo()
     assert desk.tree() == before
 

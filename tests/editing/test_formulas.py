@@ -140,7 +140,7 @@ def test_past_a_limit_the_edit_is_made_and_its_results_wait(book, monkeypatch, m
 def test_replacing_a_whole_sheet_renews_the_formulas_that_use_it(book, desk):
     summary = [[("=SUM(Data!A:A)", 3), ('=TEXT(Data!A2,"0")', "1")]]
     edited = book(calculated_workbook(Data=[["n"], [1], [2]], Summary=summary))
-    assert desk.tool("write_excel", path="a.xlsx", sheet="Data", data=[{"n": 10}])["ok"]
+    assert desk.tool("write_excel", approve="allow", path="a.xlsx", sheet="Data", data=[{"n": 10}])["ok"]
     assert edited.read("Summary!A1:B1") == [[10, PENDING]]
 
 

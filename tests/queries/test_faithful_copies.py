@@ -100,7 +100,7 @@ def test_errors_stay_errors_and_text_stays_text(desk, table, value, tool):
     name = table(workbook_of([["k", "number", "text"], *rows]))
     desk.write({"out.xlsx": workbook_of([["k", "number", "text"]])})
     where = {"save_as": "out.xlsx"} if tool == "query_tables" else {"path": "out.xlsx", "at": "A2"}
-    assert desk.tool(tool, sql=f"SELECT k, number, text FROM '{name}' ORDER BY k", **where)["ok"]
+    assert desk.tool(tool, approve="allow", sql=f"SELECT k, number, text FROM '{name}' ORDER BY k", **where)["ok"]
     for column in (1, 2):
         assert [(cell.value, cell.data_type) for cell in cells_of(desk, "out.xlsx", column)] == [
             (cell.value, cell.data_type) for cell in cells_of(desk, name, column)

@@ -129,7 +129,7 @@ def test_replacing_a_source_waits_for_the_users_word(desk, query, refusal, sourc
     desk.write({"a.csv": "n\n1\n2\n", "b.csv": "n\n3\n", "a.xlsx": several, "b.xlsx": workbook_of(rows)})
     before, sql = desk.tree(), f"SELECT count(*) AS rows FROM '{source}'"
     assert refusal(sql, save_as=save_as)[0] == "denied"
-    assert "source" in desk.asked[0].warnings[0].en
+    assert "source" in desk.asked[0].warnings[-1].en
     assert desk.tree() == before
     query(sql, save_as=save_as, approve="allow")
     assert desk.tree() != before
@@ -210,7 +210,7 @@ def test_a_split_of_no_rows_writes_nothing_and_says_so(desk, query):
 def test_one_undo_takes_back_a_whole_split(desk, query):
     desk.write({"a.csv": SALES, "out/East/a.csv": "old"})
     before = desk.tree()
-    query("FROM 'a.csv'", save_as="out/{region}/a.csv", split_by="region")
+    query("FROM 'a.csv'", save_as="out/{region}/a.csv", split_by="region", approve="allow")
     assert desk.files().keys() == {"a.csv", "out/East/a.csv", "out/West/a.csv"}
     desk.undo()
     assert desk.tree() == before

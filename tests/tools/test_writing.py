@@ -21,8 +21,8 @@ def test_a_new_file_is_utf_8_exactly_as_given_in_folders_made_for_it(desk):
 class TestReplacing:
     def test_the_earlier_version_can_be_brought_back(self, desk, name, arguments):
         desk.write({"a.txt": "old"})
-        desk.tool(name, path="a.txt", **arguments)
-        assert (desk.files(), desk.asked) == ({"a.txt": "new"}, [])
+        desk.tool(name, approve="allow", path="a.txt", **arguments)
+        assert (desk.files(), bool(desk.asked)) == ({"a.txt": "new"}, name == "write_file")
         desk.undo()
         assert desk.files() == {"a.txt": "old"}
 
@@ -36,7 +36,7 @@ class TestReplacing:
     def test_permissions_stay(self, desk, name, arguments):
         desk.write({"a.txt": "old"})
         (desk.root / "a.txt").chmod(0o640)
-        assert desk.tool(name, path="a.txt", **arguments)["ok"]
+        assert desk.tool(name, approve="allow", path="a.txt", **arguments)["ok"]
         assert stat.S_IMODE((desk.root / "a.txt").stat().st_mode) == 0o640
 
     def test_a_read_only_file_stays(self, desk, name, arguments):
@@ -45,12 +45,12 @@ class TestReplacing:
         assert "a.txt is read-only" in desk.tool(name, path="a.txt", **arguments)["error"]["message"]
         assert desk.files() == {"a.txt": "old"}
 
-    @pytest.mark.parametrize(("path", "tool"), [("report.docx", "write_document"), ("Book.XLSX", "write_excel")])
-    def test_text_over_a_document_is_refused_naming_the_right_tool(self, desk, name, arguments, path, tool):
+    @pytest.mark.parametrize(("path", "advice"), [("report.docx", "Leave it"), ("Book.XLSX", "edit_excel")])
+    def test_text_over_a_document_is_refused_with_safe_advice(self, desk, name, arguments, path, advice):
         desk.write({path: "old"})
         error = desk.tool(name, approve="allow", path=path, **arguments)["error"]
         assert (error["code"], desk.files()) == ("refused", {path: "old"})
-        assert tool in error["message"]
+        assert advice in error["message"]
 
 
 @pytest.mark.parametrize("path", ["folder", "new/", "folder/a.txt/b.txt", ""])

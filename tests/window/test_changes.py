@@ -29,7 +29,7 @@ def test_the_panel_shows_diffs_and_undoes_one_file_after_a_restart(desk, model, 
     desk.write({"a.txt": "one\n<b>two</b>\n", "b.txt": "old"})
     model.will(calls("edit_file", path="a.txt", old="two", new="2"), calls("write_file", path="b.txt", content="new"))
     model.will(says("Done."))
-    desk.turn("Tidy the numbers")
+    desk.turn("Tidy the numbers", approve="allow")
     desk.close()
     page = open_window()
     page.click("header .history")

@@ -155,7 +155,7 @@ class TestLinks:
     def test_writing_and_copying_go_through_a_link_but_deleting_takes_the_link(self, desk):
         desk.write({"a.txt": "old"})
         (desk.root / "latest.txt").symlink_to("a.txt")
-        desk.tool("write_file", path="latest.txt", content="new")
+        desk.tool("write_file", approve="allow", path="latest.txt", content="new")
         desk.tool("copy_file", source="latest.txt", destination="backup/")
         desk.tool("delete_file", approve="allow", path="latest.txt")
         assert desk.files() == {"a.txt": "new", "backup/latest.txt": "new"}

@@ -87,7 +87,7 @@ def test_a_file_saved_during_a_move_to_another_volume_is_not_lost(desk, two_volu
     ],
 )
 def test_a_cloud_placeholder_is_never_taken_for_an_empty_file(desk, placeholder, two_volumes, tool, arguments):
-    assert "available offline" in desk.tool(tool, **arguments)["error"]["message"]
+    assert "available offline" in desk.tool(tool, approve="allow", **arguments)["error"]["message"]
     assert desk.files() == {"cloud.txt": ""}
 
 

@@ -19,7 +19,7 @@ from tests.support.systems import needs_long_paths
 def test_the_one_look_alike_is_used_and_no_twin_is_made(desk, on_disk, asked):
     desk.write({on_disk: "old"})
     assert desk.tool("read_file", path=asked)["text"] == "old"
-    assert desk.tool("write_file", path=asked, content="new")["ok"]
+    assert desk.tool("write_file", approve="allow", path=asked, content="new")["ok"]
     assert desk.files() == {on_disk: "new"}
 
 
@@ -54,7 +54,7 @@ def test_a_path_of_270_characters_is_written_with_a_warning_about_office(desk):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
 def test_a_file_that_already_has_such_a_name_can_be_edited_and_filed(desk):
     desk.write({"what?.txt": "old"})
-    assert desk.tool("write_file", path="what?.txt", content="new")["ok"]
+    assert desk.tool("write_file", approve="allow", path="what?.txt", content="new")["ok"]
     assert desk.tool("move_file", source="what?.txt", destination="may/")["ok"]
     assert desk.files() == {"may/what?.txt": "new"}
 
@@ -63,7 +63,7 @@ def test_a_file_that_already_has_such_a_name_can_be_edited_and_filed(desk):
 def test_a_name_that_is_not_unicode_can_be_used_as_it_is_listed(desk):
     desk.write({(name := os.fsdecode(b"caf\xe9.txt")): "old"})
     [entry] = desk.tool("list_directory")["entries"]
-    assert desk.tool("write_file", path=entry["name"], content="new")["ok"]
+    assert desk.tool("write_file", approve="allow", path=entry["name"], content="new")["ok"]
     assert desk.tool("move_file", source=entry["name"], destination="may/")["ok"]
     assert desk.files() == {f"may/{name}": "new"}
     assert [change.files[0].path for change in desk.changes()] == [f"may/{entry['name']}", entry["name"]]

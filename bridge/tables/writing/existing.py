@@ -12,7 +12,8 @@ from bridge.tables.package import open_package
 from bridge.tables.survey import survey
 from bridge.tables.write import is_csv
 from bridge.tables.writing.destination import Destination, column_key
-from bridge.tables.writing.sheet_names import is_same_sheet
+from bridge.tables.writing.sheet_names import choose_sheet_to_write, is_same_sheet
+from bridge.workspace.actions import InPlace, Replacement
 from bridge.workspace.folder import Place
 
 RESULT_SHEET = "Result"
@@ -25,6 +26,15 @@ def sheets_of(file: Place) -> list[str]:
         return []
     with open_package(file.path, file.path.name) as package:
         return list(package.sheets())
+
+
+def scope_of_table(file: Place, sheet: str | None, rows: int | None) -> Replacement | InPlace:
+    """What writing a table there comes to."""
+    if is_csv(file.name) or not (file.exists and file.path.stat().st_size):
+        return Replacement(file, rows=rows)
+    sheets = sheets_of(file)
+    chosen, _ = choose_sheet_to_write(sheets, sheet)
+    return Replacement(file, chosen, rows) if chosen in sheets else InPlace(added_sheet=chosen)
 
 
 def is_earlier_result(file: Place, sheet: str | None, columns: list[str], job: Job) -> bool:

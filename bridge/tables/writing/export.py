@@ -18,7 +18,7 @@ from bridge.tables.writing import errors
 from bridge.tables.writing.cells import check_fits_a_sheet
 from bridge.tables.writing.delimited import ALTERED_BY_EXCEL, ALTERS_CODES
 from bridge.tables.writing.destination import Destination, column_key
-from bridge.tables.writing.existing import RESULT_SHEET, Outputs, is_earlier_result, sheets_of
+from bridge.tables.writing.existing import RESULT_SHEET, Outputs, is_earlier_result, scope_of_table, sheets_of
 from bridge.tables.writing.grid import Grid, Stream
 from bridge.tables.writing.looks import Look, Row, batches, measure
 from bridge.tables.writing.sheet_names import is_same_sheet
@@ -63,7 +63,16 @@ class Export:
         shown = TextView(text=self.answer.sql)
         alters_codes = is_csv(self._destination.name) and self.answer.rows.has_text_like(ALTERED_BY_EXCEL.pattern)
         advice = [ALTERS_CODES.text] if alters_codes else []
-        writes = [Write(portion.file, partial(self._fill, portion), shown, advice=advice) for portion in self.portions]
+        writes = [
+            Write(
+                each.file,
+                partial(self._fill, each),
+                shown,
+                advice=advice,
+                scope=scope_of_table(each.file, each.sheet, each.rows),
+            )
+            for each in self.portions
+        ]
         return Derive(self.answer.files, WriteAll(writes, list(self._warnings()), list(map(Delete, self._leftovers))))
 
     def notes(self, by_file: list[list[Note]]) -> list[Note]:

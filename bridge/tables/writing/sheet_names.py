@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from itertools import count
 
+from bridge.notes import Note, note
 from bridge.tables.errors import BadSheetName
 
 _NOT_IN_A_NAME = re.compile(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_NAME = 31
+DEFAULT_SHEET = "Sheet1"
 
 
 def check_sheet_name(name: str) -> None:
@@ -30,3 +32,16 @@ def _cut(text: str, length: int) -> str:
 
 def is_same_sheet(sheet: str | None, other: str | None) -> bool:
     return (sheet or "").lower() == (other or "").lower()
+
+
+def choose_sheet_to_write(sheets: list[str], wanted: str | None) -> tuple[str, list[Note]]:
+    """Sheet names ignore letter case, so `data` means an existing `Data`."""
+    if wanted is None and len(sheets) == 1:
+        return sheets[0], []
+    chosen = wanted or DEFAULT_SHEET
+    chosen = next((name for name in sheets if name.lower() == chosen.lower()), chosen)
+    en, zh = (
+        "No sheet was named and the workbook has several, so {sheet} was used.",
+        "工作簿有多个工作表，而未指定哪一个，因此使用了 {sheet}。",
+    )
+    return chosen, [] if wanted else [note("default_sheet", en, zh, sheet=chosen)]

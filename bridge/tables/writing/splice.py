@@ -19,12 +19,10 @@ from bridge.tables.package import Package, open_package
 from bridge.tables.writing.assembly import COMPRESSION, assemble
 from bridge.tables.writing.cells import SheetCells
 from bridge.tables.writing.grid import Grid
-from bridge.tables.writing.sheet_names import check_sheet_name
+from bridge.tables.writing.sheet_names import DEFAULT_SHEET, check_sheet_name, choose_sheet_to_write
 from bridge.tables.writing.styles import Styles
 from bridge.tables.writing.workbook import Workbook
 from bridge.tables.writing.worksheet import BLANK, Worksheet, without_cells
-
-_DEFAULT_SHEET = "Sheet1"
 
 
 def write_workbook(
@@ -33,13 +31,11 @@ def write_workbook(
     """A new workbook is a blank one with the sheet spliced in, so both come out alike."""
     if sheet is not None:
         check_sheet_name(sheet)
-    with open_or_blank(existing, name, sheet or _DEFAULT_SHEET) as package:
+    with open_or_blank(existing, name, sheet or DEFAULT_SHEET) as package:
         book = Workbook(package, name)
-        sheet, notes = _choose(list(package.sheets()), sheet)
+        sheet, notes = choose_sheet_to_write(list(package.sheets()), sheet)
         if link := package.sheets().get(sheet):
-            if link.kind != "worksheet":
-                raise UnsafeSheet(sheet=sheet, reason=Text("it is not a sheet of cells", "它不是普通的工作表"))
-            part, worksheet = link.part, Worksheet(sheet, without_cells(package, link.part), package.links(link.part))
+            part, worksheet = link.part, _emptied(package, sheet)
             if existing:
                 book.drop_calculation_chain()
                 notes.append(
@@ -71,6 +67,19 @@ def write_workbook(
     return notes + cells.notes
 
 
+def check_replaceable(existing: Path, sheet: str) -> None:
+    """Raise what replacing the sheet would."""
+    with open_package(existing, existing.name) as package:
+        Workbook(package, existing.name)
+        _emptied(package, sheet)
+
+
+def _emptied(package: Package, sheet: str) -> Worksheet:
+    if (link := package.sheets()[sheet]).kind != "worksheet":
+        raise UnsafeSheet(sheet=sheet, reason=Text("it is not a sheet of cells", "它不是普通的工作表"))
+    return Worksheet(sheet, without_cells(package, link.part), package.links(link.part))
+
+
 def open_or_blank(existing: Path | None, name: str, first_sheet: str) -> AbstractContextManager[Package]:
     if existing:
         _check_is_zip(existing, name)
@@ -94,16 +103,3 @@ def _blank_workbook(sheet: str) -> BinaryIO:
     book.properties.creator = "Deskhand"
     book.save(file)
     return file
-
-
-def _choose(sheets: list[str], wanted: str | None) -> tuple[str, list[Note]]:
-    """Sheet names ignore letter case, so `data` means an existing `Data`."""
-    if wanted is None and len(sheets) == 1:
-        return sheets[0], []
-    chosen = wanted or _DEFAULT_SHEET
-    chosen = next((name for name in sheets if name.lower() == chosen.lower()), chosen)
-    en, zh = (
-        "No sheet was named and the workbook has several, so {sheet} was used.",
-        "工作簿有多个工作表，而未指定哪一个，因此使用了 {sheet}。",
-    )
-    return chosen, [] if wanted else [note("default_sheet", en, zh, sheet=chosen)]

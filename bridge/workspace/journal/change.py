@@ -7,10 +7,11 @@ from pathlib import Path
 from bridge.job import Job, Meter
 from bridge.language import Text
 from bridge.workspace.condition import Stamp, is_in_the_cloud, stamp
+from bridge.workspace.journal.authorship import authorship_of
 from bridge.workspace.journal.edit import Edit
 from bridge.workspace.journal.journal import Journal
 from bridge.workspace.journal.records import Turn
-from bridge.workspace.journal.steps import Version
+from bridge.workspace.journal.steps import Authorship, Version
 from bridge.workspace.journal.store import digest_of
 
 
@@ -48,6 +49,9 @@ class Change:
         self._read.clear()
         with self.journal.watching(self._turn, accepted, job):
             yield
+
+    def authorship_of(self, name: str) -> Authorship:
+        return authorship_of(name, self.journal.workspace.root, self.journal.records)
 
     def note_read(self, path: Path) -> None:
         self._read[path] = stamp(path)

@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple, TypeVar
 from bridge.workspace import errors
 from bridge.workspace.copying import copy_file
 from bridge.workspace.journal.staging import Staging
-from bridge.workspace.journal.steps import Step, Version
+from bridge.workspace.journal.steps import Authorship, Step, Version
 from bridge.workspace.journal.store import Advance, Store, digest_of
 from bridge.workspace.journal.tree import Node
 
@@ -41,9 +41,15 @@ class Edit:
         self.item: int | None = None
         self._root, self._store, self._staging, self._unsaved = root, store, staging, unsaved
 
-    def write(self, name: str, fill: Callable[[BinaryIO], Made], modified_ns: int | None = None) -> Made:
+    def write(
+        self,
+        name: str,
+        fill: Callable[[BinaryIO], Made],
+        modified_ns: int | None = None,
+        authorship: Authorship | None = None,
+    ) -> Made:
         """`modified_ns` is for contents that also exist elsewhere, as in an archive, and so need no flush."""
-        with self._staged(name) as staged:
+        with self._staged(name, authorship=authorship) as staged:
             with staged.open("x+b") as file:
                 if (old := self.tree.find(name)) and old.version.kind == "file":
                     with suppress(OSError):  # Shares and USB drives often keep no permissions.
@@ -66,7 +72,8 @@ class Edit:
         if (version := Version.at(str(source))) and version.kind == "folder":
             self.make_folder(name, version)
             return
-        with self._staged(name) as staged:
+        original = source.relative_to(self._root).as_posix() if source.is_relative_to(self._root) else None
+        with self._staged(name, authorship=Authorship(copy_of=original) if original else None) as staged:
             copy_file(source, staged, self.advance, flush=flush)
 
     def restore(self, name: str, version: Version) -> None:
@@ -140,7 +147,7 @@ class Edit:
         return [*self._folders_above(name)][-1].device
 
     @contextmanager
-    def _staged(self, name: str, digest: str | None = None) -> Iterator[Path]:
+    def _staged(self, name: str, digest: str | None = None, authorship: Authorship | None = None) -> Iterator[Path]:
         if (old := self.tree.find(name)) and old.is_folder:
             raise errors.KindsClash(path=name)
         try:
@@ -152,15 +159,16 @@ class Edit:
         node = self._staging.adopt(staged)
         if node.version.kind == "file" and (digest or node.version.size <= MOST_HASHED_BYTES):
             node.version = node.version._replace(content=digest or digest_of(staged))
-        self._put(name, node)
+        self._put(name, node, authorship)
 
-    def _put(self, name: str, node: Node | None) -> None:
+    def _put(self, name: str, node: Node | None, authorship: Authorship | None = None) -> None:
         above, _, leaf = name.rpartition("/")
         parent = self.make_folder(above)
         old = parent.child(leaf)
         if old and old.is_folder and old.location:
             self._staging.leave(Path(old.location))
-        self._add(Step.put(name, self._saved(old) if old else None, node.version if node else None), staged=node)
+        step = Step.put(name, self._saved(old) if old else None, node.version if node else None)
+        self._add(step._replace(authorship=authorship), staged=node)
         parent.set(leaf, node)
 
     def _saved(self, node: Node) -> Version:

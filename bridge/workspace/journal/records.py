@@ -41,6 +41,17 @@ MIGRATIONS = [
     CREATE INDEX steps_by_item ON steps (item);
     INSERT INTO state VALUES ('store', json_quote('saved-' || lower(hex(randomblob(4)))));
     """,
+    # Version 1 did not say who made a file. One that Deskhand wrote, unlike a copy or an attachment, was brand new.
+    """
+    ALTER TABLE items ADD COLUMN obstacle TEXT;
+    CREATE INDEX steps_by_target ON steps (json_extract(data, '$[1]'));
+    UPDATE steps SET data = json_insert(data, '$[#]', json('[true]'))
+    WHERE round = 0 AND json_extract(data, '$[2]') IS NULL AND json_extract(data, '$[3][0]') = 'file' AND EXISTS (
+        SELECT 1 FROM items JOIN changes ON change = changes.id
+        WHERE items.id = item AND json_extract(data, '$[3][3]') / 1e9 > made - 60
+            AND instr(', ' || title || ', ', ', ' || json_extract(data, '$[1]') || ', ') = 0
+    );
+    """,
 ]
 
 State = Literal["store", "work", "waves", "wave", "snapshot", "fingerprint"]
@@ -140,6 +151,11 @@ class Records:
                 item.rounds.setdefault(round_, []).append(Numbered(number, Step.parse(json.loads(data))))
             return Record(change_id, title, made, list(items.values()))
         raise NoSuchChange(id=change_id)
+
+    def steps_into(self, name: str) -> list[Step]:
+        """Those that ended at `name`, newest first."""
+        query = "SELECT data FROM steps WHERE json_extract(data, '$[1]') = json_extract(?, '$') ORDER BY id DESC"
+        return [Step.parse(json.loads(data)) for (data,) in self._run(query, json.dumps(name))]
 
     def add(self, turn: Turn, steps: Sequence[Step]) -> None:
         if not steps:

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Self
 
 from bridge.workspace.condition import shows_a_link
@@ -49,6 +49,21 @@ def lineage(name: str) -> Iterator[str]:
         name = name.rpartition("/")[0]
 
 
+class Authorship(NamedTuple):
+    """The part of a file that Deskhand made."""
+
+    is_whole: bool = False
+    sheets: Sequence[str] = ()  # In a workbook that is otherwise the user's.
+    copy_of: str = ""
+
+    def covers(self, sheet: str | None) -> bool:
+        """Of one sheet, or with None, of the whole file."""
+        return self.is_whole or (sheet is not None and sheet.lower() in map(str.lower, self.sheets))
+
+    def with_sheet(self, sheet: str | None) -> "Authorship":
+        return self if sheet is None or self.covers(sheet) else self._replace(sheets=[*self.sheets, sheet])
+
+
 class Step(NamedTuple):
     """A move, if the names differ. Otherwise one name goes from `before` to `after`, where None is nothing there."""
 
@@ -57,6 +72,8 @@ class Step(NamedTuple):
     before: Version | None
     after: Version | None
     item: int | None = None  # In an undo or a redo, the item that the step is for.
+    authorship: Authorship | None = None  # Of `after`, where a tool wrote or copied it.
+    may_be_users: bool = False  # It was found after a command, and may have been done by hand meanwhile.
 
     @classmethod
     def put(cls, name: str, before: Version | None, after: Version | None) -> Self:
@@ -64,8 +81,9 @@ class Step(NamedTuple):
 
     @classmethod
     def parse(cls, fields: list[Any]) -> Self:
-        source, target, before, after, item = fields
-        return cls(source, target, before and Version(*before), after and Version(*after), item)
+        source, target, before, after, item, authorship, may_be_users = Step(*fields)  # Older ones have fewer fields.
+        before, after = before and Version(*before), after and Version(*after)
+        return cls(source, target, before, after, item, authorship and Authorship(*authorship), may_be_users)
 
     @property
     def is_move(self) -> bool:

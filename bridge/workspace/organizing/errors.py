@@ -30,12 +30,12 @@ class UnknownPlaceholder(Invalid):
 class Collisions(Invalid):
     en = (
         "Nothing was changed, because names would collide ({total:,} in all): {examples}. Choose another destination "
-        "(a final / means into a folder), move or delete what is in the way in an earlier step, "
+        "(a final / means into a folder), move what is in the way in an earlier step, "
         "or set keep_both to number the names."
     )
     zh = (
         "有 {total:,} 处重名，因此未作任何改动：{examples}。请另选目标位置（以 / 结尾表示放入文件夹），"
-        "或在前面的步骤中移走或删除同名项，或设置 keep_both 自动编号。"
+        "或在前面的步骤中移走同名项，或设置 keep_both 自动编号。"
     )
 
 
