@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import io
 import json
 import shutil
@@ -15,18 +16,92 @@ from bridge.protocol.entries import Notice, ToolRun
 from bridge.settings.sealed_keys import SealedKeys
 from tests.support.model_server import says
 
+ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.gz"))
+with_a_history = pytest.mark.parametrize(
+    "archive", [each for each in ARCHIVES if each.name != "0.1.0.tar.gz"], ids=lambda archive: archive.name
+)
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.tar.gz")), ids=lambda archive: archive.name)
-def stored(request, desk, model, tmp_path):
-    """The workspace stands somewhere else now, so its chat and its journal are pointed at it."""
-    with tarfile.open(request.param) as archive:
-        archive.extractall(tmp_path, filter="data")
+
+@pytest.fixture(params=ARCHIVES, ids=lambda archive: archive.name)
+def archive(request):
+    return request.param
+
+
+@pytest.fixture
+def unpacked(archive, desk, model, tmp_path):
+    with tarfile.open(archive) as opened:
+        opened.extractall(tmp_path, filter="data")
     shutil.copytree(tmp_path / "data", desk.home, dirs_exist_ok=True)
-    [journal], [chat] = (desk.home / "undo").iterdir(), desk.app.chats.summaries("")
-    journal.rename(journal.with_name(desk.app.workspace().key))
-    desk.app.chats.store.move(chat.id, desk.root)
+    return desk
+
+
+def as_if_made_here(desk, name):
+    """The workspace stands somewhere else now, so its chat and its journal get what this path would have given them."""
+    desk.close()
+    desk.root = desk.root.with_name(name)
+    store = desk.app.chats.store
+    [chat] = (chat for each in desk.app.chats.summaries("") if (chat := store.get(each.id)).workspace.name == name)
+    old_key = hashlib.sha256(chat.workspace.as_posix().encode()).hexdigest()[:16]
+    (desk.home / "undo" / old_key).rename(desk.home / "undo" / desk.app.workspace().key)
+    store.move(chat.id, desk.root)
     desk.chat_id = chat.id
     return desk
+
+
+@pytest.fixture
+def stored(unpacked):
+    return as_if_made_here(unpacked, "Office")
+
+
+@pytest.fixture
+def ledgers(unpacked):
+    return as_if_made_here(unpacked, "Ledgers")
+
+
+def shown_then(desk):
+    """What the release itself read back from what it had stored."""
+    return json.loads((desk.root.parent / "shown.json").read_text())[desk.root.name]
+
+
+def values_in(record):
+    if isinstance(record, dict | list):
+        return {
+            value for part in (record.values() if isinstance(record, dict) else record) for value in values_in(part)
+        }
+    return {record}
+
+
+@with_a_history
+@pytest.mark.parametrize("name", ["Office", "Ledgers"])
+def test_every_value_of_a_releases_chats_and_changes_is_still_there(unpacked, name):
+    desk = as_if_made_here(unpacked, name)
+    for kind, records in {"entries": desk.entries(), "changes": desk.changes()}.items():
+        for then, now in zip(shown_then(desk)[kind], records, strict=True):
+            assert values_in(then) <= values_in(now.model_dump(mode="json"))
+    assert desk.app.warnings == []
+
+
+@with_a_history
+def test_every_kind_of_a_releases_changes_is_undone_and_redone(ledgers):
+    latest = ledgers.files()
+    for before in reversed(shown_then(ledgers)["before"]):
+        assert (ledgers.undo(), ledgers.files()) == ([], before)
+    for _ in ledgers.changes():
+        assert ledgers.redo() == []
+    assert ledgers.files() == latest | {"undone.txt": "U"}
+
+
+@with_a_history
+def test_what_a_release_made_is_deskhands_own_and_what_it_edited_or_attached_is_not(ledgers):
+    names = ["4月合计.csv", "a.txt", "attached.txt", "2025/may/c.txt"]
+    assert [ledgers.tool("write_file", path=name, content="new")["ok"] for name in names] == [True, False, False, False]
+
+
+@with_a_history
+def test_a_releases_recipe_for_one_month_still_runs_on_that_month(ledgers):
+    (ledgers.root / "4月合计.csv").unlink()
+    assert ledgers.command("recipe", "run", "April").returncode == 0
+    assert ledgers.files()["4月合计.csv"].split()[-1] == "12"
 
 
 def test_a_releases_chat_opens_whole_and_goes_on(stored, model):
@@ -54,7 +129,7 @@ def test_a_releases_settings_keys_servers_and_audit_log_are_read(stored):
     assert (stored.app.settings.current.theme, keys.get("https://example.com/v1")) == ("dark", "sk-example")
     assert [(one.name, one.status().state) for one in stored.app.extensions.servers.started()] == [("time", "off")]
     log = stored.command("audit", "--csv").stdout.lstrip("\ufeff")
-    events = [row["event"] for row in csv.DictReader(io.StringIO(log))]
+    events = [row["event"] for row in csv.DictReader(io.StringIO(log)) if row["workspace"].endswith("Office")]
     assert (events.count("call"), events.count("approval")) == (6, 1)
 
 
