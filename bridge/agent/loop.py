@@ -69,7 +69,7 @@ class Agent:
         while True:
             history = context.fit(self._history, self._gate.settings.history_limit, self._budget)
             if (tokens := sum(map(tokens_in, history))) >= too_many:
-                raise RequestTooLarge
+                raise self._model.too_large()
             workspace = self._gate.change.journal.workspace
             images = attached_images(history, workspace) | pictures_read(history, workspace, self._gate.job)
             self._audit(history)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from bridge.agent import errors
 from bridge.agent.asking import Asker
+from bridge.agent.schema import portable
 from bridge.job import Job
 from bridge.language import Text
 from bridge.models.prompt import Json
@@ -60,7 +61,7 @@ class Tool:
 
     def declaration(self, *, brief: bool = False) -> Json:
         """The tool as a provider wants it. A brief one leaves out the options that a small model would misuse."""
-        parameters = self.schema
+        parameters = self.portable_schema
         if brief:
             properties = parameters["properties"]
             kept = parameters["required"] or list(properties)[:1]
@@ -76,7 +77,8 @@ class Tool:
             given = json.loads(arguments)
             json.dumps(given, ensure_ascii=False, allow_nan=False).encode()
             # Models write null for an option that they mean to leave out.
-            return self._validated({name: value for name, value in given.items() if value is not None})
+            meant = {name: value for name, value in given.items() if value is not None or self._must_be_given(name)}
+            return self._validated(meant)
         except ValidationError as error:
             faults = "; ".join(faults_in(error)[:5])
             raise errors.BadArguments(name=self.name, faults=faults, parameters=self.signature) from None
@@ -98,13 +100,18 @@ class Tool:
 
     @property
     def signature(self) -> str:
-        return ", ".join(name + "?" * (name not in self.schema["required"]) for name in self.schema["properties"])
+        return ", ".join(name + "?" * (not self._must_be_given(name)) for name in self.portable_schema["properties"])
 
     @cached_property
     def schema(self) -> Json:
-        schema = self._arguments.model_json_schema()
-        properties = _plain(schema, schema.get("$defs", {}))["properties"]
-        return {"type": "object", "properties": properties, "required": schema.get("required", [])}
+        return self._arguments.model_json_schema()
+
+    @cached_property
+    def portable_schema(self) -> Json:
+        return portable(self.schema)
+
+    def _must_be_given(self, name: str) -> bool:
+        return name in self.portable_schema["required"]
 
     def _validated(self, given: Json) -> Json:
         return dict(self._arguments(**given))
@@ -136,18 +143,3 @@ def _described(annotation: Any) -> Any:
         return annotation
     kind, *extras = get_args(annotation)
     return Annotated[kind, *(Field(description=extra) if isinstance(extra, str) else extra for extra in extras)]
-
-
-def _plain(schema: Json, definitions: Json) -> Json:
-    """Without titles, defaults, nulls and references, which cost tokens and which some providers refuse."""
-    plain = {key: value for key, value in schema.items() if key not in ("$ref", "anyOf", "title", "default")}
-    if plain.get("format") == "path":  # Python's own, which no provider knows.
-        del plain["format"]
-    if "items" in plain:
-        plain["items"] = _plain(plain["items"], definitions)
-    if "properties" in plain:
-        plain["properties"] = {name: _plain(value, definitions) for name, value in plain["properties"].items()}
-    if "$ref" in schema:
-        return _plain(definitions[schema["$ref"].rpartition("/")[2]], definitions) | plain
-    options = [_plain(option, definitions) for option in schema.get("anyOf", []) if option.get("type") != "null"]
-    return ({"anyOf": options} if len(options) > 1 else next(iter(options), {})) | plain

@@ -43,6 +43,7 @@ class Conversation:
         with self._seats, _time_limit() as job:
             question = Remark(timestamp=time.time(), chat_id=chat_id, user_id=user_id, role="user", content=text)
             remarks, model = self._history.ask(question), self._models.for_the_bot()
+            model.measure_context(job)
             if model.needs_veil:
                 from bridge.privacy.plain_veil import PlainVeil
 

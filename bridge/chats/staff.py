@@ -37,7 +37,10 @@ class Staff:
         wanted = [tool for tool in added.values() if not self._role or may_use(self._role, tool.name)]
 
         def offered_to(one: ChatModel) -> Sequence[Tool]:
-            built_in = post.offered if one is model else offered(self._settings, basic=one.is_basic)
+            if one is not model:
+                one.measure_context(self._job)
+            fitted = self._settings.but(context_tokens=one.context_tokens)
+            built_in = post.offered if one is model else offered(fitted, basic=one.is_basic)
             return with_room_for(wanted, built_in, one.context_tokens, self._report)
 
         gate, steps = replace(post.gate, tools={**post.gate.tools, **added}), iter(range(self._settings.step_limit))

@@ -48,6 +48,8 @@ def work(turn: Turn, entries: Sequence[Entry], role: str, means: Means, history:
     settings, workspace = means.settings, history.journal.workspace
     staff = Staff(means.extensions, settings, role, turn)
     model = means.models.for_a_role(staff.model) if staff.model else means.models.current()
+    model.measure_context(turn.job)
+    settings = settings.but(context_tokens=model.context_tokens)
     message = next(entry for entry in reversed(entries) if isinstance(entry, UserMessage))
     columns = columns_note(message, workspace, turn.job)
     told = message.but(text=message.text + columns + _what_was_undone(entries, history))

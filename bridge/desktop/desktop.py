@@ -83,7 +83,7 @@ class Desktop:
             RecipeCalls(recipes),
             RoleCalls(extensions, chats),
             ServerCalls(extensions),
-            SettingsCalls(settings, models, self.window, self._tasks, warnings),
+            SettingsCalls(settings, models, extensions, self.window, self._tasks, warnings),
             TableCalls(chats),
             VoiceCalls(chats, settings, models, self.window, self._tasks),
         )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from bridge.agent.errors import BadArguments
+from bridge.agent.schema import portable
 from bridge.agent.tool import Plan, Result, Supply, Tool
 from bridge.errors import DeskhandError
 from bridge.job import Job
@@ -58,8 +59,8 @@ class Runner(Protocol):
 class OutsideTool(Tool):
     def __init__(self, name: str, offer: Offer, runner: Callable[[], Runner]) -> None:
         super().__init__(self._plan, offer.title)
-        self.name, self.description = name, " ".join(offer.description.split())
-        self.schema = {"properties": {}, "required": [], **offer.parameters, "type": "object"}
+        self.name, self.description = name, " ".join(offer.description.split()) or offer.title.en
+        self.schema, self.portable_schema = offer.parameters, portable(offer.parameters, tell_the_rest=True)
         self._offer, self._runner = offer, runner
 
     def run(self, arguments: Json, *supplies: Supply) -> object:
@@ -67,7 +68,7 @@ class OutsideTool(Tool):
 
     def _validated(self, given: Json) -> Json:
         """Enough to spare the user a question about a call that can't work. Its own process checks the rest."""
-        if missing := [name for name in self.schema["required"] if name not in given]:
+        if missing := [name for name in self.portable_schema["required"] if name not in given]:
             faults = "; ".join(f"{name}: Field required" for name in missing)
             raise BadArguments(name=self.name, faults=faults, parameters=self.signature)
         return given

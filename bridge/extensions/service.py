@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Report = Callable[[DeskhandError], None]
 
+_MOST_TOOLS = 127  # OpenAI, DeepSeek and Groq take 128, and `delegate` may come on top.
 _MOST_OF_THE_CONTEXT = 0.6  # For all tools together.
 
 
@@ -94,7 +95,7 @@ def with_room_for(added: Sequence["Tool"], built_in: Sequence["Tool"], context: 
 
     offered, left_out, room = list(built_in), [], context * _MOST_OF_THE_CONTEXT - sum(map(cost, built_in))
     for tool in added:
-        if cost(tool) <= room:
+        if cost(tool) <= room and len(offered) < _MOST_TOOLS:
             offered.append(tool)
             room -= cost(tool)
         else:

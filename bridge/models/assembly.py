@@ -8,6 +8,14 @@ from bridge.language import well_formed
 from bridge.models.prompt import Json
 from bridge.protocol.entries import Reply, ToolCall, new_id
 
+# Zhipu and DeepSeek have reasons of their own for ending a reply.
+_USUAL_REASON = {
+    "sensitive": "content_filter",
+    "model_context_window_exceeded": "length",
+    "network_error": "interrupted",
+    "insufficient_system_resource": "interrupted",
+}
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -27,13 +35,10 @@ class Assembly:
     def add(self, chunk: Json) -> None:
         self.prompt_tokens = (chunk.get("usage") or {}).get("prompt_tokens") or self.prompt_tokens
         for choice in (chunk.get("choices") or [])[:1]:
-            self.finish_reason = choice.get("finish_reason") or self.finish_reason
+            if reason := choice.get("finish_reason"):
+                self.finish_reason = _USUAL_REASON.get(reason, reason)
             delta = choice.get("delta") or choice.get("message") or {}
-            for name in ("reasoning_content", "reasoning"):
-                if isinstance(delta.get(name), str) and delta[name]:
-                    self._reasoning_field = name
-                    self._reasoning.add(delta[name])
-                    break
+            self._add_reasoning(delta)
             self._add_piece(self._think_tags.split(_text_of(delta.get("content") or delta.get("refusal"))))
             for fragment in delta.get("tool_calls") or []:
                 self._call_for(fragment).add(fragment)
@@ -46,12 +51,20 @@ class Assembly:
         self._add_piece(self._think_tags.rest())
         calls: list[ToolCall] = []
         for open_call in self._calls:
-            cut_off = self.finish_reason == "length" and open_call is self._calls[-1]
+            cut_off = self.finish_reason in ("length", "content_filter") and open_call is self._calls[-1]
             call = open_call.close(cut_off=cut_off)
             is_unique = call.id and all(call.id != other.id for other in calls)
             calls.append(call if is_unique else call.but(id=f"call_{new_id()}"))
         text, reasoning = self._text.whole(), self._reasoning.whole()
         return Reply(text=text, reasoning=reasoning, calls=calls, origin=origin, reasoning_field=self._reasoning_field)
+
+    def _add_reasoning(self, delta: Json) -> None:
+        fields = [name for name in ("reasoning_content", "reasoning") if isinstance(delta.get(name), str)]
+        if filled := next(filter(delta.get, fields), None):
+            self._reasoning_field = filled
+            self._reasoning.add(delta[filled])
+        elif fields and not self._reasoning_field:  # DeepSeek wants the field back even if it held nothing.
+            self._reasoning_field = fields[0]
 
     def _add_piece(self, piece: Piece) -> None:
         self._text.add(piece.text)

@@ -14,14 +14,18 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.models import errors
 from bridge.models.assembly import Assembly, Piece
+from bridge.models.context_size import ContextSize, SizeFinder
 from bridge.models.endpoint import Endpoint
-from bridge.models.prompt import Json, Prompt, estimate_tokens, pictures_in, tokens_in
+from bridge.models.prompt import Json, Prompt, Replay, estimate_tokens, pictures_in, tokens_in
 from bridge.models.stream import Dropped, Rejection, Stream
 from bridge.models.veil import Update, Veil
-from bridge.protocol.entries import Notice, Reply
+from bridge.protocol.entries import Notice, Reply, UserMessage
 from bridge.protocol.events import Status
 
 _LONGEST_WAIT_SECONDS = 120
+_WAITS = (1, 4, 15, 45)  # Where the provider names none. Together they outlast a limit that is counted by the minute.
+_MOST_OF_A_CONTEXT = 0.9  # The reply needs the rest.
+_LONGEST_DESCRIPTION = 1024  # Of a tool, where Azure says so.
 _BUSY = (502, 503, 504, 529)
 _ABOUT_IMAGES = ("image", "vision", "multimodal", "must be a string")
 _CALL_HINT = "\n\nYour last tool call could not be parsed. Call one of the listed tools, with valid JSON arguments."
@@ -46,11 +50,28 @@ _SILENT_CUT = Text(
 
 class ChatModel:
     def __init__(self, endpoint: Endpoint, temperature: float | None, context_tokens: int, *, is_basic: bool) -> None:
-        self.endpoint, self.context_tokens, self.is_basic = endpoint, context_tokens, is_basic
-        self._temperature = temperature
+        self.endpoint, self.is_basic = endpoint, is_basic
+        self._temperature, self._most_tokens = temperature, context_tokens
+        self._size_finder = SizeFinder(endpoint)
         self.needs_veil = False
         self._veil: Veil | None = None
         self._learnt = _Learnt()
+
+    @property
+    def context_tokens(self) -> int:
+        size = self._learnt.size
+        return min(size.tokens, self._most_tokens) if size else self._most_tokens
+
+    def measure_context(self, job: Job) -> None:
+        """Before each turn, since the user may have given the model more room since the last."""
+        if not self.is_basic:
+            self._learnt.size = self._size_finder.find(job)
+
+    def too_large(self) -> errors.RequestTooLarge:
+        """Where it is the server that sets the limit, the error says how to raise it."""
+        if (size := self._learnt.size) and size.tokens <= self._most_tokens:
+            return errors.ContextTooSmall(model=self.endpoint.model, tokens=size.tokens, advice=size.advice)
+        return errors.RequestTooLarge()
 
     @property
     def bar_to_pictures(self) -> DeskhandError | None:
@@ -78,6 +99,9 @@ class ChatModel:
 
     def _reply(self, prompt: Prompt, job: Job, mend: Callable[[Reply], Reply]) -> Iterator[Update]:
         learnt = self._learnt
+        # Ollama and LM Studio would drop part of the chat, and answer as if they had read it all.
+        if learnt.size and prompt.most_tokens() > learnt.size.tokens * _MOST_OF_A_CONTEXT:
+            raise self.too_large()
         refused = set(prompt.images if self.is_basic else learnt.refused_images)
         attempt = _Attempt(set(learnt.quirks), refused - set(prompt.images if prompt.needs_images else ()), Counter())
         while True:
@@ -115,7 +139,7 @@ class ChatModel:
             raise self.endpoint.explain_silence(error) from None
         except Dropped:
             pass
-        if not (assembly.finish_reason or stream.ended_properly):
+        if assembly.finish_reason == "interrupted" or not (assembly.finish_reason or stream.ended_properly):
             raise errors.CutOff(host=self.endpoint.host)
         return assembly
 
@@ -124,10 +148,11 @@ class ChatModel:
         system = prompt.system + (_CALL_HINT if attempt.retries["tool_use_failed"] else "")
         images = {name: url for name, url in prompt.images.items() if name not in attempt.refused_images}
         prompt = replace(prompt, system=system, images=images)
+        tools = map(_shortened, prompt.tools) if "short descriptions" in quirks else prompt.tools
         body: Json = {
             "model": self.endpoint.model,
-            "messages": prompt.messages(replay_for="" if "reasoning_content" in quirks else self.endpoint.origin),
-            "tools": list(prompt.tools) or None,
+            "messages": prompt.messages(attempt.replay_for(self.endpoint.origin)),
+            "tools": list(tools) or None,
             "parallel_tool_calls": False if self.is_basic else None,  # Given the chance, it makes up more calls.
             "temperature": None if "temperature" in quirks else self._temperature,
             "stream_options": None if "stream_options" in quirks else {"include_usage": True},
@@ -150,8 +175,10 @@ class ChatModel:
                 raise errors.PicturesRefused
             attempt.refused_images.update(prompt.images)
             return
-        seconds = _seconds(rejection.retry_after, otherwise=2 ** attempt.retries["busy"])
-        if not (is_passing and seconds <= _LONGEST_WAIT_SECONDS and attempt.may_retry("busy", times=3)):
+        if not (is_passing and attempt.may_retry("busy", times=len(_WAITS))):
+            raise error
+        seconds = _seconds(rejection.retry_after, otherwise=_WAITS[attempt.retries["busy"] - 1])
+        if seconds > _LONGEST_WAIT_SECONDS:
             raise error
         host, shown = self.endpoint.host, math.ceil(seconds)
         yield Status(text=Text(f"{host} is busy. Trying again in {shown} s.", f"{host} 正忙，{shown} 秒后重试。"))
@@ -160,9 +187,17 @@ class ChatModel:
     def _quirks_in(self, rejection: Rejection) -> Iterator[str]:
         if self.endpoint.may_lack_v1(rejection):
             yield "v1"
-        if rejection.status in (400, 422):
-            parameters = ("reasoning_effort", "temperature", "stream_options", "reasoning_content")
-            yield from filter(rejection.mentions, parameters)
+        if rejection.status not in (400, 422):
+            return
+        mentions = rejection.mentions
+        if mentions("reasoning_content", "reasoning content") and mentions("passed back", "is missing", "must include"):
+            yield "wants reasoning"
+        elif mentions("thought_signature") and mentions("missing"):
+            yield "signatures"
+        elif mentions("function.description") and mentions("too long"):
+            yield "short descriptions"
+        else:
+            yield from filter(mentions, ("reasoning_effort", "temperature", "stream_options", "reasoning_content"))
 
     def _remarks(self, prompt: Prompt, assembly: Assembly, reply: Reply) -> Iterator[Text]:
         if "reasoning_effort" in self._learnt.quirks:
@@ -171,6 +206,10 @@ class ChatModel:
             yield _NO_IMAGES
         if assembly.finish_reason in _ENDED_EARLY and not reply.calls:
             yield _ENDED_EARLY[assembly.finish_reason]
+        # At a chat's start, and again whenever no earlier turn would fit.
+        is_alone = sum(isinstance(message, UserMessage) for message in prompt.history) == 1
+        if (size := self._learnt.size) and size.is_cramped and is_alone and prompt.tools:
+            yield size.warning(self.endpoint.model)
         sent = estimate_tokens(prompt.system + json.dumps(prompt.tools)) + sum(map(tokens_in, prompt.history))
         if assembly.prompt_tokens and sent > 4096 and assembly.prompt_tokens < sent / 2:
             yield _SILENT_CUT
@@ -181,6 +220,7 @@ class _Learnt:
     quirks: frozenset[str] = frozenset()
     # One by one, since a refusal may be about that picture and not about all.
     refused_images: frozenset[str] = frozenset()
+    size: ContextSize | None = None
 
 
 @dataclass
@@ -189,9 +229,20 @@ class _Attempt:
     refused_images: set[str]
     retries: Counter[str]
 
+    def replay_for(self, origin: str) -> Replay:
+        replay = Replay(origin, needs_signatures="signatures" in self.quirks)
+        if "wants reasoning" in self.quirks:
+            return replace(replay, reasoning="always")
+        return replace(replay, reasoning="never") if "reasoning_content" in self.quirks else replay
+
     def may_retry(self, reason: str, times: int) -> bool:
         self.retries[reason] += 1
         return self.retries[reason] <= times
+
+
+def _shortened(tool: Json) -> Json:
+    function = tool["function"]
+    return tool | {"function": function | {"description": function["description"][:_LONGEST_DESCRIPTION]}}
 
 
 def _seconds(retry_after: str | None, otherwise: float) -> float:

@@ -10,11 +10,20 @@ import openai
 from bridge.errors import DeskhandError
 from bridge.models import errors
 from bridge.models.stream import Rejection
+from bridge.settings.presets import PLACEHOLDER
 
 _TOO_LARGE = (
     *("context_length", "context length", "context size", "context_size", "context window", "too many tokens"),
     *("reduce the length", "prompt is too long", "input length", "exceeds the maximum number of tokens"),
+    *("maximum model length", "model token limit", "token length too long", "prompt exceeds max length", "prompt 超长"),
 )
+_NO_CREDIT = (
+    *("insufficient_quota", "insufficient balance", "arrearage", "in arrears", "exceeded_current_quota_error"),
+    *("credit balance is too low", "insufficient_user_quota", "free allocated quota", "余额不足", "欠费"),
+)
+# DashScope words its limit of tokens a minute as OpenAI words an empty account, but for these.
+_TOKENS_A_MINUTE = ("#token-limit", "allocated quota exceeded")
+_MODERATED = ("content_filter", "data_inspection_failed", "datainspectionfailed", "content exists risk", '"1301"')
 
 # The package would fill these in from variables that are meant for OpenAI alone.
 _NOT_FROM_THE_ENVIRONMENT: dict[str, Any] = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
@@ -30,6 +39,8 @@ class Endpoint:
     def __post_init__(self) -> None:
         if not all("!" <= char <= "~" for char in self.key):
             raise errors.MalformedKey
+        if self.url.host.startswith(f"{PLACEHOLDER.lower()}."):  # Anybody may own that name, and would get the key.
+            raise errors.UnfinishedUrl(placeholder=PLACEHOLDER)
 
     @property
     def host(self) -> str:
@@ -57,8 +68,12 @@ class Endpoint:
         status, mentions = rejection.status, rejection.mentions
         said = rejection.said.replace(self.key, "•••") if len(self.key) > 5 else rejection.said
         facts = {"host": self.host, "model": self.model, "said": f"“{said[:400]}”" if said else f"HTTP {status}."}
-        if status == 402 or mentions("insufficient_quota", "insufficient balance", "arrearage"):
+        if mentions(*_TOKENS_A_MINUTE) and not mentions("free allocated quota"):
+            return errors.RateLimited(**facts)
+        if status == 402 or mentions(*_NO_CREDIT):
             return errors.OutOfCredit(**facts)
+        if mentions(*_MODERATED):
+            return errors.ContentRefused(**facts)
         if status == 401 or (status == 400 and mentions("api key", "api_key")):
             return errors.KeyRejected(**facts)
         if status == 407:
@@ -73,8 +88,10 @@ class Endpoint:
             return errors.ResponsesOnly(**facts)
         if mentions("does not support tools", "enable-auto-tool-choice", "support tool use"):
             return errors.NoToolCalls(**facts)
-        names_model = mentions("model", "deployment") and not rejection.is_web_page and not mentions("/models")
-        if names_model and (status == 404 or mentions("not exist", "model_not_found", "invalid model")):
+        if mentions("deploymentnotfound"):
+            return errors.UnknownDeployment(**facts)
+        names_model = mentions("model", "deployment", "模型") and not rejection.is_web_page and not mentions("/models")
+        if names_model and (status == 404 or mentions("not exist", "model_not_found", "invalid model", "不存在")):
             return errors.UnknownModel(**facts)
         if status in (404, 405) or (status == 200 and (rejection.is_web_page or mentions("unexpected endpoint"))):
             return errors.NotAnApi(url=self.url.copy_with(userinfo=b"", query=None))

@@ -25,6 +25,11 @@ class BadUrl(SetupProblem):
     zh = "{url!r} 不是有效的服务商地址。BASE_URL 应以 https:// 或 http:// 开头，例如 https://example.com/v1。"
 
 
+class UnfinishedUrl(SetupProblem):
+    en = "The address still holds {placeholder}. Put the name of your own Azure resource in its place."
+    zh = "地址中仍有 {placeholder}。请把它换成你自己的 Azure 资源名称。"
+
+
 class BadProxy(SetupProblem):
     en = "The proxy can't be used. Check its address, which looks like http://proxy.example.com:8080, and its password."
     zh = "无法使用代理。请检查代理地址（形如 http://proxy.example.com:8080）和密码。"
@@ -75,6 +80,11 @@ class UnknownModel(SetupProblem):
     zh = "{host} 没有模型 {model}。请在设置的列表中选择。对方的回复：{said}"
 
 
+class UnknownDeployment(SetupProblem):
+    en = "{host} has no deployment called {model}. As the model, enter your deployment's name from the Azure portal."
+    zh = "{host} 没有名为 {model} 的部署。请在“模型”中填写 Azure 门户里的部署名称。"
+
+
 class ResponsesOnly(SetupProblem):
     en = "{model} works only with the Responses API (v1/responses). The address is right; choose a chat model."
     zh = "{model} 只支持 Responses 接口（v1/responses）。地址没有问题，请改选对话模型。"
@@ -98,6 +108,20 @@ class RateLimited(PassingProblem):
 class RequestTooLarge(DeskhandError):
     en = "This is more than the model can take at once. Shorten the message, clear the context or start a new chat."
     zh = "内容超出了模型一次能处理的长度。请缩短消息、清除上下文或新建对话。"
+
+
+class ContextTooSmall(RequestTooLarge):
+    en = "{model} runs with a context of {tokens} tokens, which is too small for this. {advice} Then try again."
+    zh = "{model} 当前的上下文长度为 {tokens} 个 token，容纳不下这些内容。{advice}然后重试。"
+    remedy = "retry"
+
+
+class ContentRefused(DeskhandError):
+    en = (
+        "The content filter of {host} refused something in this chat or in a file that was read. "
+        "Clear the context, or choose another provider. It said: {said}"
+    )
+    zh = "{host} 的内容审核拒绝了此对话或所读文件中的某些内容。请清除上下文，或更换服务商。对方的回复：{said}"
 
 
 class ProviderFailed(PassingProblem):

@@ -1,14 +1,18 @@
 """Asking a provider what it offers, and whether a model there can do the job."""
 
+from collections.abc import Sequence
+
+import httpx2
 import openai
 
 from bridge.job import Job
+from bridge.language import Text
 from bridge.models import errors
 from bridge.models.chat_model import ChatModel
 from bridge.models.endpoint import Endpoint
-from bridge.models.prompt import Prompt
+from bridge.models.prompt import Json, Prompt
 from bridge.models.stream import Rejection
-from bridge.protocol.entries import Reply, UserMessage
+from bridge.protocol.entries import Notice, Reply, UserMessage
 
 _CONFIRM = {
     "name": "confirm",
@@ -19,7 +23,7 @@ _CONFIRM = {
 
 def list_models(endpoint: Endpoint, *, add_v1: bool = False) -> list[str]:
     try:
-        response = endpoint.client(add_v1=add_v1).models.with_raw_response.list(timeout=20).http_response
+        response = _listing(endpoint, add_v1=add_v1)
         # Gemini puts a prefix on its names that its own chat endpoint does not need.
         return sorted(model["id"].removeprefix("models/") for model in response.json()["data"] or [])
     except openai.APIConnectionError as error:
@@ -36,16 +40,28 @@ def list_models(endpoint: Endpoint, *, add_v1: bool = False) -> list[str]:
 def reach(endpoint: Endpoint) -> int:
     """The status with which it answers. Any will do, since not every provider lists its models."""
     try:
-        return endpoint.client(add_v1=False).models.with_raw_response.list(timeout=20).http_response.status_code
+        return _listing(endpoint).status_code
     except openai.APIConnectionError as error:
         raise endpoint.explain_silence(error) from None
     except openai.APIStatusError as error:
         return error.status_code
 
 
-def demand_tool_call(model: ChatModel, job: Job) -> None:
-    """Some servers ignore `tools` without a word, so a mere answer proves nothing."""
+def demand_tool_call(model: ChatModel, system: str, tools: Sequence[Json], job: Job) -> list[Text]:
+    """Some servers ignore `tools` without a word, so a mere answer proves nothing. Returns what the user should know.
+
+    A chat's instructions and tools go along, since a server may refuse those. No call is run.
+    """
     request = UserMessage(text='Call the confirm tool with the word "ready".')
-    prompt = Prompt("Use the tool that you are given.", [request], [{"type": "function", "function": _CONFIRM}])
-    if not any(isinstance(update, Reply) and update.calls for update in model.reply(prompt, job)):
+    updates = list(model.reply(Prompt(system, [request], [*tools, {"type": "function", "function": _CONFIRM}]), job))
+    if not any(isinstance(update, Reply) and update.calls for update in updates):
         raise errors.NoToolCalls(model=model.endpoint.model)
+    return [update.text for update in updates if isinstance(update, Notice)]
+
+
+def _listing(endpoint: Endpoint, *, add_v1: bool = False) -> httpx2.Response:
+    # Anthropic imitates OpenAI's chat, but not its list, which wants the key in a header of its own.
+    is_anthropic = endpoint.url.host == "api.anthropic.com"
+    headers: Json = {"x-api-key": endpoint.key, "anthropic-version": "2023-06-01", "Authorization": openai.omit}
+    models = endpoint.client(add_v1=add_v1).models.with_raw_response
+    return models.list(timeout=20, extra_headers=headers if is_anthropic else None).http_response

@@ -1,10 +1,12 @@
 """What a model is shown, and its form on the wire."""
 
+import hashlib
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import Any
+from typing import Any, Literal
 
 from bridge.protocol.entries import Reply, ToolCall, ToolRun, UserMessage
 
@@ -14,6 +16,9 @@ Message = UserMessage | Reply | ToolRun
 CUT = " … [The rest was cut to fit the context. Ask for less at a time, and draw no total from this part.]"
 _NOT_RUN = json.dumps({"ok": False, "error": {"code": "denied", "message": "The turn ended before this call did."}})
 _UNSEEN = '{"unseen":"Its pictures can not be shown to you now. Do not guess what they hold.",'
+_NO_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}  # Google's own placeholder.
+_DENSE_TOKEN = re.compile(r"[A-Za-z]{1,7}|[!-/:-@\[-`{-~]{1,3}|[^ ]")
+_PICTURE_TOKENS = 1000
 
 
 class CutRun(ToolRun):
@@ -24,6 +29,39 @@ class CutRun(ToolRun):
 
 
 @dataclass(frozen=True)
+class Replay:
+    """How earlier replies go back to a model. It gets vendor fields only from those that it wrote itself."""
+
+    origin: str
+    reasoning: Literal["own", "never", "always"] = "own"
+    needs_signatures: bool = False
+
+    def message(self, reply: Reply) -> Json:
+        message: Json = {"role": "assistant", "content": reply.text if reply.text.strip() else ""}
+        if reply.calls:
+            message["tool_calls"] = [self._call(reply, call) for call in reply.calls]
+        # DeepSeek and Moonshot demand this field back, and not empty. Those who call it `reasoning` refuse it.
+        is_own = reply.origin == self.origin and reply.reasoning_field == "reasoning_content"
+        if self.reasoning == "always" or (self.reasoning == "own" and is_own):
+            message["reasoning_content"] = reply.reasoning if is_own and reply.reasoning else " "
+        return message
+
+    def id_of(self, reply: Reply, call: ToolCall) -> str:
+        """Another provider's id may be too long for OpenAI, or hold a colon or repeat, which Anthropic refuses."""
+        if reply.origin == self.origin:
+            return call.id
+        return "call_" + hashlib.sha256(ascii((reply.id, call.id)).encode()).hexdigest()[:24]
+
+    def _call(self, reply: Reply, call: ToolCall) -> Json:
+        function = {"name": call.name, "arguments": call.arguments}
+        extra = call.extra_content if reply.origin == self.origin else None
+        if not extra and self.needs_signatures and call is reply.calls[0]:
+            extra = _NO_SIGNATURE
+        vendor = {"extra_content": extra} if extra else {}
+        return {"id": self.id_of(reply, call), "type": "function", "function": function, **vendor}
+
+
+@dataclass(frozen=True)
 class Prompt:
     system: str
     history: Sequence[Message]
@@ -31,24 +69,29 @@ class Prompt:
     images: Mapping[str, str] = field(default_factory=dict)  # Data URLs, by name.
     needs_images: bool = False  # Without them the model could only make its answer up.
 
-    def messages(self, replay_for: str) -> list[Json]:
-        """Vendor fields are included only in replies that the origin `replay_for` wrote."""
+    def most_tokens(self) -> int:
+        """Closer to the worst case than `estimate_tokens`: many models spend a token on each digit of a table."""
+        texts = [self.system, json.dumps(self.tools, ensure_ascii=False), *map(_text_in, self.history)]
+        return sum(len(_DENSE_TOKEN.findall(text)) + 10 for text in texts) + _PICTURE_TOKENS * len(self.images)
+
+    def messages(self, replay: Replay) -> list[Json]:
         messages: list[Json] = [{"role": "system", "content": self.system}]
         for index, message in enumerate(self.history):
             if isinstance(message, UserMessage):
                 messages.append({"role": "user", "content": self._content(message)})
-            elif isinstance(message, Reply) and (message.text or message.calls):
-                messages.append(_assistant(message, is_own=message.origin == replay_for))
-                messages.extend(self._results(message, self.history[index + 1 :]))
+            elif isinstance(message, Reply) and (message.text.strip() or message.calls):
+                messages.append(replay.message(message))
+                messages.extend(self._results(message, self.history[index + 1 :], replay))
         return messages
 
-    def _results(self, reply: Reply, later: Sequence[Message]) -> Iterator[Json]:
+    def _results(self, reply: Reply, later: Sequence[Message], replay: Replay) -> Iterator[Json]:
         """Providers refuse a call that has no result, so one that was stopped or never reached gets one too."""
         following = takewhile(lambda message: isinstance(message, ToolRun), later)
         runs = [run for run in following if isinstance(run, ToolRun)]
         results = {run.call_id: self._result(run) for run in runs}
         for call in reply.calls:
-            yield {"role": "tool", "tool_call_id": call.id, "content": results.get(call.id) or _NOT_RUN}
+            result = results.get(call.id) or _NOT_RUN
+            yield {"role": "tool", "tool_call_id": replay.id_of(reply, call), "content": result}
         # Most providers take pictures from the user alone.
         if names := [name for run in runs for name in run.pictures if name in self.images]:
             text = f"[Deskhand: the pictures that were read, in order: {json.dumps(names, ensure_ascii=False)}]"
@@ -77,10 +120,7 @@ def estimate_tokens(text: str) -> int:
 
 
 def tokens_in(message: Message) -> int:
-    if isinstance(message, ToolRun):
-        return estimate_tokens(message.result)
-    calls = message.calls if isinstance(message, Reply) else []
-    return estimate_tokens(message.text) + sum(estimate_tokens(call.arguments) for call in calls)
+    return estimate_tokens(_text_in(message))
 
 
 def cut(run: ToolRun, tokens: int) -> CutRun:
@@ -90,19 +130,13 @@ def cut(run: ToolRun, tokens: int) -> CutRun:
     return CutRun.model_construct(**{**vars(run), "result": text + CUT}, whole=run, tokens=tokens)
 
 
-def _assistant(reply: Reply, *, is_own: bool) -> Json:
-    message: Json = {"role": "assistant", "content": reply.text}
-    if reply.calls:
-        message["tool_calls"] = [_call(call, is_own=is_own) for call in reply.calls]
-    # DeepSeek demands this field back. Those who call it `reasoning` refuse it.
-    if is_own and reply.reasoning_field == "reasoning_content":
-        message["reasoning_content"] = reply.reasoning
-    return message
-
-
-def _call(call: ToolCall, *, is_own: bool) -> Json:
-    vendor = {"extra_content": call.extra_content} if is_own and call.extra_content else {}
-    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}, **vendor}
+def _text_in(message: Message) -> str:
+    if isinstance(message, ToolRun):
+        return message.result
+    if isinstance(message, UserMessage):
+        return message.text
+    replayed = message.reasoning if message.reasoning_field == "reasoning_content" else ""
+    return "".join([message.text, replayed, *(call.arguments for call in message.calls)])
 
 
 def pictures_in(message: Message) -> list[str]:

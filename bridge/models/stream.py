@@ -24,7 +24,7 @@ class Rejection(Exception):
     def __init__(self, status: int, body: object, retry_after: str | None = None) -> None:
         self.status, self.retry_after = status, retry_after
         self.is_web_page = isinstance(body, str) and body.lstrip().startswith("<")
-        self.whole = (body if isinstance(body, str) else json.dumps(body)).lower()
+        self.whole = (body if isinstance(body, str) else json.dumps(body, ensure_ascii=False)).lower()
         self.said = "" if self.is_web_page else _message_in(body)
 
     @classmethod

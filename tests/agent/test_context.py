@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bridge.agent.context import fit
 from bridge.language import Text
-from bridge.models.prompt import Prompt, estimate_tokens
+from bridge.models.prompt import Prompt, Replay, estimate_tokens
 from bridge.protocol.entries import Notice, Reply, ToolCall, ToolRun, UserMessage
 from tests.support.model_server import calls, says
 
@@ -88,7 +88,7 @@ def chats(draw):
 
 @given(chats(), st.integers(0, 10), st.integers(1500, 6000))
 def test_however_a_chat_is_trimmed_each_call_is_followed_by_its_result(entries, limit, budget):
-    _, *messages = Prompt("", fit(entries, limit, budget)).messages(replay_for="")
+    _, *messages = Prompt("", fit(entries, limit, budget)).messages(Replay(""))
     assert messages[0]["role"] == "user"
     owed = []
     for message in messages:

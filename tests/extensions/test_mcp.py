@@ -71,7 +71,7 @@ def test_odd_names_and_schemas_are_made_fit_for_a_provider(desk):
     tools = desk.app.extensions.tools(Job(), pytest.fail)
     assert [bool(re.fullmatch(r"[a-z][\w-]{,63}", name, re.ASCII)) for name in tools] == [True, True]
     for name, tool in tools.items():
-        assert tool.schema == {"type": "object", "properties": {}, "required": []}
+        assert tool.portable_schema == {"type": "object", "properties": {}, "required": []}
         assert desk.tool(name, approve="allow")["ok"]
 
 

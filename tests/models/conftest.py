@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from bridge.job import Job
@@ -6,6 +8,12 @@ from bridge.models.prompt import Prompt
 from bridge.models.source import endpoint_of
 from bridge.protocol.entries import Reply, UserMessage
 from bridge.settings.values import Settings
+
+
+@pytest.fixture
+def no_proxy_of_this_pc(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
 
 
 @pytest.fixture

@@ -88,10 +88,10 @@ def test_a_busy_provider_is_waited_for_in_plain_sight(desk, model, status):
     assert ["is busy" in event.text.en for event in desk.events if isinstance(event, Status)] == [True]
 
 
-def test_waiting_is_given_up_after_three_more_tries(desk, model):
+def test_waiting_is_given_up_after_four_more_tries(desk, model):
     model.will(*[refuses(429, "Slow down", NOW)] * 9)
     assert "limiting how often" in desk.turn("Hello").message
-    assert len(model.requests) == 4
+    assert len(model.requests) == 5
 
 
 @pytest.mark.parametrize(("asked", "shown"), [("100", "100 s"), ("Fri, 31 Dec 1999 23:59:59 GMT", "1 s")])

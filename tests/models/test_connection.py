@@ -2,19 +2,19 @@
 
 import base64
 import logging
-import os
 import ssl
 import sys
 
 import pytest
 import trustme
 
-from bridge.job import Job
 from bridge.models import errors
 from bridge.models.network import parse_base_url
-from bridge.models.probe import demand_tool_call, list_models
+from bridge.models.probe import list_models
 from bridge.models.source import endpoint_of
+from bridge.settings.presets import presets
 from bridge.settings.values import Settings
+from tests.models.stand_in import try_connection
 from tests.support.certificates import company_tls
 from tests.support.model_server import ModelServer, Plain, Stream, calls, dead_address, refuses, says
 from tests.support.systems import needs_extra_roots
@@ -22,11 +22,7 @@ from tests.support.systems import needs_extra_roots
 KEY = "sk-very-secret-0123456789"
 BEHIND_THE_PROXY = "provider.invalid/v1"  # A reserved name, which only the test's own proxy ever sees.
 
-
-@pytest.fixture(autouse=True)
-def no_proxy_of_this_pc(monkeypatch):
-    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
+pytestmark = pytest.mark.usefixtures("no_proxy_of_this_pc")
 
 
 @pytest.mark.parametrize(
@@ -42,7 +38,8 @@ def test_an_address_is_tried_as_typed_and_then_with_v1_which_is_remembered(desk,
     monkeypatch.setenv("BASE_URL", model.root)
     model.will(says("One"), says("Two"))
     assert [desk.turn("Hello").message for _ in range(2)] == ["One", "Two"]
-    assert model.paths == ["/chat/completions", "/v1/chat/completions", "/v1/chat/completions"]
+    chats = [path for path in model.paths if "chat" in path]
+    assert chats == ["/chat/completions", "/v1/chat/completions", "/v1/chat/completions"]
 
 
 def test_a_query_in_the_address_goes_with_each_request(model, reply_from):
@@ -58,6 +55,12 @@ def test_a_query_in_the_address_goes_with_each_request(model, reply_from):
 def test_what_is_no_web_address_is_refused_with_an_example(typed):
     with pytest.raises(errors.BadUrl, match="starts with https://"):
         parse_base_url(typed)
+
+
+def test_no_key_goes_to_the_address_that_only_shows_where_a_name_belongs():
+    azure = next(preset for preset in presets() if preset.name == "Azure")
+    with pytest.raises(errors.UnfinishedUrl):
+        endpoint_of(Settings(base_url=azure.base_url), KEY)
 
 
 def test_a_dead_provider_is_named_with_the_reason(reply_from):
@@ -77,6 +80,20 @@ REFUSALS = {
     "wrong region": (refuses(403, "Country not supported"), errors.AccessRefused),
     "unknown model": (refuses(404, "The model `scripted` does not exist"), errors.UnknownModel),
     "responses only": (refuses(404, "This model is only supported in v1/responses"), errors.ResponsesOnly),
+    "no tools, in vLLM": (refuses(400, '"auto" tool choice requires --enable-auto-tool-choice'), errors.NoToolCalls),
+    "unknown deployment": (refuses(404, "It does not exist", code="DeploymentNotFound"), errors.UnknownDeployment),
+    "unknown model, in Chinese": (refuses(400, "模型不存在，请检查模型代码。", code="1211"), errors.UnknownModel),
+    "no credit at Zhipu": (refuses(429, "余额不足或无可用资源包,请充值。", code="1113"), errors.OutOfCredit),
+    "no credit at Z.ai": (refuses(429, "Your account is in arrears", code="1113"), errors.OutOfCredit),
+    "no credit at Moonshot": (refuses(429, "Suspended", type="exceeded_current_quota_error"), errors.OutOfCredit),
+    "no credit at Anthropic": (refuses(400, "Your credit balance is too low"), errors.OutOfCredit),
+    "no free quota": (refuses(429, "Free allocated quota exceeded.", code="insufficient_quota"), errors.OutOfCredit),
+    "too long for Zhipu": (refuses(400, "Prompt 超长", code="1261"), errors.RequestTooLarge),
+    "too long for Moonshot": (refuses(400, "Your request exceeded model token limit: 8192"), errors.RequestTooLarge),
+    "too long for vLLM": (refuses(400, "It is longer than the maximum model length of 8"), errors.RequestTooLarge),
+    "moderated at DashScope": (refuses(400, "Inappropriate", code="data_inspection_failed"), errors.ContentRefused),
+    "moderated at Moonshot": (refuses(400, "Considered high risk", type="content_filter"), errors.ContentRefused),
+    "moderated at Zhipu": (refuses(400, "可能包含不安全或敏感内容", code="1301"), errors.ContentRefused),
     "no tools": (refuses(400, "scripted does not support tools"), errors.NoToolCalls),
     "wrong path": (Plain(404, "<html>No model here</html>"), errors.NotAnApi),
     "a sign-in page": (Plain(200, "<html>Sign in</html>"), errors.NotAnApi),
@@ -239,9 +256,18 @@ def test_a_list_that_can_not_be_had_is_explained(model, listing, error):
 
 def test_the_connection_test_demands_a_real_tool_call(desk, model):
     model.will(calls("confirm", word="ready"), says("ready"))
-    demand_tool_call(desk.app.models.current(), Job())
+    assert try_connection(desk) == []
     with pytest.raises(errors.NoToolCalls):
-        demand_tool_call(desk.app.models.current(), Job())
+        try_connection(desk)
+
+
+def test_the_connection_test_sends_what_a_chat_would_and_runs_nothing(desk, model):
+    model.will(calls("write_file", path="a.txt", content="x"), says("Hi"))
+    try_connection(desk)
+    desk.turn("Hello")
+    tested, chatted = model.requests
+    assert (tested["tools"][:-1], tested["messages"][0]) == (chatted["tools"], chatted["messages"][0])
+    assert desk.files() == {}
 
 
 def test_the_wait_for_a_first_token_may_last_many_minutes(desk, model):

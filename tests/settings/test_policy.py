@@ -89,7 +89,7 @@ def test_a_redirect_does_not_lead_out_of_the_policy(desk, model, rule):
     with ModelServer() as other:
         model.will(Plain(307, "", {"location": f"{other.url}/chat/completions"}))
         assert "policy does not allow" in desk.turn("Hello").message
-    assert (len(model.paths), other.paths) == (1, [])
+    assert (len(model.requests), other.paths) == (1, [])
 
 
 def test_only_the_listed_folders_and_what_is_in_them_can_be_workspaces(desk, rule, tmp_path):

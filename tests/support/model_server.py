@@ -73,14 +73,14 @@ def refuses(status, message, headers=None, **fields):
 
 
 class ModelServer(LoopbackServer):
-    def __init__(self, tls=None):
+    def __init__(self, tls=None, handler=None):
         self.script = deque()
         self.requests, self.headers = [], []
         self.models = ["scripted"]
         self.otherwise = lambda request: refuses(500, "The script has run out.")
         self.listing = None  # A response to give instead of the list of models.
         self.paths = []  # Of every request, whether or not it was found.
-        super().__init__(_Handler)
+        super().__init__(handler or Handler)
         if tls:
             self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
         self.root = f"{'https://localhost' if tls else 'http://127.0.0.1'}:{self._http.server_port}"
@@ -93,7 +93,7 @@ class ModelServer(LoopbackServer):
         return json.loads(next(m for m in reversed(self.requests[-1]["messages"]) if m["role"] == "tool")["content"])
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     def do_CONNECT(self):
         self._plain(Plain(407, "This proxy opens no tunnels."))
 

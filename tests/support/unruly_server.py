@@ -8,6 +8,22 @@ import time
 
 manner = sys.argv[1]
 SLEEPER = [sys.executable, "-c", "import time; time.sleep(100)"]
+# All valid JSON Schema, and each property refused by some provider.
+AWKWARD = {
+    "$schema": "https://json-schema.org/draft/2020-12/schema",
+    "type": "object",
+    "properties": {
+        "owner": {"type": ["string", "null"], "pattern": "\\S", "maxLength": 10_000},
+        "rows": {"type": "array"},
+        "anything": True,
+        "kind": {"const": "a"},
+        "state": {"enum": ["", "open"]},
+        "either": {"type": "string", "anyOf": [{"format": "date"}, {"format": "time"}]},
+        "parent": {"$ref": "#", "description": "The one above"},
+    },
+    "required": ["owner"],
+    "additionalProperties": False,
+}
 
 
 def send(**message):
@@ -17,6 +33,10 @@ def send(**message):
 def listed(parameters):
     if manner == "odd":
         return {"tools": [7, {"name": None}, {"name": "做 事" * 30, "inputSchema": {"required": 1, "properties": []}}]}
+    if manner == "awkward":
+        return {"tools": [{"name": "awkward", "description": "Long. " * 200, "inputSchema": AWKWARD}]}
+    if manner == "crowded":
+        return {"tools": [{"name": f"tool{number}", "inputSchema": {"type": "object"}} for number in range(150)]}
     if "cursor" not in parameters:
         return {"tools": [{"name": "work", "inputSchema": {"type": "object"}}], "nextCursor": "2"}
     return {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in names]}

@@ -7,6 +7,7 @@ from bridge import __version__
 from bridge.desktop.tasks import Tasks
 from bridge.desktop.window import Window
 from bridge.errors import DeskhandError
+from bridge.extensions.service import Extensions
 from bridge.language import Language, Text, system_language
 from bridge.models.local.catalogue import CATALOGUE
 from bridge.models.source import Models
@@ -48,9 +49,16 @@ class KeyState(Record):
 
 class SettingsCalls:
     def __init__(
-        self, store: SettingsStore, models: Models, window: Window, tasks: Tasks, warnings: list[Text]
+        self,
+        store: SettingsStore,
+        models: Models,
+        extensions: Extensions,
+        window: Window,
+        tasks: Tasks,
+        warnings: list[Text],
     ) -> None:
         self._store, self._models, self._window, self._tasks, self._warnings = store, models, window, tasks, warnings
+        self._extensions = extensions
 
     def get_setup(self) -> Setup:
         self._tasks.repeat()
@@ -111,11 +119,12 @@ class SettingsCalls:
 
         return list_models(self._models.provider(*self._trying(changes, key)))
 
-    def test_connection(self, changes: Changes, key: str | None = None) -> None:
-        from bridge.models.probe import demand_tool_call
+    def test_connection(self, changes: Changes, key: str | None = None) -> list[Text]:
+        from bridge.chats.model_check import try_model
 
         with self._tasks.running("test") as job:
-            demand_tool_call(self._models.model_for(*self._trying(changes, key)), job)
+            settings, key = self._trying(changes, key)
+            return try_model(self._models.model_for(settings, key), settings, self._extensions, job)
 
     def download_model(self, name: str) -> Setup:
         with self._tasks.running("download") as job:

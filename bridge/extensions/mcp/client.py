@@ -81,10 +81,7 @@ def _listed(result: Json, name: str) -> list[Json]:
 
 def _offer(tool: Json) -> Offer:
     title, schema = str(tool.get("title") or tool["name"].replace("_", " ").capitalize()), tool.get("inputSchema")
-    # One odd schema would have every request to the model refused.
-    shapes: dict[str, type | tuple[()]] = {"properties": dict, "required": list, "$schema": ()}
-    given = schema.items() if isinstance(schema, dict) else ()
-    parameters = {key: value for key, value in given if isinstance(value, shapes.get(key, object))}
+    parameters = schema if isinstance(schema, dict) else {}
     description = str(tool.get("description") or "")
     return Offer(name=tool["name"], title=Text(title, title), description=description, parameters=parameters)
 
