@@ -1,4 +1,5 @@
 import sys
+import zipfile
 
 import pytest
 
@@ -90,3 +91,24 @@ def test_stop_leaves_everything_as_it_was(desk):
 def test_a_path_too_long_for_office_is_reported(desk):
     desk.write({"a.txt": "a"})
     assert "Office" in organize(desk, step("move", "a.txt", f"{'x' * 140}/{'y' * 140}/"))["warning"]
+
+
+@pytest.mark.parametrize(("action", "destination"), [("zip", "d.zip"), ("copy", "e/"), ("move", "e/")])
+@pytest.mark.parametrize(
+    ("pattern", "kept"),
+    [("d/**/*", ["d/.git/HEAD", "d/sub/.notes"]), ("d/*", ["d/.git/HEAD", "d/sub/.notes", "d/sub/b"])],
+)
+def test_what_a_pattern_passed_over_is_not_deleted_with_its_folder(desk, action, destination, pattern, kept):
+    desk.write(dict.fromkeys(["d/a", "d/.DS_Store", "d/.git/HEAD", "d/sub/b", "d/sub/.notes"], "x"))
+    result = organize(desk, step(action, pattern, destination), step("delete", "d"))
+    assert sorted(name for name in desk.files() if name.startswith("d/")) == kept
+    assert "Not deleted, since an earlier step's pattern passed over it: d/.git/HEAD" in str(result)
+
+
+@pytest.mark.parametrize("steps", [[step("zip", "d")], [step("zip", "d/*", "d.zip"), step("zip", "d/.notes", "d.zip")]])
+def test_a_folder_whose_dot_file_was_archived_is_deleted_whole(desk, steps):
+    desk.write({"d/a": "x", "d/.notes": "x"})
+    organize(desk, *steps, step("delete", "d"))
+    assert list(desk.files()) == ["d.zip"]
+    with zipfile.ZipFile(desk.root / "d.zip") as archive:
+        assert sorted(name.removeprefix("d/") for name in archive.namelist()) == [".notes", "a"]

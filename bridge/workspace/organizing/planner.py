@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bridge.errors import DeskhandError
 from bridge.job import Job
-from bridge.language import Text, count
+from bridge.language import Text, count, some
 from bridge.workspace.errors import WorkspaceItself
 from bridge.workspace.folder import Workspace
 from bridge.workspace.organizing.carrying import Carrier
@@ -50,6 +50,7 @@ class _Planner:
     def __init__(self, draft: Draft, streams: Streams, job: Job) -> None:
         self.draft = draft
         self.duplicates: list[Duplicates] | None = None
+        self._left_behind, self._taken = set[Node](), set[Node]()
         self._comparer, self._zipper, self._unzipper = Comparer(streams, job), Zipper(draft), Unzipper(draft, streams)
 
     def apply(self, step: Step) -> None:
@@ -61,13 +62,40 @@ class _Planner:
             case "move" | "copy":
                 Carrier(self.draft, step).carry(selection)
             case "delete":
-                for node in selection.nodes:
-                    self.draft.delete(node)
+                self._delete(selection.nodes)
             case "zip":
                 self._zipper.zip(selection, step)
             case "unzip":
                 self._unzipper.unzip(selection, step)
+        if step.action in ("move", "copy", "zip"):
+            self._left_behind.update(
+                node for node in (*selection.hidden, *selection.folders_left) if _is_worth_keeping(node)
+            )
+            self._taken.update(selection.nodes)
         self.draft.end_step()
+
+    def _delete(self, nodes: Sequence[Node]) -> None:
+        """A folder is deleted in the belief that earlier steps have taken all of it, so what they passed over stays."""
+        tree, named = self.draft.tree, set(nodes)
+        files = (one for node in self._left_behind - named for one in tree.walk(node) if one.kind != "folder")
+        kept = {
+            file for file in files if self._taken.isdisjoint(file.lineage()) and not named.isdisjoint(file.lineage())
+        }
+        spared = {one for file in kept for one in file.lineage()}
+        pending = list(reversed(nodes))
+        while pending:
+            if (node := pending.pop()) not in spared or (node in named and node.kind != "folder"):
+                self.draft.delete(node)
+            elif node.kind == "folder":
+                pending += reversed(tree.children(node))
+        if kept := kept - named:
+            names = some(sorted(file.path for file in kept))
+            self.draft.notes.append(
+                Text(
+                    f"Not deleted, since an earlier step's pattern passed over it: {names.en}.",
+                    f"{names.zh} 未被此前步骤的通配符选中，因此没有删除。",
+                )
+            )
 
     def _selection(self, step: Step) -> Selection:
         tree = self.draft.tree
@@ -79,7 +107,7 @@ class _Planner:
         if selection.nodes == [tree.root]:
             if step.action != "zip":
                 raise WorkspaceItself
-            return replace(selection, nodes=files_in(tree, selection.nodes), is_glob=True)
+            return select(tree, "**")
         return selection
 
     def _younger_duplicates(self, selection: Selection) -> list[Node]:
@@ -90,6 +118,11 @@ class _Planner:
             # The others are spare only while this one stays as it is.
             self.draft.premises.rest_on(oldest)
         return [file for group in groups for file in group[1:]]
+
+
+def _is_worth_keeping(node: Node) -> bool:
+    """Not the notes that macOS and Office keep for themselves."""
+    return node.name != ".DS_Store" and not node.name.startswith("~$")
 
 
 def _folders_left(pattern: str, folders: Sequence[Node]) -> Text:

@@ -21,6 +21,7 @@ class Selection:
     base: Node  # In an archive, names are relative to this folder.
     is_glob: bool
     folders_left: Sequence[Node] = ()  # A shell would have taken these too.
+    hidden: Sequence[Node] = ()  # That a pattern passed over, and would have taken or looked into.
 
 
 def select(tree: Tree, source: str) -> Selection:
@@ -32,18 +33,21 @@ def select(tree: Tree, source: str) -> Selection:
         return Selection([node], node.parent or node, is_glob=False)
     if not any(map(_WILDCARD.search, route)):
         raise NoSuchFile(path=source, hint=tree.hint(route))
-    found = dict.fromkeys(_matches(tree, tree.root, route))
+    hidden: list[Node] = []
+    found = dict.fromkeys(_matches(tree, tree.root, route, hidden))
     files, folders = ([node for node in found if node.kind == kind] for kind in ("file", "folder"))
     wants_folders = source.endswith(("/", "\\"))
     if not (nodes := _without_nested(folders) if wants_folders else files):
         raise errors.NothingMatches(pattern=source)
     is_complete = wants_folders or "**" in route
-    return Selection(nodes, _base(tree, route), is_glob=True, folders_left=() if is_complete else folders)
+    return Selection(
+        nodes, _base(tree, route), is_glob=True, folders_left=() if is_complete else folders, hidden=hidden
+    )
 
 
 def files_in(tree: Tree, nodes: Sequence[Node]) -> list[Node]:
     """The files among `nodes`, and those that a glob would find under its folders."""
-    found = (_matches(tree, node, ["**"]) if node.kind == "folder" else [node] for node in nodes)
+    found = (_matches(tree, node, ["**"], []) if node.kind == "folder" else [node] for node in nodes)
     return [node for group in found for node in group if node.kind == "file"]
 
 
@@ -56,31 +60,31 @@ def _base(tree: Tree, route: Sequence[str]) -> Node:
     return base
 
 
-def _matches(tree: Tree, folder: Node, parts: Sequence[str]) -> Iterator[Node]:
+def _matches(tree: Tree, folder: Node, parts: Sequence[str], hidden: list[Node]) -> Iterator[Node]:
+    """What it passes over is added to `hidden`."""
     part, rest = parts[0], parts[1:]
     if part == "**":
         while rest and rest[0] == "**":
             rest = rest[1:]
-        yield from _matches(tree, folder, rest or ["*"])
-        for child in _visible(tree, folder):
-            if child.kind == "folder":
-                yield from _matches(tree, child, ["**", *rest])
+        yield from _matches(tree, folder, rest or ["*"], hidden)
+        for child in _visible([child for child in tree.children(folder) if child.kind == "folder"], tree, hidden):
+            yield from _matches(tree, child, ["**", *rest], hidden)
         return
     if not (found := tree.alike(folder, part)) and _WILDCARD.search(part):
         pattern = _compiled(part)
-        found = [child for child in _visible(tree, folder) if pattern.match(folded(child.name))]
+        found = _visible([child for child in tree.children(folder) if pattern.match(folded(child.name))], tree, hidden)
     for child in found:
         if tree.is_protected(child):
             continue
         if not rest:
             yield child
         elif child.kind == "folder":
-            yield from _matches(tree, child, rest)
+            yield from _matches(tree, child, rest, hidden)
 
 
-def _visible(tree: Tree, folder: Node) -> list[Node]:
-    children = tree.children(folder)
-    return [node for node in children if not is_hidden(node.name) and not tree.is_protected(node)]
+def _visible(nodes: Sequence[Node], tree: Tree, hidden: list[Node]) -> list[Node]:
+    hidden += [node for node in nodes if is_hidden(node.name)]
+    return [node for node in nodes if not is_hidden(node.name) and not tree.is_protected(node)]
 
 
 def _compiled(part: str) -> re.Pattern[str]:
