@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import astuple
+from pathlib import Path
 from typing import Any, Self
 
 from bridge import __version__
@@ -16,7 +17,7 @@ from bridge.documents.matching import Haystack
 from bridge.documents.reading import read_document
 from bridge.job import Job
 from bridge.language import Text
-from bridge.workspace.condition import stamp
+from bridge.workspace.condition import Stamp, Stamps, stamp
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import is_secret
 
@@ -85,6 +86,16 @@ class Library:
             return bool(holds), json.loads(scans)
         return None
 
+    def drop_outdated(self) -> None:
+        """The text of each file that has since been deleted, moved or changed, in whichever workspace."""
+        now, kept = Stamps(), self._run("SELECT path, version FROM files")
+        self._run("BEGIN")
+        for stored, version in kept:
+            path = Path(os.fsdecode(stored))
+            if version != _version_of(now.of(path)) or is_secret(path.name):
+                self._run("DELETE FROM files WHERE path = ?", stored)
+        self._run("COMMIT")
+
     def _select(self, file: Place, version: str, columns: str, *values: str) -> list[Any]:
         path = os.fsencode(file.path)
         query = f"SELECT day, {columns} FROM files JOIN texts USING (path) WHERE path = ?1 AND version = ?2"
@@ -115,7 +126,11 @@ class Library:
 
 
 def _version(file: Place) -> str:
-    return f"{__version__} {_LAYOUT} {stamp(file.path)}"
+    return _version_of(stamp(file.path))
+
+
+def _version_of(seen: Stamp | None) -> str:
+    return f"{__version__} {_LAYOUT} {seen}"
 
 
 def _unpacked(packed: bytes) -> Document:

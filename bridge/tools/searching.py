@@ -42,6 +42,7 @@ def search_files(
     place. To read around it, give its offset to read_file."""
     from bridge.documents.library import Library
     from bridge.documents.search import Search
+    from bridge.tables.query.shelf import Shelf
 
     top = workspace.existing(path)
     if is_secret(str(top)):
@@ -50,7 +51,9 @@ def search_files(
     revoked = workspace.assistant_home and workspace.assistant_home / REVOKED_MEMORIES
     every = [Place(workspace, each) for each in paths if each != revoked]
     files = [file for file in every[:MOST_FILES] if not is_secret(str(file))]
+    Shelf(workspace.data_folder).tidy()
     with Library(workspace) as library:
+        library.drop_outdated()
         found = Search(text, library, job).through(files)
 
     def report(_: None) -> Result:

@@ -22,6 +22,25 @@ def stamp(path: Path) -> Stamp | None:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
+class Stamps:
+    """Of many files. A folder that is gone is asked once, since a share that is out of reach is slow to say so."""
+
+    def __init__(self) -> None:
+        self._folders: dict[Path, bool] = {}
+
+    def of(self, path: Path) -> Stamp | None:
+        try:
+            return stamp(path) if self._is_there(path.parent) else None
+        except OSError:
+            return None
+
+    def _is_there(self, folder: Path) -> bool:
+        if folder not in self._folders:
+            is_reached = folder.parent == folder or self._is_there(folder.parent)
+            self._folders[folder] = is_reached and os.path.isdir(folder)  # noqa: PTH112 (Path.is_dir may raise)
+        return self._folders[folder]
+
+
 def is_link(path: Path) -> bool:
     """A symbolic link, or a Windows junction, which Python before 3.12 takes for a folder."""
     return path.is_symlink() or (path.exists() and shows_a_link(path.lstat()))

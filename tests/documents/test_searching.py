@@ -162,3 +162,21 @@ def test_a_stopped_search_keeps_what_it_had_read(desk, found, files_read):
         desk.tool("search_files", text="word", job=job)
     files_read.clear()
     assert (len(found("word")), files_read) == (3, ["c.txt"])
+
+
+@pytest.mark.parametrize("change", ["deleted", "overwritten", "its folder deleted"])
+def test_a_files_text_leaves_the_caches_at_the_next_search(desk, found, change):
+    def holding(word):
+        return [path.suffix for path in sorted((desk.home / "cache").rglob("*.*")) if word in path.read_bytes()]
+
+    desk.write({"old/a.csv": "name,cost\nzebrafish,1\n", "kept/b.csv": "name,cost\naardvark,2\n"})
+    found("zebrafish")
+    desk.tool("query_tables", sql="FROM '**/*.csv'")
+    assert holding(b"zebrafish") == [".sqlite3", ".csv"]
+    (desk.root / "old/a.csv").unlink()
+    if change == "overwritten":
+        desk.write({"old/a.csv": "name\n"})
+    elif change == "its folder deleted":
+        (desk.root / "old").rmdir()
+    found("anything", path="kept")
+    assert (holding(b"zebrafish"), holding(b"aardvark")) == ([], [".sqlite3", ".csv"])

@@ -1,6 +1,7 @@
 """Tables that have been read once, kept in the data folder so that the next question need not read them again."""
 
 import hashlib
+import json
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,7 +16,7 @@ from bridge.tables.query import errors
 from bridge.tables.query.reference import Reference
 from bridge.tables.query.stored import Stored
 from bridge.tables.values import Kind
-from bridge.workspace.condition import check_present, stamp
+from bridge.workspace.condition import Stamps, check_present, stamp
 
 MOST_BYTES = 2 * 10**9
 KEPT_SECONDS = 7 * 86_400
@@ -47,21 +48,31 @@ class Shelf:
             stored = load(reference, kinds or {}, csv, target, job)
             if stamp(path) != seen:
                 raise errors.ChangedWhileRead(name=reference.file)
+        with replacing(label.with_suffix(".source"), private=True) as target:
+            target.write(json.dumps([str(path), seen]).encode())
         with replacing(label, private=True) as target:
             target.write(stored.model_dump_json().encode())
         return stored
 
     def tidy(self) -> None:
-        """Drop what has gone unused for long, and the least lately used of what exceeds the room."""
+        """Drop the copies of files that are gone or changed, what has long been unused, and what exceeds the room."""
         tables: dict[str, list[tuple[float, int, Path]]] = {}
         for path in self._folder.glob("*"):
             with suppress(OSError):
                 status = path.stat()
                 tables.setdefault(path.stem, []).append((time.time() - status.st_mtime, status.st_size, path))
-        held = 0
-        for files in sorted(tables.values(), key=min):
+        held, now = 0, Stamps()
+        for key, files in sorted(tables.items(), key=lambda table: min(table[1])):
             idle, held = min(files)[0], held + sum(length for _, length, _ in files)
-            if idle > KEPT_SECONDS or (held > MOST_BYTES and idle > _IN_USE_SECONDS):
+            is_spare = idle > KEPT_SECONDS or (held > MOST_BYTES and idle > _IN_USE_SECONDS)
+            if is_spare or self._is_outdated(key, idle, now):
                 for *_, path in files:
                     with suppress(OSError):
                         path.unlink()
+
+    def _is_outdated(self, key: str, idle: float, now: Stamps) -> bool:
+        try:
+            path, seen = json.loads((self._folder / f"{key}.source").read_bytes())
+        except (OSError, ValueError):
+            return idle > _IN_USE_SECONDS  # Nothing says whose it is, unless it is still being written.
+        return now.of(Path(path)) != tuple(seen or ())
