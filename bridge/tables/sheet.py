@@ -1,6 +1,6 @@
 """A grid of cells, the same whatever kind of file it came from."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -73,6 +73,8 @@ class Sheet:
     merges: Sequence[Area] = ()
     tables: Sequence[Area] = ()
     """What the author marked with Format as Table."""
+    hidden_columns: Collection[int] = ()
+    """From 1."""
     scan_formulas: Callable[[int], "SheetFormulas"] | None = None
     """Down to at least the given row, for a format whose formulas can be read."""
     feed: Callable[[], Feed] | None = None

@@ -21,7 +21,7 @@ def grid_of(sql: str | None, at: str | None, workspace: Workspace, job: Job) -> 
 
     from bridge.tables.query.answer import ask
 
-    answer = ask(sql, workspace, job, "write")
+    answer = ask(sql, workspace, job, "cells")
     Edits().check_room(answer.rows.total * len(answer.columns))
     rows = list(answer.as_found())
     return answer, Grid(answer.columns, rows, looks=measure(answer.columns, rows, answer.percent_columns))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from bridge.tables.address import Area
+from bridge.tables.address import MAX_COLUMNS, Area
 from bridge.tables.formats.number_formats import Repair
 from bridge.tables.values import Cell
 
@@ -11,12 +11,16 @@ from bridge.tables.values import Cell
 @dataclass
 class Findings:
     merges: list[Area] = field(default_factory=list)
+    hidden_columns: set[int] = field(default_factory=set)
     last_row: int = 0
     _repairs: dict[int, dict[int, Repair]] = field(default_factory=dict)  # By column, as that takes fewer dicts.
 
     def repair(self, row: int, column: int, repair: Repair) -> None:
         self._repairs.setdefault(column, {})[row] = repair
         self.last_row = max(self.last_row, row)
+
+    def hide(self, columns: range) -> None:
+        self.hidden_columns.update(columns[:MAX_COLUMNS])
 
     def replace(self, row: int, column: int, cell: Cell) -> None:
         self.repair(row, column, _always(cell))

@@ -19,7 +19,7 @@ _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
 def scan_ods(package: Package, file_name: str, job: Job) -> dict[str, Findings]:
     """Every sheet by name, since calamine loads them all at once."""
     sheets = {}
-    findings, top, width = Findings(), 1, 1
+    findings, top, left, width = Findings(), 1, 1, 1
     with package.archive.open("content.xml") as stream:
         for _, element in iterparse(stream):
             if element.tag == f"{_TABLE}table-row":
@@ -31,9 +31,14 @@ def scan_ods(package: Package, file_name: str, job: Job) -> dict[str, Findings]:
                     _examine(cell, rows, columns, findings)
                 top = rows.stop
                 element.clear()
+            elif element.tag == f"{_TABLE}table-column":
+                columns = range(left, left + int(element.get(f"{_TABLE}number-columns-repeated", 1)))
+                if element.get(f"{_TABLE}visibility", "visible") != "visible":
+                    findings.hide(columns)
+                left = columns.stop
             elif element.tag == f"{_TABLE}table":
                 sheets[element.get(f"{_TABLE}name", "")] = findings
-                findings, top, width = Findings(), 1, 1
+                findings, top, left, width = Findings(), 1, 1, 1
     return sheets
 
 

@@ -61,11 +61,18 @@ def open_xls(path: Path, job: Job, wanted: str | None, encoding: str | None) -> 
             yield [_value(cell, repairs.get(cell.xf_index)) for cell in row]
 
     hidden_rows = sum(row.hidden for row in sheet.rowinfo_map.values())
-    notes += hidden_notes(
-        hidden_rows, [index + 1 for index, column in sheet.colinfo_map.items() if column.hidden and index < sheet.ncols]
-    )
+    hidden = [index + 1 for index, column in sheet.colinfo_map.items() if column.hidden and index < sheet.ncols]
+    notes += hidden_notes(hidden_rows, hidden)
     merges = [Area(top + 1, left + 1, bottom, right) for top, bottom, left, right in sheet.merged_cells]
-    return Sheet(rows, name, book.sheet_names(), notes=notes, merges=merges, structure=_structure(book, sheet))
+    return Sheet(
+        rows,
+        name,
+        book.sheet_names(),
+        notes=notes,
+        merges=merges,
+        hidden_columns=hidden,
+        structure=_structure(book, sheet),
+    )
 
 
 def _structure(book: xlrd.Book, sheet: xlrd.sheet.Sheet) -> Structure:

@@ -15,6 +15,7 @@ from bridge.tables.values import ERROR_CODES, Fault
 _ROW, _FORMAT, _STYLE, _PROPERTIES, _SHEET, _MERGE, _CELL_STYLES = 0, 44, 47, 153, 156, 176, 617
 _FILLED_CELLS = range(2, 12)
 _ERROR_CELLS = (3, 11)
+_COLUMNS = 60  # BrtColInfo: first, last, width, style, and flags of which the lowest is “hidden”.
 
 
 def scan_xlsb(package: Package, sheet: str, file_name: str, job: Job) -> Findings:
@@ -32,6 +33,9 @@ def scan_xlsb(package: Package, sheet: str, file_name: str, job: Job) -> Finding
                 findings.replace(row, column, Fault(ERROR_CODES.get(body[8], "#N/A")))
             elif repair := repairs.get(_integer(body[4:7])):
                 findings.repair(row, column, repair)
+        elif kind == _COLUMNS and body[16] & 1:
+            first, last = struct.unpack_from("<2I", body)
+            findings.hide(range(first + 1, last + 2))
         elif kind == _MERGE:
             top, bottom, left, right = struct.unpack_from("<4I", body)
             findings.merges.append(Area(top + 1, left + 1, bottom + 1, right + 1))

@@ -20,7 +20,10 @@ _FORMULA = re.compile(r"<f[ >/]")
 _MERGE = re.compile(r"""<mergeCell\s[^>]*?ref=["']([^"']+)""")
 _HIDDEN = re.compile(r' hidden="(?:1|true)"')
 _HIDDEN_ROW = re.compile(r'<row [^>]*hidden="(?:1|true)"[^>]*(?<!/)>')
-_HIDDEN_COLUMNS = re.compile(r'<col (?=[^>]*hidden="(?:1|true)")(?=[^>]*min="(\d+)")(?=[^>]*max="(\d+)")')
+# A column that was dragged shut has no width, and may have no other mark.
+_HIDDEN_COLUMNS = re.compile(
+    r'<col (?=[^>]*(?:hidden="(?:1|true)"|width="0(?:\.0*)?"))(?=[^>]*min="(\d+)")(?=[^>]*max="(\d+)")'
+)
 _FILLED_COLUMN = re.compile(r'<c r="([A-Z]+)\d+"[^>]*(?<!/)>')
 _NOT_RECALCULATED = note(
     "not_recalculated",
@@ -37,7 +40,7 @@ def open_xlsx(package: Package, path: Path, job: Job, wanted: str | None) -> She
     part = links[name].part
     reader = CellReader(package, job)
     structure = StructureScan(reader.indents, has_doubtful_results=package.has_doubtful_results)
-    merges, layout_notes = _layout(package, part, path, job, structure)
+    merges, hidden_columns, layout_notes = _layout(package, part, path, job, structure)
 
     def rows() -> Rows:
         with open_package(path, path.name) as reopened, closing(chunks(reopened, part, path, job)) as pieces:
@@ -53,6 +56,7 @@ def open_xlsx(package: Package, path: Path, job: Job, wanted: str | None) -> She
         siblings=list(links),
         notes=notes + layout_notes,
         merges=merges,
+        hidden_columns=hidden_columns,
         tables=[Area.parse(package.xml(table).attrib["ref"]) for table in package.linked(part, "table")],
         scan_formulas=formulas,
         structure=structure.result(),
@@ -61,8 +65,8 @@ def open_xlsx(package: Package, path: Path, job: Job, wanted: str | None) -> She
 
 def _layout(
     package: Package, part: str, path: Path, job: Job, structure: StructureScan
-) -> tuple[list[Area], list[Note]]:
-    """The merges, which are stored after the cells and so need a pass of their own, and notes on the sheet."""
+) -> tuple[list[Area], set[int], list[Note]]:
+    """The merges, which are stored after the cells and so need a pass of their own, the hidden columns, and notes."""
     merges: list[Area] = []
     hidden_columns: set[int] = set()
     filled_columns: set[int] = set()
@@ -75,11 +79,13 @@ def _layout(
         is_whole = is_whole or ("worksheet" in chunk and bool(_END.search(chunk)))
         if "hidden" in chunk and _HIDDEN.search(chunk):
             hidden_rows += len(_HIDDEN_ROW.findall(chunk))
-            for first, last in _HIDDEN_COLUMNS.findall(chunk):
-                hidden_columns.update(range(int(first), min(int(last), MAX_COLUMNS) + 1))
+        for first, last in _HIDDEN_COLUMNS.findall(chunk) if "<cols" in chunk else ():
+            hidden_columns.update(range(int(first), min(int(last), MAX_COLUMNS) + 1))
         if hidden_columns - filled_columns:
             filled_columns.update(map(column_number, set(_FILLED_COLUMN.findall(chunk))))
     if not is_whole:
         raise EOFError("a sheet is cut short")
     notes = hidden_notes(hidden_rows, sorted(hidden_columns & filled_columns))
-    return merges, [*notes, _NOT_RECALCULATED] if has_formulas and package.has_doubtful_results else notes
+    if has_formulas and package.has_doubtful_results:
+        notes.append(_NOT_RECALCULATED)
+    return merges, hidden_columns, notes

@@ -1,11 +1,12 @@
 """XML Spreadsheet 2003, which many business systems export under the name .xls."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from datetime import date, datetime
 from decimal import Decimal
 from xml.etree.ElementTree import Element, ParseError, XMLParser
 
-from bridge.tables.address import Area
+from bridge.tables.address import MAX_COLUMNS, Area
 from bridge.tables.errors import Damaged
 from bridge.tables.formats.text_file import TextFile
 from bridge.tables.sheet import Sheet, check_extent, choose_sheet
@@ -26,9 +27,27 @@ def open_xml_2003(text: TextFile, wanted: str | None) -> Sheet:
         visible = {name: "Hidden" not in sheet.findtext(".//{*}Visible", "") for name, sheet in sheets.items()}
         name, notes = choose_sheet(text.path.name, wanted, visible)
         rows, merges = _grid(sheets[name], text.path.name)
+        hidden = set(_hidden_columns(sheets[name]))
     except (ParseError, ValueError, ArithmeticError) as error:
         raise Damaged(name=text.path.name, reason=error) from error
-    return Sheet(lambda: (row for row in rows), name, list(sheets), text.encoding, notes=notes, merges=merges)
+    return Sheet(
+        lambda: (row for row in rows),
+        name,
+        list(sheets),
+        text.encoding,
+        notes=notes,
+        merges=merges,
+        hidden_columns=hidden,
+    )
+
+
+def _hidden_columns(sheet: Element) -> Iterator[int]:
+    last = 0
+    for column in sheet.iterfind("{*}Table/{*}Column"):
+        first = int(column.get(f"{_SS}Index", last + 1))
+        last = min(first + int(column.get(f"{_SS}Span", 0)), MAX_COLUMNS)
+        if column.get(f"{_SS}Hidden") == "1":
+            yield from range(first, last + 1)
 
 
 def _grid(sheet: Element, file_name: str) -> tuple[list[list[Cell]], list[Area]]:

@@ -44,7 +44,14 @@ def open_zipped(path: Path, job: Job, wanted: str | None) -> Sheet:
             name, notes = choose_sheet(path.name, wanted, visible)
             findings = ods_sheets[name] if is_ods else scan_xlsb(package, name, path.name, job)
             cells = book.get_sheet_by_name(name)
-    return Sheet(lambda: _rows(cells, findings, path, job), name, list(visible), notes=notes, merges=findings.merges)
+    return Sheet(
+        lambda: _rows(cells, findings, path, job),
+        name,
+        list(visible),
+        notes=notes,
+        merges=findings.merges,
+        hidden_columns=findings.hidden_columns,
+    )
 
 
 def _is_ods(package: Package, path: Path) -> bool:

@@ -1,7 +1,7 @@
 """From a query to its answer: load its tables, refuse it if a doubt could harm it, and let the engine work."""
 
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,6 +13,7 @@ from bridge.job import Job
 from bridge.notes import Note
 from bridge.tables.doubts import Use
 from bridge.tables.query import engine, errors
+from bridge.tables.query.hidden_columns import unnamed_hidden
 from bridge.tables.query.reference import resolve
 from bridge.tables.query.result_columns import ResultColumn
 from bridge.tables.query.rows import Rows
@@ -26,10 +27,16 @@ from bridge.tables.query.view import Part, View
 from bridge.tables.values import Cell, heading_key
 from bridge.workspace.folder import Place, Workspace
 
-Purpose = Literal["show", "chart", "write", "export"]
-"""Rows are written into a document or a sheet. An export may be a copy of a whole table, which keeps its totals."""
+Purpose = Literal["show", "chart", "write", "cells", "export"]
+"""Rows are written into a document, or into cells. An export may be a copy of a whole table, with its totals."""
 
-_USE_FOR: dict[Purpose, Use] = {"show": "shown", "chart": "calculated", "write": "saved", "export": "saved"}
+_USE_FOR: dict[Purpose, Use] = {
+    "show": "shown",
+    "chart": "calculated",
+    "write": "saved",
+    "cells": "saved",
+    "export": "saved",
+}
 
 
 @dataclass(frozen=True)
@@ -93,15 +100,21 @@ def ask(
     parts = list({part.table.csv: part for view in views.values() for part in view.parts}.values())
     outlet = workspace.data_folder / scratch_name()
     engine.confine(database, [outlet, *(part.table.csv for part in parts)])
+    is_saved = _USE_FOR[purpose] == "saved"
+
+    def hidden(names: Sequence[str]) -> list[int]:
+        """A document names in its placeholders the columns that it takes."""
+        return unnamed_hidden(names, statement, trace, views, split_by) if purpose in ("cells", "export") else []
+
     try:
         with engine.limited(database, job):
             accepted = vet(trace, views, database, is_copy=is_copy)
-            described, rows, remarks = run(statement, trace, views, database, is_saved=_USE_FOR[purpose] == "saved")
+            described, rows, remarks = run(statement, trace, views, database, is_saved=is_saved, without=hidden)
     except duckdb.Error as error:
         from bridge.tables.query.advice import explained
 
         raise errors.BadQuery(reason=explained(error, list(views.values()))) from None
-    notes = [*accepted, *notes_on_answer(trace, views), *remarks]
+    notes = [*accepted, *notes_on_answer(trace, views, are_hidden_left_out=purpose in ("cells", "export")), *remarks]
     return Answer(sql, described, rows, parts, notes, outlet)
 
 

@@ -13,6 +13,11 @@ class ReachesOutside(Refused):
     zh = "查询不能自行打开文件或网址。请直接写工作区中的表格名，例如 FROM 'sales.xlsx'。"
 
 
+class AllHidden(Invalid):
+    en = "Every column of the result is hidden in its sheet. Name those that are to be written in the SELECT."
+    zh = "结果中的列在原表中都是隐藏的。请在查询中写明要写入的列名。"
+
+
 class SecretTable(Refused):
     en = "{name} may hold passwords or keys, so queries don't read it. read_excel can, once the user agrees."
     zh = "{name} 中可能有密码或密钥，查询不会读取它。经用户同意后，可用 read_excel 读取。"

@@ -50,6 +50,7 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
         ],
         sheet=sheet.name,
         sheets=list(sheet.siblings),
+        hidden_columns=[each.column.name for each in table.verdicts if each.column.index + 1 in sheet.hidden_columns],
         rows_read=table.total_rows,
         rows_skipped=table.rows_skipped,
         has_totals=bool(table.totals),

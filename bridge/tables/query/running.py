@@ -1,13 +1,15 @@
 """Handing a query to the engine, over views of its tables, and taking the result."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 
 import duckdb
 
 from bridge.notes import Note
 from bridge.tables.doubts import COMPUTING
+from bridge.tables.query import errors
 from bridge.tables.query.carrying import Carrier
+from bridge.tables.query.hidden_columns import left_out
 from bridge.tables.query.nodes import text_of
 from bridge.tables.query.result_columns import ResultColumn, result_columns
 from bridge.tables.query.rounding import MAY_ROUND, refuse_rounding
@@ -29,15 +31,20 @@ def run(
     database: duckdb.DuckDBPyConnection,
     *,
     is_saved: bool,
+    without: Callable[[Sequence[str]], Collection[int]],
 ) -> tuple[list[ResultColumn], Rows, list[Note]]:
+    """`without` gives the places of the result's hidden columns that are to be left out."""
     if not trace.result:
         refuse_day_comparisons(statement.sql, views.values())
     variants = find_variants(_compared_texts(trace, views), _constants(statement), views, database)
     marks = _execute(statement, trace, views, variants, database, is_saved=is_saved)
     names = [name for name, *_ in database.execute(f"FROM {_RESULT} LIMIT 0").description if name not in marks.values()]
     described = result_columns(names, trace, views)
+    hidden = [names[at] for at in without(names) if described.pop(at, None)]
+    if not described:
+        raise errors.AllHidden
     rows = Rows.of_table(database, _RESULT, [(names[at], marks.get(at)) for at in described])
-    return list(described.values()), rows, variants.notes
+    return list(described.values()), rows, [*variants.notes, *left_out(hidden)]
 
 
 def _compared_texts(trace: Trace, views: Mapping[TableName, View]) -> set[tuple[TableName, str]]:

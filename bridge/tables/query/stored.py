@@ -56,6 +56,7 @@ class Stored(Record):
     fields: list[Field]
     sheet: str | None
     sheets: list[str]
+    hidden_columns: list[str]
     rows_read: int
     rows_skipped: int
     has_totals: bool

@@ -31,7 +31,7 @@ _MOST_TABLES_TOLD = 2
 _MOST_WARNINGS = 10
 
 
-def notes_on_answer(trace: Trace, views: Mapping[TableName, View]) -> list[Note]:
+def notes_on_answer(trace: Trace, views: Mapping[TableName, View], *, are_hidden_left_out: bool = False) -> list[Note]:
     layout: list[tuple[Part | None, Note]] = []
     columns: list[tuple[Part | None, Note]] = []
     for table, view in views.items():
@@ -41,6 +41,7 @@ def notes_on_answer(trace: Trace, views: Mapping[TableName, View]) -> list[Note]
             own = (each for each in trace.uses if (each[0].table, each[0].column) == (table, name))
             if uses := {"calculated" if origin.under and use == "shown" else use for origin, use in own}:
                 columns += _column_notes(view, column, uses)
+    layout = [(part, each) for part, each in layout if not (are_hidden_left_out and each.kind == "hidden_columns")]
     if converted := dict.fromkeys(name for table, view in views.items() for name in _converted(table, view, trace)):
         columns.append(
             (
