@@ -24,10 +24,13 @@ from bridge.tables.formulas.region import Region
 from bridge.tables.formulas.runs import SheetFormulas
 from bridge.tables.notes import added_sheet
 from bridge.tables.sheet import choose_sheet
+from bridge.tables.values import as_text
 from bridge.tables.writing.assembly import assemble
+from bridge.tables.writing.old_texts import OldTexts
 from bridge.tables.writing.styles import Styles
 from bridge.tables.writing.workbook import Workbook
 from bridge.tables.writing.worksheet import BLANK, without_cells
+from bridge.tables.writing.xml_part import remove
 
 _TOTALLING = ("SUM(", "SUBTOTAL(")
 
@@ -66,11 +69,12 @@ class Editor:
         if self.adds_formulas or any(map(self._replaces_a_formula, self.edits.keys() - self.added.keys())):
             self.workbook.drop_calculation_chain()
 
-        def draft(file: BinaryIO, level: int) -> Region:
-            assemble(file, self.book.package, self.workbook, xml, level)
+        def draft(file: BinaryIO, level: int, old: OldTexts | None) -> Region:
+            assemble(file, self.book.package, self.workbook, xml, level, old)
             return self.changed | self._moved()
 
-        return write_with_results(target, self.book, draft, adds_formulas=self.adds_formulas)
+        old = OldTexts(self.book, lambda: any(sheet.has_lost_text for sheet in self.sheets.values()))
+        return write_with_results(target, self.book, draft, old, adds_formulas=self.adds_formulas)
 
     @cached_property
     def adds_formulas(self) -> bool:
@@ -96,6 +100,8 @@ class Editor:
         tables = [table for table in self.names.tables if table.sheet == sheet]
         if edits.insertion:
             frame.move_references(edits.insertion)
+        if not is_new:
+            self._drop_links(sheet, frame)
         guard.check_merges(frame.merges)
         guard.keep_headings(tables)
         if not is_new:
@@ -108,6 +114,25 @@ class Editor:
             )
         formulas = SheetFormulas() if is_new else self.book.formulas[sheet]
         return EditedSheet(guard, frame, formulas, self._styles, epoch(self.workbook.is_1904))
+
+    def _drop_links(self, sheet: str, frame: Frame) -> None:
+        """A link goes when its cell is emptied, as in Excel, or when it repeats the text that is overwritten."""
+        edits, part = self.edits[sheet], self.book.parts[sheet]
+        links = [link for link in frame.links() if edits.replaces(link.row, link.column)]
+        if not links:
+            return
+        targets, insertion = self.workbook.link_targets(part), edits.insertion
+        spots = [(sheet, (insertion and insertion.origin(link.row)) or link.row, link.column) for link in links]
+        texts, dropped = dict(self.book.read(Region(spots))), set[str]()
+        for link, spot in zip(links, spots, strict=True):
+            old, new = as_text(texts.get(spot, "")), edits.contents.get(link.row, {}).get(link.column, "")
+            if new == "" or (
+                old and old != new and old.casefold() in f"{link.words} {targets.get(link.id)}".casefold()
+            ):
+                remove([link.element])
+                dropped.add(link.id)
+        frame.drop_empty_links()
+        self.workbook.drop_links(part, dropped - {link.id for link in frame.links()})
 
     @cached_property
     def _styles(self) -> Styles:

@@ -1,16 +1,27 @@
 """A worksheet's XML around its rows: columns, merges, protection and the rules that name cells."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from xml.dom.minidom import Element
 
 from bridge.tables.address import Area
 from bridge.tables.formulas.insertion import Insertion
-from bridge.tables.writing.worksheet import ORDER, around_rows
-from bridge.tables.writing.xml_part import XmlPart, is_on
+from bridge.tables.writing.worksheet import ORDER, RELATIONSHIPS, around_rows
+from bridge.tables.writing.xml_part import XmlPart, children, is_on, remove
 
 _USUAL_WIDTH = 9.140625
 _HOLDING_REFERENCES = ("formula", "formula1", "formula2", "f", "sqref")
+
+
+@dataclass(frozen=True)
+class Hyperlink:
+    element: Element
+    row: int
+    column: int
+    """Of its first cell."""
+    id: str
+    words: str
 
 
 class Frame:
@@ -22,6 +33,15 @@ class Frame:
     @cached_property
     def merges(self) -> list[Area]:
         return [Area.parse(each.getAttribute("ref")) for each in self._part.find("mergeCells", "mergeCell")]
+
+    def links(self) -> Iterator[Hyperlink]:
+        for each in self._part.find("hyperlinks", "hyperlink"):
+            area, words = Area.parse(each.getAttribute("ref")), " ".join(map(each.getAttribute, ("display", "tooltip")))
+            yield Hyperlink(each, area.top, area.left, each.getAttributeNS(RELATIONSHIPS, "id"), words)
+
+    def drop_empty_links(self) -> None:
+        """Excel refuses a list with none in it."""
+        remove([each for each in self._part.find("hyperlinks") if not children(each)])
 
     def column_style(self, column: int) -> int:
         return next((style for first, last, style in self._column_styles if first <= column <= last), 0)

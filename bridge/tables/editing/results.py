@@ -13,20 +13,23 @@ from bridge.tables.formulas.region import Region, rows_of
 from bridge.tables.package import Package, open_package
 from bridge.tables.values import NOT_CALCULATED, Cell
 from bridge.tables.writing.assembly import COMPRESSION, UNCOMPRESSED, assemble
+from bridge.tables.writing.old_texts import OldTexts
 from bridge.tables.writing.storing import escaped, value_xml
 from bridge.tables.writing.workbook import Workbook
 from bridge.tables.writing.worksheet import without_cells
 
-Draft = Callable[[BinaryIO, int], Region]
+Draft = Callable[[BinaryIO, int, OldTexts | None], Region]
 """Writes the changed workbook at a level of compression, and gives the cells that changed."""
 
 
-def write_with_results(target: BinaryIO, before: Book, draft: Draft, *, adds_formulas: bool = False) -> Recalculation:
+def write_with_results(
+    target: BinaryIO, before: Book, draft: Draft, old: OldTexts, *, adds_formulas: bool = False
+) -> Recalculation:
     if not (adds_formulas or before.has_formulas):
-        draft(target, COMPRESSION)
+        draft(target, COMPRESSION, old)
         return Recalculation(Region())
     with tempfile.TemporaryFile() as file:
-        changed = draft(file, UNCOMPRESSED)
+        changed = draft(file, UNCOMPRESSED, None)
         with open_package(file, before.path.name) as package:
             after, workbook = Book(package, before.path, before.job), Workbook(package, before.path.name)
             found = recalculate(before, after, changed)
@@ -37,7 +40,7 @@ def write_with_results(target: BinaryIO, before: Book, draft: Draft, *, adds_for
             same = Region(spot for spot, value in stored if _is_same(value, found.results.get(spot, NOT_CALCULATED)))
             stale = found.affected - same
             sheets = {after.parts[sheet]: _with_results(after, sheet, stale, found) for sheet in stale.sheets}
-            assemble(target, package, workbook, sheets)
+            assemble(target, package, workbook, sheets, old=old)
     return found
 
 

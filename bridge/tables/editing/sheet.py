@@ -33,6 +33,7 @@ class EditedSheet:
         self.written: dict[tuple[int, int], Content] = {}
         """What each changed cell now stores, once the rows have been written."""
         self.kept_as_text: list[str] = []
+        self.has_lost_text = False
 
     def xml(self, chunks: Iterable[str]) -> Iterator[bytes]:
         edits, frame = self._edits, self._frame
@@ -103,6 +104,7 @@ class EditedSheet:
         cell = self._cell(row, column)
         if self._frame.is_protected and self._styles.is_locked(cell.style):
             raise self._guard.refusal(row.number, column, LOCKED)
+        self.has_lost_text |= cell.attributes.get("t") in ("s", "inlineStr", "str")
         if isinstance(content, Formula):
             cell.hold(f"<f>{escape(content.text, quote=False)}</f>")
         else:

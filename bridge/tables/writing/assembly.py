@@ -4,12 +4,14 @@ Loading and saving with openpyxl would lose stored formula results, shapes, slic
 """
 
 import shutil
+import tempfile
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from bridge.tables.package import Package
+from bridge.tables.writing.old_texts import OldTexts
 from bridge.tables.writing.workbook import Workbook
 
 COMPRESSION = 3  # Much quicker than the usual 6, for a file that is little larger.
@@ -19,7 +21,21 @@ Sheets = Mapping[str, Iterable[bytes]]
 """Their new XML, by part."""
 
 
-def assemble(target: BinaryIO, package: Package, book: Workbook, sheets: Sheets, level: int = COMPRESSION) -> None:
+def assemble(
+    target: BinaryIO,
+    package: Package,
+    book: Workbook,
+    sheets: Sheets,
+    level: int = COMPRESSION,
+    old: OldTexts | None = None,
+) -> None:
+    if old and not target.readable():  # The old texts are found by reading the new sheets back.
+        with tempfile.TemporaryFile() as file:
+            assemble(file, package, book, sheets, level, old)
+            file.seek(0)
+            shutil.copyfileobj(file, target)
+        return
+
     def write(name: str, changed: Mapping[str, bytes]) -> None:
         if name in changed:
             archive.writestr(name, changed[name])
@@ -28,13 +44,17 @@ def assemble(target: BinaryIO, package: Package, book: Workbook, sheets: Sheets,
                 shutil.copyfileobj(source, copy)
 
     changed, sheets = book.changed_parts(), {package.stored_name(part): xml for part, xml in sheets.items()}
+    later = old.parts if old else []
     with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=level) as archive:
         for name in dict.fromkeys([*package.archive.namelist(), *changed]):
-            if name not in (*sheets, book.styles_part, *book.dropped):
+            if name not in (*sheets, book.styles_part, *book.dropped, *later):
                 write(name, changed)
         for name, xml in sheets.items():
             with archive.open(name, "w") as stream:
                 _write_on_another_core(stream, xml)
+        cleaned = changed | (old.removed(Package(archive), sheets) if old else {})
+        for name in later:
+            write(name, cleaned)
         # Last, because writing the cells adds their styles.
         write(book.styles_part, book.changed_parts())
 

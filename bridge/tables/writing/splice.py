@@ -19,6 +19,7 @@ from bridge.tables.package import Package, open_package
 from bridge.tables.writing.assembly import COMPRESSION, assemble
 from bridge.tables.writing.cells import SheetCells
 from bridge.tables.writing.grid import Grid
+from bridge.tables.writing.old_texts import OldTexts
 from bridge.tables.writing.sheet_names import DEFAULT_SHEET, check_sheet_name, choose_sheet_to_write
 from bridge.tables.writing.styles import Styles
 from bridge.tables.writing.workbook import Workbook
@@ -38,6 +39,7 @@ def write_workbook(
             part, worksheet = link.part, _emptied(package, sheet)
             if existing:
                 book.drop_calculation_chain()
+                book.drop_links(part, book.link_targets(part))
                 notes.append(
                     note(
                         "replaced_sheet",
@@ -56,14 +58,15 @@ def write_workbook(
         book.set_filter(sheet, cells.height, cells.width)
         replaced.add_area(sheet, EVERY_CELL)
 
-        def draft(file: BinaryIO, level: int) -> Region:
-            assemble(file, package, book, {part: worksheet.filled_with(cells)}, level)
+        def draft(file: BinaryIO, level: int, old: OldTexts | None) -> Region:
+            assemble(file, package, book, {part: worksheet.filled_with(cells)}, level, old)
             return replaced
 
-        if existing and link and len(package.sheets()) > 1:
-            notes += write_with_results(target, Book(package, existing, job), draft).notes()
+        before = Book(package, existing, job) if existing and link else None
+        if before and len(package.sheets()) > 1:
+            notes += write_with_results(target, before, draft, OldTexts(before)).notes()
         else:
-            draft(target, COMPRESSION)
+            draft(target, COMPRESSION, OldTexts(before) if before else None)
     return notes + cells.notes
 
 

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable, Container
 from itertools import count
+from urllib.parse import unquote
 
 from bridge.language import Text
 from bridge.tables.address import column_letters, prefix_for
@@ -122,6 +123,19 @@ class Workbook:
                 self.dropped.add(self._package.stored_name(link.part))
                 remove([each for each in links.find("Relationship") if each.getAttribute("Id") == link.id])
                 remove([each for each in types.find("Override") if each.getAttribute("PartName") == f"/{link.part}"])
+
+    def link_targets(self, sheet_part: str) -> dict[str, str]:
+        """Where the sheet's hyperlinks lead, by their ids."""
+        links = (
+            self.open(links_part(sheet_part)).find("Relationship") if links_part(sheet_part) in self._package else []
+        )
+        hyperlinks = (each for each in links if each.getAttribute("Type").endswith("/hyperlink"))
+        return {each.getAttribute("Id"): unquote(each.getAttribute("Target")) for each in hyperlinks}
+
+    def drop_links(self, sheet_part: str, ids: Container[str]) -> None:
+        if any(link in ids for link in self.link_targets(sheet_part)):
+            links = self.open(links_part(sheet_part)).find("Relationship")
+            remove([each for each in links if each.getAttribute("Id") in ids])
 
     def _find_or_add_styles(self) -> str:
         for part in self._package.linked(self._package.workbook, "styles"):
