@@ -25,6 +25,16 @@ _SECRET_NAMES = (
     *("secrets.*", "id_rsa*", "id_ecdsa*", "id_ed25519*", "*.pem", "*.key", "*.pfx", "*.p12", "*.ppk", "*.kdbx"),
 )
 _SECRET_NAME = re.compile("|".join(map(fnmatch.translate, _SECRET_NAMES)))
+# What people call the lists in which they keep them, unless the name says that it is rules or help about them.
+_SECRET_WORDS = re.compile(
+    r"pass[-_ ]?(?:word|code|phrase)|passwd"
+    r"|(?<![a-z])(?:pwds?|logins|credentials|(?:api|secret|access|private|licen[cs]e)"
+    r"[-_ ]?keys?|(?:recovery|backup)[-_ ]?(?:codes|keys?))(?![a-z])|密[码碼钥鑰]|口令|[秘私]钥|[账帐]密|恢复码|助记词"
+)
+_ABOUT_SECRETS = re.compile(
+    r"polic(?:y|ies)|guide|manual|how[-_ ]?to|instructions|training"
+    r"|制度|办法|规[定范则]|指[南引]|手册|教程|培训|通知|密码[学法锁]"
+)
 _SECRET_FOLDERS = frozenset({".ssh", ".gnupg", ".aws"})
 _SCRIPTS = frozenset(
     {".bat", ".cmd", ".ps1", ".psm1", ".vbs", ".vbe", ".js", ".jse", ".wsf", ".hta", ".reg", ".lnk", ".url", ".scf"}
@@ -47,7 +57,8 @@ _CALLS_OUT = re.compile(
 
 def is_secret(name: str) -> bool:
     path = PurePath(name.lower())
-    return bool(_SECRET_NAME.match(path.name)) or not _SECRET_FOLDERS.isdisjoint(path.parts)
+    is_a_list = _SECRET_WORDS.search(path.name) and not _ABOUT_SECRETS.search(path.name)
+    return bool(is_a_list or _SECRET_NAME.match(path.name)) or not _SECRET_FOLDERS.isdisjoint(path.parts)
 
 
 def is_hidden(name: str) -> bool:

@@ -133,3 +133,30 @@ def test_the_card_for_an_edit_shows_the_difference(desk):
     desk.write(FILES)
     desk.tool("edit_file", path="b.sh", old="old", new="one\ntwo")
     assert (desk.asked[0].detail.kind, desk.asked[0].detail.text) == ("diff", "-old\n+one\n+two")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "passwords.txt",
+        "My Passwords (2).csv",
+        "wifi-pwd.txt",
+        "logins.csv",
+        "API keys.txt",
+        "账号密码.xlsx",
+        "网银口令.txt",
+    ],
+)
+def test_a_list_of_passwords_is_a_secret_file(desk, name):
+    desk.write({name: "site,key\nbank,hunter2\n"})
+    assert desk.tool("read_excel" if name.endswith("xlsx") else "read_file", path=name)["error"]["code"] == "denied"
+    assert desk.tool("query_tables", sql=f"FROM '{name}'")["error"]["code"] == "refused"
+    assert desk.tool("search_files", text="hunter2")["matches"] == []
+
+
+@pytest.mark.parametrize(
+    "name", ["Password policy.txt", "密码管理制度.txt", "passengers.txt", "账号余额.txt", "keynote.txt"]
+)
+def test_a_file_that_only_sounds_like_one_is_read_unasked(desk, name):
+    desk.write({name: "text"})
+    assert desk.tool("read_file", path=name)["text"] == "text"

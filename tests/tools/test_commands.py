@@ -146,3 +146,12 @@ def test_long_chinese_output_is_readable_on_both_sides_of_the_cut(desk, end):
 def test_colours_are_dropped_and_binary_output_is_no_error(desk):
     assert run(desk, r"printf '\033[31mred\033[0m'")["output"] == "red"
     assert run(desk, r"printf '\0\1\2\377\0ok'")["output"].endswith("ok")
+
+
+def test_strict_mode_refuses_a_command_whose_card_was_waiting(desk):
+    def turn_it_on(card):
+        desk.app.settings.save({"strict_mode": True})
+        return "allow"
+
+    result = desk.tool("execute_command", command="echo hello > said.txt", approve=turn_it_on)
+    assert (result["error"]["code"], desk.files()) == ("disabled", {})

@@ -8,6 +8,7 @@ from typing import Self
 from bridge.job import Job
 from bridge.language import Text
 from bridge.protocol.events import Choice
+from bridge.settings.store import SettingsStore
 from bridge.workspace import errors
 from bridge.workspace.actions import Preview
 from bridge.workspace.commands import confinement
@@ -32,6 +33,7 @@ class Run(Watched[Finished]):
     def planned(cls, journal: Journal, command: str, seconds: int, job: Job) -> Self:
         from bridge.workspace.commands.danger import harm_of
 
+        _check_commands_are_on(journal)
         if "\0" in command:
             raise errors.BadCommand
         if harm := harm_of(command, "powershell" if sys.platform == "win32" else "bash", journal.workspace.root):
@@ -48,5 +50,12 @@ class Run(Watched[Finished]):
         return {"unconfined": replace(self, is_confined=False)} if self.is_confined else {}
 
     def perform(self, job: Job, change: Change) -> Finished:
+        _check_commands_are_on(self.journal)
         with change.watching(self.unsaved, job):
             return run(self.command, self.journal.workspace, confined=self.is_confined, seconds=self.seconds, job=job)
+
+
+def _check_commands_are_on(journal: Journal) -> None:
+    """The settings are read afresh, since strict mode may have been turned on, in any window, since the turn began."""
+    if SettingsStore(journal.workspace.data_folder, {}).current.strict_mode:
+        raise errors.CommandsOff
