@@ -171,3 +171,24 @@ def test_tools_that_the_context_has_no_room_for_are_named(desk, model, monkeypat
     desk.turn("Hello")
     assert "it__grow" not in offered_in(model.requests[0])
     assert "it__grow" in desk.entries(Notice)[0].text.en
+
+
+def test_a_name_that_is_taken_keeps_its_keys_until_the_user_agrees(desk):
+    file, old = desk.app.extensions.servers.file, {"command": "a", "env": {"KEY": "1", "REGION": "cn"}}
+    add_servers(desk, crm=old)
+    add_servers(desk, crm=old)
+    pasted = json.dumps({"crm": {"command": "b", "env": {"REGION": "cn"}}, "other": {"command": "c"}})
+    with pytest.raises(DeskhandError, match="named crm already"):
+        file.add(pasted)
+    assert (file.entries(), file.replaced_by(pasted)) == ({"crm": old}, {"crm": ["KEY"]})
+    file.add(pasted, ["crm"])
+    assert file.entries() == json.loads(pasted)
+
+
+def test_a_server_that_is_turned_off_in_its_file_while_its_card_waits_is_not_called(desk):
+    def turn_it_off(card):
+        desk.app.extensions.servers.file.switch("time", is_on=False)
+        return "allow"
+
+    add_servers(desk, time=TIME_SERVER)
+    assert desk.tool("time__convert_time", approve=turn_it_off, **TOKYO)["error"]["code"] == "disabled"

@@ -250,3 +250,19 @@ def sizes(items: list[Item]): yield from (size(item.file) for item in items)
     )
     assert (good["output"], outside["error"]["code"]) == ([3], "refused")
     assert "FileNotFoundError" in missing["error"]["message"]
+
+
+@pytest.mark.parametrize("has_changed", [False, True])
+def test_a_plugin_that_is_turned_off_while_its_card_waits_does_not_run(desk, has_changed):
+    install(desk, GREET)
+    plugins = desk.app.extensions.plugins
+    if has_changed:
+        with plugins.code("mine").path.open("a") as file:
+            file.write("# Changed\n")
+
+    def turn_it_off(card):
+        plugins.adjust("mine", is_on=False)
+        return "allow"
+
+    assert desk.tool("greet", name="Ann", approve=turn_it_off)["error"]["code"] == "disabled"
+    assert list(plugins.turned_on()) == []

@@ -1,6 +1,15 @@
 import json
 
-from tests.support.extensions import TIME_SERVER, TOKYO, from_the_docs, install, left_running, plugin_file, unruly
+from tests.support.extensions import (
+    TIME_SERVER,
+    TOKYO,
+    add_servers,
+    from_the_docs,
+    install,
+    left_running,
+    plugin_file,
+    unruly,
+)
 from tests.support.model_server import calls, says
 
 TOTAL = "SELECT sum(cost) AS total FROM 'costs.csv'"
@@ -90,3 +99,16 @@ def test_a_chat_keeps_the_role_that_was_picked_for_it(desk, model, open_window):
     page.reload()
     page.sees("Checker", within=".role")
     assert "Your role is Checker" in model.requests[0]["messages"][0]["content"]
+
+
+def test_a_server_under_a_name_that_is_taken_asks_first(desk, page):
+    add_servers(desk, crm={"command": "old", "env": {"CRM_KEY": "1"}, "disabled": True})
+    page.click(".open-extensions")
+    page.click("[role=tab]", "MCP servers")
+    page.click(".extensions textarea")
+    page.type('"crm": {"command": "new", "disabled": true}')
+    page.click(".add")
+    page.sees("would lose its CRM_KEY", within=".confirm")
+    assert desk.app.extensions.servers.file.entries()["crm"]["command"] == "old"
+    page.click(".confirm .destructive")
+    page.sees("new", within=".extension")

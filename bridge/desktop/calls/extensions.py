@@ -72,8 +72,11 @@ class ServerCalls:
         servers = self._extensions.servers
         return Servers(file=str(servers.file.path), servers=[server.status() for server in servers.started()])
 
-    def add_servers(self, pasted: str) -> None:
-        self._extensions.servers.file.add(pasted)
+    def servers_replaced_by(self, pasted: str) -> dict[str, list[str]]:
+        return self._extensions.servers.file.replaced_by(pasted)
+
+    def add_servers(self, pasted: str, replace: list[str] | None = None) -> None:
+        self._extensions.servers.file.add(pasted, replace or ())
 
     def switch_server(self, name: str, is_on: bool) -> None:
         """Turning on one that is on starts it afresh."""

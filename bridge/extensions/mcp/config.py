@@ -1,13 +1,14 @@
 """mcp.json, in the form that other MCP clients use."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 
 from pydantic import ConfigDict, Field, ValidationError
 
 from bridge.disk import replacing
 from bridge.extensions.mcp import errors
-from bridge.language import Text
+from bridge.language import Text, some
 from bridge.models.prompt import Json
 from bridge.protocol.record import Record
 
@@ -32,14 +33,20 @@ class ServerFile:
     def entries(self) -> dict[str, Json]:
         return _servers_in(self._document())
 
-    def add(self, pasted: str) -> None:
-        """A server's instructions often show its entry alone, without the braces around it."""
-        text = pasted.strip().removesuffix(",")
-        if not (added := _servers_in(_parsed(f"{{{text}}}" if text.startswith('"') else text, _PASTED))):
-            raise errors.NoServers(where=_PASTED)
-        for name, entry in added.items():
-            launch_of(name, entry)
-        self._save(added)
+    def add(self, pasted: str, replace: Collection[str] = ()) -> None:
+        """`replace` are the servers whose entries the user has agreed to lose."""
+        if taken := [name for name in self.replaced_by(pasted) if name not in replace]:
+            raise errors.NameTaken(names=some(taken))
+        self._save(_pasted_servers(pasted))
+
+    def replaced_by(self, pasted: str) -> dict[str, list[str]]:
+        """The servers that have other entries under those names, each with the variables whose values would go."""
+        entries, replaced = self.entries(), dict[str, list[str]]()
+        for name, new in _pasted_servers(pasted).items():
+            if (old := entries.get(name, new)) != new:
+                variables = old["env"] if isinstance(old.get("env"), dict) else {}
+                replaced[name] = [key for key, value in variables.items() if new.get("env", {}).get(key) != value]
+        return replaced
 
     def switch(self, name: str, *, is_on: bool) -> None:
         self._save({found: entry | {"disabled": not is_on} for found, entry in self.entries().items() if found == name})
@@ -67,6 +74,16 @@ def launch_of(name: str, entry: Json) -> Launch:
     except ValidationError as error:
         fault = error.errors()[0]
         raise errors.BadEntry(name=name, reason=f"{fault['loc'][0]}: {fault['msg']}") from None
+
+
+def _pasted_servers(pasted: str) -> dict[str, Json]:
+    """A server's instructions often show its entry alone, without the braces around it."""
+    text = pasted.strip().removesuffix(",")
+    if not (added := _servers_in(_parsed(f"{{{text}}}" if text.startswith('"') else text, _PASTED))):
+        raise errors.NoServers(where=_PASTED)
+    for name, entry in added.items():
+        launch_of(name, entry)
+    return added
 
 
 def _parsed(text: str | bytes, where: Text) -> Json:

@@ -26,6 +26,11 @@ class BadEntry(Invalid):
     zh = "MCP 服务器 {name} 的配置有误：{reason}。"
 
 
+class NameTaken(Invalid):
+    en = "There is an MCP server named {names} already. Give the new one another name, or remove that one first."
+    zh = "已有名为 {names} 的 MCP 服务器。请给新的换个名称，或先移除原有的。"
+
+
 class NotLocal(Invalid):
     en = "The MCP server {name} has an address instead of a command. Deskhand runs servers only over stdio."
     zh = "MCP 服务器 {name} 配置的是网址而不是命令。Deskhand 只通过 stdio 运行服务器。"

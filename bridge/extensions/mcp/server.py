@@ -9,7 +9,7 @@ from bridge.errors import DeskhandError, explain
 from bridge.extensions.calling import Said
 from bridge.extensions.mcp import errors
 from bridge.extensions.mcp.client import Client
-from bridge.extensions.mcp.config import launch_of
+from bridge.extensions.mcp.config import ServerFile, launch_of
 from bridge.job import Job
 from bridge.language import Text
 from bridge.models.prompt import Json
@@ -47,6 +47,10 @@ class Server:
             job.progress(Text(f"Starting the MCP server {self.name}", f"正在启动 MCP 服务器 {self.name}"), 0, 1)
 
     def run(self, tool: str, arguments: Json, workspace: Workspace, job: Job, seconds: int) -> Said:
+        # Another window, or a text editor, may have turned it off while the card waited.
+        entry = ServerFile(self._data_folder).entries().get(self.name)
+        if not entry or entry.get("disabled"):
+            raise errors.TurnedOff(name=self.name)
         self.start()
         self.wait(job)
         if self.problem or self._is_off or not self._client:

@@ -110,6 +110,11 @@ class Shelf:
             (aside := self.folder / ".removed" / timestamp()).mkdir(parents=True)
             code.path.rename(aside / code.path.name)
 
+    def allowance_to_run(self, name: str) -> Allowance:
+        if not ((allowance := self.allowances.get(name)) and allowance.is_on):
+            raise errors.TurnedOff(name=name)
+        return allowance
+
     def _own(self) -> Iterator[Code]:
         return filter(None, map(Code.at, sorted(self.folder.glob("[!.]*"))))
 
@@ -141,9 +146,7 @@ class Shelf:
             raise errors.NameTaken(name=name, taken=taken, owner=owners[taken])
 
     def _runner(self, name: str) -> "_Runner":
-        code, allowance = self.code(name), self.allowances.get(name)
-        if not (allowance and allowance.is_on):
-            raise errors.TurnedOff(name=name)
+        code, allowance = self.code(name), self.allowance_to_run(name)
         review = self.review(code)
         changes = TextView(kind="diff", text=review.difference) if review.sha256 != allowance.digest else None
         return _Runner(self, code, review.sha256, hosting.who_is(name), allowance.asks, changes)
@@ -159,6 +162,7 @@ class _Runner:
     change_of_code: TextView | None
 
     def run(self, tool: str, arguments: Json, workspace: Workspace, job: Job, seconds: int) -> Said:
+        self.shelf.allowance_to_run(self.code.name)  # It may have been turned off while the card waited.
         if self.code.digest() != self.sha256:
             raise errors.Changed(name=self.code.name)
         if self.change_of_code:

@@ -2,6 +2,7 @@
 import { ref, shallowRef } from "vue";
 import type { Text } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
+import ConfirmDialog from "@/components/common/ConfirmDialog.vue";
 import { say } from "@/i18n";
 import { reviseExtensions, useListing } from "@/state/extensions";
 import { attempt } from "@/state/toasts";
@@ -16,12 +17,19 @@ const EXAMPLE = '{ "mcpServers": { "time": { "command": "uvx", "args": ["mcp-ser
 const { found, problem } = useListing("list_servers");
 const pasted = ref("");
 const refusal = shallowRef<Text>();
+const taken = shallowRef<Record<string, string[]>>();
 
 const turn = (name: string, is_on: boolean) => attempt("switch_server", { name, is_on }).then(reviseExtensions);
 const remove = (name: string) => attempt("remove_server", { name }).then(reviseExtensions);
 
-async function add(): Promise<void> {
-  const outcome = await call("add_servers", { pasted: pasted.value });
+async function addUnlessTaken(): Promise<void> {
+  const outcome = await call("servers_replaced_by", { pasted: pasted.value });
+  if ("value" in outcome && Object.keys(outcome.value).length) taken.value = outcome.value;
+  else await add([]);
+}
+
+async function add(replace: string[]): Promise<void> {
+  const outcome = await call("add_servers", { pasted: pasted.value, replace });
   refusal.value = "problem" in outcome ? outcome.problem.text : undefined;
   if (!refusal.value) pasted.value = "";
   reviseExtensions();
@@ -49,13 +57,26 @@ async function add(): Promise<void> {
       <OfferList v-if="tools.length" :offers="tools" />
       <p v-else-if="state === 'running'" class="hint">{{ words.noTools }}</p>
     </ExtensionCard>
-    <form v-if="found" @submit.prevent="add">
+    <form v-if="found" @submit.prevent="addUnlessTaken">
       <label
         >{{ words.paste }}<textarea v-model="pasted" class="input" :placeholder="EXAMPLE" spellcheck="false" />
       </label>
       <p v-if="refusal" class="problem" role="alert">{{ say(refusal) }}</p>
       <button class="button add" :disabled="!pasted.trim()">{{ words.addServer }}</button>
     </form>
+    <ConfirmDialog
+      v-if="taken"
+      :title="words.confirmReplacing(Object.keys(taken))"
+      :action="words.replaceServer"
+      is-destructive
+      @confirm="add(Object.keys(taken))"
+      @close="taken = undefined"
+    >
+      <p>{{ words.serverReplacement }}</p>
+      <template v-for="(variables, name) in taken" :key="name">
+        <p v-if="variables.length">{{ words.variablesLost(name, variables) }}</p>
+      </template>
+    </ConfirmDialog>
   </TabBody>
 </template>
 

@@ -42,6 +42,11 @@ export const words = worded({
       "An MCP server is a program on this PC that offers tools. It runs with all your rights, and every call asks first.",
     paste: "Paste a server's JSON from its instructions",
     addServer: "Add and start",
+    confirmReplacing: (names: string[]) => `Replace the server ${names.map((name) => `“${name}”`).join(", ")}?`,
+    replaceServer: "Replace",
+    serverReplacement:
+      "That name is taken, and the old entry would be lost. To keep both, give the new one another name.",
+    variablesLost: (name: string, variables: string[]) => `“${name}” would lose its ${variables.join(", ")}.`,
     restart: "Start again",
     noTools: "It offers no tools.",
     rolesAbout:
@@ -96,6 +101,10 @@ export const words = worded({
     serversAbout: "MCP 服务器是本机上提供工具的程序。它以你的全部权限运行，每次调用前都会询问。",
     paste: "粘贴服务器说明中的 JSON",
     addServer: "添加并启动",
+    confirmReplacing: (names) => `替换服务器${names.map((name) => `“${name}”`).join("、")}？`,
+    replaceServer: "替换",
+    serverReplacement: "该名称已被使用，原有配置将会丢失。如要两者都保留，请给新的换个名称。",
+    variablesLost: (name, variables) => `“${name}”现有的 ${variables.join("、")} 将会丢失。`,
     restart: "重新启动",
     noTools: "它没有提供任何工具。",
     rolesAbout: "角色是换了指令、工具更少的助手。可以为对话选择角色，也可以让助手把任务交给它们。",
