@@ -113,6 +113,7 @@ class Gate:
             detail=preview.detail and for_the_card(preview.detail),
             choices=["deny", *ways],
             is_advice=not must_ask,
+            options=[option.but(text=visible(option.text)) for option in preview.options],
         )
         with action.while_asking():
             answer = self.approve(request)
@@ -120,7 +121,7 @@ class Gate:
         self.audit.record("approval", call=call.id, command=request.command, choice=choice, by=answer.by)
         self.job.check()
         if choice in ways:
-            return ways[choice]
+            return ways[choice] if answer.picked is None else ways[choice].picking(answer.picked)
         if answer.reason:
             raise errors.NotApprovedBecause(command=request.shown, reason=answer.reason)
         if losses:

@@ -47,6 +47,11 @@ class NothingToForget(NotFound):
     zh = "记忆、人设、用户档案和每日笔记中都没有包含“{text}”的行。请按原文给出其中的词句。"
 
 
+class NoLinePicked(NotFound):
+    en = "No line was picked, so nothing was forgotten. To forget one, give more of its words."
+    zh = "没有选中任何一行，因此什么都没有忘记。如要忘记某一行，请给出它的更多内容。"
+
+
 class TooMuchToForget(Invalid):
     en = "“{text}” is in {lines:,} lines. Give more of the one that is to be forgotten."
     zh = "有 {lines:,} 行包含“{text}”。请给出要忘记的那一行的更多内容。"

@@ -1,20 +1,25 @@
 """Adding lines to the memory, and taking them out again."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from pathlib import Path
 
 from bridge.assistant import errors
 from bridge.assistant.home import Home
 from bridge.assistant.notes import Note, difference
 from bridge.assistant.vetting import Vetting
-from bridge.documents.matching import folded
-from bridge.language import Text
+from bridge.assistant.words import match_of
+from bridge.job import Job
+from bridge.language import Text, some
 from bridge.protocol.assistant import Role
+from bridge.protocol.events import Option
 from bridge.protocol.views import TextView
-from bridge.workspace.actions import Preview, WriteAll
+from bridge.workspace.actions import Action, Preview, WriteAll
+from bridge.workspace.journal.change import Change
 
 MOST_FORGOTTEN = 20
+_FORGET, _FORGET_WHICH = Text("Forget this?", "忘掉这条？"), Text("Forget the ticked lines?", "忘掉勾选的内容？")
 _HOLDING_FACTS: tuple[Role, ...] = ("memory", "profile", "persona")
 
 
@@ -31,6 +36,50 @@ class MemoryEdit(WriteAll[int]):
         return replace(super().preview(), title=self._title, warnings=[], detail=self.view, always_asks=True)
 
 
+@dataclass(frozen=True)
+class Line:
+    note: Note
+    number: int
+    text: str
+    is_picked: bool
+
+
+class Forgetting(Action[MemoryEdit]):
+    """The user picks among the lines that were found. Its outcome is the edit that was made."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._lines = lines
+        gone: dict[Note, set[int]] = {}
+        for line in (line for line in lines if line.is_picked):
+            gone.setdefault(line.note, set()).add(line.number)
+        texts = {
+            note: "\n".join(text for number, text in enumerate(note.text.split("\n")) if number not in numbers)
+            for note, numbers in gone.items()
+        }
+        self._edit = MemoryEdit(_FORGET, texts)
+
+    def preview(self) -> Preview:
+        options = [Option(text=line.text, place=str(line.note.file), is_picked=line.is_picked) for line in self._lines]
+        if len(options) == 1 and options[0].is_picked:
+            return self._edit.preview()
+        files = some(dict.fromkeys(option.place for option in options))
+        command = Text(f"write {files.en}", f"写入 {files.zh}")
+        return replace(self._edit.preview(), title=_FORGET_WHICH, command=command, is_change=True, options=options)
+
+    @property
+    def displaced(self) -> Sequence[Path]:
+        return list(dict.fromkeys(line.note.file.path for line in self._lines))
+
+    def picking(self, picked: Sequence[int]) -> "Forgetting":
+        return Forgetting([replace(line, is_picked=at in picked) for at, line in enumerate(self._lines)])
+
+    def perform(self, job: Job, change: Change) -> MemoryEdit:
+        if not self._edit.files:
+            raise errors.NoLinePicked
+        self._edit.perform(job, change)
+        return self._edit
+
+
 def dated_lines(facts: Iterable[str], day: date) -> str:
     return "".join(f"- {day}: {on_one_line(fact)}\n" for fact in facts)
 
@@ -45,21 +94,22 @@ def remembering(home: Home, fact: str, today: date) -> MemoryEdit:
     return MemoryEdit(Text("Remember this?", "记住这条？"), {memory: memory.followed_by(dated_lines([fact], today))})
 
 
-def forgetting(home: Home, words: str) -> MemoryEdit:
+def forgetting(home: Home, words: str) -> Forgetting:
     """From the profile, the persona and the daily notes too, or the model would go on reading it there."""
     _check_open_to_change(home)
-    wanted, texts, found = folded(words), {}, 0
-    for note in map(home.note, [*map(home.name_of, _HOLDING_FACTS), *home.daily_notes()]):
-        lines = note.text.split("\n")
-        kept = [line for line in lines if wanted not in folded(line)]
-        if len(kept) < len(lines):
-            texts[note] = "\n".join(kept)
-            found += len(lines) - len(kept)
-    if not found:
+    lines = [
+        Line(note, number, text, is_picked=match == "whole")
+        for note in map(home.note, [*map(home.name_of, _HOLDING_FACTS), *home.daily_notes()])
+        for number, text in enumerate(note.text.split("\n"))
+        if (match := match_of(words, text)) != "none"
+    ]
+    if not lines:
         raise errors.NothingToForget(text=words)
-    if found > MOST_FORGOTTEN:
-        raise errors.TooMuchToForget(text=words, lines=found)
-    return MemoryEdit(Text("Forget this?", "忘掉这条？"), texts)
+    if len(lines) > MOST_FORGOTTEN:
+        lines = [line for line in lines if line.is_picked] or lines
+    if len(lines) > MOST_FORGOTTEN:
+        raise errors.TooMuchToForget(text=words, lines=len(lines))
+    return Forgetting(lines)
 
 
 def _check_open_to_change(home: Home) -> None:

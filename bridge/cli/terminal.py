@@ -1,5 +1,6 @@
 """Progress and questions, on standard error."""
 
+import re
 import signal
 import sys
 import threading
@@ -27,6 +28,7 @@ _OFFERS: dict[Choice, Text] = {
     "keep_both": Text("b = keep both, ", "b = 保留两者，"),
     "unconfined": Text("u = run it unconfined, with all your rights, ", "u = 不隔离，以你的全部权限运行，"),
 }
+_PICKING = Text("numbers such as 1,3 = just those, ", "序号（如 1,3）= 只选这几项，")
 _NOBODY_TO_ASK = Text(
     "Add --approve ask or --approve all to allow it.", "加上 --approve ask 或 --approve all 即可批准。"
 )
@@ -97,13 +99,20 @@ class Terminal:
             self.say(Text(f"{request.command}: {_NOBODY_TO_ASK.en}", f"{request.shown.zh}：{_NOBODY_TO_ASK.zh}"))
             return Answer(choice="deny", by="flag")
         self.say(request.title, "bold")
-        self._console.print(f"  {request.shown[self.language]}", *_lines_of(request.detail), sep="\n")
+        options = [
+            f"  {number}. [{'x' if option.is_picked else ' '}] {option.text} ({option.place})"
+            for number, option in enumerate(request.options, 1)
+        ]
+        self._console.print(f"  {request.shown[self.language]}", *(options or _lines_of(request.detail)), sep="\n")
         for note in request.notes:
             self.say(note)
         for warning in request.warnings:
             self.say(warning, "yellow")
         others = "".join(offer[self.language] for choice, offer in _OFFERS.items() if choice in request.choices)
-        typed = self._read(_PROMPT[self.language].format(others=others))
+        typed = self._read(_PROMPT[self.language].format(others=others + (_PICKING[self.language] if options else "")))
+        numbers = re.split(r"[,，、\s]+", typed)
+        if options and all(number.isdecimal() and 1 <= int(number) <= len(options) for number in numbers):
+            return Answer(choice="allow", picked=[int(number) - 1 for number in numbers])
         choice = next((choice for choice, words in _REPLIES.items() if typed.lower() in words), None)
         return Answer(choice=choice) if choice else Answer(choice="deny", reason=typed)
 

@@ -60,6 +60,14 @@ class Status(Record):
     text: Text
 
 
+class Option(Record):
+    """One of the things that a card asks about, which the user may tick or leave."""
+
+    text: str
+    place: str
+    is_picked: bool
+
+
 class ApprovalRequired(Record):
     type: Literal["approval_required"] = "approval_required"
     approval_id: str  # Ours and single-use; models reuse their call ids.
@@ -73,12 +81,14 @@ class ApprovalRequired(Record):
     detail: TextView | PlanView | None
     choices: list[Choice]
     is_advice: bool = False  # It only offers a better way, so with nobody to ask the call goes ahead.
+    options: list[Option] = []
 
 
 class Answer(Record):
     choice: Choice
     reason: str = ""
     by: Literal["user", "flag"] = "user"
+    picked: list[int] | None = None  # Among the options, from 0. None leaves them as they were offered.
 
 
 class ApprovalAnswered(Record):

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bridge.agent.tool import Plan, Result, tool
 from bridge.assistant.home import Home
-from bridge.assistant.memory import forgetting, on_one_line, remembering
+from bridge.assistant.memory import MemoryEdit, forgetting, on_one_line, remembering
 from bridge.language import Text
 from bridge.workspace.folder import Workspace
 
@@ -24,7 +24,8 @@ def remember(workspace: Workspace, text: Annotated[str, "One fact, clear on its 
 
 
 @tool(Text("Forget", "忘记"))
-def forget(workspace: Workspace, text: Annotated[str, "Words of the line, as they stand", _WORDS]) -> Plan[list[int]]:
+def forget(workspace: Workspace, text: Annotated[str, "Words of the line, as they stand", _WORDS]) -> Plan[MemoryEdit]:
     """Remove a line from your memory, when the user wants it forgotten or it is no longer true."""
-    edit, words = forgetting(Home.of(workspace), text), on_one_line(text)
-    return Plan(edit, lambda _: Result(Text(f"Forgot: {words}", f"已忘记：{words}"), {"files": edit.files}, edit.view))
+    words = on_one_line(text)
+    summary = Text(f"Forgot: {words}", f"已忘记：{words}")
+    return Plan(forgetting(Home.of(workspace), text), lambda edit: Result(summary, {"files": edit.files}, edit.view))

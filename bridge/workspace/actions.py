@@ -9,7 +9,7 @@ from typing import BinaryIO, ClassVar, Generic, TypeVar
 
 from bridge.job import Job
 from bridge.language import Text, size, some
-from bridge.protocol.events import Choice
+from bridge.protocol.events import Choice, Option
 from bridge.protocol.views import PlanView, TextView
 from bridge.workspace import errors, kinds
 from bridge.workspace.condition import check_not_in_use, check_present, check_writable, is_folder, is_link, stamp
@@ -33,6 +33,7 @@ class Preview:
     notes: Sequence[Text] = ()
     always_asks: bool = False
     advice: Sequence[Text] = ()  # Of a better way. A user is asked, and a denial repeats it for the model.
+    options: Sequence[Option] = ()
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,10 @@ class Action(ABC, Generic[Outcome]):
     def alternatives(self) -> Mapping[Choice, "Action[Outcome]"]:
         """Other ways to do it that the card offers."""
         return {}
+
+    def picking(self, picked: Sequence[int]) -> "Action[Outcome]":
+        """With just these of its preview's options."""
+        return self
 
 
 @dataclass(frozen=True)

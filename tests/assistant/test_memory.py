@@ -1,5 +1,6 @@
 import pytest
 
+from bridge.protocol.events import Answer
 from tests.support.assistant import system_prompt
 from tests.support.model_server import calls, says
 
@@ -47,6 +48,38 @@ def test_forget_refuses_words_that_match_nothing_or_too_much(desk, text, told):
     desk.write({"memory.md": "- tea\n" * 21})
     assert told in desk.tool("forget", text=text, approve="allow")["error"]["message"]
     assert desk.files()["memory.md"] == "- tea\n" * 21
+
+
+@pytest.mark.parametrize(
+    ("text", "gone", "kept"),
+    [
+        ("Ann", ["Ann's desk", "Ask ANN.", "找Ann签字"], ["Annual planning", "Joanna", "Ann2"]),
+        ("room 12", ["Room  12, east"], ["Room 120", "Showroom 12"]),
+        ("张伟", ["张伟负责华东区", "周五找张伟"], ["张伟明负责华南区"]),
+        ("会计", ["会计是小李"], ["有机会计划出差"]),
+        ("发票", ["每周五开发票"], []),
+    ],
+)
+def test_forget_takes_whole_words(desk, text, gone, kept):
+    desk.write({"memory.md": "".join(f"- {line}\n" for line in gone + kept)})
+    desk.tool("forget", text=text, approve="allow")
+    assert desk.files()["memory.md"] == "".join(f"- {line}\n" for line in kept)
+
+
+def test_the_user_picks_the_lines_to_forget(desk):
+    desk.write({"memory.md": "- 张伟在北京\n- 张伟明在上海\n- 张伟喜欢喝茶\n"})
+    nothing = desk.tool("forget", text="张伟", approve=Answer(choice="allow", picked=[]))
+    assert "nothing was forgotten" in nothing["error"]["message"]
+    assert [option.is_picked for option in desk.asked[0].options] == [True, False, True]
+    desk.tool("forget", text="张伟", approve=Answer(choice="allow", picked=[1, 2]))
+    assert desk.files()["memory.md"] == "- 张伟在北京\n"
+
+
+def test_the_terminal_takes_the_lines_by_number(desk):
+    desk.write({"memory.md": "- Ann drinks tea\n- Ann signs\n"})
+    home = {"ASSISTANT_WORKSPACE": str(desk.root)}
+    ran = desk.command("tool", "forget", '{"text": "Ann"}', "--approve", "ask", stdin="2\n", **home)
+    assert ("2. [x] - Ann signs" in ran.stderr, desk.files()["memory.md"]) == (True, "- Ann drinks tea\n")
 
 
 class TestAfterACommand:

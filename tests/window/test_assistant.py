@@ -1,5 +1,5 @@
 from tests.support.assistant import ANSWERS, NEWS, STATE, block, state_in, state_of_one_onboarded, system_prompt
-from tests.support.model_server import says
+from tests.support.model_server import calls, says
 
 
 def open_the_tab(page):
@@ -80,3 +80,17 @@ def test_a_check_in_is_skipped_and_the_tab_edits_refreshes_and_reports(desk, mod
     page.press("Escape")
     open_the_tab(page)
     page.sees("state.json is damaged", within=".assistant")
+
+
+def test_the_lines_to_forget_are_ticked_on_the_card(desk, model, open_window, calendar):
+    desk.write(
+        state_of_one_onboarded(lastCheckInDate=str(calendar.today)) | {"memory.md": "- Ann drinks tea\n- Ann signs\n"}
+    )
+    desk.app.settings.save({"assistant_workspace": str(desk.root)})
+    page = open_window()
+    model.will(calls("forget", text="Ann"), says("Forgotten."))
+    page.send("Forget what Ann drinks")
+    page.click(".approval label", "Ann signs")
+    page.click(".approval .allow:enabled")
+    page.sees("Forgotten.")
+    assert desk.files()["memory.md"] == "- Ann signs\n"

@@ -76,6 +76,7 @@ export interface Calls {
   list_roles: ListRolesCall;
   set_role: SetRoleCall;
   list_servers: ListServersCall;
+  servers_replaced_by: ServersReplacedByCall;
   add_servers: AddServersCall;
   switch_server: SwitchServerCall;
   remove_server: RemoveServerCall;
@@ -524,6 +525,7 @@ export interface Answer {
   choice: "allow" | "deny" | "keep_both" | "unconfined";
   reason: string;
   by: "user" | "flag";
+  picked: number[] | null;
 }
 export interface ClearContextCall {
   arguments: ClearContextArguments;
@@ -1017,12 +1019,22 @@ export interface ServerStatus {
   tools: Offer[];
   problem: Text | null;
 }
+export interface ServersReplacedByCall {
+  arguments: ServersReplacedByArguments;
+  result: {
+    [k: string]: string[];
+  };
+}
+export interface ServersReplacedByArguments {
+  pasted: string;
+}
 export interface AddServersCall {
   arguments: AddServersArguments;
   result: null;
 }
 export interface AddServersArguments {
   pasted: string;
+  replace?: string[] | null;
 }
 export interface SwitchServerCall {
   arguments: SwitchServerArguments;
@@ -1156,7 +1168,7 @@ export interface ListModelsArguments {
 }
 export interface TestConnectionCall {
   arguments: TestConnectionArguments;
-  result: null;
+  result: Text[];
 }
 export interface TestConnectionArguments {
   changes: {
@@ -1311,6 +1323,15 @@ export interface ApprovalRequired {
   detail: TextView | PlanView | null;
   choices: ("allow" | "deny" | "keep_both" | "unconfined")[];
   is_advice: boolean;
+  options: Option[];
+}
+/**
+ * One of the things that a card asks about, which the user may tick or leave.
+ */
+export interface Option {
+  text: string;
+  place: string;
+  is_picked: boolean;
 }
 export interface ApprovalAnswered {
   type: "approval_answered";

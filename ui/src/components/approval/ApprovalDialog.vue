@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { ShieldCheck, TriangleAlert } from "@lucide/vue";
-import { onMounted, ref, useTemplateRef } from "vue";
+import { computed, onMounted, ref, useTemplateRef } from "vue";
 import type { Answer, ApprovalRequired } from "@/bridge/protocol";
 import { isEscape, isSubmit } from "@/components/common/keys";
 import ViewDetail from "@/components/conversation/ViewDetail.vue";
 import { say, t } from "@/i18n";
 import { hasDraft } from "@/state/chat";
+import OptionList from "./OptionList.vue";
 
 // The second half of a double click must not approve the next question, which appears in the same place.
 const ARMING_MS = 400;
@@ -15,6 +16,8 @@ const emit = defineEmits<{ answer: [approvalId: string, answer: Answer] }>();
 const dialog = useTemplateRef("dialog");
 const reason = ref("");
 const isArmed = ref(false);
+const picked = ref(request.options.flatMap((option, at) => (option.is_picked ? [at] : [])));
+const lacksAPick = computed(() => request.options.length > 0 && !picked.value.length);
 
 onMounted(() => {
   setTimeout(() => (isArmed.value = true), ARMING_MS);
@@ -23,7 +26,12 @@ onMounted(() => {
 });
 
 function choose(choice: Answer["choice"]): void {
-  emit("answer", request.approval_id, { choice, by: "user", reason: choice === "deny" ? reason.value.trim() : "" });
+  emit("answer", request.approval_id, {
+    choice,
+    by: "user",
+    reason: choice === "deny" ? reason.value.trim() : "",
+    picked: request.options.length ? picked.value : null,
+  });
 }
 </script>
 
@@ -40,7 +48,8 @@ function choose(choice: Answer["choice"]): void {
     <h2 id="approval-title">{{ say(request.title) }}</h2>
     <div class="facts">
       <pre id="approval-command">{{ say(request.shown) }}</pre>
-      <ViewDetail v-if="request.detail" :view="request.detail" />
+      <OptionList v-if="request.options.length" v-model="picked" :options="request.options" />
+      <ViewDetail v-else-if="request.detail" :view="request.detail" />
     </div>
     <p v-for="warning in request.warnings" :key="warning.en" class="warning"><TriangleAlert />{{ say(warning) }}</p>
     <p v-for="note in request.notes" :key="note.en" class="note"><ShieldCheck />{{ say(note) }}</p>
@@ -52,7 +61,7 @@ function choose(choice: Answer["choice"]): void {
         class="button"
         :class="[choice, { primary: choice === 'allow' }]"
         :title="choice === 'unconfined' ? t.unconfinedHint : undefined"
-        :disabled="choice !== 'deny' && !isArmed"
+        :disabled="choice !== 'deny' && (!isArmed || lacksAPick)"
         @click="choose(choice)"
       >
         {{ t[choice] }}
