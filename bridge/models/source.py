@@ -1,6 +1,7 @@
 """From settings to a model that is ready to answer. The heavy packages load at first use, after the window is up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from bridge.settings.values import Settings
 if TYPE_CHECKING:
     from bridge.models.chat_model import ChatModel
     from bridge.models.endpoint import Endpoint
+    from bridge.models.local.hub import Source
     from bridge.models.local.runtime import Runtime
     from bridge.models.speech.library import SpeechLibrary
 
@@ -82,13 +84,11 @@ class Models:
         return not settings.base_url and self.library.find(settings.model) is None
 
     def download(self, name: str, job: Job, say: Callable[[Text], None]) -> Path:
-        from bridge.models.network import http_client
-
         if name.lower().startswith("whisper"):
             chosen = self._settings.current.speech_model
             return self.download_speech(chosen if name.lower() == "whisper" else name, job, say)
-        with http_client(self._settings.current) as client:
-            return self.library.get(name, client, job, say)
+        with self._download_source() as source:
+            return self.library.get(name, source, job, say)
 
     @cached_property
     def speech(self) -> "SpeechLibrary":
@@ -97,13 +97,22 @@ class Models:
         return SpeechLibrary(self._data_folder)
 
     def download_speech(self, name: str, job: Job, say: Callable[[Text], None]) -> Path:
-        from bridge.models.network import http_client
         from bridge.models.speech.errors import VoiceForbidden
 
         if not self._settings.policy.allows_extensions:
             raise VoiceForbidden
+        with self._download_source() as source:
+            return self.speech.get(name, source, job, say)
+
+    @contextmanager
+    def _download_source(self) -> Iterator["Source"]:
+        from bridge.models.local.hub import Source
+        from bridge.models.network import http_client
+
         with http_client(self._settings.current) as client:
-            return self.speech.get(name, client, job, say)
+            # At the first request, since a model that is already on this PC needs none.
+            client.event_hooks["request"].append(lambda request: self._settings.policy.check_download())
+            yield Source(client, self._settings.current.hf_endpoint)
 
     def close(self) -> None:
         if "_runtime" in vars(self):

@@ -46,6 +46,14 @@ class ProviderNotAllowed(Refused):
     remedy = "settings"
 
 
+class DownloadsForbidden(Refused):
+    en = (
+        "Your administrator's policy does not allow downloading models. Ask for the model's file, or choose a provider."
+    )
+    zh = "管理员策略不允许下载模型。请向管理员索取模型文件，或选择服务商。"
+    remedy = "settings"
+
+
 class Rules(Record):
     """One file. An unknown key is an error, since a misspelt one would silently allow everything."""
 
@@ -55,8 +63,10 @@ class Rules(Record):
     private_mode: bool = False
     allow_extensions: bool = True
     allow_bot: bool = True
+    allow_downloads: bool = True
     allowed_workspaces: list[str] | None = None
     allowed_base_urls: list[str] | None = None
+    hf_endpoint: str | None = None
     model: str | None = None
     temperature: float | None = Field(default=None, ge=0, le=2)
 
@@ -91,6 +101,14 @@ class Policy:
     def allows_extensions(self) -> bool:
         return all(rules.allow_extensions for rules in self._files)
 
+    @property
+    def allows_downloads(self) -> bool:
+        return all(rules.allow_downloads for rules in self._files)
+
+    def check_download(self) -> None:
+        if not self.allows_downloads:
+            raise DownloadsForbidden
+
     def described(self) -> str:
         """Each file with the keys that it sets. Their values may hold an address with a password."""
         paths = self._paths[len(self._paths) - len(self._files) :]  # Only the machine's may be absent.
@@ -100,7 +118,7 @@ class Policy:
     def locked_settings(self) -> dict[str, object]:
         locked: dict[str, object] = {} if self.allows_extensions else {"voice_mode": False}
         for rules in reversed(self._files):
-            locked |= rules.model_dump(include={"model", "temperature"}, exclude_none=True)
+            locked |= rules.model_dump(include={"model", "temperature", "hf_endpoint"}, exclude_none=True)
             locked |= {name: True for name in ("strict_mode", "private_mode") if getattr(rules, name)}
         return locked
 

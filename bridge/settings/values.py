@@ -21,6 +21,7 @@ class Settings(Record):
     temperature: float | None = Field(default=None, ge=0, le=2)
     proxy: str = ""
     ca_file: str = ""
+    hf_endpoint: str = ""  # A mirror to download models from. Empty means Hugging Face.
     workspace: str = ""
     assistant_workspace: str = ""
     strict_mode: bool = False
@@ -68,6 +69,7 @@ FROM_ENVIRONMENT = (
     "api_key",
     "model",
     "temperature",
+    "hf_endpoint",
     "workspace",
     "assistant_workspace",
     "strict_mode",

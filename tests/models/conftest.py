@@ -3,6 +3,7 @@ import os
 import pytest
 
 from bridge.job import Job
+from bridge.models import network
 from bridge.models.chat_model import ChatModel
 from bridge.models.prompt import Prompt
 from bridge.models.source import endpoint_of
@@ -14,6 +15,7 @@ from bridge.settings.values import Settings
 def no_proxy_of_this_pc(monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
+    monkeypatch.setattr(network, "system_proxies", lambda url: [])
 
 
 @pytest.fixture

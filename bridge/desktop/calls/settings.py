@@ -32,6 +32,7 @@ class Setup(Record):
     locked: list[str]  # By the policy.
     allowed_base_urls: list[str] | None
     allowed_workspaces: list[str] | None
+    allows_downloads: bool
     system_language: Language
     presets: list[Preset]
     catalogue: list[OfflineModel]
@@ -75,6 +76,7 @@ class SettingsCalls:
             locked=list(self._store.locked),
             allowed_base_urls=policy.allowed_base_urls(),
             allowed_workspaces=None if folders is None else list(map(str, folders)),
+            allows_downloads=policy.allows_downloads,
             system_language=system_language(),
             presets=presets(),
             catalogue=[OfflineModel(name=m.name, download_bytes=m.download_bytes, note=m.note) for m in CATALOGUE],

@@ -2,9 +2,9 @@ from bridge.errors import DeskhandError, Invalid, NotFound
 from bridge.language import Text
 
 OTHER_SOURCES = Text(
-    "Set a proxy in the settings, set HF_ENDPOINT to a mirror, set MODEL to a GGUF file on this PC, "
+    "Download from a mirror (HF_ENDPOINT), set a proxy in the settings, choose a GGUF file on this PC, "
     "or choose a provider.",
-    "可以在设置中填写代理、把 HF_ENDPOINT 设为镜像站、把 MODEL 设为本机的 GGUF 文件，或选择服务商。",
+    "可以改从镜像站下载（HF_ENDPOINT）、在设置中填写代理、选择本机的 GGUF 文件，或选择服务商。",
 )
 
 
@@ -38,6 +38,11 @@ class HubRefused(DeskhandError):
     remedy = "settings"
 
 
+class AnotherFile(HubRefused):
+    en = "What {hub} has under the name {name} is not the file that its makers published. {advice}"
+    zh = "{hub} 上名为 {name} 的文件与其作者发布的不一致。{advice}"
+
+
 class DownloadInterrupted(DeskhandError):
     en = "The download from {hub} keeps breaking off. Try again: it goes on from where it stopped."
     zh = "从 {hub} 的下载反复中断。请重试，下载会从中断处继续。"
@@ -45,8 +50,8 @@ class DownloadInterrupted(DeskhandError):
 
 
 class DownloadDamaged(DeskhandError):
-    en = "{name} arrived damaged: it does not match its checksum, so it was deleted. Try again."
-    zh = "下载的 {name} 已损坏（校验和不符），已将其删除。请重试。"
+    en = "{name} arrived damaged: it does not match its checksum, so it was deleted. Try again, or try another source."
+    zh = "下载的 {name} 已损坏（校验和不符），已将其删除。请重试，或换一个下载来源。"
     remedy = "retry"
 
 

@@ -1,4 +1,4 @@
-"""Downloads from Hugging Face or a mirror of it: resumed where they broke off, and checked."""
+"""Downloads from Hugging Face or a mirror of it: resumed where they broke off, and checked against their pins."""
 
 import hashlib
 import os
@@ -15,14 +15,13 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.models.local import errors
 from bridge.models.local.catalogue import LocalModel
-from bridge.settings.folders import variable
+from bridge.models.local.releases import PinnedFile
 from bridge.stoppable import stoppable
 
 _TIMEOUT = httpx2.Timeout(120, connect=15)
 _UNCOMPRESSED = {"Accept-Encoding": "identity"}  # Sizes and ranges must count the file's own bytes.
 _REFUSALS = (401, 403, 404)
 _FRUITLESS_TRIES = 3
-_CHECKSUM = re.compile(r"\b(?:[0-9a-f]{64}|[0-9a-f]{40})\b")
 _ERROR_NUMBER = re.compile(r"^\[(Errno|WinError) -?\d+\] ")
 _NOT_A_HUB = Text(
     "its answer is not a model hub's; the network may want a sign-in", "响应不是来自模型站点，网络可能需要先登录"
@@ -34,30 +33,41 @@ class RemoteFile:
     model: LocalModel
     url: str
     size: int
-    checksum: str  # SHA-256 for a large file, Git's blob id for a small one.
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Source:
+    client: httpx2.Client
+    mirror: str = ""  # Empty means Hugging Face itself.
 
 
 class Hub:
-    def __init__(self, client: httpx2.Client, job: Job, advice: Text, data_folder: Path) -> None:
+    def __init__(self, source: Source, job: Job, advice: Text) -> None:
         """`advice` tells where else to get the model."""
-        self._client, self._job, self._advice = client, job, advice
-        self._endpoint = variable("HF_ENDPOINT", data_folder).strip().rstrip("/") or "https://huggingface.co"
+        self._client, self._job, self._advice = source.client, job, advice
+        self._endpoint = source.mirror.rstrip("/") or "https://huggingface.co"
         # For messages, so without any password that a company mirror's address holds.
         self.host = self._endpoint.split("://")[-1].rpartition("@")[-1].split("/")[0]
 
-    def describe(self, model: LocalModel, file_name: str) -> RemoteFile:
-        url = f"{self._endpoint}/{model.repository}/resolve/main/{file_name}"
-        try:
-            *_, response = stoppable(self._heads(url), self._job)
-        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            raise self._unreachable(_ERROR_NUMBER.sub("", str(error)) or type(error).__name__) from error
+    def locate(self, model: LocalModel, file: PinnedFile) -> RemoteFile:
+        """A company's own mirror may hold only the main branch, which will do as long as the file is the same."""
+        for revision in (model.release.commit, "main"):
+            url = f"{self._endpoint}/{model.repository}/resolve/{revision}/{file.name}"
+            try:
+                *_, response = stoppable(self._heads(url), self._job)
+            except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+                raise self._unreachable(_ERROR_NUMBER.sub("", str(error)) or type(error).__name__) from error
+            if response.status_code not in _REFUSALS:
+                break
         self._require_success(response, model)
         headers = response.headers
-        checksum = _CHECKSUM.search(headers.get("x-linked-etag") or headers.get("etag", ""))
-        length = headers.get("x-linked-size") or headers.get("content-length", "")
-        if not (checksum and length.isdecimal()):
+        size = headers.get("x-linked-size") or headers.get("content-length", "")
+        if not size.isdecimal() or (response.is_success and "text/html" in headers.get("content-type", "")):
             raise self._unreachable(_NOT_A_HUB)
-        return RemoteFile(model, url, int(length), checksum[0])
+        if int(size) != file.size:
+            raise errors.AnotherFile(hub=self.host, name=model.name, advice=self._advice)
+        return RemoteFile(model, url, file.size, file.sha256)
 
     def download(self, remote: RemoteFile, part: Path) -> Iterator[int]:
         """Complete the file `part`, yielding its length as it grows."""
@@ -71,13 +81,13 @@ class Hub:
                 furthest, fruitless = max(furthest, file.tell()), 0 if file.tell() > furthest else fruitless + 1
             file.flush()
             os.fsync(file.fileno())
-        if part.stat().st_size != remote.size or self._checksum_of(part, remote) != remote.checksum:
+        if part.stat().st_size != remote.size or self._sha256_of(part) != remote.sha256:
             part.unlink()
             raise errors.DownloadDamaged(name=remote.model.name)
         yield remote.size
 
     def _heads(self, url: str) -> Generator[httpx2.Response, None, None]:
-        """Follow redirects, but not to the storage server, whose ETag is no checksum of the file."""
+        """Follow redirects, but not to the storage server, which may take only GET."""
         request = self._client.build_request("HEAD", url, headers=_UNCOMPRESSED, timeout=_TIMEOUT)
         for _ in range(self._client.max_redirects):
             yield (response := self._client.send(request, follow_redirects=False))
@@ -120,9 +130,8 @@ class Hub:
     def _unreachable(self, reason: Text | str) -> errors.HubUnreachable:
         return errors.HubUnreachable(hub=self.host, reason=reason, advice=self._advice)
 
-    def _checksum_of(self, part: Path, remote: RemoteFile) -> str:
-        is_blob_id = len(remote.checksum) == 40
-        digest = hashlib.sha1(b"blob %d\0" % remote.size, usedforsecurity=False) if is_blob_id else hashlib.sha256()
+    def _sha256_of(self, part: Path) -> str:
+        digest = hashlib.sha256()
         with part.open("rb") as file:
             while block := file.read(1 << 20):
                 self._job.check()

@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -21,10 +20,8 @@ _WAITING = Text(
 )
 
 
-class Conversion(NamedTuple):
-    sources: Sequence[str]
-    convert: Callable[[str, Sequence[Path], Path, Job], None]
-    """Takes the model's name, the downloaded sources and the target."""
+# Takes the model's name, the downloaded files in their release's order, and the target.
+Conversion = Callable[[str, Sequence[Path], Path, Job], None]
 
 
 def _to_gguf(name: str, sources: Sequence[Path], target: Path, job: Job) -> None:
@@ -34,21 +31,17 @@ def _to_gguf(name: str, sources: Sequence[Path], target: Path, job: Job) -> None
     convert(name, config, tokenizer, weights, target, job)
 
 
-_TO_GGUF = Conversion(("config.json", "tokenizer.json", "model.safetensors"), _to_gguf)
-
-
 def install(
-    model: LocalModel, folder: Path, hub: Hub, job: Job, say: Callable[[Text], None], conversion: Conversion = _TO_GGUF
+    model: LocalModel, folder: Path, hub: Hub, job: Job, say: Callable[[Text], None], convert: Conversion = _to_gguf
 ) -> Path:
     target, unfinished = folder / model.file_name, folder / "unfinished" / model.name
     was_there = target.exists()  # Then it is damaged, or the library would have found it.
     with _sole_use(folder, job, say):
         if target.exists() and not was_there:
             return target
-        names = conversion.sources if model.needs_conversion else (model.file_name,)
-        remotes = [hub.describe(model, name) for name in names]
-        # Named by checksum, so that a download never resumes into a file that has since changed on the hub.
-        parts = [unfinished / remote.checksum for remote in remotes]
+        remotes = [hub.locate(model, file) for file in model.release.files]
+        # Named by checksum, so that a download never resumes into a file of another release.
+        parts = [unfinished / remote.sha256 for remote in remotes]
         _require_room(model, remotes, parts, folder)
         unfinished.mkdir(parents=True, exist_ok=True)
 
@@ -62,7 +55,7 @@ def install(
         _download(model, remotes, parts, hub, job)
         if model.needs_conversion:
             say(Text(f"Converting {model.name} to run on this PC.", f"正在转换 {model.name}，以便在本机运行。"))
-            conversion.convert(model.name, parts, target, job)
+            convert(model.name, parts, target, job)
         else:
             disk.replace(parts[0], target)
         shutil.rmtree(unfinished, ignore_errors=True)

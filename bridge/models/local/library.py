@@ -12,7 +12,7 @@ from bridge.program import IS_PORTABLE, PROGRAM_FOLDER
 from bridge.settings.folders import typed_path
 
 if TYPE_CHECKING:
-    import httpx2
+    from bridge.models.local.hub import Source
 
 
 class Library:
@@ -35,14 +35,14 @@ class Library:
                 return file
         return _file_at(name)
 
-    def get(self, name: str, client: "httpx2.Client", job: Job, say: Callable[[Text], None]) -> Path:
+    def get(self, name: str, source: "Source", job: Job, say: Callable[[Text], None]) -> Path:
         """Like `find`, but download what is missing. For "", that is the best model that the hub will give."""
         from bridge.models.local.hub import Hub
         from bridge.models.local.installation import install
 
         if file := self.find(name):
             return file
-        hub = Hub(client, job, errors.OTHER_SOURCES, data_folder=self.folder.parent)
+        hub = Hub(source, job, errors.OTHER_SOURCES)
         if model := named(name):
             return install(model, self.folder, hub, job, say)
         for model in CATALOGUE:

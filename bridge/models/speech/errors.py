@@ -2,8 +2,8 @@ from bridge.errors import DeskhandError, Invalid, NotFound, Refused
 from bridge.language import Text
 
 OTHER_SOURCES = Text(
-    "Set a proxy in the settings, set HF_ENDPOINT to a mirror, or choose a folder that holds the model.",
-    "可以在设置中填写代理、把 HF_ENDPOINT 设为镜像站，或选择存有该模型的文件夹。",
+    "Download from a mirror (HF_ENDPOINT), set a proxy in the settings, or choose a folder that holds the model.",
+    "可以改从镜像站下载（HF_ENDPOINT）、在设置中填写代理，或选择存有该模型的文件夹。",
 )
 
 

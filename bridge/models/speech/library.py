@@ -17,7 +17,7 @@ from bridge.models.speech.process import Worker
 from bridge.settings.folders import typed_path
 
 if TYPE_CHECKING:
-    import httpx2
+    from bridge.models.local.hub import Source
 
 _CONVERTED_FILES = ("config.json", "vocabulary.json", "model.bin")
 
@@ -26,7 +26,6 @@ class SpeechLibrary:
     """A name is one from the catalogue, the path of a folder, or "" for the default."""
 
     def __init__(self, data_folder: Path) -> None:
-        self._data_folder = data_folder
         self.folder = data_folder.absolute() / "models" / "speech"
 
     def find(self, name: str) -> Path | None:
@@ -40,17 +39,17 @@ class SpeechLibrary:
             return found
         raise errors.NotDownloaded
 
-    def get(self, name: str, client: "httpx2.Client", job: Job, say: Callable[[Text], None]) -> Path:
+    def get(self, name: str, source: "Source", job: Job, say: Callable[[Text], None]) -> Path:
         """Like `find`, but download and convert what is missing."""
         from bridge.models.local.hub import Hub
-        from bridge.models.local.installation import Conversion, install
+        from bridge.models.local.installation import install
 
         require_extra()
         if found := self.find(name):
             return found
         if model := speech_model_named(name or SPEECH_MODELS[0].name):
-            hub = Hub(client, job, errors.OTHER_SOURCES, self._data_folder)
-            return install(model, self.folder, hub, job, say, Conversion(PUBLISHED_FILES, _convert))
+            hub = Hub(source, job, errors.OTHER_SOURCES)
+            return install(model, self.folder, hub, job, say, _convert)
         target = self._place_of(name)
         _convert(_folder(name).name, [_folder(name) / file for file in PUBLISHED_FILES], target, job)
         return target

@@ -6,6 +6,7 @@ from collections import deque
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 
+from bridge.models.local.releases import RELEASES, PinnedFile
 from tests.support.loopback import LoopbackServer
 
 
@@ -17,14 +18,23 @@ class HubServer(LoopbackServer):
         self.mishaps = deque()
         self.starts = []  # The byte that each download asked to start from.
         self.closing = threading.Event()
+        self._real_releases = dict(RELEASES)
         super().__init__(_Handler)
 
     def __exit__(self, *_):
         self.closing.set()
+        RELEASES.update(self._real_releases)
         super().__exit__()
 
-    def offer(self, model, files):
-        self.files |= {f"/{model.repository}/resolve/main/{name}": data for name, data in files.items()}
+    def offer(self, model, files, revision=None):
+        """While this hub runs, these are also the files that Deskhand expects."""
+        pins = [PinnedFile(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in files.items()]
+        RELEASES[model.repository] = model.release._replace(files=tuple(pins))
+        self.serve(model, files, revision)
+
+    def serve(self, model, files, revision=None):
+        folder = f"/{model.repository}/resolve/{revision or model.release.commit}"
+        self.files |= {f"{folder}/{name}": data for name, data in files.items()}
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -8,7 +8,9 @@ from filelock import FileLock
 
 from bridge.job import Job, Stopped
 from bridge.models.local import errors
-from bridge.models.local.catalogue import CATALOGUE
+from bridge.models.local.catalogue import CATALOGUE, KNOWN_MODELS
+from bridge.models.speech.catalogue import PUBLISHED_FILES, SPEECH_MODELS
+from bridge.settings import policy
 from tests.support.model_server import dead_address
 
 BEST, SMALLER, _ = CATALOGUE
@@ -79,7 +81,7 @@ def test_an_error_page_in_the_middle_costs_nothing_that_had_arrived(desk, hub, d
     assert download().read_bytes() == DATA
 
 
-def test_a_file_that_changed_on_the_hub_is_not_resumed_into(desk, hub, download):
+def test_a_file_of_another_release_is_not_resumed_into(desk, hub, download):
     hub.mishaps += ["drop", 503]
     with pytest.raises(errors.HubUnreachable):
         download()
@@ -140,6 +142,52 @@ def test_a_mirror_may_be_named_in_the_env_file(desk, hub, download, monkeypatch)
     monkeypatch.delenv("HF_ENDPOINT")
     desk.home.mkdir(exist_ok=True)
     (desk.home / ".env").write_text(f"HF_ENDPOINT={hub.url}\n")
+    assert download().is_file()
+
+
+def test_a_mirror_that_was_chosen_in_the_window_is_used(desk, hub, download, monkeypatch):
+    monkeypatch.delenv("HF_ENDPOINT")
+    desk.app.settings.save({"hf_endpoint": hub.url})
+    assert download().is_file()
+
+
+def test_a_mirror_that_holds_only_the_main_branch_will_do(hub, download):
+    hub.files.clear()
+    hub.serve(BEST, {BEST.file_name: DATA}, revision="main")
+    assert download().read_bytes() == DATA
+
+
+@pytest.mark.parametrize(
+    ("forged", "error"),
+    [(DATA[:-1] + b"?", errors.DownloadDamaged), (DATA + b"?", errors.AnotherFile)],
+    ids=["same size", "longer"],
+)
+def test_another_file_is_never_installed_though_the_mirror_vouches_for_it(desk, hub, download, forged, error):
+    hub.serve(BEST, {BEST.file_name: forged})
+    with pytest.raises(error):
+        download(BEST.name)
+    assert kept_bytes(desk) == 0
+
+
+def test_every_model_has_its_files_pinned_in_the_order_that_its_conversion_takes_them():
+    for model in KNOWN_MODELS:
+        sources = ["config.json", "tokenizer.json", "model.safetensors"]
+        assert [file.name for file in model.release.files] == (sources if model.needs_conversion else [model.file_name])
+    assert {tuple(file.name for file in model.release.files) for model in SPEECH_MODELS} == {PUBLISHED_FILES}
+
+
+def test_a_policy_may_forbid_downloads_and_a_model_that_was_copied_in_still_serves(desk, hub, download):
+    policy.MACHINE_POLICY.write_text("allow_downloads = false")
+    with pytest.raises(policy.DownloadsForbidden):
+        download()
+    assert hub.starts == []
+    (desk.home / "models" / BEST.file_name).write_bytes(DATA)
+    assert download().is_file()
+
+
+def test_a_policy_may_fix_the_mirror(hub, download, monkeypatch):
+    policy.MACHINE_POLICY.write_text(f'hf_endpoint = "{hub.url}"')
+    monkeypatch.setenv("HF_ENDPOINT", f"http://{dead_address()}")
     assert download().is_file()
 
 

@@ -1064,6 +1064,7 @@ export interface Setup {
   locked: string[];
   allowed_base_urls: string[] | null;
   allowed_workspaces: string[] | null;
+  allows_downloads: boolean;
   system_language: "en" | "zh";
   presets: Preset[];
   catalogue: OfflineModel[];
@@ -1079,6 +1080,7 @@ export interface Settings {
   temperature: number | null;
   proxy: string;
   ca_file: string;
+  hf_endpoint: string;
   workspace: string;
   assistant_workspace: string;
   strict_mode: boolean;

@@ -107,6 +107,9 @@ export const en = {
   getModel: "Start in basic offline mode",
   offlineHint: "Runs on this PC with no key, and nothing leaves it. It does simple jobs and asks before every change.",
   download: (name: string, size: string) => `Download ${name} · ${size}`,
+  downloadFrom: "Download from",
+  chinaMirror: (host: string) => `${host}, for mainland China`,
+  downloadsForbidden: "Your administrator does not allow downloading models. Ask for the model's file.",
   contactingHub: "Contacting the model hub",
   useProvider: "Use a provider",
 

@@ -109,6 +109,9 @@ export const zh: typeof en = {
   getModel: "从基础离线模式开始",
   offlineHint: "在本机运行，无需密钥，内容不会外传。只能做简单任务，改动前都会询问。",
   download: (name, size) => `下载 ${name} · ${size}`,
+  downloadFrom: "下载来源",
+  chinaMirror: (host) => `国内镜像 ${host}`,
+  downloadsForbidden: "管理员不允许下载模型。请向管理员索取模型文件。",
   contactingHub: "正在连接模型站点",
   useProvider: "使用服务商",
 
@@ -117,7 +120,7 @@ export const zh: typeof en = {
   setBy: (source) => `由${source}设定，优先于保存的值。`,
   model: "模型",
   provider: "服务商",
-  preset: (name) => (name === "Qwen" ? "通义千问" : name),
+  preset: (name) => ({ Qwen: "通义千问", Zhipu: "智谱" })[name] ?? name,
   custom: "自定义",
   address: "接口地址",
   apiKey: "API 密钥",

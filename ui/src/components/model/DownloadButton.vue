@@ -5,6 +5,7 @@ import ProgressBar from "@/components/common/ProgressBar.vue";
 import { say, size, t } from "@/i18n";
 import { setup } from "@/state/setup";
 import { cancelTask, download, downloadProblem, tasks } from "@/state/tasks";
+import DownloadSource from "./DownloadSource.vue";
 
 /** An empty name means the best model that the hub will give. */
 const { name } = defineProps<{ name: string }>();
@@ -31,8 +32,10 @@ const offered = computed(() =>
     </template>
     <template v-else>
       <p v-if="downloadProblem" class="problem" role="alert">{{ say(downloadProblem.text) }}</p>
+      <p v-if="!setup?.allows_downloads" class="hint">{{ t.downloadsForbidden }}</p>
+      <DownloadSource v-else-if="offered" />
       <div class="row">
-        <button v-if="offered" type="button" class="button primary" @click="download(name)">
+        <button v-if="offered && setup?.allows_downloads" type="button" class="button primary" @click="download(name)">
           <Download />{{ t.download(offered.name, size(offered.download_bytes)) }}
         </button>
         <slot />

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { LoaderCircle } from "@lucide/vue";
 import { onUnmounted, shallowRef, watch } from "vue";
+import type { Text } from "@/bridge/protocol";
 import { call, type Outcome } from "@/bridge/python";
 import { say, t } from "@/i18n";
 import { cancelTask, tasks } from "@/state/tasks";
@@ -9,7 +10,7 @@ import SettingField from "./SettingField.vue";
 
 defineProps<{ disabled: boolean }>();
 const { unsaved } = useForm();
-const outcome = shallowRef<Outcome<null>>();
+const outcome = shallowRef<Outcome<Text[]>>();
 
 function forget(): void {
   outcome.value = undefined;
@@ -31,7 +32,10 @@ onUnmounted(forget);
       <button type="button" class="button" :disabled="disabled || !!tasks.test" @click="test">
         <LoaderCircle v-if="tasks.test" class="spinning" />{{ tasks.test ? t.testing : t.testConnection }}
       </button>
-      <p v-if="outcome && 'value' in outcome" class="passed" role="status">{{ t.testPassed }}</p>
+      <div v-if="outcome && 'value' in outcome" role="status">
+        <p class="passed">{{ t.testPassed }}</p>
+        <p v-for="limit in outcome.value" :key="limit.en">{{ say(limit) }}</p>
+      </div>
       <p v-if="outcome && 'problem' in outcome" class="problem" role="alert">{{ say(outcome.problem.text) }}</p>
     </div>
   </SettingField>

@@ -4,9 +4,11 @@ import { computed, onUnmounted, shallowRef, watch } from "vue";
 import type { SpeechState, Text } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
 import ProgressBar from "@/components/common/ProgressBar.vue";
+import DownloadSource from "@/components/model/DownloadSource.vue";
 import { useForm } from "@/components/settings/form";
 import SettingField from "@/components/settings/SettingField.vue";
 import { baseName, say, size, t } from "@/i18n";
+import { setup } from "@/state/setup";
 import { cancelTask, tasks } from "@/state/tasks";
 import { attempt, toast } from "@/state/toasts";
 import { words } from "./words";
@@ -23,6 +25,7 @@ const shown = computed({
 });
 const names = computed(() => new Set([...catalogue.value.map(({ name }) => name), shown.value]));
 const listed = computed(() => catalogue.value.find(({ name }) => name === shown.value));
+const isForbidden = computed(() => !!listed.value && !setup.value?.allows_downloads);
 const problem = computed(() => state.value?.obstacle ?? failure.value);
 const hint = computed(() =>
   [state.value?.ready && words.value.ready, say(listed.value?.note ?? shown.value)].filter(Boolean).join(" "),
@@ -66,7 +69,9 @@ watch([() => values.speech_model, () => !tasks.speech], look, { immediate: true 
         </div>
         <template v-else>
           <p v-if="problem" class="problem" role="alert">{{ say(problem) }}</p>
-          <button v-if="!state.obstacle" type="button" class="button get" @click="download">
+          <p v-if="isForbidden" class="hint">{{ t.downloadsForbidden }}</p>
+          <DownloadSource v-else-if="listed && !state.obstacle" />
+          <button v-if="!state.obstacle && !isForbidden" type="button" class="button get" @click="download">
             <Download v-if="listed" />{{
               listed ? t.download(listed.name, size(listed.download_bytes)) : words.convert
             }}
