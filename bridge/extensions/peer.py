@@ -72,6 +72,10 @@ class Peer:
     def tell(self, method: str) -> None:
         self._send({"method": method})
 
+    def subscribe(self, method: str, parameters: Json) -> None:
+        """A request whose answer comes only when it ends, so nothing waits for that."""
+        self._send({"id": next(self._ids), "method": method, "params": parameters})
+
     def close(self, grace: float = 0) -> None:
         """The end of its input is its cue to leave. Whatever of it is still there after `grace` seconds is ended."""
         with self._closing:
@@ -100,9 +104,10 @@ class Peer:
         strays = 0
         with io.BufferedReader(pipe) as buffered:
             while strays < _MOST_STRAY_LINES and (line := buffered.readline(_LONGEST_MESSAGE)):
-                if message := _message_in(line):
+                if messages := _messages_in(line):
                     strays = 0
-                    self._receive(message)
+                    for message in messages:
+                        self._receive(message)
                 elif line.strip():
                     strays += _MOST_STRAY_LINES if len(line) == _LONGEST_MESSAGE else 1
                     self._stray = line[:_QUOTED_CHARACTERS].decode(errors="replace")
@@ -141,13 +146,16 @@ def _next_of(answers: "queue.SimpleQueue[Json]") -> Json | None:
     return None
 
 
-def _message_in(line: bytes) -> Json | None:
+def _messages_in(line: bytes) -> list[Json]:
+    """Version 2025-03-26 of MCP lets a server send several as one list."""
     try:
         # Neither NaN nor half a character could be stored, or sent on.
-        message = json.loads(well_formed(json.dumps(json.loads(line, parse_constant=str), ensure_ascii=False)))
+        sent = json.loads(well_formed(json.dumps(json.loads(line, parse_constant=str), ensure_ascii=False)))
     except (ValueError, RecursionError):
-        return None
-    return message if isinstance(message, dict) and "jsonrpc" in message else None
+        return []
+    return [
+        each for each in (sent if isinstance(sent, list) else [sent]) if isinstance(each, dict) and "jsonrpc" in each
+    ]
 
 
 def _quoted(said: object) -> str:

@@ -24,6 +24,12 @@ def heard(body, sender=LIN, **more):
         {"body": "小助手: 你好", "formatted_body": f"{pill(BOT, '小助手')}: 你好", "m.mentions": {"user_ids": [BOT]}},
         {"body": "@R&D bot 你好", "formatted_body": f"{pill('%40bot%3Aoffice.test', 'R&amp;D bot')} 你好"},
         {"body": f"{BOT} 你好"},
+        {"body": "小助手 你好", "formatted_body": f'<a href="matrix:u/{BOT[1:]}?action=chat">小助手</a> 你好'},
+        {
+            "body": "小助手 你好",
+            "formatted_body": f"<a rel='x' href='https://matrix.to/#/{BOT}' target=_blank>小助手</a> 你好",
+        },
+        {"body": f"> <{LIN}> Earlier\n{BOT} 你好", "m.relates_to": {"m.in_reply_to": {}}},
         {
             "body": f"> <{BOT}> Earlier\n\n你好",
             "m.relates_to": {"m.in_reply_to": {}},
@@ -33,6 +39,11 @@ def heard(body, sender=LIN, **more):
 )
 def test_each_clients_way_of_calling_on_the_bot_is_heard(content):
     assert heard(**content) == ("你好", True)
+
+
+@pytest.mark.parametrize("relation", [{"rel_type": "m.thread"}, {"m.in_reply_to": {"event_id": "$1"}}])
+def test_what_the_user_quotes_in_a_reply_or_a_thread_is_kept(relation):
+    assert heard("> 合同第三条\n\n翻译一下", **{"m.relates_to": relation})[0] == "> 合同第三条\n\n翻译一下"
 
 
 def test_a_mention_of_someone_else_is_kept_and_does_not_call_on_it():

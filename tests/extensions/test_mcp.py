@@ -57,13 +57,25 @@ def test_a_server_of_the_official_sdk_gets_its_own_keys_alone_and_is_undone(desk
     assert desk.files() == {}
 
 
-@pytest.mark.parametrize("manner", ["plain", "stateless"])
+@pytest.mark.parametrize("manner", ["plain", "stateless", "batching", "empty cursor"])
 def test_banners_pings_pages_and_new_tools_are_taken_in_stride(desk, manner):
     add_servers(desk, it=unruly(manner))
     assert [tool.name for tool in statuses(desk)[0].tools] == ["work", "die", "hang", "babble", "grow"]
     output = desk.tool("it__grow", approve="allow")["output"]
     assert output.endswith("[image content, which Deskhand does not pass on]")
     assert desk.tool("it__grown", approve="allow")["output"] == output
+
+
+@pytest.mark.parametrize(("manner", "names"), [("one page", ["work"]), ("toolless", [])])
+def test_a_list_ends_at_a_cursor_that_repeats_and_a_server_may_have_no_tools(desk, manner, names):
+    add_servers(desk, it=unruly(manner))
+    assert [(status.state, [tool.name for tool in status.tools]) for status in statuses(desk)] == [("running", names)]
+
+
+def test_null_is_passed_on_where_a_tool_requires_the_argument(desk):
+    add_servers(desk, it=unruly("awkward"))
+    assert desk.tool("it__awkward", approve="allow", owner=None, rows=None)["ok"]
+    assert desk.asked[0].shown.en == "awkward(owner: null)"
 
 
 def test_odd_names_and_schemas_are_made_fit_for_a_provider(desk):
@@ -80,6 +92,7 @@ def test_odd_names_and_schemas_are_made_fit_for_a_provider(desk):
     [
         ({"command": "no-such-program"}, "Check that no-such-program is installed"),
         (unruly("dead"), "ended before it answered. It printed: No licence key"),
+        (unruly("unlicensed"), "The licence has expired"),
         (unruly("mute"), "no answer within 3 seconds, so it was ended. It printed: Welcome to version 2!"),
         ({"command": sys.executable, "cwd": "absent"}, "its cwd, absent, is no folder"),
         ({"url": "https://example.com/mcp"}, "only over stdio"),

@@ -1,9 +1,5 @@
 """Whole jobs, through the real client, against a strict stand-in for each provider."""
 
-import json
-import sys
-from pathlib import Path
-
 import httpx2
 import pytest
 
@@ -15,6 +11,7 @@ from bridge.settings.presets import PLACEHOLDER, presets
 from tests.models import provider_rules
 from tests.models.providers import PROVIDERS, Azure, DeepSeek, Gemini, Kimi, LmStudio, Ollama, OpenAI, Qwen, Vllm
 from tests.models.stand_in import KEY, MODEL, Step, standing_in, try_connection
+from tests.support.extensions import add_servers, unruly
 from tests.support.model_server import Stream, chunk, fragment
 from tests.support.systems import needs_extra_roots
 
@@ -25,12 +22,6 @@ EVERY_NAME = list(ADDRESSES | PROVIDERS)  # A preset without a stand-in fails.
 LOOK = ("list_directory", {})
 READ = ("read_file", {"path": "销售.csv"})
 SALES = {"销售.csv": "地区,金额\n华东,10.5\n华北,20\n"}
-
-
-def add_awkward_server(desk, manner="awkward"):
-    script = Path(__file__).parents[1] / "support/unruly_server.py"
-    servers = {"mcpServers": {"crm": {"command": sys.executable, "args": [str(script), manner]}}}
-    (desk.home / "mcp.json").write_text(json.dumps(servers))
 
 
 @pytest.mark.parametrize("name", EVERY_NAME)
@@ -55,7 +46,7 @@ def test_a_job_of_several_steps_and_a_second_turn_is_never_refused(desk, monkeyp
 
 
 def test_one_chat_can_move_through_every_provider_with_a_servers_awkward_tools(desk, monkeypatch):
-    add_awkward_server(desk)
+    add_servers(desk, crm=unruly("awkward"))
     for name in [*EVERY_NAME, "Anthropic", "OpenAI"]:
         desk.app.settings.save({"history_limit": 100})
         with standing_in(PROVIDERS[name], desk, monkeypatch) as provider:
@@ -118,7 +109,7 @@ def test_a_limit_by_the_minute_is_waited_out_though_it_is_worded_as_an_empty_acc
 
 
 def test_no_more_tools_are_offered_than_a_provider_takes(desk, monkeypatch):
-    add_awkward_server(desk, "crowded")
+    add_servers(desk, crm=unruly("crowded"))
     with standing_in(OpenAI, desk, monkeypatch) as provider:
         provider.will(Step("Hi"))
         assert desk.turn("Hello").message == "Hi"

@@ -27,7 +27,8 @@ AWKWARD = {
 
 
 def send(**message):
-    print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
+    message["jsonrpc"] = "2.0"
+    print(json.dumps([message] if manner == "batching" else message), flush=True)
 
 
 def listed(parameters):
@@ -37,8 +38,11 @@ def listed(parameters):
         return {"tools": [{"name": "awkward", "description": "Long. " * 200, "inputSchema": AWKWARD}]}
     if manner == "crowded":
         return {"tools": [{"name": f"tool{number}", "inputSchema": {"type": "object"}} for number in range(150)]}
+    if manner == "one page":
+        return {"tools": [{"name": "work", "inputSchema": {"type": "object"}}], "nextCursor": ""}
+    first_cursor = "" if manner == "empty cursor" else "2"
     if "cursor" not in parameters:
-        return {"tools": [{"name": "work", "inputSchema": {"type": "object"}}], "nextCursor": "2"}
+        return {"tools": [{"name": "work", "inputSchema": {"type": "object"}}], "nextCursor": first_cursor}
     return {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in names]}
 
 
@@ -52,7 +56,8 @@ def called(name):
         print("<html>")
     if name == "grow":
         names.append("grown")
-        send(method="notifications/tools/list_changed")
+        if manner != "stateless" or subscriptions:
+            send(method="notifications/tools/list_changed")
     send(id="mine", method="ping")
     assert json.loads(input())["result"] == {}
     return {"content": [{"type": "text", "text": str(os.getpid())}, {"type": "image", "data": ""}]}
@@ -63,13 +68,22 @@ if manner == "dead":
 print("Welcome to version 2!", flush=True)
 if manner == "mute":
     time.sleep(100)
-names = ["die", "hang", "babble", "grow"]
+names, subscriptions = ["die", "hang", "babble", "grow"], []
 for line in sys.stdin:
     request = json.loads(line)
     parameters = request.get("params", {})
     if manner == "stateless" and "io.modelcontextprotocol/protocolVersion" not in parameters.get("_meta", {}):
         send(id=request["id"], error={"code": -32601, "message": "No handshake here"})
-    elif request["method"] == "initialize":
+    elif manner == "unlicensed":
+        reason = "The licence has expired" if request["method"] == "initialize" else "Not initialized"
+        send(id=request["id"], error={"code": -32000, "message": reason})
+    elif manner == "toolless" and "id" in request:
+        is_greeting = request["method"] == "initialize"
+        answer = {"result": {"capabilities": {"prompts": {}}}} if is_greeting else {"error": {"code": -32601}}
+        send(id=request["id"], **answer)
+    elif request["method"] == "subscriptions/listen":
+        subscriptions.append(parameters["notifications"]["toolsListChanged"])
+    elif request["method"] in ("initialize", "server/discover"):
         send(id=request["id"], result={"protocolVersion": "2024-11-05", "capabilities": {"tools": {}}})
     elif "id" in request:
         send(id=request["id"], result=called(parameters["name"]) if "name" in parameters else listed(parameters))

@@ -11,8 +11,13 @@ from bridge.bot.mentions import MENTION, mention
 from bridge.models.prompt import Json
 from bridge.render.markdown import render_blocks
 
-_PILL = re.compile(r'<a href="https://matrix\.to/#/((?:@|%40)[^"?]{1,300})[^"]{0,300}">([^<]{1,200})</a>')
-_QUOTED_LINES, _QUOTED_HTML = re.compile(r"\A(?:> .*\n)+\n"), re.compile(r"\A<mx-reply>.*</mx-reply>", re.DOTALL)
+# A user is linked to by either of the specification's two kinds of URI, among any other attributes.
+_PILL = re.compile(
+    r"""<a\s[^<>]{0,200}?href=["'](?:https://matrix\.to/#/(?:@|%40)|matrix:u/)([^"'?]{1,300})[^<>]{0,500}>"""
+    r"([^<]{1,200})</a>"
+)
+_QUOTED_LINES, _QUOTED_HTML = re.compile(r"\A(?:> .*\n)+\n?"), re.compile(r"\A<mx-reply>.*</mx-reply>", re.DOTALL)
+_SENDER_QUOTED = ("> <@", "> * <@")
 _COLOURS = re.compile("</?span[^>]*>")
 _MOST_HTML_BYTES = 32_000  # An event holds 64 kB, and has the plain text too.
 _MARK = "\ue000"  # Of private use: it carries a mention through Markdown.
@@ -25,6 +30,7 @@ class _Mentions(BaseModel):
 
 class _Relation(BaseModel):
     rel_type: str = ""
+    in_reply_to: object = Field(default=None, alias="m.in_reply_to")
 
 
 class _Content(BaseModel):
@@ -61,7 +67,9 @@ def incoming(event: Event, room_id: str, own_id: str) -> Incoming | None:
         return None
     if content.relation and content.relation.rel_type == "m.replace":
         return None
-    text = _QUOTED_LINES.sub("", content.body) if content.relation else content.body
+    # Older clients quote the message that is replied to, beginning with its sender. Any other quotation is the user's.
+    is_reply = content.relation is not None and content.relation.in_reply_to is not None
+    text = _QUOTED_LINES.sub("", content.body) if is_reply and content.body.startswith(_SENDER_QUOTED) else content.body
     text = _with_pills(text, _QUOTED_HTML.sub("", content.formatted_body or ""))
     own = rf'<at user_id="{re.escape(own_id)}">[^<]*</at>|{re.escape(own_id)}(?![.-]?[a-z0-9])'
     text, calls = re.subn(f"(?:{own})[:：,，]? ?", "", text)
@@ -74,7 +82,7 @@ def _with_pills(text: str, page: str) -> str:
     for pill in reversed(list(_PILL.finditer(page))):
         name, before = html.unescape(pill[2]), html.unescape(re.sub("<[^>]*>", "", page[: pill.start()]))
         for place in list(re.finditer(f"@?{re.escape(name)}", text))[before.count(name) :][:1]:
-            text = text[: place.start()] + mention(unquote(pill[1]), name) + text[place.end() :]
+            text = text[: place.start()] + mention(f"@{unquote(pill[1])}", name) + text[place.end() :]
     return text
 
 

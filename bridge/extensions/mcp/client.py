@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from bridge import __version__
@@ -37,25 +38,22 @@ class Client:
         self.peer = Peer(who, [program, *launch.args], own_folder / folder, launch.env)
         self.peer.on_notification = self._hear
         self.offers: list[Offer] = []
-        self.is_stale = True
+        self.is_stale, self._declares_tools = True, True
         self._with_each_request: Json = {}
 
     def greet(self) -> None:
         try:
-            self._ask("initialize", _HANDSHAKE)
-        except Declined:
-            self._with_each_request = {"_meta": _STATELESS}
+            greeting = self._ask("initialize", _HANDSHAKE)
+        except Declined as refusal:
+            greeting = self._discover(refusal)
         else:
             self.peer.tell("notifications/initialized")
+        self._declares_tools = isinstance(able := greeting.get("capabilities"), dict) and "tools" in able
 
     def list_tools(self) -> None:
-        self.is_stale, tools, place = False, [], dict[str, object]()
-        for _ in range(_MOST_PAGES):
-            page = self._ask("tools/list", place)
-            tools += _listed(page, "tools")
-            if not (place := {"cursor": page.get("nextCursor")})["cursor"]:
-                break
-        self.offers = [_offer(tool) for tool in tools if isinstance(tool.get("name"), str)]
+        self.is_stale = False
+        named = {tool["name"]: tool for tool in self._listed_tools() if isinstance(tool.get("name"), str)}
+        self.offers = list(map(_offer, named.values()))
 
     def call(self, tool: str, arguments: Json, job: Job, seconds: int) -> object:
         request = {"name": tool, "arguments": arguments, **self._with_each_request}
@@ -66,6 +64,32 @@ class Client:
         if result.get("resultType", "complete") != "complete":
             raise errors.NeedsMore(who=self.peer.who)
         return text or result.get("structuredContent")
+
+    def _discover(self, refusal: Declined) -> Json:
+        """A server that knows no later version either had a reason of its own to refuse the handshake."""
+        self._with_each_request = {"_meta": _STATELESS}
+        try:
+            discovery = self._ask("server/discover", {})
+        except Declined:
+            raise refusal from None
+        # These versions tell of new tools only when asked to.
+        self.peer.subscribe("subscriptions/listen", {"notifications": {"toolsListChanged": True}, "_meta": _STATELESS})
+        return discovery
+
+    def _listed_tools(self) -> Iterator[Json]:
+        """An empty cursor is a cursor, though some servers mean the end by it: they then repeat it, or refuse it."""
+        cursors: list[object] = [None]
+        for _ in range(_MOST_PAGES):
+            try:
+                page = self._ask("tools/list", {} if cursors[-1] is None else {"cursor": cursors[-1]})
+            except Declined:
+                if self._declares_tools and cursors[-1] != "":
+                    raise
+                return
+            yield from _listed(page, "tools")
+            if (cursor := page.get("nextCursor")) in cursors:
+                return
+            cursors.append(cursor)
 
     def _ask(self, method: str, parameters: Json) -> Json:
         return self.peer.ask(method, parameters | self._with_each_request, Job(), START_SECONDS)
