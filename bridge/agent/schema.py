@@ -2,8 +2,8 @@
 
 One keyword that a provider dislikes fails the whole request. llama.cpp compiles `pattern` and lengths into a grammar,
 and gives up on many. Gemini knows no `$ref`, `const` or list of types. Moonshot wants a type on every value, and none
-beside `anyOf`. So only `type`, `description`, `properties`, `required`, `items`, `anyOf`, an `enum` of strings and a
-number's range are sent. The tool still checks its arguments against the full schema.
+beside `anyOf`. So only `type`, `description`, `properties`, `required`, `items`, `anyOf`, an `enum` of strings, a
+number's range and `additionalProperties: true` are sent. The tool still checks its arguments against the full schema.
 """
 
 import json
@@ -15,7 +15,14 @@ from bridge.models.prompt import Json
 
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", dict: "object", list: "array"}
 _NULL: Json = {"type": "null"}
-_SIMPLE: list[Json] = [{"type": name} for name in ("string", "number", "boolean", "object", "null")]
+_FREE_KEYS: Json = {"additionalProperties": True}  # Without it, Gemini fills in `{}`.
+_SIMPLE: list[Json] = [
+    {"type": "string"},
+    {"type": "number"},
+    {"type": "boolean"},
+    _NULL,
+    {"type": "object"} | _FREE_KEYS,
+]
 _ANYTHING: list[Json] = [*_SIMPLE, {"type": "array", "items": {"anyOf": _SIMPLE}}]
 _WORTH_TELLING = ("default", "format", "pattern", "maxLength", "minItems", "maxItems", "additionalProperties")
 _DEEPEST = 12
@@ -62,7 +69,8 @@ class _Reducer:
 
     def _keywords_for(self, kind: str, schema: Json, trail: Sequence[str]) -> Json:
         if kind == "object":
-            return self._members(schema, trail)
+            members = self._members(schema, trail)
+            return members | (_FREE_KEYS if schema.get("additionalProperties", not members) else {})
         if kind == "array":
             positions = _list(schema, "prefixItems") or _list(schema, "items")
             items = {"anyOf": positions} if positions else schema.get("items")

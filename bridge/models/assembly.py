@@ -12,6 +12,7 @@ from bridge.protocol.entries import Reply, ToolCall, new_id
 _USUAL_REASON = {
     "sensitive": "content_filter",
     "model_context_window_exceeded": "length",
+    "aborted": "interrupted",
     "network_error": "interrupted",
     "insufficient_system_resource": "interrupted",
 }

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -148,7 +148,9 @@ class ChatModel:
         system = prompt.system + (_CALL_HINT if attempt.retries["tool_use_failed"] else "")
         images = {name: url for name, url in prompt.images.items() if name not in attempt.refused_images}
         prompt = replace(prompt, system=system, images=images)
-        tools = map(_shortened, prompt.tools) if "short descriptions" in quirks else prompt.tools
+        tools: Iterable[Json] = map(_shortened, prompt.tools) if "short descriptions" in quirks else prompt.tools
+        if "closed objects" in quirks:
+            tools = map(_without_free_keys, tools)
         body: Json = {
             "model": self.endpoint.model,
             "messages": prompt.messages(attempt.replay_for(self.endpoint.origin)),
@@ -194,6 +196,8 @@ class ChatModel:
             yield "wants reasoning"
         elif mentions("thought_signature") and mentions("missing"):
             yield "signatures"
+        elif mentions("additionalproperties") and mentions("unknown name"):
+            yield "closed objects"
         elif mentions("function.description") and mentions("too long"):
             yield "short descriptions"
         else:
@@ -243,6 +247,15 @@ class _Attempt:
 def _shortened(tool: Json) -> Json:
     function = tool["function"]
     return tool | {"function": function | {"description": function["description"][:_LONGEST_DESCRIPTION]}}
+
+
+def _without_free_keys(tool: Json) -> Json:
+    """For a gateway that hands the schema to Gemini's older API, which does not know the keyword."""
+
+    def closed(schema: Json) -> Json:
+        return {key: value for key, value in schema.items() if (key, value) != ("additionalProperties", True)}
+
+    return dict(json.loads(json.dumps(tool), object_hook=closed))
 
 
 def _seconds(retry_after: str | None, otherwise: float) -> float:

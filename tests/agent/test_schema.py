@@ -28,6 +28,12 @@ def test_no_provider_refuses_a_built_in_tool(name):
     assert refusals_of(TOOLS[name].declaration()["function"]["parameters"]) == []
 
 
+def test_rows_may_have_any_keys():
+    """livekit/agents#7170: unless it is told so, Gemini sends each as an empty object."""
+    rows = TOOLS["write_excel"].declaration()["function"]["parameters"]["properties"]["data"]
+    assert rows["items"] == {"type": "object", "additionalProperties": True}
+
+
 def test_what_is_not_sent_is_still_checked(desk):
     assert desk.tool("search_files", text="x" * 501)["error"]["code"] == "invalid"
 
@@ -42,7 +48,7 @@ def test_what_is_not_sent_is_still_checked(desk):
         ({"enum": [1, 2]}, {"type": "integer", "description": '{"enum": [1, 2]}'}),
         ({"type": "string", "anyOf": [{"minLength": 1}, {"minLength": 2}]}, TEXT),
         ({"type": "array", "prefixItems": [TEXT, NULL]}, {"type": "array", "items": {"anyOf": [TEXT, NULL]}}),
-        ({"type": "object", "properties": {}, "additionalProperties": True}, {"type": "object"}),
+        ({"type": "object", "properties": {}}, {"type": "object", "additionalProperties": True}),
         ({"allOf": [{"$ref": "#/$defs/a~1b"}], "description": "Own"}, {**TEXT, "description": "Own"}),
         (
             {"properties": {"pattern": TEXT, "title": TEXT}, "required": ["title", "gone"]},

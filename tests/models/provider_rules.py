@@ -175,7 +175,7 @@ arrays_have_items = _schema_rule(
 only_keywords_of_gemini = _schema_rule(
     {"type": "string", "const": "a"},
     "Invalid JSON payload received. Unknown name: Cannot find field.",
-    lambda schema: schema.keys() & {"const", "$schema", "$ref", "additionalProperties", "propertyNames"},
+    lambda schema: schema.keys() & {"const", "$schema", "$ref", "propertyNames"},
 )
 # openclaw/openclaw#112050
 one_type_each = _schema_rule(

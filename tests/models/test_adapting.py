@@ -35,6 +35,12 @@ def test_a_refused_parameter_is_dropped_and_stays_dropped(desk, model, monkeypat
     assert [parameter in request for request in model.requests] == [True, False, False]
 
 
+def test_a_gateway_that_refuses_free_keys_gets_the_tools_without(desk, model):
+    model.will(refuses(400, 'Invalid JSON payload received. Unknown name "additionalProperties"'), says("Hi"))
+    assert desk.turn("Hello").message == "Hi"
+    assert ["additionalProperties" in str(request) for request in model.requests] == [True, False]
+
+
 def test_a_refusal_that_goes_on_after_the_drop_is_reported(desk, model):
     model.will(*[refuses(400, "Bad stream_options")] * 5)
     assert "Bad stream_options" in desk.turn("Hello").message
