@@ -67,7 +67,9 @@ def _model(app: App, workspace: Workspace, title: str, job: Job) -> "ChatModel":
     """Private mode keeps its tokens and what it sent in a chat, so one is made, under the tool's name."""
     from bridge.chats.work import veil_for
 
-    if not (model := app.models.current()).needs_veil:
+    model = app.models.current()
+    model.measure_context(job)
+    if not model.needs_veil:
         return model
     store = app.chats.store
     chat = store.create(workspace.root, title)
