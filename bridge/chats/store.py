@@ -78,6 +78,22 @@ MIGRATIONS = [
         """
         for notes in ("$.view.notes", "$.view.working.notes")
     ),
+    # Private mode came to mask all but what is impersonal, so what it had found in each result is found again.
+    """
+    CREATE TABLE reviews (
+        chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+        key TEXT NOT NULL,
+        is_allowed INTEGER NOT NULL,
+        PRIMARY KEY (chat_id, key)
+    );
+    CREATE TABLE marked_words (
+        chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+        word TEXT NOT NULL,
+        PRIMARY KEY (chat_id, word)
+    );
+    CREATE TABLE derived_columns (headings TEXT NOT NULL, heading TEXT NOT NULL, PRIMARY KEY (headings, heading));
+    UPDATE exposures SET data = json_remove(data, '$.marks', '$.passed_on') WHERE json_valid(data);
+    """,
 ]
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 
-from bridge.agent.gate import Gate
+from bridge.agent.gate import Approve, Gate
 from bridge.agent.instructions import Background
 from bridge.agent.loop import Agent
 from bridge.assistant.home import Home
@@ -28,10 +28,9 @@ from bridge.models.source import Models
 from bridge.models.veil import Veil
 from bridge.privacy.ledger import Ledger
 from bridge.protocol.entries import Entry, FilesChanged, Notice, UserMessage
-from bridge.protocol.events import EntryChanged
+from bridge.protocol.events import Answer, ApprovalRequired, EntryChanged
 from bridge.settings.values import Settings
 from bridge.tools.registry import MEMORY_TOOLS, TOOLS, offered
-from bridge.workspace.folder import Workspace
 from bridge.workspace.journal.change import Change
 
 _NAMES_TOLD = 20
@@ -57,7 +56,7 @@ def work(turn: Turn, entries: Sequence[Entry], role: str, means: Means, history:
     home = Home(workspace) if workspace.is_assistant_home else None
     background = background_of(home, model.context_tokens, turn, history.audit) if home else Background()
     # One veil for all the turn's models, so that a value has the same token in each context.
-    veil = cache(lambda: veil_for(ledger, entries, workspace, settings, turn.job, background.files))
+    veil = cache(lambda: veil_for(ledger, entries, history, settings, turn.approve, turn.job, background.files))
 
     def covered(one: ChatModel) -> ChatModel:
         return one.behind(veil()) if one.needs_veil else one
@@ -92,14 +91,21 @@ def recorded(turn: Turn, history: History, message: UserMessage) -> Iterator[Cha
 def veil_for(
     ledger: Ledger,
     entries: Sequence[Entry],
-    workspace: Workspace,
+    history: History,
     settings: Settings,
+    approve: Approve,
     job: Job,
     in_the_prompt: Sequence[str] = (),
 ) -> Veil:
     from bridge.privacy.veil import PrivateVeil
 
-    veil = PrivateVeil(ledger, entries, workspace, settings.marks, job)
+    def ask(request: ApprovalRequired) -> Answer:
+        answer = approve(request)
+        history.audit.record("approval", call="", command=request.command, choice=answer.choice, by=answer.by)
+        job.check()
+        return answer
+
+    veil = PrivateVeil(ledger, entries, history.journal.workspace, settings, ask, job)
     veil.learn_from(in_the_prompt)
     return veil
 

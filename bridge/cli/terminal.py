@@ -14,7 +14,7 @@ from bridge.cli.common import Approval
 from bridge.job import Stopped
 from bridge.language import Language, Text, visible
 from bridge.protocol.events import Answer, ApprovalRequired, Choice, Progress
-from bridge.protocol.views import PlanView, TextView
+from bridge.protocol.views import PlanView, ReviewView, TextView
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -29,6 +29,7 @@ _OFFERS: dict[Choice, Text] = {
     "unconfined": Text("u = run it unconfined, with all your rights, ", "u = 不隔离，以你的全部权限运行，"),
 }
 _PICKING = Text("numbers such as 1,3 = just those, ", "序号（如 1,3）= 只选这几项，")
+_MASK_MORE = Text("m word, word = yes, with these masked too, ", "m 词，词 = 再遮盖这些词后发送，")
 _NOBODY_TO_ASK = Text(
     "Add --approve ask or --approve all to allow it.", "加上 --approve ask 或 --approve all 即可批准。"
 )
@@ -109,7 +110,11 @@ class Terminal:
         for warning in request.warnings:
             self.say(warning, "yellow")
         others = "".join(offer[self.language] for choice, offer in _OFFERS.items() if choice in request.choices)
-        typed = self._read(_PROMPT[self.language].format(others=others + (_PICKING[self.language] if options else "")))
+        is_a_review = isinstance(request.detail, ReviewView)
+        others += _MASK_MORE[self.language] if is_a_review else _PICKING[self.language] if options else ""
+        typed = self._read(_PROMPT[self.language].format(others=others))
+        if is_a_review and typed.lower().startswith("m "):
+            return Answer(choice="allow", marked=re.split("[,，、]", typed[2:]))
         numbers = re.split(r"[,，、\s]+", typed)
         if options and all(number.isdecimal() and 1 <= int(number) <= len(options) for number in numbers):
             return Answer(choice="allow", picked=[int(number) - 1 for number in numbers])
@@ -134,7 +139,9 @@ class Terminal:
             self._is_asking = False
 
 
-def _lines_of(detail: TextView | PlanView | None) -> list[str]:
+def _lines_of(detail: TextView | PlanView | ReviewView | None) -> list[str]:
+    if isinstance(detail, ReviewView):
+        return [f"── {each.source} ──\n{each.text}" for each in detail.texts]
     if isinstance(detail, PlanView):
         return [f"{row.action} {row.before}" + f" → {row.after}" * bool(row.after) for row in detail.rows]
     return [detail.text] if detail else []

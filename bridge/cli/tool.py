@@ -1,7 +1,7 @@
 """`deskhand tool`: one tool call, through the same gate as the model's."""
 
 import sys
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import click
@@ -10,6 +10,7 @@ from bridge.agent.errors import CallMalformed
 from bridge.agent.gate import Gate
 from bridge.agent.tool import Tool
 from bridge.app import App
+from bridge.changes.history import History
 from bridge.cli.common import Approval, common_options, history_of, print_json, running
 from bridge.cli.terminal import Terminal
 from bridge.errors import DeskhandError
@@ -18,7 +19,6 @@ from bridge.language import Text, visible, well_formed
 from bridge.protocol.entries import Notice, ToolCall, new_id
 from bridge.protocol.progress import progress_events
 from bridge.tools.modules import built_in_tools
-from bridge.workspace.folder import Workspace
 
 if TYPE_CHECKING:
     from bridge.models.chat_model import ChatModel
@@ -44,7 +44,7 @@ def tool(name: str | None, arguments: str | None, workspace: str | None, approve
         terminal = Terminal(app.settings.language, approve)
         job = Job(progress_events(terminal.progress))
         change = history.begin(new_id(), name)
-        settings, model = app.settings.current, partial(_model, app, history.journal.workspace, name, job)
+        settings, model = app.settings.current, cache(partial(_model, app, history, name, terminal, job))
         built_in = next((one for one in built_in_tools() if one.name == name), None)
         tools = {name: built_in} if built_in else _tools(app, job, with_servers="__" in name)
         gate = Gate(tools, change, history.audit, settings, job, lambda _: None, terminal.approve, model=model)
@@ -63,7 +63,7 @@ def _tools(app: App, job: Job, *, with_servers: bool) -> dict[str, Tool]:
     return {one.name: one for one in built_in_tools()} | added
 
 
-def _model(app: App, workspace: Workspace, title: str, job: Job) -> "ChatModel":
+def _model(app: App, history: History, title: str, terminal: Terminal, job: Job) -> "ChatModel":
     """Private mode keeps its tokens and what it sent in a chat, so one is made, under the tool's name."""
     from bridge.chats.work import veil_for
 
@@ -72,9 +72,9 @@ def _model(app: App, workspace: Workspace, title: str, job: Job) -> "ChatModel":
     if not model.needs_veil:
         return model
     store = app.chats.store
-    chat = store.create(workspace.root, title)
+    chat = store.create(history.journal.workspace.root, title)
     store.save(chat.id, Notice(text=_RECORD))
-    return model.behind(veil_for(store.ledger(chat.id), [], workspace, app.settings.current, job))
+    return model.behind(veil_for(store.ledger(chat.id), [], history, app.settings.current, terminal.approve, job))
 
 
 def _standard_input() -> str:

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -83,6 +83,11 @@ class ChatModel:
         veiled = copy(self)
         veiled._veil = veil
         return veiled
+
+    def announce(self, questions: Mapping[str, str]) -> None:
+        """Many will follow, each quoting the file that is its key. Private mode then asks the user once for all."""
+        if self._veil:
+            self._veil.review(questions)
 
     def reply(self, prompt: Prompt, job: Job, mend: Callable[[Reply], Reply] = lambda reply: reply) -> Iterator[Update]:
         """Yield the reply's pieces as they come, and last the reply itself, which `mend` sees as it was written.

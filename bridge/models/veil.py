@@ -1,6 +1,6 @@
 """The hook through which private mode sees every request and reply."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Protocol
 
 from bridge.models.assembly import Piece
@@ -12,6 +12,9 @@ Update = Piece | Status | Notice | Reply
 
 
 class Veil(Protocol):
+    def review(self, questions: Mapping[str, str]) -> None:
+        """Have the user allow, all at once, the questions that quote these files. Raises if they refuse."""
+
     def cover(self, prompt: Prompt) -> Prompt:
         """The prompt as the provider may see it."""
 

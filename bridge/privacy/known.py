@@ -1,15 +1,15 @@
 """Values that are known to be private, and finding them in text at a cost that does not grow with their number."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from bridge.privacy.headings import Headings
 from bridge.privacy.spelling import GAPS, Span, amount_in, key_of
+from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.privacy import Kind
 
-_LONGEST_SOUGHT = 200
-_SHORTEST_CODE = 6  # A shorter run of digits, such as the staff number 1001, is more often something else.
+_LONGEST_SOUGHT = 1000
+_SHORTEST_CODE = 6
 _NO_VALUE = re.compile(
     r"[\W_]*|[合总小共][计計]:?|(?:grand|sub)?totals?:?|#?n/?a|none|null|unknown|others?|true|false|yes|no|无|暂无|未知|其他"
 )
@@ -38,10 +38,10 @@ def numbers_in(text: str) -> Iterator[re.Match[str]]:
 @dataclass
 class Known:
     amounts: set[str] = field(default_factory=set)
+    short_codes: set[str] = field(default_factory=set)
+    """Such as the staff number 1001, which in running text is more often something else."""
     _kinds: dict[str, Kind] = field(default_factory=dict)
     _capitalised: set[str] = field(default_factory=set)
-    _headings: dict[str, bool] = field(default_factory=dict)
-    """Each with whether it heads private cells. Any other may itself be a person's name."""
     _lengths: dict[str, set[int]] = field(default_factory=dict)
     """Of the keys, by their first two characters."""
 
@@ -53,6 +53,9 @@ class Known:
         if key in self._kinds or _NO_VALUE.fullmatch(key) or not 2 <= len(key) <= _LONGEST_SOUGHT:
             return
         if key.isdigit() and len(key) < _SHORTEST_CODE:
+            self.short_codes.update([key] if kind == "ID" else [])
+            return
+        if kind == "TEXT" and is_ordinary(value):  # One remark of 退款 must not hide the word everywhere.
             return
         self._kinds[key] = kind
         self._seek(key)
@@ -61,18 +64,14 @@ class Known:
         # Mary O'Brien is also Mary, and Ms O'Brien.
         if kind == "NAME" and 2 <= len(words := value.replace(",", " ").split()) <= 3:
             for word in map(key_of, words):
-                if len(word) > 2 and word.isascii() and word.isalpha():
+                if len(word) > 2 and word.isascii() and word.isalpha() and not is_ordinary(word):
                     self._capitalised.add(word)
                     self._seek(word)
 
-    def add_headings(self, names: Iterable[str], headings: Headings) -> None:
-        """They stay readable, even once a query has listed them in a column that is masked."""
-        self._headings |= {key_of(name): bool(headings.kind_of(name)) for name in names}
-
     def update(self, other: "Known") -> None:
         self.amounts |= other.amounts
+        self.short_codes |= other.short_codes
         self._kinds |= other._kinds
-        self._headings |= other._headings
         self._capitalised |= other._capitalised
         for start, lengths in other._lengths.items():
             self._lengths.setdefault(start, set()).update(lengths)
@@ -88,8 +87,6 @@ class Known:
                 kind, end = self._kinds.get(key), places[at + length - 1] + 1
                 if (kind is None and key in self._capitalised) or (kind and _WORD.fullmatch(key)):
                     kind = (kind or "NAME") if original[start].isupper() and " " not in text[start:end] else None
-                if key in self._headings and (self._headings[key] or kind == "VALUE"):
-                    continue
                 if kind and not _runs_on(text, start) and not _runs_on(text, end):
                     yield Span(start, end, kind)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import Field
 
+from bridge.language import well_formed
 from bridge.protocol.privacy import Kind, SentRequest
 from bridge.protocol.record import Record
 
@@ -18,12 +19,13 @@ class Exposure(Record):
 
     columns: dict[int, Kind] = Field(default_factory=dict)
     places: dict[str, Kind] = Field(default_factory=dict)  # Of columns in the files that it read, as Sheet1!C.
+    names: dict[str, Kind] = Field(default_factory=dict)  # Of the same, by heading in lower case.
+    split: Kind | None = None  # Of the column whose values name the files that it saved.
     first_row: int = 0  # Rows before it are titles and headings.
     has_marks: bool = False  # Whether what the tool read has marked columns, in its result or not.
     is_traced: bool = True
     is_derived: bool = False  # An extension was given a marked value, and may have spelled it in any way.
-    passed_on: list[str] = Field(default_factory=list)  # The headings under which it saved marked values.
-    marks: list[str] = Field(default_factory=list)  # Those in force when this was found.
+    marks: list[str] | None = None  # Those in force when this was found. With None, it is to be found again.
 
 
 class Ledger:
@@ -43,6 +45,28 @@ class Ledger:
 
     def set_exposure(self, entry_id: str, exposure: Exposure) -> None:
         self._run("REPLACE INTO exposures VALUES (?, ?, ?)", self._chat_id, entry_id, exposure.model_dump_json())
+
+    def reviews(self) -> dict[str, bool]:
+        rows = self._run("SELECT key, is_allowed FROM reviews WHERE chat_id = ?", self._chat_id)
+        return {key: bool(is_allowed) for key, is_allowed in rows}
+
+    def set_review(self, key: str, *, is_allowed: bool) -> None:
+        self._run("REPLACE INTO reviews VALUES (?, ?, ?)", self._chat_id, key, is_allowed)
+
+    def marked_words(self) -> list[str]:
+        return [word for (word,) in self._run("SELECT word FROM marked_words WHERE chat_id = ?", self._chat_id)]
+
+    def add_marked_words(self, words: Iterable[str]) -> None:
+        for word in words:
+            self._run("INSERT OR IGNORE INTO marked_words VALUES (?, ?)", self._chat_id, well_formed(word))
+
+    def derived_columns(self) -> set[tuple[frozenset[str], str]]:
+        """From all chats: a table's headings, and the one of them under which a tool put private values."""
+        rows = self._run("SELECT headings, heading FROM derived_columns")
+        return {(frozenset(json.loads(headings)), heading) for headings, heading in rows}
+
+    def add_derived_column(self, headings: Iterable[str], heading: str) -> None:
+        self._run("INSERT OR IGNORE INTO derived_columns VALUES (?, ?)", _json(sorted(headings)), heading)
 
     def add_request(self, host: str, body: dict[str, Any]) -> None:
         """Each request repeats the one before, so a message is stored once and requests name runs of them."""

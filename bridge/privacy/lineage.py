@@ -45,6 +45,11 @@ class Lineage:
     def is_traceable(self) -> bool:
         return not any(map(self._hides_names, self._nodes))
 
+    @property
+    def gives_marked_values(self) -> bool:
+        items = [item for select in _branches(self._top) for item in select.get("select_list", [])]
+        return any(_is_star(item) or self._carried(item) == "VALUE" for item in items)
+
     def _spread(self) -> bool:
         """Hand each expression's kind to its name, and to those at its place in a UNION. True if any was new."""
         before = dict(self._kinds)

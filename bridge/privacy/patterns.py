@@ -25,7 +25,6 @@ _PHONES = (
 )
 _CARDS = r"(?!20)[2-6]\d{3}(?:\d{10,15}|(?:[ -]\d{4}){3}(?:[ -]?\d{1,3})?|[ -]\d{6}[ -]\d{4,5})"
 _IBAN = re.compile(r"(?<![a-z\d])[a-z]{2}\d\d(?=((?:[ -]?[a-z\d]){11,30}))", re.ASCII)
-_NAME_LABELS = "姓名|户名|(?:联系|收件|收款|负责)人|(?:经办|制表|[审复]核)人?|会计|出纳"
 _LABEL_END = r"(?: ?(?:号码?|no\.?|number|#))?(?:[ :]|是|为|is){0,4}"
 _LABELLED = r"([a-z]{0,2}\d(?:[ -]?\d){6,21}x?)"
 
@@ -58,11 +57,6 @@ _PATTERNS: list[tuple[Kind, re.Pattern[str], Callable[[str], bool]]] = [
     ("ID", _after(r"身份证|证件|护照|\b(?:passport|ssn)"), bool),
     ("ACCOUNT", _after(r"[账帐卡]号|\b(?:account|acct|card)(?= ?(?:no|number|#|:))"), bool),
     ("PHONE", _after(r"电话|手机|\b(?:tel|(?:tele)?phone|mobile|fax)"), bool),
-    (
-        "NAME",
-        re.compile(rf"(?:{_NAME_LABELS}) ?: ?([一-鿿]{{2,4}})"),
-        bool,
-    ),
 ]
 
 

@@ -1,8 +1,9 @@
 """Private mode for one request that no file is behind, and of which nothing is kept."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from bridge.models.errors import NotMasked
 from bridge.models.prompt import Json, Prompt
 from bridge.models.veil import Update
 from bridge.privacy.masking import Masker
@@ -15,10 +16,13 @@ _EXPLANATION = (
 
 
 class PlainVeil:
-    """With no table to learn names from, it masks what has a shape: phones, id numbers, mail addresses, accounts."""
+    """With no table to learn names from, it masks what has a telling form: phones, id numbers, a name after a title."""
 
     def __init__(self) -> None:
         self._masker = Masker(Tokens([]))
+
+    def review(self, questions: Mapping[str, str]) -> None:
+        raise NotMasked  # It has nobody to ask.
 
     def cover(self, prompt: Prompt) -> Prompt:
         said = (message for message in prompt.history if not isinstance(message, ToolRun))

@@ -1,7 +1,6 @@
-"""Masking a tool's result: its cells by their column, and all else as text."""
+"""Masking a tool's result: its cells by their column, and of all else whatever is not known to be impersonal."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +9,11 @@ from bridge.notes import Note, Quote, by_level
 from bridge.privacy.headings import Headings
 from bridge.privacy.known import is_value
 from bridge.privacy.ledger import Exposure
-from bridge.privacy.masking import IsPrivate, Masker
+from bridge.privacy.masking import IsPrivate, Mask, Masker
+from bridge.privacy.review import quotes_a_document, reads_a_table
+from bridge.privacy.sheet_cells import CAPTION
 from bridge.privacy.spelling import amount_in
+from bridge.protocol.entries import ToolRun
 from bridge.protocol.privacy import Kind
 from bridge.workspace.kinds import is_table
 
@@ -25,6 +27,9 @@ _ADDRESS = re.compile(r"([A-Z]{1,3})[0-9]+")
 _AMOUNT_HEADING = re.compile(
     r"(?i)[额价值费元计]|收入|支出|成本|利润|资产|amount|total|sum|revenue|sales|price|cost|value|balance"
 )
+_FILE_NAME = re.compile(r"(?!.*[:;] ).*\.[A-Za-z][A-Za-z\d]{1,4}")
+# These hold Deskhand's own sentences, addresses and formulas. Any other text is a name or a cell.
+_IN_ENGLISH = re.compile(r"reason|warning|finding|change|cell|was_at|expected|formula\w*|modified")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -33,6 +38,7 @@ class ResultMasker:
     masker: Masker
     headings: Headings
     exposure: Exposure
+    run: ToolRun
 
     def learn(self, facts: Json) -> None:
         """Before anything is masked, since an earlier message may hold what this result shows to be private."""
@@ -40,41 +46,73 @@ class ResultMasker:
             for at, kind in self.exposure.columns.items():
                 if isinstance(row, list) and at < len(row) and _is_hidden(row[at], kind):
                     self.masker.known.add(str(row[at]), kind)
+        for file in facts.get("saved", []):
+            if self.exposure.split and "value" in file:
+                self.masker.known.add(str(file["value"]), self.exposure.split)
 
-    def masked(self, facts: Json, notes: Sequence[Note]) -> Json:
+    def masked(self, facts: Json) -> Json:
+        notes = self.run.notes
         told: Json = by_level(notes, self._note) if notes and facts.get("ok") else {}
         if notes and "error" in facts:
             told = {"error": facts["error"] | {"message": self._note(notes[0])}}
         masked = {name: told[name] if name in told else self._fact(name, value, facts) for name, value in facts.items()}
         return masked if self.exposure.is_traced else {"warning": _UNTRACED, **masked}
 
+    @property
+    def _is_private(self) -> IsPrivate:
+        return self.masker.is_known if self.exposure.has_marks else self.masker.is_telling
+
     def _fact(self, name: str, value: Any, facts: Json) -> Any:
+        has_marks = self.exposure.has_marks
         match name, value:
             case "rows" | "cells", [list(), *_]:
                 names = dict(enumerate(facts.get("columns", [])))
                 return [self._row(row, names, at >= self.exposure.first_row) for at, row in enumerate(value)]
             case "columns", list():
                 return self._nested(value, self.masker.is_telling if self.exposure.is_traced else _is_no_year)
-            case "notes", list():
-                return [self._quote(Quote(str(note), "derived")) for note in value]  # Nothing says what these quote.
+            case "notes" | "warnings", list():
+                return list(map(self._sentence, value))
             case "error", {"message": str(message)}:
-                return value | {"message": self._quote(Quote(message, "derived"))}
-            case "text", str() if self.exposure.has_marks and "encoding" in facts:  # A document has none.
-                return _WITHHELD
-            case "output", _ if self.exposure.is_derived:
-                return self._wholly(value)
-            case "output", str() if self.exposure.has_marks:
-                return self.masker.text(value, self._may_be_marked)
-            case "matches", list() if self.exposure.has_marks:
-                value = [match | {"text": _WITHHELD} if is_table(match["path"]) else match for match in value]
-            case "changed" | "recalculated" | "oddities", list() if self.exposure.has_marks:
+                return value | {"message": self._sentence(message)}
+            case "text", str() if reads_a_table(self.run):
+                return _WITHHELD if has_marks else self.masker.label(value)
+            case "text", str():
+                return self.masker.text(value, self._is_private)
+            case "output", _:
+                return self._output(value)
+            case "matches", list():
+                return list(map(self._match, value))
+            case "changed" | "recalculated" | "oddities", list() if has_marks:
                 return list(map(self._beside_marks, value))
             case "differences" | "changed" | "recalculated" | "oddities", list():
                 return list(map(self._difference, value))
-            case (_, int()) | ("counts" | "encoding", _):
+            case "examples", list() if has_marks:  # Names that a query has made.
+                return self._nested(value, self._may_be_marked)
+            case (_, int()) | ("counts" | "encoding" | "types", _):
                 return value
-        is_near_marks = self.exposure.has_marks and name not in ("sources", "sheet", "sheets")
-        return self._nested(value, self.masker.is_known if is_near_marks else self.masker.is_telling)
+        is_private = self.masker.is_telling if name in ("sources", "sheet", "sheets") else self._is_private
+        return self._under(name, value, is_private)
+
+    def _sentence(self, text: str) -> str:
+        """A note or an error that does not say what it quotes."""
+        has_private_rows = self.exposure.has_marks or self.exposure.columns
+        return self.masker.tokens.token_for(text, "VALUE") if has_private_rows else self.masker.message(text)
+
+    def _output(self, value: Any) -> Any:
+        if self.exposure.is_derived:
+            return self._wholly(value)
+        mask = self.masker.quoting_text
+        if not isinstance(value, str):
+            return self._nested(value, self._is_private, mask)
+        return mask(value, self._may_be_marked if self.exposure.has_marks else None)
+
+    def _match(self, match: Json) -> Json:
+        masked: Json = match | {"path": self.masker.label(match["path"])}
+        if quotes_a_document(match):
+            return masked | {name: self.masker.text(match[name], self._is_private) for name in ("place", "text")}
+        is_withheld = self.exposure.has_marks and is_table(match["path"]) and match["place"] != "file name"
+        text = _WITHHELD if is_withheld else self.masker.label(match["text"])
+        return masked | {"place": self.masker.message(match["place"]), "text": text}
 
     def _wholly(self, value: Any) -> Any:
         match value:
@@ -96,7 +134,7 @@ class ResultMasker:
         if kind and _is_hidden(cell, kind):
             return self.masker.whole(str(cell), kind)
         if isinstance(cell, str) and not amount_in(cell):
-            return self.masker.text(cell)
+            return self.masker.label(cell)
         # A number under an ordinary heading is no salary, whatever it equals. But it may be a phone's.
         if isinstance(cell, str | int) and not _AMOUNT_HEADING.search(heading):
             masked = self.masker.text(str(cell), lambda _: False)
@@ -109,13 +147,19 @@ class ResultMasker:
     def _quote(self, quote: Quote) -> str:
         text, has_marks = quote.text, self.exposure.has_marks
         if quote.origin == "derived" and (has_marks or self.exposure.columns):
-            return self.masker.tokens.token_for(text, "VALUE")
-        if quote.column and (kind := self.headings.kind_of(quote.column)) and _is_hidden(text, kind):
+            return self.masker.tokens.token_for(text, "VALUE" if has_marks else "TEXT")
+        kind = self._kind_of(quote.column) if quote.column else None
+        if kind and _is_hidden(text, kind) and (kind == "VALUE" or not CAPTION.search(text)):
             return self.masker.whole(text, kind)
         is_ordinary = not has_marks or quote.origin == "name" or (quote.column and self._is_ordinary(quote.column))
-        masked = self.masker.text(text, self.masker.is_telling if is_ordinary else self._may_be_marked)
+        is_private = self.masker.is_telling if is_ordinary else self._may_be_marked
+        is_label = quote.origin in ("cell", "derived") or (quote.origin == "name" and _FILE_NAME.fullmatch(text))
+        mask = self.masker.text if amount_in(text) else self.masker.label if is_label else self.masker.message
         # A long cell is cut only if it holds nothing private, since half a value can't be recognised.
-        return str(quote) if masked == text else masked
+        return str(quote) if (masked := mask(text, is_private)) == text else masked
+
+    def _kind_of(self, heading: str) -> Kind | None:
+        return self.exposure.names.get(heading.lower()) or self.headings.kind_of(heading)
 
     def _is_ordinary(self, column: str) -> bool:
         """A reading from the wrong row names a column by a letter, or by one of its cells."""
@@ -127,21 +171,26 @@ class ResultMasker:
     def _difference(self, difference: Json) -> Json:
         """Its cells are given by heading or by address, singly or as a row. A document's passages are text."""
         if "place" in difference:
-            is_private = self.masker.is_known if self.exposure.has_marks else self.masker.is_telling
-            return {name: self.masker.text(text, is_private) for name, text in difference.items()}
+            return {name: self.masker.text(text, self._is_private) for name, text in difference.items()}
 
-        def cell(value: Any, *labels: str) -> Any:
+        def kind(*labels: str) -> Kind | None:
             letters = (found[1] for found in map(_ADDRESS.fullmatch, labels) if found)
             places = (f"{sheet}!{column}" for column in letters for sheet in (difference.get("sheet"), ""))
-            kinds = [*map(self.headings.kind_of, labels), *map(self.exposure.places.get, places)]
-            return self._cell(value, "VALUE" if "VALUE" in kinds else next(filter(None, kinds), None), labels[0])
+            kinds = [*map(self._kind_of, labels), *map(self.exposure.places.get, places)]
+            return "VALUE" if "VALUE" in kinds else next(filter(None, kinds), None)
+
+        def cell(value: Any, *labels: str) -> Any:
+            return self._cell(value, kind(*labels), labels[0])
 
         def masked(name: str, value: Any) -> Any:
             if isinstance(value, dict):
-                return {self.masker.text(label): cell(each, label) for label, each in value.items()}
+                return {self.masker.label(label): cell(each, label) for label, each in value.items()}
+            labels = [difference.get(label, "") for label in ("column", "cell", "was_at")]
+            if name.startswith("formula") and not kind(*labels):
+                return self.masker.message(value, self._is_private)
             if name.endswith(("before", "after", "value")):
-                return cell(value, *(difference.get(label, "") for label in ("column", "cell", "was_at")))
-            return self._nested(value, self.masker.is_telling)
+                return cell(value, *labels)
+            return self._under(name, value, self.masker.is_telling)
 
         return {name: masked(name, value) for name, value in difference.items()}
 
@@ -151,25 +200,27 @@ class ResultMasker:
         rest: Json = self._nested({name: cell[name] for name in cell if name not in held}, self._may_be_marked)
         return rest | {name: self._cell(value, "VALUE", "") for name, value in held.items()}
 
-    def _nested(self, value: Any, is_private: IsPrivate) -> Any:
+    def _nested(self, value: Any, is_private: IsPrivate, mask: Mask | None = None) -> Any:
+        mask = mask or self.masker.label
         match value:
             case str():
-                return self.masker.text(value, is_private)
+                return mask(value, is_private)
             case list():
-                return [self._nested(item, is_private) for item in value]
+                return [self._nested(item, is_private, mask) for item in value]
             case dict():
-                return {self.masker.text(key): self._under(key, item, is_private) for key, item in value.items()}
+                return {self.masker.text(key): self._under(key, item, is_private, mask) for key, item in value.items()}
             case int() | float() if self.exposure.has_marks and is_private(amount_in(str(value)) or ""):
                 return self.masker.whole(str(value), "VALUE")
         return self._cell(value, None, "")
 
-    def _under(self, key: str, value: Any, is_private: IsPrivate) -> Any:
+    def _under(self, key: str, value: Any, is_private: IsPrivate, mask: Mask | None = None) -> Any:
         if isinstance(value, int) and _TALLY.fullmatch(key):
             return value
         # In a listing, `name` is a file's.
         if key != "name" and not isinstance(value, list | dict) and (kind := self.headings.kind_of(key)):
             return self._cell(value, kind, key)
-        return self._nested(value, is_private)
+        is_english = _IN_ENGLISH.fullmatch(key) and mask in (None, self.masker.label)
+        return self._nested(value, is_private, self.masker.message if is_english else mask)
 
 
 def _is_hidden(cell: object, kind: Kind) -> bool:

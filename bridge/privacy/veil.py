@@ -1,7 +1,7 @@
 """What stands between a chat and its provider for one turn."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,22 +10,39 @@ from bridge.language import Text
 from bridge.models.assembly import Piece
 from bridge.models.prompt import CutRun, Json, Message, Prompt, cut, pictures_in
 from bridge.models.veil import Update
-from bridge.privacy.arguments import keys_over_marked, restored_arguments, restored_sql, with_texts
+from bridge.privacy.arguments import restored_arguments, with_texts
+from bridge.privacy.derived import Derived
+from bridge.privacy.documents import after_labels, names_at_the_top
+from bridge.privacy.exposure import Examination
 from bridge.privacy.headings import Headings
-from bridge.privacy.ledger import Exposure, Ledger
+from bridge.privacy.ledger import Ledger
 from bridge.privacy.masking import Masker
 from bridge.privacy.results import ResultMasker
+from bridge.privacy.review import (
+    NOT_ALLOWED,
+    Ask,
+    Excerpt,
+    Review,
+    TextNotAllowed,
+    key_of_texts,
+    running_texts,
+    with_running_text,
+)
 from bridge.privacy.sources import Sources, is_learnt_from
-from bridge.privacy.tokens import Issued, Restoring, Tokens
+from bridge.privacy.tokens import TOKEN, Issued, Restoring, Tokens
+from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.entries import Entry, Notice, Reply, ToolCall, ToolRun, UserMessage
+from bridge.protocol.views import ReviewedText
+from bridge.settings.values import Settings
 from bridge.workspace.folder import Workspace
 
 _EXPLANATION = """
 
-Private mode is on. Personal data reaches you as tokens such as [NAME#0] and [VALUE#0]. A letter after the number \
-marks another spelling of the same value. Copy a token exactly, in replies and in tool arguments, and the user and \
-the tools get the real value. Never guess what one holds or make one up: sort, compare and calculate in \
-query_tables. Pictures are not sent."""
+Private mode is on. Personal data, and words that might be, reach you as tokens such as [NAME#0], [VALUE#0] and \
+[WORD#0], in file names too. A letter after the number marks another spelling of the same value. Copy a token \
+exactly, in replies and in tool arguments, and the user and the tools get the real value. Never guess what one holds \
+or make one up: filter, sort, compare and calculate in query_tables, which sees the real values. If you must read a \
+masked column, ask the user to switch it on under Private. Pictures are not sent."""
 _NO_PICTURES = Text(
     "Private mode can't mask a picture, so the model got only its name.",
     "隐私模式无法对图片脱敏，因此模型只收到了图片的名称。",
@@ -34,12 +51,15 @@ _NO_PICTURES = Text(
 
 class PrivateVeil:
     def __init__(
-        self, ledger: Ledger, entries: Sequence[Entry], workspace: Workspace, marks: Sequence[str], job: Job
+        self, ledger: Ledger, entries: Sequence[Entry], workspace: Workspace, settings: Settings, ask: Ask, job: Job
     ) -> None:
-        self._ledger, self._marks, self._exposures = ledger, sorted(marks), ledger.exposures()
+        self._ledger, self._marks, self._exposures = ledger, sorted(settings.marks), ledger.exposures()
         self._tokens = Tokens(Issued(*row) for row in ledger.tokens())
         self._masker = Masker(self._tokens)
-        self._sources = Sources(workspace, self._headings(), self._masker.known, job)
+        self._headings = Headings(settings.marks, settings.sent_headings)
+        self._sources = Sources(workspace, self._headings, self._masker, Derived(ledger), job)
+        self._review = Review(ledger, self._masker, ask)
+        self._typed = {entry.id: entry.text for entry in entries if isinstance(entry, UserMessage)}
         self._calls: dict[str, ToolCall] = {}
         self._seen: set[str] = set()
         self._sources.learn_unasked()
@@ -48,13 +68,30 @@ class PrivateVeil:
     def learn_from(self, files: Sequence[str]) -> None:
         self._sources.learn(files)
 
+    def review(self, questions: Mapping[str, str]) -> None:
+        waiting = {file: text for file, text in questions.items() if not self._review.is_allowed(key_of_texts([text]))}
+        for file, text in waiting.items():
+            self._learn_running_text(text)
+            self._question(text, [file])  # One file may give a name away that another holds too.
+        excerpts = [
+            Excerpt(key_of_texts([text]), [ReviewedText(source=file, text=self._question(text, [file]))])
+            for file, text in waiting.items()
+        ]
+        if not self._review.ask_about(excerpts):
+            raise TextNotAllowed
+
     def cover(self, prompt: Prompt) -> Prompt:
         self._learn(prompt.history)
-        system = self._masker.text(prompt.system) + _EXPLANATION
-        history = [self._covered(message, is_apart=not prompt.tools) for message in prompt.history]
+        if not prompt.tools:
+            questions = (each for each in prompt.history if isinstance(each, UserMessage) and each.attachments)
+            self.review({each.attachments[0]: each.text for each in questions})
+        covered = self._covered_prompt(prompt)
+        # A name that a later message gave away may stand in an earlier one, and so may a word that the user marks.
+        if self._review_results(prompt.history) or self._tokens.unsaved:
+            covered = self._covered_prompt(prompt)
         self._ledger.add_tokens(self._tokens.unsaved)
         self._tokens.unsaved.clear()
-        return replace(prompt, system=system, history=history, images={})
+        return covered
 
     def uncover(self, prompt: Prompt, updates: Iterable[Update]) -> Iterator[Update]:
         if prompt.images.keys() & pictures_in(prompt.history[-1]):
@@ -72,9 +109,6 @@ class PrivateVeil:
     def record(self, host: str, body: Json) -> None:
         self._ledger.add_request(host, body)
 
-    def _headings(self) -> Headings:
-        return Headings([*self._marks, *(name for found in self._exposures.values() for name in found.passed_on)])
-
     def _learn(self, entries: Sequence[Entry]) -> None:
         fresh = [entry for entry in entries if entry.id not in self._seen]
         self._seen.update(entry.id for entry in fresh)
@@ -83,55 +117,73 @@ class PrivateVeil:
         self._sources.learn_named("\n".join(said + asked))
         for entry in fresh:
             if isinstance(entry, UserMessage):
+                self._masker.typed.add(self._typed.get(entry.id, ""))
                 self._sources.learn(filter(is_learnt_from, entry.attachments))
             elif isinstance(entry, Reply):
                 self._calls |= {call.id: call for call in entry.calls}
+                arguments = [str(json.loads(call.masked)) for call in entry.calls if call.masked]
+                self._masker.written.add(" ".join([*(entry.masked or ()), *arguments]))
             elif isinstance(entry, ToolRun) and entry.result:
                 self._sources.learn(filter(is_learnt_from, entry.files_read))
-                self._examine(entry.whole if isinstance(entry, CutRun) else entry)
+                self._examine(_whole(entry))
 
     def _examine(self, run: ToolRun) -> None:
         facts, earlier = json.loads(run.result), self._exposures.get(run.id)
-        if earlier is None or not set(earlier.marks).issuperset(self._marks):
-            found = self._exposure(run, facts)
+        if earlier is None or earlier.marks is None or not set(earlier.marks).issuperset(self._marks):
+            call = self._calls.get(run.call_id)
+            arguments, written = json.loads(run.arguments), json.loads((call and call.masked) or run.arguments)
+            found = Examination(self._sources, self._tokens, run, facts, arguments, written).exposure()
             if earlier:
-                found = found.but(
-                    columns=earlier.columns | found.columns, has_marks=earlier.has_marks or found.has_marks
-                )
-            self._exposures[run.id] = found
+                columns, has_marks = earlier.columns | found.columns, earlier.has_marks or found.has_marks
+                found = found.but(columns=columns, has_marks=has_marks)
+            self._exposures[run.id] = found = found.but(marks=self._marks)
             self._ledger.set_exposure(run.id, found)
-            self._sources.headings = self._headings() if found.passed_on else self._sources.headings
         self._result_masker(run).learn(facts)
+        for each in running_texts(run, facts):
+            self._learn_running_text(each.text)
 
-    def _exposure(self, run: ToolRun, facts: Json) -> Exposure:
-        call = self._calls.get(run.call_id)
-        arguments, written = json.loads(run.arguments), json.loads((call and call.masked) or run.arguments)
-        sql = self._traced(written["sql"]) if isinstance(written.get("sql"), str) else None
-        found = self._sources.exposure(arguments, sql, facts, run.files_read)
-        # A marked column that is saved under a new heading is as private in the new file.
-        passed_on = [key for value in written.values() for key in keys_over_marked(value, self._tokens)]
-        is_derived = facts.keys() == {"ok", "output"} and run.name != "delegate" and self._holds_marked(written)
-        return found.but(is_derived=is_derived, marks=self._marks, passed_on=sorted({*found.passed_on, *passed_on}))
+    def _learn_running_text(self, text: str) -> None:
+        lines = text.splitlines()
+        for name in names_at_the_top(lines):
+            self._masker.known.add(name, "NAME")
+        for value, kind in (found for line in lines for found in after_labels(line, self._headings)):
+            self._masker.known.add(value, kind)
 
-    def _holds_marked(self, arguments: Json) -> bool:
-        return any(token.kind == "VALUE" for token in self._tokens.within(json.dumps(arguments, ensure_ascii=False)))
+    def _review_results(self, history: Sequence[Message]) -> bool:
+        """Whether the user was asked. A refusal holds for that call alone, so a text can be asked for again."""
+        runs = [_whole(each) for each in history if isinstance(each, ToolRun) and each.result]
+        waiting = {run.id: run for run in runs if not (self._review.is_answered(run.id) or self._may_leave(run))}
+        excerpts = {excerpt.key: excerpt for excerpt in map(self._excerpt, waiting.values())}
+        if not self._review.ask_about(list(excerpts.values())):
+            for run_id in waiting:
+                self._review.note_refusal(run_id)
+        return bool(waiting)
 
-    def _traced(self, sql: str) -> str:
-        from bridge.privacy.lineage import MARKED_CONSTANT
+    def _may_leave(self, run: ToolRun) -> bool:
+        facts = json.loads(run.result)
+        if not (texts := running_texts(run, facts)) or self._review.is_allowed(_key_of(texts)):
+            return True
+        # What a program printed is not worth a question if it is all figures and ordinary words.
+        return "output" in facts and all(is_ordinary(TOKEN.sub(" ", each.text)) for each in self._excerpt(run).masked)
 
-        marked = Issued("TEXT", MARKED_CONSTANT)
-        return restored_sql(sql, self._tokens, lambda token: marked if token.kind == "VALUE" else token)
+    def _excerpt(self, run: ToolRun) -> Excerpt:
+        facts = json.loads(run.result)
+        real, masked = running_texts(run, facts), running_texts(run, self._result_masker(run).masked(facts))
+        return Excerpt(_key_of(real), [one.but(text=other.text) for one, other in zip(real, masked, strict=True)])
 
     def _result_masker(self, run: ToolRun) -> ResultMasker:
-        return ResultMasker(self._masker, self._sources.headings, self._exposures[run.id])
+        return ResultMasker(self._masker, self._headings, self._exposures[run.id], run)
+
+    def _covered_prompt(self, prompt: Prompt) -> Prompt:
+        system = self._masker.text(prompt.system) + _EXPLANATION
+        history = [self._covered(message, is_apart=not prompt.tools) for message in prompt.history]
+        return replace(prompt, system=system, history=history, images={})
 
     def _covered(self, message: Message, *, is_apart: bool) -> Message:
         match message:
             case UserMessage(text=text, attachments=names):
-                # A tool's question quotes the file that it is about, marked columns and all.
-                studies = self._sources.learn(filter(is_learnt_from, names)) if is_apart else []
-                text = self._masker.text(text, self._masker.is_known if any(one.has_marks for one in studies) else None)
-                return message.but(text=text, attachments=list(map(self._masker.text, names)))
+                masked = self._question(text, names) if is_apart else self._message(message)
+                return message.but(text=masked, attachments=list(map(self._masker.label, names)))
             case Reply():
                 said, thought = message.masked or (None, None)
                 return message.but(
@@ -143,27 +195,47 @@ class PrivateVeil:
                 return cut(self._covered_run(message.whole), message.tokens)
         return self._covered_run(message)
 
+    def _question(self, text: str, files: Sequence[str]) -> str:
+        """A tool's question quotes the file that it is about, marked columns and all."""
+        has_marks = any(source.has_marks for source in self._sources.learn(filter(is_learnt_from, files)))
+        return self._masker.text(text, self._masker.is_known if has_marks else None)
+
+    def _message(self, message: UserMessage) -> str:
+        """Deskhand adds to what the user typed. A role's task, which nobody typed, is in the model's words."""
+        if (typed := self._typed.get(message.id)) is None:
+            return self._masker.quoting_text(message.text)
+        mask = self._masker.text if self._sources.knows_every_table else self._masker.text_with_any_name
+        return mask(typed) + self._masker.message(message.text.removeprefix(typed))
+
     def _covered_run(self, run: ToolRun) -> ToolRun:
         if not run.result:
             return run
-        facts = self._result_masker(run).masked(json.loads(run.result), run.notes)
+        facts = self._result_masker(run).masked(json.loads(run.result))
+        if not self._may_leave(run):
+            facts = with_running_text(run, facts, lambda *_: NOT_ALLOWED)
         return run.but(result=json.dumps(facts, ensure_ascii=False, separators=(",", ":")))
 
     def _words(self, real: str, masked: str | None) -> str:
         """A model gets its own words back. Those from before private mode, or cut short by Stop, are masked anew."""
-        return self._masker.text(real, self._masker.is_known) if masked is None else self._masker.around_tokens(masked)
+        if masked is None:
+            return self._masker.quoting_text(real, self._masker.is_known)
+        return self._masker.around_tokens(masked, self._masker.text)
 
     def _arguments(self, call: ToolCall) -> str:
+        mask = self._masker.quoting_text
+
         def numbers_as_text(literal: str) -> Any:
-            return literal if self._masker.text(literal) != literal else json.loads(literal)
+            return literal if mask(literal) != literal else json.loads(literal)
+
+        def hide(text: str) -> str:
+            return self._masker.around_tokens(text, mask)
 
         if call.masked is None:
             given = json.loads(call.arguments, parse_int=numbers_as_text, parse_float=numbers_as_text)
-            return json.dumps(with_texts(given, self._masker.text, self._masker.text), ensure_ascii=False)
-        hide = self._masker.around_tokens
-        return json.dumps(
-            {k: with_texts(v, hide, hide) for k, v in json.loads(call.masked).items()}, ensure_ascii=False
-        )
+            masked = {name: with_texts(value, mask, mask) for name, value in given.items()}
+        else:
+            masked = {name: with_texts(value, hide, hide) for name, value in json.loads(call.masked).items()}
+        return json.dumps(masked, ensure_ascii=False)
 
     def _uncovered(self, reply: Reply) -> Reply:
         tokens = self._tokens
@@ -180,3 +252,11 @@ class PrivateVeil:
 
 def _if_any(piece: Piece) -> list[Piece]:
     return [piece] if piece.text or piece.reasoning else []
+
+
+def _whole(run: ToolRun) -> ToolRun:
+    return run.whole if isinstance(run, CutRun) else run
+
+
+def _key_of(texts: Sequence[ReviewedText]) -> str:
+    return key_of_texts([each.text for each in texts])

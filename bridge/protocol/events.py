@@ -6,7 +6,7 @@ from typing import Literal
 from bridge.language import Text
 from bridge.protocol.entries import Entry, Problem
 from bridge.protocol.record import Record
-from bridge.protocol.views import PlanView, TextView
+from bridge.protocol.views import PlanView, ReviewView, TextView
 
 Choice = Literal["allow", "deny", "keep_both", "unconfined"]
 
@@ -78,7 +78,7 @@ class ApprovalRequired(Record):
     title: Text
     warnings: list[Text]
     notes: list[Text]
-    detail: TextView | PlanView | None
+    detail: TextView | PlanView | ReviewView | None
     choices: list[Choice]
     is_advice: bool = False  # It only offers a better way, so with nobody to ask the call goes ahead.
     options: list[Option] = []
@@ -89,6 +89,7 @@ class Answer(Record):
     reason: str = ""
     by: Literal["user", "flag"] = "user"
     picked: list[int] | None = None  # Among the options, from 0. None leaves them as they were offered.
+    marked: list[str] = []  # More words to mask, in answer to a review.
 
 
 class ApprovalAnswered(Record):

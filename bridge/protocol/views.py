@@ -41,4 +41,16 @@ class PlanView(Record):
     rows: list[PlanRow]
 
 
+class ReviewedText(Record):
+    source: str
+    text: str
+
+
+class ReviewView(Record):
+    """In private mode, running text just as it would leave."""
+
+    kind: Literal["review"] = "review"
+    texts: list[ReviewedText]
+
+
 View = TextView | TableView | PlanView | ChartView

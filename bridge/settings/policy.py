@@ -120,6 +120,7 @@ class Policy:
         for rules in reversed(self._files):
             locked |= rules.model_dump(include={"model", "temperature", "hf_endpoint"}, exclude_none=True)
             locked |= {name: True for name in ("strict_mode", "private_mode") if getattr(rules, name)}
+            locked |= {"sent_columns": ""} if rules.private_mode else {}
         return locked
 
     def allowed_workspaces(self) -> list[Path] | None:

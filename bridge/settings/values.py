@@ -27,6 +27,7 @@ class Settings(Record):
     strict_mode: bool = False
     private_mode: bool = False
     private_columns: str = ""  # Headings, with commas between them.
+    sent_columns: str = ""  # Whole headings that private mode is not to mask, likewise.
     history_limit: int = Field(default=20, ge=0, le=10_000)
     excel_row_limit: int = Field(default=200, ge=1, le=100_000)
     step_limit: int = Field(default=25, ge=1, le=500)
@@ -60,7 +61,15 @@ class Settings(Record):
 
     @property
     def marks(self) -> list[str]:
-        return [mark.strip() for mark in re.split("[,，、;；\n]", self.private_columns) if mark.strip()]
+        return _headings(self.private_columns)
+
+    @property
+    def sent_headings(self) -> list[str]:
+        return _headings(self.sent_columns)
+
+
+def _headings(listed: str) -> list[str]:
+    return [heading.strip() for heading in re.split("[,，、;；\n]", listed) if heading.strip()]
 
 
 # The rest have names too common to take from the environment: LANGUAGE and PROXY mean other things there.
@@ -75,6 +84,7 @@ FROM_ENVIRONMENT = (
     "strict_mode",
     "private_mode",
     "private_columns",
+    "sent_columns",
     "history_limit",
     "excel_row_limit",
     "step_limit",

@@ -83,6 +83,7 @@ class Extraction(Action[Extracted]):
 
     def perform(self, job: Job, change: Change) -> Extracted:
         self._write.check_possible(change)
+        self._model.announce({str(source.file): question(source, self._headings) for source in self._sources})
         answers = list(self._answers(job))
         if not answers:
             raise self._nothing_extracted()

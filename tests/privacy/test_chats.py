@@ -73,16 +73,19 @@ def test_files_get_real_values_and_text_that_looks_like_a_token_stays_itself(des
     assert desk.files()["张三丰.txt"] == '[NAME#1] Al "Ace" \\ Bo'
 
 
-def test_a_table_that_is_too_large_to_learn_unasked_is_learnt_once_it_is_named(desk, model, monkeypatch):
+def test_a_typed_name_is_masked_by_a_roster_of_several_megabytes(desk, model):
+    rows = "".join(f"Worker{n},{'x' * 60}\n" for n in range(45_000))
+    desk.write({"hr/roster.csv": f"工人,y\n{rows}仉督恪,x\n"})
+    model.will(says("Who?"))
+    desk.turn("请查一下仉督恪在不在")
+    assert said(model) == ["请查一下[NAME#1]在不在"]
+
+
+def test_where_not_every_table_could_be_learnt_whatever_may_be_a_name_is_masked(desk, model, monkeypatch):
     monkeypatch.setattr(sources, "MOST_UNASKED_BYTES", 0)
-    model.will(says("Who?"), says("I see"), says("Yes"))
-    desk.turn("张三丰")
-    assert said(model) == ["张三丰"]
-    desk.turn("The one in staff.xlsx")
-    assert said(model)[0] == "[NAME#1]"
-    desk.app.chats.clear_context(desk.chat_id)
-    desk.turn("李四光")
-    assert said(model) == ["[NAME#2]"]
+    model.will(says("Who?"))
+    desk.turn("请查询张三丰的报销, and that of Quillon. Tidy the PDFs.")
+    assert said(model) == ["请查询[WORD#1]的报销, and that of [WORD#2]. Tidy the PDFs."]
 
 
 def test_turning_it_on_masks_what_the_chat_already_holds(desk, model, monkeypatch):

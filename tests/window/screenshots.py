@@ -245,8 +245,25 @@ def test_private_mode(model, look, desk, open_window):
     shoot(page, "private")
     page.click("header .private")
     page.sees(within=".sent mark")
+    page.sees(within=".columns")
     shoot(page, "private-sent")
-    page.press("Escape", "ctrl+comma")
+    page.press("Escape")
+    letter = Text(
+        "Dear Mr Varga,\nYour lease at Quillon Pier ends in May. Please ring 212-555-0123.",
+        "甲方（出租人）：王小五\n租赁位于幸福路的房屋，租期至五月。联系电话 13800138000。",
+    )
+    desk.write({"a.txt": letter[language], "b.txt": letter[language] + "!"})
+    model.will(calls("search_files", text=Text("lease", "房屋")[language]), says("OK"))
+    page.send(Text("When does the lease end?", "租约什么时候到期？")[language])
+    page.click(".review input")
+    page.type(Text("Quillon Pier", "幸福路")[language])
+    page.sees(within=".review .mask:enabled")
+    page.press("Return")
+    page.sees(within=".review .marked")
+    shoot(page, "private-review")
+    page.click(".approval .deny")
+    page.finishes()
+    page.press("ctrl+comma")
     page.point("input[name=private_columns]")
     shoot(page, "private-settings")
 

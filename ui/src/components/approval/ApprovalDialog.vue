@@ -4,6 +4,7 @@ import { computed, onMounted, ref, useTemplateRef } from "vue";
 import type { Answer, ApprovalRequired } from "@/bridge/protocol";
 import { isEscape, isSubmit } from "@/components/common/keys";
 import ViewDetail from "@/components/conversation/ViewDetail.vue";
+import TextReview from "@/components/privacy/TextReview.vue";
 import { say, t } from "@/i18n";
 import { hasDraft } from "@/state/chat";
 import OptionList from "./OptionList.vue";
@@ -15,6 +16,7 @@ const { request } = defineProps<{ request: ApprovalRequired }>();
 const emit = defineEmits<{ answer: [approvalId: string, answer: Answer] }>();
 const dialog = useTemplateRef("dialog");
 const reason = ref("");
+const marked = ref<string[]>([]);
 const isArmed = ref(false);
 const picked = ref(request.options.flatMap((option, at) => (option.is_picked ? [at] : [])));
 const lacksAPick = computed(() => request.options.length > 0 && !picked.value.length);
@@ -31,6 +33,7 @@ function choose(choice: Answer["choice"]): void {
     by: "user",
     reason: choice === "deny" ? reason.value.trim() : "",
     picked: request.options.length ? picked.value : null,
+    marked: marked.value,
   });
 }
 </script>
@@ -46,15 +49,27 @@ function choose(choice: Answer["choice"]): void {
     @keydown="isEscape($event) && choose('deny')"
   >
     <h2 id="approval-title">{{ say(request.title) }}</h2>
-    <div class="facts">
+    <TextReview
+      v-if="request.detail?.kind === 'review'"
+      id="approval-command"
+      :view="request.detail"
+      @marked="marked = $event"
+    />
+    <div v-else class="facts">
       <pre id="approval-command">{{ say(request.shown) }}</pre>
       <OptionList v-if="request.options.length" v-model="picked" :options="request.options" />
       <ViewDetail v-else-if="request.detail" :view="request.detail" />
     </div>
     <p v-for="warning in request.warnings" :key="warning.en" class="warning"><TriangleAlert />{{ say(warning) }}</p>
     <p v-for="note in request.notes" :key="note.en" class="note"><ShieldCheck />{{ say(note) }}</p>
-    <div class="row">
-      <input v-model="reason" class="input" :placeholder="t.reason" @keydown="isSubmit($event) && choose('deny')" />
+    <div class="row choices">
+      <input
+        v-if="request.detail?.kind !== 'review'"
+        v-model="reason"
+        class="input"
+        :placeholder="t.reason"
+        @keydown="isSubmit($event) && choose('deny')"
+      />
       <button
         v-for="choice in request.choices"
         :key="choice"
@@ -86,6 +101,10 @@ function choose(choice: Answer["choice"]): void {
 
 h2 {
   font-size: 15px;
+}
+
+.choices {
+  justify-content: end;
 }
 
 .facts {

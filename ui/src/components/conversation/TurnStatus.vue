@@ -17,6 +17,7 @@ const silence = computed(() => Math.max(0, Math.floor((now.value - turn.heardAt)
 const label = computed(() => {
   if (turn.isStopping) return t.value.stopping;
   if (turn.waitingOn?.type === "status") return say(turn.waitingOn.text);
+  if (turn.waitingOn?.type === "approval_required") return "";
   if (last?.entry.kind === "tool" && last.entry.state === "running") return "";
   if (last?.entry.kind !== "reply" || silence.value >= NOTICEABLE_SECONDS) return t.value.waiting;
   return last.tail || last.blocks.length ? "" : t.value.working;

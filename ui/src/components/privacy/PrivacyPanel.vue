@@ -8,7 +8,7 @@ import { moment, say, size, t } from "@/i18n";
 import { chat, inChat, turn } from "@/state/chat";
 import { isOffline, saveSettings } from "@/state/setup";
 import { attempt } from "@/state/toasts";
-import ColumnMarks from "./ColumnMarks.vue";
+import ColumnSwitches from "./ColumnSwitches.vue";
 import RequestBody from "./RequestBody.vue";
 import { words } from "./words";
 
@@ -36,7 +36,7 @@ watch(
         <p v-if="turn" class="problem">{{ words.later }}</p>
         <p class="hint">{{ isOffline ? words.offline : words.limits }}</p>
       </section>
-      <ColumnMarks v-if="isOn" :setup="setup" />
+      <ColumnSwitches v-if="isOn" :setup="setup" />
       <section v-if="requests" class="sent">
         <h3>{{ words.sent }}</h3>
         <p v-if="!requests.length" class="hint">{{ words.noneSent }}</p>

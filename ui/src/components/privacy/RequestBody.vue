@@ -4,9 +4,8 @@ import type { SentBody } from "@/bridge/protocol";
 import CopyButton from "@/components/common/CopyButton.vue";
 import { inChat } from "@/state/chat";
 import { attempt } from "@/state/toasts";
+import MaskedText from "./MaskedText.vue";
 import { words } from "./words";
-
-const TOKEN = /(\[[A-Z]+#\d+[a-z]?\])/;
 
 const { requestId } = defineProps<{ requestId: number }>();
 const body = shallowRef<SentBody>();
@@ -18,12 +17,7 @@ onMounted(async () => (body.value = await attempt("sent_body", { ...inChat(), re
   <template v-if="body">
     <details v-for="(message, index) in body.messages" :key="index" :open="message.role !== 'system'">
       <summary class="hint">{{ words.roles[message.role] }}</summary>
-      <div class="text verbatim" tabindex="0">
-        <template v-for="(part, place) in message.text.split(TOKEN)" :key="place">
-          <mark v-if="place % 2">{{ part }}</mark>
-          <template v-else>{{ part }}</template>
-        </template>
-      </div>
+      <MaskedText :text="message.text" />
     </details>
     <details class="whole">
       <summary class="hint">{{ words.whole }}</summary>
@@ -46,12 +40,6 @@ summary {
   max-height: 280px;
   margin-top: 2px;
   padding: 6px 10px;
-}
-
-mark {
-  border-radius: 3px;
-  background: var(--good-wash);
-  color: var(--good);
 }
 
 .copy {
