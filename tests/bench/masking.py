@@ -34,7 +34,7 @@ def _knowing(workspace, rows):
     file, masker = workspace / f"staff-{rows}.csv", Masker(Tokens([]))
     file.write_text("\n".join(["姓名,手机,账号,工资", *map(_person, range(rows))]), encoding="utf-8")
     start = time.process_time()
-    masker.known.update(study(Workspace(workspace, data_folder()).file(file.name), Headings(["工资"]), Job()).known)
+    masker.known.update(study(Workspace(workspace, data_folder()).file(file.name), Headings(), Job()).known)
     return masker, time.process_time() - start
 
 
