@@ -22,7 +22,8 @@ _NEXT_LABEL = re.compile(r"(?:\s+\S{1,12})?[:：]$")
 _AMOUNT = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _PERSON = re.compile(
     r"[一-鿿]{2,4}(?![一-鿿·])|[一-鿿]{1,8}(?:·[一-鿿]{1,8})+|[一-鿿]{2,18}(?:公司|厂|店)"
-    r"|[A-Z][\w'’.-]*(?: [A-Z][\w'’.-]*){0,3}")
+    r"|[A-Z][\w'’.-]*(?: [A-Z][\w'’.-]*){0,3}"
+)
 _CODE = re.compile(r"[A-Za-z+(]{0,3}\d(?:[ ()-]{0,2}\d)*[Xx]?")
 _SHAPES: dict[Kind, re.Pattern[str]] = {"NAME": _PERSON, "ID": _CODE, "PHONE": _CODE, "ACCOUNT": _CODE}
 # Beside or under 姓名, these would pass for names.

@@ -526,6 +526,7 @@ export interface Answer {
   reason: string;
   by: "user" | "flag";
   picked: number[] | null;
+  marked: string[];
 }
 export interface ClearContextCall {
   arguments: ClearContextArguments;
@@ -906,15 +907,25 @@ export interface SentMessage {
 }
 export interface ListPrivateColumnsCall {
   arguments: ListPrivateColumnsArguments;
-  result: PrivateColumn[];
+  result: PrivateColumns;
 }
 export interface ListPrivateColumnsArguments {
   chat_id: string;
 }
+export interface PrivateColumns {
+  tables: PrivateTable[];
+  is_complete: boolean;
+}
+export interface PrivateTable {
+  names: string[];
+  columns: PrivateColumn[];
+}
 export interface PrivateColumn {
   heading: string;
-  kind: ("NAME" | "ID" | "PHONE" | "EMAIL" | "ACCOUNT" | "VALUE" | "TEXT") | null;
-  marks: string[];
+  is_sent: boolean;
+  is_sent_by_default: boolean;
+  reason: "marked" | "personal" | "sensitive" | "derived" | "unknown" | "chosen" | "figures" | "category" | "ordinary";
+  choices: string[];
 }
 export interface ListRecipesCall {
   arguments: ListRecipesArguments;
@@ -1086,6 +1097,7 @@ export interface Settings {
   strict_mode: boolean;
   private_mode: boolean;
   private_columns: string;
+  sent_columns: string;
   history_limit: number;
   excel_row_limit: number;
   step_limit: number;
@@ -1322,10 +1334,21 @@ export interface ApprovalRequired {
   title: Text;
   warnings: Text[];
   notes: Text[];
-  detail: TextView | PlanView | null;
+  detail: TextView | PlanView | ReviewView | null;
   choices: ("allow" | "deny" | "keep_both" | "unconfined")[];
   is_advice: boolean;
   options: Option[];
+}
+/**
+ * In private mode, running text just as it would leave.
+ */
+export interface ReviewView {
+  kind: "review";
+  texts: ReviewedText[];
+}
+export interface ReviewedText {
+  source: string;
+  text: string;
 }
 /**
  * One of the things that a card asks about, which the user may tick or leave.
