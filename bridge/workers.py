@@ -16,7 +16,8 @@ def worker_line(module: str) -> list[str]:
     if IS_PORTABLE:
         return [str(CONSOLE_PROGRAM), AS_WORKER, module]
     start = "import runpy, sys; sys.path[:0] = [sys.argv.pop(1)]; runpy.run_module(sys.argv.pop(1), None, __name__)"
-    return [sys.executable, "-P", "-c", start, str(PROGRAM_FOLDER), module]
+    python = sys.executable.replace("pythonw.exe", "python.exe")  # The first has no console for a command to share.
+    return [python, "-P", "-c", start, str(PROGRAM_FOLDER), module]
 
 
 def start_worker(

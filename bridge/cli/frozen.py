@@ -20,6 +20,7 @@ _WORKERS = (
     "bridge.models.local.worker",
     "bridge.models.speech.worker",
     "bridge.tables.formulas.worker",
+    "bridge.workspace.commands.utf8_console",
 )
 
 

@@ -9,6 +9,7 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
+from bridge.workspace.commands import powershell
 from bridge.workspace.commands.action import Run
 from bridge.workspace.commands.running import Finished
 from bridge.workspace.errors import CommandsOff
@@ -25,6 +26,8 @@ def execute_command(journal: Journal, job: Job, settings: Settings, command: Com
     """
     if settings.strict_mode:
         raise CommandsOff
+    if powershell.PROGRAM:
+        powershell.check_folder(journal.workspace.root)
 
     def report(finished: Finished) -> Result:
         code = finished.exit_code

@@ -128,11 +128,16 @@ def test_five_million_lines_give_their_head_and_tail_in_little_memory(desk):
     assert peak < 5 * 10**6
 
 
-@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
-def test_chinese_output_is_readable_even_when_a_character_is_split_across_reads(desk, encoding):
-    data = "找不到指定的文件，请检查路径。\r\n".encode(encoding)
+def test_chinese_output_is_readable_even_when_a_character_is_split_across_reads(desk):
+    data = "找不到指定的文件，请检查路径。\r\n".encode()
     desk.write({"first": data[:7], "second": data[7:]})
     assert run(desk, "cat first; sleep 0.1; cat second")["output"] == "找不到指定的文件，请检查路径。\n"
+
+
+def test_output_in_another_encoding_is_marked_as_unreadable_and_spoils_no_other_line(desk):
+    desk.write({"a.txt": "找不到文件\n".encode("gbk")})
+    first, second = run(desk, "cat a.txt; echo 目录")["output"].splitlines()
+    assert ("\N{REPLACEMENT CHARACTER}" in first, second) == (True, "目录")
 
 
 @pytest.mark.parametrize("end", ["\n", ""], ids=["lines", "one line"])

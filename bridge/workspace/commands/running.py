@@ -1,19 +1,17 @@
 """Running a command with no input, a time limit and a bounded output, and ending everything that it started."""
 
-import base64
-import os
 import shutil
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from bridge.job import Job
 from bridge.workspace import errors
-from bridge.workspace.commands import confinement
+from bridge.workspace.commands import confinement, powershell
 from bridge.workspace.commands.output import Output
 from bridge.workspace.folder import Workspace
 from bridge.workspace.processes import Process, descendants, end_tree, marked_environment, start
@@ -59,7 +57,7 @@ def run(command: str, workspace: Workspace, *, confined: bool, seconds: int, job
 
 @contextmanager
 def _unconfined(command: str, workspace: Workspace, environment: dict[str, str]) -> Iterator[Process]:
-    process = start(_shell_line(command), workspace.root, environment, subprocess.DEVNULL)
+    process = start(_shell_line(command, workspace.root), workspace.root, environment, subprocess.DEVNULL)
     try:
         yield process
     finally:
@@ -87,10 +85,7 @@ def _confined(command: str, workspace: Workspace, environment: dict[str, str]) -
             end_tree(process, environment, first_processes)
 
 
-def _shell_line(command: str) -> list[str]:
-    if sys.platform != "win32":
-        return [shutil.which("bash") or "/bin/sh", "-c", command]
-    script = f"$ProgressPreference = 'SilentlyContinue'\n{command}"
-    encoded = base64.b64encode(script.encode("utf-16-le")).decode()  # Leaves Windows no quoting to get wrong.
-    shell = os.path.expandvars(r"%SYSTEMROOT%\System32\WindowsPowerShell\v1.0\powershell.exe")
-    return [shell, "-NoProfile", "-NonInteractive", "-OutputFormat", "Text", "-EncodedCommand", encoded]
+def _shell_line(command: str, folder: Path) -> list[str]:
+    if powershell.PROGRAM:
+        return powershell.command_line(powershell.PROGRAM, command, folder)
+    return [shutil.which("bash") or "/bin/sh", "-c", command]

@@ -96,19 +96,10 @@ def test_output_is_reported_on_the_calling_thread_while_the_command_runs_and_onl
 
 
 @needs_bash
-@pytest.mark.parametrize(
-    ("encoding", "rest", "cut"),
-    [
-        ("utf-8", "找不到文件", 1),
-        ("utf-8", "找不到文件", 5),
-        ("gbk", "找不到指定的文件，请检查路径。", 3),
-        ("utf-8", "\x1b[31mred", 3),
-        ("utf-8", "\r\n", 1),
-    ],
-)
-def test_what_is_split_across_reads_is_held_back_until_it_is_whole(workspace, encoding, rest, cut):
-    (workspace.root / "first").write_bytes(b"begun\n" + rest.encode(encoding)[:cut])
-    (workspace.root / "second").write_bytes(rest.encode(encoding)[cut:])
+@pytest.mark.parametrize(("rest", "cut"), [("找不到文件", 1), ("找不到文件", 5), ("\x1b[31mred", 3), ("\r\n", 1)])
+def test_what_is_split_across_reads_is_held_back_until_it_is_whole(workspace, rest, cut):
+    (workspace.root / "first").write_bytes(b"begun\n" + rest.encode()[:cut])
+    (workspace.root / "second").write_bytes(rest.encode()[cut:])
     reports = []
 
     def listen(text):
