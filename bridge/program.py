@@ -28,6 +28,12 @@ def users_environment() -> dict[str, str]:
     return {name: value for name, value in {**os.environ, **_displaced}.items() if value is not None}
 
 
+def users_temporary_folder() -> str:
+    """On the PC's own disk, whereas a portable folder's may be on a USB stick or a share."""
+    named = map(users_environment().get, ("TMPDIR", "TEMP", "TMP"))
+    return next((folder for folder in named if folder and Path(folder).is_dir()), "/tmp")
+
+
 @cache
 def user_name() -> str:
     with suppress(OSError, KeyError):

@@ -16,6 +16,7 @@ from bridge.errors import DeskhandError
 from bridge.models.local import errors
 from bridge.models.local.catalogue import CONTEXT_TOKENS, KNOWN_MODELS
 from bridge.models.prompt import Json
+from bridge.program import users_temporary_folder
 from bridge.workers import start_worker
 
 _HERE = Path(__file__).parent
@@ -62,6 +63,7 @@ class _Worker:
         self._ids = itertools.count()
         self._lock = threading.Lock()
         options = {"model": str(model), "context_tokens": CONTEXT_TOKENS, "template": _template_for(model)}
+        options["socket_parent"] = users_temporary_folder()  # A USB stick or a share can hold no socket file.
         # llama.cpp would take a host and a port from these.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("LLAMA_")}
         self._process = start_worker(

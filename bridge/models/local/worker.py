@@ -37,7 +37,7 @@ class Worker:
                 threading.Thread(target=self._answer, args=[message["id"], message["body"]]).start()
         os._exit(0)
 
-    def load(self, model: str, context_tokens: int, template: str) -> None:
+    def load(self, model: str, context_tokens: int, template: str, socket_parent: str) -> None:
         try:
             import xllamacpp
         except ImportError as error:
@@ -50,7 +50,11 @@ class Worker:
         params.default_template_kwargs = {"enable_thinking": "false"}
         # llama.cpp insists on listening, by default on a TCP port. It gets a socket file that is gone once it is up.
         params.hostnames, params.api_keys, params.ui = [_SOCKET], [secrets.token_hex(16)], False
-        with tempfile.TemporaryDirectory(prefix="deskhand-", ignore_cleanup_errors=True) as folder, chdir(folder):
+        try:
+            private = tempfile.TemporaryDirectory(prefix="deskhand-", dir=socket_parent, ignore_cleanup_errors=True)
+        except OSError as error:
+            self._fail("socket", error)
+        with private as folder, chdir(folder):
             try:
                 self._server = xllamacpp.Server(params)
             except Exception as error:

@@ -1,7 +1,9 @@
 """The real llama.cpp worker. The 135M model tests the plumbing; the 1.7B makes real tool calls."""
 
 import json
+import os
 import subprocess
+import sys
 
 import psutil
 import pytest
@@ -9,6 +11,7 @@ import pytest
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.events import Done, Failed, Token
 from bridge.protocol.page import Draft
+from tests.support.commands import needs_linux
 from tests.support.desk import DESKHAND
 from tests.support.real_models import real_model
 from tests.support.screen import eventually
@@ -16,11 +19,24 @@ from tests.support.tracing import Trace
 
 pytestmark = pytest.mark.timeout(1200)
 ENDLESS = Draft(text="Write a very long story about a lighthouse.")
+AS_IF_PORTABLE = """
+from bridge.cli import main
+from bridge.portable.settling import settle_in
+from bridge.settings.folders import data_folder
+settle_in(data_folder())
+main()
+"""
 
 
 @pytest.fixture
 def tiny_model(monkeypatch):
     monkeypatch.setenv("MODEL", str(real_model("SmolLM2-135M")))
+
+
+@pytest.fixture
+def damaged_model(desk, monkeypatch):
+    (desk.home / "broken.gguf").write_bytes(b"GGUF" + bytes(100))
+    monkeypatch.setenv("MODEL", str(desk.home / "broken.gguf"))
 
 
 def workers(parent=None):
@@ -34,10 +50,23 @@ def is_alive(process):
     return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
 
-def test_a_damaged_model_is_named_and_spares_the_app(desk, monkeypatch):
-    (desk.home / "broken.gguf").write_bytes(b"GGUF" + bytes(100))
-    monkeypatch.setenv("MODEL", str(desk.home / "broken.gguf"))
+def test_a_damaged_model_is_named_and_spares_the_app(desk, damaged_model):
     assert "broken.gguf could not be loaded" in desk.turn("Hello").message
+
+
+def test_a_portable_folder_makes_the_socket_file_in_the_users_own_temporary_folder(desk, damaged_model, tmp_path):
+    (users_own := tmp_path / "Temp").mkdir()
+    trace = Trace(tmp_path / "trace", "chdir")
+    line = [*trace.prefix, sys.executable, "-c", AS_IF_PORTABLE, "ask", "Hello"]
+    subprocess.run(line, cwd=desk.root, env=os.environ | {"TMPDIR": str(users_own)}, capture_output=True)
+    assert (bool(trace.lines(f'chdir("{users_own}/deskhand-')), bool(trace.lines("s.sock"))) == (True, True)
+    assert list(users_own.iterdir()) == []
+
+
+@needs_linux
+def test_a_temporary_folder_that_cannot_be_written_to_is_explained(desk, damaged_model, monkeypatch):
+    monkeypatch.setenv("TMPDIR", "/proc")
+    assert "its private socket file" in desk.turn("Hello").message
 
 
 @pytest.mark.slow
