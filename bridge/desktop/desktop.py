@@ -21,9 +21,10 @@ from bridge.desktop.calls.recipes import RecipeCalls
 from bridge.desktop.calls.settings import SettingsCalls
 from bridge.desktop.calls.tables import TableCalls
 from bridge.desktop.calls.voice import VoiceCalls
+from bridge.desktop.page import PAGE
 from bridge.desktop.pump import Pump
 from bridge.desktop.tasks import Tasks
-from bridge.desktop.window import PAGE, Window
+from bridge.desktop.window import Window
 from bridge.extensions.service import Extensions
 from bridge.language import Text
 from bridge.models.source import Models

@@ -43,6 +43,18 @@ class NoWebView2(DeskhandError):
     )
 
 
+class NoRuntimeRights(DeskhandError):
+    en = (
+        "The window's web engine crashed, and Deskhand could not give it the right to read {folder}. Copy Deskhand to "
+        "a folder of your own on this PC, or ask your IT team to let ALL APPLICATION PACKAGES and ALL RESTRICTED "
+        "APPLICATION PACKAGES read and run what is there."
+    )
+    zh = (
+        "窗口的网页引擎已崩溃，且 Deskhand 未能授予它读取 {folder} 的权限。请把 Deskhand 复制到本机你自己的文件夹中，"
+        "或请 IT 部门为 ALL APPLICATION PACKAGES 和“所有受限制的应用程序包”授予该文件夹的读取和执行权限。"
+    )
+
+
 class NotAWebLink(Refused):
     en = "Only links that start with http:// or https:// are opened."
     zh = "只能打开以 http:// 或 https:// 开头的链接。"

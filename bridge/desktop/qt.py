@@ -11,16 +11,10 @@ from typing import Any
 import webview.util
 
 from bridge.desktop import errors
-from bridge.language import Language, Text
+from bridge.desktop.page import EDITING_MENU, is_url_of
+from bridge.language import Language
 from bridge.portable.alert import alert
 from bridge.program import IS_PORTABLE
-
-_EDITING = {
-    "Cut": Text("Cut", "剪切"),
-    "Copy": Text("Copy", "复制"),
-    "Paste": Text("Paste", "粘贴"),
-    "SelectAll": Text("Select all", "全选"),
-}
 
 
 def prepare(language: Language) -> None:
@@ -96,14 +90,13 @@ def harden(native: Any, page: Path, language: Callable[[], Language]) -> None:
     view = native.webview
 
     def guard(request: Any) -> None:
-        # Any page that the window went to would be handed the whole bridge.
-        if request.url().toLocalFile() != str(page):
+        if not is_url_of(page, request.url().toEncoded().toStdString()):
             request.reject()
 
     def show_editing_menu(position: QtCore.QPoint) -> None:
         menu = QtWidgets.QMenu(view)
-        for name, label in _EDITING.items():
-            action = view.pageAction(getattr(view.page().WebAction, name))
+        for name, label in EDITING_MENU.items():
+            action = view.pageAction(getattr(view.page().WebAction, name[0].upper() + name[1:]))
             action.setText(label[language()])
             menu.addAction(action)
         menu.setAttribute(QtCore.Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -13,10 +13,10 @@ import webview.util
 from webview.dom import DOMEventHandler
 
 from bridge.desktop import errors
+from bridge.desktop.page import PAGE
 from bridge.language import Language
 from bridge.program import IS_PORTABLE, users_environment
 
-PAGE = Path(__file__).resolve().parents[1] / "web" / "index.html"
 ICON = Path(__file__).with_name("icon.ico" if sys.platform == "win32" else "icon.png")
 _DIALOGS_IN_CHINESE = {
     "global.saveFile": "保存文件",
@@ -81,9 +81,13 @@ class Window:
         elif sys.platform == "win32":
             from bridge.desktop import webview2
 
-            webview2.prepare()
+            ungranted = webview2.prepare()
             self._native.events.initialized += lambda renderer: renderer == "edgechromium"
-            self._native.events.before_show += lambda: webview2.harden(self._native.native, PAGE, language())
+            self._native.events.before_show += lambda: webview2.harden(self._native.native, PAGE, language(), ungranted)
+        elif sys.platform == "darwin":
+            from bridge.desktop import cocoa
+
+            cocoa.prepare(PAGE, language)
         titles = _DIALOGS_IN_CHINESE if language() == "zh" else {}
         try:
             webview.start(gui="qt" if sys.platform == "linux" else None, icon=str(ICON), localization=titles)

@@ -46,6 +46,27 @@ def test_a_link_opens_in_the_browser_and_the_window_goes_nowhere(desk, model, op
     page.sees("Still here")
 
 
+def test_a_right_click_copies_and_pastes(page, model):
+    def windows():
+        return page.xdotool("search", "--onlyvisible", "--pid", str(page.process.pid)).split()
+
+    def choose(command):
+        page.xdotool("click", "3")
+        assert eventually(lambda: len(windows()) == 2)
+        page.press("Down", *["Down"] * ["Cut", "Copy", "Paste"].index(command), "Return")
+
+    model.will(says("48213"))
+    page.send("How much?")
+    page.finishes()
+    page.js("getSelection().selectAllChildren(document.querySelector('.markdown p'))")
+    page.point(".markdown p")
+    choose("Copy")
+    assert eventually(lambda: clipboard().strip() == "48213")
+    page.click(".composer textarea")
+    choose("Paste")
+    assert eventually(lambda: page.value(".composer textarea").strip() == "48213")
+
+
 def test_the_page_runs_no_injected_script_and_reaches_only_the_listed_calls(desk, page):
     desk.write({"written.js": "window.ran = 'file'"})
     markup = f"<img src=x onerror=window.ran=1><script src={(desk.root / 'written.js').as_uri()}></script>"
