@@ -38,6 +38,7 @@ def main() -> None:
     os.environ["DESKHAND_WITH_VOICE"] = "1" * options.voice  # For the spec, which is read in another process.
     freeze(folder)
     strip(folder)
+    check_dlls(folder)
     furnish(folder, options.model)
     list_contents(folder)
     print(folder if options.no_archive else pack(folder))
@@ -58,6 +59,14 @@ def strip(folder: Path) -> None:
         names = ("libpython*.so*", "_duckdb*.so", "xllamacpp/*.so")
         libraries = [file for name in names for file in (folder / "lib").glob(name)]
         subprocess.run(["strip", "--strip-unneeded", *libraries], check=True)
+
+
+def check_dlls(folder: Path) -> None:
+    if SYSTEM == "windows":
+        from dll_imports import missing_dlls  # It needs pefile, which PyInstaller brings on Windows alone.
+
+        if missing := missing_dlls(folder):
+            sys.exit("\n".join(["The folder lacks DLLs that are no part of Windows:", *missing]))
 
 
 def furnish(folder: Path, model: Path | None) -> None:

@@ -19,6 +19,7 @@ pytestmark = [
 # Those that turn on names, locks, code pages and processes. All that need no window would take half an hour.
 SYSTEM_TESTS = [
     *("tests/workspace", "tests/changes", "tests/settings", "tests/releases", "tests/extensions/test_mcp.py"),
+    "tests/portable/test_dll_imports.py",
     *(f"tests/tools/test_{name}.py" for name in ("writing", "transfers", "listing", "archives", "organizing_safety")),
 ]
 
@@ -56,6 +57,12 @@ def test_the_windows_folder_has_every_loader_that_pywebview_looks_for(folder):
 def test_the_windows_folder_names_what_its_window_lacks(folder, desk):
     said = under_wine("--program", folder / "deskhand.exe", "--workspace", f"Z:{desk.root}", status=1)
     assert "The window needs Microsoft .NET Framework" in said
+
+
+def test_the_windows_folder_starts_powershell_through_its_worker(folder, desk):
+    """Wine's powershell.exe does nothing, and succeeds."""
+    call = ("tool", "execute_command", '{"command": "Get-Date"}', "--approve", "all", "--workspace", f"Z:{desk.root}")
+    assert '"exit_code":0,"output":""' in under_wine("--program", folder / "deskhand.exe", *call)
 
 
 def test_the_windows_folder_answers_runs_a_tool_and_undoes_it(folder, desk, model, monkeypatch):
