@@ -16,6 +16,8 @@ jobs:
         # The oldest Ubuntu, since a Linux folder needs a C library as new as the one that it was built with.
         system: [windows-latest, macos-latest, ubuntu-22.04]
     runs-on: ${{ matrix.system }}
+    env:
+      PYTHONUTF8: "1"
     defaults:
       run:
         shell: bash
@@ -25,10 +27,14 @@ jobs:
         with:
           python-version: "3.11"
       - run: python build/portable.py
-      - name: Run it once
+      - name: Open the window from a folder with a Chinese name, and run a job in it
+        timeout-minutes: 15
         run: |
-          mkdir "$RUNNER_TEMP/Office"
-          dist/Deskhand/deskhand tool list_directory '{}' --workspace "$RUNNER_TEMP/Office"
+          sums=(dist/*.sha256)
+          DESKHAND_ARCHIVE="${sums[0]%.sha256}" python build/test.py -m slow tests/portable/test_first_job.py
+      - name: Run commands in Windows PowerShell
+        if: runner.os == 'Windows'
+        run: python build/test.py tests/workspace/commands/test_powershell.py
       - uses: actions/upload-artifact@v4
         with:
           name: Deskhand-${{ runner.os }}

@@ -20,10 +20,14 @@ _NEW_NETWORK, _SET_FLAGS, _UP = 0x40000000, 0x8914, 1
 
 
 @pytest.fixture(scope="session")
-def archive():
-    """DESKHAND_ARCHIVE names one that is built already."""
+def as_root():
     if sys.platform != "linux" or os.geteuid():
         pytest.skip("NOT TESTED as another user and with no network, which needs root on Linux")
+
+
+@pytest.fixture(scope="session")
+def archive():
+    """DESKHAND_ARCHIVE names one that is built already."""
     if built := os.environ.get("DESKHAND_ARCHIVE"):
         yield Path(built)
         return
@@ -34,9 +38,12 @@ def archive():
 
 @pytest.fixture(scope="session")
 def unpacked(archive):
-    with tempfile.TemporaryDirectory() as top:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as top:
         Path(top).chmod(0o755)
-        subprocess.run(["tar", "xf", archive, "-C", top, "--no-same-owner"], check=True)
+        if archive.suffix == ".zip":
+            shutil.unpack_archive(archive, top)
+        else:
+            subprocess.run(["tar", "xf", archive, "-C", top, "--no-same-owner"], check=True)
         yield Path(top, "Deskhand")
 
 
@@ -55,7 +62,7 @@ def loopback_only():
 
 
 @pytest.fixture
-def pc(unpacked, _display, loopback_only):
+def pc(as_root, unpacked, _display, loopback_only):
     top = Path(tempfile.mkdtemp(dir=unpacked.parent))
     with ModelServer() as model:
         yield (made := LockedDownPc(top, unpacked, _display, model))

@@ -14,7 +14,7 @@ from tests.support.stored import calculated_workbook, cells_in
 from tests.support.tracing import Trace
 from tests.support.workbooks import workbook_of
 
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(1500), pytest.mark.usefixtures("screen")]
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(1500), pytest.mark.usefixtures("as_root", "screen")]
 WRITING = ("openat", "creat", "mkdir", "mkdirat", "rename", "renameat", "renameat2", "link", "symlink", "mknodat")
 
 
