@@ -144,7 +144,7 @@ def _result(done: TablePass, findings: Findings, header_row: int | None) -> Surv
         notes=[
             *sheet.notes,
             *header_notes(body.header, columns, done.above),
-            *(upper_table_warnings(done.titles) if header_row is None else ()),
+            *(upper_table_warnings(list(done.lines_above)) if header_row is None else ()),
             *totals.notes("totals", *wording),
             *body.notes(),
             *done.reader.notes(),

@@ -1,5 +1,6 @@
 """One pass over a sheet, which finds the header, tallies the records, and watches for rows that may be totals."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -31,7 +32,8 @@ class TablePass:
     def __init__(self, sheet: Sheet, header_row: int | None, left_out: Collection[int] | None) -> None:
         self.sheet, self._header_row, self._left_out = sheet, header_row, left_out
         self._feed = sheet.feed() if sheet.feed else None
-        self.reader, self.above, self.titles = LineReader(), LineLog(), list[Line]()
+        self.reader, self.above = LineReader(), LineLog()
+        self.lines_above: deque[Line] = deque(maxlen=_HEAD_LINES)
         self._blocks = self.reader.read((self._feed or sheet).rows())
         self._tallied = self.skimmed = self._last_row = 0
         self._held: list[Block] = []
@@ -64,6 +66,11 @@ class TablePass:
     @property
     def columns(self) -> list[Column]:
         return [verdict.column for verdict in self.verdicts]
+
+    @property
+    def titles(self) -> list[Line]:
+        """The lines just above the header."""
+        return list(self.lines_above)[-_TITLES_READ:]
 
     @property
     def total_rows(self) -> int:
@@ -113,7 +120,7 @@ class TablePass:
 
     def _add_title(self, line: Line) -> None:
         self.above.add(line)
-        self.titles = [*self.titles[1 - _TITLES_READ :], line]
+        self.lines_above.append(line)
 
     def _hold(self, block: Block) -> Block:
         self._held += [block] if len(self._held) < _BLOCKS_HELD else []

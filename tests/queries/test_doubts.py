@@ -193,6 +193,13 @@ def test_another_table_with_other_columns_is_not_added_in(table, query):
     assert "Another table starts at row 5" in result["warnings"][0]
 
 
+@pytest.mark.parametrize("rows", [3, 12, 60])
+def test_a_narrower_table_above_is_not_dropped_in_silence(desk, query, rows):
+    upper = "".join(f"a{n},{n + 5}\n" for n in range(rows))
+    desk.write({"a.csv": f"item,amount\n{upper}\ndate,region,item,qty,price\n" + "2025-01-02,North,x,1,2\n" * 30})
+    assert "Another table may start at row 1" in query("SELECT sum(qty) FROM 'a.csv'")["warnings"][0]
+
+
 def test_text_in_two_encodings_is_refused_and_not_garbled(desk, refusal):
     desk.write({"a.csv": "姓名,金额\n张三,1\n张三,1\n张三,1\n".encode() + "李四,2\n".encode("gbk")})
     code, message = refusal("FROM 'a.csv'")

@@ -14,6 +14,7 @@ from bridge.notes import Note
 from bridge.tables.doubts import Use
 from bridge.tables.query import engine, errors
 from bridge.tables.query.hidden_columns import unnamed_hidden
+from bridge.tables.query.left_out_rows import totals_asked_for
 from bridge.tables.query.reference import resolve
 from bridge.tables.query.result_columns import ResultColumn
 from bridge.tables.query.rows import Rows
@@ -22,7 +23,7 @@ from bridge.tables.query.shelf import Shelf
 from bridge.tables.query.statement import Statement, TableName, parse
 from bridge.tables.query.telling import notes_on_answer
 from bridge.tables.query.trace import Trace
-from bridge.tables.query.vetting import totals_asked_for, vet
+from bridge.tables.query.vetting import vet
 from bridge.tables.query.view import Part, View
 from bridge.tables.values import Cell, heading_key
 from bridge.workspace.folder import Place, Workspace
