@@ -8,10 +8,11 @@ import pytest
 
 from bridge.chats import store
 from bridge.job import Job
+from bridge.language import Text
 from bridge.models.errors import NotMasked
 from bridge.models.prompt import Prompt
 from bridge.privacy import sources
-from bridge.protocol.entries import Notice, Reply, ToolRun, UserMessage
+from bridge.protocol.entries import Notice, Reply, ToolCall, ToolRun, UserMessage
 from bridge.protocol.events import Token
 from tests.support.model_server import calls, chunk, refuses, says
 
@@ -157,3 +158,22 @@ def test_the_terminal_shows_real_values_and_what_was_sent(desk, model):
     [line] = desk.command("sent").stdout.splitlines()
     assert json.loads(line)["body"] == model.requests[0]
     assert desk.command("sent", "--chat", "other").returncode == 1
+
+
+def test_what_an_earlier_release_found_harmless_in_a_result_is_looked_at_again(desk, model, monkeypatch):
+    monkeypatch.delenv("PRIVATE_COLUMNS")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(store, "MIGRATIONS", store.MIGRATIONS[:3])
+        chats = store.ChatStore(desk.home)
+    desk.chat_id = chats.create(desk.root).id
+    arguments, result = '{"path": "staff.xlsx"}', '{"ok":true,"columns":["基本工资"],"rows":[[8517.25]]}'
+    run = ToolRun(call_id="c", name="read_excel", arguments=arguments, summary=Text("", ""), result=result)
+    for entry in (UserMessage(text="Read"), Reply(calls=[ToolCall(id="c", name=run.name, arguments=arguments)]), run):
+        chats.save(desk.chat_id, entry)
+    chats.close()
+    with closing(sqlite3.connect(desk.home / "chats.sqlite3")) as database, database:
+        found = '{"columns":{},"passed_on":[],"marks":[]}'
+        database.execute("INSERT INTO exposures VALUES (?, ?, ?)", (desk.chat_id, run.id, found))
+    model.will(says("Yes"))
+    desk.turn("Sure?")
+    assert model.last_tool_result()["rows"] == [["[VALUE#1]"]]
