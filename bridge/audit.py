@@ -53,6 +53,10 @@ class AuditLog:
         text.detach()
         return None
 
+    def workspaces(self) -> set[str]:
+        """The path of each that it names."""
+        return {_row(line)[_COLUMNS.index("workspace")] for line in self._lines()} - {""}
+
     def _lines(self) -> Iterator[bytes]:
         for path in sorted(self.folder.glob("*.jsonl")):
             with path.open("rb") as file:

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-_SHARING_RETRIES = 10
+SHARING_RETRIES = 10
 
 
 def scratch_name() -> str:
@@ -49,7 +49,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
 
 def replace(source: Path, target: Path) -> None:
     # On Windows a virus scanner or an indexer holds a fresh file for a moment.
-    for _ in range(_SHARING_RETRIES if sys.platform == "win32" else 0):
+    for _ in range(SHARING_RETRIES if sys.platform == "win32" else 0):
         try:
             source.replace(target)
         except PermissionError:

@@ -40,7 +40,7 @@ class History:
         )
 
     def of_turn(self, turn_id: str, most_files: int | None = None) -> ChangeSummary | None:
-        change_id = self.journal.records.id_of(turn_id) if self.journal.folder.exists() else None
+        change_id = self.journal.records.id_of(turn_id) if self.journal.exists else None
         return next(self._summaries([change_id], most_files), None) if change_id else None
 
     def summary(self, change_id: int, most_files: int | None = None) -> ChangeSummary:
@@ -50,21 +50,35 @@ class History:
 
     def next_to_undo(self) -> int:
         """One that can't be undone at all is not passed over, or the user would lose the one before it unawares."""
-        for change in self._summaries(self.journal.records.ids(), 0):
-            if change.can_undo or change.state == "done":
-                return change.id
+        for record in map(self.journal.records.record, self.journal.records.ids()):
+            items = _worth_listing(record)
+            is_untried = bool(items) and not any(item.is_undone or item.obstacle for item in items)
+            if is_untried or any(self._is_worth_trying(item) for item in items if not item.is_undone):
+                return record.id
         raise errors.NothingToUndo
 
     def next_to_redo(self) -> int:
-        for change in self._summaries(self.journal.records.ids(last_undone_first=True), 0):
-            if change.can_redo:
-                return change.id
+        for record in map(self.journal.records.record, self.journal.records.ids(last_undone_first=True)):
+            if any(self._is_worth_trying(item) for item in _worth_listing(record) if item.is_undone):
+                return record.id
         raise errors.NothingToRedo
 
-    def reverse(self, change_id: int, file_ids: Collection[int] | None, *, undo: bool, job: Job) -> list[Text]:
-        """Undo or redo, and return what the user should know."""
-        self.audit.record("undo" if undo else "redo", change=change_id)
-        return first_few(undoing.reverse(self.journal, change_id, file_ids, undo=undo, job=job), _NOTES_SHOWN)
+    def reverse(
+        self, change_id: int, file_ids: Collection[int] | None, *, undo: bool, job: Job, everything: bool = False
+    ) -> list[Text]:
+        """Undo or redo, and return what the user should know.
+
+        `everything` also undoes the later changes that are in the way, and files that may be the user's. Those are
+        otherwise undone only where `file_ids` names them.
+        """
+        with self.journal.writing(job):
+            notes = []
+            for later in self._in_the_way(change_id, file_ids) if undo and everything else ():
+                notes += self.reverse(later, None, undo=True, job=job)
+            self.audit.record("undo" if undo else "redo", change=change_id)
+            spares = file_ids is None and not everything
+            notes += undoing.reverse(self.journal, change_id, file_ids, undo=undo, job=job, spares_doubtful=spares)
+        return first_few(notes, _NOTES_SHOWN)
 
     def forget(self, change_id: int, job: Job) -> None:
         self.journal.forget(self.journal.records.record(change_id).id, job)
@@ -76,10 +90,28 @@ class History:
         items = self.journal.records.record(change_id).items
         return {item.id: difference(self.journal, item) for item in items if item.id in file_ids}
 
+    def _is_worth_trying(self, item: Item) -> bool:
+        return undoing.can_reverse(self.journal, item) and not undoing.is_still_blocked(self.journal, item)
+
+    def _in_the_way(self, change_id: int, file_ids: Collection[int] | None) -> list[int]:
+        """The later changes that went on from this one's files, or from theirs in turn. Newest first."""
+        items = self.journal.records.record(change_id).items
+        standing = [item for item in items if not item.is_undone and (file_ids is None or item.id in file_ids)]
+        pending, found = [(change_id, standing)], set[int]()
+        while pending:
+            for later in set(undoing.later_changes(self.journal, *pending.pop()).values()) - found:
+                found.add(later)
+                pending.append(
+                    (later, [item for item in self.journal.records.record(later).items if not item.is_undone])
+                )
+        return sorted(found, reverse=True)
+
     def _summaries(self, change_ids: Sequence[int], most_files: int | None) -> Iterator[ChangeSummary]:
         for record in map(self.journal.records.record, change_ids):
             if files := [self._file(item) for item in _worth_listing(record)]:
-                yield _summary(record, files, most_files)
+                blocked = (item.obstacle for item in record.items if undoing.is_still_blocked(self.journal, item))
+                undo_first = {obstacle.later_change for obstacle in blocked if obstacle and obstacle.later_change}
+                yield _summary(record, files, sorted(undo_first), most_files)
 
     def _file(self, item: Item) -> ChangedFile:
         source, target, before, after = item.first.source, item.last.target, item.before, item.after
@@ -91,6 +123,7 @@ class History:
             moved_from=well_formed(source) if is_moved else None,
             is_undone=item.is_undone,
             is_lost=not undoing.can_reverse(self.journal, item),
+            may_be_yours=item.may_be_users,
         )
 
 
@@ -104,7 +137,7 @@ def _worth_listing(record: Record) -> list[Item]:
     return sorted(shown, key=lambda item: item.last.target.casefold())
 
 
-def _summary(record: Record, files: list[ChangedFile], most_files: int | None) -> ChangeSummary:
+def _summary(record: Record, files: list[ChangedFile], undo_first: list[int], most_files: int | None) -> ChangeSummary:
     undone = sum(file.is_undone for file in files)
     lost = some(file.path for file in files if file.is_lost)
     problem = Text(
@@ -119,6 +152,8 @@ def _summary(record: Record, files: list[ChangedFile], most_files: int | None) -
         state="undone" if undone == len(files) else "partly_undone" if undone else "done",
         can_undo=any(not (file.is_undone or file.is_lost) for file in files),
         can_redo=any(file.is_undone and not file.is_lost for file in files),
+        undo_first=undo_first,
+        has_doubtful_files=any(file.may_be_yours and not (file.is_undone or file.is_lost) for file in files),
         problem=problem if lost.en else None,
         files=files[:most_files],
         total_files=len(files),

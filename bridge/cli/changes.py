@@ -62,11 +62,12 @@ def changes(change_id: int | None, as_json: bool, forget: bool, workspace: str |
 @click.command()
 @_change_id
 @_one_file
+@click.option("--all", "everything", is_flag=True, help="Also later changes in the way, and files that may be yours.")
 @common_options
-def undo(change_id: int | None, file: str | None, workspace: str | None, approve: Approval) -> None:
+def undo(change_id: int | None, file: str | None, everything: bool, workspace: str | None, approve: Approval) -> None:
     """Take back the latest change, or change ID."""
     with _history(workspace, approve) as (history, terminal, job):
-        _reverse(history, change_id or history.next_to_undo(), file, terminal, job, undo=True)
+        _reverse(history, change_id or history.next_to_undo(), file, terminal, job, undo=True, everything=everything)
 
 
 @click.command()
@@ -91,7 +92,16 @@ def _history(workspace: str | None, approve: Approval) -> Iterator[tuple[History
             terminal.end_progress()
 
 
-def _reverse(history: History, change_id: int, path: str | None, terminal: Terminal, job: Job, *, undo: bool) -> None:
+def _reverse(
+    history: History,
+    change_id: int,
+    path: str | None,
+    terminal: Terminal,
+    job: Job,
+    *,
+    undo: bool,
+    everything: bool = False,
+) -> None:
     files = history.summary(change_id).files
     if path:
         wanted = path.replace("\\", "/").removeprefix("./").rstrip("/")
@@ -99,14 +109,30 @@ def _reverse(history: History, change_id: int, path: str | None, terminal: Termi
             raise errors.NotInChange(path=path, id=change_id)
     if not (files := [file for file in files if file.is_undone != undo]):
         raise errors.NothingToUndo if undo else errors.NothingToRedo
-    notes = history.reverse(change_id, {file.id for file in files} if path else None, undo=undo, job=job)
+    notes = history.reverse(
+        change_id, {file.id for file in files} if path else None, undo=undo, job=job, everything=everything
+    )
     terminal.end_progress()
-    _print(history.summary(change_id, _FILES_LISTED), terminal.language)
+    change = history.summary(change_id)
+    _print(change.but(files=change.files[:_FILES_LISTED]), terminal.language)
     for note in notes:
         click.echo(visible(note[terminal.language]))
     if all(file.is_lost for file in files):
         terminal.say(_WAY_ROUND)
-    sys.exit(1 if any(file.is_lost for file in files) else 0)
+    tried = {file.id for file in files}
+    left = [file for file in change.files if file.id in tried and file.is_undone != undo]
+    if undo and left and (change.undo_first or any(file.may_be_yours for file in left)):
+        terminal.say(
+            Text(
+                f"To undo the rest: deskhand undo {change_id} --all", f"要撤销其余部分：deskhand undo {change_id} --all"
+            )
+        )
+    sys.exit(1 if left and (change.undo_first or not all(_stays_as_users(file, undo=undo) for file in left)) else 0)
+
+
+def _stays_as_users(file: ChangedFile, *, undo: bool) -> bool:
+    """Leaving the user's work alone is no failure, as failing to bring a file back is."""
+    return undo and not file.is_lost and (file.may_be_yours or file.action == "created")
 
 
 def _print(change: ChangeSummary, language: Language, with_diffs_from: History | None = None) -> None:

@@ -21,6 +21,7 @@ from bridge.settings.values import Settings
 from bridge.workspace import kinds
 from bridge.workspace.actions import Preview
 from bridge.workspace.folder import Place, Workspace
+from bridge.workspace.journal.attribution import Mentions
 from bridge.workspace.journal.change import Change
 from bridge.workspace.journal.journal import Journal
 from bridge.workspace.watched import HAS_ALL_RIGHTS, Watched
@@ -107,7 +108,7 @@ class _Call(Watched[Said]):
     def perform(self, job: Job, change: Change) -> Said:
         for file in self._files():  # So that the audit log and private mode know of them.
             change.note_read(file.path)
-        with change.watching(self.unsaved, job):
+        with change.watching(self.unsaved, Mentions("\n".join(_texts_in(self.arguments))), job):
             workspace, seconds = self.journal.workspace, self.settings.command_seconds
             return self.runner.run(self.tool, self.arguments, workspace, job, seconds)
 

@@ -13,6 +13,9 @@ class ChangedFile(Record):
     moved_from: str | None
     is_undone: bool
     is_lost: bool  # What would be put back was never saved, or is damaged.
+    may_be_yours: (
+        bool  # It changed during a command or after one, perhaps by hand. Undo keeps it unless told otherwise.
+    )
 
 
 class ChangeSummary(Record):
@@ -23,6 +26,8 @@ class ChangeSummary(Record):
     state: Literal["done", "partly_undone", "undone"]
     can_undo: bool
     can_redo: bool
+    undo_first: list[int]  # The later changes that held back its last undo.
+    has_doubtful_files: bool  # Some that are not undone may be the user's.
     problem: Text | None
     files: list[ChangedFile]  # The first of `total_files`.
     total_files: int

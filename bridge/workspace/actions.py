@@ -173,13 +173,10 @@ class Write(Action[Made]):
         self._seen, self._advice = stamp(target.path), advice
 
     def preview(self) -> Preview:
-        title = (
-            Text("Change this file?", "修改这个文件？") if self._seen else Text("Create this file?", "新建这个文件？")
-        )
         name = str(self.target)
         warnings = [self.target.workspace.write_warning(name), kinds.formula_warning(name, self._verbatim)]
         return Preview(
-            title,
+            self._title(),
             Text(f"write {name}", f"写入 {name}"),
             list(filter(None, warnings)),
             self._shown,
@@ -209,6 +206,15 @@ class Write(Action[Made]):
         made = edit.write(self.target.name, self._fill, authorship=self._authorship(change))
         edit.keep_for_comparing(self.target.name)
         return made
+
+    def _title(self) -> Text:
+        if not self._seen:
+            return Text("Create this file?", "新建这个文件？")
+        if isinstance(self._scope, InPlace):
+            return Text("Change this file?", "修改这个文件？")
+        if self._scope.sheet:
+            return Text("Replace this sheet?", "替换这个工作表？")
+        return Text("Replace this file?", "替换这个文件？")
 
     def _authorship(self, change: Change) -> Authorship:
         """Editing a user's file, or giving it a sheet, does not make it Deskhand's."""

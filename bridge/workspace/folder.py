@@ -57,8 +57,7 @@ class Workspace:
 
     @property
     def key(self) -> str:
-        """Names what the data folder keeps about it."""
-        return hashlib.sha256(os.fsencode(os.path.normcase(self.root))).hexdigest()[:16]
+        return key_of(self.root)
 
     @property
     def is_assistant_home(self) -> bool:
@@ -184,6 +183,11 @@ class Workspace:
             names = ", ".join(self.name_of(by_name[name]) for name in close)
             return Text(f"Did you mean {names}?", f"是否想找 {names}？")
         return Text("List the folder to see what is there.", "请列出文件夹查看其中的内容。")
+
+
+def key_of(folder: Path) -> str:
+    """Names what the data folder keeps about a path."""
+    return hashlib.sha256(os.fsencode(os.path.normcase(folder))).hexdigest()[:16]
 
 
 def appearance(name: str) -> str:

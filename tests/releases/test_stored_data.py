@@ -92,6 +92,24 @@ def test_every_kind_of_a_releases_changes_is_undone_and_redone(ledgers):
 
 
 @with_a_history
+def test_a_releases_journal_is_found_for_a_workspace_that_moved_before_the_upgrade(unpacked):
+    unpacked.root = unpacked.root.with_name("Ledgers")
+    before = shown_then(unpacked)["before"]
+    unpacked.root = unpacked.root.rename(unpacked.root.with_name("账本 2025"))
+    assert (unpacked.undo(), unpacked.files()) == ([], before[-1])
+
+
+@with_a_history
+def test_a_new_folder_at_the_path_of_a_releases_workspace_leaves_its_journal_to_it(ledgers):
+    changes, path = len(shown_then(ledgers)["changes"]), ledgers.root
+    renamed = path.rename(path.with_name("Old ledgers"))
+    ledgers.write({"a.txt": "edited"})
+    assert ledgers.changes() == []
+    ledgers.root = renamed
+    assert len(ledgers.changes()) == changes
+
+
+@with_a_history
 def test_what_a_release_made_is_deskhands_own_and_what_it_edited_or_attached_is_not(ledgers):
     names = ["4月合计.csv", "a.txt", "attached.txt", "2025/may/c.txt"]
     assert [ledgers.tool("write_file", path=name, content="new")["ok"] for name in names] == [True, False, False, False]

@@ -48,6 +48,29 @@ def test_the_panel_shows_diffs_and_undoes_one_file_after_a_restart(desk, model, 
     page.sees("will be listed here", within=".changes")
 
 
+def test_a_double_click_on_undo_leaves_it_undone(desk, page, model):
+    model.will(calls("write_file", path="a.txt", content="new"), says("Done."))
+    page.send("Write")
+    page.sees("1 file changed")
+    page.point(".change .undo")
+    page.xdotool("click", "--repeat", "2", "--delay", "300", "1")
+    page.sees(within=".change .redo:not(:disabled)")
+    assert (desk.files(), desk.changes()[0].state) == ({}, "undone")
+
+
+def test_undoing_a_move_that_a_later_turn_went_on_from_offers_to_undo_that_too(desk, page, model):
+    desk.write({"a.txt": "A"})
+    for request, source, destination in (("Sort", "a.txt", "x/"), ("Sort again", "x/a.txt", "y/")):
+        model.will(calls("move_file", source=source, destination=destination), says(f"Moved to {destination}"))
+        page.send(request)
+        page.sees(f"Moved to {destination}")
+    page.wait("document.querySelectorAll('.change .undo').length === 2")
+    page.js("document.querySelector('.change .undo').click()")
+    page.sees("A later change, “Sort again”", within=".change")
+    page.click(".change .rest")
+    assert eventually(lambda: desk.files() == {"a.txt": "A"})
+
+
 def test_output_streams_into_the_chat_and_the_card_offers_to_run_unconfined(desk, page, model):
     if reason := confinement.why_unavailable():
         pytest.skip(f"NOT TESTED: {reason.en}")

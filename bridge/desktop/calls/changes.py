@@ -36,9 +36,13 @@ class ChangeCalls:
         with self._history(chat_id) as history:
             return history.differences(change_id, [file_id])[file_id]
 
-    def reverse_change(self, chat_id: str, change_id: int, undo: bool, file_id: int | None = None) -> list[Text]:
+    def reverse_change(
+        self, chat_id: str, change_id: int, undo: bool, file_id: int | None = None, everything: bool = False
+    ) -> list[Text]:
         with self._tasks.running("undo") as job, self._history(chat_id) as history:
-            return history.reverse(change_id, None if file_id is None else [file_id], undo=undo, job=job)
+            return history.reverse(
+                change_id, None if file_id is None else [file_id], undo=undo, job=job, everything=everything
+            )
 
     def forget_change(self, chat_id: str, change_id: int) -> None:
         with self._tasks.running("undo") as job, self._history(chat_id) as history:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 from bridge.job import Job
 from bridge.language import Text
@@ -17,6 +17,7 @@ from bridge.workspace.journal.change import Change
 from bridge.workspace.journal.journal import Journal
 from bridge.workspace.watched import HAS_ALL_RIGHTS, Watched
 
+_SHELL: Literal["bash", "powershell"] = "powershell" if sys.platform == "win32" else "bash"
 _CONFINED = Text(
     "It is confined: it can write only in this folder, and has no network and no home folder.",
     "命令受到隔离：只能写入此文件夹，不能联网，也无法访问用户主目录。",
@@ -36,7 +37,7 @@ class Run(Watched[Finished]):
         _check_commands_are_on(journal)
         if "\0" in command:
             raise errors.BadCommand
-        if harm := harm_of(command, "powershell" if sys.platform == "win32" else "bash", journal.workspace.root):
+        if harm := harm_of(command, _SHELL, journal.workspace.root):
             raise errors.DangerousCommand(harm=harm)
         return cls(journal, journal.unsavable_by_snapshot(job), command, seconds, not confinement.why_unavailable())
 
@@ -50,8 +51,10 @@ class Run(Watched[Finished]):
         return {"unconfined": replace(self, is_confined=False)} if self.is_confined else {}
 
     def perform(self, job: Job, change: Change) -> Finished:
+        from bridge.workspace.commands.mentions import mentions_of
+
         _check_commands_are_on(self.journal)
-        with change.watching(self.unsaved, job):
+        with change.watching(self.unsaved, mentions_of(self.command, _SHELL), job):
             return run(self.command, self.journal.workspace, confined=self.is_confined, seconds=self.seconds, job=job)
 
 

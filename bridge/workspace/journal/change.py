@@ -7,6 +7,7 @@ from pathlib import Path
 from bridge.job import Job, Meter
 from bridge.language import Text
 from bridge.workspace.condition import Stamp, is_in_the_cloud, stamp
+from bridge.workspace.journal.attribution import Mentions
 from bridge.workspace.journal.authorship import authorship_of
 from bridge.workspace.journal.edit import Edit
 from bridge.workspace.journal.journal import Journal
@@ -45,9 +46,9 @@ class Change:
             self._read.pop(root / step.target, None)
 
     @contextmanager
-    def watching(self, accepted: Collection[str], job: Job) -> Iterator[None]:
+    def watching(self, accepted: Collection[str], mentions: Mentions, job: Job) -> Iterator[None]:
         self._read.clear()
-        with self.journal.watching(self._turn, accepted, job):
+        with self.journal.watching(self._turn, accepted, mentions, job):
             yield
 
     def authorship_of(self, name: str) -> Authorship:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeVar
 
 from bridge.workspace import errors
+from bridge.workspace.attributes import copy_attributes
 from bridge.workspace.copying import copy_file
 from bridge.workspace.journal.staging import Staging
 from bridge.workspace.journal.steps import Authorship, Step, Version
@@ -75,6 +76,8 @@ class Edit:
         original = source.relative_to(self._root).as_posix() if source.is_relative_to(self._root) else None
         with self._staged(name, authorship=Authorship(copy_of=original) if original else None) as staged:
             copy_file(source, staged, self.advance, flush=flush)
+            if flush and version and version.kind == "file":  # It takes the place of its original.
+                copy_attributes(source, staged)
 
     def restore(self, name: str, version: Version) -> None:
         with self._staged(name, version.content) as staged:

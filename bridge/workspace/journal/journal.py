@@ -12,14 +12,18 @@ from typing import TYPE_CHECKING, Any, Self
 from bridge.disk import replacing
 from bridge.job import Job, Meter
 from bridge.language import Text
+from bridge.workspace.errors import NoSuchWorkspace
 from bridge.workspace.folder import Workspace
+from bridge.workspace.journal.attribution import BRIEF_NS, Attribution, Mentions, heartbeat
 from bridge.workspace.journal.edit import Edit
+from bridge.workspace.journal.identity import Identity
+from bridge.workspace.journal.locating import Locator
 from bridge.workspace.journal.performing import Hands, in_waves
 from bridge.workspace.journal.records import Record, Records, Turn
 from bridge.workspace.journal.scan import scan
 from bridge.workspace.journal.snapshot import Snapshot
 from bridge.workspace.journal.staging import Staging
-from bridge.workspace.journal.steps import Step
+from bridge.workspace.journal.steps import Step, Version
 from bridge.workspace.journal.store import Store
 
 if TYPE_CHECKING:
@@ -28,13 +32,14 @@ if TYPE_CHECKING:
 _KEPT_SECONDS = 30 * 86_400
 _SNAPSHOT_SHARE = 0.8  # Of the quota, so that a large workspace leaves room for the tools' own changes.
 _RESERVE, _RESERVE_BYTES = "reserve", 2 * 10**6
+_HEARTBEAT = "heartbeat"
 _WAITING = Text("Waiting for other work in this folder", "正在等待此文件夹中的其他操作")
 
 
 class Journal:
     def __init__(self, workspace: Workspace, quota: int) -> None:
         self.workspace, self.quota = workspace, quota
-        self.folder = workspace.data_folder / "undo" / workspace.key
+        self._locator, self._identity = Locator(workspace), Identity.of(workspace.root)
 
     def __enter__(self) -> Self:
         return self
@@ -43,10 +48,19 @@ class Journal:
         if "records" in vars(self):
             self.records.close()
 
+    @property
+    def exists(self) -> bool:
+        """A workspace that is only read gets none."""
+        if "folder" not in vars(self) and (found := self._locator.find()):
+            self.folder = found
+        return "folder" in vars(self)
+
+    @cached_property
+    def folder(self) -> Path:
+        return self._locator.find_or_start()
+
     @cached_property
     def records(self) -> Records:
-        for folder in (self.folder.parent, self.folder):
-            folder.mkdir(mode=0o700, exist_ok=True)
         return Records(self.folder)
 
     @cached_property
@@ -62,25 +76,31 @@ class Journal:
         """Tidy up after a crash, unless the work belongs to a Deskhand that is still running."""
         # Any other failure is met again, and reported, by the next writer. Reading files should go on working.
         with suppress(OSError, sqlite3.Error):
-            if self.folder.exists() and self.records.get("work"):
+            if self.exists and self.records.get("work"):
                 with self._lock.acquire(blocking=False):
                     self._finish_work()
 
     @contextmanager
     def editing(
-        self, turn: Turn, meter: Meter, unsaved: Set[Path] = frozenset(), reversing: Collection[int] = ()
+        self, turn: Turn, meter: Meter, unsaved: Set[Path] = frozenset(), reversing: Collection[int] | None = None
     ) -> Iterator[Edit]:
-        """Plan in the block. When it ends, every step happens, or none."""
+        """Plan in the block. When it ends, every step happens, or none.
+
+        `reversing` has the items that an undo or a redo has dealt with, and is read once the block has ended.
+        """
         staging = Staging()
         with self.writing(meter.job):
-            self.records.set("work", {"turn": turn, "staging": staging.name})
+            self._begin_work({"turn": turn, "staging": staging.name})
             try:
                 meter.advance(0)
                 yield (edit := Edit(self.workspace.root, self.store, staging, meter.advance, unsaved))
                 steps = self._perform(edit, meter)
                 staging.clear()
                 with self._closing_work():
-                    self.records.add_reversal(reversing, steps) if reversing else self.records.add(turn, steps)
+                    if reversing is None:
+                        self.records.add(turn, steps)
+                    else:
+                        self.records.add_reversal(reversing, steps)
             except BaseException:
                 self.store.discard_unflushed()
                 staging.clear()
@@ -98,18 +118,22 @@ class Journal:
                 self._snapshot.take(found, accepted, job)
 
     @contextmanager
-    def watching(self, turn: Turn, accepted: Collection[str], job: Job) -> Iterator[None]:
+    def watching(self, turn: Turn, accepted: Collection[str], mentions: Mentions, job: Job) -> Iterator[None]:
         """Record whatever happens to the workspace during the block, however that ends."""
         with self.writing(job):
+            begun_ns = time.time_ns()
             self.take_snapshot(accepted, job)
+            if time.time_ns() - begun_ns > BRIEF_NS:  # What the user saved meanwhile must not pass for the command's.
+                self.take_snapshot(accepted, job)
             # A command that fills the disk must leave room to record what it did.
             with replacing(self.folder / _RESERVE) as reserve:
                 reserve.write(os.urandom(_RESERVE_BYTES))
-            self.records.set("work", {"turn": turn})
+            self._begin_work({"turn": turn, "mentions": mentions, "begun_ns": time.time_ns()})
             try:
-                yield
+                with heartbeat(self.folder / _HEARTBEAT):
+                    yield
             finally:
-                self._finish_work()
+                self._finish_work(ended_ns=time.time_ns())
 
     def room_for(self, needed: int, job: Job) -> int:
         """The bytes left in the quota. For `needed`, changes over a month old that deleted nothing give way."""
@@ -136,6 +160,8 @@ class Journal:
             job.progress(_WAITING, 0, 1)
         try:
             if not is_nested:
+                if self._has_left():
+                    raise NoSuchWorkspace(path=self.workspace.root)
                 self._finish_work()
             yield
         finally:
@@ -155,13 +181,32 @@ class Journal:
                 hands.perform(stroke.step, stroke.staged.location if stroke.staged else "")
         return [step for wave in steps for step in wave]
 
-    def _finish_work(self) -> None:
+    def _has_left(self) -> bool:
+        """Whether the workspace was renamed while it was open. Another folder may have its name by now."""
+        then, now = self._identity, Identity.of(self.workspace.root)
+        return then is None or now is None or (then.inode != now.inode and then.created_ns != now.created_ns)
+
+    def _begin_work(self, work: dict[str, object]) -> None:
+        self._locator.note(self.folder, is_changing=True)
+        self.records.set("work", work)
+
+    def _finish_work(self, ended_ns: int | None = None) -> None:
         """A command's effects are recorded as they are found. An edit that did not reach its end is taken back."""
-        if work := self.records.get("work"):
-            (self.folder / _RESERVE).unlink(missing_ok=True)
-            steps = self._take_back(work) if "staging" in work else self._snapshot.changes()
+        if (work := self.records.get("work")) and not self._has_left():
+            steps = self._take_back(work) if "staging" in work else self._effects(work, ended_ns)
             with self._closing_work():
                 self.records.add(Turn(*work["turn"]), steps)
+
+    def _effects(self, work: dict[str, Any], ended_ns: int | None) -> Sequence[Step]:
+        """Without `ended_ns` Deskhand died, and the heartbeat tells when."""
+        (self.folder / _RESERVE).unlink(missing_ok=True)
+        last_beat = Version.at(str(self.folder / _HEARTBEAT))
+        crashed_ns = None if ended_ns else last_beat.modified_ns if last_beat else 0
+        mentions, lasted_ns = (
+            Mentions(*work.get("mentions", ())),
+            (ended_ns or crashed_ns or 0) - work.get("begun_ns", 0),
+        )
+        return Attribution(self.workspace.root, mentions, lasted_ns, crashed_ns).marked(self._snapshot.changes())
 
     def _take_back(self, work: dict[str, Any]) -> Sequence[Step]:
         """Return the steps that stand."""
@@ -182,6 +227,7 @@ class Journal:
             yield
             self.records.set("work", None)
             self.records.set("waves", None)
+        self._locator.note(self.folder, is_changing=False)
 
     @cached_property
     def _snapshot(self) -> Snapshot:
@@ -191,7 +237,6 @@ class Journal:
     def _lock(self) -> "BaseFileLock":
         from filelock import FileLock
 
-        assert self.records  # Makes the folder.
         return FileLock(self.folder / "writer.lock", thread_local=False)
 
 

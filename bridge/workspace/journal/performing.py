@@ -13,6 +13,7 @@ from pathlib import Path
 
 from bridge.disk import replace
 from bridge.errors import DeskhandError
+from bridge.workspace.attributes import replace_keeping_attributes
 from bridge.workspace.copying import rename_to_unused
 from bridge.workspace.errors import ChangedMeanwhile
 from bridge.workspace.journal.edit import NEW_FOLDER, Stroke
@@ -65,6 +66,9 @@ class Hands:
                     continue
                 if self._has_not_happened(step):
                     continue
+                if self._is_half_replaced(step):
+                    self.perform(Step.put(step.source, None, step.before), self._staged_again(step, store, staging))
+                    continue
             yield step
 
     def _staged_again(self, step: Step, store: Store, staging: Staging) -> str:
@@ -87,6 +91,10 @@ class Hands:
             return not os.path.lexists(self._root / step.target)
         return _holds(self._root / step.source, step.before)
 
+    def _is_half_replaced(self, step: Step) -> bool:
+        """Windows moves the old file aside before it moves the new one in."""
+        return bool(not step.is_move and step.before and step.after and not os.path.lexists(self._root / step.source))
+
     def _path(self, name: str) -> Path:
         """Planning takes time, in which a folder on the way may have become a link."""
         path = self._root / name
@@ -102,6 +110,8 @@ def _put(path: Path, before: Version | None, after: Version | None, staged: Path
         path.chmod(stat.S_IWRITE)  # Windows would neither delete nor replace it.
     if after is None:
         path.rmdir() if before and before.kind == "folder" else path.unlink()
+    elif before and before.kind == after.kind == "file":
+        replace_keeping_attributes(staged, path)
     elif after.kind != "folder":
         replace(staged, path) if before else rename_to_unused(staged, path)
     else:

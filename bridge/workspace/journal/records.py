@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,11 +67,24 @@ class Numbered(NamedTuple):
     step: Step
 
 
+class Obstacle(NamedTuple):
+    """Why the last undo or redo of an item did nothing."""
+
+    found: Version | None  # At the item's name then.
+    later_change: int | None
+
+    @classmethod
+    def parse(cls, data: str) -> "Obstacle":
+        found, later_change = json.loads(data)
+        return cls(found and Version(*found), later_change)
+
+
 @dataclass(frozen=True)
 class Item:
     id: int
     is_undone: bool
     rounds: dict[int, list[Numbered]]  # Round 0 is the turn's own; odd ones are undos, and even ones redos.
+    obstacle: Obstacle | None
 
     @property
     def first(self) -> Step:
@@ -97,6 +110,15 @@ class Item:
     @property
     def is_gone_unsaved(self) -> bool:
         return self.after is None and self.before is not None and self.before.kind == "file" and not self.before.content
+
+    @property
+    def may_be_users(self) -> bool:
+        return any(step.may_be_users for _, step in self.rounds[0])
+
+    @property
+    def name(self) -> str:
+        """Where it was last left."""
+        return steps[-1].step.target if (steps := self.steps_to_reverse()) else self.first.source
 
     def steps_to_reverse(self) -> list[Numbered]:
         """Those that last brought it to its present state."""
@@ -142,12 +164,12 @@ class Records:
     def record(self, change_id: int) -> Record:
         for title, made in self._run("SELECT title, made FROM changes WHERE id = ?", change_id):
             items: dict[int, Item] = {}
-            for item_id, undone, number, round_, data in self._run(
-                "SELECT item, undone, steps.id, round, data FROM items JOIN steps ON item = items.id "
+            for item_id, undone, obstacle, number, round_, data in self._run(
+                "SELECT item, undone, obstacle, steps.id, round, data FROM items JOIN steps ON item = items.id "
                 "WHERE change = ? ORDER BY steps.id",
                 change_id,
             ):
-                item = items.setdefault(item_id, Item(item_id, bool(undone), {}))
+                item = items.setdefault(item_id, Item(item_id, bool(undone), {}, obstacle and Obstacle.parse(obstacle)))
                 item.rounds.setdefault(round_, []).append(Numbered(number, Step.parse(json.loads(data))))
             return Record(change_id, title, made, list(items.values()))
         raise NoSuchChange(id=change_id)
@@ -156,6 +178,14 @@ class Records:
         """Those that ended at `name`, newest first."""
         query = "SELECT data FROM steps WHERE json_extract(data, '$[1]') = json_extract(?, '$') ORDER BY id DESC"
         return [Step.parse(json.loads(data)) for (data,) in self._run(query, json.dumps(name))]
+
+    def steps_after(self, change_id: int) -> Iterator[tuple[int, Step]]:
+        """Of the later changes, as far as they are not undone, in order and each with its change."""
+        query = (
+            "SELECT change, data FROM items JOIN steps ON item = items.id WHERE change > ? AND NOT (undone OR round)"
+        )
+        for later, data in self._run(f"{query} ORDER BY steps.id", change_id):
+            yield later, Step.parse(json.loads(data))
 
     def add(self, turn: Turn, steps: Sequence[Step]) -> None:
         if not steps:
@@ -178,12 +208,17 @@ class Records:
             self._run("INSERT INTO steps (item, round, data) VALUES (?, 0, ?)", item_id, json.dumps(step))
 
     def add_reversal(self, item_ids: Collection[int], steps: Sequence[Step]) -> None:
-        flip = "UPDATE items SET undone = NOT undone, rounds = rounds + 1 WHERE id = ?"
+        flip = "UPDATE items SET undone = NOT undone, rounds = rounds + 1, obstacle = NULL WHERE id = ?"
         self._connection.executemany(flip, [(item_id,) for item_id in item_ids])
         insert = "INSERT INTO steps (item, round, data) SELECT id, rounds, ? FROM items WHERE id = ?"
         self._connection.executemany(insert, [(json.dumps(step), step.item) for step in steps])
         stamp = "UPDATE changes SET last_undone = ? WHERE id = (SELECT change FROM items WHERE id = ? AND undone)"
-        self._run(stamp, time.time(), min(item_ids))
+        self._run(stamp, time.time(), min(item_ids, default=None))
+
+    def set_obstacles(self, by_item: Mapping[int, Obstacle]) -> None:
+        with self.transaction():
+            values = [(json.dumps(obstacle), item_id) for item_id, obstacle in by_item.items()]
+            self._connection.executemany("UPDATE items SET obstacle = ? WHERE id = ?", values)
 
     def forget(self, change_id: int) -> None:
         self._run("DELETE FROM changes WHERE id = ?", change_id)

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from bridge.language import Text, well_formed
 from bridge.workspace.condition import check_not_in_use
 from bridge.workspace.journal.edit import NEW_FOLDER, Edit
+from bridge.workspace.journal.identity import is_same_time
 from bridge.workspace.journal.records import Item
 from bridge.workspace.journal.steps import Step, Version
 from bridge.workspace.journal.store import Store
@@ -21,6 +22,7 @@ class Reversal:
         self._beside: dict[int | None, tuple[str, str]] = {}  # By item: the name that was taken, and the one it got.
         self._folders_beside: dict[str, str] = {}
         self._notes: dict[int | None, Text] = {}
+        self._full_folders: dict[int | None, str] = {}
 
     def plan(self, items: Sequence[Item]) -> list[Text]:
         """Return what the user should know."""
@@ -32,7 +34,20 @@ class Reversal:
                 self._put_folder_back(self._by_way_of_folders(step.source), step.before, step.after)
             else:
                 self._put_file_back(step.source, step.before, step.after)
+        parents = {step.target.rpartition("/")[0] for _, _, step in steps}
+        for item, name in self._full_folders.items():
+            if name not in parents:  # Otherwise the files in it speak for it.
+                self._notes[item] = Text(
+                    f"{name}/ holds other files now, so it stays.", f"{name}/ 中现在有其他文件，因此保留。"
+                )
         return [Text(well_formed(note.en), well_formed(note.zh)) for note in self._all_notes()]
+
+    def reversed_among(self, items: Sequence[Item]) -> set[int]:
+        """Those for which the plan takes a step, and the folders that are as they should be without one."""
+        acted_on = {step.item for stroke in self._edit.strokes for step in stroke.amounts_to}
+        return {
+            item.id for item in items if item.id in acted_on or (item.is_folder and item.id not in self._full_folders)
+        }
 
     def _move_back(self, step: Step) -> None:
         name = self._where_is(step.target)
@@ -41,7 +56,7 @@ class Reversal:
         else:
             check_not_in_use(Path(found.location))
             self._edit.move(name, place := self._free_place(step.source))
-            if step.after and not found.version.looks_like(step.after) and self._edit.item not in self._passed_over:
+            if step.after and _differs(found.version, step.after) and self._edit.item not in self._passed_over:
                 self._note(
                     f"{name} was changed since, and went back to {place} as it is.",
                     f"{name} 之后被改动过，已原样移回 {place}。",
@@ -66,6 +81,10 @@ class Reversal:
             edit.restore(self._free_place(recorded), wanted)
         elif found and not wanted:
             self._note(f"{name} was changed since, so it stays.", f"{name} 之后被改动过，因此保留。")
+        elif wanted:
+            self._note(f"{name} is as it should be already.", f"{name} 已是应有的样子，无需改动。")
+        else:
+            self._note(f"{name} is no longer there, so it was not removed.", f"{name} 已不在原处，因此没有移除。")
 
     def _put_folder_back(self, name: str, wanted: Version | None, left: Version | None) -> None:
         found = self._edit.tree.find(name)
@@ -74,7 +93,9 @@ class Reversal:
                 self._folder(name, wanted)
         elif wanted is None and not found.children():
             self._edit.remove(name)
-        elif wanted and left and wanted not in (found.version, NEW_FOLDER):
+        elif wanted is None:
+            self._full_folders[self._edit.item] = name
+        elif left and wanted not in (found.version, NEW_FOLDER):
             self._edit.set_mode(name, wanted)
 
     def _where_is(self, name: str) -> str:
@@ -124,6 +145,13 @@ class Reversal:
                     f"What is now called {taken} stays. The other version is beside it, as {instead}.",
                     f"现在的 {taken} 保持不变。另一个版本已放在旁边：{instead}。",
                 )
+
+
+def _differs(found: Version, left: Version) -> bool:
+    """The workspace may have moved to a disk that rounds times."""
+    if found.kind == left.kind == "file":
+        return found.size != left.size or not is_same_time(left.modified_ns, found.modified_ns)
+    return not found.looks_like(left)
 
 
 def _joined(folder: str, name: str) -> str:

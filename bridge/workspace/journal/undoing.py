@@ -2,15 +2,17 @@
 
 import stat
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from bridge.job import Job, Meter
-from bridge.language import Text
+from bridge.language import Text, some, well_formed
 from bridge.workspace.journal.edit import NEW_FOLDER, Edit
 from bridge.workspace.journal.journal import Journal
 from bridge.workspace.journal.permissions import opened_up
-from bridge.workspace.journal.records import Item, Turn
+from bridge.workspace.journal.records import Item, Obstacle, Record, Turn
 from bridge.workspace.journal.reversal import Reversal
+from bridge.workspace.journal.steps import Step, Version, lineage
 
 
 def can_reverse(journal: Journal, item: Item) -> bool:
@@ -19,30 +21,98 @@ def can_reverse(journal: Journal, item: Item) -> bool:
     return earliest is None or journal.store.can_restore(earliest)
 
 
-def reverse(journal: Journal, change_id: int, item_ids: Collection[int] | None, *, undo: bool, job: Job) -> list[Text]:
-    """Undo or redo some items of a change, or all. Those whose saved contents are lost stay as they are."""
+def is_still_blocked(journal: Journal, item: Item) -> bool:
+    """Whether the last try left it alone, and nothing has happened to it since."""
+    return item.obstacle is not None and item.obstacle.found == _found_at(journal, item)
+
+
+def reverse(
+    journal: Journal, change_id: int, item_ids: Collection[int] | None, *, undo: bool, job: Job, spares_doubtful: bool
+) -> list[Text]:
+    """Undo or redo some items of a change, or all. An item counts as reversed only if that really happens to it."""
     with journal.writing(job):
         record = journal.records.record(change_id)
         chosen = (item for item in record.items if item.is_undone != undo and (item_ids is None or item.id in item_ids))
-        if not (items := [item for item in chosen if can_reverse(journal, item)]):
-            return []
-        steps = [step for item in items for _, step in item.steps_to_reverse()]
-        copied = sum(one.size for step in steps if not step.is_move for one in (step.before, step.after) if one)
-        meter = Meter(job, Text("Undoing", "正在撤销") if undo else Text("Redoing", "正在重做"), copied or len(steps))
+        items = [item for item in chosen if can_reverse(journal, item)]
+        later = later_changes(journal, change_id, items) if undo else {}
+        doubtful = [item for item in items if undo and spares_doubtful and item.may_be_users and item.id not in later]
+        free = _without([*doubtful, *(item for item in items if item.id in later)], items)
         # After `gzip film`, with no copy of the film, taking film.gz away would lose it altogether.
         removes_nothing = undo and item_ids is None and any(item.is_gone_unsaved for item in record.items)
-        leftovers = Turn(f"{change_id} {time.time_ns()}", record.title)  # For what a failure might leave half done.
-        names = {
-            name.rpartition("/")[0] if step.is_move else name for step in steps for name in (step.source, step.target)
-        }
-        with opened_up(journal.workspace.root, names) as modes:
-            with journal.editing(leftovers, meter, reversing=[item.id for item in items]) as edit:
-                for name, mode in modes.items():
-                    if node := edit.tree.find(name):
-                        node.version = node.version._replace(mode=mode)
-                notes = Reversal(edit, journal.store, removes_nothing=removes_nothing).plan(items)
-            _settle(modes, edit)
-        return notes
+        done, notes = _carry_out(journal, record, free, removes_nothing, job) if free else (set(), [])
+        if left := [item for item in items if item.id not in done]:
+            obstacles = {item.id: Obstacle(_found_at(journal, item), later.get(item.id)) for item in left}
+            journal.records.set_obstacles(obstacles)
+        return [*_on_later_changes(journal, items, later), *_on_doubtful(doubtful), *notes]
+
+
+def later_changes(journal: Journal, change_id: int, items: Sequence[Item]) -> dict[int, int]:
+    """By item, the change that has to be undone first. Where both only edited a file, both versions can be kept."""
+    taken_up: dict[str, tuple[int, Step]] = {}
+    for later, step in journal.records.steps_after(change_id):
+        if step.before and not step.is_of_a_folder:
+            taken_up.setdefault(step.source, (later, step))
+    found = {}
+    for item in items:
+        if item.after and not item.is_folder and item.name in taken_up:
+            later, step = taken_up[item.name]
+            if step.is_move or item.before is None or item.first.source != item.last.target:
+                found[item.id] = later
+    return found
+
+
+def _without(held: Sequence[Item], items: Sequence[Item]) -> list[Item]:
+    """The folders on their way wait with them."""
+    ids = {item.id for item in held}
+    folders = {folder for item in held for name in (item.first.source, item.last.target) for folder in lineage(name)}
+    return [item for item in items if item.id not in ids and not (item.is_folder and item.first.source in folders)]
+
+
+def _carry_out(
+    journal: Journal, record: Record, items: Sequence[Item], removes_nothing: bool, job: Job
+) -> tuple[set[int], list[Text]]:
+    """Return the items that were reversed, and the notes."""
+    steps = [step for item in items for _, step in item.steps_to_reverse()]
+    copied = sum(one.size for step in steps if not step.is_move for one in (step.before, step.after) if one)
+    label = Text("Redoing", "正在重做") if items[0].is_undone else Text("Undoing", "正在撤销")
+    leftovers = Turn(f"{record.id} {time.time_ns()}", record.title)  # For what a failure might leave half done.
+    names = {name.rpartition("/")[0] if step.is_move else name for step in steps for name in (step.source, step.target)}
+    done: set[int] = set()
+    with opened_up(journal.workspace.root, names) as modes:
+        with journal.editing(leftovers, Meter(job, label, copied or len(steps)), reversing=done) as edit:
+            for name, mode in modes.items():
+                if node := edit.tree.find(name):
+                    node.version = node.version._replace(mode=mode)
+            reversal = Reversal(edit, journal.store, removes_nothing=removes_nothing)
+            notes = reversal.plan(items)
+            done |= reversal.reversed_among(items)
+        _settle(modes, edit)
+    return done, notes
+
+
+def _found_at(journal: Journal, item: Item) -> Version | None:
+    with suppress(OSError):
+        return Version.at(str(journal.workspace.root / item.name))
+    return None
+
+
+def _on_later_changes(journal: Journal, items: Sequence[Item], later: Mapping[int, int]) -> Iterator[Text]:
+    for change_id in sorted(set(later.values())):
+        names = some(well_formed(item.name) for item in items if later.get(item.id) == change_id)
+        title = journal.records.record(change_id).title
+        yield Text(
+            f"Not undone: {names.en}. A later change, “{title}”, went on from there and has to be undone first.",
+            f"未撤销：{names.zh}。之后的改动“{title}”又处理过，需要先撤销那一次。",
+        )
+
+
+def _on_doubtful(items: Sequence[Item]) -> Iterator[Text]:
+    if items:
+        names = some(sorted(well_formed(item.name) for item in items))
+        yield Text(
+            f"Kept: {names.en}. This may be your own work, saved while the command ran or afterwards.",
+            f"已保留：{names.zh}。这可能是你在命令运行期间或之后自己保存的内容。",
+        )
 
 
 def _settle(modes: dict[str, int], edit: Edit) -> None:

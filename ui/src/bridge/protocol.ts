@@ -581,6 +581,8 @@ export interface ChangeSummary {
   state: "done" | "partly_undone" | "undone";
   can_undo: boolean;
   can_redo: boolean;
+  undo_first: number[];
+  has_doubtful_files: boolean;
   problem: Text | null;
   files: ChangedFile[];
   total_files: number;
@@ -592,6 +594,7 @@ export interface ChangedFile {
   moved_from: string | null;
   is_undone: boolean;
   is_lost: boolean;
+  may_be_yours: boolean;
 }
 export interface ChangeOfTurnCall {
   arguments: ChangeOfTurnArguments;
@@ -632,6 +635,7 @@ export interface ReverseChangeArguments {
   change_id: number;
   undo: boolean;
   file_id?: number | null;
+  everything?: boolean;
 }
 export interface ForgetChangeCall {
   arguments: ForgetChangeArguments;

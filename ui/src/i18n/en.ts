@@ -91,6 +91,8 @@ export const en = {
   done: { created: "Created", changed: "Changed", moved: "Moved", deleted: "Deleted" },
   undo: "Undo",
   redo: "Redo",
+  undoLaterToo: "Undo the later change too",
+  undoTheseToo: "Undo these too",
   undoFile: (name: string) => `Undo for ${name}`,
   redoFile: (name: string) => `Redo for ${name}`,
   undone: "undone",

@@ -93,6 +93,8 @@ export const zh: typeof en = {
   done: { created: "新建", changed: "修改", moved: "移动", deleted: "删除" },
   undo: "撤销",
   redo: "重做",
+  undoLaterToo: "连同之后的改动一起撤销",
+  undoTheseToo: "这些也撤销",
   undoFile: (name) => `撤销对 ${name} 的改动`,
   redoFile: (name) => `重做对 ${name} 的改动`,
   undone: "已撤销",

@@ -5,6 +5,11 @@ import { call } from "@/bridge/python";
 import { inChat } from "./chat";
 import { attempt } from "./toasts";
 
+const DOUBLE_CLICK_MS = 600;
+
+/** One file, or with `everything` also what an undo held back. */
+type Scope = { file_id?: number; everything?: boolean };
+
 export const isChangesOpen = ref(false);
 /** What the last undo or redo of a change had to say. */
 export const remarks = shallowReactive(new Map<number, { texts: Text[]; isProblem: boolean }>());
@@ -31,13 +36,17 @@ export function useHistory<Value>(load: () => Promise<Value | undefined> | undef
   return latest;
 }
 
-export async function reverse(changeId: number, undo: boolean, fileId?: number): Promise<void> {
+export async function reverse(changeId: number, undo: boolean, scope: Scope = {}): Promise<void> {
+  if (reversing.value !== undefined) return;
   reversing.value = changeId;
-  const outcome = await call("reverse_change", { ...inChat(), change_id: changeId, undo, file_id: fileId });
+  // Redo appears where Undo was, so the buttons stay off until a double click is over.
+  const doubleClick = new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MS));
+  const outcome = await call("reverse_change", { ...inChat(), change_id: changeId, undo, ...scope });
   const texts = "problem" in outcome ? [outcome.problem.text] : "value" in outcome ? outcome.value : [];
   remarks.set(changeId, { texts, isProblem: "problem" in outcome });
-  reversing.value = undefined;
   reviseChanges();
+  await doubleClick;
+  reversing.value = undefined;
 }
 
 export async function forget(changeId: number): Promise<void> {

@@ -14,6 +14,7 @@ const isOpen = ref(!!heading);
 const isBusy = computed(() => reversing.value !== undefined);
 const progress = computed(() => (reversing.value === change.id ? tasks.undo?.progress : undefined));
 const remark = computed(() => remarks.get(change.id));
+const isHeldBack = computed(() => change.undo_first.length > 0 || change.has_doubtful_files);
 </script>
 
 <template>
@@ -35,6 +36,14 @@ const remark = computed(() => remarks.get(change.id));
       <ProgressBar v-if="progress" :progress="progress" @cancel="cancelTask('undo')" />
       <p v-if="change.problem">{{ say(change.problem) }}</p>
       <p v-for="text in remark?.texts" :key="text.en" :class="{ problem: remark?.isProblem }">{{ say(text) }}</p>
+      <button
+        v-if="isHeldBack && remark?.texts.length && !remark.isProblem"
+        class="button rest"
+        :disabled="isBusy"
+        @click="reverse(change.id, true, { everything: true })"
+      >
+        {{ change.has_doubtful_files ? t.undoTheseToo : t.undoLaterToo }}
+      </button>
     </div>
     <ChangedFiles v-if="isOpen" :change-id="change.id" :is-unfolded="!!heading" />
   </div>
@@ -80,6 +89,11 @@ const remark = computed(() => remarks.get(change.id));
   gap: 4px;
   padding: 0 12px 10px 30px;
   overflow-wrap: anywhere;
+}
+
+.rest {
+  justify-self: start;
+  margin-top: 2px;
 }
 
 .remarks > p:not(.problem) {

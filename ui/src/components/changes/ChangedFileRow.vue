@@ -27,7 +27,7 @@ const difference = useHistory(() =>
         :icon="file.is_undone ? Redo2 : Undo2"
         :label="file.is_undone ? t.redoFile(file.path) : t.undoFile(file.path)"
         :disabled="file.is_lost || reversing !== undefined"
-        @click="reverse(changeId, !file.is_undone, file.id)"
+        @click="reverse(changeId, !file.is_undone, { file_id: file.id })"
       />
     </div>
     <div v-if="isOpen && difference" class="difference">
