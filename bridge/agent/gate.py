@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 from bridge.agent import errors
 from bridge.agent.asking import Asker, ModelSource, no_model
@@ -45,6 +46,7 @@ class Gate:
     asks_before_every_change: bool = False
     model: ModelSource = no_model  # For the tools that ask one.
     is_read_only: bool = False
+    warnings_on: Callable[[Action[Any]], Sequence[Text]] = lambda _: ()  # Further reasons to ask, as a recipe has.
 
     def run(self, call: ToolCall, assistant_message: str = "") -> ToolRun:
         """Every failure becomes the call's result, so that the model can correct itself. Only Stop is raised."""
@@ -94,7 +96,7 @@ class Gate:
         if self.is_read_only and preview.is_change:
             raise errors.ReadOnly(command=_visible(preview.command))
         losses, beyond_undo = self._losses(action), list(self._beyond_undo(action))
-        warnings = [*(loss.text for loss in losses), *preview.warnings, *beyond_undo]
+        warnings = [*(loss.text for loss in losses), *self.warnings_on(action), *preview.warnings, *beyond_undo]
         if call.flaw == "found_in_text":
             warnings.append(_FOUND_IN_TEXT)
         must_ask = bool(warnings or preview.always_asks or (preview.is_change and self.asks_before_every_change))

@@ -2,22 +2,29 @@
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bridge.agent.gate import Gate
 from bridge.changes.history import History
 from bridge.chats.service import Chats
 from bridge.chats.turn import Turn
 from bridge.chats.work import recorded
-from bridge.errors import explain
+from bridge.errors import DeskhandError, explain
 from bridge.job import Job
 from bridge.language import Text, count
 from bridge.protocol.entries import Notice, ToolRun, UserMessage
 from bridge.protocol.events import EntryChanged
-from bridge.protocol.recipes import Candidate, RecipeSummary
+from bridge.protocol.recipes import Candidate, RecipeSummary, RunChoices, RunPreview
 from bridge.recipes.book import RecipeBook
 from bridge.recipes.choosing import candidates
+from bridge.recipes.errors import BadPeriod, NotStarted, PeriodsDiffer, PeriodUnknown
+from bridge.recipes.recipe import Recipe
 from bridge.settings.store import SettingsStore
 from bridge.tools.registry import TOOLS
+from bridge.workspace.folder import Workspace
+
+if TYPE_CHECKING:
+    from bridge.recipes.filling import Filled
 
 
 class Recipes:
@@ -52,12 +59,44 @@ class Recipes:
         request = "\n".join(dict.fromkeys(each.request for each in chosen.values()))
         return self.book.save(name.strip(), draft(runs, request, self._chats.workspace_of(chat_id), Job()))
 
-    def run(self, name: str, inputs: Mapping[str, str], chat_id: str) -> None:
+    def open(self, name: str) -> Recipe:
+        """With its period and names as parameters, also where its file has none marked."""
+        from bridge.recipes.drafting import is_unexamined, with_parameters
+
+        recipe = self.book.open(name)
+        return with_parameters(recipe) if is_unexamined(recipe) else recipe
+
+    def preview(self, name: str, choices: RunChoices, chat_id: str) -> RunPreview:
+        from bridge.recipes.tables import outputs_of
+
+        recipe = self.open(name)
+        try:
+            _, filled = self._filled(name, choices, self._chats.workspace_of(chat_id), Job())
+        except DeskhandError as error:
+            lacks_a_period = isinstance(error, PeriodUnknown | PeriodsDiffer | BadPeriod)
+            return RunPreview(inputs=recipe.inputs | choices.inputs, problem=error.text, lacks_a_period=lacks_a_period)
+        outputs = list(dict.fromkeys(output for step in filled.steps for output in outputs_of(step)))
+        preview = RunPreview(inputs=filled.inputs, names=filled.names, outputs=outputs)
+        return preview.but(period=str(filled.told.period), source=filled.told.source) if filled.told else preview
+
+    def run(
+        self,
+        name: str,
+        inputs: Mapping[str, str],
+        chat_id: str,
+        period: str = "",
+        names: Mapping[str, str] | None = None,
+    ) -> None:
         """Start a turn."""
+        from bridge.recipes.filling import check_choices
+        from bridge.recipes.outputs import Outputs
         from bridge.recipes.running import run
 
-        recipe, settings = self.book.open(name).given(inputs), self._settings.current
-        files = "".join(f"\n{input_name}: {file}" for input_name, file in recipe.inputs.items())
+        recipe, settings = self.open(name), self._settings.current
+        check_choices(recipe, choices := RunChoices(inputs=dict(inputs), period=period, names=dict(names or {})))
+        # Which files follow a period or a name is known only once the turn has read the inputs.
+        known = inputs if recipe.period or recipe.names else recipe.inputs | dict(inputs)
+        files = "".join(f"\n{input_name}: {file}" for input_name, file in known.items())
         message = UserMessage(text=self.title(name) + files)
         finished = Text(
             f"The recipe has finished: {count(len(recipe.steps), 'step')}, and no model was used.",
@@ -65,9 +104,16 @@ class Recipes:
         )
 
         def work(turn: Turn, history: History) -> str:
+            try:
+                saved, filled = self._filled(name, choices, history.journal.workspace, turn.job)
+            except DeskhandError as error:
+                raise NotStarted(reason=error.text) from error
+            if described := filled.described:
+                turn.emit(EntryChanged(entry=Notice(text=described)))
+            outputs = Outputs(self.book.record_of(name), saved, filled)
             with recorded(turn, history, message) as change:
                 gate = Gate(TOOLS, change, history.audit, settings, turn.job, turn.emit, turn.approve)
-                run(recipe, gate, history, message.id)
+                run(filled, outputs, gate, history, message.id)
             turn.emit(EntryChanged(entry=Notice(text=finished)))
             return finished.en
 
@@ -79,11 +125,25 @@ class Recipes:
         name = self.book.path(name).stem
         return Text(f"Recipe: {name}", f"流程：{name}")[self._settings.language]
 
+    def _filled(self, name: str, choices: RunChoices, workspace: Workspace, job: Job) -> tuple["Filled", "Filled"]:
+        """The job as it was saved, and as it is to run now."""
+        from bridge.recipes.drafting import with_period_of_its_cells
+        from bridge.recipes.filling import as_it_was, fill
+
+        recipe = with_period_of_its_cells(self.open(name), workspace, job)
+        return as_it_was(recipe), fill(recipe, choices, workspace, job, self.book.path(name).stat().st_mtime)
+
     def _summary(self, name: str) -> RecipeSummary:
         summary = RecipeSummary(name=name, path=str(self.book.folder / f"{name}.toml"))
         try:
-            recipe = self.book.open(name)
+            recipe = self.open(name)
         except Exception as error:
             return summary.but(problem=explain(error).text)
         steps = [TOOLS[step.tool].title if step.tool in TOOLS else Text(step.tool, step.tool) for step in recipe.steps]
-        return summary.but(request=recipe.request, inputs=recipe.inputs, steps=steps)
+        return summary.but(
+            request=recipe.request,
+            inputs=recipe.inputs,
+            period=recipe.period or "",
+            names=list(recipe.names),
+            steps=steps,
+        )

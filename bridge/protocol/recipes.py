@@ -20,5 +20,27 @@ class RecipeSummary(Record):
     path: str
     request: str = ""
     inputs: dict[str, str] = {}
+    period: str = ""  # That it was saved for, if it has one.
+    names: list[str] = []
     steps: list[Text] = []
+    problem: Text | None = None
+
+
+class RunChoices(Record):
+    """What the user has given for one run. The rest is filled in from it."""
+
+    inputs: dict[str, str] = {}
+    period: str = ""
+    names: dict[str, str] = {}
+
+
+class RunPreview(Record):
+    """What a run with those choices would work on and write, or why it would not start."""
+
+    inputs: dict[str, str]
+    period: str = ""
+    source: Text | None = None  # Of the period.
+    names: dict[str, str] = {}
+    lacks_a_period: bool = False
+    outputs: list[str] = []
     problem: Text | None = None

@@ -12,7 +12,10 @@ from bridge.protocol.record import faults_in
 from bridge.recipes import errors
 from bridge.recipes.recipe import FORMAT, Recipe
 
-_HEADING = "A Deskhand recipe. ${name} stands for one of its inputs, and ${today} for the date. {} is an empty cell."
+_HEADING = (
+    "A Deskhand recipe. ${name} is one of its inputs, ${today} the date, and {} an empty cell. "
+    "A mark such as ${period:April} follows each run's period."
+)
 _FITS_BETWEEN_APOSTROPHES = re.compile(r"(?!.*''')[^\x00-\x08\x0b-\x1f\x7f]*", re.DOTALL)
 _HOLDING_CELLS = ("cells", "data", "append")
 
@@ -56,6 +59,11 @@ class RecipeBook:
 
     def delete(self, name: str) -> None:
         self.path(name).unlink(missing_ok=True)
+        self.record_of(name).unlink(missing_ok=True)
+
+    def record_of(self, name: str) -> Path:
+        """Where its runs note what they made."""
+        return self.folder / ".outputs" / f"{self.path(name).stem}.json"
 
 
 def _from_toml(value: Any, is_cell: bool = False) -> Any:
@@ -98,7 +106,7 @@ def _as_toml(recipe: Recipe) -> str:
         return inline(value, name in _HOLDING_CELLS)
 
     document = tomlkit.document().add(tomlkit.comment(_HEADING))
-    document.update(format=recipe.format, request=recipe.request, inputs=recipe.inputs, columns=recipe.columns)
+    document.update({"format": recipe.format} | recipe.model_dump(exclude={"steps"}, exclude_defaults=True))
     steps = tomlkit.aot()
     for step in recipe.steps:
         given = {name: argument(name, value) for name, value in step.arguments.items() if value not in (None, {})}

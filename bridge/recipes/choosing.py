@@ -1,12 +1,15 @@
 """Which of a chat's tool calls were the job, and which were only the model looking around."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 
 from bridge.language import Text
 from bridge.protocol.entries import ContextCleared, Entry, ToolRun, UserMessage
 from bridge.protocol.recipes import Candidate
+from bridge.recipes.finding import period_of_job, spots_in
+from bridge.recipes.marks import with_period_marked
+from bridge.recipes.periods import Period
+from bridge.recipes.recipe import Step
 from bridge.tools.registry import MEMORY_TOOLS, TOOLS
 
 _NO_STEPS = ("delegate", *(tool.name for tool in MEMORY_TOOLS))  # What a role did is listed for itself.
@@ -38,6 +41,8 @@ def candidates(entries: Sequence[Entry], is_undone: Callable[[str], bool]) -> li
     ending = last_turn[max((at + 1 for at, run in enumerate(last_turn) if _makes_something(run)), default=0) :]
     chosen = [run for run, _ in kept if _makes_something(run)] + [run for run in ending if run.name in _SHOWING]
     ids = {run.id for run in chosen or last_turn[-1:]}
+    texts = [text for run in chosen for text in Step(tool=run.name, **json.loads(run.arguments)).texts]
+    period = period_of_job(texts, [])
     return [
         Candidate(
             entry_id=run.id,
@@ -45,7 +50,7 @@ def candidates(entries: Sequence[Entry], is_undone: Callable[[str], bool]) -> li
             summary=run.summary,
             is_chosen=run.id in ids,
             is_repeatable=is_repeatable(run),
-            caution=_caution(run),
+            caution=_caution(run, period),
         )
         for run, message in runs
         if run.id in ids or run.name not in _LOOKING
@@ -60,12 +65,17 @@ def _makes_something(run: ToolRun) -> bool:
     return run.name not in (*_LOOKING, *_SHOWING) or bool(json.loads(run.arguments).get("save_as"))
 
 
-def _caution(run: ToolRun) -> Text | None:
+def _names_a_fixed_date(sql: str, period: Period | None) -> bool:
+    marked = with_period_marked("sql", sql, period) if period else sql
+    return any(spot.period.has_year and not spot.is_column for spot in spots_in("sql", marked))
+
+
+def _caution(run: ToolRun, period: Period | None) -> Text | None:
     given = json.loads(run.arguments)
     if not is_repeatable(run):
         return _NEEDS_A_MODEL if run.name in TOOLS else _NOT_BUILT_IN
     if sql := given.get("sql"):
-        return _FIXED_DATE if re.search(r"'(?:19|20)\d\d-\d\d", sql) else None
+        return _FIXED_DATE if _names_a_fixed_date(sql, period) else None
     has_typed_cells = any(
         each is not None and not isinstance(each, dict) for each in (given.get("cells") or {}).values()
     )

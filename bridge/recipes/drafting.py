@@ -1,35 +1,43 @@
-"""From tool calls to a recipe: their input files become parameters, and the columns that they use are noted."""
+"""From tool calls to a recipe: their input files and their period become parameters."""
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import PurePosixPath
-from typing import Any
 
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.protocol.entries import ToolRun
 from bridge.recipes import errors
+from bridge.recipes.columns import columns_used
+from bridge.recipes.filling import as_it_was
+from bridge.recipes.filters import empty_filter, has_no_rows
+from bridge.recipes.finding import period_of_job
+from bridge.recipes.inputs import InputFiles, data_inputs, edited_inputs, holding, made_inputs
+from bridge.recipes.labels import target_of
+from bridge.recipes.marks import MARK, with_name_marked, with_period_marked
+from bridge.recipes.names import words_of
+from bridge.recipes.periods import Period, period_in
 from bridge.recipes.recipe import TODAY, Recipe, Step
+from bridge.recipes.rulings import has_rulings
 from bridge.recipes.tables import Tables, is_among, outputs_of, tables_of
 from bridge.tables.query.reference import file_in
-from bridge.tables.values import heading_key
+from bridge.tables.writing.existing import sheets_of
 from bridge.workspace.folder import Workspace
 
 _READ_FROM_PATH = ("read_file", "read_excel", "edit_file", "edit_excel")
-_WORD = re.compile(r'"((?:[^"]|"")+)"|([^\W\d]\w*)')
 _A_PERIOD = re.compile(r"(?i)\d+[年月日]|(?<![a-z])[a-z]\d+")
-_NAMING_COLUMNS = ("key", "split_by", "group_by")
 
 
 def draft(runs: Sequence[ToolRun], request: str, workspace: Workspace, job: Job) -> Recipe:
     if not runs:
         raise errors.NothingToRepeat
     steps = [Step(tool=run.name, **json.loads(run.arguments)) for run in runs]
-    tables, files = _sources(steps, workspace)
-    inputs = _named(files)
+    sources, files = _sources(steps, workspace)
+    inputs, tables = _named(files), Tables(steps, workspace, job)
 
     def with_placeholder(text: str) -> str:
         for name, file in inputs.items():
@@ -37,11 +45,73 @@ def draft(runs: Sequence[ToolRun], request: str, workspace: Workspace, job: Job)
                 return f"${{{name}}}{text[len(file) :]}"
         return text
 
-    columns = {with_placeholder(table): used for table, used in _columns_used(tables, steps, workspace, job) if used}
     general = [step.renamed(with_placeholder) for step in steps]
     written = json.dumps([step.arguments for step in general], ensure_ascii=False)
-    inputs = {name: file for name, file in inputs.items() if f"${{{name}}}" in written}
-    return Recipe(request=request, inputs=inputs, columns=columns, steps=general)
+    recipe = Recipe(
+        request=request,
+        may_be_empty=[
+            number
+            for number, (run, step) in enumerate(zip(runs, steps, strict=True), 1)
+            if has_no_rows(run) or empty_filter(step, tables)
+        ],
+        inputs={name: file for name, file in inputs.items() if f"${{{name}}}" in written},
+        columns={with_placeholder(table): used for table, used in columns_used(sources, steps, tables) if used},
+        steps=general,
+    )
+    return _with_its_data(recipe, InputFiles(recipe, tables), workspace, job)
+
+
+def with_parameters(recipe: Recipe, of_dates: Sequence[Period] = ()) -> Recipe:
+    """Its period and its inputs' names are marked wherever it has them. `of_dates` are its inputs' periods."""
+    data = {name: recipe.inputs[name] for name in data_inputs(recipe)}
+    of_names = [period for file in data.values() if (period := period_in(file))]
+    texts = [text for step in recipe.steps for text in step.texts]
+    texts += [("name", recipe.inputs[name]) for name in (*edited_inputs(recipe), *made_inputs(recipe))]
+    period = period_of_job(texts, [*of_names, *of_dates])
+    if period:
+        recipe = recipe.reworded(partial(with_period_marked, period=period, of_inputs=of_names))
+    names: dict[str, str] = {}
+    for name, file in data.items():
+        for word in words_of(file):
+            if (marked := recipe.reworded(partial(with_name_marked, word=word))).steps != recipe.steps:
+                recipe, names[word] = marked, name
+    return recipe.but(period=period and str(period), names=names)
+
+
+def with_period_of_its_cells(recipe: Recipe, workspace: Workspace, job: Job, of_dates: Sequence[Period] = ()) -> Recipe:
+    """If its steps name none, the one that heads the cells which it fills, unless its inputs are for another."""
+    if recipe.period is not None:
+        return recipe
+    steps, of_names = as_it_was(recipe).steps, (period_in(recipe.inputs[name]) for name in data_inputs(recipe))
+    own = [*filter(None, of_names), *of_dates]
+    for target in filter(None, (target_of(step, steps, workspace, job) for step in steps)):
+        for label in target.labels:
+            if alike := [
+                period for period in own if period.overlaps(label.period) and not period.is_longer_than(label.period)
+            ]:
+                return recipe.but(period=str(label.period.near(max(alike, key=lambda period: period.has_year))))
+            if not own and label.heads != "sheet":
+                return recipe.but(period=str(label.period))
+    return recipe
+
+
+def is_unexamined(recipe: Recipe) -> bool:
+    """As one is that an earlier Deskhand saved, or that was written by hand."""
+    return recipe.period is None and not any(MARK.search(text) for step in recipe.steps for _, text in step.texts)
+
+
+def _with_its_data(recipe: Recipe, files: InputFiles, workspace: Workspace, job: Job) -> Recipe:
+    data = {name: recipe.inputs[name] for name in data_inputs(recipe)}
+    dates = [each for name, file in data.items() for each in files.dates(name, file)]
+    of_dates = (holding(days, "month") or holding(days, "quarter") or holding(days, "year") for _, days in dates)
+    periods = list(filter(None, of_dates))
+    recipe = with_period_of_its_cells(with_parameters(recipe, periods), workspace, job, periods)
+    if period := recipe.saved_period:
+        held = ((column, holding(days, period.grain)) for column, days in dates)
+        recipe = recipe.but(other_dates=[column for column, own in held if own and not own.overlaps(period)])
+    if period or has_rulings(recipe):
+        recipe = recipe.but(digests={name: digest for name, file in data.items() if (digest := files.digest(file))})
+    return recipe
 
 
 def _sources(steps: Sequence[Step], workspace: Workspace) -> tuple[list[str], list[str]]:
@@ -55,8 +125,17 @@ def _sources(steps: Sequence[Step], workspace: Workspace) -> tuple[list[str], li
         ]
         tables += own
         files += [file_in(name, workspace) for name in (*own, *named) if name and not is_among(name, written)]
-        written += outputs_of(step)
+        written += [each for output in outputs_of(step) for each in _as_read(output, workspace)]
     return list(dict.fromkeys(tables)), list(dict.fromkeys(files))
+
+
+def _as_read(output: str, workspace: Workspace) -> list[str]:
+    """A workbook's only sheet is also read by the file's name alone."""
+    file, mark, sheet = output.rpartition("#")
+    with suppress(DeskhandError):
+        if mark and sheets_of(workspace.file(file)) == [sheet]:
+            return [output, file]
+    return [output]
 
 
 def _named(files: Sequence[str]) -> dict[str, str]:
@@ -69,32 +148,3 @@ def _named(files: Sequence[str]) -> dict[str, str]:
         names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
         inputs[next(name for name in names if name not in (*inputs, TODAY))] = file
     return inputs
-
-
-def _columns_used(
-    tables: Sequence[str], steps: Sequence[Step], workspace: Workspace, job: Job
-) -> Iterator[tuple[str, list[str]]]:
-    """Any that a step mentions, since one may read what another has saved. A Word template may use them all."""
-    words = {heading_key(word) for step in steps for word in _words(step.arguments)}
-    for_templates = {
-        table for step in steps if step.arguments.get("template") and _takes_all(step) for table in tables_of(step)
-    }
-    for table in tables:
-        with suppress(DeskhandError):  # The job may have moved it.
-            columns = Tables(steps, workspace, job).common_columns(table)
-            yield table, [name for name in columns if table in for_templates or heading_key(name) in words]
-
-
-def _takes_all(step: Step) -> bool:
-    return bool(re.search(r"(?i)(?:select|,|\.)\s*\*|^\s*from\b", step.arguments.get("sql") or ""))
-
-
-def _words(arguments: dict[str, Any]) -> Iterator[str]:
-    outside_quotes = re.sub(r"'(?:[^']|'')*'", " ", arguments.get("sql") or "")
-    for found in _WORD.finditer(outside_quotes):
-        yield found[found.lastindex or 0].replace('""', '"').removesuffix("_text")
-    for name in ("markdown", "path", "save_as"):
-        yield from re.findall(r"\{+([^{}]+)\}", arguments.get(name) or "")
-    for given in filter(None, map(arguments.get, _NAMING_COLUMNS)):
-        yield from [given] if isinstance(given, str) else given
-    yield from (key for row in arguments.get("append") or [] if isinstance(row, dict) for key in row)

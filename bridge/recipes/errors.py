@@ -61,3 +61,96 @@ class CannotRepeat(Invalid):
 class StepFailed(DeskhandError):
     en = "The recipe stopped at step {number} of {total}. {reason} {state}"
     zh = "流程在第 {number} 步（共 {total} 步）停止。{reason}{state}"
+
+
+class NoSuchName(Invalid):
+    en = "This recipe takes no word {name} from an input's name. Those that it takes are: {names}."
+    zh = "此流程没有取自输入文件名的词 {name}。现有的词：{names}。"
+
+
+class UnfitName(Invalid):
+    en = "“{name}” can't be part of a file's name or a filter. Use letters, digits, spaces and hyphens."
+    zh = "“{name}”不能用在文件名或筛选条件中。请只使用文字、数字、空格和连字符。"
+
+
+class HasNoPeriod(Invalid):
+    en = "This recipe names no month or date, so it takes no period. Run it without one."
+    zh = "此流程不涉及月份或日期，因此无需指定期间。请去掉期间后再运行。"
+
+
+class BadPeriod(Invalid):
+    en = "“{text}” is no period that this recipe can run for. Write it like {example}."
+    zh = "“{text}”不是此流程可用的期间。请写成 {example} 这样的形式。"
+
+
+class PeriodUnknown(Invalid):
+    en = (
+        "The recipe was saved for {saved}, and neither the names nor the dates of its inputs tell which period they "
+        "are for now. Give the period, such as {example} (in a terminal, with --period)."
+    )
+    zh = (
+        "此流程保存时的期间是 {saved}，而从输入文件的名称和日期都看不出这次的期间。"
+        "请指定期间，如 {example}（终端中用 --period）。"
+    )
+
+
+class PeriodsDiffer(Invalid):
+    en = (
+        "The period may be {first} ({one}) or {second} ({other}). "
+        "Check the files, or give the period (in a terminal, with --period)."
+    )
+    zh = "期间可能是 {first}（{one}），也可能是 {second}（{other}）。请检查文件，或指定期间（终端中用 --period）。"
+
+
+class OtherPeriodNamed(Invalid):
+    en = (
+        "A step for {saved} also names {text}, and what that becomes for {period} can't be told. "
+        "Ask for the job again. Or in the recipe's file, change “unclear” to “period” if it moves along, "
+        "or take the mark off if it stays."
+    )
+    zh = (
+        "针对 {saved} 的步骤中还提到了 {text}，无法判断它在 {period} 应变成什么。请重新让助手完成这项工作；"
+        "或在流程文件中修改：随期间变化的，把 unclear 改为 period；固定不变的，去掉标记。"
+    )
+
+
+class BadMark(Invalid):
+    en = "{mark} in the recipe's file holds no month or date. Correct it in a text editor."
+    zh = "流程文件中的 {mark} 不是月份或日期。请用文本编辑器修正。"
+
+
+class TypedFigures(Invalid):
+    en = (
+        "Step {number} writes figures that were typed for {saved}, such as {figure}, so it can't run for another "
+        "period. Ask for the job again with the figures taken from a query, and save that."
+    )
+    zh = (
+        "第 {number} 步写入的是为 {saved} 直接填写的数字（如 {figure}），不能用于其他期间。"
+        "请让助手改用查询取数，再重新保存流程。"
+    )
+
+
+class UnderAnotherLabel(Invalid):
+    en = (
+        "The figures for {period} would go to {cells}, which is headed {label}. "
+        "Give that sheet a row or a column for {period}, or change the heading."
+    )
+    zh = "{period} 的数字将写入 {cells}，而该处标的是{label}。请在表中为 {period} 添加一行或一列，或修改标题。"
+
+
+class RowsPastRange(Invalid):
+    en = (
+        "The recipe reads {area} of {file}, but row {row} is filled too. "
+        "Give the input with this file's range, as in {file}?range=A1:F99."
+    )
+    zh = "流程读取的是 {file} 的 {area}，但第 {row} 行也有内容。请在输入中写明这个文件的范围，如 {file}?range=A1:F99。"
+
+
+class NothingMatches(Invalid):
+    en = "No row is found by {condition}, though some were when the recipe was saved. Check the input and the period."
+    zh = "{condition} 没有找到任何行，而保存流程时是有的。请检查输入文件和期间。"
+
+
+class NoRows(Invalid):
+    en = "Its query has no rows, though it had some when the recipe was saved. Check the input and the period."
+    zh = "查询没有结果，而保存流程时是有的。请检查输入文件和期间。"

@@ -1,20 +1,27 @@
-"""A recipe, and its steps with this run's files in them."""
+"""A recipe, and the texts in its steps."""
 
 import re
-from collections.abc import Callable, Mapping
-from datetime import date
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from bridge.language import Text, some
-from bridge.recipes import errors
+from bridge.recipes.periods import Period, period_in
 
 FORMAT = 1
 TODAY = "today"
 FILE_ARGUMENTS = ("path", "save_as", "template", "source", "destination", "a", "b")
+TYPED_ARGUMENTS = ("content", "new", "data", "append", "markdown", "cells")
 
-_PLACEHOLDER = re.compile(r"\$\{(\w+)\}")
+Kind = Literal["name", "sql", "formula", "text", "command"]
+"""What a text in a step is. A name is a file's or a sheet's."""
+
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys((*FILE_ARGUMENTS, "sheet"), "name"),
+    **dict.fromkeys((*TYPED_ARGUMENTS, "title", "old", "text", "key", "split_by", "group_by"), "text"),
+    "sql": "sql",
+    "command": "command",
+}
 _QUOTED = re.compile(r"""--[^\n]*|(['"])((?:(?!\1).|\1\1)*+)\1""", re.DOTALL)
 
 
@@ -26,6 +33,17 @@ class Step(BaseModel):
     @property
     def arguments(self) -> dict[str, Any]:
         return self.model_extra or {}
+
+    @property
+    def texts(self) -> list[tuple[Kind, str]]:
+        found: list[tuple[Kind, str]] = []
+
+        def note(kind: Kind, text: str) -> str:
+            found.append((kind, text))
+            return text
+
+        self.reworded(note)
+        return found
 
     def renamed(self, change: Callable[[str], str]) -> "Step":
         """With `change` made to every file's name in it. In a query a name stays within its quotes, whatever it is."""
@@ -49,28 +67,82 @@ class Step(BaseModel):
 
         return Step(tool=self.tool, **{name: changed(name, value) for name, value in self.arguments.items()})
 
+    def reworded(self, change: Callable[[Kind, str], str]) -> "Step":
+        """With `change` made to every text that could name a period. A cell's address, such as Q2, is none."""
+
+        def within(kind: Kind, value: Any) -> Any:
+            match value:
+                case str():
+                    return change(kind, value)
+                case list():
+                    return [within(kind, each) for each in value]
+                case {"formula": str(formula)}:
+                    return value | {"formula": change("formula", formula)}
+                case dict():
+                    return {within(kind, key): within(kind, each) for key, each in value.items()}
+            return value
+
+        def address(cells: str) -> str:
+            sheet, mark, rest = cells.rpartition("!")
+            return change("name", sheet) + mark + rest if mark else cells
+
+        def changed(name: str, value: Any) -> Any:
+            match name, value:
+                case "cells" | "formats", dict():
+                    return {address(at): within("text", v) if name == "cells" else v for at, v in value.items()}
+                case "at" | "clear" | "range", str():
+                    return address(value)
+                case "clear" | "steps", list():
+                    return [changed(name, each) for each in value]
+                case "steps", dict():
+                    return {key: changed(key, each) for key, each in value.items()}
+            return within(_KINDS[name], value) if name in _KINDS else value
+
+        return Step(tool=self.tool, **{name: changed(name, value) for name, value in self.arguments.items()})
+
 
 class Recipe(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
     format: int = FORMAT
     request: str = ""
+    period: str | None = None
+    """That its steps are written for. Empty if they are to stay as they are, and None if nobody has said."""
+    other_dates: list[str] = []
+    """Columns whose dates lay in another period, as a payday may, and so can't tell a run's."""
+    may_be_empty: list[int] = []
+    """The steps, from 1, whose filters may match nothing."""
     inputs: dict[str, str] = {}
     """Each one's usual file or pattern."""
+    names: dict[str, str] = {}
+    """Words that the steps take from an input's name, each with that input."""
+    digests: dict[str, str] = {}
+    """Of the inputs as they were, by which a run knows that it has the same data."""
     columns: dict[str, list[str]] = {}
     """Those that the steps need, by table as a query names it."""
     steps: list[Step] = Field(min_length=1)
 
-    def given(self, inputs: Mapping[str, str]) -> "Recipe":
-        """With these files, or else the usual ones, in place of the placeholders."""
-        for name in inputs.keys() - self.inputs.keys():
-            raise errors.NoSuchInput(name=name, inputs=some(self.inputs) if self.inputs else Text("none", "无"))
-        today = {TODAY: date.today().isoformat()}
-        chosen = {name: _filled(file, today) for name, file in (self.inputs | dict(inputs)).items()}
-        steps = [step.renamed(lambda text: _filled(text, today | chosen)) for step in self.steps]
-        columns = {_filled(table, today | chosen): needed for table, needed in self.columns.items()}
-        return Recipe(request=self.request, inputs=chosen, columns=columns, steps=steps)
+    @field_validator("period")
+    @classmethod
+    def _is_a_period(cls, text: str | None) -> str | None:
+        if text and not period_in(text):
+            raise ValueError("write it like 2025-04, 2025-Q2 or 2025-04-14")
+        return text
 
+    @property
+    def saved_period(self) -> Period | None:
+        return period_in(self.period or "")
 
-def _filled(text: str, values: Mapping[str, str]) -> str:
-    return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
+    def reworded(self, change: Callable[[Kind, str], str]) -> "Recipe":
+        """A column's name changes only along with a step that names it."""
+        steps = [step.reworded(change) for step in self.steps]
+        written = "\n".join(text for step in steps for _, text in step.texts)
+
+        def column(name: str) -> str:
+            return changed if (changed := change("text", name)).casefold() in written.casefold() else name
+
+        columns = {change("name", table): list(map(column, used)) for table, used in self.columns.items()}
+        return self.but(steps=steps, columns=columns)
+
+    def but(self, **changes: object) -> "Recipe":
+        return self.model_copy(update=changes)

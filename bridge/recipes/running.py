@@ -1,53 +1,82 @@
 """Running a recipe's steps through the gate, as one change: all of them, or none."""
 
 import json
+from dataclasses import replace
 from pathlib import PurePath
 
 from bridge.agent.gate import Gate
 from bridge.changes.history import History
 from bridge.errors import DeskhandError
 from bridge.language import Text
+from bridge.notes import Quote
 from bridge.protocol.entries import Reply, ToolCall, new_id
 from bridge.protocol.events import EntryChanged
 from bridge.recipes import errors
-from bridge.recipes.recipe import Recipe, Step
+from bridge.recipes.columns import without_keywords
+from bridge.recipes.filling import Filled
+from bridge.recipes.filters import empty_filter, has_no_rows
+from bridge.recipes.outputs import Outputs
+from bridge.recipes.recipe import Step
+from bridge.recipes.rulings import check_range
 from bridge.recipes.spellings import respelled
-from bridge.recipes.tables import check_columns
+from bridge.recipes.tables import Tables, check_columns, tables_of
+from bridge.tables.query.reference import file_in
+from bridge.workspace.folder import Place
 
 _UNTOUCHED = Text("Nothing was changed.", "未作任何更改。")
 _TAKEN_BACK = Text("What its earlier steps changed has been undone.", "此前步骤所作的更改已撤销。")
 
 
-def run(recipe: Recipe, gate: Gate, history: History, turn_id: str) -> None:
-    """`recipe` has been given its inputs."""
+def run(recipe: Filled, outputs: Outputs, gate: Gate, history: History, turn_id: str) -> None:
+    workspace, gate = history.journal.workspace, replace(gate, warnings_on=outputs.warnings_on)
+    tables = Tables(recipe.steps, workspace, gate.job)
     try:
-        calls = list(map(_call, _checked(recipe, gate)))
+        steps = _checked(recipe, gate, tables)
     except DeskhandError as error:
         raise errors.NotStarted(reason=error.text) from error
-    for number, call in enumerate(calls, 1):
-        # As a model's reply would, so that the chat can be carried on with one.
-        gate.emit(EntryChanged(entry=Reply(calls=[call])))
-        if (done := gate.run(call)).state != "done":
-            raise errors.StepFailed(
-                number=number, total=len(calls), reason=done.summary, state=_undo(history, turn_id, gate)
-            )
+    for number, step in enumerate(steps, 1):
+        if reason := _failure_of(step, gate, tables, may_be_empty=number in recipe.may_be_empty):
+            raise errors.StepFailed(number=number, total=len(steps), reason=reason, state=_undo(history, turn_id, gate))
+        if change := history.of_turn(turn_id):
+            outputs.note(Place(workspace, workspace.root / file.path) for file in change.files)
+    outputs.save()
+
+
+def _failure_of(step: Step, gate: Gate, tables: Tables, *, may_be_empty: bool) -> Text | None:
+    """Run it, unless it would work on no rows."""
+    if not may_be_empty and (condition := empty_filter(step, tables)):
+        return errors.NothingMatches(condition=Quote(condition, "text")).text
+    # As a model's reply would, so that the chat can be carried on with one.
+    gate.emit(EntryChanged(entry=Reply(calls=[call := _call(step)])))
+    if (done := gate.run(call)).state != "done":
+        return done.summary
+    return errors.NoRows().text if has_no_rows(done) and not may_be_empty else None
 
 
 def _call(step: Step) -> ToolCall:
     return ToolCall(id=f"call_{new_id()}", name=step.tool, arguments=json.dumps(step.arguments, ensure_ascii=False))
 
 
-def _checked(recipe: Recipe, gate: Gate) -> list[Step]:
+def _checked(recipe: Filled, gate: Gate, tables: Tables) -> list[Step]:
     """Its steps, as they are to run on these files."""
     workspace = gate.change.journal.workspace
     for number, call in enumerate(map(_call, recipe.steps), 1):
         if call.name not in gate.tools or gate.tools[call.name].needs_model:
             raise errors.CannotRepeat(number=number, tool=call.name)
         gate.tools[call.name].parse(call.arguments)
-    for file in recipe.inputs.values():
+    for file in (file for file in recipe.inputs.values() if file not in recipe.made):
         if "*" not in file and PurePath(file).suffix and not workspace.place(file).exists:
             workspace.file(file)  # For its account of what is there instead.
-    return respelled(recipe.steps, check_columns(recipe, workspace, gate.job))
+    for table in (table for step in recipe.steps for table in tables_of(step)):
+        if file_in(table, workspace) in recipe.changed:
+            for reference in tables.references(table):
+                check_range(reference, gate.job)
+    needed = {
+        table: without_keywords(columns, recipe.steps)
+        for table, columns in recipe.columns.items()
+        if file_in(table, workspace) not in recipe.made
+    }
+    return respelled(recipe.steps, check_columns(needed, tables))
 
 
 def _undo(history: History, turn_id: str, gate: Gate) -> Text:

@@ -6,13 +6,12 @@ from collections.abc import Mapping
 
 from bridge.language import some
 from bridge.recipes import errors
+from bridge.recipes.finding import SQL_TOKEN
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Spellings, is_among, outputs_of
 from bridge.tables.query.sql import identifier
 from bridge.tables.query.syntax import tables_in
 
-# Comments, texts and functions' names are matched only to be passed over.
-_WORD = re.compile(r"""--[^\n]*|/\*.*?\*/|'(?:[^']|'')*'|"((?:[^"]|"")+)"|\w+\(|([^\W\d]\w*)""", re.DOTALL)
 _STRAYS = "_text"
 
 
@@ -41,13 +40,13 @@ def _respelled(sql: str, tables: list[Spellings]) -> tuple[str, Spellings]:
             choices[_folded(old + suffix)][_folded(new + suffix)] = new + suffix
 
     def spelled(found: re.Match[str]) -> str:
-        word = _folded((found[1] or found[2] or "").replace('""', '"'))
+        word = _folded((found["quoted"] or found["word"] or "").replace('""', '"'))
         if len(names := choices.get(word, {})) > 1:
             raise errors.SpelledTwoWays(names=some(f"“{name}”" for name in names.values()))
         return identifier(*names.values()) if names and word not in names else found[0]
 
     agreed = {old: new for table in tables for old, new in table.items() if len(choices[_folded(old)]) == 1}
-    return _WORD.sub(spelled, sql), agreed
+    return SQL_TOKEN.sub(spelled, sql), agreed
 
 
 def _folded(name: str) -> str:

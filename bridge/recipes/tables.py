@@ -1,15 +1,18 @@
 """The tables that a recipe's steps read, and whether they still have the columns that are needed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from glob import escape
 
+from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import some
 from bridge.recipes import errors
-from bridge.recipes.recipe import Recipe, Step
-from bridge.tables.query.reference import resolve
+from bridge.recipes.recipe import Step
+from bridge.tables.query.answer import Answer, ask
+from bridge.tables.query.reference import Reference, resolve
 from bridge.tables.query.shelf import Shelf
 from bridge.tables.query.syntax import tables_in
 from bridge.tables.query.view import Part
@@ -50,30 +53,45 @@ class Tables:
         self._workspace, self._job = workspace, job
         self._outputs = [output for step in steps for output in outputs_of(step)]
 
-    def parts(self, table: str) -> list[Part]:
+    def references(self, table: str) -> list[Reference]:
         """A pattern passes over what an earlier run wrote."""
 
         def is_output(file: Place, sheet: str | None = None) -> bool:
-            return is_among(f"{file.name}#{sheet}" if sheet else file.name, self._outputs) and not is_among(
-                table, self._outputs
-            )
+            return self._is_output(file, sheet) and not is_among(table, self._outputs)
 
-        shelf, named = (
-            Shelf(self._workspace.data_folder),
-            resolve(table, self._workspace, self._job, is_output, is_output),
-        )
-        parts = [Part(reference, shelf.fetch(reference, self._job)) for reference in named.references]
+        return resolve(table, self._workspace, self._job, is_output, is_output).references
+
+    def files(self, name: str) -> list[Place]:
+        """Those that an input stands for. None for a folder, or what isn't there."""
+        with suppress(DeskhandError):
+            return [each.file for each in self.references(name)] if "*" in name else [self._workspace.file(name)]
+        return []
+
+    def parts(self, table: str) -> list[Part]:
+        shelf = Shelf(self._workspace.data_folder)
+        parts = [Part(reference, shelf.fetch(reference, self._job)) for reference in self.references(table)]
         return [part for part in parts if part.table.fields] or parts
+
+    def ask(self, sql: str) -> Answer:
+        passes_over = not any(is_among(table, self._outputs) for table in tables_in(sql))
+
+        def is_output(file: Place, sheet: str | None = None) -> bool:
+            return passes_over and self._is_output(file, sheet)
+
+        return ask(sql, self._workspace, self._job, is_output=is_output, is_output_sheet=is_output)
 
     def common_columns(self, table: str) -> list[str]:
         first, *others = (_columns(part) for part in self.parts(table))
         return [name for key, name in first.items() if all(key in other for other in others)]
 
+    def _is_output(self, file: Place, sheet: str | None) -> bool:
+        return is_among(f"{file.name}#{sheet}" if sheet else file.name, self._outputs)
 
-def check_columns(recipe: Recipe, workspace: Workspace, job: Job) -> dict[str, Spellings]:
+
+def check_columns(wanted: Mapping[str, Sequence[str]], tables: Tables) -> dict[str, Spellings]:
     """In every file of a pattern, since a query would take a missing column for empty cells."""
-    tables, spellings = Tables(recipe.steps, workspace, job), dict[str, Spellings]()
-    for table, needed in recipe.columns.items():
+    spellings: dict[str, Spellings] = {}
+    for table, needed in wanted.items():
         for part in (parts := tables.parts(table)):
             columns = _columns(part)
             if missing := [name for name in needed if heading_key(name) not in columns]:

@@ -299,6 +299,36 @@ def test_an_edit_and_its_recipe(model, look, desk, open_window):
     shoot(page, "recipe-run")
 
 
+def test_a_recipes_period(model, look, desk, open_window):
+    language, shoot = look
+    april, may, untold = Text(
+        "North sales April.csv|South sales May.csv|export.csv", "华北销售4月.csv|华南销售5月.csv|导出.csv"
+    )[language].split("|")
+    desk.write({april: "cost\n1\n", may: "cost\n2\n", untold: "cost\n3\n"})
+    report = Text("Reports/North April 2025", "报表/2025年4月华北汇总")[language]
+    sql = f"SELECT sum(cost) AS total FROM '{april}'"
+    model.will(
+        calls("query_tables", sql=sql, save_as=f"{report}.xlsx"),
+        calls("write_document", path=f"{report}.docx", sql=sql, markdown="{{total}}"),
+        says("OK"),
+    )
+    desk.turn(Text("Total April's sales, as a sheet and a memo", "汇总四月的销售额，做成表格和简报")[language])
+    steps = [each.entry_id for each in desk.app.recipes.candidates(desk.chat_id)]
+    desk.app.recipes.save(Text("Monthly sales", "月度销售")[language], desk.chat_id, steps)
+    page = open_window()
+    page.click(".open-recipes")
+    for file, seen, name in ((untold, ".recipe .problem", "period-unknown"), (may, ".recipe .outputs", "period")):
+        page.click(".recipe [name]")
+        page.press("ctrl+a")
+        page.type(file)
+        page.sees(within=seen)
+        shoot(page, f"recipe-{name}")
+    page.click(".recipe .run")
+    page.sees(within=".turn-changes")
+    page.finishes()
+    shoot(page, "recipe-period-run")
+
+
 def test_the_assistant(model, look, desk, open_window):
     language, shoot = look
     desk.write({"soul.md": "", "memory.md": "- 2025-03-09\n" * 700})

@@ -1,3 +1,4 @@
+from tests.recipes.test_recipes import save_from_turn
 from tests.support.model_server import calls, says
 from tests.support.stored import calculated_workbook, cells_in
 
@@ -32,3 +33,29 @@ def test_a_job_shows_its_cells_is_saved_as_a_recipe_and_runs_again_on_another_fi
     page.click(".recipe [aria-label='Delete recipe']")
     page.click(".confirm .destructive")
     page.sees("When a job has finished", within=".recipes")
+
+
+def test_the_run_form_fills_in_the_period_and_asks_for_one_that_it_cannot_tell(desk, model, page):
+    desk.write({"north 2025-04.csv": "cost\n1\n", "south 2025-05.csv": "cost\n2\n", "north.csv": "cost\n3\n"})
+    sql = "SELECT sum(cost) FROM 'north 2025-04.csv'"
+    save_from_turn(desk, model, calls("query_tables", sql=sql, save_as="North April.csv"))
+    page.click(".open-recipes")
+    page.sees("North April.csv", within=".outputs")
+
+    def choose(file):
+        page.click(".recipe [name=north]")
+        page.press("ctrl+a")
+        page.type(file)
+
+    choose("south 2025-05.csv")
+    page.sees("South May.csv", within=".outputs")
+    assert (page.value(".period input"), page.value(".word input")) == ("2025-05", "south")
+    choose("north.csv")
+    page.sees("Give the period", within=".recipe")
+    page.click(".period input")
+    page.type("June")
+    page.sees("North June.csv", within=".outputs")
+    page.click(".recipe .run")
+    page.sees("Period: 2025-06")
+    page.sees("no model was used")
+    assert desk.files()["North June.csv"].split()[-1] == "3"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from bridge.protocol.recipes import Candidate, RecipeSummary
+from bridge.protocol.recipes import Candidate, RecipeSummary, RunChoices, RunPreview
 
 if TYPE_CHECKING:
     from bridge.chats.recipes import Recipes
@@ -23,8 +23,11 @@ class RecipeCalls:
     def save_recipe(self, chat_id: str, name: str, entry_ids: list[str]) -> str:
         return self._recipes().save(name, chat_id, entry_ids).stem
 
-    def run_recipe(self, chat_id: str, name: str, inputs: dict[str, str]) -> None:
-        self._recipes().run(name, inputs, chat_id)
+    def preview_recipe(self, chat_id: str, name: str, choices: RunChoices) -> RunPreview:
+        return self._recipes().preview(name, choices, chat_id)
+
+    def run_recipe(self, chat_id: str, name: str, choices: RunChoices) -> None:
+        self._recipes().run(name, choices.inputs, chat_id, choices.period, choices.names)
 
     def delete_recipe(self, name: str) -> None:
         self._recipes().book.delete(name)

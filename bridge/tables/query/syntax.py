@@ -3,7 +3,7 @@
 from bridge.job import Job
 from bridge.tables.query import engine
 from bridge.tables.query.reference import Reference, resolve
-from bridge.tables.query.statement import Node, parse, serialized
+from bridge.tables.query.statement import Node, Statement, parse, serialized
 from bridge.workspace.folder import Workspace
 
 
@@ -13,9 +13,13 @@ def tree_of(sql: str) -> Node | None:
         return next((statement["node"] for statement in serialized(sql, parser).get("statements", [])), None)
 
 
-def tables_in(sql: str) -> list[str]:
+def statement_of(sql: str) -> Statement:
     with engine.connect() as parser:
-        return [".".join(name) for name in parse(sql, parser).tables]
+        return parse(sql, parser)
+
+
+def tables_in(sql: str) -> list[str]:
+    return [".".join(name) for name in statement_of(sql).tables]
 
 
 def references_in(sql: str, workspace: Workspace, job: Job) -> list[Reference]:

@@ -71,6 +71,7 @@ export interface Calls {
   list_recipes: ListRecipesCall;
   recipe_candidates: RecipeCandidatesCall;
   save_recipe: SaveRecipeCall;
+  preview_recipe: PreviewRecipeCall;
   run_recipe: RunRecipeCall;
   delete_recipe: DeleteRecipeCall;
   list_roles: ListRolesCall;
@@ -943,6 +944,8 @@ export interface RecipeSummary {
   inputs: {
     [k: string]: string;
   };
+  period: string;
+  names: string[];
   steps: Text[];
   problem: Text | null;
 }
@@ -973,6 +976,43 @@ export interface SaveRecipeArguments {
   name: string;
   entry_ids: string[];
 }
+export interface PreviewRecipeCall {
+  arguments: PreviewRecipeArguments;
+  result: RunPreview;
+}
+export interface PreviewRecipeArguments {
+  chat_id: string;
+  name: string;
+  choices: RunChoices;
+}
+/**
+ * What the user has given for one run. The rest is filled in from it.
+ */
+export interface RunChoices {
+  inputs: {
+    [k: string]: string;
+  };
+  period: string;
+  names: {
+    [k: string]: string;
+  };
+}
+/**
+ * What a run with those choices would work on and write, or why it would not start.
+ */
+export interface RunPreview {
+  inputs: {
+    [k: string]: string;
+  };
+  period: string;
+  source: Text | null;
+  names: {
+    [k: string]: string;
+  };
+  lacks_a_period: boolean;
+  outputs: string[];
+  problem: Text | null;
+}
 export interface RunRecipeCall {
   arguments: RunRecipeArguments;
   result: null;
@@ -980,9 +1020,7 @@ export interface RunRecipeCall {
 export interface RunRecipeArguments {
   chat_id: string;
   name: string;
-  inputs: {
-    [k: string]: string;
-  };
+  choices: RunChoices;
 }
 export interface DeleteRecipeCall {
   arguments: DeleteRecipeArguments;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { FolderOpen, Play, Trash2 } from "@lucide/vue";
-import { reactive, ref } from "vue";
+import { computed, ref, watch } from "vue";
 import type { RecipeSummary, Text } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
 import ConfirmDialog from "@/components/common/ConfirmDialog.vue";
@@ -10,25 +10,31 @@ import { say } from "@/i18n";
 import { inChat } from "@/state/chat";
 import { newChat } from "@/state/chatList";
 import { attempt } from "@/state/toasts";
+import { useRunChoices } from "./runChoices";
 import { words } from "./words";
 
 const { recipe } = defineProps<{ recipe: RecipeSummary }>();
 const emit = defineEmits<{ started: []; removed: [] }>();
-const inputs = reactive({ ...recipe.inputs });
-const problem = ref<Text | string | null>(recipe.problem);
+const { choices, preview, chooseInput, choose } = useRunChoices(recipe);
+const refusal = ref<Text | string | null>(recipe.problem);
+const problem = computed(() => refusal.value ?? preview.value.problem);
 const isRemoving = ref(false);
+const isTyping = ref(false); // A period that is being retyped must not be filled in again while it is empty.
+const typed = (event: Event) => (event.target as HTMLInputElement).value;
+
+watch(choices, () => (refusal.value = null), { flush: "sync" });
 
 async function pick(name: string): Promise<void> {
   const paths = await attempt("pick_files", inChat());
   const picked = paths?.length ? await attempt("attach", { ...inChat(), paths: paths.slice(0, 1) }) : undefined;
   if (!picked) return;
-  inputs[name] = picked.inside[0] ?? inputs[name] ?? "";
-  problem.value = picked.inside.length ? null : words.value.outside;
+  if (picked.inside[0]) chooseInput(name, picked.inside[0]);
+  refusal.value = picked.inside.length ? null : words.value.outside;
 }
 
 async function run(): Promise<void> {
-  const outcome = await call("run_recipe", { chat_id: (await newChat()) ?? "", name: recipe.name, inputs });
-  if ("problem" in outcome) problem.value = outcome.problem.text;
+  const outcome = await call("run_recipe", { chat_id: (await newChat()) ?? "", name: recipe.name, choices });
+  if ("problem" in outcome) refusal.value = outcome.problem.text;
   else emit("started");
 }
 
@@ -47,12 +53,45 @@ async function remove(): Promise<void> {
     </div>
     <p v-if="recipe.request" class="request">{{ recipe.request }}</p>
     <p v-if="recipe.steps.length" class="hint">{{ recipe.steps.map(say).join(" → ") }}</p>
-    <div v-for="(_, name) in inputs" :key="name" class="row">
+    <div v-for="(usual, name) in recipe.inputs" :key="name" class="row">
       <label class="row grow">
-        <span class="hint clip name">{{ name }}</span>
-        <input v-model="inputs[name]" class="input" :name="String(name)" spellcheck="false" />
+        <span class="hint clip name" :title="String(name)">{{ name }}</span>
+        <input
+          :value="choices.inputs[name] ?? preview.inputs[name] ?? usual"
+          class="input"
+          :name="String(name)"
+          spellcheck="false"
+          @input="chooseInput(String(name), typed($event))"
+        />
       </label>
       <IconButton :icon="FolderOpen" :label="words.pick" @click="pick(String(name))" />
+    </div>
+    <label v-if="recipe.period || preview.period || preview.lacks_a_period || choices.period" class="row period">
+      <span class="hint clip name">{{ words.period }}</span>
+      <input
+        :value="choices.period || (isTyping ? '' : preview.period)"
+        class="input"
+        :placeholder="words.suchAs(recipe.period || '2025-04')"
+        spellcheck="false"
+        @input="((isTyping = true), choose({ period: typed($event) }))"
+        @blur="isTyping = false"
+      />
+      <span v-if="preview.source" class="hint clip source" :title="say(preview.source)">{{ say(preview.source) }}</span>
+    </label>
+    <label v-for="word in recipe.names" :key="word" class="row word">
+      <span class="hint clip name">{{ words.inPlaceOf(word) }}</span>
+      <input
+        :value="choices.names[word] ?? preview.names[word] ?? word"
+        class="input"
+        spellcheck="false"
+        @input="choose({ names: { ...choices.names, [word]: typed($event) } })"
+      />
+    </label>
+    <div v-if="preview.outputs.length" class="row outputs">
+      <span class="hint name">{{ words.writes }}</span>
+      <ul class="grow">
+        <li v-for="output in preview.outputs" :key="output">{{ output }}</li>
+      </ul>
     </div>
     <p v-if="problem" class="problem" role="alert">{{ typeof problem === "string" ? problem : say(problem) }}</p>
     <div class="row" :title="words.file">
@@ -96,6 +135,23 @@ h3 {
 
 .name {
   flex: 0 0 88px;
+}
+
+.period .input,
+.word .input {
+  flex: 0 0 112px;
+  width: 112px;
+}
+
+.outputs {
+  align-items: baseline;
+  font-size: 13px;
+}
+
+ul {
+  margin: 0;
+  padding: 0;
+  list-style: none;
 }
 
 .run svg {

@@ -1,0 +1,103 @@
+"""Which columns of its inputs a recipe uses, and so has to find in the next ones."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from bridge.errors import DeskhandError
+from bridge.recipes.finding import SQL_TOKEN
+from bridge.recipes.recipe import Step
+from bridge.recipes.tables import Tables, is_among, outputs_of, tables_of
+from bridge.tables.query.statement import Statement
+from bridge.tables.query.syntax import statement_of
+from bridge.tables.query.trace import Trace
+from bridge.tables.values import heading_key
+
+_NAMING_COLUMNS = ("key", "split_by", "group_by")
+_NO_COLUMNS = re.compile(r"""(?i)\b(?:order|group)\s+by\b|\bas\s+(?:\w+|"[^"]*")""")
+
+
+def columns_used(sources: Sequence[str], steps: Sequence[Step], tables: Tables) -> Iterator[tuple[str, list[str]]]:
+    """From the last step back, since one may read what another has saved with a *."""
+    used: dict[str, set[str]] = {}
+    for step in reversed(steps):
+        wanted = set(map(heading_key, _named_outside_sql(step)))
+        wanted.update(key for table, keys in used.items() if is_among(table, outputs_of(step)) for key in keys)
+        for table, key in _used_by(step, wanted, tables):
+            used.setdefault(table, set()).add(key)
+    for table in sources:
+        yield table, [name for name in _columns_of(table, tables) if heading_key(name) in used.get(table, ())]
+
+
+def without_keywords(needed: Sequence[str], steps: Sequence[Step]) -> list[str]:
+    """Recipes have been saved that list a column named Order because they say ORDER BY."""
+    queries = [statement_of(sql) for step in steps if (sql := step.arguments.get("sql"))]
+    words = {heading_key(word) for query in queries for word in _words(query.sql)}
+    used = {heading_key(name) for step in steps for name in _named_outside_sql(step)}
+    used.update(key for query in queries for key in _mentioned(query))
+    return [name for name in needed if heading_key(name) in used or heading_key(name) not in words]
+
+
+def _used_by(step: Step, wanted: set[str], tables: Tables) -> Iterator[tuple[str, str]]:
+    """Each table with the key of a column. `wanted` are those of the step's result."""
+    sql = step.arguments.get("sql")
+    own = list(tables_of(step))
+    if not sql:
+        yield from ((table, key) for table in own for key in wanted)
+        return
+    statement = statement_of(sql)
+    mentioned = _mentioned(statement)
+    columns = {name: _columns_of(".".join(name), tables) or sorted(mentioned | wanted) for name in statement.tables}
+    trace = Trace(statement, columns)
+    if not trace.result:
+        yield from ((table, key) for table in own for key in mentioned | wanted)
+        return
+    outputs = trace.result.outputs
+    aliases = {heading_key(output.name) for output in outputs if not output.is_copy}
+    origins = [
+        origin
+        for origin, use in trace.uses
+        if heading_key(origin.column) in mentioned
+        and not (use in ("shown", "ordered") and heading_key(origin.column) in aliases and not origin.under)
+    ]
+    for output in outputs:
+        # A Word template may use any of them.
+        is_wanted = heading_key(output.name) in wanted or step.arguments.get("template")
+        origins += [
+            each
+            for each in output.origins
+            if is_wanted or not output.is_from_a_star or heading_key(each.column) in mentioned
+        ]
+    yield from ((".".join(origin.table), heading_key(origin.column)) for origin in origins)
+    # The trace knows nothing of amount_text, or of a table that is only appended to.
+    companions = {key.removesuffix("_text") for key in mentioned if key.endswith("_text")}
+    queried = [".".join(name) for name in statement.tables]
+    appended = wanted | {heading_key(output.name) for output in outputs}
+    yield from ((table, key) for table in own for key in (companions if table in queried else appended))
+
+
+def _columns_of(table: str, tables: Tables) -> list[str]:
+    with suppress(DeskhandError):  # The job may have moved it.
+        return tables.common_columns(table)
+    return []
+
+
+def _mentioned(statement: Statement) -> set[str]:
+    names = statement.names if statement.tree else _words(_NO_COLUMNS.sub(" ", statement.sql))
+    return {heading_key(each) for name in names for each in (name, name.removesuffix("_text"))}
+
+
+def _words(sql: str) -> Iterator[str]:
+    for token in SQL_TOKEN.finditer(sql):
+        if name := token["quoted"] or token["word"]:
+            yield name.replace('""', '"')
+
+
+def _named_outside_sql(step: Step) -> Iterator[str]:
+    arguments = step.arguments
+    names = (each.get(end) for each in arguments.get("steps", []) for end in ("source", "destination"))
+    for text in filter(None, (*map(arguments.get, ("markdown", "path", "save_as")), *names)):
+        yield from re.findall(r"\{+([^{}]+)\}", text)
+    for given in filter(None, map(arguments.get, _NAMING_COLUMNS)):
+        yield from [given] if isinstance(given, str) else given
+    yield from (key for row in arguments.get("append") or [] if isinstance(row, dict) for key in row)

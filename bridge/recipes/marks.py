@@ -1,0 +1,116 @@
+"""Marking what in a step belongs to its period or its input's name, and writing another's in its place.
+
+A mark holds the text as it was, such as ${period:April} or ${month:04}, which shows how to spell the new one.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from bridge.recipes import errors
+from bridge.recipes.finding import SQL_TOKEN, TWO_DIGITS, Spot, spots_in
+from bridge.recipes.names import pattern_for
+from bridge.recipes.periods import Grain, Period, in_the_case_of, mentions_in, numbered
+from bridge.recipes.recipe import Kind
+
+MARK = re.compile(r"\$\{(period|year|month|quarter|name|unclear):([^{}]+)\}")
+PERIOD_MARK = re.compile(r"\$\{(?:period|year|month|quarter|unclear):")
+
+_PLACEHOLDER = re.compile(r"(\$\{[^{}]*\}|\{\{?[^{}$]*\}|\.[a-z]{2,4}(?=$|[#?!]))")
+_A_TABLE = re.compile(r"(?i)\.[a-z]{2,4}(?:$|[#?!])|\*|^\$\{\w+\}")
+
+
+def with_period_marked(kind: Kind, text: str, period: Period, of_inputs: Sequence[Period] = ()) -> str:
+    spots = spots_in(kind, text, period)
+    if kind == "name" and period.grain == "month" and all(spot.period.is_longer_than(period) for spot in spots):
+        spots = sorted([*spots, *_month_numbers(text, period)], key=lambda spot: spot.start)
+    for spot in reversed(spots):
+        if mark := _mark_for(spot, kind, period, of_inputs):
+            text = f"{text[: spot.start]}${{{mark}:{text[spot.start : spot.end]}}}{text[spot.end :]}"
+    return text
+
+
+def with_name_marked(kind: Kind, text: str, word: str) -> str:
+    """In a query, only in a table's name or as a whole value, since a column may be called the same."""
+    pattern = pattern_for(word)
+
+    def marked(part: str) -> str:
+        pieces = _PLACEHOLDER.split(part)
+        pieces[::2] = [pattern.sub(r"${name:\g<0>}", piece) for piece in pieces[::2]]
+        return "".join(pieces)
+
+    def in_a_string(token: re.Match[str]) -> str:
+        value = token["string"] or token["quoted"] or ""
+        is_whole = token["string"] and not word.isdecimal() and pattern.fullmatch(value.strip("%"))
+        return token[0].replace(value, marked(value), 1) if is_whole or _A_TABLE.search(value) else token[0]
+
+    if kind == "sql":
+        return SQL_TOKEN.sub(in_a_string, text)
+    return marked(text) if kind == "name" or (kind == "text" and not word.isdecimal()) else text
+
+
+def follows_the_period(own: Period, period: Period) -> bool:
+    return _mark_for(Spot(0, 0, own), "name", period, [own]) == "period"
+
+
+def as_saved(text: str) -> str:
+    return MARK.sub(r"\2", text)
+
+
+@dataclass(frozen=True)
+class Filler:
+    saved: Period | None
+    period: Period | None
+    names: Mapping[str, str]
+
+    def filled(self, text: str) -> str:
+        return MARK.sub(lambda found: self._value(found[1], found[2]), text)
+
+    def _value(self, mark: str, old: str) -> str:
+        if mark == "name":
+            new = next((new for word, new in self.names.items() if word.casefold() == old.casefold()), old)
+            return old if new.casefold() == old.casefold() else in_the_case_of(old, new) if new.islower() else new
+        if not (self.saved and self.period) or self.period.first == self.saved.first:
+            return old
+        if mark == "unclear":
+            raise errors.OtherPeriodNamed(text=old, saved=self.saved, period=self.period)
+        if mark in ("month", "quarter") and old.isdecimal() and 1 <= int(old) <= (12 if mark == "month" else 4):
+            grain: Grain = "month" if mark == "month" else "quarter"
+            return str(numbered(grain, int(old)).moved(self.saved, self.period).number(grain)).zfill(len(old))
+        for mention in mentions_in(old, self.saved):
+            if mention.found[0] == old and mark == "year":
+                return mention.rewritten(mention.period.plus(self.period.since(self.saved, "year"), "year"))
+            if mention.found[0] == old:
+                return mention.rewritten(mention.period.moved(self.saved, self.period))
+        raise errors.BadMark(mark=f"${{{mark}:{old}}}")
+
+
+def _month_numbers(name: str, period: Period) -> Iterator[Spot]:
+    for found in TWO_DIGITS.finditer(name.partition("?")[0]):
+        if int(found[0]) == period.first.month:
+            yield Spot(*found.span(), period, is_number=True)
+
+
+def _mark_for(spot: Spot, kind: Kind, period: Period, of_inputs: Sequence[Period]) -> str | None:
+    """The period itself moves, with those next to it and the same one a year before. None for what stays."""
+    own = spot.period.near(period)
+    moves = own.grain if spot.is_number and own.grain != "year" else "period"
+    grain = own.grain if own.is_longer_than(period) else period.grain
+    distance, months = abs(own.since(period, grain)), own.since(period, "month")
+    if spot.is_column and own.grain in ("quarter", "half") and own.grain != period.grain:
+        return None  # Q2 may as well be a survey's second question.
+    if own.grain == "week" and period.grain not in ("day", "week"):
+        return "unclear" if distance == 0 else None
+    if distance == 0 or (own.grain == "year" and distance == 1):
+        return moves
+    is_next_to_it = distance <= (31 if grain == "day" else 1)
+    if (own.first.month, own.first.day) == (1, 1) and own.first.year == period.first.year:
+        if not is_next_to_it:
+            return "year" if spot.period.has_year else None  # Where the year to date begins.
+        return moves if any(each.grain == own.grain and each.overlaps(own) for each in of_inputs) else "unclear"
+    if is_next_to_it or own.plus(1, "year").overlaps(period):
+        return moves
+    if (own.first.month, own.first.day) == (12, 31) and period.first.year - own.first.year in (0, 1):
+        return "year"
+    is_at_an_edge = own.grain != "day" or 1 in (own.first.day, own.plus(1).first.day)
+    return "unclear" if kind in ("sql", "formula") and is_at_an_edge and abs(months) < 12 else None
