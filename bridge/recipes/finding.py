@@ -31,7 +31,10 @@ _IN_A_FORMULA = re.compile(r"""\"([^"]*)"|'([^']*)'!|([\w.]+)!""")
 _MONTH_IN_A_PATTERN = re.compile(r"'%[-/](\d\d?)[-/]%'")
 _DAYS_AS_NUMBERS = re.compile(r"""(?i)([\w"]+)(\s*[<>=]+\s*\d{8}|\s+between\s+\d{8}\s+and\s+\d{8})\b""")
 _COMPARED_COLUMN = re.compile(r"""(?i)([\w"]+)\s*(?:=|<>|!=|\bin\s*\((?:'[^']*',\s*)*)\s*'$""")
-_ABOUT_TIME = re.compile(r"(?i)mon|mth|period|date|day|quarter|qtr|week|source_|[月期季周]")
+_ABOUT_TIME = re.compile(r"(?i)mon|mth|period|date|day|quarter|qtr|week|sheet|source_|[月期季周]")
+_ABOUT_PEOPLE = re.compile(
+    r"(?i)name|owner|person|employee|staff|customer|client|rep\b|manager|user|contact|agent|author|by\b|[名人员]|客户"
+)
 _BEFORE_A_PERSON = re.compile(r"(?i)\b(?:by|dear|mrs?|ms|miss)[.:]? $")
 _AFTER_A_VERB = re.compile(r" (?:I|we|you|be|not|have)\b")
 
@@ -158,16 +161,21 @@ def _in_sql(sql: str, near: Period | None) -> Iterator[Spot]:
                 is_title = re.search(r"(?i)\bas\s+$", sql[: token.start()])
                 yield Spot(spot.start, spot.end, spot.period, is_column=not is_title)
                 continue
-            # In Owner = 'April' or Grade = 'Q2' it is no period.
             column = _COMPARED_COLUMN.search(sql[: token.start() + 1][-200:])
-            is_a_word = sql[spot.start : spot.end].isascii() and not spot.period.has_year and spot.period.grain != "day"
-            if not (is_a_word and column and not _ABOUT_TIME.search(column[1])):
+            if not (column and _means_something_else(sql[spot.start : spot.end], spot.period, column[1])):
                 yield spot
     for found in _DAYS_AS_NUMBERS.finditer(sql):
         if _ABOUT_TIME.search(found[1]):
             yield from _within(sql, found.span(2), near)
     for found in _MONTH_IN_A_PATTERN.finditer(sql):
         yield from _numbered(found, 1, "month")
+
+
+def _means_something_else(word: str, period: Period, column: str) -> bool:
+    """As in Owner = 'April' or Grade = 'Q2'."""
+    if not word.isascii() or period.has_year or period.grain == "day" or _ABOUT_TIME.search(column):
+        return False
+    return period.grain != "month" or bool(_ABOUT_PEOPLE.search(column))
 
 
 def _numbers(sql: str) -> Iterator[Spot]:

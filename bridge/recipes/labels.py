@@ -69,10 +69,11 @@ def target_of(step: Step, steps: Sequence[Step], workspace: Workspace, job: Job)
     with suppress(DeskhandError):  # An earlier step may be the one that makes the workbook or the sheet.
         name, cells = sheet_and_cells(given["at"])
         sheet = open_sheet(workspace.file(given["path"]).path, job, name or given.get("sheet"))
+        area = Area.parse(cells)
         with closing(sheet.rows()) as rows:
-            named = list(_named_in(list(islice(rows, _MOST_ROWS)), rewritten))
+            named = list(_named_in(list(islice(rows, _MOST_ROWS)), area, rewritten))
         named += [Label("sheet", sheet.name or "", period) for period in _periods_in(sheet.name or "")]
-        target = Target(Area.parse(cells), named)
+        target = Target(area, named)
         with suppress(DeskhandError):
             if target.labels:
                 answer = Tables(steps, workspace, job).ask(given["sql"])
@@ -104,9 +105,10 @@ def placed(step: Step, target: Target, saved: Period, period: Period) -> Step:
     )
 
 
-def _named_in(rows: Sequence[Sequence[Cell]], rewritten: Collection[str]) -> Iterator[Label]:
+def _named_in(rows: Sequence[Sequence[Cell]], area: Area, rewritten: Collection[str]) -> Iterator[Label]:
+    """Above the area, or to its left."""
     for row, cells in enumerate(rows, 1):
-        for column, cell in enumerate(cells, 1):
+        for column, cell in enumerate(cells if row < area.top else cells[: area.left - 1], 1):
             if cell != "" and address(row, column) not in rewritten:
                 yield from (Label("sheet", as_text(cell), period, row, column) for period in _periods_in(cell))
 

@@ -73,6 +73,7 @@ def test_a_name_keeps_its_spelling(april, may, january):
         ("d BETWEEN '2025-01-01' AND '2025-04-30'", "d BETWEEN '2025-01-01' AND '2025-05-31'"),
         ("d BETWEEN '2025-03-26' AND '2025-04-25'", "d BETWEEN '2025-04-26' AND '2025-05-25'"),
         ("日期 BETWEEN 20250401 AND 20250430 OR n = 20250401", "日期 BETWEEN 20250501 AND 20250531 OR n = 20250401"),
+        ("Batch = 'April' AND Grade = 'Q2'", "Batch = 'May' AND Grade = 'Q2'"),
         ("d >= make_date(2025, 4, 1)", "d >= make_date(2025, 5, 1)"),
         ("d LIKE '%-04-%' AND hired < '2019-04-01'", "d LIKE '%-05-%' AND hired < '2019-04-01'"),
         ('"4月" > "3月" AND Q2 = 4', '"5月" > "4月" AND Q2 = 4'),
