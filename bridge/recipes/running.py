@@ -24,6 +24,7 @@ from bridge.tables.query.reference import file_in
 from bridge.workspace.folder import Place
 
 _UNTOUCHED = Text("Nothing was changed.", "未作任何更改。")
+_PARTLY_TAKEN_BACK = Text("Not all that its earlier steps changed was undone.", "此前步骤所作的更改未能全部撤销。")
 _TAKEN_BACK = Text("What its earlier steps changed has been undone.", "此前步骤所作的更改已撤销。")
 
 
@@ -82,5 +83,6 @@ def _checked(recipe: Filled, gate: Gate, tables: Tables) -> list[Step]:
 def _undo(history: History, turn_id: str, gate: Gate) -> Text:
     if (change := history.of_turn(turn_id, most_files=0)) is None:
         return _UNTOUCHED
-    notes = [_TAKEN_BACK, *history.reverse(change.id, None, undo=True, job=gate.job)]
+    notes = history.reverse(change.id, None, undo=True, job=gate.job)
+    notes.insert(0, _TAKEN_BACK if history.summary(change.id, 0).state == "undone" else _PARTLY_TAKEN_BACK)
     return Text(" ".join(note.en for note in notes), "".join(note.zh for note in notes))
