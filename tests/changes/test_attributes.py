@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from bridge.disk import replacing
 from tests.support.workbooks import workbook_of
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Linux's attributes")
@@ -52,6 +53,15 @@ def test_they_are_kept_by_a_change_its_undo_and_its_redo(desk, name, tool, argum
         contents = path.read_bytes()
         step()
         assert (attributes_of(path), path.read_bytes() != contents) == (before, True)
+
+
+@on_linux
+def test_they_are_kept_by_a_file_that_is_saved_over_from_a_dialog(desk):
+    set_attribute(path := desk.root / "a.txt", ACCESS_LIST, letting_in(4321))
+    before = attributes_of(path)
+    with replacing(path) as file:
+        file.write(b"N")
+    assert (attributes_of(path), path.read_text()) == (before, "N")
 
 
 @on_linux

@@ -175,3 +175,13 @@ def test_a_file_that_the_user_edits_between_the_crash_and_the_recovery_keeps_bot
     assert len(desk.changes()) == 1
     desk.undo()
     assert desk.files() == {"a.txt": "mine", "a (restored).txt": "A"}
+
+
+def test_a_file_that_windows_had_moved_aside_to_replace_it_comes_back(desk, rig):
+    desk.write({"a.txt": "A"})
+    desk.changes()
+    for _ in rig.crashes(lambda: desk.tool("edit_file", path="a.txt", old="A", new="N")):
+        if desk.files()["a.txt"] == "N":
+            break
+    (desk.root / "a.txt").unlink()
+    assert (desk.changes(), desk.files()) == ([], {"a.txt": "A"})

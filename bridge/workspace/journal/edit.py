@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeVar
 
+from bridge.disk import copy_attributes
 from bridge.workspace import errors
-from bridge.workspace.attributes import copy_attributes
 from bridge.workspace.copying import copy_file
 from bridge.workspace.journal.staging import Staging
 from bridge.workspace.journal.steps import Authorship, Step, Version

@@ -1,11 +1,10 @@
 """How a journal's workspace looked when it was last seen, and whether some folder is that one."""
 
 import json
-import os
 import sys
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
@@ -83,9 +82,9 @@ class LastSeen:
             return False
         if key_of(path := Path(self.path)) != key_of(folder) and self.is_probably(path, journal):
             return True
-        with suppress(OSError):
-            beside = (Path(entry.path) for entry in os.scandir(path.parent) if entry.is_dir(follow_symlinks=False))
-            return any(replace(self, former_identity=None).is_certainly(Identity.of(each)) for each in list(beside))
+        if self.is_certainly(self.identity):  # Otherwise the disk has nothing to know it by under another name.
+            with suppress(OSError):
+                return any(Identity.of(beside) == self.identity for beside in path.parent.iterdir())
         return False
 
     def _count_in(self, folder: Path) -> tuple[int, int]:

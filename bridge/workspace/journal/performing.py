@@ -11,9 +11,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bridge.disk import replace
+from bridge.disk import replace, replace_keeping_attributes
 from bridge.errors import DeskhandError
-from bridge.workspace.attributes import replace_keeping_attributes
 from bridge.workspace.copying import rename_to_unused
 from bridge.workspace.errors import ChangedMeanwhile
 from bridge.workspace.journal.edit import NEW_FOLDER, Stroke
