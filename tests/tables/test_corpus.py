@@ -1,9 +1,11 @@
 import csv
 import json
+import re
 from decimal import Decimal
 from pathlib import Path
 from xml.etree import ElementTree
 
+import openpyxl
 import pytest
 from python_calamine import CalamineWorkbook
 
@@ -17,6 +19,7 @@ pytestmark = needs_corpus
 # The manifest has a date here. The cell is 8 squared, in the General format, as LibreOffice shows too.
 CORRECTIONS = {("poi/testEXCEL_95.xls", "C13"): 64}
 LISTS_OF_PARTS = {"[Content_Types].xml", "xl/_rels/workbook.xml.rels", "xl/workbook.xml", "xl/styles.xml"}
+COPIES_OF_TEXT = re.compile(r"sharedStrings|/chart(?:Ex)?\d*\.xml$|/pivotCache\w+\.xml$|worksheets/_rels/")
 RECORD = {"名": "00123", "day": "2025-04-14", "amount": 1.5}
 
 
@@ -135,6 +138,12 @@ def without_results(sheet):
     return [(each.tag, each.attrib | {"spans": ""}, each.text) for each in root.iter()]
 
 
+def texts_beside(path, replaced):
+    """Those that are typed into the other sheets."""
+    sheets = (sheet for sheet in openpyxl.load_workbook(path, read_only=True).worksheets if sheet.title != replaced)
+    return [(cell.coordinate, cell.value) for sheet in sheets for row in sheet for cell in row if cell.data_type == "s"]
+
+
 @each(lambda entry: entry["set"] == "edit")
 def test_each_sheet_of_a_rich_workbook_is_replaced_alone_or_refused(entry, write, parts):
     existing = CORPUS / entry["file"]
@@ -145,8 +154,11 @@ def test_each_sheet_of_a_rich_workbook_is_replaced_alone_or_refused(entry, write
             continue
         before, after = parts(existing), parts(path)
         changed = {name for name, content in before.items() if after.get(name) != content}
-        sheets = changed - LISTS_OF_PARTS - {"xl/calcChain.xml"}
+        copies = set(filter(COPIES_OF_TEXT.search, changed))
+        sheets = changed - LISTS_OF_PARTS - {"xl/calcChain.xml"} - copies
         (sheet_part,) = (name for name in sheets if without_results(after[name]) != without_results(before[name]))
-        ElementTree.fromstring(after[sheet_part])
+        for name in (sheet_part, *copies):
+            ElementTree.fromstring(after[name])
+        assert texts_beside(path, sheet) == texts_beside(existing, sheet)
         assert b"calcChain" not in after["[Content_Types].xml"] + after["xl/_rels/workbook.xml.rels"]
         assert read_table(path, Job(), sheet=sheet).rows == [list(RECORD.values())]
