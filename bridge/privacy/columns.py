@@ -1,18 +1,26 @@
 """Whether a column is sent. Its text is masked unless there is a reason to think it impersonal."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bridge.privacy.headings import Headings, is_category
+from bridge.privacy.headings import Headings, is_category, is_of_things, is_pay, names_a_kind_of_pay
 from bridge.privacy.known import is_value
-from bridge.privacy.names import looks_like_a_name
+from bridge.privacy.names import credits_someone, looks_like_a_name, may_hold_a_name
+from bridge.privacy.sheet_cells import SheetCells
 from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.privacy import Kind, Reason
 from bridge.tables.column import Column
 from bridge.tables.recognition import kind_of
+from bridge.tables.values import as_text
 
-_ANY_AMOUNT = re.compile(r"(?i)(?:金额|合计|总计|\d+月份?|amount|total|net|gross)\W*(?:\(.*\)|（.*）)?")
+# On a payroll, every other number is a part of someone's pay.
+_NO_PAY = re.compile(
+    r"(?i)序号|编号|[天时次人件]数|小时|工时|出勤|[工年]龄|年[份度]|月份|数量|报销|销售|业绩|[得评]分|排名"
+    r"|\b(?:no|id|days?|hours?|count|qty|quantity|year|month|week|age|claims?|expenses?|sales|score|rank)\b(?! pay)"
+)
+_BARE_AMOUNT = re.compile(r"(?i)金额|amount")
+_LONGEST_CATEGORY = 60
 _DIGITS_OF_A_CODE = re.compile(r"\d{5}")
 
 
@@ -25,23 +33,81 @@ class Decision:
     """Of a column that the user has made a choice for."""
 
 
-def decide(column: Column, texts: Collection[str], headings: Headings, *, is_payroll: bool) -> Decision:
-    """`texts` are those of its records. `is_payroll` is for a table whose title alone says what its amounts are."""
-    heading = column.name
-    if (is_marked := headings.mark_in(heading)) or headings.is_sent(heading):
-        is_sent = not decide(column, texts, Headings(), is_payroll=is_payroll).kind
-        return Decision("VALUE", "marked", is_sent) if is_marked else Decision(None, "chosen", is_sent)
-    kind = headings.kind_of(heading)
-    if kind == "VALUE" or (is_payroll and column.kind == "number" and _ANY_AMOUNT.fullmatch(heading)):
-        return Decision("VALUE", "sensitive")
+_SENSITIVE = Decision("VALUE", "sensitive")
+
+
+def decide_all(
+    columns: Sequence[Column], cells: SheetCells, headings: Headings, *, has_header: bool, is_about_pay: bool
+) -> dict[int, Decision]:
+    """By place. `is_about_pay` is what the table's titles and its file's name say."""
+
+    names = {column.index: column.name if has_header else "" for column in columns}
+    decisions = {column.index: _decide(column, names[column.index], cells) for column in columns}
+    lists_people = any(each.kind in ("NAME", "ID") for each in decisions.values())
+    if lists_people and (is_about_pay or _head_a_payroll(list(names.values()))):
+        numbers = {column.index: names[column.index] for column in columns if column.kind == "number"}
+        decisions |= dict.fromkeys(_parts_of_pay(numbers, decisions), _SENSITIVE)
+    decisions |= _under_other_headers(cells, decisions, headings, is_about_pay=is_about_pay)
+    for column in columns:
+        is_sent = not decisions[column.index].kind
+        if headings.mark_in(column.name):
+            decisions[column.index] = Decision("VALUE", "marked", is_sent)
+        elif headings.is_sent(column.name):
+            decisions[column.index] = Decision(None, "chosen", is_sent)
+    return decisions
+
+
+def may_be_a_category(cell: str, heading: str) -> bool:
+    """Many a product or city looks like a name. But under 项目 or Status, people write such things as 待刘芳审批."""
+    if len(cell) > _LONGEST_CATEGORY or credits_someone(cell):
+        return False
+    return is_of_things(heading) or not may_hold_a_name(cell)
+
+
+def _decide(column: Column, heading: str, cells: SheetCells) -> Decision:
+    kind = Headings().kind_of(heading)
+    if kind == "VALUE":
+        return _SENSITIVE
     if column.kind != "text":  # A number under 客户 or Employee is a count.
         return Decision(None, "figures") if kind in (None, "NAME") else Decision(kind, "personal")
-    values = list(filter(is_value, texts))
-    if kind or 2 * sum(map(looks_like_a_name, values)) > len(values):
+    held = cells.in_records[column.index] or cells.elsewhere[column.index]
+    values = list(filter(is_value, map(as_text, held)))
+    if kind or (not is_of_things(heading) and 2 * sum(map(looks_like_a_name, values)) > len(values)):
         return Decision(kind or "NAME", "personal")
     if is_category(heading):
         return Decision(None, "category")
     return Decision(None, "ordinary") if all(map(_is_impersonal, values)) else Decision("TEXT", "unknown")
+
+
+def _head_a_payroll(headings: Sequence[str]) -> bool:
+    """One column of pay may stand in any list of staff."""
+    return sum(map(is_pay, headings)) > 1 or any(map(names_a_kind_of_pay, headings))
+
+
+def _parts_of_pay(numbers: dict[int, str], found: dict[int, Decision]) -> list[int]:
+    has_pay = any(found[at].kind == "VALUE" for at in numbers)
+    return [
+        at
+        for at, heading in numbers.items()
+        if not (found[at].kind or _NO_PAY.search(heading) or (has_pay and _BARE_AMOUNT.fullmatch(heading)))
+    ]
+
+
+def _under_other_headers(
+    cells: SheetCells, first: dict[int, Decision], headings: Headings, *, is_about_pay: bool
+) -> dict[int, Decision]:
+    """A range or a query can run through several tables, so a column that is private in one is so in all."""
+    found = {}
+    for line in cells.other_headers:
+        labels = {at: as_text(cell) for at, cell in line.filled.items()}
+        kinds = {at: headings.kind_of(label) for at, label in labels.items()}
+        is_payroll = is_about_pay and "NAME" in kinds.values()
+        for at, kind in kinds.items():
+            if kind == "VALUE" or (is_payroll and not (kind or is_category(labels[at]) or _NO_PAY.search(labels[at]))):
+                found[at] = _SENSITIVE
+            elif kind and at in first and not first[at].kind:
+                found[at] = Decision(kind, "personal")
+    return found
 
 
 def _is_impersonal(text: str) -> bool:

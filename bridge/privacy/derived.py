@@ -8,6 +8,7 @@ from bridge.privacy.ledger import Ledger
 from bridge.privacy.sheets import Layout, Study
 
 _SHARE_OF_A_COPY = 0.8
+_MANY = 8
 _FEWEST_TELLING_HEADINGS = 3
 
 
@@ -44,7 +45,10 @@ class Derived:
     def _is_a_copy(self, layout: Layout, at: int) -> bool:
         amounts = layout.amounts.get(at, set())
         shared = amounts & self._private_amounts
-        return any(len(amount) > 2 for amount in shared) and len(shared) >= _SHARE_OF_A_COPY * len(amounts)
+        # Any list may have a few round figures in common with a payroll.
+        large = [amount for amount in shared if len(amount) > 2]
+        is_telling = len(large) >= _MANY or any(len(amount.rstrip("0")) > 2 for amount in large)
+        return is_telling and len(shared) >= _SHARE_OF_A_COPY * len(amounts)
 
 
 def _is_that_table(saved: frozenset[str], names: set[str]) -> bool:

@@ -26,7 +26,7 @@ _ENDINGS: dict[Kind, str] = {
         rf"|\b(?:(?:tele|cell ?)?phone|mobile|tel|fax)(?: {_NUMBER})?"
     ),
     "ID": (
-        r"(?:身份证件?|身份證|护照)(?:号码?|字?號碼?)?|(?:证件|身份|社保|公积金|驾驶证)号码?|工号|学号|(?:员工|职工|人员)编号"
+        r"(?:身份证件?|身份證|护照)(?:号码?|字?號碼?)?|(?:证件|身份|社保|公积金|驾驶证)号码?|工号|[学考]号|(?:员工|职工|人员)编号"
         rf"|\b(?:ssn|nino|national id|(?:passport|id card|social security|national insurance)(?: {_NUMBER})?"
         rf"|(?:^id|identity|tax|employee|emp|staff|student|patient) {_NUMBER})"
     ),
@@ -41,27 +41,34 @@ _ENDINGS: dict[Kind, str] = {
 }
 _PAY = re.compile(
     r"工资|工資|薪|奖金|獎金|年终奖|津贴|补贴|[实应]发|绩效|提成|个税|个人所得税|社保|公积金|缴费基数|五险|加班费|报酬|劳务费|[月年]收入"
+    r"|实领|到手|全勤奖|[餐房话]补|课时费|税后收入"
     r"|\b(?:salary|salaries|wages?|pay|payroll|bonus(?:es)?|commission|compensation|remuneration|earnings|pension"
-    r"|stipend|take home|(?:hourly|daily) rate|(?:annual|monthly|personal|household) income)\b"
+    r"|stipend|paye|ctc|take home|(?:hourly|daily) rate|(?:annual|monthly|personal|household) income)\b"
 )
 _OTHER_SENSITIVE = re.compile(
     r"诊断|診斷|病[情史历症种因名]|疾病|症状|过敏|血型|血压|血糖|用药|残疾|健康|体检|体重|孕|民族|宗教|政治面貌|婚姻|婚否"
-    r"|住址|地址|住所|居住|户[籍口]|籍贯|门牌|出生|生日|密码|密碼|口令|密钥|微信号|微信$|qq"
-    r"|\b(?:diagnos[ie]s|medical|health|illness|disease|symptoms?|allerg(?:y|ies)|medication|disability|blood|religion"
-    r"|ethnicity|marital|address|addr|street|residence|post ?code|birth ?(?:day|date)?|dob|born"
-    r"|pass ?(?:word|code)|pwd|passwd|pin|secret|we ?chat)\b"
+    r"|住址|地址|住所|居住|户[籍口]|籍贯|门牌|出生|生日|生年月|密码|密碼|口令|密钥|微信号|微信$|qq"
+    r"|\b(?:diagnos[ie]s|medical|(?<!project )health|illness|disease|symptoms?|allerg(?:y|ies)|medication"
+    r"|disability|blood|religion|ethnicity|marital|address|addr|street|residence|post ?code|birth ?(?:day|date)?"
+    r"|dob|born|pass ?(?:word|code)|pwd|passwd|pin|secret|we ?chat)\b"
 )
-# 工资月份 and "Pay date" are no pay, and "Address type" is no address.
-_ABOUT_PAY = re.compile(r"(?:日期|月份|期间|人数|天数|状态|\b(?:date|period|month|year|day|status|method|count))$")
-_ABOUT_ANOTHER = re.compile(r"(?:类[型别]|方式|项目|科目|\b(?:type|category|item))$")
-_CATEGORY = re.compile(
-    r"(?:部门|部門|科室|车间|班[级组次]|年级|地区|地區|区域|大区|省份?|城市|国家|门店|仓库|渠道|行业|考场|产品|產品|商品|货品|物料|物品|品名|品牌"
-    r"|规格|型号|状态|狀態|类[型别目]|類[型別]|[分品种大小]类|性质|等级|级别|阶段|方式|科目|项目|课程|学科|币种|计量单位|岗位|职[位务称]|性别|学历"
-    r")(?:名称|名稱|编[号码]|代码)?$|(?:订单|发票|凭证|合同|单据|流水|[批货单])(?:编号|号码?)$"
-    r"|\b(?:department|dept|division|team|branch|store|warehouse|region|territory|country|city|state|province|channel"
-    r"|industry|segment|product|item|sku|brand|model|status|stage|priority|category|type|class|grade|level|method"
-    r"|subject|course|project|currency|unit|shift|position|job title|gender|cost cent(?:re|er)|month|quarter"
-    r"|order|invoice|voucher|contract)(?: (?:name|code|no|number|id|line))?$"
+# 工资月份 and "Pay date" are no pay.
+_ABOUT_PAY = re.compile(
+    r"(?:日期|月份|期间|人数|天数|状态|\b(?:date|period|month|year|day|status|method|count)|to pay)$"
+)
+_A_KIND_OF = re.compile(r"(?:类[型别]|方式|项目|科目|\b(?:type|category|item|element|component))$")
+_HEALTH_TOO = re.compile(r"假|\b(?:absence|leave|sick)")  # Its kinds name illnesses.
+_SUFFIX = r"(?:名称|名稱|编[号码]|代码| (?:name|code|no|number|id|line))?$"
+_THINGS = re.compile(
+    r"(?:地区|地區|区域|大区|省份?|城市|国家|产品|產品|商品|货品|物料|物品|品名|品牌|规格|型号"
+    rf"|币种|\b(?:region|country|city|state|province|product|item|sku|brand|model|currency)){_SUFFIX}"
+)
+_OTHER_CATEGORIES = re.compile(
+    r"(?:部门|部門|科室|车间|班[级组次]|年级|门店|仓库|渠道|行业|考场|状态|狀態|类[型别目]|類[型別]|[分品种大小]类|性质|等级|级别"
+    r"|阶段|方式|科目|项目|课程|学科|单位|岗位|职[位务称]|性别|学历|(?:订单|发票|凭证|合同|单据|流水|[批货单])(?:编号|号码?)"
+    r"|\b(?:department|dept|division|team|branch|store|warehouse|territory|channel|industry|segment|status|stage"
+    r"|priority|category|type|class|grade|level|method|subject|course|project|unit|shift|position|job title|gender"
+    rf"|cost cent(?:re|er)|month|quarter|order|invoice|voucher|contract)){_SUFFIX}|^account$"
 )
 _ASIDE = re.compile(r"\(.*?\)")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=[^A-Za-z])|(?<=[^A-Za-z])(?=[A-Za-z])")
@@ -94,20 +101,32 @@ class Headings:
         )
 
 
+@lru_cache(4096)
 def is_pay(text: str) -> bool:
     """Of a heading, a title or a file's name."""
     return any(_PAY.search(part) and not _ABOUT_PAY.search(part) for part in _by_language(text, with_asides=True))
 
 
+def names_a_kind_of_pay(heading: str) -> bool:
+    """As 工资项目 and "Pay element" do."""
+    return is_pay(heading) and any(map(_A_KIND_OF.search, _by_language(heading)))
+
+
+@lru_cache(4096)
+def is_of_things(heading: str) -> bool:
+    """A category of places or goods."""
+    return any(map(_THINGS.search, _by_language(heading)))
+
+
+@lru_cache(4096)
 def is_category(heading: str) -> bool:
-    return any(map(_CATEGORY.search, _by_language(heading)))
+    is_another = any(map(_OTHER_CATEGORIES.search, _by_language(heading)))
+    return is_of_things(heading) or (is_another and not _HEALTH_TOO.search(_words(heading)))
 
 
 @lru_cache(4096)
 def _is_sensitive(heading: str) -> bool:
-    if any(map(_ABOUT_ANOTHER.search, _by_language(heading))) and not re.search("病|血|blood|disease", _words(heading)):
-        return False
-    return is_pay(heading) or bool(_OTHER_SENSITIVE.search(_words(heading)))
+    return (is_pay(heading) and not names_a_kind_of_pay(heading)) or bool(_OTHER_SENSITIVE.search(_words(heading)))
 
 
 @lru_cache(4096)

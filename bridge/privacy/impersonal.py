@@ -3,11 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from bridge.privacy.names import holds_a_name, looks_like_a_name
 from bridge.privacy.spelling import key_of
 from bridge.privacy.vocabulary import unknown_in
 
-_LONGEST_CATEGORY = 60
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -31,12 +29,8 @@ class Impersonal:
         self.chosen.add(key_of(cell))
         self._add_words(cell)
 
-    def add_category(self, cell: str) -> bool:
-        """False, if it does not look like one."""
-        if len(cell) > _LONGEST_CATEGORY or looks_like_a_name(cell):
-            return False
+    def add_category(self, cell: str) -> None:
         self._add_words(cell)
-        return not holds_a_name(cell)
 
     def update(self, other: "Impersonal") -> None:
         self.headings |= other.headings
@@ -45,6 +39,11 @@ class Impersonal:
 
     def __contains__(self, word: str) -> bool:
         return key_of(word) in self._words
+
+    def clears(self, text: str) -> bool:
+        """Whether it has unknown words, and all of them are impersonal."""
+        words = [text[start:end] for start, end in unknown_in(text)]
+        return bool(words) and all(word in self for word in words)
 
     def _add_words(self, text: str) -> None:
         self._words.update(key_of(text[start:end]) for start, end in unknown_in(text))

@@ -45,7 +45,7 @@ class Known:
     _lengths: dict[str, set[int]] = field(default_factory=dict)
     """Of the keys, by their first two characters."""
 
-    def add(self, value: str, kind: Kind) -> None:
+    def add(self, value: str, kind: Kind, *, even_if_ordinary: bool = False) -> None:
         if kind == "VALUE" and (amount := amount_in(value)):
             self.amounts.add(amount)
             return
@@ -55,12 +55,13 @@ class Known:
         if key.isdigit() and len(key) < _SHORTEST_CODE:
             self.short_codes.update([key] if kind == "ID" else [])
             return
-        if kind == "TEXT" and is_ordinary(value):  # One remark of 退款 must not hide the word everywhere.
+        # One cell of 正常 must not hide the word everywhere.
+        if not (even_if_ordinary or any(map(str.isdigit, key))) and is_ordinary(value):
             return
         self._kinds[key] = kind
         self._seek(key)
         if (in_a_file_name := _NOT_IN_A_FILE_NAME.sub("_", value)) != value:
-            self.add(in_a_file_name, kind)
+            self.add(in_a_file_name, kind, even_if_ordinary=even_if_ordinary)
         # Mary O'Brien is also Mary, and Ms O'Brien.
         if kind == "NAME" and 2 <= len(words := value.replace(",", " ").split()) <= 3:
             for word in map(key_of, words):

@@ -16,6 +16,7 @@ MARKED_CONSTANT = "\u2060marked\u2060"  # Stands in a query wherever the model w
 _STEERING = ("filter", "partitions", "orders", "order_bys", "modifiers", "where_clause", "having", "qualify")
 _STEERING_TOO = ("from_table", "cte_map", "group_expressions")
 _COUNTING = ("count", "count_star", "approx_count_distinct")
+_MEASURING = ("length", "len", "char_length", "strlen")
 _PLAIN_SOURCES = ("BASE_TABLE", "JOIN", "SUBQUERY", "EMPTY", "TABLE_FUNCTION", "EXPRESSION_LIST")
 _COPY_SUFFIX = re.compile(r"(?:_text_*|[_:]\d+)+$")
 
@@ -72,8 +73,9 @@ class Lineage:
         if part.get("class") == "CONSTANT":
             return "VALUE" if MARKED_CONSTANT in part.get("literal", {}).get("text", "") else None
         kinds = {key: self._carried(inner) for key, inner in part.items() if key not in _STEERING + _STEERING_TOO}
-        # Whether a row is one person's gives no name away; whether a salary is high says much about it.
-        tests = kinds.keys() if part.get("class") == "COMPARISON" else ["when_expr"]
+        # Whether a row is one person's, or how long a code is, gives nothing away. Whether a salary is high does.
+        is_a_test = part.get("class") == "COMPARISON" or part.get("function_name") in _MEASURING
+        tests = kinds.keys() if is_a_test else ["when_expr"]
         return _strongest(kind for key, kind in kinds.items() if kind == "VALUE" or key not in tests)
 
     def _of_name(self, name: str) -> Kind | None:

@@ -18,6 +18,7 @@ IsPrivate = Callable[[str], bool]
 Mask = Callable[[str, IsPrivate | None], str]
 
 _CODE = re.compile(r"(?<!\d)(?!20\d\d(?!\d))\d{3,}")  # No year.
+_IN_QUOTES = re.compile(r'"[^"]*"')  # As a formula's text is.
 _BETWEEN_WORDS = re.compile(r"[ _'’-]")
 
 
@@ -64,7 +65,9 @@ class Masker:
     def message(self, text: str, is_private: IsPrivate | None = None) -> str:
         """A program's English sentence, which may quote anything."""
         spans = _joined(chain(self._private(text, is_private), self._from_labels(text)))
-        foreign = (span for span in self._unknown_between(text, spans) if not text[span.start : span.end].isascii())
+        quoted = {at for found in _IN_QUOTES.finditer(text) for at in range(*found.span())}
+        unknown = self._unknown_between(text, spans)
+        foreign = (span for span in unknown if span.start in quoted or not text[span.start : span.end].isascii())
         return self._replaced(text, chain(spans, foreign))
 
     def quoting_text(self, text: str, is_private: IsPrivate | None = None) -> str:
@@ -104,15 +107,20 @@ class Masker:
             yield from (Span(*found.span(), "TEXT") for found in re.finditer(_whole_word(word), text))
         if key_of(original) in self.impersonal.chosen:
             return
-        known = _joined(self.known.texts_in(text, original))
+        known = _joined(span for span in self.known.texts_in(text, original) if not self._is_a_category(span, original))
         # A guess must not stretch a known name over the word beside it, or one person would get two tokens.
         starts = {span.start for span in known if not text[span.start].isascii()}
-        guessed = (span for span in names_in(original) if span.start not in starts)
+        guessed = [span for span in names_in(original) if span.start not in starts]
+        guessed = [span for span in guessed if not self.impersonal.clears(original[span.start : span.end])]
         for span in chain(known, shaped(text), guessed):
             key = key_of(text[span.start : span.end])
             if key not in self.impersonal.headings and key not in self.impersonal.chosen:
                 yield span
         yield from (Span(*found.span(), "VALUE") for found in numbers_in(text) if is_private(amount_in(found[0]) or ""))
+
+    def _is_a_category(self, span: Span, text: str) -> bool:
+        """A result that was masked whole, as a PIVOT's is, must not hide its departments from then on."""
+        return span.kind == "VALUE" and self.impersonal.clears(text[span.start : span.end])
 
     def _from_labels(self, text: str) -> Iterator[Span]:
         for span in self._unknown.texts_in(folded(text), text):

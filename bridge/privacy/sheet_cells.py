@@ -6,29 +6,33 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 
 from bridge.job import Job
+from bridge.privacy.headings import Headings
 from bridge.privacy.spelling import amount_in
+from bridge.privacy.vocabulary import is_ordinary
 from bridge.tables.lines import Line, every_line
+from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Sheet
 from bridge.tables.survey import Survey
 from bridge.tables.values import Cell
 
 HEAD_ROWS = 300
 CAPTION = re.compile(r"\D[:：]")
-_LONGEST_FORM = 40
 
 
 class SheetCells:
-    def __init__(self, sheet: Sheet, table: Survey, job: Job) -> None:
+    def __init__(self, sheet: Sheet, table: Survey, headings: Headings, job: Job) -> None:
         self.in_records: defaultdict[int, set[Cell]] = defaultdict(set)
         self.elsewhere: defaultdict[int, set[Cell]] = defaultdict(set)
         self.titles: list[Line] = []
-        self.captions: list[Line] = []
-        """Rows such as 制表人：… under the header."""
+        self.remarks: list[Line] = []
+        """Rows under the header that are one sentence, or have a caption such as 制表人：."""
+        self.first_lines: list[Line] = []
+        """Of the body."""
         self.other_headers: list[Line] = []
         """Rows that may head another table, below which the first one's headings say nothing."""
         self._header, self._width = table.header, len(table.columns)
-        self._has_figures = any(column.kind != "text" for column in table.columns)
-        self._head: list[Line] = []
+        self._headings = headings
+        self._figures = [column.index for column in table.columns if column.kind != "text"]
         self._last_record = table.header.body_start - 1
         with closing(every_line(sheet.rows())) as lines:
             for line in lines:
@@ -36,27 +40,28 @@ class SheetCells:
                 self._add(line)
 
     @property
-    def form(self) -> list[Line]:
-        """The table's lines, if they are few enough to be a form."""
-        return self._head if len(self._head) <= _LONGEST_FORM else []
+    def title_texts(self) -> list[str]:
+        """Also those of any further tables."""
+        last_header = self.other_headers[-1].number if self.other_headers else 0
+        lines = self.titles + [line for line in self.remarks if line.number < last_header]
+        return [text for line in lines for text in texts_among(line.cells)]
 
     def first_of(self, column: int) -> list[Cell]:
-        body = (line for line in self._head if line.number >= self._header.body_start)
-        return [line.cells[column] for line in body if column < len(line.cells)]
+        return [line.cells[column] for line in self.first_lines if column < len(line.cells)]
 
     def _add(self, line: Line) -> None:
         header = self._header
         if line.number < (header.lines[0].number if header.lines else header.body_start):
             self.titles.append(line)
             return
-        if len(self._head) < HEAD_ROWS:
-            self._head.append(line)
         if line.number < header.body_start:
             return
         if any(line.cells == repeated.cells for repeated in header.lines):
             self._last_record = line.number
             return
         by_column = self.in_records if self._note_role(line) else self.elsewhere
+        if len(self.first_lines) < HEAD_ROWS and line not in self.other_headers[-1:]:
+            self.first_lines.append(line)
         for at, cell in enumerate(line.cells):
             if cell != "":
                 by_column[at].add(cell)
@@ -65,16 +70,33 @@ class SheetCells:
         """True for a record of this table."""
         filled = len(line.cells) - line.cells.count("")
         # In a full row, a colon further right is a remark's.
-        if any(map(CAPTION.search, texts_among(line.cells[:2] if filled == self._width else line.cells))):
-            self.captions.append(line)
+        has_caption = any(map(CAPTION.search, texts_among(line.cells[:2] if filled == self._width else line.cells)))
+        if has_caption or filled == 1 < self._width:
+            self.remarks.append(line)
             return False
-        if line.number > self._last_record + 1 and filled > 1 and self._has_figures and not line.values:
+        if self._may_head_a_table(line):
             self.other_headers.append(line)
         if 2 * filled <= self._width:
             return False
         self._last_record = line.number
         return not self.other_headers
 
+    def _may_head_a_table(self, line: Line) -> bool:
+        """Any two of these tell: a gap before it, words where the records have figures, and private headings."""
+        follows_a_gap = line.number > self._last_record + 1
+        has_words = any(_is_a_word(line.cells[at]) for at in self._figures if at < len(line.cells))
+        if has_words and follows_a_gap and not line.values:
+            return True
+        if not (has_words or follows_a_gap):
+            return False
+        labels = [text for text in texts_among(line.cells) if self._headings.kind_of(text) and is_ordinary(text)]
+        return len(labels) > 1
+
 
 def texts_among(cells: Iterable[Cell]) -> Iterator[str]:
     return (cell for cell in cells if isinstance(cell, str) and cell and not amount_in(cell))
+
+
+def _is_a_word(cell: Cell) -> bool:
+    """Its ends are looked at first, since this is asked of every figure."""
+    return isinstance(cell, str) and (cell[:1].isalpha() or cell[-1:].isalpha()) and kind_of(cell) == "text"

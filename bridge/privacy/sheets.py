@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
 
 from bridge.errors import DeskhandError
 from bridge.job import Job
-from bridge.privacy.columns import Decision, decide
-from bridge.privacy.documents import after_labels, known_in
+from bridge.privacy.columns import Decision, decide_all, may_be_a_category
+from bridge.privacy.documents import known_in
+from bridge.privacy.forms import Field, are_one_persons, fields_in, in_sentences
 from bridge.privacy.headings import Headings, is_category, is_pay
 from bridge.privacy.impersonal import Impersonal
 from bridge.privacy.known import Known
-from bridge.privacy.names import holds_a_name, names_in
+from bridge.privacy.names import holds_a_name, looks_like_a_name
 from bridge.privacy.sheet_cells import CAPTION, HEAD_ROWS, SheetCells, texts_among
 from bridge.privacy.spelling import amount_in
 from bridge.privacy.vocabulary import is_ordinary
@@ -23,7 +23,6 @@ from bridge.tables.address import OPEN, Area, column_number
 from bridge.tables.column import Column
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.formulas.tokens import tokens_of
-from bridge.tables.lines import Line
 from bridge.tables.sheet import Sheet
 from bridge.tables.survey import Survey, survey
 from bridge.tables.values import Cell, as_text
@@ -32,7 +31,7 @@ from bridge.workspace.folder import Place
 from bridge.workspace.kinds import is_document, is_recording
 
 _FILES_REMEMBERED = 2000
-_LONGEST_LABEL = 40
+_DIGITS_OF_A_NUMBER = 7
 _COUNTING = ("COUNT", "COUNTA", "COUNTIF", "COUNTIFS", "ROW", "ROWS")
 
 
@@ -72,16 +71,17 @@ class Study:
         """A column stays private when it is read from another row on, and so under another name."""
         head = Area(1, 1, (header_row or top) + HEAD_ROWS, OPEN)
         table = survey(sheet.within(head), header_row)
-        cells, usual = SheetCells(sheet, table, job), self.layouts.get(sheet.name)
-        titles = [file, sheet.name or "", *(as_text(cell) for line in cells.titles for cell in line.cells)]
-        decisions = _decisions(table, cells, headings, is_about_pay=any(map(is_pay, titles)))
+        cells, usual = SheetCells(sheet, table, headings, job), self.layouts.get(sheet.name)
+        is_about_pay = any(map(is_pay, [file, sheet.name or "", *cells.title_texts]))
+        has_header = _is_a_header(table, cells, headings)
+        decisions = decide_all(table.columns, cells, headings, has_header=has_header, is_about_pay=is_about_pay)
         if usual:
             decisions |= {at: _reread(each, decisions.get(at)) for at, each in usual.decisions.items()}
         else:
-            decisions |= _under_other_headers(cells, decisions, headings) | self._learn_details(cells, headings)
+            decisions |= self._learn_fields(table, cells, headings, has_header=has_header, is_about_pay=is_about_pay)
             self.labels.add(sheet.name or "")
             self._note_formulas(sheet, head)
-        self._learn_headings(table, headings)
+        self._learn_headings(table, has_header=has_header)
         for column in table.columns:
             self._learn_cells(column, decisions[column.index], cells)
         amounts = {
@@ -94,18 +94,15 @@ class Study:
         self.layouts.setdefault(sheet.name, layout)
         return layout
 
-    def _learn_headings(self, table: Survey, headings: Headings) -> None:
-        """What was taken for a header may be the first record of a list without one, or a row of people's names."""
-        labels = table.header.labels
-        is_named = {at: bool(headings.kind_of(label) or is_category(label)) for at, label in labels.items()}
-        is_over_figures = any(column.kind != "text" and column.index in labels for column in table.columns)
-        # Years or the days of a month may head most columns, but one figure among texts is a record's.
-        is_a_record = any(0 < 2 * len(line.values) <= len(line.filled) for line in table.header.lines)
-        is_a_header = (is_over_figures and not is_a_record) or any(is_named.values())
+    def _learn_headings(self, table: Survey, *, has_header: bool) -> None:
+        """Where some are people's names, as on a rota, any that is unknown may be one."""
+        has_people = any(map(holds_a_name, table.header.labels.values()))
         for column in table.columns:
-            is_certain = is_named.get(column.index) or is_ordinary(column.name)
-            if is_a_header and (is_certain or not holds_a_name(column.name)):
-                self.impersonal.add_heading(column.name, is_certain=bool(is_certain))
+            is_a_letter = column.index not in table.header.labels
+            if is_a_letter or (has_header and is_ordinary(column.name)):
+                self.impersonal.add_heading(column.name, is_certain=True)
+            elif has_header and not has_people:
+                self.impersonal.add_heading(column.name, is_certain=False)
             else:
                 self.labels.add(column.name)
 
@@ -115,36 +112,34 @@ class Study:
             # Of a footer that happens to stand in this column, the ordinary words may be read.
             for cell in in_records | {cell for cell in elsewhere if not CAPTION.search(as_text(cell))}:
                 for text in {as_text(cell), as_text(column.convert(cell))}:
-                    self.known.add(text, decision.kind)
+                    self.known.add(text, decision.kind, even_if_ordinary=decision.reason == "marked")
         elif decision.reason == "chosen":
             for cell in in_records | elsewhere:
                 self.impersonal.add_chosen(as_text(column.convert(cell)))
         else:
             for text in texts_among(in_records):
-                if not (decision.reason == "category" and self.impersonal.add_category(text)):
+                if decision.reason == "category" and may_be_a_category(text, column.name):
+                    self.impersonal.add_category(text)
+                else:
                     self.labels.add(text)
             self.labels.update(texts_among(elsewhere))
 
-    def _learn_details(self, cells: SheetCells, headings: Headings) -> dict[int, Decision]:
-        """Those around a table, such as 户名 | 钱多多, and all of a small form such as a payslip.
-
-        Gives the form's columns that hold private amounts."""
-        for line in (details := cells.titles + cells.captions):
-            texts = list(texts_among(line.cells))
-            self.labels.update(texts)
-            for text in (*texts, " ".join(map(as_text, line.filled.values()))):
-                for value, kind in after_labels(text, headings):
-                    self.known.add(value, kind)
-            for text in texts:
-                for start, end, kind in names_in(text):
-                    self.known.add(text[start:end], kind)
-        in_the_table = list(_beside_labels(cells.form, headings))
-        amounts = [pair for pair in in_the_table if pair.kind == "VALUE" and amount_in(pair.value)]
-        # A budget has a line for wages too, but only one, and names nobody.
-        is_form = bool(amounts) and (len(in_the_table) > 1 or bool(headings.mark_in(amounts[0].label)))
-        for pair in [*_beside_labels(details, headings), *(in_the_table if is_form else ())]:
-            self.known.add(pair.value, pair.kind)
-        return {pair.column: Decision("VALUE", "sensitive") for pair in amounts if is_form}
+    def _learn_fields(
+        self, table: Survey, cells: SheetCells, headings: Headings, *, has_header: bool, is_about_pay: bool
+    ) -> dict[int, Decision]:
+        """Such as 户名 | 钱多多. Gives the columns in which they are private amounts."""
+        for line in cells.titles + cells.remarks:
+            self.labels.update(texts_among(line.cells))
+            for value, kind in in_sentences(line, headings):
+                self.known.add(value, kind)
+        around = list(fields_in(cells.titles + cells.remarks, headings))
+        within = list(fields_in([*(() if has_header else table.header.lines), *cells.first_lines], headings))
+        has_people = any(map(looks_like_a_name, table.header.labels.values()))
+        is_personal = is_about_pay or has_people or are_one_persons(around + within, headings)
+        for each in around + within:
+            if is_personal or not (each.is_an_amount or is_pay(each.label)):
+                self.known.add(each.value, each.kind)
+        return {each.column: Decision("VALUE", "sensitive") for each in within if is_personal and each.is_an_amount}
 
     def _note_formulas(self, sheet: Sheet, head: Area) -> None:
         for _, column, formula in sheet.scan_formulas(head.bottom).within(head) if sheet.scan_formulas else ():
@@ -156,44 +151,27 @@ class Study:
                     sources.update((token.sheet or sheet.name, at) for at in read)
 
 
-@dataclass(frozen=True)
-class _Pair:
-    label: str
-    column: int
-    value: str
-    kind: Kind
+def _is_a_header(table: Survey, cells: SheetCells, headings: Headings) -> bool:
+    """What was taken for one may be the first record of a list, or the first line of a form."""
+    labels, lines = table.header.labels, table.header.lines
+    if any(map(_is_filled_in, fields_in(lines, headings))):
+        return False
+    if any(label in cells.in_records[at] and not is_ordinary(label) for at, label in labels.items()):
+        return False
+    named = [label for label in labels.values() if headings.kind_of(label) or is_category(label)]
+    if any(column.kind != "text" and column.index in labels for column in table.columns):
+        # Years or the days of a month may head most columns, but one figure among texts is a record's.
+        return bool(named) or not any(0 < 2 * len(line.values) <= len(line.filled) for line in lines)
+    # A record may say 经理 or 一车间 too.
+    if any(map(looks_like_a_name, list(labels.values())[:1])):
+        return False
+    return bool(named) and 2 * len({*named, *filter(is_ordinary, labels.values())}) >= len(labels)
 
 
-def _beside_labels(lines: Iterable[Line], headings: Headings) -> Iterator[_Pair]:
-    for line in lines:
-        for (_, label), (column, cell) in pairwise(line.filled.items()):
-            kind = isinstance(label, str) and len(label) <= _LONGEST_LABEL and headings.kind_of(label)
-            value = as_text(cell)
-            is_a_label = headings.kind_of(value) or CAPTION.search(value) or (value.isalpha() and is_ordinary(value))
-            if kind and not is_a_label:
-                yield _Pair(as_text(label), column, value, kind)
-
-
-def _decisions(table: Survey, cells: SheetCells, headings: Headings, *, is_about_pay: bool) -> dict[int, Decision]:
-    kinds = [headings.kind_of(column.name) for column in table.columns]
-    is_payroll = is_about_pay and "VALUE" not in kinds and ("NAME" in kinds or "ID" in kinds)
-    decisions = {}
-    for column in table.columns:
-        held = cells.in_records[column.index] or cells.elsewhere[column.index]
-        texts = list(map(as_text, held)) if column.kind == "text" else []
-        decisions[column.index] = decide(column, texts, headings, is_payroll=is_payroll)
-    return decisions
-
-
-def _under_other_headers(cells: SheetCells, first: dict[int, Decision], headings: Headings) -> dict[int, Decision]:
-    """A range or a query can run through both tables, so a column that is private in either is so in both."""
-    labels = [(at, as_text(cell)) for line in cells.other_headers for at, cell in line.filled.items()]
-    named = ((at, headings.kind_of(label)) for at, label in labels if len(label) <= _LONGEST_LABEL)
-    return {
-        at: Decision(kind, "sensitive" if kind == "VALUE" else "personal")
-        for at, kind in named
-        if kind == "VALUE" or (kind and at in first and not first[at].kind)
-    }
+def _is_filled_in(field: Field) -> bool:
+    """Whether what follows a label is its value, and not the next heading."""
+    is_a_number = sum(map(str.isdigit, field.value)) >= _DIGITS_OF_A_NUMBER
+    return field.is_a_name or (is_a_number and field.kind != "NAME" and not is_pay(field.label))
 
 
 def _reread(usual: Decision, now: Decision | None) -> Decision:

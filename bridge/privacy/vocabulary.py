@@ -17,7 +17,7 @@ SURNAMES = (
 _RUN = re.compile(rf"(?P<chinese>[{CHINESE}]+(?:·[{CHINESE}]+)*)|(?:(?![{CHINESE}])[^\W_])+")
 _PARTS = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[^\dA-Z]+")
 # A cell's address, Q1, v2 or 5k; and what stands between the date and the time in 2025-04-14T08:30.
-_SHORT_CODE = re.compile(r"[A-Z]{1,2}\d{0,4}|[a-z]\d{0,4}|\d{1,4}[A-Za-z]|\d\dT\d\d")
+_SHORT_CODE = re.compile(r"[A-Z]{2}\d{1,4}|[A-Za-z]\d{0,4}|\d{1,4}[A-Za-z]|\d\dT\d\d")
 _FIGURE = re.compile(r"\d{1,6}|20\d\d[01]\d[0-3]\d(?:\d{4}|\d{6})?")
 _ENDINGS = {"s": "", "es": "", "ies": "y", "d": "", "ed": "", "ied": "y", "ing": "", "ly": ""}
 _LONGEST_CHINESE_WORD = 4

@@ -165,12 +165,17 @@ def _lost_values(verdict: Verdict, sheet: Sheet) -> Iterator[Doubt]:
         and not (column.holds_codes or verdict.is_guessed)
         and values > tally.kinds.total() * _OFTEN
     ):
+        texts = listed((quoted(text, name) for text in tally.examples.get("text", [])), 3)
+        en, zh = (
+            "too many of its cells are no whole date or number, such as {texts}",
+            "有太多单元格不是完整的日期或数字，例如{texts}",
+        )
+        why = phrase(en, zh, texts=texts) if texts.en else phrase("it mixes dates and numbers", "混有日期和数字")
         cause = phrase(
-            "“{name}” is text, since too many of its cells are no whole date or number, such as {texts}. "
-            "So it would be compared letter by letter.",
-            "“{name}”列有太多单元格不是完整的日期或数字，例如{texts}，因此是文本，只能按字符比较。",
+            "“{name}” is text, since {why}. So it would be compared letter by letter.",
+            "“{name}”列{why}，因此是文本，只能按字符比较。",
             name=name,
-            texts=listed((quoted(text, name) for text in tally.examples.get("text", [])), 3),
+            why=why,
         )
         yield Doubt(
             "mostly_text",

@@ -54,6 +54,7 @@ V = "[VALUE]"
         ("SELECT 'x' || (基本工资 + 1), left(姓名, 1), 部门 || '部' FROM T", [V, "[NAME]", "财务部"]),
         ("SELECT CASE WHEN 基本工资 > 8000 THEN 'high' END, right(手机号::VARCHAR, 4) FROM T", [V, "[PHONE]"]),
         ("SELECT sum(CASE WHEN 工号 = 'A017' THEN 报销 END), count(DISTINCT 姓名) FROM T", [310.5, 3]),
+        ("SELECT length(工号), length(基本工资::VARCHAR) FROM T", [4, V]),
         ("SELECT sum(报销) OVER (PARTITION BY 工号) FROM T ORDER BY 基本工资", [12433]),
         ("WITH a AS (SELECT 基本工资 + 1 AS x, 报销 FROM T), b AS (SELECT x AS y, 报销 FROM a) FROM b", [V, 310.5]),
         ("SELECT (SELECT max(基本工资) + 1 FROM T), 7", [V, 7]),

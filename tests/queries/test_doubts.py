@@ -200,6 +200,18 @@ def test_a_narrower_table_above_is_not_dropped_in_silence(desk, query, rows):
     assert "Another table may start at row 1" in query("SELECT sum(qty) FROM 'a.csv'")["warnings"][0]
 
 
+def test_a_column_of_both_dates_and_numbers_is_called_that(desk):
+    desk.write({"a.csv": "a,b\nx,7301\ny,1987-06-05\n"})
+    assert "“b” is text, since it mixes dates and numbers." in str(desk.tool("read_excel", path="a.csv")["notes"])
+
+
+def test_a_pattern_says_which_tables_it_passed_over_for_their_ending_alone(desk, query):
+    desk.write({"in/a.csv": "n\n1\n", "in/b.tsv": "n\n2\n", "in/c.txt": "", "d.tsv": "n\n4\n"})
+    result = query("SELECT sum(n) FROM 'in/*.csv'")
+    assert (result["rows"], "Not read, for their endings: in/b.tsv. 'in/*.*'" in str(result["notes"])) == ([[1]], True)
+    assert query("SELECT sum(n) FROM 'in/*.*'")["rows"] == [[3]]
+
+
 def test_text_in_two_encodings_is_refused_and_not_garbled(desk, refusal):
     desk.write({"a.csv": "姓名,金额\n张三,1\n张三,1\n张三,1\n".encode() + "李四,2\n".encode("gbk")})
     code, message = refusal("FROM 'a.csv'")

@@ -89,9 +89,10 @@ def resolve(
         raise errors.NoTableMatches(pattern=name)
     outputs = [*map(str, left_out), *(f"{each.file}#{each.sheet}" for each in own_sheets)]
     en, zh = "{names}: left out, because the result goes there.", "{names} 用于保存结果，因此未计入。"
-    return Named(
-        found, spans_files, spans_sheets, [note("output_left_out", en, zh, names=listed(outputs))] if outputs else []
-    )
+    notes = [note("output_left_out", en, zh, names=listed(outputs))] if outputs else []
+    if spans_files:
+        notes += _with_other_endings(pattern, files, workspace, is_output)
+    return Named(found, spans_files, spans_sheets, notes)
 
 
 def with_option(name: str, option: Phrase) -> Phrase:
@@ -128,6 +129,18 @@ def _matches(pattern: str, workspace: Workspace) -> list[Place]:
     if PurePosixPath(pattern).suffix[1:].isalnum():
         return files
     return [file for file in files if kinds.is_table(file.name)]
+
+
+def _with_other_endings(
+    pattern: str, matched: list[Place], workspace: Workspace, is_output: Callable[[Place], bool]
+) -> list[Note]:
+    """Of thirty departments, a few send their table as CSV."""
+    if not kinds.is_table(pattern):
+        return []
+    wider, taken = f"{pattern.rpartition('.')[0]}.*", set(matched)
+    others = [file for file in _matches(wider, workspace) if file not in taken and not is_output(file)]
+    en, zh = "Not read, for their endings: {names}. '{wider}' reads them too.", "因扩展名不同而未读取：{names}。"
+    return [note("other_endings", en, zh, names=listed(others), wider=wider)] if others else []
 
 
 def _queryable(file: Place) -> Place:
