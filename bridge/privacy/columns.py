@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from bridge.privacy.headings import Headings, is_category, is_of_things, is_pay, names_a_kind_of_pay
 from bridge.privacy.known import is_value
@@ -20,6 +21,8 @@ _NO_PAY = re.compile(
     r"|\b(?:no|id|days?|hours?|count|qty|quantity|year|month|week|age|claims?|expenses?|sales|score|rank)\b(?! pay)"
 )
 _BARE_AMOUNT = re.compile(r"(?i)金额|amount")
+_ILLNESS = re.compile(r"(?i)[病症癌孕]|流产|\b(?:sick|ill|illness|injury)\b")
+_LEAST_AGE = 16
 _LONGEST_CATEGORY = 60
 _DIGITS_OF_A_CODE = re.compile(r"\d{5}")
 
@@ -47,6 +50,8 @@ def decide_all(
     if lists_people and (is_about_pay or _head_a_payroll(list(names.values()))):
         numbers = {column.index: names[column.index] for column in columns if column.kind == "number"}
         decisions |= dict.fromkeys(_parts_of_pay(numbers, decisions), _SENSITIVE)
+    if lists_people and not has_header:
+        decisions |= {column.index: _SENSITIVE for column in columns if _may_be_birth_dates(column, cells)}
     decisions |= _under_other_headers(cells, decisions, headings, is_about_pay=is_about_pay)
     for column in columns:
         is_sent = not decisions[column.index].kind
@@ -61,7 +66,7 @@ def may_be_a_category(cell: str, heading: str) -> bool:
     """Many a product or city looks like a name. But under 项目 or Status, people write such things as 待刘芳审批."""
     if len(cell) > _LONGEST_CATEGORY or credits_someone(cell):
         return False
-    return is_of_things(heading) or not may_hold_a_name(cell)
+    return is_of_things(heading) or not (may_hold_a_name(cell) or _ILLNESS.search(cell))
 
 
 def _decide(column: Column, heading: str, cells: SheetCells) -> Decision:
@@ -91,6 +96,11 @@ def _parts_of_pay(numbers: dict[int, str], found: dict[int, Decision]) -> list[i
         for at, heading in numbers.items()
         if not (found[at].kind or _NO_PAY.search(heading) or (has_pay and _BARE_AMOUNT.fullmatch(heading)))
     ]
+
+
+def _may_be_birth_dates(column: Column, cells: SheetCells) -> bool:
+    days = [day for day in map(column.convert, cells.first_of(column.index)) if isinstance(day, date)]
+    return bool(days) and all(day.year <= date.today().year - _LEAST_AGE for day in days)
 
 
 def _under_other_headers(

@@ -44,7 +44,7 @@ def fields_in(lines: Iterable[Line], headings: Headings) -> Iterator[Field]:
         label, kind = "", None
         for column, cell in line.filled.items():
             text = as_text(cell)
-            if _is_a_label(text, headings):
+            if is_a_label(text, headings):
                 label, kind = text, headings.kind_of(text)
             elif kind and not (is_ordinary(text) and (kind == "NAME" or text.isalpha())):
                 yield Field(label, column, text, kind)
@@ -68,7 +68,7 @@ def in_sentences(line: Line, headings: Headings) -> Iterator[tuple[str, Kind]]:
             yield from ((figure, "VALUE") for figure in _FIGURE.findall(text))
 
 
-def _is_a_label(text: str, headings: Headings) -> bool:
+def is_a_label(text: str, headings: Headings) -> bool:
     """高血压 holds the word of a label, but is a value."""
     if len(text) > _LONGEST_LABEL or any(map(str.isdigit, text)):
         return False

@@ -59,7 +59,7 @@ def holds_a_name(text: str) -> bool:
 def may_hold_a_name(text: str) -> bool:
     """As 待刘芳审批 and 7B Okafor do, though 高压锅 does too."""
     for start, end in unknown_in(text):
-        follows_a_word = start > 0 and text[start].isupper() and is_ordinary(text[:start])
+        follows_a_word = start > 0 and text[start].isupper()
         if follows_a_word or _ANYWHERE.search(text, start, end):
             return True
     return holds_a_name(text)

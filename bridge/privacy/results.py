@@ -6,6 +6,7 @@ from typing import Any
 
 from bridge.models.prompt import Json
 from bridge.notes import Note, Quote, by_level
+from bridge.privacy.forms import is_a_label
 from bridge.privacy.headings import Headings
 from bridge.privacy.known import is_value
 from bridge.privacy.ledger import Exposure
@@ -13,6 +14,7 @@ from bridge.privacy.masking import IsPrivate, Mask, Masker
 from bridge.privacy.review import quotes_a_document, reads_a_table
 from bridge.privacy.sheet_cells import CAPTION
 from bridge.privacy.spelling import amount_in
+from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.privacy import Kind
 from bridge.workspace.kinds import is_table
@@ -131,7 +133,9 @@ class ResultMasker:
         ]
 
     def _cell(self, cell: Any, kind: Kind | None, heading: str) -> Any:
-        if kind and _is_hidden(cell, kind):
+        # A form has its labels in the same columns as its values, and can't be filled in without them.
+        is_label = kind in ("TEXT", "NAME") and is_ordinary(str(cell)) and is_a_label(str(cell), self.headings)
+        if kind and _is_hidden(cell, kind) and not is_label:
             return self.masker.whole(str(cell), kind)
         if isinstance(cell, str) and not amount_in(cell):
             return self.masker.label(cell)
