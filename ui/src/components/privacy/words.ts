@@ -58,7 +58,8 @@ export const words = worded({
     markedHint: "列名中含有这些词的列也会脱敏。多个词用逗号分隔。",
     columns: "表格的列",
     looking: "正在查看文件夹中的表格…",
-    columnsHint: "开关对所有表格生效；设为脱敏时，列名中含有这些字的列也会脱敏。发送的列中，像个人信息的单元格仍会换成代号。",
+    columnsHint:
+      "开关对所有表格生效；设为脱敏时，列名中含有这些字的列也会脱敏。发送的列中，像个人信息的单元格仍会换成代号。",
     noColumns: "这里还没有表格。也可以在设置中填写列名。",
     notAllTables: "文件夹中还有未列出的表格，规则同样适用。",
     alike: (others) => (others ? `及另外 ${others} 张同样的表` : ""),
