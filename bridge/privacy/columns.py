@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from bridge.privacy.forms import is_a_label
 from bridge.privacy.headings import Headings, is_category, is_of_things, is_pay, names_a_kind_of_pay
 from bridge.privacy.known import is_value
 from bridge.privacy.names import credits_someone, looks_like_a_name, may_hold_a_name
@@ -44,7 +45,7 @@ def decide_all(
 ) -> dict[int, Decision]:
     """By place. `is_about_pay` is what the table's titles and its file's name say."""
 
-    names = {column.index: column.name if has_header else "" for column in columns}
+    names = {column.index: column.name if has_header or _is_private_anyway(column, cells) else "" for column in columns}
     decisions = {column.index: _decide(column, names[column.index], cells) for column in columns}
     lists_people = any(each.kind in ("NAME", "ID") for each in decisions.values())
     if lists_people and (is_about_pay or _head_a_payroll(list(names.values()))):
@@ -82,6 +83,13 @@ def _decide(column: Column, heading: str, cells: SheetCells) -> Decision:
     if is_category(heading):
         return Decision(None, "category")
     return Decision(None, "ordinary") if all(map(_is_impersonal, values)) else Decision("TEXT", "unknown")
+
+
+def _is_private_anyway(column: Column, cells: SheetCells) -> bool:
+    """A header may be doubted wrongly, so a private heading still counts, unless it tops a form's other labels."""
+    held = list(map(as_text, cells.first_of(column.index)))
+    are_labels = column.kind == "text" and 2 * sum(is_a_label(text, Headings()) for text in held) >= len(held)
+    return bool(Headings().kind_of(column.name)) and not are_labels
 
 
 def _head_a_payroll(headings: Sequence[str]) -> bool:

@@ -36,6 +36,7 @@ CASES = [
         "家庭住址 联系人",
     ),
     ("a", "类别,Subject,n|病假(抑郁症),Complaint about Siobhan,1", "抑郁 Siobhan", "病假"),
+    ("a", "Employee,Tshirt Pref,Salary,DOB|Ada Byron,Large,41500,1987-06-05", "41500 1987", "Salary"),
     ("a", f"姓名,工资项目,金额|{LONG_PAYROLL}", "7301 7302", "甲"),
     ("a", "部门,残疾类别,请假类型,Medical category|财务部,精神残疾,流产假,HIV positive", "精神 流产 HIV", "财务部"),
     ("a", "项目,金额|王建国借款,1|报销张伟医药费,2|螺丝采购,3", "王建国 张伟", "借款 螺丝采购"),
