@@ -27,8 +27,8 @@ _SECRET_NAMES = (
 _SECRET_NAME = re.compile("|".join(map(fnmatch.translate, _SECRET_NAMES)))
 # What people call the lists in which they keep them, unless the name says that it is rules or help about them.
 _SECRET_WORDS = re.compile(
-    r"pass[-_ ]?(?:word|code|phrase)|passwd"
-    r"|(?<![a-z])(?:pwds?|logins|credentials|(?:api|secret|access|private|licen[cs]e)"
+    r"pass[-_ ]?(?:word|code|phrase)|passwd|passw[oö]rt|パスワード|(?:bitwarden|lastpass|keepass)[-_ ]?export"
+    r"|(?<![a-z])(?:pwd?s?|pin[-_ ]?codes|logins|credentials|(?:api|secret|access|private|licen[cs]e)"
     r"[-_ ]?keys?|(?:recovery|backup)[-_ ]?(?:codes|keys?))(?![a-z])|密[码碼钥鑰]|口令|[秘私]钥|[账帐]密|恢复码|助记词"
 )
 _ABOUT_SECRETS = re.compile(
@@ -57,7 +57,7 @@ _CALLS_OUT = re.compile(
 
 def is_secret(name: str) -> bool:
     path = PurePath(name.lower())
-    is_a_list = _SECRET_WORDS.search(path.name) and not _ABOUT_SECRETS.search(path.name)
+    is_a_list = _SECRET_WORDS.search(str(path)) and not _ABOUT_SECRETS.search(str(path))
     return bool(is_a_list or _SECRET_NAME.match(path.name)) or not _SECRET_FOLDERS.isdisjoint(path.parts)
 
 

@@ -185,3 +185,22 @@ def test_nothing_that_is_saved_after_a_crash_in_a_command_is_taken(desk):
 )
 def test_a_command_is_taken_at_its_word_only_if_it_can_write_nothing_else(command, shell, is_complete):
     assert mentions_of(command, shell).is_complete == is_complete
+
+
+@pytest.mark.parametrize("harm", [lambda path: path.unlink(), lambda path: path.write_text("ruined")])
+def test_a_copy_that_is_all_that_is_left_of_its_original_stays_until_it_is_undone_by_name(desk, harm):
+    do(desk, "copy_file", source="a.txt", destination="spare.txt")
+    harm(desk.root / "a.txt")
+    assert desk.undo() == ["spare.txt stays, since a.txt, of which it is a copy, has changed or gone."]
+    [change] = desk.changes()
+    assert (desk.files()["spare.txt"], change.state) == ("A", "done")
+    desk.undo(change.id, "spare.txt")
+    assert "spare.txt" not in desk.files()
+
+
+def test_undoing_an_edit_to_a_file_that_the_user_renamed_says_that_it_keeps_the_change(desk):
+    do(desk, "edit_file", path="a.txt", old="A", new="edited")
+    (desk.root / "a.txt").rename(desk.root / "z.txt")
+    [note] = desk.undo()
+    assert "that file still has the change" in note
+    assert (desk.files()["a.txt"], desk.files()["z.txt"]) == ("A", "edited")

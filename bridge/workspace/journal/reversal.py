@@ -14,8 +14,9 @@ from bridge.workspace.journal.store import Store
 
 
 class Reversal:
-    def __init__(self, edit: Edit, store: Store, *, removes_nothing: bool) -> None:
-        self._edit, self._store, self._removes_nothing = edit, store, removes_nothing
+    def __init__(self, edit: Edit, store: Store, *, removes_nothing: bool, keeps_last_copies: bool) -> None:
+        self._edit, self._store = edit, store
+        self._removes_nothing, self._keeps_last_copies = removes_nothing, keeps_last_copies
         self._passed_over: dict[
             int | None, Version | None
         ] = {}  # By item: what is there instead of an unsaved version.
@@ -32,6 +33,11 @@ class Reversal:
                 self._move_back(step)
             elif step.is_of_a_folder:
                 self._put_folder_back(self._by_way_of_folders(step.source), step.before, step.after)
+            elif original := self._lost_original(step):
+                self._note(
+                    f"{step.target} stays, since {original}, of which it is a copy, has changed or gone.",
+                    f"{step.target} 是 {original} 的副本，而原文件已被改动或不在原处，因此保留。",
+                )
             else:
                 self._put_file_back(step.source, step.before, step.after)
         parents = {step.target.rpartition("/")[0] for _, _, step in steps}
@@ -48,6 +54,13 @@ class Reversal:
         return {
             item.id for item in items if item.id in acted_on or (item.is_folder and item.id not in self._full_folders)
         }
+
+    def _lost_original(self, step: Step) -> str:
+        """Of a copy that may now be all that is left of it."""
+        if not (self._keeps_last_copies and step.authorship and step.after and step.before is None):
+            return ""
+        original, holds = step.authorship.copy_of, self._edit.holds
+        return original if original and holds(step.target, step.after) and not holds(original, step.after) else ""
 
     def _move_back(self, step: Step) -> None:
         name = self._where_is(step.target)
@@ -79,6 +92,12 @@ class Reversal:
             edit.restore(name, wanted) if wanted else edit.remove(name)
         elif wanted and not edit.holds(name, wanted):
             edit.restore(self._free_place(recorded), wanted)
+            if left and not found:
+                self._note(
+                    f"{name} was no longer there, so its earlier version was put back under that name. "
+                    "If it was renamed or moved, that file still has the change.",
+                    f"{name} 已不在原处，因此以原名恢复了之前的版本。如果它被改名或移走，那个文件中的改动仍在。",
+                )
         elif found and not wanted:
             self._note(f"{name} was changed since, so it stays.", f"{name} 之后被改动过，因此保留。")
         elif wanted:

@@ -2,8 +2,9 @@
 
 import stat
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from bridge.job import Job, Meter
 from bridge.language import Text, some, well_formed
@@ -13,6 +14,7 @@ from bridge.workspace.journal.permissions import opened_up
 from bridge.workspace.journal.records import Item, Obstacle, Record, Turn
 from bridge.workspace.journal.reversal import Reversal
 from bridge.workspace.journal.steps import Step, Version, lineage
+from bridge.workspace.journal.store import Store
 
 
 def can_reverse(journal: Journal, item: Item) -> bool:
@@ -39,7 +41,8 @@ def reverse(
         free = _without([*doubtful, *(item for item in items if item.id in later)], items)
         # After `gzip film`, with no copy of the film, taking film.gz away would lose it altogether.
         removes_nothing = undo and item_ids is None and any(item.is_gone_unsaved for item in record.items)
-        done, notes = _carry_out(journal, record, free, removes_nothing, job) if free else (set(), [])
+        plan = partial(Reversal, removes_nothing=removes_nothing, keeps_last_copies=undo and spares_doubtful)
+        done, notes = _carry_out(journal, record, free, plan, job) if free else (set(), [])
         if left := [item for item in items if item.id not in done]:
             obstacles = {item.id: Obstacle(_found_at(journal, item), later.get(item.id)) for item in left}
             journal.records.set_obstacles(obstacles)
@@ -69,7 +72,7 @@ def _without(held: Sequence[Item], items: Sequence[Item]) -> list[Item]:
 
 
 def _carry_out(
-    journal: Journal, record: Record, items: Sequence[Item], removes_nothing: bool, job: Job
+    journal: Journal, record: Record, items: Sequence[Item], plan: Callable[[Edit, Store], Reversal], job: Job
 ) -> tuple[set[int], list[Text]]:
     """Return the items that were reversed, and the notes."""
     steps = [step for item in items for _, step in item.steps_to_reverse()]
@@ -83,7 +86,7 @@ def _carry_out(
             for name, mode in modes.items():
                 if node := edit.tree.find(name):
                     node.version = node.version._replace(mode=mode)
-            reversal = Reversal(edit, journal.store, removes_nothing=removes_nothing)
+            reversal = plan(edit, journal.store)
             notes = reversal.plan(items)
             done |= reversal.reversed_among(items)
         _settle(modes, edit)
