@@ -1,5 +1,6 @@
 """The process is killed at each step of a change, of its undo, and of the recovery from that."""
 
+import gc
 import os
 import shutil
 import signal
@@ -55,6 +56,7 @@ def is_a_step(frame, event, function):
 def is_killed(at_step, work):
     """Do `work` in a child that gets SIGKILL at that step. False if it had fewer steps, and finished."""
     if (child := os.fork()) == 0:
+        gc.freeze()  # Earlier tests' garbage may own native threads, which a forked child lacks.
         steps = count(1)
         try:
             sys.setprofile(lambda *call: is_a_step(*call) and next(steps) == at_step and os.kill(os.getpid(), 9))
