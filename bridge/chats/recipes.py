@@ -110,7 +110,7 @@ class Recipes:
                 raise NotStarted(reason=error.text) from error
             if described := filled.described:
                 turn.emit(EntryChanged(entry=Notice(text=described)))
-            outputs = Outputs(self.book.record_of(name), saved, filled)
+            outputs = Outputs(self.book.record_of(name), saved, filled, history.journal.workspace, turn.job)
             with recorded(turn, history, message) as change:
                 gate = Gate(TOOLS, change, history.audit, settings, turn.job, turn.emit, turn.approve)
                 run(filled, outputs, gate, history, message.id)

@@ -16,13 +16,14 @@ from bridge.recipes.columns import columns_used
 from bridge.recipes.filling import as_it_was
 from bridge.recipes.filters import empty_filter, has_no_rows
 from bridge.recipes.finding import period_of_job
-from bridge.recipes.inputs import InputFiles, data_inputs, edited_inputs, holding, made_inputs
+from bridge.recipes.inputs import InputFiles, data_inputs, edited_inputs, holding, made_inputs, months_of
 from bridge.recipes.labels import target_of
 from bridge.recipes.marks import MARK, with_name_marked, with_period_marked
 from bridge.recipes.names import words_of
 from bridge.recipes.periods import Period, period_in
-from bridge.recipes.recipe import TODAY, Recipe, Step
+from bridge.recipes.recipe import TODAY, Kind, Recipe, Step
 from bridge.recipes.rulings import has_rulings
+from bridge.recipes.shorthand import with_shorthand_marked, with_the_rest_marked
 from bridge.recipes.tables import Tables, is_among, outputs_of, tables_of
 from bridge.tables.query.reference import file_in
 from bridge.tables.writing.existing import sheets_of
@@ -67,15 +68,33 @@ def with_parameters(recipe: Recipe, of_dates: Sequence[Period] = ()) -> Recipe:
     of_names = [period for file in data.values() if (period := period_in(file))]
     texts = [text for step in recipe.steps for text in step.texts]
     texts += [("name", recipe.inputs[name]) for name in (*edited_inputs(recipe), *made_inputs(recipe))]
-    period = period_of_job(texts, [*of_names, *of_dates])
+    own, words = [*of_names, *of_dates], [word for file in data.values() for word in words_of(file)]
+    texts_of_files = [*texts, *(("name", file) for file in data.values())] if len(data) > 1 else texts
+    period = period_of_job(texts, own, [each for each in own if _may_spell(texts_of_files, each, words)])
     if period:
-        recipe = recipe.reworded(partial(with_period_marked, period=period, of_inputs=of_names))
+        wordings = {text: " ".join(each for _, each in step.texts) for step in recipe.steps for _, text in step.texts}
+        recipe = recipe.reworded(
+            lambda kind, text: with_period_marked(kind, text, period, of_names, wordings.get(text, ""))
+        )
     names: dict[str, str] = {}
     for name, file in data.items():
         for word in words_of(file):
             if (marked := recipe.reworded(partial(with_name_marked, word=word))).steps != recipe.steps:
                 recipe, names[word] = marked, name
+    if period:
+        recipe = recipe.reworded(partial(with_the_rest_marked, period=period))
     return recipe.but(period=period and str(period), names=names)
+
+
+def _may_spell(texts: Sequence[tuple[Kind, str]], period: Period, words: Sequence[str]) -> bool:
+    """In shorthand. A length of 30 days shows no month, and a short number in an input's name follows that name."""
+    for kind, text in texts:
+        for word in (word for word in words if len(word) < 4):
+            text = with_name_marked(kind, text, word)
+        marked = with_the_rest_marked(kind, with_shorthand_marked(kind, text, period), period)
+        if any(mark != "name" and old != str(period.days) for mark, old in MARK.findall(marked)):
+            return True
+    return False
 
 
 def with_period_of_its_cells(recipe: Recipe, workspace: Workspace, job: Job, of_dates: Sequence[Period] = ()) -> Recipe:
@@ -87,10 +106,13 @@ def with_period_of_its_cells(recipe: Recipe, workspace: Workspace, job: Job, of_
     for target in filter(None, (target_of(step, steps, workspace, job) for step in steps)):
         for label in target.labels:
             if alike := [
-                period for period in own if period.overlaps(label.period) and not period.is_longer_than(label.period)
+                period
+                for period in own
+                if period.overlaps(label.period) and not period.is_longer_than(label.period)
+                if label.period.grain != "year" or period.grain == "year"
             ]:
                 return recipe.but(period=str(label.period.near(max(alike, key=lambda period: period.has_year))))
-            if not own and label.heads != "sheet":
+            if not own and label.is_direct and label.period.grain not in ("day", "year"):
                 return recipe.but(period=str(label.period))
     return recipe
 
@@ -109,6 +131,7 @@ def _with_its_data(recipe: Recipe, files: InputFiles, workspace: Workspace, job:
     if period := recipe.saved_period:
         held = ((column, holding(days, period.grain)) for column, days in dates)
         recipe = recipe.but(other_dates=[column for column, own in held if own and not own.overlaps(period)])
+    recipe = recipe.but(months={name: months_of(each) for name, each in files.all_dates(recipe.inputs).items()})
     if period or has_rulings(recipe):
         recipe = recipe.but(digests={name: digest for name, file in data.items() if (digest := files.digest(file))})
     return recipe

@@ -102,15 +102,28 @@ class PeriodsDiffer(Invalid):
     zh = "期间可能是 {first}（{one}），也可能是 {second}（{other}）。请检查文件，或指定期间（终端中用 --period）。"
 
 
+class NotThatPeriod(Invalid):
+    en = (
+        "The period was given as {period}, but the data is for {own} ({source}). Choose the file for {period}, or "
+        "correct the period. If that column's dates don't tell the period, add it to other_dates in the recipe's file."
+    )
+    zh = (
+        "指定的期间是 {period}，但数据属于 {own}（{source}）。请选择 {period} 的文件，或更正期间。"
+        "如果该列的日期与期间无关，请把它加入流程文件的 other_dates。"
+    )
+
+
 class OtherPeriodNamed(Invalid):
     en = (
         "A step for {saved} also names {text}, and what that becomes for {period} can't be told. "
-        "Ask for the job again. Or in the recipe's file, change “unclear” to “period” if it moves along, "
-        "or take the mark off if it stays."
+        "Ask for the job again. Or in the recipe's file, change “unclear” to “period” if it moves along "
+        "(“month” for a month's number, “days” for its length), or take the mark off if it stays. "
+        "If it is in an input's name, choose that input's file."
     )
     zh = (
         "针对 {saved} 的步骤中还提到了 {text}，无法判断它在 {period} 应变成什么。请重新让助手完成这项工作；"
-        "或在流程文件中修改：随期间变化的，把 unclear 改为 period；固定不变的，去掉标记。"
+        "或在流程文件中修改：随期间变化的，把 unclear 改为 period（月份数字改为 month，天数改为 days）；"
+        "固定不变的，去掉标记。如果它出现在输入文件的名称中，请为该输入选择文件。"
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -12,15 +12,16 @@ from bridge.notes import Quote
 from bridge.protocol.recipes import RunChoices
 from bridge.recipes import errors
 from bridge.recipes.finding import spots_in
-from bridge.recipes.inputs import InputFiles, data_inputs, edited_inputs, made_inputs
-from bridge.recipes.labels import placed, target_of
+from bridge.recipes.inputs import Dates, InputFiles, data_inputs, edited_inputs, made_inputs, months_of
+from bridge.recipes.labels import placed
 from bridge.recipes.marks import MARK, PERIOD_MARK, Filler, with_name_marked, with_period_marked
 from bridge.recipes.names import counterpart
 from bridge.recipes.periods import Period, period_in
-from bridge.recipes.recipe import TODAY, TYPED_ARGUMENTS, Recipe, Step
+from bridge.recipes.recipe import TODAY, TYPED_ARGUMENTS, Months, Recipe, Step
 from bridge.recipes.rulings import with_options
+from bridge.recipes.shorthand import with_the_rest_marked
 from bridge.recipes.tables import Tables
-from bridge.recipes.telling import Told, after, period_for
+from bridge.recipes.telling import Told, after, check_period, period_for
 from bridge.workspace.folder import Workspace
 
 _PLACEHOLDER = re.compile(r"\$\{(\w+)\}")
@@ -47,6 +48,12 @@ class Filled:
     may_be_empty: list[int]
     made: list[str]
     """The inputs that its own steps write first."""
+    chosen: list[str]
+    """The files that the user gave."""
+    months: dict[str, Months]
+    dates: dict[str, Dates] = field(default_factory=dict)
+    digests: list[str] = field(default_factory=list)
+    """These three tell one run's data from another's that has the same name."""
 
     @property
     def described(self) -> Text | None:
@@ -103,16 +110,20 @@ def fill(recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job, sa
             workspace.file(file)  # For its account of what is there instead.
         told = period_for(recipe, saved, given, changed(recipe.inputs | given), files)
     inputs = _filled(recipe, choices, told, []).inputs
+    if saved and told and choices.period:
+        check_period(recipe, saved, told.period, inputs, files)
     others = changed(inputs)
     if not recipe.digests:
         others = [
             name for name in others if inputs[name] != recipe.inputs[name] or files.is_newer(inputs[name], saved_at)
         ]
     filled = _filled(recipe, choices, told, others)
+    dates, digests = files.all_dates(inputs), [files.digest(inputs[name]) for name in data_inputs(recipe)]
+    filled = replace(filled, months={name: months_of(dates[name]) for name in dates}, dates=dates, digests=digests)
     if not (saved and told) or told.period.overlaps(saved):
         return filled
-    targets = ((step, target_of(step, filled.steps, workspace, job)) for step in filled.steps)
-    return replace(filled, steps=[placed(step, at, saved, told.period) if at else step for step, at in targets])
+    pairs, periods = zip(filled.steps, as_it_was(recipe).steps, strict=True), (saved, told.period)
+    return replace(filled, steps=[placed(step, old, filled.steps, periods, workspace, job) for step, old in pairs])
 
 
 def _filled(recipe: Recipe, choices: RunChoices, told: Told | None, changed: list[str]) -> Filled:
@@ -143,6 +154,8 @@ def _filled(recipe: Recipe, choices: RunChoices, told: Told | None, changed: lis
         [step.reworded(lambda _, text: filler.filled(text)).renamed(with_files) for step in recipe.steps],
         recipe.may_be_empty,
         [inputs[name] for name in made_inputs(recipe)],
+        list(given.values()),
+        recipe.months,
     )
 
 
@@ -153,7 +166,7 @@ def _marked(recipe: Recipe, name: str) -> str:
         file = with_period_marked("name", file, period, list(filter(None, map(period_in, recipe.inputs.values()))))
     for word in recipe.names:
         file = with_name_marked("name", file, word)
-    return file
+    return with_the_rest_marked("name", file, period) if period else file
 
 
 def _chosen_period(text: str, saved: Period) -> Period:

@@ -21,14 +21,16 @@ HEADINGS: dict[Grain, str] = {
 }
 TWO_DIGITS = re.compile(r"(?i)(?<!top.)(?<!store.)(?<!no\.)(?<![^\W_])\d\d(?![^\W_])(?![^{]*\})")
 """In a name, such as report_04.xlsx, they are a month only if it is the job's."""
-
-_NOT_WORDS = re.compile(r"\$\{[^{}]*\}|(?<=[?&])(?!exclude=)\w+=[^&]*|(?<=!)[\w$]+:[\w$]+")
+A_TABLE = re.compile(r"(?i)\.[a-z]{2,4}(?:$|[#?!])|\*|^\$\{\w+\}")
+TO_DATE = re.compile(r"(?i)ytd|to[-_ ]date|cumulative|累计")
+NOT_WORDS = re.compile(r"\$\{[^{}]*\}|(?<=[?&])(?!exclude=)\w+=[^&]*|(?<=!)[\w$]+:[\w$]+")
 _CALL = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _NUMBER = r"'?\d+'?(?![\w.-])"
 _OPERATOR = r"\s*(?:[<>!=]=|<>|[=<>])\s*"
 _DATE_CALL = re.compile(r"(?i)(?:make_|\b)date\((\d{4}, ?\d\d?, ?\d\d?)\)")
 _IN_A_FORMULA = re.compile(r"""\"([^"]*)"|'([^']*)'!|([\w.]+)!""")
-_MONTH_IN_A_PATTERN = re.compile(r"'%[-/](\d\d?)[-/]%'")
+_MONTH_IN_A_PATTERN = re.compile(r"'%?[-/](\d\d?)[-/]%?'")
+_FIRST_OF_A_RANGE = re.compile(r"(?<![\d.-])(\d\d?) ?[-–—~～至到] ?\d\d? ?月")
 _DAYS_AS_NUMBERS = re.compile(r"""(?i)([\w"]+)(\s*[<>=]+\s*\d{8}|\s+between\s+\d{8}\s+and\s+\d{8})\b""")
 _COMPARED_COLUMN = re.compile(r"""(?i)([\w"]+)\s*(?:=|<>|!=|\bin\s*\((?:'[^']*',\s*)*)\s*'$""")
 _ABOUT_TIME = re.compile(r"(?i)mon|mth|period|date|day|quarter|qtr|week|sheet|source_|[月期季周]")
@@ -52,6 +54,14 @@ class Spot:
 
 
 def spots_in(kind: Kind, text: str, near: Period | None = None) -> list[Spot]:
+    """A text that lists all twelve months is about none of them."""
+    spots = all_spots_in(kind, text, near)
+    if len({spot.period.first.month for spot in spots if spot.period.grain == "month"}) == 12:
+        return [spot for spot in spots if spot.period.grain != "month"]
+    return spots
+
+
+def all_spots_in(kind: Kind, text: str, near: Period | None = None) -> list[Spot]:
     match kind:
         case "sql":
             spots = [*_in_sql(text, near), *_numbers(text), *_date_calls(text)]
@@ -64,14 +74,14 @@ def spots_in(kind: Kind, text: str, near: Period | None = None) -> list[Spot]:
             ]
         case _:
             spots = list(_within(text, (0, len(text)), near, is_prose=kind == "text"))
-    spots = sorted({spot.start: spot for spot in spots}.values(), key=lambda spot: spot.start)
-    # A text that lists all twelve months is about none of them.
-    if len({spot.period.first.month for spot in spots if spot.period.grain == "month"}) == 12:
-        return [spot for spot in spots if spot.period.grain != "month"]
-    return spots
+            firsts = [spot for found in _FIRST_OF_A_RANGE.finditer(text) for spot in _numbered(found, 1, "month")]
+            spots += [first for first in firsts if not any(spot.start <= first.start < spot.end for spot in spots)]
+    return sorted({spot.start: spot for spot in spots}.values(), key=lambda spot: spot.start)
 
 
-def period_of_job(texts: Sequence[tuple[Kind, str]], of_inputs: Sequence[Period]) -> Period | None:
+def period_of_job(
+    texts: Sequence[tuple[Kind, str]], of_inputs: Sequence[Period], in_shorthand: Sequence[Period] = ()
+) -> Period | None:
     """The one that its inputs are for, if its steps name it. Else the one that its names, titles and filters name."""
     near = next(iter(of_inputs), None)
     named = [spot.period for kind, text in texts for spot in spots_in(kind, text, near)]
@@ -79,10 +89,17 @@ def period_of_job(texts: Sequence[tuple[Kind, str]], of_inputs: Sequence[Period]
     spans += [month for kind, text in texts if kind == "sql" for month in _months_by_first_day(text)]
     numbers = {int(number) for kind, text in texts if kind == "name" for number in TWO_DIGITS.findall(text)}
     named += [own for own in of_inputs if own.grain == "month" and own.first.month in numbers]
+    named += in_shorthand
     labels = Counter([*_labels(texts), *spans])
+    if whole := _named_by_its_months(texts, of_inputs, named):
+        return _with_a_year(whole, [*named, *of_inputs])
     for own in sorted(of_inputs, key=lambda period: (GRAINS.index(period.grain), -period.first.toordinal())):
         alike = [each for each in (*spans, *named) if each.overlaps(own)]
-        shortest = min((each for each in alike if each.grain != "day"), key=_length, default=None)
+        shortest = min(
+            (each for each in alike if each.grain != "day"),
+            key=lambda each: (_length(each), -labels[each], -each.near(own).first.toordinal()),
+            default=None,
+        )
         if own.grain == "day" and not spans and any(each.grain == "day" for each in alike):
             return _with_a_year(own, named)
         if own.grain == "day" and shortest and shortest.grain != "year":
@@ -97,6 +114,25 @@ def period_of_job(texts: Sequence[tuple[Kind, str]], of_inputs: Sequence[Period]
     best = min(labels, key=lambda each: (each.grain == "year", each.grain == "day", _length(each), -labels[each]))
     later = [each for each in labels if each.grain == best.grain and labels[each] == labels[best]]
     return _with_a_year(max(later, key=lambda each: each.near(best).first), [*named, *of_inputs])
+
+
+def _named_by_its_months(
+    texts: Sequence[tuple[Kind, str]], of_inputs: Sequence[Period], named: Sequence[Period]
+) -> Period | None:
+    """A quarter, a half or a year whose months the steps give only to say where it starts and ends."""
+    titles = list(_labels([(kind, text) for kind, text in texts if kind in ("name", "text")]))
+    months = {each.first.month for each in named if each.grain == "month"}
+    in_titles = {each.first.month for each in titles if each.grain == "month"}
+    is_to_date = any(TO_DATE.search(text) for _, text in texts)
+    for whole in sorted((each for each in (*of_inputs, *titles) if _length(each) > GRAINS.index("month")), key=_length):
+        ends = {whole.first.month, whole.last.month}
+        is_titled = any(each.grain == whole.grain and each.overlaps(whole) for each in titles)
+        has_a_shorter_input = any(_length(own) <= GRAINS.index("month") and own.overlaps(whole) for own in of_inputs)
+        if has_a_shorter_input or (in_titles and not ends <= in_titles):
+            continue
+        if whole.last.month in months if is_titled else ends <= months and not is_to_date:
+            return whole
+    return None
 
 
 def _only_shares_the_year(own: Period, shortest: Period | None, labels: Counter[Period]) -> bool:
@@ -134,6 +170,8 @@ def _months_by_first_day(sql: str) -> list[Period]:
 
 def _with_a_year(period: Period, others: Sequence[Period]) -> Period:
     dated = [other for other in others if other.has_year and other.overlaps(period)]
+    if not dated and period.grain not in ("day", "week"):
+        dated = [other for other in others if other.has_year and other.overlaps(period.plus(-1))]
     return period.near(min(dated, key=lambda each: (_length(each), -each.first.year))) if dated else period
 
 
@@ -142,7 +180,7 @@ def _length(period: Period) -> int:
 
 
 def _within(text: str, span: tuple[int, int], near: Period | None, *, is_prose: bool = False) -> Iterator[Spot]:
-    part = _NOT_WORDS.sub(lambda found: " " * len(found[0]), text[span[0] : span[1]])
+    part = NOT_WORDS.sub(lambda found: " " * len(found[0]), text[span[0] : span[1]])
     for mention in mentions_in(part, near):
         (start, end), word = mention.found.span(), mention.found[0]
         is_another_word = (

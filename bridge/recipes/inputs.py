@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 
@@ -11,10 +11,10 @@ from bridge.errors import DeskhandError
 from bridge.recipes.finding import HEADINGS
 from bridge.recipes.marks import as_saved
 from bridge.recipes.periods import Grain, Period, numbered, period_in
-from bridge.recipes.recipe import Recipe
+from bridge.recipes.recipe import Months, Recipe
 from bridge.recipes.tables import Tables, tables_of
 from bridge.tables.query.sql import identifier, literal
-from bridge.tables.values import as_text
+from bridge.tables.values import as_text, heading_key
 from bridge.workspace.journal.store import digest_of
 
 Dates = Counter[Period]
@@ -65,6 +65,25 @@ def holding(dates: Dates, grain: Grain) -> Period | None:
     return next((period for period, cells in periods.most_common(1) if cells >= dates.total() * _NEARLY_ALL), None)
 
 
+def months_of(dates: Dates) -> Months:
+    months = _months(dates)
+    stray = int(len(months) * (1 - _NEARLY_ALL))
+    return Months(first=months[stray], last=months[-1 - stray], rows=len(months))
+
+
+def has_moved_from(old: Months, dates: Dates) -> bool:
+    """As next month's export has. A ledger that grows keeps its earlier rows, and one that changes keeps its months."""
+    months = _months(dates)
+    kept = sum(old.first <= month <= old.last for month in months)
+    return 2 * kept <= old.rows and 2 * kept < len(months)
+
+
+def _months(dates: Dates) -> list[str]:
+    """One for each cell, in order."""
+    counted = sorted((f"{period.first:%Y-%m}", cells) for period, cells in dates.items())
+    return [month for month, cells in counted for _ in range(cells)]
+
+
 class InputFiles:
     def __init__(self, recipe: Recipe, tables: Tables) -> None:
         self._recipe, self._tables = recipe, tables
@@ -94,6 +113,15 @@ class InputFiles:
                     if is_date or re.fullmatch(f"(?i){HEADINGS['month']}", column):
                         with suppress(DeskhandError):
                             yield column, self._dates_in(table, column, is_date=is_date)
+
+    def all_dates(self, inputs: Mapping[str, str]) -> dict[str, Dates]:
+        """Of the inputs that bring the figures, by input and column."""
+        return {
+            f"{name}.{heading_key(column)}": dates
+            for name in data_inputs(self._recipe)
+            for column, dates in self.dates(name, inputs[name])
+            if dates
+        }
 
     def sheets(self, name: str, file: str) -> list[str]:
         with suppress(DeskhandError):

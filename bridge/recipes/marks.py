@@ -8,24 +8,39 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bridge.recipes import errors
-from bridge.recipes.finding import SQL_TOKEN, TWO_DIGITS, Spot, spots_in
+from bridge.recipes.finding import A_TABLE, SQL_TOKEN, TO_DATE, TWO_DIGITS, Spot, spots_in
 from bridge.recipes.names import pattern_for
 from bridge.recipes.periods import Grain, Period, in_the_case_of, mentions_in, numbered
 from bridge.recipes.recipe import Kind
+from bridge.recipes.shorthand import with_shorthand_marked
 
-MARK = re.compile(r"\$\{(period|year|month|quarter|name|unclear):([^{}]+)\}")
-PERIOD_MARK = re.compile(r"\$\{(?:period|year|month|quarter|unclear):")
+MARK = re.compile(r"\$\{(period|year|start|month|quarter|days|name|unclear):([^{}]+)\}")
+PERIOD_MARK = re.compile(r"\$\{(?:period|year|start|month|quarter|days|unclear):")
 
 _PLACEHOLDER = re.compile(r"(\$\{[^{}]*\}|\{\{?[^{}$]*\}|\.[a-z]{2,4}(?=$|[#?!]))")
-_A_TABLE = re.compile(r"(?i)\.[a-z]{2,4}(?:$|[#?!])|\*|^\$\{\w+\}")
+_LOWER_BOUND = re.compile(r"(?i)(?:\bbetween|>=?)\s*(?:date|timestamp|make_date\(|date\()?\s*['\"]?$")
+_FIRST_OF_A_RANGE = re.compile(r" ?[-–—~～至到]")
+_FINANCIAL_YEAR = re.compile(r"(?i)(?<![a-z])fy|fiscal|financial|财年")
+_COMPARISON = re.compile(r"(?i)\bvs\b|compar|growth|(?:last|prev\w*|prior)[-_ ]|\blag\(|环比|对比|上月")
 
 
-def with_period_marked(kind: Kind, text: str, period: Period, of_inputs: Sequence[Period] = ()) -> str:
+def with_period_marked(
+    kind: Kind, text: str, period: Period, of_inputs: Sequence[Period] = (), wording: str = ""
+) -> str:
+    """`wording` is all the text of its step, which may say that it is for the year to date."""
+    if kind == "sql" and not TO_DATE.search(wording):
+        text = _with_both_ends(text, period)
+    text = with_shorthand_marked(kind, text, period)
     spots = spots_in(kind, text, period)
     if kind == "name" and period.grain == "month" and all(spot.period.is_longer_than(period) for spot in spots):
         spots = sorted([*spots, *_month_numbers(text, period)], key=lambda spot: spot.start)
     for spot in reversed(spots):
-        if mark := _mark_for(spot, kind, period, of_inputs):
+        mark = _mark_for(spot, kind, period, of_inputs)
+        if _starts_a_range(spot, text, kind):
+            mark = _mark_for_a_start(spot, spots, period, wording, mark)
+        elif mark == "month" and TO_DATE.search(wording) and spot.period.near(period).first < period.first:
+            mark = "unclear"  # A list of the months so far would have to grow.
+        if mark:
             text = f"{text[: spot.start]}${{{mark}:{text[spot.start : spot.end]}}}{text[spot.end :]}"
     return text
 
@@ -42,7 +57,7 @@ def with_name_marked(kind: Kind, text: str, word: str) -> str:
     def in_a_string(token: re.Match[str]) -> str:
         value = token["string"] or token["quoted"] or ""
         is_whole = token["string"] and not word.isdecimal() and pattern.fullmatch(value.strip("%"))
-        return token[0].replace(value, marked(value), 1) if is_whole or _A_TABLE.search(value) else token[0]
+        return token[0].replace(value, marked(value), 1) if is_whole or A_TABLE.search(value) else token[0]
 
     if kind == "sql":
         return SQL_TOKEN.sub(in_a_string, text)
@@ -72,6 +87,12 @@ class Filler:
             return old if new.casefold() == old.casefold() else in_the_case_of(old, new) if new.islower() else new
         if not (self.saved and self.period) or self.period.first == self.saved.first:
             return old
+        if mark == "days" and old.isdecimal():
+            return str(self.period.near(self.saved).days)
+        if mark == "year" and re.fullmatch(r"\d\d", old):
+            return f"{(int(old) + self.period.near(self.saved).since(self.saved, 'year')) % 100:02}"
+        if mark == "unclear" and _is_the_same_for_both(old, self.saved, self.period.near(self.saved)):
+            return old
         if mark == "unclear":
             raise errors.OtherPeriodNamed(text=old, saved=self.saved, period=self.period)
         if mark in ("month", "quarter") and old.isdecimal() and 1 <= int(old) <= (12 if mark == "month" else 4):
@@ -80,9 +101,61 @@ class Filler:
         for mention in mentions_in(old, self.saved):
             if mention.found[0] == old and mark == "year":
                 return mention.rewritten(mention.period.plus(self.period.since(self.saved, "year"), "year"))
+            if mention.found[0] == old and mark == "start":
+                years = self.period.near(self.saved).since(mention.period.near(self.saved), "month") // 12
+                return mention.rewritten(mention.period.plus(years, "year"))
             if mention.found[0] == old:
                 return mention.rewritten(mention.period.moved(self.saved, self.period))
         raise errors.BadMark(mark=f"${{{mark}:{old}}}")
+
+
+def _is_the_same_for_both(text: str, saved: Period, period: Period) -> bool:
+    """A 30 that may be the month's length is right either way for June, and FY25 for the rest of the year."""
+    if text.isdecimal() and int(text) - saved.days in (0, 1) and saved.grain == "month":
+        return saved.days == period.days
+    return text.upper().startswith(("FY", "CY")) and saved.first.year == period.first.year
+
+
+def _with_both_ends(sql: str, period: Period) -> str:
+    """For the first quarter, month(Date) <= 3 needs no start. For the second it does."""
+    spots = [spot for spot in spots_in("sql", sql, period) if spot.is_number and spot.period.grain == "month"]
+    if period.grain not in ("quarter", "half") or period.first.month != 1 or len(spots) != 1:
+        return sql
+    [spot], last = spots, period.last.month
+    operator = re.search(r"\s*(<=?)\s*$", sql[: spot.start])
+    if operator and spot.period.first.month == last + (operator[1] == "<"):
+        return f"{sql[: operator.start()]} BETWEEN 1 AND {last}{sql[spot.end :]}"
+    return sql
+
+
+def _starts_a_range(spot: Spot, text: str, kind: Kind) -> bool:
+    if kind in ("sql", "formula"):
+        return not spot.is_column and bool(_LOWER_BOUND.search(text[: spot.start]))
+    return spot.period.grain == "month" and bool(_FIRST_OF_A_RANGE.match(text, spot.end))
+
+
+def _mark_for_a_start(spot: Spot, spots: Sequence[Spot], period: Period, wording: str, usual: str | None) -> str | None:
+    """From 1 April to 31 May is the financial year so far, or else the last two months."""
+    own = spot.period.near(period)
+    first = own.plus(1) if own.grain == "day" and own.plus(1).first.day == 1 else own
+    others = [each.period.near(period) for each in spots if each is not spot and each.period.grain == own.grain]
+    if own.grain not in ("day", "month") or first.first.day != 1 or period.grain in ("day", "week", "year"):
+        return usual
+    if any(each.first < own.first for each in others) or not -12 < first.since(period, "month") <= 0:
+        return usual
+    is_to_date, is_financial = TO_DATE.search(wording), _FINANCIAL_YEAR.search(wording)
+    if first.first == period.first:
+        return "unclear" if is_to_date and (is_financial or first.first.month == 1) else usual
+    if any(each.first < period.first or (each.grain == "day" and each.first == period.first) for each in others):
+        return usual  # The earlier period has an end of its own, as in a comparison.
+    if is_to_date and first.first.month == 1 and own.grain == "month" and not spot.period.has_year:
+        return None
+    if is_to_date and first is own and spot.period.has_year and (is_financial or first.first.month == 1):
+        return "start"
+    is_a_comparison = _COMPARISON.search(wording) and not is_to_date
+    return (
+        "unclear" if (others or own.grain == "day") and usual in ("period", "month") and not is_a_comparison else usual
+    )
 
 
 def _month_numbers(name: str, period: Period) -> Iterator[Spot]:

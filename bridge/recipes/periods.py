@@ -16,15 +16,15 @@ _DAYS_IN: dict[Grain, int] = {"day": 1, "week": 7}
 _ANY_YEAR = 2020  # It has a 29 February and a week 53.
 
 # Python's own names follow the PC's language.
-_MONTHS = (
+MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
 _CHINESE = ("一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二")
 _CHINESE_DIGITS = "〇一二三四五六七八九"
 _COUNTINGS = (
-    _MONTHS,
-    tuple(name[:3] for name in _MONTHS),
+    MONTHS,
+    tuple(name[:3] for name in MONTHS),
     _CHINESE,
     ("First", "Second", "Third", "Fourth"),
     ("1st", "2nd", "3rd", "4th"),
@@ -42,11 +42,11 @@ class Period:
         day, year = self.first, f"{self.first.year}-" if self.has_year else ""
         match self.grain:
             case "day":
-                return day.isoformat() if year else f"{_MONTHS[day.month - 1]} {day.day}"
+                return day.isoformat() if year else f"{MONTHS[day.month - 1]} {day.day}"
             case "week":
                 return f"{year and f'{day.isocalendar().year}-'}W{day.isocalendar().week:02}"
             case "month":
-                return f"{year}{day.month:02}" if year else _MONTHS[day.month - 1]
+                return f"{year}{day.month:02}" if year else MONTHS[day.month - 1]
             case "quarter":
                 return f"{year}Q{self.number('quarter')}"
             case "half":
@@ -56,6 +56,10 @@ class Period:
     @property
     def last(self) -> date:
         return self.plus(1).first - timedelta(days=1)
+
+    @property
+    def days(self) -> int:
+        return (self.last - self.first).days + 1
 
     def number(self, grain: Grain) -> int:
         """Of the month, quarter or half in which it starts."""
@@ -126,7 +130,7 @@ _PARTS = {
     "MONTH": r"(?P<month>1[0-2]|0?[1-9])",
     "DAY": r"(?P<day>[0-3]?\d)",
     "NTH": r"(?P<suffix>st|nd|rd|th)?",
-    "NAME": f"(?P<month>{'|'.join(_MONTHS)}|Sept|{'|'.join(name[:3] for name in _MONTHS)})",
+    "NAME": f"(?P<month>{'|'.join(MONTHS)}|Sept|{'|'.join(name[:3] for name in MONTHS)})",
     "MONTH_ZH": r"(?<![统唯同每第这周十])(?P<month>1[0-2]|0?[1-9]|十[一二]?|[一二三四五六七八九]) ?月",
     "GAP": r"[-_ ./]?",
 }

@@ -101,6 +101,14 @@ class Step(BaseModel):
         return Step(tool=self.tool, **{name: changed(name, value) for name, value in self.arguments.items()})
 
 
+class Months(BaseModel):
+    """Those in which most of a column's dates lie."""
+
+    first: str
+    last: str
+    rows: int
+
+
 class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
@@ -118,6 +126,8 @@ class Recipe(BaseModel):
     """Words that the steps take from an input's name, each with that input."""
     digests: dict[str, str] = {}
     """Of the inputs as they were, by which a run knows that it has the same data."""
+    months: dict[str, Months] = {}
+    """Of its inputs' columns of dates, by which a run knows another month's file of the same name."""
     columns: dict[str, list[str]] = {}
     """Those that the steps need, by table as a query names it."""
     steps: list[Step] = Field(min_length=1)

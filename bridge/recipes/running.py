@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 
 from bridge.agent.gate import Gate
@@ -29,14 +30,15 @@ _TAKEN_BACK = Text("What its earlier steps changed has been undone.", "此前步
 
 
 def run(recipe: Filled, outputs: Outputs, gate: Gate, history: History, turn_id: str) -> None:
-    workspace, gate = history.journal.workspace, replace(gate, warnings_on=outputs.warnings_on)
+    workspace = history.journal.workspace
     tables = Tables(recipe.steps, workspace, gate.job)
     try:
         steps = _checked(recipe, gate, tables)
     except DeskhandError as error:
         raise errors.NotStarted(reason=error.text) from error
     for number, step in enumerate(steps, 1):
-        if reason := _failure_of(step, gate, tables, may_be_empty=number in recipe.may_be_empty):
+        asking = replace(gate, warnings_on=partial(outputs.warnings_on, number - 1, step))
+        if reason := _failure_of(step, asking, tables, may_be_empty=number in recipe.may_be_empty):
             raise errors.StepFailed(number=number, total=len(steps), reason=reason, state=_undo(history, turn_id, gate))
         if change := history.of_turn(turn_id):
             outputs.note(Place(workspace, workspace.root / file.path) for file in change.files)

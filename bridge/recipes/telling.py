@@ -1,17 +1,21 @@
 """Telling which period a run's inputs are for: by their names, or else by their dates."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from bridge.language import Text
 from bridge.recipes import errors
 from bridge.recipes.inputs import Dates, InputFiles, data_inputs, holding
-from bridge.recipes.marks import PERIOD_MARK, follows_the_period
+from bridge.recipes.marks import PERIOD_MARK, Filler, follows_the_period
 from bridge.recipes.periods import Period, period_in
 from bridge.recipes.recipe import Recipe
+from bridge.recipes.shorthand import with_shorthand_marked
 from bridge.tables.values import heading_key
 
 AS_SAVED = Text("as when the recipe was saved", "与保存流程时相同")
+_PICKED = re.compile(rf"(?is)\b(?:where|when|filter|having|on)\b.*{PERIOD_MARK.pattern}")
+_NEARBY = (*range(9), *range(-1, -4, -1), *range(9, 25))  # For a name in shorthand, the likeliest first.
 _MONTHS_AHEAD = 3  # A month with no year is more likely one to come than one gone by.
 
 
@@ -56,15 +60,49 @@ def period_for(
     raise errors.PeriodUnknown(saved=saved, example=saved.plus(1))
 
 
+def check_period(recipe: Recipe, saved: Period, period: Period, inputs: Mapping[str, str], files: InputFiles) -> None:
+    """That the user gave. It settles what the inputs leave open, but can't make April's rows May's."""
+    is_filtered = any(_PICKED.search(step.arguments.get("sql") or "") for step in recipe.steps)
+    ended, has_rows = list[Told](), False
+    for name in data_inputs(recipe):
+        usual, file = period_in(recipe.inputs[name], saved), inputs[name]
+        if usual and not (usual.overlaps(saved) or _is_a_later_day(usual, saved)):
+            continue  # Last month's, to compare with.
+        columns = _telling_columns(recipe, dict(files.dates(name, file)))
+        has_its_rows = any(day.overlaps(period) for dates in columns.values() for day in dates)
+        has_rows |= has_its_rows
+        found = _by_dates(file, columns, saved)
+        if not (found or has_its_rows or (usual and usual.grain == "day")):
+            found += filter(None, [_by_name(recipe.inputs[name], file, saved)])
+        if found and not (has_its_rows and is_filtered) and not any(told.period.overlaps(period) for told in found):
+            raise errors.NotThatPeriod(period=period, own=found[0].period, source=found[0].source)
+        for column, dates in columns.items():
+            first, *_, last = sorted([day.near(saved) for day in dates] * 2, key=lambda day: day.first)
+            # The year so far, as a list of people who joined over many years is not.
+            if saved.first <= last.first < period.near(saved).first and last.since(first, "month") < 12:
+                ended.append(Told(last.at(saved.grain), _from_column(column, file)))
+    if ended and not has_rows:
+        raise errors.NotThatPeriod(period=period, own=ended[0].period, source=ended[0].source)
+
+
+def _from_column(column: str, file: str) -> Text:
+    return Text(f"from “{column}” in {file}", f"根据 {file} 的“{column}”列")
+
+
 def _by_name(usual: str, file: str, saved: Period) -> Told | None:
     """If the usual file is last month's, or an export dated just after the period, so is this one."""
     own, old = period_in(file, saved), period_in(usual, saved)
+    source = Text(f"from the name {file}", f"根据文件名 {file}")
+    if (marked := with_shorthand_marked("name", usual, saved)) != usual and not (old or "${unclear:" in marked):
+        spelled = (each for each in map(saved.plus, _NEARBY) if Filler(saved, each, {}).filled(marked) == file)
+        if found := next(spelled, None):
+            return Told(found, source)
     if not own or own.is_longer_than(saved) or (old and not follows_the_period(old, saved)):
         return None
     offset = old.near(saved).since(saved, saved.grain) if old and (old.grain == "day") == (own.grain == "day") else 0
     if own.grain == "day" and saved.grain != "day" and not (old and old.grain == "day"):
         return None  # It may be the day of the export.
-    return Told(own.at(saved.grain).plus(-offset), Text(f"from the name {file}", f"根据文件名 {file}"))
+    return Told(own.at(saved.grain).plus(-offset), source)
 
 
 def _is_a_later_day(usual: Period, saved: Period) -> bool:
@@ -81,7 +119,7 @@ def _telling_columns(recipe: Recipe, columns: dict[str, Dates]) -> dict[str, Dat
 
 def _by_dates(file: str, columns: Mapping[str, Dates], saved: Period) -> list[Told]:
     return [
-        Told(period, Text(f"from “{column}” in {file}", f"根据 {file} 的“{column}”列"))
+        Told(period, _from_column(column, file))
         for column, dates in columns.items()
         if (period := holding(dates, saved.grain))
     ]

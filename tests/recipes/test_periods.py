@@ -140,3 +140,132 @@ def test_a_month_whose_place_is_unclear_stops_a_run_for_another_period():
 )
 def test_a_word_of_an_inputs_name_has_its_counterpart_in_the_next(word, usual, given, new):
     assert counterpart(word, usual, given) == new
+
+
+@pytest.mark.parametrize(
+    ("april", "may"),
+    [
+        ("total_2504", "total_2505"),
+        ("total_042025", "total_052025"),
+        ("汇总25.4", "汇总25.5"),
+        ("汇总0430", "汇总0531"),
+        ("250430", "250531"),
+        ("total M04", "total M05"),
+        ("reports/4/total", "reports/5/total"),
+        ("reports/04/April total", "reports/05/May total"),
+        ("reports/04 April/total", "reports/05 May/total"),
+        ("4月（4.1-4.30）", "5月（5.1-5.31）"),
+        ("2025年4月1日至30日", "2025年5月1日至31日"),
+        ("April 1-30", "May 1-31"),
+        ("FY25 April v4 store 2504", "FY25 May v4 store 2504"),
+    ],
+)
+def test_a_name_in_shorthand_moves_whole_also_where_a_query_reads_it(april, may):
+    def step(name):
+        return {"save_as": f"{name}.csv", "sql": f"FROM '{name}.csv'"}
+
+    assert for_another("2025-05", **step(april)) == step(may)
+
+
+@pytest.mark.parametrize(
+    ("saved", "old", "period", "new"),
+    [
+        ("2025-12", "Dec 25", "2026-01", "Jan 26"),
+        ("2025-12", "25-12", "2026-01", "26-01"),
+        ("2025-12", "Nov 26 - Dec 25", "2026-01", "Dec 26 - Jan 25"),
+        ("2025-12", "Dec, due by Dec 25", "2026-01", "Jan, due by Jan 25"),
+        ("2025-04", "4", "2025-05", "5"),
+        ("2024", "FY24", "2025", "FY25"),
+        ("2024", "2024年1-12月汇总", "2025", "2025年1-12月汇总"),
+        ("2025 Q4", "25Q4", "2026 Q1", "26Q1"),
+        ("Q1", "Q1 total (Jan-Mar)", "Q2", "Q2 total (Apr-Jun)"),
+        ("Q1", "1-3月", "Q2", "4-6月"),
+    ],
+)
+def test_a_sheets_name_moves_whole_for_periods_of_any_length(saved, old, period, new):
+    assert for_another(period, f"sales {saved}.csv", sheet=old) == {"sheet": new}
+
+
+@pytest.mark.parametrize(
+    ("saved", "title", "old", "period", "new"),
+    [
+        ("2025-04", "April", "strftime(d, '%y%m') = '2504'", "2026-01", "strftime(d, '%y%m') = '2601'"),
+        ("2025-04", "April", "strftime(d, '%y-%m') = '25-04'", "2025-05", "strftime(d, '%y-%m') = '25-05'"),
+        ("2025-04", "April", "strftime(d, '%m/%y') = '04/25'", "2025-05", "strftime(d, '%m/%y') = '05/25'"),
+        ("2025-04", "April", "contains(d, '-04-')", "2025-05", "contains(d, '-05-')"),
+        ("2025-04", "April", "day(d) BETWEEN 1 AND 30", "2025-05", "day(d) BETWEEN 1 AND 31"),
+        ("2025-04", "April", "sum(x)/30 > 30", "2026-02", "sum(x)/28 > 30"),
+        ("2025-04", "April", "Pay / 30 > 1", "2025-06", None),
+        ("2025-04", "April", "date_diff('day', a, b) <= 30 AND Dept = '04' AND day(Date) = 4", "2025-05", None),
+        ("2025-04", "April", "round(Amount, 4) > 4 AND Date - 4 < Due AND Days > 30", "2025-05", None),
+        ("2025-04", "April", "d.month() = 4", "2025-05", "d.month() = 5"),
+        ("Q1", "Q1", "month(d) BETWEEN 1 AND 3", "Q2", "month(d) BETWEEN 4 AND 6"),
+        ("Q2", "Q2", "month(d) IN (4,5,6)", "Q3", "month(d) IN (7,8,9)"),
+        ("Q1", "Q1", "month(d) <= 3", "Q2", "month(d) BETWEEN 4 AND 6"),
+        ("Q1", "YTD Q1", "month(d) <= 3", "Q2", "month(d) <= 6"),
+        ("", "Q1", "month(d) IN (1,2,3)", "Q2", "month(d) IN (4,5,6)"),
+        ("2025", "YTD April", "month(d) BETWEEN 1 AND 4", "2025-05", "month(d) BETWEEN 1 AND 5"),
+        ("2025", "YTD Feb", "month(d) BETWEEN 1 AND 2", "2025-03", "month(d) BETWEEN 1 AND 3"),
+        (
+            "May",
+            "FYTD May",
+            "d BETWEEN '2025-04-01' AND '2025-05-31'",
+            "2026-01",
+            "d BETWEEN '2025-04-01' AND '2026-01-31'",
+        ),
+        (
+            "May",
+            "FYTD May",
+            "d BETWEEN '2025-04-01' AND '2025-05-31'",
+            "2026-04",
+            "d BETWEEN '2026-04-01' AND '2026-04-30'",
+        ),
+        ("May", "May vs April", "d >= '2025-04-01'", "2025-06", "d >= '2025-05-01'"),
+    ],
+)
+def test_a_filter_covers_the_whole_of_the_next_period(saved, title, old, period, new):
+    filled = for_another(period, f"sales {saved}.csv", sql=f"FROM t WHERE {old}", save_as=f"{title}.csv")
+    assert filled["sql"] == f"FROM t WHERE {new or old}"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"sql": "FROM t WHERE split_part(d::VARCHAR, '-', 2) = '04'"},
+        {"sql": "FROM t WHERE month(d) + 0 = 4"},
+        {"sql": "FROM t WHERE ym = 202504"},
+        {"sql": "FROM t WHERE Code = '2504'"},
+        {"sql": "FROM t WHERE month(d) = 4 AND day(d) < 31"},
+        {"sql": "SELECT Pay / 30 FROM t WHERE month(d) = 4"},
+        {"sql": "FROM t WHERE d BETWEEN '2025-03-01' AND '2025-04-30'"},
+        {"sql": "FROM t WHERE month(d) BETWEEN 3 AND 4"},
+        {"sql": "FROM t WHERE month(d) IN (3, 4)", "save_as": "YTD.csv"},
+        {"sql": "FROM t WHERE d BETWEEN '2025-04-01' AND '2025-04-30'", "save_as": "FYTD.csv"},
+        {"save_as": "salesapril.csv"},
+        {"save_as": "total ４月.csv"},
+        {"save_as": "total 4.csv"},
+        {"save_as": "total 0415.csv"},
+        {"save_as": "April vs 2503.csv"},
+        {"title": "Sales 04/25"},
+    ],
+)
+def test_whatever_else_could_spell_the_period_stops_a_run_for_another(arguments):
+    assert for_another("2025-04", **arguments) == arguments
+    with pytest.raises(DeskhandError, match="can't be told"):
+        for_another("2025-05", **arguments)
+
+
+def test_a_financial_years_name_is_not_carried_into_the_next_year():
+    with pytest.raises(DeskhandError, match="also names FY25"):
+        for_another("2026-01", "sales 2025-12.csv", save_as="FY25 Dec.csv")
+
+
+@pytest.mark.parametrize("month", range(1, 12))
+def test_an_ordinary_job_runs_whichever_month_it_was_saved_in(month):
+    sql = """SELECT strftime(Date, '%Y-%m') AS Month, substr(Date::VARCHAR, 1, 7), round(sum(Amount) / 10, 2),
+    CASE WHEN Date > Due THEN 1 ELSE 0 END, date_diff('day', Date, Due) > 7, Date + INTERVAL 3 DAY, sum(x) / 12
+    FROM '附件1.xlsx#Sheet2' WHERE Status IN ('1', '2') AND Qty BETWEEN 5 AND 10 AND dayofweek(Date) = 6
+    AND Date >= current_date - 30 GROUP BY 1, 2 QUALIFY row_number() OVER (ORDER BY Date) = 1 ORDER BY 3 LIMIT 10"""
+    step = {"sql": sql, "title": "Top 5 of 12, in 3 groups", "path": "Book1 (2) v3.xlsx"}
+    filled = for_another(f"2025-{month + 1}", f"sales 2025-{month}.csv", **step, save_as=f"{month}月.csv")
+    assert filled == step | {"save_as": f"{month + 1}月.csv"}

@@ -25,6 +25,8 @@ def test_a_job_shows_its_cells_is_saved_as_a_recipe_and_runs_again_on_another_fi
     page.press("ctrl+a")
     page.type("may.csv")
     page.click(".recipe .run")
+    page.sees("report.xlsx B1 now was made from other data")
+    page.click(".approval .allow:enabled")
     page.sees("no model was used")
     page.sees("1 file changed")
     assert (cells_in(desk.root / "report.xlsx")["C1"], len(model.requests)) == (14, 2)
