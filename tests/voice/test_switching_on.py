@@ -92,5 +92,5 @@ def test_private_mode_learns_from_a_transcript_as_from_a_document(desk, model, m
     with Library(file.workspace) as library:
         library.keep(file, lambda: Document([Passage("Name: Ada Byron", Spot(time="0:00"))]))
     model.will(calls("read_file", path="note.txt"), says("Done"))
-    desk.turn("Go on", attachments=["a.mp3"])
+    desk.turn("Go on", approve="allow", attachments=["a.mp3"])
     assert model.last_tool_result()["text"].strip() == "Ask [NAME#1]"
