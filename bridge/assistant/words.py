@@ -6,6 +6,7 @@ from typing import Literal
 
 from bridge.documents.document import CJK
 from bridge.documents.matching import folded
+from bridge.words import SURNAMES, chinese_word_length, words_of
 
 Match = Literal["whole", "part", "none"]
 
@@ -25,12 +26,7 @@ def match_of(words: str, line: str) -> Match:
     spans = [(start, end) for start, end in spans if not (_cuts_a_word(text, start) or _cuts_a_word(text, end))]
     if not (spans and _CHINESE.search(wanted)):
         return "whole" if spans else "none"
-    starts, ends = _edges_of_words(text)
-    is_whole = (
-        (start in starts or not _CHINESE.match(text, start)) and (end in ends or not _CHINESE.match(text, end - 1))
-        for start, end in spans
-    )
-    return "whole" if any(is_whole) else "part"
+    return "whole" if any(_is_whole_in_chinese(text, start, end) for start, end in spans) else "part"
 
 
 def _either_way(char: str) -> str:
@@ -41,12 +37,10 @@ def _cuts_a_word(text: str, at: int) -> bool:
     return at > 0 and bool(_LETTER.match(text, at - 1) and _LETTER.match(text, at))
 
 
-def _edges_of_words(text: str) -> tuple[set[int], set[int]]:
-    """With the words that a longer one is made of, as 发票 is in 开发票. But the start of a name is another name."""
-    import rjieba
-
-    names = {word for word, kind in rjieba.tag(text) if kind.startswith("nr")}
-    words = rjieba.tokenize(text, "search")
-    in_names = {(start, start + 2) for word, start, _ in words if word in names and word[2:]}
-    spans = {(start, end) for _, start, end in words} - in_names
-    return {start for start, _ in spans}, {end for _, end in spans}
+def _is_whole_in_chinese(text: str, start: int, end: int) -> bool:
+    """发票 is whole in 开发票, but 会计 is not in 机会计划. A short name that runs on may be a longer one."""
+    is_listed = text[start:end] in words_of("chinese")
+    cuts = sum(at > 0 and chinese_word_length(text, at - 1) > 1 for at in (start, end))
+    is_a_short_name = end - start == 2 and text[start] in SURNAMES and not is_listed
+    runs_on = _CHINESE.match(text, end) and not chinese_word_length(text, end)
+    return cuts < (2 if is_listed else 1) and not (is_a_short_name and runs_on)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from bridge.privacy.spelling import Span, folded
-from bridge.privacy.vocabulary import CHINESE, SURNAMES, is_ordinary, unknown_in, words_of
+from bridge.privacy.vocabulary import CHINESE, is_ordinary, unknown_in
+from bridge.words import SURNAMES, words_of
 
 _SURNAME = f"(?:欧阳|司马|上官|诸葛|司徒|皇甫|慕容|[{SURNAMES}])"
 _CHINESE_NAME = f"(?:{_SURNAME}[{CHINESE}]{{1,2}}|[{CHINESE}]{{2,6}}(?:·[{CHINESE}]{{1,6}}){{1,2}})"

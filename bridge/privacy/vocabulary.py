@@ -2,17 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 
 from bridge.privacy.spelling import folded
+from bridge.words import SURNAMES, chinese_word_length, words_of
 
 CHINESE = "㐀-鿿\U00020000-\U0003ffff"
-SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石"
-    "金韦贾夏傅方邹熊白孟秦邱侯江尹薛闫阎段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔常汤赖萧乔康易牛洪庞倪俞翟殷葛聂鲁岳齐柳"
-    "張劉陳楊黃趙吳孫馬羅鄭謝許鄧韓馮葉蘇呂盧鍾"
-)
 
 _RUN = re.compile(rf"(?P<chinese>[{CHINESE}]+(?:·[{CHINESE}]+)*)|(?:(?![{CHINESE}])[^\W_])+")
 _PARTS = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[^\dA-Z]+")
@@ -20,17 +15,10 @@ _PARTS = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[^\dA-Z]+")
 _SHORT_CODE = re.compile(r"[A-Z]{2}\d{1,4}|[A-Za-z]\d{0,4}|\d{1,4}[A-Za-z]|\d\dT\d\d")
 _FIGURE = re.compile(r"\d{1,6}|20\d\d[01]\d[0-3]\d(?:\d{4}|\d{6})?")
 _ENDINGS = {"s": "", "es": "", "ies": "y", "d": "", "ed": "", "ied": "y", "ing": "", "ly": ""}
-_LONGEST_CHINESE_WORD = 4
 _LONGEST_CHINESE_NAME = 3
 _AFTER_A_NAME = "的和与及等"
 
 Stretch = tuple[int, int]
-
-
-@cache
-def words_of(name: str) -> frozenset[str]:
-    lines = files(__package__).joinpath("words", f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 def is_ordinary(text: str) -> bool:
@@ -68,7 +56,7 @@ def _unknown_in_chinese(run: str) -> list[Stretch]:
     stretches: list[Stretch] = []
     at = 0
     while at < len(run):
-        length = _word_length(run, at)
+        length = chinese_word_length(run, at)
         start, end = stretches[-1] if stretches else (0, -1)
         if end == at and (not length or _may_end_a_name(run[start:end], run[at : at + length])):
             stretches[-1] = start, at + (length or 1)
@@ -78,12 +66,6 @@ def _unknown_in_chinese(run: str) -> list[Stretch]:
             stretches.append((at - 2 if is_in_a_name else at, at + 1))
         at += length or 1
     return stretches
-
-
-def _word_length(run: str, at: int) -> int:
-    """Of the longest known word that starts here, or 0."""
-    known, longest = words_of("chinese"), min(_LONGEST_CHINESE_WORD, len(run) - at)
-    return next((length for length in range(longest, 0, -1) if run[at : at + length] in known), 0)
 
 
 def _may_end_a_name(start: str, word: str) -> bool:

@@ -7,7 +7,8 @@ import pytest
 
 from bridge.desktop.calls.privacy import PrivacyCalls
 from bridge.privacy.names import looks_like_a_name
-from bridge.privacy.vocabulary import is_ordinary, words_of
+from bridge.privacy.vocabulary import is_ordinary
+from bridge.words import words_of
 from tests.privacy.test_columns import shape
 from tests.support.model_server import calls, says
 from tests.support.stored import calculated_workbook

@@ -92,6 +92,6 @@ def test_private_mode_masks_a_transcript(desk, model, monkeypatch):
     desk.write({"staff.csv": "Name,Team\nMary Johnson,Sales\nTom Baker,Legal\n"})
     record(desk.root / "a.wav", spoken("Please send the budget report to Mary Johnson before Friday."))
     model.will(calls("read_file", path="a.wav"), says("Done"))
-    desk.turn("What was said?")
+    desk.turn("What was said?", approve="allow")
     assert "report to [NAME#1]" in model.last_tool_result()["text"]
     assert "Johnson" not in json.dumps(model.requests)

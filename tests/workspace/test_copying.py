@@ -32,8 +32,8 @@ def placeholder(desk, monkeypatch):
 
     def stat(path, **options):
         status = true_stat(path, **options)
-        times = {name: getattr(status, name) for name in dir(status) if name.endswith(("time", "time_ns"))}
-        return os.stat_result((*status[:6], 10**6, *status[7:]), times) if path == desk.root / "cloud.txt" else status
+        rest = {name: getattr(status, name) for name in dir(status) if name.endswith(("time", "time_ns", "attributes"))}
+        return os.stat_result((*status[:6], 10**6, *status[7:]), rest) if path == desk.root / "cloud.txt" else status
 
     monkeypatch.setattr(Path, "stat", stat)
 
