@@ -74,7 +74,7 @@ class Desktop:
         calls = exposed(
             chat_calls,
             AssistantCalls(chats, settings, self.window, self._tasks, chat_calls.show_chat),
-            BotCalls(bot, settings, push),
+            BotCalls(bot, settings, self.window, push),
             ChangeCalls(chats, self.window, self._tasks),
             ChartCalls(chats, self.window),
             DocumentCalls(chats, settings, self.window),

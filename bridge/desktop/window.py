@@ -58,6 +58,10 @@ class Window:
         # By name: with js_api=, pywebview would resolve any attribute path that the page asks for.
         self._native.expose(*functions)
 
+    def when_shown(self, act: Callable[[], None]) -> None:
+        """Once, the first time."""
+        self._native.events.before_show += lambda: act()
+
     def on_drop(self, handle: Callable[[list[str]], None]) -> None:
         def dropped(event: dict[str, Any]) -> None:
             handle(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, get_args
 
+from bridge.desktop.window import Window
 from bridge.errors import DeskhandError
 from bridge.protocol.bot import BotStatus, TrialReply
 from bridge.protocol.page import BotChanged, Push
@@ -16,10 +17,13 @@ if TYPE_CHECKING:
 
 
 class BotCalls:
-    def __init__(self, bot: Callable[[], "Bot"], settings: SettingsStore, push: Callable[[Push], None]) -> None:
+    def __init__(
+        self, bot: Callable[[], "Bot"], settings: SettingsStore, window: Window, push: Callable[[Push], None]
+    ) -> None:
         self._make, self._settings, self._push, self._making = bot, settings, push, threading.Lock()
         if settings.current.bot_runs:
-            threading.Thread(target=self._resume, daemon=True, name="bot-start").start()
+            # Not sooner: importing PySide6 rearranges sys.meta_path, which can fail an import on another thread.
+            window.when_shown(threading.Thread(target=self._resume, daemon=True, name="bot-start").start)
 
     def bot_status(self) -> BotStatus:
         return self._bot.status()
