@@ -1,4 +1,4 @@
-"""Every office job again with private mode on, but for those that need pictures or a recording."""
+"""The office jobs again, in private mode. Minutes and Payslips have their own tests, and PaperForms needs pictures."""
 
 import pytest
 

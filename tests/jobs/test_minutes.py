@@ -61,3 +61,12 @@ def test_each_action_has_the_owner_and_the_date_that_were_said_or_noted(desk, mo
     heard = " ".join(results_in(desk)[0]["text"].split())
     assert re.search(r"Mary.*budget.*March 14.*Peter.*contract.*March 21.*David.*printer", heard)
     assert "misheard" in desk.entries(ToolRun)[0].summary.en
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+def test_the_minutes_are_written_in_private_mode_once_the_transcript_is_allowed(desk, model, monkeypatch):
+    monkeypatch.setenv("PRIVATE_MODE", "1")
+    Minutes().attempt(desk, model)
+    transcript = desk.asked[0].detail.texts[0]
+    assert (transcript.source, "budget" in transcript.text, "Mary" in transcript.text) == ("meeting.m4a", True, False)
