@@ -23,9 +23,8 @@ from bridge.workspace.folder import Place
 from bridge.workspace.text import every_line
 
 _MOST_DESCRIBED = 5
-_MOST_BYTES_READ = (
-    30 * 10**6
-)  # A larger file is described by its size, so that the card does not keep the user waiting.
+# A larger file is described by its size, so that the card does not keep the user waiting.
+_MOST_BYTES_READ = 30 * 10**6
 
 
 def losses(replacements: Sequence[Replacement], job: Job) -> list[Phrase]:

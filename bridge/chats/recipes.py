@@ -71,7 +71,7 @@ class Recipes:
 
         recipe = self.open(name)
         try:
-            _, filled = self._filled(name, choices, self._chats.workspace_of(chat_id), Job())
+            _, filled = self._filled(name, recipe, choices, self._chats.workspace_of(chat_id), Job())
         except DeskhandError as error:
             lacks_a_period = isinstance(error, PeriodUnknown | PeriodsDiffer | BadPeriod)
             return RunPreview(inputs=recipe.inputs | choices.inputs, problem=error.text, lacks_a_period=lacks_a_period)
@@ -105,7 +105,7 @@ class Recipes:
 
         def work(turn: Turn, history: History) -> str:
             try:
-                saved, filled = self._filled(name, choices, history.journal.workspace, turn.job)
+                saved, filled = self._filled(name, recipe, choices, history.journal.workspace, turn.job)
             except DeskhandError as error:
                 raise NotStarted(reason=error.text) from error
             if described := filled.described:
@@ -125,12 +125,14 @@ class Recipes:
         name = self.book.path(name).stem
         return Text(f"Recipe: {name}", f"流程：{name}")[self._settings.language]
 
-    def _filled(self, name: str, choices: RunChoices, workspace: Workspace, job: Job) -> tuple["Filled", "Filled"]:
+    def _filled(
+        self, name: str, recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job
+    ) -> tuple["Filled", "Filled"]:
         """The job as it was saved, and as it is to run now."""
         from bridge.recipes.drafting import with_period_of_its_cells
         from bridge.recipes.filling import as_it_was, fill
 
-        recipe = with_period_of_its_cells(self.open(name), workspace, job)
+        recipe = with_period_of_its_cells(recipe, workspace, job)
         return as_it_was(recipe), fill(recipe, choices, workspace, job, self.book.path(name).stat().st_mtime)
 
     def _summary(self, name: str) -> RecipeSummary:

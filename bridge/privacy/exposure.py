@@ -33,8 +33,9 @@ class Examination:
             found = self._by_tool()
         except UNREADABLE:
             found = self._without_its_files()
-        if keys := [key for value in self.written.values() for key in keys_over_marked(value, self.tokens)]:
-            self.sources.derived.remember(self.facts.get("columns", []), keys if "columns" in self.facts else [])
+        keys = [key for value in self.written.values() for key in keys_over_marked(value, self.tokens)]
+        if keys and "columns" in self.facts:
+            self.sources.derived.remember(self.facts["columns"], keys)
         is_an_extension = self.facts.keys() == {"ok", "output"} and self.run.name != "delegate"
         return found.but(is_derived=is_an_extension and bool(self._marked_arguments()))
 

@@ -13,9 +13,8 @@ class ChangedFile(Record):
     moved_from: str | None
     is_undone: bool
     is_lost: bool  # What would be put back was never saved, or is damaged.
-    may_be_yours: (
-        bool  # It changed during a command or after one, perhaps by hand. Undo keeps it unless told otherwise.
-    )
+    # It changed during a command or after one, perhaps by hand. Undo keeps it unless told otherwise.
+    may_be_yours: bool
 
 
 class ChangeSummary(Record):

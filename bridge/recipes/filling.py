@@ -18,13 +18,12 @@ from bridge.recipes.marks import MARK, PERIOD_MARK, Filler, with_name_marked, wi
 from bridge.recipes.names import counterpart
 from bridge.recipes.periods import Period, period_in
 from bridge.recipes.recipe import TODAY, TYPED_ARGUMENTS, Months, Recipe, Step
-from bridge.recipes.rulings import with_options
+from bridge.recipes.rulings import INPUT, with_options
 from bridge.recipes.shorthand import with_the_rest_marked
 from bridge.recipes.tables import Tables
 from bridge.recipes.telling import Told, after, check_period, period_for
 from bridge.workspace.folder import Workspace
 
-_PLACEHOLDER = re.compile(r"\$\{(\w+)\}")
 _OPTIONS = re.compile(r"\?(?=\w+=)")
 _FIGURE = re.compile(
     r"(?<![\w.-])\d[\d,]*\d(?:\.\d+)?(?![\d-])|\d\.\d+|(?<=[^\x00-\x7f])\d\d+|(?:(?<=[:|] )|(?<=[：$¥,]))\d\b"
@@ -95,7 +94,8 @@ def fill(recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job, sa
     today, saved = {TODAY: date.today().isoformat()}, recipe.saved_period
     given = {name: _with(_OPTIONS.split(file)[0], today) for name, file in choices.inputs.items()}
     recipe = recipe.but(inputs={name: _with(file, today) for name, file in recipe.inputs.items()})
-    files = InputFiles(recipe, Tables(as_it_was(recipe).steps, workspace, job))
+    saved_steps = as_it_was(recipe).steps
+    files = InputFiles(recipe, Tables(saved_steps, workspace, job))
 
     def changed(inputs: Mapping[str, str]) -> list[str]:
         return [name for name in data_inputs(recipe) if not files.is_as_saved(name, inputs[name])]
@@ -122,7 +122,7 @@ def fill(recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job, sa
     filled = replace(filled, months={name: months_of(dates[name]) for name in dates}, dates=dates, digests=digests)
     if not (saved and told) or told.period.overlaps(saved):
         return filled
-    pairs, periods = zip(filled.steps, as_it_was(recipe).steps, strict=True), (saved, told.period)
+    pairs, periods = zip(filled.steps, saved_steps, strict=True), (saved, told.period)
     return replace(filled, steps=[placed(step, old, filled.steps, periods, workspace, job) for step, old in pairs])
 
 
@@ -200,4 +200,4 @@ def _figure_in(typed: Any) -> str | None:
 
 
 def _with(text: str, values: Mapping[str, str]) -> str:
-    return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
+    return INPUT.sub(lambda found: values.get(found[1], found[0]), text)

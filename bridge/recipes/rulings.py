@@ -14,7 +14,7 @@ from bridge.tables.query.reference import Reference
 
 _RULINGS = ("skip_rows=", "keep_rows=", "as_is=")
 _RANGE = re.compile(r"(?:[?&]range=|!)[\w$]+:[A-Za-z$]*\d")
-_INPUT = re.compile(r"\$\{(\w+)\}")
+INPUT = re.compile(r"\$\{(\w+)\}")
 
 
 def has_rulings(recipe: Recipe) -> bool:
@@ -24,7 +24,7 @@ def has_rulings(recipe: Recipe) -> bool:
 
 def with_options(table: str, changed: Collection[str], given: Mapping[str, str]) -> str:
     """Without its rulings if it is of a changed input, so that a doubt comes up again, and with those given for it."""
-    found = _INPUT.match(table)
+    found = INPUT.match(table)
     if not found or found[1] not in (*changed, *given):
         return table
     name, _, saved = table.partition("?")

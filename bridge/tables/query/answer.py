@@ -101,11 +101,11 @@ def ask(
     parts = list({part.table.csv: part for view in views.values() for part in view.parts}.values())
     outlet = workspace.data_folder / scratch_name()
     engine.confine(database, [outlet, *(part.table.csv for part in parts)])
-    is_saved = _USE_FOR[purpose] == "saved"
+    is_saved, leaves_hidden_out = _USE_FOR[purpose] == "saved", purpose in ("cells", "export")
 
     def hidden(names: Sequence[str]) -> list[int]:
         """A document names in its placeholders the columns that it takes."""
-        return unnamed_hidden(names, statement, trace, views, split_by) if purpose in ("cells", "export") else []
+        return unnamed_hidden(names, statement, trace, views, split_by) if leaves_hidden_out else []
 
     try:
         with engine.limited(database, job):
@@ -115,7 +115,7 @@ def ask(
         from bridge.tables.query.advice import explained
 
         raise errors.BadQuery(reason=explained(error, list(views.values()))) from None
-    notes = [*accepted, *notes_on_answer(trace, views, are_hidden_left_out=purpose in ("cells", "export")), *remarks]
+    notes = [*accepted, *notes_on_answer(trace, views, are_hidden_left_out=leaves_hidden_out), *remarks]
     return Answer(sql, described, rows, parts, notes, outlet)
 
 
