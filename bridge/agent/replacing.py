@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from zipfile import is_zipfile
 
+from bridge.cells.address import OPEN
 from bridge.documents.reading import read_document
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import size
 from bridge.notes import Phrase, joined, listed, phrase
-from bridge.tables.address import OPEN
+from bridge.ooxml.package import open_package
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.package import open_package
 from bridge.tables.sheet import Sheet
 from bridge.tables.survey import survey
-from bridge.tables.writing.splice import check_replaceable
+from bridge.workbook.splice import check_replaceable
 from bridge.workspace import kinds
 from bridge.workspace.actions import Replacement
 from bridge.workspace.condition import check_writable, is_in_the_cloud, is_link

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
+from bridge.cells.values import Cell
 from bridge.protocol.charts import Grain
-from bridge.tables.values import Cell
 
 MONTHS_IN: dict[str, int] = {"year": 12, "quarter": 3, "month": 1}
 _MONTH = re.compile(r"(\d{4})(?:[-/](\d\d?)|年(\d\d?)月)")

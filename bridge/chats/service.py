@@ -202,7 +202,7 @@ class Chats:
                 self.store.mark(chat_id, running=False)
 
         def in_its_workspace(turn: Turn) -> str:
-            from bridge.chats.second_thoughts import take_back_the_save
+            from bridge.chats.interview_undo import take_back_the_save
 
             with self.workspaces.history(self.store.get(chat_id).workspace, chat_id) as history:
                 take_back_the_save(removed, history, turn)

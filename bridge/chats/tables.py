@@ -8,14 +8,14 @@ from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING
 
+from bridge.cells.values import EXACT_DIGITS
 from bridge.chats import errors
 from bridge.chats.results import KeptResults
 from bridge.protocol.views import Order, TableView
-from bridge.tables.values import EXACT_DIGITS
 from bridge.tools.table_views import ROWS_ON_SCREEN, shown
 
 if TYPE_CHECKING:
-    from bridge.tables.query.rows import Rows
+    from bridge.queries.rows import Rows
 
 MOST_COPIED_CELLS = 2_000_000
 
@@ -60,7 +60,7 @@ class ShownTable:
         return ([cell if isinstance(cell, str) else shown(cell) for cell in row] for row in found)
 
     def _opened(self, name: str) -> "Rows":
-        from bridge.tables.query.rows import Rows
+        from bridge.queries.rows import Rows
 
         try:
             return Rows.of_file(self._results.use(name))
@@ -93,7 +93,7 @@ def _alphabetical(texts: Sequence[str]) -> Sequence[str]:
     if not texts[1:]:
         return texts
 
-    from bridge.tables.query.rows import alphabetical
+    from bridge.queries.rows import alphabetical
 
     return alphabetical(texts)
 

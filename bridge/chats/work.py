@@ -12,13 +12,13 @@ from bridge.agent.loop import Agent
 from bridge.assistant.home import Home
 from bridge.assistant.interviews import under_way
 from bridge.changes.history import History
-from bridge.chats.homecoming import background_of
+from bridge.chats.assistant_context import background_of
+from bridge.chats.interview_undo import brought_up_to_date
 from bridge.chats.interviewing import Interviewer
 from bridge.chats.messages import title_of
 from bridge.chats.named_tables import columns_note
-from bridge.chats.second_thoughts import brought_up_to_date
-from bridge.chats.staff import Staff
 from bridge.chats.turn import Turn
+from bridge.chats.turn_roles import Staff
 from bridge.extensions.roles.team import Post
 from bridge.extensions.service import Extensions
 from bridge.job import Job

@@ -19,7 +19,7 @@ _WORKERS = (
     "bridge.extensions.plugins.host",
     "bridge.models.local.worker",
     "bridge.models.speech.worker",
-    "bridge.tables.formulas.worker",
+    "bridge.calculation.worker",
     "bridge.workspace.commands.utf8_console",
 )
 

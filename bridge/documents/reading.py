@@ -8,7 +8,7 @@ from bridge.documents.document import Document
 from bridge.documents.plain import read_text, read_workbook
 from bridge.job import Job
 from bridge.language import Text, size
-from bridge.tables import errors as table_errors
+from bridge.ooxml import errors as package_errors
 from bridge.tables.formats.detect import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
 from bridge.workspace import kinds
 from bridge.workspace.condition import check_present
@@ -55,7 +55,7 @@ def _read_zipped(path: Path, job: Job) -> Document:
     from bridge.documents.office.parts import Parts
     from bridge.documents.office.slides import read_slides
     from bridge.documents.office.word import read_word
-    from bridge.tables.package import open_package
+    from bridge.ooxml.package import open_package
 
     try:
         with open_package(path, path.name) as package:
@@ -67,9 +67,9 @@ def _read_zipped(path: Path, job: Job) -> Document:
                 raise _other_format(path)
             return (read_word if root.tag == "document" else read_slides)(parts, root, job)
     # In their own words these would send the user to Excel.
-    except (table_errors.Damaged, RecursionError) as error:
+    except (package_errors.Damaged, RecursionError) as error:
         raise errors.Damaged(name=path.name, reason=error.__cause__ or error) from error
-    except table_errors.NeedsPassword:
+    except package_errors.NeedsPassword:
         raise errors.NeedsPassword(name=path.name) from None
 
 

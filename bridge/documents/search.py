@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import islice
 
+from bridge.cells.address import address
 from bridge.documents.document import Document, Passage, Spot, cells_of, run_on
 from bridge.documents.errors import InTheCloud
 from bridge.documents.library import Library
@@ -15,7 +16,6 @@ from bridge.documents.transcript import lines_of
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job
 from bridge.language import Text, some
-from bridge.tables.address import address
 from bridge.workspace import kinds
 from bridge.workspace.condition import is_in_the_cloud
 from bridge.workspace.errors import NotText

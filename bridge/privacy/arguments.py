@@ -7,7 +7,7 @@ from typing import Any
 
 from bridge.privacy.spelling import amount_in, identity
 from bridge.privacy.tokens import TOKEN, Issued, Tokens
-from bridge.tables.query.sql import literal
+from bridge.queries.sql import literal
 
 _SQL_PARTS = re.compile(r"""('(?:[^']|'')*'|"(?:[^"]|"")*"|--[^\n]*|/\*.*?\*/)""", re.DOTALL)
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]*[1-9])?")

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from bridge.cells.recognition import kind_of
+from bridge.cells.values import as_text
 from bridge.privacy.forms import is_a_label
 from bridge.privacy.headings import Headings, is_category, is_of_things, is_pay, names_a_kind_of_pay
 from bridge.privacy.known import is_value
@@ -13,8 +15,6 @@ from bridge.privacy.sheet_cells import SheetCells
 from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.privacy import Kind, Reason
 from bridge.tables.column import Column
-from bridge.tables.recognition import kind_of
-from bridge.tables.values import as_text
 
 # On a payroll, every other number is a part of someone's pay.
 _NO_PAY = re.compile(

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from bridge.cells.address import Area, column_letters, sheet_and_cells
 from bridge.models.prompt import Json
 from bridge.privacy.arguments import keys_over_marked, restored_sql
 from bridge.privacy.ledger import Exposure
@@ -14,8 +15,7 @@ from bridge.privacy.spelling import amount_in
 from bridge.privacy.tokens import Issued, Tokens
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.privacy import Kind
-from bridge.tables.address import Area, column_letters, sheet_and_cells
-from bridge.tables.query.reference import Reference
+from bridge.queries.reference import Reference
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Examination:
 
     def _traced_query(self) -> tuple[dict[str, Kind | None], Lineage | None]:
         """The columns that it reads, and their way to its result if that can be followed."""
-        from bridge.tables.query.syntax import references_in, tree_of
+        from bridge.queries.syntax import references_in, tree_of
 
         read: dict[str, Kind | None] = {}
         for reference in references_in(sql := self._sql(), self.sources.workspace, self.sources.job):

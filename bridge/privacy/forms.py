@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from bridge.cells.values import as_text
 from bridge.privacy.documents import after_labels
 from bridge.privacy.headings import Headings, is_category, is_pay
 from bridge.privacy.names import looks_like_a_name, names_in
@@ -12,7 +13,6 @@ from bridge.privacy.spelling import amount_in
 from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.privacy import Kind
 from bridge.tables.lines import Line
-from bridge.tables.values import as_text
 
 _LONGEST_LABEL = 40
 # A budget has lines for wages and pensions too, but never these.

@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 
+from bridge.cells.recognition import kind_of
+from bridge.cells.values import Cell
 from bridge.job import Job
 from bridge.privacy.headings import Headings
 from bridge.privacy.spelling import amount_in
 from bridge.privacy.vocabulary import is_ordinary
 from bridge.tables.lines import Line, every_line
-from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Sheet
 from bridge.tables.survey import Survey
-from bridge.tables.values import Cell
 
 HEAD_ROWS = 300
 CAPTION = re.compile(r"\D[:：]")

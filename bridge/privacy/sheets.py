@@ -6,7 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bridge.cells.address import OPEN, Area, column_number
+from bridge.cells.values import Cell, as_text
 from bridge.errors import DeskhandError
+from bridge.formulas.tokens import tokens_of
 from bridge.job import Job
 from bridge.privacy.columns import Decision, decide_all, may_be_a_category
 from bridge.privacy.documents import known_in
@@ -19,13 +22,10 @@ from bridge.privacy.sheet_cells import CAPTION, HEAD_ROWS, SheetCells, texts_amo
 from bridge.privacy.spelling import amount_in
 from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.privacy import Kind
-from bridge.tables.address import OPEN, Area, column_number
 from bridge.tables.column import Column
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.formulas.tokens import tokens_of
 from bridge.tables.sheet import Sheet
 from bridge.tables.survey import Survey, survey
-from bridge.tables.values import Cell, as_text
 from bridge.workspace.condition import check_present, stamp
 from bridge.workspace.folder import Place
 from bridge.workspace.kinds import is_document, is_recording

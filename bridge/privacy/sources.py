@@ -13,8 +13,8 @@ from bridge.privacy.derived import Derived
 from bridge.privacy.headings import Headings
 from bridge.privacy.masking import Masker
 from bridge.privacy.sheets import Layout, Study, study
+from bridge.queries.reference import Reference
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.query.reference import Reference
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import is_document, is_open_table, is_recording, is_table
 from bridge.workspace.listing import tables_named_in, visible_files

@@ -8,12 +8,12 @@ from datetime import date
 from decimal import Decimal
 from itertools import islice
 
+from bridge.cells.address import Area, address, sheet_and_cells
+from bridge.cells.values import Cell, as_text, heading_key
 from bridge.job import Job
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Tables
-from bridge.tables.address import Area, address, sheet_and_cells
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.values import Cell, as_text, heading_key
 from bridge.workspace.folder import Place
 
 Rows = Sequence[Sequence[Cell]]

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from bridge.cells.values import heading_key
 from bridge.errors import DeskhandError
+from bridge.queries.statement import Statement
+from bridge.queries.syntax import statement_of
+from bridge.queries.trace import Trace
 from bridge.recipes.finding import SQL_TOKEN
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Tables, is_among, outputs_of, tables_of
-from bridge.tables.query.statement import Statement
-from bridge.tables.query.syntax import statement_of
-from bridge.tables.query.trace import Trace
-from bridge.tables.values import heading_key
 
 _NAMING_COLUMNS = ("key", "split_by", "group_by")
 _NO_COLUMNS = re.compile(r"""(?i)\b(?:order|group)\s+by\b|\bas\s+(?:\w+|"[^"]*")""")

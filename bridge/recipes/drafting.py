@@ -9,8 +9,10 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from bridge.errors import DeskhandError
+from bridge.export.existing import sheets_of
 from bridge.job import Job
 from bridge.protocol.entries import ToolRun
+from bridge.queries.reference import file_in
 from bridge.recipes import errors
 from bridge.recipes.columns import columns_used
 from bridge.recipes.filling import as_it_was
@@ -25,8 +27,6 @@ from bridge.recipes.recipe import TODAY, Kind, Recipe, Step
 from bridge.recipes.rulings import has_rulings
 from bridge.recipes.shorthand import with_shorthand_marked, with_the_rest_marked
 from bridge.recipes.tables import Tables, is_among, outputs_of, tables_of
-from bridge.tables.query.reference import file_in
-from bridge.tables.writing.existing import sheets_of
 from bridge.workspace.folder import Workspace
 
 _READ_FROM_PATH = ("read_file", "read_excel", "edit_file", "edit_excel")

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from bridge.errors import DeskhandError
 from bridge.protocol.entries import ToolRun
+from bridge.queries import engine
+from bridge.queries.statement import Node, nodes_of, parse, serialized, sql_of
 from bridge.recipes.finding import spots_in
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Tables
-from bridge.tables.query import engine
-from bridge.tables.query.statement import Node, nodes_of, parse, serialized, sql_of
 
 _WITHOUT_A_TABLE = "SELECT 1 WHERE "
 

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 
+from bridge.cells.values import as_text, heading_key
 from bridge.errors import DeskhandError
+from bridge.queries.sql import identifier, literal
 from bridge.recipes.finding import HEADINGS
 from bridge.recipes.marks import as_saved
 from bridge.recipes.periods import Grain, Period, numbered, period_in
 from bridge.recipes.recipe import Months, Recipe
 from bridge.recipes.tables import Tables, tables_of
-from bridge.tables.query.sql import identifier, literal
-from bridge.tables.values import as_text, heading_key
 from bridge.workspace.journal.store import digest_of
 
 Dates = Counter[Period]

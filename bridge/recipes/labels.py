@@ -8,6 +8,8 @@ from datetime import date
 from itertools import islice
 from typing import Literal
 
+from bridge.cells.address import Area, address, sheet_and_cells
+from bridge.cells.values import Cell, as_text
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.notes import quoted
@@ -16,9 +18,7 @@ from bridge.recipes.finding import HEADINGS, spots_in
 from bridge.recipes.periods import GRAINS, Period, numbered
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Tables
-from bridge.tables.address import Area, address, sheet_and_cells
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.values import Cell, as_text
 from bridge.workspace.folder import Workspace
 
 _MOST_ROWS = 2000

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from bridge.cells.address import Area
 from bridge.disk import replacing
 from bridge.errors import DeskhandError
 from bridge.job import Job
@@ -18,7 +19,6 @@ from bridge.recipes.inputs import has_moved_from
 from bridge.recipes.periods import period_in
 from bridge.recipes.recipe import Months, Step
 from bridge.recipes.tables import Tables
-from bridge.tables.address import Area
 from bridge.workspace.actions import Action, Outcome
 from bridge.workspace.folder import Place, Workspace
 

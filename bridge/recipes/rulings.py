@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping
 from contextlib import closing
 from dataclasses import replace
 
+from bridge.cells.address import OPEN
 from bridge.job import Job
+from bridge.queries.reference import Reference
 from bridge.recipes import errors
 from bridge.recipes.recipe import Recipe
-from bridge.tables.address import OPEN
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.query.reference import Reference
 
 _RULINGS = ("skip_rows=", "keep_rows=", "as_is=")
 _RANGE = re.compile(r"(?:[?&]range=|!)[\w$]+:[A-Za-z$]*\d")

@@ -12,6 +12,7 @@ from bridge.language import Text
 from bridge.notes import Quote
 from bridge.protocol.entries import Reply, ToolCall, new_id
 from bridge.protocol.events import EntryChanged
+from bridge.queries.reference import file_in
 from bridge.recipes import errors
 from bridge.recipes.columns import without_keywords
 from bridge.recipes.filling import Filled
@@ -21,7 +22,6 @@ from bridge.recipes.recipe import Step
 from bridge.recipes.rulings import check_range
 from bridge.recipes.spellings import respelled
 from bridge.recipes.tables import Tables, check_columns, tables_of
-from bridge.tables.query.reference import file_in
 from bridge.workspace.folder import Place
 
 _UNTOUCHED = Text("Nothing was changed.", "未作任何更改。")

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from bridge.language import some
+from bridge.queries.sql import identifier
+from bridge.queries.syntax import tables_in
 from bridge.recipes import errors
 from bridge.recipes.finding import SQL_TOKEN
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Spellings, is_among, outputs_of
-from bridge.tables.query.sql import identifier
-from bridge.tables.query.syntax import tables_in
 
 _STRAYS = "_text"
 

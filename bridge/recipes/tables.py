@@ -6,17 +6,17 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from glob import escape
 
+from bridge.cells.values import heading_key
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import some
+from bridge.queries.answer import Answer, ask
+from bridge.queries.cache import Shelf
+from bridge.queries.reference import Reference, resolve
+from bridge.queries.syntax import tables_in
+from bridge.queries.view import Part
 from bridge.recipes import errors
 from bridge.recipes.recipe import Step
-from bridge.tables.query.answer import Answer, ask
-from bridge.tables.query.reference import Reference, resolve
-from bridge.tables.query.shelf import Shelf
-from bridge.tables.query.syntax import tables_in
-from bridge.tables.query.view import Part
-from bridge.tables.values import heading_key
 from bridge.workspace.folder import Place, Workspace
 
 _WRITE_TO_PATH = ("write_file", "write_excel", "write_document")

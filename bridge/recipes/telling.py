@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from bridge.cells.values import heading_key
 from bridge.language import Text
 from bridge.recipes import errors
 from bridge.recipes.inputs import Dates, InputFiles, data_inputs, holding
@@ -11,7 +12,6 @@ from bridge.recipes.marks import PERIOD_MARK, Filler, follows_the_period
 from bridge.recipes.periods import Period, period_in
 from bridge.recipes.recipe import Recipe
 from bridge.recipes.shorthand import with_shorthand_marked
-from bridge.tables.values import heading_key
 
 AS_SAVED = Text("as when the recipe was saved", "与保存流程时相同")
 _PICKED = re.compile(rf"(?is)\b(?:where|when|filter|having|on)\b.*{PERIOD_MARK.pattern}")

@@ -1,1 +1,1 @@
-"""Spreadsheets: reading them as users save them, and writing them fit to send on."""
+"""Finding, typing and checking the records in a sheet of any format."""

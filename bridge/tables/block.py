@@ -8,7 +8,7 @@ from itertools import zip_longest
 from operator import ior
 from typing import Any, cast
 
-from bridge.tables.values import Cell
+from bridge.cells.values import Cell
 
 BLOCK_ROWS = 2000
 _MOSTLY_DISTINCT = 0.8

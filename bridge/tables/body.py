@@ -3,16 +3,16 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from bridge.cells.address import Area, column_number
+from bridge.cells.recognition import kind_of
+from bridge.cells.values import Cell, heading_key
 from bridge.notes import Note, listed, note
-from bridge.tables.address import Area, column_number
 from bridge.tables.block import Block
 from bridge.tables.errors import NothingToFillDown
 from bridge.tables.header import Header
 from bridge.tables.lines import Line, LineLog, block_of, lines_of
-from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Sheet
 from bridge.tables.totals.labels import judge, telling_labels
-from bridge.tables.values import Cell, heading_key
 
 FOOTNOTE = re.compile(
     r"(?i)[*※]|# |[-=_`]{3}|(?:注|备注|说明|数据来源|制表人?|填表人?|审核人?|notes?|sources?)(?:$|[\s\d])|共 ?\d"

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bridge.tables.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
-from bridge.tables.numerals import DECIMAL_COMMA, DECIMAL_POINT
-from bridge.tables.units import Unit
-from bridge.tables.values import heading_key
+from bridge.cells.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
+from bridge.cells.numerals import DECIMAL_COMMA, DECIMAL_POINT
+from bridge.cells.units import Unit
+from bridge.cells.values import heading_key
 
 CONVENTIONS = {
     "dates=dmy": DAY_FIRST,

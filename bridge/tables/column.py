@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 
-from bridge.tables.dates import read_compact_date, read_date_near, swapped
-from bridge.tables.formats.number_formats import unit_in
-from bridge.tables.numerals import side_of, unit_of
-from bridge.tables.recognition import recognise
-from bridge.tables.units import Unit, unit_named
-from bridge.tables.values import EXACT_DIGITS, Cell, Kind, as_text, family, format_of
+from bridge.cells.dates import read_compact_date, read_date_near, swapped
+from bridge.cells.number_formats import unit_in
+from bridge.cells.numerals import side_of, unit_of
+from bridge.cells.recognition import recognise
+from bridge.cells.units import Unit, unit_named
+from bridge.cells.values import EXACT_DIGITS, Cell, Kind, as_text, family, format_of
 
 
 @dataclass(frozen=True)

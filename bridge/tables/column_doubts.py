@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from bridge.cells.notes import cells_named, place
+from bridge.cells.numerals import read_numeral
+from bridge.cells.units import Unit, follows_the_title, split_heading, unit_named
+from bridge.cells.values import as_text, family
 from bridge.notes import Phrase, listed, phrase, quoted
 from bridge.tables.block import Block
 from bridge.tables.choices import CONVENTIONS
 from bridge.tables.column_notes import readings_of, term
+from bridge.tables.column_types import Verdict, may_be_swapped
 from bridge.tables.doubts import ALL_BUT_SHOWING, Doubt, Remedy, Use, remedy, take_as_is
-from bridge.tables.notes import cells_named, place
-from bridge.tables.numerals import read_numeral
 from bridge.tables.sheet import Sheet
 from bridge.tables.tally import Example
-from bridge.tables.units import Unit, follows_the_title, split_heading, unit_named
-from bridge.tables.values import as_text, family
-from bridge.tables.verdict import Verdict, may_be_swapped
 
 _USING_VALUES: tuple[Use, ...] = ("matched", "ordered", "calculated")
 _NAMES_CURRENCIES = re.compile(r"(?i)币[种别]|货币|currency|\bccy\b")

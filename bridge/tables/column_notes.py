@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from bridge.cells.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST, read_serial
+from bridge.cells.notes import percent_note
+from bridge.cells.numerals import DECIMAL_COMMA, DECIMAL_POINT
+from bridge.cells.recognition import recognise
+from bridge.cells.values import EXACT_DIGITS, Kind, as_text, family
 from bridge.notes import Note, Phrase, cell_text, joined, listed, note, phrase, quoted
-from bridge.tables.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST, read_serial
-from bridge.tables.notes import percent_note
-from bridge.tables.numerals import DECIMAL_COMMA, DECIMAL_POINT
-from bridge.tables.recognition import recognise
+from bridge.tables.column_types import Verdict
 from bridge.tables.tally import EXAMPLES, NAMES_A_DATE, Tally
-from bridge.tables.values import EXACT_DIGITS, Kind, as_text, family
-from bridge.tables.verdict import Verdict
 
 _IN_CHINESE = {
     DECIMAL_POINT: "句点为小数点",

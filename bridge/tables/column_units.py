@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from bridge.cells.units import Unit, follows_the_title, split_heading, unit_in_title, unit_named
+from bridge.cells.values import as_text
 from bridge.tables.column import Column
 from bridge.tables.lines import Line
 from bridge.tables.tally import Tally
-from bridge.tables.units import Unit, follows_the_title, split_heading, unit_in_title, unit_named
-from bridge.tables.values import as_text
 
 
 @dataclass(frozen=True)

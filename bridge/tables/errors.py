@@ -1,4 +1,4 @@
-"""Why a table could not be read or written."""
+"""Why a table could not be read."""
 
 from bridge.errors import Invalid, NotFound, Refused
 
@@ -9,23 +9,6 @@ class NotATable(Invalid):
         "if it is text, give its encoding."
     )
     zh = "{name} 不是电子表格，也不是文本表格。请用 Excel 或 WPS 打开后另存为 .xlsx；如果它是文本，请指定编码。"
-
-
-class Damaged(Invalid):
-    en = (
-        "{name} is damaged or incomplete ({reason}). Get a fresh copy, or let Excel or WPS repair it and save it again."
-    )
-    zh = "{name} 已损坏或不完整（{reason}）。请重新获取，或用 Excel 或 WPS 修复后再保存。"
-
-
-class NeedsPassword(Invalid):
-    en = "{name} needs a password. Open it in Excel or WPS and save a copy without one."
-    zh = "{name} 需要密码。请用 Excel 或 WPS 打开，另存一份不带密码的副本。"
-
-
-class FileTooLarge(Refused):
-    en = "{name} holds {size} of data, and the limit for its format is {limit}. Save it as CSV, or split it."
-    zh = "{name} 含有 {size} 数据，超过此格式 {limit} 的上限。请另存为 CSV，或拆分文件。"
 
 
 class SheetTooLarge(Refused):
@@ -67,11 +50,6 @@ class NoSuchSheet(NotFound):
     zh = "{name} 中没有名为 {sheet} 的工作表。现有工作表：{sheets}。"
 
 
-class BadRange(Invalid):
-    en = "{cell_range} is not a range of cells. Write it like A1:C3, B2, A:C or 2:5."
-    zh = "{cell_range} 不是有效的单元格区域。请写成 A1:C3、B2、A:C 或 2:5 的形式。"
-
-
 class RangeTooLarge(Invalid):
     en = "{cell_range} holds more than {limit:,} cells. Ask for a smaller range, or read the sheet as a table."
     zh = "{cell_range} 超过 {limit:,} 个单元格。请缩小区域，或按表格读取。"
@@ -90,38 +68,3 @@ class NothingToFillDown(Invalid):
 class BadPage(Invalid):
     en = "limit and offset can't be negative."
     zh = "limit 和 offset 不能为负数。"
-
-
-class UnwritableFormat(Refused):
-    en = "{name} can't be written: tables are saved as .xlsx or .csv, or into an existing .xlsm. Use one of those."
-    zh = "无法写入 {name}：表格只能保存为 .xlsx 或 .csv，或写入已有的 .xlsm。请改用这些格式。"
-
-
-class NothingToWrite(Invalid):
-    en = "There is nothing to write. Give at least one row with at least one column."
-    zh = "没有可写入的内容。请至少提供一行一列。"
-
-
-class TooMuchForASheet(Invalid):
-    en = "A sheet holds 1,048,575 rows under its header and 16,384 columns, not {rows:,} by {columns:,}. Save as .csv."
-    zh = "工作表最多容纳 1,048,575 行数据和 16,384 列，放不下 {rows:,} 行 {columns:,} 列。请保存为 .csv。"
-
-
-class TextTooLong(Invalid):
-    en = "A text in column {column} is longer than the 32,767 characters that a cell holds. Split it, or save as .csv."
-    zh = "{column} 列中有文本超过单元格 32,767 个字符的上限。请拆分，或保存为 .csv。"
-
-
-class BadSheetName(Invalid):
-    en = "“{sheet}” can't name a sheet. Use 1 to 31 characters, none of \\ / ? * [ ] :, and no ' at either end."
-    zh = "“{sheet}”不能用作工作表名称。请使用 1 到 31 个字符，不含 \\ / ? * [ ] :，且首尾不能是 '。"
-
-
-class UnsafeWorkbook(Refused):
-    en = "{name} can't be changed safely, because {reason}. Write to a new file instead."
-    zh = "无法安全地修改 {name}，因为{reason}。请改为写入新文件。"
-
-
-class UnsafeSheet(Refused):
-    en = "The sheet {sheet} can't be replaced safely, because {reason}. Write to a new sheet instead."
-    zh = "无法安全地替换工作表 {sheet}，因为{reason}。请改为写入新的工作表。"

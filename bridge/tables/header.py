@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from bridge.tables.address import Area, column_letters
+from bridge.cells.address import Area, column_letters
+from bridge.cells.recognition import CODE, kind_of
+from bridge.cells.values import Cell, as_text, family
 from bridge.tables.errors import BadHeaderRow
 from bridge.tables.lines import Line
-from bridge.tables.recognition import CODE, kind_of
 from bridge.tables.totals.labels import judge
-from bridge.tables.values import Cell, as_text, family
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CAPTION = re.compile(r"^#\s|\D[:：]")  # "Unit: USD", "制表人：", "# exported".

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from bridge.cells.address import OPEN, address
+from bridge.cells.recognition import kind_of
+from bridge.cells.values import as_text
 from bridge.notes import Note, listed, note, phrase, warning
-from bridge.tables.address import OPEN, address
 from bridge.tables.block import Block
 from bridge.tables.body import Body
 from bridge.tables.column import Column
 from bridge.tables.doubts import ROWS, Doubt, remedy, skip_or_keep, take_as_is
 from bridge.tables.header import Header
 from bridge.tables.lines import Line, LineLog, lines_of
-from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Sheet
-from bridge.tables.values import as_text
 
 _SPLIT_NUMBER = re.compile(r"\D{0,4}\d{1,3},\d{3}(?:\.\d+)?\D?")
 

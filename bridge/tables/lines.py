@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from bridge.cells.recognition import kind_of
+from bridge.cells.values import Cell, as_text
 from bridge.notes import Note, Phrase, cell_text, joined, listed, note, phrase, quoted
 from bridge.tables.block import BLOCK_ROWS, Block, Strip
-from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Rows
-from bridge.tables.values import Cell, as_text
 
 _QUOTED_LINES = 3
 _QUOTED_CELLS = 6

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from bridge.cells.address import OPEN, Area
+from bridge.cells.values import Kind
 from bridge.job import Job
 from bridge.language import some
-from bridge.tables.address import OPEN, Area
+from bridge.queries.sql import identifier, literal
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.query.sql import identifier, literal
 from bridge.tables.survey import survey
-from bridge.tables.values import Kind
 from bridge.workspace.folder import Place
 
 _MOST_COLUMNS = 100

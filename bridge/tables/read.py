@@ -7,18 +7,18 @@ from decimal import Decimal
 from itertools import islice, starmap
 from pathlib import Path
 
+from bridge.cells.address import EVERY_CELL, OPEN, Area, address, sheet_and_cells
+from bridge.cells.notes import as_one, of_column, percent_note, place
+from bridge.cells.recognition import kind_of
+from bridge.cells.values import Cell, Percent, Value, as_text, spell
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.notes import Note, Quote, about, joined, listed, note, phrase
-from bridge.tables.address import EVERY_CELL, OPEN, Area, address, sheet_and_cells
 from bridge.tables.column import Column
 from bridge.tables.errors import BadPage, RangeTooLarge
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.notes import as_one, of_column, percent_note, place
-from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Sheet
 from bridge.tables.survey import survey
-from bridge.tables.values import Cell, Percent, Value, as_text, spell
 
 MAX_RANGE_CELLS = 200_000
 _CELLS_NAMED = 30

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from bridge.cells.address import Area, address
+from bridge.cells.values import Cell
 from bridge.notes import Note, listed, note
-from bridge.tables.address import Area, address
 from bridge.tables.choices import Choices
 from bridge.tables.errors import NoSuchSheet, SheetTooLarge
-from bridge.tables.values import Cell
 
 if TYPE_CHECKING:
-    from bridge.tables.formulas.runs import SheetFormulas
+    from bridge.formulas.runs import SheetFormulas
 
 MAX_CELLS = 60_000_000  # A sheet that is not streamed is held whole, at about 32 bytes a cell, empty or not.
 

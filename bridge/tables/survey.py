@@ -6,13 +6,15 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
+from bridge.cells.address import OPEN, Area
+from bridge.cells.values import Cell
 from bridge.notes import Note
-from bridge.tables.address import OPEN, Area
 from bridge.tables.block import Block
 from bridge.tables.body import Body
 from bridge.tables.column import Column
 from bridge.tables.column_doubts import doubts_on
 from bridge.tables.column_notes import notes_on
+from bridge.tables.column_types import Verdict
 from bridge.tables.doubts import Doubt
 from bridge.tables.header import Header
 from bridge.tables.layout_findings import (
@@ -26,8 +28,6 @@ from bridge.tables.lines import Line, LineLog, LineReader
 from bridge.tables.sheet import Sheet
 from bridge.tables.table_pass import Copier, TablePass
 from bridge.tables.totals.findings import Findings, Role
-from bridge.tables.values import Cell
-from bridge.tables.verdict import Verdict
 
 _SKIMMING_PASSES = 2
 _NO_RECORDS = (

@@ -9,17 +9,17 @@ from itertools import chain, islice, takewhile
 from bridge.tables.block import Block
 from bridge.tables.body import Body
 from bridge.tables.column import Column
+from bridge.tables.column_types import Verdict, decide_columns
 from bridge.tables.column_units import StatedUnits
+from bridge.tables.csv_fast_path import Mould
 from bridge.tables.header import Header, column_names, find_header, header_at
 from bridge.tables.layout_findings import LongRows
 from bridge.tables.lines import Line, LineLog, LineReader, lines_of
-from bridge.tables.mould import Mould
 from bridge.tables.sheet import Feed, Run, Sheet, Structure
 from bridge.tables.tally import Tally
 from bridge.tables.totals.labels import judge
 from bridge.tables.totals.rows import RowMaker
 from bridge.tables.totals.screening import Screen
-from bridge.tables.verdict import Verdict, decide_columns
 
 _HEAD_LINES = 100
 _TITLES_READ = 8

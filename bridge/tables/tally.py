@@ -8,14 +8,14 @@ from datetime import date
 from itertools import chain, filterfalse, islice
 from typing import Any, NamedTuple
 
+from bridge.cells.dates import day_of, lacks_year, read_compact_date
+from bridge.cells.display import displayed
+from bridge.cells.numerals import side_of, unit_of
+from bridge.cells.recognition import CODE, MAY_BE_A_VALUE, recognise
+from bridge.cells.units import Unit
+from bridge.cells.values import EXACT_DIGITS, KINDS, Cell, Kind, Percent, as_text, family
 from bridge.tables.block import Strip
 from bridge.tables.column import written_unit
-from bridge.tables.dates import day_of, lacks_year, read_compact_date
-from bridge.tables.display import displayed
-from bridge.tables.numerals import side_of, unit_of
-from bridge.tables.recognition import CODE, MAY_BE_A_VALUE, recognise
-from bridge.tables.units import Unit
-from bridge.tables.values import EXACT_DIGITS, KINDS, Cell, Kind, Percent, as_text, family
 
 EXAMPLES = 5
 _FEW_TEXTS = 500

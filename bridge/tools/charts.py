@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated
 
 from bridge.agent.tool import Plan, Result, tool
+from bridge.cells.values import spell
 from bridge.charts.errors import TooManyPoints
 from bridge.job import Job
 from bridge.language import Text, some
@@ -11,7 +12,6 @@ from bridge.notes import Note, routine
 from bridge.protocol.charts import ChartKind, ChartView
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tables.values import spell
 from bridge.tools.reports import landed
 from bridge.tools.table_views import only_the_first, working_of
 from bridge.workspace.actions import Consult, Derive, Write
@@ -34,7 +34,7 @@ def make_chart(
     from bridge.charts.destination import Destination
     from bridge.charts.roles import Column
     from bridge.charts.shaping import MOST_POINTS, shape
-    from bridge.tables.query.answer import ask
+    from bridge.queries.answer import ask
 
     to = Destination.parse(save_as, workspace) if save_as else None
     answer = ask(sql, workspace, job, "chart", is_output=lambda place: to is not None and to.is_earlier_result(place))

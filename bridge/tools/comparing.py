@@ -56,9 +56,9 @@ def _of_documents(old: Place, new: Place, settings: Settings, job: Job) -> Plan[
 def _of_tables(
     workspace: Workspace, settings: Settings, job: Job, a: str, b: str, key: list[str] | str | None
 ) -> Plan[None]:
-    from bridge.tables.comparing.by_cell import compare_by_cell
-    from bridge.tables.comparing.by_key import compare_by_key
-    from bridge.tables.comparing.sources import locate
+    from bridge.comparison.by_cell import compare_by_cell
+    from bridge.comparison.by_key import compare_by_key
+    from bridge.comparison.sources import locate
 
     old, new = locate(a, workspace, job), locate(b, workspace, job)
     columns = [key] if isinstance(key, str) else key or []

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from itertools import chain, islice
 
+from bridge.cells.values import NOT_CALCULATED, Value
+from bridge.comparison.differences import MOST_KEPT, Change, Comparison, Difference
 from bridge.job import Job
 from bridge.language import Language, Text
 from bridge.notes import routine
 from bridge.protocol.views import TableView
-from bridge.tables.comparing.differences import MOST_KEPT, Change, Comparison, Difference
-from bridge.tables.values import NOT_CALCULATED, Value
 from bridge.tools.table_views import shown, table_view, with_all_rows
 
 _CHANGES: dict[Change, Text] = {

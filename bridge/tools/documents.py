@@ -38,7 +38,7 @@ def write_document(
     from bridge.documents.writing.merging import Merge
     from bridge.documents.writing.naming import Naming
     from bridge.documents.writing.sources import MarkdownSource, source_of
-    from bridge.tables.query.answer import ask
+    from bridge.queries.answer import ask
 
     source = source_of(markdown, template, workspace)
     naming = Naming.parse(path, workspace, source.file)

@@ -5,13 +5,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from bridge.agent.tool import Plan, Result, tool
+from bridge.cells.values import NOT_CALCULATED
+from bridge.comparison.differences import Difference
 from bridge.job import Job
 from bridge.language import Language, Text, count
 from bridge.notes import routine
 from bridge.protocol.views import TableView, TextView
 from bridge.settings.values import Settings
-from bridge.tables.comparing.differences import Difference
-from bridge.tables.values import NOT_CALCULATED
 from bridge.tools.difference_views import told
 from bridge.tools.reports import landed
 from bridge.tools.table_views import shown, working_of
@@ -19,7 +19,7 @@ from bridge.workspace.actions import Derive, InPlace, Write
 from bridge.workspace.folder import Workspace
 
 if TYPE_CHECKING:
-    from bridge.tables.editing.edit import Edited
+    from bridge.editing.edit import Edited
 
 _COLUMNS = (Text("Cell", "单元格"), Text("Before", "修改前"), Text("After", "修改后"), Text("Formula", "公式"))
 _PENDING, _NO_FORMULA = Text("not yet calculated", "尚未计算"), Text("a value", "数值")
@@ -45,9 +45,9 @@ def edit_excel(
     """Change cells of an existing workbook, keeping its formats, charts and macros. A formula given to a range is
     filled through it, and dependent formulas are recalculated. Give dates as 2025-04-14. To put worked-out figures
     in, use sql and at; never retype them."""
-    from bridge.tables.editing.edit import edit, edit_copy, needs_a_copy
-    from bridge.tables.editing.queries import grid_of
-    from bridge.tables.editing.request import Request
+    from bridge.editing.edit import edit, edit_copy, needs_a_copy
+    from bridge.editing.queries import grid_of
+    from bridge.editing.request import Request
 
     source = workspace.file(path)
     file = workspace.new_file(save_as or str(source))

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from bridge.agent.asking import Asker
 from bridge.agent.tool import Plan, Result, tool
+from bridge.cells.values import spell
 from bridge.job import Job
 from bridge.language import Text, count
 from bridge.notes import Note, listed, note
 from bridge.settings.values import Settings
-from bridge.tables.values import spell
 from bridge.tools.reports import landed, unreadable_files, why_unreadable
 from bridge.tools.table_views import table_view, with_all_rows
 from bridge.workspace.folder import Workspace
@@ -35,7 +35,7 @@ def extract_table(
     one by one. It adds the columns source_file and to_check. Tell the user of unreadable files and doubtful cells."""
     from bridge.documents.extraction.sources import files_named
     from bridge.documents.extraction.table import headings_of
-    from bridge.tables.writing.destination import Destination
+    from bridge.export.destination import Destination
     from bridge.tools.extracting_action import Extraction
 
     destination, headings = Destination.parse(save_as, None, workspace), headings_of(columns)

@@ -16,14 +16,14 @@ from bridge.documents.extraction.sources import Source
 from bridge.documents.extraction.table import Table
 from bridge.documents.library import Library
 from bridge.errors import DeskhandError, explain
+from bridge.export.destination import Destination
+from bridge.export.existing import scope_of_table, sheets_of
+from bridge.export.write import write_grid
 from bridge.job import Job
 from bridge.language import Language, Text, count
 from bridge.models.errors import PassingProblem, PicturesRefused, SetupProblem
 from bridge.notes import Note, note
 from bridge.protocol.views import TextView
-from bridge.tables.write import write_grid
-from bridge.tables.writing.destination import Destination
-from bridge.tables.writing.existing import scope_of_table, sheets_of
 from bridge.workspace.actions import Action, Consult, Preview, Replacement, Write
 from bridge.workspace.folder import Place
 from bridge.workspace.journal.change import Change

@@ -50,7 +50,7 @@ def organize_files(
 
 
 def _for_each_row(steps: Sequence[Step], sql: str, workspace: Workspace, job: Job) -> list[Step]:
-    from bridge.tables.query.answer import ask
+    from bridge.queries.answer import ask
     from bridge.tools.steps_by_row import repeated
 
     return repeated(steps, ask(sql, workspace, job))

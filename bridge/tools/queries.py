@@ -3,19 +3,19 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 from bridge.agent.tool import Plan, Result, tool
+from bridge.cells.values import spell
 from bridge.job import Job
 from bridge.language import Text, count, some
 from bridge.notes import Note
 from bridge.settings.values import Settings
-from bridge.tables.values import spell
 from bridge.tools.reports import landed
 from bridge.tools.table_views import answer_result
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Workspace
 
 if TYPE_CHECKING:
-    from bridge.tables.query.answer import Answer
-    from bridge.tables.writing.export import Export
+    from bridge.export.export import Export
+    from bridge.queries.answer import Answer
 
 _FILES_LISTED = 200
 
@@ -35,14 +35,14 @@ def query_tables(
     notes show a wrong guess, add '?header_row=3', '?range=A3:F50' or '?totals=keep' to the name. A query that could be
     wrong fails, and names the option that settles it. Put column names in double quotes.
     To put a result in a file, give save_as; never retype its rows."""
-    from bridge.tables.query.answer import ask
+    from bridge.queries.answer import ask
 
     if not (save_as or split_by):
         answer = ask(sql, workspace, job)
         return Plan(Consult(answer.files), lambda _: answer_result(answer, _queried(answer), settings, job, {}, []))
 
-    from bridge.tables.writing.destination import Destination
-    from bridge.tables.writing.export import Export
+    from bridge.export.destination import Destination
+    from bridge.export.export import Export
 
     export = Export(sql, Destination.parse(save_as, split_by, workspace), job)
 

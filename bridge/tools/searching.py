@@ -42,7 +42,7 @@ def search_files(
     place. To read around it, give its offset to read_file."""
     from bridge.documents.library import Library
     from bridge.documents.search import Search
-    from bridge.tables.query.shelf import Shelf
+    from bridge.queries.cache import Shelf
 
     top = workspace.existing(path)
     if is_secret(str(top)):

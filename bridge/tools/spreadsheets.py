@@ -8,12 +8,12 @@ from typing import Annotated, Any, BinaryIO
 from pydantic import Field
 
 from bridge.agent.tool import Plan, Result, tool
+from bridge.cells.address import EVERY_CELL, Area, sheet_and_cells
 from bridge.job import Job
 from bridge.language import Text, count
 from bridge.notes import Note, routine
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tables.address import EVERY_CELL, Area, sheet_and_cells
 from bridge.tools.reports import landed
 from bridge.tools.table_views import ROWS_ON_SCREEN, table_view
 from bridge.workspace.actions import Read, Write
@@ -74,7 +74,7 @@ def read_excel(
 
 def _with_formulas(result: Result, path: Path, cells: str | None, job: Job) -> Result:
     from bridge.tables.formats.detect import open_sheet
-    from bridge.tables.formulas.oddities import inspect
+    from bridge.tables.oddities import inspect
 
     facts: dict[str, Any] = dict(result.facts)
     area = Area.parse(sheet_and_cells(cells)[1]) if cells else EVERY_CELL
@@ -94,9 +94,9 @@ def write_excel(
 ) -> Plan[list[Note]]:
     """Write rows to a new sheet or a new xlsx or csv file. A sheet that exists would lose all it holds, so never
     write back rows that you read: to change or add some, use edit_excel."""
-    from bridge.tables.write import is_csv, write_table
-    from bridge.tables.writing.delimited import ALTERS_CODES, has_codes
-    from bridge.tables.writing.existing import scope_of_table
+    from bridge.export.csv_file import ALTERS_CODES, has_codes
+    from bridge.export.existing import scope_of_table
+    from bridge.export.write import is_csv, write_table
 
     file = workspace.new_file(path)
 

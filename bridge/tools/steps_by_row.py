@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from bridge.cells.values import heading_key
 from bridge.errors import Invalid, Refused
+from bridge.export.destination import legal_name
 from bridge.language import some
-from bridge.tables.query.answer import Answer
-from bridge.tables.values import heading_key
-from bridge.tables.writing.destination import legal_name
+from bridge.queries.answer import Answer
 from bridge.tools.table_views import shown
 from bridge.workspace.organizing.steps import Step
 

@@ -7,16 +7,16 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from bridge.agent.tool import Result
+from bridge.cells.values import Cell, spell
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note, note, routine
 from bridge.protocol.views import TableView
 from bridge.protocol.working import Source, Working
 from bridge.settings.values import Settings
-from bridge.tables.values import Cell, spell
 
 if TYPE_CHECKING:
-    from bridge.tables.query.answer import Answer
+    from bridge.queries.answer import Answer
 
 ROWS_ON_SCREEN = 200
 _PLACES_OF_MONEY = 4
@@ -74,7 +74,7 @@ def with_all_rows(view: TableView, rows: Sequence[Sequence[object]], job: Job) -
     if len(rows) <= ROWS_ON_SCREEN:
         return view
 
-    from bridge.tables.query.texts import keep_texts
+    from bridge.queries.texts import keep_texts
 
     return view.but(kept=job.keep(partial(keep_texts, [list(map(shown, row)) for row in rows])))
 

@@ -59,7 +59,7 @@ def write_file(workspace: Workspace, path: str, content: str) -> Plan[int]:
     refuse_text_over_document(file)
     view, data, notes = TextView(text=content), content.encode(), None
     if file.path.suffix.lower() == ".csv":
-        from bridge.tables.writing.delimited import typed_csv
+        from bridge.export.csv_file import typed_csv
 
         data, notes = typed_csv(content)
     advice = [each.text for each in notes or () if each.level == "warning"]

@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 
+from bridge.editing import sheet as sheet_writer
 from bridge.protocol.entries import ToolRun
-from bridge.tables.editing import sheet as sheet_writer
 from tests.support.stored import calculated_workbook, cells_by_calamine, parts_changed, parts_of, with_part
 from tests.support.workbooks import workbook_of
 

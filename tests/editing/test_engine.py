@@ -2,8 +2,8 @@
 
 import pytest
 
-from bridge.tables.formulas.tokens import tokens_of
-from bridge.tables.formulas.trust import FUNCTIONS
+from bridge.calculation.trust import FUNCTIONS
+from bridge.formulas.tokens import tokens_of
 from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.stored import cells_in
 from tests.support.workbooks import workbook_of

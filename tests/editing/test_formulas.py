@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bridge.tables.formulas import engine, recalculation
+from bridge.calculation import engine, recalculation
 from tests.support.stored import calculated_workbook, parts_changed, parts_of, with_part
 from tests.support.workbooks import workbook_of
 

@@ -6,8 +6,8 @@ from datetime import date, datetime, time
 import openpyxl
 import pytest
 
-from bridge.tables.display import displayed
-from bridge.tables.values import with_format
+from bridge.cells.display import displayed
+from bridge.cells.values import with_format
 from tests.support.sheets import Cell, sheet_of
 from tests.support.word import opened
 from tests.support.workbooks import workbook_of

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from bridge.job import Job, Stopped
-from bridge.tables.query import engine, reference, shelf
+from bridge.queries import engine, reference
 from tests.support.systems import needs_links
 from tests.support.workbooks import workbook_of
 
@@ -147,7 +147,7 @@ def test_copies_that_go_unused_are_dropped(desk, query):
     query("FROM 'a.csv'")
     old = list(desk.home.glob("cache/tables/*"))
     for path in old:
-        os.utime(path, (0, time.time() - shelf.KEPT_SECONDS - 1))
+        os.utime(path, (0, time.time() - cache.KEPT_SECONDS - 1))
     query("SELECT 1")
     assert old
     assert not list(desk.home.glob("cache/tables/*"))

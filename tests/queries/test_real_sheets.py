@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bridge.tables.query.sql import identifier, literal
+from bridge.queries.sql import identifier, literal
 from bridge.workspace.kinds import is_table
 from tests.support.corpus import CORPUS, needs_corpus
 

@@ -8,9 +8,12 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
+from bridge.queries import spelling
 from bridge.tables import body, lines, table_pass
-from bridge.tables.formats import text_file, xlsx_cells, xlsx_template, xlsx_xml
-from bridge.tables.query import spelling
+from bridge.tables.formats import text_file
+from bridge.workbook import cell_reader as xlsx_cells
+from bridge.workbook import row_pattern as xlsx_template
+from bridge.workbook import sheet_xml as xlsx_xml
 from tests.support.workbooks import workbook_of
 
 

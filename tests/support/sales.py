@@ -6,7 +6,7 @@ import zipfile
 from datetime import date, timedelta
 from decimal import Decimal
 
-from bridge.tables.address import column_letters
+from bridge.cells.address import column_letters
 
 COLUMNS = ["order", "date", "region", "customer", "product", "quantity", "price", "amount", "discount", "note"]
 _REGIONS = ["华东", "华南", "华北", "西南", "North", "South", "Central"]

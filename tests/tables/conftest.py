@@ -3,9 +3,9 @@ import zipfile
 import openpyxl
 import pytest
 
+from bridge.export.write import write_table
 from bridge.job import Job
 from bridge.tables.read import read_table
-from bridge.tables.write import write_table
 from tests.support.notes import said
 
 

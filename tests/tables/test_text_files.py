@@ -5,6 +5,7 @@ import tracemalloc
 import psutil
 import pytest
 
+from bridge.cells.address import BadRange
 from bridge.job import Job, Stopped
 from bridge.tables import errors
 from bridge.tables.read import read_range, read_table
@@ -68,7 +69,7 @@ def test_a_range_gives_fields_as_they_stand(text_file):
 
 @pytest.mark.parametrize("cell_range", ["", "A0", "A1:", "A1:B2:C3", "total sales"])
 def test_a_malformed_range_is_explained(text_file, cell_range):
-    with pytest.raises(errors.BadRange):
+    with pytest.raises(BadRange):
         read_range(text_file("a"), Job(), cell_range)
 
 
@@ -127,7 +128,7 @@ def test_stopping_leaves_no_file_open(text_file):
 
 def test_reading_text_loads_no_workbook_library(text_file, request):
     script = (
-        "import sys, pathlib, bridge.job, bridge.tables.read, bridge.tables.write;"
+        "import sys, pathlib, bridge.job, bridge.tables.read, bridge.export.write;"
         "bridge.tables.read.read_table(pathlib.Path(sys.argv[1]), bridge.job.Job());"
         "assert not {'openpyxl', 'python_calamine', 'xlrd'} & set(sys.modules)"
     )

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from bridge.job import Job, Stopped
+from bridge.ooxml.errors import Damaged
 from bridge.tables import errors
 from bridge.tables.read import read_range, read_table
 from tests.support.notes import said
@@ -181,11 +182,11 @@ def test_stopping_leaves_no_workbook_open(workbook):
 
 
 def test_damage_is_reported(workbook, rewrite):
-    with pytest.raises(errors.Damaged):
+    with pytest.raises(Damaged):
         read_table(rewrite(workbook([["a"], [1]]), SHEET, lambda xml: xml[: xml.index("</sheetData>") - 9]), Job())
     path = workbook([["a"]])
     path.write_bytes(path.read_bytes()[:2000])
-    with pytest.raises(errors.Damaged):
+    with pytest.raises(Damaged):
         read_table(path, Job())
 
 

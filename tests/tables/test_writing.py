@@ -9,9 +9,10 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.workbook.protection import WorkbookProtection
 from openpyxl.worksheet.table import Table
 
+from bridge.export.errors import NothingToWrite, UnwritableFormat
 from bridge.job import Job
-from bridge.tables import errors
 from bridge.tables.read import read_range, read_table
+from bridge.workbook.errors import BadSheetName, TextTooLong, TooMuchForASheet, UnsafeSheet, UnsafeWorkbook
 
 RECORD = {
     "姓名": "欧阳张三丰大侠",
@@ -76,11 +77,11 @@ def test_a_csv_file_opens_in_excel_without_running_anything(write):
 @pytest.mark.parametrize(
     ("rows", "options", "error"),
     [
-        *[([RECORD], {"name": name}, errors.UnwritableFormat) for name in ("a.xls", "a.xlsm", "a.txt", "a")],
-        *[([RECORD], {"sheet": name}, errors.BadSheetName) for name in ("", "a/b", "'a", "x" * 32)],
-        ([], {}, errors.NothingToWrite),
-        ([{"a": "x" * 32_768}], {}, errors.TextTooLong),
-        ([dict.fromkeys(map(str, range(16_385)))], {}, errors.TooMuchForASheet),
+        *[([RECORD], {"name": name}, UnwritableFormat) for name in ("a.xls", "a.xlsm", "a.txt", "a")],
+        *[([RECORD], {"sheet": name}, BadSheetName) for name in ("", "a/b", "'a", "x" * 32)],
+        ([], {}, NothingToWrite),
+        ([{"a": "x" * 32_768}], {}, TextTooLong),
+        ([dict.fromkeys(map(str, range(16_385)))], {}, TooMuchForASheet),
     ],
 )
 def test_what_cannot_be_written_is_refused(write, rows, options, error):
@@ -158,12 +159,12 @@ def test_a_workbook_whose_xml_has_prefixes_can_be_written_to(write, workbook, re
     ],
 )
 def test_an_unsafe_change_is_refused_with_its_reason(write, workbook, prepare, sheet, reason):
-    with pytest.raises((errors.UnsafeSheet, errors.UnsafeWorkbook), match=reason):
+    with pytest.raises((UnsafeSheet, UnsafeWorkbook), match=reason):
         write([RECORD], sheet=sheet, existing=workbook([["a"], [1]], prepare))
 
 
 def test_text_named_xlsx_is_not_overwritten(write, text_file):
-    with pytest.raises(errors.UnsafeWorkbook):
+    with pytest.raises(UnsafeWorkbook):
         write([RECORD], existing=text_file("a,b\n", "old.xlsx"))
 
 

@@ -6,10 +6,10 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 
+from bridge.comparison import sources
 from bridge.job import Job
 from bridge.protocol.entries import ToolRun
-from bridge.tables.comparing import sources
-from bridge.tables.query.rows import Rows
+from bridge.queries.rows import Rows
 from tests.support.sheets import Cell, sheet_of
 from tests.support.workbooks import workbook_of
 

@@ -5,13 +5,13 @@ from decimal import Context, Decimal
 
 from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumRef, NumVal, StrData, StrRef, StrVal
 
+from bridge.cells.address import column_letters, prefix_for
+from bridge.cells.number_formats import epoch
+from bridge.cells.values import EXACT_DIGITS, Cell
 from bridge.charts.wording import one_line, x_labels
 from bridge.notes import Note, note
 from bridge.protocol.charts import Chart
-from bridge.tables.address import column_letters, prefix_for
-from bridge.tables.formats.number_formats import epoch
-from bridge.tables.values import EXACT_DIGITS, Cell
-from bridge.tables.writing.grid import Grid
+from bridge.workbook.grid import Grid
 
 _AS_A_CELL = Context(prec=EXACT_DIGITS)
 _FIRST_YEAR = 1905  # No cell is sure to hold an earlier date.

@@ -12,7 +12,7 @@ from bridge.charts.native.plot import chart_part
 from bridge.charts.wording import is_chinese
 from bridge.notes import Note, note
 from bridge.protocol.charts import Chart
-from bridge.tables.writing.chart_sheet import write_chart_sheet
+from bridge.workbook.chart_sheet import write_chart_sheet
 
 _WIDTH, _LEAST_HEIGHT = 760, 400
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from bridge.comparison.alignment import Alignment
 from bridge.documents.comparing.reflow import Unit, regrouped
 from bridge.documents.comparing.words import Words, loosened, matcher, with_plain_hyphens, words_of
 from bridge.documents.document import Document, Passage, Spot, hyphenated_ends, without_page_number
 from bridge.job import Job
-from bridge.tables.comparing.alignment import Alignment
 
 Change = Literal["added", "removed", "changed", "renumbered", "moved"]
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from bridge.cells.values import heading_key
 from bridge.documents.extraction.errors import NoAnswer
 from bridge.documents.extraction.sources import Source
 from bridge.language import well_formed
-from bridge.tables.values import heading_key
 
 INSTRUCTIONS = """\
 You fill in one row of a table from one document. Reply with one JSON object and nothing else.

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from bridge.cells.numerals import DECIMAL_POINT, unit_of
+from bridge.cells.recognition import CODE, recognise
+from bridge.cells.values import Cell
 from bridge.language import Text
-from bridge.tables.numerals import DECIMAL_POINT, unit_of
-from bridge.tables.recognition import CODE, recognise
-from bridge.tables.values import Cell
 
 Kind = Literal["code", "number", "date", "text"]
 

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from functools import cached_property
 
+from bridge.cells.dates import read_date
+from bridge.cells.numerals import DECIMAL_POINT, read_numeral
+from bridge.cells.recognition import CODE
 from bridge.documents.document import CJK
 from bridge.documents.matching import folded
-from bridge.tables.dates import read_date
-from bridge.tables.numerals import DECIMAL_POINT, read_numeral
-from bridge.tables.recognition import CODE
 
 _NUMERAL = re.compile(r"(?<![\d.,])[-−(]?[$¥€£]? ?\d[\d,.']*(?<![,.'])\)?(?: ?[万亿%])?")
 _SPACED_NUMERAL = re.compile(r"(?<![\d.,])\d{1,3}(?: \d{3})+(?:[.,]\d+)?(?!\d)")

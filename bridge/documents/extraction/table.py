@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from bridge.cells.values import Cell, heading_key
 from bridge.documents.extraction.answers import Answer
 from bridge.documents.extraction.columns import Column
 from bridge.documents.extraction.errors import BadColumns
 from bridge.documents.extraction.grounding import Grounds
 from bridge.documents.extraction.sources import Source
 from bridge.language import Language, Text
-from bridge.tables.values import Cell, heading_key
-from bridge.tables.writing.grid import Grid
-from bridge.tables.writing.looks import measure
+from bridge.workbook.grid import Grid
+from bridge.workbook.looks import measure
 
 SOURCE, TO_CHECK = "source_file", "to_check"
 _LONGEST_VALUE = 32_000  # A cell holds little more.

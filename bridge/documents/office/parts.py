@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from bridge.documents.errors import TooLarge
 from bridge.language import size
-from bridge.tables.package import Package
+from bridge.ooxml.package import Package
 
 MAX_XML_BYTES = 100 * 10**6
 

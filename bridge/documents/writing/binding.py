@@ -18,7 +18,7 @@ from bridge.documents.writing.paper import content_type
 from bridge.documents.writing.placeholders import slots_in
 from bridge.documents.writing.recounting import Lists, count_pages_by_section, start_afresh
 from bridge.documents.writing.template import CONTENT_TYPES, Filling, Template
-from bridge.tables.package import links_part
+from bridge.ooxml.package import links_part
 
 _UNSHAREABLE = ("chart", "chartEx", "diagramData", "oleObject", "package")
 _MARGINS = {f"{W}headerReference": "header", f"{W}footerReference": "footer"}

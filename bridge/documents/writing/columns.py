@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bridge.cells.numerals import read_numeral
 from bridge.documents.writing import limits
 from bridge.render.structure import Table, plain_text
-from bridge.tables.numerals import read_numeral
-from bridge.tables.writing.looks import text_width
+from bridge.workbook.looks import text_width
 
 _CHARACTER, _PADDING = 108, 260
 _LONGEST_UNBROKEN = 20  # An id fits, and a web address may break.

@@ -15,7 +15,7 @@ from bridge.job import Job
 from bridge.language import Text, some
 from bridge.notes import Note, listed, note
 from bridge.protocol.views import TextView
-from bridge.tables.query.answer import Answer
+from bridge.queries.answer import Answer
 from bridge.workspace.actions import Action, Derive, Write, WriteAll
 
 _FILLING = Text("Filling in the documents", "正在生成文档")

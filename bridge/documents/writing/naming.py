@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
+from bridge.cells.values import Cell
 from bridge.documents.writing import errors
 from bridge.documents.writing.placeholders import PLACEHOLDER
-from bridge.tables.values import Cell
-from bridge.tables.writing.destination import distinct_names, legal_name
+from bridge.export.destination import distinct_names, legal_name
 from bridge.workspace.folder import Place, Workspace, sameness
 
 Cells = Callable[[str], Cell]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from bridge.tables.units import NAMES_MONEY, NAMES_NO_MONEY
-from bridge.tables.writing.looks import Look
+from bridge.cells.units import NAMES_MONEY, NAMES_NO_MONEY
+from bridge.workbook.looks import Look
 
 _MOST_PADDED_DECIMALS = 6
 _MONEY_BESIDE_MONEY = re.compile(

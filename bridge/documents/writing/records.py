@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache, partial
 
+from bridge.cells.display import displayed
+from bridge.cells.values import Cell, Fault, heading_key
 from bridge.documents.writing import errors, limits
 from bridge.documents.writing.number_forms import forms_of
 from bridge.documents.writing.placeholders import PLACEHOLDER, Values
 from bridge.documents.writing.wording import in_capitals, splits_a_fen, worded
 from bridge.language import Language, some
 from bridge.notes import Note, note, warning
-from bridge.tables.display import displayed
-from bridge.tables.query.answer import Answer
-from bridge.tables.values import Cell, Fault, heading_key
-from bridge.tables.writing.looks import NUMBER, Row, measure, text_width
+from bridge.queries.answer import Answer
+from bridge.workbook.looks import NUMBER, Row, measure, text_width
 
 Group = Sequence[Row]
 """The rows of one document."""

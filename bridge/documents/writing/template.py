@@ -16,9 +16,9 @@ from bridge.documents.writing.markup import Element, W, above, parsed, serialize
 from bridge.documents.writing.paper import content_type
 from bridge.documents.writing.placeholders import Values, fill, formatted_fields, make_slots, repeat_rows, slots_in
 from bridge.documents.writing.wording import language_of
-from bridge.tables.errors import Damaged, FileTooLarge, NeedsPassword
+from bridge.ooxml.errors import Damaged, FileTooLarge, NeedsPassword
+from bridge.ooxml.package import Package, open_package
 from bridge.tables.formats.detect import ENCRYPTED_PACKAGE, ZIP
-from bridge.tables.package import Package, open_package
 from bridge.workspace.condition import check_present
 from bridge.workspace.folder import Place
 

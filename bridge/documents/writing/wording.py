@@ -5,14 +5,14 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from fractions import Fraction
 
+from bridge.cells.dates import MONTH_NAMES
+from bridge.cells.display import displayed, rounded_as_displayed
+from bridge.cells.numerals import DECIMAL_POINT, read_numeral, unit_of
+from bridge.cells.units import unit_named
+from bridge.cells.values import Cell, as_text, format_of
 from bridge.documents.writing.number_forms import NumberForm
 from bridge.language import Language, Text
-from bridge.tables.dates import MONTH_NAMES
-from bridge.tables.display import displayed, rounded_as_displayed
-from bridge.tables.numerals import DECIMAL_POINT, read_numeral, unit_of
-from bridge.tables.units import unit_named
-from bridge.tables.values import Cell, as_text, format_of
-from bridge.tables.writing.looks import NUMBER, plain
+from bridge.workbook.looks import NUMBER, plain
 
 _HAN, _LATIN_WORD = re.compile("[\u3400-\u9fff]"), re.compile("[A-Za-z]+")
 _ANSWERS = {True: Text("Yes", "是"), False: Text("No", "否")}

@@ -9,10 +9,10 @@ from contextlib import closing, suppress
 from functools import partial
 from itertools import chain, islice, tee
 
+from bridge.cells.numerals import read_numeral
 from bridge.tables.errors import UnclosedQuote
 from bridge.tables.formats.stray_quotes import is_malformed, records_in
 from bridge.tables.formats.text_file import TextFile
-from bridge.tables.numerals import read_numeral
 from bridge.tables.sheet import Fit, Rows, Run, Sheet, StrayQuotes
 
 _SEPARATORS = "\t;,|，"  # A tie goes to the earlier, which is less likely to be part of a value.

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from bridge.tables.address import MAX_COLUMNS, Area
-from bridge.tables.formats.number_formats import Repair
-from bridge.tables.values import Cell
+from bridge.cells.address import MAX_COLUMNS, Area
+from bridge.cells.number_formats import Repair
+from bridge.cells.values import Cell
 
 
 @dataclass

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import product
 from xml.etree.ElementTree import Element, iterparse
 
+from bridge.cells.address import Area
+from bridge.cells.values import NOT_CALCULATED, Cell, Fault, Percent, with_format
 from bridge.job import Job
-from bridge.tables.address import Area
+from bridge.ooxml.package import Package
 from bridge.tables.formats.findings import Findings
-from bridge.tables.package import Package
 from bridge.tables.sheet import check_extent
-from bridge.tables.values import NOT_CALCULATED, Cell, Fault, Percent, with_format
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"

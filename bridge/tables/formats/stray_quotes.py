@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Sequence
 
-from bridge.tables.recognition import kind_of
+from bridge.cells.recognition import kind_of
 
 
 def records_in(lines: Sequence[str], separator: str, width: int) -> list[list[str]] | None:

@@ -12,7 +12,8 @@ from typing import TextIO
 from bridge.job import Job
 from bridge.language import Text, size
 from bridge.notes import quoted
-from bridge.tables.errors import FileTooLarge, MixedEncodings, NotATable, UnknownEncoding, WrongEncoding
+from bridge.ooxml.errors import FileTooLarge
+from bridge.tables.errors import MixedEncodings, NotATable, UnknownEncoding, WrongEncoding
 from bridge.workspace.encoding import detect_encoding
 
 MAX_MARKUP_BYTES = 500 * 10**6

@@ -4,11 +4,11 @@ import re
 from contextlib import closing
 from html.parser import HTMLParser
 
-from bridge.tables.address import MAX_COLUMNS, MAX_ROWS, Area
+from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
+from bridge.cells.values import Cell
 from bridge.tables.errors import NotATable
 from bridge.tables.formats.text_file import TextFile
 from bridge.tables.sheet import Sheet, check_extent
-from bridge.tables.values import Cell
 
 
 def open_web_page(text: TextFile) -> Sheet:

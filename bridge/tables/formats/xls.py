@@ -6,14 +6,15 @@ from pathlib import Path
 
 import xlrd
 
+from bridge.cells.address import Area
+from bridge.cells.notes import hidden_notes
+from bridge.cells.number_formats import BUILT_IN, Repair, repair_for
+from bridge.cells.values import ERROR_CODES, Cell, Fault
 from bridge.job import Job
-from bridge.tables.address import Area
-from bridge.tables.errors import Damaged, NeedsPassword, NotATable
+from bridge.ooxml.errors import Damaged, NeedsPassword
+from bridge.tables.errors import NotATable
 from bridge.tables.formats.detect import ENCRYPTED_PACKAGE
-from bridge.tables.formats.number_formats import BUILT_IN, Repair, repair_for
-from bridge.tables.notes import hidden_notes
 from bridge.tables.sheet import Rows, Sheet, Structure, choose_sheet
-from bridge.tables.values import ERROR_CODES, Cell, Fault
 
 _PARSER_FAILURES = (
     xlrd.XLRDError,

@@ -3,13 +3,13 @@
 import struct
 from collections.abc import Iterator
 
+from bridge.cells.address import Area
+from bridge.cells.number_formats import Repair, repairs_after_calamine
+from bridge.cells.values import ERROR_CODES, Fault
 from bridge.job import Job
-from bridge.tables.address import Area
+from bridge.ooxml.package import Package
 from bridge.tables.formats.findings import Findings
-from bridge.tables.formats.number_formats import Repair, repairs_after_calamine
-from bridge.tables.package import Package
 from bridge.tables.sheet import check_extent
-from bridge.tables.values import ERROR_CODES, Fault
 
 # Record types, from [MS-XLSB].
 _ROW, _FORMAT, _STYLE, _PROPERTIES, _SHEET, _MERGE, _CELL_STYLES = 0, 44, 47, 153, 156, 176, 617

@@ -4,16 +4,16 @@ import re
 from contextlib import closing
 from pathlib import Path
 
+from bridge.cells.address import MAX_COLUMNS, Area, column_number
+from bridge.cells.notes import hidden_notes
+from bridge.formulas.runs import SheetFormulas, scan
 from bridge.job import Job
 from bridge.notes import Note, note
-from bridge.tables.address import MAX_COLUMNS, Area, column_number
-from bridge.tables.formats.xlsx_cells import CellReader
+from bridge.ooxml.package import Package, open_package
 from bridge.tables.formats.xlsx_structure import StructureScan
-from bridge.tables.formats.xlsx_xml import chunks
-from bridge.tables.formulas.runs import SheetFormulas, scan
-from bridge.tables.notes import hidden_notes
-from bridge.tables.package import Package, open_package
 from bridge.tables.sheet import Rows, Sheet, choose_sheet
+from bridge.workbook.cell_reader import CellReader
+from bridge.workbook.sheet_xml import chunks
 
 _END = re.compile(r"</worksheet|<worksheet[^>]*/>")
 _FORMULA = re.compile(r"<f[ >/]")

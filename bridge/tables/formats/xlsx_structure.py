@@ -8,9 +8,9 @@ from typing import Any
 
 import re2
 
-from bridge.tables.address import column_number
-from bridge.tables.formats.xlsx_texts import unescape_xml
+from bridge.cells.address import column_number
 from bridge.tables.sheet import Structure
+from bridge.workbook.shared_strings import unescape_xml
 
 _MOST_ROWS = 100_000
 # It names its own column. Most formulas don't, and so never reach Python.

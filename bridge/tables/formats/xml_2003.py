@@ -6,11 +6,11 @@ from datetime import date, datetime
 from decimal import Decimal
 from xml.etree.ElementTree import Element, ParseError, XMLParser
 
-from bridge.tables.address import MAX_COLUMNS, Area
-from bridge.tables.errors import Damaged
+from bridge.cells.address import MAX_COLUMNS, Area
+from bridge.cells.values import NOT_CALCULATED, Cell, Fault, without_midnight
+from bridge.ooxml.errors import Damaged
 from bridge.tables.formats.text_file import TextFile
 from bridge.tables.sheet import Sheet, check_extent, choose_sheet
-from bridge.tables.values import NOT_CALCULATED, Cell, Fault, without_midnight
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _DAY_ZERO = date(1899, 12, 31)

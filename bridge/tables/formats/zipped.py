@@ -14,16 +14,17 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from bridge.cells.values import Cell
 from bridge.job import Job
-from bridge.tables.errors import Damaged, NeedsPassword, NotATable
+from bridge.ooxml.errors import Damaged, NeedsPassword
+from bridge.ooxml.package import Package, open_package
+from bridge.tables.errors import NotATable
 from bridge.tables.formats.findings import Findings
 from bridge.tables.formats.ods_scan import scan_ods
 from bridge.tables.formats.text_file import reading
 from bridge.tables.formats.xlsb_scan import scan_xlsb
 from bridge.tables.formats.xlsx import open_xlsx
-from bridge.tables.package import Package, open_package
 from bridge.tables.sheet import Rows, Sheet, choose_sheet
-from bridge.tables.values import Cell
 
 _ROWS_A_REPORT = 2000
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, takewhile
 
+from bridge.cells.values import as_text
 from bridge.tables.sheet import Structure
 from bridge.tables.totals.findings import Role
 from bridge.tables.totals.groups import Family
 from bridge.tables.totals.labels import is_subcode
 from bridge.tables.totals.reading import Roles
 from bridge.tables.totals.rows import Amounts, Row, add_up, adds_up, agreeing
-from bridge.tables.values import as_text
 
 _NUMBERING = [
     re.compile(style)

@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from bridge.cells.recognition import kind_of
+from bridge.cells.values import as_text
 from bridge.tables.block import Strip
 from bridge.tables.lines import Line
-from bridge.tables.recognition import kind_of
-from bridge.tables.values import as_text
 
 _MENTIONS = ("计", "計", "总", "total", "sum", "gesamt", "均", "最", "average", "avg", "其中", "which", "页", "forward")
 _SUMMARY_MENTIONS = (

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
 
+from bridge.cells.notes import cells_named, place
+from bridge.cells.values import as_text
 from bridge.notes import Note, Phrase, Quote, cell_text, listed, phrase, warning
 from bridge.tables.column import Column
 from bridge.tables.doubts import ROWS, Doubt, remedy, skip_or_keep, take_as_is
 from bridge.tables.lines import LineLog
-from bridge.tables.notes import cells_named, place
 from bridge.tables.totals.findings import RECONCILED, STALE_TOTAL, Findings, Role
 from bridge.tables.totals.reading import LEFT_OUT, Check
 from bridge.tables.totals.reconciling import Reconciled
 from bridge.tables.totals.rows import MILLIONTHS, Row, agreeing, is_same, is_telling
-from bridge.tables.values import as_text
 
 _IS_NOT_SUMMED = re.compile(r"(?i)单价|均|率|比|余额|结[存余]|%|price|rate|average|avg|balance|margin|\bper\b")
 _MOST_WARNINGS = 3

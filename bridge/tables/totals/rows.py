@@ -9,13 +9,13 @@ from decimal import Decimal
 from math import isfinite
 from typing import Literal
 
-from bridge.tables.address import Area
+from bridge.cells.address import Area
+from bridge.cells.recognition import kind_of
+from bridge.cells.values import Cell
 from bridge.tables.column import Column
 from bridge.tables.lines import Line
-from bridge.tables.recognition import kind_of
 from bridge.tables.sheet import Structure
 from bridge.tables.totals.labels import Label, label_of
-from bridge.tables.values import Cell
 
 MILLIONTHS = 10**6
 Amounts = Mapping[int, int]
@@ -138,7 +138,7 @@ def _read_labels(rows: Sequence[Row]) -> None:
 
 
 def _formula(text: str, row: int, column: int) -> Formula | None:
-    from bridge.tables.formulas.tokens import tokens_of
+    from bridge.formulas.tokens import tokens_of
 
     tokens = tokens_of(text)
     areas = [Area.parse(token.text) for token in tokens if token.kind == "area" and not token.prefix]

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, compress, count, pairwise
 
+from bridge.cells.values import Cell, as_text
 from bridge.tables.block import Block
 from bridge.tables.lines import Line, lines_of
 from bridge.tables.sheet import Structure
 from bridge.tables.totals.groups import may_be_grouped
 from bridge.tables.totals.labels import is_subcode, may_name_a_summary, telling_labels
 from bridge.tables.totals.rows import Row, RowMaker
-from bridge.tables.values import Cell, as_text
 
 _FEW_ROWS = 300
 _RARE_GAPS = 0.1

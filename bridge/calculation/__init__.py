@@ -1,0 +1,1 @@
+"""Results for formulas, from a library's engine."""

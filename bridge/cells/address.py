@@ -1,0 +1,85 @@
+"""Places on a sheet. Rows and columns count from 1, as users count them."""
+
+import re
+import sys
+from dataclasses import dataclass
+from functools import cache
+
+from bridge.errors import Invalid
+
+MAX_ROWS = 1_048_576
+MAX_COLUMNS = 16_384
+OPEN = sys.maxsize  # The far edge of A:C or 2:5.
+
+_CORNER = re.compile(r"([A-Z]{1,3})?([1-9][0-9]{0,9})?")
+
+
+class BadRange(Invalid):
+    en = "{cell_range} is not a range of cells. Write it like A1:C3, B2, A:C or 2:5."
+    zh = "{cell_range} 不是有效的单元格区域。请写成 A1:C3、B2、A:C 或 2:5 的形式。"
+
+
+@dataclass(frozen=True)
+class Area:
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @classmethod
+    def parse(cls, cell_range: str) -> "Area":
+        """From A1:C3, B2, A:C, A2:C or 2:5."""
+        ends = re.split("[:：]", re.sub(r"[\s$]", "", cell_range).upper())
+        first, last = _CORNER.fullmatch(ends[0]), _CORNER.fullmatch(ends[-1])
+        if len(ends) > 2 or not (all(ends) and first and last):
+            raise BadRange(cell_range=cell_range)
+        top, bottom = sorted((int(first[2] or 1), int(last[2] or OPEN)))
+        left, right = sorted((column_number(first[1] or "A"), column_number(last[1]) if last[1] else OPEN))
+        return cls(top, left, bottom, right)
+
+    def __str__(self) -> str:
+        return ":".join(dict.fromkeys([address(self.top, self.left), address(self.bottom, self.right)]))
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top + 1
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left + 1
+
+    def overlaps(self, other: "Area") -> bool:
+        meets_across = self.left <= other.right and other.left <= self.right
+        return meets_across and self.top <= other.bottom and other.top <= self.bottom
+
+    def holds(self, row: int, column: int) -> bool:
+        return self.top <= row <= self.bottom and self.left <= column <= self.right
+
+
+EVERY_CELL = Area(1, 1, OPEN, OPEN)
+
+
+@cache
+def column_letters(number: int) -> str:
+    rest, last = divmod(number - 1, 26)
+    return (column_letters(rest) if rest else "") + chr(ord("A") + last)
+
+
+@cache
+def column_number(letters: str) -> int:
+    return column_number(letters[:-1]) * 26 + ord(letters[-1]) - ord("A") + 1 if letters else 0
+
+
+def address(row: int, column: int) -> str:
+    return f"{column_letters(column)}{row}"
+
+
+def prefix_for(sheet: str) -> str:
+    """What goes before an address on that sheet."""
+    return "'" + sheet.replace("'", "''") + "'!"
+
+
+def sheet_and_cells(place: str) -> tuple[str, str]:
+    """The two parts of 'Q 2'!A1:C3. The sheet is empty if none is named."""
+    sheet, _, cells = place.rpartition("!")
+    return sheet.strip("'").replace("''", "'"), cells

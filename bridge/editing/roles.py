@@ -1,0 +1,67 @@
+"""What a table's formulas are for: each record's own figure, or a summary of the records above."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from bridge.cells.address import Area
+from bridge.editing.editor import Editor
+from bridge.editing.table import Table
+from bridge.formulas.runs import Run
+from bridge.formulas.tokens import filler, tokens_of
+
+_PASSES_ON = re.compile(r"(?i)\$?[A-Z]+\$?\d+$|SUM\(|SUBTOTAL\(")
+_LOOSE_RANGE = re.compile(r"(?i)\$?[A-Z]+(\d+):\$?[A-Z]+(?!\1$)\d+")
+
+
+def is_per_record(run: Run) -> bool:
+    """Whether it can be filled down. A lone =3+4 is an amount that someone typed."""
+    if run.array or run.top < run.bottom:
+        return not run.array
+    return (filler(run.text)(1) != run.text or "[" in run.text) and not would_slip(run)
+
+
+def would_slip(run: Run) -> bool:
+    """Whether it stands alone, with a range of several rows that no $ holds in place."""
+    return run.top == run.bottom and any(_LOOSE_RANGE.fullmatch(token.text) for token in tokens_of(run.text))
+
+
+@dataclass
+class Summaries:
+    reach: dict[int, int] = field(default_factory=dict)
+    """For each row that may sum up those above it, the highest that it reads."""
+    sure: set[int] = field(default_factory=set)
+    """Those that read several rows. The others pass one figure on, as a record may too."""
+    looking_down: set[int] = field(default_factory=set)
+    """The rows that read others further down, as a total does that stands over its records."""
+
+
+def summaries_in(editor: Editor, table: Table) -> Summaries:
+    found = Summaries()
+    for run in sorted(editor.book.formulas[table.sheet].runs, key=lambda run: run.top):
+        if run.top < table.body.top or not table.spans(run.area):
+            continue
+        # The last cell of a running total reads the run's own rows, which a summary's never does.
+        areas = list(_read_by_last(editor, table, run))
+        if any(area.bottom > run.bottom for area in areas):
+            found.looking_down.add(run.top)
+        is_about_its_row = any(area.bottom >= run.top and area.left != run.column for area in areas)
+        above = [area for area in areas if area.bottom < run.top]
+        if is_about_its_row:
+            above = [area for area in above if area.left <= run.column <= area.right]
+        edges, rows = {row for area in above for row in (area.top, area.bottom)}, range(run.top, run.bottom + 1)
+        is_alone = len(rows) == 1 and not is_about_its_row
+        if len(edges) > 1:
+            found.sure.update(rows)
+        elif not (edges and is_alone and (_PASSES_ON.match(run.text) or min(edges) in found.reach)):
+            continue
+        found.reach |= {row: min(*edges, found.reach.get(row, row)) for row in rows}
+    return found
+
+
+def _read_by_last(editor: Editor, table: Table, run: Run) -> Iterator[Area]:
+    for token in editor.names.resolved(run.at(run.bottom), table.sheet, run.bottom, run.column):
+        if token.kind == "area" and token.sheet == table.sheet:
+            area = Area.parse(token.text)
+            if table.spans(area) and area.bottom >= table.body.top:
+                yield area

@@ -1,0 +1,77 @@
+"""Which of a sheet's tables some new records are for."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
+from bridge.cells.values import heading_key
+from bridge.editing.editor import Editor
+from bridge.formulas.runs import Run
+from bridge.formulas.tokens import tokens_of
+from bridge.tables.formats.detect import open_sheet
+from bridge.tables.sheet import Sheet
+from bridge.tables.survey import survey
+
+
+@dataclass(frozen=True)
+class Table:
+    sheet: str
+    source: Sheet
+    columns: dict[str, int]
+    body: Area
+    """Its records are all in here, and so may totals be, or another table that is stacked under it."""
+    is_marked: bool = False
+    bare_totals: Collection[int] = ()
+    """The rows under its records that have figures but no label."""
+
+    @property
+    def filled_columns(self) -> Area:
+        return replace(self.body, left=min(self.columns.values()), right=max(self.columns.values()))
+
+    def spans(self, area: Area) -> bool:
+        """Whether any of the area's columns is the table's."""
+        return area.left <= self.body.right and self.body.left <= area.right
+
+
+def table_for(editor: Editor, sheet: str, headings: Collection[str]) -> Table:
+    """The first Excel table that has these headings, or else the first, or else the table that is found."""
+    source, wanted = open_sheet(editor.book.path, editor.book.job, sheet), set(map(heading_key, headings))
+    marked = min(
+        (table for table in editor.names.tables if table.sheet == sheet and table.has_header),
+        key=lambda table: (not wanted <= set(map(heading_key, table.columns)), table.area.top, table.area.left),
+        default=None,
+    )
+    if marked:
+        columns = {name: at for at, name in enumerate(marked.columns, marked.area.left)}
+        return Table(sheet, source, columns, marked.body, is_marked=True)
+    found = survey(source)
+    columns = {column.name: column.index + 1 for column in found.columns}
+    bare = {line.number for line in found.totals if line.number > found.last_row and line.values == line.filled}
+    return Table(
+        sheet, source, columns, Area(found.header.body_start, 1, found.last_row, MAX_COLUMNS), bare_totals=bare
+    )
+
+
+def without_neighbours(table: Table, given: Collection[int], runs: Sequence[Run]) -> Table:
+    """An empty column parts two tables, unless values are given, or formulas read their own row, across it."""
+    body, columns = table.body, sorted(table.columns.values())
+    own = replace(body, left=min(given), right=max(given))
+    if not table.is_marked:
+        gaps = [left + 1 for left, right in pairwise(columns) if right > left + 1]
+        left = max((gap + 1 for gap in gaps if gap < own.left), default=1)
+        right = min((gap - 1 for gap in gaps if gap > own.right), default=MAX_COLUMNS)
+        if (left, right) != (body.left, body.right):
+            # Where the records were found to end is true only of the tables together.
+            body = Area(body.top, left, MAX_ROWS, right)
+    joined = [body.left, body.right, *given]
+    joined += [run.column for run in runs if run.top < run.bottom and any(map(body.overlaps, _in_its_row(run)))]
+    body = replace(body, left=min(joined), right=max(joined))
+    return replace(
+        table, body=body, columns={name: at for name, at in table.columns.items() if body.left <= at <= body.right}
+    )
+
+
+def _in_its_row(run: Run) -> Iterator[Area]:
+    areas = (Area.parse(token.text) for token in tokens_of(run.text) if token.kind == "area" and not token.prefix)
+    return (area for area in areas if area.top == area.bottom == run.top)

@@ -1,0 +1,1 @@
+"""Saving rows as a workbook or a CSV file."""

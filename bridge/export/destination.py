@@ -1,0 +1,118 @@
+"""What save_as means: a file, a sheet of one, or with split_by a name for each value."""
+
+import glob
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import partial
+from itertools import count
+from pathlib import PurePosixPath
+
+from bridge.cells.display import displayed
+from bridge.cells.values import Cell, as_text, heading_key
+from bridge.errors import DeskhandError
+from bridge.export import errors
+from bridge.export.write import check_format
+from bridge.workspace.folder import Place, Workspace, sameness
+
+_WITH_SHEET = re.compile(r"(?is)(.+\.(?:xlsx|xlsm|csv))#([^/\\]*)")
+_PLACEHOLDER = re.compile(r"\{([^{}/]*)\}")
+_EXTENSION = re.compile(r"(?i)\.[a-z]{2,4}$")
+_BLANK = "(blank)"
+_LONGEST_VALUE_BYTES = 120
+
+Record = Mapping[str, Cell]
+"""A row, by its columns' names as `column_key` spells them."""
+
+
+@dataclass(frozen=True)
+class Destination:
+    workspace: Workspace
+    name: str
+    """With `split_by`, it holds at least one placeholder."""
+    sheet: str | None
+    split_by: str | None
+
+    @classmethod
+    def parse(cls, save_as: str | None, split_by: str | None, workspace: Workspace) -> "Destination":
+        if not save_as:
+            raise errors.NowhereToSplit
+        parts = _WITH_SHEET.fullmatch(save_as)
+        name, sheet = (parts[1], parts[2] or None) if parts else (save_as, None)
+        if sheet and _PLACEHOLDER.search(sheet):
+            raise errors.SplitIntoSheets
+        if split_by:
+            name = _with_placeholder(name, workspace)
+        elif _PLACEHOLDER.search(name) and not workspace.place(name).exists:
+            raise errors.NothingToSplitBy(name=name)
+        file = workspace.new_file(name)
+        check_format(file.path.name, exists=file.exists)
+        return cls(workspace, file.name, sheet, split_by or None)
+
+    @property
+    def file(self) -> Place:
+        return self.workspace.new_file(self.name)
+
+    def files_for(self, records: Iterable[Record]) -> Iterator[Place]:
+        return map(self.workspace.new_file, distinct_names(partial(self._filled, record) for record in records))
+
+    def existing(self) -> Iterator[Place]:
+        """The files that its placeholders could name."""
+        pattern = _PLACEHOLDER.sub("*", glob.escape(self.name))
+        for path in sorted(self.workspace.root.glob(re.sub(r"\*+", "*", pattern))):
+            with suppress(DeskhandError):
+                yield self.workspace.file(self.workspace.name_of(path))
+
+    def could_name(self, file: Place) -> bool:
+        return fnmatchcase(sameness(file.name), _PLACEHOLDER.sub("*", glob.escape(sameness(self.name))))
+
+    def names(self, file: Place, record: Record) -> bool:
+        """Whether a split could have put `record` in `file`."""
+        before, _, after = sameness(self._filled(record, "\0")).partition("\0")
+        return bool(re.fullmatch(rf"{re.escape(before)}(?: \(\d+\))?{re.escape(after)}", sameness(file.name)))
+
+    def _filled(self, record: Record, mark: str) -> str:
+        """A placeholder stands for the column that it names, or else for the one that is split by."""
+        own, marks = record.get(column_key(self.split_by or ""), ""), iter([mark])
+        return _PLACEHOLDER.sub(
+            lambda found: legal_name(record.get(column_key(found[1]), own)) + next(marks, ""), self.name
+        )
+
+
+def distinct_names(namers: Iterable[Callable[[str], str]]) -> Iterator[str]:
+    """Each namer is given the mark to put in its name: a number, if Windows or the eye would take it for another."""
+    taken: set[str] = set()
+    marks: dict[str, Iterator[str]] = {}
+    for namer in namers:
+        name = namer("")
+        unused = marks.setdefault(sameness(name), (f" ({number})" for number in count(2)))
+        while sameness(name) in taken:
+            name = namer(next(unused))
+        taken.add(sameness(name))
+        yield name
+
+
+def column_key(name: str) -> str:
+    return heading_key(name).strip('"')
+
+
+def _with_placeholder(name: str, workspace: Workspace) -> str:
+    is_folder = name.endswith(("/", "\\")) or workspace.place(name).path.is_dir()
+    name = name.replace("\\", "/").rstrip("/") if name.strip("/\\") else name
+    if not is_folder and _EXTENSION.search(name):
+        path = PurePosixPath(name)
+        return name if _PLACEHOLDER.search(name) else str(path.with_stem(f"{path.stem}_{{}}"))
+    return f"{name}.xlsx" if not is_folder and _PLACEHOLDER.search(name) else f"{name}/{{}}.xlsx"
+
+
+def legal_name(value: Cell) -> str:
+    """As part of a name that every system accepts and shows."""
+    from pathvalidate import sanitize_filename
+
+    text = (
+        " ".join((displayed(value) or as_text(value)).split()).encode()[:_LONGEST_VALUE_BYTES].decode(errors="ignore")
+    )
+    visible = re.sub(r"^[.~]|[. ]$", "_", text)
+    return sanitize_filename(visible, replacement_text="_", platform="universal") or _BLANK

@@ -1,0 +1,1 @@
+"""A formula's text: its tokens, its references, and how those are rewritten."""

@@ -1,0 +1,129 @@
+"""Defined names and Excel tables, and a formula with plain cells in their place."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bridge.cells.address import Area, column_letters, prefix_for
+from bridge.formulas.tokens import Token, coordinates, tokens_of
+from bridge.ooxml.package import Package
+from bridge.workbook.shared_strings import unescape_controls
+
+ANYWHERE = Token("function", "INDIRECT(")
+"""Stands for a reference that can't be followed, and so may be to any cell."""
+
+_ITEM = re.compile(r"\[((?:[^\[\]']|'.)*)\]", re.DOTALL)
+_ESCAPED = re.compile(r"'(.)", re.DOTALL)
+_DEEPEST_NAME = 8
+_OPEN, _CLOSE, _COMMA = (Token("sign", sign) for sign in "(),")
+
+
+@dataclass(frozen=True)
+class ExcelTable:
+    """What the author marked with Format as Table."""
+
+    name: str
+    sheet: str
+    part: str
+    area: Area
+    columns: list[str]
+    has_header: bool
+    has_totals: bool
+
+    @property
+    def body(self) -> Area:
+        whole = self.area
+        return Area(whole.top + self.has_header, whole.left, whole.bottom - self.has_totals, whole.right)
+
+    def cells(self, specifier: str, row: int) -> str | None:
+        """The range that a specifier such as [[#This Row],[Amount]] means to a formula in `row`."""
+        items = _ITEM.findall(specifier)
+        marks = {item.strip().lower() for item in items if item.startswith("#")} or {"#data"}
+        names = [_ESCAPED.sub(r"\1", item).lower() for item in items if item and not item.startswith("#")]
+        known, whole, body = [name.lower() for name in self.columns], self.area, self.body
+        parts = {"#all": [whole.top, whole.bottom], "#data": [body.top, body.bottom], "#this row": [row]}
+        parts |= {"#headers": [whole.top]} if self.has_header else {}
+        parts |= {"#totals": [whole.bottom]} if self.has_totals else {}
+        if not (marks <= parts.keys() and set(names) <= set(known)):
+            return None
+        rows = [edge for mark in marks for edge in parts[mark]]
+        columns = [whole.left + known.index(name) for name in names] or [whole.left, whole.right]
+        fixed = "$" * ("#this row" not in marks)
+        corners = (f"${column_letters(pick(columns))}{fixed}{pick(rows)}" for pick in (min, max))
+        return ":".join(dict.fromkeys(corners))
+
+
+def tables_in(package: Package) -> Iterator[ExcelTable]:
+    for sheet, link in package.sheets().items():
+        for part in package.linked(link.part, "table"):
+            table = package.xml(part)
+            yield ExcelTable(
+                name=table.get("displayName") or table.get("name", ""),
+                sheet=sheet,
+                part=part,
+                area=Area.parse(table.attrib["ref"]),
+                columns=[unescape_controls(each.attrib["name"]) for each in table.iterfind("{*}tableColumns/*")],
+                has_header=table.get("headerRowCount") != "0",
+                has_totals=table.get("totalsRowCount", "0") != "0",
+            )
+
+
+class Names:
+    def __init__(self, package: Package) -> None:
+        book = package.xml(package.workbook)
+        self.sheets = [sheet.attrib["name"] for sheet in book.iterfind("{*}sheets/{*}sheet")]
+        self.tables = list(tables_in(package))
+        self._places = {sheet.lower(): at for at, sheet in enumerate(self.sheets)}
+        self._defined = {
+            (each.get("localSheetId"), each.attrib["name"].lower()): each.text or ""
+            for each in book.iterfind("{*}definedNames/{*}definedName")
+        }
+
+    def add_sheet(self, name: str) -> None:
+        self._places[name.lower()] = len(self.sheets)
+        self.sheets.append(name)
+
+    def table_at(self, sheet: str, row: int, column: int) -> ExcelTable | None:
+        return next((table for table in self.tables if table.sheet == sheet and table.area.holds(row, column)), None)
+
+    def sheets_meant(self, written: str) -> list[str]:
+        """One, or all from Jan to Dec for Jan:Dec. Empty if there is no such sheet."""
+        ends = [self._places.get(name, -1) for name in written.lower().split(":")]
+        return self.sheets[min(ends) : max(ends) + 1] if min(ends) >= 0 else []
+
+    def resolved(self, formula: str, sheet: str, row: int, column: int, depth: int = 0) -> Iterator[Token]:
+        """Each reference comes out as an area with its sheet. One to another workbook comes out as a name."""
+        for token in tokens_of(formula):
+            if "[" in token.prefix:
+                yield Token("name", token.text)
+            elif token.kind == "area":
+                sheets = self.sheets_meant(token.sheet or sheet)
+                areas = [part for each in sheets for part in (_COMMA, token._replace(prefix=prefix_for(each)))]
+                yield from areas[1:] or [ANYWHERE]
+            elif token.kind == "name" and (definition := self._definition(token, sheet)) is not None:
+                if depth == _DEEPEST_NAME or _is_relative(definition):
+                    yield ANYWHERE
+                    continue
+                meaning = list(self.resolved(definition, sheet, row, column, depth + 1))
+                yield from meaning if len(meaning) == 1 else [_OPEN, *meaning, _CLOSE]
+            elif token.kind in ("name", "table"):
+                yield self._in_table(token, sheet, row, column)
+            else:
+                yield token
+
+    def _definition(self, name: Token, sheet: str) -> str | None:
+        scope = str(self._places.get((name.sheet or sheet).lower()))
+        return self._defined.get((scope, name.text.lower()), self._defined.get((None, name.text.lower())))
+
+    def _in_table(self, token: Token, sheet: str, row: int, column: int) -> Token:
+        name, bracket, rest = token.text.partition("[")
+        named = (table for table in self.tables if table.name.lower() == name.lower())
+        table = next(named, None) if name else self.table_at(sheet, row, column)
+        if table and (cells := table.cells(bracket + rest, row)):
+            return Token("area", cells, prefix_for(table.sheet))
+        return ANYWHERE if bracket else token
+
+
+def _is_relative(definition: str) -> bool:
+    areas = (token.text for token in tokens_of(definition) if token.kind == "area")
+    return any(part.isalnum() for area in areas for part in coordinates(area))

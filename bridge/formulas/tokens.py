@@ -1,0 +1,115 @@
+"""A formula's text as tokens, and the same formula filled into other cells."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Literal, NamedTuple, cast
+
+from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, column_letters, column_number
+
+Kind = Literal["text", "error", "area", "number", "function", "table", "name", "space", "sign"]
+
+_LETTER = r"""[^\s"'!#$%&()*+,\-/:;<=>@\[\]^{}]"""
+_COLUMN, _ROW = r"\$?(?:[A-W][A-Z]{2}|X[A-E][A-Z]|XF[A-D]|[A-Z]{1,2})", r"\$?[1-9][0-9]{0,6}"
+_IN_BRACKETS = r"[^\[\]']|'."
+_TOKEN = re.compile(
+    rf"""(?P<text>"(?:[^"]|"")*+")
+    | (?P<sheet>(?:'(?:[^']|'')++'|(?:\[\d+\])?(?:{_LETTER}++(?::{_LETTER}++)?)?)!)?
+      (?: (?P<error>\#(?:N/A|DIV/0!|[A-Z_]+[!?]))
+        | (?P<area>{_COLUMN}{_ROW}(?::{_COLUMN}{_ROW})?|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW})(?!{_LETTER}|[(\[!])
+        | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:E[-+]?[0-9]+)?)
+        | (?P<function>{_LETTER}++\()
+        | (?P<table>{_LETTER}*+\[(?:{_IN_BRACKETS}|\[(?:{_IN_BRACKETS})*+\])*+\])
+        | (?P<name>{_LETTER}++) )
+    | (?P<space>\s+) | (?P<sign>.)""",
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+_COORDINATE = re.compile(r"(\$?[A-Za-z]+|\$?[0-9]+|:)")
+_NEWER_FUNCTION = re.compile(r"^(?:_XL(?:FN|WS)\.)+")
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    prefix: str = ""
+    """Its sheet as it was written, such as 'Q 2'!"""
+
+    @property
+    def sheet(self) -> str | None:
+        name = self.prefix[:-1]
+        return None if not self.prefix else name[1:-1].replace("''", "'") if name.startswith("'") else name
+
+    @property
+    def function(self) -> str:
+        """Its name as users know it, or nothing for another kind of token."""
+        return _NEWER_FUNCTION.sub("", self.text[:-1].upper()) if self.kind == "function" else ""
+
+
+def tokens_of(formula: str) -> list[Token]:
+    """A formula is given, here as in a file, without its equals sign."""
+    return [
+        Token(cast(Kind, found.lastgroup), found[found.lastgroup or 0], found["sheet"] or "")
+        for found in _TOKEN.finditer(formula)
+    ]
+
+
+def spelled(tokens: Iterable[Token]) -> str:
+    return "".join([token.prefix + token.text for token in tokens])
+
+
+def coordinates(area: str) -> list[str]:
+    """Such as $A, 1, :, B and $2."""
+    return _COORDINATE.findall(area)
+
+
+@lru_cache(maxsize=4096)
+def filler(formula: str, right: int = 0) -> Callable[[int], str]:
+    """Gives the formula as it reads so many rows further down, and `right` columns along."""
+    rows: list[int] = []
+
+    def pieces(token: Token) -> Iterator[str]:
+        is_area = token.kind == "area"
+        yield (token.prefix + token.text * (not is_area)).replace("%", "%%")
+        for part in coordinates(token.text) if is_area else ():
+            if part.isdecimal():
+                rows.append(int(part))
+                yield "%d"
+            else:
+                yield (
+                    column_letters((column_number(part.upper()) + right - 1) % MAX_COLUMNS + 1)
+                    if part.isalpha()
+                    else part
+                )
+
+    template = "".join(piece for token in tokens_of(formula) for piece in pieces(token))
+    # As in Excel, a reference that is filled past one edge of the sheet comes in at the other.
+    return lambda down: template % tuple([(row + down - 1) % MAX_ROWS + 1 for row in rows])
+
+
+def calls_in(tokens: Iterable[Token]) -> Iterator[tuple[Token, list[tuple[str, int]]]]:
+    """Each token with the calls that are open after it: their names, and which argument each has got to.
+
+    Plain brackets count as a call without a name, and a constant array as one named {."""
+    calls: list[tuple[str, int]] = []
+    for token in tokens:
+        if token.kind == "function" or token.text in ("(", "{"):
+            calls = [*calls, ("{" if token.text == "{" else token.function, 0)]
+        elif token.text in (")", "}"):
+            calls = calls[:-1]
+        elif token.text == "," and calls:
+            calls = [*calls[:-1], (calls[-1][0], calls[-1][1] + 1)]
+        yield token, calls
+
+
+def arguments_of(tokens: Sequence[Token], start: int) -> list[list[Token]]:
+    """Of the call that opens at `start`."""
+    arguments: list[list[Token]] = [[]]
+    for token, calls in islice(calls_in(tokens[start:]), 1, None):
+        if not calls:
+            break
+        if token.text == "," and len(calls) == 1:
+            arguments.append([])
+        else:
+            arguments[-1].append(token)
+    return [] if arguments == [[]] else arguments

@@ -1,0 +1,156 @@
+"""From a query to its answer: load its tables, refuse it if a doubt could harm it, and let the engine work."""
+
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import duckdb
+
+from bridge.cells.values import Cell, heading_key
+from bridge.disk import scratch_name
+from bridge.job import Job
+from bridge.notes import Note
+from bridge.queries import engine, errors
+from bridge.queries.cache import Shelf
+from bridge.queries.hidden_columns import unnamed_hidden
+from bridge.queries.left_out_rows import totals_asked_for
+from bridge.queries.reference import resolve
+from bridge.queries.result_columns import ResultColumn
+from bridge.queries.rows import Rows
+from bridge.queries.running import run
+from bridge.queries.statement import Statement, TableName, parse
+from bridge.queries.telling import notes_on_answer
+from bridge.queries.trace import Trace
+from bridge.queries.vetting import vet
+from bridge.queries.view import Part, View
+from bridge.tables.doubts import Use
+from bridge.workspace.folder import Place, Workspace
+
+Purpose = Literal["show", "chart", "write", "cells", "export"]
+"""Rows are written into a document, or into cells. An export may be a copy of a whole table, with its totals."""
+
+_USE_FOR: dict[Purpose, Use] = {
+    "show": "shown",
+    "chart": "calculated",
+    "write": "saved",
+    "cells": "saved",
+    "export": "saved",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    sql: str
+    described: list[ResultColumn]
+    rows: Rows
+    sources: list[Part]
+    notes: list[Note]
+    _outlet: Path
+    """The one file that the engine may write."""
+
+    @property
+    def columns(self) -> list[str]:
+        return [column.name for column in self.described]
+
+    @property
+    def percent_columns(self) -> list[str]:
+        return [column.name for column in self.described if column.is_percent]
+
+    @property
+    def files(self) -> list[Place]:
+        return list(dict.fromkeys(source.reference.file for source in self.sources))
+
+    def as_found(self, sort_by: int | None = None) -> Iterator[list[Cell]]:
+        """For writing: each cell that passed through unchanged has its source's type and format."""
+        return self.rows.read_as_found([column.format for column in self.described], sort_by)
+
+    def keep(self, parquet: Path) -> None:
+        """Save every row in the data folder, for `Rows.of_file`."""
+        try:
+            self.rows.save(self._outlet)
+            shutil.move(self._outlet, parquet)
+        finally:
+            self._outlet.unlink(missing_ok=True)
+
+
+def ask(
+    sql: str,
+    workspace: Workspace,
+    job: Job,
+    purpose: Purpose = "show",
+    *,
+    split_by: str | None = None,
+    is_output: Callable[[Place], bool] = lambda _: False,
+    is_output_sheet: Callable[[Place, str], bool] = lambda *_: False,
+) -> Answer:
+    database, shelf = engine.connect(), Shelf(workspace.data_folder)
+    statement = parse(sql, database)
+    named = {name: resolve(".".join(name), workspace, job, is_output, is_output_sheet) for name in statement.tables}
+    views = {name: View.load(".".join(name), found, statement.mentions, shelf, job) for name, found in named.items()}
+    trace = _traced(statement, views, purpose, split_by)
+    is_copy = purpose == "export" and not split_by and _is_a_copy(trace, views)
+    is_whole = is_copy or (purpose != "chart" and not split_by and _lists_an_outline(trace, views))
+    if wanting_totals := [
+        name for name in (views if is_whole else totals_asked_for(trace, views)) if _has_totals(views[name])
+    ]:
+        views |= {name: views[name].with_totals(shelf, job) for name in wanting_totals}
+        trace = _traced(statement, views, purpose, split_by)
+    shelf.tidy()
+    parts = list({part.table.csv: part for view in views.values() for part in view.parts}.values())
+    outlet = workspace.data_folder / scratch_name()
+    engine.confine(database, [outlet, *(part.table.csv for part in parts)])
+    is_saved, leaves_hidden_out = _USE_FOR[purpose] == "saved", purpose in ("cells", "export")
+
+    def hidden(names: Sequence[str]) -> list[int]:
+        """A document names in its placeholders the columns that it takes."""
+        return unnamed_hidden(names, statement, trace, views, split_by) if leaves_hidden_out else []
+
+    try:
+        with engine.limited(database, job):
+            accepted = vet(trace, views, database, is_copy=is_copy)
+            described, rows, remarks = run(statement, trace, views, database, is_saved=is_saved, without=hidden)
+    except duckdb.Error as error:
+        from bridge.queries.advice import explained
+
+        raise errors.BadQuery(reason=explained(error, list(views.values()))) from None
+    notes = [*accepted, *notes_on_answer(trace, views, are_hidden_left_out=leaves_hidden_out), *remarks]
+    return Answer(sql, described, rows, parts, notes, outlet)
+
+
+def _traced(statement: Statement, views: Mapping[TableName, View], purpose: Purpose, split_by: str | None) -> Trace:
+    trace = Trace(statement, {name: view.declared(is_traced=True) for name, view in views.items()})
+    trace.use_result(_USE_FOR[purpose])
+    for at, output in enumerate(trace.result.outputs if trace.result and split_by else ()):
+        if heading_key(output.name) == heading_key(split_by or "").strip('"'):
+            trace.use_result("matched", only=at)
+    return trace
+
+
+def _lists_every_row(trace: Trace, views: Mapping[TableName, View]) -> bool:
+    """Of one sheet, in their order, with nothing worked out across them."""
+    result, parts = trace.result, [part for view in views.values() for part in view.parts]
+    if not result or len(trace.selects) > 1 or len(result.inputs) != 1 or len(parts) != 1 or result.node["modifiers"]:
+        return False
+    if any(result.node[key] for key in ("where_clause", "group_expressions", "qualify", "sample")):
+        return False
+    return all(output.origins for output in result.outputs) and not trace.grouped_by
+
+
+def _is_a_copy(trace: Trace, views: Mapping[TableName, View]) -> bool:
+    if not (trace.result and _lists_every_row(trace, views)):
+        return False
+    [view], outputs = views.values(), trace.result.outputs
+    copied = {origin.column for output in outputs for origin in output.origins}
+    return all(output.is_copy for output in outputs) and copied >= view.own.keys()
+
+
+def _lists_an_outline(trace: Trace, views: Mapping[TableName, View]) -> bool:
+    """A statement's parents and parts are lines of it, which only a sum would count twice."""
+    labels = (each for view in views.values() for part in view.parts for each in part.table.labels.values())
+    return _lists_every_row(trace, views) and any({"parent", "part"} & set(each.values()) for each in labels)
+
+
+def _has_totals(view: View) -> bool:
+    return any(part.table.has_totals for part in view.parts)

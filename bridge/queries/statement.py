@@ -1,0 +1,93 @@
+"""What a query asks for, learnt from DuckDB's parser before anything is read."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import duckdb
+
+from bridge.queries import errors
+from bridge.queries.sql import literal
+
+Node = dict[str, Any]  # Of a syntax tree or a plan, as DuckDB gives it in JSON.
+TableName = tuple[str, ...]  # Unquoted, sales.xlsx is two parts.
+
+_GENERATORS = ("range", "generate_series", "unnest")
+_QUOTED_TABLE = re.compile(r"""(?i)\b(?:from|join|pivot)\s+(['"])((?:(?!\1).|\1\1)+)\1""")
+
+
+@dataclass(frozen=True)
+class Statement:
+    sql: str
+    tables: list[TableName]
+    tree: Node | None
+    """As DuckDB serializes it, with the query as its one statement."""
+    names: frozenset[str] = frozenset()
+    """Of the columns that it refers to, in lower case."""
+
+    def mentions(self, column: str) -> bool:
+        return column.lower() in (self.names if self.tree else self.sql.lower())
+
+
+def parse(sql: str, parser: duckdb.DuckDBPyConnection) -> Statement:
+    try:
+        statements = parser.extract_statements(sql)
+    except duckdb.Error as error:
+        raise errors.BadQuery(reason=error) from None
+    if len(statements) != 1:
+        raise errors.NotOneSelect
+    sql = statements[0].query
+    if statements[0].type.name == "MULTI" and re.match(r"(?i)[\s(]*(?:pivot|select|with|from)\b", sql):
+        # A PIVOT that finds its own columns has no syntax tree to show.
+        names = (name.replace(mark * 2, mark) for mark, name in _QUOTED_TABLE.findall(sql))
+        return Statement(sql, [(name,) for name in dict.fromkeys(names)], None)
+    tree = serialized(sql, parser)
+    if tree["error"]:
+        raise errors.NotOneSelect
+    return _described(sql, tree)
+
+
+def serialized(sql: str, parser: duckdb.DuckDBPyConnection) -> Node:
+    """The trees of its statements, or else an error."""
+    [(text,)] = parser.execute(f"SELECT json_serialize_sql({literal(sql)})").fetchall()
+    return dict(json.loads(text))
+
+
+def sql_of(tree: Node, parser: duckdb.DuckDBPyConnection) -> str:
+    [(sql,)] = parser.execute(f"SELECT json_deserialize_sql({literal(json.dumps(tree))})").fetchall()
+    return str(sql)
+
+
+def expression(sql: str, parser: duckdb.DuckDBPyConnection) -> Node:
+    return dict(serialized(f"SELECT {sql}", parser)["statements"][0]["node"]["select_list"][0])
+
+
+def _described(sql: str, tree: Node) -> Statement:
+    nodes = list(nodes_of(tree))
+
+    def of_type(name: str) -> list[Node]:
+        return [node for node in nodes if node.get("type") == name]
+
+    if any(of_type(f"{verb}_QUERY_NODE") for verb in ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")):
+        raise errors.NotOneSelect
+    if any(node["function"]["function_name"].lower() not in _GENERATORS for node in of_type("TABLE_FUNCTION")):
+        raise errors.ReachesOutside
+    own = {entry["key"].lower() for node in nodes if "cte_map" in node for entry in node["cte_map"].get("map", ())}
+    names = dict.fromkeys(tuple(node["qualified_name"]["path"]) for node in of_type("BASE_TABLE"))
+    columns = [node["column_names"][-1] for node in of_type("COLUMN_REF")]
+    columns += [name for node in nodes for key in ("using_columns", "exclude_list") for name in node.get(key, ())]
+    columns += [each["key"] for node in of_type("STAR") for each in node["replace_list"]]
+    tables = [name for name in names if ".".join(name).lower() not in own]
+    return Statement(sql, tables, tree, frozenset(map(str.lower, columns)))
+
+
+def nodes_of(tree: object) -> Iterator[Node]:
+    pending = [tree]
+    while pending:
+        if isinstance(node := pending.pop(), dict):
+            yield node
+            pending += reversed(node.values())
+        elif isinstance(node, list):
+            pending += reversed(node)

@@ -1,0 +1,1 @@
+"""The cells, styles and sheets of an .xlsx: reading them, changing them and saving."""

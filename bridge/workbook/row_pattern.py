@@ -1,0 +1,59 @@
+"""One pattern for a whole row of a sheet's XML, learned from its neighbours, which mostly differ only in values."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from bridge.cells.address import column_number
+from bridge.workbook.sheet_xml import CELL
+
+_LEAST_CHARACTERS = 2**16  # Less is read sooner than a pattern is compiled.
+_SAMPLE_CHARACTERS = 2**13
+_MOST_COLUMNS = 200
+_VALUE = "([^<&\r]++)"
+_FORMULA = "<f[^<>]*+>(?:[^<]*+</f>)?"
+
+
+class _Shape(NamedTuple):
+    letters: str
+    attributes: str
+    is_inline: bool
+    has_formula: bool
+
+
+@dataclass(frozen=True)
+class Template:
+    rows: re.Pattern[str]
+    """Gives a row's number and each column's value; or else, last, the XML of a row that does not fit."""
+    attributes: dict[int, str]
+    """Of each column's cells, by its place from 0."""
+
+
+def template_for(chunk: str) -> Template | None:
+    if len(chunk) < _LEAST_CHARACTERS:
+        return None
+    sample = CELL.findall(chunk, len(chunk) // 2, len(chunk) // 2 + _SAMPLE_CHARACTERS)
+    shapes = Counter(
+        _Shape(letters, attributes, bool(text), content.startswith("<f"))
+        for letters, _, attributes, _, text, content in sample
+    )
+    commonest = {column_number(shape.letters) - 1: shape for shape, _ in reversed(shapes.most_common())}
+    if len({digits for _, digits, *_ in sample}) < 3 or max(commonest) >= _MOST_COLUMNS:
+        return None
+    return _compile(tuple(commonest[index] for index in sorted(commonest)))
+
+
+@lru_cache(maxsize=32)
+def _compile(shapes: tuple[_Shape, ...]) -> Template:
+    cells = "".join(map(_cell, shapes))
+    rows = rf'<row r="(\d++)"[^>]*+>{cells}(?:<c [^>]*/>)*</row>|(.+?</row>|.+)'
+    return Template(re.compile(rows, re.DOTALL), {column_number(each.letters) - 1: each.attributes for each in shapes})
+
+
+def _cell(shape: _Shape) -> str:
+    """The cell with its value, or empty, or missing."""
+    content = f"<is><t[^>]*+>{_VALUE}</t></is>" if shape.is_inline else f"{_FORMULA * shape.has_formula}<v>{_VALUE}</v>"
+    start = rf'<c r="{shape.letters}\1"'
+    return f"(?>{start}{re.escape(shape.attributes)}>{content}</c>|{start}[^>]*/>|)"
