@@ -104,19 +104,19 @@ def _has_cells(sheet: Sheet) -> bool:
 
 def _of_document(file: Place, job: Job) -> Iterator[Phrase]:
     if file.path.suffix.lower() == ".pdf":
-        from bridge.documents.pdf.opening import open_pdf
+        from bridge.pdf.file import open_pdf
 
         with open_pdf(file.path, job) as pdf:
             pages = len(pdf)
         yield from _counted(pages, "page", "页")
         return
-    spots = [passage.spot for passage in read_document(file, job).passages if not passage.spot.part]
-    if slides := max((spot.slide for spot in spots), default=0):
+    locations = [passage.location for passage in read_document(file, job).passages if not passage.location.part]
+    if slides := max((location.slide for location in locations), default=0):
         yield from _counted(slides, "slide", "张幻灯片")
         return
     yield from _counted(_stated_pages(file), "page", "页")
-    yield from _counted(sum(not spot.table for spot in spots), "paragraph", "段")
-    yield from _counted(len({spot.table for spot in spots if spot.table}), "table", "个表格")
+    yield from _counted(sum(not location.table for location in locations), "paragraph", "段")
+    yield from _counted(len({location.table for location in locations if location.table}), "table", "个表格")
 
 
 def _stated_pages(file: Place) -> int:

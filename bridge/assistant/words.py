@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import Literal
 
-from bridge.documents.document import CJK
 from bridge.documents.matching import folded
+from bridge.passages.text import CJK
 from bridge.words import SURNAMES, chinese_word_length, words_of
 
 Match = Literal["whole", "part", "none"]

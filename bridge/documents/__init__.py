@@ -1,1 +1,1 @@
-"""PDF, Word and PowerPoint files."""
+"""Any file as passages: reading, search, comparison and extraction."""

@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 
-from bridge.documents.document import CJK
+from bridge.passages.text import CJK
 
 _WORD = rf"[^\W{CJK}]"
 # Each begins with the character that goes, which lets the search skip to it.

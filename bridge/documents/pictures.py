@@ -8,9 +8,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bridge.documents import errors
+from bridge.documents.errors import OtherFormat
 from bridge.job import Job
 from bridge.language import Text
+from bridge.passages.errors import Damaged, TooLarge
 from bridge.workspace import kinds
 from bridge.workspace.condition import Stamp, stamp
 from bridge.workspace.folder import Place, Workspace
@@ -59,7 +60,7 @@ def _photo(path: Path, page: int) -> "Image":
 
 
 def _rendered(path: Path, number: int) -> "Image":
-    from bridge.documents.pdf.opening import open_pdf
+    from bridge.pdf.file import open_pdf
 
     with open_pdf(path, Job()) as pdf:
         page = pdf[number - 1]
@@ -73,12 +74,12 @@ def _opened(path: Path) -> Iterator["Image"]:
     from PIL import Image
 
     if path.suffix.lower() in (".heic", ".heif"):
-        raise errors.OtherFormat(name=path.name, program=Text("Photos", "“照片”"), format=".jpg")
+        raise OtherFormat(name=path.name, program=Text("Photos", "“照片”"), format=".jpg")
     with path.open("rb") as file:
         try:
             yield Image.open(file, formats=["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF"])
         except Image.DecompressionBombError:
             limit = f"{2 * (Image.MAX_IMAGE_PIXELS or 0):,}"
-            raise errors.TooLarge(name=path.name, amount=Text("too many pixels", "过多像素"), limit=limit) from None
+            raise TooLarge(name=path.name, amount=Text("too many pixels", "过多像素"), limit=limit) from None
         except (OSError, ValueError, EOFError, SyntaxError) as error:
-            raise errors.Damaged(name=path.name, reason=Text("it is no whole picture", "不是完整的图片")) from error
+            raise Damaged(name=path.name, reason=Text("it is no whole picture", "不是完整的图片")) from error

@@ -3,18 +3,21 @@
 import mmap
 from pathlib import Path
 
-from bridge.documents import errors
-from bridge.documents.document import Document
-from bridge.documents.plain import read_text, read_workbook
+from bridge.documents.errors import NoTextLayer, NotTranscribed, OtherFormat
 from bridge.job import Job
 from bridge.language import Text, size
 from bridge.ooxml import errors as package_errors
+from bridge.passages.document import Document, Location, Passage
+from bridge.passages.errors import Damaged, NeedsPassword, TooLarge
+from bridge.passages.text import row_of
 from bridge.tables.formats.detect import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
 from bridge.workspace import kinds
 from bridge.workspace.condition import check_present
 from bridge.workspace.folder import Place
+from bridge.workspace.text import every_line
 
 MAX_FILE_BYTES = 2 * 10**9
+MAX_TEXT_BYTES = 100 * 10**6
 _WRAPPED = (ENCRYPTED_PACKAGE, "DRMContent".encode("utf-16-le"))
 _WORD_IN_DISGUISE = (b"{\\rtf", b"<", b"MIME-Version")  # Web systems export these under Word's extensions.
 
@@ -24,23 +27,23 @@ def read_document(file: Place, job: Job) -> Document:
     path = file.path
     check_present(path)
     if kinds.is_picture(path.name):
-        raise errors.NoTextLayer(name=file)
+        raise NoTextLayer(name=file)
     if kinds.is_recording(path.name):
-        raise errors.NotTranscribed(name=file)
+        raise NotTranscribed(name=file)
     if not kinds.is_document(path.name):
-        return read_workbook(file, job) if path.suffix.lower() in kinds.WORKBOOKS else read_text(file, job)
+        return _read_workbook(file, job) if path.suffix.lower() in kinds.WORKBOOKS else _read_text(file, job)
     if (length := path.stat().st_size) > MAX_FILE_BYTES:
-        raise errors.TooLarge(name=file, amount=size(length), limit=size(MAX_FILE_BYTES))
+        raise TooLarge(name=file, amount=size(length), limit=size(MAX_FILE_BYTES))
     with path.open("rb") as stream:
         start = stream.read(1024)
     if start.startswith(ZIP):
         return _read_zipped(path, job)
     if b"%PDF-" in start:
-        from bridge.documents.pdf.reader import read_pdf
+        from bridge.pdf.reading import read_pdf
 
         return read_pdf(path, job)
     if start.startswith(COMPOUND_FILE):
-        raise errors.NeedsPassword(name=file) if _is_encrypted(path) else _other_format(path)
+        raise NeedsPassword(name=file) if _is_encrypted(path) else _other_format(path)
     if path.suffix.lower() != ".pdf" and start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(_WORD_IN_DISGUISE):
         raise _other_format(path)
     reason = (
@@ -48,14 +51,36 @@ def read_document(file: Place, job: Job) -> Document:
         if start
         else Text("it is empty", "文件为空")
     )
-    raise errors.Damaged(name=file, reason=reason)
+    raise Damaged(name=file, reason=reason)
+
+
+def _read_text(file: Place, job: Job) -> Document:
+    lines = every_line(file, job)
+    if (length := file.path.stat().st_size) > MAX_TEXT_BYTES:
+        raise TooLarge(name=file, amount=size(length), limit=size(MAX_TEXT_BYTES))
+    return Document([Passage(text, Location(line=at)) for at, line in enumerate(lines, 1) if (text := line.strip())])
+
+
+def _read_workbook(file: Place, job: Job) -> Document:
+    from bridge.tables.read import every_row
+
+    document, numbers, length = Document(), dict[str | None, int](), 0
+    for sheet, cells in every_row(file.path, job):
+        numbers[sheet] = numbers.get(sheet, 0) + 1
+        while cells and cells[-1] is None:
+            cells.pop()
+        if text := row_of("" if cell is None else str(cell) for cell in cells):
+            document.passages.append(Passage(text, Location(sheet=sheet or "", row=numbers[sheet])))
+        if (length := length + len(text)) > MAX_TEXT_BYTES:
+            raise TooLarge(name=file, amount=f"> {size(MAX_TEXT_BYTES)}", limit=size(MAX_TEXT_BYTES))
+    return document
 
 
 def _read_zipped(path: Path, job: Job) -> Document:
-    from bridge.documents.office.parts import Parts
-    from bridge.documents.office.slides import read_slides
-    from bridge.documents.office.word import read_word
+    from bridge.ooxml.document_parts import Parts
     from bridge.ooxml.package import open_package
+    from bridge.slides.reading import read_slides
+    from bridge.word.reading import read_word
 
     try:
         with open_package(path, path.name) as package:
@@ -68,9 +93,9 @@ def _read_zipped(path: Path, job: Job) -> Document:
             return (read_word if root.tag == "document" else read_slides)(parts, root, job)
     # In their own words these would send the user to Excel.
     except (package_errors.Damaged, RecursionError) as error:
-        raise errors.Damaged(name=path.name, reason=error.__cause__ or error) from error
+        raise Damaged(name=path.name, reason=error.__cause__ or error) from error
     except package_errors.NeedsPassword:
-        raise errors.NeedsPassword(name=path.name) from None
+        raise NeedsPassword(name=path.name) from None
 
 
 def _is_encrypted(path: Path) -> bool:
@@ -79,12 +104,10 @@ def _is_encrypted(path: Path) -> bool:
         return any(contents.find(name) >= 0 for name in _WRAPPED)
 
 
-def _other_format(path: Path) -> errors.OtherFormat:
+def _other_format(path: Path) -> OtherFormat:
     suffix = path.suffix.lower()
     if suffix in (".ofd", ".pdf"):
-        return errors.OtherFormat(name=path.name, program="WPS", format="PDF")
+        return OtherFormat(name=path.name, program="WPS", format="PDF")
     if suffix in kinds.PRESENTATIONS:
-        return errors.OtherFormat(
-            name=path.name, program=Text("PowerPoint or WPS", "PowerPoint 或 WPS"), format=".pptx"
-        )
-    return errors.OtherFormat(name=path.name, program=Text("Word or WPS", "Word 或 WPS"), format=".docx")
+        return OtherFormat(name=path.name, program=Text("PowerPoint or WPS", "PowerPoint 或 WPS"), format=".pptx")
+    return OtherFormat(name=path.name, program=Text("Word or WPS", "Word 或 WPS"), format=".docx")

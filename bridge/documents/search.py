@@ -8,14 +8,15 @@ from functools import reduce
 from itertools import islice
 
 from bridge.cells.address import address
-from bridge.documents.document import Document, Passage, Spot, cells_of, run_on
+from bridge.documents.cache import DocumentCache
 from bridge.documents.errors import InTheCloud
-from bridge.documents.library import Library
+from bridge.documents.excerpts import lines_of
 from bridge.documents.matching import Haystack, folded
-from bridge.documents.transcript import lines_of
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job
 from bridge.language import Text, some
+from bridge.passages.document import Document, Location, Passage
+from bridge.passages.text import cells_of, run_on
 from bridge.workspace import kinds
 from bridge.workspace.condition import is_in_the_cloud
 from bridge.workspace.errors import NotText
@@ -52,8 +53,8 @@ class Findings:
 
 
 class Search:
-    def __init__(self, text: str, library: Library, job: Job) -> None:
-        self._needle, self._library, self._job = folded(text), library, job
+    def __init__(self, text: str, cache: DocumentCache, job: Job) -> None:
+        self._needle, self._cache, self._job = folded(text), cache, job
         self._findings = Findings()
 
     def through(self, files: Sequence[Place]) -> Findings:
@@ -77,7 +78,7 @@ class Search:
             self._findings.by_name_only += 1
             return False
         try:
-            holds, scans = self._library.glance(file, self._needle) or self._read(file, is_alone)
+            holds, scans = self._cache.glance(file, self._needle) or self._read(file, is_alone)
         except NotText:
             self._findings.by_name_only += 1
             return False
@@ -94,27 +95,27 @@ class Search:
     def _read(self, file: Place, is_alone: bool) -> tuple[bool, list[int]]:
         if not is_alone and is_in_the_cloud(file.path):  # Or a search would download the whole drive.
             raise InTheCloud(name=file)
-        document = self._library.read(file, self._job.quietly())
+        document = self._cache.read(file, self._job.quietly())
         holds = self._needle in Haystack(passage.text for passage in document.in_reading_order).text
         return holds, document.scans
 
     def _quote(self, file: Place, most: int) -> None:
         self._job.check()
         with suppress(DeskhandError, OSError):  # It has gone or changed this very moment.
-            found = list(islice(self._matches(file, self._library.read(file, self._job.quietly())), most + 1))
+            found = list(islice(self._matches(file, self._cache.read(file, self._job.quietly())), most + 1))
             self._findings.matches += found[:most]
             self._findings.truncated |= len(found) > most
 
     def _matches(self, file: Place, document: Document) -> Iterator[Match]:
         passages, seen = document.in_reading_order, set()
         lines = list(lines_of(document)) if kinds.is_document(file.name) else []
-        offsets = {line.spot: at for at, line in reversed(list(enumerate(lines)))}
+        offsets = {line.location: at for at, line in reversed(list(enumerate(lines)))}
         for span in Haystack(passage.text for passage in passages).spans(self._needle):
             first, text = passages[span.start], self._quotation(passages[span.start : span.stop])
             if not (first.is_in_margin and text in seen):
                 seen.add(text)
-                offset = first.spot.line - 1 if first.spot.line else offsets.get(first.spot)
-                yield Match(file, self._spot(first).text, text, offset)
+                offset = first.location.line - 1 if first.location.line else offsets.get(first.location)
+                yield Match(file, self._location(first).text, text, offset)
 
     def _quotation(self, passages: list[Passage]) -> str:
         clauses = _CLAUSE.findall(reduce(run_on, (passage.text for passage in passages)))
@@ -124,10 +125,10 @@ class Search:
             start, stop = max(start - 1, 0), min(stop + 1, len(clauses))
         return "…" * (start > 0) + "".join(clauses[start:stop]).strip() + "…" * (stop < len(clauses))
 
-    def _spot(self, passage: Passage) -> Spot:
+    def _location(self, passage: Passage) -> Location:
         """A sheet's row is narrowed to the cell."""
-        spot = passage.spot
-        if not spot.row or spot.table:
-            return spot
+        location = passage.location
+        if not location.row or location.table:
+            return location
         columns = next(Haystack(cells_of(passage.text)).spans(self._needle), range(1))
-        return spot._replace(cell=address(spot.row, columns.start + 1))
+        return location._replace(cell=address(location.row, columns.start + 1))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from bridge.documents.document import Document, cells_of
-from bridge.documents.library import Library
+from bridge.documents.cache import DocumentCache
 from bridge.job import Job
+from bridge.passages.document import Document
+from bridge.passages.text import cells_of
 from bridge.privacy.headings import Headings, is_pay
 from bridge.privacy.known import Known
 from bridge.privacy.patterns import shaped
@@ -36,8 +37,8 @@ _LONGEST_HEADING, _LONGEST_VALUE = 24, 60
 
 def known_in(file: Place, headings: Headings, job: Job) -> Known:
     known = Known()
-    with Library(file.workspace) as library:
-        for value, kind in _private_in(library.read(file, job.quietly()), headings):
+    with DocumentCache(file.workspace) as cache:
+        for value, kind in _private_in(cache.read(file, job.quietly()), headings):
             known.add(value, kind)
     return known
 

@@ -18,7 +18,7 @@ from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import TABLES
 
 if TYPE_CHECKING:
-    from bridge.documents.comparing.revisions import Revision
+    from bridge.documents.comparison.revisions import Revision
 
 _NAMES_A_TABLE = re.compile(rf"(?i)\*|(?:{'|'.join(map(re.escape, TABLES))})(?:$|[#?!])")
 
@@ -41,7 +41,7 @@ def compare_files(
 
 
 def _of_documents(old: Place, new: Place, settings: Settings, job: Job) -> Plan[None]:
-    from bridge.documents.comparing.sides import compare_documents
+    from bridge.documents.comparison.files import compare_documents
     from bridge.tools.revision_views import revisions_view
 
     def report(_: None) -> Result:
@@ -98,6 +98,6 @@ def _summary(a: object, b: object, total: int) -> Text:
 
 def _told_of_revision(revision: "Revision") -> Json:
     """`place` is in the newer file, unless the passage was removed."""
-    places = [spot.text.en for spot in (revision.now_at, revision.was_at) if spot]
+    places = [location.text.en for location in (revision.now_at, revision.was_at) if location]
     sides = dict(zip(("place", "was_at"), places, strict=False)) | {"before": revision.before, "after": revision.after}
     return {"change": revision.change} | {name: value for name, value in sides.items() if value}

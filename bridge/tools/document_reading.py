@@ -1,14 +1,14 @@
 """What read_file gives of a document, a picture or a recording."""
 
 from bridge.agent.tool import Result
-from bridge.documents.document import Document
-from bridge.documents.library import Library
+from bridge.documents.cache import DocumentCache
+from bridge.documents.excerpts import excerpt_of
 from bridge.documents.pictures import page_name, pages_in
-from bridge.documents.transcript import excerpt_of
 from bridge.job import Job
 from bridge.language import Text, count
 from bridge.models.prompt import estimate_tokens
 from bridge.notes import listed, note
+from bridge.passages.document import Document
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.workspace.folder import Place
@@ -24,7 +24,7 @@ def report_on(file: Place, offset: int, limit: int, settings: Settings, job: Job
     # Chinese costs a token a character. Were the text cut to fit later, reading on would skip some of it.
     if (share := estimate_tokens(part.text) / (settings.context_tokens * _SHARE_OF_CONTEXT)) > 1:
         part = excerpt_of(document, offset, limit, MOST_SCANS, int(len(part.text) / share))
-    notes = document.told()
+    notes = document.as_notes()
     if document.scans:
         en, zh = (
             "No text layer on page {pages}: these can only be looked at.",
@@ -37,7 +37,7 @@ def report_on(file: Place, offset: int, limit: int, settings: Settings, job: Job
     if part.truncated:
         facts["next_offset"] = offset + len(part.lines)
     if offset and part.lines:
-        facts["starts_at"] = part.lines[0].spot.text.en
+        facts["starts_at"] = part.lines[0].location.text.en
     lines, scans = len(part.lines) - len(part.scans), len(part.scans)
     amounts = [Text(count(lines, "line"), f"{lines:,} 行")] * bool(lines or not scans)
     amounts += [Text(count(scans, "picture"), f"{scans:,} 张图片")] * bool(scans)
@@ -57,5 +57,5 @@ def _opened(file: Place, settings: Settings, job: Job) -> Document:
         return transcript_of(file, settings, job)
     if is_picture(file.name):
         return Document(scans=list(range(1, pages_in(file) + 1)))
-    with Library(file.workspace) as library:
-        return library.read(file, job)
+    with DocumentCache(file.workspace) as cache:
+        return cache.read(file, job)

@@ -14,7 +14,7 @@ from bridge.workspace.actions import Derive, Write
 from bridge.workspace.folder import Place, Workspace
 
 if TYPE_CHECKING:
-    from bridge.documents.writing.sources import MarkdownSource
+    from bridge.mail_merge.sources import MarkdownSource
 
 _FILES_LISTED = 20
 
@@ -34,14 +34,14 @@ def write_document(
     Never retype figures: give sql, and write {{column}} in the text. A table row such as | {{item}} | {{amount}} |
     repeats for each row of the result, or of the group; get totals with sum(x) OVER (). Money and dates are
     formatted for you, and {{金额大写}} spells out the column 金额; for a percentage use printf('%.1f%%', x)."""
-    from bridge.documents.writing.errors import NeedsQuery
-    from bridge.documents.writing.merging import Merge
-    from bridge.documents.writing.naming import Naming
-    from bridge.documents.writing.sources import MarkdownSource, source_of
+    from bridge.mail_merge.errors import NeedsQuery
+    from bridge.mail_merge.file_names import FileNames
+    from bridge.mail_merge.merge import Merge
+    from bridge.mail_merge.sources import MarkdownSource, source_of
     from bridge.queries.answer import ask
 
     source = source_of(markdown, template, workspace)
-    naming = Naming.parse(path, workspace, source.file)
+    naming = FileNames.parse(path, workspace, source.file)
     if not sql:
         if group_by or naming.placeholders or not isinstance(source, MarkdownSource):
             raise NeedsQuery

@@ -10,11 +10,11 @@ from typing import BinaryIO
 
 from bridge.agent.asking import Asker
 from bridge.documents import pictures
+from bridge.documents.cache import DocumentCache
 from bridge.documents.extraction import errors
 from bridge.documents.extraction.answers import INSTRUCTIONS, Answer, question, read_answer
 from bridge.documents.extraction.sources import Source
-from bridge.documents.extraction.table import Table
-from bridge.documents.library import Library
+from bridge.documents.extraction.table import ExtractedTable
 from bridge.errors import DeskhandError, explain
 from bridge.export.destination import Destination
 from bridge.export.existing import scope_of_table, sheets_of
@@ -37,7 +37,7 @@ _SHEET = "Extracted"
 @dataclass(frozen=True)
 class Extracted:
     file: Place
-    table: Table
+    table: ExtractedTable
     sources: list[Source]
     unreadable: dict[Place, Text]
     notes: list[Note]
@@ -49,7 +49,7 @@ class Extraction(Action[Extracted]):
     ) -> None:
         self._headings, self._to, self._asker, self._language = headings, to, asker, language
         self._model, self._target = asker.model, to.file
-        self._table = Table(headings, [], language)
+        self._table = ExtractedTable(headings, [], language)
         self._fill(self._target, io.BytesIO())  # A rehearsal, so that no call is paid for a table that can't be saved.
         self._unreadable: dict[Place, Text] = {}
         self._sources = list(self._read(files, job))
@@ -89,7 +89,7 @@ class Extraction(Action[Extracted]):
             raise self._nothing_extracted()
         sources = [source for source, _ in answers]
         Consult([source.file for source in sources]).perform(job, change)
-        self._table = Table(self._headings, answers, self._language)
+        self._table = ExtractedTable(self._headings, answers, self._language)
         try:
             file, notes = self._target, self._write.perform(job, change)
         except (DeskhandError, OSError) as error:  # It may have been opened meanwhile. The answers must not be lost.
@@ -109,11 +109,11 @@ class Extraction(Action[Extracted]):
 
     def _read(self, files: list[Place], job: Job) -> Iterator[Source]:
         label, room = Text("Reading the files", "正在读取文件"), int(self._model.context_tokens * _SHARE_OF_CONTEXT)
-        with Library(self._to.workspace) as library:
+        with DocumentCache(self._to.workspace) as cache:
             for done, file in enumerate(files):
                 job.progress(label, done, len(files))
                 try:
-                    yield self._fit_to_send(Source.of(file, library, room, job.quietly()))
+                    yield self._fit_to_send(Source.of(file, cache, room, job.quietly()))
                 except Exception as error:
                     self._unreadable[file] = explain(error).text
 

@@ -1,12 +1,12 @@
 """A recording as a document, so that it is kept, paged through and masked like any other."""
 
-from bridge.documents.document import Document, Passage, Spot
-from bridge.documents.library import Library
+from bridge.documents.cache import DocumentCache
 from bridge.job import Job
 from bridge.language import Text
 from bridge.models.speech.access import require_voice
 from bridge.models.speech.library import SpeechLibrary
 from bridge.models.speech.transcribing import transcribe
+from bridge.passages.document import Document, Location, Passage
 from bridge.settings.values import Settings
 from bridge.workspace.condition import check_present
 from bridge.workspace.folder import Place
@@ -26,10 +26,10 @@ def transcript_of(file: Place, settings: Settings, job: Job) -> Document:
     def transcribed() -> Document:
         check_present(file.path)
         transcript = transcribe(file.path, str(file), model, job)
-        passages = [Passage(text, Spot(time=time)) for time, text in transcript.lines]
+        passages = [Passage(text, Location(time=time)) for time, text in transcript.lines]
         length = Text(f"The recording lasts {transcript.length}.", f"录音时长 {transcript.length}。")
         return Document(passages, [origin, _CAUTION, length])
 
-    with Library(file.workspace) as library:
-        kept = library.kept(file)
-        return kept if kept and origin in kept.notes else library.keep(file, transcribed)
+    with DocumentCache(file.workspace) as cache:
+        kept = cache.kept(file)
+        return kept if kept and origin in kept.notes else cache.keep(file, transcribed)

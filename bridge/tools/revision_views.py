@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from bridge.documents.comparing.revisions import Change, Revision
-from bridge.documents.comparing.words import marked, unmarked
+from bridge.documents.comparison.revisions import Change, Revision
+from bridge.documents.comparison.words import marked, unmarked
 from bridge.language import Language, Text
 from bridge.protocol.views import TextView
 
@@ -24,7 +24,7 @@ def revisions_view(revisions: Sequence[Revision], language: Language) -> TextVie
 
 
 def _lines(revision: Revision, language: Language) -> Iterator[str]:
-    places = dict.fromkeys(spot.text[language] for spot in (revision.was_at, revision.now_at) if spot)
+    places = dict.fromkeys(location.text[language] for location in (revision.was_at, revision.now_at) if location)
     yield unmarked(f"@ {_CHANGES[revision.change][language]} · {' → '.join(places)}")
     sides = revision.before, revision.after
     before, after = marked(*sides) if all(sides) else map(unmarked, sides)

@@ -40,7 +40,7 @@ def search_files(
 ) -> Plan[None]:
     """Find text in the names and contents of documents, spreadsheets and text files. Cite a match by its path and
     place. To read around it, give its offset to read_file."""
-    from bridge.documents.library import Library
+    from bridge.documents.cache import DocumentCache
     from bridge.documents.search import Search
     from bridge.queries.cache import Shelf
 
@@ -52,9 +52,9 @@ def search_files(
     every = [Place(workspace, each) for each in paths if each != revoked]
     files = [file for file in every[:MOST_FILES] if not is_secret(str(file))]
     Shelf(workspace.data_folder).tidy()
-    with Library(workspace) as library:
-        library.drop_outdated()
-        found = Search(text, library, job).through(files)
+    with DocumentCache(workspace) as cache:
+        cache.drop_outdated()
+        found = Search(text, cache, job).through(files)
 
     def report(_: None) -> Result:
         notes = list(_notes(found, len(every), len(files)))

@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
-from bridge.documents.document import Document, Passage, Spot
-from bridge.documents.library import Library
+from bridge.documents.cache import DocumentCache
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.models.speech.catalogue import PUBLISHED_FILES, SPEECH_MODELS
+from bridge.passages.document import Document, Location, Passage
 from tests.models.local.hub_server import HubServer
 from tests.support.desk import PROJECT
 from tests.support.model_server import calls, says
@@ -89,8 +89,8 @@ def test_private_mode_learns_from_a_transcript_as_from_a_document(desk, model, m
     desk.write({"a.mp3": "x", "note.txt": "Ask Ada Byron"})
     monkeypatch.setenv("PRIVATE_MODE", "1")
     file = desk.app.workspace().file("a.mp3")
-    with Library(file.workspace) as library:
-        library.keep(file, lambda: Document([Passage("Name: Ada Byron", Spot(time="0:00"))]))
+    with DocumentCache(file.workspace) as cache:
+        cache.keep(file, lambda: Document([Passage("Name: Ada Byron", Location(time="0:00"))]))
     model.will(calls("read_file", path="note.txt"), says("Done"))
     desk.turn("Go on", approve="allow", attachments=["a.mp3"])
     assert model.last_tool_result()["text"].strip() == "Ask [NAME#1]"

@@ -7,8 +7,8 @@ from functools import cached_property
 from bridge.cells.dates import read_date
 from bridge.cells.numerals import DECIMAL_POINT, read_numeral
 from bridge.cells.recognition import CODE
-from bridge.documents.document import CJK
 from bridge.documents.matching import folded
+from bridge.passages.text import CJK
 
 _NUMERAL = re.compile(r"(?<![\d.,])[-−(]?[$¥€£]? ?\d[\d,.']*(?<![,.'])\)?(?: ?[万亿%])?")
 _SPACED_NUMERAL = re.compile(r"(?<![\d.,])\d{1,3}(?: \d{3})+(?:[.,]\d+)?(?!\d)")
@@ -24,11 +24,11 @@ _BETWEEN_ITEMS = re.compile(r"[;；、\n]|[,，/](?!\d)")
 _LATIN = rf"[^\W\d_{CJK}]"
 
 
-class Grounds:
+class SourceText:
     def __init__(self, text: str) -> None:
         self._text = unicodedata.normalize("NFKC", _MARK.sub("", text))
 
-    def bear_out(self, value: str) -> bool:
+    def contains(self, value: str) -> bool:
         """A list does if each of its items does."""
         value = unicodedata.normalize("NFKC", value)
         return self._hold(value) or all(self._hold(item.strip()) for item in _BETWEEN_ITEMS.split(value) if item)

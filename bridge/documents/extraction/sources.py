@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from bridge.documents import pictures
+from bridge.documents.cache import DocumentCache
 from bridge.documents.errors import NoText, SecretFile
+from bridge.documents.excerpts import excerpt_of
 from bridge.documents.extraction.errors import NoFiles, TooManyFiles
-from bridge.documents.library import Library
-from bridge.documents.transcript import excerpt_of
 from bridge.job import Job
 from bridge.language import some
 from bridge.workspace import kinds
@@ -26,7 +26,7 @@ class Source:
     is_cut: bool
 
     @classmethod
-    def of(cls, file: Place, library: Library, room: int, job: Job) -> "Source":
+    def of(cls, file: Place, cache: DocumentCache, room: int, job: Job) -> "Source":
         """`room` is in characters."""
         if kinds.is_secret(str(file)):
             raise SecretFile(name=file)
@@ -34,7 +34,7 @@ class Source:
             pages = range(1, pictures.pages_in(file) + 1)
             names = [pictures.page_name(file, page) for page in pages[:MOST_PICTURES]]
             return cls(file, "", names, is_cut=len(pages) > MOST_PICTURES)
-        excerpt = excerpt_of(library.read(file, job), 0, room, MOST_PICTURES, room)
+        excerpt = excerpt_of(cache.read(file, job), 0, room, MOST_PICTURES, room)
         if not excerpt.lines:
             raise NoText(name=file)
         return cls(file, excerpt.text, [pictures.page_name(file, page) for page in excerpt.scans], excerpt.truncated)

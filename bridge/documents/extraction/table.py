@@ -7,7 +7,7 @@ from bridge.cells.values import Cell, heading_key
 from bridge.documents.extraction.answers import Answer
 from bridge.documents.extraction.columns import Column
 from bridge.documents.extraction.errors import BadColumns
-from bridge.documents.extraction.grounding import Grounds
+from bridge.documents.extraction.grounding import SourceText
 from bridge.documents.extraction.sources import Source
 from bridge.language import Language, Text
 from bridge.workbook.grid import Grid
@@ -30,7 +30,7 @@ class Doubt:
     reason: Text
 
 
-class Table:
+class ExtractedTable:
     def __init__(self, headings: list[str], answers: Sequence[tuple[Source, Answer]], language: Language) -> None:
         self.columns = [SOURCE, *headings, TO_CHECK]
         self._columns = {name: Column.of(name, [one.values.get(name, "") for _, one in answers]) for name in headings}
@@ -52,12 +52,12 @@ class Table:
         return Grid(self.columns, self.rows, looks=looks, marked=marked)
 
     def _doubts(self, source: Source, answer: Answer) -> Iterator[tuple[str, Text]]:
-        grounds, is_seen = Grounds(source.text), bool(source.pictures)
+        grounds, is_seen = SourceText(source.text), bool(source.pictures)
         for name, column in self._columns.items():
             value = answer.values.get(name)
             if value is None:
                 yield name, _NOT_ANSWERED
-            elif value and (source.has_words or not is_seen) and not grounds.bear_out(value):
+            elif value and (source.has_words or not is_seen) and not grounds.contains(value):
                 yield name, _NOT_IN_TEXT
             elif value and (fault := column.fault_in(value, is_seen=is_seen)):
                 yield name, fault

@@ -1,0 +1,58 @@
+"""Text as the words that are compared. In Chinese, each character is one."""
+
+import re
+from collections.abc import Collection
+from difflib import SequenceMatcher
+
+from bridge.passages.text import CJK
+
+Words = tuple[str, ...]
+
+_LOOSE = "\u2010"  # Stands for a hyphen that may be there only because a line ended.
+_BEFORE_A_HYPHEN = re.compile(r"\b([^\W\d_]+)-(?=[^\W\d_])")
+_LETTERS = rf"[^\W\d_{CJK}]+"
+_WORD = re.compile(rf"\d+(?:[.,]\d+)*|{_LETTERS}(?:[-{_LOOSE}]{_LETTERS})*|[^\s\xad\u200b]")
+_MOST_WEIGHED_WITH_CARE = 2000
+OPEN, CLOSE = "⟦", "⟧"
+
+
+def words_of(text: str) -> Words:
+    return tuple(word.replace(_LOOSE, "") or word for word in _WORD.findall(text))
+
+
+def loosened(text: str, line_ends: Collection[str]) -> str:
+    """So that the hyphens after these words do not count. Any other tells re-sign from resign."""
+    return _BEFORE_A_HYPHEN.sub(lambda found: found[1] + _LOOSE if found[1] in line_ends else found[0], text)
+
+
+def with_plain_hyphens(text: str) -> str:
+    return text.replace(_LOOSE, "-")
+
+
+def spans_of(text: str) -> list[tuple[int, int]]:
+    return [word.span() for word in _WORD.finditer(text)]
+
+
+def matcher(old: Words, new: Words) -> SequenceMatcher[str]:
+    return SequenceMatcher(None, old, new, autojunk=len(new) > _MOST_WEIGHED_WITH_CARE)
+
+
+def marked(before: str, after: str) -> tuple[str, str]:
+    """Both texts, with the words that the other lacks between OPEN and CLOSE."""
+    edits = [edit for kind, *edit in matcher(words_of(before), words_of(after)).get_opcodes() if kind != "equal"]
+    return _bracketed(before, [edit[:2] for edit in edits]), _bracketed(after, [edit[2:] for edit in edits])
+
+
+def unmarked(text: str) -> str:
+    return text.replace(OPEN, "〚").replace(CLOSE, "〛")
+
+
+def _bracketed(text: str, ranges: list[list[int]]) -> str:
+    spans, text, done = spans_of(text), unmarked(text), 0
+    parts: list[str] = []
+    for first, stop in ranges:
+        if first < stop:
+            start, end = spans[first][0], spans[stop - 1][1]
+            parts += text[done:start], OPEN, text[start:end], CLOSE
+            done = end
+    return "".join([*parts, text[done:]])

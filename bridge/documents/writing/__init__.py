@@ -1,1 +1,0 @@
-"""Word documents: composed from Markdown, and filled in from a query's rows."""

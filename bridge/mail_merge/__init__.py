@@ -1,0 +1,1 @@
+"""Word documents filled in from a query's rows."""

@@ -1,0 +1,1 @@
+"""What every format's reader returns: passages of text that know their place, or the reason why it can't."""

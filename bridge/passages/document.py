@@ -1,0 +1,101 @@
+"""What any file comes to once it is read: passages of text, each knowing where it stands."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from bridge.language import Text, count
+from bridge.notes import Note, note
+
+Part = Literal["", "header", "footer", "footnote", "text box", "comment", "notes"]
+
+_PARTS_IN_CHINESE = {
+    "header": "页眉",
+    "footer": "页脚",
+    "footnote": "脚注",
+    "text box": "文本框",
+    "comment": "批注",
+    "notes": "备注",
+}
+_HYPHENATED = re.compile("[a-z]-[a-z]")
+
+
+class Location(NamedTuple):
+    """Only what the file itself says is set."""
+
+    page: int = 0
+    slide: int = 0
+    heading: str = ""
+    paragraph: int = 0
+    table: int = 0
+    row: int = 0
+    line: int = 0
+    part: Part = ""
+    sheet: str = ""
+    cell: str = ""
+    time: str = ""  # In a recording.
+
+    @property
+    def text(self) -> Text:
+        en, zh = zip(*self._steps(), strict=True)
+        return Text(", ".join(en), "，".join(zh))
+
+    def _steps(self) -> Iterator[tuple[str, str]]:
+        if self.cell:
+            yield ("!".join(filter(None, (self.sheet, self.cell))),) * 2
+            return
+        steps = [
+            (self.page, "page {}", "第 {} 页"),
+            (self.slide, "slide {}", "第 {} 张幻灯片"),
+            (self.heading, "under “{}”", "“{}”下"),
+            (self.paragraph, "paragraph {}", "第 {} 段"),
+            (self.table, "table {}", "表 {}"),
+            (self.row, "row {}", "第 {} 行"),
+            (self.line, "line {}", "第 {} 行"),
+            (self.time, "at {}", "{} 处"),
+        ]
+        yield from ((en.format(value), zh.format(value)) for value, en, zh in steps if value)
+        if self.part:
+            yield self.part, _PARTS_IN_CHINESE[self.part]
+
+
+class Passage(NamedTuple):
+    """A paragraph or a table's row, on one line."""
+
+    text: str
+    location: Location
+    level: int = 0  # Of a heading.
+
+    @property
+    def is_in_margin(self) -> bool:
+        return self.location.part in ("header", "footer")
+
+
+@dataclass
+class Document:
+    passages: list[Passage] = field(default_factory=list)
+    notes: list[Text] = field(default_factory=list)
+    scans: list[int] = field(default_factory=list)
+    """The pages that can only be looked at."""
+    line_ends: list[str] = field(default_factory=list)
+    """The words before a hyphen that ended a line, and so may be there for that reason alone."""
+
+    def as_notes(self) -> list[Note]:
+        return [note("document", "{text}", "{text}", text=text) for text in self.notes]
+
+    @property
+    def in_reading_order(self) -> list[Passage]:
+        """With notes, headers and footers last, so that a sentence or a word runs on from one page to the next."""
+        ordered = sorted(self.passages, key=lambda passage: (passage.is_in_margin, bool(passage.location.part)))
+        for at, (passage, following) in enumerate(pairwise(ordered)):
+            if _HYPHENATED.fullmatch(passage.text[-2:] + following.text[:1]):
+                rest, _, others = following.text.partition(" ")
+                ordered[at] = ordered[at]._replace(text=ordered[at].text + rest)
+                ordered[at + 1] = following._replace(text=others)
+        return [passage for passage in ordered if passage.text]
+
+
+def unread_pictures(pictures: int) -> Text:
+    return Text(f"Not read: {count(pictures, 'picture')}.", f"未读取 {pictures:,} 张图片。")

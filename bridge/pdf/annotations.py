@@ -1,0 +1,53 @@
+"""What was typed onto a page afterwards: the fields of a form, and comments."""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from bridge.passages.text import one_line
+from bridge.pdf.geometry import Box, upright
+
+_TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
+_NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
+_TEXT_HEIGHT = 12
+
+
+class Annotation(NamedTuple):
+    text: str
+    box: Box
+    is_comment: bool
+
+
+def annotations_of(page: pdfium.PdfPage, angle: int) -> Iterator[Annotation]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page.raw)):
+        annotation, place = raw.FPDFPage_GetAnnot(page.raw, index), raw.FS_RECTF()
+        kind, is_hidden = raw.FPDFAnnot_GetSubtype(annotation), raw.FPDFAnnot_GetFlags(annotation) & 2
+        raw.FPDFAnnot_GetRect(annotation, place)
+        if kind == raw.FPDF_ANNOT_WIDGET:
+            text = _field(page.pdf.formenv, annotation)
+        else:
+            text = _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+        raw.FPDFPage_CloseAnnot(annotation)
+        if text and not is_hidden and kind not in _NOT_COMMENTS:
+            box = upright((place.left, place.bottom, place.right, place.top), angle)
+            # A tall field would draw several lines into one, and a wide one would run into the next label.
+            y, right = min(box.y, box.top + _TEXT_HEIGHT), box.left + min(box.width / 2, len(text) * _TEXT_HEIGHT)
+            box = Box(box.left, y - _TEXT_HEIGHT / 2, right, y + _TEXT_HEIGHT / 2)
+            yield Annotation(text, box, kind not in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT))
+
+
+def _field(form: pdfium.PdfFormEnv | None, widget: object) -> str:
+    if form is None:
+        return _string(raw.FPDFAnnot_GetStringValue, widget, b"V")
+    if raw.FPDFAnnot_GetFormFieldType(form.raw, widget) in _TICKED:
+        return "☑" if raw.FPDFAnnot_IsChecked(form.raw, widget) else "☐"
+    return _string(raw.FPDFAnnot_GetFormFieldValue, form.raw, widget)
+
+
+def _string(getter: Callable[..., int], *arguments: object) -> str:
+    buffer = ctypes.create_string_buffer(length := getter(*arguments, None, 0))
+    getter(*arguments, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), length)
+    return one_line(buffer.raw[:-2].decode("utf-16-le", "replace"))

@@ -1,0 +1,32 @@
+"""The one way into PDFium, which is not thread-safe, even for different files."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pypdfium2 as pdfium
+
+from bridge.job import Job
+from bridge.language import Text
+from bridge.passages.errors import Damaged, NeedsPassword
+
+_ONE_AT_A_TIME = threading.Lock()
+_PROTECTED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
+
+
+@contextmanager
+def open_pdf(path: Path, job: Job) -> Iterator[pdfium.PdfDocument]:
+    """Closing it closes its pages too, so that no finaliser calls PDFium from another thread."""
+    while not _ONE_AT_A_TIME.acquire(timeout=0.1):
+        job.check()
+    try:
+        with path.open("rb") as file, closing(pdfium.PdfDocument(file)) as pdf:
+            pdf.init_forms()
+            yield pdf
+    except pdfium.PdfiumError as error:
+        if error.err_code in _PROTECTED:
+            raise NeedsPassword(name=path.name) from None
+        raise Damaged(name=path.name, reason=Text("its pages can't be found", "找不到其中的页面")) from error
+    finally:
+        _ONE_AT_A_TIME.release()

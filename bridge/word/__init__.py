@@ -1,0 +1,1 @@
+"""Word documents, read and written through one model of their XML."""

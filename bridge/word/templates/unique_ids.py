@@ -1,0 +1,37 @@
+"""Copies share their originals' ids, and Word calls a document unreadable if it meets one twice."""
+
+from itertools import count
+
+from lxml import etree
+
+from bridge.word.markup import ID, Element, W, swap
+
+_WORD_2010 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
+_REVISIONS = ("ins", "del", "moveFrom", "moveTo", "rPrChange", "pPrChange", "trPrChange", "tcPrChange", "tblPrChange")
+_RANGES = ("bookmark", "commentRange", "perm", "moveFromRange", "moveToRange")
+_ANCHORS = (
+    *(f"{kind}{edge}" for kind in _RANGES for edge in ("Start", "End")),
+    *("commentReference", "footnoteReference", "endnoteReference"),
+)
+
+
+class UniqueIds:
+    """Of one document."""
+
+    def __init__(self) -> None:
+        self._unused = map(str, count(1_000_000))  # Far above those in the parts that stay as they are.
+        self._anchored: set[tuple[str, str | None]] = set()
+
+    def renew(self, story: Element) -> None:
+        """Bookmarks and comments stay with the first copy. Ids that Word makes by itself are dropped."""
+        etree.strip_attributes(story, f"{_WORD_2010}paraId", f"{_WORD_2010}textId")
+        for control_id in story.findall(f".//{W}sdtPr/{W}id"):
+            swap(control_id)
+        for drawing in story.iter("{*}docPr"):
+            drawing.set("id", next(self._unused))
+        for revision in story.iter(*(W + name for name in _REVISIONS)):
+            revision.set(ID, next(self._unused))
+        for anchor in list(story.iter(*(W + name for name in _ANCHORS))):
+            if (key := (anchor.tag, anchor.get(ID))) in self._anchored:
+                swap(anchor)
+            self._anchored.add(key)

@@ -1,0 +1,1 @@
+"""New Word documents, from Markdown."""

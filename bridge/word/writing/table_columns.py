@@ -1,0 +1,61 @@
+"""How wide a table's columns are, and which side each keeps to."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bridge.cells.numerals import read_numeral
+from bridge.render.structure import Table, plain_text
+from bridge.word import limits
+from bridge.workbook.looks import text_width
+
+_CHARACTER, _PADDING = 108, 260
+_LONGEST_UNBROKEN = 20  # An id fits, and a web address may break.
+_SHORT = 10  # A name or a heading of this width is not worth wrapping.
+_WORD = re.compile(r"[!-~¥£€]+")
+_NO_VALUE = re.compile(r"(?i)[-–—/]*|n/?a")
+_LONG_ID = re.compile(r"\d{11,}")
+
+
+@dataclass(frozen=True)
+class Column:
+    least: int
+    wanted: int
+    alignment: str
+
+
+def columns_of(table: Table, sample: Callable[[str], str]) -> list[Column]:
+    """`sample` gives a cell's text as it will be once its placeholders are filled."""
+    limits.COLUMNS.check(len(table.alignments))
+    columns = []
+    for at, cells in enumerate(zip(*table.rows, strict=True)):
+        texts = [sample(plain_text(cell)) for cell in cells]
+        widest = max(map(text_width, texts))
+        unbroken = max((_breadth(word) for text in texts for word in _WORD.findall(text)), default=0)
+        least = max(min(unbroken, _LONGEST_UNBROKEN), min(widest, _SHORT), 2)
+        alignment = table.alignments[at] or ("right" if _holds_figures(texts[1:], is_first=not at) else "left")
+        columns.append(Column(least * _CHARACTER + _PADDING, max(widest, least) * _CHARACTER + _PADDING, alignment))
+    return columns
+
+
+def widths(columns: Sequence[Column], room: int) -> list[int]:
+    """Where room is short, the wordiest columns wrap, so that figures and names need not."""
+    fitted, spare = [column.least for column in columns], room - sum(column.least for column in columns)
+    by_need = sorted(range(len(columns)), key=lambda at: columns[at].wanted - columns[at].least)
+    for served, at in enumerate(by_need):
+        share = max(0, min(columns[at].wanted - fitted[at], spare // (len(columns) - served)))
+        fitted[at] += share
+        spare -= share
+    return [width * room // sum(fitted) for width in fitted]
+
+
+def _breadth(word: str) -> int:
+    """In digits. Bold letters and capitals are wider."""
+    return len(word) + (sum(map(str.isalpha, word)) + sum(map(str.isupper, word)) + 5) // 6
+
+
+def _holds_figures(texts: Sequence[str], *, is_first: bool) -> bool:
+    """Whole numbers in the first column are labels, such as years."""
+    values = [text for text in texts if not _NO_VALUE.fullmatch(text)]
+    figures = [text for text in values if read_numeral(text.replace("￥", "¥")) and not _LONG_ID.fullmatch(text)]
+    return 2 * len(figures) > len(values) and not (is_first and all(map(str.isdigit, figures)))

@@ -1,0 +1,3 @@
+from tests.support.document_fixtures import read, refusal, write
+
+__all__ = ["read", "refusal", "write"]
