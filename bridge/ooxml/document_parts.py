@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, fromstring
 
 from bridge.language import size
 from bridge.ooxml.package import Package
@@ -20,7 +20,7 @@ class Parts:
         self._bytes_read += self._package.archive.getinfo(self._package.stored_name(part)).file_size
         if self._bytes_read > MAX_XML_BYTES:
             raise TooLarge(name=self._name, amount=f"{size(self._bytes_read)} XML", limit=size(MAX_XML_BYTES))
-        root = self._package.xml(part)
+        root = fromstring(self._package.read(part))
         for element in root.iter():
             element.tag = _local(element.tag)
             if element.attrib:

@@ -1,4 +1,4 @@
-"""The zip of XML parts that an .xlsx is, and the links between them."""
+"""The zip of parts that an Office file is, and the links between them."""
 
 import posixpath
 import re
@@ -8,60 +8,94 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 from urllib.parse import unquote
-from xml.etree import ElementTree
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from bridge.language import size
 from bridge.ooxml.errors import Damaged, FileTooLarge, NeedsPassword
+from bridge.ooxml.xml import Element, parse, required
+
+CONTENT_TYPES = "[Content_Types].xml"
+RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+LINK_ID = f"{{{RELATIONSHIPS}}}id"
+"""The attribute by which an element names one of its part's links."""
 
 MAX_UNPACKED_BYTES = 4 * 10**9
 _PARSER_FAILURES = (
     *(BadZipFile, zlib.error, EOFError, NotImplementedError),
-    *(ElementTree.ParseError, ExpatError, struct.error, LookupError, ValueError),
+    *(SyntaxError, ExpatError, struct.error, LookupError, ValueError),
 )
 
 
 @dataclass(frozen=True)
 class Link:
+    """A relationship, from one part to another or to an address outside the file."""
+
     id: str
     kind: str
-    """The last word of the relationship's type: worksheet, styles, drawing."""
+    """The last word of its type: worksheet, styles, drawing."""
     part: str
+    target: str
+    """As it is written, which is what counts for an outside address."""
 
 
 class Package:
     def __init__(self, archive: ZipFile) -> None:
         self.archive = archive
-        # Part names ignore letter case, and some writers use backslashes.
-        self._names = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+        self._names = {self.key(name): name for name in archive.namelist()}
+
+    @staticmethod
+    def key(part: str) -> str:
+        """Part names ignore letter case, and some writers use backslashes."""
+        return part.replace("\\", "/").lower()
 
     def __contains__(self, part: object) -> bool:
-        return str(part).lower() in self._names
+        return self.key(str(part)) in self._names
+
+    @property
+    def parts(self) -> list[str]:
+        return list(self._names.values())
+
+    @property
+    def main_part(self) -> str | None:
+        """The workbook, document or presentation."""
+        return next(iter(self.linked("", "officeDocument")), None)
 
     def stored_name(self, part: str) -> str:
-        return self._names.get(part.lower(), part)
+        return self._names.get(self.key(part), part)
+
+    def size(self, part: str) -> int:
+        """Unpacked, as the file stores it."""
+        return self.archive.getinfo(self.stored_name(part)).file_size
+
+    def open(self, part: str) -> IO[bytes]:
+        return self.archive.open(self.stored_name(part))
 
     def read(self, part: str) -> bytes:
-        return self.archive.read(self.stored_name(part))
+        with self.open(part) as stream:
+            return stream.read()
 
-    def xml(self, part: str) -> ElementTree.Element:
-        return ElementTree.fromstring(self.read(part))
+    def xml(self, part: str) -> Element:
+        return parse(self.read(part))
+
+    def content_type(self, part: str) -> str | None:
+        types = self.xml(CONTENT_TYPES)
+        by_name = {each.get("PartName", "").lower(): each.get("ContentType") for each in types}
+        by_extension = {each.get("Extension", "").lower(): each.get("ContentType") for each in types}
+        return by_name.get(f"/{self.key(part)}") or by_extension.get(self.key(part).rpartition(".")[2])
 
     def links(self, part: str) -> list[Link]:
+        """Those of the package itself, if `part` is empty."""
         if links_part(part) not in self:
             return []
-        folder = "/" + posixpath.dirname(part)
-        return [
-            Link(
-                id=link.attrib["Id"],
-                kind=link.attrib["Type"].rpartition("/")[2],
-                part=posixpath.normpath(posixpath.join(folder, unquote(link.attrib["Target"]))).lstrip("/"),
-            )
-            for link in self.xml(links_part(part))
-        ]
+        folder, links = "/" + posixpath.dirname(part), []
+        for link in self.xml(links_part(part)):
+            link_id, kind, target = (required(link, name) for name in ("Id", "Type", "Target"))
+            name = posixpath.normpath(posixpath.join(folder, unquote(target))).lstrip("/")
+            links.append(Link(link_id, kind.rpartition("/")[2], name, target))
+        return links
 
     def linked(self, part: str, kind: str) -> list[str]:
         return [link.part for link in self.links(part) if link.kind == kind and link.part in self]
@@ -82,9 +116,9 @@ class Package:
         """Each sheet of an XML workbook by name, in order."""
         links = {link.id: link for link in self.links(self.workbook)}
         return {
-            sheet.attrib["name"]: links[value]
+            required(sheet, "name"): links[value]
             for sheet in self.xml(self.workbook).iterfind("{*}sheets/{*}sheet")
-            for attribute, value in sheet.attrib.items()
+            for attribute, value in sheet.items()
             if attribute.endswith("}id") and value in links
         }
 
@@ -95,7 +129,7 @@ def links_part(part: str) -> str:
 
 
 @contextmanager
-def open_package(source: Path | BinaryIO, name: str) -> Iterator[Package]:
+def open_package(source: Path | IO[bytes], name: str) -> Iterator[Package]:
     """Within the block, a part that is missing or can't be parsed raises Damaged."""
     try:
         with ZipFile(source) as archive:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import product
-from xml.etree.ElementTree import Element, iterparse
 
 from bridge.cells.address import Area
 from bridge.cells.values import NOT_CALCULATED, Cell, Fault, Percent, with_format
 from bridge.job import Job
 from bridge.ooxml.package import Package
+from bridge.ooxml.xml import Element, stream_elements
 from bridge.tables.formats.findings import Findings
 from bridge.tables.sheet import check_extent
 
@@ -20,8 +20,8 @@ def scan_ods(package: Package, file_name: str, job: Job) -> dict[str, Findings]:
     """Every sheet by name, since calamine loads them all at once."""
     sheets = {}
     findings, top, left, width = Findings(), 1, 1, 1
-    with package.archive.open("content.xml") as stream:
-        for _, element in iterparse(stream):
+    with package.open("content.xml") as stream:
+        for element in stream_elements(stream, f"{_TABLE}table-row", f"{_TABLE}table-column", f"{_TABLE}table"):
             if element.tag == f"{_TABLE}table-row":
                 job.check()
                 rows = range(top, top + int(element.get(f"{_TABLE}number-rows-repeated", 1)))
@@ -30,13 +30,12 @@ def scan_ods(package: Package, file_name: str, job: Job) -> dict[str, Findings]:
                     check_extent(file_name, rows.stop - 1, width)
                     _examine(cell, rows, columns, findings)
                 top = rows.stop
-                element.clear()
             elif element.tag == f"{_TABLE}table-column":
                 columns = range(left, left + int(element.get(f"{_TABLE}number-columns-repeated", 1)))
                 if element.get(f"{_TABLE}visibility", "visible") != "visible":
                     findings.hide(columns)
                 left = columns.stop
-            elif element.tag == f"{_TABLE}table":
+            else:
                 sheets[element.get(f"{_TABLE}name", "")] = findings
                 findings, top, left, width = Findings(), 1, 1, 1
     return sheets

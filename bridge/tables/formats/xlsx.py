@@ -10,6 +10,7 @@ from bridge.formulas.runs import SheetFormulas, scan
 from bridge.job import Job
 from bridge.notes import Note, note
 from bridge.ooxml.package import Package, open_package
+from bridge.ooxml.xml import required
 from bridge.tables.formats.xlsx_structure import StructureScan
 from bridge.tables.sheet import Rows, Sheet, choose_sheet
 from bridge.workbook.cell_reader import CellReader
@@ -57,7 +58,7 @@ def open_xlsx(package: Package, path: Path, job: Job, wanted: str | None) -> She
         notes=notes + layout_notes,
         merges=merges,
         hidden_columns=hidden_columns,
-        tables=[Area.parse(package.xml(table).attrib["ref"]) for table in package.linked(part, "table")],
+        tables=[Area.parse(required(package.xml(table), "ref")) for table in package.linked(part, "table")],
         scan_formulas=formulas,
         structure=structure.result(),
     )

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import date, datetime
 from decimal import Decimal
-from xml.etree.ElementTree import Element, ParseError, XMLParser
 
 from bridge.cells.address import MAX_COLUMNS, Area
 from bridge.cells.values import NOT_CALCULATED, Cell, Fault, without_midnight
 from bridge.ooxml.errors import Damaged
+from bridge.ooxml.xml import Element, MalformedXml, parse_pieces
 from bridge.tables.formats.text_file import TextFile
 from bridge.tables.sheet import Sheet, check_extent, choose_sheet
 
@@ -18,17 +18,15 @@ _DAY_ZERO = date(1899, 12, 31)
 
 def open_xml_2003(text: TextFile, wanted: str | None) -> Sheet:
     text.check_fits_in_memory()
-    parser = XMLParser()
     try:
         with closing(text.chunks()) as chunks:
-            for chunk in chunks:
-                parser.feed(chunk)
-        sheets = {sheet.get(f"{_SS}Name", ""): sheet for sheet in parser.close().iterfind("{*}Worksheet")}
+            workbook = parse_pieces(chunks)
+        sheets = {sheet.get(f"{_SS}Name", ""): sheet for sheet in workbook.iterfind("{*}Worksheet")}
         visible = {name: "Hidden" not in sheet.findtext(".//{*}Visible", "") for name, sheet in sheets.items()}
         name, notes = choose_sheet(text.path.name, wanted, visible)
         rows, merges = _grid(sheets[name], text.path.name)
         hidden = set(_hidden_columns(sheets[name]))
-    except (ParseError, ValueError, ArithmeticError) as error:
+    except (MalformedXml, ValueError, ArithmeticError) as error:
         raise Damaged(name=text.path.name, reason=error) from error
     return Sheet(
         lambda: (row for row in rows),
@@ -72,7 +70,7 @@ def _value(cell: Element) -> Cell:
     data = cell.find("{*}Data")
     if data is None:
         return NOT_CALCULATED if cell.get(f"{_SS}Formula") else ""
-    text = "".join(data.itertext())
+    text = "".join(map(str, data.itertext()))
     match data.get(f"{_SS}Type") if text else None:
         case "Number":
             return Decimal(text)
