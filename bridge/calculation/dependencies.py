@@ -10,7 +10,7 @@ from bridge.calculation.subtotals import around, subtotals_in
 from bridge.calculation.translation import Translation
 from bridge.calculation.trust import CRITERIA, DATE_FUNCTIONS, is_trusted, needs_full_ranges
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
-from bridge.cells.region import Region, Spot, span
+from bridge.cells.region import Position, Region, span
 from bridge.formulas.names import ANYWHERE, Names
 from bridge.formulas.runs import WHAT_IF_TABLE, Run, SheetFormulas
 from bridge.formulas.tokens import Token, calls_in, coordinates
@@ -93,7 +93,7 @@ class Web:
     def untrusted(self, cells: Region) -> Region:
         return _cells_of((formula for formula in self.formulas if not formula.for_engine), cells)
 
-    def misled_by_gaps(self, cells: Region, filled: Collection[Spot]) -> Region:
+    def misled_by_gaps(self, cells: Region, filled: Collection[Position]) -> Region:
         @cache
         def is_full(reach: Reach) -> bool:
             sheet, area, slides = reach

@@ -9,7 +9,7 @@ from functools import cache
 from bridge.calculation.criteria import Searched
 from bridge.calculation.dependencies import Formula, Web
 from bridge.calculation.translation import Probe
-from bridge.cells.region import Region, Spot, rows_of
+from bridge.cells.region import Position, Region, rows_of
 from bridge.cells.values import Cell, Fault, as_shown
 from bridge.formulas.tokens import filler, spelled, tokens_of
 from bridge.job import Job
@@ -23,20 +23,20 @@ _NUMBER_IN_FULL = re.compile(r"\d[\d.]{16}(?<!\d{17})|\de-\d")
 _LARGEST_RESIDUE = 1e-9
 
 
-def calculate(web: Web, cells: Region, values: Mapping[Spot, Cell], job: Job) -> dict[Spot, Cell]:
+def calculate(web: Web, cells: Region, values: Mapping[Position, Cell], job: Job) -> dict[Position, Cell]:
     """The results of the formulas in `cells`, without those that the engine may have got wrong."""
     sheets: dict[str, int] = {}
 
     def number(sheet: str) -> int:
         return sheets.setdefault(sheet, len(sheets))
 
-    def filled(text: str, formula: Formula, rows: int) -> Iterator[tuple[Spot, str]]:
+    def filled(text: str, formula: Formula, rows: int) -> Iterator[tuple[Position, str]]:
         tokens = (each._replace(prefix=f"S_{number(each.sheet)}!") if each.sheet else each for each in tokens_of(text))
         fill, run = filler(spelled(tokens)), formula.run
         return (((formula.sheet, row, run.column), fill(row - run.top)) for row in rows_of(rows))
 
-    formulas: dict[Spot, str] = {}
-    probes: dict[Spot, tuple[Spot, Probe]] = {}  # By where each is calculated, with the cell that it is about.
+    formulas: dict[Position, str] = {}
+    probes: dict[Position, tuple[Position, Probe]] = {}  # By where each is calculated, with the cell that it is about.
     for formula in web.formulas:
         if formula.for_engine and (rows := formula.rows_in(cells)):
             formulas.update(filled(formula.for_engine.text, formula, rows))
@@ -60,7 +60,9 @@ def calculate(web: Web, cells: Region, values: Mapping[Spot, Cell], job: Job) ->
     return {spot: result for spot, result in results if result is not None}
 
 
-def _doubted(probes: Mapping[Spot, tuple[Spot, Probe]], values: Mapping[Spot, object]) -> Iterator[Spot]:
+def _doubted(
+    probes: Mapping[Position, tuple[Position, Probe]], values: Mapping[Position, object]
+) -> Iterator[Position]:
     columns: dict[tuple[str, int], list[object]] = defaultdict(list)
     for (sheet, _, column), value in values.items() if probes else ():
         columns[sheet, column].append(value)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from bridge.calculation.engine import calculate
-from bridge.cells.region import Region, Spot
+from bridge.cells.region import Position, Region
 from bridge.cells.values import NOT_CALCULATED, Cell, Fault
 from bridge.language import Text
 from bridge.notes import Note, note
@@ -31,7 +31,7 @@ class _GiveUp(Exception):
 @dataclass
 class Recalculation:
     affected: Region
-    results: dict[Spot, Cell] = field(default_factory=dict)
+    results: dict[Position, Cell] = field(default_factory=dict)
     reason: Text = _UNSUPPORTED
     """Why the others have none."""
 
@@ -65,7 +65,7 @@ def recalculate(before: Book, after: Book, changed: Region) -> Recalculation:
     return Recalculation(affected, {spot: results[spot] for spot in hopeful - doubted})
 
 
-def _reproduce(book: Book, cells: Region, outdated: Region) -> tuple[dict[Spot, Cell], Region]:
+def _reproduce(book: Book, cells: Region, outdated: Region) -> tuple[dict[Position, Cell], Region]:
     """Calculate these formulas and those that they rest on. All but the `outdated` must give what they have stored.
 
     Also gives the cells whose results are in doubt."""
@@ -92,7 +92,7 @@ def _is_usable(value: Cell) -> bool:
     return isinstance(value, (float, bool)) or (isinstance(value, Fault) and value != NOT_CALCULATED)
 
 
-def _agrees(result: Cell, stored: Mapping[Spot, Cell], spot: Spot) -> bool:
+def _agrees(result: Cell, stored: Mapping[Position, Cell], spot: Position) -> bool:
     """A formula that was never calculated can't disagree."""
     value = stored.get(spot, NOT_CALCULATED)
     if isinstance(result, float) and isinstance(value, float):

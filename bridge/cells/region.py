@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
 
-Spot = tuple[str, int, int]
+Position = tuple[str, int, int]
 """A cell's sheet, row and column."""
 
 
@@ -27,9 +27,9 @@ def rows_of(bits: int) -> Iterator[int]:
 
 
 class Region:
-    def __init__(self, spots: Iterable[Spot] = ()) -> None:
+    def __init__(self, positions: Iterable[Position] = ()) -> None:
         listed: dict[tuple[str, int], list[int]] = defaultdict(list)
-        for sheet, row, column in spots:
+        for sheet, row, column in positions:
             listed[sheet, column].append(row)
         self._sheets: dict[str, dict[int, int]] = defaultdict(dict)
         for (sheet, column), rows in listed.items():
@@ -89,7 +89,7 @@ class Region:
     def __len__(self) -> int:
         return sum(rows.bit_count() for _, _, rows in self._entries())
 
-    def __iter__(self) -> Iterator[Spot]:
+    def __iter__(self) -> Iterator[Position]:
         return ((sheet, row, column) for sheet, column, rows in self._entries() for row in rows_of(rows))
 
     def _entries(self) -> Iterator[tuple[str, int, int]]:

@@ -7,10 +7,10 @@ from bridge.documents.errors import NoTextLayer, NotTranscribed, OtherFormat
 from bridge.job import Job
 from bridge.language import Text, size
 from bridge.ooxml import errors as package_errors
+from bridge.ooxml.signatures import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
 from bridge.passages.document import Document, Location, Passage
 from bridge.passages.errors import Damaged, NeedsPassword, TooLarge
 from bridge.passages.text import row_of
-from bridge.tables.formats.detect import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
 from bridge.workspace import kinds
 from bridge.workspace.condition import check_present
 from bridge.workspace.folder import Place

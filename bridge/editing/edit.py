@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from bridge.cells.address import address
 from bridge.cells.notes import still_hidden
-from bridge.cells.region import Region, Spot, rows_of
+from bridge.cells.region import Position, Region, rows_of
 from bridge.cells.values import spell, with_format
 from bridge.comparison.differences import Difference
 from bridge.editing import errors, proof
@@ -85,19 +85,22 @@ def edit(target: BinaryIO, source: Path, request: Request, job: Job) -> Edited:
 
 def _differences(editor: Editor, after: Book, cells: Region) -> Iterator[Difference]:
     """Among the first of these cells, in reading order."""
-    spots = list(islice((spot for sheet in cells.sheets for spot in _by_row(cells, sheet)), MOST_LISTED))
-    origins = {spot: origin for spot in spots if (origin := _origin(editor, spot))}
-    old, new = dict(editor.book.read(Region(origins.values()))), dict(after.read(Region(spots)))
+    positions = list(islice((position for sheet in cells.sheets for position in _by_row(cells, sheet)), MOST_LISTED))
+    origins = {position: origin for position in positions if (origin := _origin(editor, position))}
+    old, new = dict(editor.book.read(Region(origins.values()))), dict(after.read(Region(positions)))
     old_formulas = editor.book.formulas_of(list(origins.values()))
-    new_formulas = after.formulas_of(spots) if editor.book.has_formulas or editor.adds_formulas else {}
-    for spot in spots:
-        was = origins.get(spot, ("", 0, 0))
-        values, formulas = (old.get(was, ""), new.get(spot, "")), (old_formulas.get(was), new_formulas.get(spot))
+    new_formulas = after.formulas_of(positions) if editor.book.has_formulas or editor.adds_formulas else {}
+    for position in positions:
+        was = origins.get(position, ("", 0, 0))
+        values, formulas = (
+            (old.get(was, ""), new.get(position, "")),
+            (old_formulas.get(was), new_formulas.get(position)),
+        )
         if len({repr(with_format(value, "")) for value in values}) > 1 or formulas[0] != formulas[1]:
             yield Difference(
                 "recalculated" if formulas[0] and formulas[0] == formulas[1] else "changed",
-                sheet=spot[0],
-                cell=address(*spot[1:]),
+                sheet=position[0],
+                cell=address(*position[1:]),
                 before=spell(values[0]),
                 after=spell(values[1]),
                 formula_before=formulas[0],
@@ -105,15 +108,15 @@ def _differences(editor: Editor, after: Book, cells: Region) -> Iterator[Differe
             )
 
 
-def _by_row(cells: Region, sheet: str) -> Iterator[Spot]:
-    def down(column: int, rows: int) -> Iterator[Spot]:
+def _by_row(cells: Region, sheet: str) -> Iterator[Position]:
+    def down(column: int, rows: int) -> Iterator[Position]:
         return ((sheet, row, column) for row in rows_of(rows))
 
     return heapq.merge(*(down(*each) for each in cells.columns(sheet).items()))
 
 
-def _origin(editor: Editor, spot: Spot) -> Spot | None:
-    sheet, row, column = spot
+def _origin(editor: Editor, position: Position) -> Position | None:
+    sheet, row, column = position
     insertion = editor.edits[sheet].insertion if sheet in editor.edits else None
     was = insertion.origin(row) if insertion else row
     return (sheet, was, column) if was and sheet not in editor.added else None

@@ -122,10 +122,10 @@ class Editor:
         if not links:
             return
         targets, insertion = self.workbook.link_targets(part), edits.insertion
-        spots = [(sheet, (insertion and insertion.origin(link.row)) or link.row, link.column) for link in links]
-        texts, dropped = dict(self.book.read(Region(spots))), set[str]()
-        for link, spot in zip(links, spots, strict=True):
-            old, new = as_text(texts.get(spot, "")), edits.contents.get(link.row, {}).get(link.column, "")
+        positions = [(sheet, (insertion and insertion.origin(link.row)) or link.row, link.column) for link in links]
+        texts, dropped = dict(self.book.read(Region(positions))), set[str]()
+        for link, position in zip(links, positions, strict=True):
+            old, new = as_text(texts.get(position, "")), edits.contents.get(link.row, {}).get(link.column, "")
             if new == "" or (
                 old and old != new and old.casefold() in f"{link.words} {targets.get(link.id)}".casefold()
             ):

@@ -29,8 +29,8 @@ def _filled_from(editor: Editor, sheet: str, written: Area) -> Iterator[int]:
     below = replace(written, top=written.bottom + 1, bottom=formulas.last_row)
     ends = (max(run.top, below.top) - 1 for run in formulas.runs if run.area.overlaps(below))
     cells.add_area(sheet, replace(start, bottom=min(ends, default=formulas.last_row)))
-    spots = (spot for spot, value in editor.book.read(cells) if value != "")
-    for expected, (row, found) in enumerate(groupby(spots, lambda spot: spot[1]), start.top):
+    positions = (position for position, value in editor.book.read(cells) if value != "")
+    for expected, (row, found) in enumerate(groupby(positions, lambda position: position[1]), start.top):
         if row != expected or (row > written.bottom and all(edits.replaces(row, column) for *_, column in found)):
             return
         yield row

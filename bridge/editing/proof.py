@@ -5,7 +5,7 @@ from xml.parsers import expat
 
 from bridge.calculation.recalculation import Recalculation
 from bridge.cells.address import Area, address
-from bridge.cells.region import Spot
+from bridge.cells.region import Position
 from bridge.cells.values import NOT_CALCULATED, Cell
 from bridge.editing.editor import Editor
 from bridge.editing.edits import Formula
@@ -50,19 +50,19 @@ def _faulty_cell(after: Book, editor: Editor, recalculation: Recalculation) -> s
         for cell in formulas:
             return _name((name, *cell))
 
-    def intended(spot: Spot) -> Cell:
-        content = editor.sheets[spot[0]].written.get(spot[1:]) if spot[0] in editor.sheets else None
+    def intended(position: Position) -> Cell:
+        content = editor.sheets[position[0]].written.get(position[1:]) if position[0] in editor.sheets else None
         if content is None or isinstance(content, Formula):
-            return recalculation.results.get(spot, NOT_CALCULATED)
+            return recalculation.results.get(position, NOT_CALCULATED)
         return float(content) if isinstance(content, NUMBER) and not isinstance(content, bool) else content
 
-    cells, seen = editor.changed | recalculation.affected, set[Spot]()
-    for spot, value in after.read(cells, as_stored=True):
-        if value == intended(spot):
-            seen.add(spot)
+    cells, seen = editor.changed | recalculation.affected, set[Position]()
+    for position, value in after.read(cells, as_stored=True):
+        if value == intended(position):
+            seen.add(position)
         else:
-            return _name(spot)
-    return next((_name(spot) for spot in cells if spot not in seen and intended(spot) != ""), None)
+            return _name(position)
+    return next((_name(position) for position in cells if position not in seen and intended(position) != ""), None)
 
 
 def _around(cells: Collection[tuple[int, int]]) -> Area:
@@ -70,5 +70,5 @@ def _around(cells: Collection[tuple[int, int]]) -> Area:
     return Area(min(rows), min(columns), max(rows), max(columns))
 
 
-def _name(spot: Spot) -> str:
-    return f"{spot[0]}!{address(*spot[1:])}"
+def _name(position: Position) -> str:
+    return f"{position[0]}!{address(*position[1:])}"

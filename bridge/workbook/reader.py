@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bridge.calculation.dependencies import Web
 from bridge.cells.address import Area, column_letters, column_number
-from bridge.cells.region import Region, Spot, flags, rows_of
+from bridge.cells.region import Position, Region, flags, rows_of
 from bridge.cells.values import Cell
 from bridge.formulas.runs import SheetFormulas, scan
 from bridge.job import Job
@@ -40,15 +40,15 @@ class Book:
     def web(self) -> Web:
         return Web(self.package, self.formulas, self.job)
 
-    def formulas_of(self, spots: Iterable[Spot]) -> dict[Spot, str]:
-        wanted, found = Region(spots), dict[Spot, str]()
+    def formulas_of(self, positions: Iterable[Position]) -> dict[Position, str]:
+        wanted, found = Region(positions), dict[Position, str]()
         for sheet in filter(self.parts.__contains__, wanted.sheets):
             for run in self.formulas[sheet].runs:
                 rows = rows_of(wanted.rows_in(sheet, Area(run.top, run.column, run.bottom, run.column)))
                 found |= {(sheet, row, run.column): f"={run.at(row)}" for row in rows}
         return found
 
-    def read(self, cells: Region, *, as_stored: bool = False) -> Iterator[tuple[Spot, Cell]]:
+    def read(self, cells: Region, *, as_stored: bool = False) -> Iterator[tuple[Position, Cell]]:
         """Those that hold anything. As stored, a date is its number."""
         for sheet in filter(self.parts.__contains__, cells.sheets):
             wanted = {column_letters(column): rows for column, rows in cells.flags(sheet).items()}

@@ -37,7 +37,9 @@ def write_with_results(
                 # Excel has the last word, should the engine ever be wrong.
                 workbook.recalculate_on_load()
             stored = after.read(found.affected, as_stored=True)
-            same = Region(spot for spot, value in stored if _is_same(value, found.results.get(spot, NOT_CALCULATED)))
+            same = Region(
+                position for position, value in stored if _is_same(value, found.results.get(position, NOT_CALCULATED))
+            )
             stale = found.affected - same
             sheets = {after.parts[sheet]: _with_results(after, sheet, stale, found) for sheet in stale.sheets}
             assemble(target, package, workbook, sheets, old=old)

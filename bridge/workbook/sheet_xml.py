@@ -9,9 +9,9 @@ from pathlib import Path
 import re2
 
 from bridge.cells.address import address, column_number
+from bridge.cells.notes import reading
 from bridge.job import Job
 from bridge.ooxml.package import Package
-from bridge.tables.formats.text_file import reading
 
 _CHUNK_BYTES = 2**19
 _ROW_END = re.compile(rb".*</(?:\w+:)?row>", re.DOTALL)

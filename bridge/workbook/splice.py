@@ -13,7 +13,7 @@ from bridge.language import Text
 from bridge.notes import Note, note
 from bridge.ooxml.errors import NeedsPassword
 from bridge.ooxml.package import Package, open_package
-from bridge.tables.formats.detect import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
+from bridge.ooxml.signatures import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
 from bridge.workbook.assembly import COMPRESSION, assemble
 from bridge.workbook.errors import UnsafeSheet, UnsafeWorkbook
 from bridge.workbook.grid import Grid

@@ -6,14 +6,12 @@ from pathlib import Path
 
 from bridge.job import Job
 from bridge.notes import note
+from bridge.ooxml.signatures import COMPOUND_FILE, ZIP
 from bridge.tables.errors import NotATable
 from bridge.tables.formats.delimited import open_delimited
 from bridge.tables.formats.text_file import TextFile
 from bridge.tables.sheet import Sheet
 
-ZIP = b"PK\x03\x04"
-COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")  # In a compound file that wraps a zip with a password.
 _BARE_XLS = (b"\x09\x00\x04\x00", b"\x09\x02\x06\x00", b"\x09\x04\x06\x00", b"\x09\x08\x08\x00", b"\x09\x08\x10\x00")
 _MARKUP = re.compile(r"(?i)\s*<(?:[!?]|(?:html|head|meta|body|style|table|div|p|h\d|workbook)[\s>])")
 _OTHER_DOCUMENT = ("%PDF-", "{\\rtf", "MIME-Version:")

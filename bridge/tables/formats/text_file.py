@@ -9,8 +9,9 @@ from io import StringIO
 from pathlib import Path
 from typing import TextIO
 
+from bridge.cells.notes import reading
 from bridge.job import Job
-from bridge.language import Text, size
+from bridge.language import size
 from bridge.notes import quoted
 from bridge.ooxml.errors import FileTooLarge
 from bridge.tables.errors import MixedEncodings, NotATable, UnknownEncoding, WrongEncoding
@@ -21,10 +22,6 @@ _START_CHARACTERS = 2**16
 _CHUNK_CHARACTERS = 2**18
 _SAMPLE_BYTES = 2**20
 _CHINESE_IN_UTF8 = re.compile(rb"(?m)^[\t -~]*+(?:[\xe4-\xe9][\x80-\xbf]{2}){2}.*")
-
-
-def reading(path: Path) -> Text:
-    return Text(f"Reading {path.name}", f"正在读取 {path.name}")
 
 
 @dataclass(frozen=True)

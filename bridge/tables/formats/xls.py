@@ -12,8 +12,8 @@ from bridge.cells.number_formats import BUILT_IN, Repair, repair_for
 from bridge.cells.values import ERROR_CODES, Cell, Fault
 from bridge.job import Job
 from bridge.ooxml.errors import Damaged, NeedsPassword
+from bridge.ooxml.signatures import ENCRYPTED_PACKAGE
 from bridge.tables.errors import NotATable
-from bridge.tables.formats.detect import ENCRYPTED_PACKAGE
 from bridge.tables.sheet import Rows, Sheet, Structure, choose_sheet
 
 _PARSER_FAILURES = (

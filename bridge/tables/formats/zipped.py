@@ -14,6 +14,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from bridge.cells.notes import reading
 from bridge.cells.values import Cell
 from bridge.job import Job
 from bridge.ooxml.errors import Damaged, NeedsPassword
@@ -21,7 +22,6 @@ from bridge.ooxml.package import Package, open_package
 from bridge.tables.errors import NotATable
 from bridge.tables.formats.findings import Findings
 from bridge.tables.formats.ods_scan import scan_ods
-from bridge.tables.formats.text_file import reading
 from bridge.tables.formats.xlsb_scan import scan_xlsb
 from bridge.tables.formats.xlsx import open_xlsx
 from bridge.tables.sheet import Rows, Sheet, choose_sheet

@@ -12,8 +12,8 @@ from lxml import etree
 
 from bridge.ooxml.errors import Damaged, FileTooLarge, NeedsPassword
 from bridge.ooxml.package import Package, open_package
+from bridge.ooxml.signatures import ENCRYPTED_PACKAGE, ZIP
 from bridge.passages.text import language_of
-from bridge.tables.formats.detect import ENCRYPTED_PACKAGE, ZIP
 from bridge.word import errors, limits
 from bridge.word.markup import Element, W, above, parsed, serialized, swap
 from bridge.word.templates.placeholders import Values, fill, formatted_fields, make_slots, repeat_rows, slots_in
