@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 from bridge.changes.workspaces import Workspaces
 from bridge.extensions.service import Extensions
 from bridge.language import Text
-from bridge.models.source import Models
+from bridge.models.service import Models
 from bridge.settings.folders import data_folder, warnings_about
 from bridge.settings.store import SettingsStore
 from bridge.workspace.folder import Workspace

@@ -11,7 +11,7 @@ from pathlib import Path
 from bridge.program import AS_WORKER, CONSOLE_PROGRAM, IS_PORTABLE, PROGRAM_FOLDER
 
 
-def worker_line(module: str) -> list[str]:
+def worker_command(module: str) -> list[str]:
     """Runs the module with Python or without. Nothing is imported from the current folder."""
     if IS_PORTABLE:
         return [str(CONSOLE_PROGRAM), AS_WORKER, module]
@@ -30,7 +30,7 @@ def start_worker(
     """With a pipe each way. In a session of its own it is spared the terminal's Ctrl+C, which is meant for the turn."""
     with log.open("wb") as native_output:
         return subprocess.Popen(
-            [*worker_line(module), *arguments],
+            [*worker_command(module), *arguments],
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ConfigDict, create_model
 
-from bridge.desktop.calls.exposure import calls_of
+from bridge.desktop.calls.js_api import calls_of
 from bridge.desktop.desktop import CALL_GROUPS
 from bridge.protocol.entries import Problem
 from bridge.protocol.page import Push

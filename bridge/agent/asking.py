@@ -56,7 +56,7 @@ def record_request(
         model=model.endpoint.model,
         files=sorted(set(files)),
         attached=sorted(set(attached)),
-        masked=model.needs_veil,
+        masked=model.needs_masking,
         results_of=results_of,
         **more,
     )

@@ -9,7 +9,7 @@ from typing import Any
 from bridge.agent import errors
 from bridge.agent.asking import Asker, ModelSource, no_model
 from bridge.agent.tool import Plan, Result, Tool
-from bridge.assistant.vetting import watching_the_home
+from bridge.assistant.trusted_files import watching_assistant_files
 from bridge.audit import AuditLog
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job, Stopped
@@ -86,7 +86,7 @@ class Gate:
         supplies = journal.workspace, journal, self.settings, job, asker, run
         planned: Plan[object] = tool.run(tool.parse(call.arguments), *supplies)
         action = self._cleared(planned.action, call, assistant_message)
-        with watching_the_home(journal.workspace) if action.is_opaque else nullcontext():
+        with watching_assistant_files(journal.workspace) if action.is_opaque else nullcontext():
             outcome = action.perform(job, self.change)
         return planned.report(outcome)
 

@@ -13,9 +13,9 @@ from bridge.agent.instructions import Background, system_prompt
 from bridge.agent.recovery import with_written_calls
 from bridge.agent.tool import Tool
 from bridge.language import Text
-from bridge.models.assembly import Piece
 from bridge.models.errors import RequestTooLarge
 from bridge.models.prompt import Message, Prompt, estimate_tokens, tokens_in
+from bridge.models.reply_builder import Delta
 from bridge.protocol.entries import Entry, Notice, Reply, ToolRun, UserMessage, new_id
 from bridge.protocol.events import EntryChanged, Status, Token
 
@@ -88,7 +88,7 @@ class Agent:
         emit, reply = self._gate.emit, Reply(id=new_id())
         for update in self._model.reply(prompt, self._gate.job, partial(with_written_calls, tools=self._offered)):
             match update:
-                case Piece(text, reasoning):
+                case Delta(text, reasoning):
                     emit(Token(entry_id=reply.id, text=text, reasoning=reasoning))
                 case Reply():
                     reply = update.but(id=reply.id)

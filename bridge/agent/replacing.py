@@ -18,7 +18,7 @@ from bridge.tables.survey import survey
 from bridge.workbook.splice import check_replaceable
 from bridge.workspace import kinds
 from bridge.workspace.actions import Replacement
-from bridge.workspace.condition import check_writable, is_in_the_cloud, is_link
+from bridge.workspace.file_status import check_writable, is_in_the_cloud, is_link
 from bridge.workspace.folder import Place
 from bridge.workspace.text import every_line
 

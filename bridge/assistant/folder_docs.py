@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from bridge.assistant.home import Home
-from bridge.assistant.notes import Note
+from bridge.assistant.markdown_file import MarkdownFile
 from bridge.job import Job
 from bridge.language import Language, Text, count, visible, well_formed
 from bridge.workspace.actions import Write
-from bridge.workspace.condition import is_folder
+from bridge.workspace.file_status import is_folder
 from bridge.workspace.folder import Workspace
 from bridge.workspace.kinds import is_hidden
 
@@ -80,7 +80,7 @@ def _files(number: int) -> Text:
     return Text(count(number, "file"), f"{number:,} 个文件")
 
 
-def _holding(note: Note, lines: Iterator[str]) -> str:
+def _holding(note: MarkdownFile, lines: Iterator[str]) -> str:
     """Where a marker has lost its partner, nothing says which text is the user's, so all of it is kept."""
     # No file's name may pass for a marker.
     body = well_formed("\n".join(lines)).replace("<!--", "&lt;!--").replace("\r", visible("\r"))

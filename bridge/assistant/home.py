@@ -9,7 +9,7 @@ from datetime import date
 from typing import Self
 
 from bridge.assistant import errors
-from bridge.assistant.notes import Note
+from bridge.assistant.markdown_file import MarkdownFile
 from bridge.assistant.state import State
 from bridge.protocol.assistant import Role
 from bridge.workspace.folder import Workspace
@@ -47,13 +47,13 @@ class Home:
             return [f"{DAILY_NOTES}/{name}" for name in sorted(names, reverse=True)]
         return []
 
-    def note(self, name: str) -> Note:
-        return Note.at(self.workspace.exactly(name))
+    def note(self, name: str) -> MarkdownFile:
+        return MarkdownFile.at(self.workspace.exactly(name))
 
-    def note_for(self, role: Role) -> Note:
+    def note_for(self, role: Role) -> MarkdownFile:
         return self.note(self.name_of(role))
 
-    def note_of_the_day(self, day: date) -> Note:
+    def note_of_the_day(self, day: date) -> MarkdownFile:
         return self.note(f"{DAILY_NOTES}/{day}.md")
 
     def state(self) -> State:

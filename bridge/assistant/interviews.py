@@ -106,7 +106,7 @@ CHECK_IN = Interview(
 INTERVIEWS = {interview.topic: interview for interview in (ONBOARDING, CHECK_IN)}
 
 
-def under_way(entries: Sequence[Entry], now: float) -> tuple[Interview, Sequence[Entry]] | None:
+def current_interview(entries: Sequence[Entry], now: float) -> tuple[Interview, Sequence[Entry]] | None:
     """The interview that a chat is in, and what has been said in it."""
     stage, since = last_stage(entries)
     is_open = stage and stage.stage == "begun" and not has_lapsed(stage, now)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from bridge.assistant import errors
 from bridge.assistant.home import Home
-from bridge.assistant.notes import Note, difference
-from bridge.assistant.vetting import Vetting
-from bridge.assistant.words import match_of
+from bridge.assistant.line_matching import match_of
+from bridge.assistant.markdown_file import MarkdownFile, difference
+from bridge.assistant.trusted_files import TrustedFiles
 from bridge.job import Job
 from bridge.language import Text, some
 from bridge.protocol.assistant import Role
@@ -26,7 +26,7 @@ _HOLDING_FACTS: tuple[Role, ...] = ("memory", "profile", "persona")
 class MemoryEdit(WriteAll[int]):
     """Its card shows the lines that come or go."""
 
-    def __init__(self, title: Text, texts: Mapping[Note, str]) -> None:
+    def __init__(self, title: Text, texts: Mapping[MarkdownFile, str]) -> None:
         super().__init__([note.rewritten(text) for note, text in texts.items()])
         self._title, self.files = title, [str(note.file) for note in texts]
         lines = (difference(str(note.file), note.text, text) for note, text in texts.items())
@@ -38,18 +38,18 @@ class MemoryEdit(WriteAll[int]):
 
 @dataclass(frozen=True)
 class Line:
-    note: Note
+    note: MarkdownFile
     number: int
     text: str
     is_picked: bool
 
 
-class Forgetting(Action[MemoryEdit]):
+class ForgetLines(Action[MemoryEdit]):
     """The user picks among the lines that were found. Its outcome is the edit that was made."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
-        gone: dict[Note, set[int]] = {}
+        gone: dict[MarkdownFile, set[int]] = {}
         for line in (line for line in lines if line.is_picked):
             gone.setdefault(line.note, set()).add(line.number)
         texts = {
@@ -70,8 +70,8 @@ class Forgetting(Action[MemoryEdit]):
     def displaced(self) -> Sequence[Path]:
         return list(dict.fromkeys(line.note.file.path for line in self._lines))
 
-    def picking(self, picked: Sequence[int]) -> "Forgetting":
-        return Forgetting([replace(line, is_picked=at in picked) for at, line in enumerate(self._lines)])
+    def picking(self, picked: Sequence[int]) -> "ForgetLines":
+        return ForgetLines([replace(line, is_picked=at in picked) for at, line in enumerate(self._lines)])
 
     def perform(self, job: Job, change: Change) -> MemoryEdit:
         if not self._edit.files:
@@ -88,13 +88,13 @@ def on_one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def remembering(home: Home, fact: str, today: date) -> MemoryEdit:
+def plan_remember(home: Home, fact: str, today: date) -> MemoryEdit:
     _check_open_to_change(home)
     memory = home.note_for("memory")
     return MemoryEdit(Text("Remember this?", "记住这条？"), {memory: memory.followed_by(dated_lines([fact], today))})
 
 
-def forgetting(home: Home, words: str) -> Forgetting:
+def plan_forget(home: Home, words: str) -> ForgetLines:
     """From the profile, the persona and the daily notes too, or the model would go on reading it there."""
     _check_open_to_change(home)
     lines = [
@@ -109,11 +109,11 @@ def forgetting(home: Home, words: str) -> Forgetting:
         lines = [line for line in lines if line.is_picked] or lines
     if len(lines) > MOST_FORGOTTEN:
         raise errors.TooMuchToForget(text=words, lines=len(lines))
-    return Forgetting(lines)
+    return ForgetLines(lines)
 
 
 def _check_open_to_change(home: Home) -> None:
     """While the assistant goes by an earlier text, an edit of the files would not reach it."""
     home.check_writable()
-    if Vetting(home).trusted() is not None:
+    if TrustedFiles(home).trusted() is not None:
         raise errors.ChangeUnsettled

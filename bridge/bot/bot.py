@@ -8,13 +8,13 @@ from filelock import FileLock, Timeout
 
 from bridge.audit import AuditLog
 from bridge.bot import errors
-from bridge.bot.channels.configured import Makings, channels_in
-from bridge.bot.commands import COMMANDS
-from bridge.bot.hub import Hub
-from bridge.bot.link import Link
-from bridge.bot.plugged import Plugged
+from bridge.bot.built_in_commands import COMMANDS
+from bridge.bot.channel_runner import ChannelRunner
+from bridge.bot.channels.configured import ChannelKey, channels_in
+from bridge.bot.dispatcher import Dispatcher
+from bridge.bot.plugins import BotPlugins
 from bridge.extensions.service import Extensions
-from bridge.models.source import Models
+from bridge.models.service import Models
 from bridge.protocol.bot import BotStatus
 from bridge.settings.store import SettingsStore
 
@@ -23,11 +23,11 @@ class Bot:
     def __init__(self, settings: SettingsStore, models: Models, extensions: Extensions, data_folder: Path) -> None:
         if not settings.policy.allows_bot:
             raise errors.BotForbidden
-        self.hub = Hub(settings, models, AuditLog(data_folder / "audit"))
-        self._settings, self._links, self._lock = settings, dict[Makings, Link](), threading.RLock()
+        self.hub = Dispatcher(settings, models, AuditLog(data_folder / "audit"))
+        self._settings, self._links, self._lock = settings, dict[ChannelKey, ChannelRunner](), threading.RLock()
         # Two copies would answer everything twice.
         self._claim = FileLock(data_folder / "bot.lock", timeout=0, thread_local=False)
-        self._plugged = Plugged(extensions, self.hub.report)
+        self._plugged = BotPlugins(extensions, self.hub.report)
         self._load_plugins()
         extensions.listeners.append(self._follow_plugins)
 
@@ -44,7 +44,9 @@ class Bot:
             except Timeout:
                 raise errors.RunningElsewhere from None
             self._keep_only({key for key in channels if key in self._links and not self._links[key].has_failed})
-            fresh = {key: Link(channel, self.hub) for key, channel in channels.items() if key not in self._links}
+            fresh = {
+                key: ChannelRunner(channel, self.hub) for key, channel in channels.items() if key not in self._links
+            }
             self._links = self._links | fresh
             for link in fresh.values():
                 link.start()
@@ -74,7 +76,7 @@ class Bot:
         with self._lock, suppress(errors.NoChannel):
             self.start() if self._links else self._load_plugins()
 
-    def _keep_only(self, kept: set[Makings]) -> None:
+    def _keep_only(self, kept: set[ChannelKey]) -> None:
         for key in self._links.keys() - kept:
             self._links[key].stop()
         self._links = {key: link for key, link in self._links.items() if key in kept}

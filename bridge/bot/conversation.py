@@ -11,13 +11,13 @@ from bridge.bot import errors
 from bridge.bot.history import GroupHistory
 from bridge.bot.labels import BOT_ID, labelled
 from bridge.bot.mentions import with_mentions
-from bridge.bot.recent import Recent
-from bridge.bot.tidying import answer_in
+from bridge.bot.recent_set import RecentSet
+from bridge.bot.reply_cleanup import answer_in
 from bridge.job import Job, Stopped
 from bridge.language import Language
 from bridge.models.prompt import Message, Prompt, tokens_in
-from bridge.models.source import Models
-from bridge.protocol.bot import Remark
+from bridge.models.service import Models
+from bridge.protocol.bot import GroupMessage
 from bridge.protocol.entries import Reply, UserMessage
 
 MOST_SECONDS = 300
@@ -34,20 +34,20 @@ example, answer "Good morning" with "Good morning! How can I help?", and "The re
 
 
 class Conversation:
-    def __init__(self, history: GroupHistory, speakers: Recent, models: Models, audit: AuditLog) -> None:
+    def __init__(self, history: GroupHistory, speakers: RecentSet, models: Models, audit: AuditLog) -> None:
         self._history, self._speakers, self._models, self._audit = history, speakers, models, audit
         self._seats = threading.Semaphore(_AT_ONCE)
 
     def reply_to(self, text: str, chat_id: str, user_id: str, language: Language) -> str:
         """Empty, if the model had nothing of its own to say."""
         with self._seats, _time_limit() as job:
-            question = Remark(timestamp=time.time(), chat_id=chat_id, user_id=user_id, role="user", content=text)
+            question = GroupMessage(timestamp=time.time(), chat_id=chat_id, user_id=user_id, role="user", content=text)
             remarks, model = self._history.ask(question), self._models.for_the_bot()
             model.measure_context(job)
-            if model.needs_veil:
+            if model.needs_masking:
                 from bridge.privacy.plain_veil import PlainVeil
 
-                model = model.behind(PlainVeil())
+                model = model.masked_by(PlainVeil())
             prompt = Prompt(_INSTRUCTIONS, _fitting(remarks, language, model.context_tokens))
             record_request(self._audit, model, [], [], [], chat=f"group {chat_id}")
             reply = "".join(update.text for update in model.reply(prompt, job) if isinstance(update, Reply))
@@ -56,7 +56,7 @@ class Conversation:
         return answer
 
 
-def _fitting(remarks: Sequence[Remark], language: Language, context_tokens: int) -> list[Message]:
+def _fitting(remarks: Sequence[GroupMessage], language: Language, context_tokens: int) -> list[Message]:
     """The latest. They begin with a user's, as some models demand."""
     messages: list[Message] = [
         (UserMessage if remark.role == "user" else Reply)(text=labelled(remark, language)) for remark in remarks

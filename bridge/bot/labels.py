@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from bridge.language import Language, Text
-from bridge.protocol.bot import Remark
+from bridge.protocol.bot import GroupMessage
 
 BOT_ID = "bot"
 ID = r"[^\s\[\]<>\"\x00-\x1f\x7f-\x9f]{1,255}"
@@ -23,7 +23,7 @@ _UNSEEN = re.compile("[\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\uf
 _TEMPLATE_MARK = re.compile(r"<(?=[|｜])")
 
 
-def labelled(remark: Remark, language: Language) -> str:
+def labelled(remark: GroupMessage, language: Language) -> str:
     time = datetime.fromtimestamp(remark.timestamp)
     label = f"[{time:%Y-%m-%d %H:%M:%S}] [{_GROUP[language]}#{remark.chat_id}] [{_USER[language]}#{remark.user_id}]"
     content = _LOOK_ALIKE.sub(r"[quoted: \1 ", _UNSEEN.sub("", remark.content))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 
 from bridge.assistant.home import Home
-from bridge.assistant.interviews import CHECK_IN, ONBOARDING, Interview, under_way
+from bridge.assistant.interviews import CHECK_IN, ONBOARDING, Interview, current_interview
 from bridge.chats.errors import NoSuchChat
 from bridge.chats.service import Chats
 from bridge.language import Text
@@ -71,7 +71,7 @@ class Appointments:
         self._chats.mark(chat_id, interview.beginning(time.time(), may_lapse=state.is_onboarded))
 
     def _interview_in(self, chat_id: str) -> Interview | None:
-        begun = under_way(self._store.entries(chat_id), time.time())
+        begun = current_interview(self._store.entries(chat_id), time.time())
         return begun[0] if begun else None
 
     def _exists(self, chat_id: str) -> bool:

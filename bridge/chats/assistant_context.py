@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bridge.agent.gate import for_the_card
 from bridge.agent.instructions import Background
-from bridge.assistant.briefing import Page, briefing, pages_of
 from bridge.assistant.errors import StateDamaged
 from bridge.assistant.home import Home
-from bridge.assistant.vetting import Vetting, changes_between
+from bridge.assistant.system_prompt import PromptFile, prompt_files, prompt_section
+from bridge.assistant.trusted_files import TrustedFiles, changes_between
 from bridge.audit import AuditLog
 from bridge.chats.turn import Turn
 from bridge.language import Text
@@ -28,18 +28,18 @@ _NOT_LOADED = Text(
 
 
 def background_of(home: Home, context_tokens: int, turn: Turn, audit: AuditLog) -> Background:
-    pages, problems = pages_of(home)
+    pages, problems = prompt_files(home)
     try:
         home.state()
     except StateDamaged as error:
         problems.append(error.text)
     for problem in problems:
         turn.emit(EntryChanged(entry=Notice(level="error", text=problem)))
-    vetted = _vetted(pages, Vetting(home), turn, audit)
-    return Background(briefing(vetted, context_tokens), [page.name for page in vetted])
+    vetted = _vetted(pages, TrustedFiles(home), turn, audit)
+    return Background(prompt_section(vetted, context_tokens), [page.name for page in vetted])
 
 
-def _vetted(pages: Sequence[Page], vetting: Vetting, turn: Turn, audit: AuditLog) -> Sequence[Page]:
+def _vetted(pages: Sequence[PromptFile], vetting: TrustedFiles, turn: Turn, audit: AuditLog) -> Sequence[PromptFile]:
     if (trusted := vetting.trusted()) is None:
         return pages
     if changes := changes_between(trusted, pages):
@@ -48,7 +48,7 @@ def _vetted(pages: Sequence[Page], vetting: Vetting, turn: Turn, audit: AuditLog
         if answer.choice != "allow":
             turn.emit(EntryChanged(entry=Notice(text=_NOT_LOADED)))
             return trusted
-    vetting.trust_the_present()
+    vetting.accept_changes()
     return pages
 
 

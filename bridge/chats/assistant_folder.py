@@ -5,10 +5,10 @@ from datetime import date
 from pathlib import Path
 
 from bridge.assistant import errors
-from bridge.assistant.briefing import FILE_BUDGET
 from bridge.assistant.folder_docs import outdated_docs
 from bridge.assistant.home import ROLES, Home
-from bridge.assistant.starters import what_is_missing
+from bridge.assistant.starter_files import missing_files
+from bridge.assistant.system_prompt import FILE_BUDGET
 from bridge.changes.workspaces import Workspaces
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job
@@ -38,7 +38,7 @@ class AssistantFolder:
         self._settings.save({"assistant_workspace": str(home.workspace.root)})
 
     def create_missing(self, home: Home) -> list[str]:
-        return self._write(home, what_is_missing(home, self._settings.language), _SET_UP, Job())
+        return self._write(home, missing_files(home, self._settings.language), _SET_UP, Job())
 
     def refresh_docs(self, home: Home, job: Job) -> list[str]:
         return self._write(home, outdated_docs(home, self._settings.language, job), _DOCS, job)

@@ -49,7 +49,7 @@ def as_json(chat: Chat, entries: Sequence[Entry], replaced: Sequence[Entry]) -> 
 
 
 def as_markdown(chat: Chat, entries: Sequence[Entry], language: Language) -> str:
-    from bridge.render.inert import inert_document
+    from bridge.render.safe_markdown import safe_document
 
     parts = [f"# {chat.title}"]
     for entry in entries:
@@ -76,4 +76,4 @@ def as_markdown(chat: Chat, entries: Sequence[Entry], language: Language) -> str
                 parts.append(f"> {' '.join(text[language].split())}")
             case _:
                 parts.append(f"---\n\n> {_CLEARED[language]}")
-    return inert_document(parts)
+    return safe_document(parts)

@@ -10,12 +10,12 @@ from bridge.agent.gate import Gate
 from bridge.agent.instructions import Background
 from bridge.agent.loop import Agent
 from bridge.agent.tool import Tool
-from bridge.assistant import saving
-from bridge.assistant.blocks import Answers, Blocks
+from bridge.assistant import save_answers
+from bridge.assistant.answer_block import AnswerBlock, Answers
 from bridge.assistant.errors import BadBlock
+from bridge.assistant.fixed_questions import answers_among, is_request
 from bridge.assistant.home import Home
 from bridge.assistant.interviews import ONBOARDING, Interview
-from bridge.assistant.questionnaire import answers_among, is_request
 from bridge.errors import DeskhandError
 from bridge.language import Text
 from bridge.protocol.entries import Entry, InterviewStage, Reply, UserMessage
@@ -31,7 +31,7 @@ _THANKS = Text("Thank you. I have noted that.", "谢谢，我记下了。")
 class Interviewer:
     def __init__(self, interview: Interview, home: Home, gate: Gate) -> None:
         self._interview, self._home, self._gate = interview, home, gate
-        self._language, self._blocks = gate.settings.spoken, Blocks(interview.tag)
+        self._language, self._blocks = gate.settings.spoken, AnswerBlock(interview.tag)
 
     def converse(self, tools: Sequence[Tool], history: Sequence[Entry], background: Background) -> str:
         curtain = _Curtain(self._blocks, self._gate.emit)
@@ -69,9 +69,9 @@ class Interviewer:
         home.check_writable()
         gate.emit(Status(text=_SAVING))
         if self._interview is ONBOARDING:
-            writes = saving.onboarded(home, answers, self._draft, self._language, today)
+            writes = save_answers.onboarding_writes(home, answers, self._draft, self._language, today)
         else:
-            writes = saving.checked_in(home, answers, self._language, today)
+            writes = save_answers.check_in_writes(home, answers, self._language, today)
         WriteAll(writes).perform(gate.job, gate.change)
         gate.emit(EntryChanged(entry=InterviewStage(topic=self._interview.topic, stage="saved", text=_SAVED)))
 
@@ -87,7 +87,7 @@ class Interviewer:
 class _Curtain:
     """Passes a turn's events on without the block."""
 
-    def __init__(self, blocks: Blocks, emit: Emit) -> None:
+    def __init__(self, blocks: AnswerBlock, emit: Emit) -> None:
         self._blocks, self._emit = blocks, emit
         self._streamed, self._shown = "", 0
         self._written: list[str] = []

@@ -19,7 +19,7 @@ from bridge.chats.turn import Turn
 from bridge.errors import DeskhandError
 from bridge.extensions.service import Extensions
 from bridge.language import Text
-from bridge.models.source import Models
+from bridge.models.service import Models
 from bridge.protocol.entries import (
     ContextCleared,
     Entry,

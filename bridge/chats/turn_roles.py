@@ -6,9 +6,9 @@ from dataclasses import replace
 from bridge.agent.loop import Agent
 from bridge.agent.tool import Tool
 from bridge.chats.turn import Turn
+from bridge.extensions.roles.delegation import AgentSetup, Delegator, restricted_to_role
 from bridge.extensions.roles.errors import RolesOff
-from bridge.extensions.roles.role import may_use
-from bridge.extensions.roles.team import Post, Team, narrowed
+from bridge.extensions.roles.role_file import may_use
 from bridge.extensions.service import Extensions, with_room_for
 from bridge.models.chat_model import ChatModel
 from bridge.protocol.entries import Entry, Notice
@@ -29,10 +29,10 @@ class Staff:
         self.model = self._role.model if self._role else ""
         self._report = extensions.once(lambda e: turn.emit(EntryChanged(entry=Notice(level="error", text=e.text))))
 
-    def in_role(self, post: Post) -> Post:
-        return narrowed(post, self._role) if self._role else post
+    def in_role(self, post: AgentSetup) -> AgentSetup:
+        return restricted_to_role(post, self._role) if self._role else post
 
-    def run(self, post: Post, history: Sequence[Entry], model_named: Callable[[str], ChatModel]) -> str:
+    def run(self, post: AgentSetup, history: Sequence[Entry], model_named: Callable[[str], ChatModel]) -> str:
         added, model = self._extensions.tools(self._job, self._report), post.gate.model()
         wanted = [tool for tool in added.values() if not self._role or may_use(self._role, tool.name)]
 
@@ -46,9 +46,9 @@ class Staff:
         gate, steps = replace(post.gate, tools={**post.gate.tools, **added}), iter(range(self._settings.step_limit))
         paths = _PATHS.format(gate.change.journal.workspace.root) * any("__" in tool.name for tool in wanted)
         background = replace(post.background, text=f"{post.background.text}\n\n{paths}".strip())
-        lead = self.in_role(Post(gate, offered_to(model), background))
+        lead = self.in_role(AgentSetup(gate, offered_to(model), background))
         if self._may_delegate and not model.is_basic:
-            lead = Team(self._extensions.roles, model_named, offered_to, steps, paths).leading(lead)
+            lead = Delegator(self._extensions.roles, model_named, offered_to, steps, paths).leading(lead)
         return Agent(model, lead.offered, lead.gate, history, lead.background).run(steps)
 
     @property

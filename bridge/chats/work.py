@@ -10,7 +10,7 @@ from bridge.agent.gate import Approve, Gate
 from bridge.agent.instructions import Background
 from bridge.agent.loop import Agent
 from bridge.assistant.home import Home
-from bridge.assistant.interviews import under_way
+from bridge.assistant.interviews import current_interview
 from bridge.changes.history import History
 from bridge.chats.assistant_context import background_of
 from bridge.chats.interview_undo import brought_up_to_date
@@ -19,13 +19,13 @@ from bridge.chats.messages import title_of
 from bridge.chats.named_tables import columns_note
 from bridge.chats.turn import Turn
 from bridge.chats.turn_roles import Staff
-from bridge.extensions.roles.team import Post
+from bridge.extensions.roles.delegation import AgentSetup
 from bridge.extensions.service import Extensions
 from bridge.job import Job
 from bridge.language import some
 from bridge.models.chat_model import ChatModel
-from bridge.models.source import Models
-from bridge.models.veil import Veil
+from bridge.models.masking import Masker
+from bridge.models.service import Models
 from bridge.privacy.ledger import Ledger
 from bridge.protocol.entries import Entry, FilesChanged, Notice, UserMessage
 from bridge.protocol.events import Answer, ApprovalRequired, EntryChanged
@@ -59,7 +59,7 @@ def work(turn: Turn, entries: Sequence[Entry], role: str, means: Means, history:
     veil = cache(lambda: veil_for(ledger, entries, history, settings, turn.approve, turn.job, background.files))
 
     def covered(one: ChatModel) -> ChatModel:
-        return one.behind(veil()) if one.needs_veil else one
+        return one.masked_by(veil()) if one.needs_masking else one
 
     model = covered(model)
     with recorded(turn, history, message) as change:
@@ -67,10 +67,12 @@ def work(turn: Turn, entries: Sequence[Entry], role: str, means: Means, history:
             TOOLS, change, history.audit, settings, turn.job, turn.emit, turn.approve, model.is_basic, lambda: model
         )
         tools = offered(settings, basic=model.is_basic) + list(MEMORY_TOOLS) * bool(home and not model.is_basic)
-        if not (home and (begun := under_way(brought_up_to_date(entries, history, turn), time.time()))):
-            return staff.run(Post(gate, tools, background), seen, lambda name: covered(means.models.for_a_role(name)))
+        if not (home and (begun := current_interview(brought_up_to_date(entries, history, turn), time.time()))):
+            return staff.run(
+                AgentSetup(gate, tools, background), seen, lambda name: covered(means.models.for_a_role(name))
+            )
         interview, so_far = begun
-        post = staff.in_role(Post(gate, tools, background))
+        post = staff.in_role(AgentSetup(gate, tools, background))
         interviewer = Interviewer(interview, home, post.gate)
         if model.is_basic:
             return interviewer.read_out(so_far, Agent(model, post.offered, post.gate, seen, background))
@@ -96,7 +98,7 @@ def veil_for(
     approve: Approve,
     job: Job,
     in_the_prompt: Sequence[str] = (),
-) -> Veil:
+) -> Masker:
     from bridge.privacy.veil import PrivateVeil
 
     def ask(request: ApprovalRequired) -> Answer:

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from bridge import __version__
 from bridge.app import App
 from bridge.language import Text
-from bridge.portable.contents import check_hashes
+from bridge.portable.integrity import check_hashes
 from bridge.program import IS_PORTABLE, PROGRAM_FOLDER
-from bridge.settings.sealed_keys import KeysLocked, SealedKeys
+from bridge.settings.encrypted_keys import EncryptedKeys, KeysLocked
 from bridge.workspace.commands import confinement
 
 
@@ -29,7 +29,7 @@ def _data_folder(app: App) -> Text:
 
 def _keys(app: App) -> Text:
     keys = app.settings.keys
-    if isinstance(keys, SealedKeys):
+    if isinstance(keys, EncryptedKeys):
         if keys.seal == "none":
             return Text("kept for one run at a time; no keyring is used", "仅在每次运行期间保留；不使用系统密钥环")
         return Text(f"kept under a passphrase in {keys.sealed_file}", f"受口令保护，保存在 {keys.sealed_file} 中")

@@ -11,8 +11,8 @@ from bridge.cli import main as run_command
 from bridge.errors import DeskhandError, explain
 from bridge.language import system_language
 from bridge.portable.alert import alert
-from bridge.portable.contents import check_hashes, check_sizes
-from bridge.portable.settling import keep_libraries_apart, settle_in
+from bridge.portable.environment import isolate_libraries, redirect_temporary_files
+from bridge.portable.integrity import check_hashes, check_sizes
 from bridge.program import AS_WORKER, IS_DOUBLE_CLICKED, PROGRAM_FOLDER
 
 _WORKERS = (
@@ -25,7 +25,7 @@ _WORKERS = (
 
 
 def main() -> None:
-    keep_libraries_apart()
+    isolate_libraries()
     for name in ("stdout", "stderr"):  # A windowed program has neither.
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
@@ -42,7 +42,7 @@ def main() -> None:
 def _run() -> None:
     from bridge.settings.folders import data_folder
 
-    settle_in(data_folder())
+    redirect_temporary_files(data_folder())
     if sys.argv[1:2] == [AS_WORKER] and sys.argv[2:3] and sys.argv[2] in _WORKERS:
         module, sys.argv[1:] = sys.argv[2], sys.argv[3:]
         runpy.run_module(module, run_name="__main__")

@@ -69,12 +69,12 @@ def _model(app: App, history: History, title: str, terminal: Terminal, job: Job)
 
     model = app.models.current()
     model.measure_context(job)
-    if not model.needs_veil:
+    if not model.needs_masking:
         return model
     store = app.chats.store
     chat = store.create(history.journal.workspace.root, title)
     store.save(chat.id, Notice(text=_RECORD))
-    return model.behind(veil_for(store.ledger(chat.id), [], history, app.settings.current, terminal.approve, job))
+    return model.masked_by(veil_for(store.ledger(chat.id), [], history, app.settings.current, terminal.approve, job))
 
 
 def _standard_input() -> str:

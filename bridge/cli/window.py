@@ -11,12 +11,12 @@ def open_window(workspace: str | None, *, reload: bool) -> None:
     with running(workspace, lambda error: alert(error.text[language])) as app:
         language, first = app.settings.language, None
         if IS_PORTABLE and workspace is None:  # Whoever names a folder wants a window on it.
-            from bridge.portable.first_window import FirstWindow
-            from bridge.portable.settling import sweep
+            from bridge.portable.environment import remove_stale_temporary_files
+            from bridge.portable.single_instance import SingleInstance
 
-            if not (first := FirstWindow(app.data_folder)).claim():
+            if not (first := SingleInstance(app.data_folder)).claim():
                 return
-            sweep(app.data_folder)
+            remove_stale_temporary_files(app.data_folder)
         desktop = app.desktop()
         if first:
             first.when_wanted(desktop.window.come_forward)

@@ -13,9 +13,9 @@ from bridge.desktop.calls.changes import ChangeCalls
 from bridge.desktop.calls.charts import ChartCalls
 from bridge.desktop.calls.chats import ChatCalls
 from bridge.desktop.calls.documents import DocumentCalls
-from bridge.desktop.calls.exposure import exposed
 from bridge.desktop.calls.extensions import PluginCalls, RoleCalls, ServerCalls
 from bridge.desktop.calls.files import FileCalls
+from bridge.desktop.calls.js_api import exposed
 from bridge.desktop.calls.privacy import PrivacyCalls
 from bridge.desktop.calls.recipes import RecipeCalls
 from bridge.desktop.calls.settings import SettingsCalls
@@ -27,7 +27,7 @@ from bridge.desktop.tasks import Tasks
 from bridge.desktop.window import Window
 from bridge.extensions.service import Extensions
 from bridge.language import Text
-from bridge.models.source import Models
+from bridge.models.service import Models
 from bridge.protocol.page import ExtensionsChanged
 from bridge.settings.store import SettingsStore
 

@@ -17,7 +17,7 @@ from bridge.documents.reading import read_document
 from bridge.job import Job
 from bridge.language import Text
 from bridge.passages.document import Document, Location, Passage
-from bridge.workspace.condition import Stamp, Stamps, stamp
+from bridge.workspace.file_status import Stamp, Stamps, stamp
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import is_secret
 

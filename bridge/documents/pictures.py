@@ -13,7 +13,7 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.passages.errors import Damaged, TooLarge
 from bridge.workspace import kinds
-from bridge.workspace.condition import Stamp, stamp
+from bridge.workspace.file_status import Stamp, stamp
 from bridge.workspace.folder import Place, Workspace
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from bridge.passages.document import Document, Location, Passage
 from bridge.passages.errors import Damaged, NeedsPassword, TooLarge
 from bridge.passages.text import row_of
 from bridge.workspace import kinds
-from bridge.workspace.condition import check_present
+from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place
 from bridge.workspace.text import every_line
 

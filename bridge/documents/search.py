@@ -18,8 +18,8 @@ from bridge.language import Text, some
 from bridge.passages.document import Document, Location, Passage
 from bridge.passages.text import cells_of, run_on
 from bridge.workspace import kinds
-from bridge.workspace.condition import is_in_the_cloud
 from bridge.workspace.errors import NotText
+from bridge.workspace.file_status import is_in_the_cloud
 from bridge.workspace.folder import Place
 
 MOST_MATCHES = 100

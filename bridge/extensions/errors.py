@@ -21,7 +21,7 @@ class NoAnswer(DeskhandError):
     zh = "{who}在 {seconds} 秒内没有回答，因此已被结束。{last_words}"
 
 
-class Rubbish(DeskhandError):
+class InvalidOutput(DeskhandError):
     en = "{who} printed something other than an answer, so it was ended.{last_words}"
     zh = "{who}输出的内容不是有效的回答，因此已被结束。{last_words}"
 

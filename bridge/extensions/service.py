@@ -16,9 +16,9 @@ from bridge.settings.store import SettingsStore
 if TYPE_CHECKING:
     from bridge.agent.tool import Tool
     from bridge.extensions.mcp.servers import Servers
-    from bridge.extensions.plugins.installing import Installer
-    from bridge.extensions.plugins.shelf import Shelf
-    from bridge.extensions.roles.cast import Cast
+    from bridge.extensions.plugins.installed import InstalledPlugins
+    from bridge.extensions.plugins.installer import Installer
+    from bridge.extensions.roles.library import RoleLibrary
 
 Report = Callable[[DeskhandError], None]
 
@@ -34,10 +34,10 @@ class Extensions:
         self._told: set[Text] = set()
 
     @cached_property
-    def plugins(self) -> "Shelf":
-        from bridge.extensions.plugins.shelf import Shelf
+    def plugins(self) -> "InstalledPlugins":
+        from bridge.extensions.plugins.installed import InstalledPlugins
 
-        return Shelf(self._folder, self._changed)
+        return InstalledPlugins(self._folder, self._changed)
 
     @cached_property
     def servers(self) -> "Servers":
@@ -46,13 +46,13 @@ class Extensions:
         return Servers(self._folder, self._changed)
 
     @cached_property
-    def roles(self) -> "Cast":
-        from bridge.extensions.roles.cast import Cast
+    def roles(self) -> "RoleLibrary":
+        from bridge.extensions.roles.library import RoleLibrary
 
-        return Cast(self._folder)
+        return RoleLibrary(self._folder)
 
     def installer(self, job: Job) -> "Installer":
-        from bridge.extensions.plugins.installing import Installer
+        from bridge.extensions.plugins.installer import Installer
 
         return Installer(self.plugins, self._settings.current, job)
 

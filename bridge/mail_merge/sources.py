@@ -10,8 +10,8 @@ from bridge.word import limits
 from bridge.word.templates.template import Template
 from bridge.word.writing.from_markdown import compose
 from bridge.word.writing.pictures import Picture
-from bridge.workspace.condition import check_present
 from bridge.workspace.errors import WrongEncoding
+from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import is_secret
 from bridge.workspace.text import encoding_of

@@ -13,12 +13,12 @@ from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text
 from bridge.models import errors
-from bridge.models.assembly import Assembly, Piece
 from bridge.models.context_size import ContextSize, SizeFinder
 from bridge.models.endpoint import Endpoint
+from bridge.models.masking import Masker, Update
 from bridge.models.prompt import Json, Prompt, Replay, estimate_tokens, pictures_in, tokens_in
+from bridge.models.reply_builder import Delta, ReplyBuilder
 from bridge.models.stream import Dropped, Rejection, Stream
-from bridge.models.veil import Update, Veil
 from bridge.protocol.entries import Notice, Reply, UserMessage
 from bridge.protocol.events import Status
 
@@ -53,8 +53,8 @@ class ChatModel:
         self.endpoint, self.is_basic = endpoint, is_basic
         self._temperature, self._most_tokens = temperature, context_tokens
         self._size_finder = SizeFinder(endpoint)
-        self.needs_veil = False
-        self._veil: Veil | None = None
+        self.needs_masking = False
+        self._masker: Masker | None = None
         self._learnt = _Learnt()
 
     @property
@@ -74,31 +74,31 @@ class ChatModel:
         return errors.RequestTooLarge()
 
     @property
-    def bar_to_pictures(self) -> DeskhandError | None:
+    def pictures_error(self) -> DeskhandError | None:
         """Why none is sent, where that is known without trying."""
-        return errors.PicturesNotMasked() if self.needs_veil else errors.PicturesRefused() if self.is_basic else None
+        return errors.PicturesNotMasked() if self.needs_masking else errors.PicturesRefused() if self.is_basic else None
 
-    def behind(self, veil: Veil) -> "ChatModel":
+    def masked_by(self, masker: Masker) -> "ChatModel":
         """The same model, for one chat in private mode."""
-        veiled = copy(self)
-        veiled._veil = veil
-        return veiled
+        masked = copy(self)
+        masked._masker = masker
+        return masked
 
     def announce(self, questions: Mapping[str, str]) -> None:
         """Many will follow, each quoting the file that is its key. Private mode then asks the user once for all."""
-        if self._veil:
-            self._veil.review(questions)
+        if self._masker:
+            self._masker.review(questions)
 
     def reply(self, prompt: Prompt, job: Job, mend: Callable[[Reply], Reply] = lambda reply: reply) -> Iterator[Update]:
         """Yield the reply's pieces as they come, and last the reply itself, which `mend` sees as it was written.
 
         Every request leaves through here, so nothing goes round private mode.
         """
-        if prompt.needs_images and (bar := self.bar_to_pictures):
+        if prompt.needs_images and (bar := self.pictures_error):
             raise bar
-        if self._veil:
-            return self._veil.uncover(prompt, self._reply(self._veil.cover(prompt), job, mend))
-        if self.needs_veil:
+        if self._masker:
+            return self._masker.unmask_reply(prompt, self._reply(self._masker.mask_prompt(prompt), job, mend))
+        if self.needs_masking:
             raise errors.NotMasked
         return self._reply(prompt, job, mend)
 
@@ -125,11 +125,11 @@ class ChatModel:
         yield mend(reply)
         yield from (Notice(text=text) for text in self._remarks(prompt, assembly, reply))
 
-    def _stream(self, prompt: Prompt, attempt: "_Attempt", job: Job) -> Generator[Piece, None, Assembly]:
+    def _stream(self, prompt: Prompt, attempt: "_Attempt", job: Job) -> Generator[Delta, None, ReplyBuilder]:
         job.check()  # Nothing leaves after Stop.
-        assembly, body = Assembly(), self._body(prompt, attempt)
-        if self._veil:
-            self._veil.record(self.endpoint.host, body)
+        assembly, body = ReplyBuilder(), self._body(prompt, attempt)
+        if self._masker:
+            self._masker.record(self.endpoint.host, body)
         stream = Stream(self.endpoint.client(add_v1="v1" in attempt.quirks), body)
         try:
             for chunks in stream.batches(job):
@@ -208,7 +208,7 @@ class ChatModel:
         else:
             yield from filter(mentions, ("reasoning_effort", "temperature", "stream_options", "reasoning_content"))
 
-    def _remarks(self, prompt: Prompt, assembly: Assembly, reply: Reply) -> Iterator[Text]:
+    def _remarks(self, prompt: Prompt, assembly: ReplyBuilder, reply: Reply) -> Iterator[Text]:
         if "reasoning_effort" in self._learnt.quirks:
             yield _NO_REASONING
         if self._learnt.refused_images.intersection(pictures_in(prompt.history[-1])):

@@ -5,7 +5,7 @@ class SetupProblem(DeskhandError):
     remedy = "settings"
 
 
-class PassingProblem(DeskhandError):
+class TransientProblem(DeskhandError):
     remedy = "retry"
 
 
@@ -100,7 +100,7 @@ class OutOfCredit(SetupProblem):
     zh = "{host} 的账户余额或配额已用完。请充值，或更换服务商。"
 
 
-class RateLimited(PassingProblem):
+class RateLimited(TransientProblem):
     en = "{host} is limiting how often it may be asked. Try again in a while. It said: {said}"
     zh = "{host} 正在限制请求频率。请稍后再试。对方的回复：{said}"
 
@@ -124,17 +124,17 @@ class ContentRefused(DeskhandError):
     zh = "{host} 的内容审核拒绝了此对话或所读文件中的某些内容。请清除上下文，或更换服务商。对方的回复：{said}"
 
 
-class ProviderFailed(PassingProblem):
+class ProviderFailed(TransientProblem):
     en = "{host} reported an error: {said} Try again, or choose another model."
     zh = "{host} 报告了错误：{said} 请重试，或换一个模型。"
 
 
-class CutOff(PassingProblem):
+class CutOff(TransientProblem):
     en = "The connection to {host} dropped and the reply was cut off. Its tool calls were not run. Try again."
     zh = "与 {host} 的连接中断，回复不完整，其中的工具调用没有执行。请重试。"
 
 
-class EmptyReply(PassingProblem):
+class EmptyReply(TransientProblem):
     en = "The model gave an empty reply twice. Try again, put it another way, or choose a larger model."
     zh = "模型连续两次返回了空回复。请重试、换一种说法，或选择更大的模型。"
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from bridge.models.errors import NotMasked
+from bridge.models.masking import Update
 from bridge.models.prompt import Json, Prompt
-from bridge.models.veil import Update
 from bridge.privacy.masking import Masker
 from bridge.privacy.tokens import Tokens
 from bridge.protocol.entries import Reply, ToolRun
@@ -24,12 +24,12 @@ class PlainVeil:
     def review(self, questions: Mapping[str, str]) -> None:
         raise NotMasked  # It has nobody to ask.
 
-    def cover(self, prompt: Prompt) -> Prompt:
+    def mask_prompt(self, prompt: Prompt) -> Prompt:
         said = (message for message in prompt.history if not isinstance(message, ToolRun))
         history = [message.but(text=self._masker.text(message.text)) for message in said]
         return replace(prompt, system=prompt.system + _EXPLANATION, history=history, images={})
 
-    def uncover(self, prompt: Prompt, updates: Iterable[Update]) -> Iterator[Update]:
+    def unmask_reply(self, prompt: Prompt, updates: Iterable[Update]) -> Iterator[Update]:
         replies = (update for update in updates if isinstance(update, Reply))
         return (reply.but(text=self._masker.tokens.restored(reply.text)) for reply in replies)
 

@@ -26,7 +26,7 @@ from bridge.tables.column import Column
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
 from bridge.tables.survey import Survey, survey
-from bridge.workspace.condition import check_present, stamp
+from bridge.workspace.file_status import check_present, stamp
 from bridge.workspace.folder import Place
 from bridge.workspace.kinds import is_document, is_recording
 

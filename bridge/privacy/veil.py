@@ -7,9 +7,9 @@ from typing import Any
 
 from bridge.job import Job
 from bridge.language import Text
-from bridge.models.assembly import Piece
+from bridge.models.masking import Update
 from bridge.models.prompt import CutRun, Json, Message, Prompt, cut, pictures_in
-from bridge.models.veil import Update
+from bridge.models.reply_builder import Delta
 from bridge.privacy.arguments import restored_arguments, with_texts
 from bridge.privacy.derived import Derived
 from bridge.privacy.documents import after_labels, names_at_the_top
@@ -80,7 +80,7 @@ class PrivateVeil:
         if not self._review.ask_about(excerpts):
             raise TextNotAllowed
 
-    def cover(self, prompt: Prompt) -> Prompt:
+    def mask_prompt(self, prompt: Prompt) -> Prompt:
         self._learn(prompt.history)
         if not prompt.tools:
             questions = (each for each in prompt.history if isinstance(each, UserMessage) and each.attachments)
@@ -93,15 +93,15 @@ class PrivateVeil:
         self._tokens.unsaved.clear()
         return covered
 
-    def uncover(self, prompt: Prompt, updates: Iterable[Update]) -> Iterator[Update]:
+    def unmask_reply(self, prompt: Prompt, updates: Iterable[Update]) -> Iterator[Update]:
         if prompt.images.keys() & pictures_in(prompt.history[-1]):
             yield Notice(text=_NO_PICTURES)
         text, reasoning = Restoring(self._tokens), Restoring(self._tokens)
         for update in updates:
-            if isinstance(update, Piece):
-                yield from _if_any(Piece(text.add(update.text), reasoning.add(update.reasoning)))
+            if isinstance(update, Delta):
+                yield from _if_any(Delta(text.add(update.text), reasoning.add(update.reasoning)))
             elif isinstance(update, Reply):
-                yield from _if_any(Piece(text.rest(), reasoning.rest()))
+                yield from _if_any(Delta(text.rest(), reasoning.rest()))
                 yield self._uncovered(update)
             else:
                 yield update
@@ -250,7 +250,7 @@ class PrivateVeil:
         )
 
 
-def _if_any(piece: Piece) -> list[Piece]:
+def _if_any(piece: Delta) -> list[Delta]:
     return [piece] if piece.text or piece.reasoning else []
 
 

@@ -6,7 +6,7 @@ from bridge.language import Text
 from bridge.protocol.record import Record
 
 
-class Remark(Record):
+class GroupMessage(Record):
     timestamp: float
     chat_id: str
     user_id: str
@@ -29,6 +29,6 @@ class BotStatus(Record):
     is_running: bool
     connections: list[Connection]
     has_plugin_channel: bool
-    history: list[Remark]
+    history: list[GroupMessage]
     unlisted: list[str]  # Chats that have called on the bot, and that its owner may want to list.
     problem: Text | None  # The latest, which no group is told.

@@ -6,7 +6,7 @@ from bridge.language import Text
 from bridge.protocol.record import Record
 
 
-class Offer(Record):
+class ToolSpec(Record):
     """A tool, as its plugin or server declares it."""
 
     name: str
@@ -18,7 +18,7 @@ class Offer(Record):
 class Manifest(Record):
     """What a plugin was found to add when it was allowed, so that none of its code runs until it is used."""
 
-    tools: list[Offer] = []
+    tools: list[ToolSpec] = []
     commands: list[str] = []
     channels: list[str] = []
 
@@ -65,7 +65,7 @@ class ServerStatus(Record):
     name: str
     command: str
     state: Literal["off", "starting", "running", "failed"]
-    tools: list[Offer] = []
+    tools: list[ToolSpec] = []
     problem: Text | None = None
 
 

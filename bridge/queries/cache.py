@@ -16,7 +16,7 @@ from bridge.job import Job
 from bridge.queries import errors
 from bridge.queries.reference import Reference
 from bridge.queries.stored import Stored
-from bridge.workspace.condition import Stamps, check_present, stamp
+from bridge.workspace.file_status import Stamps, check_present, stamp
 
 MOST_BYTES = 2 * 10**9
 KEPT_SECONDS = 7 * 86_400

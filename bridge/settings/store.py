@@ -7,10 +7,10 @@ from pathlib import Path
 from bridge.language import Language, Text
 from bridge.program import IS_PORTABLE, PROGRAM_FOLDER
 from bridge.settings import policy
+from bridge.settings.encrypted_keys import EncryptedKeys
 from bridge.settings.folders import read_env_file
 from bridge.settings.keys import Keys
 from bridge.settings.saved import SavedSettings
-from bridge.settings.sealed_keys import SealedKeys
 from bridge.settings.values import FROM_ENVIRONMENT, BotSecret, Settings, validated
 
 
@@ -18,7 +18,7 @@ class SettingsStore:
     def __init__(self, folder: Path, flags: Mapping[str, str]) -> None:
         self.policy = policy.Policy()
         self.saved = SavedSettings(folder)
-        self.keys = (SealedKeys if IS_PORTABLE else Keys)(folder)
+        self.keys = (EncryptedKeys if IS_PORTABLE else Keys)(folder)
         self.sources: dict[str, Text] = {}
         self._overrides: dict[str, str] = {}
         for place in (folder, PROGRAM_FOLDER):

@@ -11,7 +11,7 @@ from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.workspace.commands import powershell
 from bridge.workspace.commands.action import Run
-from bridge.workspace.commands.running import Finished
+from bridge.workspace.commands.runner import Finished
 from bridge.workspace.errors import CommandsOff
 from bridge.workspace.journal.journal import Journal
 

@@ -21,7 +21,7 @@ from bridge.export.existing import scope_of_table, sheets_of
 from bridge.export.write import write_grid
 from bridge.job import Job
 from bridge.language import Language, Text, count
-from bridge.models.errors import PassingProblem, PicturesRefused, SetupProblem
+from bridge.models.errors import PicturesRefused, SetupProblem, TransientProblem
 from bridge.notes import Note, note
 from bridge.protocol.views import TextView
 from bridge.workspace.actions import Action, Consult, Preview, Replacement, Write
@@ -118,7 +118,7 @@ class Extraction(Action[Extracted]):
                     self._unreadable[file] = explain(error).text
 
     def _fit_to_send(self, source: Source) -> Source:
-        if source.pictures and (bar := self._model.bar_to_pictures):
+        if source.pictures and (bar := self._model.pictures_error):
             if not source.has_words:
                 raise bar
             return source.without_pictures()
@@ -136,7 +136,7 @@ class Extraction(Action[Extracted]):
                 failures = 0
             except Exception as error:  # One failing call must not lose the rest.
                 self._unreadable[source.file] = explain(error).text
-                failures = failures + 1 if isinstance(error, SetupProblem | PassingProblem) else 0
+                failures = failures + 1 if isinstance(error, SetupProblem | TransientProblem) else 0
 
     def _answer(self, source: Source, job: Job) -> tuple[Source, Answer]:
         seen = {name: pictures.data_url(name, self._to.workspace, job) for name in source.pictures}

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bridge.agent.tool import Plan, Result, tool
 from bridge.assistant.home import Home
-from bridge.assistant.memory import MemoryEdit, forgetting, on_one_line, remembering
+from bridge.assistant.memory import MemoryEdit, on_one_line, plan_forget, plan_remember
 from bridge.language import Text
 from bridge.workspace.folder import Workspace
 
@@ -17,7 +17,7 @@ _WORDS = Field(pattern=r"[^\s\x00\xad\u200b-\u200d\ufeff]", max_length=1000)
 @tool(Text("Remember", "记住"))
 def remember(workspace: Workspace, text: Annotated[str, "One fact, clear on its own", _WORDS]) -> Plan[list[int]]:
     """Keep a lasting fact or preference of the user's in your memory. The date is added."""
-    edit, fact = remembering(Home.of(workspace), text, date.today()), on_one_line(text)
+    edit, fact = plan_remember(Home.of(workspace), text, date.today()), on_one_line(text)
     return Plan(
         edit, lambda _: Result(Text(f"Remembered: {fact}", f"已记住：{fact}"), {"files": edit.files}, edit.view)
     )
@@ -28,4 +28,4 @@ def forget(workspace: Workspace, text: Annotated[str, "Words of the line, as the
     """Remove a line from your memory, when the user wants it forgotten or it is no longer true."""
     words = on_one_line(text)
     summary = Text(f"Forgot: {words}", f"已忘记：{words}")
-    return Plan(forgetting(Home.of(workspace), text), lambda edit: Result(summary, {"files": edit.files}, edit.view))
+    return Plan(plan_forget(Home.of(workspace), text), lambda edit: Result(summary, {"files": edit.files}, edit.view))

@@ -3,12 +3,12 @@
 from bridge.documents.cache import DocumentCache
 from bridge.job import Job
 from bridge.language import Text
-from bridge.models.speech.access import require_voice
+from bridge.models.speech.availability import require_voice
 from bridge.models.speech.library import SpeechLibrary
-from bridge.models.speech.transcribing import transcribe
+from bridge.models.speech.transcription import transcribe
 from bridge.passages.document import Document, Location, Passage
 from bridge.settings.values import Settings
-from bridge.workspace.condition import check_present
+from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place
 
 _CAUTION = Text(

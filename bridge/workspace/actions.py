@@ -12,7 +12,7 @@ from bridge.language import Text, size, some
 from bridge.protocol.events import Choice, Option
 from bridge.protocol.views import PlanView, TextView
 from bridge.workspace import errors, kinds
-from bridge.workspace.condition import check_not_in_use, check_present, check_writable, is_folder, is_link, stamp
+from bridge.workspace.file_status import check_not_in_use, check_present, check_writable, is_folder, is_link, stamp
 from bridge.workspace.folder import Place
 from bridge.workspace.journal.authorship import WHOLE_FILE
 from bridge.workspace.journal.change import Change

@@ -12,7 +12,7 @@ from typing import Literal
 
 from bridge.language import well_formed
 from bridge.workspace import kinds
-from bridge.workspace.condition import is_folder, is_link
+from bridge.workspace.file_status import is_folder, is_link
 from bridge.workspace.folder import Workspace
 
 _MOST_SEARCHED = 20_000

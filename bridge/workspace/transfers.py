@@ -14,8 +14,8 @@ from bridge.protocol.events import Choice
 from bridge.protocol.views import TextView
 from bridge.workspace import errors, kinds
 from bridge.workspace.actions import Action, Preview, Replacement
-from bridge.workspace.condition import Stamp, check_not_in_use, check_room, check_writable, is_folder, is_link, stamp
-from bridge.workspace.copying import walk
+from bridge.workspace.file_operations import walk
+from bridge.workspace.file_status import Stamp, check_not_in_use, check_room, check_writable, is_folder, is_link, stamp
 from bridge.workspace.folder import Place, check_name, sameness
 from bridge.workspace.journal.change import Change
 from bridge.workspace.journal.edit import Edit

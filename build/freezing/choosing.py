@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules
 
-from bridge.models.speech.access import SPEECH_PACKAGES
+from bridge.models.speech.availability import SPEECH_PACKAGES
 
 Item = tuple[str, str, str]  # Its place in the folder, its source, and its kind.
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import licences
 
 from bridge import __version__
-from bridge.portable.contents import CHECKSUMS, SIZES, sha256_of
+from bridge.portable.integrity import CHECKSUMS, SIZES, sha256_of
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parents[1]

@@ -1,6 +1,6 @@
 import pytest
 
-from bridge.assistant.briefing import Page, briefing
+from bridge.assistant.system_prompt import PromptFile, prompt_section
 from bridge.models.prompt import estimate_tokens
 from bridge.protocol.entries import Notice
 from tests.support.assistant import system_prompt
@@ -58,14 +58,16 @@ def test_a_long_file_loses_its_middle_which_a_search_still_finds(desk, model, at
 
 
 def test_a_cut_never_leaves_part_of_a_number():
-    text = briefing([Page("memory", "memory.md", "a" * 5995 + "1,234,567.89 " * 300 + "z" * 1792)], 10**6)
+    text = prompt_section([PromptFile("memory", "memory.md", "a" * 5995 + "1,234,567.89 " * 300 + "z" * 1792)], 10**6)
     assert "a\n[… Cut here. search_files finds the rest.]\n z" in text
 
 
 @pytest.mark.parametrize("context", [4096, 8192, 32_000, 10**6])
 def test_the_briefing_fits_the_context_and_always_holds_the_rules(context):
-    pages = [Page(role, f"{role}.md", f"{role}!" + "字" * 50_000) for role in ("rules", "persona", "profile", "memory")]
-    text = briefing(pages + [Page("daily note", "day.md", "字" * 50_000)] * 2, context)
+    pages = [
+        PromptFile(role, f"{role}.md", f"{role}!" + "字" * 50_000) for role in ("rules", "persona", "profile", "memory")
+    ]
+    text = prompt_section(pages + [PromptFile("daily note", "day.md", "字" * 50_000)] * 2, context)
     assert estimate_tokens(text) <= context * 0.3
     assert len(text) <= 40_000
     assert "rules!" in text

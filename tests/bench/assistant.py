@@ -1,6 +1,6 @@
 import time
 
-from bridge.assistant.briefing import briefing, pages_of
+from bridge.assistant.system_prompt import prompt_files, prompt_section
 from bridge.chats.assistant_folder import AssistantFolder
 from bridge.job import Job
 from tests.bench.timing import bare_walk, medians
@@ -14,7 +14,9 @@ def measure(workspace, _server):
     folder = AssistantFolder(desk.app.workspaces, desk.app.settings)
     small, large = (folder.home(_vault(workspace / f"vault-{notes}", notes)) for notes in (10, NOTES))
     few, many = medians(
-        RUNS, lambda: briefing(pages_of(small)[0], 128_000), lambda: briefing(pages_of(large)[0], 128_000)
+        RUNS,
+        lambda: prompt_section(prompt_files(small)[0], 128_000),
+        lambda: prompt_section(prompt_files(large)[0], 128_000),
     )
     yield f"the prompt, beside {NOTES:,} notes: {many * 1000:.1f} ms, {many / few:.2f}x that beside 10"
 

@@ -3,7 +3,7 @@ from functools import partial
 
 from bridge.job import Job
 from bridge.models.speech.catalogue import SPEECH_MODELS
-from bridge.models.speech.transcribing import transcribe
+from bridge.models.speech.transcription import transcribe
 from tests.bench.timing import medians
 from tests.support.speech import real_whisper, record, spoken
 

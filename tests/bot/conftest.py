@@ -1,13 +1,13 @@
 import pytest
 
-from bridge.bot import link
+from bridge.bot import channel_runner
 from tests.support.groups import acknowledging
 
 
 @pytest.fixture(autouse=True)
 def _quick_to_try_again(monkeypatch):
-    monkeypatch.setattr(link, "_FIRST_WAIT", 0.05)
-    monkeypatch.setattr(link, "_LONGEST_WAIT", 0.5)
+    monkeypatch.setattr(channel_runner, "_FIRST_WAIT", 0.05)
+    monkeypatch.setattr(channel_runner, "_LONGEST_WAIT", 0.5)
 
 
 @pytest.fixture

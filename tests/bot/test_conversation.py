@@ -4,8 +4,8 @@ import threading
 import pytest
 
 from bridge.bot import conversation
+from bridge.bot.built_in_commands import COMMANDS
 from bridge.bot.command import command
-from bridge.bot.commands import COMMANDS
 from bridge.bot.errors import BadId, TooLong
 from tests.support.groups import seen_in
 from tests.support.model_server import ModelServer, refuses, says, stalls

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bridge.bot import link
+from bridge.bot import channel_runner
 from bridge.bot.channels import wps as channel
-from bridge.bot.channels.server import Server
+from bridge.bot.channels.api_client import ApiClient
 from bridge.bot.channels.wps_sending import RobotSender
 from bridge.bot.errors import SecretMissing
 from tests.support.groups import seen_in
@@ -201,7 +201,7 @@ def test_someone_known_only_from_the_try_out_is_not_mentioned_in_a_real_group(co
 
 
 def test_a_flood_is_queued_to_its_limit_and_holds_up_no_other_group(desk, connect, model, monkeypatch):
-    monkeypatch.setattr(link, "MOST_WAITING", 5)
+    monkeypatch.setattr(channel_runner, "MOST_WAITING", 5)
     model.will(slow := says(go_on := threading.Event(), "First"))
     (wps := connect()).push(message("ai_chat slow"))
     assert slow.reached.wait(30)
@@ -224,7 +224,7 @@ def test_a_chat_with_a_webhook_is_answered_by_its_robot(connect, server, monkeyp
 
 
 def test_the_robot_waits_after_twenty_messages_in_a_minute(desk, server):
-    robot, waits = RobotSender(Server(f"{server.url}/webhook/send?key=robot-key", desk.app.settings.current)), []
+    robot, waits = RobotSender(ApiClient(f"{server.url}/webhook/send?key=robot-key", desk.app.settings.current)), []
     for _ in range(21):
         robot.send(
             "Hi", SimpleNamespace(sleep=lambda seconds: waits.append((len(server.posted_by_robot), seconds > 0)))

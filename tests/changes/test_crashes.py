@@ -11,7 +11,7 @@ from itertools import count
 
 import pytest
 
-from bridge.workspace import copying
+from bridge.workspace import file_operations
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="needs fork"),
@@ -44,7 +44,7 @@ CHANGES = {
 def is_a_step(frame, event, function):
     """Just after each call that changes the disk, and each commit of the journal."""
     if event == "return":
-        return frame.f_code is copying.rename_to_unused.__code__
+        return frame.f_code is file_operations.rename_to_unused.__code__
     if event != "c_return":
         return False
     if isinstance(owner := getattr(function, "__self__", None), sqlite3.Connection):

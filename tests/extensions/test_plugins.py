@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from bridge.errors import DeskhandError
-from bridge.extensions.plugins import errors, hosting
+from bridge.extensions.plugins import errors, host_client
 from bridge.job import Job, Stopped
 from bridge.protocol.entries import Notice
 from bridge.settings import policy
@@ -130,7 +130,7 @@ def test_a_name_that_another_plugin_has_is_refused(desk):
 
 
 def test_a_plugin_that_hangs_as_it_loads_is_ended(desk, monkeypatch):
-    monkeypatch.setattr(hosting, "LOAD_SECONDS", 1)
+    monkeypatch.setattr(host_client, "LOAD_SECONDS", 1)
     with pytest.raises(DeskhandError, match="no answer within 1 seconds"):
         install(desk, "time.sleep(100)")
     assert left_running(desk) == []

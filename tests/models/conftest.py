@@ -6,7 +6,7 @@ from bridge.job import Job
 from bridge.models import network
 from bridge.models.chat_model import ChatModel
 from bridge.models.prompt import Prompt
-from bridge.models.source import endpoint_of
+from bridge.models.service import endpoint_of
 from bridge.protocol.entries import Reply, UserMessage
 from bridge.settings.values import Settings
 

@@ -11,7 +11,7 @@ import trustme
 from bridge.models import errors
 from bridge.models.network import parse_base_url
 from bridge.models.probe import list_models
-from bridge.models.source import endpoint_of
+from bridge.models.service import endpoint_of
 from bridge.settings.presets import presets
 from bridge.settings.values import Settings
 from tests.models.stand_in import try_connection

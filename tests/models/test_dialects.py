@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.models.assembly import Assembly
+from bridge.models.reply_builder import ReplyBuilder
 from tests.support.model_server import Plain, Stream, chunk, fragment, says
 
 A, B = '{"path": "a"}', '{"path": "b"}'
@@ -98,7 +98,7 @@ def test_reasoning_is_kept_apart_from_the_answer(model, reply_from, steps):
 
 @given(st.sets(st.integers(1, 40)))
 def test_think_tags_are_found_wherever_the_chunks_divide_them(cuts):
-    text, assembly = "<think>a < b </thin</think>\nYes, <think>", Assembly()
+    text, assembly = "<think>a < b </thin</think>\nYes, <think>", ReplyBuilder()
     edges = [0, *sorted(cuts), len(text)]
     for start, end in pairwise(edges):
         assembly.add(chunk(content=text[start:end]))
@@ -113,7 +113,7 @@ def test_an_answer_that_only_looks_like_markup_or_line_ends_is_kept(model, reply
 
 
 def test_an_emoji_split_between_chunks_is_whole_in_the_reply_and_on_the_way():
-    assembly, shown = Assembly(), ""
+    assembly, shown = ReplyBuilder(), ""
     for half in ("Hi \ud83d", "\ude00!"):
         assembly.add(chunk(content=half))
         shown += assembly.take().text

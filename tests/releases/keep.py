@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bridge import __version__
 from bridge.job import Job
-from bridge.settings.sealed_keys import SealedKeys
+from bridge.settings.encrypted_keys import EncryptedKeys
 from bridge.workspace.transfers import copy_in
 from tests.support.desk import Desk
 from tests.support.extensions import add_servers, from_the_docs, install
@@ -25,7 +25,7 @@ def set_up(desk):
     add_servers(desk, time={"command": "mcp-server-time", "disabled": True})
     (desk.home / "roles").mkdir()
     (desk.home / "roles/translator.md").write_text(from_the_docs("roles.md", "markdown"))
-    keys = SealedKeys(desk.home)
+    keys = EncryptedKeys(desk.home)
     keys.set("https://example.com/v1", "sk-example")
     keys.enter("tea at four")
 

@@ -13,7 +13,7 @@ import pytest
 from bridge.chats.store import MIGRATIONS, ChatStore
 from bridge.chats.tables import ShownTable
 from bridge.protocol.entries import Notice, ToolRun
-from bridge.settings.sealed_keys import SealedKeys
+from bridge.settings.encrypted_keys import EncryptedKeys
 from tests.support.model_server import says
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.gz"))
@@ -143,7 +143,7 @@ def test_a_releases_change_is_undone_and_its_recipe_and_plugin_run(stored):
 
 
 def test_a_releases_settings_keys_servers_and_audit_log_are_read(stored):
-    (keys := SealedKeys(stored.home)).enter("tea at four")
+    (keys := EncryptedKeys(stored.home)).enter("tea at four")
     assert (stored.app.settings.current.theme, keys.get("https://example.com/v1")) == ("dark", "sk-example")
     assert [(one.name, one.status().state) for one in stored.app.extensions.servers.started()] == [("time", "off")]
     log = stored.command("audit", "--csv").stdout.lstrip("\ufeff")

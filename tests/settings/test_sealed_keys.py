@@ -1,25 +1,25 @@
 import pytest
 
+from bridge.settings.encrypted_keys import EncryptedKeys, KeysLocked, ShortPassphrase, WrongPassphrase
 from bridge.settings.keys import KeyFileDamaged
-from bridge.settings.sealed_keys import KeysLocked, SealedKeys, ShortPassphrase, WrongPassphrase
 
 ONE, OTHER = "https://one.example/v1", "https://other.example/v1"
 
 
 @pytest.fixture
 def sealed(tmp_path):
-    keys = SealedKeys(tmp_path)
+    keys = EncryptedKeys(tmp_path)
     keys.set(ONE, "sk-one")
     keys.enter("四点喝茶 tea 4")
-    return SealedKeys(tmp_path)
+    return EncryptedKeys(tmp_path)
 
 
 def test_without_a_passphrase_a_key_lasts_one_run_and_touches_no_disk(tmp_path):
-    keys = SealedKeys(tmp_path)
+    keys = EncryptedKeys(tmp_path)
     keys.set(ONE, "sk-one")
     with pytest.raises(ShortPassphrase):
         keys.enter("1234")
-    assert (keys.get(ONE), SealedKeys(tmp_path).get(ONE), list(tmp_path.iterdir())) == ("sk-one", "", [])
+    assert (keys.get(ONE), EncryptedKeys(tmp_path).get(ONE), list(tmp_path.iterdir())) == ("sk-one", "", [])
 
 
 def test_only_the_passphrase_opens_a_key_and_only_its_own_host_needs_it(sealed):
@@ -36,7 +36,7 @@ def test_a_key_typed_while_locked_joins_the_others_and_one_can_be_forgotten(seal
     sealed.set(OTHER, "sk-other")
     sealed.enter("四点喝茶 tea 4")
     monkeypatch.setenv("DESKHAND_PASSPHRASE", "四点喝茶 tea 4")
-    later = SealedKeys(tmp_path)
+    later = EncryptedKeys(tmp_path)
     assert (later.get(ONE), later.get(OTHER)) == ("sk-one", "sk-other")
     later.set(ONE, "")
     assert (sealed.get(ONE), sealed.get(OTHER)) == ("", "sk-other")

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from bridge.job import Job
-from bridge.workspace.commands import confinement, running
+from bridge.workspace.commands import confinement, runner
 
 UNAVAILABLE = confinement.why_unavailable()
 needs_sandbox = pytest.mark.skipif(bool(UNAVAILABLE), reason=f"NOT TESTED: {UNAVAILABLE and UNAVAILABLE.en}")
@@ -23,7 +23,7 @@ UNTIL_TOLD = "until [ -e told ]; do sleep 0.01; done"
 
 def run(workspace, command, *, confined=True, seconds=60, job=None, on_output=lambda text: None):
     job = replace(job or Job(), on_output=on_output)
-    return running.run(command, workspace, confined=confined, seconds=seconds, job=job)
+    return runner.run(command, workspace, confined=confined, seconds=seconds, job=job)
 
 
 def python(source):

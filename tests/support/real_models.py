@@ -9,7 +9,7 @@ import pytest
 
 from bridge.job import Job
 from bridge.models.local.errors import HubRefused, HubUnreachable
-from bridge.models.local.hub import Source
+from bridge.models.local.hub import DownloadSource
 from bridge.models.local.library import Library
 
 _MIRROR = os.environ.get("HF_ENDPOINT", "")  # Read before a test hides it.
@@ -23,6 +23,6 @@ def downloaded(kind_of_library, name: str) -> Path:
     library = kind_of_library(platformdirs.user_cache_path("deskhand-test-models"))
     try:
         with httpx2.Client() as client:
-            return library.get(name, Source(client, _MIRROR), Job(), say=lambda text: print(text.en))
+            return library.get(name, DownloadSource(client, _MIRROR), Job(), say=lambda text: print(text.en))
     except (HubRefused, HubUnreachable) as error:
         pytest.skip(f"NOT TESTED with the real {name}: {error}")

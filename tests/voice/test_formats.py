@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bridge.models.speech.audio.decoding import Recording
-from bridge.models.speech.audio.failures import Unreadable
+from bridge.models.speech.audio.errors import Unreadable
 from tests.support.speech import REQUEST, ffmpeg, record, spoken
 
 VIDEO = "-f lavfi -i color=s=64x64:r=5:d=20 -c:v mpeg4"

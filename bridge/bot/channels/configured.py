@@ -4,24 +4,24 @@ import re
 from collections.abc import Iterator
 
 from bridge.bot import errors
+from bridge.bot.channels.api_client import ApiClient
 from bridge.bot.channels.channel import Channel
 from bridge.bot.channels.matrix import Matrix
-from bridge.bot.channels.server import Server
 from bridge.settings.store import SettingsStore
 from bridge.settings.values import BotSecret
 
-Makings = tuple[str, ...]
+ChannelKey = tuple[str, ...]
 """All that a channel is made from, which tells whether it must be made anew."""
 
 _WEBHOOK = re.compile(r"([^\s=,;]+)\s*=\s*(https?://[^\s,;]+)[\s,;]*")
 
 
-def channels_in(store: SettingsStore) -> Iterator[tuple[Makings, Channel]]:
+def channels_in(store: SettingsStore) -> Iterator[tuple[ChannelKey, Channel]]:
     settings = store.current
     network = settings.proxy, settings.ca_file
     if address := settings.matrix_url:
         account = settings.matrix_user, _secret(store, "matrix_secret", "Matrix")
-        yield ("matrix", address, *account, *network), Matrix(Server(address, settings), *account)
+        yield ("matrix", address, *account, *network), Matrix(ApiClient(address, settings), *account)
     if settings.wps_app_id:
         try:
             from bridge.bot.channels.wps import Wps
@@ -29,9 +29,9 @@ def channels_in(store: SettingsStore) -> Iterator[tuple[Makings, Channel]]:
             raise errors.WpsNotInstalled from None
         if _WEBHOOK.sub("", listed := store.bot_secret("wps_webhooks")):
             raise errors.BadWebhooks
-        webhooks = {chat_id: Server(address, settings) for chat_id, address in _WEBHOOK.findall(listed)}
+        webhooks = {chat_id: ApiClient(address, settings) for chat_id, address in _WEBHOOK.findall(listed)}
         address, app = settings.wps_url, (settings.wps_app_id, _secret(store, "wps_secret", "WPS"))
-        yield ("wps", address, *app, listed, *network), Wps(Server(address, settings), *app, webhooks)
+        yield ("wps", address, *app, listed, *network), Wps(ApiClient(address, settings), *app, webhooks)
 
 
 def _secret(store: SettingsStore, name: BotSecret, channel: str) -> str:

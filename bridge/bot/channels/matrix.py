@@ -10,9 +10,9 @@ from urllib.parse import quote
 from pydantic import BaseModel, ValidationError
 
 from bridge.bot import errors
+from bridge.bot.channels.api_client import ApiClient
 from bridge.bot.channels.channel import Inbox
 from bridge.bot.channels.matrix_events import Event, content_for, incoming
-from bridge.bot.channels.server import Server
 from bridge.extensions.plugins.bot_part import MATRIX
 from bridge.job import Job
 from bridge.models.prompt import Json
@@ -50,7 +50,7 @@ class Matrix:
     name = MATRIX
     longest = 4000
 
-    def __init__(self, server: Server, user: str, secret: str) -> None:
+    def __init__(self, server: ApiClient, user: str, secret: str) -> None:
         """With no user, the secret is an access token."""
         self._server, self._user, self._secret = server, user, secret
         self._token, self._own_id, self._since = "", "", ""

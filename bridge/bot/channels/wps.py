@@ -10,8 +10,8 @@ from wsproto.events import Message
 from wsproto.utilities import ProtocolError
 
 from bridge.bot import errors
+from bridge.bot.channels.api_client import ApiClient
 from bridge.bot.channels.channel import Inbox
-from bridge.bot.channels.server import Server
 from bridge.bot.channels.wps_frames import Credentials, Frame, incoming
 from bridge.bot.channels.wps_sending import AppSender, RobotSender
 from bridge.extensions.plugins.bot_part import WPS
@@ -26,7 +26,7 @@ class Wps:
     name = WPS
     longest = 2500  # Half the service's limit: its line ends and mentions are longer.
 
-    def __init__(self, server: Server, app_id: str, secret: str, webhooks: Mapping[str, Server]) -> None:
+    def __init__(self, server: ApiClient, app_id: str, secret: str, webhooks: Mapping[str, ApiClient]) -> None:
         self._server, self._credentials = server, Credentials(app_id, secret)
         self._app = AppSender(server, self._credentials)
         self._robots = {chat_id: RobotSender(webhook) for chat_id, webhook in webhooks.items()}

@@ -6,7 +6,7 @@ import time
 from collections import deque
 
 from bridge.bot import errors
-from bridge.bot.channels.server import Server
+from bridge.bot.channels.api_client import ApiClient
 from bridge.bot.channels.wps_frames import Credentials
 from bridge.bot.mentions import MENTION
 from bridge.job import Job
@@ -18,7 +18,7 @@ _TO_MEND = re.compile(r"(?P<code>^```[^`\n]*\n(?s:.*?)^```$|`[^`\n]+`)|(?<=\S)\n
 
 
 class AppSender:
-    def __init__(self, server: Server, credentials: Credentials) -> None:
+    def __init__(self, server: ApiClient, credentials: Credentials) -> None:
         self._server, self._credentials = server, credentials
         self._token, self._expiry, self._lock = "", 0.0, threading.Lock()
 
@@ -56,7 +56,7 @@ class AppSender:
 
 
 class RobotSender:
-    def __init__(self, webhook: Server) -> None:
+    def __init__(self, webhook: ApiClient) -> None:
         self._webhook, self._sent = webhook, deque[float](maxlen=_ROBOT_MESSAGES)
 
     def send(self, text: str, job: Job) -> None:
@@ -69,7 +69,7 @@ class RobotSender:
             self._sent.append(time.monotonic())
 
 
-def _post(server: Server, path: str, body: Json, headers: dict[str, str]) -> None:
+def _post(server: ApiClient, path: str, body: Json, headers: dict[str, str]) -> None:
     answer = server.ask("POST", path, json=body, headers=headers, may_repeat=False)
     if answer.get("code"):
         raise errors.Rejected(host=server.host, status=200, said=f"{answer['code']} {answer.get('msg', '')}"[:200])

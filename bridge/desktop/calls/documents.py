@@ -6,7 +6,7 @@ from bridge.desktop.window import Window
 from bridge.disk import replacing
 from bridge.protocol.entries import Reply
 from bridge.settings.store import SettingsStore
-from bridge.workspace.condition import check_writable
+from bridge.workspace.file_status import check_writable
 
 
 class DocumentCalls:

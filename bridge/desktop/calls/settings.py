@@ -10,10 +10,10 @@ from bridge.errors import DeskhandError
 from bridge.extensions.service import Extensions
 from bridge.language import Language, Text, system_language
 from bridge.models.local.catalogue import CATALOGUE
-from bridge.models.source import Models
+from bridge.models.service import Models
 from bridge.protocol.record import Record
+from bridge.settings.encrypted_keys import EncryptedKeys, KeysLocked, Seal
 from bridge.settings.presets import Preset, presets
-from bridge.settings.sealed_keys import KeysLocked, Seal, SealedKeys
 from bridge.settings.store import SettingsStore
 from bridge.settings.values import Settings
 
@@ -82,7 +82,7 @@ class SettingsCalls:
             catalogue=[OfflineModel(name=m.name, download_bytes=m.download_bytes, note=m.note) for m in CATALOGUE],
             installed=library.installed(),
             offline_model=file.stem if file else None,
-            seal=keys.seal if isinstance(keys := self._store.keys, SealedKeys) else None,
+            seal=keys.seal if isinstance(keys := self._store.keys, EncryptedKeys) else None,
             warnings=self._warnings,
             version=__version__,
         )
@@ -109,11 +109,11 @@ class SettingsCalls:
         return KeyState(is_set=is_set, file=None if keys.keyring else str(keys.file))
 
     def enter_passphrase(self, passphrase: str) -> None:
-        if isinstance(self._store.keys, SealedKeys):
+        if isinstance(self._store.keys, EncryptedKeys):
             self._store.keys.enter(passphrase)
 
     def give_up_passphrase(self) -> None:
-        if isinstance(self._store.keys, SealedKeys):
+        if isinstance(self._store.keys, EncryptedKeys):
             self._store.keys.start_over()
 
     def list_models(self, changes: Changes, key: str | None = None) -> list[str]:

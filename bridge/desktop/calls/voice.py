@@ -10,7 +10,7 @@ from bridge.desktop.tasks import Tasks
 from bridge.desktop.window import Window
 from bridge.errors import DeskhandError
 from bridge.language import Text
-from bridge.models.source import Models
+from bridge.models.service import Models
 from bridge.protocol.entries import Reply
 from bridge.protocol.record import Record
 from bridge.settings.store import SettingsStore
@@ -28,7 +28,7 @@ class VoiceCalls:
         self._released = threading.Event()
 
     def speech_state(self, model: str) -> SpeechState:
-        from bridge.models.speech.access import require_extra
+        from bridge.models.speech.availability import require_extra
         from bridge.models.speech.catalogue import SPEECH_MODELS
 
         listed = [OfflineModel(name=m.name, download_bytes=m.download_bytes, note=m.note) for m in SPEECH_MODELS]
@@ -49,9 +49,9 @@ class VoiceCalls:
 
     def dictate(self) -> str:
         """Listen until `end_dictation`, and return the words."""
-        from bridge.models.speech import access, dictation
+        from bridge.models.speech import availability, dictation
 
-        access.require_voice(settings := self._settings.current)
+        availability.require_voice(settings := self._settings.current)
         model = self._models.speech.ready(settings.speech_model)
         with self._tasks.running("dictation") as job:
             self._released.clear()
@@ -61,9 +61,9 @@ class VoiceCalls:
         self._released.set()
 
     def read_aloud(self, chat_id: str, entry_id: str) -> None:
-        from bridge.models.speech import access, voices
+        from bridge.models.speech import availability, text_to_speech
 
-        access.require_voice(self._settings.current)
+        availability.require_voice(self._settings.current)
         if isinstance(reply := self._chats.store.entry(chat_id, entry_id), Reply):
             with self._tasks.running("reading") as job:
-                voices.read_aloud(reply.text, self._settings.language, job)
+                text_to_speech.read_aloud(reply.text, self._settings.language, job)

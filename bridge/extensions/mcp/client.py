@@ -7,13 +7,13 @@ from pathlib import Path
 
 from bridge import __version__
 from bridge.extensions.errors import Declined
+from bridge.extensions.json_rpc import RpcProcess
 from bridge.extensions.mcp import errors
 from bridge.extensions.mcp.config import Launch
-from bridge.extensions.peer import Peer
 from bridge.job import Job
 from bridge.language import Text
 from bridge.models.prompt import Json
-from bridge.protocol.extensions import Offer
+from bridge.protocol.extensions import ToolSpec
 
 START_SECONDS = 60  # A launcher such as npx may have to fetch the server first.
 _MOST_PAGES = 100
@@ -35,9 +35,9 @@ class Client:
         (own_folder := data_folder / "mcp").mkdir(exist_ok=True)
         if not (own_folder / folder).is_dir():
             raise errors.NoFolder(who=who, folder=folder)
-        self.peer = Peer(who, [program, *launch.args], own_folder / folder, launch.env)
+        self.peer = RpcProcess(who, [program, *launch.args], own_folder / folder, launch.env)
         self.peer.on_notification = self._hear
-        self.offers: list[Offer] = []
+        self.offers: list[ToolSpec] = []
         self.is_stale, self._declares_tools = True, True
         self._with_each_request: Json = {}
 
@@ -103,11 +103,11 @@ def _listed(result: Json, name: str) -> list[Json]:
     return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
 
 
-def _offer(tool: Json) -> Offer:
+def _offer(tool: Json) -> ToolSpec:
     title, schema = str(tool.get("title") or tool["name"].replace("_", " ").capitalize()), tool.get("inputSchema")
     parameters = schema if isinstance(schema, dict) else {}
     description = str(tool.get("description") or "")
-    return Offer(name=tool["name"], title=Text(title, title), description=description, parameters=parameters)
+    return ToolSpec(name=tool["name"], title=Text(title, title), description=description, parameters=parameters)
 
 
 def _text_of(content: Json) -> str:

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bridge.errors import DeskhandError, explain
-from bridge.extensions.calling import Said
+from bridge.extensions.external_tool import ToolOutput
 from bridge.extensions.mcp import errors
 from bridge.extensions.mcp.client import Client
 from bridge.extensions.mcp.config import ServerFile, launch_of
 from bridge.job import Job
 from bridge.language import Text
 from bridge.models.prompt import Json
-from bridge.protocol.extensions import Offer, ServerStatus
+from bridge.protocol.extensions import ServerStatus, ToolSpec
 from bridge.workspace.folder import Workspace
 
 _GRACE_SECONDS = 0.5
@@ -31,7 +31,7 @@ class Server:
         self._settled.set()
 
     @property
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[ToolSpec]:
         return self._client.offers if self._client and not (self.problem or self._is_off) else []
 
     def start(self) -> None:
@@ -46,7 +46,7 @@ class Server:
         while not self._settled.wait(0.1):
             job.progress(Text(f"Starting the MCP server {self.name}", f"正在启动 MCP 服务器 {self.name}"), 0, 1)
 
-    def run(self, tool: str, arguments: Json, workspace: Workspace, job: Job, seconds: int) -> Said:
+    def run(self, tool: str, arguments: Json, workspace: Workspace, job: Job, seconds: int) -> ToolOutput:
         # Another window, or a text editor, may have turned it off while the card waited.
         entry = ServerFile(self._data_folder).entries().get(self.name)
         if not entry or entry.get("disabled"):
@@ -55,7 +55,7 @@ class Server:
         self.wait(job)
         if self.problem or self._is_off or not self._client:
             raise self.problem or errors.TurnedOff(name=self.name)
-        return Said(self._client.call(tool, arguments, job, seconds))
+        return ToolOutput(self._client.call(tool, arguments, job, seconds))
 
     def status(self) -> ServerStatus:
         words = [self.entry.get("command", ""), *(args if isinstance(args := self.entry.get("args"), list) else [])]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bridge.errors import DeskhandError, explain
-from bridge.extensions.calling import OutsideTool
+from bridge.extensions.external_tool import ExternalTool
 from bridge.extensions.mcp.config import ServerFile
 from bridge.extensions.mcp.server import Server
 from bridge.job import Job
@@ -37,7 +37,7 @@ class Servers:
                 server.start()
             return list(self._known.values())
 
-    def tools(self, job: Job, report: Callable[[DeskhandError], None]) -> Iterator[OutsideTool]:
+    def tools(self, job: Job, report: Callable[[DeskhandError], None]) -> Iterator[ExternalTool]:
         try:
             servers = self.started()
         except (DeskhandError, OSError) as error:
@@ -60,8 +60,8 @@ class Servers:
             self.forget(name)
 
 
-def _tools_of(server: Server) -> list[OutsideTool]:
-    return [OutsideTool(_name_of(server.name, offer.name), offer, lambda: server) for offer in server.offers]
+def _tools_of(server: Server) -> list[ExternalTool]:
+    return [ExternalTool(_name_of(server.name, offer.name), offer, lambda: server) for offer in server.offers]
 
 
 def _name_of(server: str, tool: str) -> str:

@@ -14,13 +14,13 @@ _MOST_SHOWN = 300_000
 
 
 @dataclass(frozen=True)
-class Code:
+class PluginCode:
     name: str
     path: Path  # One .py file, a folder of packages as pip lays them out, or a package that pip installed.
     entry_points: tuple[str, ...] = ()
 
     @classmethod
-    def at(cls, path: Path) -> "Code | None":
+    def at(cls, path: Path) -> "PluginCode | None":
         if path.is_file():
             return cls(path.stem, path) if path.suffix.lower() == ".py" else None
         packages = metadata.distributions(path=[str(path)])
@@ -28,7 +28,7 @@ class Code:
         return cls(path.name, path, points) if points else None
 
     @classmethod
-    def in_this_python(cls) -> Iterator["Code"]:
+    def in_this_python(cls) -> Iterator["PluginCode"]:
         for point in metadata.entry_points(group=GROUP):
             if (spec := util.find_spec(point.module.partition(".")[0])) and spec.origin:
                 origin = Path(spec.origin)

@@ -17,12 +17,12 @@ from bridge.errors import DeskhandError
 from bridge.extensions.errors import ExtensionsForbidden
 from bridge.extensions.plugins import errors
 from bridge.extensions.plugins.bot_part import BotPart
-from bridge.extensions.plugins.code import Code
+from bridge.extensions.plugins.code import PluginCode
 from bridge.job import Job
 from bridge.language import Text
 from bridge.models.prompt import Json
 from bridge.protocol.entries import Problem
-from bridge.protocol.extensions import Manifest, Offer
+from bridge.protocol.extensions import Manifest, ToolSpec
 from bridge.protocol.progress import progress_events
 from bridge.settings.policy import Policy
 from bridge.workers import open_pipe_to_parent
@@ -40,7 +40,7 @@ def main() -> None:
 
     request = json.loads(requests.readline())
     given = request["params"]
-    code = Code(given["name"], Path(given["path"]), tuple(given["entry_points"]))
+    code = PluginCode(given["name"], Path(given["path"]), tuple(given["entry_points"]))
     job = Job(progress_events(lambda progress: send(method="progress", params=progress)))
     try:
         if not Policy().allows_extensions:  # Or the portable program would run any Python that it was handed.
@@ -50,7 +50,7 @@ def main() -> None:
         send(id=request["id"], result={"problem": Problem.of(error)})
 
 
-def _manifest(code: Code) -> Manifest:
+def _manifest(code: PluginCode) -> Manifest:
     def describe() -> Manifest:
         defined = list(code.load())
         tools = {one.name: one for one in defined if isinstance(one, Tool)}.values()
@@ -69,7 +69,7 @@ def _manifest(code: Code) -> Manifest:
     return manifest
 
 
-def _call(code: Code, given: Json, job: Job) -> Json:
+def _call(code: PluginCode, given: Json, job: Job) -> Json:
     tools = _guarded(lambda: {one.name: one for one in code.load() if isinstance(one, Tool)}, code, errors.NotLoaded)
     if (tool := tools.get(given["tool"])) is None:
         raise errors.Raised(name=code.name, reason=Text(f"it has no {given['tool']}", f"其中没有 {given['tool']}"))
@@ -89,14 +89,14 @@ def _call(code: Code, given: Json, job: Job) -> Json:
     return result
 
 
-def _offer(tool: Tool, code: Code) -> Offer:
+def _offer(tool: Tool, code: PluginCode) -> ToolSpec:
     try:
-        return Offer(name=tool.name, title=tool.title, description=tool.description, parameters=tool.schema)
+        return ToolSpec(name=tool.name, title=tool.title, description=tool.description, parameters=tool.schema)
     except PydanticUserError:
         raise errors.BadParameters(name=code.name, tool=tool.name) from None
 
 
-def _guarded(work: Callable[[], Any], code: Code, failure: type[DeskhandError]) -> Any:
+def _guarded(work: Callable[[], Any], code: PluginCode, failure: type[DeskhandError]) -> Any:
     try:
         return work()
     except DeskhandError:

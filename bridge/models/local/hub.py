@@ -37,13 +37,13 @@ class RemoteFile:
 
 
 @dataclass(frozen=True)
-class Source:
+class DownloadSource:
     client: httpx2.Client
     mirror: str = ""  # Empty means Hugging Face itself.
 
 
 class Hub:
-    def __init__(self, source: Source, job: Job, advice: Text) -> None:
+    def __init__(self, source: DownloadSource, job: Job, advice: Text) -> None:
         """`advice` tells where else to get the model."""
         self._client, self._job, self._advice = source.client, job, advice
         self._endpoint = source.mirror.rstrip("/") or "https://huggingface.co"

@@ -12,7 +12,7 @@ from bridge.program import IS_PORTABLE, PROGRAM_FOLDER
 from bridge.settings.folders import typed_path
 
 if TYPE_CHECKING:
-    from bridge.models.local.hub import Source
+    from bridge.models.local.hub import DownloadSource
 
 
 class Library:
@@ -35,7 +35,7 @@ class Library:
                 return file
         return _file_at(name)
 
-    def get(self, name: str, source: "Source", job: Job, say: Callable[[Text], None]) -> Path:
+    def get(self, name: str, source: "DownloadSource", job: Job, say: Callable[[Text], None]) -> Path:
         """Like `find`, but download what is missing. For "", that is the best model that the hub will give."""
         from bridge.models.local.hub import Hub
         from bridge.models.local.installation import install

@@ -12,7 +12,7 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.models.speech import errors
 from bridge.models.speech.catalogue import SAMPLE_RATE
-from bridge.models.speech.process import Worker
+from bridge.models.speech.worker_client import SpeechWorker
 
 LONGEST_SECONDS = 300
 _SHORTEST_SECONDS = 0.3
@@ -24,7 +24,7 @@ _SPACE_IN_CHINESE = re.compile(r"(?<=[，。！？；：、]) ")
 
 def dictate(model: Path, released: threading.Event, job: Job) -> str:
     """Listen until `released`. Meanwhile the progress that is reported is the loudness."""
-    with Worker(model) as worker:
+    with SpeechWorker(model) as worker:
         samples = _recorded(released, job)
         *said, _ = worker.messages(job, Text("Transcribing", "正在转写"), samples.tobytes())
     if not said:

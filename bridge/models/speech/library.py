@@ -11,13 +11,13 @@ from bridge import disk
 from bridge.job import Job
 from bridge.language import Text
 from bridge.models.speech import errors
-from bridge.models.speech.access import require_extra
+from bridge.models.speech.availability import require_extra
 from bridge.models.speech.catalogue import PUBLISHED_FILES, SPEECH_MODELS, speech_model_named
-from bridge.models.speech.process import Worker
+from bridge.models.speech.worker_client import SpeechWorker
 from bridge.settings.folders import typed_path
 
 if TYPE_CHECKING:
-    from bridge.models.local.hub import Source
+    from bridge.models.local.hub import DownloadSource
 
 _CONVERTED_FILES = ("config.json", "vocabulary.json", "model.bin")
 
@@ -39,7 +39,7 @@ class SpeechLibrary:
             return found
         raise errors.NotDownloaded
 
-    def get(self, name: str, source: "Source", job: Job, say: Callable[[Text], None]) -> Path:
+    def get(self, name: str, source: "DownloadSource", job: Job, say: Callable[[Text], None]) -> Path:
         """Like `find`, but download and convert what is missing."""
         from bridge.models.local.hub import Hub
         from bridge.models.local.installation import install
@@ -77,7 +77,7 @@ def _convert(name: str, sources: Sequence[Path], target: Path, job: Job) -> None
     label, draft = Text(f"Converting {name}", f"正在转换 {name}"), target.with_name(disk.scratch_name())
     draft.mkdir(parents=True)
     try:
-        with Worker(sources[0].parent, convert=list(map(str, sources)), into=str(draft)) as worker:
+        with SpeechWorker(sources[0].parent, convert=list(map(str, sources)), into=str(draft)) as worker:
             for _ in worker.messages(job, label):
                 pass
         shutil.rmtree(target, ignore_errors=True)

@@ -20,10 +20,10 @@ Message = dict[str, Any]
 
 def transcribe(model: str, scratch: str, recording: str | None = None) -> Iterator[Message]:
     from bridge.models.speech.audio.decoding import Recording
-    from bridge.models.speech.audio.failures import Unreadable
-    from bridge.models.speech.hearing.lines import lines_in
-    from bridge.models.speech.hearing.stretches import Listener
-    from bridge.models.speech.hearing.whisper import Whisper
+    from bridge.models.speech.audio.errors import Unreadable
+    from bridge.models.speech.recognition.chunking import lines_in
+    from bridge.models.speech.recognition.voice_activity import SpeechDetector
+    from bridge.models.speech.recognition.whisper import Whisper
 
     try:
         # For a dictation, it loads while the user is still speaking.
@@ -31,7 +31,7 @@ def transcribe(model: str, scratch: str, recording: str | None = None) -> Iterat
     except (RuntimeError, ValueError, LookupError, OSError) as error:
         yield {"failure": "model", "reason": str(error)}
         return
-    listener, samples = Listener(), _input(scratch)
+    listener, samples = SpeechDetector(), _input(scratch)
     file = Recording(Path(recording), Path(scratch)) if recording else None
     try:
         for line in lines_in(file.blocks() if file else [samples], listener, whisper):
@@ -45,7 +45,7 @@ def transcribe(model: str, scratch: str, recording: str | None = None) -> Iterat
 
 
 def convert(convert: list[str], into: str, scratch: str, **_: str) -> Iterator[Message]:
-    from bridge.models.speech.hearing.conversion import converting
+    from bridge.models.speech.recognition.conversion import converting
 
     _input(scratch)
     try:

@@ -19,7 +19,7 @@ from bridge.word.markup import Element, W, above, parsed, serialized, swap
 from bridge.word.templates.placeholders import Values, fill, formatted_fields, make_slots, repeat_rows, slots_in
 from bridge.word.templates.unique_ids import UniqueIds
 from bridge.word.writing.blank_document import content_type
-from bridge.workspace.condition import check_present
+from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place
 
 CONTENT_TYPES = "[Content_Types].xml"

@@ -12,10 +12,10 @@ from bridge.settings.store import SettingsStore
 from bridge.workspace import errors
 from bridge.workspace.actions import Preview
 from bridge.workspace.commands import confinement
-from bridge.workspace.commands.running import Finished, run
+from bridge.workspace.commands.runner import Finished, run
+from bridge.workspace.external_action import HAS_ALL_RIGHTS, ExternalAction
 from bridge.workspace.journal.change import Change
 from bridge.workspace.journal.journal import Journal
-from bridge.workspace.watched import HAS_ALL_RIGHTS, Watched
 
 _SHELL: Literal["bash", "powershell"] = "powershell" if sys.platform == "win32" else "bash"
 _CONFINED = Text(
@@ -25,7 +25,7 @@ _CONFINED = Text(
 
 
 @dataclass(frozen=True)
-class Run(Watched[Finished]):
+class Run(ExternalAction[Finished]):
     command: str
     seconds: int
     is_confined: bool

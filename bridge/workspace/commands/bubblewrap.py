@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bridge.workspace.commands.reach import Reach, outermost
+from bridge.workspace.commands.sandbox_paths import SandboxPaths, outermost
 
 _PROGRAMS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 # Named one by one, because root owns /etc/shadow and needs no capability to read it.
@@ -13,7 +13,7 @@ _SETTINGS = (
 SCRATCH = "/.scratch"
 
 
-def options_for(reach: Reach) -> list[str]:
+def options_for(reach: SandboxPaths) -> list[str]:
     root = reach.root
     programs = [folder for folder in map(Path, _PROGRAMS) if folder.exists()]
     settings = [path for pattern in _SETTINGS.split() for path in Path("/etc").glob(pattern)]

@@ -16,7 +16,7 @@ from bridge.language import Text
 from bridge.program import PROGRAM_FOLDER
 from bridge.workspace import errors
 from bridge.workspace.commands import bubblewrap, seatbelt
-from bridge.workspace.commands.reach import Reach
+from bridge.workspace.commands.sandbox_paths import SandboxPaths
 from bridge.workspace.folder import Workspace
 
 UNSUPPORTED = Text("Commands can't be confined on Windows.", "在 Windows 上无法隔离运行命令。")
@@ -64,7 +64,7 @@ def sandbox(workspace: Workspace, environment: dict[str, str]) -> Iterator[Sandb
     if os.path.realpath(workspace.root) != str(workspace.root):
         raise errors.NoSuchWorkspace(path=workspace.root)
     private = [*workspace.own_folders, workspace.data_folder, PROGRAM_FOLDER, Path.home(), *map(Path, _SOCKET_FOLDERS)]
-    reach = Reach(workspace.root, tuple(sorted({folder.resolve() for folder in private})))
+    reach = SandboxPaths(workspace.root, tuple(sorted({folder.resolve() for folder in private})))
     with _sandbox(program, reach, environment) as made:
         yield made
 
@@ -88,7 +88,7 @@ def _starts_a_shell(program: tuple[str, ...]) -> bool:
     with (
         suppress(OSError, subprocess.SubprocessError),
         tempfile.TemporaryDirectory() as folder,
-        _sandbox(program, Reach(Path(folder).resolve()), {}) as trial,
+        _sandbox(program, SandboxPaths(Path(folder).resolve()), {}) as trial,
     ):
         line = [*trial.prefix, "/bin/sh", "-c", ": > written"]
         subprocess.run(line, cwd=folder, env=trial.environment, input=b"", capture_output=True, timeout=20, check=True)
@@ -97,7 +97,7 @@ def _starts_a_shell(program: tuple[str, ...]) -> bool:
 
 
 @contextmanager
-def _sandbox(program: tuple[str, ...], reach: Reach, environment: dict[str, str]) -> Iterator[Sandbox]:
+def _sandbox(program: tuple[str, ...], reach: SandboxPaths, environment: dict[str, str]) -> Iterator[Sandbox]:
     kept = {name: value for name, value in environment.items() if not _OUTSIDE_VARIABLE.fullmatch(name)}
 
     def environment_with(scratch: str, path: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bridge.errors import Refused
 from bridge.notes import Quote
-from bridge.workers import worker_line
+from bridge.workers import worker_command
 
 # None where commands run in bash.
 PROGRAM = (
@@ -38,7 +38,7 @@ def command_line(program: str, command: str, folder: Path) -> list[str]:
     script = f"$ProgressPreference = 'SilentlyContinue'; {enter_folder}\n{command}"
     # Not -EncodedCommand, with which 5.1 writes errors as CLIXML whatever -OutputFormat says.
     shell = [program, "-NoProfile", "-NonInteractive", "-Command", script]
-    return [*worker_line("bridge.workspace.commands.utf8_console"), *shell]
+    return [*worker_command("bridge.workspace.commands.utf8_console"), *shell]
 
 
 def check_folder(folder: Path) -> None:

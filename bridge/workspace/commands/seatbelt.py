@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bridge.workspace.commands.reach import Reach
+from bridge.workspace.commands.sandbox_paths import SandboxPaths
 
 _BASE_PROFILE = """
 (version 1)
@@ -32,7 +32,7 @@ _BASE_PROFILE = """
 """
 
 
-def options_for(reach: Reach, scratch: Path) -> list[str]:
+def options_for(reach: SandboxPaths, scratch: Path) -> list[str]:
     """The last rule that matches wins. Paths go in as parameters, so that no name can be read as a rule."""
     steps = [
         ("deny file-read* file-write*", "subpath", reach.hidden_outside),

@@ -3,7 +3,7 @@
 from functools import cache, partial
 from pathlib import Path
 
-from bridge.workspace.condition import is_in_the_cloud
+from bridge.workspace.file_status import is_in_the_cloud
 from bridge.workspace.journal.records import Records
 from bridge.workspace.journal.steps import Authorship, Version
 from bridge.workspace.journal.store import digest_of

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bridge.job import Job, Meter
 from bridge.language import Text
-from bridge.workspace.condition import Stamp, is_in_the_cloud, stamp
+from bridge.workspace.file_status import Stamp, is_in_the_cloud, stamp
 from bridge.workspace.journal.attribution import Mentions
 from bridge.workspace.journal.authorship import authorship_of
 from bridge.workspace.journal.edit import Edit

@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple, TypeVar
 
 from bridge.disk import copy_attributes
 from bridge.workspace import errors
-from bridge.workspace.copying import copy_file
+from bridge.workspace.file_operations import copy_file
 from bridge.workspace.journal.staging import Staging
 from bridge.workspace.journal.steps import Authorship, Step, Version
 from bridge.workspace.journal.store import Advance, Store, digest_of
@@ -23,7 +23,7 @@ MOST_COMPARED_BYTES = 2 * 10**6
 NEW_FOLDER = Version("folder", mode=-1)  # Whatever the system gives a new one.
 
 
-class Stroke(NamedTuple):
+class Operation(NamedTuple):
     """One call to the system, and the steps that it amounts to: moving a folder moves each thing in it."""
 
     step: Step
@@ -38,7 +38,7 @@ class Edit:
         if (tree := Node.at(str(root))) is None:
             raise errors.NoSuchWorkspace(path=root)
         self.tree, self.advance = tree, advance
-        self.strokes: list[Stroke] = []
+        self.strokes: list[Operation] = []
         self.item: int | None = None
         self._root, self._store, self._staging, self._unsaved = root, store, staging, unsaved
 
@@ -197,4 +197,4 @@ class Edit:
 
     def _add(self, step: Step, *amounts_to: Step, staged: Node | None = None) -> None:
         steps = [one._replace(item=self.item) for one in amounts_to or [step]]
-        self.strokes.append(Stroke(step, steps, staged))
+        self.strokes.append(Operation(step, steps, staged))

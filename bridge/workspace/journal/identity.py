@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
 from bridge.disk import is_scratch
-from bridge.workspace.condition import shows_a_link
+from bridge.workspace.file_status import shows_a_link
 from bridge.workspace.folder import Workspace
 
 Item = TypeVar("Item")

@@ -16,9 +16,9 @@ from bridge.workspace.errors import NoSuchWorkspace
 from bridge.workspace.folder import Workspace
 from bridge.workspace.journal.attribution import BRIEF_NS, Attribution, Mentions, heartbeat
 from bridge.workspace.journal.edit import Edit
+from bridge.workspace.journal.executor import Executor, in_waves
 from bridge.workspace.journal.identity import Identity
-from bridge.workspace.journal.locating import Locator
-from bridge.workspace.journal.performing import Hands, in_waves
+from bridge.workspace.journal.locator import Locator
 from bridge.workspace.journal.records import Record, Records, Turn
 from bridge.workspace.journal.scan import scan
 from bridge.workspace.journal.snapshot import Snapshot
@@ -168,7 +168,7 @@ class Journal:
             lock.release()
 
     def _perform(self, edit: Edit, meter: Meter) -> list[Step]:
-        waves, hands = in_waves(edit.strokes), Hands(self.workspace.root)
+        waves, hands = in_waves(edit.strokes), Executor(self.workspace.root)
         steps = [[step for stroke in wave for step in stroke.amounts_to] for wave in waves]
         self.store.flush()
         for number, wave in enumerate(waves):
@@ -210,7 +210,7 @@ class Journal:
 
     def _take_back(self, work: dict[str, Any]) -> Sequence[Step]:
         """Return the steps that stand."""
-        staging, hands = Staging(work["staging"]), Hands(self.workspace.root)
+        staging, hands = Staging(work["staging"]), Executor(self.workspace.root)
         staging.clear_under(self.workspace.root)
         waves, standing = self.records.get("waves") or [], [Step.parse(step) for step in work.get("standing", [])]
         for number in range(self.records.get("wave") if waves else -1, -1, -1):

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from bridge.language import Text, well_formed
-from bridge.workspace.condition import check_not_in_use
+from bridge.workspace.file_status import check_not_in_use
 from bridge.workspace.journal.edit import NEW_FOLDER, Edit
 from bridge.workspace.journal.identity import is_same_time
 from bridge.workspace.journal.records import Item

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bridge.disk import is_scratch
 from bridge.job import Job
-from bridge.workspace.condition import shows_a_link
+from bridge.workspace.file_status import shows_a_link
 from bridge.workspace.folder import Workspace
 from bridge.workspace.journal.steps import Step, Version, lineage
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from bridge.errors import DeskhandError
 from bridge.job import Job, Meter
 from bridge.language import Text
-from bridge.workspace.condition import check_present, is_in_the_cloud
+from bridge.workspace.file_status import check_present, is_in_the_cloud
 from bridge.workspace.folder import Workspace
 from bridge.workspace.journal.edit import MOST_HASHED_BYTES
 from bridge.workspace.journal.errors import NotSaved

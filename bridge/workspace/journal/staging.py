@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from bridge.disk import scratch_name
-from bridge.workspace.copying import remove_tree
+from bridge.workspace.file_operations import remove_tree
 from bridge.workspace.journal.tree import Node
 
 

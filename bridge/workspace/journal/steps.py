@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Self
 
-from bridge.workspace.condition import shows_a_link
+from bridge.workspace.file_status import shows_a_link
 
 Kind = Literal["file", "folder", "link", "special"]
 

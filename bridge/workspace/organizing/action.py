@@ -8,7 +8,7 @@ from bridge.job import Job
 from bridge.language import Text, well_formed
 from bridge.protocol.views import PlanRow, PlanView
 from bridge.workspace.actions import Action, Preview
-from bridge.workspace.condition import check_room
+from bridge.workspace.file_status import check_room
 from bridge.workspace.journal.change import Change
 from bridge.workspace.journal.edit import Edit
 from bridge.workspace.organizing import wording

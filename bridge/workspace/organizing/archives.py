@@ -35,7 +35,7 @@ class Entry:
         return stat.S_ISLNK(self.info.external_attr >> 16)
 
 
-class Allowance:
+class UnpackBudget:
     """The limits hold for a whole plan, so that archives inside archives can't multiply them."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from bridge.workspace.errors import NotAFile, Protected
 from bridge.workspace.organizing import errors
 from bridge.workspace.organizing.contents import Content, OnDisk
 from bridge.workspace.organizing.destinations import split_name
-from bridge.workspace.organizing.premises import Premises
+from bridge.workspace.organizing.preconditions import Preconditions
 from bridge.workspace.organizing.tree import Node, Tree, check_new_name, folded
 
 Verb = Literal["move", "copy", "delete", "zip", "unzip"]
@@ -53,7 +53,7 @@ Operation = Rename | Create | MakeFolder | Remove
 class Draft:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self.premises = Premises(tree)
+        self.premises = Preconditions(tree)
         self.operations: list[Operation] = []
         self.rows: list[Row] = []
         self.notes: list[Text] = []

@@ -9,9 +9,9 @@ from bridge.job import Job
 from bridge.language import Text, count, some
 from bridge.workspace.errors import WorkspaceItself
 from bridge.workspace.folder import Workspace
-from bridge.workspace.organizing.carrying import Carrier
 from bridge.workspace.organizing.draft import Draft
 from bridge.workspace.organizing.duplicates import Comparer
+from bridge.workspace.organizing.move_and_copy import MoveOrCopy
 from bridge.workspace.organizing.sources import Selection, files_in, select
 from bridge.workspace.organizing.steps import Step
 from bridge.workspace.organizing.streams import Streams
@@ -60,7 +60,7 @@ class _Planner:
             self._zipper.finish()
         match step.action:
             case "move" | "copy":
-                Carrier(self.draft, step).carry(selection)
+                MoveOrCopy(self.draft, step).carry(selection)
             case "delete":
                 self._delete(selection.nodes)
             case "zip":

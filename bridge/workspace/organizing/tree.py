@@ -11,7 +11,7 @@ from typing import Literal
 from bridge.disk import is_scratch
 from bridge.language import Text
 from bridge.workspace import errors
-from bridge.workspace.condition import is_link
+from bridge.workspace.file_status import is_link
 from bridge.workspace.folder import Workspace, appearance, check_name, sameness
 from bridge.workspace.organizing.contents import Content, OnDisk, Packed
 

@@ -17,7 +17,7 @@ from bridge.workspace.organizing.tree import Node, check_new_name
 class Unzipper:
     def __init__(self, draft: Draft, streams: Streams) -> None:
         self._draft, self._tree, self._streams = draft, draft.tree, streams
-        self._allowance = archives.Allowance()
+        self._allowance = archives.UnpackBudget()
         self._usable = cache(self._usable_name)
 
     def unzip(self, selection: Selection, step: Step) -> None:

@@ -21,9 +21,9 @@ pytestmark = pytest.mark.timeout(1200)
 ENDLESS = Draft(text="Write a very long story about a lighthouse.")
 AS_IF_PORTABLE = """
 from bridge.cli import main
-from bridge.portable.settling import settle_in
+from bridge.portable.environment import redirect_temporary_files
 from bridge.settings.folders import data_folder
-settle_in(data_folder())
+redirect_temporary_files(data_folder())
 main()
 """
 

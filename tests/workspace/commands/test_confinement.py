@@ -11,8 +11,8 @@ import pytest
 
 from bridge.workspace import errors, folder
 from bridge.workspace.commands import confinement, seatbelt
-from bridge.workspace.commands.reach import Reach
-from bridge.workspace.commands.running import Finished
+from bridge.workspace.commands.runner import Finished
+from bridge.workspace.commands.sandbox_paths import SandboxPaths
 from bridge.workspace.folder import Workspace
 from tests.support.commands import (
     needs_linux,
@@ -202,7 +202,7 @@ class TestWhereConfinementIsUnavailable:
 
 def test_the_seatbelt_profile_takes_every_path_as_a_parameter(tmp_path):
     root = tmp_path / 'odd") (allow default'
-    reach = Reach(root, (root / "a/data", tmp_path))
+    reach = SandboxPaths(root, (root / "a/data", tmp_path))
     _, profile, *options = seatbelt.options_for(reach, tmp_path / "scratch")
     parameters = dict(option.split("=", 1) for option in options[1::2])
     assert {str(root), str(root / "a"), str(root / "a/data")} <= set(parameters.values())

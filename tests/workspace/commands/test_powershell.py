@@ -9,7 +9,7 @@ import pytest
 
 from bridge.agent.instructions import system_prompt
 from bridge.workspace.commands import powershell
-from bridge.workspace.commands.running import Finished
+from bridge.workspace.commands.runner import Finished
 from bridge.workspace.folder import Workspace
 from bridge.workspace.processes import end_tree, marked_environment, start
 from tests.support.commands import run

@@ -9,7 +9,7 @@ import pytest
 from bridge.job import Job, Stopped
 from bridge.settings.folders import PROGRAM_FOLDER
 from bridge.workspace import errors
-from bridge.workspace.commands.running import Finished
+from bridge.workspace.commands.runner import Finished
 from tests.support.commands import (
     UNTIL_TOLD,
     either_way,
@@ -57,13 +57,13 @@ class TestTheWholeTreeEnds:
         source = f"""if True:
             import pathlib, threading
             from bridge.job import Job
-            from bridge.workspace.commands import bubblewrap, running
+            from bridge.workspace.commands import bubblewrap, runner
             from bridge.workspace.folder import Workspace
             options = bubblewrap.options_for
             bubblewrap.options_for = lambda reach: [one for one in options(reach) if one != {dropped!r}]
             workspace = Workspace(pathlib.Path({str(workspace.root)!r}), pathlib.Path({str(workspace.data_folder)!r}))
             rest = dict(confined=True, seconds=60, job=Job(on_output=print))
-            threading.Thread(target=running.run, args=[{command!r}, workspace], kwargs=rest).start()
+            threading.Thread(target=runner.run, args=[{command!r}, workspace], kwargs=rest).start()
         """
         with subprocess.Popen([sys.executable, "-c", source], cwd=PROGRAM_FOLDER) as deskhand:
             try:

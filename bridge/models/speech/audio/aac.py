@@ -9,7 +9,7 @@ import miniaudio
 import numpy as np
 import sphn
 
-from bridge.models.speech.audio.failures import Unreadable
+from bridge.models.speech.audio.errors import Unreadable
 from bridge.models.speech.catalogue import SAMPLE_RATE
 
 _HEADER_BYTES = 7

@@ -9,7 +9,7 @@ from typing import Any
 import miniaudio
 
 from bridge.models.speech.audio import aac, mp4
-from bridge.models.speech.audio.failures import Unreadable
+from bridge.models.speech.audio.errors import Unreadable
 from bridge.models.speech.catalogue import SAMPLE_RATE
 
 _HEADER_BYTES = 8192

@@ -7,7 +7,7 @@ from mmap import mmap
 from typing import BinaryIO, NamedTuple
 
 from bridge.models.speech.audio.aac import frame_of
-from bridge.models.speech.audio.failures import Unreadable
+from bridge.models.speech.audio.errors import Unreadable
 
 _CODECS = {b"alac": "Apple Lossless", b"samr": "AMR", b"sawb": "AMR"}
 _SOUND_ENTRY_BYTES = (28, 44, 64)  # By its version.

@@ -1,0 +1,118 @@
+"""The roles at work in one turn. They share its gate, and so its approvals, its Stop and its undo, and its steps."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from bridge.agent.gate import Gate
+from bridge.agent.instructions import Background
+from bridge.agent.loop import Agent
+from bridge.agent.tool import Plan, Result, Tool, tool
+from bridge.extensions.roles.library import RoleLibrary
+from bridge.extensions.roles.role_file import may_use
+from bridge.job import Job
+from bridge.language import Text
+from bridge.protocol.entries import Reply, ToolRun, UserMessage
+from bridge.protocol.events import EntryChanged, Event, Token
+from bridge.protocol.extensions import Role
+from bridge.tools.registry import TOOLS
+from bridge.workspace.actions import Action, Preview
+from bridge.workspace.journal.change import Change
+
+if TYPE_CHECKING:
+    from bridge.models.chat_model import ChatModel
+
+_HANDED_OVER = (
+    "Another assistant has handed you this task, and will get only your last message. You can't ask it anything. "
+    "End with your findings, the files that you made, and whatever you could not do."
+)
+_TASK = "All that it needs to know, since it sees nothing of this chat: the files, the figures, and the user's language"
+_SHOWN_OF_A_TASK = 120
+
+
+@dataclass(frozen=True)
+class AgentSetup:
+    """What one agent works with."""
+
+    gate: Gate
+    offered: Sequence[Tool]
+    background: Background
+
+
+def restricted_to_role(post: AgentSetup, role: Role) -> AgentSetup:
+    """A role can only take rights away."""
+    tools = {name: one for name, one in post.gate.tools.items() if may_use(role, name)}
+    gate = replace(post.gate, tools=tools, is_read_only=post.gate.is_read_only or role.is_read_only)
+    text = f"{post.background.text}\n\nYour role is {role.title.en}.\n{role.instructions}".strip()
+    return AgentSetup(gate, [one for one in post.offered if one.name in tools], replace(post.background, text=text))
+
+
+@dataclass(frozen=True)
+class Delegator:
+    cast: RoleLibrary
+    model_named: Callable[[str], "ChatModel"]
+    offered_to: Callable[["ChatModel"], Sequence[Tool]]
+    steps: Iterator[int]
+    told_to_all: str
+
+    def leading(self, post: AgentSetup) -> AgentSetup:
+        """With the tool that hands work over. Those who get it can't hand it on."""
+
+        @tool(Text("Hand a task to a role", "把任务交给角色"))
+        def delegate(run: ToolRun, role: str, task: Annotated[str, _TASK, Field(min_length=1)]) -> Plan[str]:
+            chosen = self.cast.named(role)
+            words = " ".join(task.split())
+            words = words if len(words) <= _SHOWN_OF_A_TASK else f"{words[:_SHOWN_OF_A_TASK]}…"
+            run = run.but(summary=Text(f"{chosen.title.en}: {words}", f"{chosen.title.zh}：{words}"))
+            own = self._post_for(chosen, post.gate)
+            return Plan(_Delegation(own, task, run, self.steps), lambda said: Result(run.summary, {"output": said}))
+
+        # One that would lack a tool of its own here, such as a Writer who can't write, is not suggested.
+        lacking = TOOLS.keys() - post.gate.tools.keys()
+        fit = (role for role in self.cast.all() if not (role.problem or lacking.intersection(role.tools or ())))
+        roles = " ".join(f"{role.name}: {role.description.en}" for role in fit)
+        delegate.description = f"Hand a task to a role, which works alone and reports back. The roles are {roles}"
+        gate = replace(post.gate, tools={**post.gate.tools, delegate.name: delegate})
+        return AgentSetup(gate, [*post.offered, delegate], post.background)
+
+    def _post_for(self, role: Role, gate: Gate) -> AgentSetup:
+        """Its context is its own, without the persona or the memory."""
+        model = self.model_named(role.model) if role.model else gate.model()
+        is_careful = gate.asks_before_every_change or model.is_basic
+        gate = replace(gate, model=lambda: model, asks_before_every_change=is_careful)
+        return restricted_to_role(
+            AgentSetup(gate, self.offered_to(model), Background(f"{_HANDED_OVER}\n{self.told_to_all}".strip())), role
+        )
+
+
+@dataclass(frozen=True)
+class _Delegation(Action[str]):
+    post: AgentSetup
+    task: str
+    run: ToolRun
+    steps: Iterator[int]
+
+    def preview(self) -> Preview:
+        """Each of the role's own calls is judged when it is made."""
+        return Preview(self.run.summary, self.run.summary, is_change=False)
+
+    def perform(self, job: Job, change: Change) -> str:
+        emit, files_read = self.post.gate.emit, list[str]()
+
+        def nested(event: Event) -> None:
+            match event:
+                case Token():
+                    event = event.but(parent=self.run.id)
+                case EntryChanged(entry=Reply() | ToolRun() as entry):
+                    event = EntryChanged(entry=entry.but(parent=self.run.id))
+                    files_read.extend(entry.files_read if isinstance(entry, ToolRun) else [])
+            emit(event)
+
+        emit(EntryChanged(entry=self.run))
+        gate = replace(self.post.gate, emit=nested)
+        agent = Agent(gate.model(), self.post.offered, gate, [UserMessage(text=self.task)], self.post.background)
+        said = agent.run(self.steps)
+        change.files_read = list(dict.fromkeys(files_read))  # Its report may quote them.
+        return said

@@ -1,0 +1,82 @@
+"""The system's own voices. Text reaches them as data, never as part of a command line or a script."""
+
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from bridge.job import Job
+from bridge.language import Language, Text
+from bridge.models.speech import errors
+from bridge.models.speech.spoken_text import script_of
+from bridge.program import users_environment
+from bridge.stoppable import communicate
+
+_NAMES = {"en": Text("English", "英文"), "zh": Text("Chinese", "中文")}
+_ESPEAK_VOICES = {"en": "en-us", "zh": "cmn-latn-pinyin"}  # Plain cmn reads out the tones' numbers.
+_SAY_VOICE = re.compile(r"(.+?) +([a-z]{2}_\w+) +#")
+_POLL_SECONDS = 0.05
+
+
+def read_aloud(markdown: str, usual: Language, job: Job) -> None:
+    """Return when it has all been said."""
+    if not (script := script_of(markdown, usual)):
+        raise errors.NothingToSay
+    speak = {"win32": _sapi, "darwin": _say}.get(sys.platform, _espeak)
+    for language, text in script:
+        job.check()
+        speak(text, language, job)
+
+
+def _sapi(text: str, language: Language, job: Job) -> None:
+    """Through the .NET that the window runs on. A locked-down PC's PowerShell may not load it."""
+    import_module("clr").AddReference(
+        "System.Speech, Version=4.0.0.0, Culture=neutral, PublicKeyToken=31bf3856ad364e35"
+    )
+    synthesizer = import_module("System.Speech.Synthesis").SpeechSynthesizer()
+    try:
+        voices = [synthesizer.Voice, *(one.VoiceInfo for one in synthesizer.GetInstalledVoices() if one.Enabled)]
+        synthesizer.SelectVoice(_chosen([(voice.Name, voice.Culture.Name) for voice in voices], language))
+        synthesizer.SetOutputToDefaultAudioDevice()
+        prompt = synthesizer.SpeakAsync(text)
+        try:
+            while not prompt.IsCompleted:
+                job.sleep(_POLL_SECONDS)
+        finally:
+            synthesizer.SpeakAsyncCancelAll()
+    except import_module("System").Exception as error:
+        raise errors.CannotSpeak(reason=error.Message) from None
+    finally:
+        synthesizer.Dispose()
+
+
+def _say(text: str, language: Language, job: Job) -> None:
+    listing = subprocess.run(["/usr/bin/say", "-v", "?"], capture_output=True, encoding="utf-8").stdout
+    # The list begins with joke voices.
+    voices = sorted(_SAY_VOICE.findall(listing), key=lambda voice: not voice[0].startswith(("Samantha", "Ting")))
+    _run(["/usr/bin/say", "-v", _chosen(voices, language), "-f", "-"], text, job)
+
+
+def _espeak(text: str, language: Language, job: Job) -> None:
+    if not (program := shutil.which("espeak-ng")):
+        raise errors.NoSystemVoice(language=_NAMES[language])
+    _run([program, "-b", "1", "-v", _ESPEAK_VOICES[language], "--stdin"], text, job)
+
+
+def _chosen(voices: Sequence[tuple[str, str]], language: Language) -> str:
+    """Of names with their locales. Mandarin goes before Cantonese."""
+    fitting = [(name, locale) for name, locale in voices if locale.startswith(language)]
+    if not fitting:
+        raise errors.NoSystemVoice(language=_NAMES[language])
+    return min(fitting, key=lambda voice: voice[1].endswith("HK"))[0]
+
+
+def _run(command: list[str], text: str, job: Job) -> None:
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(command, env=users_environment(), stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe)
+    _, complaints = communicate(process, f"{text}\n".encode(), job)
+    # With no sound device, espeak-ng says so and still exits with 0.
+    if process.returncode or re.search(b"(?m)^error", complaints):
+        raise errors.CannotSpeak(reason=complaints.decode(errors="replace").strip().rpartition("\n")[2])
