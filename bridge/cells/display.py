@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
+from unicodedata import east_asian_width
 
 from bridge.cells.dates import MONTH_NAMES
 from bridge.cells.number_formats import Token, sections
@@ -123,3 +124,10 @@ def _clock_parts(elapsed: timedelta, *, has_halves: bool) -> dict[str, str]:
         "am/pm": "PM" if is_late else "AM",
         "上午/下午": "下午" if is_late else "上午",
     }
+
+
+def text_width(text: str) -> int:
+    """Of the longest line. Chinese characters take two places."""
+    if text.isascii():
+        return max(map(len, text.split("\n"))) if "\n" in text else len(text)
+    return max(sum(2 if east_asian_width(char) in "WF" else 1 for char in line) for line in text.split("\n"))

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area, address
+from bridge.cells.display import text_width
 from bridge.cells.values import Cell, as_text
 from bridge.editing import errors
 from bridge.formulas.insertion import Insertion
-from bridge.workbook.looks import WIDEST, text_width
+from bridge.workbook.looks import WIDEST
 from bridge.workbook.styles import Format
 
 MOST_CELLS = 1_000_000

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache, partial
 
-from bridge.cells.display import displayed
+from bridge.cells.display import displayed, text_width
 from bridge.cells.values import Cell, Fault, heading_key
 from bridge.language import Language, Text, some
 from bridge.mail_merge import errors
@@ -12,7 +12,7 @@ from bridge.notes import Note, note, warning
 from bridge.queries.answer import Answer
 from bridge.word.limits import Limit
 from bridge.word.templates.placeholders import PLACEHOLDER, Values
-from bridge.workbook.looks import NUMBER, Row, measure, text_width
+from bridge.workbook.looks import NUMBER, Row, measure
 
 Group = Sequence[Row]
 """The rows of one document."""

@@ -5,11 +5,12 @@ A library that loads and saves the whole file would lose whatever it does not kn
 
 import posixpath
 import shutil
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from io import BytesIO
 from itertools import count
-from typing import IO
+from typing import IO, Self
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from bridge.ooxml import xml
@@ -21,6 +22,7 @@ UNCOMPRESSED = 0
 
 _LINKS = Namespace("http://schemas.openxmlformats.org/package/2006/relationships")
 _TYPES = Namespace("http://schemas.openxmlformats.org/package/2006/content-types")
+_USUAL_TYPES = {"rels": "application/vnd.openxmlformats-package.relationships+xml", "xml": "application/xml"}
 
 Content = bytes | Element
 
@@ -33,6 +35,14 @@ class EditablePackage(Package):
         self._contents: dict[str, bytes] = {}
         self._trees: dict[str, tuple[Element, bytes]] = {}  # Each with how it serialized before any change.
         self._streams: dict[str, Iterable[bytes]] = {}
+
+    @classmethod
+    def blank(cls) -> Self:
+        """With no parts yet."""
+        package = cls(Package(ZipFile(BytesIO(), "w")))
+        defaults = (_TYPES("Default", Extension=ending, ContentType=kind) for ending, kind in _USUAL_TYPES.items())
+        package.put(CONTENT_TYPES, _TYPES("Types", *defaults))
+        return package
 
     def xml(self, part: str) -> Element:
         """The same tree each time. Changes to it are saved."""
@@ -75,15 +85,18 @@ class EditablePackage(Package):
         return _first_free(pattern, self)
 
     def declare(self, part: str, content_type: str) -> None:
-        xml.remove(self._overrides(part))
+        if (name := f"/{self.key(part)}") in self._declared:
+            xml.remove(self._overrides(part))
+        self._declared.add(name)
         self.xml(CONTENT_TYPES).append(_TYPES("Override", PartName=f"/{part}", ContentType=content_type))
 
-    def link(self, owner: str, kind: str, target: str, *, is_external: bool = False) -> str:
-        """Gives the new link's id. `kind` is a relationship's whole type, or the last word of a standard one."""
+    def link(self, owner: str, kind: str, target: str, *, is_external: bool = False, link_id: str = "") -> str:
+        """Gives the new link's id. `kind` is a relationship's whole type, or the last word of a standard one.
+        A caller that adds thousands gives each an unused `link_id`, which saves a search through the others."""
         if links_part(owner) not in self:
             self.put(links_part(owner), _LINKS("Relationships"))
         links = self.xml(links_part(owner))
-        link_id = _first_free("rId{}", {each.get("Id") for each in links})
+        link_id = link_id or _first_free("rId{}", {each.get("Id") for each in links})
         link = _LINKS("Relationship", Id=link_id, Type=kind if "/" in kind else f"{RELATIONSHIPS}/{kind}")
         if is_external:
             xml.set_attributes(link, Target=target, TargetMode="External")
@@ -132,8 +145,38 @@ class EditablePackage(Package):
             changes.pop(name, None)
         return name
 
+    @cached_property
+    def _declared(self) -> set[str]:
+        """The names that may have a content type of their own, so that a new part needs no search."""
+        return {each.get("PartName", "").lower() for each in self.xml(CONTENT_TYPES)}
+
     def _overrides(self, part: str) -> list[Element]:
         return [each for each in self.xml(CONTENT_TYPES) if each.get("PartName", "").lower() == f"/{self.key(part)}"]
+
+
+class Prepacked:
+    """A package that is compressed once, for many files that differ from it only in the `varying` parts."""
+
+    def __init__(self, package: Package, varying: Iterable[str]) -> None:
+        self._stored_names = {part: package.stored_name(part) for part in varying}
+        with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
+            for name in package.parts:
+                if name not in self._stored_names.values():
+                    archive.writestr(name, package.read(name))
+        self._packed = file.getvalue()
+
+    def save(self, target: IO[bytes], parts: Mapping[str, Element]) -> None:
+        """The target must be readable too."""
+        target.write(self._packed)
+        with ZipFile(target, "a", ZIP_DEFLATED, compresslevel=COMPRESSED) as archive:
+            for part, name in self._stored_names.items():
+                archive.writestr(name, xml.serialize(parts[part]))
+
+    def editable(self, parts: Mapping[str, Element]) -> EditablePackage:
+        package = EditablePackage(Package(ZipFile(BytesIO(self._packed))))
+        for part, name in self._stored_names.items():
+            package.put(name, parts[part])
+        return package
 
 
 def _first_free(pattern: str, taken: Container[str | None]) -> str:

@@ -7,6 +7,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import count
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, column_letters
+from bridge.cells.display import text_width
 from bridge.cells.notes import of_column
 from bridge.cells.number_formats import epoch
 from bridge.cells.values import ERRORS, EXACT_DIGITS, Cell, Fault, Formatted, as_text, format_of
@@ -14,7 +15,7 @@ from bridge.language import Text, size
 from bridge.notes import Note, note, quoted
 from bridge.workbook.errors import TextTooLong, TooHeavyForASheet, TooMuchForASheet
 from bridge.workbook.grid import Grid, from_iso
-from bridge.workbook.looks import NUMBER, WIDEST, Look, batches, measure, text_width
+from bridge.workbook.looks import NUMBER, WIDEST, Look, batches, measure
 from bridge.workbook.storing import DATE_FORMATS, LONGEST_TEXT, as_stored, escaped, is_held_exactly
 from bridge.workbook.styles import GENERAL, TEXT, Styles
 

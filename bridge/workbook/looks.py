@@ -1,12 +1,11 @@
 """How a column is to be shown, learnt from all its cells in memory that does not grow with them."""
 
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 
-from bridge.cells.display import displayed
+from bridge.cells.display import displayed, text_width
 from bridge.cells.values import EXACT_DIGITS, Cell, Formatted, as_text
 from bridge.workbook.styles import GENERAL
 
@@ -84,10 +83,3 @@ def batches(rows: Iterable[Row], width: int) -> Iterator[list[Row]]:
 def plain(number: float | Decimal) -> str:
     """Without an exponent, and a float with the digits that a spreadsheet shows."""
     return f"{number if isinstance(number, Decimal) else Decimal(f'{number:.{EXACT_DIGITS}g}'):f}"
-
-
-def text_width(text: str) -> int:
-    """Of the longest line. Chinese characters take two places."""
-    if text.isascii():
-        return max(map(len, text.split("\n"))) if "\n" in text else len(text)
-    return max(sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in line) for line in text.split("\n"))

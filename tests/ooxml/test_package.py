@@ -3,7 +3,7 @@ import io
 import pytest
 
 from bridge.ooxml import xml
-from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.editable import EditablePackage, Prepacked
 from bridge.ooxml.errors import Damaged
 from bridge.ooxml.package import CONTENT_TYPES, open_package
 from tests.support.stored import calculated_workbook, parts_changed, parts_of, with_part
@@ -76,3 +76,23 @@ def test_a_part_that_declares_entities_is_damaged():
 @pytest.mark.parametrize(("text", "expected"), [("<a><b/></a>", True), ("<a><b></a>", False), ("<x:a/>", False)])
 def test_well_formedness_is_checked_piece_by_piece(text, expected):
     assert xml.is_well_formed(character.encode() for character in text) is expected
+
+
+def test_a_blank_package_holds_what_is_added_and_a_part_has_one_content_type():
+    package = EditablePackage.blank()
+    part, _ = package.add("", "officeDocument", "word/document.xml", "a/old", b"<d/>")
+    package.declare(part, "a/new")
+    package.save(target := io.BytesIO())
+    with open_package(target, "a.docx") as after:
+        assert (after.main_part, after.content_type(part)) == ("word/document.xml", "a/new")
+        assert b"a/old" not in after.read(CONTENT_TYPES)
+
+
+def test_files_from_a_prepacked_package_differ_only_in_the_varying_part():
+    with open_package(io.BytesIO(ORIGINAL), "a.xlsx") as source:
+        prepacked = Prepacked(source, [SHEET])
+    prepacked.save(first := io.BytesIO(), {SHEET: xml.parse("<first/>")})
+    prepacked.editable({SHEET: xml.parse("<second/>")}).save(second := io.BytesIO())
+    for file, content in ((first, b"<first/>"), (second, b"<second/>")):
+        assert parts_changed(ORIGINAL, file.getvalue()) == {SHEET}
+        assert parts_of(file.getvalue())[SHEET].endswith(content)

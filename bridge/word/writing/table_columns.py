@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bridge.cells.display import text_width
 from bridge.cells.numerals import read_numeral
 from bridge.render.structure import Table, plain_text
 from bridge.word import limits
-from bridge.workbook.looks import text_width
 
 _CHARACTER, _PADDING = 108, 260
 _LONGEST_UNBROKEN = 20  # An id fits, and a web address may break.
