@@ -28,7 +28,7 @@ def measure_with_plugins(workspace, _server):
         return _start(workspace, DRIVEN)[0]
 
     for number in range(10):
-        source = from_the_docs("plugins.md", "python").replace("count_words", f"count_{number}")
+        source = from_the_docs("Writing a plugin").replace("count_words", f"count_{number}")
         (file := workspace.parent / f"plugin_{number}.py").write_text(source)
         line, variables = [*DESKHAND, "plugin", "install", file], os.environ | {"DESKHAND_HOME": loaded}
         subprocess.run(line, env=variables, stdin=subprocess.DEVNULL, capture_output=True, check=True)

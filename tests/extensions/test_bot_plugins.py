@@ -8,7 +8,7 @@ from tests.support.screen import eventually
 def test_the_command_and_the_channel_in_the_docs_answer_until_the_plugin_is_turned_off(desk, monkeypatch):
     monkeypatch.setenv("BOT_CHATS", "office")
     monkeypatch.chdir(desk.root)
-    install(desk, from_the_docs("group-chat.md", "python"))
+    install(desk, from_the_docs("Commands and channels of your own"))
     desk.write({"inbox/1.txt": "shout quiet please"})
     bot = desk.app.bot
     bot.start()
@@ -19,7 +19,7 @@ def test_the_command_and_the_channel_in_the_docs_answer_until_the_plugin_is_turn
 
 
 def test_changed_code_is_left_out_of_the_bot_until_it_is_allowed(desk):
-    install(desk, from_the_docs("group-chat.md", "python"))
+    install(desk, from_the_docs("Commands and channels of your own"))
     code, shelf = desk.home / "plugins" / "mine.py", desk.app.extensions.plugins
     code.write_text(code.read_text().replace("upper", "title"))
     hub = desk.app.bot.hub

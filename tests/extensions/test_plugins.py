@@ -29,7 +29,7 @@ def hang() -> None:
 
 
 def test_the_plugin_in_the_docs_is_installed_run_undone_and_removed_from_the_terminal(desk):
-    source = from_the_docs("plugins.md", "python")
+    source = from_the_docs("Writing a plugin")
     assert len(source.splitlines()) == 10
     desk.write({"notes.txt": "one two three"})
     assert "all your rights" in desk.command("plugin", "install", str(plugin_file(desk, source, "word_count"))).stderr

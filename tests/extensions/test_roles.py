@@ -153,7 +153,7 @@ def test_ask_takes_a_role_and_prints_only_the_final_reply(desk, model):
     ],
 )
 def test_the_role_in_the_docs_reads_the_same_however_it_is_saved(desk, change, encoding):
-    text = from_the_docs("roles.md", "markdown") + "请保留原文的格式，人名和数字不要翻译。"
+    text = from_the_docs("Roles") + "请保留原文的格式，人名和数字不要翻译。"
     add_role(desk, "Translator.MD", change(text), encoding)
     role = desk.app.extensions.roles.named("translator")
     assert (role.title.en, role.tools) == ("Translator", ["read_file", "write_document"])

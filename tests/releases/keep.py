@@ -21,10 +21,10 @@ from tests.support.model_server import ModelServer, calls, says
 
 def set_up(desk):
     desk.app.settings.save({"theme": "dark", "use_roles": True, "private_mode": True})
-    install(desk, from_the_docs("plugins.md", "python"), "word_count")
+    install(desk, from_the_docs("Writing a plugin"), "word_count")
     add_servers(desk, time={"command": "mcp-server-time", "disabled": True})
     (desk.home / "roles").mkdir()
-    (desk.home / "roles/translator.md").write_text(from_the_docs("roles.md", "markdown"))
+    (desk.home / "roles/translator.md").write_text(from_the_docs("Roles"))
     keys = EncryptedKeys(desk.home)
     keys.set("https://example.com/v1", "sk-example")
     keys.enter("tea at four")

@@ -16,9 +16,10 @@ SDK_SERVER = {"command": sys.executable, "args": [str(Path(__file__).with_name("
 TOKYO = {"source_timezone": "Asia/Shanghai", "time": "09:30", "target_timezone": "Asia/Tokyo"}
 
 
-def from_the_docs(page, language, number=0):
-    text = (PROJECT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)[number]
+def from_the_docs(heading):
+    """The first example under a heading of the manual's page on extending."""
+    text = (PROJECT / "docs/extending.md").read_text(encoding="utf-8")
+    return re.search(rf"# {heading}\n.*?```\w+\n(.*?)```", text, re.DOTALL)[1]
 
 
 def plugin_file(desk, source, name="mine"):

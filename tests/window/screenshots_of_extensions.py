@@ -10,7 +10,7 @@ TOTAL = "SELECT sum(cost) AS total FROM 'costs.csv'"
 def test_the_page(desk, look, model, open_window):
     _, shoot = look
     install_shipped(desk, "pdf_pages")
-    install(desk, source := from_the_docs("plugins.md", "python"), "word_count")
+    install(desk, source := from_the_docs("Writing a plugin"), "word_count")
     (desk.home / "plugins/word_count.py").write_text(source.replace(" words", " word(s)"))
     (desk.home / "plugins/payroll.py").write_text(source)
     add_servers(desk, time=TIME_SERVER, ledger=unruly("dead"))

@@ -20,7 +20,7 @@ def test_a_plugin_a_server_and_two_roles_work_in_one_turn_and_one_undo_takes_it_
     before = desk.tree()
     page.click(".open-extensions")
     page.click(".from-file")
-    page.choose_in_dialog(plugin_file(desk, from_the_docs("plugins.md", "python"), "word_count"))
+    page.choose_in_dialog(plugin_file(desk, from_the_docs("Writing a plugin"), "word_count"))
     page.sees("def count_words", within=".review")
     page.sees("all your rights", within=".review")
     page.click(".review .primary")
