@@ -11,6 +11,7 @@ from environment import PROJECT, PYTHON, npm, prepare
 
 TYPES = PROJECT / "ui/src/bridge/protocol.ts"
 WEB = PROJECT / "bridge/web"
+TOOL_REFERENCE = PROJECT / "docs/tools.md"
 
 
 def passes(*command: str | Path) -> bool:
@@ -26,6 +27,10 @@ def generated_types() -> bytes:
     return subprocess.check_output(ui_script("types"), input=schema, cwd=PROJECT)
 
 
+def generated_tool_reference() -> bytes:
+    return subprocess.check_output([PYTHON, PROJECT / "build/tool_reference.py"])
+
+
 def contents(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -38,6 +43,7 @@ def built_ui_is_current() -> bool:
 prepare(for_development=True)
 if "--write" in sys.argv:
     TYPES.write_bytes(generated_types())
+    TOOL_REFERENCE.write_bytes(generated_tool_reference())
     passes(*ui_script("build"))
 
 checks: dict[str, Callable[[], bool]] = {
@@ -49,6 +55,7 @@ checks: dict[str, Callable[[], bool]] = {
     "vue-tsc": partial(passes, *ui_script("typecheck")),
     "Vitest": partial(passes, *ui_script("test")),
     "generated types (--write renews them)": lambda: TYPES.read_bytes() == generated_types(),
+    "tool reference (--write renews it)": lambda: TOOL_REFERENCE.read_bytes() == generated_tool_reference(),
     "built UI (--write renews it)": built_ui_is_current,
 }
 failed = [name for name, check in checks.items() if not check()]
