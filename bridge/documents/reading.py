@@ -77,20 +77,23 @@ def _read_workbook(file: Place, job: Job) -> Document:
 
 
 def _read_zipped(path: Path, job: Job) -> Document:
-    from bridge.ooxml.document_parts import Parts
-    from bridge.ooxml.package import open_package
+    from bridge.ooxml.document_package import DocumentPackage
+    from bridge.ooxml.package import CONTENT_TYPES, open_package
     from bridge.slides.reading import read_slides
+    from bridge.word.file import WordFile
     from bridge.word.reading import read_word
 
     try:
-        with open_package(path, path.name) as package:
-            parts = Parts(package, path.name)
-            if not parts.main and "[Content_Types].xml" in package:
+        with open_package(path, path.name) as source:
+            package = DocumentPackage(source, path.name)
+            main = package.main_part
+            if main and package.kind_of(main) == "document":
+                return read_word(WordFile(package, main), job)
+            if main and package.kind_of(main) == "presentation":
+                return read_slides(package, main, job)
+            if not main and CONTENT_TYPES in package:
                 raise LookupError("its main part is missing")
-            root = parts.xml(parts.main) if parts.main else None
-            if root is None or root.tag not in ("document", "presentation"):
-                raise _other_format(path)
-            return (read_word if root.tag == "document" else read_slides)(parts, root, job)
+            raise _other_format(path)
     # In their own words these would send the user to Excel.
     except (package_errors.Damaged, RecursionError) as error:
         raise Damaged(name=path.name, reason=error.__cause__ or error) from error

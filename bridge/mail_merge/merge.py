@@ -14,9 +14,9 @@ from bridge.notes import Note, listed, note
 from bridge.protocol.views import TextView
 from bridge.queries.answer import Answer
 from bridge.word.limits import Limit
-from bridge.word.markup import above
 from bridge.word.templates.combined_file import CombinedFile, check_combinable
-from bridge.word.templates.template import Filling, Template
+from bridge.word.templates.placeholders import Filling
+from bridge.word.templates.template import Template
 from bridge.workspace.actions import Action, Derive, Write, WriteAll
 
 _DOCUMENTS = Limit(5000, Text("documents", "份文档"))
@@ -27,30 +27,30 @@ _FILLING = Text("Filling in the documents", "正在生成文档")
 class Merge:
     """Whatever can be wrong with it is found before anything is written."""
 
-    def __init__(self, source: Source, answer: Answer, naming: FileNames, group_by: str | None, job: Job) -> None:
+    def __init__(self, source: Source, answer: Answer, file_names: FileNames, group_by: str | None, job: Job) -> None:
         self._source, self._answer, self._job = source, answer, job
         self._records = records = Records(answer)
         if isinstance(source, WordSource):
             self._template = source.template
         else:
             self._template = Template.of_bytes(source.document(job, records.sample), "markdown")
-        self._placeholders = list(self._template.placeholders())
-        self._names = [name for name, _ in self._placeholders]
+        self._placeholders = self._template.placeholders()
+        self._names = [placeholder.name for placeholder in self._placeholders]
         if not self._names:
             raise errors.NoPlaceholders(columns=some(records.columns, 50))
-        records.check_has([*self._names, *naming.placeholders, *filter(None, [group_by])])
+        records.check_has([*self._names, *file_names.placeholders, *filter(None, [group_by])])
         records.check_capitals(self._names)
 
-        self.groups = self._grouped(group_by, is_one_file=not naming.placeholders)
+        self.groups = self._grouped(group_by, is_one_file=not file_names.placeholders)
         _DOCUMENTS.check(len(self.groups))
         self._listed = records.differing(self._names, self.groups)
-        self._check_nothing_is_hidden(naming)
-        if naming.placeholders:
-            self.files, self._numbered = naming.files_for([partial(records.cell, rows[0]) for rows in self.groups])
+        self._check_nothing_is_hidden(file_names)
+        if file_names.placeholders:
+            self.files, self._numbered = file_names.files_for([partial(records.cell, rows[0]) for rows in self.groups])
         else:
-            self.files, self._numbered = [naming.file] if self.groups else [], 0
-        self._is_bound = len(self.groups) > len(self.files)
-        if self._is_bound:
+            self.files, self._numbered = [file_names.file] if self.groups else [], 0
+        self._is_combined = len(self.groups) > len(self.files)
+        if self._is_combined:
             check_combinable(self._template, len(self.groups))
 
     def action(self) -> Action[list[None]]:
@@ -64,7 +64,7 @@ class Merge:
                 note("no_rows", "The result has no rows, so no document was written.", "查询没有结果，未生成文档。")
             ]
         notes = self._records.doubts(self._names)
-        if self._is_bound:
+        if self._is_combined:
             en = "The file holds the whole text once for each document, and each starts a new page."
             notes.append(note("bound", en, "所有文档合在一个文件中，每份另起一页。"))
         if self._numbered:
@@ -89,14 +89,14 @@ class Merge:
     def _is_a_list(self) -> bool:
         """Whether all that differs between the rows stands in one row of a table. A form spreads it over several."""
         differing = self._records.differing(self._names, [self._records.rows])
-        rows = {row for name, row in self._placeholders if name in differing}
-        tables = {above(row, "tbl") for row in rows if row is not None}
-        return len(tables) == len(rows) > 0
+        places = {(row, table) for name, row, table in self._placeholders if name in differing}
+        tables = {table for _, table in places if table is not None}
+        return len(tables) == len(places) > 0
 
-    def _check_nothing_is_hidden(self, naming: FileNames) -> None:
+    def _check_nothing_is_hidden(self, file_names: FileNames) -> None:
         """One row's value must never pass for that of the whole group."""
-        loose = {name for name, row in self._placeholders if row is None} & self._listed
-        if loose := loose | self._records.differing(naming.placeholders, self.groups):
+        loose = {name for name, row, _ in self._placeholders if row is None} & self._listed
+        if loose := loose | self._records.differing(file_names.placeholders, self.groups):
             raise errors.DiffersWithinDocument(names=some(sorted(loose)))
         most_rows = max(map(len, self.groups), default=0)
         if most_rows > 1 and not self._listed:
@@ -105,7 +105,7 @@ class Merge:
 
     def _fill(self, fillings: Iterator[Filling], target: BinaryIO) -> None:
         """The files are filled in order, each taking its share of `fillings`."""
-        if self._is_bound:
+        if self._is_combined:
             CombinedFile(self._template).write(fillings, len(self.groups), target)
         else:
             self._template.write(next(fillings), target)

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
 
 from bridge.job import Job
 from bridge.language import Text, some
-from bridge.ooxml.document_parts import Parts, children, is_on
-from bridge.ooxml.drawing_text import embedded_lines
+from bridge.ooxml.document_package import children
+from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
 from bridge.ooxml.list_numbers import spelled
+from bridge.ooxml.package import LINK_ID, Package
+from bridge.ooxml.xml import Element, find_all, is_on, local_name, required
 from bridge.passages.document import Document, Location, Passage, unread_pictures
 from bridge.passages.text import continued, one_line, row_of
 
@@ -23,15 +24,18 @@ _NUMBER_STYLES = {
 }
 
 
-def read_slides(parts: Parts, presentation: Element, job: Job) -> Document:
-    document, targets, hidden, pictures = Document(), parts.targets(parts.main), [], 0
-    for number, listed in enumerate(presentation.iterfind("sldIdLst/sldId"), 1):
+def read_slides(package: Package, main: str, job: Job) -> Document:
+    document, hidden, pictures = Document(), [], 0
+    parts = {link.id: link.part for link in package.links(main)}
+    for number, listed in enumerate(find_all(package.xml(main), "sldIdLst", "sldId"), 1):
         job.check()
-        slide = parts.xml(part := targets[listed.attrib["r:id"]])
-        passages = _passages(slide, parts, part, Location(slide=number))
+        part = parts[required(listed, LINK_ID)]
+        slide = package.xml(part)
+        passages = _passages(slide, package, part, Location(slide=number))
         document.passages += [each._replace(text=text) for each in passages if (text := one_line(each.text))]
-        hidden += [str(number)] * (not is_on(slide.get("show", "1")))
-        pictures += len(slide.findall(".//pic"))
+        if slide.get("show") in ("0", "false"):
+            hidden.append(str(number))
+        pictures += len(slide.findall(".//{*}pic"))
     if hidden:
         slides = some(hidden, 50)
         document.notes.append(Text(f"Hidden in the show: slide {slides.en}.", f"放映时隐藏：第 {slides.zh} 张幻灯片。"))
@@ -40,64 +44,70 @@ def read_slides(parts: Parts, presentation: Element, job: Job) -> Document:
     return document
 
 
-def _passages(slide: Element, parts: Parts, part: str, location: Location) -> Iterator[Passage]:
+def _passages(slide: Element, package: Package, part: str, location: Location) -> Iterator[Passage]:
     for shape in sorted(_shapes(slide), key=lambda shape: _role(shape) not in _TITLES):
         if _role(shape) != "sldNum":
-            yield from (Passage(line, location, int(_role(shape) in _TITLES)) for line in _lines(shape, parts, part))
-    for page in parts.linked(part, "notesSlide"):
+            level = 1 if _role(shape) in _TITLES else 0
+            yield from (Passage(line, location, level) for line in _lines(shape, package, part))
+    for page in map(package.xml, package.linked(part, "notesSlide")):
         for shape in _shapes(page):
             if _role(shape) in ("body", ""):
                 yield from (Passage(line, location._replace(part="notes")) for line in _paragraphs(shape))
-    for comment in (comment for listed in parts.linked(part, "comments") for comment in listed):
-        yield Passage(comment.findtext("text") or " ".join(_paragraphs(comment)), location._replace(part="comment"))
+    for comments in map(package.xml, package.linked(part, "comments")):
+        for comment in comments:
+            text = comment.findtext("{*}text") or " ".join(_paragraphs(comment))
+            yield Passage(text, location._replace(part="comment"))
 
 
 def _shapes(group: Element) -> Iterator[Element]:
     for shape in children(group):
-        if any(is_on(properties.get("hidden")) for properties in shape.iterfind("*/cNvPr")):
+        if is_on(find_all(shape, "*", "cNvPr"), "hidden"):
             continue
-        if shape.tag in ("sp", "graphicFrame"):
+        if local_name(shape) in ("sp", "graphicFrame"):
             yield shape
-        elif shape.tag in ("cSld", "spTree", "grpSp"):
+        elif local_name(shape) in ("cSld", "spTree", "grpSp"):
             yield from _shapes(shape)
 
 
 def _role(shape: Element) -> str:
-    return next((placeholder.get("type", "body") for placeholder in shape.iterfind("*/nvPr/ph")), "")
+    return next((placeholder.get("type", "body") for placeholder in find_all(shape, "*", "nvPr", "ph")), "")
 
 
-def _lines(shape: Element, parts: Parts, part: str) -> Iterator[str]:
-    if shape.tag == "sp":
+def _lines(shape: Element, package: Package, part: str) -> Iterator[str]:
+    if local_name(shape) == "sp":
         yield from _paragraphs(shape)
-    for content in shape.iterfind("graphic/graphicData/*"):
-        if content.tag == "tbl":
+    for content in find_all(shape, "graphic", "graphicData", "*"):
+        if local_name(content) == "tbl":
             yield from _rows(content)
-        elif content.tag in ("chart", "relIds"):
-            yield from embedded_lines(content, parts, parts.targets(part))
+        elif local_name(content) in EMBEDDED:
+            yield from embedded_lines(content, package, part)
 
 
 def _rows(table: Element) -> Iterator[str]:
-    above: dict[int, str] = {}
-    for row in table.iterfind("tr"):
-        for column, cell in enumerate(row.iterfind("tc")):
-            own = "" if is_on(cell.get("hMerge")) else " ".join(_paragraphs(cell))
-            above[column] = continued(above.get(column, "")) if is_on(cell.get("vMerge")) else own
-        yield row_of(above.values())
+    texts: dict[int, str] = {}  # By column. Until a cell is read, that of the cell above.
+    for row in find_all(table, "tr"):
+        for column, cell in enumerate(find_all(row, "tc")):
+            if is_on([cell], "vMerge"):
+                texts[column] = continued(texts.get(column, ""))
+            else:
+                texts[column] = "" if is_on([cell], "hMerge") else " ".join(_paragraphs(cell))
+        yield row_of(texts.values())
 
 
 def _paragraphs(shape: Element) -> Iterator[str]:
-    counts: Counter[int] = Counter()
-    for paragraph in shape.iter("p"):
-        text = "".join(" " if run.tag == "br" else run.text or "" for run in paragraph.iter() if run.tag in ("t", "br"))
+    counts: Counter[int] = Counter()  # Of the numbered paragraphs, by depth.
+    for paragraph in shape.iter("{*}p"):
+        text = "".join(" " if local_name(run) == "br" else run.text or "" for run in paragraph.iter("{*}t", "{*}br"))
         if not text.strip():
             continue
-        depth = next((int(properties.get("lvl", 0)) for properties in paragraph.iterfind("pPr")), 0)
-        numbered = paragraph.find("pPr/buAutoNum")
-        counts = Counter({level: seen for level, seen in counts.items() if level < depth + (numbered is not None)})
-        if numbered is not None:
+        depth = next((int(properties.get("lvl", 0)) for properties in find_all(paragraph, "pPr")), 0)
+        counts = Counter({level: seen for level, seen in counts.items() if level <= depth})
+        if (numbered := paragraph.find("{*}pPr/{*}buAutoNum")) is None:
+            counts[depth] = 0
+            yield text
+        else:
             counts[depth] += 1
-            text = f"{_label(numbered, counts[depth])} {text}"
-        yield text
+            yield f"{_label(numbered, counts[depth])} {text}"
 
 
 def _label(numbered: Element, position: int) -> str:

@@ -1,26 +1,37 @@
-"""Word's fields, such as MERGEFIELD and PAGE, in both of the ways that it stores them."""
+"""Word's fields, such as MERGEFIELD and PAGE, in both of the ways that it stores them.
+
+A simple field is one element around its result. A complex one is spread over runs: a mark where it begins, its
+instruction, a mark that separates that from its result, and a mark where it ends. Complex fields may be nested.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from bridge.word.markup import Element, W, swap, w
+from bridge.ooxml import xml
+from bridge.ooxml.xml import Element
+from bridge.word.markup import VALUE, W, ancestor, find, find_every, is_on, replace, value_of, w
+
+_SIMPLE, _MARK, _INSTRUCTION, _TEXT = (W + name for name in ("fldSimple", "fldChar", "instrText", "t"))
 
 
 @dataclass
 class Field:
     start: Element
     instruction: str = ""
-    machinery: list[Element] = field(default_factory=list)
-    shown: list[Element] = field(default_factory=list)
-    """The texts of its last result."""
-    within: "Field | None" = None
+    outer: "Field | None" = None
+    code: list[Element] = field(default_factory=list)
+    """Its instruction's pieces and its later marks."""
+    result: list[Element] = field(default_factory=list)
+    """The texts that it last showed."""
+    unshown: list[Element] = field(default_factory=list)
+    """Texts amid its instruction, such as the results of the fields that are nested there."""
 
     @property
     def kind(self) -> str:
         return next(iter(self.instruction.upper().split()), "")
 
-    def instruct(self, instruction: str) -> None:
-        pieces = [element for element in self.machinery if element.tag == f"{W}instrText"]
+    def set_instruction(self, instruction: str) -> None:
+        pieces = [element for element in self.code if element.tag == _INSTRUCTION]
         for at, piece in enumerate(pieces):
             piece.text = "" if at else instruction
         if not pieces:
@@ -28,32 +39,53 @@ class Field:
 
     def unlink(self) -> list[Element]:
         """Leave only its result, as ordinary text. That has at least one piece."""
-        is_simple = self.start.tag == f"{W}fldSimple"
-        if not self.shown:
-            self.shown.append(text := w("t"))
+        is_simple = self.start.tag == _SIMPLE
+        if not self.result:
+            self.result.append(text := w("t"))
             self.start.addprevious(w("r", text) if is_simple else text)
-        swap(self.start, *(self.start.iterfind(f"{W}r") if is_simple else ()))
-        for element in self.machinery:
-            swap(element)
-        return self.shown
+        replace(self.start, *find_every(self.start, "r"))
+        xml.remove([*self.code, *self.unshown])
+        return self.result
 
 
-def fields_in(story: Element) -> list[Field]:
-    return list(_fields(story))
+def fields_in(root: Element) -> list[Field]:
+    """In the order in which they end."""
+    has_fields = next(root.iter(_SIMPLE, _MARK), None) is not None
+    return list(_fields(root)) if has_fields else []
 
 
-def _fields(story: Element) -> Iterator[Field]:
+def form_value(mark: Element) -> str:
+    """The older kind of form keeps a tick or a choice in the mark where its field begins."""
+    if (box := find(mark, "ffData/checkBox")) is not None:
+        return "☑" if is_on(value_of(box, "checked") or value_of(box, "default")) else "☐"
+    choices = [entry.get(VALUE, "") for entry in find_every(mark, "ffData/ddList/listEntry")]
+    chosen = int(value_of(mark, "ffData/ddList/result") or 0)
+    return choices[chosen] if 0 <= chosen < len(choices) else ""
+
+
+def _fields(root: Element) -> Iterator[Field]:
     begun: list[Field] = []
-    for element in story.iter(f"{W}fldSimple", f"{W}fldChar", f"{W}instrText", f"{W}t"):
-        outer, step = begun[-1] if begun else None, element.get(f"{W}fldCharType")
-        if element.tag == f"{W}fldSimple":
-            yield Field(element, element.get(f"{W}instr", ""), shown=list(element.iter(f"{W}t")), within=outer)
-        elif step == "begin":
-            begun.append(Field(element, within=outer))
-        elif outer and element.tag == f"{W}t":
-            outer.shown.append(element)
-        elif outer:
-            outer.machinery.append(element)
-            outer.instruction += (element.text or "") if step is None else ""
-            if step == "end":
+    in_instruction: list[Field] = []  # Those of `begun` whose result has not started.
+    for element in root.iter(_SIMPLE, _MARK, _INSTRUCTION, _TEXT):
+        inner, tag = begun[-1] if begun else None, element.tag
+        if tag == _SIMPLE:
+            yield Field(element, element.get(f"{W}instr", ""), inner, result=list(element.iter(_TEXT)))
+        elif tag == _TEXT:
+            # Only within its paragraph, so that a field with a mark missing can't hide the pages that follow.
+            if in_instruction and ancestor(element, "p") is ancestor(in_instruction[-1].start, "p"):
+                in_instruction[-1].unshown.append(element)
+            elif inner:
+                inner.result.append(element)
+        elif ancestor(element, "del") is not None:
+            continue
+        elif element.get(f"{W}fldCharType") == "begin":
+            begun.append(Field(element, outer=inner))
+            in_instruction.append(begun[-1])
+        elif inner:
+            inner.code.append(element)
+            if tag == _INSTRUCTION:
+                inner.instruction += element.text or ""
+            elif in_instruction and in_instruction[-1] is inner:
+                in_instruction.pop()
+            if element.get(f"{W}fldCharType") == "end":
                 yield begun.pop()

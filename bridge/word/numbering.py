@@ -1,63 +1,115 @@
-"""The numbers that Word puts before paragraphs. The file holds only the rules for counting them."""
+"""Word's lists. The file holds no item's number, only the rules for counting them.
+
+A paragraph names a list and a depth. A list names a definition, which has a level for each depth. Lists that share a
+definition count on from one another, unless one says where it restarts.
+"""
 
 import re
-from xml.etree.ElementTree import Element
+from itertools import count
+from typing import NamedTuple
 
-from bridge.ooxml.document_parts import is_on, value_of
+from bridge.ooxml import xml
 from bridge.ooxml.list_numbers import spelled
-from bridge.word.styles import Styles, style_of
+from bridge.ooxml.xml import Element
+from bridge.word.markup import VALUE, W, find, find_every, is_on, value_of, w
+from bridge.word.paragraphs import Paragraph
 
 Levels = dict[int, Element]
 
 
-class Numbering:
-    def __init__(self, roots: list[Element], styles: Styles) -> None:
-        self._styles = styles
-        self._lists = {one.get("numId"): one for root in roots for one in root.iterfind("num")}
-        self._schemes = {one.get("abstractNumId"): one for root in roots for one in root.iterfind("abstractNum")}
-        self._counts: dict[Element, dict[int, int]] = {}  # Lists that share a scheme count on from each other.
-        self._restarted: set[Element] = set()
+class WordList(NamedTuple):
+    element: Element
+    definition: Element
+    levels: Levels
 
-    def next_label(self, paragraph: Element) -> str:
+
+class ListItem(NamedTuple):
+    list_id: str
+    depth: int
+
+    def mark(self) -> Element:
+        """What a paragraph's properties hold, to make it this item."""
+        return w("numPr", w("ilvl", val=self.depth), w("numId", val=self.list_id))
+
+
+class Numbering:
+    def __init__(self, root: Element) -> None:
+        self._root = root
+        self._definitions = {one.get(f"{W}abstractNumId"): one for one in find_every(root, "abstractNum")}
+        elements = {one.get(f"{W}numId", ""): one for one in find_every(root, "num")}
+        self.lists = {list_id: found for list_id, one in elements.items() if (found := self._resolved(one))}
+        self._unused_ids = (list_id for list_id in map(str, count(1)) if list_id not in elements)
+
+    def item_of(self, paragraph: Paragraph) -> ListItem | None:
+        list_id = paragraph.setting("pPr/numPr/numId")
+        if list_id not in self.lists:
+            return None
+        if depth := paragraph.setting("pPr/numPr/ilvl"):
+            return ListItem(list_id, int(depth))
+        levels = self.lists[list_id].levels
+        depths = (depth for depth in levels if paragraph.style and value_of(levels[depth], "pStyle") == paragraph.style)
+        return ListItem(list_id, next(depths, 0))
+
+    def add_list(self, definition_id: int, depth: int, start: int) -> ListItem:
+        """A new list that counts from `start`."""
+        list_id = next(self._unused_ids)
+        self._root.append(w("num", w("abstractNumId", val=definition_id), _restart(depth, start), numId=list_id))
+        return ListItem(list_id, depth)
+
+    def add_restarted(self, list_id: str) -> str:
+        """A copy of a list that counts from its start again. Gives the copy's id."""
+        original, copy_id = self.lists[list_id], next(self._unused_ids)
+        copy = xml.copy(original.element, **{f"{W}numId": copy_id})
+        if find(copy, "lvlOverride[@ilvl='0']") is None:
+            copy.insert(1, _restart(0, _start(original.levels.get(0))))
+        original.element.addnext(copy)
+        return copy_id
+
+    def _resolved(self, element: Element) -> WordList | None:
+        definition = self._definitions.get(value_of(element, "abstractNumId"))
+        if style := value_of(definition, "numStyleLink"):
+            definition = next((one for one in self._definitions.values() if value_of(one, "styleLink") == style), None)
+        if definition is None:
+            return None
+        levels = [*find_every(definition, "lvl"), *find_every(element, "lvlOverride/lvl")]
+        return WordList(element, definition, {int(level.get(f"{W}ilvl", 0)): level for level in levels})
+
+
+class ListCounter:
+    """Is given a document's paragraphs in order."""
+
+    def __init__(self, numbering: Numbering) -> None:
+        self._numbering = numbering
+        self._counts: dict[Element, dict[int, int]] = {}  # By definition, and then by depth.
+        self._begun: set[ListItem] = set()
+
+    def next_label(self, paragraph: Paragraph) -> str:
         """Count the paragraph, and give what stands before it."""
-        listed = self._lists.get(self._styles.of_paragraph(paragraph, "pPr/numPr/numId") or "")
-        if listed is None or (scheme := self._scheme_of(listed)) is None:
+        if (item := self._numbering.item_of(paragraph)) is None:
             return ""
-        defined = [*scheme.iterfind("lvl"), *listed.iterfind("lvlOverride/lvl")]
-        levels = {int(level.get("ilvl", 0)): level for level in defined}
-        if (depth := self._depth(paragraph, levels)) not in levels:
+        element, definition, levels = self._numbering.lists[item.list_id]
+        if (depth := item.depth) not in levels:
             return ""
-        counts = self._counts.setdefault(scheme, {})
-        self._count(counts, depth, levels, listed.find(f"lvlOverride[@ilvl='{depth}']/startOverride"))
+        counts = self._counts.setdefault(definition, {})
+        counts[depth] = counts[depth] + 1 if depth in counts else _start(levels[depth])
+        if item not in self._begun:
+            self._begun.add(item)
+            if (restart := find(element, f"lvlOverride[@ilvl='{depth}']/startOverride")) is not None:
+                counts[depth] = int(restart.get(VALUE, 1))
+        for other, level in levels.items():
+            if other < depth and other not in counts:
+                counts[other] = _start(level)
+            # Articles that run on through the chapters say so with lvlRestart.
+            elif other > depth and other in counts and depth < int(value_of(level, "lvlRestart") or other):
+                del counts[other]
         return _label(levels, depth, counts)
 
-    def _scheme_of(self, listed: Element) -> Element | None:
-        scheme = self._schemes.get(value_of(listed, "abstractNumId"))
-        if style := value_of(scheme, "numStyleLink"):
-            return next((one for one in self._schemes.values() if value_of(one, "styleLink") == style), None)
-        return scheme
 
-    def _depth(self, paragraph: Element, levels: Levels) -> int:
-        if given := self._styles.of_paragraph(paragraph, "pPr/numPr/ilvl"):
-            return int(given)
-        style = style_of(paragraph)
-        return next((depth for depth, level in levels.items() if style and value_of(level, "pStyle") == style), 0)
-
-    def _count(self, counts: dict[int, int], depth: int, levels: Levels, restart: Element | None) -> None:
-        if restart is not None and restart not in self._restarted:
-            self._restarted.add(restart)
-            counts[depth] = int(restart.get("val", 1))
-        else:
-            counts[depth] = counts[depth] + 1 if depth in counts else _start(levels[depth])
-        for other, level in levels.items():
-            if other < depth:
-                counts.setdefault(other, _start(level))
-            # Articles that run on through the chapters say so with lvlRestart.
-            elif other > depth and depth < int(value_of(level, "lvlRestart") or other):
-                counts.pop(other, None)
+def _restart(depth: int, start: int) -> Element:
+    return w("lvlOverride", w("startOverride", val=start), ilvl=depth)
 
 
-def _start(level: Element) -> int:
+def _start(level: Element | None) -> int:
     return int(value_of(level, "start") or 0)
 
 

@@ -1,89 +1,147 @@
-"""The text of one Word paragraph, as it would print with every tracked change accepted."""
+"""A paragraph's text, as segments that each know the element and the run that they come from."""
 
-from collections.abc import Iterator
-from xml.etree.ElementTree import Element
+from bisect import bisect
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import Literal, NamedTuple
 
-from bridge.ooxml.document_parts import children, is_on, value_of
-from bridge.word.styles import Styles, style_of
+from bridge.ooxml.document_package import children
+from bridge.ooxml.drawing_text import EMBEDDED
+from bridge.ooxml.xml import Element, local_name
+from bridge.word.fields import form_value
+from bridge.word.markup import VALUE, W, is_on, replace, text_element, value_of
+from bridge.word.styles import Styles
 
-SAVED_BREAK, TYPED_BREAK = "\f", "\v"  # XML can hold neither character, so no text does.
+Visibility = Literal["shown", "hidden", "deleted", "prompt", "instruction"]
+
 DELETED = ("del", "moveFrom")
+NOTE_REFERENCES = ("footnoteReference", "endnoteReference")
+ANCHORS = ("txbxContent", "commentReference", *NOTE_REFERENCES, *EMBEDDED)
+"""What hangs on a paragraph without being part of its text."""
 
-_UNPRINTED = (*DELETED, "pPr", "rPr", "sdtPr", "rt")
-_CHARACTERS = {"tab": " ", "ptab": " ", "cr": " ", "noBreakHyphen": "-", "lastRenderedPageBreak": SAVED_BREAK}
-_ASIDES = ("txbxContent", "chart", "relIds", "commentReference")
-_RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
-_MATH = {"den": "/({})", "num": "({})", "sup": "^({})", "rad": "√({})"}
+_NOT_TEXT = frozenset(("pPr", "rPr", "sdtPr", "rt"))
+_FIXED_TEXTS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_FIXED_TEXTS |= dict.fromkeys((*ANCHORS, "lastRenderedPageBreak"), "")
+_MATH_OPENINGS = {"num": "(", "den": "/(", "sup": "^(", "rad": "√("}
 _SYMBOLS = {
     "Wingdings": {0x6F: "☐", 0xA8: "☐", 0x78: "☒", 0xFD: "☒", 0xFE: "☑", 0xFB: "✗", 0xFC: "✓"},
     "Wingdings 2": {0xA3: "☐", 0x52: "☑", 0x53: "☒", 0x54: "☒", 0x4F: "✗", 0x50: "✓"},
     "Symbol": {0x2D: "−", 0xA3: "≤", 0xB3: "≥", 0xB1: "±", 0xB4: "×", 0xB0: "°", 0xB7: "•", 0x6D: "µ", 0xD6: "√"},
 }
+_RUN_PROPERTIES = f"{W}rPr"
 
 
-class Runs:
-    def __init__(self, styles: Styles) -> None:
-        self._styles = styles
-        self._fields: list[bool] = []  # For each open field, whether its code has given way to its result.
-        self._asides: list[Element] = []
-        self.footnotes: dict[tuple[str, str], int] = {}  # The number of each, by its kind and id.
-        self.has_hidden_text = False
+class Run:
+    def __init__(self, element: Element) -> None:
+        self.element = element
+        self._settings = {
+            setting.tag: setting for child in element if child.tag == _RUN_PROPERTIES for setting in child
+        }
 
-    def read(self, paragraph: Element) -> tuple[str, list[Element]]:
-        """Its text, and the text boxes, charts and references to notes that hang on it."""
-        self._asides, self._fields = [], [field for field in self._fields if field]
-        return self._within(paragraph, style_of(paragraph)).replace("~~~~", ""), self._asides
-
-    def _within(self, element: Element, style: str | None) -> str:
-        return "".join([text for child in children(element) for text in self._texts(child, style)])
-
-    def _texts(self, element: Element, style: str | None) -> Iterator[str]:
-        match element.tag:
-            case "r":
-                yield self._run(element, style)
-            case "t":
-                yield (element.text or "") if all(self._fields) else ""
-            case "br":
-                yield TYPED_BREAK if element.get("type") == "page" else " "
-            case "sym":
-                yield _SYMBOLS.get(element.get("font", ""), {}).get(int(element.get("char", "0"), 16) % 256, "\ufffd")
-            case "fldChar":
-                yield self._field(element)
-            case "footnoteReference" | "endnoteReference":
-                self._asides.append(element)
-                key = element.tag.removesuffix("Reference"), element.get("id", "")
-                yield f"[^{self.footnotes.setdefault(key, len(self.footnotes) + 1)}]"
-            case tag if tag in _CHARACTERS:
-                yield _CHARACTERS[tag]
-            case tag if tag in _ASIDES:
-                self._asides.append(element)
-            case tag if tag in _MATH:
-                yield _MATH[tag].format(self._within(element, style))
-            case tag if tag not in _UNPRINTED and not is_placeholder(element):
-                yield self._within(element, style)
-
-    def _run(self, run: Element, style: str | None) -> str:
-        if is_on(self._styles.of_run(run, style, "rPr/vanish")):
-            self.has_hidden_text |= run.find("t") is not None
-            return "".join(map(self._field, run.iterfind("fldChar")))
-        text = self._within(run, style)
-        if value_of(run, "rPr/vertAlign") == "superscript" and run.find("t") is not None:
-            text = text.translate(_RAISED)  # Or 10⁶ would be 106.
-        is_struck = is_on(value_of(run, "rPr/strike")) or is_on(value_of(run, "rPr/dstrike"))
-        return f"~~{text}~~" if is_struck and text.strip() else text
-
-    def _field(self, mark: Element) -> str:
-        """The older kind of form keeps a tick or a choice in the field's opening mark."""
-        if (kind := mark.get("fldCharType")) != "begin":
-            self._fields[-1:] = [True] if kind == "separate" else []
-            return ""
-        self._fields.append(False)
-        if (box := mark.find("ffData/checkBox")) is not None:
-            return "☑" if is_on(value_of(box, "checked") or value_of(box, "default")) else "☐"
-        choices = [entry.get("val", "") for entry in mark.iterfind("ffData/ddList/listEntry")]
-        return "".join(choices[int(value_of(mark, "ffData/ddList/result") or 0) :][:1])
+    def setting(self, name: str) -> str | None:
+        """Its own, such as strike or rStyle, and not what it inherits."""
+        found = self._settings.get(W + name)
+        return None if found is None else found.get(VALUE, "1")
 
 
-def is_placeholder(element: Element) -> bool:
-    """A content control that nobody has filled in shows a prompt."""
-    return element.tag == "sdt" and is_on(value_of(element, "sdtPr/showingPlcHdr"))
+class Segment(NamedTuple):
+    text: str
+    kind: str
+    """Its element's name: t for typed text, or tab, br, sym, one of ANCHORS, and so on."""
+    element: Element
+    run: Run | None
+    visibility: Visibility
+
+
+class Paragraph:
+    def __init__(
+        self, element: Element, styles: Styles, unshown: Container[Element] = (), earlier: Sequence[Element] = ()
+    ) -> None:
+        """`unshown` are the texts within fields' instructions. `earlier` are paragraphs that run on into this one."""
+        self.element, self.style = element, value_of(element, "pPr/pStyle")
+        self._styles, self._unshown, self._earlier = styles, unshown, earlier
+
+    @property
+    def heading_level(self) -> int:
+        return self._styles.heading_level(self.style, self.setting("pPr/outlineLvl"))
+
+    def setting(self, path: str) -> str | None:
+        """Its own, or its style's."""
+        return value_of(self.element, path) or self._styles.setting(self.style, path)
+
+    def segments(self) -> Iterator[Segment]:
+        """In order, whether they are shown or not. A text box is one anchor, and has paragraphs of its own."""
+        for element in (*self._earlier, self.element):
+            yield from self._segments(element, None, "shown")
+
+    def _segments(self, parent: Element, run: Run | None, visibility: Visibility) -> Iterator[Segment]:
+        for element in children(parent):
+            kind = local_name(element)
+            if kind in _NOT_TEXT:
+                continue
+            if kind == "r":
+                inner = Run(element)
+                is_hidden = visibility == "shown" and self._hides(inner)
+                yield from self._segments(element, inner, "hidden" if is_hidden else visibility)
+            elif (text := _text_of(element, kind)) is not None:
+                is_instruction = visibility == "shown" and element in self._unshown
+                yield Segment(text, kind, element, run, "instruction" if is_instruction else visibility)
+            elif kind in _MATH_OPENINGS:
+                yield Segment(_MATH_OPENINGS[kind], kind, element, run, visibility)
+                yield from self._segments(element, run, visibility)
+                yield Segment(")", kind, element, run, visibility)
+            elif kind in DELETED:
+                yield from self._segments(element, run, "deleted")
+            elif len(element):
+                yield from self._segments(element, run, "prompt" if shows_prompt(element) else visibility)
+
+    def _hides(self, run: Run) -> bool:
+        return is_on(
+            run.setting("vanish")
+            or self._styles.setting(run.setting("rStyle"), "rPr/vanish")
+            or self._styles.setting(self.style, "rPr/vanish")
+        )
+
+
+class EditableText:
+    """Segments of typed text as one string, however Word has cut it up into runs."""
+
+    def __init__(self, segments: Iterable[Segment]) -> None:
+        segments = [segment for segment in segments if segment.text]
+        self.text = "".join(segment.text for segment in segments)
+        self._elements = [segment.element for segment in segments]
+        self._starts = [0, *accumulate(len(segment.text) for segment in segments)]
+
+    def isolate(self, start: int, end: int) -> list[Element]:
+        """The elements that hold `text[start:end]` and no more. One that holds more is split, within its run."""
+        first, stop = self._split_at(start), self._split_at(end)
+        return self._elements[first:stop]
+
+    def _split_at(self, offset: int) -> int:
+        """Gives the index of the element that begins there."""
+        at = bisect(self._starts, offset) - 1
+        if self._starts[at] == offset:
+            return at
+        start, end = self._starts[at : at + 2]
+        halves = text_element(self.text[start:offset]), text_element(self.text[offset:end])
+        replace(self._elements[at], *halves)
+        self._elements[at : at + 1] = halves
+        self._starts.insert(at + 1, offset)
+        return at + 1
+
+
+def shows_prompt(element: Element) -> bool:
+    """Whether it is a content control that nobody has filled in."""
+    return element.tag == f"{W}sdt" and is_on(value_of(element, "sdtPr/showingPlcHdr"))
+
+
+def _text_of(element: Element, kind: str) -> str | None:
+    """None for an element that only holds others."""
+    if kind == "t":
+        return element.text or ""
+    if kind == "sym":
+        code = int(element.get(f"{W}char", "0"), 16) % 256
+        return _SYMBOLS.get(element.get(f"{W}font", ""), {}).get(code, "\ufffd")
+    if kind == "fldChar":
+        return form_value(element) if len(element) else ""
+    return _FIXED_TEXTS.get(kind)

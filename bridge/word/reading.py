@@ -2,31 +2,36 @@
 
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
+from itertools import groupby
+from operator import attrgetter
 
 from bridge.job import Job
 from bridge.language import Text
-from bridge.ooxml.document_parts import Parts, children, is_on, value_of
-from bridge.ooxml.drawing_text import embedded_lines
+from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
+from bridge.ooxml.xml import Element, local_name
 from bridge.passages.document import Document, Location, Part, Passage, unread_pictures
 from bridge.passages.text import continued, one_line, row_of, without_page_number
-from bridge.word.numbering import Numbering
-from bridge.word.paragraphs import DELETED, SAVED_BREAK, TYPED_BREAK, Runs, is_placeholder
-from bridge.word.styles import Styles
+from bridge.word.file import WordFile
+from bridge.word.markup import ID, W, is_on, value_of
+from bridge.word.numbering import ListCounter
+from bridge.word.paragraphs import ANCHORS, DELETED, NOTE_REFERENCES, Paragraph, Run, Segment
+from bridge.word.stories import Story, Table
 
 Aside = tuple[Part, str]
+"""The text of something that hangs on a paragraph."""
 
-_BREAK = re.compile(f"([{SAVED_BREAK}{TYPED_BREAK}])")
+_SAVED_BREAK, _TYPED_BREAK = "\f", "\v"  # Of pages. XML can hold neither character, so no text does.
+_BREAK = re.compile(f"([{_SAVED_BREAK}{_TYPED_BREAK}])")
+_RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _TYPED_HEADING = re.compile(
     r"第[一二三四五六七八九十百零〇\d]+[章节節编篇][^。；]{0,30}|[一二三四五六七八九十]+、[^。；，]{1,20}"
 )
 _LONGEST_HEADING = 80
-_MARGINS: tuple[Part, Part] = ("header", "footer")
 
 
-def read_word(parts: Parts, root: Element, job: Job) -> Document:
-    reader = _Reader(parts, root, job)
-    headers, footers = (list(reader.margins(part)) for part in _MARGINS)
+def read_word(file: WordFile, job: Job) -> Document:
+    reader = _Reader(file, job)
+    headers, footers = reader.margins("header"), reader.margins("footer")
     passages = [*headers, *reader.body(), *footers]
     return Document([passage for passage in passages if passage.text], list(reader.notes()))
 
@@ -34,68 +39,75 @@ def read_word(parts: Parts, root: Element, job: Job) -> Document:
 class _Pages:
     """Word marks where each page began when it last saved. Typed breaks alone would tell only of some pages."""
 
-    def __init__(self, root: Element) -> None:
-        self.current = 0 if root.find(".//lastRenderedPageBreak") is None else 1
-        self._is_fresh = False  # Whether a typed break has just begun this page.
+    def __init__(self, body: Story) -> None:
+        self.current = 1 if _holds(body, "lastRenderedPageBreak") else 0  # It stays 0 if pages are not known.
+        self._follows_typed_break = False
 
     def split(self, text: str) -> list[tuple[int, str]]:
         """The text by page."""
         pieces: dict[int, str] = {}
         for piece in _BREAK.split(text):
-            if piece in (SAVED_BREAK, TYPED_BREAK):
-                self.current += bool(self.current) and not (self._is_fresh and piece == SAVED_BREAK)
-                self._is_fresh = piece == TYPED_BREAK
+            if piece in (_SAVED_BREAK, _TYPED_BREAK):
+                is_counted_already = self._follows_typed_break and piece == _SAVED_BREAK
+                if self.current and not is_counted_already:
+                    self.current += 1
+                self._follows_typed_break = piece == _TYPED_BREAK
             elif piece.strip():
-                pieces[self.current], self._is_fresh = f"{pieces.get(self.current, '')} {piece}", False
+                pieces[self.current] = f"{pieces.get(self.current, '')} {piece}"
+                self._follows_typed_break = False
         return list(pieces.items())
 
     def of_row(self, cells: list[str]) -> int:
         """Word repeats a break in each cell that it cuts, so the cell with the most counts."""
-        before, telling = self.current, max(cells, key=lambda cell: cell.count(SAVED_BREAK), default="")
-        pieces = self.split(f"{telling}|")
-        return pieces[0][0] if telling.lstrip(" ").startswith(SAVED_BREAK) else before
+        before, tallest = self.current, max(cells, key=lambda cell: cell.count(_SAVED_BREAK), default="")
+        pieces = self.split(f"{tallest}|")
+        return pieces[0][0] if tallest.lstrip(" ").startswith(_SAVED_BREAK) else before
 
 
 class _Reader:
-    def __init__(self, parts: Parts, root: Element, job: Job) -> None:
-        self._parts, self._root, self._job, self._targets = parts, root, job, parts.targets(parts.main)
-        self._styles = Styles(parts.linked(parts.main, "styles"))
-        self._numbering = Numbering(parts.linked(parts.main, "numbering"), self._styles)
-        self._runs, self._pages = Runs(self._styles), _Pages(root)
-        self._remarks = {
-            (remark.tag, remark.get("id", "")): remark
-            for kind in ("footnotes", "endnotes", "comments")
-            for listed in parts.linked(parts.main, kind)
-            for remark in listed
+    def __init__(self, file: WordFile, job: Job) -> None:
+        self._file, self._job = file, job
+        self._lists, self._pages = ListCounter(file.numbering), _Pages(file.body)
+        # Footnotes, endnotes and comments go by their kind and id.
+        self._unread_notes = {
+            _note_key(note): (story, note)
+            for story in file.stories("footnotes", "endnotes", "comments")
+            for note in story.root
         }
+        self._note_numbers: dict[tuple[str, str], int] = {}
+        self._has_hidden_text = False
 
     def body(self) -> Iterator[Passage]:
-        heading, paragraphs, tables = "", 0, 0
-        for block in _blocks(self._root):
+        story, heading, paragraphs, tables = self._file.body, "", 0, 0
+        for block in story.blocks():
             asides: list[Aside] = []
-            if block.tag == "tbl":
+            if isinstance(block, Table):
                 tables += 1
-                for number, cells in enumerate(self._rows(block, asides), 1):
+                for number, cells in enumerate(self._rows(story, block, asides), 1):
                     location = Location(self._pages.of_row(cells), heading=heading, table=tables, row=number)
                     yield Passage(row_of(cells), location)
                     yield from _placed(asides, location)
+                    asides.clear()
                 continue
-            pieces = self._pages.split(text := self._paragraph(block, asides))
-            level = self._heading_level(block, text := one_line(text))
-            paragraphs += bool(text or asides)
-            heading = text if level and 0 < len(text) <= _LONGEST_HEADING else heading
-            location = Location(self._pages.current, heading=heading, paragraph=paragraphs)
-            yield from (Passage(one_line(piece), location._replace(page=page), level) for page, piece in pieces)
-            yield from _placed(asides, location)
+            with_breaks = self._paragraph(story, block, asides)
+            pieces, text = self._pages.split(with_breaks), one_line(with_breaks)
+            level = block.heading_level or (1 if _TYPED_HEADING.fullmatch(text) else 0)
+            if text or asides:
+                paragraphs += 1
+            if level and 0 < len(text) <= _LONGEST_HEADING:
+                heading = text
+            for page, piece in pieces:
+                yield Passage(one_line(piece), Location(page, heading=heading, paragraph=paragraphs), level)
+            yield from _placed(asides, Location(self._pages.current, heading=heading, paragraph=paragraphs))
 
-    def margins(self, part: Part) -> Iterator[Passage]:
-        lines = (line for root in self._parts.linked(self._parts.main, part) for line in self._whole(root))
+    def margins(self, part: Part) -> list[Passage]:
+        lines = (line for story in self._file.stories(part) for line in self._with_asides(story, story.root))
         # The page number that is saved there is that of any one page.
         texts = dict.fromkeys(without_page_number(one_line(line)) for line in lines)
-        return (Passage(text, Location(part=part)) for text in texts)
+        return [Passage(text, Location(part=part)) for text in texts]
 
     def notes(self) -> Iterator[Text]:
-        tags = {element.tag for element in self._root.iter()}
+        body = self._file.body
         if self._pages.current:
             yield Text("Pages are as Word last saved them.", "页码以 Word 上次保存时为准。")
         else:
@@ -103,106 +115,101 @@ class _Reader:
                 "This file does not record its pages. Cite a heading, a clause or a paragraph (¶), never a page.",
                 "此文件没有记录页码。",
             )
-        if tags & {"ins", "moveTo", *DELETED}:
+        if _holds(body, "ins", "moveTo", *DELETED):
             yield Text(
                 "It has tracked changes, and is read as if all were accepted.", "其中有修订，已按全部接受来读取。"
             )
-        if self._runs.has_hidden_text:
+        if self._has_hidden_text:
             yield Text("Hidden text is left out.", "未读取隐藏文字。")
-        if pictures := len(self._root.findall(".//pic")):
+        if pictures := len(body.root.findall(".//{*}pic")):
             yield unread_pictures(pictures)
-        if tags & {"altChunk", "OLEObject"}:
+        if _holds(body, "altChunk", "OLEObject"):
             yield Text("Not read: files that are embedded in it.", "未读取其中嵌入的文件。")
 
-    def _heading_level(self, paragraph: Element, text: str) -> int:
-        return self._styles.heading_level(paragraph) or int(bool(_TYPED_HEADING.fullmatch(text)))
-
-    def _paragraph(self, paragraph: Element, asides: list[Aside]) -> str:
+    def _paragraph(self, story: Story, paragraph: Paragraph, asides: list[Aside]) -> str:
+        """Its text, with its list number and its page breaks. What hangs on it is added to `asides`."""
         self._job.check()
-        text, anchored = self._runs.read(paragraph)
-        is_gone = not text.strip() and is_on(value_of(paragraph, "pPr/rPr/vanish"))
-        label = "" if is_gone else self._numbering.next_label(paragraph)
-        asides += [aside for element in anchored for aside in self._asides(element)]
-        words = text.lstrip(SAVED_BREAK + TYPED_BREAK)
+        shown = []
+        for segment in paragraph.segments():
+            if segment.visibility == "shown":
+                shown.append(segment)
+            elif segment.visibility == "hidden" and segment.kind == "t":
+                self._has_hidden_text = True
+        runs = [self._run(run, list(segments)) for run, segments in groupby(shown, attrgetter("run"))]
+        text = "".join(runs).replace("~~~~", "")
+        is_hidden = not text.strip() and is_on(value_of(paragraph.element, "pPr/rPr/vanish"))
+        label = "" if is_hidden else self._lists.next_label(paragraph)
+        asides += [aside for segment in shown if segment.kind in ANCHORS for aside in self._asides(story, segment)]
+        words = text.lstrip(_SAVED_BREAK + _TYPED_BREAK)
         return f"{text.removesuffix(words)}{label} {words}" if label and words.strip() else text
 
-    def _asides(self, element: Element) -> list[Aside]:
-        if element.tag == "txbxContent":
-            return [("text box", line) for line in self._whole(element)]
-        if element.tag in ("chart", "relIds"):
-            return [("", line) for line in embedded_lines(element, self._parts, self._targets)]
-        key = element.tag.removesuffix("Reference"), element.get("id", "")
-        if (remark := self._remarks.pop(key, None)) is None:
+    def _run(self, run: Run | None, segments: list[Segment]) -> str:
+        """With the formats that change its meaning."""
+        text = "".join([segment.text if segment.kind == "t" else self._mark(segment) for segment in segments])
+        if run is None:
+            return text
+        if run.setting("vertAlign") == "superscript" and any(segment.kind == "t" for segment in segments):
+            text = text.translate(_RAISED)  # Or 10⁶ would be 106.
+        is_struck = is_on(run.setting("strike")) or is_on(run.setting("dstrike"))
+        return f"~~{text}~~" if is_struck and text.strip() else text
+
+    def _mark(self, segment: Segment) -> str:
+        """What stands for a segment that is not typed text."""
+        if segment.kind in NOTE_REFERENCES:
+            return f"[^{self._note_numbers.setdefault(_note_key(segment.element), len(self._note_numbers) + 1)}]"
+        if segment.kind == "lastRenderedPageBreak":
+            return _SAVED_BREAK
+        if segment.kind == "br" and segment.element.get(f"{W}type") == "page":
+            return _TYPED_BREAK
+        return " " if segment.text.isspace() else segment.text
+
+    def _asides(self, story: Story, anchor: Segment) -> list[Aside]:
+        if anchor.kind == "txbxContent":
+            return [("text box", line) for line in self._with_asides(story, anchor.element)]
+        if anchor.kind in EMBEDDED:
+            return [("", line) for line in embedded_lines(anchor.element, self._file.package, story.part)]
+        if (key := _note_key(anchor.element)) not in self._unread_notes:
             return []
-        text = " ".join(self._whole(remark))
-        return [
-            ("comment", text) if remark.tag == "comment" else ("footnote", f"[^{self._runs.footnotes[key]}] {text}")
-        ]
+        text = " ".join(self._with_asides(*self._unread_notes.pop(key)))
+        if anchor.kind in NOTE_REFERENCES:
+            return [("footnote", f"[^{self._note_numbers[key]}] {text}")]
+        return [("comment", text)]
 
-    def _whole(self, container: Element) -> list[str]:
+    def _with_asides(self, story: Story, container: Element) -> list[str]:
         asides: list[Aside] = []
-        return [*self._lines(container, asides), *(text for _, text in asides)]
+        lines = list(self._lines(story, container, asides))
+        return [*lines, *(text for _, text in asides)]
 
-    def _lines(self, container: Element, asides: list[Aside]) -> Iterator[str]:
-        for block in _blocks(container):
-            if block.tag == "p":
-                yield self._paragraph(block, asides)
-            elif container.tag == "tc":
-                yield "; ".join(" / ".join(cells) for cells in self._rows(block, asides))
+    def _lines(self, story: Story, container: Element, asides: list[Aside]) -> Iterator[str]:
+        for block in story.blocks(container):
+            if isinstance(block, Paragraph):
+                yield self._paragraph(story, block, asides)
+            elif container.tag == f"{W}tc":
+                yield "; ".join(" / ".join(cells) for cells in self._rows(story, block, asides))
             else:
-                yield from map(row_of, self._rows(block, asides))
+                yield from map(row_of, self._rows(story, block, asides))
 
-    def _rows(self, table: Element, asides: list[Aside]) -> Iterator[list[str]]:
+    def _rows(self, story: Story, table: Table, asides: list[Aside]) -> Iterator[list[str]]:
         """A cell keeps its column, whatever is merged to its left."""
         above: dict[int, str] = {}
-        for row in _find(table, ("tr",)):
-            if row.find("trPr/del") is not None:
-                continue
-            cells = [""] * _columns(row, "trPr/gridBefore", 0)
-            for cell in _find(row, ("tc",)):
-                text = " ".join(self._lines(cell, asides))
-                if value_of(cell, "tcPr/vMerge") in (None, "restart"):
-                    above[len(cells)] = text
+        for cells in table.rows():
+            texts = [""] * (cells[-1].column + cells[-1].span) if cells else []
+            for cell in cells:
+                texts[cell.column] = " ".join(self._lines(story, cell.element, asides))
+                if cell.is_merged_upward:
+                    texts[cell.column] += continued(one_line(above.get(cell.column, "")))
                 else:
-                    text += continued(one_line(above.get(len(cells), "")))
-                cells += [text, *[""] * (_columns(cell, "tcPr/gridSpan", 1) - 1)]
-            yield cells
+                    above[cell.column] = texts[cell.column]
+            yield texts
 
 
-def _columns(element: Element, path: str, usual: int) -> int:
-    return min(int(value_of(element, path) or usual), 64)  # Word's widest table has 63.
+def _note_key(note_or_reference: Element) -> tuple[str, str]:
+    return local_name(note_or_reference).removesuffix("Reference"), note_or_reference.get(ID, "")
 
 
-def _placed(asides: list[Aside], location: Location) -> Iterator[Passage]:
-    while asides:
-        part, text = asides.pop(0)
-        yield Passage(one_line(text), location._replace(part=part))
+def _holds(story: Story, *names: str) -> bool:
+    return next(story.root.iter(*(f"{{*}}{name}" for name in names)), None) is not None
 
 
-def _blocks(container: Element) -> Iterator[Element]:
-    """Paragraphs and tables. A paragraph whose end was deleted runs on into the next."""
-    carried = Element("p")
-    for block in _find(container, ("p", "tbl")):
-        if any(block.find(f"pPr/rPr/{deletion}") is not None for deletion in DELETED):
-            carried.extend(child for child in block if child.tag != "pPr")
-            continue
-        if len(carried):
-            if block.tag == "p":
-                block[:0] = carried
-            else:
-                yield carried
-            carried = Element("p")
-        yield block
-    if len(carried):
-        yield carried
-
-
-def _find(container: Element, tags: tuple[str, ...]) -> Iterator[Element]:
-    """Through content controls and whatever else wraps them. An empty control's cell still takes its column."""
-    for child in children(container):
-        if child.tag in tags:
-            yield child
-        elif is_placeholder(child):
-            yield from (Element("tc") for _ in child.iterfind("sdtContent/tc"))
-        elif child.tag not in DELETED:
-            yield from _find(child, tags)
+def _placed(asides: list[Aside], location: Location) -> list[Passage]:
+    return [Passage(one_line(text), location._replace(part=part)) for part, text in asides]

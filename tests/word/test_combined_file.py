@@ -109,3 +109,17 @@ def test_a_chart_cannot_be_shared_between_copies(desk, refusal):
     desk.write({"t.docx": bytes_of(template)})
     assert "for a file each" in refusal(template="t.docx", sql=PEOPLE)
     assert desk.tool("write_document", path="{name}.docx", template="t.docx", sql=PEOPLE)["files_saved"] == 3
+
+
+def test_a_list_restarts_though_its_style_only_inherits_the_numbering(bind):
+    template = document_of()
+    template.styles.add_style("Clause", 1).base_style = template.styles["List Number"]
+    template.add_paragraph("{{name}}", style="Clause")
+    assert numbered(bind(template)) == [f"1. {name}" for name in NAMES]
+
+
+def test_a_header_that_no_section_shows_keeps_no_placeholder(desk, bind):
+    template = document_of("{{name}}")
+    attach(template, "header", f"<w:hdr {NAMESPACES}><w:p><w:r><w:t>To {{{{name}}}}</w:t></w:r></w:p></w:hdr>")
+    bind(template)
+    assert b"name" not in parts_of(desk.root / "out.docx")["word/header.xml"]

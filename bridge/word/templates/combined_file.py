@@ -2,148 +2,172 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
-from copy import deepcopy
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, ZipFile
 
-from lxml import etree
-
-from bridge.ooxml.package import links_part
+from bridge.ooxml import xml
+from bridge.ooxml.package import LINK_ID, links_part
+from bridge.ooxml.xml import Element, find_or_insert, local_name
 from bridge.word import errors, limits
 from bridge.word.fields import fields_in
-from bridge.word.markup import ID, LINK_ID, LINKS, Element, W, child, parsed, serialized, swap, w
-from bridge.word.templates.placeholders import slots_in
-from bridge.word.templates.restarts import Lists, count_pages_by_section, start_afresh
-from bridge.word.templates.template import CONTENT_TYPES, Filling, Template
+from bridge.word.markup import ID, VALUE, W, content_type, find, find_every, w
+from bridge.word.stories import Story
+from bridge.word.templates.placeholders import Filling, slots_in
+from bridge.word.templates.template import Template
 from bridge.word.templates.unique_ids import UniqueIds
-from bridge.word.writing.blank_document import content_type
 
-_UNSHAREABLE = ("chart", "chartEx", "diagramData", "oleObject", "package")
 _MARGINS = {f"{W}headerReference": "header", f"{W}footerReference": "footer"}
 _BODY = re.compile(rb"(?s)(.*?<(?:\w+:)?body\b[^>]*>)(.*)(</(?:\w+:)?body>.*)")
+# The schema's order of children, as far as is needed.
+_SECTION_ORDER = (
+    *("headerReference", "footerReference", "footnotePr", "endnotePr", "type"),
+    *("pgSz", "pgMar", "paperSrc", "pgBorders", "lnNumType", "pgNumType"),
+)
+_FOOTNOTE_ORDER = ("pos", "numFmt", "numStart", "numRestart")
+_PARAGRAPH_ORDER = ("pStyle", "keepNext", "keepLines", "pageBreakBefore", "framePr", "widowControl", "numPr")
 
 
 def check_combinable(template: Template, copies: int) -> None:
-    if template.linked(*_UNSHAREABLE):
+    if template.has_embedded_objects:
         raise errors.CannotCombine
-    limits.COMBINED_MB.check(len(template.parts[template.main]) * copies / 10**6)
+    limits.COMBINED_MB.check(template.body_bytes * copies / 10**6)
 
 
 class CombinedFile:
     def __init__(self, template: Template) -> None:
-        self._template, self._parts = template, dict(template.parts)
-        self._edited: dict[str, Element] = {}
-        self._identities, self._numbers = UniqueIds(), count(100)
-        self._document = deepcopy(template.stories[template.main])
-        self._margins = {
-            link.id: (link.part, deepcopy(template.stories[link.part]))
-            for link in template.links
-            if link.kind in _MARGINS.values()
-        }
-        self._filled_margins: set[str] = set()
-        numbering, styles = (next(map(self._edit, template.linked(kind)), w(kind)) for kind in ("numbering", "styles"))
-        self._lists = Lists(numbering, styles)
-        for field in fields_in(self._document):
+        self._package, self._file = template.editable_copy()
+        self._ids, self._numbers = UniqueIds(), count(100)
+        for field in fields_in(self._file.body.root):
             if field.kind == "REF":  # It would take its text from the first copy.
                 field.unlink()
-        for name in template.linked("footnotes", "endnotes"):
-            for note in [one for one in self._edit(name) if one.get(f"{W}type", "normal") == "normal"]:
-                swap(note)
-        self._prepare_sections()
+        self._mark_list_items()
+        self._notes = self._take_out_notes()
+        margins = {link: self._file.story(part) for link, part in self._file.linked("header", "footer").items()}
+        self._prepare_sections(margins.values())
+        self._margins_to_fill = {link: story for link, story in margins.items() if slots_in(story.root)}
+        self._filled_margins: set[str] = set()
+        for story in self._margins_to_fill.values():  # In case no section uses it.
+            self._package.put(story.part, Filling(lambda _: "").filled_copy(story.root))
 
     def write(self, fillings: Iterable[Filling], copies: int, target: BinaryIO) -> None:
-        """A copy at a time, so that memory does not grow with their text."""
-        with ZipFile(target, "w", ZIP_DEFLATED) as archive:
-            with archive.open(self._template.main, "w") as main:
-                for number, filling in enumerate(fillings, 1):
-                    _, head, body, tail, _ = _BODY.split(serialized(self._copy(filling, is_last=number == copies)))
-                    main.write(head * (number == 1) + body + tail * (number == copies))
-            for name, data in self._parts.items():
-                if name != self._template.main:
-                    archive.writestr(name, serialized(self._edited[name]) if name in self._edited else data)
+        self._package.stream(self._file.main, self._pieces(fillings, copies))
+        self._package.save(target)
 
-    def _prepare_sections(self) -> None:
-        if (body := child(self._document, "body")).find(f"{W}sectPr") is None:
+    def _mark_list_items(self) -> None:
+        """Each names its list itself, and not through its style, so that a copy can name another."""
+        for paragraph in self._file.body.every_paragraph():
+            if item := self._file.numbering.item_of(paragraph):
+                properties = find_or_insert(paragraph.element, "pPr", ["pPr"])
+                xml.remove(find_every(properties, "numPr"))
+                xml.insert_in_order(properties, item.mark(), _PARAGRAPH_ORDER)
+
+    def _take_out_notes(self) -> dict[tuple[str, str | None], tuple[Story, Element]]:
+        """By their kind and id. The lines that separate them from the text stay."""
+        notes = {
+            (local_name(note), note.get(ID)): (story, note)
+            for story in self._file.stories("footnotes", "endnotes")
+            for note in story.root
+            if note.get(f"{W}type", "normal") == "normal"
+        }
+        xml.remove(note for _, note in notes.values())
+        return notes
+
+    def _prepare_sections(self, margins: Iterable[Story]) -> None:
+        [body] = find_every(self._file.body.root, "body")
+        if find(body, "sectPr") is None:
             body.append(w("sectPr"))
-        first, *later = *body.iterfind(f".//{W}pPr/{W}sectPr"), child(body, "sectPr")
-        start_afresh(first)
+        first, *later = *find_every(body, ".//pPr/sectPr"), *find_every(body, "sectPr")
+        _restart_pages(first)
         # A section with no header of its own shows the last one's, which would be the previous person's.
         for tag, pages in sorted(_margins_of(*later) - _margins_of(first)):
             first.insert(0, reference := w(tag.removeprefix(W), type=pages))
             blank = w("hdr" if _MARGINS[tag] == "header" else "ftr", w("p"))
-            reference.set(LINK_ID, self._attach(_MARGINS[tag], blank))
-        for name, margin in self._margins.values():
-            if later and any(field.kind == "NUMPAGES" for field in fields_in(margin)):
+            reference.set(LINK_ID, self._add_margin(_MARGINS[tag], blank))
+        # For "page 1 of 2", where the whole file has 600.
+        for field in [field for margin in margins for field in fields_in(margin.root) if field.kind == "NUMPAGES"]:
+            if later:
                 raise errors.CannotCountPages
-            count_pages_by_section(margin)
-            self._parts[name] = serialized(margin)
+            field.set_instruction(field.instruction.replace(field.instruction.split()[0], "SECTIONPAGES"))
 
-    def _copy(self, filling: Filling, *, is_last: bool) -> Element:
-        document = filling.applied_to(self._document)
+    def _pieces(self, fillings: Iterable[Filling], copies: int) -> Iterator[bytes]:
+        """A copy at a time, so that memory does not grow with their text."""
+        for number, filling in enumerate(fillings, 1):
+            document = self._copy(filling)
+            if number < copies:
+                _end_section(document)
+            _, head, body, tail, _ = _BODY.split(xml.serialize(document))
+            if number == 1:
+                yield head
+            yield body
+            if number == copies:
+                yield tail
+
+    def _copy(self, filling: Filling) -> Element:
+        document = filling.filled_copy(self._file.body.root)
         for reference in document.iter(*_MARGINS):
             self._fill_margin(reference, filling)
-        for kind in ("footnote", "endnote"):
-            for reference in document.iter(f"{W}{kind}Reference"):
-                self._copy_note(kind, reference, filling)
-        self._lists.restart_in(document)
-        self._identities.renew(document)
-        if not is_last:
-            _end_section(child(document, "body"))
+        for reference in document.iter(f"{W}footnoteReference", f"{W}endnoteReference"):
+            self._copy_note(reference, filling)
+        self._restart_lists(document)
+        self._ids.renew(document)
         return document
 
     def _fill_margin(self, reference: Element, filling: Filling) -> None:
-        name, margin = self._margins.get(reference.get(LINK_ID, ""), ("", reference))
-        if not slots_in(margin):
+        if (margin := self._margins_to_fill.get(reference.get(LINK_ID, ""))) is None:
             return
-        self._identities.renew(filled := filling.applied_to(margin))
-        if name in self._filled_margins:
-            reference.set(LINK_ID, self._attach(_MARGINS[reference.tag], filled, like=name))
+        self._ids.renew(filled := filling.filled_copy(margin.root))
+        if margin.part in self._filled_margins:
+            reference.set(LINK_ID, self._add_margin(_MARGINS[reference.tag], filled, like=margin.part))
         else:
-            self._parts[name] = serialized(filled)
-            self._filled_margins.add(name)
+            self._package.put(margin.part, filled)
+            self._filled_margins.add(margin.part)
 
-    def _copy_note(self, kind: str, reference: Element, filling: Filling) -> None:
-        [name] = self._template.linked(f"{kind}s")
-        [original] = (note for note in self._template.stories[name] if note.get(ID) == reference.get(ID))
-        self._identities.renew(note := filling.applied_to(original))
+    def _add_margin(self, kind: str, root: Element, like: str = "") -> str:
+        """Add a header or footer that has the pictures of the part `like`, and return its link's id."""
+        label, main = f"{kind}Copy{next(self._numbers)}", self._file.main
+        part = posixpath.join(posixpath.dirname(like or main), f"{label}.xml")
+        self._package.put(part, xml.serialize(root))
+        self._package.declare(part, content_type(kind))
+        if like and links_part(like) in self._package:
+            self._package.put(links_part(part), self._package.read(links_part(like)))
+        return self._package.link(main, kind, part, link_id=label)
+
+    def _copy_note(self, reference: Element, filling: Filling) -> None:
+        story, original = self._notes[local_name(reference).removesuffix("Reference"), reference.get(ID)]
+        self._ids.renew(note := filling.filled_copy(original))
         note.set(ID, number := str(next(self._numbers)))
         reference.set(ID, number)
-        self._edit(name).append(note)
+        story.root.append(note)
 
-    def _attach(self, kind: str, root: Element, like: str = "") -> str:
-        """Add a header or footer that has the pictures of the part `like`, and return its link's id."""
-        label, main = f"{kind}Copy{next(self._numbers)}", self._template.main
-        name = posixpath.join(posixpath.dirname(like or main), f"{label}.xml")
-        self._parts[name] = serialized(root)
-        if like and links_part(like) in self._parts:
-            self._parts[links_part(name)] = self._parts[links_part(like)]
-        target = posixpath.relpath(f"/{name}", f"/{posixpath.dirname(main)}")
-        self._declare(CONTENT_TYPES, "Override", PartName=f"/{name}", ContentType=content_type(kind))
-        self._declare(links_part(main), "Relationship", Id=label, Type=f"{LINKS}/{kind}", Target=target)
-        return label
-
-    def _declare(self, part: str, entry: str, **attributes: str) -> None:
-        root = self._edit(part)
-        etree.SubElement(root, f"{{{etree.QName(root).namespace}}}{entry}", attributes)
-
-    def _edit(self, name: str) -> Element:
-        if name not in self._edited:
-            self._edited[name] = parsed(self._parts[name])
-        return self._edited[name]
+    def _restart_lists(self, document: Element) -> None:
+        numbering, copies = self._file.numbering, dict[str, str]()
+        for mark in document.iter(f"{W}numId"):
+            if (list_id := mark.get(VALUE, "")) in numbering.lists:
+                if list_id not in copies:
+                    copies[list_id] = numbering.add_restarted(list_id)
+                mark.set(VALUE, copies[list_id])
 
 
 def _margins_of(*sections: Element) -> set[tuple[str, str]]:
     return {(one.tag, one.get(f"{W}type", "default")) for section in sections for one in section.iter(*_MARGINS)}
 
 
-def _end_section(body: Element) -> None:
+def _restart_pages(section: Element) -> None:
+    """It begins on a new page, which is page 1, with footnote 1."""
+    xml.remove(kind for kind in find_every(section, "type") if kind.get(VALUE) in ("continuous", "nextColumn"))
+    pages = find_or_insert(section, "pgNumType", _SECTION_ORDER)
+    pages.set(f"{W}start", pages.get(f"{W}start", "1"))
+    notes = find_or_insert(find_or_insert(section, "footnotePr", _SECTION_ORDER), "numRestart", _FOOTNOTE_ORDER)
+    notes.set(VALUE, notes.get(VALUE, "eachSect"))
+
+
+def _end_section(document: Element) -> None:
     """The break goes into the last paragraph, since a line of its own could spill onto a new page."""
-    body.remove(section := child(body, "sectPr"))
-    blocks = list(body.iterchildren(f"{W}p", f"{W}tbl", f"{W}sdt"))
-    if not blocks or blocks[-1].tag != f"{W}p" or blocks[-1].find(f"{W}pPr/{W}sectPr") is not None:
-        blocks.append(w("p", w("pPr", w("spacing", before=0, after=0, line=20, lineRule="exact"))))
-        body.append(blocks[-1])
-    properties = child(blocks[-1], "pPr")
-    properties.insert(len(properties) - len(properties.findall(f"{W}pPrChange")), section)
+    [body] = find_every(document, "body")
+    body.remove(section := find_every(body, "sectPr")[-1])
+    last = next(body.iterchildren(f"{W}p", f"{W}tbl", f"{W}sdt", reversed=True), None)
+    if last is None or last.tag != f"{W}p" or find(last, "pPr/sectPr") is not None:
+        body.append(last := w("p", w("pPr", w("spacing", before=0, after=0, line=20, lineRule="exact"))))
+    properties = find_or_insert(last, "pPr", ["pPr"])
+    properties.insert(len(properties) - len(find_every(properties, "pPrChange")), section)

@@ -1,16 +1,20 @@
-"""Finding a template's placeholders, however Word has cut them up, and putting values in their place.
+"""Finding a template's placeholders, and putting values in their place.
 
 Each is first made a slot: an empty text that bears its name. Only slots are filled, so a value is never read again.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from copy import deepcopy
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
+from bridge.ooxml import xml
+from bridge.ooxml.xml import Element
 from bridge.word.errors import MergeRule
 from bridge.word.fields import fields_in
-from bridge.word.markup import Element, W, above, swap, value_at, w, with_text, written
+from bridge.word.markup import W, ancestor, find_every, replace, run_content, w
+from bridge.word.paragraphs import EditableText, Paragraph, Segment
+from bridge.word.stories import Story
 
 PLACEHOLDER = re.compile(
     r"(?:[{｛]{1,2}\s*|«)(?P<name>[^\s{}｛｝«»](?:[^{}｛｝«»\n]{0,78}[^\s{}｛｝«»])?)(?:\s*[}｝]{1,2}|»)"
@@ -25,85 +29,86 @@ _SWITCH = re.compile(r"(?i)\\(?:[#@bf]|\*(?!\s*(?:MERGE|CHAR)FORMAT))")
 _MERGE_RULES = ("NEXT", "NEXTIF", "SKIPIF", "ADDRESSBLOCK", "GREETINGLINE", "MERGEREC", "MERGESEQ")
 
 
-def formatted_fields(story: Element) -> list[str]:
+@dataclass(frozen=True)
+class Filling:
+    """What one copy is filled with."""
+
+    values: Values
+    listed: Collection[str] = ()
+    """The names whose table rows repeat, once for each of `records`."""
+    records: Sequence[Values] = ()
+
+    def filled_copy(self, original: Element) -> Element:
+        copy = xml.copy(original)
+        if self.listed:
+            self._repeat_rows(copy)
+        _fill(copy, self.values)
+        return copy
+
+    def _repeat_rows(self, root: Element) -> None:
+        """Neighbouring rows repeat together."""
+        repeating = {ancestor(slot, "tr") for slot, name in slots_in(root) if name in self.listed}
+        for table in list(root.iter(f"{W}tbl")):
+            own = [row for row in table.iter(f"{W}tr") if ancestor(row, "tbl") is table]
+            for rows in [list(rows) for repeats, rows in groupby(own, repeating.__contains__) if repeats]:
+                for values in self.records:
+                    for copy in map(xml.copy, rows):
+                        _fill(copy, values)
+                        rows[0].addprevious(copy)
+                xml.remove(rows)
+
+
+def formatted_fields(story: Story) -> list[str]:
     """The merge fields whose switches would have Word format the value, or put text beside it."""
-    found = (_MERGE_FIELD.match(field.instruction) for field in fields_in(story) if _SWITCH.search(field.instruction))
-    return [one[1] or one[2] for one in found if one]
+    instructions = (field.instruction for field in fields_in(story.root) if _SWITCH.search(field.instruction))
+    return [found[1] or found[2] for found in map(_MERGE_FIELD.match, instructions) if found]
 
 
-def make_slots(story: Element) -> None:
-    for field in fields_in(story):
-        if field.kind in _MERGE_RULES:
-            raise MergeRule(rule=field.kind)
-        if found := _MERGE_FIELD.match(field.instruction):
-            if field.within:
-                raise MergeRule(rule=field.within.kind)
-            first, *rest = field.unlink()
-            swap(first, _slot(found[1] or found[2]))
-            for text in rest:
-                swap(text)
-    for paragraph in list(story.iter(f"{W}p")):
-        if value_at(paragraph, "pPr", "pStyle") != "CodeBlock":
-            _make_typed_slots([text for text in paragraph.iter(f"{W}t") if _is_prose_of(paragraph, text)])
-    for slot, _ in slots_in(story):
+def make_slots(story: Story) -> None:
+    _make_field_slots(story)
+    for paragraph in story.every_paragraph():
+        if paragraph.style != "CodeBlock":
+            _make_typed_slots(paragraph)
+    for slot, _ in slots_in(story.root):
         for control in slot.iterancestors(f"{W}sdt"):
             # Word would put the bound text back, or treat the value as a prompt.
-            for setting in (*control.iterfind(f"{W}sdtPr/{{*}}dataBinding"), *control.iterfind(f"*/{W}showingPlcHdr")):
-                swap(setting)
+            xml.remove([*xml.find_all(control, "sdtPr", "dataBinding"), *find_every(control, "sdtPr/showingPlcHdr")])
 
 
 def slots_in(element: Element) -> list[tuple[Element, str]]:
     return [(text, name) for text in element.iter(f"{W}t") if (name := text.get(_SLOT))]
 
 
-def fill(element: Element, values: Values) -> None:
-    for slot, name in slots_in(element):
-        swap(slot, *written(values(name)))
+def _make_field_slots(story: Story) -> None:
+    for field in fields_in(story.root):
+        if field.kind in _MERGE_RULES:
+            raise MergeRule(rule=field.kind)
+        if found := _MERGE_FIELD.match(field.instruction):
+            if field.outer:
+                raise MergeRule(rule=field.outer.kind)
+            _make_slot(found[1] or found[2], field.unlink())
 
 
-def repeat_rows(story: Element, listed: Collection[str], records: Sequence[Values]) -> None:
-    """Table rows that hold a `listed` name come once for each record. Neighbours repeat together."""
-    rows = {above(slot, "tr") for slot, name in slots_in(story) if name in listed}
-    for table in list(story.iter(f"{W}tbl")):
-        own = [row for row in table.iter(f"{W}tr") if above(row, "tbl") is table]
-        for block in [list(run) for repeats, run in groupby(own, rows.__contains__) if repeats]:
-            for values in records:
-                for copy in map(deepcopy, block):
-                    fill(copy, values)
-                    block[0].addprevious(copy)
-            for row in block:
-                swap(row)
-
-
-def _is_prose_of(paragraph: Element, text: Element) -> bool:
-    """A text box has paragraphs of its own."""
-    run = above(text, "r")
-    return above(text, "p") is paragraph and run is not None and value_at(run, "rPr", "rStyle") != "CodeSpan"
-
-
-def _make_typed_slots(texts: Sequence[Element]) -> None:
+def _make_typed_slots(paragraph: Paragraph) -> None:
     """A value takes the look of the first letter of its name, since people often leave the braces plain."""
-    whole = "".join(text.text or "" for text in texts)
-    found, end = list(PLACEHOLDER.finditer(whole)), 0
-    for text in texts:
-        start, end = end, end + len(text.text or "")
-        if start < end and (touching := [one for one in found if one.start() < end and start < one.end()]):
-            swap(text, *_pieces(whole, start, end, touching))
+    prose = EditableText(filter(_is_prose, paragraph.segments()))
+    for found in PLACEHOLDER.finditer(prose.text):
+        xml.remove(prose.isolate(found.start(), found.start("name")))
+        _make_slot(found["name"], prose.isolate(found.start("name"), found.end()))
 
 
-def _pieces(whole: str, start: int, end: int, placeholders: Sequence[re.Match[str]]) -> Iterator[Element]:
-    position = start
-    for found in placeholders:
-        if position < found.start():
-            yield with_text(w("t"), whole[position : found.start()])
-        if start <= found.start("name") < end:
-            yield _slot(found["name"])
-        position = found.end()
-    if position < end:
-        yield with_text(w("t"), whole[position:end])
+def _is_prose(segment: Segment) -> bool:
+    return segment.element.tag == f"{W}t" and segment.run is not None and segment.run.setting("rStyle") != "CodeSpan"
 
 
-def _slot(name: str) -> Element:
+def _make_slot(name: str, texts: Sequence[Element]) -> None:
+    """In the place of the first of the texts, which all go."""
     slot = w("t")
     slot.set(_SLOT, name)
-    return slot
+    texts[0].addprevious(slot)
+    xml.remove(texts)
+
+
+def _fill(element: Element, values: Values) -> None:
+    for slot, name in slots_in(element):
+        replace(slot, *run_content(values(name)))

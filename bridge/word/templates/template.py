@@ -1,73 +1,53 @@
 """A Word file with placeholders, and the filled copies that are made of it."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from copy import deepcopy
-from dataclasses import dataclass, replace
-from functools import cached_property
 from io import BytesIO
-from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, ZipFile
+from typing import BinaryIO, NamedTuple, Self
 
-from lxml import etree
-
+from bridge.ooxml import xml
+from bridge.ooxml.editable import EditablePackage, Prepacked
 from bridge.ooxml.errors import Damaged, FileTooLarge, NeedsPassword
-from bridge.ooxml.package import Package, open_package
+from bridge.ooxml.package import CONTENT_TYPES, Package, open_package
 from bridge.ooxml.signatures import ENCRYPTED_PACKAGE, ZIP
+from bridge.ooxml.xml import Element
 from bridge.passages.text import language_of
 from bridge.word import errors, limits
-from bridge.word.markup import Element, W, above, parsed, serialized, swap
-from bridge.word.templates.placeholders import Values, fill, formatted_fields, make_slots, repeat_rows, slots_in
+from bridge.word.file import WordFile
+from bridge.word.markup import W, ancestor, content_type, find, find_every
+from bridge.word.templates.placeholders import Filling, formatted_fields, make_slots, slots_in
 from bridge.word.templates.unique_ids import UniqueIds
-from bridge.word.writing.blank_document import content_type
 from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place
 
-CONTENT_TYPES = "[Content_Types].xml"
-_STORIES = ("header", "footer", "footnotes", "endnotes")
-_DOCUMENT, _DOTX = (content_type(f"{kind}.main").encode() for kind in ("document", "template"))
+_DOCX, _DOTX = content_type("document.main"), content_type("template.main")
+_EMBEDDED_OBJECTS = ("chart", "chartEx", "diagramData", "oleObject", "package")
 
 
-@dataclass(frozen=True)
-class Filling:
-    """What one copy is filled with."""
-
-    values: Values
-    listed: Collection[str]
-    """The names whose table rows repeat, once for each of `records`."""
-    records: Sequence[Values]
-
-    def applied_to(self, story: Element) -> Element:
-        repeat_rows(copy := deepcopy(story), self.listed, self.records)
-        fill(copy, self.values)
-        return copy
+class Placeholder(NamedTuple):
+    name: str
+    row: Element | None
+    table: Element | None
 
 
 class Template:
-    def __init__(self, package: Package, name: str) -> None:
-        limits.TEMPLATE_MB.check(sum(entry.file_size for entry in package.archive.infolist()) / 10**6)
-        if package.linked("", "origin"):
-            raise errors.SignedTemplate(name=name)
-        self.parts = {stored: package.archive.read(stored) for stored in package.archive.namelist()}
-        types = package.read(CONTENT_TYPES).replace(_DOTX, _DOCUMENT) if CONTENT_TYPES in package else b""
-        if _DOCUMENT not in types:
-            raise errors.NotATemplate(name=name)
-        self.parts[CONTENT_TYPES] = types
-        self.main = package.stored_name(package.linked("", "officeDocument")[0])
-        links = (link for link in package.links(self.main) if link.part in package)
-        self.links = [replace(link, part=package.stored_name(link.part)) for link in links]
-        self.stories = {name: parsed(self.parts[name]) for name in (self.main, *self.linked(*_STORIES))}
-        """The parts that hold text, with their placeholders made slots."""
-        if self.stories[self.main].find(f"{W}body") is None:
-            raise errors.NotATemplate(name=name)
-        self.formatted_fields = [name for story in self.stories.values() for name in formatted_fields(story)]
-        for story in self.stories.values():
+    def __init__(self, source: Package, name: str) -> None:
+        file = _as_document(source, name)
+        stories = [file.body, *file.stories("header", "footer", "footnotes", "endnotes")]
+        self.formatted_fields = [field for story in stories for field in formatted_fields(story)]
+        for story in stories:
             make_slots(story)
-        self.language = language_of(" ".join(text.text or "" for text in self.stories[self.main].iter(f"{W}t")))
-        for settings in self.linked("settings"):
-            self._forget_data_source(settings)
+        # Or each copy would ask, on opening, for the list that the template was once merged with.
+        for settings in file.linked("settings").values():
+            xml.remove(find_every(file.package.xml(settings), "mailMerge"))
+
+        self.language = language_of(" ".join(text.text or "" for text in file.body.root.iter(f"{W}t")))
+        self.body_bytes = source.size(file.main)
+        self.has_embedded_objects = bool(file.linked(*_EMBEDDED_OBJECTS))
+        self._main = file.main
+        self._with_slots = {story.part: story.root for story in stories if slots_in(story.root)}
+        self._prepacked = Prepacked(file.package, self._with_slots)
 
     @classmethod
-    def of_file(cls, file: Place) -> "Template":
+    def of_file(cls, file: Place) -> Self:
         check_present(file.path)
         limits.TEMPLATE_MB.check(file.path.stat().st_size / 10**6)
         data = file.path.read_bytes()
@@ -76,48 +56,45 @@ class Template:
         return cls.of_bytes(data, str(file))
 
     @classmethod
-    def of_bytes(cls, data: bytes, name: str) -> "Template":
+    def of_bytes(cls, data: bytes, name: str) -> Self:
         try:
             with open_package(BytesIO(data), name) as package:
                 return cls(package, name)
         except NeedsPassword:
             raise errors.TemplateNeedsPassword(name=name) from None
-        except (Damaged, FileTooLarge, etree.XMLSyntaxError):
+        except (Damaged, FileTooLarge):
             raise errors.DamagedTemplate(name=name) from None
 
-    def linked(self, *kinds: str) -> list[str]:
-        return [link.part for link in self.links if link.kind in kinds]
-
-    def placeholders(self) -> Iterator[tuple[str, Element | None]]:
-        """Each one's name, and the table row that it is in."""
-        return ((name, above(slot, "tr")) for story in self.stories.values() for slot, name in slots_in(story))
+    def placeholders(self) -> list[Placeholder]:
+        slots = (slot for root in self._with_slots.values() for slot in slots_in(root))
+        return [Placeholder(name, ancestor(slot, "tr"), ancestor(slot, "tbl")) for slot, name in slots]
 
     def write(self, filling: Filling, target: BinaryIO) -> None:
-        target.write(self._unchanging)
-        identities = UniqueIds()
-        with ZipFile(target, "a", ZIP_DEFLATED) as archive:
-            for name, story in self.changing.items():
-                filled = filling.applied_to(story)
-                if filling.listed:
-                    identities.renew(filled)
-                archive.writestr(name, serialized(filled))
+        filled = {part: filling.filled_copy(root) for part, root in self._with_slots.items()}
+        if filling.listed:
+            ids = UniqueIds()
+            for root in filled.values():
+                ids.renew(root)
+        self._prepacked.save(target, filled)
 
-    @cached_property
-    def changing(self) -> Mapping[str, Element]:
-        return {name: story for name, story in self.stories.items() if slots_in(story)}
+    def editable_copy(self) -> tuple[EditablePackage, WordFile]:
+        """With its slots still to be filled."""
+        package = self._prepacked.editable({part: xml.copy(root) for part, root in self._with_slots.items()})
+        return package, WordFile(package, self._main)
 
-    @cached_property
-    def _unchanging(self) -> bytes:
-        """Packed once, however many copies carry the letterhead."""
-        with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
-            for name, data in self.parts.items():
-                if name not in self.changing:
-                    archive.writestr(name, data)
-        return file.getvalue()
 
-    def _forget_data_source(self, name: str) -> None:
-        """Or each copy would ask, on opening, for the list that the template was once merged with."""
-        settings = parsed(self.parts[name])
-        if (merge := settings.find(f"{W}mailMerge")) is not None:
-            swap(merge)
-            self.parts[name] = serialized(settings)
+def _as_document(source: Package, name: str) -> WordFile:
+    """A .docx or a .dotx, as a .docx that can be changed."""
+    limits.TEMPLATE_MB.check(sum(map(source.size, source.parts)) / 10**6)
+    if source.linked("", "origin"):
+        raise errors.SignedTemplate(name=name)
+    if CONTENT_TYPES not in source:
+        raise errors.NotATemplate(name=name)
+    if (main := source.main_part) is None:
+        raise errors.DamagedTemplate(name=name)
+    package, kind = EditablePackage(source), source.content_type(main)
+    if kind not in (_DOCX, _DOTX) or find(package.xml(main), "body") is None:
+        raise errors.NotATemplate(name=name)
+    if kind == _DOTX:
+        package.declare(main, _DOCX)
+    return WordFile(package, main)

@@ -4,7 +4,9 @@ from itertools import count
 
 from lxml import etree
 
-from bridge.word.markup import ID, Element, W, swap
+from bridge.ooxml import xml
+from bridge.ooxml.xml import Element
+from bridge.word.markup import ID, W, find_every
 
 _WORD_2010 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _REVISIONS = ("ins", "del", "moveFrom", "moveTo", "rPrChange", "pPrChange", "trPrChange", "tcPrChange", "tblPrChange")
@@ -22,16 +24,15 @@ class UniqueIds:
         self._unused = map(str, count(1_000_000))  # Far above those in the parts that stay as they are.
         self._anchored: set[tuple[str, str | None]] = set()
 
-    def renew(self, story: Element) -> None:
+    def renew(self, root: Element) -> None:
         """Bookmarks and comments stay with the first copy. Ids that Word makes by itself are dropped."""
-        etree.strip_attributes(story, f"{_WORD_2010}paraId", f"{_WORD_2010}textId")
-        for control_id in story.findall(f".//{W}sdtPr/{W}id"):
-            swap(control_id)
-        for drawing in story.iter("{*}docPr"):
+        etree.strip_attributes(root, f"{_WORD_2010}paraId", f"{_WORD_2010}textId")
+        xml.remove(find_every(root, ".//sdtPr/id"))
+        for drawing in root.iter("{*}docPr"):
             drawing.set("id", next(self._unused))
-        for revision in story.iter(*(W + name for name in _REVISIONS)):
+        for revision in root.iter(*(W + name for name in _REVISIONS)):
             revision.set(ID, next(self._unused))
-        for anchor in list(story.iter(*(W + name for name in _ANCHORS))):
+        for anchor in list(root.iter(*(W + name for name in _ANCHORS))):
             if (key := (anchor.tag, anchor.get(ID))) in self._anchored:
-                swap(anchor)
+                xml.remove([anchor])
             self._anchored.add(key)

@@ -1,15 +1,10 @@
 """From Markdown to a Word document."""
 
 from collections.abc import Callable, Iterator, Sequence
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
-from io import BytesIO
-from itertools import count
-
-from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.shared import Twips
+from dataclasses import dataclass, replace
 
 from bridge.job import Job
+from bridge.ooxml.xml import Element
 from bridge.passages.text import language_of
 from bridge.render.structure import (
     Block,
@@ -25,9 +20,9 @@ from bridge.render.structure import (
     plain_text,
 )
 from bridge.word import limits
-from bridge.word.markup import LINK_ID, Element, storable, w, written
-from bridge.word.writing.blank_document import SIDEWAYS, UPRIGHT, Paper
-from bridge.word.writing.lists import INDENT, Numbering
+from bridge.word.markup import run_content, w
+from bridge.word.numbering import ListItem
+from bridge.word.writing.blank_document import INDENT, LANDSCAPE, PORTRAIT, BlankDocument
 from bridge.word.writing.pictures import Picture
 from bridge.word.writing.table_columns import columns_of, widths
 
@@ -43,10 +38,10 @@ def compose(markdown: str, find_picture: FindPicture, job: Job, sample: Callable
     limits.MARKDOWN.check(len(markdown))
     blocks = blocks_of(markdown)
     tables = (columns_of(block, sample) for block in blocks if isinstance(block, Table))
-    is_wide = any(sum(column.least for column in columns) > UPRIGHT.text_width for columns in tables)
-    paper, numbering = Paper(SIDEWAYS if is_wide else UPRIGHT, language_of(markdown)), Numbering()
-    _Composer(paper, numbering, find_picture, sample, job).write(blocks, _Setting())
-    return paper.saved(_title_of(blocks), numbering.root)
+    is_wide = any(sum(column.least for column in columns) > PORTRAIT.text_width for columns in tables)
+    document = BlankDocument(LANDSCAPE if is_wide else PORTRAIT, language_of(markdown), _title_of(blocks))
+    _Composer(document, find_picture, sample, job).write(blocks, _Context())
+    return document.saved()
 
 
 def _title_of(blocks: Sequence[Block]) -> str:
@@ -56,7 +51,9 @@ def _title_of(blocks: Sequence[Block]) -> str:
 
 
 @dataclass(frozen=True)
-class _Setting:
+class _Context:
+    """What a block takes from the quotes and lists around it."""
+
     style: str = "BodyText"
     depth: int = 0
     """In lists."""
@@ -64,65 +61,69 @@ class _Setting:
 
 @dataclass
 class _Composer:
-    paper: Paper
-    numbering: Numbering
+    document: BlankDocument
     find_picture: FindPicture
     sample: Callable[[str], str]
     job: Job
     starts_page: bool = False
-    drawing_ids: Iterator[int] = field(default_factory=lambda: count(1))
 
-    def write(self, blocks: Sequence[Block], setting: _Setting) -> None:
+    def write(self, blocks: Sequence[Block], context: _Context) -> None:
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             self.job.check()
             match block:
                 case Paragraph(spans, heading):
                     is_figure = len(spans) == 1 and spans[0].picture is not None
-                    style = f"Heading{heading}" if heading else "Figure" if is_figure else setting.style
-                    self._paragraph(style, spans, setting.depth, leads_in=isinstance(following, Listing | Table))
+                    style = f"Heading{heading}" if heading else "Figure" if is_figure else context.style
+                    self._paragraph(style, spans, context.depth, keeps_with_next=isinstance(following, Listing | Table))
                 case Listing():
-                    self._list(block, setting)
+                    self._list(block, context)
                 case Quote(inner):
-                    self.write(inner, replace(setting, style="Quote"))
+                    self.write(inner, replace(context, style="Quote"))
                 case Code(text):
-                    self._paragraph("CodeBlock", [Span(text)], setting.depth)
+                    self._paragraph("CodeBlock", [Span(text)], context.depth)
                 case Table():
-                    self._table(block, setting.depth * INDENT)
+                    self._table(block, context.depth * INDENT)
                 case Break("page"):
                     self.starts_page = True
                 case Break():
                     self._paragraph("Rule")
 
     def _paragraph(
-        self, style: str, spans: Spans = (), depth: int = 0, *, leads_in: bool = False, item: Element | None = None
+        self,
+        style: str,
+        spans: Spans = (),
+        depth: int = 0,
+        *,
+        keeps_with_next: bool = False,
+        item: ListItem | None = None,
     ) -> None:
         """A break in a paragraph of its own would leave a blank page after a full one."""
         properties = w(
             "pPr",
             w("pStyle", val=style),
-            w("keepNext") if leads_in else None,
+            w("keepNext") if keeps_with_next else None,
             w("pageBreakBefore") if self.starts_page else None,
-            item,
+            item.mark() if item else None,
             w("ind", left=depth * INDENT) if depth else None,
         )
         self.starts_page = False
-        self.paper.add(w("p", properties, *self._runs(spans, self.paper.page.text_width - depth * INDENT)))
+        self.document.add(w("p", properties, *self._runs(spans, self.document.page.text_width - depth * INDENT)))
 
-    def _list(self, listing: Listing, outer: _Setting) -> None:
-        mark = self.numbering.begin(listing.marker, outer.depth, listing.start)
-        inner = _Setting("Quote" if outer.style == "Quote" else "ListParagraph", outer.depth + 1)
+    def _list(self, listing: Listing, outer: _Context) -> None:
+        item = self.document.new_list(listing.marker, outer.depth, listing.start)
+        inner = _Context("Quote" if outer.style == "Quote" else "ListParagraph", outer.depth + 1)
         for blocks in listing.items:
             first = blocks[0] if blocks and isinstance(blocks[0], Paragraph) else None
             rest = blocks[1:] if first else blocks
-            style = "ListLead" if rest and inner == _Setting("ListParagraph", 1) else inner.style
-            self._paragraph(style, first.spans if first else (), leads_in=bool(rest), item=deepcopy(mark))
+            style = "ListLead" if rest and inner == _Context("ListParagraph", 1) else inner.style
+            self._paragraph(style, first.spans if first else (), keeps_with_next=bool(rest), item=item)
             self.write(rest, inner)
 
     def _table(self, table: Table, indent: int) -> None:
         if self.starts_page:
-            self._paragraph("Gap", leads_in=True)
+            self._paragraph("Gap", keeps_with_next=True)
         columns = columns_of(table, self.sample)
-        fitted = widths(columns, self.paper.page.text_width - indent)
+        fitted = widths(columns, self.document.page.text_width - indent)
         has_header = any(table.rows[0]) or not table.rows[1:]
         properties = w(
             "tblPr",
@@ -135,13 +136,13 @@ class _Composer:
         element = w("tbl", properties, w("tblGrid", *(w("gridCol", w=width) for width in fitted)))
         for at, row in enumerate(table.rows if has_header else table.rows[1:]):
             self.job.check()
-            is_header = has_header and not at
+            is_header = has_header and at == 0
             cells = (
                 self._cell(spans, "TableHeading" if is_header else "TableText", column.alignment, width)
                 for spans, column, width in zip(row, columns, fitted, strict=True)
             )
             element.append(w("tr", w("trPr", w("cantSplit"), w("tblHeader") if is_header else None), *cells))
-        self.paper.add(element)
+        self.document.add(element)
         self._paragraph("Gap")  # Word joins tables that touch, and ends no document with one.
 
     def _cell(self, spans: Spans, style: str, alignment: str, width: int) -> Element:
@@ -153,25 +154,16 @@ class _Composer:
     def _runs(self, spans: Spans, room: int) -> Iterator[Element]:
         for span in spans:
             if span.picture and (picture := self.find_picture(span.picture)):
-                yield self._drawing(picture, span.text, room)
+                width = picture.width_within(room, int(self.document.page.text_height * _TALLEST_PICTURE))
+                yield w("r", self.document.drawing(picture, span.text, width))
             elif span.link:
-                link = w("hyperlink", _run(span))
-                link.set(LINK_ID, self.paper.part.relate_to(span.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True))
-                yield link
+                yield self.document.hyperlink(span.link, _run(span))
             else:
                 yield _run(span)
-
-    def _drawing(self, picture: Picture, description: str, room: int) -> Element:
-        width = picture.width_within(room, int(self.paper.page.text_height * _TALLEST_PICTURE))
-        inline = self.paper.part.new_pic_inline(BytesIO(picture.data), Twips(width))
-        inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
-        inline.docPr.set("id", str(next(self.drawing_ids)))
-        inline.docPr.set("descr", " ".join(storable(description).split()))
-        return w("r", w("drawing", inline))
 
 
 def _run(span: Span) -> Element:
     style = "CodeSpan" if "code" in span.marks else "Hyperlink" if span.link else None
     properties = [w("rStyle", val=style)] if style else []
     properties += [w(name) for mark, name in _EMPHASIS.items() if mark in span.marks]
-    return w("r", w("rPr", *properties) if properties else None, *written(span.text))
+    return w("r", w("rPr", *properties) if properties else None, *run_content(span.text))

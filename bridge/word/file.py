@@ -1,0 +1,42 @@
+"""A Word file's parts. Over an EditablePackage, whatever is changed in them is saved with it."""
+
+from functools import cached_property
+
+from bridge.ooxml.package import Package
+from bridge.ooxml.xml import Element
+from bridge.word.markup import w
+from bridge.word.numbering import Numbering
+from bridge.word.stories import Story
+from bridge.word.styles import Styles
+
+
+class WordFile:
+    def __init__(self, package: Package, main: str) -> None:
+        self.package, self.main = package, main
+        self._links = [link for link in package.links(main) if link.part in package]
+
+    @cached_property
+    def body(self) -> Story:
+        return self.story(self.main)
+
+    @cached_property
+    def styles(self) -> Styles:
+        return Styles(self._root_or_empty("styles"))
+
+    @cached_property
+    def numbering(self) -> Numbering:
+        return Numbering(self._root_or_empty("numbering"))
+
+    def story(self, part: str) -> Story:
+        return Story(part, self.package.xml(part), self.styles)
+
+    def stories(self, *kinds: str) -> list[Story]:
+        """Of these kinds: header, footer, footnotes, endnotes, comments."""
+        return [self.story(part) for part in dict.fromkeys(self.linked(*kinds).values())]
+
+    def linked(self, *kinds: str) -> dict[str, str]:
+        """The parts of these kinds, by the ids that the body knows them by."""
+        return {link.id: link.part for link in self._links if link.kind in kinds}
+
+    def _root_or_empty(self, kind: str) -> Element:
+        return next(map(self.package.xml, self.linked(kind).values()), w(kind))
