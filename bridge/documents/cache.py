@@ -80,7 +80,7 @@ class DocumentCache:
             self._insert(file, version, document)
         return document
 
-    def glance(self, file: Place, needle: str) -> tuple[bool, list[int]] | None:
+    def find_in_kept(self, file: Place, needle: str) -> tuple[bool, list[int]] | None:
         """Whether it holds the folded `needle`, and which of its pages are scans. None if it must be read to tell."""
         for holds, scans in self._select(file, _version(file), "instr(folded, ?3), scans", needle):
             return bool(holds), json.loads(scans)

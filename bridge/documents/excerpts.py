@@ -40,13 +40,7 @@ def lines_of(document: Document) -> Iterator[Line]:
     marked = ""
     for passage in passages:
         location = passage.location
-        mark = (
-            f"Page {location.page}"
-            if location.page
-            else f"Slide {location.slide}"
-            if location.slide
-            else location.sheet
-        )
+        mark = _mark(location)
         if not passage.text:
             yield Line(f"[{mark}: a scan, with no text layer]", location, is_scan=True)
         elif mark and mark != marked:
@@ -59,11 +53,19 @@ def lines_of(document: Document) -> Iterator[Line]:
 def excerpt_of(document: Document, offset: int, limit: int, most_scans: int, room: int = MOST_CHARACTERS) -> Excerpt:
     lines: list[Line] = []
     for line in islice(lines_of(document), min(offset, 2**62), None):
-        room, most_scans = room - len(line.text) - 1, most_scans - line.is_scan
+        room -= len(line.text) + 1
+        if line.is_scan:
+            most_scans -= 1
         if len(lines) == limit or (lines and room < 0) or most_scans < 0:
             return Excerpt(lines, truncated=True)
         lines.append(line)
     return Excerpt(lines, truncated=False)
+
+
+def _mark(location: Location) -> str:
+    if location.page:
+        return f"Page {location.page}"
+    return f"Slide {location.slide}" if location.slide else location.sheet
 
 
 def _opening(passage: Passage, has_headings: bool) -> str:

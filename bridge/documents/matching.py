@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from bridge.passages.text import CJK
 
 _WORD = rf"[^\W{CJK}]"
-# Each begins with the character that goes, which lets the search skip to it.
-_IDLE = re.compile(
+# Each alternative begins with the character that it removes, which keeps the search fast.
+_IGNORED = re.compile(
     rf" (?:(?<!{_WORD} )|(?!{_WORD}))|-(?<=[a-z]-)(?=[a-z])|,(?<=\d,)(?=\d{{3}})|[\xad\u200b-\u200d\ufeff\0]"
 )
 _TWO_WORDS = re.compile(f"{_WORD}{{2}}")
@@ -18,9 +18,9 @@ _QUOTE = re.compile(f"[{''.join(_QUOTES)}]")
 
 
 def folded(text: str) -> str:
-    """A space counts only between words of a script that needs one. Nor do hyphens in words or commas in numbers."""
+    """Without letter case, hyphens in words, commas in numbers, or spaces other than those that separate words."""
     plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return _IDLE.sub("", _QUOTE.sub(lambda quote: _QUOTES[quote[0]], plain))
+    return _IGNORED.sub("", _QUOTE.sub(lambda quote: _QUOTES[quote[0]], plain))
 
 
 class Haystack:
@@ -31,12 +31,13 @@ class Haystack:
         self._starts: list[int] = []
         for text in map(folded, texts):
             self._starts.append(length)
-            parts.append(part := " " * bool(_TWO_WORDS.match(last + text[:1])) + text)
+            part = f" {text}" if _TWO_WORDS.match(last + text[:1]) else text
+            parts.append(part)
             length, last = length + len(part), part[-1:] or last
         self.text = "".join(parts)
 
     def spans(self, needle: str) -> Iterator[range]:
-        """Which texts hold each find of the folded `needle`. No two finds begin in the same."""
+        """Which texts hold each find of the folded `needle`. Only the first find that begins in a text counts."""
         at = self.text.find(needle)
         while at >= 0:
             first, last = bisect(self._starts, at) - 1, bisect(self._starts, at + len(needle) - 1) - 1

@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -59,14 +59,10 @@ def _photo(path: Path, page: int) -> "Image":
     return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
 
 
-def _rendered(path: Path, number: int) -> "Image":
-    from bridge.pdf.file import open_pdf
+def _rendered(path: Path, page: int) -> "Image":
+    from bridge.pdf.file import rendered_page
 
-    with open_pdf(path, Job()) as pdf:
-        page = pdf[number - 1]
-        with closing(page.render(scale=(_LONGEST_SIDE - 1) / max(page.get_size()))) as bitmap:
-            image: Image = bitmap.to_pil().convert("RGB")
-            return image
+    return rendered_page(path, page, _LONGEST_SIDE)
 
 
 @contextmanager

@@ -18,8 +18,8 @@ from bridge.workspace.text import every_line
 
 MAX_FILE_BYTES = 2 * 10**9
 MAX_TEXT_BYTES = 100 * 10**6
-_WRAPPED = (ENCRYPTED_PACKAGE, "DRMContent".encode("utf-16-le"))
-_WORD_IN_DISGUISE = (b"{\\rtf", b"<", b"MIME-Version")  # Web systems export these under Word's extensions.
+_ENCRYPTED_STREAMS = (ENCRYPTED_PACKAGE, "DRMContent".encode("utf-16-le"))
+_NOT_WORD_INSIDE = (b"{\\rtf", b"<", b"MIME-Version")  # Web systems export these under Word's extensions.
 
 
 def read_document(file: Place, job: Job) -> Document:
@@ -44,7 +44,7 @@ def read_document(file: Place, job: Job) -> Document:
         return read_pdf(path, job)
     if start.startswith(COMPOUND_FILE):
         raise NeedsPassword(name=file) if _is_encrypted(path) else _other_format(path)
-    if path.suffix.lower() != ".pdf" and start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(_WORD_IN_DISGUISE):
+    if path.suffix.lower() != ".pdf" and start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(_NOT_WORD_INSIDE):
         raise _other_format(path)
     reason = (
         Text("it does not begin as such a file does", "文件开头不符合该格式")
@@ -104,7 +104,7 @@ def _read_zipped(path: Path, job: Job) -> Document:
 def _is_encrypted(path: Path) -> bool:
     """Office wraps a protected file in the container of its old formats."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
-        return any(contents.find(name) >= 0 for name in _WRAPPED)
+        return any(contents.find(name) >= 0 for name in _ENCRYPTED_STREAMS)
 
 
 def _other_format(path: Path) -> OtherFormat:

@@ -62,7 +62,8 @@ class Search:
         findings, label, holding = self._findings, Text("Searching", "正在搜索"), []
         for done, file in enumerate(files):
             self._job.progress(label, done, len(files))
-            holding += [file] * self._holds(file, is_alone=len(files) == 1)
+            if self._holds(file, is_alone=len(files) == 1):
+                holding.append(file)
         named = [file for file in files if self._needle in folded(file.path.name)]
         findings.files_matching = len({*named, *holding})
         names = named[: max(MOST_MATCHES // 2, MOST_MATCHES - len(holding))]
@@ -78,7 +79,7 @@ class Search:
             self._findings.by_name_only += 1
             return False
         try:
-            holds, scans = self._cache.glance(file, self._needle) or self._read(file, is_alone)
+            holds, scans = self._cache.find_in_kept(file, self._needle) or self._read(file, is_alone)
         except NotText:
             self._findings.by_name_only += 1
             return False
@@ -123,7 +124,8 @@ class Search:
         start, stop = span.start, span.stop
         while len("".join(clauses[start:stop])) < _QUOTED and stop - start < len(clauses):
             start, stop = max(start - 1, 0), min(stop + 1, len(clauses))
-        return "…" * (start > 0) + "".join(clauses[start:stop]).strip() + "…" * (stop < len(clauses))
+        before, after = "…" if start > 0 else "", "…" if stop < len(clauses) else ""
+        return before + "".join(clauses[start:stop]).strip() + after
 
     def _location(self, passage: Passage) -> Location:
         """A sheet's row is narrowed to the cell."""

@@ -38,7 +38,7 @@ class NoSuchColumn(Invalid):
     zh = "查询结果中没有与 {missing} 对应的列，因此未写入任何文件。请用 AS 为其各命名一列。现有的列：{columns}。"
 
 
-class SplitFen(Invalid):
+class PartOfAFen(Invalid):
     en = (
         "{placeholder} spells out whole fen, but the amount has more decimals in {rows:,} of the rows, so nothing was "
         "written. Round it in the query: round(x, 2)."

@@ -1,4 +1,4 @@
-"""A template and a query's rows on their way into documents."""
+"""Filling a template from a query's rows: which rows make each document, and which files those go in."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -63,7 +63,7 @@ class Merge:
             return [
                 note("no_rows", "The result has no rows, so no document was written.", "查询没有结果，未生成文档。")
             ]
-        notes = self._records.doubts(self._names)
+        notes = self._records.notes(self._names)
         if self._is_combined:
             en = "The file holds the whole text once for each document, and each starts a new page."
             notes.append(note("bound", en, "所有文档合在一个文件中，每份另起一页。"))

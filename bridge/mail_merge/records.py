@@ -7,7 +7,7 @@ from bridge.cells.display import displayed, text_width
 from bridge.cells.values import Cell, Fault, heading_key
 from bridge.language import Language, Text, some
 from bridge.mail_merge import errors
-from bridge.mail_merge.value_text import forms_of, in_capitals, splits_a_fen, worded
+from bridge.mail_merge.value_text import forms_of, has_part_of_a_fen, in_capitals, value_text
 from bridge.notes import Note, note, warning
 from bridge.queries.answer import Answer
 from bridge.word.limits import Limit
@@ -36,8 +36,8 @@ class Records:
     def check_capitals(self, names: Iterable[str]) -> None:
         """Rounding here would set the words against the figures beside them."""
         for name in (name for name in dict.fromkeys(names) if _key(name).endswith(_CAPITALS)):
-            if rows := sum(splits_a_fen(self.cell(row, name)) for row in self.rows):
-                raise errors.SplitFen(placeholder=f"{{{{{name}}}}}", rows=rows)
+            if rows := sum(has_part_of_a_fen(self.cell(row, name)) for row in self.rows):
+                raise errors.PartOfAFen(placeholder=f"{{{{{name}}}}}", rows=rows)
 
     def cell(self, row: Row, name: str) -> Cell:
         return "" if (at := self._place_of(name)) is None else row[at]
@@ -59,7 +59,7 @@ class Records:
         """With the widest value of each placeholder."""
         return PLACEHOLDER.sub(lambda found: self._widest(found["name"]), text)
 
-    def doubts(self, names: Iterable[str]) -> list[Note]:
+    def notes(self, names: Iterable[str]) -> list[Note]:
         """What a reader might not expect to find in the documents."""
         notes = []
         for at in sorted({at for at in map(self._place_of, names) if at is not None}):
@@ -84,7 +84,7 @@ class Records:
             return ""
         if _key(name).endswith(_CAPITALS):
             return in_capitals(row[at])
-        return worded(row[at], self._forms[at], language, is_listed=is_listed)
+        return value_text(row[at], self._forms[at], language, is_listed=is_listed)
 
     def _find(self, name: str) -> int | None:
         """The closest spelling wins. 金额大写 needs only a column 金额."""

@@ -40,7 +40,8 @@ class NumberForm:
         shown = Decimal(f"{number:f}e2") if self.is_percent else number
         whole, _, fraction = format(shown or shown.copy_abs(), ",f" if self.is_grouped else "f").partition(".")
         fraction = fraction.rstrip("0").ljust(0 if self.is_unrounded else self.places, "0")
-        return f"{whole}.{fraction}".removesuffix(".") + "%" * self.is_percent
+        digits = f"{whole}.{fraction}" if fraction else whole
+        return f"{digits}%" if self.is_percent else digits
 
 
 def forms_of(looks: Sequence[Look]) -> list[NumberForm]:
@@ -61,7 +62,7 @@ def _form_by_values(look: Look) -> NumberForm:
     return NumberForm(is_grouped=False)
 
 
-def worded(cell: Cell, form: NumberForm, language: Language, *, is_listed: bool) -> str:
+def value_text(cell: Cell, form: NumberForm, language: Language, *, is_listed: bool) -> str:
     """In a list, dates are short and line up."""
     if as_in_its_cell := displayed(cell):
         return as_in_its_cell
@@ -81,16 +82,20 @@ def in_capitals(cell: Cell) -> str:
     """Yuan as a Chinese cheque has them. What is no whole number of fen stays in figures."""
     if (amount := _amount(cell)) is None:
         return as_text(cell)
-    if splits_a_fen(amount):
+    if has_part_of_a_fen(amount):
         return f"{amount:f}"
     in_fen = int(abs(Fraction(amount)) * 100)
     yuan, jiao, fen = in_fen // 100, in_fen // 10 % 10, in_fen % 10
     words = f"{_whole_capitals(yuan)}元" if yuan or not in_fen else ""
-    words += f"{_CAPITALS[jiao]}角" if jiao else "零" * bool(yuan and fen)
-    return "负" * (amount < 0) + words + (f"{_CAPITALS[fen]}分" if fen else "整")
+    if jiao:
+        words += f"{_CAPITALS[jiao]}角"
+    elif yuan and fen:
+        words += "零"
+    words += f"{_CAPITALS[fen]}分" if fen else "整"
+    return f"负{words}" if amount < 0 else words
 
 
-def splits_a_fen(cell: Cell) -> bool:
+def has_part_of_a_fen(cell: Cell) -> bool:
     return (amount := _amount(cell)) is not None and (Fraction(amount) * 100).denominator > 1
 
 
@@ -106,8 +111,10 @@ def _whole_capitals(number: int) -> str:
     for unit, name in _UNITS:
         if number >= unit:
             many, rest = divmod(number, unit)
-            after = "零" * (rest < unit // 10) + _whole_capitals(rest) if rest else ""
-            return _whole_capitals(many) + name + after
+            words = _whole_capitals(many) + name
+            if 0 < rest < unit // 10:
+                words += "零"
+            return words + _whole_capitals(rest) if rest else words
     return _CAPITALS[number]
 
 

@@ -1,1 +1,1 @@
-"""What every format's reader returns: passages of text that know their place, or the reason why it can't."""
+"""What every format's reader returns: passages of text that know their place."""

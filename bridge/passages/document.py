@@ -23,7 +23,7 @@ _HYPHENATED = re.compile("[a-z]-[a-z]")
 
 
 class Location(NamedTuple):
-    """Only what the file itself says is set."""
+    """Where a passage stands. Only what the file itself records is set: a Word file may have no pages."""
 
     page: int = 0
     slide: int = 0
@@ -44,7 +44,8 @@ class Location(NamedTuple):
 
     def _steps(self) -> Iterator[tuple[str, str]]:
         if self.cell:
-            yield ("!".join(filter(None, (self.sheet, self.cell))),) * 2
+            address = f"{self.sheet}!{self.cell}" if self.sheet else self.cell
+            yield address, address
             return
         steps = [
             (self.page, "page {}", "第 {} 页"),

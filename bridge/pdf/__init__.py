@@ -1,1 +1,1 @@
-"""A PDF holds only letters and lines at positions. Paragraphs, columns and tables are worked out from those."""
+"""PDF files, which hold only characters and lines at positions. Paragraphs and tables are worked out from those."""

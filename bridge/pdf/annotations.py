@@ -24,7 +24,10 @@ class Annotation(NamedTuple):
 def annotations_of(page: pdfium.PdfPage, angle: int) -> Iterator[Annotation]:
     for index in range(raw.FPDFPage_GetAnnotCount(page.raw)):
         annotation, place = raw.FPDFPage_GetAnnot(page.raw, index), raw.FS_RECTF()
-        kind, is_hidden = raw.FPDFAnnot_GetSubtype(annotation), raw.FPDFAnnot_GetFlags(annotation) & 2
+        kind, is_hidden = (
+            raw.FPDFAnnot_GetSubtype(annotation),
+            raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN,
+        )
         raw.FPDFAnnot_GetRect(annotation, place)
         if kind == raw.FPDF_ANNOT_WIDGET:
             text = _field(page.pdf.formenv, annotation)

@@ -4,12 +4,16 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
 from bridge.job import Job
 from bridge.language import Text
 from bridge.passages.errors import Damaged, NeedsPassword
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _ONE_AT_A_TIME = threading.Lock()
 _PROTECTED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
@@ -30,3 +34,11 @@ def open_pdf(path: Path, job: Job) -> Iterator[pdfium.PdfDocument]:
         raise Damaged(name=path.name, reason=Text("its pages can't be found", "找不到其中的页面")) from error
     finally:
         _ONE_AT_A_TIME.release()
+
+
+def rendered_page(path: Path, number: int, longest_side: int) -> "Image":
+    with open_pdf(path, Job()) as pdf:
+        page = pdf[number - 1]
+        with closing(page.render(scale=(longest_side - 1) / max(page.get_size()))) as bitmap:
+            image: Image = bitmap.to_pil().convert("RGB")
+            return image

@@ -30,7 +30,7 @@ class Box(NamedTuple):
     def y(self) -> float:
         return (self.top + self.bottom) / 2
 
-    def holds(self, other: "Box") -> bool:
+    def holds_centre_of(self, other: "Box") -> bool:
         return self.left <= other.x <= self.right and self.top <= other.y <= self.bottom
 
     def is_level_with(self, other: "Box") -> bool:
@@ -38,7 +38,7 @@ class Box(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Piece:
+class Fragment:
     """Text that is written in one go, with no gap wider than a space."""
 
     text: str
@@ -48,12 +48,12 @@ class Piece:
 
 @dataclass(frozen=True)
 class Line:
-    pieces: list[Piece]
+    fragments: list[Fragment]
     box: Box
 
     @property
     def text(self) -> str:
-        return " ".join(piece.text for piece in self.pieces)
+        return " ".join(fragment.text for fragment in self.fragments)
 
 
 def upright(bounds: tuple[float, float, float, float], degrees: int) -> Box:
@@ -61,44 +61,44 @@ def upright(bounds: tuple[float, float, float, float], degrees: int) -> Box:
     left, bottom, right, top = bounds
     if not degrees:
         return Box(left, -top, right, -bottom)
-    cos, sin = _turn(degrees)
+    cos, sin = _cos_and_sin(degrees)
     corners = [(x * cos + y * sin, x * sin - y * cos) for x in (left, right) for y in (bottom, top)]
     xs, ys = zip(*corners, strict=True)
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
-def around(boxes: Iterable[Box]) -> Box:
+def bounding_box(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def lines_of(pieces: Iterable[Piece]) -> list[Line]:
+def lines_of(fragments: Iterable[Fragment]) -> list[Line]:
     """By position, since a form's labels are often written long before its values."""
-    levels: list[list[Piece]] = []
-    for piece in sorted(pieces, key=lambda piece: piece.box.y):
-        if levels and levels[-1][0].box.is_level_with(piece.box):
-            levels[-1].append(piece)
+    levels: list[list[Fragment]] = []
+    for fragment in sorted(fragments, key=lambda fragment: fragment.box.y):
+        if levels and levels[-1][0].box.is_level_with(fragment.box):
+            levels[-1].append(fragment)
         else:
-            levels.append([piece])
-    return [Line(_joined(level), around(piece.box for piece in level)) for level in levels]
+            levels.append([fragment])
+    return [Line(_joined(level), bounding_box(fragment.box for fragment in level)) for level in levels]
 
 
-def _joined(level: list[Piece]) -> list[Piece]:
-    """Pieces that touch, though they were written apart, and the words of a line that is stretched to the margin."""
-    level = sorted(level, key=lambda piece: piece.box.left)
-    gaps = [(piece.box.left - last.box.right) / (piece.box.height or 1) for last, piece in pairwise(level)]
+def _joined(level: list[Fragment]) -> list[Fragment]:
+    """Fragments that touch, though they were written apart, and the words of a line that is stretched to the margin."""
+    level = sorted(level, key=lambda fragment: fragment.box.left)
+    gaps = [(fragment.box.left - last.box.right) / (fragment.box.height or 1) for last, fragment in pairwise(level)]
     is_stretched = len(gaps) > 3 and max(gaps) < min(min(gaps) * 1.25, 1.2)
     joined = level[:1]
-    for piece, gap in zip(level[1:], gaps, strict=True):
+    for fragment, gap in zip(level[1:], gaps, strict=True):
         if is_stretched or gap < 0.4:
             last = joined[-1]
-            text = last.text + " " * (abs(gap) > 0.15) + piece.text
-            joined[-1] = Piece(text, around([last.box, piece.box]), last.order)
+            text = f"{last.text} {fragment.text}" if abs(gap) > 0.15 else last.text + fragment.text
+            joined[-1] = Fragment(text, bounding_box([last.box, fragment.box]), last.order)
         else:
-            joined.append(piece)
+            joined.append(fragment)
     return joined
 
 
 @cache
-def _turn(degrees: int) -> tuple[float, float]:
+def _cos_and_sin(degrees: int) -> tuple[float, float]:
     return math.cos(math.radians(degrees)), math.sin(math.radians(degrees))

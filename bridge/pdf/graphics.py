@@ -12,7 +12,7 @@ from bridge.pdf.geometry import Box, upright
 
 THIN = 2.5  # Points.
 _MOST_OBJECTS = 50_000
-_MOST_RULES = 4000  # More are a drawing.
+_MOST_RULES = 4000  # A page with more holds a drawing, not tables.
 _MOST_SEGMENTS = 2000
 _DEEPEST = 8
 
@@ -20,24 +20,27 @@ Point = tuple[float, float]
 
 
 @dataclass
-class Artwork:
+class Graphics:
     rules: list[Box] = field(default_factory=list)
     picture_area: float = 0
     shapes: int = 0
 
 
-def artwork_of(page: pdfium.PdfPage, angle: int) -> Artwork:
-    artwork = Artwork()
+def graphics_of(page: pdfium.PdfPage, angle: int) -> Graphics:
+    graphics = Graphics()
     for drawn, outer in islice(_objects(page, None, pdfium.PdfMatrix(), 0), _MOST_OBJECTS):
         box = upright(outer.on_rect(*drawn.get_bounds()), angle)
         if drawn.type == raw.FPDF_PAGEOBJ_IMAGE:
-            artwork.picture_area += box.width * box.height
+            graphics.picture_area += box.width * box.height
             continue
-        artwork.shapes += 1
+        graphics.shapes += 1
         edges = [box] if min(box.width, box.height) <= THIN else _edges(drawn, outer, angle)
-        artwork.rules += [edge for edge in edges if min(edge.width, edge.height) <= THIN < max(edge.width, edge.height)]
-    artwork.rules = artwork.rules if len(artwork.rules) <= _MOST_RULES else []
-    return artwork
+        graphics.rules += [
+            edge for edge in edges if min(edge.width, edge.height) <= THIN < max(edge.width, edge.height)
+        ]
+    if len(graphics.rules) > _MOST_RULES:
+        graphics.rules = []
+    return graphics
 
 
 def _objects(
@@ -52,7 +55,7 @@ def _objects(
 
 
 def _edges(path: pdfium.PdfObject, outer: pdfium.PdfMatrix, angle: int) -> list[Box]:
-    """Of an outline. A shape that is only filled is a cell's shading, or a letter."""
+    """Of an outline. A shape that is only filled is a cell's shading, or a character."""
     fill, is_stroked = c_int(), c_int()
     raw.FPDFPath_GetDrawMode(path.raw, fill, is_stroked)
     if not is_stroked.value:

@@ -7,7 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from bridge.passages.text import CJK, row_of, run_on
-from bridge.pdf.geometry import Box, Line, Piece, around, lines_of
+from bridge.pdf.geometry import Box, Fragment, Line, bounding_box, lines_of
 
 _MARKER = r"[•·●○■◆▪➢\-–*]|\d{1,2}(?:\.\d{1,2})*[.)、．]|\d{1,2}(?:\.\d{1,2})+|[a-z][.)]|[(（]\w{1,3}[)）]"
 _CLAUSE = r"第[一二三四五六七八九十百零〇\d]+[条章节條]|[一二三四五六七八九十]+、"
@@ -23,15 +23,15 @@ class Block(NamedTuple):
     box: Box
 
 
-def flow(pieces: list[Piece], margin: float) -> Iterator[Block]:
-    """A line that could have gone on to `margin`, or as far as the longest, has ended its paragraph."""
-    lines, start, at = lines_of(pieces), 0, 0
-    margin = max([margin, *(line.box.right for line in lines if len(line.pieces) == 1)])
+def blocks_of(fragments: list[Fragment], margin: float) -> Iterator[Block]:
+    """In reading order. A line that stops short of `margin`, or of the longest line, ends its paragraph."""
+    lines, start, at = lines_of(fragments), 0, 0
+    margin = max([margin, *(line.box.right for line in lines if len(line.fragments) == 1)])
     while at < len(lines):
         if found := _side_by_side(lines, at):
             yield from _blocks(lines[start : found.start], margin)
             for column in found.columns:
-                yield from flow(column, float("-inf"))
+                yield from blocks_of(column, float("-inf"))
             start = at = found.end
         else:
             at += 1
@@ -41,35 +41,40 @@ def flow(pieces: list[Piece], margin: float) -> Iterator[Block]:
 class _Columns(NamedTuple):
     start: int
     end: int
-    columns: tuple[list[Piece], list[Piece]]
+    columns: tuple[list[Fragment], list[Fragment]]
 
 
 def _side_by_side(lines: list[Line], start: int) -> _Columns | None:
     """Columns of prose from this line on. Unlike a table's, they are wide, and written one after the other."""
     line, following = lines[start], lines[start + 1 : start + 2]
-    pieces = line.pieces if line.pieces[1:] else [*line.pieces, *(one for each in following for one in each.pieces)]
-    for before, after in pairwise(sorted(pieces, key=lambda piece: piece.box.left)):
+    fragments = (
+        line.fragments
+        if line.fragments[1:]
+        else [*line.fragments, *(one for each in following for one in each.fragments)]
+    )
+    for before, after in pairwise(sorted(fragments, key=lambda fragment: fragment.box.left)):
         gutter, end = after.box.left - after.box.height / 2, start
-        sides: tuple[list[Piece], list[Piece]] = [], []
+        sides: tuple[list[Fragment], list[Fragment]] = [], []
         while end < len(lines) and before.box.right < gutter and not _interrupts(lines[end], gutter, sides):
-            for piece in lines[end].pieces:
-                sides[piece.box.left >= gutter].append(piece)
+            for fragment in lines[end].fragments:
+                sides[0 if fragment.box.left < gutter else 1].append(fragment)
             end += 1
         if all(map(_is_prose, sides)):
             return _Columns(start, end, sides)
     return None
 
 
-def _interrupts(line: Line, gutter: float, sides: tuple[list[Piece], list[Piece]]) -> bool:
+def _interrupts(line: Line, gutter: float, sides: tuple[list[Fragment], list[Fragment]]) -> bool:
     first_on_right = sides[1][0].order if sides[1] else float("inf")
     return any(
-        piece.box.left < gutter and (piece.box.right > gutter or piece.order > first_on_right) for piece in line.pieces
+        fragment.box.left < gutter and (fragment.box.right > gutter or fragment.order > first_on_right)
+        for fragment in line.fragments
     )
 
 
-def _is_prose(pieces: list[Piece]) -> bool:
-    widths = [piece.box.width / (piece.box.height or 1) for piece in pieces]
-    return len(pieces) >= _FEWEST_LINES and median(widths) >= _NARROWEST_COLUMN
+def _is_prose(fragments: list[Fragment]) -> bool:
+    widths = [fragment.box.width / (fragment.box.height or 1) for fragment in fragments]
+    return len(fragments) >= _FEWEST_LINES and median(widths) >= _NARROWEST_COLUMN
 
 
 def _blocks(lines: list[Line], margin: float) -> Iterator[Block]:
@@ -82,12 +87,14 @@ def _blocks(lines: list[Line], margin: float) -> Iterator[Block]:
             text, end = lines[start].text, start + 1
             while end < len(lines) and _runs_on(lines[end - 1], lines[end], margin, widest_step):
                 text, end = run_on(text, lines[end].text), end + 1
-            yield Block(text, around(line.box for line in lines[start:end]))
+            yield Block(text, bounding_box(line.box for line in lines[start:end]))
         start = end
 
 
 def _has_cells(line: Line) -> bool:
-    return len(line.pieces) > 1 + bool(_LABEL.fullmatch(line.pieces[0].text))
+    """A list's number or bullet, set apart from its text, is not a cell."""
+    is_list_item = _LABEL.fullmatch(line.fragments[0].text)
+    return len(line.fragments) > (2 if is_list_item else 1)
 
 
 def _runs_on(line: Line, following: Line, margin: float, widest_step: float = float("inf")) -> bool:
@@ -102,15 +109,17 @@ def _runs_on(line: Line, following: Line, margin: float, widest_step: float = fl
 
 
 def _end_of_table(lines: list[Line], start: int) -> int:
-    """A line with one piece may lie between its rows, as the rest of a cell does."""
+    """A line with one fragment may lie between its rows, as the rest of a cell does."""
+    if not _has_cells(lines[start]):
+        return start
     end = start
-    for at in range(start, len(lines) if _has_cells(lines[start]) else start):
+    for at in range(start, len(lines)):
         line, last = lines[at], lines[max(end - 1, start)]
         if line.box.top - lines[max(at - 1, start)].box.bottom > line.box.height * 3:
             break
         if _has_cells(line):
             end = at + 1
-        elif at - end > 2 or sum(_overlap(line.box, piece.box) for piece in last.pieces) > 1:
+        elif at - end > 2 or sum(_overlap(line.box, fragment.box) for fragment in last.fragments) > 1:
             break
     return end
 
@@ -120,22 +129,22 @@ def _rows(lines: list[Line]) -> Iterator[Block]:
     columns = _columns(lines)
     rows = [[""] * len(columns) for _ in lines]
     for row, line in zip(rows, lines, strict=True):
-        for piece in line.pieces:
-            at = next(at for at, column in enumerate(columns) if _overlap(column, piece.box))
-            row[at] += f" {piece.text}"
+        for fragment in line.fragments:
+            at = next(at for at, column in enumerate(columns) if _overlap(column, fragment.box))
+            row[at] += f" {fragment.text}"
     _move_headings_over_their_cells(rows)
     return (Block(row_of(row), line.box) for row, line in zip(rows, lines, strict=True))
 
 
 def _columns(lines: list[Line]) -> list[Box]:
     columns: list[Box] = []
-    for line in sorted(lines, key=lambda line: -len(line.pieces)):
-        for piece in line.pieces:
-            touched = [at for at, column in enumerate(columns) if _overlap(column, piece.box)]
+    for line in sorted(lines, key=lambda line: -len(line.fragments)):
+        for fragment in line.fragments:
+            touched = [at for at, column in enumerate(columns) if _overlap(column, fragment.box)]
             if not touched:
-                columns.append(piece.box)
+                columns.append(fragment.box)
             elif len(touched) == 1:
-                columns[touched[0]] = around([columns[touched[0]], piece.box])
+                columns[touched[0]] = bounding_box([columns[touched[0]], fragment.box])
     return sorted(columns)
 
 

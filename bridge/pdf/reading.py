@@ -52,4 +52,6 @@ def _passages(pages: list[Page]) -> Iterator[Passage]:
 
 def _edge(block: Block, page: Page) -> Part:
     depth = page.box.height * _MARGIN
-    return "header" if block.box.y < page.box.top + depth else "footer" if block.box.y > page.box.bottom - depth else ""
+    if block.box.y < page.box.top + depth:
+        return "header"
+    return "footer" if block.box.y > page.box.bottom - depth else ""

@@ -15,7 +15,7 @@ from bridge.word.file import WordFile
 from bridge.word.markup import ID, W, is_on, value_of
 from bridge.word.numbering import ListCounter
 from bridge.word.paragraphs import ANCHORS, DELETED, NOTE_REFERENCES, Paragraph, Run, Segment
-from bridge.word.stories import Story, Table
+from bridge.word.stories import Story, WordTable
 
 Aside = tuple[Part, str]
 """The text of something that hangs on a paragraph."""
@@ -81,7 +81,7 @@ class _Reader:
         story, heading, paragraphs, tables = self._file.body, "", 0, 0
         for block in story.blocks():
             asides: list[Aside] = []
-            if isinstance(block, Table):
+            if isinstance(block, WordTable):
                 tables += 1
                 for number, cells in enumerate(self._rows(story, block, asides), 1):
                     location = Location(self._pages.of_row(cells), heading=heading, table=tables, row=number)
@@ -189,7 +189,7 @@ class _Reader:
             else:
                 yield from map(row_of, self._rows(story, block, asides))
 
-    def _rows(self, story: Story, table: Table, asides: list[Aside]) -> Iterator[list[str]]:
+    def _rows(self, story: Story, table: WordTable, asides: list[Aside]) -> Iterator[list[str]]:
         """A cell keeps its column, whatever is merged to its left."""
         above: dict[int, str] = {}
         for cells in table.rows():

@@ -21,14 +21,14 @@ class Story:
     root: Element
     styles: Styles
 
-    def blocks(self, container: Element | None = None) -> Iterator["Paragraph | Table"]:
+    def blocks(self, container: Element | None = None) -> Iterator["Paragraph | WordTable"]:
         """Of the whole story, or of one cell, text box or note in it, as if every tracked change were accepted."""
         earlier: list[Element] = []  # Paragraphs whose ends were deleted, and which so run on into the next.
         for element in _shown(self.root if container is None else container, ("p", "tbl")):
             if element.tag == f"{W}tbl":
                 if earlier:
                     yield self._paragraph(w("p"), earlier)
-                yield Table(element)
+                yield WordTable(element)
             elif any(local_name(mark) in DELETED for mark in find_every(element, "pPr/rPr/*")):
                 earlier.append(element)
                 continue
@@ -59,7 +59,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class WordTable:
     element: Element
 
     def rows(self) -> Iterator[list[Cell]]:

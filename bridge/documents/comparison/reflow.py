@@ -16,11 +16,13 @@ from bridge.passages.text import run_on
 _RUN = 3  # So many equal words in a row are no coincidence.
 _LONGEST_UNIT = 300  # Words, after which the end of a sentence ends it.
 _SENTENCE_ENDS = frozenset("。！？；.!?;")
-_MOST_WEIGHED_WITH_CARE = 5000
+_MOST_MATCHED_EXACTLY = 5000
 
 
 @dataclass(frozen=True)
 class Unit:
+    """A paragraph or a row, or as much of a long one as is shown as one change."""
+
     words: Words
     text: str
     locations: Sequence[Location]  # Of each word.
@@ -52,7 +54,7 @@ class _Side:
 
 class _StoppableMatcher(SequenceMatcher[Words]):
     def __init__(self, old: list[Words], new: list[Words], job: Job) -> None:
-        super().__init__(None, old, new, autojunk=len(new) > _MOST_WEIGHED_WITH_CARE)
+        super().__init__(None, old, new, autojunk=len(new) > _MOST_MATCHED_EXACTLY)
         self._job = job
 
     def find_longest_match(self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None) -> Match:
@@ -66,7 +68,7 @@ def regrouped(before: Sequence[Passage], after: Sequence[Passage], job: Job) -> 
     runs = _equal_runs(old.words, new.words, job)
     _agree_on_breaks(old, new, runs)
     olds, news, at, to = sorted(old.breaks), sorted(new.breaks), 0, 0
-    for first, stop, new_first, new_stop in _twins(olds, news, runs):
+    for first, stop, new_first, new_stop in _matching_units(olds, news, runs):
         yield old.units(olds[at : first + 1]), new.units(news[to : new_first + 1])
         yield [old.unit(olds[first], olds[stop])], [new.unit(news[new_first], news[new_stop])]
         at, to = stop, new_stop
@@ -115,15 +117,15 @@ def _agree_on_breaks(old: _Side, new: _Side, runs: list[Match]) -> None:
             new.breaks.difference_update(edits[1])
 
 
-def _twins(olds: list[int], news: list[int], runs: list[Match]) -> list[tuple[int, int, int, int]]:
-    """Ranges of units on each side. A unit that is the twin of two makes them one."""
+def _matching_units(olds: list[int], news: list[int], runs: list[Match]) -> list[tuple[int, int, int, int]]:
+    """The start and stop of a range of units on each side. Two units that match the same one share a range."""
     shared = Counter(
         (bisect(olds, a + step) - 1, bisect(news, b + step) - 1) for a, b, size in runs for step in range(size)
     )
-    twins: list[tuple[int, int, int, int]] = []
+    pairs: list[tuple[int, int, int, int]] = []
     for (at, to), words in shared.items():
         if 2 * words >= min(olds[at + 1] - olds[at], news[to + 1] - news[to]):
-            is_joined = twins and (at < twins[-1][1] or to < twins[-1][3])
-            first, _, new_first, _ = twins.pop() if is_joined else (at, at, to, to)
-            twins.append((first, at + 1, new_first, to + 1))
-    return twins
+            is_joined = pairs and (at < pairs[-1][1] or to < pairs[-1][3])
+            first, _, new_first, _ = pairs.pop() if is_joined else (at, at, to, to)
+            pairs.append((first, at + 1, new_first, to + 1))
+    return pairs

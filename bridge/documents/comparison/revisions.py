@@ -7,7 +7,7 @@ from typing import Literal
 
 from bridge.comparison.alignment import Alignment
 from bridge.documents.comparison.reflow import Unit, regrouped
-from bridge.documents.comparison.words import Words, loosened, matcher, with_plain_hyphens, words_of
+from bridge.documents.comparison.words import Words, matcher, with_plain_hyphens, with_soft_hyphens, words_of
 from bridge.job import Job
 from bridge.passages.document import Document, Location, Passage
 from bridge.passages.text import hyphenated_ends, without_page_number
@@ -18,7 +18,7 @@ _NUMBER = re.compile(
     r"第[一二三四五六七八九十百千零〇\d]+[条章节條款]|[一二三四五六七八九十]+、|[(（][一二三四五六七八九十\da-z]{1,3}[)）]"
     r"|(?i:article|section|clause) \d+(?:\.\d+)*|\d{1,3}(?:\.\d{1,2})*(?:[、)]|\. )|\[\^\d+\]"
 )
-_TELLING_WORDS = 12  # Shorter lines may be equal by chance, as the last words of two paragraphs are.
+_FEWEST_DISTINCTIVE_WORDS = 12  # Shorter lines may be equal by chance, as the last words of two paragraphs are.
 _ALIKE = 0.5
 _LOOK_AHEAD = 3
 
@@ -35,16 +35,16 @@ class Revision:
 def revisions(old: Document, new: Document, job: Job) -> list[Revision]:
     """In the order of the text. Running headers count once, and notes apart from the text that they interrupt."""
     line_ends = {*old.line_ends, *new.line_ends, *hyphenated_ends(each.text for each in (*old.passages, *new.passages))}
-    streams = zip(_streams(old, line_ends), _streams(new, line_ends), strict=True)
-    found = _with_moves([each for sides in streams for each in _compared(*sides, job)])
+    pairs = zip(_body_asides_and_margins(old, line_ends), _body_asides_and_margins(new, line_ends), strict=True)
+    found = _with_moves([each for sides in pairs for each in _compared(*sides, job)])
     return [
         replace(each, before=with_plain_hyphens(each.before), after=with_plain_hyphens(each.after)) for each in found
     ]
 
 
-def _streams(document: Document, line_ends: set[str]) -> tuple[list[Passage], ...]:
+def _body_asides_and_margins(document: Document, line_ends: set[str]) -> tuple[list[Passage], ...]:
     margins: dict[Words, Passage] = {}
-    passages = [each._replace(text=loosened(each.text, line_ends)) for each in document.in_reading_order]
+    passages = [each._replace(text=with_soft_hyphens(each.text, line_ends)) for each in document.in_reading_order]
     for passage in passages:
         if passage.is_in_margin and (text := without_page_number(passage.text)):
             margins.setdefault(words_of(text), passage._replace(text=text))
@@ -70,12 +70,13 @@ def _anchors(olds: list[str], news: list[str], job: Job) -> Iterator[tuple[int, 
     stretches: list[list[tuple[int, int]]] = [[(-1, -1)]]
     for at, to in Alignment([(text,) for text in olds], [(text,) for text in news], job).in_order:
         if olds[at] == news[to]:
-            stretches += [[]] * (stretches[-1][-1] != (at - 1, to - 1))
+            if stretches[-1][-1] != (at - 1, to - 1):
+                stretches.append([])
             stretches[-1].append((at, to))
     yield from stretches[0][1:]
     for stretch in stretches[1:]:
         is_row = olds[stretch[0][0]].startswith("|")
-        if is_row or stretch[1:] or olds[stretch[0][0]].count(" ") >= _TELLING_WORDS:
+        if is_row or stretch[1:] or olds[stretch[0][0]].count(" ") >= _FEWEST_DISTINCTIVE_WORDS:
             yield from stretch
 
 
@@ -84,14 +85,14 @@ def _paired(removed: Sequence[Unit], added: Sequence[Unit]) -> Iterator[Revision
     for old in removed:
         nearby = range(to, min(to + _LOOK_AHEAD, len(added)))
         is_only = len(removed) == len(added) == 1
-        twin = next((at for at in nearby if is_only or matcher(old.words, added[at].words).ratio() >= _ALIKE), None)
-        if twin is None:
+        match = next((at for at in nearby if is_only or matcher(old.words, added[at].words).ratio() >= _ALIKE), None)
+        if match is None:
             yield Revision("removed", before=old.text, was_at=old.locations[0])
             continue
-        yield from map(_added, added[to:twin])
-        if old.words != added[twin].words:
-            yield _changed(old, added[twin])
-        to = twin + 1
+        yield from map(_added, added[to:match])
+        if old.words != added[match].words:
+            yield _changed(old, added[match])
+        to = match + 1
     yield from map(_added, added[to:])
 
 
@@ -104,11 +105,12 @@ def _changed(old: Unit, new: Unit) -> Revision:
     pairs = enumerate(zip(old.words, new.words, strict=False))
     first = next((at for at, (one, other) in pairs if one != other), min(len(old.words), len(new.words)) - 1)
     is_numbered = _NUMBER.match(old.text) and _NUMBER.match(new.text)
-    change: Change = "renumbered" if is_numbered and _gist(old.text) == _gist(new.text) else "changed"
+    is_renumbered = is_numbered and _without_number(old.text) == _without_number(new.text)
+    change: Change = "renumbered" if is_renumbered else "changed"
     return Revision(change, old.text, new.text, old.locations[first], new.locations[first])
 
 
-def _gist(text: str) -> Words:
+def _without_number(text: str) -> Words:
     return words_of(text[number.end() :] if (number := _NUMBER.match(text)) else text)
 
 
@@ -117,10 +119,10 @@ def _with_moves(found: list[Revision]) -> list[Revision]:
     removed: dict[Words, list[int]] = {}
     for at, revision in enumerate(found):
         if revision.change == "removed":
-            removed.setdefault(_gist(revision.before), []).append(at)
+            removed.setdefault(_without_number(revision.before), []).append(at)
     kept = dict(enumerate(found))
     for at, new in enumerate(found):
-        if new.change == "added" and (gist := _gist(new.after)) and (sources := removed.get(gist)):
+        if new.change == "added" and (words := _without_number(new.after)) and (sources := removed.get(words)):
             old = kept.pop(sources.pop(0))
             kept[at] = Revision("moved", old.before, new.after, old.was_at, new.now_at)
     return list(kept.values())

@@ -8,25 +8,25 @@ from bridge.passages.text import CJK
 
 Words = tuple[str, ...]
 
-_LOOSE = "\u2010"  # Stands for a hyphen that may be there only because a line ended.
+_SOFT_HYPHEN = "\u2010"  # Stands for a hyphen that may be there only because a line ended.
 _BEFORE_A_HYPHEN = re.compile(r"\b([^\W\d_]+)-(?=[^\W\d_])")
 _LETTERS = rf"[^\W\d_{CJK}]+"
-_WORD = re.compile(rf"\d+(?:[.,]\d+)*|{_LETTERS}(?:[-{_LOOSE}]{_LETTERS})*|[^\s\xad\u200b]")
-_MOST_WEIGHED_WITH_CARE = 2000
+_WORD = re.compile(rf"\d+(?:[.,]\d+)*|{_LETTERS}(?:[-{_SOFT_HYPHEN}]{_LETTERS})*|[^\s\xad\u200b]")
+_MOST_MATCHED_EXACTLY = 2000
 OPEN, CLOSE = "⟦", "⟧"
 
 
 def words_of(text: str) -> Words:
-    return tuple(word.replace(_LOOSE, "") or word for word in _WORD.findall(text))
+    return tuple(word.replace(_SOFT_HYPHEN, "") or word for word in _WORD.findall(text))
 
 
-def loosened(text: str, line_ends: Collection[str]) -> str:
-    """So that the hyphens after these words do not count. Any other tells re-sign from resign."""
-    return _BEFORE_A_HYPHEN.sub(lambda found: found[1] + _LOOSE if found[1] in line_ends else found[0], text)
+def with_soft_hyphens(text: str, line_ends: Collection[str]) -> str:
+    """The hyphens after these words are not compared. Any other is, since re-sign differs from resign."""
+    return _BEFORE_A_HYPHEN.sub(lambda found: found[1] + _SOFT_HYPHEN if found[1] in line_ends else found[0], text)
 
 
 def with_plain_hyphens(text: str) -> str:
-    return text.replace(_LOOSE, "-")
+    return text.replace(_SOFT_HYPHEN, "-")
 
 
 def spans_of(text: str) -> list[tuple[int, int]]:
@@ -34,7 +34,7 @@ def spans_of(text: str) -> list[tuple[int, int]]:
 
 
 def matcher(old: Words, new: Words) -> SequenceMatcher[str]:
-    return SequenceMatcher(None, old, new, autojunk=len(new) > _MOST_WEIGHED_WITH_CARE)
+    return SequenceMatcher(None, old, new, autojunk=len(new) > _MOST_MATCHED_EXACTLY)
 
 
 def marked(before: str, after: str) -> tuple[str, str]:

@@ -50,13 +50,13 @@ class Column:
         typed = _typed(value, self.kind)
         return value if typed is None else typed
 
-    def fault_in(self, value: str, *, is_seen: bool) -> Text | None:
-        """`is_seen`: it was read off a picture, where a digit is easily missed."""
-        if is_seen and _ILLEGIBLE.search(value):
+    def fault_in(self, value: str, *, is_from_picture: bool) -> Text | None:
+        """A value that was read off a picture is checked more, since a digit is easily missed there."""
+        if is_from_picture and _ILLEGIBLE.search(value):
             return _HAS_GAPS
         if _RESIDENT_ID.fullmatch(value) and not _passes_check(value):
             return _FAILS_CHECK
-        if is_seen and self.kind == "code" and self.usual_length not in (None, _length(value)):
+        if is_from_picture and self.kind == "code" and self.usual_length not in (None, _length(value)):
             return _ODD_LENGTH
         if self.kind in ("number", "date") and _typed(value, self.kind) is None:
             return _NO_NUMBER if self.kind == "number" else _NO_DATE

@@ -29,20 +29,22 @@ class SourceText:
         self._text = unicodedata.normalize("NFKC", _MARK.sub("", text))
 
     def contains(self, value: str) -> bool:
-        """A list does if each of its items does."""
+        """A list of values counts if each of its items is there."""
         value = unicodedata.normalize("NFKC", value)
-        return self._hold(value) or all(self._hold(item.strip()) for item in _BETWEEN_ITEMS.split(value) if item)
+        return self._has_value(value) or all(
+            self._has_value(item.strip()) for item in _BETWEEN_ITEMS.split(value) if item
+        )
 
-    def _hold(self, value: str) -> bool:
+    def _has_value(self, value: str) -> bool:
         if days := read_date(value):
-            return not self._dates.isdisjoint(days.values()) or self._quote(value)
+            return not self._dates.isdisjoint(days.values()) or self._has_words(value)
         if _GROUPED.fullmatch(value) and self._has_digits(value):
             return True
         if not CODE.fullmatch(value) and (numbers := read_numeral(value)):
             return numbers.get(DECIMAL_POINT, next(iter(numbers.values()))) in self._numbers
-        return self._quote(value)
+        return self._has_words(value)
 
-    def _quote(self, value: str) -> bool:
+    def _has_words(self, value: str) -> bool:
         """Whole, and not as a part of a longer word or number."""
         needle = folded(value)
         before, after = (
@@ -72,5 +74,7 @@ class SourceText:
             is_minus = found[0][0] in "-−" and not re.match(
                 r"[A-Za-z\d]", self._text[found.start() - 1 : found.start()]
             )
-            texts += [found[0].strip(), *[found[0].strip("-−() ")] * (not is_minus), *[found[0].rstrip(")万亿% ")]]
+            texts += [found[0].strip(), found[0].rstrip(")万亿% ")]
+            if not is_minus:
+                texts.append(found[0].strip("-−() "))
         return {number for text in texts for number in read_numeral(text).values()}

@@ -15,7 +15,7 @@ from bridge.workspace.listing import visible_files
 
 MOST_FILES = 2000
 MOST_PICTURES = 10
-_CLUTTER = ("thumbs.db", "desktop.ini")
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def files_named(names: list[str], workspace: Workspace, output: Place) -> list[P
         is_there = "*" not in name and "?" not in name and workspace.place(name).exists
         for place in map(workspace.existing, [name] if is_there else [node.path for node in select(tree, name).nodes]):
             paths = visible_files(workspace, place.path) if place.path.is_dir() else [place.path]
-            files += [Place(workspace, path) for path in paths if path.name.lower() not in _CLUTTER]
+            files += [Place(workspace, path) for path in paths if path.name.lower() not in _SYSTEM_FILES]
     files = [file for file in dict.fromkeys(files) if file != output]
     if not files:
         raise NoFiles(names=some(names))

@@ -52,14 +52,14 @@ class ExtractedTable:
         return Grid(self.columns, self.rows, looks=looks, marked=marked)
 
     def _doubts(self, source: Source, answer: Answer) -> Iterator[tuple[str, Text]]:
-        grounds, is_seen = SourceText(source.text), bool(source.pictures)
+        text, is_from_picture = SourceText(source.text), bool(source.pictures)
         for name, column in self._columns.items():
             value = answer.values.get(name)
             if value is None:
                 yield name, _NOT_ANSWERED
-            elif value and (source.has_words or not is_seen) and not grounds.contains(value):
+            elif value and (source.has_words or not is_from_picture) and not text.contains(value):
                 yield name, _NOT_IN_TEXT
-            elif value and (fault := column.fault_in(value, is_seen=is_seen)):
+            elif value and (fault := column.fault_in(value, is_from_picture=is_from_picture)):
                 yield name, fault
             elif name in answer.unsure:
                 yield name, _UNSURE

@@ -71,9 +71,8 @@ class _Composer:
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             self.job.check()
             match block:
-                case Paragraph(spans, heading):
-                    is_figure = len(spans) == 1 and spans[0].picture is not None
-                    style = f"Heading{heading}" if heading else "Figure" if is_figure else context.style
+                case Paragraph(spans):
+                    style = _style_of(block, context)
                     self._paragraph(style, spans, context.depth, keeps_with_next=isinstance(following, Listing | Table))
                 case Listing():
                     self._list(block, context)
@@ -160,6 +159,13 @@ class _Composer:
                 yield self.document.hyperlink(span.link, _run(span))
             else:
                 yield _run(span)
+
+
+def _style_of(paragraph: Paragraph, context: _Context) -> str:
+    if paragraph.heading:
+        return f"Heading{paragraph.heading}"
+    is_figure = len(paragraph.spans) == 1 and paragraph.spans[0].picture is not None
+    return "Figure" if is_figure else context.style
 
 
 def _run(span: Span) -> Element:

@@ -31,7 +31,7 @@ def columns_of(table: Table, sample: Callable[[str], str]) -> list[Column]:
     for at, cells in enumerate(zip(*table.rows, strict=True)):
         texts = [sample(plain_text(cell)) for cell in cells]
         widest = max(map(text_width, texts))
-        unbroken = max((_breadth(word) for text in texts for word in _WORD.findall(text)), default=0)
+        unbroken = max((_printed_width(word) for text in texts for word in _WORD.findall(text)), default=0)
         least = max(min(unbroken, _LONGEST_UNBROKEN), min(widest, _SHORT), 2)
         alignment = table.alignments[at] or ("right" if _holds_figures(texts[1:], is_first=not at) else "left")
         columns.append(Column(least * _CHARACTER + _PADDING, max(widest, least) * _CHARACTER + _PADDING, alignment))
@@ -42,14 +42,14 @@ def widths(columns: Sequence[Column], room: int) -> list[int]:
     """Where room is short, the wordiest columns wrap, so that figures and names need not."""
     fitted, spare = [column.least for column in columns], room - sum(column.least for column in columns)
     by_need = sorted(range(len(columns)), key=lambda at: columns[at].wanted - columns[at].least)
-    for served, at in enumerate(by_need):
-        share = max(0, min(columns[at].wanted - fitted[at], spare // (len(columns) - served)))
+    for done, at in enumerate(by_need):
+        share = max(0, min(columns[at].wanted - fitted[at], spare // (len(columns) - done)))
         fitted[at] += share
         spare -= share
     return [width * room // sum(fitted) for width in fitted]
 
 
-def _breadth(word: str) -> int:
+def _printed_width(word: str) -> int:
     """In digits. Bold letters and capitals are wider."""
     return len(word) + (sum(map(str.isalpha, word)) + sum(map(str.isupper, word)) + 5) // 6
 
