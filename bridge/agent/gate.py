@@ -19,11 +19,12 @@ from bridge.protocol.entries import ToolCall, ToolRun, new_id
 from bridge.protocol.events import Answer, ApprovalRequired, Choice, Emit, EntryChanged
 from bridge.protocol.views import PlanView, TextView
 from bridge.settings.values import Settings
+from bridge.traits import OF_AN_EXTENSION, Holds
 from bridge.workspace.actions import Action, Outcome
 from bridge.workspace.journal.change import Change
 
 _LONGEST_DETAIL = 20_000
-_CONTENTS = ("content", "old", "new", "data")
+_NOT_AUDITED = (Holds.CONTENT, Holds.ROWS, Holds.PASSAGE)
 _UNDOABLE = Text("You can undo this.", "此操作可以撤销。")
 _FOUND_IN_TEXT = Text(
     "The model wrote this as text instead of calling a tool. Check that it is what you asked for.",
@@ -60,7 +61,7 @@ class Gate:
 
         self.change.files_read = []
         try:
-            self.audit.record("call", tool=call.name, call=call.id, arguments=_without_contents(call.arguments))
+            self.audit.record("call", tool=call.name, call=call.id, arguments=self._audited_arguments(call))
             result = self._result(call, run, assistant_message, replace(self.job, on_output=show_output))
             facts, read = _json({"ok": True, **_told(result.notes), **result.facts}), self.change.files_read
             run = run.but(state="done", summary=result.summary, result=facts, view=result.view, files_read=read)
@@ -75,6 +76,15 @@ class Gate:
                 self.audit.record("result", tool=call.name, call=call.id, state=run.state)
             self.emit(EntryChanged(entry=run))
         return run
+
+    def _audited_arguments(self, call: ToolCall) -> object:
+        """Without the contents of files."""
+        traits = self.tools[call.name].traits if call.name in self.tools else OF_AN_EXTENSION
+        try:
+            arguments = traits.arguments(json.loads(call.arguments))
+            return arguments.changed(lambda each: "…" if each.holds in _NOT_AUDITED else each.value)
+        except (ValueError, AttributeError, RecursionError):
+            return None
 
     def _result(self, call: ToolCall, run: ToolRun, assistant_message: str, job: Job) -> Result:
         job.check()
@@ -163,13 +173,6 @@ def _failed(run: ToolRun, error: DeskhandError) -> ToolRun:
 def _told(notes: Sequence[Note] | None) -> dict[str, list[str]]:
     """They come first, so that a result which is cut to fit the context keeps them."""
     return {} if notes is None else by_level(notes, lambda each: each.text.en)
-
-
-def _without_contents(arguments: str) -> object:
-    try:
-        return {name: "…" if name in _CONTENTS else value for name, value in json.loads(arguments).items()}
-    except (ValueError, AttributeError, RecursionError):
-        return None
 
 
 def _json(value: object) -> str:

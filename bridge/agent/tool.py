@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, Generic, get_args, get_origin, overload
+from typing import Annotated, Any, Generic, TypedDict, Unpack, get_args, get_origin, overload
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
@@ -20,6 +20,7 @@ from bridge.protocol.entries import ToolRun
 from bridge.protocol.record import faults_in
 from bridge.protocol.views import View
 from bridge.settings.values import Settings
+from bridge.traits import Fact, Parameter, Purpose, Traits
 from bridge.workspace.actions import Action, Outcome
 from bridge.workspace.folder import Workspace
 from bridge.workspace.journal.journal import Journal
@@ -52,12 +53,26 @@ class Plan(Generic[Outcome]):
 ToolFunction = Callable[..., object]
 
 
+class Declared(TypedDict, total=False):
+    """What `@tool` takes beside the title. `bridge.traits` explains the first two."""
+
+    purpose: Purpose
+    returns: Mapping[str, Fact]
+    basic_rank: int
+    """Its place, from 1, among the few tools that a small model gets. Each costs it seconds and some of its aim."""
+    drop_rank: int
+    """Its turn, from 1, to be left out where the tools' descriptions would leave a small context no room."""
+
+
 class Tool:
-    def __init__(self, function: ToolFunction, title: Text) -> None:
+    def __init__(self, function: ToolFunction, title: Text, **declared: Unpack[Declared]) -> None:
         self.name, self.title = function.__name__, title
         self.description = " ".join((function.__doc__ or "").split())
         self.function = function
         self._parameters = inspect.signature(function, eval_str=True).parameters
+        parameters = {name: Parameter.of(one.annotation) for name, one in self._parameters.items()}
+        self.traits = Traits(declared.get("purpose", "make"), parameters, declared.get("returns", {}))
+        self.basic_rank, self.drop_rank = declared.get("basic_rank", 0), declared.get("drop_rank", 0)
 
     def declaration(self, *, brief: bool = False) -> Json:
         """The tool as a provider wants it. A brief one leaves out the options that a small model would misuse."""
@@ -100,7 +115,9 @@ class Tool:
 
     @property
     def signature(self) -> str:
-        return ", ".join(name + "?" * (not self._must_be_given(name)) for name in self.portable_schema["properties"])
+        return ", ".join(
+            name if self._must_be_given(name) else f"{name}?" for name in self.portable_schema["properties"]
+        )
 
     @cached_property
     def schema(self) -> Json:
@@ -127,14 +144,14 @@ class Tool:
 
 
 @overload
-def tool(title: Text | str, /) -> Callable[[ToolFunction], Tool]: ...
+def tool(title: Text | str, /, **declared: Unpack[Declared]) -> Callable[[ToolFunction], Tool]: ...
 @overload
 def tool(function: ToolFunction, /) -> Tool: ...
-def tool(given: Text | str | ToolFunction, /) -> Tool | Callable[[ToolFunction], Tool]:
+def tool(given: Text | str | ToolFunction, /, **declared: Unpack[Declared]) -> Tool | Callable[[ToolFunction], Tool]:
     """Declare a tool. The chat shows its title, or else its name, until the call has a summary of its own."""
     if callable(given):
         return tool(given.__name__.replace("_", " ").capitalize())(given)
-    return lambda function: Tool(function, given if isinstance(given, Text) else Text(given, given))
+    return lambda function: Tool(function, given if isinstance(given, Text) else Text(given, given), **declared)
 
 
 def _described(annotation: Any) -> Any:

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from bridge.chats.findings import Call, Numbers, is_constant
-from bridge.protocol.entries import Entry, ToolRun, UserMessage
+from bridge.protocol.entries import DELEGATE, Entry, ToolRun, UserMessage
 from bridge.protocol.working import Figure, Origin
 from bridge.render.numerals import Numeral, half_a_place, scaled, values_in
-from bridge.workspace import kinds
 
-_TABLE_READERS = ("read_excel", "query_tables", "make_chart")
 # Among more numbers than this, one with fewer digits than that would find its match by chance.
 _FEW_NUMBERS, _TELLING_DIGITS = 100, 3
 # Signs that a result is already in per cent, or in thousands and the like.
@@ -50,10 +48,11 @@ class Evidence:
                 self._has_seen_scans = False
                 self._said.append(_unplaced(values_in(" ".join([entry.text, *entry.attachments]))))
             case ToolRun():
-                self._has_read_tables |= entry.name in _TABLE_READERS or any(map(kinds.is_table, entry.files_read))
+                call = Call(entry)
+                self._has_read_tables |= call.reads_tables()
                 self._has_seen_scans |= bool(entry.pictures)
-                if entry.state == "done" and entry.name != "delegate":  # A role's report is a model's words.
-                    self._add_result(entry)
+                if entry.state == "done" and entry.name != DELEGATE:  # A role's report is a model's words.
+                    self._add_result(entry, call)
 
     def judge(self, numeral: Numeral) -> Figure | None:
         """A figure with its origin, one without, or None where neither a link nor a mark would be surely right."""
@@ -86,8 +85,7 @@ class Evidence:
                 if (value := result.numbers.nearest(scaled(numeral.digits, power), scaled(slack, power))) is not None:
                     yield result, value
 
-    def _add_result(self, run: ToolRun) -> None:
-        call = Call(run)
+    def _add_result(self, run: ToolRun, call: Call) -> None:
         typed = call.typed()
         made_up = {value for value in typed if not self._is_known(value)}
         for path in call.files():
@@ -100,7 +98,7 @@ class Evidence:
         numbers = Numbers([*call.cells(), *((value, None) for value in call.other_numbers())])
         numbers.drop_echoes(call.stale_totals() - call.computed())
         numbers.drop_echoes(typed.union(*(self._made_up.get(name, ()) for name in run.files_read)))
-        labels = f"{call.sql} {call.facts.get('columns', '')}"
+        labels = f"{call.sql} {call.headings()}"
         in_percent, in_thousands = bool(_IN_PERCENT.search(labels)), bool(_IN_THOUSANDS.search(labels))
         self._results.append(_Result(run.id, numbers, self._turn, in_percent, in_thousands))
 

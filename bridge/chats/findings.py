@@ -12,14 +12,17 @@ from bridge.notes import Quote
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.views import TableView
 from bridge.render.numerals import half_a_place, values_in
+from bridge.tools.registry import traits_of
+from bridge.traits import ALL_ROWS, FILES, SQL, TYPED, Fact, Holds
+from bridge.workspace.kinds import is_table
 
 Cell = tuple[int, int] | None
 
 _LARGEST_CONSTANT = 1000
 _MOST_ROWS = 10_000  # More than a model can be shown.
-_NAMES = ("path", "name", "sheet", "sheets", "source", "destination", "a", "b")
-_LISTS_OF_FILES = ("sources", "saved", "entries")
-_TYPED_INTO = ("sql", "command", "data", "cells", "append", "content", "new", "markdown")
+_NAME_KEYS = ("path", "name", "sheet", "sheets", "source", "destination")  # In the objects inside any result.
+_NAME_FACTS = (Fact.FILE, Fact.SHEET, Fact.SHEETS)
+_ECHOED = (*TYPED, Holds.COMMAND, Holds.FORMULA)
 _TABLE_OR_COMMENT = re.compile(r"(?i)\b(?:from|join)\s+'(?:[^']|'')*'|(?<!')--.*")
 _NUMBER = r"\s*-?'?\d+(?:\.\d+)?'?"
 _CRITERION = re.compile(
@@ -58,8 +61,18 @@ class Call:
     def __init__(self, run: ToolRun) -> None:
         self._grid = run.view.rows if isinstance(run.view, TableView) else None
         self._files_read, self._notes = run.files_read, run.notes
-        self.arguments, self.facts = _parsed(run.arguments), _parsed(run.result)
-        self.sql = _TABLE_OR_COMMENT.sub(" ", str(self.arguments.get("sql", "")))
+        self._traits = traits_of(run.name)
+        self._arguments, self._facts = self._traits.arguments(_parsed(run.arguments)), _parsed(run.result)
+        self._queries = self._arguments.texts(Holds.QUERY)
+        self.sql = "\n".join(_TABLE_OR_COMMENT.sub(" ", sql) for sql in self._arguments.texts(*SQL))
+
+    def reads_tables(self) -> bool:
+        """Or tried to, and failed."""
+        is_a_query = bool(self._queries) and self._traits.gives(Fact.ROWS)
+        return is_a_query or self._traits.gives(Fact.SHEET_ROWS) or any(map(is_table, self._files_read))
+
+    def headings(self) -> str:
+        return str(self._traits.find(self._facts, Fact.HEADINGS, default=""))
 
     def criteria(self) -> set[Decimal]:
         """What the query's conditions compare with, as in amount > 1000."""
@@ -68,24 +81,28 @@ class Call:
     def typed(self) -> set[Decimal]:
         """What could pass from the model's hand into the result."""
         sql = _CHANGE_OF_UNIT.sub(" ", _CRITERION.sub(" ", self.sql))
-        given = self.arguments | {"sql": sql}
-        names = given if "output" in self.facts else _TYPED_INTO  # Another program may echo any argument.
-        return {*_values([given.get(name) for name in names]), *map(Decimal, _EXPONENT.findall(sql))}
+        # Another program may echo any argument, and so may a result that its tool does not describe.
+        may_echo_any = any(self._traits.fact(key) in (Fact.OUTPUT, None) for key in self._facts)
+        given = [each.value for each in self._arguments if each.holds not in SQL] if may_echo_any else []
+        return {*_values([sql, *given, *self._arguments.all(*_ECHOED)]), *map(Decimal, _EXPONENT.findall(sql))}
 
     def names(self) -> set[Decimal]:
         """The numbers in the names of files and sheets."""
-        holders = [self.arguments, self.facts, *(one for key in _LISTS_OF_FILES for one in self._listed(key))]
-        return set(_values([[one.get(name) for name in _NAMES] for one in holders]))
+        names = self._arguments.all(*FILES, Holds.SHEET)
+        names += [self._facts[key] for key in self._traits.keys(self._facts, *_NAME_FACTS)]
+        names += [one.get(key) for one in self._listed(Fact.SOURCES, Fact.SAVED, Fact.LISTING) for key in _NAME_KEYS]
+        return set(_values(names))
 
     def files(self) -> list[str]:
-        """That it wrote to, if it was given anything to write."""
-        return [str(one["path"]) for one in (self.facts, *self._listed("saved")) if "path" in one]
+        """Those that it wrote to."""
+        paths = [self._traits.find(self._facts, Fact.FILE), *(one.get("path") for one in self._listed(Fact.SAVED))]
+        return [str(path) for path in paths if path]
 
     def has_no_source(self) -> bool:
-        return bool(self.sql) and not (self._files_read or self._listed("sources"))
+        return bool(self.sql) and not (self._files_read or self._listed(Fact.SOURCES))
 
     def cells(self) -> Iterator[tuple[Decimal, Cell]]:
-        rows = self.facts.get("rows") or self.facts.get("cells") or self._grid
+        rows = self._traits.find(self._facts, *ALL_ROWS) or self._grid
         read = cache(values_in)  # A column repeats its texts.
         for row, cells in enumerate(rows[:_MOST_ROWS] if isinstance(rows, list) else ()):
             for column, cell in enumerate(cells if isinstance(cells, list) else [cells]):
@@ -94,8 +111,9 @@ class Call:
 
     def other_numbers(self) -> Iterator[Decimal]:
         """As in its text, notes and counts of rows."""
-        yield from _values({name: fact for name, fact in self.facts.items() if name not in ("rows", "cells")}, _NAMES)
-        if sources := self._listed("sources"):  # As the working sums them up.
+        passed_over = self._traits.keys(self._facts, *ALL_ROWS, *_NAME_FACTS)
+        yield from _values([fact for key, fact in self._facts.items() if key not in passed_over], _NAME_KEYS)
+        if sources := self._listed(Fact.SOURCES):  # As the working sums them up.
             yield Decimal(len(sources))
             for tally in ("rows_read", "rows_skipped"):
                 yield sum(_values([source.get(tally) for source in sources]), Decimal(0))
@@ -108,13 +126,13 @@ class Call:
 
     def computed(self) -> set[Decimal]:
         """Its cells, if a query worked them out from records alone."""
-        return (
-            {value for value, _ in self.cells()} if self.sql and "totals=keep" not in self.arguments["sql"] else set()
-        )
+        if not self._queries or any("totals=keep" in sql for sql in self._queries):
+            return set()
+        return {value for value, _ in self.cells()}
 
-    def _listed(self, key: str) -> list[dict[str, Any]]:
-        listed = self.facts.get(key)
-        return [one for one in listed if isinstance(one, dict)] if isinstance(listed, list) else []
+    def _listed(self, *kinds: Fact) -> list[dict[str, Any]]:
+        lists = (self._facts[key] for key in self._traits.keys(self._facts, *kinds))
+        return [one for listed in lists if isinstance(listed, list) for one in listed if isinstance(one, dict)]
 
 
 def is_constant(value: Decimal) -> bool:

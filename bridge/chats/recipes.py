@@ -67,7 +67,6 @@ class Recipes:
         return with_parameters(recipe) if is_unexamined(recipe) else recipe
 
     def preview(self, name: str, choices: RunChoices, chat_id: str) -> RunPreview:
-        from bridge.recipes.tables import outputs_of
 
         recipe = self.open(name)
         try:
@@ -75,7 +74,7 @@ class Recipes:
         except DeskhandError as error:
             lacks_a_period = isinstance(error, PeriodUnknown | PeriodsDiffer | BadPeriod)
             return RunPreview(inputs=recipe.inputs | choices.inputs, problem=error.text, lacks_a_period=lacks_a_period)
-        outputs = list(dict.fromkeys(output for step in filled.steps for output in outputs_of(step)))
+        outputs = list(dict.fromkeys(output for step in filled.steps for output in step.outputs))
         preview = RunPreview(inputs=filled.inputs, names=filled.names, outputs=outputs)
         return preview.but(period=str(filled.told.period), source=filled.told.source) if filled.told else preview
 

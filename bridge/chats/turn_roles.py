@@ -11,7 +11,7 @@ from bridge.extensions.roles.errors import RolesOff
 from bridge.extensions.roles.role_file import may_use
 from bridge.extensions.service import Extensions, with_room_for
 from bridge.models.chat_model import ChatModel
-from bridge.protocol.entries import Entry, Notice
+from bridge.protocol.entries import DELEGATE, Entry, Notice
 from bridge.protocol.events import EntryChanged
 from bridge.settings.values import Settings
 from bridge.tools.registry import offered
@@ -54,4 +54,4 @@ class Staff:
     @property
     def _may_delegate(self) -> bool:
         is_on = self._settings.use_roles and self._extensions.are_allowed
-        return is_on and (not self._role or may_use(self._role, "delegate"))
+        return is_on and (not self._role or may_use(self._role, DELEGATE))

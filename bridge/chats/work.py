@@ -30,7 +30,7 @@ from bridge.privacy.ledger import Ledger
 from bridge.protocol.entries import Entry, FilesChanged, Notice, UserMessage
 from bridge.protocol.events import Answer, ApprovalRequired, EntryChanged
 from bridge.settings.values import Settings
-from bridge.tools.registry import MEMORY_TOOLS, TOOLS, offered
+from bridge.tools.registry import MEMORY_TOOLS, TOOLS, offered, traits_of
 from bridge.workspace.journal.change import Change
 
 _NAMES_TOLD = 20
@@ -66,7 +66,9 @@ def work(turn: Turn, entries: Sequence[Entry], role: str, means: Means, history:
         gate = Gate(
             TOOLS, change, history.audit, settings, turn.job, turn.emit, turn.approve, model.is_basic, lambda: model
         )
-        tools = offered(settings, basic=model.is_basic) + list(MEMORY_TOOLS) * bool(home and not model.is_basic)
+        tools = offered(settings, basic=model.is_basic)
+        if home and not model.is_basic:
+            tools += MEMORY_TOOLS
         if not (home and (begun := current_interview(brought_up_to_date(entries, history, turn), time.time()))):
             return staff.run(
                 AgentSetup(gate, tools, background), seen, lambda name: covered(means.models.for_a_role(name))
@@ -107,7 +109,7 @@ def veil_for(
         job.check()
         return answer
 
-    veil = PrivateVeil(ledger, entries, history.journal.workspace, settings, ask, job)
+    veil = PrivateVeil(ledger, entries, history.journal.workspace, settings, traits_of, ask, job)
     veil.learn_from(in_the_prompt)
     return veil
 

@@ -17,6 +17,8 @@ from bridge.protocol.entries import ToolRun
 from bridge.protocol.events import EntryChanged, Event
 from bridge.protocol.recipes import RecipeSummary, RunChoices
 from bridge.protocol.views import TableView
+from bridge.tools.registry import traits_of
+from bridge.traits import Fact
 
 _NONE = Text(
     "There is no recipe yet. `deskhand recipe save NAME --chat CHAT` makes one of a finished job.",
@@ -121,9 +123,8 @@ def _show(transcript: Transcript, event: Event) -> None:
     """With no model to tell of it, a result that was not saved is printed."""
     transcript.show(event)
     match event:
-        case EntryChanged(entry=ToolRun(state="done", view=TableView() as view, result=result, notes=notes)):
-            facts = json.loads(result)
-            if not facts.keys() & {"path", "saved"}:
+        case EntryChanged(entry=ToolRun(state="done", name=name, view=TableView() as view, result=result, notes=notes)):
+            if not traits_of(name).keys(json.loads(result), Fact.FILE, Fact.SAVED):
                 lines = ([visible(cell) for cell in row] for row in (view.columns, *view.rows))
                 csv.writer(sys.stdout, delimiter="\t", lineterminator="\n").writerows(lines)
             for note in routine(notes):

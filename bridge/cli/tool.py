@@ -18,7 +18,7 @@ from bridge.job import Job
 from bridge.language import Text, visible, well_formed
 from bridge.protocol.entries import Notice, ToolCall, new_id
 from bridge.protocol.progress import progress_events
-from bridge.tools.modules import built_in_tools
+from bridge.tools.discovery import built_in_tools, find_tool
 
 if TYPE_CHECKING:
     from bridge.models.chat_model import ChatModel
@@ -45,7 +45,7 @@ def tool(name: str | None, arguments: str | None, workspace: str | None, approve
         job = Job(progress_events(terminal.progress))
         change = history.begin(new_id(), name)
         settings, model = app.settings.current, cache(partial(_model, app, history, name, terminal, job))
-        built_in = next((one for one in built_in_tools() if one.name == name), None)
+        built_in = find_tool(name)
         tools = {name: built_in} if built_in else _tools(app, job, with_servers="__" in name)
         gate = Gate(tools, change, history.audit, settings, job, lambda _: None, terminal.approve, model=model)
         given = _standard_input() if arguments is None else well_formed(arguments)

@@ -18,6 +18,7 @@ from bridge.privacy.arguments import with_texts
 from bridge.protocol.extensions import ToolSpec
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
+from bridge.traits import OF_AN_EXTENSION
 from bridge.workspace import kinds
 from bridge.workspace.actions import Preview
 from bridge.workspace.external_action import HAS_ALL_RIGHTS, ExternalAction
@@ -62,6 +63,7 @@ class ExternalTool(Tool):
         super().__init__(self._plan, offer.title)
         self.name, self.description = name, " ".join(offer.description.split()) or offer.title.en
         self.schema, self.portable_schema = offer.parameters, portable(offer.parameters, tell_the_rest=True)
+        self.traits = OF_AN_EXTENSION
         self._offer, self._runner = offer, runner
 
     def run(self, arguments: Json, *supplies: Supply) -> object:

@@ -8,12 +8,13 @@ from typing import Any
 from bridge.privacy.spelling import amount_in, identity
 from bridge.privacy.tokens import TOKEN, Issued, Tokens
 from bridge.queries.sql import literal
+from bridge.traits import SQL, Argument, Traits
 
 _SQL_PARTS = re.compile(r"""('(?:[^']|'')*'|"(?:[^"]|"")*"|--[^\n]*|/\*.*?\*/)""", re.DOTALL)
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]*[1-9])?")
 
 
-def restored_arguments(arguments: str, tokens: Tokens) -> str:
+def restored_arguments(arguments: str, traits: Traits, tokens: Tokens) -> str:
     if not tokens.within(json.dumps(given := json.loads(arguments), ensure_ascii=False)):
         return arguments
 
@@ -23,12 +24,14 @@ def restored_arguments(arguments: str, tokens: Tokens) -> str:
         is_number = token and token.kind == "VALUE" and _JSON_NUMBER.fullmatch(token.value)
         return json.loads(tokens.restored(text)) if is_number else tokens.restored(text)
 
-    def restored(name: str, value: object) -> object:
-        if isinstance(value, str):
-            return restored_sql(value, tokens) if name == "sql" else tokens.restored(value)
-        return with_texts(value, nested, tokens.restored)
+    def restored(argument: Argument) -> object:
+        if isinstance(argument.value, str) and argument.holds in SQL:
+            return restored_sql(argument.value, tokens)
+        if isinstance(argument.value, str) and not argument.group.outer:
+            return tokens.restored(argument.value)
+        return with_texts(argument.value, nested, tokens.restored)
 
-    return json.dumps({name: restored(name, value) for name, value in given.items()}, ensure_ascii=False)
+    return json.dumps(traits.arguments(given).changed(restored), ensure_ascii=False)
 
 
 def restored_sql(sql: str, tokens: Tokens, instead: Callable[[Issued], Issued] = lambda token: token) -> str:

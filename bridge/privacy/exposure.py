@@ -13,9 +13,13 @@ from bridge.privacy.sheets import Layout
 from bridge.privacy.sources import UNREADABLE, Source, Sources, is_learnt_from
 from bridge.privacy.spelling import amount_in
 from bridge.privacy.tokens import Issued, Tokens
-from bridge.protocol.entries import ToolRun
+from bridge.protocol.entries import DELEGATE, ToolRun
 from bridge.protocol.privacy import Kind
 from bridge.queries.reference import Reference
+from bridge.traits import ALL_ROWS, OF_AN_EXTENSION, Arguments, Fact, Holds, Traits
+
+_ColumnKinds = dict[str, Kind | None]
+"""By heading in lower case. None is for an ordinary column."""
 
 
 @dataclass(frozen=True)
@@ -23,9 +27,10 @@ class Examination:
     sources: Sources
     tokens: Tokens
     run: ToolRun
+    traits: Traits
     facts: Json
-    arguments: Json
-    written: Json
+    arguments: Arguments
+    written: Arguments
     """The arguments as the model wrote them, with its tokens."""
 
     def exposure(self) -> Exposure:
@@ -33,61 +38,80 @@ class Examination:
             found = self._by_tool()
         except UNREADABLE:
             found = self._without_its_files()
-        keys = [key for value in self.written.values() for key in keys_over_marked(value, self.tokens)]
-        if keys and "columns" in self.facts:
-            self.sources.derived.remember(self.facts["columns"], keys)
-        is_an_extension = self.facts.keys() == {"ok", "output"} and self.run.name != "delegate"
+        keys = [key for each in self.written for key in keys_over_marked(each.value, self.tokens)]
+        if keys and self._headings:
+            self.sources.derived.remember(self._headings, keys)
+        is_an_extension = self.run.name != DELEGATE and self.traits is OF_AN_EXTENSION and self._has(Fact.OUTPUT)
         return found.but(is_derived=is_an_extension and bool(self._marked_arguments()))
 
+    @property
+    def _headings(self) -> list[str]:
+        return list(self.traits.find(self.facts, Fact.HEADINGS, default=[]))
+
+    @property
+    def _width(self) -> int:
+        return max(map(len, self.traits.find(self.facts, *ALL_ROWS) or [[]]))
+
+    def _has(self, *kinds: Fact) -> bool:
+        return bool(self.traits.keys(self.facts, *kinds))
+
     def _by_tool(self) -> Exposure:
-        facts = self.facts
-        if "changed" in facts:
+        if self._has(Fact.WRITTEN_CELLS):
             return self._of_edit()
-        if isinstance(self.written.get("sql"), str):
+        if self._queries():
             return self._of_query()
-        if "cells" in facts or ("rows" in facts and "path" in self.arguments):
+        if self._has(Fact.SHEET_ROWS, Fact.SHEET_CELLS):
             return self._of_sheet()
         sources = self._sources(filter(is_learnt_from, self.run.files_read))
-        sources += self.sources.learn_named(str(self.arguments.get("command", "")))
-        columns = _by_place(map(self.sources.headings.kind_of, facts.get("columns", []) if "rows" in facts else []))
+        sources += self.sources.learn_named("\n".join(self.arguments.texts(Holds.COMMAND)))
         found = _of_files(sources)
+        if not self._has(Fact.ROWS):
+            return found
+        if "VALUE" in found.places.values():  # With no query to follow, any column may come from a marked one.
+            return found.but(columns=_by_place(["VALUE"] * self._width))
+        kinds = (self.sources.headings.kind_of(name) or found.names.get(name.lower()) for name in self._headings)
+        columns = _by_place(kinds)
         return found.but(has_marks=found.has_marks or "VALUE" in columns.values(), columns=columns)
 
     def _without_its_files(self) -> Exposure:
         """They have gone since, so nothing says which columns are ordinary."""
-        width = max(map(len, self.facts.get("rows") or self.facts.get("cells") or [[]]))
+        width = self._width
         return Exposure(has_marks=bool(width or self.sources.headings.marks), columns=_by_place(["VALUE"] * width))
 
     def _of_edit(self) -> Exposure:
-        [edited] = self._sources([self.facts["path"]])
-        has_sql = isinstance(self.written.get("sql"), str)
-        read, lineage = self._traced_query() if has_sql else ({}, None)
-        from_query = has_sql and self._has_marks(read) and (lineage is None or lineage.gives_marked_values)
+        path = self.traits.find(self.facts, Fact.FILE)
+        [edited] = self._sources([path])
+        from_query = any(map(self._may_give_marked_values, self._queries()))
         given = {amount_in(token.value) or token.value for token in self._marked_arguments()}
-        for change in self.facts["changed"]:
+        for change in self.traits.find(self.facts, Fact.WRITTEN_CELLS):
             after = amount_in(str(change.get("after"))) or change.get("after")
             layout = edited.layouts.get(change.get("sheet"))
             if layout and (after in given or (from_query and isinstance(change.get("after"), int | float))):
                 name = layout.names.get(Area.parse(change["cell"]).left - 1)
                 self.sources.derived.remember(layout.names.values(), [name] if name else [])
-        found = _of_files(self._sources([*self.run.files_read, self.facts["path"]]))
+        found = _of_files(self._sources([*self.run.files_read, path]))
         return found.but(has_marks=found.has_marks or from_query)
 
     def _of_sheet(self) -> Exposure:
-        arguments, file = self.arguments, self.sources.workspace.file(str(self.arguments["path"]))
-        reference = Reference(file, self.facts.get("sheet"), encoding=arguments.get("encoding"))
-        if "cells" in self.facts:
-            layout, area = self.sources.layout(reference), Area.parse(sheet_and_cells(str(arguments["range"]))[1])
+        options = {each.name: each.value for each in self.arguments if each.holds is Holds.READ_OPTION}
+        file = self.sources.workspace.file(str(self.arguments.get(Holds.INPUT)))
+        reference = Reference(file, self.traits.find(self.facts, Fact.SHEET), encoding=options.get("encoding"))
+        if self._has(Fact.SHEET_CELLS):
+            layout = self.sources.layout(reference)
+            area = Area.parse(sheet_and_cells(str(self.arguments.get(Holds.RANGE)))[1])
             columns = {at + 1 - area.left: kind for at, kind in layout.private.items() if at + 1 >= area.left}
             return _of_layout(layout).but(columns=columns, first_row=max(0, layout.first_row - area.top))
-        header_row = arguments.get("header_row")
+        header_row = options.get("header_row")
         layout = self.sources.layout(replace(reference, header_row=None if header_row is None else int(header_row)))
         by_name = _by_name(layout)
-        return _of_layout(layout).but(columns=_by_place(by_name.get(name.lower()) for name in self.facts["columns"]))
+        return _of_layout(layout).but(columns=_by_place(by_name.get(name.lower()) for name in self._headings))
 
     def _of_query(self) -> Exposure:
-        (read, lineage), names = self._traced_query(), self.facts.get("columns", [])
-        found = Exposure(has_marks=self._has_marks(read), names={name: kind for name, kind in read.items() if kind})
+        queries, names = self._queries(), self._headings
+        read = self._columns_read(queries)
+        lineage = self._lineage(queries[0], read) if len(queries) == 1 else None
+        private = {name: kind for name, kind in read.items() if kind}
+        found = Exposure(has_marks=_has_marks(queries, read), names=private)
         if lineage:
             kinds = lineage.of_result(names)
             marked = [name for name, kind in zip(names, kinds, strict=True) if kind == "VALUE"]
@@ -96,36 +120,54 @@ class Examination:
             marked = [name for name in names if name.lower() not in read]
         else:
             kinds, marked = [read.get(name.lower()) for name in names], []
-        if self.arguments.get("save_as"):
+        if names and self.arguments.get(Holds.OUTPUT):
             self.sources.derived.remember(names, (name for name in marked if not self.sources.headings.kind_of(name)))
-        split_by = str(self.arguments.get("split_by", "")).lower()
+        split_by = str(self.arguments.get(Holds.SPLIT_COLUMN) or "").lower()
         split = next((kind for name, kind in zip(names, kinds, strict=True) if name.lower() == split_by), None)
+        if not names and (found.has_marks or private):  # Rows without headings can't be matched to the query.
+            kinds = ["VALUE"] * self._width
         return found.but(columns=_by_place(kinds), split=split)
 
-    def _traced_query(self) -> tuple[dict[str, Kind | None], Lineage | None]:
-        """The columns that it reads, and their way to its result if that can be followed."""
-        from bridge.queries.syntax import references_in, tree_of
+    def _queries(self) -> list[str]:
+        """With a stand-in for each marked value that the model put into them."""
 
-        read: dict[str, Kind | None] = {}
-        for reference in references_in(sql := self._sql(), self.sources.workspace, self.sources.job):
-            for name, kind in _by_name(self.sources.layout(reference)).items():
-                read[name] = kind if kind == "VALUE" else read.get(name) or kind
+        def stand_in(token: Issued) -> Issued:
+            return Issued("TEXT", MARKED_CONSTANT) if token.kind == "VALUE" else token
+
+        return [restored_sql(sql, self.tokens, stand_in) for sql in self.written.texts(Holds.QUERY)]
+
+    def _columns_read(self, queries: Sequence[str]) -> _ColumnKinds:
+        from bridge.queries.syntax import references_in
+
+        read: _ColumnKinds = {}
+        for sql in queries:
+            for reference in references_in(sql, self.sources.workspace, self.sources.job):
+                for name, kind in _by_name(self.sources.layout(reference)).items():
+                    read[name] = kind if kind == "VALUE" else read.get(name) or kind
+        return read
+
+    def _lineage(self, sql: str, read: _ColumnKinds) -> Lineage | None:
+        """The way from those columns to the query's result, if it can be followed."""
+        from bridge.queries.syntax import tree_of
+
         lineage = Lineage(tree, read, self.sources.headings) if (tree := tree_of(sql)) else None
-        return read, lineage if lineage and (lineage.is_traceable or not self._has_marks(read)) else None
+        return lineage if lineage and (lineage.is_traceable or not _has_marks([sql], read)) else None
 
-    def _sql(self) -> str:
-        marked = Issued("TEXT", MARKED_CONSTANT)
-        return restored_sql(self.written["sql"], self.tokens, lambda token: marked if token.kind == "VALUE" else token)
-
-    def _has_marks(self, read: dict[str, Kind | None]) -> bool:
-        return "VALUE" in read.values() or MARKED_CONSTANT in self._sql()
+    def _may_give_marked_values(self, sql: str) -> bool:
+        read = self._columns_read([sql])
+        lineage = self._lineage(sql, read)
+        return _has_marks([sql], read) and (lineage is None or lineage.gives_marked_values)
 
     def _marked_arguments(self) -> list[Issued]:
-        tokens = self.tokens.within(json.dumps(self.written, ensure_ascii=False))
+        tokens = self.tokens.within(json.dumps(self.written.values, ensure_ascii=False))
         return [token for token in tokens if token.kind == "VALUE"]
 
     def _sources(self, names: Iterable[str]) -> list[Source]:
         return [self.sources.source(self.sources.workspace.file(name)) for name in names]
+
+
+def _has_marks(queries: Sequence[str], read: _ColumnKinds) -> bool:
+    return "VALUE" in read.values() or any(MARKED_CONSTANT in sql for sql in queries)
 
 
 def _of_files(sources: Sequence[Source]) -> Exposure:
@@ -144,7 +186,7 @@ def _of_layout(layout: Layout) -> Exposure:
     return Exposure(has_marks=bool(layout.marked), names=names)
 
 
-def _by_name(layout: Layout) -> dict[str, Kind | None]:
+def _by_name(layout: Layout) -> _ColumnKinds:
     private = layout.private
     return {name.lower(): private.get(at) for at, name in layout.names.items()}
 

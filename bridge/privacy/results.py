@@ -17,6 +17,7 @@ from bridge.privacy.spelling import amount_in
 from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.privacy import Kind
+from bridge.traits import ALL_ROWS, Fact, Traits
 from bridge.workspace.kinds import is_table
 
 _WITHHELD = "[Private mode withholds the text of a table that has marked columns. Use read_excel or query_tables.]"
@@ -41,14 +42,15 @@ class ResultMasker:
     headings: Headings
     exposure: Exposure
     run: ToolRun
+    traits: Traits
 
     def learn(self, facts: Json) -> None:
         """Before anything is masked, since an earlier message may hold what this result shows to be private."""
-        for row in (facts.get("rows") or facts.get("cells") or [])[self.exposure.first_row :]:
+        for row in self.traits.find(facts, *ALL_ROWS, default=[])[self.exposure.first_row :]:
             for at, kind in self.exposure.columns.items():
                 if isinstance(row, list) and at < len(row) and _is_hidden(row[at], kind):
                     self.masker.known.add(str(row[at]), kind)
-        for file in facts.get("saved", []):
+        for file in self.traits.find(facts, Fact.SAVED, default=[]):
             if self.exposure.split and "value" in file:
                 self.masker.known.add(str(file["value"]), self.exposure.split)
 
@@ -66,34 +68,41 @@ class ResultMasker:
 
     def _fact(self, name: str, value: Any, facts: Json) -> Any:
         has_marks = self.exposure.has_marks
-        match name, value:
-            case "rows" | "cells", [list(), *_]:
-                names = dict(enumerate(facts.get("columns", [])))
-                return [self._row(row, names, at >= self.exposure.first_row) for at, row in enumerate(value)]
-            case "columns", list():
-                return self._nested(value, self.masker.is_telling if self.exposure.is_traced else _is_no_year)
-            case "notes" | "warnings", list():
-                return list(map(self._sentence, value))
-            case "error", {"message": str(message)}:
-                return value | {"message": self._sentence(message)}
-            case "text", str() if reads_a_table(self.run):
-                return _WITHHELD if has_marks else self.masker.label(value)
-            case "text", str():
-                return self.masker.text(value, self._is_private)
-            case "output", _:
-                return self._output(value)
-            case "matches", list():
-                return list(map(self._match, value))
-            case "changed" | "recalculated" | "oddities", list() if has_marks:
-                return list(map(self._beside_marks, value))
-            case "differences" | "changed" | "recalculated" | "oddities", list():
-                return list(map(self._difference, value))
-            case "examples", list() if has_marks:  # Names that a query has made.
-                return self._nested(value, self._may_be_marked)
-            case (_, int()) | ("counts" | "encoding" | "types", _):
+        match self.traits.fact(name), value:
+            case None, _:
+                return self._wholly(value)
+            case Fact.PLAIN | Fact.ROW_COUNT, _:
                 return value
-        is_private = self.masker.is_telling if name in ("sources", "sheet", "sheets") else self._is_private
-        return self._under(name, value, is_private)
+            case Fact.FIGURES, _ if has_marks:
+                return self._wholly(value)
+            case Fact.ROWS | Fact.SHEET_ROWS | Fact.SHEET_CELLS, [list(), *_]:
+                names = dict(enumerate(self.traits.find(facts, Fact.HEADINGS, default=[])))
+                return [self._row(row, names, at >= self.exposure.first_row) for at, row in enumerate(value)]
+            case Fact.ROWS | Fact.SHEET_ROWS | Fact.SHEET_CELLS, _:  # Cells in any other shape have no known column.
+                return self._wholly(value)
+            case Fact.HEADINGS, list():
+                return self._nested(value, self.masker.is_telling if self.exposure.is_traced else _is_no_year)
+            case Fact.NOTES, list():
+                return list(map(self._sentence, value))
+            case Fact.ERROR, {"message": str(message)}:
+                return value | {"message": self._sentence(message)}
+            case Fact.TEXT, str() if reads_a_table(self.run):
+                return _WITHHELD if has_marks else self.masker.label(value)
+            case Fact.TEXT, str():
+                return self.masker.text(value, self._is_private)
+            case Fact.OUTPUT, _:
+                return self._output(value)
+            case Fact.MATCHES, list():
+                return list(map(self._match, value))
+            case Fact.WRITTEN_CELLS | Fact.CELL_FINDINGS, list() if has_marks:
+                return list(map(self._beside_marks, value))
+            case Fact.DIFFERENCES | Fact.WRITTEN_CELLS | Fact.CELL_FINDINGS, list():
+                return list(map(self._difference, value))
+            case Fact.MADE_NAMES, list() if has_marks:
+                return self._nested(value, self._may_be_marked)
+            case Fact.SOURCES | Fact.SHEET | Fact.SHEETS, _:
+                return self._under(name, value, self.masker.is_telling)
+        return self._under(name, value, self._is_private)
 
     def _sentence(self, text: str) -> str:
         """A note or an error that does not say what it quotes."""

@@ -11,9 +11,10 @@ from bridge.language import Text, some, visible
 from bridge.models.prompt import Json
 from bridge.privacy.ledger import Ledger
 from bridge.privacy.masking import Masker
-from bridge.protocol.entries import ToolRun, new_id
+from bridge.protocol.entries import DELEGATE, ToolRun, new_id
 from bridge.protocol.events import Answer, ApprovalRequired
 from bridge.protocol.views import ReviewedText, ReviewView
+from bridge.traits import Fact, Traits
 from bridge.workspace.kinds import is_table
 
 Ask = Callable[[ApprovalRequired], Answer]
@@ -74,7 +75,7 @@ def key_of_texts(texts: Sequence[str]) -> str:
     return hashlib.sha256(json.dumps(texts).encode()).hexdigest()
 
 
-def running_texts(run: ToolRun, facts: Json) -> list[ReviewedText]:
+def running_texts(run: ToolRun, traits: Traits, facts: Json) -> list[ReviewedText]:
     found = []
 
     def collect(source: str, text: Any) -> Any:
@@ -82,11 +83,11 @@ def running_texts(run: ToolRun, facts: Json) -> list[ReviewedText]:
         found.append(ReviewedText(source=source, text=shown))
         return text
 
-    with_running_text(run, facts, collect)
+    with_running_text(run, traits, facts, collect)
     return found
 
 
-def with_running_text(run: ToolRun, facts: Json, change: Callable[[str, Any], Any]) -> Json:
+def with_running_text(run: ToolRun, traits: Traits, facts: Json, change: Callable[[str, Any], Any]) -> Json:
     """The result with each piece of a document, or of a program's output, changed. `change` is told its source."""
     files = ", ".join(run.files_read)
 
@@ -99,15 +100,16 @@ def with_running_text(run: ToolRun, facts: Json, change: Callable[[str, Any], An
     def of_difference(difference: Json) -> Json:
         return changed(difference, files, "place", "was_at", "before", "after") if "place" in difference else difference
 
-    match facts:
-        case {"text": _} if not reads_a_table(run):
-            return changed(facts, files, "text")
-        case {"matches": list(matches)}:
-            return facts | {"matches": list(map(of_match, matches))}
-        case {"differences": list(differences)}:
-            return facts | {"differences": list(map(of_difference, differences))}
-        case {"output": _} if run.name != "delegate":  # A role reports in the model's own words.
-            return changed(facts, run.name, "output")
+    for key, value in list(facts.items()):
+        match traits.fact(key):
+            case Fact.TEXT if not reads_a_table(run):
+                facts = changed(facts, files, key)
+            case Fact.MATCHES:
+                facts = facts | {key: list(map(of_match, value))}
+            case Fact.DIFFERENCES:
+                facts = facts | {key: list(map(of_difference, value))}
+            case Fact.OUTPUT if run.name != DELEGATE:  # A role reports in the model's own words.
+                facts = changed(facts, run.name, key)
     return facts
 
 

@@ -34,6 +34,7 @@ from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.entries import Entry, Notice, Reply, ToolCall, ToolRun, UserMessage
 from bridge.protocol.views import ReviewedText
 from bridge.settings.values import Settings
+from bridge.traits import Fact, TraitsOf
 from bridge.workspace.folder import Workspace
 
 _EXPLANATION = """
@@ -51,9 +52,17 @@ _NO_PICTURES = Text(
 
 class PrivateVeil:
     def __init__(
-        self, ledger: Ledger, entries: Sequence[Entry], workspace: Workspace, settings: Settings, ask: Ask, job: Job
+        self,
+        ledger: Ledger,
+        entries: Sequence[Entry],
+        workspace: Workspace,
+        settings: Settings,
+        traits_of: TraitsOf,
+        ask: Ask,
+        job: Job,
     ) -> None:
         self._ledger, self._marks, self._exposures = ledger, sorted(settings.marks), ledger.exposures()
+        self._traits_of = traits_of
         self._tokens = Tokens(Issued(*row) for row in ledger.tokens())
         self._masker = Masker(self._tokens)
         self._headings = Headings(settings.marks, settings.sent_headings)
@@ -131,15 +140,17 @@ class PrivateVeil:
         facts, earlier = json.loads(run.result), self._exposures.get(run.id)
         if earlier is None or earlier.marks is None or not set(earlier.marks).issuperset(self._marks):
             call = self._calls.get(run.call_id)
-            arguments, written = json.loads(run.arguments), json.loads((call and call.masked) or run.arguments)
-            found = Examination(self._sources, self._tokens, run, facts, arguments, written).exposure()
+            traits = self._traits_of(run.name)
+            arguments = traits.arguments(json.loads(run.arguments))
+            written = traits.arguments(json.loads((call and call.masked) or run.arguments))
+            found = Examination(self._sources, self._tokens, run, traits, facts, arguments, written).exposure()
             if earlier:
                 columns, has_marks = earlier.columns | found.columns, earlier.has_marks or found.has_marks
                 found = found.but(columns=columns, has_marks=has_marks)
             self._exposures[run.id] = found = found.but(marks=self._marks)
             self._ledger.set_exposure(run.id, found)
         self._result_masker(run).learn(facts)
-        for each in running_texts(run, facts):
+        for each in self._running_texts(run, facts):
             self._learn_running_text(each.text)
 
     def _learn_running_text(self, text: str) -> None:
@@ -161,18 +172,22 @@ class PrivateVeil:
 
     def _may_leave(self, run: ToolRun) -> bool:
         facts = json.loads(run.result)
-        if not (texts := running_texts(run, facts)) or self._review.is_allowed(_key_of(texts)):
+        if not (texts := self._running_texts(run, facts)) or self._review.is_allowed(_key_of(texts)):
             return True
         # What a program printed is not worth a question if it is all figures and ordinary words.
-        return "output" in facts and all(is_ordinary(TOKEN.sub(" ", each.text)) for each in self._excerpt(run).masked)
+        is_output = bool(self._traits_of(run.name).keys(facts, Fact.OUTPUT))
+        return is_output and all(is_ordinary(TOKEN.sub(" ", each.text)) for each in self._excerpt(run).masked)
 
     def _excerpt(self, run: ToolRun) -> Excerpt:
         facts = json.loads(run.result)
-        real, masked = running_texts(run, facts), running_texts(run, self._result_masker(run).masked(facts))
+        real, masked = self._running_texts(run, facts), self._running_texts(run, self._result_masker(run).masked(facts))
         return Excerpt(_key_of(real), [one.but(text=other.text) for one, other in zip(real, masked, strict=True)])
 
     def _result_masker(self, run: ToolRun) -> ResultMasker:
-        return ResultMasker(self._masker, self._headings, self._exposures[run.id], run)
+        return ResultMasker(self._masker, self._headings, self._exposures[run.id], run, self._traits_of(run.name))
+
+    def _running_texts(self, run: ToolRun, facts: Json) -> list[ReviewedText]:
+        return running_texts(run, self._traits_of(run.name), facts)
 
     def _covered_prompt(self, prompt: Prompt) -> Prompt:
         system = self._masker.text(prompt.system) + _EXPLANATION
@@ -212,7 +227,7 @@ class PrivateVeil:
             return run
         facts = self._result_masker(run).masked(json.loads(run.result))
         if not self._may_leave(run):
-            facts = with_running_text(run, facts, lambda *_: NOT_ALLOWED)
+            facts = with_running_text(run, self._traits_of(run.name), facts, lambda *_: NOT_ALLOWED)
         return run.but(result=json.dumps(facts, ensure_ascii=False, separators=(",", ":")))
 
     def _words(self, real: str, masked: str | None) -> str:
@@ -243,7 +258,10 @@ class PrivateVeil:
             text=tokens.restored(reply.text),
             reasoning=tokens.restored(reply.reasoning),
             calls=[
-                call.but(arguments=restored_arguments(call.arguments, tokens), masked=call.arguments)
+                call.but(
+                    arguments=restored_arguments(call.arguments, self._traits_of(call.name), tokens),
+                    masked=call.arguments,
+                )
                 for call in reply.calls
             ],
             masked=(reply.text, reply.reasoning),

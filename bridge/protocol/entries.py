@@ -65,6 +65,10 @@ class Reply(Record):
     parent: str = ""  # In a role's run, the id of the entry that handed it the task.
 
 
+DELEGATE = "delegate"
+"""The tool that hands a task to a role. The role's own entries name that call as their `parent`."""
+
+
 class ToolRun(Record):
     kind: Literal["tool"] = "tool"
     id: str = Field(default_factory=new_id)

@@ -10,14 +10,14 @@ from pydantic import ValidationError
 from bridge.disk import replacing
 from bridge.protocol.record import faults_in
 from bridge.recipes import errors
-from bridge.recipes.recipe import FORMAT, Recipe
+from bridge.recipes.recipe import FORMAT, Recipe, Step
+from bridge.traits import TYPED_CELLS
 
 _HEADING = (
     "A Deskhand recipe. ${name} is one of its inputs, ${today} the date, and {} an empty cell. "
     "A mark such as ${period:April} follows each run's period."
 )
 _FITS_BETWEEN_APOSTROPHES = re.compile(r"(?!.*''')[^\x00-\x08\x0b-\x1f\x7f]*", re.DOTALL)
-_HOLDING_CELLS = ("cells", "data", "append")
 
 
 class RecipeBook:
@@ -43,7 +43,8 @@ class RecipeBook:
             stored = tomllib.loads(path.read_text(encoding="utf-8-sig"))
             if isinstance(stored.get("format"), int) and stored["format"] > FORMAT:
                 raise errors.FromNewerVersion(path=path)
-            return Recipe.model_validate(_from_toml(stored))
+            recipe = Recipe.model_validate(_with_dates_as_text(stored))
+            return recipe.but(steps=[_with_empty_cells(step, {}, None) for step in recipe.steps])
         except ValidationError as error:
             raise errors.Unreadable(path=path, reason=faults_in(error)[0]) from None
         except ValueError as error:
@@ -66,36 +67,45 @@ class RecipeBook:
         return self.folder / ".outputs" / f"{self.path(name).stem}.json"
 
 
-def _from_toml(value: Any, is_cell: bool = False) -> Any:
-    """TOML has no null. It has dates, which a tool takes as text."""
+def _with_dates_as_text(value: Any) -> Any:
+    """TOML has dates, which a tool takes as text."""
     match value:
-        case dict() if is_cell and not value:
-            return None
         case dict():
-            return {key: _from_toml(each, is_cell or key in _HOLDING_CELLS) for key, each in value.items()}
+            return {key: _with_dates_as_text(each) for key, each in value.items()}
         case list():
-            return [_from_toml(each, is_cell) for each in value]
+            return list(map(_with_dates_as_text, value))
     return value.isoformat() if hasattr(value, "isoformat") else value
+
+
+def _with_empty_cells(step: Step, old: object, new: object) -> Step:
+    """With each empty cell respelled from `old` to `new`. TOML has no null, so the file has {} for one."""
+
+    def respelled(value: Any) -> Any:
+        if value == old:
+            return new
+        if isinstance(value, dict):
+            return {key: respelled(each) for key, each in value.items()}
+        return list(map(respelled, value)) if isinstance(value, list) else value
+
+    return step.changed(lambda each: respelled(each.value) if each.holds in TYPED_CELLS and each.value else each.value)
 
 
 def _as_toml(recipe: Recipe) -> str:
     import tomlkit
 
-    def inline(value: Any, is_cell: bool) -> Any:
+    def inline(value: Any) -> Any:
         match value:
             case list():
                 array = tomlkit.array()
-                array.extend(inline(each, is_cell) for each in value)
+                array.extend(inline(each) for each in value)
                 return array.multiline(any(isinstance(each, dict | list) for each in value))
             case dict() | None:
                 table = tomlkit.inline_table()
-                table.update(
-                    {key: inline(each, is_cell) for key, each in (value or {}).items() if is_cell or each is not None}
-                )
+                table.update({key: inline(each) for key, each in (value or {}).items() if each is not None})
                 return table
         return value
 
-    def argument(name: str, value: Any) -> Any:
+    def argument(value: Any) -> Any:
         if (
             isinstance(value, str)
             and re.search('["\n\\\\]', value)
@@ -103,12 +113,13 @@ def _as_toml(recipe: Recipe) -> str:
             and not value.startswith("\n")
         ):
             return tomlkit.string(value, literal=True, multiline=True)
-        return inline(value, name in _HOLDING_CELLS)
+        return inline(value)
 
     document = tomlkit.document().add(tomlkit.comment(_HEADING))
     document.update({"format": recipe.format} | recipe.model_dump(exclude={"steps"}, exclude_defaults=True))
     steps = tomlkit.aot()
     for step in recipe.steps:
-        given = {name: argument(name, value) for name, value in step.arguments.items() if value not in (None, {})}
+        arguments = _with_empty_cells(step, None, {}).arguments
+        given = {name: argument(value) for name, value in arguments.items() if value not in (None, {})}
         steps.append({"tool": step.tool} | given)
     return tomlkit.dumps(document.add("steps", steps))

@@ -12,8 +12,9 @@ from bridge.cells.address import Area, address, sheet_and_cells
 from bridge.cells.values import Cell, as_text, heading_key
 from bridge.job import Job
 from bridge.recipes.recipe import Step
-from bridge.recipes.tables import Tables
+from bridge.recipes.tables import Tables, appends_its_query
 from bridge.tables.formats.detect import open_sheet
+from bridge.traits import Arguments, Holds
 from bridge.workspace.folder import Place
 
 Rows = Sequence[Sequence[Cell]]
@@ -44,30 +45,32 @@ class Block:
             yield from _filled(within, area.top, area.left)
 
 
-def appends(step: Step) -> bool:
-    return bool(step.arguments.get("append")) or (step.arguments.get("at") or "").lower() == "end"
-
-
 def blocks_of(step: Step, saved: Step, file: Place, tables: Tables) -> Iterator[tuple[str, Block]]:
     """Each with its place as the step gives it. Typed cells that are the same in every run lose nothing."""
-    given = step.arguments
+    as_saved = [content for cells in saved.given.all(Holds.CELLS) for content in cells.values()]
+    for group in step.given.groups():
+        yield from _blocks_in(group, as_saved, file, tables)
 
+
+def _blocks_in(
+    group: Arguments, as_saved: Sequence[object], file: Place, tables: Tables
+) -> Iterator[tuple[str, Block]]:
     def block(place: str) -> Block:
         sheet, cells = sheet_and_cells(place)
-        return Block(file, sheet or given.get("sheet"), Area.parse(cells))
+        return Block(file, sheet or group.inherited(Holds.SHEET), Area.parse(cells))
 
-    if given.get("sql") and (at := given.get("at") or "end").lower() != "end":
-        answer, result = tables.ask(given["sql"]), block(at)
-        rows: list[Sequence[Cell]] = [answer.columns] if given.get("header") else []
+    sql, at = group.get(Holds.QUERY), group.get(Holds.QUERY_TARGET)
+    if sql and at and not appends_its_query(group):
+        answer, result = tables.ask(sql), block(at)
+        rows: list[Sequence[Cell]] = [answer.columns] if group.get(Holds.WITH_HEADER) else []
         rows += answer.rows.read()
         area = result.area
         if area.height * area.width == 1:
             area = replace(area, bottom=area.top + max(len(rows), 1) - 1, right=area.left + len(answer.columns) - 1)
         yield at, replace(result, area=area, new=rows)
-    cleared = given.get("clear") or []
+    cleared = group.get(Holds.CLEARED_RANGE) or []
     yield from ((place, block(place)) for place in ([cleared] if isinstance(cleared, str) else cleared))
-    as_saved = list((saved.arguments.get("cells") or {}).values())
-    for place, content in (given.get("cells") or {}).items():
+    for place, content in (group.get(Holds.CELLS) or {}).items():
         if content is None or content not in as_saved:
             yield place, replace(block(place), new=[[content]] if isinstance(content, str) else ())
 
@@ -77,16 +80,16 @@ def rows_in(file: Place, sheet: str | None, job: Job) -> int:
         return sum(any(cell != "" for cell in row) for row in rows)
 
 
-def is_appended_already(step: Step, file: Place, tables: Tables, job: Job) -> bool:
+def is_appended_already(group: Arguments, file: Place, tables: Tables, job: Job) -> bool:
     """At least half of its rows are in the sheet, under the same headings. A few may be alike by chance."""
-    records = [each for each in step.arguments.get("append") or () if isinstance(each, dict)]
-    if (step.arguments.get("at") or "").lower() == "end":
-        answer = tables.ask(step.arguments["sql"])
+    records = [each for each in group.get(Holds.APPENDED_ROWS) or () if isinstance(each, dict)]
+    if appends_its_query(group):
+        answer = tables.ask(group.get(Holds.QUERY))
         records += [dict(zip(answer.columns, row, strict=True)) for row in answer.rows.read()]
     if not records:
         return False
     headings = list(records[0])
-    with closing(open_sheet(file.path, job, step.arguments.get("sheet")).rows()) as rows:
+    with closing(open_sheet(file.path, job, group.inherited(Holds.SHEET)).rows()) as rows:
         keys = ([heading_key(as_text(cell)) for cell in row] for row in rows)
         if not (header := next((row for row in keys if all(heading_key(name) in row for name in headings)), None)):
             return False

@@ -7,13 +7,13 @@ from contextlib import suppress
 from bridge.cells.values import heading_key
 from bridge.errors import DeskhandError
 from bridge.queries.statement import Statement
-from bridge.queries.syntax import statement_of
+from bridge.queries.syntax import statement_of, tables_in
 from bridge.queries.trace import Trace
 from bridge.recipes.finding import SQL_TOKEN
 from bridge.recipes.recipe import Step
-from bridge.recipes.tables import Tables, is_among, outputs_of, tables_of
+from bridge.recipes.tables import Tables, is_among, tables_of
+from bridge.traits import COLUMNS, FILES, Holds
 
-_NAMING_COLUMNS = ("key", "split_by", "group_by")
 _NO_COLUMNS = re.compile(r"""(?i)\b(?:order|group)\s+by\b|\bas\s+(?:\w+|"[^"]*")""")
 
 
@@ -22,7 +22,7 @@ def columns_used(sources: Sequence[str], steps: Sequence[Step], tables: Tables) 
     used: dict[str, set[str]] = {}
     for step in reversed(steps):
         wanted = set(map(heading_key, _named_outside_sql(step)))
-        wanted.update(key for table, keys in used.items() if is_among(table, outputs_of(step)) for key in keys)
+        wanted.update(key for table, keys in used.items() if is_among(table, step.outputs) for key in keys)
         for table, key in _used_by(step, wanted, tables):
             used.setdefault(table, set()).add(key)
     for table in sources:
@@ -31,7 +31,7 @@ def columns_used(sources: Sequence[str], steps: Sequence[Step], tables: Tables) 
 
 def without_keywords(needed: Sequence[str], steps: Sequence[Step]) -> list[str]:
     """Recipes have been saved that list a column named Order because they say ORDER BY."""
-    queries = [statement_of(sql) for step in steps if (sql := step.arguments.get("sql"))]
+    queries = [statement_of(sql) for step in steps for sql in step.queries]
     words = {heading_key(word) for query in queries for word in _words(query.sql)}
     used = {heading_key(name) for step in steps for name in _named_outside_sql(step)}
     used.update(key for query in queries for key in _mentioned(query))
@@ -40,11 +40,15 @@ def without_keywords(needed: Sequence[str], steps: Sequence[Step]) -> list[str]:
 
 def _used_by(step: Step, wanted: set[str], tables: Tables) -> Iterator[tuple[str, str]]:
     """Each table with the key of a column. `wanted` are those of the step's result."""
-    sql = step.arguments.get("sql")
-    own = list(tables_of(step))
-    if not sql:
-        yield from ((table, key) for table in own for key in wanted)
-        return
+    if not step.queries:
+        yield from ((table, key) for table in tables_of(step) for key in wanted)
+    for sql in step.queries:
+        yield from _used_by_query(sql, step, wanted, tables)
+
+
+def _used_by_query(sql: str, step: Step, wanted: set[str], tables: Tables) -> Iterator[tuple[str, str]]:
+    of_other_queries = {table for other in step.queries for table in tables_in(other)} - set(tables_in(sql))
+    own = [table for table in tables_of(step) if table not in of_other_queries]
     statement = statement_of(sql)
     mentioned = _mentioned(statement)
     columns = {name: _columns_of(".".join(name), tables) or sorted(mentioned | wanted) for name in statement.tables}
@@ -62,7 +66,7 @@ def _used_by(step: Step, wanted: set[str], tables: Tables) -> Iterator[tuple[str
     ]
     for output in outputs:
         # A Word template may use any of them.
-        is_wanted = heading_key(output.name) in wanted or step.arguments.get("template")
+        is_wanted = heading_key(output.name) in wanted or step.given.get(Holds.TEMPLATE)
         origins += [
             each
             for each in output.origins
@@ -94,10 +98,11 @@ def _words(sql: str) -> Iterator[str]:
 
 
 def _named_outside_sql(step: Step) -> Iterator[str]:
-    arguments = step.arguments
-    names = (each.get(end) for each in arguments.get("steps", []) for end in ("source", "destination"))
-    for text in filter(None, (*map(arguments.get, ("markdown", "path", "save_as")), *names)):
+    """In placeholders, in arguments that name columns, and as the keys of appended records."""
+    given = step.given
+    # A text file's braces are its own. Only a document that is filled from a query has placeholders.
+    for text in given.texts(*FILES, Holds.CONTENT) if step.queries else given.texts(*FILES):
         yield from re.findall(r"\{+([^{}]+)\}", text)
-    for given in filter(None, map(arguments.get, _NAMING_COLUMNS)):
-        yield from [given] if isinstance(given, str) else given
-    yield from (key for row in arguments.get("append") or [] if isinstance(row, dict) for key in row)
+    yield from given.texts(*COLUMNS)
+    for rows in given.all(Holds.APPENDED_ROWS):
+        yield from (key for row in rows if isinstance(row, dict) for key in row)

@@ -26,17 +26,17 @@ from bridge.recipes.periods import Period, period_in
 from bridge.recipes.recipe import TODAY, Kind, Recipe, Step
 from bridge.recipes.rulings import has_rulings
 from bridge.recipes.shorthand import with_shorthand_marked, with_the_rest_marked
-from bridge.recipes.tables import Tables, is_among, outputs_of, tables_of
+from bridge.recipes.tables import Tables, is_among, tables_of
+from bridge.traits import READ_FILES
 from bridge.workspace.folder import Workspace
 
-_READ_FROM_PATH = ("read_file", "read_excel", "edit_file", "edit_excel")
 _A_PERIOD = re.compile(r"(?i)\d+[年月日]|(?<![a-z])[a-z]\d+")
 
 
 def draft(runs: Sequence[ToolRun], request: str, workspace: Workspace, job: Job) -> Recipe:
     if not runs:
         raise errors.NothingToRepeat
-    steps = [Step(tool=run.name, **json.loads(run.arguments)) for run in runs]
+    steps = list(map(Step.of, runs))
     sources, files = _sources(steps, workspace)
     inputs, tables = _named(files), Tables(steps, workspace, job)
 
@@ -103,7 +103,8 @@ def with_period_of_its_cells(recipe: Recipe, workspace: Workspace, job: Job, of_
         return recipe
     steps, of_names = as_it_was(recipe).steps, (period_in(recipe.inputs[name]) for name in data_inputs(recipe))
     own = [*filter(None, of_names), *of_dates]
-    for target in filter(None, (target_of(step, steps, workspace, job) for step in steps)):
+    groups = (group for step in steps for group in step.given.groups())
+    for target in filter(None, (target_of(group, steps, workspace, job) for group in groups)):
         for label in target.labels:
             if alike := [
                 period
@@ -141,14 +142,11 @@ def _sources(steps: Sequence[Step], workspace: Workspace) -> tuple[list[str], li
     """The tables, and all the files, that are read before any step has written them."""
     tables, files, written = list[str](), list[str](), list[str]()
     for step in steps:
-        given = step.arguments
         own = [table for table in tables_of(step) if not is_among(table, written)]
-        named = [
-            given.get(name) for name in ("template", "source", "a", "b", *["path"] * (step.tool in _READ_FROM_PATH))
-        ]
+        named = step.given.texts(*READ_FILES)
         tables += own
-        files += [file_in(name, workspace) for name in (*own, *named) if name and not is_among(name, written)]
-        written += [each for output in outputs_of(step) for each in _as_read(output, workspace)]
+        files += [file_in(name, workspace) for name in (*own, *named) if not is_among(name, written)]
+        written += [each for output in step.outputs for each in _as_read(output, workspace)]
     return list(dict.fromkeys(tables)), list(dict.fromkeys(files))
 
 

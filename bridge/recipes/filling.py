@@ -17,11 +17,12 @@ from bridge.recipes.labels import placed
 from bridge.recipes.marks import MARK, PERIOD_MARK, Filler, with_name_marked, with_period_marked
 from bridge.recipes.names import counterpart
 from bridge.recipes.periods import Period, period_in
-from bridge.recipes.recipe import TODAY, TYPED_ARGUMENTS, Months, Recipe, Step
+from bridge.recipes.recipe import TODAY, Months, Recipe, Step
 from bridge.recipes.rulings import INPUT, with_options
 from bridge.recipes.shorthand import with_the_rest_marked
 from bridge.recipes.tables import Tables
 from bridge.recipes.telling import Told, after, check_period, period_for
+from bridge.traits import TYPED, Holds
 from bridge.workspace.folder import Workspace
 
 _OPTIONS = re.compile(r"\?(?=\w+=)")
@@ -179,9 +180,8 @@ def _check_nothing_is_typed(recipe: Recipe, saved: Period) -> None:
     """Figures that the model typed are the saved period's, and would now stand under another's name."""
     dated = [f"${{{name}}}" for name in edited_inputs(recipe) if PERIOD_MARK.search(_marked(recipe, name))]
     for number, step in enumerate(recipe.steps, 1):
-        is_dated = step.arguments.get("path") in dated or any(PERIOD_MARK.search(text) for _, text in step.texts)
-        typed = [step.arguments.get(name) for name in TYPED_ARGUMENTS]
-        if is_dated and not step.arguments.get("sql") and (figure := _figure_in(typed)):
+        is_dated = step.given.get(Holds.EDITED) in dated or any(PERIOD_MARK.search(text) for _, text in step.texts)
+        if is_dated and not step.queries and (figure := _figure_in(step.given.all(*TYPED))):
             raise errors.TypedFigures(number=number, figure=Quote(figure, "text"), saved=saved)
 
 

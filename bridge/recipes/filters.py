@@ -12,14 +12,22 @@ from bridge.queries.statement import Node, nodes_of, parse, serialized, sql_of
 from bridge.recipes.finding import spots_in
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Tables
+from bridge.tools.registry import traits_of
+from bridge.traits import Fact
 
 _WITHOUT_A_TABLE = "SELECT 1 WHERE "
 
 
 def empty_filter(step: Step, tables: Tables) -> str | None:
     """The first condition that no row meets, or else the tables that have no row."""
-    if not (sql := step.arguments.get("sql")):
-        return None
+    return next(filter(None, (_empty_filter_in(sql, tables) for sql in step.queries)), None)
+
+
+def has_no_rows(run: ToolRun) -> bool:
+    return bool(Step.of(run).queries) and traits_of(run.name).find(json.loads(run.result), Fact.ROW_COUNT) == 0
+
+
+def _empty_filter_in(sql: str, tables: Tables) -> str | None:
     # What can't be asked on its own, such as a subquery that refers to its outer one, is left to the step itself.
     with suppress(DeskhandError):
         for shown, probe in _probes(sql):
@@ -27,10 +35,6 @@ def empty_filter(step: Step, tables: Tables) -> str | None:
                 if not tables.ask(probe).rows.total:
                     return shown
     return None
-
-
-def has_no_rows(run: ToolRun) -> bool:
-    return "sql" in json.loads(run.arguments) and json.loads(run.result).get("total_rows") == 0
 
 
 def _probes(sql: str) -> list[tuple[str, str]]:

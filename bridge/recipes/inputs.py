@@ -15,6 +15,7 @@ from bridge.recipes.marks import as_saved
 from bridge.recipes.periods import Grain, Period, numbered, period_in
 from bridge.recipes.recipe import Months, Recipe
 from bridge.recipes.tables import Tables, tables_of
+from bridge.traits import Holds
 from bridge.workspace.journal.store import digest_of
 
 Dates = Counter[Period]
@@ -26,11 +27,7 @@ _MOST_DATES = 5000
 
 def edited_inputs(recipe: Recipe) -> list[str]:
     """Those that are changed in place, and so are outputs too."""
-    paths = [
-        step.arguments.get("path")
-        for step in recipe.steps
-        if step.tool in ("edit_excel", "edit_file") and not step.arguments.get("save_as")
-    ]
+    paths = [step.edited_in_place for step in recipe.steps]
     return [name for name in recipe.inputs if f"${{{name}}}" in paths]
 
 
@@ -38,7 +35,7 @@ def made_inputs(recipe: Recipe) -> list[str]:
     """Workbooks that a step gives a sheet before any reads them, and so makes if they aren't there."""
     made, read = list[str](), set[str]()
     for step in recipe.steps:
-        target = step.arguments.get("save_as") or ""
+        target = step.given.get(Holds.OUTPUT) or ""
         others = [text for _, text in step.texts if text != target]
         read.update(name for name in recipe.inputs if any(f"${{{name}}}" in text for text in others))
         made += [name for name in recipe.inputs if name not in read and target.startswith(f"${{{name}}}#")]
@@ -47,7 +44,7 @@ def made_inputs(recipe: Recipe) -> list[str]:
 
 def data_inputs(recipe: Recipe) -> list[str]:
     """Those that bring the figures, as a template or a report that is filled in does not."""
-    templates = [step.arguments.get("template") for step in recipe.steps]
+    templates = [name for step in recipe.steps for name in step.given.texts(Holds.TEMPLATE)]
     others = [
         *edited_inputs(recipe),
         *made_inputs(recipe),

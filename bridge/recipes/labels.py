@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 from bridge.cells.address import Area, address, sheet_and_cells
 from bridge.cells.values import Cell, as_text
@@ -17,8 +17,9 @@ from bridge.recipes import errors
 from bridge.recipes.finding import HEADINGS, spots_in
 from bridge.recipes.periods import GRAINS, Period, numbered
 from bridge.recipes.recipe import Step
-from bridge.recipes.tables import Tables
+from bridge.recipes.tables import Tables, appends_its_query
 from bridge.tables.formats.detect import open_sheet
+from bridge.traits import Argument, Arguments, Holds
 from bridge.workspace.folder import Workspace
 
 _MOST_ROWS = 2000
@@ -85,15 +86,15 @@ class Target:
         )
 
 
-def target_of(step: Step, steps: Sequence[Step], workspace: Workspace, job: Job) -> Target | None:
-    """Of its query."""
-    given = step.arguments
-    if step.tool != "edit_excel" or not given.get("sql") or given.get("at", "end") == "end":
+def target_of(group: Arguments, steps: Sequence[Step], workspace: Workspace, job: Job) -> Target | None:
+    """Where the query among these arguments puts its rows, if that is a fixed place."""
+    sql, at = group.get(Holds.QUERY), group.get(Holds.QUERY_TARGET)
+    if not (sql and at) or appends_its_query(group):
         return None
-    target = _target_at(given["at"], step, steps, workspace, job)
+    target = _target_at(at, group, steps, workspace, job)
     with suppress(DeskhandError):
         if target and target.labels:
-            answer = Tables(steps, workspace, job).ask(given["sql"])
+            answer = Tables(steps, workspace, job).ask(sql)
             return replace(target, height=answer.rows.total, width=len(answer.columns))
     return target
 
@@ -102,36 +103,39 @@ def placed(
     step: Step, as_saved: Step, steps: Sequence[Step], periods: tuple[Period, Period], workspace: Workspace, job: Job
 ) -> Step:
     """In the row or the column of the run's period, if it was in that of the saved one. `periods` are those two."""
-    given = step.arguments
-    if step.tool != "edit_excel":
-        return step
+    saved_contents = [content for cells in as_saved.given.all(Holds.CELLS) for content in cells.values()]
 
     def moved(at: str, target: Target | None) -> str:
-        return _moved(at, target, given["path"], *periods) if target else at
+        return _moved(at, target, step.given.get(Holds.EDITED), *periods) if target else at
 
     def follows(content: object) -> bool:
         """One that refers to cells around it would mean something else in another place."""
         formula = content.get("formula") if isinstance(content, dict) else None
-        is_the_same = content in (as_saved.arguments.get("cells") or {}).values()
-        return isinstance(formula, str) and not is_the_same and not _ON_ITS_OWN_SHEET.search(formula)
+        return isinstance(formula, str) and content not in saved_contents and not _ON_ITS_OWN_SHEET.search(formula)
 
-    if target := target_of(step, steps, workspace, job):
-        given = given | {"at": moved(given["at"], target)}
-    if cells := given.get("cells"):
-        places = [
-            moved(at, _target_at(at, step, steps, workspace, job)) if follows(content) else at
-            for at, content in cells.items()
-        ]
-        if len(set(places)) == len(cells):
-            given = given | {"cells": dict(zip(places, cells.values(), strict=True))}
-    return Step(tool=step.tool, **given)
+    def in_its_place(argument: Argument) -> Any:
+        group, value = argument.group, argument.value
+        if argument.holds is Holds.QUERY_TARGET:
+            return moved(value, target_of(group, steps, workspace, job))
+        if argument.holds is Holds.CELLS and value:
+            places = [
+                moved(at, _target_at(at, group, steps, workspace, job)) if follows(content) else at
+                for at, content in value.items()
+            ]
+            if len(set(places)) == len(value):
+                return dict(zip(places, value.values(), strict=True))
+        return value
+
+    return step.changed(in_its_place)
 
 
-def _target_at(at: str, step: Step, steps: Sequence[Step], workspace: Workspace, job: Job) -> Target | None:
-    rewritten = {sheet_and_cells(place)[1].upper() for each in steps for place in each.arguments.get("cells") or ()}
+def _target_at(at: str, group: Arguments, steps: Sequence[Step], workspace: Workspace, job: Job) -> Target | None:
+    typed = (cells for step in steps for cells in step.given.all(Holds.CELLS))
+    rewritten = {sheet_and_cells(place)[1].upper() for cells in typed for place in cells}
     with suppress(DeskhandError):  # An earlier step may be the one that makes the workbook or the sheet.
         name, cells = sheet_and_cells(at)
-        sheet = open_sheet(workspace.file(step.arguments["path"]).path, job, name or step.arguments.get("sheet"))
+        file = workspace.file(group.inherited(Holds.EDITED))
+        sheet = open_sheet(file.path, job, name or group.inherited(Holds.SHEET))
         area = Area.parse(cells)
         with closing(sheet.rows()) as reading:
             rows = list(islice(reading, _MOST_ROWS))

@@ -13,12 +13,13 @@ from bridge.disk import replacing
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, some
-from bridge.recipes.cells import Block, appends, blocks_of, is_appended_already, rows_in
+from bridge.recipes.cells import Block, blocks_of, is_appended_already, rows_in
 from bridge.recipes.filling import Filled
 from bridge.recipes.inputs import has_moved_from
 from bridge.recipes.periods import period_in
 from bridge.recipes.recipe import Months, Step
-from bridge.recipes.tables import Tables
+from bridge.recipes.tables import Tables, appends
+from bridge.traits import Arguments, Holds
 from bridge.workspace.actions import Action, Outcome
 from bridge.workspace.folder import Place, Workspace
 
@@ -64,10 +65,13 @@ class Outputs:
         ]
         self._rewritten.update((each.file.path, each.sheet) for each in action.replacements)
         now, warnings = some(_origin_of(self._now).sources), list[Text]()
-        if step.tool == "edit_excel" and action.displaced and not action.replacements:
-            file = self._workspace.file(step.arguments["path"])
+        edited = step.given.get(Holds.EDITED)
+        if edited and action.displaced and not action.replacements:
+            file = self._workspace.file(edited)
             others += self._cells_of_others(step, self._saved.steps[index], file)
-            if appends(step) and self._was_appended(index, step, file):
+            # A list, so that every append is noted for the next run.
+            repeats = [self._was_appended(index, group, file) for group in step.given.groups() if appends(group)]
+            if any(repeats):
                 en = f"{file} already has the rows from {now.en}. This run would add them again."
                 warnings.append(Text(en, f"{file} 中已有来自 {now.zh} 的行。本次运行将再添加一遍。"))
         if others:
@@ -121,25 +125,26 @@ class Outputs:
 
     def _is_placed(self, step: Step, saved: Step, place: str) -> bool:
         """A heading, or the name of the sheet or the file, has led this run to other cells than the saved job's."""
-        given, old = step.arguments, saved.arguments
-        cleared = old.get("clear") or []
-        places = [old.get("at"), *(old.get("cells") or ()), *([cleared] if isinstance(cleared, str) else cleared)]
-        if place not in places or given.get("sheet") != old.get("sheet"):
+        given, old = step.given, saved.given
+        places = old.texts(Holds.QUERY_TARGET, Holds.CLEARED_RANGE)
+        places += [at for cells in old.all(Holds.CELLS) for at in cells]
+        if place not in places or given.all(Holds.SHEET) != old.all(Holds.SHEET):
             return True
-        named, told = period_in(given["path"]), self._now.told
+        path = given.get(Holds.EDITED)
+        named, told = period_in(path), self._now.told
         is_named_for_it = bool(named and told and named.grain == told.period.grain and named.overlaps(told.period))
         is_its_own_data = not self._now.digests
-        follows = is_named_for_it or is_its_own_data or given["path"] not in self._now.chosen
-        return given["path"] != old["path"] and follows
+        follows = is_named_for_it or is_its_own_data or path not in self._now.chosen
+        return path != old.get(Holds.EDITED) and follows
 
-    def _was_appended(self, index: int, step: Step, file: Place) -> bool:
+    def _was_appended(self, index: int, group: Arguments, file: Place) -> bool:
         """Corrected figures for the same period count, and so do rows that differ only by the time of the run."""
-        now, sheet = self._now, step.arguments.get("sheet")
+        now, sheet = self._now, group.inherited(Holds.SHEET)
         data = _origin_of(now).sources if now.told else [*now.digests, str(date.today())]
-        key = ascii((file.name, index, data))
+        key = ascii((file.name, index, data, sheet) if group.outer else (file.name, index, data))
         self._appended[key] = file, sheet
         with suppress(DeskhandError):  # The step adds the sheet.
-            if is_appended_already(step, file, self._tables, self._job):
+            if is_appended_already(group, file, self._tables, self._job):
                 return True
             if (file.path, None) in self._rewritten:
                 return False

@@ -1,26 +1,29 @@
 """A recipe, and the texts in its steps."""
 
+import json
 import re
 from collections.abc import Callable
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from bridge.protocol.entries import ToolRun
 from bridge.recipes.periods import Period, period_in
+from bridge.tools.registry import traits_of
+from bridge.traits import COLUMNS, FILES, RANGES, SQL, TYPED, Argument, Arguments, Holds
 
 FORMAT = 1
 TODAY = "today"
-FILE_ARGUMENTS = ("path", "save_as", "template", "source", "destination", "a", "b")
-TYPED_ARGUMENTS = ("content", "new", "data", "append", "markdown", "cells")
 
 Kind = Literal["name", "sql", "formula", "text", "command"]
 """What a text in a step is. A name is a file's or a sheet's."""
 
-_KINDS: dict[str, Kind] = {
-    **dict.fromkeys((*FILE_ARGUMENTS, "sheet"), "name"),
-    **dict.fromkeys((*TYPED_ARGUMENTS, "title", "old", "text", "key", "split_by", "group_by"), "text"),
-    "sql": "sql",
-    "command": "command",
+_KINDS: dict[Holds | None, Kind] = {
+    **dict.fromkeys((*FILES, Holds.SHEET), "name"),
+    **dict.fromkeys((*TYPED, *COLUMNS, Holds.PASSAGE, Holds.TEXT), "text"),
+    **dict.fromkeys(SQL, "sql"),
+    Holds.FORMULA: "formula",
+    Holds.COMMAND: "command",
 }
 _QUOTED = re.compile(r"""--[^\n]*|(['"])((?:(?!\1).|\1\1)*+)\1""", re.DOTALL)
 
@@ -30,9 +33,31 @@ class Step(BaseModel):
 
     tool: str
 
+    @classmethod
+    def of(cls, run: ToolRun) -> "Step":
+        return cls(tool=run.name, **json.loads(run.arguments))
+
     @property
     def arguments(self) -> dict[str, Any]:
         return self.model_extra or {}
+
+    @property
+    def given(self) -> Arguments:
+        """Its arguments, with what its tool declares that they hold."""
+        return traits_of(self.tool).arguments(self.arguments)
+
+    @property
+    def queries(self) -> list[str]:
+        return self.given.texts(Holds.QUERY)
+
+    @property
+    def outputs(self) -> list[str]:
+        """As it names them: a file, a sheet of one, a folder, or a name with placeholders."""
+        return self.given.texts(Holds.OUTPUT)
+
+    @property
+    def edited_in_place(self) -> str | None:
+        return None if self.outputs else self.given.get(Holds.EDITED)
 
     @property
     def texts(self) -> list[tuple[Kind, str]]:
@@ -45,6 +70,9 @@ class Step(BaseModel):
         self.reworded(note)
         return found
 
+    def changed(self, change: Callable[[Argument], Any]) -> "Step":
+        return Step(tool=self.tool, **self.given.changed(change))
+
     def renamed(self, change: Callable[[str], str]) -> "Step":
         """With `change` made to every file's name in it. In a query a name stays within its quotes, whatever it is."""
 
@@ -53,19 +81,17 @@ class Step(BaseModel):
                 return found[0]
             return mark + change(found[2].replace(mark * 2, mark)).replace(mark, mark * 2) + mark
 
-        def changed(name: str, value: Any) -> Any:
-            match value:
-                case str() if name == "sql":
-                    return _QUOTED.sub(quoted, value)
-                case str() if name in FILE_ARGUMENTS:
-                    return change(value)
-                case list() if name == "steps":
-                    return [changed("step", each) for each in value]
-                case dict() if name == "step":
-                    return {key: changed(key, each) for key, each in value.items()}
-            return value
+        def renamed(argument: Argument) -> Any:
+            match argument.value:
+                case str(sql) if argument.holds in SQL:
+                    return _QUOTED.sub(quoted, sql)
+                case str(name) if argument.holds in FILES:
+                    return change(name)
+                case list(names) if argument.holds in FILES:
+                    return [change(name) if isinstance(name, str) else name for name in names]
+            return argument.value
 
-        return Step(tool=self.tool, **{name: changed(name, value) for name, value in self.arguments.items()})
+        return self.changed(renamed)
 
     def reworded(self, change: Callable[[Kind, str], str]) -> "Step":
         """With `change` made to every text that could name a period. A cell's address, such as Q2, is none."""
@@ -86,19 +112,20 @@ class Step(BaseModel):
             sheet, mark, rest = cells.rpartition("!")
             return change("name", sheet) + mark + rest if mark else cells
 
-        def changed(name: str, value: Any) -> Any:
-            match name, value:
-                case "cells" | "formats", dict():
-                    return {address(at): within("text", v) if name == "cells" else v for at, v in value.items()}
-                case "at" | "clear" | "range", str():
-                    return address(value)
-                case "clear" | "steps", list():
-                    return [changed(name, each) for each in value]
-                case "steps", dict():
-                    return {key: changed(key, each) for key, each in value.items()}
-            return within(_KINDS[name], value) if name in _KINDS else value
+        def reworded(argument: Argument) -> Any:
+            holds = argument.holds
+            match argument.value:
+                case dict(cells) if holds is Holds.CELLS:
+                    return {address(at): within("text", content) for at, content in cells.items()}
+                case dict(by_range) if holds in RANGES:
+                    return {address(at): value for at, value in by_range.items()}
+                case list(ranges) if holds in RANGES:
+                    return [address(at) if isinstance(at, str) else at for at in ranges]
+                case str(at) if holds in RANGES:
+                    return address(at)
+            return within(_KINDS[holds], argument.value) if holds in _KINDS else argument.value
 
-        return Step(tool=self.tool, **{name: changed(name, value) for name, value in self.arguments.items()})
+        return self.changed(reworded)
 
 
 class Months(BaseModel):

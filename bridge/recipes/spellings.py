@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
 from bridge.language import some
 from bridge.queries.sql import identifier
@@ -10,26 +12,31 @@ from bridge.queries.syntax import tables_in
 from bridge.recipes import errors
 from bridge.recipes.finding import SQL_TOKEN
 from bridge.recipes.recipe import Step
-from bridge.recipes.tables import Spellings, is_among, outputs_of
+from bridge.recipes.tables import Spellings, is_among
+from bridge.tools.registry import traits_of
+from bridge.traits import Argument, Fact, Holds
 
 _STRAYS = "_text"
 
 
 def respelled(steps: list[Step], by_table: Mapping[str, Spellings]) -> list[Step]:
     """What a query saves has the new spellings too, so the steps that read it follow."""
-    saved, result = dict[str, Spellings](), list[Step]()
-    has_changed = any(old != new for table in by_table.values() for old, new in table.items())
-    for step in steps:
-        if has_changed and (sql := step.arguments.get("sql")):
-            tables = tables_in(sql)
-            read = [by_table[table] for table in tables if table in by_table]
-            read += [each for name, each in saved.items() if any(is_among(table, [name]) for table in tables)]
-            sql, used = _respelled(sql, read)
-            step = Step(tool=step.tool, **step.arguments | {"sql": sql})
-            if step.tool == "query_tables":
-                saved |= dict.fromkeys(outputs_of(step), used)
-        result.append(step)
-    return result
+    if all(old == new for table in by_table.values() for old, new in table.items()):
+        return steps
+    saved: dict[str, Spellings] = {}
+
+    def in_a_query(step: Step, argument: Argument) -> Any:
+        if argument.holds is not Holds.QUERY or not argument.value:
+            return argument.value
+        tables = tables_in(argument.value)
+        read = [by_table[table] for table in tables if table in by_table]
+        read += [each for name, each in saved.items() if any(is_among(table, [name]) for table in tables)]
+        sql, used = _respelled(argument.value, read)
+        if traits_of(step.tool).gives(Fact.ROWS):
+            saved.update(dict.fromkeys(step.outputs, used))
+        return sql
+
+    return [step.changed(partial(in_a_query, step)) for step in steps]
 
 
 def _respelled(sql: str, tables: list[Spellings]) -> tuple[str, Spellings]:

@@ -17,9 +17,9 @@ from bridge.queries.syntax import tables_in
 from bridge.queries.view import Part
 from bridge.recipes import errors
 from bridge.recipes.recipe import Step
+from bridge.traits import Arguments, Holds
 from bridge.workspace.folder import Place, Workspace
 
-_WRITE_TO_PATH = ("write_file", "write_excel", "write_document")
 _BRACES = re.compile(r"\{[^{}]*\}")
 
 Spellings = dict[str, str]
@@ -27,20 +27,21 @@ Spellings = dict[str, str]
 
 
 def tables_of(step: Step) -> Iterator[str]:
-    given = step.arguments
-    if given.get("sql"):
-        yield from tables_in(given["sql"])
-    if step.tool == "compare_files" and given.get("key"):
-        yield from (given["a"], given["b"])
-    if step.tool == "edit_excel" and (given.get("append") or given.get("at") == "end"):
-        yield "#".join(filter(None, (given["path"], given.get("sheet"))))
+    """Those whose columns it relies on: the ones that it queries, names columns of, or appends to."""
+    for sql in step.queries:
+        yield from tables_in(sql)
+    if step.given.get(Holds.COLUMN):
+        yield from step.given.texts(Holds.INPUT)
+    for group in filter(appends, step.given.groups()):
+        yield "#".join(filter(None, (group.inherited(Holds.EDITED), group.inherited(Holds.SHEET))))
 
 
-def outputs_of(step: Step) -> list[str]:
-    """As it names them: a file, a sheet of one, a folder, or a name with placeholders."""
-    given = step.arguments
-    named = [given.get("save_as"), given.get("destination"), given.get("path") if step.tool in _WRITE_TO_PATH else None]
-    return [name for name in (*named, *(each.get("destination") for each in given.get("steps", []))) if name]
+def appends(group: Arguments) -> bool:
+    return bool(group.get(Holds.APPENDED_ROWS)) or appends_its_query(group)
+
+
+def appends_its_query(group: Arguments) -> bool:
+    return str(group.get(Holds.QUERY_TARGET)).lower() == "end"
 
 
 def is_among(name: str, outputs: Sequence[str]) -> bool:
@@ -51,7 +52,7 @@ def is_among(name: str, outputs: Sequence[str]) -> bool:
 class Tables:
     def __init__(self, steps: Sequence[Step], workspace: Workspace, job: Job) -> None:
         self._workspace, self._job = workspace, job
-        self._outputs = [output for step in steps for output in outputs_of(step)]
+        self._outputs = [output for step in steps for output in step.outputs]
 
     def references(self, table: str) -> list[Reference]:
         """A pattern passes over what an earlier run wrote."""

@@ -62,7 +62,7 @@ def period_for(
 
 def check_period(recipe: Recipe, saved: Period, period: Period, inputs: Mapping[str, str], files: InputFiles) -> None:
     """That the user gave. It settles what the inputs leave open, but can't make April's rows May's."""
-    is_filtered = any(_PICKED.search(step.arguments.get("sql") or "") for step in recipe.steps)
+    is_filtered = any(_PICKED.search(sql) for step in recipe.steps for sql in step.queries)
     ended, has_rows = list[Told](), False
     for name in data_inputs(recipe):
         usual, file = period_in(recipe.inputs[name], saved), inputs[name]
@@ -133,7 +133,7 @@ def _by_sheets(file: str, sheets: list[str], saved: Period) -> Told | None:
 
 def _ends_with(dates: list[Dates], saved: Period, recipe: Recipe) -> bool:
     """A ledger from which the queries pick their period, and which has not grown past it."""
-    queries = [sql for step in recipe.steps if (sql := step.arguments.get("sql"))]
+    queries = [sql for step in recipe.steps for sql in step.queries]
     lasts = [max(each, key=lambda period: period.near(saved).first) for each in dates]
     return bool(lasts) and any(map(PERIOD_MARK.search, queries)) and all(last.overlaps(saved) for last in lasts)
 

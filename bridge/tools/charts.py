@@ -13,20 +13,23 @@ from bridge.protocol.charts import ChartKind, ChartView
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tools.reports import landed
-from bridge.tools.table_views import only_the_first, working_of
+from bridge.tools.table_views import QUERY_FACTS, only_the_first, working_of
+from bridge.traits import Holds
 from bridge.workspace.actions import Consult, Derive, Write
 from bridge.workspace.folder import Workspace
 
 
-@tool(Text("Make a chart", "绘制图表"))
+@tool(Text("Make a chart", "绘制图表"), returns=QUERY_FACTS, drop_rank=6)
 def make_chart(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    sql: Annotated[str, "One SELECT, as for query_tables"],
+    sql: Annotated[str, "One SELECT, as for query_tables", Holds.QUERY],
     kind: ChartKind,
-    title: str = "",
-    save_as: Annotated[str | None, "A .png or .svg; or an .xlsx, which gets a new sheet with a native chart"] = None,
+    title: Annotated[str, Holds.TEXT] = "",
+    save_as: Annotated[
+        str | None, "A .png or .svg; or an .xlsx, which gets a new sheet with a native chart", Holds.OUTPUT
+    ] = None,
 ) -> Plan[list[Note]] | Plan[None]:
     """Show the user a chart of a query's result. The first column is the labels or x, and each number column is a
     series; month, region, amount gives a series for each region. Column names are shown, so name them with AS in

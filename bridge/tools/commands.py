@@ -9,16 +9,17 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
+from bridge.traits import Fact, Holds
 from bridge.workspace.commands import powershell
 from bridge.workspace.commands.action import Run
 from bridge.workspace.commands.runner import Finished
 from bridge.workspace.errors import CommandsOff
 from bridge.workspace.journal.journal import Journal
 
-Command = Annotated[str, Field(min_length=1, max_length=10_000)]
+Command = Annotated[str, Field(min_length=1, max_length=10_000), Holds.COMMAND]
 
 
-@tool(Text("Run a command", "运行命令"))
+@tool(Text("Run a command", "运行命令"), returns={"exit_code": Fact.PLAIN, "output": Fact.OUTPUT})
 def execute_command(journal: Journal, job: Job, settings: Settings, command: Command) -> Plan[Finished]:
     """Run a shell command in the workspace, with no input, and usually with no network and no access outside.
 

@@ -13,6 +13,7 @@ from bridge.notes import Note, note
 from bridge.protocol.views import View
 from bridge.settings.values import Settings
 from bridge.tools.difference_views import differences_view, told
+from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import TABLES
@@ -22,15 +23,20 @@ if TYPE_CHECKING:
 
 _NAMES_A_TABLE = re.compile(rf"(?i)\*|(?:{'|'.join(map(re.escape, TABLES))})(?:$|[#?!])")
 
+_FACTS = {
+    "differences": Fact.DIFFERENCES,
+    **dict.fromkeys(("total_differences", "counts", "rows_a", "rows_b", "unchanged", "repeated_keys"), Fact.PLAIN),
+}
 
-@tool(Text("Compare files", "比较文件"))
+
+@tool(Text("Compare files", "比较文件"), purpose="answer", returns=_FACTS)
 def compare_files(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    a: Annotated[str, "The older file, or one sheet of it as a.xlsx#Sheet"],
-    b: Annotated[str, "The newer one"],
-    key: Annotated[list[str] | str | None, "The columns that identify a spreadsheet's row"] = None,
+    a: Annotated[str, "The older file, or one sheet of it as a.xlsx#Sheet", Holds.INPUT],
+    b: Annotated[str, "The newer one", Holds.INPUT],
+    key: Annotated[list[str] | str | None, "The columns that identify a spreadsheet's row", Holds.COLUMN] = None,
 ) -> Plan[None]:
     """Find what differs between two spreadsheets, or two documents or text files. For spreadsheets with a key: the
     rows added, removed and changed, in any order. Without: every sheet cell by cell, formulas included."""

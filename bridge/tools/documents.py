@@ -9,7 +9,8 @@ from bridge.notes import Note, listed, note
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tools.reports import landed
-from bridge.tools.table_views import answer_result
+from bridge.tools.table_views import QUERY_FACTS, answer_result
+from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Derive, Write
 from bridge.workspace.folder import Place, Workspace
 
@@ -18,17 +19,25 @@ if TYPE_CHECKING:
 
 _FILES_LISTED = 20
 
+_FACTS = QUERY_FACTS | {"documents": Fact.PLAIN, "files_saved": Fact.PLAIN, "saved": Fact.SAVED}
 
-@tool(Text("Write a Word document", "生成 Word 文档"))
+
+@tool(Text("Write a Word document", "生成 Word 文档"), returns=_FACTS, drop_rank=2)
 def write_document(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    path: Annotated[str, "a.docx; with sql, out/{column}.docx makes a file for each"],
-    markdown: Annotated[str | None, r"The text. ![](chart.png) places a picture; a line \newpage, a break"] = None,
-    template: Annotated[str | None, "Instead of markdown: the user's .docx with placeholders"] = None,
-    sql: Annotated[str | None, "One SELECT, as for query_tables, with a column for each placeholder"] = None,
-    group_by: Annotated[str | None, "A column whose rows share one document, such as a customer's invoices"] = None,
+    path: Annotated[str, "a.docx; with sql, out/{column}.docx makes a file for each", Holds.OUTPUT],
+    markdown: Annotated[
+        str | None, r"The text. ![](chart.png) places a picture; a line \newpage, a break", Holds.CONTENT
+    ] = None,
+    template: Annotated[str | None, "Instead of markdown: the user's .docx with placeholders", Holds.TEMPLATE] = None,
+    sql: Annotated[
+        str | None, "One SELECT, as for query_tables, with a column for each placeholder", Holds.QUERY
+    ] = None,
+    group_by: Annotated[
+        str | None, "A column whose rows share one document, such as a customer's invoices", Holds.COLUMN
+    ] = None,
 ) -> Plan[Any]:
     """Write a new Word document from Markdown, or fill a template once for each row of a query.
     Never retype figures: give sql, and write {{column}} in the text. A table row such as | {{item}} | {{amount}} |

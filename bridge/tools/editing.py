@@ -15,6 +15,7 @@ from bridge.settings.values import Settings
 from bridge.tools.difference_views import told
 from bridge.tools.reports import landed
 from bridge.tools.table_views import shown, working_of
+from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Derive, InPlace, Write
 from bridge.workspace.folder import Workspace
 
@@ -24,23 +25,39 @@ if TYPE_CHECKING:
 _COLUMNS = (Text("Cell", "单元格"), Text("Before", "修改前"), Text("After", "修改后"), Text("Formula", "公式"))
 _PENDING, _NO_FORMULA = Text("not yet calculated", "尚未计算"), Text("a value", "数值")
 
+_FACTS = {
+    "sheet": Fact.SHEET,
+    "total_changed": Fact.PLAIN,
+    "sources": Fact.SOURCES,
+    "recalculated": Fact.CELL_FINDINGS,
+    "changed": Fact.WRITTEN_CELLS,
+}
 
-@tool(Text("Edit a workbook", "修改工作簿"))
+
+@tool(Text("Edit a workbook", "修改工作簿"), returns=_FACTS, drop_rank=3)
 def edit_excel(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    path: str,
-    sheet: Annotated[str | None, "One that is not there is added"] = None,
-    cells: Annotated[dict[str, Any] | None, 'Such as {"B2": 5, "Q2!C1": "x", "D2:D99": {"formula": "=B2*C2"}}'] = None,
-    sql: Annotated[str | None, "As for query_tables. Its result goes in at"] = None,
-    at: Annotated[str | None, "Its first cell; a range that is cleared for it; or end, to append by heading"] = None,
-    header: Annotated[bool | None, "Also write the result's column names"] = None,
-    append: Annotated[list[dict[str, Any] | list[Any]] | None, "Rows for the table's end, keyed by heading"] = None,
-    clear: Annotated[list[str] | str | None, "Ranges to empty"] = None,
-    formats: Annotated[dict[str, Any] | None, "By range: number_format, bold, fill (a colour), width"] = None,
+    path: Annotated[str, Holds.EDITED],
+    sheet: Annotated[str | None, "One that is not there is added", Holds.SHEET] = None,
+    cells: Annotated[
+        dict[str, Any] | None, 'Such as {"B2": 5, "Q2!C1": "x", "D2:D99": {"formula": "=B2*C2"}}', Holds.CELLS
+    ] = None,
+    sql: Annotated[str | None, "As for query_tables. Its result goes in at", Holds.QUERY] = None,
+    at: Annotated[
+        str | None, "Its first cell; a range that is cleared for it; or end, to append by heading", Holds.QUERY_TARGET
+    ] = None,
+    header: Annotated[bool | None, "Also write the result's column names", Holds.WITH_HEADER] = None,
+    append: Annotated[
+        list[dict[str, Any] | list[Any]] | None, "Rows for the table's end, keyed by heading", Holds.APPENDED_ROWS
+    ] = None,
+    clear: Annotated[list[str] | str | None, "Ranges to empty", Holds.CLEARED_RANGE] = None,
+    formats: Annotated[
+        dict[str, Any] | None, "By range: number_format, bold, fill (a colour), width", Holds.RANGE
+    ] = None,
     new_sheet: bool = False,
-    save_as: Annotated[str | None, "Change a copy with this name instead"] = None,
+    save_as: Annotated[str | None, "Change a copy with this name instead", Holds.OUTPUT] = None,
 ) -> Plan["Edited"]:
     """Change cells of an existing workbook, keeping its formats, charts and macros. A formula given to a range is
     filled through it, and dependent formulas are recalculated. Give dates as 2025-04-14. To put worked-out figures

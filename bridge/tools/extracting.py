@@ -15,21 +15,31 @@ from bridge.notes import Note, listed, note
 from bridge.settings.values import Settings
 from bridge.tools.reports import landed, unreadable_files, why_unreadable
 from bridge.tools.table_views import table_view, with_all_rows
+from bridge.traits import Fact, Holds
 from bridge.workspace.folder import Workspace
 
 if TYPE_CHECKING:
     from bridge.tools.extracting_action import Extracted
 
+_FACTS = {
+    "columns": Fact.HEADINGS,
+    "rows": Fact.ROWS,
+    "total_rows": Fact.ROW_COUNT,
+    "unreadable": Fact.DETAILS,
+    "doubtful": Fact.DETAILS,
+    "total_doubtful": Fact.PLAIN,
+}
 
-@tool(Text("Extract a table", "提取表格"))
+
+@tool(Text("Extract a table", "提取表格"), returns=_FACTS, drop_rank=1)
 def extract_table(
     workspace: Workspace,
     settings: Settings,
     job: Job,
     asker: Asker,
-    files: Annotated[list[str] | str, "Files, folders or globs such as invoices/*.pdf"],
+    files: Annotated[list[str] | str, "Files, folders or globs such as invoices/*.pdf", Holds.INPUT],
     columns: Annotated[list[str], "What to copy from each file", Field(min_length=1, max_length=100)],
-    save_as: Annotated[str, "a.xlsx, a.xlsx#Sheet or a.csv"],
+    save_as: Annotated[str, "a.xlsx, a.xlsx#Sheet or a.csv", Holds.OUTPUT],
 ) -> Plan["Extracted"]:
     """Turn many documents, scans or photos into one table, with a row for each file. Use it instead of reading them
     one by one. It adds the columns source_file and to_check. Tell the user of unreadable files and doubtful cells."""

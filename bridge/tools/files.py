@@ -10,6 +10,7 @@ from bridge.agent.tool import Plan, Result, tool
 from bridge.language import Text, count
 from bridge.protocol.views import TextView
 from bridge.tools.reports import landed
+from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Delete, Read
 from bridge.workspace.errors import NotAFolder
 from bridge.workspace.folder import Workspace
@@ -19,9 +20,16 @@ from bridge.workspace.transfers import Transferred, copy, move
 MOST_ENTRIES = 1000
 
 
-@tool(Text("List a folder", "列出文件夹"))
+@tool(
+    Text("List a folder", "列出文件夹"),
+    purpose="look",
+    returns={"entries": Fact.LISTING, "total": Fact.PLAIN},
+    basic_rank=2,
+)
 def list_directory(
-    workspace: Workspace, path: str = ".", offset: Annotated[int, "Entries to skip", Field(ge=0)] = 0
+    workspace: Workspace,
+    path: Annotated[str, Holds.PATH] = ".",
+    offset: Annotated[int, "Entries to skip", Field(ge=0)] = 0,
 ) -> Plan[Path]:
     """List the files in a folder. With no path, the workspace itself."""
     folder = workspace.existing(path)
@@ -42,20 +50,24 @@ def list_directory(
     return Plan(Read(folder), report)
 
 
-@tool(Text("Copy files", "复制文件"))
-def copy_file(workspace: Workspace, source: str, destination: str) -> Plan[Transferred]:
+@tool(Text("Copy files", "复制文件"), returns={"files": Fact.PLAIN}, basic_rank=3)
+def copy_file(
+    workspace: Workspace, source: Annotated[str, Holds.INPUT], destination: Annotated[str, Holds.OUTPUT]
+) -> Plan[Transferred]:
     """Copy a file or a folder. A destination that is a folder, or ends in /, means into that folder."""
     return Plan(copy(workspace.item(source), destination), lambda done: _report(Text("Copied", "已复制"), done))
 
 
-@tool(Text("Move files", "移动文件"))
-def move_file(workspace: Workspace, source: str, destination: str) -> Plan[Transferred]:
+@tool(Text("Move files", "移动文件"), returns={"files": Fact.PLAIN}, basic_rank=4)
+def move_file(
+    workspace: Workspace, source: Annotated[str, Holds.INPUT], destination: Annotated[str, Holds.OUTPUT]
+) -> Plan[Transferred]:
     """Move or rename a file or a folder. A destination that is a folder, or ends in /, means into that folder."""
     return Plan(move(workspace.item(source), destination), lambda done: _report(Text("Moved", "已移动"), done))
 
 
 @tool(Text("Delete a file", "删除文件"))
-def delete_file(workspace: Workspace, path: str) -> Plan[None]:
+def delete_file(workspace: Workspace, path: Annotated[str, Holds.PATH]) -> Plan[None]:
     """Delete a file or an empty folder."""
     item = workspace.item(path)
     return Plan(Delete(item), lambda _: Result(Text(f"Deleted {item}", f"已删除 {item}"), {"path": str(item)}))

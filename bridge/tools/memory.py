@@ -9,12 +9,13 @@ from bridge.agent.tool import Plan, Result, tool
 from bridge.assistant.home import Home
 from bridge.assistant.memory import MemoryEdit, on_one_line, plan_forget, plan_remember
 from bridge.language import Text
+from bridge.traits import Fact
 from bridge.workspace.folder import Workspace
 
 _WORDS = Field(pattern=r"[^\s\x00\xad\u200b-\u200d\ufeff]", max_length=1000)
 
 
-@tool(Text("Remember", "记住"))
+@tool(Text("Remember", "记住"), purpose="remember", returns={"files": Fact.DETAILS})
 def remember(workspace: Workspace, text: Annotated[str, "One fact, clear on its own", _WORDS]) -> Plan[list[int]]:
     """Keep a lasting fact or preference of the user's in your memory. The date is added."""
     edit, fact = plan_remember(Home.of(workspace), text, date.today()), on_one_line(text)
@@ -23,7 +24,7 @@ def remember(workspace: Workspace, text: Annotated[str, "One fact, clear on its 
     )
 
 
-@tool(Text("Forget", "忘记"))
+@tool(Text("Forget", "忘记"), purpose="remember", returns={"files": Fact.DETAILS})
 def forget(workspace: Workspace, text: Annotated[str, "Words of the line, as they stand", _WORDS]) -> Plan[MemoryEdit]:
     """Remove a line from your memory, when the user wants it forgotten or it is no longer true."""
     words = on_one_line(text)

@@ -10,6 +10,7 @@ from bridge.job import Job
 from bridge.language import Text, count, size, well_formed
 from bridge.protocol.views import TextView
 from bridge.tools.reports import landed
+from bridge.traits import Fact, Holds
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.organizing import wording
 from bridge.workspace.organizing.action import Organize
@@ -22,13 +23,22 @@ MOST_GROUPS = 30
 MOST_PATHS_IN_A_GROUP = 6
 _MOST_GROUPS_ON_SCREEN = 1000
 
+_FACTS = {
+    "examples": Fact.MADE_NAMES,
+    "groups": Fact.DETAILS,
+    **dict.fromkeys(("moved", "copied", "deleted", "zipped", "unzipped", "already_in_place", "numbered"), Fact.PLAIN),
+    **dict.fromkeys(("total_groups", "spare_files", "spare_bytes"), Fact.PLAIN),
+}
 
-@tool(Text("Organize files", "整理文件"))
+
+@tool(Text("Organize files", "整理文件"), returns=_FACTS, drop_rank=5)
 def organize_files(
     workspace: Workspace,
     job: Job,
     steps: Annotated[list[Step], Field(min_length=1)],
-    sql: Annotated[str | None, "Repeats the steps for each row, with {{column}} in source and destination"] = None,
+    sql: Annotated[
+        str | None, "Repeats the steps for each row, with {{column}} in source and destination", Holds.QUERY
+    ] = None,
 ) -> Plan[None]:
     """Move, rename, copy, delete, zip or unzip many files as one plan, with one approval.
 

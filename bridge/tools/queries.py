@@ -9,7 +9,8 @@ from bridge.language import Text, count, some
 from bridge.notes import Note
 from bridge.settings.values import Settings
 from bridge.tools.reports import landed
-from bridge.tools.table_views import answer_result
+from bridge.tools.table_views import QUERY_FACTS, answer_result
+from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Workspace
 
@@ -19,15 +20,21 @@ if TYPE_CHECKING:
 
 _FILES_LISTED = 200
 
+_FACTS = QUERY_FACTS | {"files_saved": Fact.PLAIN, "saved": Fact.SAVED}
 
-@tool(Text("Query tables", "查询表格"))
+
+@tool(Text("Query tables", "查询表格"), purpose="answer", returns=_FACTS, basic_rank=7)
 def query_tables(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    sql: Annotated[str, "One SELECT"],
-    save_as: Annotated[str | None, "Writes every row of the result to a.xlsx, a.xlsx#Sheet or a.csv"] = None,
-    split_by: Annotated[str | None, "A column: one file for each value, with save_as like out/{value}.xlsx"] = None,
+    sql: Annotated[str, "One SELECT", Holds.QUERY],
+    save_as: Annotated[
+        str | None, "Writes every row of the result to a.xlsx, a.xlsx#Sheet or a.csv", Holds.OUTPUT
+    ] = None,
+    split_by: Annotated[
+        str | None, "A column: one file for each value, with save_as like out/{value}.xlsx", Holds.SPLIT_COLUMN
+    ] = None,
 ) -> Plan[Any]:
     """Work out totals, counts and lists over all rows of spreadsheets, with SQL that selects FROM a quoted file name.
     The dialect is DuckDB's. A table is 'a.xlsx', 'a.xlsx#Sheet', 'folder/*.xlsx' (columns matched by name, plus

@@ -5,26 +5,32 @@ import json
 from bridge.agent.tool import Tool
 from bridge.models.prompt import estimate_tokens
 from bridge.settings.values import Settings
-from bridge.tools import commands, memory
-from bridge.tools.modules import built_in_tools
+from bridge.tools.discovery import built_in_tools
+from bridge.traits import OF_AN_EXTENSION, Holds, Traits
 
 TOOLS = {tool.name: tool for tool in built_in_tools()}
-MEMORY_TOOLS = (memory.remember, memory.forget)  # Offered in the assistant's folder alone.
+MEMORY_TOOLS = [tool for tool in TOOLS.values() if tool.traits.purpose == "remember"]
 
-# Each further tool costs a small model seconds of reading and some of its aim.
-_BASIC = ("read_file", "list_directory", "copy_file", "move_file", "write_file", "read_excel", "query_tables")
-# Where the tools' descriptions would leave a small context no room for the work.
-_FIRST_TO_GO = ("extract_table", "write_document", "edit_excel", "search_files", "organize_files", "make_chart")
 _MOST_OF_THE_CONTEXT = 0.5
 
 
+def traits_of(name: str) -> Traits:
+    return TOOLS[name].traits if name in TOOLS else OF_AN_EXTENSION
+
+
 def offered(settings: Settings, *, basic: bool) -> list[Tool]:
+    """Without the memory's tools, which the assistant's folder adds."""
+    tools = [tool for tool in TOOLS.values() if tool not in MEMORY_TOOLS]
+    if settings.strict_mode:
+        tools = [tool for tool in tools if not _runs_commands(tool)]
     if basic:
-        return [TOOLS[name] for name in _BASIC]
-    withheld = [*MEMORY_TOOLS, *[commands.execute_command] * settings.strict_mode]
-    tools = {name: tool for name, tool in TOOLS.items() if tool not in withheld}
-    costs = {name: estimate_tokens(json.dumps(tool.declaration())) for name, tool in tools.items()}
-    for name in _FIRST_TO_GO:
-        if sum(map(costs.__getitem__, tools)) > settings.context_tokens * _MOST_OF_THE_CONTEXT:
-            del tools[name]
-    return list(tools.values())
+        return sorted((tool for tool in tools if tool.basic_rank), key=lambda tool: tool.basic_rank)
+    costs = {tool: estimate_tokens(json.dumps(tool.declaration())) for tool in tools}
+    for tool in sorted((tool for tool in tools if tool.drop_rank), key=lambda tool: tool.drop_rank):
+        if sum(costs.values()) > settings.context_tokens * _MOST_OF_THE_CONTEXT:
+            del costs[tool]
+    return list(costs)
+
+
+def _runs_commands(tool: Tool) -> bool:
+    return any(parameter.holds is Holds.COMMAND for parameter in tool.traits.parameters.values())

@@ -15,6 +15,7 @@ from bridge.protocol.views import TableView
 from bridge.settings.values import Settings
 from bridge.tools.reports import unreadable_files, why_unreadable
 from bridge.tools.table_views import table_view
+from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import REVOKED_MEMORIES, is_secret
@@ -27,16 +28,23 @@ MOST_FILES = 50_000
 _COLUMNS = (Text("File", "文件"), Text("Where", "位置"), Text("Text", "内容"))
 _UNREADABLE_LISTED = 50
 
+_FACTS = {
+    "files_searched": Fact.PLAIN,
+    "files_matching": Fact.PLAIN,
+    "unreadable": Fact.DETAILS,
+    "matches": Fact.MATCHES,
+}
 
-@tool(Text("Search files", "搜索文件"))
+
+@tool(Text("Search files", "搜索文件"), purpose="answer", returns=_FACTS, drop_rank=4)
 def search_files(
     workspace: Workspace,
     settings: Settings,
     job: Job,
     text: Annotated[
-        str, "One word or exact phrase", Field(pattern=r"[^\s\x00\xad\u200b-\u200d\ufeff]", max_length=500)
+        str, "One word or exact phrase", Field(pattern=r"[^\s\x00\xad\u200b-\u200d\ufeff]", max_length=500), Holds.TEXT
     ],
-    path: Annotated[str, "A folder or a file"] = ".",
+    path: Annotated[str, "A folder or a file", Holds.PATH] = ".",
 ) -> Plan[None]:
     """Find text in the names and contents of documents, spreadsheets and text files. Cite a match by its path and
     place. To read around it, give its offset to read_file."""

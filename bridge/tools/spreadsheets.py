@@ -16,24 +16,38 @@ from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tools.reports import landed
 from bridge.tools.table_views import ROWS_ON_SCREEN, table_view
+from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Read, Write
 from bridge.workspace.folder import Workspace
 
 _MOST_ROWS = 100_000
 
+_READ_FACTS = {
+    "sheet": Fact.SHEET,
+    "sheets": Fact.SHEETS,
+    "columns": Fact.HEADINGS,
+    "rows": Fact.SHEET_ROWS,
+    "cells": Fact.SHEET_CELLS,
+    "formulas": Fact.DETAILS,
+    "oddities": Fact.CELL_FINDINGS,
+    **dict.fromkeys(("types", "total_rows", "encoding"), Fact.PLAIN),
+}
 
-@tool(Text("Read a spreadsheet", "读取表格"))
+
+@tool(Text("Read a spreadsheet", "读取表格"), purpose="look", returns=_READ_FACTS, basic_rank=6)
 def read_excel(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    path: str,
-    sheet: str | None = None,
+    path: Annotated[str, Holds.INPUT],
+    sheet: Annotated[str | None, Holds.SHEET] = None,
     limit: Annotated[int | None, "Rows to return", Field(ge=0, le=_MOST_ROWS)] = None,
     offset: Annotated[int, "Rows to skip", Field(ge=0)] = 0,
-    range: Annotated[str | None, "Cells such as A1:C3, given as they stand instead of as a table"] = None,
-    header_row: Annotated[int | None, "Its row number, if the one found was wrong; 0 for none", Field(ge=0)] = None,
-    encoding: Annotated[str | None, "Of a CSV file, if the detected one was wrong"] = None,
+    range: Annotated[str | None, "Cells such as A1:C3, given as they stand instead of as a table", Holds.RANGE] = None,
+    header_row: Annotated[
+        int | None, "Its row number, if the one found was wrong; 0 for none", Field(ge=0), Holds.READ_OPTION
+    ] = None,
+    encoding: Annotated[str | None, "Of a CSV file, if the detected one was wrong", Holds.READ_OPTION] = None,
     formulas: Annotated[bool, "Also list formulas, those typed over, and numbers stored as text"] = False,
 ) -> Plan[Path]:
     """Read a spreadsheet (xlsx, xls or csv). Gives its columns, its first rows and how many rows it has in all."""
@@ -84,13 +98,13 @@ def _with_formulas(result: Result, path: Path, cells: str | None, job: Job) -> R
     return replace(result, facts={"formulas": found.formulas, "oddities": oddities} | facts, notes=notes)
 
 
-@tool(Text("Write a spreadsheet", "写入表格"))
+@tool(Text("Write a spreadsheet", "写入表格"), returns={"columns": Fact.HEADINGS, "total_rows": Fact.PLAIN})
 def write_excel(
     workspace: Workspace,
     job: Job,
-    path: str,
-    data: Annotated[list[dict[str, Any]], "One object a row; the keys become the columns"],
-    sheet: str | None = None,
+    path: Annotated[str, Holds.OUTPUT],
+    data: Annotated[list[dict[str, Any]], "One object a row; the keys become the columns", Holds.ROWS],
+    sheet: Annotated[str | None, Holds.SHEET] = None,
 ) -> Plan[list[Note]]:
     """Write rows to a new sheet or a new xlsx or csv file. A sheet that exists would lose all it holds, so never
     write back rows that you read: to change or add some, use edit_excel."""

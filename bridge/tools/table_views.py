@@ -14,18 +14,21 @@ from bridge.notes import Note, note, routine
 from bridge.protocol.views import TableView
 from bridge.protocol.working import Source, Working
 from bridge.settings.values import Settings
+from bridge.traits import Fact
 
 if TYPE_CHECKING:
     from bridge.queries.answer import Answer
 
 ROWS_ON_SCREEN = 200
+QUERY_FACTS = {"columns": Fact.HEADINGS, "rows": Fact.ROWS, "total_rows": Fact.ROW_COUNT, "sources": Fact.SOURCES}
+"""What `answer_result` returns."""
 _PLACES_OF_MONEY = 4
 
 
 def answer_result(
     answer: "Answer", summary: Text, settings: Settings, job: Job, saved: Mapping[str, object], remarks: Sequence[Note]
 ) -> Result:
-    """What the model is told of a query is in the shape that private mode masks by column."""
+    """A query's rows, sources and notes. `saved` are facts about the files that were made from it."""
     total = answer.rows.total
     rows = [[spell(cell) for cell in row] for row in answer.rows.read(settings.excel_row_limit)]
     facts = {"columns": answer.columns, "total_rows": total, "truncated": len(rows) < total, **saved}

@@ -12,6 +12,7 @@ from bridge.language import Text, count
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tools.reports import landed
+from bridge.traits import Fact, Holds
 from bridge.workspace.actions import InPlace, Read, Write
 from bridge.workspace.folder import Workspace
 from bridge.workspace.kinds import is_document, is_picture, is_recording, is_secret
@@ -20,13 +21,15 @@ from bridge.workspace.text import MOST_CHARACTERS, read_lines, refuse_text_over_
 
 Encoding = Annotated[str | None, "Only if the detected one was wrong"]
 
+_READ_FACTS = {"text": Fact.TEXT, "encoding": Fact.PLAIN, "next_offset": Fact.PLAIN, "starts_at": Fact.DETAILS}
 
-@tool(Text("Read a file", "读取文件"))
+
+@tool(Text("Read a file", "读取文件"), purpose="look", returns=_READ_FACTS, basic_rank=1)
 def read_file(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    path: str,
+    path: Annotated[str, Holds.INPUT],
     offset: Annotated[int, "Lines to skip", Field(ge=0)] = 0,
     limit: Annotated[int, "Lines to read", Field(ge=1)] = 2000,
     encoding: Encoding = None,
@@ -52,8 +55,10 @@ def read_file(
     return Plan(Read(file), report)
 
 
-@tool(Text("Write a file", "写入文件"))
-def write_file(workspace: Workspace, path: str, content: str) -> Plan[int]:
+@tool(Text("Write a file", "写入文件"), basic_rank=5)
+def write_file(
+    workspace: Workspace, path: Annotated[str, Holds.OUTPUT], content: Annotated[str, Holds.CONTENT]
+) -> Plan[int]:
     """Create a text file; missing folders are made. One that exists would lose all it holds: use edit_file."""
     file = workspace.new_file(path)
     refuse_text_over_document(file)
@@ -73,9 +78,9 @@ def write_file(workspace: Workspace, path: str, content: str) -> Plan[int]:
 def edit_file(
     workspace: Workspace,
     job: Job,
-    path: str,
-    old: Annotated[str, "A passage that is in the file exactly once", Field(min_length=1)],
-    new: str,
+    path: Annotated[str, Holds.EDITED],
+    old: Annotated[str, "A passage that is in the file exactly once", Field(min_length=1), Holds.PASSAGE],
+    new: Annotated[str, Holds.CONTENT],
     encoding: Encoding = None,
 ) -> Plan[None]:
     """Replace one passage of a text file, and leave the rest as it is."""

@@ -175,6 +175,7 @@ def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
     assert isinstance(last, Done), last.message
     runs = desk.entries(ToolRun)
     assert {run.name for run in runs} >= TOOLS.keys() - {tool.name for tool in MEMORY_TOOLS}
+    assert [key for run in runs for key in json.loads(run.result) if not TOOLS[run.name].traits.fact(key)] == []
     assert sum(run.state == "done" for run in runs) > 0.75 * len(runs)
     messages = {json.dumps(each, ensure_ascii=False) for request in model.requests for each in request["messages"]}
     found = {value: each for each in messages for value in planter.planted if value.lower() in each.lower()}

@@ -1,5 +1,7 @@
 """How a job's period is found in its steps, and written for another."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from bridge.errors import DeskhandError
@@ -8,6 +10,15 @@ from bridge.recipes.marks import Filler
 from bridge.recipes.names import counterpart
 from bridge.recipes.periods import period_in
 from bridge.recipes.recipe import Recipe, Step
+from bridge.tools.registry import TOOLS
+from bridge.traits import Traits
+
+
+@pytest.fixture(autouse=True)
+def any_tool(monkeypatch):
+    """One that takes the arguments of all the others."""
+    parameters = {name: each for tool in TOOLS.values() for name, each in tool.traits.parameters.items() if each.holds}
+    monkeypatch.setitem(TOOLS, "any", SimpleNamespace(traits=Traits(parameters=parameters)))
 
 
 def for_another(period, usual="sales 2025-04.csv", **arguments):

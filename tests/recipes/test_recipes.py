@@ -220,7 +220,7 @@ CELLS = (
 def test_any_arguments_come_back_from_the_file_as_they_were(tmp_path_factory, sql, cells, data):
     book, recipe = (
         RecipeBook(tmp_path_factory.mktemp("book")),
-        Recipe(request=sql, steps=[Step(tool="t", sql=sql, cells=cells, data=data)]),
+        Recipe(request=sql, steps=[Step(tool="edit_excel", sql=sql, cells=cells), Step(tool="write_excel", data=data)]),
     )
     book.save("a", recipe)
     assert book.open("a") == recipe

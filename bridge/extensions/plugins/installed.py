@@ -17,13 +17,14 @@ from bridge.extensions.plugins.code import PluginCode
 from bridge.job import Job
 from bridge.language import Text, visible
 from bridge.models.prompt import Json
+from bridge.protocol.entries import DELEGATE
 from bridge.protocol.extensions import Manifest, PluginStatus, Review
 from bridge.protocol.views import TextView
 from bridge.tools.registry import TOOLS
 from bridge.workspace.folder import Workspace
 
 _TOOL_NAME = re.compile(r"(?!.*__)[A-Za-z]\w{0,63}", re.ASCII)  # Two underscores mark an MCP server's tool.
-_BUILT_IN = (*TOOLS, "delegate", *BUILT_IN_PARTS)
+_BUILT_IN = (*TOOLS, DELEGATE, *BUILT_IN_PARTS)
 _DESKHAND = Text("Deskhand itself", " Deskhand 自身")
 _WARNING = Text(
     "A plugin is a program, and runs with all your rights: it can read, change and send whatever you can. "

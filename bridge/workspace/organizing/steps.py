@@ -1,9 +1,10 @@
 """One step of a plan, as the model writes it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from bridge.traits import Holds
 from bridge.workspace.organizing import errors
 
 _ACTIONS_THAT_TAKE = {
@@ -17,10 +18,10 @@ class Step(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
     action: Literal["move", "copy", "delete", "zip", "unzip", "duplicates"]
-    source: str = Field(
+    source: Annotated[str, Holds.PATH] = Field(
         min_length=1, description="A file, a folder, or a glob of files: *.pdf, scans/**/*.jpg. */ takes folders"
     )
-    destination: str | None = Field(
+    destination: Annotated[str | None, Holds.OUTPUT] = Field(
         default=None,
         description="A folder or a final / means into. May hold {name} {stem} {ext} {folder} and, of the date "
         "modified, {year} {month} {day}: {year}/{ext}/ or {folder}-{stem}.{ext}",

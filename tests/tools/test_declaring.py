@@ -1,0 +1,143 @@
+"""A new tool is one file: the rest of Deskhand goes by what that file declares."""
+
+import json
+import subprocess
+import sys
+from typing import Annotated, Literal
+
+import pytest
+from pydantic import BaseModel, Field
+
+import bridge.tools
+from bridge.agent.tool import tool
+from bridge.protocol.entries import Reply
+from bridge.protocol.events import Done, Failed
+from bridge.recipes.book import RecipeBook
+from bridge.tools.discovery import built_in_tools
+from bridge.tools.registry import TOOLS
+from bridge.traits import Holds
+from tests.support.desk import PROJECT
+from tests.support.model_server import calls, says
+
+# None of its arguments or keys has the name that a built-in tool uses.
+MODULE = '''
+from typing import Annotated
+
+from bridge.agent.tool import Plan, Result, tool
+from bridge.cells.values import spell
+from bridge.job import Job
+from bridge.language import Text
+from bridge.queries.answer import ask
+from bridge.traits import Fact, Holds
+from bridge.workspace.actions import Consult
+from bridge.workspace.folder import Workspace
+
+
+def first_rows(select, workspace, job):
+    answer = ask(select, workspace, job)
+    facts = {"titles": answer.columns, "lines": [list(map(spell, row)) for row in answer.rows.read(2)]}
+    return Plan(Consult(answer.files), lambda _: Result(Text("Sampled", "已抽样"), facts))
+
+
+@tool("Sample", purpose="answer", returns={"titles": Fact.HEADINGS, "lines": Fact.ROWS})
+def sample_table(workspace: Workspace, job: Job, select: Annotated[str, "One SELECT", Holds.QUERY]):
+    """Give the first rows of a query."""
+    return first_rows(select, workspace, job)
+
+
+@tool
+def careless_sample(workspace: Workspace, job: Job, select: str):
+    """The same, with nothing declared."""
+    return first_rows(select, workspace, job)
+'''
+APRIL = "Region,Pay,Hours\nEast,8517.25,160\nEast,1200.5,20\nWest,6291,150\n"
+TOTALS = "SELECT Region, sum(Pay) * 2 AS doubled, sum(Hours) FROM 'pay 2025-04.csv' GROUP BY 1 ORDER BY 1"
+
+
+@pytest.fixture
+def new_module(desk, tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("tools")
+    (folder / "sampling.py").write_text(MODULE, encoding="utf-8")
+    monkeypatch.setattr(bridge.tools, "__path__", [*bridge.tools.__path__, str(folder)])
+    for found in built_in_tools():
+        monkeypatch.setitem(TOOLS, found.name, found)
+    desk.write({"pay 2025-04.csv": APRIL})
+    yield
+    del sys.modules["bridge.tools.sampling"]
+
+
+@pytest.fixture
+def private(monkeypatch):
+    monkeypatch.setenv("PRIVATE_MODE", "1")
+    monkeypatch.setenv("PRIVATE_COLUMNS", "Pay")
+
+
+def test_a_new_tool_is_offered_saved_in_a_recipe_and_run_on_another_file(desk, model, new_module):
+    model.will(calls("sample_table", select=TOTALS), says("Done"))
+    desk.turn("Total the pay")
+    assert "sample_table" in [each["function"]["name"] for each in model.requests[0]["tools"]]
+    recipes = desk.app.recipes
+    recipes.save("Pay", desk.chat_id, [each.entry_id for each in recipes.candidates(desk.chat_id) if each.is_chosen])
+    recipe = RecipeBook(desk.home).open("Pay")
+    assert recipe.inputs == {"pay": "pay 2025-04.csv"}
+    assert recipe.columns == {"${pay}": ["Region", "Pay", "Hours"]}
+
+    desk.write({"pay 2025-05.csv": "Region,Pay,Hours\nNorth,5,1\n"})
+    recipes.run("Pay", {"pay": "pay 2025-05.csv"}, desk.chat_id)
+    assert isinstance(desk.until(Done | Failed), Done)
+    last_run = [entry for entry in desk.entries() if entry.kind == "tool"][-1]
+    assert json.loads(last_run.result)["lines"] == [["North", 10, 1]]
+
+
+def test_a_new_tools_rows_are_masked_by_where_their_columns_come_from(desk, model, private, new_module):
+    model.will(calls("sample_table", select=TOTALS), says("Done"))
+    desk.turn("Total the pay")
+    assert model.last_tool_result()["lines"] == [["East", "[VALUE#1]", 180], ["West", "[VALUE#2]", 150]]
+
+
+def test_a_result_that_is_not_declared_is_masked_whole(desk, model, private, new_module):
+    model.will(calls("careless_sample", select=TOTALS), says("Done"))
+    desk.turn("Total the pay")
+    cells = [cell for row in model.last_tool_result()["lines"] for cell in row]
+    assert [cell.partition("#")[0] for cell in cells] == ["[VALUE"] * 6
+
+
+def test_a_new_tools_figures_are_evidence_but_not_one_that_the_model_typed_into_it(desk, model, new_module):
+    select = "SELECT sum(Pay), 7777.75 FROM 'pay 2025-04.csv'"
+    model.will(calls("sample_table", select=select), says("16,008.75 and 7,777.75"))
+    desk.turn("Total the pay")
+    figures = desk.entries(Reply)[-1].figures
+    assert {figure.text: bool(figure.origin) for figure in figures} == {"16,008.75": True, "7,777.75": False}
+
+
+class Delete(BaseModel):
+    action: Literal["delete"]
+    what: Annotated[str, Holds.CONDITION]
+    sheet: Annotated[str | None, Holds.SHEET] = None
+
+
+class Clear(BaseModel):
+    action: Literal["clear"]
+    what: Annotated[list[str], Holds.CLEARED_RANGE]
+
+
+def test_traits_reach_into_the_steps_of_a_call():
+    @tool
+    def edit(sheet: Annotated[str, Holds.SHEET], steps: list[Annotated[Delete | Clear, Field(discriminator="action")]]):
+        """Edit."""
+
+    steps = [{"action": "clear", "what": ["A1", "B2"]}, {"action": "delete", "what": "x > 1", "sheet": "Old"}]
+    given = edit.traits.arguments({"sheet": "Data", "steps": steps})
+    assert given.texts(Holds.CLEARED_RANGE) == ["A1", "B2"]
+    assert [group.inherited(Holds.SHEET) for group in given.groups()] == ["Data", "Data", "Old"]
+    changed = given.changed(lambda each: "y" if each.holds is Holds.CONDITION else each.value)
+    assert changed == {"sheet": "Data", "steps": [steps[0], steps[1] | {"what": "y"}]}
+
+
+def test_finding_one_tool_imports_no_other():
+    script = (
+        "import sys; from bridge.tools.discovery import find_tool; "
+        "print(find_tool('copy_file').function.__module__, *sys.modules)"
+    )
+    own, *imported = subprocess.check_output([sys.executable, "-c", script], cwd=PROJECT, text=True).split()
+    assert {each.function.__module__ for each in TOOLS.values()}.intersection(imported) == {own}
