@@ -3,10 +3,9 @@
 import sys
 from collections.abc import Iterator
 
-from bridge.tools.modules import built_in_tools
-
 from bridge.agent.tool import Tool
 from bridge.models.prompt import Json
+from bridge.tools.discovery import built_in_tools
 
 INTRODUCTION = """\
 <!-- Generated from the tools by `python build/check.py --write`. Don't edit it here. -->
