@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bridge.agent.tool import Tool
 from bridge.models.prompt import Json
 from bridge.tools.discovery import built_in_tools
+from bridge.traits import Holds
 
 INTRODUCTION = """\
 <!-- Generated from the tools by `python build/check.py --write`. Don't edit it here. -->
@@ -16,8 +17,19 @@ These are the tools that a model can call, described in the words that the model
 [`deskhand tool NAME JSON`](automation.md#commands). Paths are relative to the workspace, and `?` marks an optional
 argument. For examples and the meaning of results, see [spreadsheets](spreadsheets.md), [documents](documents.md) and
 [files](files.md), which also says [what asks first](files.md#what-asks-first).
+
+Any result may also hold `path`, `truncated`, and [`warnings` and `notes`](spreadsheets.md#warnings-and-notes).
 """
 TYPE_NAMES = {"string": "text", "integer": "whole number", "boolean": "true or false", "array": "list"}
+# For an argument whose name says enough to a model, and so has no description.
+USUAL_MEANINGS: dict[Holds | None, str] = {
+    Holds.INPUT: "The file to read",
+    Holds.EDITED: "The file to change",
+    Holds.OUTPUT: "Where to write",
+    Holds.PATH: "A file or a folder",
+    Holds.SHEET: "A sheet's name",
+    Holds.CONTENT: "The text to write",
+}
 
 
 def type_name(schema: Json) -> str:
@@ -45,22 +57,42 @@ def objects_in(schema: Json) -> Iterator[Json]:
         yield from objects_in(choice)
 
 
-def argument_rows(schema: Json, prefix: str = "") -> Iterator[str]:
+def argument_rows(schema: Json, meanings: dict[str, str], prefix: str = "") -> Iterator[str]:
     for name, argument in schema["properties"].items():
         mark = "" if name in schema.get("required", []) else "?"
-        yield f"| `{prefix}{name}{mark}` | {type_name(argument)} | {escaped(argument.get('description', ''))} |"
+        meaning = argument.get("description") or meanings.get(name, "")
+        yield f"| `{prefix}{name}{mark}` | {type_name(argument)} | {escaped(meaning)} |"
         for inner in objects_in(argument):
-            yield from argument_rows(inner, f"{prefix}{name}[].")
+            yield from argument_rows(inner, {}, f"{prefix}{name}[].")
 
 
 def section(tool: Tool) -> str:
-    table = ["| Argument | Type | Meaning |", "|---|---|---|", *argument_rows(tool.portable_schema)]
-    return "\n\n".join([f"## {tool.name}", escaped(tool.description), "\n".join(table)]) + "\n"
+    meanings = {name: USUAL_MEANINGS.get(one.holds, "") for name, one in tool.traits.parameters.items()}
+    table = ["| Argument | Type | Meaning |", "|---|---|---|", *argument_rows(tool.portable_schema, meanings)]
+    paragraphs = [f"## {tool.name}", escaped(tool.description), "\n".join(table)]
+    if keys := ", ".join(f"`{key}`" for key in tool.traits.returns):
+        paragraphs.append(f"Its result may hold {keys}.")
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def what_it_changes(tool: Tool) -> str:
+    outputs = [name for name, one in tool.traits.parameters.items() if one.holds is Holds.OUTPUT]
+    if tool.traits.purpose == "make":
+        return "Files"
+    if tool.traits.purpose == "remember":
+        return "The [assistant's](extending.md#the-assistant) memory"
+    return f"Files, if given `{outputs[0]}`" if outputs else "Nothing"
+
+
+def overview_row(tool: Tool) -> str:
+    fits_a_recipe = tool.traits.purpose in ("answer", "make") and not tool.needs_model
+    marks = " | ".join("Yes" if is_so else "" for is_so in (fits_a_recipe, tool.basic_rank))
+    return f"| [`{tool.name}`](#{tool.name}) | {tool.title.en} | {what_it_changes(tool)} | {marks} |"
 
 
 def overview(tools: list[Tool]) -> str:
-    rows = [f"| [`{tool.name}`](#{tool.name}) | {tool.title.en} |" for tool in tools]
-    return "\n".join(["| Tool | Does |", "|---|---|", *rows]) + "\n"
+    heading = ["| Tool | Does | Can change | Saved in recipes | Local model has it |", "|---|---|---|---|---|"]
+    return "\n".join([*heading, *map(overview_row, tools)]) + "\n"
 
 
 tools = list(built_in_tools())
