@@ -372,7 +372,7 @@ def test_group_chat(model, look, desk, open_window):
         for asked, answer, chat, user in ((*talk[:2], "12345", "67890"), (*talk[2:], "222", "31415")):
             model.will(says(answer))
             wps.push(message(f"ai_chat {asked}", chat, user), message("ai_chat", "777"))
-            page.sees(answer[-3:], within=".remark.assistant")
+            page.sees(answer[-3:], within=".group-message.assistant")
         shoot(page, "groups")
         page.click("[role=tab]:last-child")
         shoot(page, "groups-settings")

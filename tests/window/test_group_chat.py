@@ -13,13 +13,13 @@ def test_the_owner_tries_the_bot_as_anyone_with_no_account(page, model):
     model.otherwise = acknowledging
     page.click("nav .groups")
     fill(page, "text", "<b>Hello</b>\n")
-    page.sees("@67890 said: <b>Hello</b>", within=".remark.assistant")
+    page.sees("@67890 said: <b>Hello</b>", within=".group-message.assistant")
     fill(page, "chat_id", "222\t333")
     fill(page, "text", "ai_chat Who spoke?\n")
-    page.sees("@333 said: Who spoke?", within=".remark.assistant")
+    page.sees("@333 said: Who spoke?", within=".group-message.assistant")
     assert [said[1:3] for said in seen_in(model.requests[1])] == [("12345", "67890"), ("12345", "bot"), ("222", "333")]
     page.click(".group-chat .clear")
-    page.loses(".remark")
+    page.loses(".group-message")
     fill(page, "text", "ai_chat_clear\n")
     page.sees("The history is cleared.", within=".try-out")
     page.click("nav .new")
@@ -42,7 +42,7 @@ def test_a_channel_is_set_up_a_group_listed_and_the_bot_comes_back_with_the_wind
         page.loses(".unlisted")
         wps.push(message("ai_chat After"))
         page.click("[role=tab]", "History")
-        page.sees("said: After", within=".remark")
+        page.sees("said: After", within=".group-message")
         assert eventually(lambda: wps.sent)
         assert page.close() == 0
         holders = [
@@ -55,4 +55,4 @@ def test_a_channel_is_set_up_a_group_listed_and_the_bot_comes_back_with_the_wind
         page.click("nav .groups")
         page.click(".group-chat .run", "Stop")
         page.sees("Not running")
-        assert page.count(".remark") == 0
+        assert page.count(".group-message") == 0

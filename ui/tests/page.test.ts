@@ -4,8 +4,8 @@ import { listen } from "@/bridge/python";
 import { byAge } from "@/components/chats/byAge";
 import { suggestionsFor } from "@/components/conversation/suggestions";
 import { BlockList } from "@/components/markdown/blockList";
-import { size } from "@/i18n";
-import { en } from "@/i18n/en";
+import { t } from "@/i18n";
+import { size } from "@/i18n/format";
 
 test("a gap in the batch numbers asks for a snapshot, but joining late does not", () => {
   const onGap = vi.fn();
@@ -33,7 +33,8 @@ test("chats are grouped by calendar day", () => {
 });
 
 test("suggestions name the workspace's own files", () => {
-  const texts = (files) => suggestionsFor(files, en).map(({ text }) => text);
+  const en = t.value.conversation;
+  const texts = (files) => suggestionsFor(files).map(({ text }) => text);
   expect(texts(["a.png", "Q1.XLSX", "notes.md"])).toEqual([
     "What is in Q1.XLSX?",
     "Read notes.md and sum it up",

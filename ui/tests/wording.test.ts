@@ -1,11 +1,19 @@
 import { mount } from "@vue/test-utils";
 import { beforeEach, expect, test } from "vitest";
 import TextDetail from "@/components/conversation/TextDetail.vue";
-import OfferList from "@/components/extensions/OfferList.vue";
+import ToolList from "@/components/extensions/ToolList.vue";
 import SettingsDrawer from "@/components/settings/SettingsDrawer.vue";
+import { t } from "@/i18n";
 import { setup } from "@/state/setup";
 
 beforeEach(() => void (setup.value = { settings: { language: "zh" } }));
+
+test("plain, nested and filled-in messages all follow a change of language", () => {
+  const shown = () => [t.value.common.save, t.value.plan.planned.move, t.value.tables.notes(1200)];
+  expect(shown()).toEqual(["保存", "移动", "1,200 条说明"]);
+  setup.value = { settings: { language: "en" } };
+  expect(shown()).toEqual(["Save", "Move", "1,200 notes"]);
+});
 
 test("a diff names its line in words, and leaves a file's own lines alone", () => {
   const view = { kind: "diff", text: "@@ -11,2 +12,3 @@\n+@@ -1 +1 @@\n@@ -1 +0,0 @@" };
@@ -14,12 +22,12 @@ test("a diff names its line in words, and leaves a file's own lines alone", () =
 });
 
 test("a Chinese page shows a tool's Chinese title, or its description where it has none", () => {
-  const offers = [
+  const tools = [
     { name: "merge", title: { en: "Merge PDFs", zh: "合并 PDF" }, description: "Join PDFs." },
     { name: "count", title: { en: "Count", zh: "Count" }, description: "Count words." },
   ];
   const shown = () =>
-    mount(OfferList, { props: { offers } })
+    mount(ToolList, { props: { tools } })
       .findAll("li")
       .map((one) => one.text());
   expect(shown()).toEqual(["merge 合并 PDF", "count Count words."]);

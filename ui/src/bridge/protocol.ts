@@ -196,7 +196,7 @@ export interface BotStatus {
   is_running: boolean;
   connections: Connection[];
   has_plugin_channel: boolean;
-  history: Remark[];
+  history: GroupMessage[];
   unlisted: string[];
   problem: Text | null;
 }
@@ -205,7 +205,7 @@ export interface Connection {
   state: "connecting" | "connected" | "retrying" | "failed";
   problem: Text | null;
 }
-export interface Remark {
+export interface GroupMessage {
   timestamp: number;
   chat_id: string;
   user_id: string;
@@ -778,14 +778,14 @@ export interface PluginStatus {
  * What a plugin was found to add when it was allowed, so that none of its code runs until it is used.
  */
 export interface Manifest {
-  tools: Offer[];
+  tools: ToolSpec[];
   commands: string[];
   channels: string[];
 }
 /**
  * A tool, as its plugin or server declares it.
  */
-export interface Offer {
+export interface ToolSpec {
   name: string;
   title: Text;
   description: string;
@@ -1069,7 +1069,7 @@ export interface ServerStatus {
   name: string;
   command: string;
   state: "off" | "starting" | "running" | "failed";
-  tools: Offer[];
+  tools: ToolSpec[];
   problem: Text | null;
 }
 export interface ServersReplacedByCall {

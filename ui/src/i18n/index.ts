@@ -1,32 +1,33 @@
+/**
+ * All wording is a `Text`: English and Chinese side by side. Python sends its own in that shape, and the page's is in
+ * `messages/`, a file for each feature. The language is picked here, so switching it changes old messages too.
+ */
 import { computed } from "vue";
 import type { Text } from "@/bridge/protocol";
 import { language } from "@/state/setup";
-import { en } from "./en";
-import { zh } from "./zh";
+import * as messages from "./messages";
 
-/** The page's own words, in the user's language. */
-export const t = computed(() => (language.value === "zh" ? zh : en));
+type Message = Text | ((...values: never[]) => Text) | { [name: string]: Message };
 
-/** A feature's own words, kept beside its components. */
-export function worded<Words>(words: { en: Words; zh: NoInfer<Words> }) {
-  return computed(() => words[language.value]);
-}
+type Translated<M> = M extends Text
+  ? string
+  : M extends (...values: infer Values) => Text
+    ? (...values: Values) => string
+    : { [Name in keyof M]: Translated<M[Name]> };
 
-/** Python sends its words in both languages, so that switching changes old messages too. */
+/** The page's own messages in the user's language. One that lacks a language is no `Message`, and fails the type check. */
+export const t = computed(() => translate(messages) as Translated<typeof messages>);
+
 export function say(text: Text | string): string {
   return typeof text === "string" ? text : text[language.value];
 }
 
-export function size(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes * 1.0005)) / 3));
-  const amount = bytes / 1000 ** power;
-  return `${amount.toFixed(power && amount < 10 ? 1 : 0)} ${["B", "kB", "MB", "GB"][power]}`;
+function translate(message: Message): unknown {
+  if (typeof message === "function") return (...values: never[]) => say(message(...values));
+  if (isText(message)) return say(message);
+  return Object.fromEntries(Object.entries(message).map(([name, inner]) => [name, translate(inner)]));
 }
 
-export function moment(seconds: number): string {
-  return new Date(seconds * 1000).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "short" });
-}
-
-export function baseName(path: string): string {
-  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+function isText(message: object): message is Text {
+  return "en" in message;
 }

@@ -12,7 +12,7 @@ type Scope = { file_id?: number; everything?: boolean };
 
 export const isChangesOpen = ref(false);
 /** What the last undo or redo of a change had to say. */
-export const remarks = shallowReactive(new Map<number, { texts: Text[]; isProblem: boolean }>());
+export const undoNotes = shallowReactive(new Map<number, { texts: Text[]; isProblem: boolean }>());
 /** The change that is being undone or redone. */
 export const reversing = ref<number>();
 
@@ -43,7 +43,7 @@ export async function reverse(changeId: number, undo: boolean, scope: Scope = {}
   const doubleClick = new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MS));
   const outcome = await call("reverse_change", { ...inChat(), change_id: changeId, undo, ...scope });
   const texts = "problem" in outcome ? [outcome.problem.text] : "value" in outcome ? outcome.value : [];
-  remarks.set(changeId, { texts, isProblem: "problem" in outcome });
+  undoNotes.set(changeId, { texts, isProblem: "problem" in outcome });
   reviseChanges();
   await doubleClick;
   reversing.value = undefined;

@@ -45,5 +45,5 @@ export function deleteChat(id: string): void {
 
 export async function exportChat(id: string, kind: "md" | "json"): Promise<void> {
   const path = await attempt("export_chat", { chat_id: id, kind });
-  if (path) announce(t.value.savedTo(path));
+  if (path) announce(t.value.chats.savedTo(path));
 }

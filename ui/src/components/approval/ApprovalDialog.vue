@@ -67,7 +67,7 @@ function choose(choice: Answer["choice"]): void {
         v-if="request.detail?.kind !== 'review'"
         v-model="reason"
         class="input"
-        :placeholder="t.reason"
+        :placeholder="t.approval.reason"
         @keydown="isSubmit($event) && choose('deny')"
       />
       <button
@@ -75,11 +75,11 @@ function choose(choice: Answer["choice"]): void {
         :key="choice"
         class="button"
         :class="[choice, { primary: choice === 'allow' }]"
-        :title="choice === 'unconfined' ? t.unconfinedHint : undefined"
+        :title="choice === 'unconfined' ? t.approval.unconfinedHint : undefined"
         :disabled="choice !== 'deny' && (!isArmed || lacksAPick)"
         @click="choose(choice)"
       >
-        {{ t[choice] }}
+        {{ t.approval[choice] }}
       </button>
     </div>
   </section>

@@ -5,8 +5,8 @@ import type { AssistantFile, Text } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
 import IconButton from "@/components/common/IconButton.vue";
 import { say, t } from "@/i18n";
+import { grouped } from "@/i18n/format";
 import { refreshAssistant, unsavedFiles, type Unsaved } from "@/state/assistant";
-import { words } from "./words";
 
 const { file, folder } = defineProps<{ file: AssistantFile; folder: string }>();
 const path = `${folder}/${file.name}`;
@@ -36,25 +36,25 @@ async function save(texts: Unsaved): Promise<void> {
 <template>
   <div class="assistant-file" :data-role="file.role">
     <div class="row">
-      <span class="role">{{ words.roles[file.role] }}</span>
+      <span class="role">{{ t.assistant.roles[file.role] }}</span>
       <span class="grow clip">{{ file.name }}</span>
       <span v-if="used !== null" class="hint size" :class="{ over: used > file.budget }">
-        {{ words.size(used.toLocaleString("en"), file.budget.toLocaleString("en")) }}
+        {{ t.assistant.size(grouped(used), grouped(file.budget)) }}
       </span>
-      <span v-else-if="!file.problem" class="hint over">{{ words.missing }}</span>
-      <IconButton :icon="Pencil" :label="words.editFile(file.name)" :disabled="!!editing" @click="edit" />
+      <span v-else-if="!file.problem" class="hint over">{{ t.assistant.missing }}</span>
+      <IconButton :icon="Pencil" :label="t.assistant.editFile(file.name)" :disabled="!!editing" @click="edit" />
     </div>
     <textarea v-if="editing" v-model="editing.after" v-focus class="input" spellcheck="false" :aria-label="file.name" />
     <template v-if="editing?.isBehind">
-      <p class="problem" role="alert">{{ words.changedMeanwhile }}</p>
+      <p class="problem" role="alert">{{ t.assistant.changedMeanwhile }}</p>
       <p class="verbatim">{{ editing.before }}</p>
     </template>
     <p v-if="problem" class="problem" role="alert">{{ say(problem) }}</p>
-    <p v-else-if="used && used > file.budget" class="hint over">{{ words.overBudget }}</p>
+    <p v-else-if="used && used > file.budget" class="hint over">{{ t.assistant.overBudget }}</p>
     <div v-if="editing" class="row">
       <span class="grow" />
-      <button class="button" @click="editing = failure = undefined">{{ t.cancel }}</button>
-      <button class="button primary save" @click="save(editing)">{{ t.save }}</button>
+      <button class="button" @click="editing = failure = undefined">{{ t.common.cancel }}</button>
+      <button class="button primary save" @click="save(editing)">{{ t.common.save }}</button>
     </div>
   </div>
 </template>

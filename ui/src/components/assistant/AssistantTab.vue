@@ -5,13 +5,13 @@ import type { Calls, Text } from "@/bridge/protocol";
 import { call, type Arguments } from "@/bridge/python";
 import IconButton from "@/components/common/IconButton.vue";
 import SettingField from "@/components/settings/SettingField.vue";
-import { baseName, say, t } from "@/i18n";
+import { say, t } from "@/i18n";
+import { baseName } from "@/i18n/format";
 import { refreshAssistant, status } from "@/state/assistant";
 import { refreshChats } from "@/state/chatList";
 import { draftsSaved } from "@/state/draft";
 import { tasks } from "@/state/tasks";
 import AssistantFileRow from "./AssistantFileRow.vue";
-import { words } from "./words";
 
 const emit = defineEmits<{ started: [] }>();
 const failure = shallowRef<Text>();
@@ -41,16 +41,21 @@ void refreshAssistant();
 <template>
   <div v-if="status !== undefined" class="sections assistant">
     <section>
-      <p>{{ words.about }}</p>
-      <SettingField v-slot="{ id, disabled }" name="assistant_workspace" :label="words.folder" :hint="status?.folder">
+      <p>{{ t.assistant.about }}</p>
+      <SettingField
+        v-slot="{ id, disabled }"
+        name="assistant_workspace"
+        :label="t.assistant.folder"
+        :hint="status?.folder"
+      >
         <input v-if="status" :id="id" class="input" :value="baseName(status.folder)" readonly />
         <button class="button choose" :disabled="disabled" @click="act('choose_assistant_folder', {})">
-          {{ status ? t.change : words.choose }}
+          {{ status ? t.common.change : t.assistant.choose }}
         </button>
         <IconButton
           v-if="status && !disabled"
           :icon="X"
-          :label="words.leave"
+          :label="t.assistant.leave"
           @click="act('save_settings', { changes: { assistant_workspace: '' } })"
         />
       </SettingField>
@@ -58,7 +63,7 @@ void refreshAssistant();
     </section>
     <template v-if="status?.files.length">
       <section>
-        <h3>{{ words.files }}</h3>
+        <h3>{{ t.assistant.files }}</h3>
         <AssistantFileRow
           v-for="file in status.files"
           :key="status.folder + file.role"
@@ -66,24 +71,29 @@ void refreshAssistant();
           :folder="status.folder"
         />
         <div v-if="hasMissing">
-          <button class="button create" @click="act('create_assistant_files', {})">{{ words.createMissing }}</button>
+          <button class="button create" @click="act('create_assistant_files', {})">
+            {{ t.assistant.createMissing }}
+          </button>
         </div>
       </section>
       <section>
-        <SettingField :label="words.onboarding" :hint="status.is_onboarded ? words.onboarded : words.notOnboarded">
+        <SettingField
+          :label="t.assistant.onboarding"
+          :hint="status.is_onboarded ? t.assistant.onboarded : t.assistant.notOnboarded"
+        >
           <button
             class="button onboard"
             :class="{ primary: !status.is_onboarded }"
             :disabled="!!status.problem"
             @click="startOnboarding"
           >
-            {{ status.is_onboarded ? words.startAgain : words.start }}
+            {{ status.is_onboarded ? t.assistant.startAgain : t.assistant.start }}
           </button>
         </SettingField>
         <SettingField
           v-slot="{ id }"
-          :label="words.checkIn"
-          :hint="status.last_check_in && words.lastCheckIn(status.last_check_in)"
+          :label="t.assistant.checkIn"
+          :hint="status.last_check_in && t.assistant.lastCheckIn(status.last_check_in)"
         >
           <input
             :id="id"
@@ -93,11 +103,13 @@ void refreshAssistant();
             :disabled="!!status.problem"
             @change="act('set_check_in', { is_on: !status.checks_in })"
           />
-          <label :for="id">{{ words.checkInDaily }}</label>
+          <label :for="id">{{ t.assistant.checkInDaily }}</label>
         </SettingField>
-        <SettingField :label="words.docs" :hint="words.docsHint">
-          <button class="button docs" :disabled="!!tasks.docs" @click="refreshDocs">{{ words.refresh }}</button>
-          <span v-if="docsWritten !== undefined" class="hint" role="status">{{ words.refreshed(docsWritten) }}</span>
+        <SettingField :label="t.assistant.docs" :hint="t.assistant.docsHint">
+          <button class="button docs" :disabled="!!tasks.docs" @click="refreshDocs">{{ t.assistant.refresh }}</button>
+          <span v-if="docsWritten !== undefined" class="hint" role="status">{{
+            t.assistant.refreshed(docsWritten)
+          }}</span>
         </SettingField>
       </section>
     </template>

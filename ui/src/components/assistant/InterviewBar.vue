@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { Sparkles } from "@lucide/vue";
 import { computed } from "vue";
+import { t } from "@/i18n";
 import { skipInterview } from "@/state/assistant";
 import type { Conversation } from "@/state/conversation";
-import { words } from "./words";
 
 const { conversation } = defineProps<{ conversation: Conversation }>();
 const topic = computed(() => {
@@ -16,8 +16,8 @@ const topic = computed(() => {
 <template>
   <div v-if="topic && conversation.isAssistant" class="interview-bar row hint">
     <Sparkles />
-    <span class="grow">{{ words.underWay[topic] }}</span>
-    <button class="quiet skip" @click="skipInterview">{{ words.skip[topic] }}</button>
+    <span class="grow">{{ t.assistant.underWay[topic] }}</span>
+    <button class="quiet skip" @click="skipInterview">{{ t.assistant.skip[topic] }}</button>
   </div>
 </template>
 

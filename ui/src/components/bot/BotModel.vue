@@ -6,7 +6,6 @@ import { t } from "@/i18n";
 import { change, values } from "./form";
 import SecretField from "./SecretField.vue";
 import TextField from "./TextField.vue";
-import { words } from "./words";
 
 const { setup } = defineProps<{ setup: Setup }>();
 const isCustom = ref(false);
@@ -26,18 +25,18 @@ const provider = computed({
 </script>
 
 <template>
-  <h3>{{ t.model }}</h3>
-  <SettingField v-slot="field" name="bot_base_url" :label="t.provider" :hint="words.modelHint">
+  <h3>{{ t.settings.model }}</h3>
+  <SettingField v-slot="field" name="bot_base_url" :label="t.settings.provider" :hint="t.bot.modelHint">
     <select v-bind="field" v-model="provider" name="bot_provider" class="input">
-      <option value="">{{ words.appModel }}</option>
-      <option v-for="name in setup.installed" :key="name" :value="name">{{ t.offlineMode }} · {{ name }}</option>
-      <option v-for="{ name } in setup.presets" :key="name" :value="name">{{ t.preset(name) }}</option>
-      <option value="custom">{{ t.custom }}</option>
+      <option value="">{{ t.bot.appModel }}</option>
+      <option v-for="name in setup.installed" :key="name" :value="name">{{ t.model.offlineMode }} · {{ name }}</option>
+      <option v-for="{ name } in setup.presets" :key="name" :value="name">{{ t.settings.preset(name) }}</option>
+      <option value="custom">{{ t.settings.custom }}</option>
     </select>
   </SettingField>
   <template v-if="provider && !setup.installed.includes(provider)">
-    <TextField name="bot_base_url" :label="t.address" placeholder="https://…/v1" />
-    <SecretField name="bot_api_key" :label="t.apiKey" />
-    <TextField name="bot_model" :label="t.model" />
+    <TextField name="bot_base_url" :label="t.settings.address" placeholder="https://…/v1" />
+    <SecretField name="bot_api_key" :label="t.settings.apiKey" />
+    <TextField name="bot_model" :label="t.settings.model" />
   </template>
 </template>

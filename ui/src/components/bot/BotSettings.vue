@@ -13,7 +13,6 @@ import BotModel from "./BotModel.vue";
 import { change, changes, secrets, startAfresh, values } from "./form";
 import SecretField from "./SecretField.vue";
 import TextField from "./TextField.vue";
-import { words } from "./words";
 
 defineProps<{ setup: Setup }>();
 const problem = shallowRef<Text>();
@@ -42,36 +41,36 @@ void attempt("key_state", { base_url: "" }).then((state) => (keys.value = state)
     <div class="scroller">
       <div class="column">
         <section>
-          <h3>{{ words.groups }}</h3>
-          <TextField name="bot_chats" :label="words.chats" :hint="words.chatsHint" />
+          <h3>{{ t.bot.groups }}</h3>
+          <TextField name="bot_chats" :label="t.bot.chats" :hint="t.bot.chatsHint" />
           <SettingField
             v-slot="field"
             name="bot_groups_apart"
-            :label="words.memory"
-            :hint="apart ? words.notSharing : words.sharing"
+            :label="t.bot.memory"
+            :hint="apart ? t.bot.notSharing : t.bot.sharing"
           >
             <input v-bind="field" v-model="apart" type="checkbox" />
-            <label :for="field.id">{{ words.apart }}</label>
+            <label :for="field.id">{{ t.bot.apart }}</label>
           </SettingField>
-          <SettingField v-slot="field" name="bot_history_limit" :label="words.messages">
+          <SettingField v-slot="field" name="bot_history_limit" :label="t.bot.messages">
             <input v-bind="field" v-model="limit" class="input limit" type="number" min="1" max="1000" required />
           </SettingField>
         </section>
         <section>
-          <h3>{{ words.channels.wps }}</h3>
-          <TextField name="wps_app_id" :label="words.appId" :hint="words.wpsHint" />
+          <h3>{{ t.bot.channels.wps }}</h3>
+          <TextField name="wps_app_id" :label="t.bot.appId" :hint="t.bot.wpsHint" />
           <template v-if="values.wps_app_id">
-            <SecretField name="wps_secret" :label="words.secret" />
-            <TextField name="wps_url" :label="words.server" />
-            <SecretField name="wps_webhooks" :label="words.webhooks" :hint="words.webhooksHint" />
+            <SecretField name="wps_secret" :label="t.bot.secret" />
+            <TextField name="wps_url" :label="t.bot.server" />
+            <SecretField name="wps_webhooks" :label="t.bot.webhooks" :hint="t.bot.webhooksHint" />
           </template>
         </section>
         <section>
-          <h3>{{ words.channels.matrix }}</h3>
-          <TextField name="matrix_url" :label="words.server" placeholder="https://matrix.example.com" />
+          <h3>{{ t.bot.channels.matrix }}</h3>
+          <TextField name="matrix_url" :label="t.bot.server" placeholder="https://matrix.example.com" />
           <template v-if="values.matrix_url">
-            <TextField name="matrix_user" :label="words.user" :hint="words.userHint" />
-            <SecretField name="matrix_secret" :label="values.matrix_user ? words.password : words.token" />
+            <TextField name="matrix_user" :label="t.bot.user" :hint="t.bot.userHint" />
+            <SecretField name="matrix_secret" :label="values.matrix_user ? t.bot.password : t.bot.token" />
           </template>
         </section>
         <section><BotModel :setup="setup" /></section>
@@ -81,9 +80,9 @@ void attempt("key_state", { base_url: "" }).then((state) => (keys.value = state)
     <footer>
       <div class="column row">
         <p v-if="problem" class="grow problem" role="alert">{{ say(problem) }}</p>
-        <p v-else-if="hasSaved && !isChanged" class="grow hint" role="status">{{ words.saved }}</p>
+        <p v-else-if="hasSaved && !isChanged" class="grow hint" role="status">{{ t.bot.saved }}</p>
         <p v-else class="grow hint">{{ whereKeysGo(keys) }}</p>
-        <button class="button primary save" :disabled="!isChanged">{{ t.save }}</button>
+        <button class="button primary save" :disabled="!isChanged">{{ t.common.save }}</button>
       </div>
     </footer>
   </form>

@@ -13,7 +13,6 @@ import BotSettings from "./BotSettings.vue";
 import GroupHistory from "./GroupHistory.vue";
 import HealthDot from "./HealthDot.vue";
 import TryOut from "./TryOut.vue";
-import { words } from "./words";
 
 const { setup } = defineProps<{ setup: Setup }>();
 const tab = ref<"history" | "settings">("history");
@@ -22,7 +21,7 @@ const problem = computed(() => bar.value ?? failure.value ?? bot.value?.problem)
 const hasChannel = computed(
   () => !!(setup.settings.matrix_url || setup.settings.wps_app_id || bot.value?.has_plugin_channel),
 );
-const channelNames = computed<Record<string, string>>(() => words.value.channels);
+const channelNames = computed<Record<string, string>>(() => t.value.bot.channels);
 
 async function act<Name extends keyof Calls>(name: Name, named: Arguments<Name>): Promise<void> {
   const outcome = await call(name, named);
@@ -45,34 +44,34 @@ void refreshBot();
 
 <template>
   <main class="group-chat">
-    <PageHeader :title="words.title">
+    <PageHeader :title="t.bot.title">
       <span v-for="{ channel, state } in bot?.connections" :key="channel" class="row hint connection" role="status">
-        <HealthDot :state="state" />{{ channelNames[channel] ?? channel }} · {{ words.states[state] }}
+        <HealthDot :state="state" />{{ channelNames[channel] ?? channel }} · {{ t.bot.states[state] }}
       </span>
       <button v-if="bot?.is_running" class="button run" @click="act('run_bot', { is_on: false })">
-        {{ words.stop }}
+        {{ t.bot.stop }}
       </button>
       <template v-else-if="bot">
-        <span class="hint">{{ words.off }}</span>
-        <button class="button run" :class="{ primary: hasChannel }" @click="start">{{ words.start }}</button>
+        <span class="hint">{{ t.bot.off }}</span>
+        <button class="button run" :class="{ primary: hasChannel }" @click="start">{{ t.bot.start }}</button>
       </template>
     </PageHeader>
-    <TabList v-if="bot" v-model="tab" :tabs="words.tabs" />
+    <TabList v-if="bot" v-model="tab" :tabs="t.bot.tabs" />
     <div class="notices column">
       <template v-for="one in bot?.connections" :key="one.channel">
         <p v-if="one.problem" class="problem" role="alert">{{ say(one.problem) }}</p>
       </template>
       <div v-if="problem" class="row problem" role="alert">
         <span class="grow">{{ say(problem) }}</span>
-        <IconButton v-if="bot" :icon="X" :label="t.close" @click="act('dismiss_bot_problem', {})" />
+        <IconButton v-if="bot" :icon="X" :label="t.common.close" @click="act('dismiss_bot_problem', {})" />
       </div>
       <div v-for="chat in bot?.unlisted" :key="chat" class="row unlisted">
-        <span class="grow">{{ words.unlisted(chat) }}</span>
-        <button class="button" :disabled="!!setup.sources.bot_chats" @click="list(chat)">{{ words.list }}</button>
+        <span class="grow">{{ t.bot.unlisted(chat) }}</span>
+        <button class="button" :disabled="!!setup.sources.bot_chats" @click="list(chat)">{{ t.bot.list }}</button>
       </div>
     </div>
     <template v-if="bot">
-      <GroupHistory v-show="tab === 'history'" :remarks="bot.history" :settings="setup.settings" />
+      <GroupHistory v-show="tab === 'history'" :messages="bot.history" :settings="setup.settings" />
       <TryOut v-show="tab === 'history'" />
       <BotSettings v-show="tab === 'settings'" :setup="setup" />
     </template>

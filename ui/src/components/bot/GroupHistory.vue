@@ -1,37 +1,37 @@
 <script setup lang="ts">
 import { useTemplateRef } from "vue";
-import type { Remark, Settings } from "@/bridge/protocol";
+import type { GroupMessage, Settings } from "@/bridge/protocol";
 import { useFollowing } from "@/components/conversation/following";
+import { t } from "@/i18n";
 import { attempt } from "@/state/toasts";
-import { words } from "./words";
 
-defineProps<{ remarks: Remark[]; settings: Settings }>();
+defineProps<{ messages: GroupMessage[]; settings: Settings }>();
 const { onScroll, onWheel } = useFollowing(useTemplateRef("scroller"));
 
-const timeOf = (remark: Remark) => new Date(remark.timestamp * 1000).toLocaleTimeString("en-GB");
+const timeOf = (message: GroupMessage) => new Date(message.timestamp * 1000).toLocaleTimeString("en-GB");
 /** Every second one is a mentioned user's id. */
-const partsOf = (remark: Remark) => remark.content.split(/<at user_id="([^"]+)"><\/at>/);
+const partsOf = (message: GroupMessage) => message.content.split(/<at user_id="([^"]+)"><\/at>/);
 </script>
 
 <template>
   <div ref="scroller" class="scroller" @scroll="onScroll" @wheel.passive="onWheel">
     <div class="column" role="log">
-      <div v-if="!remarks.length" class="empty">
-        <h2>{{ words.emptyTitle }}</h2>
-        <p class="hint">{{ words.empty }}</p>
+      <div v-if="!messages.length" class="empty">
+        <h2>{{ t.bot.emptyTitle }}</h2>
+        <p class="hint">{{ t.bot.empty }}</p>
       </div>
       <div v-else class="row kept">
-        <span class="grow hint">{{ words.kept(settings.bot_history_limit, settings.bot_groups_apart) }}</span>
-        <button class="button clear" @click="attempt('clear_bot_history', {})">{{ words.clear }}</button>
+        <span class="grow hint">{{ t.bot.kept(settings.bot_history_limit, settings.bot_groups_apart) }}</span>
+        <button class="button clear" @click="attempt('clear_bot_history', {})">{{ t.bot.clear }}</button>
       </div>
-      <article v-for="(remark, at) in remarks" :key="at" class="remark" :class="remark.role">
+      <article v-for="(message, at) in messages" :key="at" class="group-message" :class="message.role">
         <div class="row hint">
-          <b class="clip">{{ remark.role === "user" ? remark.user_id : words.bot }}</b>
-          <span class="clip">#{{ remark.chat_id }}</span>
-          <time>{{ timeOf(remark) }}</time>
+          <b class="clip">{{ message.role === "user" ? message.user_id : t.bot.bot }}</b>
+          <span class="clip">#{{ message.chat_id }}</span>
+          <time>{{ timeOf(message) }}</time>
         </div>
         <p>
-          <template v-for="(part, index) in partsOf(remark)" :key="index">
+          <template v-for="(part, index) in partsOf(message)" :key="index">
             <span v-if="index % 2" class="mention">@{{ part.replace(/^@/, "") }}</span>
             <template v-else>{{ part }}</template>
           </template>
@@ -62,7 +62,7 @@ h2 {
   padding-block: 12px;
 }
 
-.remark {
+.group-message {
   margin-bottom: 12px;
   padding-left: 12px;
   border-left: 2px solid var(--line);

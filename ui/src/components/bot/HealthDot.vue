@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import type { Connection } from "@/bridge/protocol";
-import { words } from "./words";
+import { t } from "@/i18n";
 
 defineProps<{ state: Connection["state"] }>();
 </script>
 
 <template>
-  <span class="dot" :class="state" role="img" :title="words.states[state]" :aria-label="words.states[state]" />
+  <span class="dot" :class="state" role="img" :title="t.bot.states[state]" :aria-label="t.bot.states[state]" />
 </template>
 
 <style scoped>

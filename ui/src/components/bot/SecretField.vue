@@ -11,9 +11,15 @@ const typed = computed({ get: () => secrets[name] ?? "", set: (text) => (secrets
 
 <template>
   <SettingField v-slot="field" :name="name" :label="label" :hint="hint">
-    <input v-bind="field" v-model="typed" class="input" type="password" :placeholder="isSaved ? t.keySaved : ''" />
+    <input
+      v-bind="field"
+      v-model="typed"
+      class="input"
+      type="password"
+      :placeholder="isSaved ? t.settings.keySaved : ''"
+    />
     <button v-if="isSaved && !field.disabled" type="button" class="button" @click="secrets[name] = ''">
-      {{ t.forgetKey }}
+      {{ t.settings.forgetKey }}
     </button>
   </SettingField>
 </template>

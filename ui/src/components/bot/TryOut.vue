@@ -4,7 +4,6 @@ import { ref, shallowRef } from "vue";
 import type { Text } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
 import { say, t } from "@/i18n";
-import { words } from "./words";
 
 const [chat_id, user_id, text] = [ref("12345"), ref("67890"), ref("")];
 const isWaiting = ref(false);
@@ -26,16 +25,16 @@ async function send(): Promise<void> {
   <form class="try-out column" @submit.prevent="send">
     <p v-if="problem" class="problem" role="alert">{{ say(problem) }}</p>
     <p v-else-if="reply" role="status">
-      <b>{{ words.bot }}</b> {{ reply }}
+      <b>{{ t.bot.bot }}</b> {{ reply }}
     </p>
     <div class="row hint">
-      <label class="row">{{ words.tryIn }}<input v-model.trim="chat_id" name="chat_id" class="input" required /></label>
-      <label class="row">{{ words.tryAs }}<input v-model.trim="user_id" name="user_id" class="input" required /></label>
-      <LoaderCircle v-if="isWaiting" class="spinning" :aria-label="t.working" />
+      <label class="row">{{ t.bot.tryIn }}<input v-model.trim="chat_id" name="chat_id" class="input" required /></label>
+      <label class="row">{{ t.bot.tryAs }}<input v-model.trim="user_id" name="user_id" class="input" required /></label>
+      <LoaderCircle v-if="isWaiting" class="spinning" :aria-label="t.chats.working" />
     </div>
     <div class="row">
-      <input v-model="text" name="text" class="input" :placeholder="words.tryText" :aria-label="words.tryText" />
-      <button class="button primary" :disabled="isWaiting || !text.trim()">{{ t.send }}</button>
+      <input v-model="text" name="text" class="input" :placeholder="t.bot.tryText" :aria-label="t.bot.tryText" />
+      <button class="button primary" :disabled="isWaiting || !text.trim()">{{ t.composer.send }}</button>
     </div>
   </form>
 </template>

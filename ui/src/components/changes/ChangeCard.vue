@@ -4,7 +4,7 @@ import { computed, ref } from "vue";
 import type { ChangeSummary } from "@/bridge/protocol";
 import ProgressBar from "@/components/common/ProgressBar.vue";
 import { say, t } from "@/i18n";
-import { remarks, reverse, reversing } from "@/state/changes";
+import { undoNotes, reverse, reversing } from "@/state/changes";
 import { cancelTask, tasks } from "@/state/tasks";
 import ChangedFiles from "./ChangedFiles.vue";
 
@@ -13,7 +13,7 @@ const { change, heading } = defineProps<{ change: ChangeSummary; heading?: strin
 const isOpen = ref(!!heading);
 const isBusy = computed(() => reversing.value !== undefined);
 const progress = computed(() => (reversing.value === change.id ? tasks.undo?.progress : undefined));
-const remark = computed(() => remarks.get(change.id));
+const notes = computed(() => undoNotes.get(change.id));
 const isHeldBack = computed(() => change.undo_first.length > 0 || change.has_doubtful_files);
 </script>
 
@@ -23,26 +23,26 @@ const isHeldBack = computed(() => change.undo_first.length > 0 || change.has_dou
       <button class="toggle grow" :aria-expanded="isOpen" @click="isOpen = !isOpen">
         <ChevronRight />
         <span class="clip">{{ heading ?? say(change.summary) }}</span>
-        <span v-if="change.state !== 'done'" class="hint">· {{ t[change.state] }}</span>
+        <span v-if="change.state !== 'done'" class="hint">· {{ t.changes[change.state] }}</span>
       </button>
       <button v-if="change.can_redo" class="quiet redo" :disabled="isBusy" @click="reverse(change.id, false)">
-        <Redo2 />{{ t.redo }}
+        <Redo2 />{{ t.changes.redo }}
       </button>
       <button v-if="change.can_undo" class="quiet undo" :disabled="isBusy" @click="reverse(change.id, true)">
-        <Undo2 />{{ t.undo }}
+        <Undo2 />{{ t.changes.undo }}
       </button>
     </div>
-    <div v-if="progress || change.problem || remark?.texts.length" class="remarks" role="status">
+    <div v-if="progress || change.problem || notes?.texts.length" class="undo-notes" role="status">
       <ProgressBar v-if="progress" :progress="progress" @cancel="cancelTask('undo')" />
       <p v-if="change.problem">{{ say(change.problem) }}</p>
-      <p v-for="text in remark?.texts" :key="text.en" :class="{ problem: remark?.isProblem }">{{ say(text) }}</p>
+      <p v-for="text in notes?.texts" :key="text.en" :class="{ problem: notes?.isProblem }">{{ say(text) }}</p>
       <button
-        v-if="isHeldBack && remark?.texts.length && !remark.isProblem"
+        v-if="isHeldBack && notes?.texts.length && !notes.isProblem"
         class="button rest"
         :disabled="isBusy"
         @click="reverse(change.id, true, { everything: true })"
       >
-        {{ change.has_doubtful_files ? t.undoTheseToo : t.undoLaterToo }}
+        {{ change.has_doubtful_files ? t.changes.undoTheseToo : t.changes.undoLaterToo }}
       </button>
     </div>
     <ChangedFiles v-if="isOpen" :change-id="change.id" :is-unfolded="!!heading" />
@@ -83,7 +83,7 @@ const isHeldBack = computed(() => change.undo_first.length > 0 || change.has_dou
   color: var(--accent);
 }
 
-.remarks {
+.undo-notes {
   display: grid;
   grid-template-columns: minmax(0, 1fr);
   gap: 4px;
@@ -96,7 +96,7 @@ const isHeldBack = computed(() => change.undo_first.length > 0 || change.has_dou
   margin-top: 2px;
 }
 
-.remarks > p:not(.problem) {
+.undo-notes > p:not(.problem) {
   color: var(--caution);
 }
 </style>

@@ -20,12 +20,12 @@ const difference = useHistory(() =>
   <li class="file" :class="{ undone: file.is_undone }">
     <div class="row">
       <button class="name grow" :aria-expanded="isOpen" @click="isOpen = !isOpen">
-        <span class="action" :class="file.action">{{ t.done[file.action] }}</span>
+        <span class="action" :class="file.action">{{ t.changes.done[file.action] }}</span>
         <span class="path">{{ file.moved_from ? `${file.moved_from} → ${file.path}` : file.path }}</span>
       </button>
       <IconButton
         :icon="file.is_undone ? Redo2 : Undo2"
-        :label="file.is_undone ? t.redoFile(file.path) : t.undoFile(file.path)"
+        :label="file.is_undone ? t.changes.redoFile(file.path) : t.changes.undoFile(file.path)"
         :disabled="file.is_lost || reversing !== undefined"
         @click="reverse(changeId, !file.is_undone, { file_id: file.id })"
       />

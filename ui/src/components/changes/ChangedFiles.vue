@@ -24,7 +24,7 @@ const change = useHistory(() => attempt("get_change", { ...inChat(), change_id: 
     />
     <li v-if="change.files.length < change.total_files">
       <button class="quiet hint" @click="most += 5 * PAGE">
-        {{ t.more(change.total_files - change.files.length) }}
+        {{ t.changes.more(change.total_files - change.files.length) }}
       </button>
     </li>
   </ul>

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import type { FilesChanged } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
-import { words } from "@/components/assistant/words";
 import { say, t } from "@/i18n";
 import { useHistory } from "@/state/changes";
 import { inChat } from "@/state/chat";
@@ -17,10 +16,10 @@ const outcome = useHistory(() => call("change_of_turn", { ...inChat(), turn_id: 
     <ChangeCard
       v-if="outcome && 'value' in outcome && outcome.value"
       :change="outcome.value"
-      :heading="isSaved ? words.saved : undefined"
+      :heading="isSaved ? t.assistant.saved : undefined"
     />
     <p v-else-if="outcome" class="hint">
-      {{ say(entry.summary) }} · {{ "problem" in outcome ? say(outcome.problem.text) : t.forgotten }}
+      {{ say(entry.summary) }} · {{ "problem" in outcome ? say(outcome.problem.text) : t.changes.forgotten }}
     </p>
   </div>
 </template>

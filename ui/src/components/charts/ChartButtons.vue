@@ -8,7 +8,6 @@ import { t } from "@/i18n";
 import { inChat } from "@/state/chat";
 import { theme } from "@/state/setup";
 import { announce, attempt, toast } from "@/state/toasts";
-import { words } from "./words";
 
 const { chart } = defineProps<{ chart: Chart }>();
 const isCopied = ref(false);
@@ -19,7 +18,7 @@ const ways = computed(() =>
   [...new Set(["light", theme.value] as const)].flatMap((look) =>
     (["png", "svg"] as const).map((form) => ({
       icon: FileImage,
-      label: words.value[look === "dark" ? "saveDarkAs" : "saveAs"](form.toUpperCase()),
+      label: t.value.charts[look === "dark" ? "saveDarkAs" : "saveAs"](form.toUpperCase()),
       run: () => save(form, look),
     })),
   ),
@@ -27,7 +26,7 @@ const ways = computed(() =>
 
 async function save(form: "png" | "svg", look: "light" | "dark"): Promise<void> {
   const path = await attempt("save_chart", { ...inChat(), chart, form, theme: look });
-  if (path) announce(t.value.savedTo(path));
+  if (path) announce(t.value.chats.savedTo(path));
 }
 
 async function png(): Promise<Blob> {
@@ -43,13 +42,13 @@ async function copy(): Promise<void> {
     isCopied.value = true;
     setTimeout(() => (isCopied.value = false), 1500);
   } catch {
-    toast.value = { text: words.value.notCopied, isError: true };
+    toast.value = { text: t.value.charts.notCopied, isError: true };
   }
 }
 </script>
 
 <template>
-  <IconButton :icon="isCopied ? Check : Copy" :label="isCopied ? t.copied : words.copy" @click="copy" />
-  <IconButton :icon="Download" :label="words.save" aria-haspopup="menu" @click="menuAnchor = $event.currentTarget" />
+  <IconButton :icon="isCopied ? Check : Copy" :label="isCopied ? t.common.copied : t.charts.copy" @click="copy" />
+  <IconButton :icon="Download" :label="t.charts.save" aria-haspopup="menu" @click="menuAnchor = $event.currentTarget" />
   <PopupMenu v-if="menuAnchor" :anchor="menuAnchor" :items="ways" @close="menuAnchor = undefined" />
 </template>

@@ -2,15 +2,15 @@
 import { computed, useTemplateRef } from "vue";
 import type { ChartView } from "@/bridge/protocol";
 import QueryWorking from "@/components/tables/QueryWorking.vue";
+import { t } from "@/i18n";
 import ChartButtons from "./ChartButtons.vue";
 import ChartPicture from "./ChartPicture.vue";
 import { useDrawing } from "./drawing";
-import { words } from "./words";
 
 const { view } = defineProps<{ view: ChartView }>();
 const drawing = useDrawing(() => view.chart, useTemplateRef("frame"));
 const label = computed(() =>
-  [words.value.kinds[view.chart.kind], view.chart.title, words.value.keys].filter(Boolean).join(" · "),
+  [t.value.charts.kinds[view.chart.kind], view.chart.title, t.value.charts.keys].filter(Boolean).join(" · "),
 );
 </script>
 

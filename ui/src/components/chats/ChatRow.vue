@@ -2,7 +2,6 @@
 import { Braces, Ellipsis, FileDown, Hand, LoaderCircle, Pencil, Sparkles, Trash2 } from "@lucide/vue";
 import { computed, ref, shallowRef } from "vue";
 import type { ChatSummary } from "@/bridge/protocol";
-import { words } from "@/components/assistant/words";
 import ConfirmDialog from "@/components/common/ConfirmDialog.vue";
 import IconButton from "@/components/common/IconButton.vue";
 import { isEscape, isSubmit } from "@/components/common/keys";
@@ -17,10 +16,10 @@ const isDeleting = ref(false);
 const vSelect = { mounted: (input: HTMLInputElement) => setTimeout(() => input.select()) };
 
 const actions = computed(() => [
-  { icon: Pencil, label: t.value.rename, run: () => (newTitle.value = summary.title) },
-  { icon: FileDown, label: t.value.exportMarkdown, run: () => exportChat(summary.id, "md") },
-  { icon: Braces, label: t.value.exportJson, run: () => exportChat(summary.id, "json") },
-  { icon: Trash2, label: t.value.delete, run: () => (isDeleting.value = true), isDestructive: true },
+  { icon: Pencil, label: t.value.chats.rename, run: () => (newTitle.value = summary.title) },
+  { icon: FileDown, label: t.value.chats.exportMarkdown, run: () => exportChat(summary.id, "md") },
+  { icon: Braces, label: t.value.chats.exportJson, run: () => exportChat(summary.id, "json") },
+  { icon: Trash2, label: t.value.chats.delete, run: () => (isDeleting.value = true), isDestructive: true },
 ]);
 
 function openMenu(event: Event): void {
@@ -44,7 +43,7 @@ function onRenameKey(event: KeyboardEvent): void {
     v-model="newTitle"
     v-select
     class="input"
-    :aria-label="t.chatTitle"
+    :aria-label="t.chats.chatTitle"
     @keydown="onRenameKey"
     @blur="finishRenaming"
   />
@@ -53,23 +52,29 @@ function onRenameKey(event: KeyboardEvent): void {
       <span class="clip">{{ summary.title }}</span>
       <span v-if="summary.excerpt" class="clip hint">{{ summary.excerpt }}</span>
     </button>
-    <span v-if="summary.is_assistant" class="badge" role="img" :title="words.badge" :aria-label="words.badge">
+    <span
+      v-if="summary.is_assistant"
+      class="badge"
+      role="img"
+      :title="t.assistant.badge"
+      :aria-label="t.assistant.badge"
+    >
       <Sparkles />
     </span>
-    <LoaderCircle v-if="summary.activity === 'working'" class="activity spinning" :aria-label="t.working" />
-    <Hand v-if="summary.activity === 'asking'" class="activity" :aria-label="t.asking" />
-    <IconButton class="more" :icon="Ellipsis" :label="t.chatActions" aria-haspopup="menu" @click="openMenu" />
+    <LoaderCircle v-if="summary.activity === 'working'" class="activity spinning" :aria-label="t.chats.working" />
+    <Hand v-if="summary.activity === 'asking'" class="activity" :aria-label="t.chats.asking" />
+    <IconButton class="more" :icon="Ellipsis" :label="t.chats.chatActions" aria-haspopup="menu" @click="openMenu" />
   </div>
   <PopupMenu v-if="menuAnchor" :anchor="menuAnchor" :items="actions" @close="menuAnchor = undefined" />
   <ConfirmDialog
     v-if="isDeleting"
-    :title="t.deleteChat"
-    :action="t.delete"
+    :title="t.chats.deleteChat"
+    :action="t.chats.delete"
     is-destructive
     @confirm="deleteChat(summary.id)"
     @close="isDeleting = false"
   >
-    <p>{{ t.deleteChatHint(summary.title) }}</p>
+    <p>{{ t.chats.deleteChatHint(summary.title) }}</p>
   </ConfirmDialog>
 </template>
 

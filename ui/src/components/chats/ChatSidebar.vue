@@ -1,10 +1,7 @@
 <script setup lang="ts">
 import { Puzzle, Search, Settings, Sparkles, SquarePen, Users } from "@lucide/vue";
 import { computed, nextTick, ref, useTemplateRef } from "vue";
-import { words } from "@/components/assistant/words";
 import HealthDot from "@/components/bot/HealthDot.vue";
-import { words as botWords } from "@/components/bot/words";
-import { words as extensionWords } from "@/components/extensions/words";
 import { t } from "@/i18n";
 import { newAssistantChat } from "@/state/assistant";
 import { health } from "@/state/bot";
@@ -31,18 +28,25 @@ defineExpose({ search: () => nextTick(() => searchBox.value?.select()) });
 </script>
 
 <template>
-  <nav :aria-label="t.chats">
-    <button class="quiet new" title="Ctrl+N" @click="startChat(newChat)"><SquarePen />{{ t.newChat }}</button>
+  <nav :aria-label="t.chats.chats">
+    <button class="quiet new" title="Ctrl+N" @click="startChat(newChat)"><SquarePen />{{ t.chats.newChat }}</button>
     <button v-if="setup?.settings.assistant_workspace" class="quiet at-home" @click="startChat(newAssistantChat)">
-      <Sparkles />{{ words.newChat }}
+      <Sparkles />{{ t.assistant.newChat }}
     </button>
     <label class="search">
       <Search />
-      <input ref="searchBox" v-model="query" class="input" type="search" :placeholder="t.searchChats" title="Ctrl+K" />
+      <input
+        ref="searchBox"
+        v-model="query"
+        class="input"
+        type="search"
+        :placeholder="t.chats.searchChats"
+        title="Ctrl+K"
+      />
     </label>
     <div class="list">
       <section v-for="[age, members] in groups" :key="age">
-        <h2 class="hint">{{ t[age] }}</h2>
+        <h2 class="hint">{{ t.chats[age] }}</h2>
         <ChatRow
           v-for="summary in members"
           :key="summary.id"
@@ -50,17 +54,19 @@ defineExpose({ search: () => nextTick(() => searchBox.value?.select()) });
           :is-open="summary.id === chat?.id && openPage === 'chat'"
         />
       </section>
-      <p v-if="!summaries.length" class="hint">{{ query ? t.noMatches : t.noChats }}</p>
-      <button v-if="summaries.length > shown" class="quiet hint" @click="shown += PAGE">{{ t.showMore }}</button>
+      <p v-if="!summaries.length" class="hint">{{ query ? t.chats.noMatches : t.chats.noChats }}</p>
+      <button v-if="summaries.length > shown" class="quiet hint" @click="shown += PAGE">{{ t.chats.showMore }}</button>
     </div>
     <button class="quiet groups" :aria-current="openPage === 'groups'" @click="openPage = 'groups'">
-      <Users /><span class="grow">{{ botWords.title }}</span
+      <Users /><span class="grow">{{ t.bot.title }}</span
       ><HealthDot v-if="health" :state="health" />
     </button>
     <button class="quiet open-extensions" :aria-current="openPage === 'extensions'" @click="openPage = 'extensions'">
-      <Puzzle />{{ extensionWords.title }}
+      <Puzzle />{{ t.extensions.title }}
     </button>
-    <button class="quiet settings" title="Ctrl+," @click="isSettingsOpen = true"><Settings />{{ t.settings }}</button>
+    <button class="quiet settings" title="Ctrl+," @click="isSettingsOpen = true">
+      <Settings />{{ t.settings.settings }}
+    </button>
   </nav>
 </template>
 

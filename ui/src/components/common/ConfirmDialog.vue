@@ -18,7 +18,7 @@ function confirm(): void {
     <h2>{{ title }}</h2>
     <slot />
     <div class="row">
-      <button class="button" :autofocus="isDestructive" @click="modal?.close()">{{ t.cancel }}</button>
+      <button class="button" :autofocus="isDestructive" @click="modal?.close()">{{ t.common.cancel }}</button>
       <button
         class="button"
         :class="isDestructive ? 'destructive' : 'primary'"

@@ -16,5 +16,5 @@ function copy(): void {
 </script>
 
 <template>
-  <IconButton :icon="isCopied ? Check : Copy" :label="isCopied ? t.copied : t.copy" @click="copy" />
+  <IconButton :icon="isCopied ? Check : Copy" :label="isCopied ? t.common.copied : t.common.copy" @click="copy" />
 </template>

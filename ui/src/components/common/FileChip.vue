@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { X } from "@lucide/vue";
-import { baseName, t } from "@/i18n";
+import { t } from "@/i18n";
+import { baseName } from "@/i18n/format";
 import { iconFor } from "./fileKinds";
 
 defineProps<{ name: string; isRemovable?: boolean }>();
@@ -11,7 +12,9 @@ defineEmits<{ remove: [] }>();
   <span class="chip row" :title="name">
     <component :is="iconFor(name)" />
     <span class="clip">{{ baseName(name) }}</span>
-    <button v-if="isRemovable" type="button" :aria-label="t.remove(name)" @click="$emit('remove')"><X /></button>
+    <button v-if="isRemovable" type="button" :aria-label="t.composer.remove(name)" @click="$emit('remove')">
+      <X />
+    </button>
   </span>
 </template>
 

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { Progress } from "@/bridge/protocol";
-import { say, size, t } from "@/i18n";
+import { say, t } from "@/i18n";
+import { size } from "@/i18n/format";
 
 // Work with no bytes to speak of is counted in steps.
 const LEAST_BYTES_SHOWN = 1e6;
@@ -23,7 +24,7 @@ defineEmits<{ cancel: [] }>();
         <div :style="{ width: `${progress.progress}%` }" />
       </div>
     </div>
-    <button type="button" class="button" @click="$emit('cancel')">{{ t.cancel }}</button>
+    <button type="button" class="button" @click="$emit('cancel')">{{ t.common.cancel }}</button>
   </div>
 </template>
 

@@ -15,7 +15,7 @@ defineExpose({ close });
   <ModalDialog ref="modal" class="drawer" :label="title">
     <header class="row">
       <h2 class="grow clip">{{ title }}</h2>
-      <IconButton :icon="X" :label="t.close" @click="close" />
+      <IconButton :icon="X" :label="t.common.close" @click="close" />
     </header>
     <slot />
   </ModalDialog>

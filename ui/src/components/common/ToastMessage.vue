@@ -15,9 +15,9 @@ const vOnTop = { mounted: (element: HTMLElement) => element.showPopover() };
     <CircleCheck v-else class="good" />
     <span class="grow">{{ say(toast.text) }}</span>
     <button v-if="toast.remedy === 'settings' && !isSettingsOpen" class="button" @click="isSettingsOpen = true">
-      {{ t.openSettings }}
+      {{ t.settings.openSettings }}
     </button>
-    <IconButton :icon="X" :label="t.close" @click="toast = undefined" />
+    <IconButton :icon="X" :label="t.common.close" @click="toast = undefined" />
   </div>
 </template>
 

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import ConfirmDialog from "@/components/common/ConfirmDialog.vue";
 import TextDetail from "@/components/conversation/TextDetail.vue";
-import { baseName, t } from "@/i18n";
+import { t } from "@/i18n";
+import { baseName } from "@/i18n/format";
 import { copyOutsidersIn, outsiders } from "@/state/attachments";
 
 defineProps<{ workspace: string }>();
@@ -10,12 +11,12 @@ defineProps<{ workspace: string }>();
 <template>
   <ConfirmDialog
     v-if="outsiders.length"
-    :title="t.copyInTitle"
-    :action="t.copyIn"
+    :title="t.composer.copyInTitle"
+    :action="t.composer.copyIn"
     @confirm="copyOutsidersIn"
     @close="outsiders = []"
   >
     <TextDetail :view="{ kind: 'text', text: outsiders.join('\n') }" />
-    <p>{{ t.copyInHint(baseName(workspace)) }}</p>
+    <p>{{ t.composer.copyInHint(baseName(workspace)) }}</p>
   </ConfirmDialog>
 </template>

@@ -18,7 +18,7 @@ addEventListener("drop", (event) => {
 <template>
   <Teleport to="#drop-zone">
     <div v-if="isDragging" class="zone" @dragleave="isDragging = false" @mousemove="isDragging = false">
-      <p class="row"><Paperclip />{{ t.dropHere }}</p>
+      <p class="row"><Paperclip />{{ t.composer.dropHere }}</p>
     </div>
   </Teleport>
 </template>

@@ -81,12 +81,12 @@ defineExpose({ focus, focusIfNothingHas: () => document.activeElement === docume
     </div>
     <DictationStatus />
     <div class="line">
-      <IconButton class="attach" :icon="Paperclip" :label="t.attach" @click="pickFiles" />
+      <IconButton class="attach" :icon="Paperclip" :label="t.composer.attach" @click="pickFiles" />
       <GrowingTextarea
         ref="field"
         v-model="draft.text"
-        :placeholder="t.placeholder"
-        :aria-label="t.message"
+        :placeholder="t.composer.placeholder"
+        :aria-label="t.composer.message"
         :aria-controls="files && 'mentions'"
         :aria-activedescendant="files && `mention-${active}`"
         @focus="beginWhatIsDue"
@@ -96,8 +96,8 @@ defineExpose({ focus, focusIfNothingHas: () => document.activeElement === docume
         @blur="mentions.close"
       />
       <TalkButton v-if="setup?.settings.voice_mode" @heard="insert" />
-      <button v-if="isBusy" class="button stop" title="Esc" @click="interrupt"><Square />{{ t.stop }}</button>
-      <button v-else class="button primary send" :aria-label="t.send" :disabled="!hasDraft" @click="submit">
+      <button v-if="isBusy" class="button stop" title="Esc" @click="interrupt"><Square />{{ t.composer.stop }}</button>
+      <button v-else class="button primary send" :aria-label="t.composer.send" :disabled="!hasDraft" @click="submit">
         <ArrowUp />
       </button>
     </div>

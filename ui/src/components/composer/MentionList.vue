@@ -14,7 +14,7 @@ watch(
 </script>
 
 <template>
-  <ul id="mentions" ref="list" class="floating" role="listbox" :aria-label="t.files" @mousedown.prevent>
+  <ul id="mentions" ref="list" class="floating" role="listbox" :aria-label="t.settings.files" @mousedown.prevent>
     <li
       v-for="(name, index) in files"
       :id="`mention-${index}`"
@@ -26,7 +26,7 @@ watch(
     >
       <component :is="iconFor(name)" /><span class="clip">{{ name }}</span>
     </li>
-    <li v-if="!files.length" class="hint">{{ t.noFiles }}</li>
+    <li v-if="!files.length" class="hint">{{ t.composer.noFiles }}</li>
   </ul>
 </template>
 

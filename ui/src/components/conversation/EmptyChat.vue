@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, onUnmounted, shallowRef } from "vue";
 import { call } from "@/bridge/python";
-import { words } from "@/components/assistant/words";
 import DownloadCard from "@/components/model/DownloadCard.vue";
-import { baseName, t } from "@/i18n";
+import { t } from "@/i18n";
+import { baseName } from "@/i18n/format";
 import { chat, inChat } from "@/state/chat";
 import { chooseWorkspace } from "@/state/chatList";
 import { draft } from "@/state/draft";
@@ -13,7 +13,7 @@ import { suggestionsFor } from "./suggestions";
 defineProps<{ workspace: string }>();
 const emit = defineEmits<{ suggested: [] }>();
 const files = shallowRef<string[]>();
-const suggestions = computed(() => (files.value ? suggestionsFor(files.value, t.value) : []));
+const suggestions = computed(() => (files.value ? suggestionsFor(files.value) : []));
 
 async function lookAtFiles(): Promise<void> {
   const found = await call("find_files", { ...inChat(), query: "" });
@@ -35,10 +35,10 @@ function use(text: string): void {
 <template>
   <div class="empty">
     <div class="column">
-      <h1>{{ t.greeting }}</h1>
+      <h1>{{ t.conversation.greeting }}</h1>
       <p>
-        {{ t.worksIn(baseName(workspace)) }} {{ chat?.isAssistant ? words.greeting : "" }}
-        <button class="other-folder" @click="chooseWorkspace">{{ t.otherFolder }}</button>
+        {{ t.conversation.worksIn(baseName(workspace)) }} {{ chat?.isAssistant ? t.assistant.greeting : "" }}
+        <button class="other-folder" @click="chooseWorkspace">{{ t.conversation.otherFolder }}</button>
       </p>
       <DownloadCard v-if="needsDownload" />
       <div v-else class="suggestions">

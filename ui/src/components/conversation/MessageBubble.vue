@@ -22,7 +22,7 @@ const followsSaving = computed(() => previous?.entry.kind === "interview" && pre
   <ToolLine v-else-if="item.entry.kind === 'tool'" :run="item.entry" />
   <NoticeLine v-else-if="item.entry.kind === 'notice'" :notice="item.entry" :is-last="isLast" />
   <TurnChanges v-else-if="item.entry.kind === 'changes'" :entry="item.entry" :is-saved="followsSaving" />
-  <p v-else-if="item.entry.kind === 'cleared'" class="cleared divider row hint">{{ t.contextCleared }}</p>
+  <p v-else-if="item.entry.kind === 'cleared'" class="cleared divider row hint">{{ t.header.contextCleared }}</p>
   <p v-else-if="item.entry.stage !== 'saved'" class="divider row hint">{{ say(item.entry.text) }}</p>
 </template>
 

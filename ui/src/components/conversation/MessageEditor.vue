@@ -28,7 +28,7 @@ function onKey(event: KeyboardEvent): void {
 
 <template>
   <div class="editor">
-    <GrowingTextarea ref="field" v-model="edited.text" :aria-label="t.edit" @keydown="onKey" />
+    <GrowingTextarea ref="field" v-model="edited.text" :aria-label="t.conversation.edit" @keydown="onKey" />
     <div v-if="edited.attachments.length" class="chips row">
       <FileChip
         v-for="(name, index) in edited.attachments"
@@ -39,9 +39,9 @@ function onKey(event: KeyboardEvent): void {
       />
     </div>
     <div class="row">
-      <span class="grow hint">{{ t.resendHint }}</span>
-      <button class="button" @click="emit('close')">{{ t.cancel }}</button>
-      <button class="button primary" :disabled="isBusy" @click="resend">{{ t.resend }}</button>
+      <span class="grow hint">{{ t.conversation.resendHint }}</span>
+      <button class="button" @click="emit('close')">{{ t.common.cancel }}</button>
+      <button class="button primary" :disabled="isBusy" @click="resend">{{ t.conversation.resend }}</button>
     </div>
   </div>
 </template>

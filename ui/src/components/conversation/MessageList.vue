@@ -48,7 +48,7 @@ async function showEarlier(): Promise<void> {
       ref="scroller"
       class="scroller"
       role="log"
-      :aria-label="t.conversation"
+      :aria-label="t.conversation.conversation"
       :aria-busy="!!turn"
       @mousedown="dropHighlight"
       @scroll="onScroll"
@@ -56,7 +56,7 @@ async function showEarlier(): Promise<void> {
     >
       <div class="column messages">
         <button v-if="conversation.state.hasEarlier" class="button earlier" @click="showEarlier">
-          {{ t.showEarlier }}
+          {{ t.conversation.showEarlier }}
         </button>
         <MessageBubble
           v-for="(item, at) in items"
@@ -69,7 +69,13 @@ async function showEarlier(): Promise<void> {
         <SaveAsRecipe v-else-if="isFinishedJob" />
       </div>
     </div>
-    <IconButton v-if="!isFollowing" class="latest floating" :icon="ArrowDown" :label="t.toLatest" @click="follow" />
+    <IconButton
+      v-if="!isFollowing"
+      class="latest floating"
+      :icon="ArrowDown"
+      :label="t.conversation.toLatest"
+      @click="follow"
+    />
   </div>
 </template>
 

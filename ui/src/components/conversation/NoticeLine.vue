@@ -18,8 +18,10 @@ const remedy = computed(() => (isLast && !turn.value ? notice.remedy : null));
     <div class="body">
       <p>{{ say(notice.text) }}</p>
       <div v-if="remedy" class="row">
-        <button v-if="remedy === 'settings'" class="button" @click="isSettingsOpen = true">{{ t.openSettings }}</button>
-        <button class="button retry" @click="retry">{{ t.retry }}</button>
+        <button v-if="remedy === 'settings'" class="button" @click="isSettingsOpen = true">
+          {{ t.settings.openSettings }}
+        </button>
+        <button class="button retry" @click="retry">{{ t.conversation.retry }}</button>
       </div>
     </div>
   </div>

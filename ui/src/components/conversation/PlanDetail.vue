@@ -26,21 +26,27 @@ function showMoreNearTheEnd({ target }: Event): void {
 
 <template>
   <div v-if="view.rows.length > 10" class="row">
-    <input v-model="query" class="input" type="search" :placeholder="t.findInPlan" :aria-label="t.findInPlan" />
-    <span class="hint amount">{{ t.rowsShown(rows.length, view.rows.length) }}</span>
+    <input
+      v-model="query"
+      class="input"
+      type="search"
+      :placeholder="t.plan.findInPlan"
+      :aria-label="t.plan.findInPlan"
+    />
+    <span class="hint amount">{{ t.conversation.rowsShown(rows.length, view.rows.length) }}</span>
   </div>
   <div class="plan" tabindex="0" @scroll="showMoreNearTheEnd">
     <table class="data-table">
       <thead>
         <tr>
-          <th class="action">{{ t.action }}</th>
-          <th>{{ t.before }}</th>
-          <th>{{ t.after }}</th>
+          <th class="action">{{ t.plan.action }}</th>
+          <th>{{ t.plan.before }}</th>
+          <th>{{ t.plan.after }}</th>
         </tr>
       </thead>
       <tbody>
         <tr v-for="(row, index) in rows.slice(0, most)" :key="index" :class="row.action">
-          <td class="action">{{ t.planned[row.action] }}</td>
+          <td class="action">{{ t.plan.planned[row.action] }}</td>
           <td>{{ row.before }}</td>
           <td>{{ row.after }}</td>
         </tr>

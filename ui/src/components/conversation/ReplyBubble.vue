@@ -20,7 +20,7 @@ const hasWords = computed(() => !!(item.blocks.length || item.tail || item.pendi
 
 <template>
   <div class="reply" :class="{ last: isLast }">
-    <FoldedLine v-if="item.reasoning" :icon="Lightbulb" :label="t.reasoning">
+    <FoldedLine v-if="item.reasoning" :icon="Lightbulb" :label="t.conversation.reasoning">
       <p class="reasoning">{{ item.reasoning.trim() }}</p>
     </FoldedLine>
     <MarkdownView v-if="hasWords" :blocks="item.blocks" :tail="item.tail" :pending="item.pending" />
@@ -28,7 +28,7 @@ const hasWords = computed(() => !!(item.blocks.length || item.tail || item.pendi
       <CopyButton :text="reply.text" />
       <SaveAsWord :entry-id="reply.id" />
       <ReadAloud v-if="setup?.settings.voice_mode" :entry-id="reply.id" />
-      <IconButton v-if="isLast" class="retry" :icon="RotateCcw" :label="t.retry" @click="retry" />
+      <IconButton v-if="isLast" class="retry" :icon="RotateCcw" :label="t.conversation.retry" @click="retry" />
     </div>
   </div>
 </template>

@@ -26,7 +26,7 @@ watch(sought, (origin) => steps.value.some(({ entry }) => entry.id === origin?.e
     class="role-run"
     :class="run.state"
     :icon="ICONS[run.state]"
-    :label="say(run.summary) + (run.state === 'stopped' ? ` · ${t.stopped}` : '')"
+    :label="say(run.summary) + (run.state === 'stopped' ? ` · ${t.conversation.stopped}` : '')"
     :opens-itself="isRunning"
     :is-spinning="isRunning"
   >
@@ -35,7 +35,7 @@ watch(sought, (origin) => steps.value.some(({ entry }) => entry.id === origin?.e
         {{ JSON.parse(run.arguments).task }}
       </p>
       <template v-for="{ entry, reasoning, blocks, tail, pending } in steps" :key="entry.id">
-        <FoldedLine v-if="reasoning" :icon="Lightbulb" :label="t.reasoning"
+        <FoldedLine v-if="reasoning" :icon="Lightbulb" :label="t.conversation.reasoning"
           ><p class="hint task">{{ reasoning.trim() }}</p></FoldedLine
         >
         <ToolLine v-if="entry.kind === 'tool'" :run="entry" />

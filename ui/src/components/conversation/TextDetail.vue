@@ -8,7 +8,7 @@ const box = useTemplateRef("box");
 
 function inPlainWords(line: string): string {
   const start = /^@@ -[\d,]+ \+(\d+)[\d,]* @@$/.exec(line)?.[1];
-  return start ? t.value.fromLine(Math.max(1, Number(start))) : line;
+  return start ? t.value.conversation.fromLine(Math.max(1, Number(start))) : line;
 }
 
 watchPostEffect(() => {

@@ -12,7 +12,7 @@ const ICONS = { running: LoaderCircle, done: Check, failed: CircleAlert, denied:
 const LONGEST_ARGUMENT = 200;
 
 const { run } = defineProps<{ run: ToolRun }>();
-const label = computed(() => say(run.summary) + (run.state === "stopped" ? ` · ${t.value.stopped}` : ""));
+const label = computed(() => say(run.summary) + (run.state === "stopped" ? ` · ${t.value.conversation.stopped}` : ""));
 const isLive = computed(() => run.state === "running" && !!run.view);
 const hasWorking = computed(() => !!run.view && "working" in run.view && !!run.view.working);
 const isFound = computed(() => sought.value?.entry_id === run.id && !soughtCell(run.id, run.view));

@@ -15,12 +15,12 @@ onUnmounted(() => clearInterval(clock));
 
 const silence = computed(() => Math.max(0, Math.floor((now.value - turn.heardAt) / 1000)));
 const label = computed(() => {
-  if (turn.isStopping) return t.value.stopping;
+  if (turn.isStopping) return t.value.conversation.stopping;
   if (turn.waitingOn?.type === "status") return say(turn.waitingOn.text);
   if (turn.waitingOn?.type === "approval_required") return "";
   if (last?.entry.kind === "tool" && last.entry.state === "running") return "";
-  if (last?.entry.kind !== "reply" || silence.value >= NOTICEABLE_SECONDS) return t.value.waiting;
-  return last.tail || last.blocks.length ? "" : t.value.working;
+  if (last?.entry.kind !== "reply" || silence.value >= NOTICEABLE_SECONDS) return t.value.conversation.waiting;
+  return last.tail || last.blocks.length ? "" : t.value.chats.working;
 });
 </script>
 
@@ -28,7 +28,7 @@ const label = computed(() => {
   <ProgressBar v-if="turn.waitingOn?.type === 'progress'" class="bar" :progress="turn.waitingOn" @cancel="stop" />
   <p v-else-if="label" class="status row" role="status">
     <LoaderCircle class="spinning" />{{ label }}
-    <span v-if="silence >= NOTICEABLE_SECONDS" aria-hidden="true">· {{ t.seconds(silence) }}</span>
+    <span v-if="silence >= NOTICEABLE_SECONDS" aria-hidden="true">· {{ t.conversation.seconds(silence) }}</span>
   </p>
 </template>
 

@@ -18,7 +18,13 @@ const isEditing = ref(false);
   <div v-else class="user">
     <div class="actions">
       <CopyButton :text="message.text" />
-      <IconButton class="edit" :icon="Pencil" :label="t.edit" :disabled="isBusy" @click="isEditing = true" />
+      <IconButton
+        class="edit"
+        :icon="Pencil"
+        :label="t.conversation.edit"
+        :disabled="isBusy"
+        @click="isEditing = true"
+      />
     </div>
     <div class="bubble">
       <p v-if="message.text">{{ message.text }}</p>

@@ -1,11 +1,12 @@
 import { FilePen, FileSpreadsheet, FileText, FolderTree, List } from "@lucide/vue";
 import { isTable, isText } from "@/components/common/fileKinds";
-import type { en } from "@/i18n/en";
+import { t } from "@/i18n";
 
 const UNTIDY_FILES = 6;
 
 /** Up to three jobs that fit these files. */
-export function suggestionsFor(files: string[], words: typeof en) {
+export function suggestionsFor(files: string[]) {
+  const words = t.value.conversation;
   const [table, text] = [files.find(isTable), files.find(isText)];
   const loose = files.filter((name) => !name.includes("/")).length;
   return [

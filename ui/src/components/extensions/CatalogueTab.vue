@@ -1,14 +1,13 @@
 <script setup lang="ts">
 import { ref } from "vue";
 import type { Setup } from "@/bridge/protocol";
-import { say } from "@/i18n";
+import { say, t } from "@/i18n";
 import { reviseExtensions, useListing } from "@/state/extensions";
 import { saveSettings } from "@/state/setup";
 import ExtensionCard from "./ExtensionCard.vue";
 import { useInstalling } from "./installing";
 import ReviewDialog from "./ReviewDialog.vue";
 import TabBody from "./TabBody.vue";
-import { words } from "./words";
 
 const { setup } = defineProps<{ setup: Setup }>();
 const { found, problem } = useListing("browse_catalogue");
@@ -22,14 +21,14 @@ async function load(): Promise<void> {
 </script>
 
 <template>
-  <TabBody :about="words.catalogueAbout" :problem="problem ?? found?.problem">
-    <p v-if="!found && !problem" class="hint">{{ words.loading }}</p>
+  <TabBody :about="t.extensions.catalogueAbout" :problem="problem ?? found?.problem">
+    <p v-if="!found && !problem" class="hint">{{ t.extensions.loading }}</p>
     <ExtensionCard
       v-for="listing in found?.listings"
       :key="listing.name"
       :name="say(listing.title)"
       :aside="listing.version"
-      :state="listing.state === 'available' ? undefined : words.installed"
+      :state="listing.state === 'available' ? undefined : t.extensions.installed"
       tone="on"
     >
       <template #actions>
@@ -38,24 +37,30 @@ async function load(): Promise<void> {
           :data-plugin="listing.name"
           @click="consider(listing)"
         >
-          {{ { available: `${words.install}…`, outdated: `${words.update}…`, installed: words.source }[listing.state] }}
+          {{
+            {
+              available: `${t.extensions.install}…`,
+              outdated: `${t.extensions.update}…`,
+              installed: t.extensions.source,
+            }[listing.state]
+          }}
         </button>
       </template>
       <p class="hint">{{ say(listing.description) }}</p>
     </ExtensionCard>
     <form v-if="!problem" class="row" @submit.prevent="load">
       <label class="row grow">
-        <span class="label">{{ words.index }}</span>
+        <span class="label">{{ t.extensions.index }}</span>
         <input
           v-model="index"
           class="input"
           name="plugin_index"
-          :placeholder="words.indexHint"
+          :placeholder="t.extensions.indexHint"
           :disabled="!!setup.sources.plugin_index"
           spellcheck="false"
         />
       </label>
-      <button class="button">{{ words.load }}</button>
+      <button class="button">{{ t.extensions.load }}</button>
     </form>
     <ReviewDialog v-if="offer" v-bind="offer" @close="offer = undefined" />
   </TabBody>

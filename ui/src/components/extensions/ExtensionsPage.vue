@@ -3,15 +3,15 @@ import { onUnmounted, ref } from "vue";
 import type { Setup } from "@/bridge/protocol";
 import TabList from "@/components/common/TabList.vue";
 import PageHeader from "@/components/header/PageHeader.vue";
+import { t } from "@/i18n";
 import { reviseExtensions } from "@/state/extensions";
 import CatalogueTab from "./CatalogueTab.vue";
 import PluginsTab from "./PluginsTab.vue";
 import RolesTab from "./RolesTab.vue";
 import ServersTab from "./ServersTab.vue";
-import { words } from "./words";
 
 defineProps<{ setup: Setup }>();
-const tab = ref<keyof typeof words.value.tabs>("plugins");
+const tab = ref<keyof typeof t.value.extensions.tabs>("plugins");
 
 // Their files are edited in other programs.
 addEventListener("focus", reviseExtensions);
@@ -20,8 +20,8 @@ onUnmounted(() => removeEventListener("focus", reviseExtensions));
 
 <template>
   <main class="extensions">
-    <PageHeader :title="words.title" />
-    <TabList v-model="tab" :tabs="words.tabs" />
+    <PageHeader :title="t.extensions.title" />
+    <TabList v-model="tab" :tabs="t.extensions.tabs" />
     <PluginsTab v-if="tab === 'plugins'" @browse="tab = 'catalogue'" />
     <CatalogueTab v-else-if="tab === 'catalogue'" :setup="setup" />
     <ServersTab v-else-if="tab === 'servers'" />

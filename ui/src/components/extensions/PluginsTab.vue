@@ -1,11 +1,11 @@
 <script setup lang="ts">
+import { t } from "@/i18n";
 import { useListing } from "@/state/extensions";
 import { attempt } from "@/state/toasts";
 import { useInstalling } from "./installing";
 import PluginCard from "./PluginCard.vue";
 import ReviewDialog from "./ReviewDialog.vue";
 import TabBody from "./TabBody.vue";
-import { words } from "./words";
 
 defineEmits<{ browse: [] }>();
 const { found, problem } = useListing("list_plugins");
@@ -18,15 +18,20 @@ async function pick(): Promise<void> {
 </script>
 
 <template>
-  <TabBody :about="words.pluginsAbout" :problem="problem" :place="found?.folder" :place-label="words.ownPlugins">
+  <TabBody
+    :about="t.extensions.pluginsAbout"
+    :problem="problem"
+    :place="found?.folder"
+    :place-label="t.extensions.ownPlugins"
+  >
     <template v-if="found">
       <PluginCard v-for="plugin in found.plugins" :key="plugin.name" :plugin="plugin" />
-      <p v-if="!found.plugins.length">{{ words.noPlugins }}</p>
+      <p v-if="!found.plugins.length">{{ t.extensions.noPlugins }}</p>
       <div class="row">
         <button class="button browse" :class="{ primary: !found.plugins.length }" @click="$emit('browse')">
-          {{ words.browse }}
+          {{ t.extensions.browse }}
         </button>
-        <button class="button from-file" @click="pick">{{ words.fromFile }}</button>
+        <button class="button from-file" @click="pick">{{ t.extensions.fromFile }}</button>
       </div>
     </template>
     <ReviewDialog v-if="offer" v-bind="offer" @close="offer = undefined" />

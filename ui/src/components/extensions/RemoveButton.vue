@@ -3,7 +3,7 @@ import { Trash2 } from "@lucide/vue";
 import { ref } from "vue";
 import ConfirmDialog from "@/components/common/ConfirmDialog.vue";
 import IconButton from "@/components/common/IconButton.vue";
-import { words } from "./words";
+import { t } from "@/i18n";
 
 defineProps<{ name: string; consequence: string }>();
 defineEmits<{ remove: [] }>();
@@ -11,11 +11,11 @@ const isAsking = ref(false);
 </script>
 
 <template>
-  <IconButton class="remove" :icon="Trash2" :label="words.remove" @click="isAsking = true" />
+  <IconButton class="remove" :icon="Trash2" :label="t.extensions.remove" @click="isAsking = true" />
   <ConfirmDialog
     v-if="isAsking"
-    :title="words.confirmRemoval(name)"
-    :action="words.remove"
+    :title="t.extensions.confirmRemoval(name)"
+    :action="t.extensions.remove"
     is-destructive
     @confirm="$emit('remove')"
     @close="isAsking = false"

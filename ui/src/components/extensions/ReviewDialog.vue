@@ -8,7 +8,6 @@ import TabList from "@/components/common/TabList.vue";
 import TextDetail from "@/components/conversation/TextDetail.vue";
 import { say, t } from "@/i18n";
 import { announce } from "@/state/toasts";
-import { words } from "./words";
 
 const { review, accept } = defineProps<{ review: Review; action?: string; accept: () => Promise<Outcome<null>> }>();
 defineEmits<{ close: [] }>();
@@ -22,7 +21,7 @@ async function confirm(): Promise<void> {
   const [name, outcome] = [review.name, await accept()];
   isBusy.value = false;
   if ("problem" in outcome) return void (problem.value = outcome.problem.text);
-  announce(words.value.isReady(name));
+  announce(t.value.extensions.isReady(name));
   modal.value?.close();
 }
 </script>
@@ -30,13 +29,13 @@ async function confirm(): Promise<void> {
 <template>
   <ModalDialog ref="modal" class="review" :label="review.name" @close="$emit('close')">
     <h2>{{ review.name }}</h2>
-    <TabList v-if="review.difference" v-model="shown" :tabs="words.views" />
+    <TabList v-if="review.difference" v-model="shown" :tabs="t.extensions.views" />
     <TextDetail class="code" :view="{ kind: shown === 'source' ? 'text' : 'diff', text: review[shown] }" />
     <p class="hint clip">SHA-256 {{ review.sha256 }}</p>
     <p v-if="action" class="warning"><TriangleAlert />{{ say(review.warning) }}</p>
     <p v-if="problem" class="problem" role="alert">{{ say(problem) }}</p>
     <div class="row buttons">
-      <button class="button" autofocus @click="modal?.close()">{{ action ? t.cancel : t.close }}</button>
+      <button class="button" autofocus @click="modal?.close()">{{ action ? t.common.cancel : t.common.close }}</button>
       <button v-if="action" class="button primary" :disabled="isBusy" @click="confirm">{{ action }}</button>
     </div>
   </ModalDialog>

@@ -2,11 +2,10 @@
 import { Check, Circle, UserRound } from "@lucide/vue";
 import { computed, ref, useTemplateRef } from "vue";
 import PopupMenu from "@/components/common/PopupMenu.vue";
-import { say } from "@/i18n";
+import { say, t } from "@/i18n";
 import type { Conversation } from "@/state/conversation";
 import { reviseExtensions, useListing } from "@/state/extensions";
 import { attempt } from "@/state/toasts";
-import { words } from "./words";
 
 const { conversation } = defineProps<{ conversation: Conversation }>();
 const { found } = useListing("list_roles");
@@ -15,7 +14,7 @@ const isOpen = ref(false);
 
 const choices = computed(() => {
   const usable = found.value?.roles.filter((role) => !role.problem) ?? [];
-  return new Map([["", words.value.noRole], ...usable.map((role) => [role.name, say(role.title)] as const)]);
+  return new Map([["", t.value.extensions.noRole], ...usable.map((role) => [role.name, say(role.title)] as const)]);
 });
 const items = computed(() =>
   [...choices.value].map(([name, label]) => ({
@@ -37,7 +36,7 @@ async function choose(name: string): Promise<void> {
 </script>
 
 <template>
-  <button ref="anchor" class="quiet role" :title="words.pickRole" aria-haspopup="menu" @click="open">
+  <button ref="anchor" class="quiet role" :title="t.extensions.pickRole" aria-haspopup="menu" @click="open">
     <UserRound /><span class="clip">{{ choices.get(conversation.state.role) ?? conversation.state.role }}</span>
   </button>
   <PopupMenu v-if="isOpen && anchor" :anchor="anchor" :items="items" @close="isOpen = false" />

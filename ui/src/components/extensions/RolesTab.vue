@@ -3,19 +3,23 @@ import { ScrollText } from "@lucide/vue";
 import type { Setup } from "@/bridge/protocol";
 import FoldedLine from "@/components/conversation/FoldedLine.vue";
 import TextDetail from "@/components/conversation/TextDetail.vue";
-import { say } from "@/i18n";
+import { say, t } from "@/i18n";
 import { useListing } from "@/state/extensions";
 import { saveSettings } from "@/state/setup";
 import ExtensionCard from "./ExtensionCard.vue";
 import TabBody from "./TabBody.vue";
-import { words } from "./words";
 
 defineProps<{ setup: Setup }>();
 const { found, problem } = useListing("list_roles");
 </script>
 
 <template>
-  <TabBody :about="words.rolesAbout" :problem="problem" :place="found?.folder" :place-label="words.ownRoles">
+  <TabBody
+    :about="t.extensions.rolesAbout"
+    :problem="problem"
+    :place="found?.folder"
+    :place-label="t.extensions.ownRoles"
+  >
     <label v-if="found" class="row use">
       <input
         type="checkbox"
@@ -23,21 +27,21 @@ const { found, problem } = useListing("list_roles");
         :checked="setup.settings.use_roles"
         :disabled="!!setup.sources.use_roles"
         @change="saveSettings({ use_roles: !setup.settings.use_roles })"
-      />{{ words.useRoles }}
+      />{{ t.extensions.useRoles }}
     </label>
     <ExtensionCard
       v-for="role in found?.roles"
       :key="role.name"
       :name="say(role.title)"
       :aside="role.model"
-      :state="role.is_read_only ? words.readOnly : undefined"
+      :state="role.is_read_only ? t.extensions.readOnly : undefined"
       :problem="role.problem"
     >
       <template v-if="!role.problem">
         <p>{{ say(role.description) }}</p>
-        <FoldedLine :icon="ScrollText" :label="words.instructions">
+        <FoldedLine :icon="ScrollText" :label="t.extensions.instructions">
           <TextDetail :view="{ kind: 'text', text: role.instructions }" />
-          <code class="hint">{{ role.tools?.join(", ") ?? words.allTools }}</code>
+          <code class="hint">{{ role.tools?.join(", ") ?? t.extensions.allTools }}</code>
         </FoldedLine>
       </template>
     </ExtensionCard>

@@ -3,14 +3,13 @@ import { ref, shallowRef } from "vue";
 import type { Text } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
 import ConfirmDialog from "@/components/common/ConfirmDialog.vue";
-import { say } from "@/i18n";
+import { say, t } from "@/i18n";
 import { reviseExtensions, useListing } from "@/state/extensions";
 import { attempt } from "@/state/toasts";
 import ExtensionCard from "./ExtensionCard.vue";
-import OfferList from "./OfferList.vue";
+import ToolList from "./ToolList.vue";
 import RemoveButton from "./RemoveButton.vue";
 import TabBody from "./TabBody.vue";
-import { words } from "./words";
 
 const EXAMPLE = '{ "mcpServers": { "time": { "command": "uvx", "args": ["mcp-server-time"] } } }';
 
@@ -37,44 +36,51 @@ async function add(replace: string[]): Promise<void> {
 </script>
 
 <template>
-  <TabBody :about="words.serversAbout" :problem="problem" :place="found?.file" :place-label="words.ownServers">
+  <TabBody
+    :about="t.extensions.serversAbout"
+    :problem="problem"
+    :place="found?.file"
+    :place-label="t.extensions.ownServers"
+  >
     <ExtensionCard
       v-for="{ name, command, state, tools, problem: failure } in found?.servers"
       :key="name"
       :name="name"
-      :state="words.states[state]"
+      :state="t.extensions.states[state]"
       :tone="state"
       :problem="failure"
     >
       <template #actions>
-        <button v-if="state === 'failed'" class="button restart" @click="turn(name, true)">{{ words.restart }}</button>
-        <button class="button switch" @click="turn(name, state === 'off')">
-          {{ state === "off" ? words.turnOn : words.turnOff }}
+        <button v-if="state === 'failed'" class="button restart" @click="turn(name, true)">
+          {{ t.extensions.restart }}
         </button>
-        <RemoveButton :name="name" :consequence="words.serverRemoval" @remove="remove(name)" />
+        <button class="button switch" @click="turn(name, state === 'off')">
+          {{ state === "off" ? t.extensions.turnOn : t.extensions.turnOff }}
+        </button>
+        <RemoveButton :name="name" :consequence="t.extensions.serverRemoval" @remove="remove(name)" />
       </template>
       <code class="hint">{{ command }}</code>
-      <OfferList v-if="tools.length" :offers="tools" />
-      <p v-else-if="state === 'running'" class="hint">{{ words.noTools }}</p>
+      <ToolList v-if="tools.length" :tools="tools" />
+      <p v-else-if="state === 'running'" class="hint">{{ t.extensions.noTools }}</p>
     </ExtensionCard>
     <form v-if="found" @submit.prevent="addUnlessTaken">
       <label
-        >{{ words.paste }}<textarea v-model="pasted" class="input" :placeholder="EXAMPLE" spellcheck="false" />
+        >{{ t.extensions.paste }}<textarea v-model="pasted" class="input" :placeholder="EXAMPLE" spellcheck="false" />
       </label>
       <p v-if="refusal" class="problem" role="alert">{{ say(refusal) }}</p>
-      <button class="button add" :disabled="!pasted.trim()">{{ words.addServer }}</button>
+      <button class="button add" :disabled="!pasted.trim()">{{ t.extensions.addServer }}</button>
     </form>
     <ConfirmDialog
       v-if="taken"
-      :title="words.confirmReplacing(Object.keys(taken))"
-      :action="words.replaceServer"
+      :title="t.extensions.confirmReplacing(Object.keys(taken))"
+      :action="t.extensions.replaceServer"
       is-destructive
       @confirm="add(Object.keys(taken))"
       @close="taken = undefined"
     >
-      <p>{{ words.serverReplacement }}</p>
+      <p>{{ t.extensions.serverReplacement }}</p>
       <template v-for="(variables, name) in taken" :key="name">
-        <p v-if="variables.length">{{ words.variablesLost(name, variables) }}</p>
+        <p v-if="variables.length">{{ t.extensions.variablesLost(name, variables) }}</p>
       </template>
     </ConfirmDialog>
   </TabBody>

@@ -1,8 +1,8 @@
 import { shallowRef } from "vue";
 import type { Listing, Review } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
+import { t } from "@/i18n";
 import { attempt } from "@/state/toasts";
-import { words } from "./words";
 
 /** What the review dialog needs to show a listing's code, and then to install it. */
 export function useInstalling() {
@@ -11,7 +11,7 @@ export function useInstalling() {
 
   async function consider(listing: Listing): Promise<void> {
     const review = await attempt("review_listing", { listing });
-    const action = { available: words.value.install, outdated: words.value.update, installed: undefined }[
+    const action = { available: t.value.extensions.install, outdated: t.value.extensions.update, installed: undefined }[
       listing.state
     ];
     offer.value = review && { review, action, accept: () => install(listing) };

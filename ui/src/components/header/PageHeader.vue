@@ -9,7 +9,7 @@ defineProps<{ title: string }>();
 
 <template>
   <header class="row">
-    <IconButton :icon="PanelLeft" :label="t.toggleSidebar" @click="toggleSidebar" />
+    <IconButton :icon="PanelLeft" :label="t.header.toggleSidebar" @click="toggleSidebar" />
     <h1 class="grow clip">{{ title }}</h1>
     <slot />
   </header>

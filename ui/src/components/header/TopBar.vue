@@ -5,8 +5,8 @@ import IconButton from "@/components/common/IconButton.vue";
 import RolePicker from "@/components/extensions/RolePicker.vue";
 import PrivacySign from "@/components/privacy/PrivacySign.vue";
 import RecipesPanel from "@/components/recipes/RecipesPanel.vue";
-import { words as recipeWords } from "@/components/recipes/words";
-import { baseName, t } from "@/i18n";
+import { t } from "@/i18n";
+import { baseName } from "@/i18n/format";
 import { isChangesOpen } from "@/state/changes";
 import { chat, clearContext, turn } from "@/state/chat";
 import { chooseWorkspace } from "@/state/chatList";
@@ -16,30 +16,38 @@ import { isOffline, isSettingsOpen, setup } from "@/state/setup";
 defineProps<{ workspace: string }>();
 
 const isRecipesOpen = ref(false);
-const model = computed(() => (isOffline.value ? t.value.offlineMode : setup.value?.settings.model || t.value.noModel));
+const model = computed(() =>
+  isOffline.value ? t.value.model.offlineMode : setup.value?.settings.model || t.value.header.noModel,
+);
 const hasContext = computed(() => (chat.value?.items.at(-1)?.entry.kind ?? "cleared") !== "cleared");
 </script>
 
 <template>
   <header class="row">
-    <IconButton :icon="PanelLeft" :label="t.toggleSidebar" @click="toggleSidebar" />
-    <button class="quiet" :title="`${workspace}\n${t.changeWorkspace}`" @click="chooseWorkspace">
+    <IconButton :icon="PanelLeft" :label="t.header.toggleSidebar" @click="toggleSidebar" />
+    <button class="quiet" :title="`${workspace}\n${t.header.changeWorkspace}`" @click="chooseWorkspace">
       <Folder /><span class="clip">{{ baseName(workspace) }}</span>
     </button>
-    <button class="quiet" :title="t.changeModel" @click="isSettingsOpen = true">
+    <button class="quiet" :title="t.header.changeModel" @click="isSettingsOpen = true">
       <component :is="isOffline ? Cpu : Cloud" /><span class="clip">{{ model }}</span>
       <span v-if="setup?.offline_model" class="clip hint">{{ setup.offline_model }}</span>
     </button>
     <RolePicker v-if="chat && (setup?.settings.use_roles || chat.state.role)" :conversation="chat" />
     <PrivacySign />
     <span class="grow" />
-    <IconButton v-if="hasContext" :icon="Eraser" :label="t.clearContext" :disabled="!!turn" @click="clearContext" />
-    <button class="quiet open-recipes" :title="recipeWords.title" @click="isRecipesOpen = true">
-      <Repeat /><span class="name">{{ recipeWords.title }}</span>
+    <IconButton
+      v-if="hasContext"
+      :icon="Eraser"
+      :label="t.header.clearContext"
+      :disabled="!!turn"
+      @click="clearContext"
+    />
+    <button class="quiet open-recipes" :title="t.recipes.title" @click="isRecipesOpen = true">
+      <Repeat /><span class="name">{{ t.recipes.title }}</span>
     </button>
     <RecipesPanel v-if="isRecipesOpen" @close="isRecipesOpen = false" />
-    <button class="quiet history" :title="t.changes" @click="isChangesOpen = true">
-      <History /><span class="name">{{ t.changes }}</span>
+    <button class="quiet history" :title="t.changes.changes" @click="isChangesOpen = true">
+      <History /><span class="name">{{ t.changes.changes }}</span>
     </button>
   </header>
 </template>

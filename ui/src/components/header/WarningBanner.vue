@@ -11,7 +11,7 @@ import { dismissWarnings, setup } from "@/state/setup";
     <div class="grow">
       <p v-for="warning in setup.warnings" :key="warning.en">{{ say(warning) }}</p>
     </div>
-    <IconButton :icon="X" :label="t.close" @click="dismissWarnings" />
+    <IconButton :icon="X" :label="t.common.close" @click="dismissWarnings" />
   </div>
 </template>
 

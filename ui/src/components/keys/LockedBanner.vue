@@ -2,12 +2,11 @@
 import { LockKeyhole } from "@lucide/vue";
 import { ref } from "vue";
 import ConfirmDialog from "@/components/common/ConfirmDialog.vue";
-import { say } from "@/i18n";
+import { say, t } from "@/i18n";
 import { refreshSetup } from "@/state/setup";
 import { attempt } from "@/state/toasts";
 import { refusal } from "./passphrase";
 import PassphraseInput from "./PassphraseInput.vue";
-import { words } from "./words";
 
 const isGivingUp = ref(false);
 const startOver = () => attempt("give_up_passphrase", {}).then(refreshSetup);
@@ -17,20 +16,20 @@ const startOver = () => attempt("give_up_passphrase", {}).then(refreshSetup);
   <div class="locked row">
     <LockKeyhole />
     <span v-if="refusal" class="grow problem" role="alert">{{ say(refusal.text) }}</span>
-    <span v-else class="grow">{{ words.isLocked }}</span>
+    <span v-else class="grow">{{ t.keys.isLocked }}</span>
     <div class="row">
       <PassphraseInput />
-      <button class="quiet hint" @click="isGivingUp = true">{{ words.forgotten }}</button>
+      <button class="quiet hint" @click="isGivingUp = true">{{ t.keys.forgotten }}</button>
     </div>
     <ConfirmDialog
       v-if="isGivingUp"
-      :title="words.startOverTitle"
-      :action="words.startOver"
+      :title="t.keys.startOverTitle"
+      :action="t.keys.startOver"
       is-destructive
       @confirm="startOver"
       @close="isGivingUp = false"
     >
-      <p>{{ words.startOverHint }}</p>
+      <p>{{ t.keys.startOverHint }}</p>
     </ConfirmDialog>
   </div>
 </template>

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, onUnmounted, useTemplateRef, watch } from "vue";
 import { isSubmit } from "@/components/common/keys";
+import { t } from "@/i18n";
 import { setup } from "@/state/setup";
 import { enterPassphrase, forgetPassphrase, passphrase, refusal } from "./passphrase";
-import { words } from "./words";
 
 defineProps<{ id?: string }>();
 const isLocked = computed(() => setup.value?.seal === "locked");
@@ -20,11 +20,11 @@ onUnmounted(forgetPassphrase);
     v-model="passphrase"
     class="input passphrase"
     type="password"
-    :placeholder="isLocked ? words.passphrase : words.newPassphrase"
-    :aria-label="words.passphrase"
+    :placeholder="isLocked ? t.keys.passphrase : t.keys.newPassphrase"
+    :aria-label="t.keys.passphrase"
     @keydown="isSubmit($event) && ($event.preventDefault(), enterPassphrase())"
   />
   <button type="button" class="button" :disabled="!passphrase" @click="enterPassphrase">
-    {{ isLocked ? words.unlock : words.set }}
+    {{ isLocked ? t.keys.unlock : t.keys.set }}
   </button>
 </template>

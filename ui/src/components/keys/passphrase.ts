@@ -4,7 +4,6 @@ import type { KeyState, Problem } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
 import { t } from "@/i18n";
 import { refreshSetup, setup } from "@/state/setup";
-import { words } from "./words";
 
 export const passphrase = ref("");
 export const refusal = shallowRef<Problem>();
@@ -27,6 +26,6 @@ export function forgetPassphrase(): void {
 }
 
 export function whereKeysGo(keys: KeyState | undefined): string | undefined {
-  if (setup.value?.seal) return words.value.whereKeysGo[setup.value.seal];
-  return keys && (keys.file ? t.value.keyInFile(keys.file) : t.value.keyInKeyring);
+  if (setup.value?.seal) return t.value.keys.whereKeysGo[setup.value.seal];
+  return keys && (keys.file ? t.value.settings.keyInFile(keys.file) : t.value.settings.keyInKeyring);
 }

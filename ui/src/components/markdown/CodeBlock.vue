@@ -21,7 +21,9 @@ if (language === "mermaid" && isFinished) watch(theme, draw, { immediate: true }
 
 <template>
   <div class="bar row hint">
-    <span class="grow clip">{{ picture === null ? t.badDiagram : picture ? t.diagram : language }}</span>
+    <span class="grow clip">{{
+      picture === null ? t.conversation.badDiagram : picture ? t.conversation.diagram : language
+    }}</span>
     <CopyButton :text="source" />
   </div>
   <img v-if="picture" :src="picture" :alt="source" />

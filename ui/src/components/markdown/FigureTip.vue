@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from "vue";
-import { words } from "./words";
+import { t } from "@/i18n";
 
 const WIDTH_PX = 300;
 const MARGIN_PX = 8;
@@ -15,7 +15,9 @@ const place = computed(() => {
 </script>
 
 <template>
-  <p class="tip floating" role="tooltip" :style="place">{{ figure.dataset.origin ? words.showOrigin : words.why }}</p>
+  <p class="tip floating" role="tooltip" :style="place">
+    {{ figure.dataset.origin ? t.figures.showOrigin : t.figures.why }}
+  </p>
 </template>
 
 <style scoped>

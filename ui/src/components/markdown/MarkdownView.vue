@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { onMounted, onUnmounted, shallowRef, useId, useTemplateRef, watch } from "vue";
+import { t } from "@/i18n";
 import { seek } from "@/state/origin";
 import { attempt } from "@/state/toasts";
 import { BlockList } from "./blockList";
 import FigureTip from "./FigureTip.vue";
-import { words } from "./words";
 import "./markdown.css";
 
 const props = defineProps<{ blocks: readonly string[]; tail: string; pending: string }>();
@@ -48,7 +48,7 @@ function followLink(event: MouseEvent): void {
   <div
     ref="root"
     class="markdown"
-    :style="{ '--not-computed': JSON.stringify(words.notComputed) }"
+    :style="{ '--not-computed': JSON.stringify(t.figures.notComputed) }"
     @click="onClick"
     @auxclick.middle="followLink"
     @mouseover="explain"

@@ -2,7 +2,8 @@
 import { Download, LoaderCircle } from "@lucide/vue";
 import { computed } from "vue";
 import ProgressBar from "@/components/common/ProgressBar.vue";
-import { say, size, t } from "@/i18n";
+import { say, t } from "@/i18n";
+import { size } from "@/i18n/format";
 import { setup } from "@/state/setup";
 import { cancelTask, download, downloadProblem, tasks } from "@/state/tasks";
 import DownloadSource from "./DownloadSource.vue";
@@ -26,17 +27,17 @@ const offered = computed(() =>
         @cancel="cancelTask('download')"
       />
       <div v-else class="row">
-        <LoaderCircle class="spinning" /><span class="grow hint">{{ t.contactingHub }}</span>
-        <button type="button" class="button" @click="cancelTask('download')">{{ t.cancel }}</button>
+        <LoaderCircle class="spinning" /><span class="grow hint">{{ t.model.contactingHub }}</span>
+        <button type="button" class="button" @click="cancelTask('download')">{{ t.common.cancel }}</button>
       </div>
     </template>
     <template v-else>
       <p v-if="downloadProblem" class="problem" role="alert">{{ say(downloadProblem.text) }}</p>
-      <p v-if="!setup?.allows_downloads" class="hint">{{ t.downloadsForbidden }}</p>
+      <p v-if="!setup?.allows_downloads" class="hint">{{ t.model.downloadsForbidden }}</p>
       <DownloadSource v-else-if="offered" />
       <div class="row">
         <button v-if="offered && setup?.allows_downloads" type="button" class="button primary" @click="download(name)">
-          <Download />{{ t.download(offered.name, size(offered.download_bytes)) }}
+          <Download />{{ t.model.download(offered.name, size(offered.download_bytes)) }}
         </button>
         <slot />
       </div>

@@ -6,10 +6,10 @@ import DownloadButton from "./DownloadButton.vue";
 
 <template>
   <section class="card">
-    <h2>{{ t.getModel }}</h2>
-    <p>{{ t.offlineHint }}</p>
+    <h2>{{ t.model.getModel }}</h2>
+    <p>{{ t.model.offlineHint }}</p>
     <DownloadButton :name="setup?.settings.model ?? ''">
-      <button class="button" @click="isSettingsOpen = true">{{ t.useProvider }}</button>
+      <button class="button" @click="isSettingsOpen = true">{{ t.model.useProvider }}</button>
     </DownloadButton>
   </section>
 </template>

@@ -15,11 +15,11 @@ const hostOf = (address: string) => address.replace(/^(.*:\/\/)?(.*@)?/, "").rep
 </script>
 
 <template>
-  <label class="row source" :title="source && t.setBy(say(source))">
-    <span class="hint">{{ t.downloadFrom }}</span>
+  <label class="row source" :title="source && t.settings.setBy(say(source))">
+    <span class="hint">{{ t.model.downloadFrom }}</span>
     <select v-model="chosen" name="hf_endpoint" class="input" :disabled="!!source">
       <option value="">Hugging Face</option>
-      <option :value="MIRROR">{{ t.chinaMirror(hostOf(MIRROR)) }}</option>
+      <option :value="MIRROR">{{ t.model.chinaMirror(hostOf(MIRROR)) }}</option>
       <option v-if="chosen && chosen !== MIRROR" :value="chosen">{{ hostOf(chosen) }}</option>
     </select>
   </label>

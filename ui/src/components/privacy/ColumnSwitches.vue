@@ -5,7 +5,6 @@ import { say, t } from "@/i18n";
 import { inChat } from "@/state/chat";
 import { saveSettings } from "@/state/setup";
 import { attempt } from "@/state/toasts";
-import { words } from "./words";
 
 type Setting = "private_columns" | "sent_columns";
 
@@ -40,19 +39,21 @@ const isLocked = (column: PrivateColumn) => Object.keys(changesFor(column)).some
 
 <template>
   <section>
-    <h3>{{ words.columns }}</h3>
-    <p class="hint">{{ !listed ? words.looking : listed.tables.length ? words.columnsHint : words.noColumns }}</p>
-    <p v-if="lock" class="hint">{{ t.setBy(say(lock)) }}</p>
+    <h3>{{ t.privacy.columns }}</h3>
+    <p class="hint">
+      {{ !listed ? t.privacy.looking : listed.tables.length ? t.privacy.columnsHint : t.privacy.noColumns }}
+    </p>
+    <p v-if="lock" class="hint">{{ t.settings.setBy(say(lock)) }}</p>
     <details v-for="(table, place) in listed?.tables" :key="table.names[0]" class="columns" :open="place === 0">
       <summary>
         {{ table.names[0] }}
-        <span class="hint">{{ words.alike(table.names.length - 1) }}</span>
+        <span class="hint">{{ t.privacy.alike(table.names.length - 1) }}</span>
       </summary>
       <label v-for="column in table.columns" :key="column.heading" class="row">
         <span class="clip heading">{{ column.heading }}</span>
-        <span class="clip hint">{{ words.reasons[column.reason] }}</span>
+        <span class="clip hint">{{ t.privacy.reasons[column.reason] }}</span>
         <span class="state" :class="{ masked: !column.is_sent }">
-          {{ column.is_sent ? words.isSent : words.isMasked }}
+          {{ column.is_sent ? t.privacy.isSent : t.privacy.isMasked }}
         </span>
         <input
           type="checkbox"
@@ -63,7 +64,7 @@ const isLocked = (column: PrivateColumn) => Object.keys(changesFor(column)).some
         />
       </label>
     </details>
-    <p v-if="listed && !listed.is_complete" class="hint">{{ words.notAllTables }}</p>
+    <p v-if="listed && !listed.is_complete" class="hint">{{ t.privacy.notAllTables }}</p>
   </section>
 </template>
 

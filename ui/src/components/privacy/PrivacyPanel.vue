@@ -4,13 +4,13 @@ import { computed, shallowRef, watch } from "vue";
 import type { SentRequest, Setup } from "@/bridge/protocol";
 import SideDrawer from "@/components/common/SideDrawer.vue";
 import FoldedLine from "@/components/conversation/FoldedLine.vue";
-import { moment, say, size, t } from "@/i18n";
+import { say, t } from "@/i18n";
+import { dateTime, size } from "@/i18n/format";
 import { chat, inChat, turn } from "@/state/chat";
 import { isOffline, saveSettings } from "@/state/setup";
 import { attempt } from "@/state/toasts";
 import ColumnSwitches from "./ColumnSwitches.vue";
 import RequestBody from "./RequestBody.vue";
-import { words } from "./words";
 
 const { setup } = defineProps<{ setup: Setup }>();
 const requests = shallowRef<SentRequest[]>();
@@ -25,30 +25,33 @@ watch(
 </script>
 
 <template>
-  <SideDrawer class="privacy" :title="words.title">
+  <SideDrawer class="privacy" :title="t.privacy.title">
     <div class="sections">
       <section>
         <label class="row">
           <input type="checkbox" :checked="isOn" :disabled="!!source" @change="saveSettings({ private_mode: !isOn })" />
-          {{ words.switch }}
+          {{ t.privacy.switch }}
         </label>
-        <p v-if="source" class="hint">{{ t.setBy(say(source)) }}</p>
-        <p v-if="turn" class="problem">{{ words.later }}</p>
-        <p class="hint">{{ isOffline ? words.offline : words.limits }}</p>
+        <p v-if="source" class="hint">{{ t.settings.setBy(say(source)) }}</p>
+        <p v-if="turn" class="problem">{{ t.privacy.later }}</p>
+        <p class="hint">{{ isOffline ? t.privacy.offline : t.privacy.limits }}</p>
       </section>
       <ColumnSwitches v-if="isOn" :setup="setup" />
       <section v-if="requests" class="sent">
-        <h3>{{ words.sent }}</h3>
-        <p v-if="!requests.length" class="hint">{{ words.noneSent }}</p>
+        <h3>{{ t.privacy.sent }}</h3>
+        <p v-if="!requests.length" class="hint">{{ t.privacy.noneSent }}</p>
         <div>
           <FoldedLine
             v-for="(request, age) in requests"
             :key="request.id"
             :icon="Send"
             :label="
-              [words.request(requests.length - age), moment(request.sent), request.host, size(request.bytes)].join(
-                ' · ',
-              )
+              [
+                t.privacy.request(requests.length - age),
+                dateTime(request.sent),
+                request.host,
+                size(request.bytes),
+              ].join(' · ')
             "
             :opens-itself="age === 0"
           >

@@ -2,22 +2,22 @@
 import { ShieldCheck, ShieldOff } from "@lucide/vue";
 import { ref } from "vue";
 import IconButton from "@/components/common/IconButton.vue";
+import { t } from "@/i18n";
 import { isOffline, setup } from "@/state/setup";
 import PrivacyPanel from "./PrivacyPanel.vue";
-import { words } from "./words";
 
 const isOpen = ref(false);
 </script>
 
 <template>
-  <button v-if="setup?.settings.private_mode" class="quiet private" :title="words.sent" @click="isOpen = true">
-    <ShieldCheck />{{ words.isOn }}
+  <button v-if="setup?.settings.private_mode" class="quiet private" :title="t.privacy.sent" @click="isOpen = true">
+    <ShieldCheck />{{ t.privacy.isOn }}
   </button>
   <IconButton
     v-else-if="!isOffline"
     class="not-private"
     :icon="ShieldOff"
-    :label="words.isOff"
+    :label="t.privacy.isOff"
     @click="isOpen = true"
   />
   <PrivacyPanel v-if="isOpen && setup" :setup="setup" @close="isOpen = false" />

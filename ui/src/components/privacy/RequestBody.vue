@@ -2,10 +2,10 @@
 import { onMounted, shallowRef } from "vue";
 import type { SentBody } from "@/bridge/protocol";
 import CopyButton from "@/components/common/CopyButton.vue";
+import { t } from "@/i18n";
 import { inChat } from "@/state/chat";
 import { attempt } from "@/state/toasts";
 import MaskedText from "./MaskedText.vue";
-import { words } from "./words";
 
 const { requestId } = defineProps<{ requestId: number }>();
 const body = shallowRef<SentBody>();
@@ -16,11 +16,11 @@ onMounted(async () => (body.value = await attempt("sent_body", { ...inChat(), re
 <template>
   <template v-if="body">
     <details v-for="(message, index) in body.messages" :key="index" :open="message.role !== 'system'">
-      <summary class="hint">{{ words.roles[message.role] }}</summary>
+      <summary class="hint">{{ t.privacy.roles[message.role] }}</summary>
       <MaskedText :text="message.text" />
     </details>
     <details class="whole">
-      <summary class="hint">{{ words.whole }}</summary>
+      <summary class="hint">{{ t.privacy.whole }}</summary>
       <CopyButton class="copy" :text="body.whole" />
       <div class="text verbatim" tabindex="0">{{ body.whole }}</div>
     </details>

@@ -4,8 +4,8 @@ import { computed, ref, watchEffect } from "vue";
 import type { ReviewView } from "@/bridge/protocol";
 import IconButton from "@/components/common/IconButton.vue";
 import { isSubmit } from "@/components/common/keys";
+import { t } from "@/i18n";
 import MaskedText from "./MaskedText.vue";
-import { words } from "./words";
 
 const { view } = defineProps<{ view: ReviewView }>();
 const emit = defineEmits<{ marked: [words: string[]] }>();
@@ -35,11 +35,11 @@ function takeSelection(): void {
       <strong class="clip">{{ shown.source }}</strong>
       <template v-if="view.texts.length > 1">
         <span class="hint place">{{ place + 1 }} / {{ view.texts.length }}</span>
-        <IconButton :icon="ChevronLeft" :label="words.previous" :disabled="place === 0" @click="place--" />
+        <IconButton :icon="ChevronLeft" :label="t.privacy.previous" :disabled="place === 0" @click="place--" />
         <IconButton
           class="next"
           :icon="ChevronRight"
-          :label="words.next"
+          :label="t.privacy.next"
           :disabled="place === view.texts.length - 1"
           @click="place++"
         />
@@ -47,11 +47,16 @@ function takeSelection(): void {
     </div>
     <MaskedText :key="place" :text="shown.text" :marked="marked" @mouseup="takeSelection" />
     <div class="row">
-      <input v-model="typed" class="input" :placeholder="words.maskMore" @keydown="isSubmit($event) && mark()" />
-      <button class="button mask" :disabled="!typed.trim()" @click="mark">{{ words.mask }}</button>
+      <input v-model="typed" class="input" :placeholder="t.privacy.maskMore" @keydown="isSubmit($event) && mark()" />
+      <button class="button mask" :disabled="!typed.trim()" @click="mark">{{ t.privacy.mask }}</button>
     </div>
     <div v-if="marked.length" class="marked">
-      <button v-for="word in marked" :key="word" :title="words.unmask" @click="marked.splice(marked.indexOf(word), 1)">
+      <button
+        v-for="word in marked"
+        :key="word"
+        :title="t.privacy.unmask"
+        @click="marked.splice(marked.indexOf(word), 1)"
+      >
         <span class="clip">{{ word }}</span>
         <X />
       </button>

@@ -6,12 +6,11 @@ import { call } from "@/bridge/python";
 import ConfirmDialog from "@/components/common/ConfirmDialog.vue";
 import CopyButton from "@/components/common/CopyButton.vue";
 import IconButton from "@/components/common/IconButton.vue";
-import { say } from "@/i18n";
+import { say, t } from "@/i18n";
 import { inChat } from "@/state/chat";
 import { newChat } from "@/state/chatList";
 import { attempt } from "@/state/toasts";
 import { useRunChoices } from "./runChoices";
-import { words } from "./words";
 
 const { recipe } = defineProps<{ recipe: RecipeSummary }>();
 const emit = defineEmits<{ started: []; removed: [] }>();
@@ -29,7 +28,7 @@ async function pick(name: string): Promise<void> {
   const picked = paths?.length ? await attempt("attach", { ...inChat(), paths: paths.slice(0, 1) }) : undefined;
   if (!picked) return;
   if (picked.inside[0]) chooseInput(name, picked.inside[0]);
-  refusal.value = picked.inside.length ? null : words.value.outside;
+  refusal.value = picked.inside.length ? null : t.value.recipes.outside;
 }
 
 async function run(): Promise<void> {
@@ -48,8 +47,8 @@ async function remove(): Promise<void> {
   <section class="recipe">
     <div class="row">
       <h3 class="grow clip">{{ recipe.name }}</h3>
-      <IconButton :icon="Trash2" :label="words.remove" @click="isRemoving = true" />
-      <button v-if="!recipe.problem" class="button run" @click="run"><Play />{{ words.run }}</button>
+      <IconButton :icon="Trash2" :label="t.recipes.remove" @click="isRemoving = true" />
+      <button v-if="!recipe.problem" class="button run" @click="run"><Play />{{ t.recipes.run }}</button>
     </div>
     <p v-if="recipe.request" class="request">{{ recipe.request }}</p>
     <p v-if="recipe.steps.length" class="hint">{{ recipe.steps.map(say).join(" → ") }}</p>
@@ -64,14 +63,14 @@ async function remove(): Promise<void> {
           @input="chooseInput(String(name), typed($event))"
         />
       </label>
-      <IconButton :icon="FolderOpen" :label="words.pick" @click="pick(String(name))" />
+      <IconButton :icon="FolderOpen" :label="t.recipes.pick" @click="pick(String(name))" />
     </div>
     <label v-if="recipe.period || preview.period || preview.lacks_a_period || choices.period" class="row period">
-      <span class="hint clip name">{{ words.period }}</span>
+      <span class="hint clip name">{{ t.recipes.period }}</span>
       <input
         :value="choices.period || (isTyping ? '' : preview.period)"
         class="input"
-        :placeholder="words.suchAs(recipe.period || '2025-04')"
+        :placeholder="t.recipes.suchAs(recipe.period || '2025-04')"
         spellcheck="false"
         @input="((isTyping = true), choose({ period: typed($event) }))"
         @blur="isTyping = false"
@@ -79,7 +78,7 @@ async function remove(): Promise<void> {
       <span v-if="preview.source" class="hint clip source" :title="say(preview.source)">{{ say(preview.source) }}</span>
     </label>
     <label v-for="word in recipe.names" :key="word" class="row word">
-      <span class="hint clip name">{{ words.inPlaceOf(word) }}</span>
+      <span class="hint clip name">{{ t.recipes.inPlaceOf(word) }}</span>
       <input
         :value="choices.names[word] ?? preview.names[word] ?? word"
         class="input"
@@ -88,25 +87,25 @@ async function remove(): Promise<void> {
       />
     </label>
     <div v-if="preview.outputs.length" class="row outputs">
-      <span class="hint name">{{ words.writes }}</span>
+      <span class="hint name">{{ t.recipes.writes }}</span>
       <ul class="grow">
         <li v-for="output in preview.outputs" :key="output">{{ output }}</li>
       </ul>
     </div>
     <p v-if="problem" class="problem" role="alert">{{ typeof problem === "string" ? problem : say(problem) }}</p>
-    <div class="row" :title="words.file">
+    <div class="row" :title="t.recipes.file">
       <span class="hint clip grow">{{ recipe.path }}</span>
       <CopyButton :text="recipe.path" />
     </div>
     <ConfirmDialog
       v-if="isRemoving"
-      :title="words.confirmRemoval(recipe.name)"
-      :action="words.remove"
+      :title="t.recipes.confirmRemoval(recipe.name)"
+      :action="t.recipes.remove"
       is-destructive
       @confirm="remove"
       @close="isRemoving = false"
     >
-      <p>{{ words.removalHint }}</p>
+      <p>{{ t.recipes.removalHint }}</p>
     </ConfirmDialog>
   </section>
 </template>

@@ -6,7 +6,6 @@ import ModalDialog from "@/components/common/ModalDialog.vue";
 import { say, t } from "@/i18n";
 import { inChat } from "@/state/chat";
 import { announce } from "@/state/toasts";
-import { words } from "./words";
 
 const { candidates } = defineProps<{ candidates: Candidate[] }>();
 const modal = useTemplateRef("modal");
@@ -21,21 +20,21 @@ async function save(): Promise<void> {
   isSaving.value = false;
   if ("problem" in outcome) problem.value = outcome.problem.text;
   if (!("value" in outcome)) return;
-  announce(words.value.saved(outcome.value));
+  announce(t.value.recipes.saved(outcome.value));
   modal.value?.close();
 }
 </script>
 
 <template>
-  <ModalDialog ref="modal" class="recipe-form" :label="words.saveAs">
+  <ModalDialog ref="modal" class="recipe-form" :label="t.recipes.saveAs">
     <form @submit.prevent="save">
       <div>
-        <h2>{{ words.saveAs }}</h2>
-        <p class="hint">{{ words.about }}</p>
+        <h2>{{ t.recipes.saveAs }}</h2>
+        <p class="hint">{{ t.recipes.about }}</p>
       </div>
-      <label class="field">{{ words.name }}<input v-model="name" class="input" autofocus /></label>
+      <label class="field">{{ t.recipes.name }}<input v-model="name" class="input" autofocus /></label>
       <fieldset class="field">
-        <legend>{{ words.steps }}</legend>
+        <legend>{{ t.recipes.steps }}</legend>
         <label v-for="each in candidates" :key="each.entry_id" class="step">
           <input v-model="chosen" type="checkbox" :value="each.entry_id" :disabled="!each.is_repeatable" />
           <span>{{ say(each.summary) }}</span>
@@ -44,8 +43,10 @@ async function save(): Promise<void> {
       </fieldset>
       <p v-if="problem" class="problem" role="alert">{{ say(problem) }}</p>
       <div class="row">
-        <button type="button" class="button" @click="modal?.close()">{{ t.cancel }}</button>
-        <button class="button primary" :disabled="isSaving || !name.trim() || !chosen.length">{{ words.save }}</button>
+        <button type="button" class="button" @click="modal?.close()">{{ t.common.cancel }}</button>
+        <button class="button primary" :disabled="isSaving || !name.trim() || !chosen.length">
+          {{ t.recipes.save }}
+        </button>
       </div>
     </form>
   </ModalDialog>

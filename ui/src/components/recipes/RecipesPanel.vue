@@ -2,9 +2,9 @@
 import { shallowRef, useTemplateRef } from "vue";
 import type { RecipeSummary } from "@/bridge/protocol";
 import SideDrawer from "@/components/common/SideDrawer.vue";
+import { t } from "@/i18n";
 import { attempt } from "@/state/toasts";
 import RecipeCard from "./RecipeCard.vue";
-import { words } from "./words";
 
 const drawer = useTemplateRef("drawer");
 const recipes = shallowRef<RecipeSummary[]>();
@@ -17,9 +17,9 @@ void refresh();
 </script>
 
 <template>
-  <SideDrawer ref="drawer" class="recipes" :title="words.title">
+  <SideDrawer ref="drawer" class="recipes" :title="t.recipes.title">
     <div class="list">
-      <p v-if="recipes?.length === 0" class="hint">{{ words.none }}</p>
+      <p v-if="recipes?.length === 0" class="hint">{{ t.recipes.none }}</p>
       <RecipeCard
         v-for="each in recipes"
         :key="each.name"

@@ -2,10 +2,10 @@
 import { Repeat } from "@lucide/vue";
 import { shallowRef } from "vue";
 import type { Candidate } from "@/bridge/protocol";
+import { t } from "@/i18n";
 import { inChat } from "@/state/chat";
 import { attempt } from "@/state/toasts";
 import RecipeForm from "./RecipeForm.vue";
-import { words } from "./words";
 
 const candidates = shallowRef<Candidate[]>();
 
@@ -15,7 +15,7 @@ async function open(): Promise<void> {
 </script>
 
 <template>
-  <button class="quiet hint save-as-recipe" @click="open"><Repeat />{{ words.saveAs }}</button>
+  <button class="quiet hint save-as-recipe" @click="open"><Repeat />{{ t.recipes.saveAs }}</button>
   <RecipeForm v-if="candidates" :candidates="candidates" @close="candidates = undefined" />
 </template>
 

@@ -15,15 +15,17 @@ function apply(event: Event): void {
 
 <template>
   <section>
-    <h3>{{ t.appearance }}</h3>
-    <SettingField v-slot="field" name="theme" :label="t.theme">
+    <h3>{{ t.settings.appearance }}</h3>
+    <SettingField v-slot="field" name="theme" :label="t.settings.theme">
       <select v-bind="field" class="input" :value="settings.theme" @change="apply">
-        <option v-for="name in ['system', 'light', 'dark'] as const" :key="name" :value="name">{{ t[name] }}</option>
+        <option v-for="name in ['system', 'light', 'dark'] as const" :key="name" :value="name">
+          {{ t.settings[name] }}
+        </option>
       </select>
     </SettingField>
-    <SettingField v-slot="field" name="language" :label="t.language">
+    <SettingField v-slot="field" name="language" :label="t.settings.language">
       <select v-bind="field" class="input" :value="settings.language" @change="apply">
-        <option value="system">{{ t.system }}</option>
+        <option value="system">{{ t.settings.system }}</option>
         <option value="en">English</option>
         <option value="zh">简体中文</option>
       </select>

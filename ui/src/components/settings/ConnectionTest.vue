@@ -30,10 +30,12 @@ onUnmounted(forget);
   <SettingField label="">
     <div class="test">
       <button type="button" class="button" :disabled="disabled || !!tasks.test" @click="test">
-        <LoaderCircle v-if="tasks.test" class="spinning" />{{ tasks.test ? t.testing : t.testConnection }}
+        <LoaderCircle v-if="tasks.test" class="spinning" />{{
+          tasks.test ? t.settings.testing : t.settings.testConnection
+        }}
       </button>
       <div v-if="outcome && 'value' in outcome" role="status">
-        <p class="passed">{{ t.testPassed }}</p>
+        <p class="passed">{{ t.settings.testPassed }}</p>
         <p v-for="limit in outcome.value" :key="limit.en">{{ say(limit) }}</p>
       </div>
       <p v-if="outcome && 'problem' in outcome" class="problem" role="alert">{{ say(outcome.problem.text) }}</p>

@@ -14,23 +14,28 @@ const allowed = computed(() => setup.value?.allowed_workspaces ?? undefined);
 
 async function exportAuditLog(): Promise<void> {
   const path = await attempt("export_audit_log", {});
-  exported.value = path ? t.value.savedTo(path) : undefined;
+  exported.value = path ? t.value.chats.savedTo(path) : undefined;
 }
 </script>
 
 <template>
   <section>
-    <h3>{{ t.files }}</h3>
-    <SettingField v-slot="{ id }" name="workspace" :label="t.workspace" :hint="allowed && t.policyAllows(allowed)">
+    <h3>{{ t.settings.files }}</h3>
+    <SettingField
+      v-slot="{ id }"
+      name="workspace"
+      :label="t.settings.workspace"
+      :hint="allowed && t.settings.policyAllows(allowed)"
+    >
       <input :id="id" class="input" :value="chat?.workspace" :title="chat?.workspace" readonly />
-      <button type="button" class="button" @click="chooseWorkspace">{{ t.change }}</button>
+      <button type="button" class="button" @click="chooseWorkspace">{{ t.common.change }}</button>
     </SettingField>
-    <SettingField v-slot="field" name="strict_mode" :label="t.strictMode">
+    <SettingField v-slot="field" name="strict_mode" :label="t.settings.strictMode">
       <input v-bind="field" v-model="values.strict_mode" type="checkbox" />
-      <label :for="field.id">{{ t.strictModeHint }}</label>
+      <label :for="field.id">{{ t.settings.strictModeHint }}</label>
     </SettingField>
-    <SettingField :label="t.auditLog" :hint="exported ?? t.auditLogHint">
-      <button type="button" class="button audit" @click="exportAuditLog">{{ t.export }}</button>
+    <SettingField :label="t.settings.auditLog" :hint="exported ?? t.settings.auditLogHint">
+      <button type="button" class="button audit" @click="exportAuditLog">{{ t.settings.export }}</button>
     </SettingField>
   </section>
 </template>

@@ -16,8 +16,8 @@ const { values } = useForm();
 
 <template>
   <section>
-    <h3>{{ t.limits }}</h3>
-    <SettingField v-for="name in LIMITS" :key="name" v-slot="field" :name="name" :label="t[name]">
+    <h3>{{ t.settings.limits }}</h3>
+    <SettingField v-for="name in LIMITS" :key="name" v-slot="field" :name="name" :label="t.settings[name]">
       <input v-bind="field" v-model="values[name]" class="input" type="number" required />
     </SettingField>
   </section>

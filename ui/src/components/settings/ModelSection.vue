@@ -38,24 +38,24 @@ const temperature = computed({
 
 <template>
   <section>
-    <h3>{{ t.model }}</h3>
+    <h3>{{ t.settings.model }}</h3>
     <SettingField
       v-slot="field"
       name="base_url"
-      :label="t.provider"
-      :hint="allowed && t.policyAllows([t.offlineMode, ...allowed])"
+      :label="t.settings.provider"
+      :hint="allowed && t.settings.policyAllows([t.model.offlineMode, ...allowed])"
     >
       <select v-bind="field" v-model="provider" name="provider" class="input" autofocus @change="choose">
-        <option value="offline">{{ t.offlineMode }}</option>
+        <option value="offline">{{ t.model.offlineMode }}</option>
         <option v-for="{ name, base_url } in setup.presets" :key="name" :value="name" :disabled="!isAllowed(base_url)">
-          {{ t.preset(name) }}
+          {{ t.settings.preset(name) }}
         </option>
-        <option value="custom">{{ t.custom }}</option>
+        <option value="custom">{{ t.settings.custom }}</option>
       </select>
     </SettingField>
     <OfflineFields v-if="provider === 'offline'" :setup="setup" />
     <ProviderFields v-else :key="provider" />
-    <SettingField v-slot="field" name="temperature" :label="t.temperature">
+    <SettingField v-slot="field" name="temperature" :label="t.settings.temperature">
       <input
         v-bind="field"
         v-model="temperature"
@@ -64,7 +64,7 @@ const temperature = computed({
         min="0"
         max="2"
         step="any"
-        :placeholder="t.modelDefault"
+        :placeholder="t.settings.modelDefault"
       />
     </SettingField>
     <ConnectionTest :disabled="provider !== 'offline' && !values.base_url" />

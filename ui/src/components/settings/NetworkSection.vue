@@ -13,13 +13,19 @@ async function pickCaFile(): Promise<void> {
 
 <template>
   <section>
-    <h3>{{ t.network }}</h3>
-    <SettingField v-slot="field" name="proxy" :label="t.proxy">
-      <input v-bind="field" v-model.trim="values.proxy" class="input" :placeholder="t.systemProxy" spellcheck="false" />
+    <h3>{{ t.settings.network }}</h3>
+    <SettingField v-slot="field" name="proxy" :label="t.settings.proxy">
+      <input
+        v-bind="field"
+        v-model.trim="values.proxy"
+        class="input"
+        :placeholder="t.settings.systemProxy"
+        spellcheck="false"
+      />
     </SettingField>
-    <SettingField v-slot="field" name="ca_file" :label="t.caFile" :hint="t.caFileHint">
+    <SettingField v-slot="field" name="ca_file" :label="t.settings.caFile" :hint="t.settings.caFileHint">
       <input v-bind="field" v-model.trim="values.ca_file" class="input" spellcheck="false" />
-      <button type="button" class="button" @click="pickCaFile">{{ t.browse }}</button>
+      <button type="button" class="button" @click="pickCaFile">{{ t.common.browse }}</button>
     </SettingField>
   </section>
 </template>

@@ -2,7 +2,8 @@
 import { computed } from "vue";
 import type { Setup } from "@/bridge/protocol";
 import DownloadButton from "@/components/model/DownloadButton.vue";
-import { baseName, say, t } from "@/i18n";
+import { say, t } from "@/i18n";
+import { baseName } from "@/i18n/format";
 import { attempt } from "@/state/toasts";
 import { useForm } from "./form";
 import SettingField from "./SettingField.vue";
@@ -14,7 +15,7 @@ const names = computed(() => new Set([...setup.catalogue.map(({ name }) => name)
 const listed = (name: string) => setup.catalogue.find((model) => model.name === name);
 const isMissing = (name: string) =>
   name ? !!listed(name) && !setup.installed.includes(name) : !setup.installed.length;
-const note = computed(() => say(listed(values.model)?.note ?? t.value.offlineHint));
+const note = computed(() => say(listed(values.model)?.note ?? t.value.model.offlineHint));
 
 async function pickFile(): Promise<void> {
   values.model = (await attempt("pick_file", {})) ?? values.model;
@@ -22,14 +23,14 @@ async function pickFile(): Promise<void> {
 </script>
 
 <template>
-  <SettingField v-slot="field" name="model" :label="t.model" :hint="note">
+  <SettingField v-slot="field" name="model" :label="t.settings.model" :hint="note">
     <select v-bind="field" v-model="values.model" class="input">
-      <option value="">{{ t.bestInstalled }}</option>
+      <option value="">{{ t.settings.bestInstalled }}</option>
       <option v-for="name in [...names].filter(Boolean)" :key="name" :value="name">
-        {{ baseName(name) }}{{ isMissing(name) ? ` · ${t.notDownloaded}` : "" }}
+        {{ baseName(name) }}{{ isMissing(name) ? ` · ${t.settings.notDownloaded}` : "" }}
       </option>
     </select>
-    <button type="button" class="button" :disabled="field.disabled" @click="pickFile">{{ t.ggufFile }}</button>
+    <button type="button" class="button" :disabled="field.disabled" @click="pickFile">{{ t.settings.ggufFile }}</button>
   </SettingField>
   <SettingField v-if="isMissing(values.model)" label="">
     <DownloadButton class="grow" :name="values.model" />

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { words } from "@/components/privacy/words";
+import { t } from "@/i18n";
 import { useForm } from "./form";
 import SettingField from "./SettingField.vue";
 
@@ -8,19 +8,19 @@ const { values } = useForm();
 
 <template>
   <section>
-    <h3>{{ words.title }}</h3>
-    <SettingField v-slot="field" name="private_mode" :label="words.masking">
+    <h3>{{ t.privacy.title }}</h3>
+    <SettingField v-slot="field" name="private_mode" :label="t.privacy.masking">
       <input v-bind="field" v-model="values.private_mode" type="checkbox" />
-      <label :for="field.id">{{ words.switch }}</label>
+      <label :for="field.id">{{ t.privacy.switch }}</label>
     </SettingField>
     <SettingField
       v-if="values.private_mode"
       v-slot="field"
       name="private_columns"
-      :label="words.marked"
-      :hint="words.markedHint"
+      :label="t.privacy.marked"
+      :hint="t.privacy.markedHint"
     >
-      <input v-bind="field" v-model="values.private_columns" class="input" :placeholder="words.markedExample" />
+      <input v-bind="field" v-model="values.private_columns" class="input" :placeholder="t.privacy.markedExample" />
     </SettingField>
   </section>
 </template>

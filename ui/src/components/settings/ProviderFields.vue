@@ -38,26 +38,31 @@ async function listModels(): Promise<void> {
 </script>
 
 <template>
-  <SettingField v-slot="field" name="base_url" :label="t.address">
+  <SettingField v-slot="field" name="base_url" :label="t.settings.address">
     <input v-bind="field" v-model.trim="values.base_url" class="input" placeholder="https://…/v1" required />
   </SettingField>
-  <SettingField v-slot="field" name="api_key" :label="t.apiKey" :hint="whereKeysGo(keyState)">
+  <SettingField v-slot="field" name="api_key" :label="t.settings.apiKey" :hint="whereKeysGo(keyState)">
     <input
       v-bind="field"
       v-model="typedKey"
       class="input"
       type="password"
-      :placeholder="hasSavedKey ? t.keySaved : ''"
+      :placeholder="hasSavedKey ? t.settings.keySaved : ''"
     />
     <button v-if="hasSavedKey && !field.disabled" type="button" class="button" @click="key = ''">
-      {{ t.forgetKey }}
+      {{ t.settings.forgetKey }}
     </button>
   </SettingField>
   <PassphraseField />
-  <SettingField v-slot="field" name="model" :label="t.model" :hint="values.model ? undefined : t.modelHint">
+  <SettingField
+    v-slot="field"
+    name="model"
+    :label="t.settings.model"
+    :hint="values.model ? undefined : t.settings.modelHint"
+  >
     <input v-bind="field" v-model.trim="values.model" class="input" spellcheck="false" />
     <button type="button" class="button list" :disabled="field.disabled || isListing" @click="listModels">
-      {{ t.listModels }}
+      {{ t.settings.listModels }}
     </button>
   </SettingField>
   <SettingField v-if="models.length || listingProblem" label="">
@@ -67,7 +72,7 @@ async function listModels(): Promise<void> {
       v-model="values.model"
       class="input models"
       :size="Math.min(6, models.length + 1)"
-      :aria-label="t.model"
+      :aria-label="t.settings.model"
     >
       <option v-for="name in models" :key="name">{{ name }}</option>
     </select>

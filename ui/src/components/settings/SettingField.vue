@@ -14,8 +14,8 @@ const isLocked = computed(() => !!name && !!setup.value?.locked.includes(name));
   <div class="field">
     <label :for="id">{{ label }}</label>
     <div class="row"><slot v-bind="{ id, name, disabled: !!source }" /></div>
-    <p v-if="isLocked" class="hint row locked"><Lock />{{ t.locked }}</p>
-    <p v-else-if="source || hint" class="hint">{{ source ? t.setBy(say(source)) : hint }}</p>
+    <p v-if="isLocked" class="hint row locked"><Lock />{{ t.settings.locked }}</p>
+    <p v-else-if="source || hint" class="hint">{{ source ? t.settings.setBy(say(source)) : hint }}</p>
   </div>
 </template>
 

@@ -3,7 +3,6 @@ import { ref, shallowRef, useTemplateRef } from "vue";
 import type { Problem, Setup } from "@/bridge/protocol";
 import { call } from "@/bridge/python";
 import AssistantTab from "@/components/assistant/AssistantTab.vue";
-import { words } from "@/components/assistant/words";
 import SideDrawer from "@/components/common/SideDrawer.vue";
 import TabList from "@/components/common/TabList.vue";
 import { enterPassphrase } from "@/components/keys/passphrase";
@@ -34,8 +33,8 @@ async function save(): Promise<void> {
 </script>
 
 <template>
-  <SideDrawer ref="modal" :title="t.settings">
-    <TabList v-model="tab" :tabs="{ general: words.general, assistant: words.title }" />
+  <SideDrawer ref="modal" :title="t.settings.settings">
+    <TabList v-model="tab" :tabs="{ general: t.assistant.general, assistant: t.assistant.title }" />
     <AssistantTab v-if="tab === 'assistant'" role="tabpanel" @started="modal?.close()" />
     <form v-show="tab === 'general'" role="tabpanel" @submit.prevent="save">
       <div class="sections">
@@ -51,8 +50,8 @@ async function save(): Promise<void> {
         <p v-if="problem" class="problem" role="alert">{{ say(problem.text) }}</p>
         <div class="row">
           <span class="grow hint">Deskhand {{ setup.version }}</span>
-          <button type="button" class="button" @click="modal?.close()">{{ t.cancel }}</button>
-          <button class="button primary save">{{ t.save }}</button>
+          <button type="button" class="button" @click="modal?.close()">{{ t.common.cancel }}</button>
+          <button class="button primary save">{{ t.common.save }}</button>
         </div>
       </footer>
     </form>

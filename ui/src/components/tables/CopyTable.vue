@@ -6,7 +6,6 @@ import { copyText } from "@/components/common/clipboard";
 import { t } from "@/i18n";
 import { inChat } from "@/state/chat";
 import { announce, attempt } from "@/state/toasts";
-import { words } from "./words";
 
 const ICONS = { idle: Copy, busy: LoaderCircle, copied: Check };
 
@@ -23,7 +22,7 @@ async function copy(): Promise<void> {
   }
   state.value = "idle";
   if (waiting.text !== undefined) {
-    if (!copyText(waiting.text)) return announce(words.value.copyAgain);
+    if (!copyText(waiting.text)) return announce(t.value.tables.copyAgain);
     state.value = "copied";
     setTimeout(() => state.value === "copied" && (state.value = "idle"), 1500);
   }
@@ -32,9 +31,9 @@ async function copy(): Promise<void> {
 </script>
 
 <template>
-  <button class="copy hint" :title="words.copyAll" @click="copy">
+  <button class="copy hint" :title="t.tables.copyAll" @click="copy">
     <component :is="ICONS[state]" :class="{ spinning: state === 'busy' }" />
-    {{ state === "copied" ? t.copied : t.copy }}
+    {{ state === "copied" ? t.common.copied : t.common.copy }}
   </button>
 </template>
 

@@ -2,10 +2,11 @@
 import { ArrowDown, ArrowUp } from "@lucide/vue";
 import { computed, nextTick, reactive, ref, useId, useTemplateRef, watch } from "vue";
 import type { TableView } from "@/bridge/protocol";
+import { t } from "@/i18n";
 import { formatFor } from "./numbers";
 import { nextOrder, type PagedRows } from "./pagedRows";
 import { ROW_PX, useRowWindow } from "./rowWindow";
-import { grouped, words } from "./words";
+import { grouped } from "@/i18n/format";
 import "./grid.css";
 
 const HEADER = -1;
@@ -97,7 +98,7 @@ watch(
     class="grid"
     role="grid"
     tabindex="0"
-    :aria-label="words.table"
+    :aria-label="t.tables.table"
     :aria-rowcount="length + Number(hasHeader)"
     :aria-activedescendant="activeId"
     :aria-busy="rows.state.isSorting"
@@ -118,7 +119,7 @@ watch(
               role="columnheader"
               :class="{ number: view.numeric[column], active: isActive(HEADER, column) }"
               :style="{ '--width': Math.min(widths[column] ?? 0, WIDEST_CH) }"
-              :title="words.sortBy(name)"
+              :title="t.tables.sortBy(name)"
               :aria-sort="sortOf(column)"
               @click="sort(column)"
             >

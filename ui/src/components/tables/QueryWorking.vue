@@ -3,8 +3,8 @@ import { ChevronRight } from "@lucide/vue";
 import { computed, ref } from "vue";
 import type { Working } from "@/bridge/protocol";
 import CopyButton from "@/components/common/CopyButton.vue";
-import { say } from "@/i18n";
-import { grouped, words } from "./words";
+import { say, t } from "@/i18n";
+import { grouped } from "@/i18n/format";
 
 /** One line that opens to the query, its sources and its notes. The slot is for buttons at the line's end. */
 const { working } = defineProps<{ working: Working }>();
@@ -12,9 +12,9 @@ const isOpen = ref(false);
 const hasSheets = computed(() => working.sources.some((source) => source.sheet));
 const total = (of: "rows_read" | "rows_skipped") => working.sources.reduce((sum, source) => sum + source[of], 0);
 const label = computed(() => {
-  const said = words.value;
-  const tally = working.sources.length ? said.tally(total("rows_read"), total("rows_skipped")) : said.noSources;
-  return [said.working, tally, ...(working.notes.length ? [said.notes(working.notes.length)] : [])].join(" · ");
+  const words = t.value.tables;
+  const tally = working.sources.length ? words.tally(total("rows_read"), total("rows_skipped")) : words.noSources;
+  return [words.working, tally, ...(working.notes.length ? [words.notes(working.notes.length)] : [])].join(" · ");
 });
 </script>
 
@@ -36,10 +36,10 @@ const label = computed(() => {
         <table class="data-table">
           <thead>
             <tr>
-              <th>{{ words.source }}</th>
-              <th v-if="hasSheets">{{ words.sheet }}</th>
-              <th class="number">{{ words.rowsRead }}</th>
-              <th class="number">{{ words.leftOut }}</th>
+              <th>{{ t.tables.source }}</th>
+              <th v-if="hasSheets">{{ t.tables.sheet }}</th>
+              <th class="number">{{ t.tables.rowsRead }}</th>
+              <th class="number">{{ t.tables.leftOut }}</th>
             </tr>
           </thead>
           <tbody>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from "vue";
 import type { TableView } from "@/bridge/protocol";
-import { say } from "@/i18n";
+import { say, t } from "@/i18n";
 import { inChat } from "@/state/chat";
 import { soughtCell } from "@/state/origin";
 import CopyTable from "./CopyTable.vue";
@@ -9,7 +9,6 @@ import DataGrid from "./DataGrid.vue";
 import { PagedRows } from "./pagedRows";
 import QueryWorking from "./QueryWorking.vue";
 import SingleAnswer from "./SingleAnswer.vue";
-import { words } from "./words";
 
 const { view, entryId } = defineProps<{ view: TableView; entryId: string }>();
 const rows = new PagedRows(view, { ...inChat(), entry_id: entryId });
@@ -19,7 +18,7 @@ const found = computed(() => soughtCell(entryId, view));
 
 <template>
   <div class="result">
-    <p v-if="!view.total_rows" class="hint none">{{ words.noRows }}</p>
+    <p v-if="!view.total_rows" class="hint none">{{ t.tables.noRows }}</p>
     <SingleAnswer
       v-else-if="only !== undefined"
       :name="view.columns[0] ?? ''"
@@ -31,7 +30,9 @@ const found = computed(() => soughtCell(entryId, view));
     <div class="row notes">
       <div class="grow">
         <p v-if="rows.state.problem" class="hint problem" role="alert">{{ say(rows.state.problem) }}</p>
-        <p v-else-if="rows.length < view.total_rows" class="hint">{{ words.onlySome(rows.length, view.total_rows) }}</p>
+        <p v-else-if="rows.length < view.total_rows" class="hint">
+          {{ t.tables.onlySome(rows.length, view.total_rows) }}
+        </p>
         <p v-for="note in view.notes" :key="note.en" class="hint">{{ say(note) }}</p>
       </div>
       <CopyTable v-if="rows.length && !view.working" :entry-id="entryId" :order="rows.state.order" />

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { useTemplateRef, watchPostEffect } from "vue";
+import { t } from "@/i18n";
 import { withSeparators } from "./numbers";
-import { words } from "./words";
 
 const NAMES_SOMETHING = /(\b|_)(id|no|code|year|date)\b|[号码年]/i;
 
@@ -21,7 +21,7 @@ watchPostEffect(() => found && root.value?.scrollIntoView({ block: "center" }));
   <dl ref="root" class="answer" :class="{ found }">
     <dt class="hint">{{ name }}</dt>
     <dd v-if="cell" :class="{ short: cell.length <= 40 }">{{ isQuantity ? withSeparators(cell) : cell }}</dd>
-    <dd v-else class="hint">{{ words.noValue }}</dd>
+    <dd v-else class="hint">{{ t.tables.noValue }}</dd>
   </dl>
 </template>
 

@@ -3,7 +3,6 @@ import { LoaderCircle, X } from "@lucide/vue";
 import IconButton from "@/components/common/IconButton.vue";
 import { t } from "@/i18n";
 import { cancel, loudness, stage } from "./dictation";
-import { words } from "./words";
 
 const STEPS = [20, 35, 50, 65, 80];
 </script>
@@ -16,8 +15,8 @@ const STEPS = [20, 35, 50, 65, 80];
       </template>
       <LoaderCircle v-else class="spinning" />
     </span>
-    <span class="grow" role="status">{{ words[stage] }}</span>
-    <IconButton v-if="stage === 'transcribing'" :icon="X" :label="t.cancel" @click="cancel" />
+    <span class="grow" role="status">{{ t.voice[stage] }}</span>
+    <IconButton v-if="stage === 'transcribing'" :icon="X" :label="t.common.cancel" @click="cancel" />
   </div>
 </template>
 

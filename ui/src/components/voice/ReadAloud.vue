@@ -2,9 +2,9 @@
 import { CircleStop, Volume2 } from "@lucide/vue";
 import { computed, onUnmounted, watch } from "vue";
 import IconButton from "@/components/common/IconButton.vue";
+import { t } from "@/i18n";
 import { stage } from "./dictation";
 import { wanted } from "./reading";
-import { words } from "./words";
 
 const { entryId } = defineProps<{ entryId: string }>();
 const isReading = computed(() => wanted.value === entryId);
@@ -22,7 +22,7 @@ watch(stage, (now) => now === "opening" && stop()); // The microphone would hear
     class="read-aloud"
     :class="{ reading: isReading }"
     :icon="isReading ? CircleStop : Volume2"
-    :label="isReading ? words.stopReading : words.readAloud"
+    :label="isReading ? t.voice.stopReading : t.voice.readAloud"
     @click="wanted = isReading ? undefined : entryId"
   />
 </template>

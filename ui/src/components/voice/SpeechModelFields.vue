@@ -7,11 +7,11 @@ import ProgressBar from "@/components/common/ProgressBar.vue";
 import DownloadSource from "@/components/model/DownloadSource.vue";
 import { useForm } from "@/components/settings/form";
 import SettingField from "@/components/settings/SettingField.vue";
-import { baseName, say, size, t } from "@/i18n";
+import { say, t } from "@/i18n";
+import { baseName, size } from "@/i18n/format";
 import { setup } from "@/state/setup";
 import { cancelTask, tasks } from "@/state/tasks";
 import { attempt, toast } from "@/state/toasts";
-import { words } from "./words";
 
 const { values } = useForm();
 const state = shallowRef<SpeechState>();
@@ -28,7 +28,7 @@ const listed = computed(() => catalogue.value.find(({ name }) => name === shown.
 const isForbidden = computed(() => !!listed.value && !setup.value?.allows_downloads);
 const problem = computed(() => state.value?.obstacle ?? failure.value);
 const hint = computed(() =>
-  [state.value?.ready && words.value.ready, say(listed.value?.note ?? shown.value)].filter(Boolean).join(" "),
+  [state.value?.ready && t.value.voice.ready, say(listed.value?.note ?? shown.value)].filter(Boolean).join(" "),
 );
 
 async function look(): Promise<void> {
@@ -54,26 +54,26 @@ watch([() => values.speech_model, () => !tasks.speech], look, { immediate: true 
 
 <template>
   <template v-if="state">
-    <SettingField v-slot="field" name="speech_model" :label="words.model" :hint="hint">
+    <SettingField v-slot="field" name="speech_model" :label="t.voice.model" :hint="hint">
       <select v-bind="field" v-model="shown" class="input">
         <option v-for="name in names" :key="name" :value="name">{{ baseName(name) }}</option>
       </select>
-      <button type="button" class="button" :disabled="field.disabled" @click="pickFolder">{{ words.folder }}</button>
+      <button type="button" class="button" :disabled="field.disabled" @click="pickFolder">{{ t.voice.folder }}</button>
     </SettingField>
     <ProgressBar v-if="tasks.speech?.progress" :progress="tasks.speech.progress" @cancel="cancelTask('speech')" />
     <SettingField v-else-if="!state.ready || tasks.speech" label="">
       <div class="getting grow">
         <div v-if="tasks.speech" class="row">
-          <LoaderCircle class="spinning" /><span class="grow hint">{{ t.contactingHub }}</span>
-          <button type="button" class="button" @click="cancelTask('speech')">{{ t.cancel }}</button>
+          <LoaderCircle class="spinning" /><span class="grow hint">{{ t.model.contactingHub }}</span>
+          <button type="button" class="button" @click="cancelTask('speech')">{{ t.common.cancel }}</button>
         </div>
         <template v-else>
           <p v-if="problem" class="problem" role="alert">{{ say(problem) }}</p>
-          <p v-if="isForbidden" class="hint">{{ t.downloadsForbidden }}</p>
+          <p v-if="isForbidden" class="hint">{{ t.model.downloadsForbidden }}</p>
           <DownloadSource v-else-if="listed && !state.obstacle" />
           <button v-if="!state.obstacle && !isForbidden" type="button" class="button get" @click="download">
             <Download v-if="listed" />{{
-              listed ? t.download(listed.name, size(listed.download_bytes)) : words.convert
+              listed ? t.model.download(listed.name, size(listed.download_bytes)) : t.voice.convert
             }}
           </button>
         </template>

@@ -3,8 +3,8 @@ import { Mic } from "@lucide/vue";
 import { onMounted, onUnmounted } from "vue";
 import IconButton from "@/components/common/IconButton.vue";
 import { isEscape } from "@/components/common/keys";
+import { t } from "@/i18n";
 import { cancel, hold, release, stage } from "./dictation";
-import { words } from "./words";
 
 // Under X11, a key that is held goes up and down again at each repeat.
 const REPEAT_GAP_MS = 80;
@@ -66,7 +66,7 @@ onUnmounted(() => {
     class="talk"
     :class="stage"
     :icon="Mic"
-    :label="words.holdToTalk"
+    :label="t.voice.holdToTalk"
     aria-keyshortcuts="F2"
     @pointerdown.left.prevent="onPointer"
     @lostpointercapture="release"

@@ -1,19 +1,19 @@
 <script setup lang="ts">
-import type { Offer } from "@/bridge/protocol";
+import type { ToolSpec } from "@/bridge/protocol";
 import { say } from "@/i18n";
 import { language } from "@/state/setup";
 
-defineProps<{ offers: Offer[] }>();
+defineProps<{ tools: ToolSpec[] }>();
 
 /** A description is for the model, so it has one language. A title that was translated says more to a Chinese reader. */
-const about = ({ title, description }: Offer) =>
+const about = ({ title, description }: ToolSpec) =>
   language.value !== "en" && title.zh !== title.en ? say(title) : description;
 </script>
 
 <template>
   <ul>
-    <li v-for="offer in offers" :key="offer.name" class="hint clip" :title="offer.description">
-      <code>{{ offer.name }}</code> {{ about(offer) }}
+    <li v-for="tool in tools" :key="tool.name" class="hint clip" :title="tool.description">
+      <code>{{ tool.name }}</code> {{ about(tool) }}
     </li>
   </ul>
 </template>

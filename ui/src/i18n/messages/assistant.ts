@@ -1,0 +1,63 @@
+export const assistant = {
+  title: { en: "Assistant", zh: "助手" },
+  general: { en: "General", zh: "通用" },
+  about: {
+    en: "Give the assistant a folder of its own, such as an Obsidian vault. Chats that work there have its persona and its memory. Other chats never see them.",
+    zh: "给助手一个自己的文件夹，例如 Obsidian 仓库。在其中工作的对话会使用它的人设和记忆，其他对话不会看到。",
+  },
+  folder: { en: "Folder", zh: "文件夹" },
+  choose: { en: "Choose a folder", zh: "选择文件夹" },
+  leave: { en: "Stop using this folder", zh: "不再使用此文件夹" },
+  files: { en: "Files", zh: "文件" },
+  roles: {
+    rules: { en: "Rules", zh: "规则" },
+    persona: { en: "Persona", zh: "人设" },
+    profile: { en: "About you", zh: "关于你" },
+    memory: { en: "Memory", zh: "记忆" },
+  },
+  missing: { en: "Missing", zh: "缺失" },
+  createMissing: { en: "Create missing files", zh: "新建缺失的文件" },
+  size: (used: string, budget: string) => ({ en: `${used} of ${budget} characters`, zh: `${used} / ${budget} 字` }),
+  overBudget: {
+    en: "Over its budget, so the middle is not loaded. A search still finds it.",
+    zh: "已超出上限，中间部分不会加载，但仍可搜索到。",
+  },
+  editFile: (name: string) => ({ en: `Edit ${name}`, zh: `编辑 ${name}` }),
+  changedMeanwhile: {
+    en: "Meanwhile the file has changed to the text below. Saving again replaces that with yours.",
+    zh: "此文件刚被其他程序改成了下面的内容。再次保存会用你的内容替换它。",
+  },
+  onboarding: { en: "Onboarding", zh: "初次设置" },
+  onboarded: {
+    en: "Done. Going through it again adds to the files, and removes nothing.",
+    zh: "已完成。重新进行只会补充文件，不会删除内容。",
+  },
+  notOnboarded: { en: "Five short questions about how you like to work.", zh: "用五个简短的问题了解你的工作习惯。" },
+  start: { en: "Start", zh: "开始" },
+  startAgain: { en: "Start again", zh: "重新开始" },
+  checkIn: { en: "Check-in", zh: "每日问候" },
+  checkInDaily: { en: "Ask me three questions, once a day", zh: "每天问我三个问题" },
+  lastCheckIn: (day: string) => ({ en: `Last on ${day}`, zh: `上次：${day}` }),
+  docs: { en: "Folder docs", zh: "文件夹说明" },
+  docsHint: {
+    en: "README.ai.md and PATH.ai.md tell a model what is where. Your own text in them stays.",
+    zh: "README.ai.md 和 PATH.ai.md 告诉模型各处有什么。你自己写的内容会保留。",
+  },
+  refresh: { en: "Refresh", zh: "更新" },
+  refreshed: (files: number) => ({
+    en: files ? `${files} ${files === 1 ? "file" : "files"} written.` : "Up to date.",
+    zh: files ? `已写入 ${files} 个文件。` : "已是最新。",
+  }),
+  newChat: { en: "Chat with the assistant", zh: "与助手对话" },
+  badge: { en: "With the assistant's persona and memory", zh: "使用助手的人设和记忆" },
+  greeting: { en: "This chat has your assistant's persona and memory.", zh: "此对话会使用助手的人设和记忆。" },
+  underWay: {
+    onboarding: { en: "Getting to know you", zh: "初次设置" },
+    checkin: { en: "Daily check-in", zh: "每日问候" },
+  },
+  skip: {
+    onboarding: { en: "Skip", zh: "跳过" },
+    checkin: { en: "Skip today", zh: "今天跳过" },
+  },
+  saved: { en: "Saved", zh: "已保存" },
+};

@@ -1,0 +1,78 @@
+export const bot = {
+  title: { en: "Group chat", zh: "群聊" },
+  tabs: {
+    history: { en: "History", zh: "记录" },
+    settings: { en: "Settings", zh: "设置" },
+  },
+  start: { en: "Start", zh: "启动" },
+  stop: { en: "Stop", zh: "停止" },
+  off: { en: "Not running", zh: "未运行" },
+  states: {
+    connecting: { en: "connecting", zh: "正在连接" },
+    connected: { en: "connected", zh: "已连接" },
+    retrying: { en: "trying again", zh: "正在重试" },
+    failed: { en: "stopped", zh: "已停止" },
+  },
+  channels: {
+    matrix: { en: "Matrix", zh: "Matrix" },
+    wps: { en: "WPS 365", zh: "WPS 365" },
+  },
+  unlisted: (chat: string) => ({
+    en: `The chat ${chat} has called on the bot, and is not listed.`,
+    zh: `群聊 ${chat} 呼叫了机器人，但不在名单中。`,
+  }),
+  list: { en: "Let it take part", zh: "加入名单" },
+  emptyTitle: { en: "Deskhand can answer in your team's groups", zh: "Deskhand 可以在团队群聊中回答问题" },
+  empty: {
+    en: "In a group, write ai_chat and a question, or mention the bot. Try it below, with no account.",
+    zh: "在群里输入 ai_chat 和问题，或直接 @机器人。无需账号，可先在下方试用。",
+  },
+  kept: (limit: number, apart: boolean) => ({
+    en: `The last ${limit} messages ${apart ? "of each group" : "of all groups together"}, until Deskhand closes.`,
+    zh: `保留${apart ? "每个群" : "所有群合计"}最近 ${limit} 条消息，Deskhand 关闭后即清空。`,
+  }),
+  clear: { en: "Clear", zh: "清空" },
+  bot: { en: "Bot", zh: "机器人" },
+  tryIn: { en: "Try it in group", zh: "试用：群聊" },
+  tryAs: { en: "as user", zh: "用户" },
+  tryText: { en: "A message to the bot. The reply goes to no group.", zh: "给机器人发一条消息，回复不会发到任何群。" },
+  groups: { en: "Groups", zh: "群聊" },
+  chats: { en: "Chat ids", zh: "群聊 ID" },
+  chatsHint: {
+    en: "Only these take part. Invite the bot or write to it, and the chat's id is offered here.",
+    zh: "只有这些群会得到回复。邀请机器人或给它发消息后，这里会提示该群的 ID。",
+  },
+  memory: { en: "History", zh: "记录" },
+  apart: { en: "Keep each group's history apart", zh: "各群的记录互相隔离" },
+  sharing: {
+    en: "The groups share one history: the bot may tell one of them what was said to it in another.",
+    zh: "各群共用一份记录：机器人可能把在一个群里听到的话告诉另一个群。",
+  },
+  notSharing: {
+    en: "The bot knows only what was said to it in the group that asks.",
+    zh: "机器人只知道提问的群里对它说过的话。",
+  },
+  messages: { en: "Messages kept", zh: "保留条数" },
+  appModel: { en: "The same as in your own chats", zh: "与你自己的对话相同" },
+  modelHint: {
+    en: "In groups the model gets no tools, no files and no personal memory.",
+    zh: "在群聊中，模型没有工具、文件和个人记忆。",
+  },
+  server: { en: "Server", zh: "服务器" },
+  user: { en: "User", zh: "用户" },
+  password: { en: "Password", zh: "密码" },
+  token: { en: "Access token", zh: "访问令牌" },
+  userHint: {
+    en: "An account of the bot's own. Leave it empty to give an access token. Rooms must not be encrypted.",
+    zh: "机器人专用的账号。留空则使用访问令牌。房间不能加密。",
+  },
+  appId: { en: "App id", zh: "应用 ID" },
+  secret: { en: "App secret", zh: "应用密钥" },
+  wpsHint: { en: "Not yet tried against the live service.", zh: "尚未在正式服务上试用。" },
+  webhooks: { en: "Webhooks", zh: "Webhook" },
+  webhooksHint: {
+    en: "Optional, as chat id=address. In those chats, the group's robot posts the replies.",
+    zh: "可选，格式为“群聊 ID=地址”。这些群的回复改由群机器人发出。",
+  },
+  saved: { en: "Saved.", zh: "已保存。" },
+};

@@ -1,0 +1,30 @@
+export const recipes = {
+  title: { en: "Recipes", zh: "流程" },
+  saveAs: { en: "Save as recipe", zh: "保存为流程" },
+  about: {
+    en: "A recipe repeats these steps on new data, with no model.",
+    zh: "流程会用新数据重复这些步骤，无需模型。",
+  },
+  name: { en: "Name", zh: "名称" },
+  steps: { en: "Steps", zh: "步骤" },
+  save: { en: "Save", zh: "保存" },
+  saved: (name: string) => ({ en: `Saved “${name}”. Run it from Recipes.`, zh: `已保存“${name}”。可在“流程”中运行。` }),
+  none: {
+    en: "When a job has finished, choose Save as recipe under it. It can then run again here, on new data, with no model.",
+    zh: "一项工作完成后，点击其下方的“保存为流程”。之后即可在这里用新数据再次运行，无需模型。",
+  },
+  run: { en: "Run", zh: "运行" },
+  pick: { en: "Choose a file", zh: "选择文件" },
+  period: { en: "Period", zh: "期间" },
+  suchAs: (period: string) => ({ en: `e.g. ${period}`, zh: `如 ${period}` }),
+  inPlaceOf: (word: string) => ({ en: `For “${word}”`, zh: `“${word}”换成` }),
+  writes: { en: "Writes", zh: "将生成" },
+  outside: {
+    en: "That file is outside the workspace. Copy it in first.",
+    zh: "该文件不在工作文件夹中。请先把它复制进来。",
+  },
+  remove: { en: "Delete recipe", zh: "删除流程" },
+  confirmRemoval: (name: string) => ({ en: `Delete the recipe “${name}”?`, zh: `删除流程“${name}”？` }),
+  removalHint: { en: "The files that it made stay.", zh: "它生成过的文件会保留。" },
+  file: { en: "The recipe's file, which a text editor can change", zh: "流程文件，可用文本编辑器修改" },
+};

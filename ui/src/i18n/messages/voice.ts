@@ -1,0 +1,16 @@
+export const voice = {
+  title: { en: "Voice", zh: "语音" },
+  offline: { en: "Offline voice", zh: "离线语音" },
+  switch: { en: "Dictate, transcribe and read aloud", zh: "语音输入、转写录音和朗读" },
+  switchHint: { en: "No sound leaves this PC.", zh: "声音不会离开这台电脑。" },
+  model: { en: "Speech model", zh: "语音模型" },
+  folder: { en: "Folder…", zh: "文件夹…" },
+  convert: { en: "Convert it", zh: "转换模型" },
+  ready: { en: "Ready.", zh: "已就绪。" },
+  holdToTalk: { en: "Hold to talk (F2)", zh: "按住说话（F2）" },
+  opening: { en: "Opening the microphone…", zh: "正在打开麦克风…" },
+  listening: { en: "Listening. Let go to finish, or press Esc to cancel.", zh: "正在听。松开即结束，按 Esc 取消。" },
+  transcribing: { en: "Transcribing…", zh: "正在转写…" },
+  readAloud: { en: "Read aloud", zh: "朗读" },
+  stopReading: { en: "Stop reading", zh: "停止朗读" },
+};
