@@ -7,6 +7,7 @@ from bridge.settings import folders, policy, store
 from bridge.settings.values import FROM_ENVIRONMENT
 from tests.support.assistant import Calendar
 from tests.support.desk import Desk
+from tests.support.flushing import skip_flushes
 from tests.support.model_server import ModelServer
 from tests.support.screen import Page, virtual_screen
 
@@ -36,6 +37,11 @@ def apart_from_this_pc(tmp_path_factory, monkeypatch):
     monkeypatch.setattr(policy, "MACHINE_POLICY", tmp_path_factory.mktemp("machine") / "policy.toml")
     monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.setattr(store, "PROGRAM_FOLDER", tmp_path_factory.mktemp("program"))
+
+
+@pytest.fixture(autouse=True)
+def _without_flushes(monkeypatch):
+    skip_flushes(monkeypatch)
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import re
 from string import Formatter
 
 from bridge.errors import DeskhandError
-from tests.support.desk import PROJECT
+from tests.support.command_line import PROJECT
 
 
 def descendants(kind):

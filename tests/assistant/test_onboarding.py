@@ -152,7 +152,7 @@ def test_ask_goes_on_with_the_interview_from_one_run_to_the_next_in_chinese(desk
     monkeypatch.setenv("LANGUAGE", "zh")
     ending = says(f"谢谢。\n{block('onboarding', {'names': '叫我小林'})}")
     model.will(says("我该怎么称呼你？"), ending, says(" "), says(" "))
-    assert desk.command("ask", "你好").stdout == "我该怎么称呼你？\n"
+    assert desk.process("ask", "你好").stdout == "我该怎么称呼你？\n"
     done = desk.command("ask", "叫我小林")
     assert done.stdout.strip() == "谢谢。"
     assert "已保存" in done.stderr

@@ -4,7 +4,7 @@ import time
 
 import psutil
 
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 from tests.support.groups import acknowledging
 from tests.support.screen import eventually
 from tests.support.wps import WpsServer, message

@@ -9,7 +9,8 @@ from importlib import import_module
 from pathlib import Path
 
 from bridge.protocol.entries import ToolRun
-from tests.support.desk import PROJECT, Desk
+from tests.support.command_line import PROJECT
+from tests.support.desk import Desk
 from tests.support.jobs import OfficeJob
 
 

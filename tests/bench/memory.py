@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 
 # Through a small process, because a child's peak starts at that of the one that it was forked from.
 _MEASURE = """import resource, subprocess, sys

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from tests.bench import starting, terminal
-from tests.support.desk import PROJECT
+from tests.support.command_line import PROJECT
 from tests.support.locked_down import page_reader
 from tests.support.screen import LAUNCHER
 

@@ -91,7 +91,7 @@ def _ask(desk, sql):
 
 
 def _ask_a_new_process(desk, sql):
-    desk.command("tool", "query_tables", json.dumps({"sql": sql})).check_returncode()
+    desk.process("tool", "query_tables", json.dumps({"sql": sql})).check_returncode()
 
 
 def _forget():

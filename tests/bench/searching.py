@@ -4,7 +4,8 @@ import subprocess
 import pptx
 
 from tests.bench.timing import seconds_for
-from tests.support.desk import DESKHAND, Desk
+from tests.support.command_line import DESKHAND
+from tests.support.desk import Desk
 from tests.support.documents import pdf, repacked, saved, word
 from tests.support.workbooks import workbook_of
 

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 from tests.support.extensions import from_the_docs
 from tests.support.screen import DRIVEN, LAUNCHER, Page
 

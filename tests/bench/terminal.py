@@ -3,7 +3,7 @@ import sys
 import time
 from statistics import median
 
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 
 RUNS = 9
 

@@ -1,7 +1,7 @@
 import os
 import subprocess
 
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 from tests.support.model_server import refuses, says
 from tests.support.screen import eventually
 from tests.support.tracing import Trace
@@ -18,7 +18,7 @@ def test_the_console_admits_any_chat_and_answers_in_order_a_line_each(desk, mode
         "2 7002 lunch?",
         "3 7003 ai_chat 7002 在吗",
     ]
-    done = desk.command(
+    done = desk.process(
         "bot", "--console", stdin="\r\n".join([*lines, "1 7001 ai_chat_clear"]), PYTHONIOENCODING="ascii"
     )
     assert (done.returncode, done.stdout.splitlines()) == (
@@ -44,7 +44,7 @@ def test_the_bot_runs_once_with_no_port_until_it_is_stopped(desk, model, tmp_pat
                 assert eventually(lambda: wps.connections, 60)
                 wps.push(message("ai_chat Hi"))
                 assert eventually(lambda: wps.sent)
-                second = desk.command("bot", **variables)
+                second = desk.process("bot", **variables)
             finally:
                 os.kill(int(trace.lines("execve")[0].split()[0]), 15)
             assert "wps: connected" in bot.communicate(timeout=30)[1]

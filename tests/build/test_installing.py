@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support.desk import PROJECT
+from tests.support.command_line import PROJECT
 from tests.support.model_server import calls, says
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]

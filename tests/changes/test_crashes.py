@@ -12,13 +12,14 @@ from itertools import count
 import pytest
 
 from bridge.workspace import file_operations
+from tests.support import flushing
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="needs fork"),
     pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork"),
 ]
 
-DEEDS = {"rename", "replace", "unlink", "mkdir", "rmdir", "chmod", "symlink", "utime", "open", "fsync"}
+DEEDS = {"rename", "replace", "unlink", "mkdir", "rmdir", "chmod", "symlink", "utime", "open"}
 FEWEST_STEPS = 4  # Begin, write down the plan, rename, finish.
 FILES = {"a.txt": "A", "b.txt": "B", "may/c.txt": "C", "june/may/c.txt": "old C"}
 ORGANIZING = [
@@ -44,7 +45,7 @@ CHANGES = {
 def is_a_step(frame, event, function):
     """Just after each call that changes the disk, and each commit of the journal."""
     if event == "return":
-        return frame.f_code is file_operations.rename_to_unused.__code__
+        return frame.f_code in (file_operations.rename_to_unused.__code__, flushing.fsync.__code__)
     if event != "c_return":
         return False
     if isinstance(owner := getattr(function, "__self__", None), sqlite3.Connection):

@@ -11,7 +11,7 @@ import pytest
 from bridge.job import Job
 from bridge.workspace.commands.mentions import mentions_of
 from bridge.workspace.journal import attribution
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 from tests.support.screen import eventually
 
 needs_bash = pytest.mark.skipif(sys.platform == "win32", reason="needs bash")

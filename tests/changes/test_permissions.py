@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs bash and unshare")
 

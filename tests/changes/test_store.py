@@ -10,7 +10,7 @@ import pytest
 
 from bridge.job import Job
 from bridge.workspace.journal import errors, snapshot
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 from tests.support.screen import eventually
 
 BASH = pytest.mark.skipif(sys.platform == "win32", reason="the commands are bash")

@@ -77,7 +77,7 @@ def test_labels_and_titles_stay_text(charted, desk, kind):
 def test_a_png_is_saved_from_the_command_line_and_can_be_undone(desk):
     desk.write({"a.csv": "地区,金额\n华东,1\n华南,2\n", "out/a.png": "an older picture"})
     call = json.dumps({"sql": "FROM 'a.csv'", "kind": "pie", "save_as": "out/a.png"})
-    assert json.loads(desk.command("tool", "make_chart", call, "--approve", "all").stdout)["path"] == "out/a.png"
+    assert json.loads(desk.process("tool", "make_chart", call, "--approve", "all").stdout)["path"] == "out/a.png"
     png = (desk.root / "out/a.png").read_bytes()
     assert (png[1:4], *struct.unpack(">I", png[16:20])) == (b"PNG", 1600)
     desk.undo()

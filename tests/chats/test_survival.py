@@ -13,7 +13,7 @@ from bridge.chats.store import ChatStore
 from bridge.language import Text
 from bridge.protocol.entries import Notice, Reply, ToolRun, UserMessage
 from bridge.protocol.events import Done, Failed
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 from tests.support.model_server import says, stalls
 
 

@@ -6,7 +6,7 @@ import subprocess
 import psutil
 import pytest
 
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 from tests.support.model_server import Stream, calls, chunk, refuses, says, stalls
 from tests.support.screen import eventually
 
@@ -27,7 +27,7 @@ def events(done):
 def test_the_answer_goes_to_standard_output_and_the_steps_to_standard_error(desk, model):
     desk.write({"便条.txt": "周四开会"})
     model.will(calls("read_file", path="便条.txt"), says("会议在", "周四。\x1b[2J"))
-    done = desk.command("ask", "When?", PYTHONIOENCODING="cp1252")
+    done = desk.process("ask", "When?", PYTHONIOENCODING="cp1252")
     assert (done.returncode, done.stdout, done.stderr) == (0, "会议在周四。[2J\n", "Read 便条.txt · 1 line\n")
 
 

@@ -43,7 +43,7 @@ def test_tool_alone_lists_the_tools(desk):
 
 def test_tool_reads_its_arguments_from_standard_input_and_works_in_the_given_workspace(desk):
     desk.write({"inner/keep.txt": ""})
-    done = desk.command("tool", "write_file", "--workspace", "inner", stdin='{"path": "便条.txt", "content": "好"}')
+    done = desk.process("tool", "write_file", "--workspace", "inner", stdin='{"path": "便条.txt", "content": "好"}')
     assert (done.returncode, json.loads(done.stdout)) == (0, {"ok": True, "path": "便条.txt"})
     assert desk.files()["inner/便条.txt"] == "好"
 
@@ -79,14 +79,14 @@ def test_model_list_shows_the_catalogue_and_a_file_put_in_by_hand(desk):
 @on_linux
 @pytest.mark.parametrize("display", ["", "unix:no-such-screen"])
 def test_with_no_display_the_window_says_so(desk, display):
-    done = desk.command(DISPLAY=display, WAYLAND_DISPLAY="", QT_QPA_PLATFORM="xcb" if display else "")
+    done = desk.process(DISPLAY=display, WAYLAND_DISPLAY="", QT_QPA_PLATFORM="xcb" if display else "")
     assert done.returncode == 1
     assert "There is no display" in done.stderr
     assert "Traceback" not in done.stderr
 
 
 def test_doctor_opens_the_window_and_reports(desk, screen):
-    done = desk.command("doctor", "--json")
+    done = desk.process("doctor", "--json")
     report = json.loads(done.stdout)
     assert (done.returncode, report["ok"], report["listening_ports"]) == (0, True, [])
     assert report["engine"] == "qtwebengine"
@@ -99,7 +99,7 @@ def test_doctor_opens_the_window_and_reports(desk, screen):
 def test_doctor_does_not_vouch_for_the_ports_of_a_window_that_never_opened(desk, monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
-    assert "FAILED ports        Not checked" in desk.command("doctor").stdout
+    assert "FAILED ports        Not checked" in desk.process("doctor").stdout
 
 
 @needs_port_owners

@@ -129,7 +129,7 @@ def test_nothing_cannot_be_sought(desk, text):
 @needs_change_times
 def test_only_a_changed_file_is_read_again_even_if_its_size_and_date_stay(desk, found, files_read):
     desk.write({"a.txt": "old", "b.txt": "old"})
-    assert json.loads(desk.command("tool", "search_files", '{"text": "old"}').stdout)["files_matching"] == 2
+    assert json.loads(desk.process("tool", "search_files", '{"text": "old"}').stdout)["files_matching"] == 2
     before = (desk.root / "a.txt").stat()
     desk.write({"a.txt": "new"})
     os.utime(desk.root / "a.txt", ns=(before.st_atime_ns, before.st_mtime_ns))

@@ -11,7 +11,7 @@ from bridge.job import Job
 from bridge.protocol.entries import Notice
 from bridge.protocol.events import Answer, Done
 from bridge.protocol.page import Draft
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 from tests.support.extensions import SDK_SERVER, TIME_SERVER, TOKYO, add_servers, left_running, offered_in, unruly
 from tests.support.model_server import calls, says
 from tests.support.screen import eventually

@@ -198,7 +198,7 @@ def test_a_package_beside_deskhand_is_off_until_it_is_enabled(desk, tmp_path):
         (tmp_path / "site" / name).write_text(text)
 
     def command(*arguments):
-        return desk.command(*arguments, PYTHONPATH=str(tmp_path / "site"))
+        return desk.process(*arguments, PYTHONPATH=str(tmp_path / "site"))
 
     package_in(put)
     assert command("plugin", "list").stdout.split() == ["pay_roll", "off"]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.desk import PROJECT
+from tests.support.command_line import PROJECT
 from tests.support.locked_down import LockedDownPc
 from tests.support.model_server import ModelServer
 

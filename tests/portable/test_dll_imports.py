@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.desk import PROJECT
+from tests.support.command_line import PROJECT
 from tests.support.systems import needs_windows
 
 pytestmark = needs_windows

@@ -62,7 +62,7 @@ def test_a_job_is_saved_short_and_runs_again_on_another_file_as_one_change(desk,
     desk.write({"Ann's May.csv": "Sales for May\n\nNET AMOUNT;Region\n10;North\n5;East\n"})
     before = desk.tree()
 
-    ran = desk.command("recipe", "run", "monthly", "--input", "sales=Ann's May.csv", "--approve", "all")
+    ran = desk.process("recipe", "run", "monthly", "--input", "sales=Ann's May.csv", "--approve", "all")
 
     assert (ran.returncode, ran.stdout) == (0, "best\n10\n"), ran.stderr
     assert cells_in(desk.root / "report.xlsx") == {"A1": "total", "B1": 15, "C1": 30}

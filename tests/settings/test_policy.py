@@ -124,7 +124,7 @@ def test_a_policy_that_makes_no_sense_is_an_error_that_names_the_cause(rule, tex
     "arguments", [["tool", "write_file", '{"path": "a", "content": ""}'], ["ask", "Hi"], ["undo"], []]
 )
 def test_a_policy_that_can_not_be_read_stops_every_command(desk, arguments):
-    done = desk.command(*arguments, DESKHAND_POLICY=str(desk.home / "missing.toml"), DISPLAY="", WAYLAND_DISPLAY="")
+    done = desk.process(*arguments, DESKHAND_POLICY=str(desk.home / "missing.toml"), DISPLAY="", WAYLAND_DISPLAY="")
     assert (done.returncode, desk.files()) == (1, {})
     assert "missing.toml can't be used" in done.stdout + done.stderr
 

@@ -3,8 +3,6 @@
 import json
 import os
 import queue
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,9 +13,7 @@ from bridge.protocol.entries import ToolCall, new_id
 from bridge.protocol.events import Answer, ApprovalRequired, Done, Failed
 from bridge.protocol.page import Draft
 from bridge.tools.registry import TOOLS
-
-PROJECT = Path(__file__).resolve().parents[2]
-DESKHAND = [sys.executable, str(PROJECT / "main.py")]
+from tests.support.command_line import run_in_a_new_process, run_in_this_process
 
 
 class Desk:
@@ -115,17 +111,13 @@ class Desk:
     def entries(self, kind=object):
         return [entry for entry in self.app.chats.store.entries(self.chat_id) if isinstance(entry, kind)]
 
-    def command(self, *arguments, stdin="", timeout=100, **variables):
-        """Run the real command line in the workspace."""
-        return subprocess.run(
-            [*DESKHAND, *arguments],
-            cwd=self.root,
-            env=os.environ | variables,
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=timeout,
-        )
+    def command(self, *arguments, stdin="", **variables):
+        """Run the command line in the workspace."""
+        return run_in_this_process(arguments, self.root, stdin, variables)
+
+    def process(self, *arguments, stdin="", **variables):
+        """As `command`, for a test of what only a new process shows: its streams, its imports, or a window."""
+        return run_in_a_new_process(arguments, self.root, stdin, variables)
 
     def _ask(self, approve):
         def answer(request):

@@ -9,7 +9,7 @@ from textwrap import dedent
 import psutil
 
 from bridge.job import Job
-from tests.support.desk import PROJECT
+from tests.support.command_line import PROJECT
 
 TIME_SERVER = {"command": sys.executable, "args": ["-m", "mcp_server_time", "--local-timezone", "UTC"]}
 SDK_SERVER = {"command": sys.executable, "args": [str(Path(__file__).with_name("sdk_server.py"))]}

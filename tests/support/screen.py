@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from tests.support.desk import PROJECT
+from tests.support.command_line import PROJECT
 
 LAUNCHER = [sys.executable, str(PROJECT / "tests/support/launcher.py")]
 DRIVEN = [*LAUNCHER, str(PROJECT / "main.py")]

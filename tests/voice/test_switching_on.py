@@ -9,7 +9,7 @@ from bridge.job import Job
 from bridge.models.speech.catalogue import PUBLISHED_FILES, SPEECH_MODELS
 from bridge.passages.document import Document, Location, Passage
 from tests.models.local.hub_server import HubServer
-from tests.support.desk import PROJECT
+from tests.support.command_line import PROJECT
 from tests.support.model_server import calls, says
 from tests.support.speech import helpers_of
 

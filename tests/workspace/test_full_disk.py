@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.desk import DESKHAND
+from tests.support.command_line import DESKHAND
 
 PRIVATELY = ["unshare", "--map-root-user", "--mount"]
 WORKER = """

@@ -11,8 +11,8 @@ import pytest
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.events import Done, Failed, Token
 from bridge.protocol.page import Draft
+from tests.support.command_line import DESKHAND
 from tests.support.commands import needs_linux
-from tests.support.desk import DESKHAND
 from tests.support.real_models import real_model
 from tests.support.screen import eventually
 from tests.support.tracing import Trace
