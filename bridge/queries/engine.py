@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -41,6 +42,18 @@ def connect() -> duckdb.DuckDBPyConnection:
             "temp_directory": "",
         }
     )
+
+
+def parser() -> duckdb.DuckDBPyConnection:
+    """For parsing SQL, never for running it. All parsers share one database, since starting one takes 10 ms."""
+    return _database_for_parsing().cursor()
+
+
+@cache
+def _database_for_parsing() -> duckdb.DuckDBPyConnection:
+    database = connect()
+    database.execute("SET threads = 1")  # So that no thread of its own outlives the work.
+    return database
 
 
 def confine(database: duckdb.DuckDBPyConnection, files: Iterable[Path]) -> None:

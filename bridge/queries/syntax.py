@@ -9,12 +9,12 @@ from bridge.workspace.folder import Workspace
 
 def tree_of(sql: str) -> Node | None:
     """None where DuckDB shows none, as for a PIVOT that finds its own columns."""
-    with engine.connect() as parser:
+    with engine.parser() as parser:
         return next((statement["node"] for statement in serialized(sql, parser).get("statements", [])), None)
 
 
 def statement_of(sql: str) -> Statement:
-    with engine.connect() as parser:
+    with engine.parser() as parser:
         return parse(sql, parser)
 
 

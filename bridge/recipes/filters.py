@@ -39,7 +39,7 @@ def _empty_filter_in(sql: str, tables: Tables) -> str | None:
 
 def _probes(sql: str) -> list[tuple[str, str]]:
     """Each with a query that has a row if it lets any through."""
-    with engine.connect() as parser:
+    with engine.parser() as parser:
         statement = parse(sql, parser)
         if not statement.tree:
             return []

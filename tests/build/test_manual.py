@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bridge.tools.registry import TOOLS
-from tests.support.desk import PROJECT
+from tests.support.command_line import PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

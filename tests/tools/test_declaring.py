@@ -16,7 +16,7 @@ from bridge.recipes.book import RecipeBook
 from bridge.tools.discovery import built_in_tools
 from bridge.tools.registry import TOOLS
 from bridge.traits import Holds
-from tests.support.desk import PROJECT
+from tests.support.command_line import PROJECT
 from tests.support.model_server import calls, says
 
 # None of its arguments or keys has the name that a built-in tool uses.
