@@ -1,6 +1,5 @@
 """From a query's columns to a chart's labels and series. What can't be shown is refused or noted."""
 
-import re
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -13,10 +12,10 @@ from bridge.charts.wording import slices_of
 from bridge.language import Text
 from bridge.notes import Note, Phrase, Quote, listed, note, phrase
 from bridge.protocol.charts import Chart, ChartKind, Series, XKind
+from bridge.queries.sql import has_clause
 
 MOST_POINTS = 5000
 MOST_BARS, MOST_LABELS = 400, 100
-_GROUP_BY, _ORDER_BY = (re.compile(rf"\b{word}\s+by\b", re.IGNORECASE) for word in ("group", "order"))
 
 X = str | Decimal | datetime
 Key = tuple[X, int]  # A scatter chart may have many points at one x, so there the row's number is part of the key.
@@ -27,7 +26,7 @@ def shape(columns: list[Column], kind: ChartKind, title: str, sql: str) -> tuple
     """The chart, and notes for the model."""
     if not columns[0].cells:
         raise errors.NoRows
-    is_grouped, is_ordered = bool(_GROUP_BY.search(sql)), bool(_ORDER_BY.search(sql))
+    is_grouped, is_ordered = has_clause(sql, "group", "by"), has_clause(sql, "order", "by")
     roles = roles_of(columns, kind, is_grouped=is_grouped)
     xs = _xs(roles.x, kind)
     keys = {row: (x, row if kind == "scatter" else 0) for row, x in enumerate(xs) if x is not None}

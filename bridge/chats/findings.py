@@ -11,6 +11,7 @@ from typing import Any
 from bridge.notes import Quote
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.views import TableView
+from bridge.queries.sql import quoted_tables, rewrite
 from bridge.render.numerals import half_a_place, values_in
 from bridge.tools.registry import traits_of
 from bridge.traits import ALL_ROWS, FILES, SQL, TYPED, Fact, Holds
@@ -23,7 +24,6 @@ _MOST_ROWS = 10_000  # More than a model can be shown.
 _NAME_KEYS = ("path", "name", "sheet", "sheets", "source", "destination")  # In the objects inside any result.
 _NAME_FACTS = (Fact.FILE, Fact.SHEET, Fact.SHEETS)
 _ECHOED = (*TYPED, Holds.COMMAND, Holds.FORMULA)
-_TABLE_OR_COMMENT = re.compile(r"(?i)\b(?:from|join)\s+'(?:[^']|'')*'|(?<!')--.*")
 _NUMBER = r"\s*-?'?\d+(?:\.\d+)?'?"
 _CRITERION = re.compile(
     rf"(?i)(?:[<>=]|\b(?:limit|offset)\b){_NUMBER}|\bbetween{_NUMBER}\s+and{_NUMBER}|\bin\s*\([^()]*\)"
@@ -64,7 +64,7 @@ class Call:
         self._traits = traits_of(run.name)
         self._arguments, self._facts = self._traits.arguments(_parsed(run.arguments)), _parsed(run.result)
         self._queries = self._arguments.texts(Holds.QUERY)
-        self.sql = "\n".join(_TABLE_OR_COMMENT.sub(" ", sql) for sql in self._arguments.texts(*SQL))
+        self.sql = "\n".join(map(_without_tables_and_comments, self._arguments.texts(*SQL)))
 
     def reads_tables(self) -> bool:
         """Or tried to, and failed."""
@@ -138,6 +138,11 @@ class Call:
 def is_constant(value: Decimal) -> bool:
     """As are the 12 months, the 365 days and the 2 of round(x, 2)."""
     return value <= _LARGEST_CONSTANT and value == value.to_integral_value()
+
+
+def _without_tables_and_comments(sql: str) -> str:
+    tables = set(quoted_tables(sql))
+    return rewrite(sql, lambda token: " " if token in tables or token.kind == "comment" else token.text)
 
 
 def _values(fact: object, except_under: Iterable[str] = ()) -> Iterator[Decimal]:

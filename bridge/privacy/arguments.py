@@ -7,10 +7,9 @@ from typing import Any
 
 from bridge.privacy.spelling import amount_in, identity
 from bridge.privacy.tokens import TOKEN, Issued, Tokens
-from bridge.queries.sql import literal
+from bridge.queries.sql import Token, literal, tokenize
 from bridge.traits import SQL, Argument, Traits
 
-_SQL_PARTS = re.compile(r"""('(?:[^']|'')*'|"(?:[^"]|"")*"|--[^\n]*|/\*.*?\*/)""", re.DOTALL)
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]*[1-9])?")
 
 
@@ -37,14 +36,23 @@ def restored_arguments(arguments: str, traits: Traits, tokens: Tokens) -> str:
 def restored_sql(sql: str, tokens: Tokens, instead: Callable[[Issued], Issued] = lambda token: token) -> str:
     """Each value is quoted as its place demands, so that no cell can become a part of the query."""
 
-    def restored(part: str) -> str:
-        if part.startswith(("--", "/*")):
-            return tokens.restored(part, lambda token: re.sub(r"[\r\n*/]", " ", token.value))
-        if (mark := part[:1]) in ("'", '"'):
-            return tokens.restored(part, lambda token: instead(token).value.replace(mark, mark * 2))
-        return tokens.restored(part, lambda token: _as_sql(instead(token)))
+    def in_code(code: str) -> str:
+        return tokens.restored(code, lambda token: _as_sql(instead(token)))
 
-    return "".join(map(restored, _SQL_PARTS.split(sql)))
+    def enclosed(part: Token) -> str:
+        if part.kind == "comment":
+            return tokens.restored(part.text, lambda token: re.sub(r"[\r\n*/]", " ", token.value))
+        if part.text[0] in "Ee":  # In E'…', a backslash escapes what follows it.
+            return tokens.restored(part.text, lambda token: re.sub(r"([\\'])", r"\1\1", instead(token).value))
+        return part.with_value(tokens.restored(part.value, lambda token: instead(token).value))
+
+    # Outside quotes, [NAME#1] is several SQL tokens, so the code between quotes and comments is restored as a whole.
+    parts, done = [], 0
+    for part in tokenize(sql):
+        if part.is_quoted or part.kind == "comment":
+            parts += [in_code(sql[done : part.start]), enclosed(part)]
+            done = part.end
+    return "".join([*parts, in_code(sql[done:])])
 
 
 def with_texts(value: Any, change: Callable[[str], object], change_key: Callable[[str], str]) -> Any:

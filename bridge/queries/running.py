@@ -11,9 +11,9 @@ from bridge.queries.carrying import Carrier
 from bridge.queries.hidden_columns import left_out
 from bridge.queries.nodes import text_of
 from bridge.queries.result_columns import ResultColumn, result_columns
-from bridge.queries.rounding import MAY_ROUND, refuse_rounding
+from bridge.queries.rounding import may_round, refuse_rounding
 from bridge.queries.rows import Rows
-from bridge.queries.sql import identifier
+from bridge.queries.sql import identifier, keywords_in
 from bridge.queries.statement import Statement, TableName, expression, nodes_of, sql_of
 from bridge.queries.trace import Trace
 from bridge.queries.variants import Variants, find_variants
@@ -80,14 +80,16 @@ def _execute(
         for name, view in views.items()
     }
     variants.declare(database)
-    if MAY_ROUND.search(statement.sql):
+    if may_round(statement.sql):
         database.begin()
         _declare(views, selects, database, "CREATE TABLE {name} AS FROM ({select}) LIMIT 0")
         refuse_rounding(sql, database)
         database.rollback()
     _declare(views, selects, database, "CREATE VIEW {name} AS {select}")
     database.execute(f"CREATE TEMP TABLE {_RESULT} AS {sql}")
-    if "date_trunc" in sql.lower() or not any("datetime" in view.columns.values() for view in views.values()):
+    if "date_trunc" in keywords_in(statement.sql) or not any(
+        "datetime" in view.columns.values() for view in views.values()
+    ):
         _drop_midnights(database)
     return marks
 

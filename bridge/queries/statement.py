@@ -1,7 +1,6 @@
 """What a query asks for, learnt from DuckDB's parser before anything is read."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,13 +8,12 @@ from typing import Any
 import duckdb
 
 from bridge.queries import errors
-from bridge.queries.sql import literal
+from bridge.queries.sql import code_tokens, literal, quoted_tables
 
 Node = dict[str, Any]  # Of a syntax tree or a plan, as DuckDB gives it in JSON.
 TableName = tuple[str, ...]  # Unquoted, sales.xlsx is two parts.
 
 _GENERATORS = ("range", "generate_series", "unnest")
-_QUOTED_TABLE = re.compile(r"""(?i)\b(?:from|join|pivot)\s+(['"])((?:(?!\1).|\1\1)+)\1""")
 
 
 @dataclass(frozen=True)
@@ -39,10 +37,10 @@ def parse(sql: str, parser: duckdb.DuckDBPyConnection) -> Statement:
     if len(statements) != 1:
         raise errors.NotOneSelect
     sql = statements[0].query
-    if statements[0].type.name == "MULTI" and re.match(r"(?i)[\s(]*(?:pivot|select|with|from)\b", sql):
+    first_word = next((token.keyword for token in code_tokens(sql) if token.text != "("), "")
+    if statements[0].type.name == "MULTI" and first_word in ("pivot", "select", "with", "from"):
         # A PIVOT that finds its own columns has no syntax tree to show.
-        names = (name.replace(mark * 2, mark) for mark, name in _QUOTED_TABLE.findall(sql))
-        return Statement(sql, [(name,) for name in dict.fromkeys(names)], None)
+        return Statement(sql, list(dict.fromkeys((token.value,) for token in quoted_tables(sql))), None)
     tree = serialized(sql, parser)
     if tree["error"]:
         raise errors.NotOneSelect

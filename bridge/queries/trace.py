@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from bridge.queries.nodes import conjuncts, function_of, is_of_one_row, operands_of
 from bridge.queries.relations import Comparison, Input, Origin, Output, Relation, Untraceable, paired_outputs
+from bridge.queries.sql import keywords_in, tokenize
 from bridge.queries.statement import Node, Statement, TableName, nodes_of
 from bridge.tables.doubts import COMPUTING, ROWS, Use
 
@@ -64,12 +65,15 @@ class Trace:
 
     def _assume_the_worst(self, statement: Statement) -> None:
         """As for a PIVOT: any column that the query names may be used in any way, and COLUMNS may name them all."""
-        names_all = bool(re.search(r"(?i)\bunpivot\b|\bsummarize\b|\bcolumns\s*\(|#\d", statement.sql))
+        keywords = keywords_in(statement.sql)
+        has_positions = any(token.kind == "operator" and "#" in token.text for token in tokenize(statement.sql))
+        names_all = has_positions or not keywords.isdisjoint(("unpivot", "summarize", "columns"))
         self.comparisons.clear()
         for table, names in self._columns.items():
             used = [name for name in names if names_all or name.lower() in statement.sql.lower()]
             self.uses |= {(Origin(table, name), use) for name in (*used, ROWS) for use in COMPUTING}
-            self.filtered_by.update(Origin(table, name) for name in used if "where" in statement.sql.lower())
+            if "where" in keywords:
+                self.filtered_by.update(Origin(table, name) for name in used)
 
     def _use(self, output: Output, use: Use, *functions: str) -> None:
         self.uses |= {(origin.through(*functions), use) for origin in output.origins}

@@ -8,7 +8,7 @@ from bridge.notes import phrase
 from bridge.queries import errors
 from bridge.queries.nodes import text_of
 from bridge.queries.relations import Comparison, Output
-from bridge.queries.sql import identifier
+from bridge.queries.sql import identifier, without_comments
 from bridge.queries.statement import Node, TableName
 from bridge.queries.view import View
 
@@ -49,7 +49,7 @@ def refuse_day_comparisons(sql: str, views: Iterable[View]) -> None:
     """For a query whose comparisons can't be found and changed."""
     for name in (name for view in views for name, kind in view.columns.items() if kind == "datetime"):
         compared = rf"(?i)(?<!\w){re.escape(name)}\"?\s*(?:<=|=|>|between\s[^()]+?\sand)\s*(?:date\s*)?'{_DAY.pattern}'"
-        if re.search(compared, sql):
+        if re.search(compared, without_comments(sql)):
             en = "“{name}” has times of day, so that day's later rows would be misjudged. Compare {column}::DATE"
             zh = "“{name}”列含有时间，当天较晚的行会被误判。请改用 {column}::DATE 比较"
             raise errors.BadQuery(reason=phrase(f"{en}.", f"{zh}。", name=name, column=identifier(name)))

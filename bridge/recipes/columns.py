@@ -6,15 +6,13 @@ from contextlib import suppress
 
 from bridge.cells.values import heading_key
 from bridge.errors import DeskhandError
+from bridge.queries.sql import code_tokens
 from bridge.queries.statement import Statement
 from bridge.queries.syntax import statement_of, tables_in
 from bridge.queries.trace import Trace
-from bridge.recipes.finding import SQL_TOKEN
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Tables, is_among, tables_of
 from bridge.traits import COLUMNS, FILES, Holds
-
-_NO_COLUMNS = re.compile(r"""(?i)\b(?:order|group)\s+by\b|\bas\s+(?:\w+|"[^"]*")""")
 
 
 def columns_used(sources: Sequence[str], steps: Sequence[Step], tables: Tables) -> Iterator[tuple[str, list[str]]]:
@@ -32,7 +30,7 @@ def columns_used(sources: Sequence[str], steps: Sequence[Step], tables: Tables) 
 def without_keywords(needed: Sequence[str], steps: Sequence[Step]) -> list[str]:
     """Recipes have been saved that list a column named Order because they say ORDER BY."""
     queries = [statement_of(sql) for step in steps for sql in step.queries]
-    words = {heading_key(word) for query in queries for word in _words(query.sql)}
+    words = {heading_key(token.value) for query in queries for token in code_tokens(query.sql) if token.is_name}
     used = {heading_key(name) for step in steps for name in _named_outside_sql(step)}
     used.update(key for query in queries for key in _mentioned(query))
     return [name for name in needed if heading_key(name) in used or heading_key(name) not in words]
@@ -87,14 +85,17 @@ def _columns_of(table: str, tables: Tables) -> list[str]:
 
 
 def _mentioned(statement: Statement) -> set[str]:
-    names = statement.names if statement.tree else _words(_NO_COLUMNS.sub(" ", statement.sql))
+    names = statement.names if statement.tree else _possible_columns(statement.sql)
     return {heading_key(each) for name in names for each in (name, name.removesuffix("_text"))}
 
 
-def _words(sql: str) -> Iterator[str]:
-    for token in SQL_TOKEN.finditer(sql):
-        if name := token["quoted"] or token["word"]:
-            yield name.replace('""', '"')
+def _possible_columns(sql: str) -> Iterator[str]:
+    """For a query that has no syntax tree: every name but an alias, and the words of ORDER BY and GROUP BY."""
+    tokens = code_tokens(sql)
+    keywords = ["", *(token.keyword for token in tokens), ""]
+    for before, token, after in zip(keywords, tokens, keywords[2:], strict=False):
+        if token.is_name and before != "as" and "by" not in (token.keyword, after):
+            yield token.value
 
 
 def _named_outside_sql(step: Step) -> Iterator[str]:

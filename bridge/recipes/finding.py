@@ -6,14 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from bridge.queries.sql import code_tokens
 from bridge.recipes.periods import GRAINS, Grain, Period, mentions_in, numbered
 from bridge.recipes.recipe import Kind
 
-# Comments and functions' names are matched only to be passed over.
-SQL_TOKEN = re.compile(
-    r"""--[^\n]*|/\*.*?\*/|'(?P<string>(?:[^']|'')*)'|"(?P<quoted>(?:[^"]|"")*)"|\w+\(|(?P<word>[^\W\d]\w*)""",
-    re.DOTALL,
-)
 HEADINGS: dict[Grain, str] = {
     "month": r"(?:\w+[_ ])?month(?:[_ ]?(?:no|num|number))?|mon|mth|period|\w{0,4}(?:月份|期间|年月|账期)|月度?",
     "quarter": r"quarter|qtr|季度",
@@ -193,13 +189,16 @@ def _within(text: str, span: tuple[int, int], near: Period | None, *, is_prose: 
 
 
 def _in_sql(sql: str, near: Period | None) -> Iterator[Spot]:
-    for token in SQL_TOKEN.finditer(sql):
-        for spot in _within(sql, token.span(token.lastgroup), near) if token.lastgroup else ():
-            if token.lastgroup != "string":
-                is_title = re.search(r"(?i)\bas\s+$", sql[: token.start()])
+    previous = ""
+    for token in code_tokens(sql):
+        is_title, previous = previous == "as", token.keyword
+        if not (token.is_name or token.kind == "string"):
+            continue
+        for spot in _within(sql, token.inner_span, near):
+            if token.is_name:
                 yield Spot(spot.start, spot.end, spot.period, is_column=not is_title)
                 continue
-            column = _COMPARED_COLUMN.search(sql[: token.start() + 1][-200:])
+            column = _COMPARED_COLUMN.search(sql[: token.start + 1][-200:])
             if not (column and _means_something_else(sql[spot.start : spot.end], spot.period, column[1])):
                 yield spot
     for found in _DAYS_AS_NUMBERS.finditer(sql):

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from bridge.queries.sql import Token, rewrite
 from bridge.recipes import errors
-from bridge.recipes.finding import A_TABLE, SQL_TOKEN, TO_DATE, TWO_DIGITS, Spot, spots_in
+from bridge.recipes.finding import A_TABLE, TO_DATE, TWO_DIGITS, Spot, spots_in
 from bridge.recipes.names import pattern_for
 from bridge.recipes.periods import Grain, Period, in_the_case_of, mentions_in, numbered
 from bridge.recipes.recipe import Kind
@@ -54,13 +55,13 @@ def with_name_marked(kind: Kind, text: str, word: str) -> str:
         pieces[::2] = [pattern.sub(r"${name:\g<0>}", piece) for piece in pieces[::2]]
         return "".join(pieces)
 
-    def in_a_string(token: re.Match[str]) -> str:
-        value = token["string"] or token["quoted"] or ""
-        is_whole = token["string"] and not word.isdecimal() and pattern.fullmatch(value.strip("%"))
-        return token[0].replace(value, marked(value), 1) if is_whole or A_TABLE.search(value) else token[0]
+    def in_quotes(token: Token) -> str:
+        is_whole = token.kind == "string" and not word.isdecimal() and pattern.fullmatch(token.value.strip("%"))
+        is_a_table = token.is_quoted and A_TABLE.search(token.value)
+        return token.with_value(marked(token.value)) if is_whole or is_a_table else token.text
 
     if kind == "sql":
-        return SQL_TOKEN.sub(in_a_string, text)
+        return rewrite(text, in_quotes)
     return marked(text) if kind == "name" or (kind == "text" and not word.isdecimal()) else text
 
 

@@ -1,13 +1,13 @@
 """A recipe, and the texts in its steps."""
 
 import json
-import re
 from collections.abc import Callable
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from bridge.protocol.entries import ToolRun
+from bridge.queries.sql import Token, rewrite
 from bridge.recipes.periods import Period, period_in
 from bridge.tools.registry import traits_of
 from bridge.traits import COLUMNS, FILES, RANGES, SQL, TYPED, Argument, Arguments, Holds
@@ -25,7 +25,6 @@ _KINDS: dict[Holds | None, Kind] = {
     Holds.FORMULA: "formula",
     Holds.COMMAND: "command",
 }
-_QUOTED = re.compile(r"""--[^\n]*|(['"])((?:(?!\1).|\1\1)*+)\1""", re.DOTALL)
 
 
 class Step(BaseModel):
@@ -76,15 +75,13 @@ class Step(BaseModel):
     def renamed(self, change: Callable[[str], str]) -> "Step":
         """With `change` made to every file's name in it. In a query a name stays within its quotes, whatever it is."""
 
-        def quoted(found: re.Match[str]) -> str:
-            if not (mark := found[1]):
-                return found[0]
-            return mark + change(found[2].replace(mark * 2, mark)).replace(mark, mark * 2) + mark
+        def in_quotes(token: Token) -> str:
+            return token.with_value(change(token.value)) if token.is_quoted else token.text
 
         def renamed(argument: Argument) -> Any:
             match argument.value:
                 case str(sql) if argument.holds in SQL:
-                    return _QUOTED.sub(quoted, sql)
+                    return rewrite(sql, in_quotes)
                 case str(name) if argument.holds in FILES:
                     return change(name)
                 case list(names) if argument.holds in FILES:

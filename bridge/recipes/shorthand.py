@@ -7,7 +7,8 @@ nobody has thought of stops a run rather than mislabels its figures.
 import re
 from collections.abc import Callable, Iterator
 
-from bridge.recipes.finding import A_TABLE, NOT_WORDS, SQL_TOKEN, all_spots_in, spots_in
+from bridge.queries.sql import tokenize
+from bridge.recipes.finding import A_TABLE, NOT_WORDS, all_spots_in, spots_in
 from bridge.recipes.periods import MONTHS, Period
 from bridge.recipes.recipe import Kind
 
@@ -48,9 +49,9 @@ def _marked(kind: Kind, text: str, period: Period, find: Callable[[Kind, str, Pe
     visible = NOT_WORDS.sub(lambda found: "x" * len(found[0]), text)
     markings = list[Marking]()
     if kind == "sql":
-        for token in SQL_TOKEN.finditer(text):
-            if token.lastgroup in ("string", "quoted") and A_TABLE.search(token[token.lastgroup]):
-                start, end = token.span(token.lastgroup)
+        for token in tokenize(text):
+            if token.is_quoted and A_TABLE.search(token.value):
+                start, end = token.inner_span
                 markings += [(start + a, start + b, mark) for a, b, mark in find("name", visible[start:end], period)]
                 visible = visible[:start] + "x" * (end - start) + visible[end:]
     markings += find(kind, visible, period)

@@ -1,16 +1,14 @@
 """A recipe's queries, with their columns spelled as this run's files spell them: 金 额 for 金额."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from bridge.language import some
-from bridge.queries.sql import identifier
+from bridge.queries.sql import Token, identifier, rewrite
 from bridge.queries.syntax import tables_in
 from bridge.recipes import errors
-from bridge.recipes.finding import SQL_TOKEN
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Spellings, is_among
 from bridge.tools.registry import traits_of
@@ -46,14 +44,16 @@ def _respelled(sql: str, tables: list[Spellings]) -> tuple[str, Spellings]:
         for suffix in ("", _STRAYS):
             choices[_folded(old + suffix)][_folded(new + suffix)] = new + suffix
 
-    def spelled(found: re.Match[str]) -> str:
-        word = _folded((found["quoted"] or found["word"] or "").replace('""', '"'))
+    def spelled(token: Token) -> str:
+        if not token.is_name:
+            return token.text
+        word = _folded(token.value)
         if len(names := choices.get(word, {})) > 1:
             raise errors.SpelledTwoWays(names=some(f"“{name}”" for name in names.values()))
-        return identifier(*names.values()) if names and word not in names else found[0]
+        return identifier(*names.values()) if names and word not in names else token.text
 
     agreed = {old: new for table in tables for old, new in table.items() if len(choices[_folded(old)]) == 1}
-    return SQL_TOKEN.sub(spelled, sql), agreed
+    return rewrite(sql, spelled), agreed
 
 
 def _folded(name: str) -> str:

@@ -12,6 +12,7 @@ from typing import Literal
 from bridge.cells.address import Area
 from bridge.cells.recognition import kind_of
 from bridge.cells.values import Cell
+from bridge.formulas.tokens import Token, calls_in, tokens_of
 from bridge.tables.column import Column
 from bridge.tables.lines import Line
 from bridge.tables.sheet import Structure
@@ -26,7 +27,6 @@ Formula = Literal["sum", "statistic", "link"]
 _NUMBERS_THE_ROWS = re.compile(
     r"(?i)(?:[号號]|[行序]次|[代编]码|科目|年份|年度|月份|(?<![a-z])(?:id|no|ref|code|year|month|s/?n)|^#)\.?$"
 )
-_ADDS = re.compile(r"(?i)(?:SUM\(|SUBTOTAL\((?:10)?9,|ROUND\(|,\d\)|[+,() ]|\$?[A-Z]+\$?\d+:?|\w*\[[^\]]*\])+")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,12}(?:\.[0-9]{1,2})?")
 _LARGE = 10**8
 _MOSTLY = 2 / 3
@@ -138,15 +138,28 @@ def _read_labels(rows: Sequence[Row]) -> None:
 
 
 def _formula(text: str, row: int, column: int) -> Formula | None:
-    from bridge.formulas.tokens import tokens_of
-
     tokens = tokens_of(text)
     areas = [Area.parse(token.text) for token in tokens if token.kind == "area" and not token.prefix]
     own = [area for area in areas if area.left == area.right == column and not area.holds(row, column)]
     cells = sum(area.height for area in own)
-    if _ADDS.fullmatch(text) and len(own) == len(areas) and "!" not in text:
+    if _only_adds(tokens) and len(own) == len(areas):
         return "sum" if cells != 1 or "(" in text else "link"
     return "statistic" if cells > 1 else None
+
+
+def _only_adds(tokens: Sequence[Token]) -> bool:
+    """Cells of its own sheet, by +, SUM or SUBTOTAL, and perhaps rounded."""
+    for token, calls in calls_in(tokens):
+        if token.kind == "number":
+            call = calls[-1] if calls else None
+            fits = call == ("ROUND", 1) or (call == ("SUBTOTAL", 0) and token.text in ("9", "109"))
+        elif token.kind == "function":
+            fits = token.function in ("SUM", "SUBTOTAL", "ROUND")
+        else:
+            fits = token.kind in ("area", "table", "space") or token.text in ("+", ",", "(", ")", ":")
+        if token.prefix or not fits:
+            return False
+    return True
 
 
 def add_up(parts: Iterable[Amounts]) -> Counter[int]:
