@@ -1,4 +1,7 @@
-"""Install what is missing, then run the tests. Arguments go to pytest; with none, two processes share the work."""
+"""Install what is missing, then run the tests. Arguments go to pytest.
+
+With none, or with --quick alone, two processes share the work.
+"""
 
 import os
 import sys
@@ -8,4 +11,7 @@ from environment import PROJECT, become_python, prepare
 prepare(for_development=True)
 os.chdir(PROJECT)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each of the hundreds of processes that tests start compiles anew.
-become_python("-m", "pytest", *(sys.argv[1:] or ["--numprocesses=2", "--dist=worksteal"]))
+arguments = sys.argv[1:]
+if arguments in ([], ["--quick"]):
+    arguments += ["--numprocesses=2", "--dist=worksteal"]
+become_python("-m", "pytest", *arguments)

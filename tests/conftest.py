@@ -1,10 +1,14 @@
+import gc
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
 
 from bridge.settings import folders, policy, store
 from bridge.settings.values import FROM_ENVIRONMENT
+from tests.support import tiers
 from tests.support.assistant import Calendar
 from tests.support.desk import Desk
 from tests.support.flushing import skip_flushes
@@ -15,15 +19,23 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Whole office jobs are slow, and so is the real window, of which the quick tests keep the core."""
-    for item in items:
-        folder, name = item.path.parent.name, item.path.name
-        is_core = name in ("test_turns.py", "test_no_port.py")
-        if folder in ("jobs", "window") and name.startswith("test_") and not is_core:
-            item.add_marker(pytest.mark.slow)
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run the first case of each test, and no costly test")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(config, items):
+    tiers.add_markers(items)
+    yield  # pytest applies -m and -k.
+    if config.option.quick:
+        kept, left_out = tiers.split_for_quick_run(items)
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = kept
     items.sort(key=lambda item: item.path.parent.name != "portable")  # The longest, so that none is left for last.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection would search all the modules that the tests have imported.
 
 
 @pytest.fixture(autouse=True)
@@ -31,12 +43,17 @@ def apart_from_this_pc(tmp_path_factory, monkeypatch):
     """No test sees the developer's settings, keyring or language."""
     for name in FROM_ENVIRONMENT:
         monkeypatch.delenv(name.upper(), raising=False)
-    monkeypatch.setenv("DESKHAND_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.delenv("DESKHAND_POLICY", raising=False)
-    monkeypatch.setattr(policy, "MACHINE_POLICY", tmp_path_factory.mktemp("machine") / "policy.toml")
     monkeypatch.setenv("LANGUAGE", "en")
-    monkeypatch.setattr(store, "PROGRAM_FOLDER", tmp_path_factory.mktemp("program"))
+    with TemporaryDirectory(dir=tmp_path_factory.getbasetemp(), ignore_cleanup_errors=True) as top:
+        home, machine, program = (Path(top, name) for name in ("home", "machine", "program"))
+        for folder in (home, machine, program):
+            folder.mkdir(mode=0o700)
+        monkeypatch.setenv("DESKHAND_HOME", str(home))
+        monkeypatch.setattr(policy, "MACHINE_POLICY", machine / "policy.toml")
+        monkeypatch.setattr(store, "PROGRAM_FOLDER", program)
+        yield
 
 
 @pytest.fixture(autouse=True)

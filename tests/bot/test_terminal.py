@@ -1,6 +1,8 @@
 import os
 import subprocess
 
+import pytest
+
 from tests.support.command_line import DESKHAND
 from tests.support.model_server import refuses, says
 from tests.support.screen import eventually
@@ -34,6 +36,7 @@ def test_the_console_admits_any_chat_and_answers_in_order_a_line_each(desk, mode
     assert "Internal detail" in done.stderr
 
 
+@pytest.mark.costly
 def test_the_bot_runs_once_with_no_port_until_it_is_stopped(desk, model, tmp_path):
     trace = Trace(tmp_path / "trace.log")
     with WpsServer() as wps:

@@ -185,6 +185,7 @@ def test_the_store_is_for_the_user_alone(desk):
 
 
 @BASH
+@pytest.mark.costly
 def test_several_deskhands_on_one_workspace_leave_a_history_that_undoes_exactly(desk):
     desk.write({"log": "start\n"})
     before = desk.tree()

@@ -12,6 +12,7 @@ def test_the_command_and_the_channel_in_the_docs_answer_until_the_plugin_is_turn
     desk.write({"inbox/1.txt": "shout quiet please"})
     bot = desk.app.bot
     bot.start()
+    assert eventually(lambda: not (desk.root / "inbox/1.txt").exists())  # Or it might go while the files are read.
     assert eventually(lambda: list(desk.files().values()) == ["QUIET PLEASE"])
     assert [(one.channel, one.state) for one in bot.status().connections] == [("folder", "connected")]
     desk.app.extensions.plugins.adjust("mine", is_on=False)

@@ -13,6 +13,8 @@ from tests.support.extensions import from_the_docs, install, left_running, offer
 from tests.support.model_server import calls, says
 from tests.support.screen import eventually
 
+pytestmark = pytest.mark.costly
+
 GREET = """
 @tool
 def greet(name: str) -> str:

@@ -13,6 +13,8 @@ from tests.support.documents import pdf, prose
 from tests.support.extensions import install_shipped
 from tests.support.workbooks import workbook_of
 
+pytestmark = pytest.mark.costly
+
 VALID_ID = "11010519491231002X"  # The example in GB 11643.
 
 

@@ -151,6 +151,7 @@ def every_call(folder, book, text_file, letter, first, pay):
 
 @needs_bash
 @pytest.mark.parametrize("seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 6))])
+@pytest.mark.costly
 def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
     monkeypatch.setenv("PRIVATE_MODE", "1")
     monkeypatch.setenv("STEP_LIMIT", "100")

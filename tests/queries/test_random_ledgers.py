@@ -6,6 +6,8 @@ import random
 from datetime import date, timedelta
 from decimal import Decimal
 
+import pytest
+
 from tests.support.sheets import Cell, sheet_of
 
 LEDGERS = 300
@@ -88,6 +90,7 @@ class Ledger:
         return {"ledger.csv": text.getvalue()}
 
 
+@pytest.mark.costly
 def test_a_sum_is_right_or_refused_and_nine_in_ten_are_answered(desk):
     refused, wrong = [], []
     for seed in range(LEDGERS):

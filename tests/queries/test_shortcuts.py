@@ -95,6 +95,7 @@ def small_scale(monkeypatch):
 
 
 @pytest.mark.parametrize(("name", "save", "seeds"), [("t.csv", as_csv, range(40)), ("t.xlsx", as_xlsx, range(12))])
+@pytest.mark.costly
 def test_shortcuts_change_no_cell_type_count_or_note(desk, monkeypatch, small_scale, name, save, seeds):
     def read():
         shutil.rmtree(desk.home / "cache", ignore_errors=True)

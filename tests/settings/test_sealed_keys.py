@@ -3,6 +3,8 @@ import pytest
 from bridge.settings.encrypted_keys import EncryptedKeys, KeysLocked, ShortPassphrase, WrongPassphrase
 from bridge.settings.keys import KeyFileDamaged
 
+pytestmark = pytest.mark.costly
+
 ONE, OTHER = "https://one.example/v1", "https://other.example/v1"
 
 

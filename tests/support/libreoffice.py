@@ -2,6 +2,9 @@
 
 import shutil
 import subprocess
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -12,7 +15,13 @@ needs_libreoffice = pytest.mark.skipif(
 
 def converted(files, kind, folder):
     """The paths of the files after they were opened and saved as `kind`. One start serves them all."""
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    profile = f"-env:UserInstallation={Path(_profile().name).as_uri()}"
     command = ["soffice", "--headless", profile, "--convert-to", kind, "--outdir", folder, *files]
     subprocess.run(command, check=True, capture_output=True)
     return [folder / f"{file.stem}.{kind.partition(':')[0]}" for file in files]
+
+
+@cache
+def _profile():
+    """One for each pytest process, since setting it up is half of a first start."""
+    return TemporaryDirectory(prefix="libreoffice-", ignore_cleanup_errors=True)

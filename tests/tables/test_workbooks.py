@@ -130,6 +130,7 @@ def test_a_sheet_that_is_held_whole_names_a_far_cell_rather_than_exhausting_memo
         read_table(text_file(book, "erp.xls"), Job())
 
 
+@pytest.mark.costly
 def test_memory_does_not_grow_with_the_sheet(workbook, rewrite):
     def peak(rows):
         more = f'<row><c t="inlineStr"><is><t>{"x" * 1000}</t></is></c><c><v>2</v></c></row>' * rows

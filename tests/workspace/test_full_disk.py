@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.command_line import DESKHAND
 
+pytestmark = pytest.mark.costly
+
 PRIVATELY = ["unshare", "--map-root-user", "--mount"]
 WORKER = """
 import json, subprocess, sys

@@ -6,6 +6,8 @@ import pytest
 
 from bridge.job import Job, Stopped
 
+pytestmark = pytest.mark.costly
+
 LINE = "季度报告 " + "x" * 985 + "\n"  # 999 bytes.
 FLAT_BYTES = 30 * 10**6
 
