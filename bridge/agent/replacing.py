@@ -12,9 +12,9 @@ from bridge.job import Job
 from bridge.language import size
 from bridge.notes import Phrase, joined, listed, phrase
 from bridge.ooxml.package import open_package
+from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
-from bridge.tables.survey import survey
 from bridge.workbook.splice import check_replaceable
 from bridge.workspace import kinds
 from bridge.workspace.actions import Replacement
@@ -89,7 +89,7 @@ def _of_file(file: Place, job: Job) -> Iterator[Phrase]:
 
 def _of_sheets(*sheets: Sheet) -> Iterator[Phrase]:
     filled = [sheet for sheet in sheets if _has_cells(sheet)]
-    rows = sum(survey(sheet).total_rows for sheet in filled)
+    rows = sum(find_table(sheet).total_rows for sheet in filled)
     runs = [run for sheet in sheets if sheet.scan_formulas for run in sheet.scan_formulas(OPEN).runs]
     if filled and not rows:
         yield phrase("headings", "标题")

@@ -23,6 +23,6 @@ def _outlines(message: UserMessage, workspace: Workspace, job: Job) -> Iterator[
         # A file that can't be read says why when a tool tries it.
         with suppress(DeskhandError, OSError):
             if kinds.is_open_table(str(file := workspace.file(name))):
-                from bridge.tables.outline import outline
+                from bridge.queries.outline import outline
 
                 yield outline(file, job)

@@ -7,14 +7,12 @@ from functools import cached_property
 from bridge.cells.address import address, column_letters
 from bridge.cells.values import NOT_CALCULATED, Value
 from bridge.comparison.differences import Change, Comparison, Difference
-from bridge.comparison.formulas import is_same_formula
-from bridge.comparison.likeness import as_reported, same
-from bridge.comparison.page import Page, has_formulas, pages_of
-from bridge.comparison.pairing import Pairing
-from bridge.comparison.sources import Source, with_progress
+from bridge.comparison.equality import as_reported, same
+from bridge.comparison.pairing import Pairing, is_same_formula
+from bridge.comparison.sheets import HeldSheet, Source, has_formulas, sheets_of, with_progress
 from bridge.job import Job
 from bridge.notes import Note, note, warning
-from bridge.queries.reference import Reference
+from bridge.queries.sources.reference import Reference
 
 _UNKNOWN = NOT_CALCULATED.text
 
@@ -22,12 +20,12 @@ _UNKNOWN = NOT_CALCULATED.text
 def compare_by_cell(a: Reference, b: Reference, job: Job) -> Comparison:
     sources = Source(a, job), Source(b, job)
     with_formulas = all(map(has_formulas, sources))
-    olds, news = (list(pages_of(source, with_formulas=with_formulas)) for source in sources)
+    olds, news = (list(sheets_of(source, with_formulas=with_formulas)) for source in sources)
     pairings = [Pairing(old, new, job) for old, new in _paired_sheets(olds, news)]
     by_old_name = {(pairing.old.name or "").lower(): pairing for pairing in pairings}
-    comparison, paired = Comparison(), {page for pairing in pairings for page in (pairing.old, pairing.new)}
-    comparison.take_in(_whole_sheets("sheet removed", [page for page in olds if page not in paired]))
-    comparison.take_in(_whole_sheets("sheet added", [page for page in news if page not in paired]))
+    comparison, paired = Comparison(), {sheet for pairing in pairings for sheet in (pairing.old, pairing.new)}
+    comparison.take_in(_whole_sheets("sheet removed", [sheet for sheet in olds if sheet not in paired]))
+    comparison.take_in(_whole_sheets("sheet added", [sheet for sheet in news if sheet not in paired]))
     for pairing in pairings:
         old, new = pairing.old.name, pairing.new.name
         if old != new and olds[1:] and news[1:]:
@@ -38,26 +36,26 @@ def compare_by_cell(a: Reference, b: Reference, job: Job) -> Comparison:
     return comparison
 
 
-def _paired_sheets(olds: list[Page], news: list[Page]) -> Iterator[tuple[Page, Page]]:
+def _paired_sheets(olds: list[HeldSheet], news: list[HeldSheet]) -> Iterator[tuple[HeldSheet, HeldSheet]]:
     """By name. Of the rest, those that begin alike, or the only two that hold anything."""
-    unpaired = {(page.name or "").lower(): page for page in news}
+    unpaired = {(sheet.name or "").lower(): sheet for sheet in news}
     twins = {old: unpaired.pop(name) for old in olds if (name := (old.name or "").lower()) in unpaired}
-    strangers = [page for page in unpaired.values() if page.rows]
-    for old in (page for page in olds if page.rows and page not in twins):
-        is_only = sum(bool(page.rows) for page in olds + news) == 2
-        if new := next((page for page in strangers if is_only or _begin_alike(old, page)), None):
+    strangers = [sheet for sheet in unpaired.values() if sheet.rows]
+    for old in (sheet for sheet in olds if sheet.rows and sheet not in twins):
+        is_only = sum(bool(sheet.rows) for sheet in olds + news) == 2
+        if new := next((sheet for sheet in strangers if is_only or _begin_alike(old, sheet)), None):
             twins[old] = new
             strangers.remove(new)
     return ((old, twins[old]) for old in olds if old in twins)
 
 
-def _begin_alike(old: Page, new: Page) -> bool:
+def _begin_alike(old: HeldSheet, new: HeldSheet) -> bool:
     is_same_header = bool(old.headings) and old.headings == new.headings
     return is_same_header or next(iter(old.rows.values())) == next(iter(new.rows.values()))
 
 
-def _whole_sheets(change: Change, pages: list[Page]) -> Iterator[Difference]:
-    return (Difference(change, sheet=page.name) for page in pages if page.rows)
+def _whole_sheets(change: Change, sheets: list[HeldSheet]) -> Iterator[Difference]:
+    return (Difference(change, sheet=sheet.name) for sheet in sheets if sheet.rows)
 
 
 def _notes(pairings: list[Pairing], sources: tuple[Source, Source], with_formulas: bool) -> Iterator[Note]:
@@ -73,8 +71,8 @@ def _notes(pairings: list[Pairing], sources: tuple[Source, Source], with_formula
             en = "In {where}, rows are in another order. If order does not matter, compare again with a key."
             zh = "{where} 中行的顺序不同。如果顺序无关紧要，可以指定按哪一列对应，再比较一次。"
             yield note("row_order", en, zh, where=where)
-        for page, source in zip((pairing.old, pairing.new), sources, strict=True):
-            if any(_UNKNOWN in page.rows[row] for row in page.formulas):
+        for sheet, source in zip((pairing.old, pairing.new), sources, strict=True):
+            if any(_UNKNOWN in sheet.rows[row] for row in sheet.formulas):
                 en = "{file} has formulas that are not yet calculated, so their results are unknown."
                 yield warning(
                     "not_calculated", en, "{file} 中有尚未计算的公式，其结果未知。", file=source.reference.file
@@ -106,13 +104,13 @@ class _Sheets:
 
     def _whole_columns(self) -> Iterator[Difference]:
         old, new, columns = self.pairing.old, self.pairing.new, self.pairing.columns
-        sides: list[tuple[Change, Page, set[int]]] = [
+        sides: list[tuple[Change, HeldSheet, set[int]]] = [
             ("column removed", old, set(columns)),
             ("column added", new, set(columns.values())),
         ]
-        for change, page, paired in sides:
-            for at in sorted(page.headings.keys() - paired):
-                yield Difference(change, cell=":".join([column_letters(at + 1)] * 2), column=page.headings[at])
+        for change, sheet, paired in sides:
+            for at in sorted(sheet.headings.keys() - paired):
+                yield Difference(change, cell=":".join([column_letters(at + 1)] * 2), column=sheet.headings[at])
 
     @cached_property
     def _columns(self) -> list[tuple[int | None, int | None]]:
@@ -155,8 +153,8 @@ def _places(*places: tuple[int, int | None]) -> Iterator[tuple[int, int]]:
     return ((row, column + 1) for row, column in places if column is not None)
 
 
-def _whole_row(change: Change, page: Page, row: int) -> Difference:
-    held = ((at, page.formula(row, at) or cell) for at, cell in enumerate(page.rows[row]))
+def _whole_row(change: Change, sheet: HeldSheet, row: int) -> Difference:
+    held = ((at, sheet.formula(row, at) or cell) for at, cell in enumerate(sheet.rows[row]))
     cells = {address(row, at + 1): cell for at, cell in held if cell is not None}
     before, after = (cells, None) if change == "removed" else (None, cells)
     return Difference(change, cell=f"{row}:{row}", before=before, after=after)

@@ -11,15 +11,15 @@ from bridge.cells.notes import as_one
 from bridge.cells.values import Value, heading_key
 from bridge.comparison import errors
 from bridge.comparison.differences import Change, Comparison, Difference
-from bridge.comparison.likeness import as_reported, namesakes, same, settler
-from bridge.comparison.sources import Source, with_progress
+from bridge.comparison.equality import as_reported, normalizer, same, same_headings
+from bridge.comparison.sheets import Source, with_progress
 from bridge.job import Job
 from bridge.language import some
 from bridge.notes import Note, about, cell_text, listed, note
-from bridge.queries.reference import Reference
-from bridge.tables.lines import Line
-from bridge.tables.survey import Survey
-from bridge.tables.totals.findings import STALE_TOTAL
+from bridge.queries.sources.reference import Reference
+from bridge.tables.blocks import Line
+from bridge.tables.find import FoundTable
+from bridge.tables.totals.rows import STALE_TOTAL
 
 Row = tuple[Value, ...]
 Key = tuple[str, ...]
@@ -31,7 +31,7 @@ class _Side:
     key_at: list[int]
     groups: dict[Key, list[Row]]
     notes: list[Note]
-    table: Survey
+    table: FoundTable
 
     def key_of(self, row: Row) -> dict[str, Value]:
         return {self.names[at]: row[at] for at in self.key_at}
@@ -46,7 +46,7 @@ class _Side:
 
 def compare_by_key(a: Reference, b: Reference, key: Sequence[str], job: Job) -> Comparison:
     old, new = _load(a, key, job), _load(b, key, job)
-    shared = namesakes(enumerate(old.names), enumerate(new.names))
+    shared = same_headings(enumerate(old.names), enumerate(new.names))
     comparison = Comparison([new.names[at] for at in new.key_at])
     gone, come = set(range(len(old.names))) - shared.keys(), set(range(len(new.names))) - set(shared.values())
     comparison.take_in(Difference("column removed", column=old.names[at]) for at in sorted(gone))
@@ -86,11 +86,11 @@ def _load(reference: Reference, key: Sequence[str], job: Job) -> _Side:
     table = source.table(sheet := source.open(reference.sheet))
     names = [column.name for column in table.columns]
     key_at = list(dict.fromkeys(at for name in key for at in _key_columns(name, names, reference)))
-    settlers = [settler(column, is_workbook=bool(sheet.name)) for column in table.columns]
+    normalizers = [normalizer(column, is_workbook=bool(sheet.name)) for column in table.columns]
     groups: dict[Key, list[Row]] = {}
     with closing(table.records_as_found()) as records:
         for record in records:
-            row = tuple([settle(cell) for settle, cell in zip(settlers, record, strict=True)])
+            row = tuple([settle(cell) for settle, cell in zip(normalizers, record, strict=True)])
             groups.setdefault(_texts(row, key_at), []).append(row)
     notes = [each for each in table.notes if each.level == "note"]
     if reference.sheet is None and sheet.siblings[1:]:
@@ -140,7 +140,7 @@ def _changed_totals(old: _Side, new: _Side, shared: Mapping[int, int]) -> Iterat
         if any(each.kind == STALE_TOTAL for table, column in columns for each in table.column_notes[column.name]):
             for label in (label for label in news if label in olds):
                 before, after = (
-                    settler(column)(line.filled.get(column.index, ""))
+                    normalizer(column)(line.filled.get(column.index, ""))
                     for (_, column), line in zip(columns, (olds[label], news[label]), strict=True)
                 )
                 if not same(before, after):

@@ -1,16 +1,18 @@
-"""Where each row and column of an old sheet is in the new one."""
+"""Where each row and column of an old sheet is in the new one, and whether a formula only followed them."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
+from bridge.cells.address import column_letters, column_number
 from bridge.comparison.alignment import Alignment, Pair, Row, shared_cells
-from bridge.comparison.likeness import namesakes
-from bridge.comparison.page import Page
+from bridge.comparison.equality import same_headings
+from bridge.comparison.sheets import HeldSheet
+from bridge.formulas.tokens import Token, coordinates, tokens_of
 from bridge.job import Job
 
 
 class Pairing:
-    def __init__(self, old: Page, new: Page, job: Job) -> None:
+    def __init__(self, old: HeldSheet, new: HeldSheet, job: Job) -> None:
         self.old, self.new = old, new
         self.columns = dict(sorted(_paired_columns(old, new)))
         before, after = _typed_in(old, list(self.columns)), _typed_in(new, list(self.columns.values()))
@@ -42,9 +44,9 @@ def _last_before(place: int, pairs: list[Pair]) -> Pair | None:
     return pairs[count - 1] if (count := bisect_left(pairs, (place, 0))) else None
 
 
-def _paired_columns(old: Page, new: Page) -> Iterator[Pair]:
+def _paired_columns(old: HeldSheet, new: HeldSheet) -> Iterator[Pair]:
     """By heading. Any other follows its left neighbour, so a renamed column is still the same one."""
-    named = namesakes(old.headings.items(), new.headings.items())
+    named = same_headings(old.headings.items(), new.headings.items())
     taken, last = set(named.values()), -1
     for at in range(max(old.width, new.width)):
         to = named.get(at, last + 1)
@@ -54,11 +56,46 @@ def _paired_columns(old: Page, new: Page) -> Iterator[Pair]:
             yield at, to
 
 
-def _typed_in(page: Page, columns: list[int]) -> list[Row]:
+def _typed_in(sheet: HeldSheet, columns: list[int]) -> list[Row]:
     """What tells a row from the others. Formulas don't: one inserted row can change the result of them all."""
     none: Mapping[int, str] = {}
     rows = []
-    for number, cells in page.rows.items():
-        formulas, order = page.formulas.get(number, none), columns if number >= page.header_row else range(len(columns))
+    for number, cells in sheet.rows.items():
+        formulas, order = (
+            sheet.formulas.get(number, none),
+            columns if number >= sheet.header_row else range(len(columns)),
+        )
         rows.append(tuple([cells[at] if at < len(cells) and at not in formulas else None for at in order]))
     return rows
+
+
+def is_same_formula(before: str, after: str, own: Pairing, by_old_name: Mapping[str, Pairing]) -> bool:
+    return before == after or _rewritten(before, own, by_old_name) == _rewritten(after, None, {})
+
+
+def _rewritten(formula: str, own: Pairing | None, by_old_name: Mapping[str, Pairing]) -> str:
+    """As a spreadsheet would rewrite it while rows and columns move, with sheets' names in one spelling."""
+
+    def rewrite(token: Token) -> str:
+        if token.kind != "area":
+            return token.prefix + token.text
+        sheet = (token.sheet or "").lower()
+        pairing = by_old_name.get(sheet) if sheet else own
+        if not pairing:
+            return f"{sheet}!{token.text}"
+        corners = (_moved(corner, pairing, is_end=at > 0) for at, corner in enumerate(token.text.split(":")))
+        return f"{(pairing.new.name or '').lower() if sheet else ''}!{':'.join(corners)}"
+
+    return "".join(map(rewrite, tokens_of(formula)))
+
+
+def _moved(corner: str, pairing: Pairing, *, is_end: bool) -> str:
+    def moved(coordinate: str) -> str:
+        place = coordinate.removeprefix("$")
+        if place.isdecimal():
+            now = str(pairing.row_now(int(place), is_end=is_end))
+        else:
+            now = column_letters(pairing.column_now(column_number(place.upper()) - 1, is_end=is_end) + 1)
+        return coordinate.replace(place, now)
+
+    return "".join(map(moved, coordinates(corner)))

@@ -18,9 +18,9 @@ from bridge.editing.editor import Editor
 from bridge.editing.roles import is_per_record, summaries_in
 from bridge.editing.table import Table
 from bridge.notes import note
-from bridge.tables.body import FOOTNOTE
-from bridge.tables.lines import Line, every_line
-from bridge.tables.totals.labels import judge
+from bridge.tables.blocks import Line, every_line
+from bridge.tables.layout.body import FOOTNOTE
+from bridge.tables.layout.row_labels import judge
 
 _SERIAL = re.compile(r"序[号號次]?|行[号次]|no\.?|#|s/?n")
 _IDENTIFIER = ("编号", "id")

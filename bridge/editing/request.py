@@ -22,14 +22,14 @@ from bridge.formulas.tokens import filler
 from bridge.formulas.typed import as_stored
 from bridge.language import Text
 from bridge.notes import listed, note
+from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.survey import survey
 from bridge.workbook.grid import Grid
 from bridge.workbook.storing import LONGEST_TEXT
 from bridge.workbook.styles import Format
 
 if TYPE_CHECKING:
-    from bridge.queries.view import Part
+    from bridge.queries.sources.view import Part
 
 END = "end"
 _TOO_LONG = Text(f"over {LONGEST_TEXT:,} characters", f"超过 {LONGEST_TEXT:,} 个字符")
@@ -197,7 +197,7 @@ class Planner:
         for part in self._request.sources:
             if (part.table.sheet, part.table.rows_read) == (sheet, count) and count > 1:
                 source = part.reference.table_in(open_sheet(book.path, book.job, sheet))
-                if (rows := survey(source, part.reference.header_row).record_rows())[0] == top:
+                if (rows := find_table(source, part.reference.header_row).record_rows())[0] == top:
                     return rows
         return range(top, top + count)
 

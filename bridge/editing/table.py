@@ -9,9 +9,9 @@ from bridge.cells.values import heading_key
 from bridge.editing.editor import Editor
 from bridge.formulas.runs import Run
 from bridge.formulas.tokens import tokens_of
+from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
-from bridge.tables.survey import survey
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def table_for(editor: Editor, sheet: str, headings: Collection[str]) -> Table:
     if marked:
         columns = {name: at for at, name in enumerate(marked.columns, marked.area.left)}
         return Table(sheet, source, columns, marked.body, is_marked=True)
-    found = survey(source)
+    found = find_table(source)
     columns = {column.name: column.index + 1 for column in found.columns}
     bare = {line.number for line in found.totals if line.number > found.last_row and line.values == line.filled}
     return Table(

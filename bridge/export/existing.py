@@ -10,8 +10,8 @@ from bridge.export.destination import Destination, column_key
 from bridge.export.write import is_csv
 from bridge.job import Job
 from bridge.ooxml.package import open_package
+from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
-from bridge.tables.survey import survey
 from bridge.workbook.sheet_names import choose_sheet_to_write, is_same_sheet
 from bridge.workspace.actions import InPlace, Replacement
 from bridge.workspace.folder import Place
@@ -85,7 +85,7 @@ class Outputs:
         """The name is not enough: sales_{region}.xlsx would pass over sales_may.xlsx."""
         if not self.destination.could_name(file):
             return False
-        table = survey(open_sheet(file.path, self.job).within(_FIRST_ROWS))
+        table = find_table(open_sheet(file.path, self.job).within(_FIRST_ROWS))
         keys = [column_key(column.name) for column in table.columns]
         with closing(table.records(0, 1)) as records:
             return any(self.destination.names(file, dict(zip(keys, record, strict=True))) for record in records)

@@ -14,7 +14,7 @@ from bridge.privacy.names import credits_someone, looks_like_a_name, may_hold_a_
 from bridge.privacy.sheet_cells import SheetCells
 from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.privacy import Kind, Reason
-from bridge.tables.column import Column
+from bridge.tables.columns.column import Column
 
 # On a payroll, every other number is a part of someone's pay.
 _NO_PAY = re.compile(

@@ -15,7 +15,7 @@ from bridge.privacy.spelling import amount_in
 from bridge.privacy.tokens import Issued, Tokens
 from bridge.protocol.entries import DELEGATE, ToolRun
 from bridge.protocol.privacy import Kind
-from bridge.queries.reference import Reference
+from bridge.queries.sources.reference import Reference, resolve
 from bridge.traits import ALL_ROWS, OF_AN_EXTENSION, Arguments, Fact, Holds, Traits
 
 _ColumnKinds = dict[str, Kind | None]
@@ -137,18 +137,18 @@ class Examination:
         return [restored_sql(sql, self.tokens, stand_in) for sql in self.written.texts(Holds.QUERY)]
 
     def _columns_read(self, queries: Sequence[str]) -> _ColumnKinds:
-        from bridge.queries.syntax import references_in
+        from bridge.queries.parsing.statement import tables_in
 
         read: _ColumnKinds = {}
-        for sql in queries:
-            for reference in references_in(sql, self.sources.workspace, self.sources.job):
+        for table in (table for sql in queries for table in tables_in(sql)):
+            for reference in resolve(table, self.sources.workspace, self.sources.job).references:
                 for name, kind in _by_name(self.sources.layout(reference)).items():
                     read[name] = kind if kind == "VALUE" else read.get(name) or kind
         return read
 
     def _lineage(self, sql: str, read: _ColumnKinds) -> Lineage | None:
         """The way from those columns to the query's result, if it can be followed."""
-        from bridge.queries.syntax import tree_of
+        from bridge.queries.parsing.statement import tree_of
 
         lineage = Lineage(tree, read, self.sources.headings) if (tree := tree_of(sql)) else None
         return lineage if lineage and (lineage.is_traceable or not _has_marks([sql], read)) else None

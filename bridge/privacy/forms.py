@@ -12,7 +12,7 @@ from bridge.privacy.sheet_cells import CAPTION, texts_among
 from bridge.privacy.spelling import amount_in
 from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.privacy import Kind
-from bridge.tables.lines import Line
+from bridge.tables.blocks import Line
 
 _LONGEST_LABEL = 40
 # A budget has lines for wages and pensions too, but never these.

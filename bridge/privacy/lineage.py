@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bridge.privacy.headings import Headings
 from bridge.protocol.privacy import Kind
-from bridge.queries.statement import Node, nodes_of
+from bridge.queries.parsing.statement import Node, nodes_of
 
 MARKED_CONSTANT = "\u2060marked\u2060"  # Stands in a query wherever the model wrote a marked value's token.
 

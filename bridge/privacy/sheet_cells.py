@@ -11,16 +11,16 @@ from bridge.job import Job
 from bridge.privacy.headings import Headings
 from bridge.privacy.spelling import amount_in
 from bridge.privacy.vocabulary import is_ordinary
-from bridge.tables.lines import Line, every_line
+from bridge.tables.blocks import Line, every_line
+from bridge.tables.find import FoundTable
 from bridge.tables.sheet import Sheet
-from bridge.tables.survey import Survey
 
 HEAD_ROWS = 300
 CAPTION = re.compile(r"\D[:：]")
 
 
 class SheetCells:
-    def __init__(self, sheet: Sheet, table: Survey, headings: Headings, job: Job) -> None:
+    def __init__(self, sheet: Sheet, table: FoundTable, headings: Headings, job: Job) -> None:
         self.in_records: defaultdict[int, set[Cell]] = defaultdict(set)
         self.elsewhere: defaultdict[int, set[Cell]] = defaultdict(set)
         self.titles: list[Line] = []

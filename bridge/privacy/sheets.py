@@ -22,10 +22,10 @@ from bridge.privacy.sheet_cells import CAPTION, HEAD_ROWS, SheetCells, texts_amo
 from bridge.privacy.spelling import amount_in
 from bridge.privacy.vocabulary import is_ordinary
 from bridge.protocol.privacy import Kind
-from bridge.tables.column import Column
+from bridge.tables.columns.column import Column
+from bridge.tables.find import FoundTable, find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
-from bridge.tables.survey import Survey, survey
 from bridge.workspace.file_status import check_present, stamp
 from bridge.workspace.folder import Place
 from bridge.workspace.kinds import is_document, is_recording
@@ -70,7 +70,7 @@ class Study:
     ) -> Layout:
         """A column stays private when it is read from another row on, and so under another name."""
         head = Area(1, 1, (header_row or top) + HEAD_ROWS, OPEN)
-        table = survey(sheet.within(head), header_row)
+        table = find_table(sheet.within(head), header_row)
         cells, usual = SheetCells(sheet, table, headings, job), self.layouts.get(sheet.name)
         is_about_pay = any(map(is_pay, [file, sheet.name or "", *cells.title_texts]))
         has_header = _is_a_header(table, cells, headings)
@@ -94,7 +94,7 @@ class Study:
         self.layouts.setdefault(sheet.name, layout)
         return layout
 
-    def _learn_headings(self, table: Survey, *, has_header: bool) -> None:
+    def _learn_headings(self, table: FoundTable, *, has_header: bool) -> None:
         """Where some are people's names, as on a rota, any that is unknown may be one."""
         has_people = any(map(holds_a_name, table.header.labels.values()))
         for column in table.columns:
@@ -125,7 +125,7 @@ class Study:
             self.labels.update(texts_among(elsewhere))
 
     def _learn_fields(
-        self, table: Survey, cells: SheetCells, headings: Headings, *, has_header: bool, is_about_pay: bool
+        self, table: FoundTable, cells: SheetCells, headings: Headings, *, has_header: bool, is_about_pay: bool
     ) -> dict[int, Decision]:
         """Such as 户名 | 钱多多. Gives the columns in which they are private amounts."""
         for line in cells.titles + cells.remarks:
@@ -151,7 +151,7 @@ class Study:
                     sources.update((token.sheet or sheet.name, at) for at in read)
 
 
-def _is_a_header(table: Survey, cells: SheetCells, headings: Headings) -> bool:
+def _is_a_header(table: FoundTable, cells: SheetCells, headings: Headings) -> bool:
     """What was taken for one may be the first record of a list, or the first line of a form."""
     labels, lines = table.header.labels, table.header.lines
     if any(map(_is_filled_in, fields_in(lines, headings))):

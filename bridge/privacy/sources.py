@@ -13,7 +13,7 @@ from bridge.privacy.derived import Derived
 from bridge.privacy.headings import Headings
 from bridge.privacy.masking import Masker
 from bridge.privacy.sheets import Layout, Study, study
-from bridge.queries.reference import Reference
+from bridge.queries.sources.reference import Reference
 from bridge.tables.formats.detect import open_sheet
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import is_document, is_open_table, is_recording, is_table

@@ -13,18 +13,17 @@ from bridge.disk import scratch_name
 from bridge.job import Job
 from bridge.notes import Note
 from bridge.queries import engine, errors
-from bridge.queries.cache import Shelf
-from bridge.queries.hidden_columns import unnamed_hidden
-from bridge.queries.left_out_rows import totals_asked_for
-from bridge.queries.reference import resolve
-from bridge.queries.result_columns import ResultColumn
+from bridge.queries.checks.doubts import check_doubts
+from bridge.queries.checks.left_out_rows import totals_asked_for
+from bridge.queries.checks.notes import notes_on_answer
+from bridge.queries.execution.result_columns import ResultColumn, unnamed_hidden
+from bridge.queries.execution.run import run
+from bridge.queries.parsing.statement import Statement, TableName, parse
+from bridge.queries.parsing.trace import Trace
 from bridge.queries.rows import Rows
-from bridge.queries.running import run
-from bridge.queries.statement import Statement, TableName, parse
-from bridge.queries.telling import notes_on_answer
-from bridge.queries.trace import Trace
-from bridge.queries.vetting import vet
-from bridge.queries.view import Part, View
+from bridge.queries.sources.cache import TableCache
+from bridge.queries.sources.reference import resolve
+from bridge.queries.sources.view import Part, View
 from bridge.tables.doubts import Use
 from bridge.workspace.folder import Place, Workspace
 
@@ -85,19 +84,19 @@ def ask(
     is_output: Callable[[Place], bool] = lambda _: False,
     is_output_sheet: Callable[[Place, str], bool] = lambda *_: False,
 ) -> Answer:
-    database, shelf = engine.connect(), Shelf(workspace.data_folder)
+    database, cache = engine.connect(), TableCache(workspace.data_folder)
     statement = parse(sql, database)
     named = {name: resolve(".".join(name), workspace, job, is_output, is_output_sheet) for name in statement.tables}
-    views = {name: View.load(".".join(name), found, statement.mentions, shelf, job) for name, found in named.items()}
+    views = {name: View.load(".".join(name), found, statement.mentions, cache, job) for name, found in named.items()}
     trace = _traced(statement, views, purpose, split_by)
     is_copy = purpose == "export" and not split_by and _is_a_copy(trace, views)
     is_whole = is_copy or (purpose != "chart" and not split_by and _lists_an_outline(trace, views))
     if wanting_totals := [
         name for name in (views if is_whole else totals_asked_for(trace, views)) if _has_totals(views[name])
     ]:
-        views |= {name: views[name].with_totals(shelf, job) for name in wanting_totals}
+        views |= {name: views[name].with_totals(cache, job) for name in wanting_totals}
         trace = _traced(statement, views, purpose, split_by)
-    shelf.tidy()
+    cache.tidy()
     parts = list({part.table.csv: part for view in views.values() for part in view.parts}.values())
     outlet = workspace.data_folder / scratch_name()
     engine.confine(database, [outlet, *(part.table.csv for part in parts)])
@@ -109,10 +108,10 @@ def ask(
 
     try:
         with engine.limited(database, job):
-            accepted = vet(trace, views, database, is_copy=is_copy)
+            accepted = check_doubts(trace, views, database, is_copy=is_copy)
             described, rows, remarks = run(statement, trace, views, database, is_saved=is_saved, without=hidden)
     except duckdb.Error as error:
-        from bridge.queries.advice import explained
+        from bridge.queries.execution.error_advice import explained
 
         raise errors.BadQuery(reason=explained(error, list(views.values()))) from None
     notes = [*accepted, *notes_on_answer(trace, views, are_hidden_left_out=leaves_hidden_out), *remarks]

@@ -1,6 +1,7 @@
 """A result's rows, which stay in the engine and come out a page at a time."""
 
 import glob
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,8 +14,14 @@ from typing import Any, cast
 import duckdb
 
 from bridge.cells.values import NOT_CALCULATED, Cell, Fault, Kind, as_shown, with_format
-from bridge.queries import marks
+from bridge.disk import scratch_name
 from bridge.queries.engine import connect
+from bridge.queries.sources.cached_table import (
+    ODD,
+    annotated_cell,
+    annotated_text,
+    annotation_if,
+)
 from bridge.queries.sql import identifier, literal
 
 _BATCH_ROWS = 5000
@@ -36,7 +43,7 @@ _FORMS: dict[str, tuple[Kind, str]] = {
 
 class Rows:
     """Over a table whose columns are named by kind and place, as number_0. stray_0 holds the text of what number_0
-    could not, and mark_0 its cells' marks."""
+    could not, and mark_0 its cells' annotations."""
 
     def __init__(self, database: duckdb.DuckDBPyConnection, source: str) -> None:
         self._database, self._source = database, source
@@ -51,12 +58,12 @@ class Rows:
     def of_table(
         cls, database: duckdb.DuckDBPyConnection, table: str, columns: Sequence[tuple[str, str | None]]
     ) -> "Rows":
-        """`columns` are those to take, each with the column of its marks if it has one."""
+        """`columns` are those to take, each with the column of its annotations if it has one."""
         types = {column[0]: column[1].id for column in database.execute(f"FROM {table} LIMIT 0").description}
         forms = [_FORMS.get(types[name], ("text", "{}::VARCHAR")) for name, _ in columns]
         values = [f"{form.format(identifier(columns[at][0]))} AS {kind}_{at}" for at, (kind, form) in enumerate(forms)]
         marked = {at: identifier(mark) for at, (_, mark) in enumerate(columns) if mark}
-        values += [f"{marks.text_in(marks.only(mark, marks.ODD))} AS stray_{at}" for at, mark in marked.items()]
+        values += [f"{annotated_text(annotation_if(mark, ODD))} AS stray_{at}" for at, mark in marked.items()]
         values += [f"{mark} AS mark_{at}" for at, mark in marked.items()]
         return cls(database, f"(SELECT {', '.join(values)} FROM {table})")
 
@@ -76,7 +83,7 @@ class Rows:
         return map(self._cells, self._fetch("*", limit, 0, self._select(sort_by, descending=False)))
 
     def read_as_found(self, formats: Sequence[str], sort_by: int | None) -> Iterator[list[Cell]]:
-        """With each column in its format, and each cell that has a mark as that says."""
+        """With each column in its format, and each cell that has an annotation as that says."""
         formatted, first_mark = [each for each in enumerate(formats) if each[1]], len(self._values) + len(self._strays)
         for row in self._fetch("*", None, 0, self._select(sort_by, descending=False)):
             cells = list(map(_cell, row, self.kinds))
@@ -84,7 +91,7 @@ class Rows:
                 cells[at] = with_format(cells[at], code)
             for at, mark in zip(self._marked, row[first_mark:], strict=True):
                 if mark:
-                    cells[at] = "" if (cell := marks.cell_in(mark)) == NOT_CALCULATED else cell
+                    cells[at] = "" if (cell := annotated_cell(mark)) == NOT_CALCULATED else cell
             yield cells
 
     def has_text_like(self, pattern: str) -> bool:
@@ -150,3 +157,17 @@ def _cell(value: str | int | float | Decimal | date | time | None, kind: Kind) -
     if kind == "duration" and isinstance(value, int):
         return timedelta(microseconds=value)
     return "" if value is None else value
+
+
+def keep_texts(rows: Sequence[Sequence[str]], parquet: Path) -> None:
+    """By way of a file, since the engine takes in Python's values far more slowly."""
+    staged, names = parquet.with_name(scratch_name()), [f"text_{at}" for at in range(len(rows[0]))]
+    columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
+    options = f"columns = {{{columns}}}, format = 'newline_delimited', hive_partitioning = false"
+    try:
+        with staged.open("w", encoding="utf-8", errors="replace") as file:
+            file.writelines(json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False) + "\n" for row in rows)
+        with connect() as database:
+            Rows(database, f"read_json({literal(glob.escape(str(staged)))}, {options})").save(parquet)
+    finally:
+        staged.unlink(missing_ok=True)

@@ -6,10 +6,9 @@ from contextlib import suppress
 
 from bridge.cells.values import heading_key
 from bridge.errors import DeskhandError
+from bridge.queries.parsing.statement import Statement, statement_of, tables_in
+from bridge.queries.parsing.trace import Trace
 from bridge.queries.sql import code_tokens
-from bridge.queries.statement import Statement
-from bridge.queries.syntax import statement_of, tables_in
-from bridge.queries.trace import Trace
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Tables, is_among, tables_of
 from bridge.traits import COLUMNS, FILES, Holds

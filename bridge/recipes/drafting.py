@@ -12,7 +12,7 @@ from bridge.errors import DeskhandError
 from bridge.export.existing import sheets_of
 from bridge.job import Job
 from bridge.protocol.entries import ToolRun
-from bridge.queries.reference import file_in
+from bridge.queries.sources.reference import file_in
 from bridge.recipes import errors
 from bridge.recipes.columns import columns_used
 from bridge.recipes.filling import as_it_was

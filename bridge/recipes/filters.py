@@ -8,7 +8,7 @@ from contextlib import suppress
 from bridge.errors import DeskhandError
 from bridge.protocol.entries import ToolRun
 from bridge.queries import engine
-from bridge.queries.statement import Node, nodes_of, parse, serialized, sql_of
+from bridge.queries.parsing.statement import Node, nodes_of, parse, serialized, sql_of
 from bridge.recipes.finding import spots_in
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Tables

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bridge.cells.address import OPEN
 from bridge.job import Job
-from bridge.queries.reference import Reference
+from bridge.queries.sources.reference import Reference
 from bridge.recipes import errors
 from bridge.recipes.recipe import Recipe
 from bridge.tables.formats.detect import open_sheet

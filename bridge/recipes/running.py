@@ -12,7 +12,7 @@ from bridge.language import Text
 from bridge.notes import Quote
 from bridge.protocol.entries import Reply, ToolCall, new_id
 from bridge.protocol.events import EntryChanged
-from bridge.queries.reference import file_in
+from bridge.queries.sources.reference import file_in
 from bridge.recipes import errors
 from bridge.recipes.columns import without_keywords
 from bridge.recipes.filling import Filled

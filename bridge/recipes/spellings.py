@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from bridge.language import some
+from bridge.queries.parsing.statement import tables_in
 from bridge.queries.sql import Token, identifier, rewrite
-from bridge.queries.syntax import tables_in
 from bridge.recipes import errors
 from bridge.recipes.recipe import Step
 from bridge.recipes.tables import Spellings, is_among

@@ -11,10 +11,10 @@ from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import some
 from bridge.queries.answer import Answer, ask
-from bridge.queries.cache import Shelf
-from bridge.queries.reference import Reference, resolve
-from bridge.queries.syntax import tables_in
-from bridge.queries.view import Part
+from bridge.queries.parsing.statement import tables_in
+from bridge.queries.sources.cache import TableCache
+from bridge.queries.sources.reference import Reference, resolve
+from bridge.queries.sources.view import Part
 from bridge.recipes import errors
 from bridge.recipes.recipe import Step
 from bridge.traits import Arguments, Holds
@@ -69,8 +69,8 @@ class Tables:
         return []
 
     def parts(self, table: str) -> list[Part]:
-        shelf = Shelf(self._workspace.data_folder)
-        parts = [Part(reference, shelf.fetch(reference, self._job)) for reference in self.references(table)]
+        cache = TableCache(self._workspace.data_folder)
+        parts = [Part(reference, cache.fetch(reference, self._job)) for reference in self.references(table)]
         return [part for part in parts if part.table.fields] or parts
 
     def ask(self, sql: str) -> Answer:

@@ -14,11 +14,11 @@ from bridge.cells.values import Cell, Percent, Value, as_text, spell
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.notes import Note, Quote, about, joined, listed, note, phrase
-from bridge.tables.column import Column
+from bridge.tables.columns.column import Column
 from bridge.tables.errors import BadPage, RangeTooLarge
+from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
-from bridge.tables.survey import survey
 
 MAX_RANGE_CELLS = 200_000
 _CELLS_NAMED = 30
@@ -26,7 +26,7 @@ _MOST_BYTES_CHECKED = 2 * 10**6
 
 
 @dataclass(frozen=True)
-class Table:
+class TablePage:
     sheet: str | None
     sheets: list[str]
     columns: list[str]
@@ -38,7 +38,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Cells:
+class CellRange:
     sheet: str | None
     sheets: list[str]
     cells: list[list[Value]]
@@ -55,12 +55,12 @@ def read_table(
     offset: int = 0,
     header_row: int | None = None,
     encoding: str | None = None,
-) -> Table:
+) -> TablePage:
     """A page of the table's records. The types, the count and the notes come from all of them."""
     if limit < 0 or offset < 0:
         raise BadPage
     source = open_sheet(path, job, sheet, encoding)
-    table = survey(source, header_row)
+    table = find_table(source, header_row)
     start, stop = min(offset, table.total_rows), min(offset + limit, table.total_rows)
     with closing(table.records(start, stop)) as records:
         page = list(records)
@@ -81,7 +81,7 @@ def read_table(
     ]
     if len(rows) < table.total_rows:
         notes.append(_part_note(start, stop, table.total_rows))
-    return Table(
+    return TablePage(
         sheet=source.name,
         sheets=list(source.siblings),
         columns=[column.name for column in table.columns],
@@ -95,7 +95,7 @@ def read_table(
 
 def read_range(
     path: Path, job: Job, cell_range: str, *, sheet: str | None = None, encoding: str | None = None
-) -> Cells:
+) -> CellRange:
     """The cells of a range such as A1:C3 as they stand: nothing is skipped, trimmed or converted."""
     sheet_name, cells_only = sheet_and_cells(cell_range)
     area = Area.parse(cells_only)
@@ -106,7 +106,7 @@ def read_range(
     notes = [*source.notes, *_range_notes(source, area, grid)]
     if path.stat().st_size <= _MOST_BYTES_CHECKED and any(kind_of(cell) == "number" for row in grid for cell in row):
         notes += _stale_totals(source, area)
-    return Cells(source.name, list(source.siblings), cells, notes, source.encoding)
+    return CellRange(source.name, list(source.siblings), cells, notes, source.encoding)
 
 
 def every_row(path: Path, job: Job) -> Iterator[tuple[str | None, list[Value]]]:
@@ -164,7 +164,7 @@ def _long_number_notes(columns: Sequence[Column], page: list[list[Cell]]) -> Ite
 def _stale_totals(source: Sheet, area: Area) -> list[Note]:
     """Or a model that reads the cell would quote it as the sum."""
     with suppress(DeskhandError):  # A fault further down does not concern these cells.
-        table = survey(source)
+        table = find_table(source)
         if any(area.top <= line.number <= area.bottom for line in table.totals):
             names = (column.name for column in table.columns if area.left <= column.index + 1 <= area.right)
             return [each for name in names for each in table.column_notes[name] if each.level == "warning"]

@@ -4,21 +4,51 @@ from collections.abc import Callable, Collection, Generator, Iterator, Mapping, 
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from bridge.cells.address import Area, address
-from bridge.cells.values import Cell
+from bridge.cells.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
+from bridge.cells.numerals import DECIMAL_COMMA, DECIMAL_POINT
+from bridge.cells.units import Unit
+from bridge.cells.values import Cell, heading_key
 from bridge.notes import Note, listed, note
-from bridge.tables.choices import Choices
 from bridge.tables.errors import NoSuchSheet, SheetTooLarge
 
 if TYPE_CHECKING:
     from bridge.formulas.runs import SheetFormulas
 
+CONVENTIONS = {
+    "dates=dmy": DAY_FIRST,
+    "dates=mdy": MONTH_FIRST,
+    "dates=ymd": YEAR_FIRST,
+    "decimal=comma": DECIMAL_COMMA,
+    "decimal=point": DECIMAL_POINT,
+}
+
 MAX_CELLS = 60_000_000  # A sheet that is not streamed is held whole, at about 32 bytes a cell, empty or not.
 
 Rows = Generator[Sequence[Cell], None, None]
 Fit = Callable[[bytes], int]  # How far into some UTF-8 text its lines are plain records.
+
+
+@dataclass(frozen=True)
+class Choices:
+    totals: Literal["keep", "drop"] | None = None
+    """By default they are dropped, except from a copy of the whole table."""
+    skip_rows: tuple[int, ...] = ()
+    keep_rows: tuple[int, ...] = ()
+    fill_down: tuple[str, ...] = ()
+    unit: Unit | None = None
+    conventions: tuple[str, ...] = ()
+    """For cells such as 01/02/2024 and 1.234."""
+    swaps_dates: bool = False
+    negative: str | None = None
+    """Which of CR and DR."""
+    as_is: tuple[str, ...] = ()
+    """Columns to take as they are read, whatever is doubted of them."""
+
+    def takes_as_is(self, column: str) -> bool:
+        return "*" in self.as_is or heading_key(column) in map(heading_key, self.as_is)
 
 
 class Feed(Protocol):

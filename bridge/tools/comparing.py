@@ -64,7 +64,7 @@ def _of_tables(
 ) -> Plan[None]:
     from bridge.comparison.by_cell import compare_by_cell
     from bridge.comparison.by_key import compare_by_key
-    from bridge.comparison.sources import locate
+    from bridge.comparison.sheets import locate
 
     old, new = locate(a, workspace, job), locate(b, workspace, job)
     columns = [key] if isinstance(key, str) else key or []

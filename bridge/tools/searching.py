@@ -50,7 +50,7 @@ def search_files(
     place. To read around it, give its offset to read_file."""
     from bridge.documents.cache import DocumentCache
     from bridge.documents.search import Search
-    from bridge.queries.cache import Shelf
+    from bridge.queries.sources.cache import TableCache
 
     top = workspace.existing(path)
     if is_secret(str(top)):
@@ -59,7 +59,7 @@ def search_files(
     revoked = workspace.assistant_home and workspace.assistant_home / REVOKED_MEMORIES
     every = [Place(workspace, each) for each in paths if each != revoked]
     files = [file for file in every[:MOST_FILES] if not is_secret(str(file))]
-    Shelf(workspace.data_folder).tidy()
+    TableCache(workspace.data_folder).tidy()
     with DocumentCache(workspace) as cache:
         cache.drop_outdated()
         found = Search(text, cache, job).through(files)

@@ -77,7 +77,7 @@ def with_all_rows(view: TableView, rows: Sequence[Sequence[object]], job: Job) -
     if len(rows) <= ROWS_ON_SCREEN:
         return view
 
-    from bridge.queries.texts import keep_texts
+    from bridge.queries.rows import keep_texts
 
     return view.but(kept=job.keep(partial(keep_texts, [list(map(shown, row)) for row in rows])))
 

@@ -5,7 +5,8 @@ import time
 import pytest
 
 from bridge.job import Job, Stopped
-from bridge.queries import cache, engine, reference
+from bridge.queries import engine
+from bridge.queries.sources import cache, reference
 from tests.support.systems import needs_links
 from tests.support.workbooks import workbook_of
 

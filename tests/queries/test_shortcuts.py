@@ -8,9 +8,10 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from bridge.queries import spelling
-from bridge.tables import body, lines, table_pass
+from bridge.queries.sources import csv_copy
+from bridge.tables import blocks, find
 from bridge.tables.formats import text_file
+from bridge.tables.layout import body
 from bridge.workbook import cell_reader as xlsx_cells
 from bridge.workbook import row_pattern as xlsx_template
 from bridge.workbook import sheet_xml as xlsx_xml
@@ -88,7 +89,7 @@ def as_xlsx(rows, _chance):
 @pytest.fixture
 def small_scale(monkeypatch):
     """So that 400 rows are many blocks and chunks."""
-    monkeypatch.setattr(lines, "BLOCK_ROWS", 30)
+    monkeypatch.setattr(blocks, "BLOCK_ROWS", 30)
     monkeypatch.setattr(text_file, "_CHUNK_CHARACTERS", 700)
     monkeypatch.setattr(xlsx_xml, "_CHUNK_BYTES", 20_000)
     monkeypatch.setattr(xlsx_template, "_LEAST_CHARACTERS", 0)
@@ -111,16 +112,14 @@ def test_shortcuts_change_no_cell_type_count_or_note(desk, monkeypatch, small_sc
         with monkeypatch.context() as careful:
             careful.setattr(body.Body, "_is_plain", lambda *_: False)
             careful.setattr(xlsx_cells, "template_for", lambda _: None)
-            careful.setattr(spelling.Speller, "_texts", lambda self, _, cells: list(map(self._text, cells)))
+            careful.setattr(csv_copy.ColumnWriter, "_texts", lambda self, _, cells: list(map(self._text, cells)))
             assert quickly == read(), seed
 
 
 @pytest.mark.parametrize("column", ["Amount", "Order ID", "Code", "Date", "Due", "Seen", "Active", "部门", "Customer"])
 def test_most_of_an_ordinary_text_file_is_never_split_into_cells(desk, monkeypatch, small_scale, query, column):
-    chance, tallied, tally = random.Random(0), [], table_pass.TablePass._tally
-    monkeypatch.setattr(
-        table_pass.TablePass, "_tally", lambda self, block: tallied.extend(block.rows) or tally(self, block)
-    )
+    chance, tallied, tally = random.Random(0), [], find.TablePass._tally
+    monkeypatch.setattr(find.TablePass, "_tally", lambda self, block: tallied.extend(block.rows) or tally(self, block))
     rows = [[7, USUAL[column](chance)] for _ in range(2000)]
     desk.write({"t.csv": as_csv([["Quantity", column], *rows], chance)})
     assert query("SELECT sum(Quantity) FROM 't.csv'")["rows"] == [[14_000]]

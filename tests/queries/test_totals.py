@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
-from bridge.tables import lines
-from bridge.tables.totals import table as totals
+from bridge.tables import blocks
+from bridge.tables.totals import find as totals
 from tests.support.sheets import Cell, sheet_of
 from tests.support.workbooks import workbook_of
 
@@ -280,7 +280,7 @@ def test_a_month_of_days_is_part_of_the_header(desk, table, days):
 @pytest.mark.parametrize("save", [lambda rows: "|".join(",".join(map(str, row)) for row in rows), workbook_of])
 @pytest.mark.parametrize("every", [5, 700])
 def test_a_table_too_long_to_hold_is_reconciled_all_the_same(monkeypatch, table, query, save, every):
-    monkeypatch.setattr(lines, "BLOCK_ROWS", 400)
+    monkeypatch.setattr(blocks, "BLOCK_ROWS", 400)
     monkeypatch.setattr(totals, "MOST_ROWS_HELD", 500)
     rows, amounts = [["Client", "Amount"]], [number * 37 % 1009 + 10 for number in range(2100)]
     for start in range(0, len(amounts), every):

@@ -6,7 +6,7 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 
-from bridge.comparison import sources
+from bridge.comparison import sheets
 from bridge.job import Job
 from bridge.protocol.entries import ToolRun
 from bridge.queries.rows import Rows
@@ -275,7 +275,7 @@ def test_the_screens_table_is_in_the_users_language(compare, desk, monkeypatch):
     ],
 )
 def test_what_cannot_be_compared_gets_a_message_with_the_cause(desk, monkeypatch, arguments, code, words):
-    monkeypatch.setattr(sources, "MAX_CELLS", 10)
+    monkeypatch.setattr(sheets, "MAX_CELLS", 10)
     desk.write(dict.fromkeys(["a.csv", "b.docx", "secrets.csv"], "k,n\nx,1\n"))
     desk.write({"broken.xlsx": b"PK\3\4" + bytes(40), "long.csv": "k,n\n" + "x,1\n" * 6})
     error = desk.tool("compare_files", a="a.csv", **arguments)["error"]

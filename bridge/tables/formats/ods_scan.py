@@ -8,7 +8,7 @@ from bridge.cells.values import NOT_CALCULATED, Cell, Fault, Percent, with_forma
 from bridge.job import Job
 from bridge.ooxml.package import Package
 from bridge.ooxml.xml import Element, stream_elements
-from bridge.tables.formats.findings import Findings
+from bridge.tables.formats.repairs import Repairs
 from bridge.tables.sheet import check_extent
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -16,10 +16,10 @@ _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
 
 
-def scan_ods(package: Package, file_name: str, job: Job) -> dict[str, Findings]:
+def scan_ods(package: Package, file_name: str, job: Job) -> dict[str, Repairs]:
     """Every sheet by name, since calamine loads them all at once."""
     sheets = {}
-    findings, top, left, width = Findings(), 1, 1, 1
+    findings, top, left, width = Repairs(), 1, 1, 1
     with package.open("content.xml") as stream:
         for element in stream_elements(stream, f"{_TABLE}table-row", f"{_TABLE}table-column", f"{_TABLE}table"):
             if element.tag == f"{_TABLE}table-row":
@@ -37,7 +37,7 @@ def scan_ods(package: Package, file_name: str, job: Job) -> dict[str, Findings]:
                 left = columns.stop
             else:
                 sheets[element.get(f"{_TABLE}name", "")] = findings
-                findings, top, left, width = Findings(), 1, 1, 1
+                findings, top, left, width = Repairs(), 1, 1, 1
     return sheets
 
 
@@ -50,7 +50,7 @@ def _filled_cells(row: Element) -> Iterator[tuple[range, Element]]:
         left = columns.stop
 
 
-def _examine(cell: Element, rows: range, columns: range, findings: Findings) -> None:
+def _examine(cell: Element, rows: range, columns: range, findings: Repairs) -> None:
     height, width = (int(cell.get(f"{_TABLE}number-{side}-spanned", 1)) for side in ("rows", "columns"))
     if height * width > 1:
         findings.merges.append(Area(rows.start, columns.start, rows.start + height - 1, columns.start + width - 1))

@@ -8,7 +8,7 @@ from bridge.cells.number_formats import Repair, repairs_after_calamine
 from bridge.cells.values import ERROR_CODES, Fault
 from bridge.job import Job
 from bridge.ooxml.package import Package
-from bridge.tables.formats.findings import Findings
+from bridge.tables.formats.repairs import Repairs
 from bridge.tables.sheet import check_extent
 
 # Record types, from [MS-XLSB].
@@ -18,8 +18,8 @@ _ERROR_CELLS = (3, 11)
 _COLUMNS = 60  # BrtColInfo: first, last, width, style, and flags of which the lowest is “hidden”.
 
 
-def scan_xlsb(package: Package, sheet: str, file_name: str, job: Job) -> Findings:
-    findings, repairs = Findings(), _repairs_by_style(package)
+def scan_xlsb(package: Package, sheet: str, file_name: str, job: Job) -> Repairs:
+    findings, repairs = Repairs(), _repairs_by_style(package)
     row = width = 1
     for kind, body in _records(package.read(_part_of(package, sheet))):
         if kind == _ROW:

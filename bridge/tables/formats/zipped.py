@@ -20,8 +20,8 @@ from bridge.job import Job
 from bridge.ooxml.errors import Damaged, NeedsPassword
 from bridge.ooxml.package import Package, open_package
 from bridge.tables.errors import NotATable
-from bridge.tables.formats.findings import Findings
 from bridge.tables.formats.ods_scan import scan_ods
+from bridge.tables.formats.repairs import Repairs
 from bridge.tables.formats.xlsb_scan import scan_xlsb
 from bridge.tables.formats.xlsx import open_xlsx
 from bridge.tables.sheet import Rows, Sheet, choose_sheet
@@ -79,7 +79,7 @@ def _open_workbook(path: Path) -> Iterator[CalamineWorkbook]:
         raise
 
 
-def _rows(cells: CalamineSheet, findings: Findings, path: Path, job: Job) -> Rows:
+def _rows(cells: CalamineSheet, findings: Repairs, path: Path, job: Job) -> Rows:
     # iter_rows keeps the empty rows above the first cell, but drops the empty columns to its left.
     margin: list[Cell] = [""] * (cells.start[1] if cells.start else 0)
     height = max(cells.end[0] + 1 if cells.end else 0, findings.last_row)

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate, takewhile
 
 from bridge.cells.values import as_text
+from bridge.tables.layout.row_labels import is_subcode
 from bridge.tables.sheet import Structure
-from bridge.tables.totals.findings import Role
 from bridge.tables.totals.groups import Family
-from bridge.tables.totals.labels import is_subcode
 from bridge.tables.totals.reading import Roles
-from bridge.tables.totals.rows import Amounts, Row, add_up, adds_up, agreeing
+from bridge.tables.totals.rows import Amounts, Role, Row, add_up, adds_up, agreeing
 
 _NUMBERING = [
     re.compile(style)

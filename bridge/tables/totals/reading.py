@@ -3,8 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from bridge.tables.totals.findings import Role
-from bridge.tables.totals.rows import Amounts, Row, adds_up
+from bridge.tables.totals.rows import Amounts, Role, Row, adds_up
 
 Roles = dict[int, Role]
 """By row number."""

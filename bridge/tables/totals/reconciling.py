@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import median
 
-from bridge.tables.totals.findings import Role
+from bridge.tables.layout.row_labels import CUMULATIVE, OF_A_GROUP
+from bridge.tables.totals.classifier import RowClassifier
 from bridge.tables.totals.groups import Family, are_striking, even_groups, ragged_groups
 from bridge.tables.totals.hierarchy import Hierarchy
-from bridge.tables.totals.labels import CUMULATIVE, OF_A_GROUP
 from bridge.tables.totals.reading import Check, Reading, Roles
-from bridge.tables.totals.rows import Row, add_up, adds_up, is_same
-from bridge.tables.totals.walk import Walk
+from bridge.tables.totals.rows import Role, Row, add_up, adds_up, is_same
 
 _MOST_ALTERNATIVES = 400
 
@@ -57,8 +56,8 @@ class Reconciler:
     def _read(self, roles: Roles) -> Reading:
         """Totals mostly stand under their rows, but some sheets put them on top."""
         fixed = self._hierarchy.roles | roles | self._chosen
-        down = Walk(self._rows, self._headings, fixed).read()
-        up = Walk(self._rows[::-1], self._headings, fixed).read()
+        down = RowClassifier(self._rows, self._headings, fixed).read()
+        up = RowClassifier(self._rows[::-1], self._headings, fixed).read()
         best, other = (up, down) if _score(up) > _score(down) else (down, up)
         best.checks |= {
             at: each

@@ -8,13 +8,22 @@ from decimal import Decimal
 from bridge.cells.notes import cells_named, place
 from bridge.cells.values import as_text
 from bridge.notes import Note, Phrase, Quote, cell_text, listed, phrase, warning
-from bridge.tables.column import Column
+from bridge.tables.blocks import LineLog
+from bridge.tables.columns.column import Column
 from bridge.tables.doubts import ROWS, Doubt, remedy, skip_or_keep, take_as_is
-from bridge.tables.lines import LineLog
-from bridge.tables.totals.findings import RECONCILED, STALE_TOTAL, Findings, Role
 from bridge.tables.totals.reading import LEFT_OUT, Check
 from bridge.tables.totals.reconciling import Reconciled
-from bridge.tables.totals.rows import MILLIONTHS, Row, agreeing, is_same, is_telling
+from bridge.tables.totals.rows import (
+    MILLIONTHS,
+    RECONCILED,
+    STALE_TOTAL,
+    Role,
+    Row,
+    TotalsFindings,
+    agreeing,
+    is_same,
+    is_telling,
+)
 
 _IS_NOT_SUMMED = re.compile(r"(?i)单价|均|率|比|余额|结[存余]|%|price|rate|average|avg|balance|margin|\bper\b")
 _MOST_WARNINGS = 3
@@ -22,9 +31,9 @@ _MOST_LABELS = 5000
 _MANY_RECORDS = 6
 
 
-def findings_of(found: Reconciled, rows: Sequence[Row], columns: Sequence[Column]) -> Findings:
+def findings_of(found: Reconciled, rows: Sequence[Row], columns: Sequence[Column]) -> TotalsFindings:
     roles, by_index = found.reading.roles, {column.index: column for column in columns}
-    findings = Findings({number: role for number, role in roles.items() if role in LEFT_OUT})
+    findings = TotalsFindings({number: role for number, role in roles.items() if role in LEFT_OUT})
     doubtful = [row for row in rows if roles.get(row.number) == "doubtful"]
     findings.doubts += [_possible_totals(doubtful, by_index)] if doubtful else []
     findings.doubts += _unclear_cells(found, {row.number: row for row in rows}, by_index)

@@ -13,10 +13,12 @@ from bridge.cells.address import Area
 from bridge.cells.recognition import kind_of
 from bridge.cells.values import Cell
 from bridge.formulas.tokens import Token, calls_in, tokens_of
-from bridge.tables.column import Column
-from bridge.tables.lines import Line
+from bridge.notes import Note
+from bridge.tables.blocks import Line
+from bridge.tables.columns.column import Column
+from bridge.tables.doubts import Doubt
+from bridge.tables.layout.row_labels import Label, label_of
 from bridge.tables.sheet import Structure
-from bridge.tables.totals.labels import Label, label_of
 
 MILLIONTHS = 10**6
 Amounts = Mapping[int, int]
@@ -30,6 +32,12 @@ _NUMBERS_THE_ROWS = re.compile(
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,12}(?:\.[0-9]{1,2})?")
 _LARGE = 10**8
 _MOSTLY = 2 / 3
+
+STALE_TOTAL = "stale_total"
+RECONCILED = "reconciled"
+
+Role = Literal["record", "total", "statistic", "parent", "part", "doubtful"]
+"""A parent is the sum of rows that are listed too, and a part is counted in another row already."""
 
 
 @dataclass(slots=True)
@@ -188,3 +196,13 @@ def adds_up(row: Row, sums: Amounts) -> bool:
 def is_telling(amount: int) -> bool:
     """Whether it has too many digits to equal a sum by chance."""
     return len(str(abs(amount)).rstrip("0")) >= 4
+
+
+@dataclass
+class TotalsFindings:
+    left_out: dict[int, Role] = field(default_factory=dict)
+    notes: dict[str, list[Note]] = field(default_factory=dict)
+    """By column."""
+    doubts: list[Doubt] = field(default_factory=list)
+    labels: dict[str, dict[str, Role]] = field(default_factory=dict)
+    """By column, the texts that only rows which were left out have."""

@@ -1,0 +1,97 @@
+"""Queries that are after rows which were left out of a table, as totals, parents or parts."""
+
+import re
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+
+from bridge.notes import phrase, quoted
+from bridge.queries.parsing.statement import TableName, text_of
+from bridge.queries.parsing.trace import Comparison, Origin, Trace
+from bridge.queries.sources.view import View
+from bridge.tables.doubts import Doubt, remedy
+
+_WITH_OR_WITHOUT = (
+    remedy("totals=keep", "to have such rows too", "保留这类行"),
+    remedy("totals=drop", "to do without them", "不要这类行"),
+)
+_NAMES_A_LEVEL = re.compile(r"(?i)级|\blevel\b|\bdepth\b")
+
+
+def totals_asked_for(trace: Trace, views: Mapping[TableName, View]) -> set[TableName]:
+    """The tables from which a query wants just the rows that it names, of which some were left out as totals."""
+    reads = [each.relation.table for select in trace.selects for each in select.inputs]
+    return {
+        origin.table
+        for comparison in trace.comparisons
+        if comparison.is_required and comparison.node["type"] in ("COMPARE_EQUAL", "COMPARE_IN")
+        # A subquery in between might have added such rows up.
+        if all(column.source and column.source[0].relation.table for _, column in comparison.operands if column)
+        for origin, _ in _left_out_but_named(comparison, views)
+        if reads.count(origin.table) == 1
+    }
+
+
+def left_out_doubts(table: TableName, view: View, trace: Trace) -> Iterator[Doubt]:
+    yield from _parents_filtered_for(table, view, trace)
+    for comparison in trace.comparisons:
+        yield from (_left_out(origin, label) for origin, label in _left_out_but_named(comparison, {table: view}))
+
+
+def _left_out_but_named(comparison: Comparison, views: Mapping[TableName, View]) -> Iterator[tuple[Origin, str]]:
+    """A pattern such as 华东% is not after 华东小计, but one may well be after a parent or a part."""
+    is_pattern = comparison.node.get("function_name") in ("~~", "~~*")
+    if not (is_pattern or comparison.node["type"] in ("COMPARE_EQUAL", "COMPARE_IN")) or comparison.is_negated:
+        return
+    texts = [text for node, _ in comparison.operands if (text := text_of(node))]
+    origins = [
+        origin for _, column in comparison.operands if column for origin in column.origins if origin.table in views
+    ]
+    for origin in origins if texts else ():
+        parts = [part for part in views[origin.table].parts if not part.reference.choices.totals]
+        labels = {label: role for part in parts for label, role in part.table.labels.get(origin.column, {}).items()}
+        for label, role in labels.items():
+            if label in texts or (is_pattern and role != "total" and _is_like(label, texts[0])):
+                yield origin, label
+
+
+def _parents_filtered_for(table: TableName, view: View, trace: Trace) -> Iterator[Doubt]:
+    """A filter such as length(code) = 4 or level = 1 may be after the very rows that were left out."""
+    named = (
+        column
+        for each in trace.comparisons
+        if any(text_of(node) for node, _ in each.operands)
+        for _, column in each.operands
+        if column
+    )
+    filtered = {origin.column for origin in trace.filtered_by if origin.table == table}
+    filtered -= {origin.column for column in named for origin in column.origins}
+    for part in (part for part in view.parts if not part.reference.choices.totals):
+        parents = {
+            name: label
+            for name, labels in part.table.labels.items()
+            for label, role in reversed(labels.items())
+            if role == "parent"
+        }
+        for name in sorted(filtered) if parents else ():
+            if name in parents or _NAMES_A_LEVEL.search(name):
+                cause = phrase(
+                    "The query filters by “{name}”, but rows that sum others, such as {label}, were left out.",
+                    "查询按“{name}”列筛选，但{label}这类汇总其他行的行未计入。",
+                    name=name,
+                    label=quoted(parents[column := name if name in parents else min(parents)], column),
+                )
+                yield Doubt("left_out", cause, _WITH_OR_WITHOUT, (name,))
+
+
+def _is_like(text: str, pattern: str) -> bool:
+    return fnmatchcase(text.casefold(), pattern.casefold().replace("[", "[[]").replace("%", "*").replace("_", "?"))
+
+
+def _left_out(origin: Origin, label: str) -> Doubt:
+    cause = phrase(
+        "The query looks for {label} in “{name}”, but that row was left out, so that nothing is counted twice.",
+        "查询在“{name}”列中查找{label}，但为免重复计算，该行未计入。",
+        label=quoted(label, origin.column),
+        name=origin.column,
+    )
+    return Doubt("left_out", cause, _WITH_OR_WITHOUT, (origin.column,), ("matched",))

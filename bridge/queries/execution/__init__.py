@@ -1,0 +1,1 @@
+"""Running a query that has passed its checks."""

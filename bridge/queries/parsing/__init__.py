@@ -1,0 +1,1 @@
+"""What a query asks for, learnt before any table is read."""

@@ -1,0 +1,234 @@
+"""From a table's name in a query, such as 'claims/*.xlsx#Q2?header_row=3', to the sheets that it means."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import Any
+
+from bridge.cells.address import Area
+from bridge.cells.units import unit_named
+from bridge.job import Job
+from bridge.language import size
+from bridge.notes import Note, Phrase, listed, note, phrase
+from bridge.queries import errors
+from bridge.tables.formats.detect import open_sheet
+from bridge.tables.sheet import CONVENTIONS, Choices, Sheet
+from bridge.workspace import kinds
+from bridge.workspace.folder import Place, Workspace
+
+MAX_TABLES = 1000
+MAX_FILE_BYTES = 4 * 10**9
+
+_NAME = re.compile(
+    r"(?P<file>.+?\.\w{2,4}|.+?\*|.+?)(?:#(?P<sheet>[^/\\]*?))?(?:!(?P<range>[\w$]+:[\w$]+))?(?:\?(?P<options>\w+=.*))?",
+    re.DOTALL,
+)
+_OPTIONS = (
+    "range, header_row, encoding, totals=keep|drop, skip_rows, keep_rows, fill_down, unit, dates=dmy|mdy|ymd|swap, "
+    "decimal=comma|point, negative=CR|DR, exclude, as_is"
+)
+_ROWS = re.compile(r"(?:(?P<table>.+):)?(?P<rows>\d{1,9}(?:-\d{1,7})?(?:[,，] ?\d{1,9}(?:-\d{1,7})?)*)")
+
+
+@dataclass(frozen=True)
+class Reference:
+    """One sheet of one file, and how to read it."""
+
+    file: Place
+    sheet: str | None = None
+    area: Area | None = None
+    header_row: int | None = None
+    encoding: str | None = None
+    choices: Choices = field(default_factory=Choices)
+
+    def table_in(self, sheet: Sheet) -> Sheet:
+        return replace(sheet.within(self.area) if self.area else sheet, choices=self.choices)
+
+    def choosing(self, **choices: Any) -> "Reference":
+        return replace(self, choices=replace(self.choices, **choices))
+
+
+@dataclass(frozen=True)
+class Resolved:
+    references: list[Reference]
+    spans_files: bool
+    spans_sheets: bool
+    notes: list[Note]
+
+
+def resolve(
+    name: str,
+    workspace: Workspace,
+    job: Job,
+    is_output: Callable[[Place], bool] = lambda _: False,
+    is_output_sheet: Callable[[Place, str], bool] = lambda *_: False,
+) -> Resolved:
+    """A pattern passes over the files that the result goes to, or a second run of a merge would count the first."""
+    parts = _NAME.fullmatch(name)
+    if not parts:
+        raise errors.NoTableMatches(pattern=name)
+    pattern, sheet = (name, None) if _is_file(name, workspace) else (parts["file"], parts["sheet"] or None)
+    spans_files, spans_sheets = "*" in pattern, "*" in (sheet or "")
+    files = _matches(pattern, workspace) if spans_files else [_one_file(pattern, workspace)]
+    left_out = [file for file in files if spans_files and is_output(file)]
+    options = Options(name, parts["options"] or "")
+    area = Area.parse(parts["range"]) if parts["range"] else None
+    references = (options.applied(Reference(_queryable(file), sheet, area)) for file in files if file not in left_out)
+    if spans_sheets:
+        references = (each for reference in references for each in _matching_sheets(reference, job))
+    references = (options.with_rows(each) for each in references if not options.excludes(each))
+    found = list(islice(references, MAX_TABLES + 1))
+    if len(found) > MAX_TABLES:
+        raise errors.TooManyTables(pattern=name, limit=MAX_TABLES)
+    own_sheets = [each for each in found if spans_sheets and is_output_sheet(each.file, each.sheet or "")]
+    if not (found := [each for each in found if each not in own_sheets]):
+        raise errors.NoTableMatches(pattern=name)
+    outputs = [*map(str, left_out), *(f"{each.file}#{each.sheet}" for each in own_sheets)]
+    en, zh = "{names}: left out, because the result goes there.", "{names} 用于保存结果，因此未计入。"
+    notes = [note("output_left_out", en, zh, names=listed(outputs))] if outputs else []
+    if spans_files:
+        notes += _with_other_endings(pattern, files, workspace, is_output)
+    return Resolved(found, spans_files, spans_sheets, notes)
+
+
+def with_option(name: str, option: Phrase) -> Phrase:
+    """The table's name as a query would give it."""
+    parts = _NAME.fullmatch(name)
+    template = "'{name}&{option}'" if parts and parts["options"] else "'{name}?{option}'"
+    return phrase(template, template, name=name.replace("'", "''"), option=option)
+
+
+def file_in(name: str, workspace: Workspace) -> str:
+    """A table's name without its sheet, range and options."""
+    parts = _NAME.fullmatch(name)
+    return parts["file"] if parts and not _is_file(name, workspace) else name
+
+
+def _is_file(name: str, workspace: Workspace) -> bool:
+    """A file's own name may hold a #."""
+    return "#" in name and "*" not in name and "?" not in name and workspace.place(name).exists
+
+
+def _one_file(name: str, workspace: Workspace) -> Place:
+    """Small models leave the extension out."""
+    if not workspace.place(name).path.is_file():
+        spelled_out = [place for suffix in kinds.TABLES if (place := workspace.place(name + suffix)).exists]
+        name = str(spelled_out[0]) if len(spelled_out) == 1 else name
+    return workspace.file(name)
+
+
+def _matches(pattern: str, workspace: Workspace) -> list[Place]:
+    from bridge.workspace.organizing.sources import select
+    from bridge.workspace.organizing.tree import Tree
+
+    files = [workspace.file(node.path) for node in select(Tree(workspace), pattern).nodes]
+    if PurePosixPath(pattern).suffix[1:].isalnum():
+        return files
+    return [file for file in files if kinds.is_table(file.name)]
+
+
+def _with_other_endings(
+    pattern: str, matched: list[Place], workspace: Workspace, is_output: Callable[[Place], bool]
+) -> list[Note]:
+    """Of thirty departments, a few send their table as CSV."""
+    if not kinds.is_table(pattern):
+        return []
+    wider, taken = f"{pattern.rpartition('.')[0]}.*", set(matched)
+    others = [file for file in _matches(wider, workspace) if file not in taken and not is_output(file)]
+    en, zh = "Not read, for their endings: {names}. '{wider}' reads them too.", "因扩展名不同而未读取：{names}。"
+    return [note("other_endings", en, zh, names=listed(others), wider=wider)] if others else []
+
+
+def _queryable(file: Place) -> Place:
+    if kinds.is_secret(str(file)):
+        raise errors.SecretTable(name=file)
+    if (length := file.path.stat().st_size) > MAX_FILE_BYTES:
+        raise errors.TooLargeToQuery(name=file, size=size(length), limit=size(MAX_FILE_BYTES))
+    return file
+
+
+class Options:
+    """What follows the ? in a table's name."""
+
+    def __init__(self, name: str, given: str) -> None:
+        self._name = name
+        # A column's name may hold an & too.
+        self._given = [option.partition("=")[::2] for option in re.split(r"&(?=\w+=)", given) if option]
+
+    def applied(self, reference: Reference) -> Reference:
+        for option, value in self._given:
+            chosen = reference.choices
+            match option:
+                case "range":
+                    reference = replace(reference, area=Area.parse(value))
+                case "header_row" if value.isdecimal():
+                    reference = replace(reference, header_row=int(value))
+                case "encoding":
+                    reference = replace(reference, encoding=value)
+                case "totals" if value in ("keep", "drop"):
+                    reference = reference.choosing(totals=value)
+                case "unit" if (unit := unit_named(value)) and unit.power is not None:
+                    reference = reference.choosing(unit=unit)
+                case "dates" if value == "swap":
+                    reference = reference.choosing(swaps_dates=True)
+                case "dates" | "decimal" if convention := CONVENTIONS.get(f"{option}={value.lower()}"):
+                    reference = reference.choosing(conventions=(*chosen.conventions, convention))
+                case "negative" if value.upper() in ("CR", "DR"):
+                    reference = reference.choosing(negative=value.upper())
+                case "fill_down":
+                    reference = reference.choosing(fill_down=(*chosen.fill_down, *_names(value)))
+                case "as_is":
+                    reference = reference.choosing(as_is=(*chosen.as_is, *_names(value)))
+                case "exclude":
+                    pass
+                case "skip_rows" | "keep_rows" if _ROWS.fullmatch(value):
+                    pass
+                case _:
+                    raise errors.BadOption(name=self._name, option=f"{option}={value}", options=_OPTIONS)
+        return reference
+
+    def excludes(self, reference: Reference) -> bool:
+        return any(
+            _is_named(reference, name)
+            for option, value in self._given
+            if option == "exclude"
+            for name in (value, *_names(value))
+        )
+
+    def with_rows(self, reference: Reference) -> Reference:
+        """Among several tables, rows are given with their table's name, as in skip_rows=may.xlsx:5."""
+        rows: dict[str, list[int]] = {"skip_rows": [], "keep_rows": []}
+        for option, value in self._given:
+            if (
+                option in rows
+                and (found := _ROWS.fullmatch(value))
+                and (not found["table"] or _is_named(reference, found["table"]))
+            ):
+                for run in _names(found["rows"]):
+                    first, _, last = run.partition("-")
+                    rows[option] += range(int(first), int(last or first) + 1)
+        return reference.choosing(**{option: tuple(numbers) for option, numbers in rows.items()})
+
+
+def _names(value: str) -> list[str]:
+    return [name.strip().strip('"') for name in re.split("[,，]", value)]
+
+
+def _is_named(reference: Reference, pattern: str) -> bool:
+    """By its file, with or without the folder, by its sheet, or by both."""
+    files = (str(reference.file), reference.file.path.name)
+    names = [*files, reference.sheet or "", *(f"{file}#{reference.sheet}" for file in files)]
+    wanted = pattern.casefold().replace("[", "[[]")
+    return any(fnmatchcase(name.casefold(), wanted) for name in names)
+
+
+def _matching_sheets(reference: Reference, job: Job) -> Iterator[Reference]:
+    sheets = open_sheet(reference.file.path, job, None, reference.encoding).siblings
+    if not sheets:
+        yield replace(reference, sheet=None)
+    for sheet in sheets:
+        if fnmatchcase(sheet.casefold(), (reference.sheet or "").casefold()):
+            yield replace(reference, sheet=sheet)

@@ -1,0 +1,1 @@
+"""Each column's type and unit: tallied, inferred, and then noted or doubted."""
