@@ -6,7 +6,7 @@ import psutil
 
 from tests.support.command_line import DESKHAND
 from tests.support.groups import acknowledging
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 from tests.support.wps import WpsServer, message
 
 MESSAGES, USERS, GROUPS, ROUNDS = 1000, 50, 10, 5

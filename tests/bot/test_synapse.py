@@ -5,8 +5,8 @@ import pytest
 from bridge.bot.channels import matrix
 from tests.support.groups import seen_in
 from tests.support.model_server import says
-from tests.support.screen import eventually
 from tests.support.synapse import Account, Synapse
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 

@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.command_line import DESKHAND
 from tests.support.model_server import refuses, says
-from tests.support.screen import eventually
 from tests.support.tracing import Trace
+from tests.support.waiting import eventually
 from tests.support.wps import WpsServer, message
 
 

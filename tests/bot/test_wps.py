@@ -10,7 +10,7 @@ from bridge.bot.channels.wps_sending import RobotSender
 from bridge.bot.errors import SecretMissing
 from tests.support.groups import seen_in
 from tests.support.model_server import says
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 from tests.support.wps import SECRET, WpsServer, message, sealed
 
 AT = '<at id="0">67890</at>'

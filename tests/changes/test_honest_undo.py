@@ -12,7 +12,7 @@ from bridge.job import Job
 from bridge.workspace.commands.mentions import mentions_of
 from bridge.workspace.journal import attribution
 from tests.support.command_line import DESKHAND
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 needs_bash = pytest.mark.skipif(sys.platform == "win32", reason="needs bash")
 FILES = {"a.txt": "A", "b.txt": "B", "may/c.txt": "C"}
@@ -21,11 +21,6 @@ FILES = {"a.txt": "A", "b.txt": "B", "may/c.txt": "C"}
 @pytest.fixture(autouse=True)
 def office(desk):
     desk.write(FILES)
-
-
-def do(desk, tool, **arguments):
-    result = desk.tool(tool, approve="allow", **arguments)
-    assert result["ok"], result
 
 
 def undo_everything(desk, change_id):
@@ -56,7 +51,7 @@ PAIRS = {
 def test_a_change_that_a_later_one_went_on_from_stays_undoable_and_can_go_with_it(desk, turns, is_at_once):
     before = desk.tree()
     for tool, arguments in turns:
-        do(desk, tool, **arguments)
+        desk.perform(tool, **arguments)
     after = desk.tree()
     [note] = desk.undo(1)
     assert f"A later change, “{turns[1][0]}”" in note
@@ -67,8 +62,8 @@ def test_a_change_that_a_later_one_went_on_from_stays_undoable_and_can_go_with_i
 
 def test_the_command_line_fails_on_a_change_that_is_held_back_and_names_the_way_round(desk):
     for source, destination in ("a", "x"), ("x", "y"), ("y", "z"):
-        do(desk, "move_file", source=f"{source}.txt", destination=f"{destination}.txt")
-    do(desk, "write_file", path="unrelated.txt", content="U")
+        desk.perform("move_file", source=f"{source}.txt", destination=f"{destination}.txt")
+    desk.perform("write_file", path="unrelated.txt", content="U")
     held = desk.command("undo", "1")
     assert (held.returncode, "(undone)" in held.stdout, "deskhand undo 1 --all" in held.stderr) == (1, False, True)
     assert desk.command("undo", "1", "--all").returncode == 0
@@ -76,15 +71,15 @@ def test_the_command_line_fails_on_a_change_that_is_held_back_and_names_the_way_
 
 
 def test_the_files_that_no_later_change_touched_come_back(desk):
-    do(desk, "organize_files", steps=[{"action": "move", "source": "*.txt", "destination": "x/"}])
-    do(desk, "move_file", source="x/a.txt", destination="y/")
+    desk.perform("organize_files", steps=[{"action": "move", "source": "*.txt", "destination": "x/"}])
+    desk.perform("move_file", source="x/a.txt", destination="y/")
     desk.undo(1)
     assert (sorted(desk.files()), states(desk)) == (["b.txt", "may/c.txt", "y/a.txt"], ["partly_undone", "done"])
 
 
 def test_a_file_that_the_user_moved_away_is_not_called_undone_and_comes_back_once_it_is_there(desk):
-    do(desk, "write_file", path="earlier.txt", content="E")
-    do(desk, "move_file", source="a.txt", destination="x.txt")
+    desk.perform("write_file", path="earlier.txt", content="E")
+    desk.perform("move_file", source="a.txt", destination="x.txt")
     (desk.root / "x.txt").rename(desk.root / "mine.txt")
     assert (desk.command("undo").returncode, states(desk)) == (1, ["done", "done"])
     with desk.history() as history:
@@ -95,15 +90,15 @@ def test_a_file_that_the_user_moved_away_is_not_called_undone_and_comes_back_onc
 
 @pytest.mark.parametrize("by_hand", [lambda path: path.write_text("mine"), lambda path: path.rename(f"{path}.old")])
 def test_a_new_file_that_undo_leaves_is_not_called_undone(desk, by_hand):
-    do(desk, "write_file", path="new.txt", content="N")
+    desk.perform("write_file", path="new.txt", content="N")
     by_hand(desk.root / "new.txt")
     files = desk.files()
     assert (len(desk.undo()), desk.files(), states(desk)) == (1, files, ["done"])
 
 
 def test_a_redo_that_finds_nothing_to_move_is_not_called_done(desk):
-    do(desk, "move_file", source="a.txt", destination="x.txt")
-    do(desk, "move_file", source="x.txt", destination="y.txt")
+    desk.perform("move_file", source="a.txt", destination="x.txt")
+    desk.perform("move_file", source="x.txt", destination="y.txt")
     desk.undo(), desk.undo()
     assert (len(desk.redo(2)), states(desk)) == (1, ["undone", "undone"])
     assert (desk.redo(), desk.redo(), desk.files()["y.txt"]) == ([], [], "A")
@@ -119,7 +114,7 @@ def run_while_saving(desk, command, by_hand):
                 desk.write(by_hand | {"saved": ""})
 
     desk.events = User()
-    do(desk, "execute_command", command=f"{command}; echo on; until test -e saved; do sleep 0.05; done; rm saved")
+    desk.perform("execute_command", command=f"{command}; echo on; until test -e saved; do sleep 0.05; done; rm saved")
 
 
 @needs_bash
@@ -189,7 +184,7 @@ def test_a_command_is_taken_at_its_word_only_if_it_can_write_nothing_else(comman
 
 @pytest.mark.parametrize("harm", [lambda path: path.unlink(), lambda path: path.write_text("ruined")])
 def test_a_copy_that_is_all_that_is_left_of_its_original_stays_until_it_is_undone_by_name(desk, harm):
-    do(desk, "copy_file", source="a.txt", destination="spare.txt")
+    desk.perform("copy_file", source="a.txt", destination="spare.txt")
     harm(desk.root / "a.txt")
     assert desk.undo() == ["spare.txt stays, since a.txt, of which it is a copy, has changed or gone."]
     [change] = desk.changes()
@@ -199,7 +194,7 @@ def test_a_copy_that_is_all_that_is_left_of_its_original_stays_until_it_is_undon
 
 
 def test_undoing_an_edit_to_a_file_that_the_user_renamed_says_that_it_keeps_the_change(desk):
-    do(desk, "edit_file", path="a.txt", old="A", new="edited")
+    desk.perform("edit_file", path="a.txt", old="A", new="edited")
     (desk.root / "a.txt").rename(desk.root / "z.txt")
     [note] = desk.undo()
     assert "that file still has the change" in note

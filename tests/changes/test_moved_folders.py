@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from bridge.workspace.journal import errors, identity, last_seen
-from tests.changes.test_crashes import is_killed
+from tests.support.crashes import is_killed
 
 FILES = {"a.txt": "A", "b.txt": "B", "may/c.txt": "C"}
 needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
@@ -51,18 +51,13 @@ def to_a_fat_stick_in_another_time_zone(folder):
 MOVES = [renamed, filed_away, to_another_drive, to_a_fat_stick_in_another_time_zone]
 
 
-def do(desk, tool, **arguments):
-    result = desk.tool(tool, approve="allow", **arguments)
-    assert result["ok"], result
-
-
 @pytest.fixture
 def worked(desk):
     """A folder in which one file was deleted and another made."""
     desk.write(FILES)
     desk.turn_id = "turn"
-    do(desk, "delete_file", path="a.txt")
-    do(desk, "write_file", path="report.txt", content="R")
+    desk.perform("delete_file", path="a.txt")
+    desk.perform("write_file", path="report.txt", content="R")
     return desk
 
 
@@ -87,7 +82,7 @@ def test_history_follows_the_folder_and_nothing_is_written_into_it(disk, worked,
 @pytest.mark.parametrize("move", [renamed, to_another_drive])
 def test_history_follows_a_folder_whose_only_file_was_deleted(desk, move):
     desk.write({"a.txt": "A"})
-    do(desk, "delete_file", path="a.txt")
+    desk.perform("delete_file", path="a.txt")
     desk.root = move(desk.root)
     assert desk.command("undo").returncode == 0
     assert desk.files() == {"a.txt": "A"}
@@ -127,7 +122,7 @@ def test_a_new_folder_with_the_old_name_has_no_history(worked, go):
         worked.undo()
     assert worked.files() == {"report.txt": "R"}
     assert worked.tool("write_file", path="report.txt", content="new")["error"]["code"] == "denied"
-    do(worked, "write_file", path="new.txt", content="N")
+    worked.perform("write_file", path="new.txt", content="N")
     if moved:
         worked.root = moved
         assert (worked.undo(), worked.files()) == ([], FILES)
@@ -194,7 +189,7 @@ def test_a_damaged_note_of_where_the_folder_is_loses_no_history(worked):
 
 def test_an_early_journal_that_holds_only_a_deletion_follows_a_rename(desk):
     desk.write(FILES)
-    do(desk, "delete_file", path="a.txt")
+    desk.perform("delete_file", path="a.txt")
     [note] = desk.home.glob("undo/*/workspace.json")
     note.unlink()
     with closing(sqlite3.connect(note.with_name("journal.sqlite3"))) as journal, journal:
@@ -231,7 +226,7 @@ def test_a_folder_that_is_renamed_while_a_command_runs_is_not_taken_for_emptied(
                 (moved[0] / "go").touch()
 
     desk.events = Renamer()
-    do(desk, "execute_command", command="rm a.txt; echo begun; until test -e go; do sleep 0.05; done; rm go")
+    desk.perform("execute_command", command="rm a.txt; echo begun; until test -e go; do sleep 0.05; done; rm go")
     assert desk.changes() == []
     [desk.root] = moved
     assert (desk.undo(), desk.files()) == ([], FILES)

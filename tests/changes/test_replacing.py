@@ -9,8 +9,9 @@ from bridge.job import Job
 from bridge.workspace.transfers import copy_in
 from tests.support.documents import pdf, prose
 from tests.support.sheets import Cell, sheet_of
-from tests.support.word import a_picture, add_table, bytes_of, document_of, parts_of, with_parts
+from tests.support.word import a_picture, add_table, bytes_of, document_of
 from tests.support.workbooks import workbook_of
+from tests.support.zip_parts import parts_of, with_parts
 
 SALES = "region,amount\nEast,1\nWest,2\n"
 ALL_SALES = "FROM 'sales.csv'"
@@ -41,11 +42,6 @@ def office(desk):
     desk.write({"sales.csv": SALES, "form.xlsx": BOOK, "form.docx": bytes_of(document_of("{{region}} {{amount}}"))})
 
 
-def do(desk, tool, **arguments):
-    result = desk.tool(tool, approve="allow", **arguments)
-    assert result["ok"], result
-
-
 def asks(desk, tool, **arguments):
     result = desk.tool(tool, **arguments)
     assert result["ok"] or result["error"]["code"] == "denied", result
@@ -67,7 +63,7 @@ def test_a_users_file_is_replaced_only_with_their_word(desk, name, mine, tool, a
     assert asks(desk, tool, **arguments)
     assert desk.tree() == before
     assert f"{name} would be replaced whole" in warned(desk)
-    do(desk, tool, **arguments)
+    desk.perform(tool, **arguments)
     assert desk.tree()[name] != before[name]
 
 
@@ -134,8 +130,8 @@ def test_edits_in_place_new_sheets_and_empty_files_do_not_ask(desk):
 def test_a_sheet_that_deskhand_added_is_its_own_and_the_rest_of_the_workbook_is_not(desk):
     desk.write({"a.xlsx": workbook_of(Staff=[["name"], ["Ann"]])})
     to_result = {"sql": ALL_SALES, "save_as": "a.xlsx#Result"}
-    do(desk, "query_tables", **to_result)
-    do(desk, "edit_excel", path="a.xlsx", sheet="Staff", cells={"A2": "Bo"})
+    desk.perform("query_tables", **to_result)
+    desk.perform("edit_excel", path="a.xlsx", sheet="Staff", cells={"A2": "Bo"})
     assert not asks(desk, "query_tables", **to_result)
     assert asks(desk, "write_excel", path="a.xlsx", sheet="staff", data=[{"n": 1}])
     assert asks(desk, "copy_file", source="form.xlsx", destination="a.xlsx")
@@ -158,30 +154,30 @@ HANDLINGS = {
 @pytest.mark.parametrize("is_users", [True, False])
 @pytest.mark.parametrize("steps", HANDLINGS.values(), ids=HANDLINGS)
 def test_a_file_stays_its_makers_however_deskhand_handles_it(desk, steps, is_users):
-    desk.write({"a.txt": "A"}) if is_users else do(desk, "write_file", path="a.txt", content="A")
+    desk.write({"a.txt": "A"}) if is_users else desk.perform("write_file", path="a.txt", content="A")
     for tool, arguments in steps:
-        do(desk, tool, **arguments)
+        desk.perform(tool, **arguments)
     [name] = (name for name in desk.files() if name.endswith(".txt"))
     assert asks_before_replacing(desk, name) == is_users
 
 
 def test_a_file_that_undo_brought_back_is_its_makers_again(desk):
     desk.write({"mine.txt": "A"})
-    do(desk, "write_file", path="own.txt", content="A")
+    desk.perform("write_file", path="own.txt", content="A")
     for name in ("mine.txt", "own.txt"):
-        do(desk, "write_file", path=name, content="B")
-        do(desk, "delete_file", path=name)
+        desk.perform("write_file", path=name, content="B")
+        desk.perform("delete_file", path=name)
         desk.undo(), desk.undo()
     assert [asks_before_replacing(desk, name) for name in ("mine.txt", "own.txt")] == [True, False]
 
 
 def test_a_users_change_counts_though_it_kept_the_size_and_the_time_and_deskhand_edited_on(desk):
-    do(desk, "write_file", path="a.txt", content="1 2")
+    desk.perform("write_file", path="a.txt", content="1 2")
     written = (desk.root / "a.txt").stat()
     desk.write({"a.txt": "7 2"})
     os.utime(desk.root / "a.txt", ns=(written.st_atime_ns, written.st_mtime_ns))
     assert asks_before_replacing(desk, "a.txt")
-    do(desk, "edit_file", path="a.txt", old="2", new="3")
+    desk.perform("edit_file", path="a.txt", old="2", new="3")
     assert asks_before_replacing(desk, "a.txt")
 
 
@@ -189,8 +185,7 @@ def test_an_attached_or_unpacked_file_is_the_users(desk, tmp_path):
     (tmp_path / "a.txt").write_text("mine")
     with desk.history() as history:
         copy_in(tmp_path / "a.txt", history.begin("attaching", "a.txt"), Job())
-    do(
-        desk,
+    desk.perform(
         "organize_files",
         steps=[{"action": "zip", "source": "a.txt", "destination": "z.zip"}, {"action": "unzip", "source": "z.zip"}],
     )

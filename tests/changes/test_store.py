@@ -11,7 +11,7 @@ import pytest
 from bridge.job import Job
 from bridge.workspace.journal import errors, snapshot
 from tests.support.command_line import DESKHAND
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 BASH = pytest.mark.skipif(sys.platform == "win32", reason="the commands are bash")
 MEGABYTE = 10**6

@@ -21,13 +21,8 @@ def office(desk):
     desk.turn_id = "one turn"
 
 
-def do(desk, name, **arguments):
-    result = desk.tool(name, approve="allow", **arguments)
-    assert result["ok"], result
-
-
 def shell(desk, command):
-    do(desk, "execute_command", command=command)
+    desk.perform("execute_command", command=command)
 
 
 def listed(desk):
@@ -52,7 +47,7 @@ CALLS = {
 @pytest.mark.parametrize(("name", "arguments"), CALLS.values(), ids=CALLS)
 def test_every_tool_is_undone_and_redone_exactly_across_restarts(desk, name, arguments):
     before = desk.tree()
-    do(desk, name, **arguments)
+    desk.perform(name, **arguments)
     after = desk.tree()
     assert after != before
     for _ in range(2):
@@ -111,19 +106,19 @@ def test_what_the_user_saved_while_deciding_is_what_undo_brings_back(desk):
 
 
 def test_a_turn_is_listed_by_what_it_came_to(desk):
-    do(desk, "write_file", path="a.txt", content="N")
-    do(desk, "move_file", source="a.txt", destination="x/z.txt")
-    do(desk, "write_file", path="passing.txt", content="")
-    do(desk, "delete_file", path="passing.txt")
-    do(desk, "delete_file", path="empty")
-    do(desk, "edit_file", path="b.txt", old="B", new="N")
+    desk.perform("write_file", path="a.txt", content="N")
+    desk.perform("move_file", source="a.txt", destination="x/z.txt")
+    desk.perform("write_file", path="passing.txt", content="")
+    desk.perform("delete_file", path="passing.txt")
+    desk.perform("delete_file", path="empty")
+    desk.perform("edit_file", path="b.txt", old="B", new="N")
     assert listed(desk) == [("changed", None, "b.txt"), ("deleted", None, "empty/"), ("moved", "a.txt", "x/z.txt")]
 
 
 def test_one_file_of_a_turn_can_be_undone_and_then_the_rest(desk):
     before = desk.tree()
-    do(desk, "move_file", source="may", destination="june")
-    do(desk, "write_file", path="june/c.txt", content="N")
+    desk.perform("move_file", source="may", destination="june")
+    desk.perform("write_file", path="june/c.txt", content="N")
     desk.undo(path="june/c.txt")
     assert desk.files() == {"a.txt": "A", "b.txt": "B", "may/c.txt": "C", "june/deep/d.txt": "D"}
     assert desk.changes()[0].state == "partly_undone"
@@ -133,7 +128,7 @@ def test_one_file_of_a_turn_can_be_undone_and_then_the_rest(desk):
 
 def test_turns_are_undone_newest_first_and_redone_oldest_first(desk):
     for desk.turn_id in "123":
-        do(desk, "write_file", path="a.txt", content=desk.turn_id)
+        desk.perform("write_file", path="a.txt", content=desk.turn_id)
     seen = [(step(), desk.files()["a.txt"])[1] for step in [desk.undo] * 3 + [desk.redo] * 3]
     assert seen == list("21A123")
     with pytest.raises(errors.NothingToRedo):
@@ -143,15 +138,15 @@ def test_turns_are_undone_newest_first_and_redone_oldest_first(desk):
 @pytest.mark.parametrize("name", ["copy_file", "move_file"])
 def test_a_file_that_the_user_added_stays_where_it_is(desk, name):
     before = desk.files()
-    do(desk, name, source="may", destination="june")
+    desk.perform(name, source="may", destination="june")
     desk.write(mine := {"mine.txt": "M", "june/deep/mine.txt": "M"})
     desk.undo()
     assert desk.files() == before | mine
 
 
 def test_both_versions_are_kept_of_a_file_that_the_user_edited_since(desk):
-    do(desk, "write_file", path="a.txt", content="1")
-    do(desk, "write_file", path="a.txt", content="2")
+    desk.perform("write_file", path="a.txt", content="1")
+    desk.perform("write_file", path="a.txt", content="2")
     written = (desk.root / "a.txt").stat()
     desk.write({"a.txt": "M"})
     os.utime(desk.root / "a.txt", ns=(written.st_atime_ns, written.st_mtime_ns))
@@ -164,22 +159,22 @@ def test_both_versions_are_kept_of_a_file_that_the_user_edited_since(desk):
 
 
 def test_a_new_file_that_the_user_edited_since_stays(desk):
-    do(desk, "write_file", path="x/new.txt", content="N")
+    desk.perform("write_file", path="x/new.txt", content="N")
     desk.write({"x/new.txt": "M"})
     assert desk.undo() == ["x/new.txt was changed since, so it stays."]
     assert desk.files()["x/new.txt"] == "M"
 
 
 def test_a_file_comes_back_beside_one_that_has_taken_its_name(desk):
-    do(desk, "delete_file", path="a.txt")
-    do(desk, "move_file", source="b.txt", destination="z.txt")
+    desk.perform("delete_file", path="a.txt")
+    desk.perform("move_file", source="b.txt", destination="z.txt")
     desk.write({"a.txt": "MA", "b.txt/inner": "MB"})
     assert len(desk.undo()) == 2
     assert {"a.txt": "MA", "a (restored).txt": "A", "b (restored).txt": "B"}.items() <= desk.files().items()
 
 
 def test_a_moved_file_goes_back_with_the_users_edits_and_a_missing_one_is_named(desk):
-    do(desk, "move_file", source="may", destination="june")
+    desk.perform("move_file", source="may", destination="june")
     desk.write({"june/c.txt": "M"})
     (desk.root / "june/deep/d.txt").unlink()
     os.utime(desk.root / "june/c.txt", (0, 0))
@@ -192,8 +187,8 @@ def test_a_moved_file_goes_back_with_the_users_edits_and_a_missing_one_is_named(
 
 @POSIX
 def test_undo_never_writes_through_a_link_that_has_replaced_a_folder(desk, tmp_path):
-    do(desk, "delete_file", path="may/deep/d.txt")
-    do(desk, "write_file", path="may/c.txt", content="N")
+    desk.perform("delete_file", path="may/deep/d.txt")
+    desk.perform("write_file", path="may/c.txt", content="N")
     shutil.move(desk.root / "may", outside := tmp_path / "outside")
     (desk.root / "may").symlink_to(outside)
     desk.undo()
@@ -202,7 +197,7 @@ def test_undo_never_writes_through_a_link_that_has_replaced_a_folder(desk, tmp_p
 
 
 def test_a_stopped_undo_changes_nothing(desk):
-    do(desk, "move_file", source="may", destination="june")
+    desk.perform("move_file", source="may", destination="june")
     after, job = desk.tree(), Job(lambda *_: (desk.root / "may/deep/d.txt").exists() and job.stop.set())
     with pytest.raises(Stopped):
         desk.undo(job=job)
@@ -223,9 +218,9 @@ def test_a_file_that_changed_since_the_model_read_it_is_not_written_over(desk, m
 
 
 def test_what_the_user_wrote_in_the_middle_of_a_turn_comes_back(desk):
-    do(desk, "write_file", path="draft.txt", content="N")
+    desk.perform("write_file", path="draft.txt", content="N")
     desk.write({"draft.txt": "mine"})
-    do(desk, "delete_file", path="draft.txt")
+    desk.perform("delete_file", path="draft.txt")
     desk.undo()
     assert desk.files()["draft.txt"] == "mine"
 

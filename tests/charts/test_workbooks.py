@@ -11,14 +11,10 @@ from openpyxl.utils.datetime import MAC_EPOCH
 from tests.support.charts import charts_in
 from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.workbooks import workbook_of
+from tests.support.zip_parts import parts_of
 
 MONTHS = "month,region,amount\n2025-01-01,East,1.5\n2025-01-01,West,2\n2025-02-01,West,3\n"
 JANUARY, FEBRUARY = datetime(2025, 1, 1), datetime(2025, 2, 1)
-
-
-def parts(path):
-    with ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def test_the_chart_refers_to_cells_that_hold_its_figures(charted, desk):
@@ -51,10 +47,10 @@ def test_a_workbook_gains_a_sheet_and_keeps_its_own_parts(charted, desk):
     book.save(path := desk.root / "book.xlsm")
     with ZipFile(path, "a") as archive:
         archive.writestr("xl/vbaProject.bin", b"macros")
-    original, before = path.read_bytes(), parts(path)
+    original, before = path.read_bytes(), parts_of(path)
 
     result, _ = charted(MONTHS, save_as="book.xlsm")
-    after = parts(path)
+    after = parts_of(path)
     lists = {"[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml"}
     assert {name for name in before if after[name] != before[name]} == lists
     assert "The figures and the chart are on the new sheet Chart (2)." in result["notes"]

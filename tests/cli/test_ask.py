@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.command_line import DESKHAND
 from tests.support.model_server import Stream, calls, chunk, refuses, says, stalls
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 
 @pytest.fixture

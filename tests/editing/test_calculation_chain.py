@@ -6,7 +6,8 @@ import zipfile
 
 import pytest
 
-from tests.support.stored import calculated_workbook, cells_in, parts_of, with_part
+from tests.support.stored import calculated_workbook, cells_in
+from tests.support.zip_parts import parts_of, with_part
 
 CHAIN, LINKS, TYPES = "xl/calcChain.xml", "xl/_rels/workbook.xml.rels", "[Content_Types].xml"
 COSTS = [["item", "cost"], ["pen", 10], ["ink", 30], ["tip", 5]]

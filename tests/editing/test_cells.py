@@ -9,8 +9,9 @@ from openpyxl.utils.escape import unescape
 
 from bridge.editing import sheet as sheet_writer
 from bridge.protocol.entries import ToolRun
-from tests.support.stored import calculated_workbook, cells_by_calamine, parts_changed, parts_of, with_part
+from tests.support.stored import calculated_workbook, cells_by_calamine
 from tests.support.workbooks import workbook_of
+from tests.support.zip_parts import parts_changed, parts_of, with_part
 
 SHEET = "xl/worksheets/sheet1.xml"
 PLAIN = calculated_workbook(Data=[["item", "cost"], ["pen", 2], [], ["ink", 5]], Other=[["kept"]])

@@ -10,7 +10,8 @@ from openpyxl.cell.cell import MergedCell
 
 from tests.support.corpus import CORPUS, MANIFEST, each, needs_corpus
 from tests.support.libreoffice import converted, needs_libreoffice
-from tests.support.stored import cells_by_calamine, cells_in, parts_changed, parts_of, with_part
+from tests.support.stored import cells_by_calamine, cells_in
+from tests.support.zip_parts import parts_changed, parts_of, with_part
 
 pytestmark = [needs_corpus, pytest.mark.filterwarnings("ignore::UserWarning:openpyxl")]
 MAY_CHANGE = r"xl/(worksheets/sheet\d+|styles|workbook|calcChain)\.xml|xl/_rels/workbook.xml.rels|\[Content_Types\].xml"

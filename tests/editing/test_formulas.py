@@ -3,8 +3,9 @@ import re
 import pytest
 
 from bridge.calculation import engine, recalculation
-from tests.support.stored import calculated_workbook, parts_changed, parts_of, with_part
+from tests.support.stored import calculated_workbook
 from tests.support.workbooks import workbook_of
+from tests.support.zip_parts import parts_changed, parts_of, with_part
 
 SHEET = "xl/worksheets/sheet1.xml"
 PENDING = "not yet calculated"

@@ -4,7 +4,8 @@ import zipfile
 
 import pytest
 
-from tests.support.stored import calculated_workbook, cells_in, parts_changed, parts_of, with_part
+from tests.support.stored import calculated_workbook, cells_in
+from tests.support.zip_parts import parts_changed, parts_of, with_part
 
 ROWS = [["Name", "Cost"], ["Secret & Co", 1], ["Kept", 2], ["Twice", 3]]
 OTHER = [["Twice", "Elsewhere"]]

@@ -2,7 +2,7 @@ import threading
 
 from bridge.job import Job
 from tests.support.extensions import from_the_docs, install
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 
 def test_the_command_and_the_channel_in_the_docs_answer_until_the_plugin_is_turned_off(desk, monkeypatch):

@@ -14,7 +14,7 @@ from bridge.protocol.page import Draft
 from tests.support.command_line import DESKHAND
 from tests.support.extensions import SDK_SERVER, TIME_SERVER, TOKYO, add_servers, left_running, offered_in, unruly
 from tests.support.model_server import calls, says
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 ALLOW = Answer(choice="allow")
 

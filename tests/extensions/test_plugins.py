@@ -11,7 +11,7 @@ from bridge.protocol.entries import Notice
 from bridge.settings import policy
 from tests.support.extensions import from_the_docs, install, left_running, offered_in, plugin_file
 from tests.support.model_server import calls, says
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.costly
 

@@ -10,7 +10,7 @@ from bridge.protocol.page import Draft
 from bridge.settings import policy
 from tests.support.extensions import from_the_docs, install, offered_in
 from tests.support.model_server import calls, refuses, says, stalls
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 TOTAL = "SELECT sum(cost) AS total FROM 'costs.csv'"
 

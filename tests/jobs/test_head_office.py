@@ -10,7 +10,8 @@ import openpyxl
 from tests.support.jobs import OfficeJob
 from tests.support.model_server import calls, says
 from tests.support.paperwork import an_amount, as_dated, as_typed, merged_workbook
-from tests.support.stored import calculated_workbook, cells_in, parts_changed, parts_of
+from tests.support.stored import calculated_workbook, cells_in
+from tests.support.zip_parts import parts_changed, parts_of
 
 ITEMS = ["差旅费", "办公费", "招待费", "培训费", "水电费"]
 SQL = """SELECT coalesce(sum(金额), 0) FROM (SELECT 项目, row_number() OVER () AS place FROM '月报.xlsx?range=A3:C8')

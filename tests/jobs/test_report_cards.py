@@ -21,9 +21,9 @@ from tests.support.word import (
     document_of,
     lines_in,
     opened,
-    parts_of,
     rows_of,
 )
+from tests.support.zip_parts import parts_of
 
 SUBJECTS = ["语文", "数学", "英语"]
 COMMENTS = ["学习踏实，作业认真。", "思维活跃，乐于助人。\n望下学期注意书写。", "进步明显 <继续努力> & 加油！"]

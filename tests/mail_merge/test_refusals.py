@@ -4,8 +4,9 @@ import pytest
 
 from bridge.job import Job, Stopped
 from tests.support.model_server import calls, says
-from tests.support.word import add_field, bytes_of, document_of, opened, parts_of, text_of, with_parts
+from tests.support.word import add_field, bytes_of, document_of, opened, text_of
 from tests.support.workbooks import workbook_of
+from tests.support.zip_parts import parts_of, with_parts
 
 TEMPLATE = bytes_of(document_of("{{name}}"))
 ADA = "SELECT 'Ada' AS name"

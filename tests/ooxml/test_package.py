@@ -6,7 +6,8 @@ from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage, Prepacked
 from bridge.ooxml.errors import Damaged
 from bridge.ooxml.package import CONTENT_TYPES, open_package
-from tests.support.stored import calculated_workbook, parts_changed, parts_of, with_part
+from tests.support.stored import calculated_workbook
+from tests.support.zip_parts import parts_changed, parts_of, with_part
 
 BOOK, SHEET = "xl/workbook.xml", "xl/worksheets/sheet1.xml"
 ORIGINAL = calculated_workbook(Data=[["a", 1]])

@@ -10,7 +10,8 @@ import pytest
 
 from tests.support.locked_down import page_reader
 from tests.support.model_server import calls, says
-from tests.support.screen import PAINTED, Page, eventually
+from tests.support.screen import PAINTED, Page
+from tests.support.waiting import eventually
 from tests.support.workbooks import workbook_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1500)]

@@ -9,9 +9,9 @@ import pytest
 from tests.support.documents import pdf, prose
 from tests.support.model_server import calls, says
 from tests.support.real_models import real_model
-from tests.support.screen import eventually
 from tests.support.stored import calculated_workbook, cells_in
 from tests.support.tracing import Trace
+from tests.support.waiting import eventually
 from tests.support.workbooks import workbook_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1500), pytest.mark.usefixtures("as_root", "screen")]

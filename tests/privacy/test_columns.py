@@ -8,14 +8,11 @@ import pytest
 from tests.privacy.conftest import STAFF
 from tests.support.commands import needs_bash
 from tests.support.model_server import calls, says
+from tests.support.privacy import shape
 from tests.support.workbooks import workbook_of
 
 SALARIES = ("8517", "6291", "27241")
 PEOPLE = ("张三", "Mary", "Brien", "李四", "1380013", "A017")
-
-
-def shape(rows):
-    return [[re.sub(r"#\w+", "", cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
 
 
 def leaks(result, secrets=SALARIES + PEOPLE):

@@ -8,6 +8,7 @@ from bridge.protocol.entries import Notice
 from tests.support.documents import answers, drawn, pdf, picture, saved, scanned, word
 from tests.support.model_server import calls, says
 from tests.support.paperwork import records_in
+from tests.support.privacy import sent
 
 LIST = [["姓名", "部门", "实发工资"], ["王小五", "后勤", "7,301.50"], ["赵六顺", "门卫", "96"]]
 FORM = [["姓 名", "王小五", "性别", "男"], ["学历", "本科", "期望工资", "7301.5元/月"]]
@@ -17,8 +18,7 @@ pytestmark = pytest.mark.usefixtures("private")
 
 
 def leaks(model):
-    sent = json.dumps([request["messages"][1:] for request in model.requests], ensure_ascii=False)
-    return [value for value in PRIVATE if value in sent]
+    return [value for value in PRIVATE if value in sent(model)]
 
 
 @pytest.mark.parametrize(("name", "make"), [("a.docx", word), ("a.pdf", pdf)])

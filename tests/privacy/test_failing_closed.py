@@ -1,6 +1,5 @@
 """Text is masked unless there is a reason to think it impersonal, with nothing marked by the user."""
 
-import json
 import re
 
 import pytest
@@ -9,8 +8,8 @@ from bridge.desktop.calls.privacy import PrivacyCalls
 from bridge.privacy.names import looks_like_a_name
 from bridge.privacy.vocabulary import is_ordinary
 from bridge.words import words_of
-from tests.privacy.test_columns import shape
 from tests.support.model_server import calls, says
+from tests.support.privacy import sent, shape
 from tests.support.stored import calculated_workbook
 from tests.support.workbooks import workbook_of
 
@@ -21,10 +20,6 @@ STRANGERS = ("仉督恪", "Quillon")
 @pytest.fixture
 def private(desk, model, monkeypatch):
     monkeypatch.setenv("PRIVATE_MODE", "1")
-
-
-def sent(model):
-    return json.dumps([request["messages"][1:] for request in model.requests], ensure_ascii=False)
 
 
 def leaks(model, *values):

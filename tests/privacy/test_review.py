@@ -5,10 +5,10 @@ import json
 import pytest
 
 from bridge.protocol.events import Answer
-from tests.privacy.test_failing_closed import sent
 from tests.support.commands import needs_bash
 from tests.support.documents import answers, pdf, word
 from tests.support.model_server import calls, says
+from tests.support.privacy import sent
 
 pytestmark = pytest.mark.usefixtures("private")
 

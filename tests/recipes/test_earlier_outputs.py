@@ -6,8 +6,8 @@ import pytest
 
 from bridge.protocol.events import Done, Failed
 from tests.recipes.test_next_period import APRIL, BOTH, MAY, total, totals
-from tests.recipes.test_recipes import run, save_from_turn
 from tests.support.model_server import calls
+from tests.support.recipes import run, save_from_turn
 from tests.support.stored import calculated_workbook, cells_in
 
 SUM = "SELECT sum(Amount) FROM 'a.csv'"

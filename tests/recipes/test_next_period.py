@@ -4,8 +4,9 @@ import pytest
 
 from bridge.protocol.entries import Notice
 from bridge.protocol.events import Done, Failed
-from tests.recipes.test_recipes import REPORT, run, save_from_turn, write_recipe
+from tests.recipes.test_recipes import REPORT
 from tests.support.model_server import calls
+from tests.support.recipes import run, save_from_turn, write_recipe
 from tests.support.stored import calculated_workbook, cells_in
 
 APRIL, MAY = "Date,Amount\n2025-04-02,1\n2025-04-30,2\n", "Date,Amount\n2025-05-02,10\n2025-05-31,20\n"

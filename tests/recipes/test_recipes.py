@@ -10,6 +10,7 @@ from bridge.protocol.events import Done, Failed
 from bridge.recipes.book import RecipeBook
 from bridge.recipes.recipe import Recipe, Step
 from tests.support.model_server import calls, says
+from tests.support.recipes import run, save_from_turn, write_recipe
 from tests.support.stored import calculated_workbook, cells_in
 
 APRIL = "Region,Net amount,Note\nEast,1.5,a\nEast,2,b\nWest,4,c\n"
@@ -36,16 +37,6 @@ def saved(desk, model):
     model.requests.clear()
     yield desk.home / "recipes" / "Monthly.toml"
     assert model.requests == []
-
-
-def run(desk, name="Monthly", approve="deny", **inputs):
-    desk.app.recipes.run(name, inputs, desk.chat_id)
-    return desk.until(Done | Failed, approve)
-
-
-def write_recipe(desk, text, name="Monthly"):
-    (desk.home / "recipes").mkdir(exist_ok=True)
-    (desk.home / "recipes" / f"{name}.toml").write_text(text, encoding="utf-8-sig")
 
 
 def test_a_job_is_saved_short_and_runs_again_on_another_file_as_one_change(desk, saved):
@@ -84,14 +75,6 @@ def test_a_lost_column_or_file_stops_it_before_anything_changes(desk, saved):
     assert "Its inputs are: sales, report" in desk.command("recipe", "run", "Monthly", "--input", "x=y").stderr
     assert "already" in desk.command("recipe", "save", "MONTHLY", "--chat", "job").stderr
     assert "no chat named" in desk.command("recipe", "save", "Other", "--chat", "nothing").stderr
-
-
-def save_from_turn(desk, model, *responses):
-    model.will(*responses, says("Done."))
-    desk.turn("Do it", approve="allow")
-    chosen = [each.entry_id for each in desk.app.recipes.candidates(desk.chat_id) if each.is_chosen]
-    desk.app.recipes.save("Monthly", desk.chat_id, chosen)
-    return desk.app.recipes.book.open("Monthly")
 
 
 def test_a_column_that_one_file_of_a_pattern_has_lost_is_noticed(desk, model):

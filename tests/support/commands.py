@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-import time
 from dataclasses import replace
 
 import psutil
@@ -33,14 +32,6 @@ def python(source):
 def processes_in(workspace):
     """Found by folder, because a process has another id inside a sandbox."""
     return [one for one in psutil.process_iter(["cwd"]) if one.info["cwd"] == str(workspace.root)]
-
-
-def wait_until(condition):
-    for _ in range(3000):
-        if condition():
-            return
-        time.sleep(0.01)
-    pytest.fail("It never happened.")
 
 
 def writers(count):

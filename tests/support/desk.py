@@ -66,6 +66,11 @@ class Desk:
             gate = Gate(tools, change, history.audit, settings, job or Job(), self.events.append, self._ask(approve))
             return json.loads(replace(gate, model=self.app.models.current).run(call).result)
 
+    def perform(self, name, /, **arguments):
+        """Run a tool that must succeed, with every card approved."""
+        result = self.tool(name, approve="allow", **arguments)
+        assert result["ok"], result
+
     def history(self):
         return self.app.workspaces.history(self.root)
 

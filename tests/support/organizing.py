@@ -33,3 +33,7 @@ def zipped(members, compression=zipfile.ZIP_DEFLATED):
         for name, content in members.items():
             archive.writestr(Unflagged(name) if isinstance(name, bytes) else name, content)
     return buffer.getvalue()
+
+
+def warnings(desk):
+    return " ".join(warning.en for warning in desk.asked[-1].warnings)

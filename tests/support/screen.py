@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 from tests.support.command_line import PROJECT
+from tests.support.waiting import eventually
 
 LAUNCHER = [sys.executable, str(PROJECT / "tests/support/launcher.py")]
 DRIVEN = [*LAUNCHER, str(PROJECT / "main.py")]
@@ -38,13 +39,6 @@ def _running(command, **options):
             yield process
         finally:
             process.terminate()
-
-
-def eventually(look, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not (seen := look()) and time.monotonic() < deadline:
-        time.sleep(0.03)
-    return seen
 
 
 class Page:

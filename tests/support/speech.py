@@ -12,7 +12,7 @@ import pytest
 
 from bridge.models.speech.library import SpeechLibrary
 from tests.support.real_models import downloaded
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 REQUEST = "Please send the budget report to Mary before Friday."
 REQUEST_IN_CHINESE = "今天下午三点开会，请把这个月的报告发给我。"

@@ -1,7 +1,6 @@
 """Workbooks with stored formula results, as Excel leaves them, and readers that share nothing with Deskhand."""
 
 import io
-import zipfile
 
 import openpyxl
 import xlsxwriter
@@ -23,27 +22,6 @@ def calculated_workbook(prepare=lambda book: None, /, **sheets):
                         sheet.write(row, column, cell)
         prepare(book)
     return file.getvalue()
-
-
-def parts_of(source):
-    with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def with_part(workbook, part, change):
-    """To make what other programs write."""
-    parts, file = parts_of(workbook), io.BytesIO()
-    changed = change(parts[part].decode()).encode()
-    assert changed != parts[part]
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, content in (parts | {part: changed}).items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-def parts_changed(before, after):
-    old, new = parts_of(before), parts_of(after)
-    return {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
 
 
 def cells_in(path, sheet=None, *, formulas=False):

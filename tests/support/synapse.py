@@ -11,7 +11,7 @@ import httpx2
 import platformdirs
 
 from tests.support.model_server import dead_address
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 VERSION = "1.163.2"
 NAME = "office.test"

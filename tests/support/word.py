@@ -3,7 +3,6 @@
 import io
 import posixpath
 import re
-import zipfile
 from collections import Counter
 from decimal import Decimal
 
@@ -12,6 +11,8 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from lxml import etree
 from PIL import Image
+
+from tests.support.zip_parts import parts_of
 
 NAMESPACES = nsdecls("w", "r", "wp", "a", "w14") + (
     ' xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" xmlns:v="urn:schemas-microsoft-com:vml"'
@@ -104,19 +105,6 @@ def add_text_box(paragraph, text):
 
 def a_picture(size=(40, 40), kind="PNG", **options):
     Image.new("RGB", size, "#b02020").save(file := io.BytesIO(), kind, **options)
-    return file.getvalue()
-
-
-def parts_of(file):
-    with zipfile.ZipFile(io.BytesIO(file) if isinstance(file, bytes) else file) as archive:
-        assert len(set(archive.namelist())) == len(archive.namelist())
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def with_parts(data, changed):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in (parts_of(data) | changed).items():
-            archive.writestr(name, content)
     return file.getvalue()
 
 

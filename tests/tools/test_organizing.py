@@ -1,14 +1,10 @@
 import pytest
 
-from tests.support.organizing import date, organize, step
+from tests.support.organizing import date, organize, step, warnings
 
 
 def rows(desk):
     return [(row.action, row.before, row.after) for row in desk.asked[-1].detail.rows]
-
-
-def warnings(desk):
-    return " ".join(warning.en for warning in desk.asked[-1].warnings)
 
 
 def test_a_plan_asks_once_and_shows_each_file(desk):

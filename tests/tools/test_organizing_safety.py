@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from bridge.job import Job, Stopped
-from tests.support.organizing import organize, step
+from tests.support.organizing import organize, step, warnings
 from tests.support.systems import needs_long_paths
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="Making a link needs a privilege")
@@ -12,10 +12,6 @@ needs_links = pytest.mark.skipif(sys.platform == "win32", reason="Making a link 
 
 def rows(desk):
     return [(row.action, row.before, row.after) for row in desk.asked[-1].detail.rows]
-
-
-def warnings(desk):
-    return " ".join(warning.en for warning in desk.asked[-1].warnings)
 
 
 @needs_links

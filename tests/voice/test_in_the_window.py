@@ -3,9 +3,10 @@
 import pytest
 
 from tests.support.model_server import says
-from tests.support.screen import DRIVEN, eventually
+from tests.support.screen import DRIVEN
 from tests.support.speech import REQUEST, REQUEST_IN_CHINESE, helpers_of, real_whisper, spoken
 from tests.support.tracing import Trace
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("model"), pytest.mark.timeout(900)]
 

@@ -9,8 +9,8 @@ from bridge.job import Job, Stopped
 from bridge.models.speech import errors
 from bridge.models.speech.spoken_text import script_of
 from bridge.models.speech.text_to_speech import read_aloud
-from tests.support.screen import eventually
 from tests.support.speech import helpers_of
+from tests.support.waiting import eventually
 
 
 def test_marks_code_pictures_and_addresses_are_not_read():

@@ -6,8 +6,9 @@ import pytest
 
 from bridge.language import Text
 from tests.support.model_server import says
-from tests.support.screen import LAUNCHER, eventually
+from tests.support.screen import LAUNCHER
 from tests.support.speech import real_whisper, sound_server
+from tests.support.waiting import eventually
 
 HELLO = Text("Hello", "你好")
 WITH_SEALED_KEYS = """

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from tests.support.model_server import says
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 DRAG_SOURCE = """
 import sys

@@ -2,7 +2,7 @@ import pytest
 
 from bridge.workspace.commands import confinement
 from tests.support.model_server import calls, says
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 
 def test_an_approved_rm_of_everything_is_taken_back_with_one_click(desk, page, model):

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from tests.support.model_server import calls, says
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 SALES = "month,region,amount\n" + "".join(
     f"2025-0{month}-01,{region},{month * factor}.25\n"

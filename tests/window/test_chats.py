@@ -2,7 +2,7 @@ import json
 
 from bridge.protocol.entries import Reply, UserMessage
 from tests.support.model_server import calls, says
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 
 def saved_chat(desk, title, *texts):

@@ -1,5 +1,6 @@
 from tests.support.model_server import calls, chunk, says
-from tests.support.screen import clipboard, eventually
+from tests.support.screen import clipboard
+from tests.support.waiting import eventually
 
 MARKUP = "<img src=x onerror=window.ran=1>"
 

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 
 def test_the_mirror_is_offered_beside_the_download_and_kept_at_once(desk, open_window):

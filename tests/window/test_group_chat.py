@@ -1,5 +1,5 @@
 from tests.support.groups import acknowledging, seen_in
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 from tests.support.wps import APP_ID, SECRET, WpsServer, message
 
 

@@ -1,7 +1,7 @@
 import json
 
 from tests.support.model_server import calls, says
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 
 def switches(page):

@@ -1,5 +1,5 @@
-from tests.recipes.test_recipes import save_from_turn
 from tests.support.model_server import calls, says
+from tests.support.recipes import save_from_turn
 from tests.support.stored import calculated_workbook, cells_in
 
 

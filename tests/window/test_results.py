@@ -2,7 +2,8 @@ import json
 import shutil
 
 from tests.support.model_server import calls, says
-from tests.support.screen import clipboard, eventually
+from tests.support.screen import clipboard
+from tests.support.waiting import eventually
 
 ORDERS = "order,customer,amount\n" + "".join(f"{n},=c{n},{n * 7919 % 100_000}.25\n" for n in range(100_000))
 LARGEST = next(n for n in range(100_000) if n * 7919 % 100_000 == 99_999)

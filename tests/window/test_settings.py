@@ -1,7 +1,7 @@
 import stat
 
 from tests.support.model_server import ModelServer, calls, says
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 
 def choose(page, name, value):

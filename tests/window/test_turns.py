@@ -1,7 +1,7 @@
 import threading
 
 from tests.support.model_server import calls, refuses, says, stalls
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 
 def test_a_reply_streams_in_as_markdown(page, model):

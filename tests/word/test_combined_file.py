@@ -20,9 +20,9 @@ from tests.support.word import (
     document_of,
     lines_in,
     numbered,
-    parts_of,
     xml,
 )
+from tests.support.zip_parts import parts_of
 
 NAMES = ["Ada", "Bo", "Cy"]
 PEOPLE = f"SELECT unnest({NAMES}) AS name"

@@ -2,7 +2,8 @@ import pytest
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from PIL import Image
 
-from tests.support.word import a_picture, lines_in, numbered, parts_of, rows_of, text_of
+from tests.support.word import a_picture, lines_in, numbered, rows_of, text_of
+from tests.support.zip_parts import parts_of
 
 
 def test_it_is_an_a4_document_with_real_styles_and_page_numbers(write):

@@ -10,7 +10,7 @@ from bridge.word.file import WordFile
 from bridge.word.paragraphs import EditableText
 from bridge.word.reading import read_word
 from tests.support.documents import run, word
-from tests.support.word import parts_of
+from tests.support.zip_parts import parts_of
 
 
 @contextmanager

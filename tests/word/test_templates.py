@@ -11,12 +11,11 @@ from tests.support.word import (
     document_of,
     lines_in,
     opened,
-    parts_of,
     rows_of,
     text_of,
-    with_parts,
     xml,
 )
+from tests.support.zip_parts import parts_of, with_parts
 
 ADA = "SELECT 'Ada' AS 姓名, 'May' AS \"Due date\""
 INVOICES = "customer,invoice,amount\nAda,A1,10.5\nBo,B1,7\nAda,A2,1000\n"

@@ -5,7 +5,7 @@ import pytest
 from filelock import FileLock
 
 from bridge.workspace import processes
-from tests.support.screen import eventually
+from tests.support.waiting import eventually
 
 # Holds a lock for as long as it lives. It has lost its parent, and the mark in its environment.
 ORPHAN = "import filelock, time; (lock := filelock.FileLock('held')).acquire(); print(flush=True); time.sleep(100)"

@@ -14,8 +14,8 @@ from bridge.protocol.page import Draft
 from tests.support.command_line import DESKHAND
 from tests.support.commands import needs_linux
 from tests.support.real_models import real_model
-from tests.support.screen import eventually
 from tests.support.tracing import Trace
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.timeout(1200)
 ENDLESS = Draft(text="Write a very long story about a lighthouse.")

@@ -18,9 +18,9 @@ from tests.support.commands import (
     needs_sandbox,
     processes_in,
     run,
-    wait_until,
     writers,
 )
+from tests.support.waiting import eventually
 
 
 @needs_sandbox
@@ -67,11 +67,11 @@ class TestTheWholeTreeEnds:
         """
         with subprocess.Popen([sys.executable, "-c", source], cwd=PROGRAM_FOLDER) as deskhand:
             try:
-                wait_until((workspace.root / "log").exists)
+                assert eventually((workspace.root / "log").exists)
                 assert processes_in(workspace)
             finally:
                 deskhand.kill()
-        wait_until(lambda: not processes_in(workspace))
+        assert eventually(lambda: not processes_in(workspace))
 
 
 @either_way
