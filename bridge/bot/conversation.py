@@ -45,9 +45,9 @@ class Conversation:
             remarks, model = self._history.ask(question), self._models.for_the_bot()
             model.measure_context(job)
             if model.needs_masking:
-                from bridge.privacy.plain_veil import PlainVeil
+                from bridge.privacy.pattern_masking import PatternMasking
 
-                model = model.masked_by(PlainVeil())
+                model = model.masked_by(PatternMasking())
             prompt = Prompt(_INSTRUCTIONS, _fitting(remarks, language, model.context_tokens))
             record_request(self._audit, model, [], [], [], chat=f"group {chat_id}")
             reply = "".join(update.text for update in model.reply(prompt, job) if isinstance(update, Reply))

@@ -1,20 +1,178 @@
 """Whether a number in a reply came from a tool, from the user, or from nowhere."""
 
+import json
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
+from typing import Any
 
-from bridge.chats.findings import Call, Numbers, is_constant
+from bridge.notes import Quote
 from bridge.protocol.entries import DELEGATE, Entry, ToolRun, UserMessage
+from bridge.protocol.views import TableView
 from bridge.protocol.working import Figure, Origin
+from bridge.queries.sql import quoted_tables, rewrite
 from bridge.render.numerals import Numeral, half_a_place, scaled, values_in
+from bridge.tools.registry import traits_of
+from bridge.traits import ALL_ROWS, FILES, SQL, TYPED, Fact, Holds
+from bridge.workspace.kinds import is_table
+
+Cell = tuple[int, int] | None
+
+_LARGEST_CONSTANT = 1000
+_MOST_ROWS = 10_000  # More than a model can be shown.
+_NAME_KEYS = ("path", "name", "sheet", "sheets", "source", "destination")  # In the objects inside any result.
+_NAME_FACTS = (Fact.FILE, Fact.SHEET, Fact.SHEETS)
+_ECHOED = (*TYPED, Holds.COMMAND, Holds.FORMULA)
+_NUMBER = r"\s*-?'?\d+(?:\.\d+)?'?"
+_CRITERION = re.compile(
+    rf"(?i)(?:[<>=]|\b(?:limit|offset)\b){_NUMBER}|\bbetween{_NUMBER}\s+and{_NUMBER}|\bin\s*\([^()]*\)"
+)
+_CHANGE_OF_UNIT = re.compile(r"[*/]\s*10+(?:\.0*)?(?![\d.])|(?<![\d.])10+(?:\.0*)?\s*\*")
+_EXPONENT = re.compile(r"(?i)(?<![\w.])\d+(?:\.\d+)?e[+-]?\d\d?\b")
 
 # Among more numbers than this, one with fewer digits than that would find its match by chance.
 _FEW_NUMBERS, _TELLING_DIGITS = 100, 3
 # Signs that a result is already in per cent, or in thousands and the like.
 _IN_PERCENT = re.compile("(?i)100|[%％率比]|pct|percent|share|rate|margin")
 _IN_THOUSANDS = re.compile(r"(?i)[千万亿]|000|1e\d|thousand|illion|[(_][km]\b")
+
+
+class Numbers:
+    """Without their signs, since a reply says "fell by 300" for -300."""
+
+    def __init__(self, found: Iterable[tuple[Decimal, Cell]]) -> None:
+        self.cells: dict[Decimal, Cell] = {}
+        for value, cell in found:
+            self.cells.setdefault(value.copy_abs(), cell)
+        self._sorted = sorted(self.cells)
+
+    def drop_echoes(self, typed: Iterable[Decimal]) -> None:
+        """Those that were typed, or rounded from one that was."""
+        for value in typed:
+            for near in self._sorted[bisect_left(self._sorted, value - 1) : bisect_right(self._sorted, value + 1)]:
+                if near == value or (not is_constant(near) and abs(near - value) <= half_a_place(near)):
+                    self.cells.pop(near, None)
+        self._sorted = [value for value in self._sorted if value in self.cells]
+
+    def nearest(self, value: Decimal, slack: Decimal) -> Decimal | None:
+        if value in self.cells:
+            return value
+        at = bisect_left(self._sorted, value)
+        near = min(self._sorted[max(0, at - 1) : at + 1], key=lambda other: abs(other - value), default=None)
+        return near if near is not None and abs(near - value) <= slack else None
+
+
+class CallFigures:
+    def __init__(self, run: ToolRun) -> None:
+        self._grid = run.view.rows if isinstance(run.view, TableView) else None
+        self._files_read, self._notes = run.files_read, run.notes
+        self._traits = traits_of(run.name)
+        self._arguments, self._facts = self._traits.arguments(_parsed(run.arguments)), _parsed(run.result)
+        self._queries = self._arguments.texts(Holds.QUERY)
+        self.sql = "\n".join(map(_without_tables_and_comments, self._arguments.texts(*SQL)))
+
+    def reads_tables(self) -> bool:
+        """Or tried to, and failed."""
+        is_a_query = bool(self._queries) and self._traits.gives(Fact.ROWS)
+        return is_a_query or self._traits.gives(Fact.SHEET_ROWS) or any(map(is_table, self._files_read))
+
+    def headings(self) -> str:
+        return str(self._traits.find(self._facts, Fact.HEADINGS, default=""))
+
+    def criteria(self) -> set[Decimal]:
+        """What the query's conditions compare with, as in amount > 1000."""
+        return values_in(" ".join(_CRITERION.findall(self.sql)))
+
+    def typed(self) -> set[Decimal]:
+        """What could pass from the model's hand into the result."""
+        sql = _CHANGE_OF_UNIT.sub(" ", _CRITERION.sub(" ", self.sql))
+        # Another program may echo any argument, and so may a result that its tool does not describe.
+        may_echo_any = any(self._traits.fact(key) in (Fact.OUTPUT, None) for key in self._facts)
+        given = [each.value for each in self._arguments if each.holds not in SQL] if may_echo_any else []
+        return {*_values([sql, *given, *self._arguments.all(*_ECHOED)]), *map(Decimal, _EXPONENT.findall(sql))}
+
+    def names(self) -> set[Decimal]:
+        """The numbers in the names of files and sheets."""
+        names = self._arguments.all(*FILES, Holds.SHEET)
+        names += [self._facts[key] for key in self._traits.keys(self._facts, *_NAME_FACTS)]
+        names += [one.get(key) for one in self._listed(Fact.SOURCES, Fact.SAVED, Fact.LISTING) for key in _NAME_KEYS]
+        return set(_values(names))
+
+    def files(self) -> list[str]:
+        """Those that it wrote to."""
+        paths = [self._traits.find(self._facts, Fact.FILE), *(one.get("path") for one in self._listed(Fact.SAVED))]
+        return [str(path) for path in paths if path]
+
+    def has_no_source(self) -> bool:
+        return bool(self.sql) and not (self._files_read or self._listed(Fact.SOURCES))
+
+    def cells(self) -> Iterator[tuple[Decimal, Cell]]:
+        rows = self._traits.find(self._facts, *ALL_ROWS) or self._grid
+        read = cache(values_in)  # A column repeats its texts.
+        for row, cells in enumerate(rows[:_MOST_ROWS] if isinstance(rows, list) else ()):
+            for column, cell in enumerate(cells if isinstance(cells, list) else [cells]):
+                for value in (cell,) if isinstance(cell, Decimal) else read(str(cell)):
+                    yield value, (row, column) if self._grid else None
+
+    def other_numbers(self) -> Iterator[Decimal]:
+        """As in its text, notes and counts of rows."""
+        passed_over = self._traits.keys(self._facts, *ALL_ROWS, *_NAME_FACTS)
+        yield from _values([fact for key, fact in self._facts.items() if key not in passed_over], _NAME_KEYS)
+        if sources := self._listed(Fact.SOURCES):  # As the working sums them up.
+            yield Decimal(len(sources))
+            for tally in ("rows_read", "rows_skipped"):
+                yield sum(_values([source.get(tally) for source in sources]), Decimal(0))
+
+    def stale_totals(self) -> set[Decimal]:
+        """What a sheet's own totals say, where its rows add up to something else."""
+        stale = (note.wording.parts for note in self._notes if note.kind == "stale_total")
+        typed = (next(part for part in parts if isinstance(part, Quote) and part.origin == "cell") for parts in stale)
+        return set(_values([quote.text for quote in typed]))
+
+    def computed(self) -> set[Decimal]:
+        """Its cells, if a query worked them out from records alone."""
+        if not self._queries or any("totals=keep" in sql for sql in self._queries):
+            return set()
+        return {value for value, _ in self.cells()}
+
+    def _listed(self, *kinds: Fact) -> list[dict[str, Any]]:
+        lists = (self._facts[key] for key in self._traits.keys(self._facts, *kinds))
+        return [one for listed in lists if isinstance(listed, list) for one in listed if isinstance(one, dict)]
+
+
+def is_constant(value: Decimal) -> bool:
+    """As are the 12 months, the 365 days and the 2 of round(x, 2)."""
+    return value <= _LARGEST_CONSTANT and value == value.to_integral_value()
+
+
+def _without_tables_and_comments(sql: str) -> str:
+    tables = set(quoted_tables(sql))
+    return rewrite(sql, lambda token: " " if token in tables or token.kind == "comment" else token.text)
+
+
+def _values(fact: object, except_under: Iterable[str] = ()) -> Iterator[Decimal]:
+    pending = [fact]
+    while pending:
+        match pending.pop():
+            case Decimal() as number:
+                yield number.copy_abs()
+            case str() as text:
+                yield from values_in(text)
+            case list() as items:
+                pending += items
+            case dict() as members:
+                pending += [member for name, member in members.items() if name not in except_under]
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        parsed = json.loads(text, parse_float=Decimal, parse_int=Decimal)
+    except (ValueError, ArithmeticError, RecursionError):
+        return {}
+    return parsed if isinstance(parsed, dict) else {}
 
 
 @dataclass(frozen=True)
@@ -48,7 +206,7 @@ class Evidence:
                 self._has_seen_scans = False
                 self._said.append(_unplaced(values_in(" ".join([entry.text, *entry.attachments]))))
             case ToolRun():
-                call = Call(entry)
+                call = CallFigures(entry)
                 self._has_read_tables |= call.reads_tables()
                 self._has_seen_scans |= bool(entry.pictures)
                 if entry.state == "done" and entry.name != DELEGATE:  # A role's report is a model's words.
@@ -85,7 +243,7 @@ class Evidence:
                 if (value := result.numbers.nearest(scaled(numeral.digits, power), scaled(slack, power))) is not None:
                     yield result, value
 
-    def _add_result(self, run: ToolRun, call: Call) -> None:
+    def _add_result(self, run: ToolRun, call: CallFigures) -> None:
         typed = call.typed()
         made_up = {value for value in typed if not self._is_known(value)}
         for path in call.files():

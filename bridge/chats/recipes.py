@@ -8,32 +8,32 @@ from bridge.agent.gate import Gate
 from bridge.changes.history import History
 from bridge.chats.service import Chats
 from bridge.chats.turn import Turn
-from bridge.chats.work import recorded
+from bridge.chats.turn_work import recorded
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job
 from bridge.language import Text, count
 from bridge.protocol.entries import Notice, ToolRun, UserMessage
 from bridge.protocol.events import EntryChanged
 from bridge.protocol.recipes import Candidate, RecipeSummary, RunChoices, RunPreview
-from bridge.recipes.book import RecipeBook
-from bridge.recipes.choosing import candidates
 from bridge.recipes.errors import BadPeriod, NotStarted, PeriodsDiffer, PeriodUnknown
 from bridge.recipes.recipe import Recipe
+from bridge.recipes.saving.candidates import candidates
+from bridge.recipes.store import RecipeStore
 from bridge.settings.store import SettingsStore
 from bridge.tools.registry import TOOLS
 from bridge.workspace.folder import Workspace
 
 if TYPE_CHECKING:
-    from bridge.recipes.filling import Filled
+    from bridge.recipes.filling import FilledRecipe
 
 
 class Recipes:
     def __init__(self, chats: Chats, settings: SettingsStore, data_folder: Path) -> None:
-        self.book = RecipeBook(data_folder)
+        self.store = RecipeStore(data_folder)
         self._chats, self._settings = chats, settings
 
     def summaries(self) -> list[RecipeSummary]:
-        return list(map(self._summary, self.book.names()))
+        return list(map(self._summary, self.store.names()))
 
     def candidates(self, chat_id: str) -> list[Candidate]:
         store = self._chats.store
@@ -46,7 +46,7 @@ class Recipes:
             return candidates(store.entries(chat_id), is_undone)
 
     def save(self, name: str, chat_id: str, entry_ids: Collection[str]) -> Path:
-        from bridge.recipes.drafting import draft
+        from bridge.recipes.saving.draft import draft
 
         chosen = {
             each.entry_id: each
@@ -57,13 +57,13 @@ class Recipes:
             entry for entry in self._chats.store.entries(chat_id) if isinstance(entry, ToolRun) and entry.id in chosen
         ]
         request = "\n".join(dict.fromkeys(each.request for each in chosen.values()))
-        return self.book.save(name.strip(), draft(runs, request, self._chats.workspace_of(chat_id), Job()))
+        return self.store.save(name.strip(), draft(runs, request, self._chats.workspace_of(chat_id), Job()))
 
     def open(self, name: str) -> Recipe:
         """With its period and names as parameters, also where its file has none marked."""
-        from bridge.recipes.drafting import is_unexamined, with_parameters
+        from bridge.recipes.saving.draft import is_unexamined, with_parameters
 
-        recipe = self.book.open(name)
+        recipe = self.store.open(name)
         return with_parameters(recipe) if is_unexamined(recipe) else recipe
 
     def preview(self, name: str, choices: RunChoices, chat_id: str) -> RunPreview:
@@ -76,7 +76,11 @@ class Recipes:
             return RunPreview(inputs=recipe.inputs | choices.inputs, problem=error.text, lacks_a_period=lacks_a_period)
         outputs = list(dict.fromkeys(output for step in filled.steps for output in step.outputs))
         preview = RunPreview(inputs=filled.inputs, names=filled.names, outputs=outputs)
-        return preview.but(period=str(filled.told.period), source=filled.told.source) if filled.told else preview
+        return (
+            preview.but(period=str(filled.run_period.period), source=filled.run_period.source)
+            if filled.run_period
+            else preview
+        )
 
     def run(
         self,
@@ -88,8 +92,8 @@ class Recipes:
     ) -> None:
         """Start a turn."""
         from bridge.recipes.filling import check_choices
-        from bridge.recipes.outputs import Outputs
-        from bridge.recipes.running import run
+        from bridge.recipes.running.earlier_outputs import Outputs
+        from bridge.recipes.running.run import run
 
         recipe, settings = self.open(name), self._settings.current
         check_choices(recipe, choices := RunChoices(inputs=dict(inputs), period=period, names=dict(names or {})))
@@ -109,7 +113,7 @@ class Recipes:
                 raise NotStarted(reason=error.text) from error
             if described := filled.described:
                 turn.emit(EntryChanged(entry=Notice(text=described)))
-            outputs = Outputs(self.book.record_of(name), saved, filled, history.journal.workspace, turn.job)
+            outputs = Outputs(self.store.record_of(name), saved, filled, history.journal.workspace, turn.job)
             with recorded(turn, history, message) as change:
                 gate = Gate(TOOLS, change, history.audit, settings, turn.job, turn.emit, turn.approve)
                 run(filled, outputs, gate, history, message.id)
@@ -121,21 +125,21 @@ class Recipes:
         self._chats.carry_out(chat_id, message, work)
 
     def title(self, name: str) -> str:
-        name = self.book.path(name).stem
+        name = self.store.path(name).stem
         return Text(f"Recipe: {name}", f"流程：{name}")[self._settings.language]
 
     def _filled(
         self, name: str, recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job
-    ) -> tuple["Filled", "Filled"]:
+    ) -> tuple["FilledRecipe", "FilledRecipe"]:
         """The job as it was saved, and as it is to run now."""
-        from bridge.recipes.drafting import with_period_of_its_cells
         from bridge.recipes.filling import as_it_was, fill
+        from bridge.recipes.saving.draft import with_period_of_its_cells
 
         recipe = with_period_of_its_cells(recipe, workspace, job)
-        return as_it_was(recipe), fill(recipe, choices, workspace, job, self.book.path(name).stat().st_mtime)
+        return as_it_was(recipe), fill(recipe, choices, workspace, job, self.store.path(name).stat().st_mtime)
 
     def _summary(self, name: str) -> RecipeSummary:
-        summary = RecipeSummary(name=name, path=str(self.book.folder / f"{name}.toml"))
+        summary = RecipeSummary(name=name, path=str(self.store.folder / f"{name}.toml"))
         try:
             recipe = self.open(name)
         except Exception as error:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bridge.chats.results import KeptResults
+from bridge.chats.kept_results import KeptResults
 from bridge.chats.store import ChatStore
 from bridge.protocol.entries import Reply
 from bridge.protocol.events import ApprovalRequired, EntryChanged, Event, Progress, Started, Status, Token

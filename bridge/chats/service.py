@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from bridge.changes.workspaces import Workspaces
 from bridge.chats import errors
+from bridge.chats.kept_results import KeptResults
 from bridge.chats.messages import message_from, title_of
 from bridge.chats.recorder import Recorder
-from bridge.chats.results import KeptResults
 from bridge.chats.store import Chat, ChatStore
 from bridge.chats.turn import Turn
 from bridge.errors import DeskhandError
@@ -214,10 +214,10 @@ class Chats:
         return Recorder(self.store, chat_id, self.results_of(chat_id))
 
     def _converse(self, chat_id: str, turn: Turn, history: "History") -> str:
-        from bridge.chats.work import Means, work
+        from bridge.chats.turn_work import TurnServices, work
 
-        store, means = self.store, Means(self._settings.current, self._models, self._extensions)
-        return work(turn, store.entries(chat_id), store.get(chat_id).role, means, history, store.ledger(chat_id))
+        store, means = self.store, TurnServices(self._settings.current, self._models, self._extensions)
+        return work(turn, store.entries(chat_id), store.get(chat_id).role, means, history, store.privacy_store(chat_id))
 
     def _claim(self, chat_id: str) -> ExitStack:
         """One worker a chat, across processes. The system frees the lock of a process that dies."""

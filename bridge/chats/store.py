@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from bridge.chats.errors import NoSuchChat
 from bridge.database import open_database
 from bridge.language import Text, well_formed
-from bridge.privacy.ledger import Ledger
+from bridge.privacy.store import PrivacyStore
 from bridge.protocol.entries import Entry, Notice, Reply, UserMessage, new_id
 from bridge.protocol.page import ChatSummary, Draft
 
@@ -208,8 +208,8 @@ class ChatStore:
         first = "(SELECT position FROM entries WHERE id = ?)"
         self._run(f"UPDATE entries SET replaced = 1 WHERE chat_id = ? AND position >= {first}", chat_id, first_id)
 
-    def ledger(self, chat_id: str) -> Ledger:
-        return Ledger(self._run, chat_id)
+    def privacy_store(self, chat_id: str) -> PrivacyStore:
+        return PrivacyStore(self._run, chat_id)
 
     def _first(self, condition: str, *values: object) -> Chat | None:
         select = f"SELECT id, title, workspace, draft, role FROM chats WHERE {condition} ORDER BY updated DESC LIMIT 1"

@@ -19,7 +19,7 @@ from bridge.tools.registry import offered
 _PATHS = "A tool with __ in its name runs outside the workspace, so give it full paths. The workspace is {}"
 
 
-class Staff:
+class TurnRoles:
     def __init__(self, extensions: Extensions, settings: Settings, role: str, turn: Turn) -> None:
         """A chat whose role can't be had fails, since without it the model would have more rights."""
         self._extensions, self._settings, self._job = extensions, settings, turn.job

@@ -42,13 +42,13 @@ def _chat_for(app: App, name: str) -> str:
     if not (workspace := app.workspace()).is_assistant_home:
         return chat_named(app, name)
     from bridge.assistant.home import Home
-    from bridge.chats.appointments import Appointments
+    from bridge.chats.interview_schedule import InterviewSchedule
 
-    home, appointments = Home(workspace), Appointments(app.chats, app.settings)
+    home, schedule = Home(workspace), InterviewSchedule(app.chats, app.settings)
     with suppress(DeskhandError):  # The turn tells of a damaged state, and a read-only folder can't be onboarded.
         if home.is_set_up and not home.state().is_onboarded:
             home.check_writable()
-            chat_id = (None if name else appointments.onboarding_chat(home)) or chat_named(app, name)
-            appointments.onboard_with_the_next_message(home, chat_id)
+            chat_id = (None if name else schedule.onboarding_chat(home)) or chat_named(app, name)
+            schedule.onboard_with_the_next_message(home, chat_id)
             return chat_id
     return chat_named(app, name)

@@ -25,7 +25,7 @@ def sent(chat: str | None, workspace: str | None, approve: Approval) -> None:
         found = store.titled(well_formed(chat)) if chat else next(iter(store.summaries()), None)
         if found is None:
             raise NoChatNamed(name=chat) if chat else NoChatYet
-        ledger = store.ledger(found.id)
+        ledger = store.privacy_store(found.id)
         requests = ledger.requests()
         for request in requests:
             print_json({"sent": request.sent, "host": request.host, "body": ledger.body(request.id)})

@@ -65,7 +65,7 @@ def _tools(app: App, job: Job, *, with_servers: bool) -> dict[str, Tool]:
 
 def _model(app: App, history: History, title: str, terminal: Terminal, job: Job) -> "ChatModel":
     """Private mode keeps its tokens and what it sent in a chat, so one is made, under the tool's name."""
-    from bridge.chats.work import veil_for
+    from bridge.chats.turn_work import masking_for
 
     model = app.models.current()
     model.measure_context(job)
@@ -74,7 +74,9 @@ def _model(app: App, history: History, title: str, terminal: Terminal, job: Job)
     store = app.chats.store
     chat = store.create(history.journal.workspace.root, title)
     store.save(chat.id, Notice(text=_RECORD))
-    return model.masked_by(veil_for(store.ledger(chat.id), [], history, app.settings.current, terminal.approve, job))
+    return model.masked_by(
+        masking_for(store.privacy_store(chat.id), [], history, app.settings.current, terminal.approve, job)
+    )
 
 
 def _standard_input() -> str:

@@ -14,7 +14,7 @@ from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, some, well_formed
 from bridge.models.prompt import Json
-from bridge.privacy.arguments import with_texts
+from bridge.privacy.calls.arguments import with_texts
 from bridge.protocol.extensions import ToolSpec
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings

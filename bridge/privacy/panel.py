@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from bridge.job import Job
-from bridge.privacy.columns import Decision
-from bridge.privacy.derived import Derived
-from bridge.privacy.headings import Headings
-from bridge.privacy.ledger import Ledger
-from bridge.privacy.masking import Masker
-from bridge.privacy.sources import Sources
-from bridge.privacy.tokens import Tokens
+from bridge.privacy.files.columns import Decision
+from bridge.privacy.files.derived_columns import DerivedColumns
+from bridge.privacy.files.headings import Headings
+from bridge.privacy.files.sources import Sources
+from bridge.privacy.store import PrivacyStore
+from bridge.privacy.text.masker import Masker
+from bridge.privacy.text.tokens import Tokens
 from bridge.protocol.privacy import PrivateColumn, PrivateColumns, PrivateTable
 from bridge.settings.values import Settings
 from bridge.workspace.folder import Workspace
@@ -17,10 +17,10 @@ from bridge.workspace.folder import Workspace
 _MOST_TABLES = 100
 
 
-def columns_of(used: Iterable[str], workspace: Workspace, settings: Settings, ledger: Ledger) -> PrivateColumns:
+def columns_of(used: Iterable[str], workspace: Workspace, settings: Settings, store: PrivacyStore) -> PrivateColumns:
     """The tables that the chat has used come first. Those with the same columns, as monthly files have, are one."""
     headings = Headings(settings.marks, settings.sent_headings)
-    sources = Sources(workspace, headings, Masker(Tokens([])), Derived(ledger), Job())
+    sources = Sources(workspace, headings, Masker(Tokens([])), DerivedColumns(store), Job())
     unasked = sources.learn_unasked()
     alike: dict[tuple[object, ...], PrivateTable] = {}
     for source in sources.learn(dict.fromkeys([*used, *unasked])):

@@ -11,17 +11,17 @@ from bridge.language import Text, some
 from bridge.notes import Quote
 from bridge.protocol.recipes import RunChoices
 from bridge.recipes import errors
-from bridge.recipes.finding import spots_in
-from bridge.recipes.inputs import Dates, InputFiles, data_inputs, edited_inputs, made_inputs, months_of
-from bridge.recipes.labels import placed
-from bridge.recipes.marks import MARK, PERIOD_MARK, Filler, with_name_marked, with_period_marked
-from bridge.recipes.names import counterpart
+from bridge.recipes.inputs.files import Dates, InputFiles, data_inputs, edited_inputs, made_inputs, months_of
+from bridge.recipes.inputs.row_options import INPUT, with_options
+from bridge.recipes.inputs.run_period import RunPeriod, after, check_period, period_for
+from bridge.recipes.inputs.tables import TableReader
+from bridge.recipes.inputs.target_cells import placed
+from bridge.recipes.marks.abbreviations import with_the_rest_marked
+from bridge.recipes.marks.input_names import counterpart
+from bridge.recipes.marks.marking import MARK, PERIOD_MARK, Filler, with_name_marked, with_period_marked
+from bridge.recipes.marks.period_mentions import spots_in
 from bridge.recipes.periods import Period, period_in
 from bridge.recipes.recipe import TODAY, Months, Recipe, Step
-from bridge.recipes.rulings import INPUT, with_options
-from bridge.recipes.shorthand import with_the_rest_marked
-from bridge.recipes.tables import Tables
-from bridge.recipes.telling import Told, after, check_period, period_for
 from bridge.traits import TYPED, Holds
 from bridge.workspace.folder import Workspace
 
@@ -35,11 +35,11 @@ _CHOSEN = Text("as you gave it", "由你指定")
 
 
 @dataclass(frozen=True)
-class Filled:
+class FilledRecipe:
     """One run of a recipe."""
 
     inputs: dict[str, str]
-    told: Told | None
+    run_period: RunPeriod | None
     names: dict[str, str]
     changed: list[str]
     """The files that a range in the steps may no longer fit."""
@@ -59,9 +59,13 @@ class Filled:
     def described(self) -> Text | None:
         """Its parameters, if it has any beside its files."""
         parts = [Text(f"{word} → {new}", f"{word} → {new}") for word, new in self.names.items() if new != word]
-        if told := self.told:
+        if run_period := self.run_period:
             parts.insert(
-                0, Text(f"Period: {told.period} ({told.source.en})", f"期间：{told.period}（{told.source.zh}）")
+                0,
+                Text(
+                    f"Period: {run_period.period} ({run_period.source.en})",
+                    f"期间：{run_period.period}（{run_period.source.zh}）",
+                ),
             )
         if not parts:
             return None
@@ -84,50 +88,50 @@ def check_choices(recipe: Recipe, choices: RunChoices) -> None:
         _chosen_period(choices.period, saved)
 
 
-def as_it_was(recipe: Recipe) -> Filled:
-    told = Told(period, _CHOSEN) if (period := recipe.saved_period) else None
-    return _filled(recipe, RunChoices(), told, [])
+def as_it_was(recipe: Recipe) -> FilledRecipe:
+    run_period = RunPeriod(period, _CHOSEN) if (period := recipe.saved_period) else None
+    return _filled(recipe, RunChoices(), run_period, [])
 
 
-def fill(recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job, saved_at: float) -> Filled:
+def fill(recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job, saved_at: float) -> FilledRecipe:
     """`saved_at` is when the recipe's file was written, which has to do where it has no digests."""
     check_choices(recipe, choices)
     today, saved = {TODAY: date.today().isoformat()}, recipe.saved_period
     given = {name: _with(_OPTIONS.split(file)[0], today) for name, file in choices.inputs.items()}
     recipe = recipe.but(inputs={name: _with(file, today) for name, file in recipe.inputs.items()})
     saved_steps = as_it_was(recipe).steps
-    files = InputFiles(recipe, Tables(saved_steps, workspace, job))
+    files = InputFiles(recipe, TableReader(saved_steps, workspace, job))
 
     def changed(inputs: Mapping[str, str]) -> list[str]:
         return [name for name in data_inputs(recipe) if not files.is_as_saved(name, inputs[name])]
 
     if choices.period and not saved:
         raise errors.HasNoPeriod
-    told = None
+    run_period = None
     if saved and choices.period:
-        told = Told(_chosen_period(choices.period, saved), _CHOSEN)
+        run_period = RunPeriod(_chosen_period(choices.period, saved), _CHOSEN)
     elif saved:
         for file in (file for file in given.values() if "*" not in file and not workspace.place(file).exists):
             workspace.file(file)  # For its account of what is there instead.
-        told = period_for(recipe, saved, given, changed(recipe.inputs | given), files)
-    inputs = _filled(recipe, choices, told, []).inputs
-    if saved and told and choices.period:
-        check_period(recipe, saved, told.period, inputs, files)
+        run_period = period_for(recipe, saved, given, changed(recipe.inputs | given), files)
+    inputs = _filled(recipe, choices, run_period, []).inputs
+    if saved and run_period and choices.period:
+        check_period(recipe, saved, run_period.period, inputs, files)
     others = changed(inputs)
     if not recipe.digests:
         others = [
             name for name in others if inputs[name] != recipe.inputs[name] or files.is_newer(inputs[name], saved_at)
         ]
-    filled = _filled(recipe, choices, told, others)
+    filled = _filled(recipe, choices, run_period, others)
     dates, digests = files.all_dates(inputs), [files.digest(inputs[name]) for name in data_inputs(recipe)]
     filled = replace(filled, months={name: months_of(dates[name]) for name in dates}, dates=dates, digests=digests)
-    if not (saved and told) or told.period.overlaps(saved):
+    if not (saved and run_period) or run_period.period.overlaps(saved):
         return filled
-    pairs, periods = zip(filled.steps, saved_steps, strict=True), (saved, told.period)
+    pairs, periods = zip(filled.steps, saved_steps, strict=True), (saved, run_period.period)
     return replace(filled, steps=[placed(step, old, filled.steps, periods, workspace, job) for step, old in pairs])
 
 
-def _filled(recipe: Recipe, choices: RunChoices, told: Told | None, changed: list[str]) -> Filled:
+def _filled(recipe: Recipe, choices: RunChoices, run_period: RunPeriod | None, changed: list[str]) -> FilledRecipe:
     saved, today = recipe.saved_period, {TODAY: date.today().isoformat()}
     parted = {name: _OPTIONS.split(file, maxsplit=1) for name, file in choices.inputs.items()}
     given, options = (
@@ -138,17 +142,17 @@ def _filled(recipe: Recipe, choices: RunChoices, told: Told | None, changed: lis
         word: choices.names.get(word) or counterpart(word, recipe.inputs.get(name, ""), given.get(name, ""))
         for word, name in recipe.names.items()
     }
-    filler = Filler(saved, told.period if told else None, names)
+    filler = Filler(saved, run_period.period if run_period else None, names)
     inputs = {name: _with(given.get(name) or filler.filled(_marked(recipe, name)), today) for name in recipe.inputs}
-    if saved and told and told.period.first != saved.first:
+    if saved and run_period and run_period.period.first != saved.first:
         _check_nothing_is_typed(recipe, saved)
 
     def with_files(text: str) -> str:
         return _with(with_options(text, changed, options), today | inputs)
 
-    return Filled(
+    return FilledRecipe(
         inputs,
-        told,
+        run_period,
         names,
         [inputs[name] for name in changed if "range=" not in options.get(name, "")],
         {with_files(filler.filled(table)): list(map(filler.filled, used)) for table, used in recipe.columns.items()},

@@ -12,8 +12,8 @@ from bridge.notes import Note, routine
 from bridge.protocol.charts import ChartKind, ChartView
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tools.reports import landed
-from bridge.tools.table_views import QUERY_FACTS, only_the_first, working_of
+from bridge.tools.results.files import landed
+from bridge.tools.results.tables import QUERY_FACTS, only_the_first, working_of
 from bridge.traits import Holds
 from bridge.workspace.actions import Consult, Derive, Write
 from bridge.workspace.folder import Workspace

@@ -12,7 +12,7 @@ from bridge.models.prompt import Json
 from bridge.notes import Note, note
 from bridge.protocol.views import View
 from bridge.settings.values import Settings
-from bridge.tools.difference_views import differences_view, told
+from bridge.tools.results.differences import differences_view, told
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Place, Workspace
@@ -48,7 +48,7 @@ def compare_files(
 
 def _of_documents(old: Place, new: Place, settings: Settings, job: Job) -> Plan[None]:
     from bridge.documents.comparison.files import compare_documents
-    from bridge.tools.revision_views import revisions_view
+    from bridge.tools.results.revisions import revisions_view
 
     def report(_: None) -> Result:
         found, notes = compare_documents(old, new, job)

@@ -8,8 +8,8 @@ from bridge.language import Text, count, some
 from bridge.notes import Note, listed, note
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tools.reports import landed
-from bridge.tools.table_views import QUERY_FACTS, answer_result
+from bridge.tools.results.files import landed
+from bridge.tools.results.tables import QUERY_FACTS, answer_result
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Derive, Write
 from bridge.workspace.folder import Place, Workspace

@@ -12,9 +12,9 @@ from bridge.language import Language, Text, count
 from bridge.notes import routine
 from bridge.protocol.views import TableView, TextView
 from bridge.settings.values import Settings
-from bridge.tools.difference_views import told
-from bridge.tools.reports import landed
-from bridge.tools.table_views import shown, working_of
+from bridge.tools.results.differences import told
+from bridge.tools.results.files import landed
+from bridge.tools.results.tables import shown, working_of
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Derive, InPlace, Write
 from bridge.workspace.folder import Workspace

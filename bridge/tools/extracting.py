@@ -13,8 +13,8 @@ from bridge.job import Job
 from bridge.language import Text, count
 from bridge.notes import Note, listed, note
 from bridge.settings.values import Settings
-from bridge.tools.reports import landed, unreadable_files, why_unreadable
-from bridge.tools.table_views import table_view, with_all_rows
+from bridge.tools.results.files import landed, unreadable_files, why_unreadable
+from bridge.tools.results.tables import table_view, with_all_rows
 from bridge.traits import Fact, Holds
 from bridge.workspace.folder import Workspace
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from bridge.agent.tool import Plan, Result, tool
 from bridge.language import Text, count
 from bridge.protocol.views import TextView
-from bridge.tools.reports import landed
+from bridge.tools.results.files import landed
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Delete, Read
 from bridge.workspace.errors import NotAFolder

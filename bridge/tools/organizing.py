@@ -9,7 +9,7 @@ from bridge.agent.tool import Plan, Result, tool
 from bridge.job import Job
 from bridge.language import Text, count, size, well_formed
 from bridge.protocol.views import TextView
-from bridge.tools.reports import landed
+from bridge.tools.results.files import landed
 from bridge.traits import Fact, Holds
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.organizing import wording

@@ -13,8 +13,8 @@ from bridge.language import Language, Text, count
 from bridge.notes import Note, note
 from bridge.protocol.views import TableView
 from bridge.settings.values import Settings
-from bridge.tools.reports import unreadable_files, why_unreadable
-from bridge.tools.table_views import table_view
+from bridge.tools.results.files import unreadable_files, why_unreadable
+from bridge.tools.results.tables import table_view
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Place, Workspace

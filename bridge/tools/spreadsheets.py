@@ -14,8 +14,8 @@ from bridge.language import Text, count
 from bridge.notes import Note, routine
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tools.reports import landed
-from bridge.tools.table_views import ROWS_ON_SCREEN, table_view
+from bridge.tools.results.files import landed
+from bridge.tools.results.tables import ROWS_ON_SCREEN, table_view
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Read, Write
 from bridge.workspace.folder import Workspace

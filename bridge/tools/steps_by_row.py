@@ -8,7 +8,7 @@ from bridge.errors import Invalid, Refused
 from bridge.export.destination import legal_name
 from bridge.language import some
 from bridge.queries.answer import Answer
-from bridge.tools.table_views import shown
+from bridge.tools.results.tables import shown
 from bridge.workspace.organizing.steps import Step
 
 MOST_ROWS = 50_000

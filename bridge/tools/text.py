@@ -11,7 +11,7 @@ from bridge.job import Job
 from bridge.language import Text, count
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tools.reports import landed
+from bridge.tools.results.files import landed
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import InPlace, Read, Write
 from bridge.workspace.folder import Workspace

@@ -1,7 +1,7 @@
 import pytest
 
-from bridge.chats.appointments import Appointments
 from bridge.chats.assistant_folder import AssistantFolder
+from bridge.chats.interview_schedule import InterviewSchedule
 from tests.support.assistant import state_of_one_onboarded
 
 
@@ -30,5 +30,5 @@ def onboarded(desk, home):
 
 
 @pytest.fixture
-def appointments(desk, folder):
-    return Appointments(desk.app.chats, desk.app.settings)
+def schedule(desk, folder):
+    return InterviewSchedule(desk.app.chats, desk.app.settings)

@@ -10,12 +10,12 @@ from tests.support.model_server import says, stalls
 
 
 @pytest.fixture
-def arrives(desk, model, home, appointments):
+def arrives(desk, model, home, schedule):
     """The user comes to a new chat. Gives the chat in which an interview began, if one did."""
 
     def arrive(folder=desk.root):
         model.will(says("What are you working on?"))
-        if begun_in := appointments.keep(home, desk.app.chats.blank_in(folder)):
+        if begun_in := schedule.begin_if_due(home, desk.app.chats.blank_in(folder)):
             desk.chat_id = begun_in
             desk.until(Done)
         model.script.clear()
@@ -82,16 +82,16 @@ def test_it_goes_on_in_the_folders_latest_chat(desk, model, onboarded, arrives):
     assert len(desk.app.chats.summaries("")) == 3
 
 
-def test_it_does_not_break_into_work_or_lead_away_from_an_older_chat(desk, model, onboarded, appointments):
+def test_it_does_not_break_into_work_or_lead_away_from_an_older_chat(desk, model, onboarded, schedule):
     model.will(says("Hello"), busy := stalls("Working"))
     desk.turn("Hi")
     older, desk.chat_id = desk.chat_id, None
     desk.app.chats.send(desk.chat_id, desk.app.chats.store.get(desk.chat_id).draft.but(text="Work"))
     assert busy.reached.wait(30)
-    assert appointments.keep(onboarded, desk.chat_id) is None
+    assert schedule.begin_if_due(onboarded, desk.chat_id) is None
     desk.app.chats.stop(desk.chat_id)
     desk.until(Done)
-    assert appointments.keep(onboarded, older) is None
+    assert schedule.begin_if_due(onboarded, older) is None
 
 
 def test_one_that_crosses_midnight_is_saved_under_the_new_day(desk, onboarded, arrives, answers, calendar):
@@ -123,9 +123,9 @@ def test_one_that_lapses_half_answered_says_that_nothing_was_saved(desk, model, 
     assert "nothing was saved" in desk.entries(InterviewStage)[-1].text.en
 
 
-def test_an_abandoned_second_onboarding_blocks_none(desk, model, onboarded, appointments, arrives, calendar, stay_away):
+def test_an_abandoned_second_onboarding_blocks_none(desk, model, onboarded, schedule, arrives, calendar, stay_away):
     model.will(says("What shall I call you?"))
-    desk.chat_id = appointments.onboard(onboarded)
+    desk.chat_id = schedule.onboard(onboarded)
     desk.until(Done)
     calendar.turn_the_page()
     stay_away()
@@ -148,8 +148,8 @@ def test_an_edited_answer_replaces_what_was_saved_or_says_that_it_stays(
     assert ["stays" in notice.text.en for notice in desk.entries(Notice)] == [True] * (not is_latest)
 
 
-def test_a_skipped_one_comes_back_the_next_day(desk, onboarded, appointments, arrives, calendar):
-    appointments.skip(onboarded, arrives())
+def test_a_skipped_one_comes_back_the_next_day(desk, onboarded, schedule, arrives, calendar):
+    schedule.skip(onboarded, arrives())
     assert not arrives()
     calendar.turn_the_page()
     assert arrives()

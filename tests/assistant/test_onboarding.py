@@ -15,9 +15,9 @@ def drafts():
 
 
 @pytest.fixture
-def begun(desk, model, home, appointments):
+def begun(desk, model, home, schedule):
     model.will(says("What shall I call you?"))
-    desk.chat_id = appointments.onboard(home)
+    desk.chat_id = schedule.onboard(home)
     desk.until(Done)
 
 
@@ -27,27 +27,27 @@ def test_starting_opens_a_chat_and_has_the_model_ask_first(desk, model, begun):
     assert state_in(desk)["hookTriggeredSessionId"] == desk.chat_id
 
 
-def test_focus_is_the_fallback_and_triggers_only_once(desk, model, home, appointments):
+def test_focus_is_the_fallback_and_triggers_only_once(desk, model, home, schedule):
     model.will(says("What shall I call you?"))
-    assert appointments.keep(home, desk.chat_id) == desk.chat_id
-    assert appointments.keep(home, desk.chat_id) is None
+    assert schedule.begin_if_due(home, desk.chat_id) == desk.chat_id
+    assert schedule.begin_if_due(home, desk.chat_id) is None
     desk.until(Done)
-    assert appointments.keep(home, desk.chat_id) is None
-    assert appointments.keep(home, desk.app.chats.blank_in(desk.root)) is None
+    assert schedule.begin_if_due(home, desk.chat_id) is None
+    assert schedule.begin_if_due(home, desk.app.chats.blank_in(desk.root)) is None
     assert len(model.requests) == 1
 
 
-def test_the_mark_of_a_chat_from_another_pc_holds_nothing_up(desk, model, home, appointments):
+def test_the_mark_of_a_chat_from_another_pc_holds_nothing_up(desk, model, home, schedule):
     desk.write({STATE: json.dumps({"onboardingComplete": False, "hookTriggeredSessionId": "elsewhere"})})
     model.will(says("What shall I call you?"))
-    assert appointments.keep(home, desk.chat_id) == desk.chat_id
+    assert schedule.begin_if_due(home, desk.chat_id) == desk.chat_id
     desk.until(Done)
 
 
-def test_focus_triggers_nothing_in_an_empty_folder_or_in_another(desk, folder, appointments):
-    assert appointments.keep(folder.home(), desk.chat_id) is None
+def test_focus_triggers_nothing_in_an_empty_folder_or_in_another(desk, folder, schedule):
+    assert schedule.begin_if_due(folder.home(), desk.chat_id) is None
     folder.create_missing(folder.home())
-    assert appointments.keep(folder.home(), desk.app.chats.store.create(desk.root.parent).id) is None
+    assert schedule.begin_if_due(folder.home(), desk.app.chats.store.create(desk.root.parent).id) is None
 
 
 def test_the_block_is_saved_from_the_models_drafts_and_undone_as_one(desk, model, begun, calendar):
@@ -139,13 +139,13 @@ def test_a_block_counts_only_during_its_own_interview(desk, model, begun):
     assert "onboarding-complete" not in system_prompt(model.requests[-1])
 
 
-def test_skipping_ends_it_and_leaves_the_files(desk, model, home, appointments, begun):
-    appointments.skip(home, desk.chat_id)
+def test_skipping_ends_it_and_leaves_the_files(desk, model, home, schedule, begun):
+    schedule.skip(home, desk.chat_id)
     model.will(says(FINISH))
     desk.turn("Hi")
     assert desk.entries(InterviewStage)[-1].stage == "skipped"
     assert desk.files()["user.md"] == "# Profile\n"
-    assert appointments.keep(home, desk.app.chats.blank_in(desk.root)) is None
+    assert schedule.begin_if_due(home, desk.app.chats.blank_in(desk.root)) is None
 
 
 def test_ask_goes_on_with_the_interview_from_one_run_to_the_next_in_chinese(desk, model, home, monkeypatch):
@@ -164,8 +164,8 @@ def test_ask_goes_on_with_the_interview_from_one_run_to_the_next_in_chinese(desk
     assert "- 称呼：叫我小林" in desk.files()["user.md"]
 
 
-def test_starting_again_returns_to_the_one_under_way(desk, home, appointments, begun):
-    assert appointments.onboard(home) == desk.chat_id
+def test_starting_again_returns_to_the_one_under_way(desk, home, schedule, begun):
+    assert schedule.onboard(home) == desk.chat_id
 
 
 def test_after_an_undo_the_interview_goes_on(desk, model, begun):
@@ -183,11 +183,11 @@ def test_the_memory_tools_are_offered_during_an_interview(model, begun):
 
 class TestWithTheSmallModel:
     @pytest.fixture(autouse=True)
-    def _begun(self, desk, model, home, appointments, monkeypatch):
+    def _begun(self, desk, model, home, schedule, monkeypatch):
         small = desk.app.models.current()
         small.is_basic = True
         monkeypatch.setattr(desk.app.models, "current", lambda *_: small)
-        desk.chat_id = appointments.onboard(home)
+        desk.chat_id = schedule.onboard(home)
         assert desk.until(Done).message.startswith("What shall I call you")
 
     @pytest.mark.parametrize("no", ["No.", "No, thanks", "Nothing new", "没什么", "暂时没有。", "没有变化"])

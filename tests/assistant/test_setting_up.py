@@ -116,13 +116,13 @@ def test_a_missing_folder_is_named(desk, command):
     assert f"{desk.root / 'Vault'} does not exist" in done.stderr
 
 
-def test_a_read_only_folder_is_loaded_and_says_why_nothing_can_be_saved(desk, model, folder, home, appointments):
+def test_a_read_only_folder_is_loaded_and_says_why_nothing_can_be_saved(desk, model, folder, home, schedule):
     desk.root.chmod(0o555)
     before = desk.tree()
     assert "read-only" in folder.status(home).problem.en
     assert "read-only" in desk.tool("remember", text="Tea at four", approve="allow")["error"]["message"]
     with pytest.raises(HomeReadOnly):
-        appointments.onboard(home)
+        schedule.onboard(home)
     model.will(says("Hello"))
     desk.turn("Hi")
     assert "# Rules" in system_prompt(model.requests[0])

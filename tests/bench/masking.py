@@ -1,10 +1,10 @@
 import time
 
 from bridge.job import Job
-from bridge.privacy.headings import Headings
-from bridge.privacy.masking import Masker
-from bridge.privacy.sheets import study
-from bridge.privacy.tokens import Tokens
+from bridge.privacy.files.headings import Headings
+from bridge.privacy.files.sheets import findings_in
+from bridge.privacy.text.masker import Masker
+from bridge.privacy.text.tokens import Tokens
 from bridge.settings.folders import data_folder
 from bridge.workspace.folder import Workspace
 
@@ -34,7 +34,7 @@ def _knowing(workspace, rows):
     file, masker = workspace / f"staff-{rows}.csv", Masker(Tokens([]))
     file.write_text("\n".join(["姓名,手机,账号,工资", *map(_person, range(rows))]), encoding="utf-8")
     start = time.process_time()
-    masker.known.update(study(Workspace(workspace, data_folder()).file(file.name), Headings(), Job()).known)
+    masker.known.update(findings_in(Workspace(workspace, data_folder()).file(file.name), Headings(), Job()).known)
     return masker, time.process_time() - start
 
 

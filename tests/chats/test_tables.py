@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import pytest
 
-from bridge.chats import errors, results, tables
+from bridge.chats import errors, kept_results, shown_table
 from bridge.desktop.calls.tables import TableCalls
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.views import Order
@@ -123,7 +123,7 @@ def test_a_single_answer_is_copied_without_its_header(show):
 
 
 def test_too_much_to_copy_is_refused_with_the_way_out(show, monkeypatch):
-    monkeypatch.setattr(tables, "MOST_COPIED_CELLS", 1999)
+    monkeypatch.setattr(shown_table, "MOST_COPIED_CELLS", 1999)
     with pytest.raises(errors.TooMuchToCopy, match=r"1,999 cells.*2,000.*save it as a file"):
         show(LONG).pasted()
 
@@ -145,7 +145,7 @@ def test_a_file_that_is_gone_or_damaged_is_said_to_be(desk, show, damage):
 
 def test_the_result_looked_at_least_lately_makes_room(desk, show, monkeypatch):
     first, second = show(LONG), show(LONG)
-    monkeypatch.setattr(results, "MOST_BYTES", kept_files(desk)[0].stat().st_size * 2.5)
+    monkeypatch.setattr(kept_results, "MOST_BYTES", kept_files(desk)[0].stat().st_size * 2.5)
     first.page()
     third = show(LONG)
     assert first.page(200) == third.page(200)
@@ -156,7 +156,7 @@ def test_the_result_looked_at_least_lately_makes_room(desk, show, monkeypatch):
 @pytest.mark.parametrize("obstacle", ["too large", "can't be written"])
 def test_a_result_that_cannot_be_kept_still_shows_its_first_rows(desk, show, monkeypatch, obstacle):
     if obstacle == "too large":
-        monkeypatch.setattr(results, "MOST_BYTES", 100)
+        monkeypatch.setattr(kept_results, "MOST_BYTES", 100)
     else:
         (desk.home / "results").write_text("in the way")
     view = show(LONG).run.view

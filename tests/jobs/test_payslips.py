@@ -74,7 +74,7 @@ class Payslips(OfficeJob):
             [texts] = columns_in(slip, "员工", "身份证号", "联系电话", "银行账号")
             assert list(map(str, texts)) == [one["name"], one["id"], one["phone"], one["account"]]
             assert columns_in(slip, "基本工资", "应发") == [(one["base"], one["base"] + one["bonus"])]
-        ledger = desk.app.chats.store.ledger(desk.chat_id)
+        ledger = desk.app.chats.store.privacy_store(desk.chat_id)
         self.check_nothing_private_is_in([ledger.body(request.id) for request in ledger.requests()])
 
     def check_nothing_private_is_in(self, requests):

@@ -11,7 +11,7 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.models.errors import NotMasked
 from bridge.models.prompt import Prompt
-from bridge.privacy import sources
+from bridge.privacy.files import sources
 from bridge.protocol.entries import Notice, Reply, ToolCall, ToolRun, UserMessage
 from bridge.protocol.events import Token
 from tests.support.model_server import calls, chunk, refuses, says
@@ -96,7 +96,7 @@ def test_turning_it_on_masks_what_the_chat_already_holds(desk, model, monkeypatc
     model.will(query, writing, says("张三丰: 17,034.50"), says("Yes"))
     desk.turn("Double it")
     assert "17034.5" in json.dumps(model.requests[-1])
-    assert desk.app.chats.store.ledger(desk.chat_id).requests() == []
+    assert desk.app.chats.store.privacy_store(desk.chat_id).requests() == []
     desk.app.settings.save({"private_mode": True})
     desk.turn("Sure?")
     sent = json.dumps(model.requests[-1], ensure_ascii=False)
@@ -111,7 +111,7 @@ def test_a_picture_is_held_back_and_the_user_is_told(desk, model):
     assert "can't mask a picture" in desk.entries(Notice)[0].text.en
 
 
-def test_a_request_with_no_veil_does_not_leave(desk, model):
+def test_a_request_with_no_masking_does_not_leave(desk, model):
     with pytest.raises(NotMasked):
         desk.app.models.current().reply(Prompt("", [UserMessage(text="张三丰")]), Job())
     assert model.paths == []
@@ -120,7 +120,7 @@ def test_a_request_with_no_veil_does_not_leave(desk, model):
 def test_each_request_is_kept_as_it_left_retries_too(desk, model):
     model.will(refuses(400, "No stream_options here"), calls("read_excel", path="staff.xlsx"), says("Done"))
     desk.turn("Read 张三丰's row")
-    ledger = desk.app.chats.store.ledger(desk.chat_id)
+    ledger = desk.app.chats.store.privacy_store(desk.chat_id)
     assert len(model.requests) == 3
     assert [ledger.body(request.id) for request in ledger.requests()] == model.requests
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from bridge.desktop.calls.privacy import PrivacyCalls
-from bridge.privacy.names import looks_like_a_name
-from bridge.privacy.vocabulary import is_ordinary
+from bridge.privacy.text.names import looks_like_a_name
+from bridge.privacy.text.vocabulary import is_ordinary
 from bridge.words import words_of
 from tests.support.model_server import calls, says
 from tests.support.privacy import sent, shape

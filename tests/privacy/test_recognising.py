@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.privacy.headings import Headings
-from bridge.privacy.masking import Masker
-from bridge.privacy.tokens import Restoring, Tokens
+from bridge.privacy.files.headings import Headings
+from bridge.privacy.text.masker import Masker
+from bridge.privacy.text.tokens import StreamRestorer, Tokens
 
 
 def knowing(**values):
@@ -129,7 +129,7 @@ def test_whatever_is_masked_comes_back_to_the_letter(text):
 def test_a_stream_is_restored_alike_wherever_it_is_split(text, size):
     masker = knowing(NAME=["张三"])
     written = masker.text("张三" + text) + text + r"\[NAME#1\] NAME#1"
-    stream = Restoring(masker.tokens)
+    stream = StreamRestorer(masker.tokens)
     pieces = [stream.add(written[at : at + size]) for at in range(0, len(written), size)]
     assert "".join(pieces) + stream.rest() == masker.tokens.restored(written)
 

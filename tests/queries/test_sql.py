@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.privacy.arguments import restored_sql
-from bridge.privacy.tokens import Issued, Tokens
+from bridge.privacy.calls.arguments import restored_sql
+from bridge.privacy.text.tokens import IssuedToken, Tokens
 from bridge.queries.sql import has_clause, quoted_tables, rewrite, tokenize
 
 
@@ -38,5 +38,5 @@ def test_words_in_a_string_or_a_comment_are_no_clause():
 @pytest.mark.parametrize("written", ["[NAME#1]", "'[NAME#1]'", "E'[NAME#1]'", "$$[NAME#1]$$", "/* /* */ ' */ [NAME#1]"])
 @pytest.mark.parametrize("value", ["O'Brien", "a\\' || 'b", "$$ || $$x", "*/ 1 --"])
 def test_a_private_value_stays_a_value_in_any_kind_of_quotes(written, value):
-    sql = restored_sql(f"SELECT {written}", Tokens([Issued("NAME#1", value)]))
+    sql = restored_sql(f"SELECT {written}", Tokens([IssuedToken("NAME#1", value)]))
     assert duckdb.connect().execute(sql).fetchall() == [(value,)]

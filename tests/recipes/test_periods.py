@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import pytest
 
 from bridge.errors import DeskhandError
-from bridge.recipes.drafting import with_parameters
-from bridge.recipes.marks import Filler
-from bridge.recipes.names import counterpart
+from bridge.recipes.marks.input_names import counterpart
+from bridge.recipes.marks.marking import Filler
 from bridge.recipes.periods import period_in
 from bridge.recipes.recipe import Recipe, Step
+from bridge.recipes.saving.draft import with_parameters
 from bridge.tools.registry import TOOLS
 from bridge.traits import Traits
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from bridge.protocol.entries import Notice, ToolRun
 from bridge.protocol.events import Done, Failed
-from bridge.recipes.book import RecipeBook
 from bridge.recipes.recipe import Recipe, Step
+from bridge.recipes.store import RecipeStore
 from tests.support.model_server import calls, says
 from tests.support.recipes import run, save_from_turn, write_recipe
 from tests.support.stored import calculated_workbook, cells_in
@@ -202,7 +202,7 @@ CELLS = (
 )
 def test_any_arguments_come_back_from_the_file_as_they_were(tmp_path_factory, sql, cells, data):
     book, recipe = (
-        RecipeBook(tmp_path_factory.mktemp("book")),
+        RecipeStore(tmp_path_factory.mktemp("book")),
         Recipe(request=sql, steps=[Step(tool="edit_excel", sql=sql, cells=cells), Step(tool="write_excel", data=data)]),
     )
     book.save("a", recipe)

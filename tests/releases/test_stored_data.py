@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from bridge.chats.shown_table import ShownTable
 from bridge.chats.store import MIGRATIONS, ChatStore
-from bridge.chats.tables import ShownTable
 from bridge.protocol.entries import Notice, ToolRun
 from bridge.settings.encrypted_keys import EncryptedKeys
 from tests.support.model_server import says
@@ -128,7 +128,7 @@ def test_a_releases_chat_opens_whole_and_goes_on(stored, model):
     assert [(run.state, bool(run.parent)) for run in runs] == [("done", index == 1) for index in range(6)]
     assert 'class="figure"' in chats.transcript(stored.chat_id).html[-1].blocks[0]
     assert ShownTable(runs[2].view, chats.results_of(stored.chat_id)).page(200, None)[-1] == ["300", "300.25"]
-    assert "13800138001" in str(chats.store.ledger(stored.chat_id).tokens())
+    assert "13800138001" in str(chats.store.privacy_store(stored.chat_id).tokens())
     model.will(says("Again"))
     assert stored.turn("More").message == "Again"
     assert "Your role is Translator" in model.requests[0]["messages"][0]["content"]

@@ -19,4 +19,4 @@ def save_from_turn(desk, model, *responses):
     desk.turn("Do it", approve="allow")
     chosen = [each.entry_id for each in desk.app.recipes.candidates(desk.chat_id) if each.is_chosen]
     desk.app.recipes.save("Monthly", desk.chat_id, chosen)
-    return desk.app.recipes.book.open("Monthly")
+    return desk.app.recipes.store.open("Monthly")

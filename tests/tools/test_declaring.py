@@ -12,7 +12,7 @@ import bridge.tools
 from bridge.agent.tool import tool
 from bridge.protocol.entries import Reply
 from bridge.protocol.events import Done, Failed
-from bridge.recipes.book import RecipeBook
+from bridge.recipes.store import RecipeStore
 from bridge.tools.discovery import built_in_tools
 from bridge.tools.registry import TOOLS
 from bridge.traits import Holds
@@ -78,7 +78,7 @@ def test_a_new_tool_is_offered_saved_in_a_recipe_and_run_on_another_file(desk, m
     assert "sample_table" in [each["function"]["name"] for each in model.requests[0]["tools"]]
     recipes = desk.app.recipes
     recipes.save("Pay", desk.chat_id, [each.entry_id for each in recipes.candidates(desk.chat_id) if each.is_chosen])
-    recipe = RecipeBook(desk.home).open("Pay")
+    recipe = RecipeStore(desk.home).open("Pay")
     assert recipe.inputs == {"pay": "pay 2025-04.csv"}
     assert recipe.columns == {"${pay}": ["Region", "Pay", "Hours"]}
 

@@ -14,8 +14,8 @@ from bridge.settings.store import SettingsStore
 from bridge.workspace.kinds import STATE_FILE
 
 if TYPE_CHECKING:
-    from bridge.chats.appointments import Appointments
     from bridge.chats.assistant_folder import AssistantFolder
+    from bridge.chats.interview_schedule import InterviewSchedule
 
 
 class AssistantCalls:
@@ -62,18 +62,18 @@ class AssistantCalls:
         self._show_chat(self._chats.blank_in(self._folder.home().workspace.root))
 
     def start_onboarding(self) -> None:
-        self._show_chat(self._appointments.onboard(self._folder.home()))
+        self._show_chat(self._schedule.onboard(self._folder.home()))
 
     def begin_what_is_due(self, chat_id: str) -> None:
         """Asked whenever the empty composer gets the focus. From another folder it leads away only at the start."""
         may_lead_home, self._may_lead_home = self._may_lead_home, False
         home = self._chats.workspaces.assistant_home
         may_begin = home and (may_lead_home or self._chats.store.get(chat_id).workspace == home)
-        if may_begin and (begun_in := self._appointments.keep(self._folder.home(), chat_id)):
+        if may_begin and (begun_in := self._schedule.begin_if_due(self._folder.home(), chat_id)):
             self._show_chat(begun_in)
 
     def skip_interview(self, chat_id: str) -> None:
-        self._appointments.skip(self._folder.home(), chat_id)
+        self._schedule.skip(self._folder.home(), chat_id)
 
     @cached_property
     def _folder(self) -> "AssistantFolder":
@@ -82,7 +82,7 @@ class AssistantCalls:
         return AssistantFolder(self._chats.workspaces, self._settings)
 
     @cached_property
-    def _appointments(self) -> "Appointments":
-        from bridge.chats.appointments import Appointments
+    def _schedule(self) -> "InterviewSchedule":
+        from bridge.chats.interview_schedule import InterviewSchedule
 
-        return Appointments(self._chats, self._settings)
+        return InterviewSchedule(self._chats, self._settings)

@@ -16,10 +16,10 @@ class PrivacyCalls:
         self._chats, self._settings = chats, settings
 
     def list_sent(self, chat_id: str) -> list[SentRequest]:
-        return self._chats.store.ledger(chat_id).requests()
+        return self._chats.store.privacy_store(chat_id).requests()
 
     def sent_body(self, chat_id: str, request_id: int) -> SentBody:
-        if (body := self._chats.store.ledger(chat_id).body(request_id)) is None:
+        if (body := self._chats.store.privacy_store(chat_id).body(request_id)) is None:
             raise NoSuchChat
         messages = [SentMessage(role=message["role"], text=_words(message)) for message in body["messages"]]
         return SentBody(messages=messages, whole=json.dumps(body, ensure_ascii=False, indent=2))
@@ -34,7 +34,7 @@ class PrivacyCalls:
             if isinstance(entry, UserMessage | ToolRun):
                 names += entry.attachments if isinstance(entry, UserMessage) else entry.files_read
         workspace = self._chats.workspace_of(chat_id)
-        return columns_of(filter(is_table, names), workspace, self._settings.current, store.ledger(chat_id))
+        return columns_of(filter(is_table, names), workspace, self._settings.current, store.privacy_store(chat_id))
 
 
 def _words(message: dict[str, Any]) -> str:

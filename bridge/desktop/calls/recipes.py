@@ -30,4 +30,4 @@ class RecipeCalls:
         self._recipes().run(name, choices.inputs, chat_id, choices.period, choices.names)
 
     def delete_recipe(self, name: str) -> None:
-        self._recipes().book.delete(name)
+        self._recipes().store.delete(name)

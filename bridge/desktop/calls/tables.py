@@ -10,7 +10,7 @@ from bridge.protocol.entries import ToolRun
 from bridge.protocol.views import Order, TableView
 
 if TYPE_CHECKING:
-    from bridge.chats.tables import ShownTable
+    from bridge.chats.shown_table import ShownTable
 
 
 class TableCalls:
@@ -24,7 +24,7 @@ class TableCalls:
         return self._table(chat_id, entry_id).for_pasting(order)
 
     def _table(self, chat_id: str, entry_id: str) -> "ShownTable":
-        from bridge.chats.tables import ShownTable
+        from bridge.chats.shown_table import ShownTable
 
         match self._chats.store.entry(chat_id, entry_id):
             case ToolRun(view=TableView() as view):

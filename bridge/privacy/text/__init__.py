@@ -1,0 +1,1 @@
+"""Finding what is private in a text, and replacing it by tokens."""

@@ -1,0 +1,1 @@
+"""What a recipe asks of the files that it is given: their tables, columns, rows, dates and labels."""

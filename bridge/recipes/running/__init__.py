@@ -1,0 +1,1 @@
+"""Running a recipe, and asking before it replaces what another run made."""

@@ -1,0 +1,1 @@
+"""From a chat's calls to a recipe."""
