@@ -28,7 +28,7 @@ class AuditLog:
         return AuditLog(self.folder, {"workspace": str(workspace), "chat": chat})
 
     def record(self, event: Kind, **facts: object) -> None:
-        """Called before the deed, so that what can't be logged is not done."""
+        """Call this before acting, so that what can't be logged is not done."""
         now = datetime.now().astimezone()
         entry = {
             "time": now.isoformat(timespec="seconds"),
@@ -54,7 +54,7 @@ class AuditLog:
         return None
 
     def workspaces(self) -> set[str]:
-        """The path of each that it names."""
+        """The paths of all workspaces that the log mentions."""
         return {_row(line)[_COLUMNS.index("workspace")] for line in self._lines()} - {""}
 
     def _lines(self) -> Iterator[bytes]:

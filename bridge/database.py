@@ -13,7 +13,7 @@ _DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR)
 
 
 def open_database(path: Path, migrations: Sequence[str], name: Text) -> tuple[sqlite3.Connection, list[Text]]:
-    """The connection, and what the user must be told."""
+    """Open and migrate the file. Returns the connection, and warnings for the user."""
     if _version_of(path, len(migrations)) == len(migrations):
         return _connect(path), []
     from filelock import FileLock
@@ -57,7 +57,7 @@ def _prepare(path: Path, migrations: Sequence[str], name: Text) -> tuple[sqlite3
 
 
 def _version_of(path: Path, latest: int) -> int | None:
-    """None for a damaged file. A missing one is at version 0."""
+    """The schema version: 0 for a missing file, and None for a damaged one."""
     if not path.exists():
         return 0
     if path.stat().st_size < _HEADER_BYTES:  # SQLite would take it for new, and delete its log.

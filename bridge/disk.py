@@ -66,7 +66,7 @@ def replace(source: Path, target: Path) -> None:
 
 
 def replace_keeping_attributes(staged: Path, path: Path) -> None:
-    """Put one file in the place of another, whose owner and attributes it takes over, but not its mode or time."""
+    """Move `staged` over `path`, keeping the old file's owner and attributes, but not its mode or time."""
     if sys.platform == "win32":
         _replace_on_windows(staged, path)
     else:
@@ -75,7 +75,7 @@ def replace_keeping_attributes(staged: Path, path: Path) -> None:
 
 
 def copy_attributes(source: Path, target: Path) -> None:
-    """As far as this user may: only an administrator can give a file away, and many drives keep none of this."""
+    """Copy owner and attributes where allowed: only an administrator can change an owner, and many drives keep none."""
     if sys.platform == "win32":
         return
     theirs, mode = source.stat(), stat.S_IMODE(target.stat().st_mode)
@@ -98,7 +98,7 @@ def copy_attributes(source: Path, target: Path) -> None:
 if sys.platform == "linux":
 
     def _copy_extended_attributes(source: Path, target: Path) -> None:
-        """An access list is one of them."""
+        """These include the access control list."""
         with suppress(OSError):
             os.removexattr(target, "system.posix_acl_access")  # What it inherited might let more people in.
         with suppress(OSError):

@@ -37,7 +37,7 @@ class Job:
         self.on_progress(label, done, total)
 
     def progress_as_share(self, label: Text, share: float) -> None:
-        """For work that is counted in rows or documents: the page takes any large total for bytes."""
+        """Report a share from 0 to 1, for work counted in rows or documents: the page shows a large total as bytes."""
         self.progress(label, int(share * 1000), 1000)
 
 
@@ -52,5 +52,5 @@ class Meter:
         self.job.progress(self._label, self._done, self._total)
 
     def finish(self) -> None:
-        """The work is done, so it is too late to stop."""
+        """Report 100%, without checking for Stop: the work is already done."""
         self.job.on_progress(self._label, self._total, self._total)

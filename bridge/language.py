@@ -34,7 +34,7 @@ def some(names: Iterable[str], most: int = 5) -> Text:
 
 
 def first_few(notes: Iterable[Text], most: int) -> list[Text]:
-    """A single one more is shown, since counting it would take as much room."""
+    """The first `most` notes and a count of the rest. A single extra one is shown, since counting it saves no room."""
     shown = list(notes)
     if (rest := len(shown) - most) > 1:
         shown[most:] = [Text(f"And {rest:,} more like these.", f"另有 {rest:,} 条类似提示。")]

@@ -24,12 +24,12 @@ def set_for_deskhand_alone(variables: Mapping[str, str], originals: Mapping[str,
 
 
 def users_environment() -> dict[str, str]:
-    """For the user's own programs, which must not load the portable folder's libraries or use its caches."""
+    """The environment for the user's own programs, which must not use the portable folder's libraries or caches."""
     return {name: value for name, value in {**os.environ, **_displaced}.items() if value is not None}
 
 
 def users_temporary_folder() -> str:
-    """On the PC's own disk, whereas a portable folder's may be on a USB stick or a share."""
+    """The temporary folder on the PC's own disk. A portable folder's may be on a USB stick or a share."""
     named = map(users_environment().get, ("TMPDIR", "TEMP", "TMP"))
     return next((folder for folder in named if folder and Path(folder).is_dir()), "/tmp")
 

@@ -19,6 +19,7 @@ _READ_AHEAD = 64
 
 
 def stoppable(items: Generator[Item, None, None], job: Job) -> Generator[Item, None, None]:
+    """Iterate over `items`, which are produced on another thread. Stop abandons that thread."""
     arrivals: queue.Queue[tuple[Item] | Exception | None] = queue.Queue(_READ_AHEAD)
     abandoned = threading.Event()
 
@@ -59,7 +60,7 @@ def stoppable(items: Generator[Item, None, None], job: Job) -> Generator[Item, N
 def communicate(
     process: "subprocess.Popen[bytes]", given: bytes, job: Job, most_seconds: float = math.inf
 ) -> tuple[bytes, bytes]:
-    """As Popen's own, but Stop or the time limit kills the process."""
+    """Like `Popen.communicate`, but Stop or the time limit kills the process."""
     # Not communicate(timeout=…), which sends no more of a long input after its first timeout.
     with process, ThreadPoolExecutor(1, "communicating") as other_thread:
         talk, deadline = other_thread.submit(process.communicate, given), time.monotonic() + most_seconds

@@ -1,4 +1,4 @@
-"""Deskhand's own modules in processes of their own, from both ends. Every worker imports this, so it stays light."""
+"""Runs Deskhand's own modules as worker processes. Every worker imports this, so it stays light."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from bridge.program import AS_WORKER, CONSOLE_PROGRAM, IS_PORTABLE, PROGRAM_FOLD
 
 
 def worker_command(module: str) -> list[str]:
-    """Runs the module with Python or without. Nothing is imported from the current folder."""
+    """The command line that runs a module, from source or a portable folder. The current folder is not on its path."""
     if IS_PORTABLE:
         return [str(CONSOLE_PROGRAM), AS_WORKER, module]
     start = "import runpy, sys; sys.path[:0] = [sys.argv.pop(1)]; runpy.run_module(sys.argv.pop(1), None, __name__)"
@@ -27,7 +27,7 @@ def start_worker(
     environment: Mapping[str, str] | None = None,
     own_session: bool = False,
 ) -> "subprocess.Popen[bytes]":
-    """With a pipe each way. In a session of its own it is spared the terminal's Ctrl+C, which is meant for the turn."""
+    """Start a worker with a pipe each way. With `own_session`, the terminal's Ctrl+C does not reach it."""
     with log.open("wb") as native_output:
         return subprocess.Popen(
             [*worker_command(module), *arguments],
@@ -41,7 +41,7 @@ def start_worker(
 
 
 def open_pipe_to_parent() -> Callable[[object], None]:
-    """In a worker, gives the way to send a line of JSON. What native code or a plugin prints goes to the log."""
+    """In a worker, returns a function that sends a line of JSON. Anything else that is printed goes to the log."""
     pipe, lock = os.fdopen(os.dup(1), "wb"), threading.Lock()
     os.dup2(2, 1)
 

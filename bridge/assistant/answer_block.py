@@ -21,15 +21,16 @@ class AnswerBlock:
         self._block = re.compile(rf"{opening}(?P<body>.*?)(?:(?P=fence)[`~]*[ \t\r]*(?:\n|\Z)|\Z)", re.I | re.DOTALL)
 
     def hidden(self, text: str) -> str:
+        """The text without its blocks."""
         return self._block.sub("", text).strip() if self._opening.search(text) else text
 
     def safe_to_show(self, text_so_far: str) -> str:
-        """Up to where a block begins, or may be about to."""
+        """The text up to where a block begins, or may be about to begin."""
         found = self._opening.search(text_so_far) or _MAY_OPEN.search(text_so_far, max(0, len(text_so_far) - 80))
         return text_so_far[: found.start()] if found else text_so_far
 
     def answers_in(self, text: str) -> Answers | None:
-        """Those of the last block, if there is one."""
+        """The answers in the last block, or None if there is no block."""
         if not (bodies := [block["body"] for block in self._block.finditer(text)]):
             return None
         try:

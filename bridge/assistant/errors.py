@@ -18,7 +18,7 @@ class HomeReadOnly(DeskhandError):
     zh = "助手文件夹 {path} 是只读的，无法保存任何内容。请允许写入，或另选一个文件夹。"
 
 
-class NotAtHome(DeskhandError):
+class NotInAssistantFolder(DeskhandError):
     en = "Memory is kept only for chats that work in the assistant's folder, and this one does not."
     zh = "只有在助手文件夹中工作的对话才有记忆，此对话不在其中。"
     code = "disabled"
@@ -37,7 +37,7 @@ class NoteTooLarge(Invalid):
     zh = "{path} 超过了 {limit}。请把较早的内容移到其他笔记中，搜索时仍能找到。"
 
 
-class ChangeUnsettled(DeskhandError):
+class UnreviewedChange(DeskhandError):
     en = "A command has changed the assistant's files. The memory can change once that is accepted or undone."
     zh = "有命令改动了助手文件。请先接受或撤销该改动，之后才能修改记忆。"
 

@@ -1,4 +1,4 @@
-"""An interview for a small model, which can keep to neither the questions nor the block: they are put as written."""
+"""Asks an interview's questions from a fixed list, since small models skip them and can't write the answer block."""
 
 import re
 from collections.abc import Sequence

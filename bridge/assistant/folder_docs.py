@@ -35,7 +35,9 @@ def outdated_docs(home: Home, language: Language, job: Job) -> list[Write[int]]:
         for top, branch in trees.items()
         for name, write in ((_README, _overview), (_INDEX, _index))
     }
-    return [note.rewritten(new) for note, text in texts.items() if (new := _holding(note, text)) != note.text]
+    return [
+        note.rewritten(new) for note, text in texts.items() if (new := _with_generated_section(note, text)) != note.text
+    ]
 
 
 def _walk(workspace: Workspace, job: Job) -> Tree:
@@ -59,7 +61,8 @@ def _overview(title: str, tree: Tree, language: Language) -> Iterator[str]:
         sizes[folder.partition("/")[0]] += len(names)
     types = Counter(name.rpartition(".")[2] for names in tree.values() for name in names if "." in name)
     kinds = ", ".join(f"{number:,} .{suffix}" for suffix, number in types.most_common(8))
-    yield f"# {title}\n\n{_files(sizes.total())[language]}" + f" ({kinds})" * bool(kinds)
+    total = _files(sizes.total())[language]
+    yield f"# {title}\n\n{total} ({kinds})" if kinds else f"# {title}\n\n{total}"
     yield Text(f"\n{_INDEX} lists every path.\n", f"\n全部路径见 {_INDEX}。\n")[language]
     yield from (f"- `{folder}/` · {_files(size)[language]}" for folder, size in sizes.items() if folder)
     yield from _listed([f"- `{name}`" for name in tree[""]], _MOST_NAMED, language)
@@ -80,9 +83,9 @@ def _files(number: int) -> Text:
     return Text(count(number, "file"), f"{number:,} 个文件")
 
 
-def _holding(note: MarkdownFile, lines: Iterator[str]) -> str:
-    """Where a marker has lost its partner, nothing says which text is the user's, so all of it is kept."""
-    # No file's name may pass for a marker.
+def _with_generated_section(note: MarkdownFile, lines: Iterator[str]) -> str:
+    """Replace the text between the markers. If a marker is missing, append, since any text may be the user's."""
+    # Escaped, so that a file's name can't be taken for a marker.
     body = well_formed("\n".join(lines)).replace("<!--", "&lt;!--").replace("\r", visible("\r"))
     generated, start = f"{START}\n{body}\n{END}", note.text.rfind(START)
     if start < 0 or (end := note.text.find(END, start)) < 0:

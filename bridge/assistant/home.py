@@ -27,7 +27,7 @@ class Home:
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
         if not workspace.is_assistant_home:
-            raise errors.NotAtHome
+            raise errors.NotInAssistantFolder
         return cls(workspace)
 
     @property
@@ -41,7 +41,7 @@ class Home:
         return next(filter(self.has, ASSISTANT_FILES[role]), _NEW_NAMES[role])
 
     def daily_notes(self) -> list[str]:
-        """The newest first."""
+        """The paths of the daily notes, newest first."""
         with suppress(FileNotFoundError, NotADirectoryError):
             names = filter(_DAILY_NOTE.fullmatch, os.listdir(self.workspace.root / DAILY_NOTES))  # noqa: PTH208
             return [f"{DAILY_NOTES}/{name}" for name in sorted(names, reverse=True)]

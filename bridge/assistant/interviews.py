@@ -55,7 +55,7 @@ class Interview:
         )
 
     def heading(self, key: str, language: Language) -> str:
-        """A model may name its answers as it likes."""
+        """The heading for an answer. A model may invent a key, which then serves as the heading."""
         return self.questions[key].heading[language] if key in self.questions else " ".join(key.split())
 
 
@@ -114,7 +114,7 @@ def current_interview(entries: Sequence[Entry], now: float) -> tuple[Interview, 
 
 
 def last_stage(entries: Sequence[Entry]) -> tuple[InterviewStage | None, Sequence[Entry]]:
-    """The latest one since the context was cleared, and the entries after it."""
+    """The latest interview stage since the context was cleared, and the entries after it."""
     for at in reversed(range(len(entries))):
         if isinstance(entry := entries[at], InterviewStage | ContextCleared):
             return entry if isinstance(entry, InterviewStage) else None, entries[at + 1 :]

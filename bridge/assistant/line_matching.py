@@ -1,4 +1,4 @@
-"""Whether a line holds some words whole: Ann is not in Annual, nor 张伟 in 张伟明."""
+"""Whether a line contains a phrase as whole words: Ann is not in Annual, nor 张伟 in 张伟明."""
 
 import re
 import unicodedata
@@ -15,13 +15,13 @@ _CHINESE = re.compile(f"[{CJK}]")
 
 
 def match_of(words: str, line: str) -> Match:
-    """Chinese has no spaces, so where its words end is a guess, and a part of one is still worth offering."""
+    """Word boundaries in Chinese are a guess, so a match that may cut a word is reported as "part", not dropped."""
     wanted = folded(words)
     if wanted not in folded(line):
         return "none"
     text = unicodedata.normalize("NFKC", line).casefold()
     # Folding drops spaces, hyphens and commas, any of which may stand between two of its characters in the line.
-    pattern = r"[\s,\xad\u200b-\u200d\ufeff‐–-]*".join(_either_way(char) for char in wanted if char != " ")
+    pattern = r"[\s,\xad\u200b-\u200d\ufeff‐–-]*".join(_pattern_for(char) for char in wanted if char != " ")
     spans = [found.span(1) for found in re.finditer(f"(?=({pattern}))", text)]
     spans = [(start, end) for start, end in spans if not (_cuts_a_word(text, start) or _cuts_a_word(text, end))]
     if not (spans and _CHINESE.search(wanted)):
@@ -29,7 +29,7 @@ def match_of(words: str, line: str) -> Match:
     return "whole" if any(_is_whole_in_chinese(text, start, end) for start, end in spans) else "part"
 
 
-def _either_way(char: str) -> str:
+def _pattern_for(char: str) -> str:
     return {"'": "['’‘]", '"': '["“”]', "-": "[-‐–]"}.get(char, re.escape(char))
 
 

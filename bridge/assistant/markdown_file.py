@@ -25,7 +25,7 @@ class MarkdownFile:
 
     @classmethod
     def at(cls, file: Place) -> Self:
-        """One that does not exist yet is empty."""
+        """Read the file. A missing one counts as empty."""
         if not file.exists:
             return cls(file)
         if not file.path.is_file():
@@ -41,10 +41,12 @@ class MarkdownFile:
         return cls(file, text.replace("\r\n", "\n"), encoding, "\r\n" if "\r\n" in text else "\n")
 
     def followed_by(self, addition: str) -> str:
-        """A list goes on. Anything else begins a paragraph."""
+        """The text with `addition` appended: as part of a list that it continues, or else as a new paragraph."""
         text = self.text if self.text.endswith("\n") or not self.text else f"{self.text}\n"
         continues = addition.startswith("- ") and text[:-1].rpartition("\n")[2].startswith("- ")
-        return text + "\n" * bool(text and not continues and not text.endswith("\n\n")) + addition
+        if not text or continues or text.endswith("\n\n"):
+            return text + addition
+        return f"{text}\n{addition}"
 
     def rewritten(self, text: str) -> Write[int]:
         try:

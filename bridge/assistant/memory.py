@@ -20,11 +20,11 @@ from bridge.workspace.journal.change import Change
 
 MOST_FORGOTTEN = 20
 _FORGET, _FORGET_WHICH = Text("Forget this?", "忘掉这条？"), Text("Forget the ticked lines?", "忘掉勾选的内容？")
-_HOLDING_FACTS: tuple[Role, ...] = ("memory", "profile", "persona")
+_ROLES_WITH_FACTS: tuple[Role, ...] = ("memory", "profile", "persona")
 
 
 class MemoryEdit(WriteAll[int]):
-    """Its card shows the lines that come or go."""
+    """A write to the assistant's files, whose approval card shows the lines added or removed."""
 
     def __init__(self, title: Text, texts: Mapping[MarkdownFile, str]) -> None:
         super().__init__([note.rewritten(text) for note, text in texts.items()])
@@ -45,7 +45,7 @@ class Line:
 
 
 class ForgetLines(Action[MemoryEdit]):
-    """The user picks among the lines that were found. Its outcome is the edit that was made."""
+    """Removes the lines that the user ticks among those found. Its outcome is the edit that was made."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
@@ -89,17 +89,17 @@ def on_one_line(text: str) -> str:
 
 
 def plan_remember(home: Home, fact: str, today: date) -> MemoryEdit:
-    _check_open_to_change(home)
+    _check_editable(home)
     memory = home.note_for("memory")
     return MemoryEdit(Text("Remember this?", "记住这条？"), {memory: memory.followed_by(dated_lines([fact], today))})
 
 
 def plan_forget(home: Home, words: str) -> ForgetLines:
-    """From the profile, the persona and the daily notes too, or the model would go on reading it there."""
-    _check_open_to_change(home)
+    """Search the profile, the persona and the daily notes too, or the model would still read the fact there."""
+    _check_editable(home)
     lines = [
         Line(note, number, text, is_picked=match == "whole")
-        for note in map(home.note, [*map(home.name_of, _HOLDING_FACTS), *home.daily_notes()])
+        for note in map(home.note, [*map(home.name_of, _ROLES_WITH_FACTS), *home.daily_notes()])
         for number, text in enumerate(note.text.split("\n"))
         if (match := match_of(words, text)) != "none"
     ]
@@ -112,8 +112,8 @@ def plan_forget(home: Home, words: str) -> ForgetLines:
     return ForgetLines(lines)
 
 
-def _check_open_to_change(home: Home) -> None:
-    """While the assistant goes by an earlier text, an edit of the files would not reach it."""
+def _check_editable(home: Home) -> None:
+    """Until a command's changes are reviewed, the model gets the earlier text, and would not see an edit."""
     home.check_writable()
     if TrustedFiles(home).trusted() is not None:
-        raise errors.ChangeUnsettled
+        raise errors.UnreviewedChange

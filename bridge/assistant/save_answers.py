@@ -14,7 +14,7 @@ from bridge.protocol.assistant import Role
 from bridge.workspace.actions import Write
 
 Drafter = Callable[[str, str], str]
-"""From instructions and material to a model's text, or to nothing where it failed."""
+"""Asks the model, given instructions and material. Returns an empty string if that failed."""
 
 _DRAFTING = """\
 Below are a user's answers about how they want their assistant to work. Write {subject}. Use only what the answers \
@@ -34,22 +34,27 @@ _WRAPPED = re.compile(r"\A```\w*\n(.*)\n```\Z", re.DOTALL)
 def onboarding_writes(
     home: Home, answers: Answers, draft: Drafter, language: Language, today: date
 ) -> list[Write[int]]:
-    """The profile also gets the answers as they were given, so that no draft can lose one."""
+    """Write the persona and the profile. The profile also gets the answers verbatim, in case a draft drops one."""
     answers = {key: answer for key, answer in answers.items() if answer}
-    every = _listed(ONBOARDING, answers, answers, language)
-    manner = _listed(ONBOARDING, answers, filter(answers.__contains__, _FOR_THE_PERSONA), language) or every
+    all_answers = _listed(ONBOARDING, answers, answers, language)
+    about_persona = (
+        _listed(ONBOARDING, answers, filter(answers.__contains__, _FOR_THE_PERSONA), language) or all_answers
+    )
     drafts = {
-        role: _WRAPPED.sub(r"\1", draft(_DRAFTING.format(subject=subject), every).strip()) if answers else ""
+        role: _WRAPPED.sub(r"\1", draft(_DRAFTING.format(subject=subject), all_answers).strip()) if answers else ""
         for role, subject in _SUBJECTS.items()
     }
-    own_words = f"## {_OWN_WORDS[language].format(day=today)}\n\n{every}"
-    texts: dict[Role, str] = {"persona": drafts["persona"] or manner, "profile": f"{drafts['profile']}\n\n{own_words}"}
-    writes = [_described(home, role, text.strip(), language, today) for role, text in texts.items() if answers]
+    own_words = f"## {_OWN_WORDS[language].format(day=today)}\n\n{all_answers}"
+    texts: dict[Role, str] = {
+        "persona": drafts["persona"] or about_persona,
+        "profile": f"{drafts['profile']}\n\n{own_words}",
+    }
+    writes = [_write_description(home, role, text.strip(), language, today) for role, text in texts.items() if answers]
     return [*writes, home.state().after_an_interview(today).written()]
 
 
 def check_in_writes(home: Home, answers: Answers, language: Language, today: date) -> list[Write[int]]:
-    """The day's work goes in its note alone. The rest lasts, and goes in the memory too."""
+    """Write all answers to the daily note, and all but the day's work to the memory too."""
     told, writes = [key for key, answer in answers.items() if answer], []
     if told:
         note = home.note_of_the_day(today)
@@ -72,7 +77,7 @@ def _labelled(interview: Interview, key: str, answers: Answers, language: Langua
     return Text(": ", "：")[language].join([interview.heading(key, language), on_one_line(answers[key])])
 
 
-def _described(home: Home, role: Role, text: str, language: Language, today: date) -> Write[int]:
+def _write_description(home: Home, role: Role, text: str, language: Language, today: date) -> Write[int]:
     note = home.note_for(role)
     if not is_untouched(role, note.text):
         return note.rewritten(note.followed_by(f"---\n\n{_REVISED[language].format(day=today)}\n\n{text}\n"))

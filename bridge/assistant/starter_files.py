@@ -1,4 +1,4 @@
-"""What a new folder begins with."""
+"""The files that a new assistant's folder starts with."""
 
 from bridge.assistant.home import ROLES, Home
 from bridge.language import Language, Text

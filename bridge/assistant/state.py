@@ -54,7 +54,7 @@ class State:
         return str(self.values.get(_HOOK) or "")
 
     def is_check_in_due(self, today: date) -> bool:
-        """A trigger counts for its own day alone, so one that was never answered can't block the next."""
+        """A check-in that was begun counts only for its own day, so an unanswered one can't block the next."""
         days = (self.values.get(key) for key in ("lastCheckInDate", "lastHeartbeatDate", _HOOK_DAY))
         return self.is_onboarded and self.checks_in and str(today) not in days
 
@@ -70,11 +70,11 @@ class State:
         return self._with({"dailyCheckInEnabled": is_on})
 
     def written(self) -> Write[int]:
-        """As part of a change that can be undone."""
+        """The state as a write, for a change that can be undone."""
         return Write(self.file, lambda target: target.write(self._data), TextView(text=""), scope=InPlace())
 
     def save(self) -> None:
-        """As bookkeeping, which has no place among the user's changes."""
+        """Write the state directly, so that bookkeeping does not appear among the user's changes."""
         self.file.path.parent.mkdir(exist_ok=True)
         with replacing(self.file.path) as file:
             file.write(self._data)

@@ -11,7 +11,7 @@ from bridge.models.prompt import estimate_tokens
 FILE_BUDGET, DAILY_BUDGET, DAYS_LOADED = 8000, 4000, 2
 _HEAD_SHARE, _TAIL_SHARE = 0.75, 0.225
 _CONTEXT_SHARE = 0.3
-_RULES_FAVOURED = 3  # Where room is short, rules get this many times the share of the rest.
+_RULES_WEIGHT = 3  # Where room is short, rules get this many times the share of the rest.
 _LEAST_SHARE = 0.02
 _IN_A_NUMBER = "0123456789,.-"
 _CUT = "\n[… Cut here. search_files finds the rest.]\n"
@@ -28,44 +28,45 @@ class PromptFile(NamedTuple):
 
 
 def prompt_files(home: Home) -> tuple[list[PromptFile], list[Text]]:
-    """Those that have something to say, and why any could not be read."""
+    """The files that are not empty, and an error for each that could not be read."""
     names = [(str(role), home.name_of(role)) for role in ROLES]
     names += [("daily note", name) for name in reversed(home.daily_notes()[:DAYS_LOADED])]
-    pages, problems = [], []
+    files, problems = [], []
     for role, name in names:
         try:
-            pages.append(PromptFile(role, name, home.note(name).text.strip()))
+            files.append(PromptFile(role, name, home.note(name).text.strip()))
         except (DeskhandError, OSError) as error:
             problems.append(explain(error).text)
-    return [page for page in pages if page.text], problems
+    return [file for file in files if file.text], problems
 
 
-def prompt_section(pages: Sequence[PromptFile], context_tokens: int) -> str:
+def prompt_section(files: Sequence[PromptFile], context_tokens: int) -> str:
+    """The files' text, shortened until it fits its share of the context."""
     share = 1.0
-    while estimate_tokens(text := _joined(pages, share)) > context_tokens * _CONTEXT_SHARE and share > _LEAST_SHARE:
+    while estimate_tokens(text := _joined(files, share)) > context_tokens * _CONTEXT_SHARE and share > _LEAST_SHARE:
         share *= 0.85
     return text
 
 
-def _joined(pages: Sequence[PromptFile], share: float) -> str:
+def _joined(files: Sequence[PromptFile], share: float) -> str:
     parts = [
-        f'<file path="{page.name}" holds="{page.role}">\n{_within(page.text, _budget(page, share))}\n</file>'
-        for page in pages
+        f'<file path="{file.name}" holds="{file.role}">\n{_shortened(file.text, _budget(file, share))}\n</file>'
+        for file in files
     ]
     return "\n\n".join([_INTRODUCTION, *parts]) if parts else ""
 
 
-def _budget(page: PromptFile, share: float) -> int:
-    if page.role == "rules":
-        return round(FILE_BUDGET * min(1, share * _RULES_FAVOURED))
-    return round((FILE_BUDGET if page.role in ROLES else DAILY_BUDGET) * share)
+def _budget(file: PromptFile, share: float) -> int:
+    if file.role == "rules":
+        return round(FILE_BUDGET * min(1, share * _RULES_WEIGHT))
+    return round((FILE_BUDGET if file.role in ROLES else DAILY_BUDGET) * share)
 
 
-def _within(text: str, budget: int) -> str:
+def _shortened(text: str, budget: int) -> str:
     if len(text) <= budget:
         return text
     head, tail = round(budget * _HEAD_SHARE), len(text) - round(budget * _TAIL_SHARE)
-    # Half a number would be a wrong one, and one that private mode can't recognise.
+    # Never cut inside a number: half of one would be wrong, and private mode could not recognise it.
     start = text[:head].rstrip(_IN_A_NUMBER) if text[head] in _IN_A_NUMBER else text[:head]
     end = text[tail:].lstrip(_IN_A_NUMBER) if text[tail - 1] in _IN_A_NUMBER else text[tail:]
     return start + _CUT + end

@@ -13,14 +13,14 @@ from bridge.workspace.folder import Workspace
 
 
 class TrustedFiles:
-    """The pages as they were before a command ran. They are kept in the data folder, which a command can't reach."""
+    """A copy of the assistant's files from before a command ran, kept in the data folder, out of its reach."""
 
     def __init__(self, home: Home) -> None:
         self._home = home
         self._path = home.workspace.data_folder / "assistant" / f"{home.workspace.key}.json"
 
     def trusted(self) -> list[PromptFile] | None:
-        """None if the present ones are. If the record is damaged, none is."""
+        """The files as last trusted, or None if the current ones are trusted. A damaged record trusts nothing."""
         try:
             return [PromptFile(*page) for page in json.loads(self._path.read_bytes())["pages"]]
         except FileNotFoundError:
@@ -33,7 +33,7 @@ class TrustedFiles:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Recorded beforehand, so that it holds if Deskhand dies meanwhile."""
+        """Keep the copy if the block changes the files. It is saved first, in case Deskhand dies meanwhile."""
         if self.trusted() is None:
             self._path.parent.mkdir(exist_ok=True)
             with replacing(self._path, private=True) as file:
@@ -46,7 +46,7 @@ class TrustedFiles:
 
 
 def watching_assistant_files(workspace: Workspace) -> AbstractContextManager[None]:
-    """From any workspace: the home may lie inside it, and not every command is confined."""
+    """Applies in every workspace, since the assistant's folder may lie inside it and not every command is confined."""
     with suppress(DeskhandError):
         if workspace.assistant_home:
             return TrustedFiles(Home(Workspace(workspace.assistant_home, workspace.data_folder))).watching()

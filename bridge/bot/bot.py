@@ -1,4 +1,4 @@
-"""The bot as its owner runs it."""
+"""Starts and stops the bot's channels, and reports their status."""
 
 import threading
 from contextlib import suppress
@@ -23,60 +23,65 @@ class Bot:
     def __init__(self, settings: SettingsStore, models: Models, extensions: Extensions, data_folder: Path) -> None:
         if not settings.policy.allows_bot:
             raise errors.BotForbidden
-        self.hub = Dispatcher(settings, models, AuditLog(data_folder / "audit"))
-        self._settings, self._links, self._lock = settings, dict[ChannelKey, ChannelRunner](), threading.RLock()
+        self.dispatcher = Dispatcher(settings, models, AuditLog(data_folder / "audit"))
+        self._settings, self._runners, self._lock = settings, dict[ChannelKey, ChannelRunner](), threading.RLock()
         # Two copies would answer everything twice.
-        self._claim = FileLock(data_folder / "bot.lock", timeout=0, thread_local=False)
-        self._plugged = BotPlugins(extensions, self.hub.report)
+        self._instance_lock = FileLock(data_folder / "bot.lock", timeout=0, thread_local=False)
+        self._plugins = BotPlugins(extensions, self.dispatcher.report)
         self._load_plugins()
         extensions.listeners.append(self._follow_plugins)
 
     def start(self) -> None:
-        """Or follow changed settings. A channel whose own are the same goes on, with all that waits in it."""
+        """Start the channels, or apply changed settings. An unchanged channel keeps running, and keeps its queues."""
         with self._lock:
-            self.hub.problem = None
+            self.dispatcher.problem = None
             self._load_plugins()
-            if not (channels := dict([*channels_in(self._settings), *self._plugged.channels()])):
+            if not (channels := dict([*channels_in(self._settings), *self._plugins.channels()])):
                 self.stop()
                 raise errors.NoChannel
             try:
-                self._claim.acquire()
+                self._instance_lock.acquire()
             except Timeout:
                 raise errors.RunningElsewhere from None
-            self._keep_only({key for key in channels if key in self._links and not self._links[key].has_failed})
+            self._keep_only({key for key in channels if key in self._runners and not self._runners[key].has_failed})
             fresh = {
-                key: ChannelRunner(channel, self.hub) for key, channel in channels.items() if key not in self._links
+                key: ChannelRunner(channel, self.dispatcher)
+                for key, channel in channels.items()
+                if key not in self._runners
             }
-            self._links = self._links | fresh
-            for link in fresh.values():
-                link.start()
-            self.hub.changed()
+            self._runners = self._runners | fresh
+            for runner in fresh.values():
+                runner.start()
+            self.dispatcher.changed()
 
     def stop(self) -> None:
         with self._lock:
             self._keep_only(set())
-            self._claim.release(force=True)
-            self.hub.changed()
+            self._instance_lock.release(force=True)
+            self.dispatcher.changed()
 
     def status(self) -> BotStatus:
         return BotStatus(
-            is_running=bool(self._links),
-            connections=[link.connection for link in self._links.values()],
-            has_plugin_channel=self._plugged.has_channel,
-            history=self.hub.history.all(),
-            unlisted=self.hub.unlisted,
-            problem=self.hub.problem,
+            is_running=bool(self._runners),
+            connections=[runner.connection for runner in self._runners.values()],
+            has_plugin_channel=self._plugins.has_channel,
+            history=self.dispatcher.history.all(),
+            unlisted=self.dispatcher.unlisted,
+            problem=self.dispatcher.problem,
         )
 
     def _load_plugins(self) -> None:
-        self._plugged.refresh()
-        self.hub.commands = self._plugged.commands | COMMANDS
+        self._plugins.refresh()
+        self.dispatcher.commands = self._plugins.commands | COMMANDS
 
     def _follow_plugins(self) -> None:
         with self._lock, suppress(errors.NoChannel):
-            self.start() if self._links else self._load_plugins()
+            if self._runners:
+                self.start()
+            else:
+                self._load_plugins()
 
     def _keep_only(self, kept: set[ChannelKey]) -> None:
-        for key in self._links.keys() - kept:
-            self._links[key].stop()
-        self._links = {key: link for key, link in self._links.items() if key in kept}
+        for key in self._runners.keys() - kept:
+            self._runners[key].stop()
+        self._runners = {key: runner for key, runner in self._runners.items() if key in kept}

@@ -1,4 +1,4 @@
-"""One channel while the bot runs: kept connected, its messages sifted and queued, its replies delivered."""
+"""Runs one channel: keeps it connected, filters and queues its messages, and delivers the replies."""
 
 import random
 import re
@@ -31,16 +31,16 @@ _ELSEWHERE = Text("someone in another group", "其他群的一位成员")
 
 
 class ChannelRunner:
-    def __init__(self, channel: Channel, hub: Dispatcher) -> None:
+    def __init__(self, channel: Channel, dispatcher: Dispatcher) -> None:
         self.connection = Connection(channel=channel.name, state="connecting")
-        self._channel, self._hub, self._job = channel, hub, Job()
-        self._lanes, self._seen, self._members = (
+        self._channel, self._dispatcher, self._job = channel, dispatcher, Job()
+        self._queues, self._seen, self._members = (
             ChatQueues(MOST_WAITING),
             RecentSet(_REMEMBERED),
             RecentSet(_REMEMBERED),
         )
         self._has_worked = False
-        self.admits, self.report = hub.admits, hub.report
+        self.admits, self.report = dispatcher.admits, dispatcher.report
 
     @property
     def has_failed(self) -> bool:
@@ -54,79 +54,81 @@ class ChannelRunner:
 
     def connected(self) -> None:
         self._has_worked = True
-        self._become("connected")
+        self._set_state("connected")
 
     def receive(self, message: Incoming) -> None:
         if message.age_seconds > STALE_SECONDS or not self._seen.add(message.id) or not self.admits(message.chat_id):
             return
         try:
-            answer = self._hub.hear(message.text, message.chat_id, message.user_id, is_addressed=message.is_addressed)
+            answer = self._dispatcher.dispatch(
+                message.text, message.chat_id, message.user_id, is_addressed=message.is_addressed
+            )
             self._members.add(message.user_id)
-            if answer and not self._lanes.join(message.chat_id, partial(self._serve, message.chat_id, answer)):
+            if answer and not self._queues.submit(message.chat_id, partial(self._serve, message.chat_id, answer)):
                 raise errors.Flooded(chat=message.chat_id, limit=MOST_WAITING)
         except DeskhandError as error:
             self.report(error)
 
     def _stay_connected(self) -> None:
-        waits = _waits()
+        waits = _backoff()
         with suppress(Stopped):
             while True:
                 began = time.monotonic()
                 try:
                     self._channel.listen(self, self._job)
-                    self._job.sleep(_FIRST_WAIT)  # A plugin's may look once and return.
+                    self._job.sleep(_FIRST_WAIT)  # A plugin's channel may poll once and return.
                 except Exception as error:
-                    if not self._may_pass(cause := explain(error)):
-                        return self._become("failed", cause)
-                    self._become("retrying", cause)
-                    waits = _waits() if time.monotonic() - began > _STEADY_SECONDS else waits
-                    self._job.sleep(_at_least(next(waits), cause))
+                    if not self._is_transient(cause := explain(error)):
+                        return self._set_state("failed", cause)
+                    self._set_state("retrying", cause)
+                    waits = _backoff() if time.monotonic() - began > _STEADY_SECONDS else waits
+                    self._job.sleep(_retry_delay(next(waits), cause))
         return None
 
-    def _may_pass(self, cause: DeskhandError) -> bool:
+    def _is_transient(self, cause: DeskhandError) -> bool:
         """Once the address has worked, a refusal is more likely a proxy's, or that of a server which is starting."""
         is_final = isinstance(cause, errors.NotAuthorized | errors.Replaced)
-        return isinstance(cause, errors.Passing) or (self._has_worked and not is_final)
+        return isinstance(cause, errors.TransientError) or (self._has_worked and not is_final)
 
     def _serve(self, chat_id: str, answer: Dispatcher.Answer) -> None:
         try:
             self._job.check()
-            for piece in pieces(MENTION.sub(self._if_a_member, answer()), self._channel.longest):
+            for piece in pieces(MENTION.sub(self._mention_if_member, answer()), self._channel.longest):
                 self._deliver(chat_id, piece)
         except Stopped:
             pass
         except Exception as error:
             self.report(explain(error))
 
-    def _if_a_member(self, found: re.Match[str]) -> str:
-        """An id from another platform, or from the try-out, means nobody here, or somebody else."""
-        return found[0] if found[1] in self._members else _ELSEWHERE[self._hub.language]
+    def _mention_if_member(self, found: re.Match[str]) -> str:
+        """An id from another platform, or from the try-out, would mention nobody here, or the wrong person."""
+        return found[0] if found[1] in self._members else _ELSEWHERE[self._dispatcher.language]
 
     def _deliver(self, chat_id: str, text: str) -> None:
         key, deadline = new_id(), time.monotonic() + STALE_SECONDS
-        for wait in _waits():
+        for wait in _backoff():
             self._job.check()
             try:
                 return self._channel.send(chat_id, text, key, self._job)
-            except errors.Passing as error:
+            except errors.TransientError as error:
                 if time.monotonic() > deadline:
                     raise
-                self._job.sleep(_at_least(wait, error))
+                self._job.sleep(_retry_delay(wait, error))
         return None
 
-    def _become(self, state: Literal["connected", "retrying", "failed"], cause: DeskhandError | None = None) -> None:
+    def _set_state(self, state: Literal["connected", "retrying", "failed"], cause: DeskhandError | None = None) -> None:
         if self.connection != (now := self.connection.but(state=state, problem=cause and cause.text)):
             self.connection = now
-            self._hub.changed()
+            self._dispatcher.changed()
 
 
-def _waits() -> Iterator[float]:
-    """Spread out, so that not every client of a server returns at the same moment."""
+def _backoff() -> Iterator[float]:
+    """Doubling waits with jitter, so that a server's clients don't all return at the same moment."""
     wait = _FIRST_WAIT
     while True:
         yield wait * random.uniform(0.75, 1)
         wait = min(wait * 2, _LONGEST_WAIT)
 
 
-def _at_least(seconds: float, error: DeskhandError) -> float:
-    return min(max(seconds, error.seconds if isinstance(error, errors.Passing) else 0), STALE_SECONDS)
+def _retry_delay(seconds: float, error: DeskhandError) -> float:
+    return min(max(seconds, error.seconds if isinstance(error, errors.TransientError) else 0), STALE_SECONDS)

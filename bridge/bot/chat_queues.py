@@ -1,4 +1,4 @@
-"""Work in order within each group, so that a slow one holds up no other."""
+"""A queue and a thread for each group, so that its messages keep their order and a slow one holds up no other."""
 
 import threading
 from collections import deque
@@ -8,26 +8,26 @@ from collections.abc import Callable
 class ChatQueues:
     def __init__(self, most_waiting: int) -> None:
         self._most_waiting = most_waiting
-        self._lanes: dict[str, deque[Callable[[], None]]] = {}
+        self._queues: dict[str, deque[Callable[[], None]]] = {}
         self._lock = threading.Lock()
 
-    def join(self, name: str, work: Callable[[], None]) -> bool:
-        """Whether there was room."""
+    def submit(self, chat_id: str, work: Callable[[], None]) -> bool:
+        """Queue the work. Returns False if the queue is full."""
         with self._lock:
-            if name not in self._lanes:
-                self._lanes[name] = deque()
-                threading.Thread(target=self._run, args=[name], daemon=True, name="bot-lane").start()
-            if has_room := len(self._lanes[name]) < self._most_waiting:
-                self._lanes[name].append(work)
+            if chat_id not in self._queues:
+                self._queues[chat_id] = deque()
+                threading.Thread(target=self._run, args=[chat_id], daemon=True, name="bot-queue").start()
+            if has_room := len(self._queues[chat_id]) < self._most_waiting:
+                self._queues[chat_id].append(work)
             return has_room
 
-    def _run(self, name: str) -> None:
-        while work := self._next(name):
+    def _run(self, chat_id: str) -> None:
+        while work := self._next(chat_id):
             work()
 
-    def _next(self, name: str) -> Callable[[], None] | None:
+    def _next(self, chat_id: str) -> Callable[[], None] | None:
         with self._lock:
-            if self._lanes[name]:
-                return self._lanes[name].popleft()
-            del self._lanes[name]
+            if self._queues[chat_id]:
+                return self._queues[chat_id].popleft()
+            del self._queues[chat_id]
             return None

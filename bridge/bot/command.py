@@ -36,6 +36,7 @@ def command(name: str) -> Callable[[Callable[..., Response]], Command]:
 def called_in(text: str, commands: Mapping[str, Command]) -> tuple[Command, str] | None:
     """The command that a message begins with, and the rest of it. Chinese may follow with no space."""
     for name in sorted(commands, key=len, reverse=True):
-        if found := re.match(rf"/?{re.escape(name)}{_END_OF_WORD * name[-1:].isascii()}[:：,，]?", text, re.IGNORECASE):
+        boundary = _END_OF_WORD if name[-1:].isascii() else ""
+        if found := re.match(rf"/?{re.escape(name)}{boundary}[:：,，]?", text, re.IGNORECASE):
             return commands[name], text[found.end() :].strip()
     return None

@@ -21,7 +21,7 @@ from bridge.protocol.bot import GroupMessage
 from bridge.protocol.entries import Reply, UserMessage
 
 MOST_SECONDS = 300
-_AT_ONCE = 4
+_MOST_CONCURRENT_REPLIES = 4
 _HISTORY_SHARE = 0.6  # Of the context.
 _INSTRUCTIONS = """\
 You are a team's assistant in several chat groups. Each message begins with a label that gives its time, its group and \
@@ -36,19 +36,19 @@ example, answer "Good morning" with "Good morning! How can I help?", and "The re
 class Conversation:
     def __init__(self, history: GroupHistory, speakers: RecentSet, models: Models, audit: AuditLog) -> None:
         self._history, self._speakers, self._models, self._audit = history, speakers, models, audit
-        self._seats = threading.Semaphore(_AT_ONCE)
+        self._concurrent_replies = threading.Semaphore(_MOST_CONCURRENT_REPLIES)
 
     def reply_to(self, text: str, chat_id: str, user_id: str, language: Language) -> str:
-        """Empty, if the model had nothing of its own to say."""
-        with self._seats, _time_limit() as job:
+        """The model's answer. It is empty if the model only echoed the question."""
+        with self._concurrent_replies, _time_limit() as job:
             question = GroupMessage(timestamp=time.time(), chat_id=chat_id, user_id=user_id, role="user", content=text)
-            remarks, model = self._history.ask(question), self._models.for_the_bot()
+            history, model = self._history.ask(question), self._models.for_the_bot()
             model.measure_context(job)
             if model.needs_masking:
                 from bridge.privacy.pattern_masking import PatternMasking
 
                 model = model.masked_by(PatternMasking())
-            prompt = Prompt(_INSTRUCTIONS, _fitting(remarks, language, model.context_tokens))
+            prompt = Prompt(_INSTRUCTIONS, _latest_that_fit(history, language, model.context_tokens))
             record_request(self._audit, model, [], [], [], chat=f"group {chat_id}")
             reply = "".join(update.text for update in model.reply(prompt, job) if isinstance(update, Reply))
         if answer := with_mentions(answer_in(reply, text), self._speakers.all()).strip():
@@ -56,10 +56,10 @@ class Conversation:
         return answer
 
 
-def _fitting(remarks: Sequence[GroupMessage], language: Language, context_tokens: int) -> list[Message]:
-    """The latest. They begin with a user's, as some models demand."""
+def _latest_that_fit(history: Sequence[GroupMessage], language: Language, context_tokens: int) -> list[Message]:
+    """The latest messages that fit the context, beginning with a user's, as some models demand."""
     messages: list[Message] = [
-        (UserMessage if remark.role == "user" else Reply)(text=labelled(remark, language)) for remark in remarks
+        (UserMessage if entry.role == "user" else Reply)(text=labelled(entry, language)) for entry in history
     ]
     excess = sum(map(tokens_in, messages)) - context_tokens * _HISTORY_SHARE
     while len(messages) > 1 and (excess > 0 or isinstance(messages[0], Reply)):
@@ -69,7 +69,7 @@ def _fitting(remarks: Sequence[GroupMessage], language: Language, context_tokens
 
 @contextmanager
 def _time_limit() -> Iterator[Job]:
-    """Nobody is there to press Stop."""
+    """A job that stops by itself, since nobody is there to press Stop."""
     timer = threading.Timer(MOST_SECONDS, (job := Job()).stop.set)
     timer.daemon = True
     timer.start()

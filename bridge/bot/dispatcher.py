@@ -1,4 +1,4 @@
-"""Where every group's messages meet: from a message to the text of its answer."""
+"""Finds the command that a group's message calls, and runs it."""
 
 import logging
 import re
@@ -33,7 +33,7 @@ class Dispatcher:
         self.history = GroupHistory(settings, self.changed)
         self.commands = COMMANDS
         self.problem: Text | None = None
-        self._speakers, self._knocking = RecentSet(_MOST_SPEAKERS), RecentSet(_MOST_UNLISTED)
+        self._speakers, self._unlisted_chats = RecentSet(_MOST_SPEAKERS), RecentSet(_MOST_UNLISTED)
         self._settings, self._conversation = settings, Conversation(self.history, self._speakers, models, audit)
 
     @property
@@ -42,16 +42,16 @@ class Dispatcher:
 
     @property
     def unlisted(self) -> list[str]:
-        return sorted(set(self._knocking.all()) - set(self._settings.current.listed_chats))
+        return sorted(set(self._unlisted_chats.all()) - set(self._settings.current.listed_chats))
 
     def admits(self, chat_id: str) -> bool:
         is_listed = chat_id in self._settings.current.listed_chats
-        if not is_listed and re.fullmatch(ID, chat_id) and self._knocking.add(chat_id):
+        if not is_listed and re.fullmatch(ID, chat_id) and self._unlisted_chats.add(chat_id):
             self.changed()
         return is_listed
 
-    def hear(self, text: str, chat_id: str, user_id: str, *, is_addressed: bool) -> Answer | None:
-        """If the message is for the bot, the work of answering it."""
+    def dispatch(self, text: str, chat_id: str, user_id: str, *, is_addressed: bool) -> Answer | None:
+        """A function that works out the answer, or None if the message is not for the bot."""
         if not (re.fullmatch(ID, chat_id) and re.fullmatch(ID, user_id)):
             raise errors.BadId
         self._speakers.add(user_id)

@@ -56,29 +56,29 @@ class Encrypted(DeskhandError):
     zh = "房间 {chat} 已加密，机器人无法读取。请使用未加密的房间。"
 
 
-class Passing(DeskhandError):
-    """A fault of a channel that another try may not meet."""
+class TransientError(DeskhandError):
+    """A channel's failure that may go away on a retry."""
 
-    seconds = 0.0  # How long the server asked to be left alone.
+    seconds = 0.0  # How long the server asked us to wait before retrying.
 
 
-class Unreachable(Passing):
+class Unreachable(TransientError):
     en = "{host} can't be reached ({reason})."
     zh = "无法连接 {host}（{reason}）。"
 
 
-class Busy(Passing):
+class Busy(TransientError):
     en = "{host} is busy or out of order (HTTP {status})."
     zh = "{host} 正忙或出现故障（HTTP {status}）。"
 
 
-class Unintelligible(Passing):
-    en = "{host} gave an answer that is not of this chat service. Check the address."
+class BadResponse(TransientError):
+    en = "{host} did not answer as this chat service does. Check the address."
     zh = "{host} 的响应不属于此聊天服务。请检查地址。"
 
 
 class Rejected(DeskhandError):
-    said = ""  # By the chat service itself, and not by a proxy before it.
+    said = ""  # The chat service's own message. Empty if the refusal came from a proxy.
     en = "{host} refused the bot (HTTP {status}). Check the address and the account. It said: {said}"
     zh = "{host} 拒绝了机器人（HTTP {status}）。请检查地址和账号。对方的回复：{said}"
 
@@ -89,10 +89,10 @@ class NotAuthorized(Rejected):
 
 
 class MaybeSent(DeskhandError):
-    en = "{host} did not confirm a reply. It was not sent again, lest the group get it twice."
+    en = "{host} did not confirm a reply. It was not sent again, so that the group does not get it twice."
     zh = "{host} 未确认一条回复。为避免重复，没有再次发送。"
 
 
 class Replaced(DeskhandError):
-    en = "Another program has connected as this WPS app, so this one has stepped back."
+    en = "Another program has connected as this WPS app, so this one has disconnected."
     zh = "另一个程序已用同一个 WPS 应用连接，因此本程序已断开。"

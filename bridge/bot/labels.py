@@ -23,15 +23,15 @@ _UNSEEN = re.compile("[\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\uf
 _TEMPLATE_MARK = re.compile(r"<(?=[|｜])")
 
 
-def labelled(remark: GroupMessage, language: Language) -> str:
-    time = datetime.fromtimestamp(remark.timestamp)
-    label = f"[{time:%Y-%m-%d %H:%M:%S}] [{_GROUP[language]}#{remark.chat_id}] [{_USER[language]}#{remark.user_id}]"
-    content = _LOOK_ALIKE.sub(r"[quoted: \1 ", _UNSEEN.sub("", remark.content))
+def labelled(message: GroupMessage, language: Language) -> str:
+    time = datetime.fromtimestamp(message.timestamp)
+    label = f"[{time:%Y-%m-%d %H:%M:%S}] [{_GROUP[language]}#{message.chat_id}] [{_USER[language]}#{message.user_id}]"
+    content = _LOOK_ALIKE.sub(r"[quoted: \1 ", _UNSEEN.sub("", message.content))
     return _TEMPLATE_MARK.sub("< ", f"{label}: {content}")
 
 
 def unlabelled(reply: str) -> str:
-    """A label at the start is an echo. A later one quotes someone, so it gives way to the group and the user."""
+    """Drop a label at the start, which is an echo. A later one is a quotation, and keeps its group and user."""
 
     def attribution(label: re.Match[str]) -> str:
         return "" if label["user"] == BOT_ID else f"{label[1]} User#{label['user']}: "

@@ -20,28 +20,28 @@ _SHORT = 4  # So few digits are more often part of a date, a time or an amount.
 
 
 def mention(user_id: str, name: str = "") -> str:
-    """A channel gives the name too, for `names_for_strangers`."""
+    """Deskhand's form of a mention. Channels pass the name too, for `names_for_strangers`."""
     return f'<at user_id="{user_id}">{re.sub("[<>]", "", name)}</at>'
 
 
 def names_for_strangers(message: str, speakers: Container[str]) -> str:
-    """Someone who has not spoken can't be mentioned, so the model gets a name that it can use."""
+    """Replace the mention of someone who has not spoken, and so can't be mentioned back, with their name."""
     return _NAMED_MENTION.sub(lambda tag: (tag[1] not in speakers and tag[2]) or mention(tag[1]), message)
 
 
 def with_mentions(text: str, speakers: Collection[str]) -> str:
-    """Every way of naming a speaker's id becomes a mention, and nothing else stays one."""
+    """Turn every way of writing a speaker's id into a mention, and remove all other mentions."""
     known = {user for user in speakers if user.lstrip("@") in text and user.lower() not in _EVERYONE} - {BOT_ID}
-    ids = "|".join(map(_standing_alone, sorted(known, key=len, reverse=True))) or "(?!)"
+    ids = "|".join(map(_whole_id_pattern, sorted(known, key=len, reverse=True))) or "(?!)"
     named = rf"(?P<bracket>\[(?={_TITLE}))?(?:{_TITLE}|@|(?<![a-z]-))#?(?P<id>{ids})(?(bracket)\])"
     parts, done = [], 0
     for found in re.finditer(rf"(?i:{_TAG})|(?ai:{_NO_PERSON}|{named})", text):
-        parts += [_harmless(text[done : found.start()]), _in_place_of(found, known)]
+        parts += [_without_tag_pieces(text[done : found.start()]), _replacement_for(found, known)]
         done = found.end()
-    return "".join([*parts, _harmless(text[done:])])
+    return "".join([*parts, _without_tag_pieces(text[done:])])
 
 
-def _standing_alone(user_id: str) -> str:
+def _whole_id_pattern(user_id: str) -> str:
     exact = f"(?-i:{re.escape(user_id)})"
     if not user_id.isdigit():
         return rf"(?<!\w){exact}(?!\w|[.-]\w)"
@@ -49,17 +49,18 @@ def _standing_alone(user_id: str) -> str:
     return rf"(?<!\w)(?<!\d{joints}){exact}(?!\w|{joints}\d)"
 
 
-def _in_place_of(found: re.Match[str], known: Collection[str]) -> str:
+def _replacement_for(found: re.Match[str], known: Collection[str]) -> str:
     if found["id"]:
         return mention(found["id"])
     if found["attributes"] is None:
         return found[0]
     # What the tag encloses may be a name, or the whole answer.
     given, enclosed = _ID_GIVEN.search(found["attributes"]), with_mentions(found["name"] or "", known)
-    tag = next((mention(user) for user in ([given[1], f"@{given[1]}"] if given else []) if user in known), "")
+    spellings = [given[1], f"@{given[1]}"] if given else []
+    tag = next((mention(user) for user in spellings if user in known), "")
     return enclosed if tag in enclosed else f"{tag} {enclosed}".rstrip()
 
 
-def _harmless(text: str) -> str:
-    """No piece of a tag is left, from which a new one could form once the parts are joined."""
+def _without_tag_pieces(text: str) -> str:
+    """Defuse @all and any piece of a tag, from which a mention could form once the parts are joined."""
     return _CALLING_ALL.sub("", re.sub(r"(?i)<(?=/?\s*(?:at\b|a?\Z))", "＜", re.sub(f"(?i){_CLOSING}", "", text)))

@@ -22,7 +22,7 @@ class BotPlugins:
     @property
     def commands(self) -> dict[str, Command]:
         declared = ((code, one) for (code, _), defined in self._loaded.items() for one in defined)
-        return {one.name: _answerable(one, code) for code, one in declared if isinstance(one, Command)}
+        return {one.name: _wrapped(one, code) for code, one in declared if isinstance(one, Command)}
 
     @property
     def has_channel(self) -> bool:
@@ -35,16 +35,18 @@ class BotPlugins:
                     made = declared.make()
                     made.name = declared.name
                 except Exception as error:
-                    self._report(errors.Raised(name=code.name, reason=code.reason_for(error)))
+                    self._report(errors.PluginFailed(name=code.name, reason=code.reason_for(error)))
                 else:
                     yield (declared.name, digest), made
 
     def refresh(self) -> None:
-        """No one is there to ask, so changed code is left out until the owner has seen it."""
+        """Load the plugins that are on. With nobody to ask, changed code is left out until the owner reviews it."""
+        if not self._extensions.are_allowed:
+            return
         wanted = []
-        for name, allowance in self._extensions.plugins.turned_on() if self._extensions.are_allowed else ():
-            if allowance.manifest.commands or allowance.manifest.channels:
-                wanted.append((self._extensions.plugins.code(name), allowance.digest))
+        for name, approval in self._extensions.plugins.turned_on():
+            if approval.manifest.commands or approval.manifest.channels:
+                wanted.append((self._extensions.plugins.code(name), approval.digest))
         self._loaded = {key: self._loaded.get(key) or self._load(*key) for key in wanted}
 
     def _load(self, code: PluginCode, digest: str) -> list[object]:
@@ -59,15 +61,15 @@ class BotPlugins:
         return []
 
 
-def _answerable(command: Command, code: PluginCode) -> Command:
-    """Whatever it returns is sent as text, and whatever it raises is told as its own fault."""
+def _wrapped(command: Command, code: PluginCode) -> Command:
+    """The command, with its result turned into text and its exceptions reported under the plugin's name."""
 
     @wraps(command.function)
     def answer(*arguments: str, **services: object) -> Response:
         try:
             response = command.function(*arguments, **services)
         except (Exception, SystemExit) as error:
-            raise errors.Raised(name=code.name, reason=code.reason_for(error)) from error
+            raise errors.PluginFailed(name=code.name, reason=code.reason_for(error)) from error
         return response if isinstance(response, Text | None) else str(response)
 
     return replace(command, function=answer)

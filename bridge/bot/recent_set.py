@@ -1,17 +1,17 @@
-"""Remembering in flat memory."""
+"""A set of bounded size."""
 
 import threading
 from collections import OrderedDict
 
 
 class RecentSet:
-    """A set that forgets its stalest member."""
+    """When it is full, it forgets the member that was added longest ago."""
 
     def __init__(self, most: int) -> None:
         self._most, self._members, self._lock = most, OrderedDict[str, None](), threading.Lock()
 
     def add(self, member: str) -> bool:
-        """Whether it is new."""
+        """Add a member, and return whether it is new."""
         with self._lock:
             is_new = member not in self._members
             self._members[member] = None

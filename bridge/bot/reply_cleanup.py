@@ -1,4 +1,4 @@
-"""What a model writes besides its answer."""
+"""Strips what a model writes besides its answer: its reasoning, a copied label, an echo of the question."""
 
 import re
 
@@ -8,12 +8,12 @@ from bridge.bot.labels import unlabelled
 _LONE = r"(?![`'\"”]| ?(?:tags?\b|标签))"
 _THOUGHT = re.compile(rf"<think(?:ing)?>(?:.*?</think(?:ing)?>|{_LONE}.*)", re.DOTALL | re.IGNORECASE)
 # Some servers put the opening tag in the prompt, so that only the closing one is written.
-_THOUGHT_SO_FAR = re.compile(rf"\A.*</think(?:ing)?>{_LONE}", re.DOTALL | re.IGNORECASE)
+_THOUGHT_WITHOUT_OPENING = re.compile(rf"\A.*</think(?:ing)?>{_LONE}", re.DOTALL | re.IGNORECASE)
 _SENTENCE_ENDS = tuple("?？。")
 
 
 def answer_in(reply: str, question: str) -> str:
-    text = unlabelled(_THOUGHT_SO_FAR.sub("", _THOUGHT.sub("", reply)).strip()).strip()
+    text = unlabelled(_THOUGHT_WITHOUT_OPENING.sub("", _THOUGHT.sub("", reply)).strip()).strip()
     # "Hello" may begin "Hello there", but a line of its own, or a whole question, is an echo.
     ending = "" if question.endswith(_SENTENCE_ENDS) else r"[?？。]?[ \t]*(?:\n|\Z)"
     return unlabelled(re.sub(rf"\A(?:> *)?(?:ai_chat +)?{re.escape(question)}{ending}", "", text).strip()).strip()

@@ -45,7 +45,9 @@ def difference(journal: Journal, item: Item) -> Difference:
     lines = list(islice(difflib.unified_diff(old, new, n=2, lineterm=""), 2, _MOST_LINES_SHOWN + 3))
     shown = well_formed("\n".join(line[:_MOST_LINE_LENGTH] for line in lines[:_MOST_LINES_SHOWN]))
     is_cut = len(lines) > _MOST_LINES_SHOWN or any(len(line) > _MOST_LINE_LENGTH for line in lines)
-    return Difference(lines=shown, note=_CUT if is_cut else _ONLY_FORM if before and after and not lines else None)
+    if before and after and not lines:
+        return Difference(lines="", note=_ONLY_FORM)
+    return Difference(lines=shown, note=_CUT if is_cut else None)
 
 
 def _lines(journal: Journal, name: str, version: Version | None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
+from typing import Literal
 
 from bridge.audit import AuditLog
 from bridge.job import Job
@@ -22,7 +23,7 @@ class History:
         journal.recover()
 
     def begin(self, turn_id: str, title: str) -> Change:
-        """It enters the history with its first step. A turn that is tried again carries on with the same change."""
+        """Start a turn's change, which enters the history with its first step. A retried turn continues it."""
         return Change(self.journal, turn_id, title)
 
     def entry_for(self, turn_id: str) -> FilesChanged | None:
@@ -44,12 +45,12 @@ class History:
         return next(self._summaries([change_id], most_files), None) if change_id else None
 
     def summary(self, change_id: int, most_files: int | None = None) -> ChangeSummary:
-        for summary in self._summaries([change_id], most_files):
+        if summary := next(self._summaries([change_id], most_files), None):
             return summary
         raise errors.NoSuchChange(id=change_id)
 
     def next_to_undo(self) -> int:
-        """One that can't be undone at all is not passed over, or the user would lose the one before it unawares."""
+        """The latest change to undo. One that can't be undone is not skipped, or the user would undo the wrong one."""
         for record in map(self.journal.records.record, self.journal.records.ids()):
             items = _worth_listing(record)
             is_untried = bool(items) and not any(item.is_undone or item.obstacle for item in items)
@@ -73,8 +74,9 @@ class History:
         """
         with self.journal.writing(job):
             notes = []
-            for later in self._in_the_way(change_id, file_ids) if undo and everything else ():
-                notes += self.reverse(later, None, undo=True, job=job)
+            if undo and everything:
+                for later in self._in_the_way(change_id, file_ids):
+                    notes += self.reverse(later, None, undo=True, job=job)
             self.audit.record("undo" if undo else "redo", change=change_id)
             spares = file_ids is None and not everything
             notes += undoing.reverse(self.journal, change_id, file_ids, undo=undo, job=job, spares_doubtful=spares)
@@ -94,7 +96,7 @@ class History:
         return undoing.can_reverse(self.journal, item) and not undoing.is_still_blocked(self.journal, item)
 
     def _in_the_way(self, change_id: int, file_ids: Collection[int] | None) -> list[int]:
-        """The later changes that went on from this one's files, or from theirs in turn. Newest first."""
+        """The later changes that built on this one's files, directly or through each other. Newest first."""
         items = self.journal.records.record(change_id).items
         standing = [item for item in items if not item.is_undone and (file_ids is None or item.id in file_ids)]
         pending, found = [(change_id, standing)], set[int]()
@@ -114,21 +116,35 @@ class History:
                 yield _summary(record, files, sorted(undo_first), most_files)
 
     def _file(self, item: Item) -> ChangedFile:
-        source, target, before, after = item.first.source, item.last.target, item.before, item.after
-        is_moved = before and after and source != target
+        action = _action_of(item)
+        path = well_formed(item.last.target if item.after else item.first.source)
         return ChangedFile(
             id=item.id,
-            action="created" if not before else "deleted" if not after else "moved" if is_moved else "changed",
-            path=well_formed(target if after else source) + "/" * item.is_folder,
-            moved_from=well_formed(source) if is_moved else None,
+            action=action,
+            path=f"{path}/" if item.is_folder else path,
+            moved_from=well_formed(item.first.source) if action == "moved" else None,
             is_undone=item.is_undone,
             is_lost=not undoing.can_reverse(self.journal, item),
             may_be_yours=item.may_be_users,
         )
 
 
+def _action_of(item: Item) -> Literal["created", "changed", "moved", "deleted"]:
+    if not item.before:
+        return "created"
+    if not item.after:
+        return "deleted"
+    return "changed" if item.first.source == item.last.target else "moved"
+
+
+def _state_of(files: Sequence[ChangedFile]) -> Literal["done", "partly_undone", "undone"]:
+    if all(file.is_undone for file in files):
+        return "undone"
+    return "partly_undone" if any(file.is_undone for file in files) else "done"
+
+
 def _worth_listing(record: Record) -> list[Item]:
-    """Not what came and went within the turn, nor a folder that the files in it speak for."""
+    """The items, except those made and removed within the turn, and folders whose files are listed."""
     items = [item for item in record.items if item.before != item.after or item.first.source != item.last.target]
     items = [item for item in items if item.before or item.after]
     names = {name for item in items for name in (item.first.source, item.last.target)}
@@ -138,7 +154,6 @@ def _worth_listing(record: Record) -> list[Item]:
 
 
 def _summary(record: Record, files: list[ChangedFile], undo_first: list[int], most_files: int | None) -> ChangeSummary:
-    undone = sum(file.is_undone for file in files)
     lost = some(file.path for file in files if file.is_lost)
     problem = Text(
         f"{lost.en} can't be brought back: no copy was saved, or it is damaged.",
@@ -149,7 +164,7 @@ def _summary(record: Record, files: list[ChangedFile], undo_first: list[int], mo
         title=record.title,
         made=record.made,
         summary=Text(f"{count(len(files), 'file')} changed", f"改动了 {len(files):,} 个文件"),
-        state="undone" if undone == len(files) else "partly_undone" if undone else "done",
+        state=_state_of(files),
         can_undo=any(not (file.is_undone or file.is_lost) for file in files),
         can_redo=any(file.is_undone and not file.is_lost for file in files),
         undo_first=undo_first,

@@ -30,13 +30,13 @@ class Workspaces:
         return workspace
 
     def default(self) -> Path:
-        """The one that a flag or a variable names; else the current folder, if that is fit."""
+        """The folder that a flag or a variable names, or else the current folder if it can be a workspace."""
         if "workspace" in self._settings.sources:
             return Path(self._settings.current.workspace)
         return default_folder(Path.cwd(), self._data_folder)
 
     def for_the_window(self) -> Path:
-        """A remembered folder is taken on trust: if its drive is away, the user is told when they send."""
+        """The folder to open with. A remembered one is not checked: if its drive is away, sending says so."""
         if "workspace" in self._settings.sources:
             return self.open(self.default()).root
         folder, policy = Path(self._settings.current.workspace or self.default()), self._settings.policy

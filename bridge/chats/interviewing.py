@@ -31,7 +31,7 @@ _THANKS = Text("Thank you. I have noted that.", "谢谢，我记下了。")
 class Interviewer:
     def __init__(self, interview: Interview, home: Home, gate: Gate) -> None:
         self._interview, self._home, self._gate = interview, home, gate
-        self._language, self._blocks = gate.settings.spoken, AnswerBlock(interview.tag)
+        self._language, self._blocks = gate.settings.effective_language, AnswerBlock(interview.tag)
 
     def converse(self, tools: Sequence[Tool], history: Sequence[Entry], background: Background) -> str:
         curtain = _Curtain(self._blocks, self._gate.emit)

@@ -48,7 +48,7 @@ class TurnRoles:
         background = replace(post.background, text=f"{post.background.text}\n\n{paths}".strip())
         lead = self.in_role(AgentSetup(gate, offered_to(model), background))
         if self._may_delegate and not model.is_basic:
-            lead = Delegator(self._extensions.roles, model_named, offered_to, steps, paths).leading(lead)
+            lead = Delegator(self._extensions.roles, model_named, offered_to, steps, paths).with_delegate_tool(lead)
         return Agent(model, lead.offered, lead.gate, history, lead.background).run(steps)
 
     @property

@@ -38,7 +38,7 @@ def ask(text: str, chat: str | None, role: str | None, as_json: bool, workspace:
 
 
 def _chat_for(app: App, name: str) -> str:
-    """Until the assistant is onboarded, a turn in its folder goes on with that."""
+    """The chat to use. In the assistant's folder, unfinished onboarding continues with this message."""
     if not (workspace := app.workspace()).is_assistant_home:
         return chat_named(app, name)
     from bridge.assistant.home import Home

@@ -41,8 +41,12 @@ def status(as_json: bool, workspace: str | None, approve: Approval) -> None:
     with running(workspace) as app:
         folder, home = _opened(app, workspace)
         found = folder.status(home)
-        print_json(found.model_dump(mode="json")) if as_json else _say(app, *_lines_of(found))
-        app.warnings += (problems := list(filter(None, [found.problem, *(file.problem for file in found.files)])))
+        if as_json:
+            print_json(found.model_dump(mode="json"))
+        else:
+            _say(app, *_lines_of(found))
+        problems = list(filter(None, [found.problem, *(file.problem for file in found.files)]))
+        app.warnings += problems
         sys.exit(1 if problems else 0)
 
 
@@ -57,7 +61,7 @@ def docs(workspace: str | None, approve: Approval) -> None:
 
 
 def _opened(app: App, named: str | None) -> tuple[AssistantFolder, Home]:
-    """ASSISTANT_WORKSPACE says which folder is the assistant's more plainly than --workspace does."""
+    """The assistant's folder. ASSISTANT_WORKSPACE takes precedence over --workspace."""
     folder = AssistantFolder(app.workspaces, app.settings)
     return folder, folder.home(Path(named) if named and "assistant_workspace" not in app.settings.sources else None)
 

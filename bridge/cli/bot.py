@@ -30,7 +30,10 @@ def bot(console: bool, workspace: str | None, approve: Approval) -> None:
     """Answer in chat groups, until stopped. The settings list the groups."""
     with running(workspace) as app:
         terminal = Terminal(app.settings.language, approve)
-        (_answer_lines if console else _serve)(app.bot, terminal)
+        if console:
+            _answer_lines(app.bot, terminal)
+        else:
+            _serve(app.bot, terminal)
 
 
 def _answer_lines(bot: "Bot", terminal: Terminal) -> None:
@@ -42,17 +45,17 @@ def _answer_lines(bot: "Bot", terminal: Terminal) -> None:
             continue
         chat_id, user_id, text = fields
         try:
-            if (answer := bot.hub.hear(text, chat_id, user_id, is_addressed=False)) and (reply := answer()):
+            if (answer := bot.dispatcher.dispatch(text, chat_id, user_id, is_addressed=False)) and (reply := answer()):
                 click.echo(f"{chat_id} {visible(' '.join(reply.split()))}")
         except DeskhandError as error:
-            bot.hub.report(error)
-        if problem := bot.hub.problem:
+            bot.dispatcher.report(error)
+        if problem := bot.dispatcher.problem:
             terminal.say(problem, "red")
-            bot.hub.problem = None
+            bot.dispatcher.problem = None
 
 
 def _serve(bot: "Bot", terminal: Terminal) -> None:
-    """Tell each change of state, and end with 1 once no channel is left."""
+    """Print each change of state, and exit with 1 once every channel has failed."""
     stop, told = threading.Event(), list[Text]()
     terminal.on_interrupt(stop.set)
     bot.start()

@@ -27,7 +27,7 @@ _WORDS = {
     "partly_undone": Text(" (partly undone)", "（已部分撤销）"),
 }
 _NONE = Text("Deskhand has changed nothing in this folder.", "此文件夹还没有改动记录。")
-_WAY_ROUND = Text(
+_TRY_ANOTHER = Text(
     "For another change, give its ID. `deskhand changes` lists them.",
     "要处理其他改动，请给出其编号。可用 `deskhand changes` 查看。",
 )
@@ -48,7 +48,8 @@ def changes(change_id: int | None, as_json: bool, forget: bool, workspace: str |
         if change_id and forget:
             return history.forget(change_id, job)
         page = history.page(0 if change_id else sys.maxsize - 1, sys.maxsize if as_json else _FILES_LISTED)
-        for change in [history.summary(change_id)] if change_id else page.changes:
+        listed = [history.summary(change_id)] if change_id else page.changes
+        for change in listed:
             if as_json:
                 print_json(change.model_dump(mode="json"))
             else:
@@ -118,7 +119,7 @@ def _reverse(
     for note in notes:
         click.echo(visible(note[terminal.language]))
     if all(file.is_lost for file in files):
-        terminal.say(_WAY_ROUND)
+        terminal.say(_TRY_ANOTHER)
     tried = {file.id for file in files}
     left = [file for file in change.files if file.id in tried and file.is_undone != undo]
     if undo and left and (change.undo_first or any(file.may_be_yours for file in left)):
@@ -127,11 +128,11 @@ def _reverse(
                 f"To undo the rest: deskhand undo {change_id} --all", f"要撤销其余部分：deskhand undo {change_id} --all"
             )
         )
-    sys.exit(1 if left and (change.undo_first or not all(_stays_as_users(file, undo=undo) for file in left)) else 0)
+    sys.exit(1 if left and (change.undo_first or not all(_was_rightly_kept(file, undo=undo) for file in left)) else 0)
 
 
-def _stays_as_users(file: ChangedFile, *, undo: bool) -> bool:
-    """Leaving the user's work alone is no failure, as failing to bring a file back is."""
+def _was_rightly_kept(file: ChangedFile, *, undo: bool) -> bool:
+    """Whether undo left the file because it may be the user's work, which does not count as a failure."""
     return undo and not file.is_lost and (file.may_be_yours or file.action == "created")
 
 
@@ -152,4 +153,5 @@ def _print(change: ChangeSummary, language: Language, with_diffs_from: History |
 
 def _line(file: ChangedFile, language: Language, *, is_marked: bool) -> str:
     route = f"{file.moved_from} → {file.path}" if file.moved_from else file.path
-    return f"{_WORDS[file.action][language]} {route}{_WORDS['undone'][language] * (is_marked and file.is_undone)}"
+    mark = _WORDS["undone"][language] if is_marked and file.is_undone else ""
+    return f"{_WORDS[file.action][language]} {route}{mark}"

@@ -47,7 +47,7 @@ def common_options(command: Command) -> Command:
 
 @contextmanager
 def running(workspace: str | None, report: Callable[[DeskhandError], None] | None = None) -> Iterator[App]:
-    """The app. A failure is told on standard error, or through `report`, and exits with 1."""
+    """Start the app. A failure is printed on standard error, or passed to `report`, and exits with 1."""
     if workspace is not None and not workspace.strip():  # As from a variable that was never set.
         raise click.UsageError("--workspace is empty. Name a folder.")
     language = system_language()
@@ -97,7 +97,7 @@ def print_row(*cells: tuple[str, int]) -> None:
     click.echo(visible(" ".join(padded).rstrip()))
 
 
-def exit_past_the_window(status: int) -> NoReturn:
+def exit_without_waiting(status: int) -> NoReturn:
     """pywebview's threads wait for ever on a window that has closed, and Python would wait for them."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.flush()

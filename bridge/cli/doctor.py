@@ -15,14 +15,14 @@ import psutil
 
 from bridge.app import App
 from bridge.cli.checkups import CHECKUPS
-from bridge.cli.common import Approval, common_options, exit_past_the_window, print_json, running
+from bridge.cli.common import Approval, common_options, exit_without_waiting, print_json, running
 from bridge.errors import DeskhandError, explain
 from bridge.language import Text
 
 if TYPE_CHECKING:
     from bridge.desktop.window import Window
 
-_PATIENCE_SECONDS = 60
+_PAINT_TIMEOUT_SECONDS = 60
 _PAINTED_AT = "performance.timeOrigin + (performance.getEntriesByName('painted')[0]?.startTime ?? NaN) || null"
 
 
@@ -70,7 +70,8 @@ def doctor(as_json: bool, workspace: str | None, approve: Approval) -> None:
         report.ok = all(check.ok for check in report.checks)
         if as_json:
             print_json(asdict(report))
-        for check in [] if as_json else report.checks:
+            return
+        for check in report.checks:
             click.echo(f"{'ok    ' if check.ok else 'FAILED'} {check.name:<12} {check.detail}")
 
     with running(workspace, finish) as app:
@@ -85,7 +86,7 @@ def doctor(as_json: bool, workspace: str | None, approve: Approval) -> None:
             except Exception as error:
                 report.checks.append(Check(name, False, explain(error).text[app.settings.language]))
         finish()
-    exit_past_the_window(0 if report.ok else 1)
+    exit_without_waiting(0 if report.ok else 1)
 
 
 def _window(app: App, report: Report) -> Text:
@@ -99,7 +100,7 @@ def _window(app: App, report: Report) -> Text:
 
 
 def _examine(window: "Window", report: Report) -> None:
-    deadline, painted_at = time.monotonic() + _PATIENCE_SECONDS, None
+    deadline, painted_at = time.monotonic() + _PAINT_TIMEOUT_SECONDS, None
     while not painted_at and time.monotonic() < deadline:
         time.sleep(0.1)
         with suppress(Exception):  # The window may not be up yet.

@@ -55,7 +55,7 @@ def _run() -> None:
 
 
 def _cause_of(error: Exception) -> DeskhandError:
-    """What nobody foresaw is most likely a damaged file."""
+    """An unexpected error is most likely due to a damaged file, so the checksums are checked first."""
     if not isinstance(error, DeskhandError):
         try:
             check_hashes(PROGRAM_FOLDER)

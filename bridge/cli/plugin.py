@@ -43,7 +43,8 @@ def list_plugins(workspace: str | None, approve: Approval) -> None:
             found = one.manifest
             added = [*(offer.name for offer in found.tools), *found.commands, *found.channels] if found else []
             _print_row(one.name, one.version, _STATES[one.state][app.settings.language], ", ".join(added))
-        app.warnings += [_NONE] * (not statuses)
+        if not statuses:
+            app.warnings.append(_NONE)
 
 
 @plugin.command()
@@ -62,8 +63,8 @@ def catalogue(workspace: str | None, approve: Approval) -> None:
 def show(name: str, workspace: str | None, approve: Approval) -> None:
     """Print a plugin's source, without running it."""
     with running(workspace) as app:
-        shelf, installer = app.extensions.plugins, app.extensions.installer(Job())
-        review = shelf.review(shelf.code(name)) if shelf.has(name) else installer.review(_listing(app, name))
+        plugins, installer = app.extensions.plugins, app.extensions.installer(Job())
+        review = plugins.review(plugins.code(name)) if plugins.has(name) else installer.review(_listing(app, name))
         click.echo(review.source)
 
 
@@ -94,9 +95,9 @@ def update(name: str | None, workspace: str | None, approve: Approval) -> None:
 def enable(name: str, workspace: str | None, approve: Approval) -> None:
     """Allow a plugin's present code."""
     with running(workspace) as app:
-        shelf = app.extensions.plugins
-        _get_leave(app, review := shelf.review(shelf.code(name)), approve)
-        shelf.allow(name, review.sha256, Job())
+        plugins = app.extensions.plugins
+        _ask_permission(app, review := plugins.review(plugins.code(name)), approve)
+        plugins.allow(name, review.sha256, Job())
 
 
 @plugin.command()
@@ -133,13 +134,13 @@ def _listing(app: App, name: str) -> Listing:
 
 def _install(app: App, listing: Listing, approve: Approval) -> None:
     installer = app.extensions.installer(Job())
-    _get_leave(app, installer.review(listing), approve)
+    _ask_permission(app, installer.review(listing), approve)
     installer.install(listing)
     click.echo(visible(Text(f"Installed {listing.name}.", f"已安装 {listing.name}。")[app.settings.language]))
 
 
-def _get_leave(app: App, review: Review, approve: Approval) -> None:
-    """In a script, naming the plugin is the user's word, unless --approve says otherwise."""
+def _ask_permission(app: App, review: Review, approve: Approval) -> None:
+    """In a script, naming the plugin counts as permission, unless --approve says otherwise."""
     is_default = click.get_current_context().get_parameter_source("approve") is ParameterSource.DEFAULT
     terminal = Terminal(app.settings.language, approve)
     if approve == "all" or (approve == "none" and is_default):

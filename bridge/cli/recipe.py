@@ -45,7 +45,8 @@ def list_recipes(workspace: str | None, approve: Approval) -> None:
                 *_parameters(each, app.settings.language),
             ]
             click.echo(visible("\n    ".join([each.name, *filter(None, details)])))
-        app.warnings += [_NONE] * (not summaries)
+        if not summaries:
+            app.warnings.append(_NONE)
 
 
 @recipe.command()
@@ -120,7 +121,7 @@ def run(
 
 
 def _show(transcript: Transcript, event: Event) -> None:
-    """With no model to tell of it, a result that was not saved is printed."""
+    """Also print a result that was not saved, since no model is there to report it."""
     transcript.show(event)
     match event:
         case EntryChanged(entry=ToolRun(state="done", name=name, view=TableView() as view, result=result, notes=notes)):

@@ -51,7 +51,7 @@ class Terminal:
     def on_interrupt(self, stop: Callable[[], None]) -> None:
         """Ctrl+C, `kill` and a closed terminal all mean Stop, so that work under way is tidied up."""
 
-        def hear(*_: object) -> None:
+        def handle_signal(*_: object) -> None:
             if self._is_asking:
                 stop()
                 raise Stopped
@@ -59,7 +59,7 @@ class Terminal:
 
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
-                signal.signal(number, hear)
+                signal.signal(number, handle_signal)
 
     def say(self, text: Text, style: str = "dim") -> None:
         self.end_progress()
@@ -111,7 +111,10 @@ class Terminal:
             self.say(warning, "yellow")
         others = "".join(offer[self.language] for choice, offer in _OFFERS.items() if choice in request.choices)
         is_a_review = isinstance(request.detail, ReviewView)
-        others += _MASK_MORE[self.language] if is_a_review else _PICKING[self.language] if options else ""
+        if is_a_review:
+            others += _MASK_MORE[self.language]
+        elif options:
+            others += _PICKING[self.language]
         typed = self._read(_PROMPT[self.language].format(others=others))
         if is_a_review and typed.lower().startswith("m "):
             return Answer(choice="allow", marked=re.split("[,，、]", typed[2:]))
@@ -123,7 +126,7 @@ class Terminal:
 
     @cached_property
     def _console(self) -> "Console":
-        """Most calls of a tool have nothing to say, and would spend a tenth of their time loading it."""
+        """Loaded at first use: most tool calls print nothing here, and importing it takes a tenth of their time."""
         from rich.console import Console
 
         return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -143,5 +146,8 @@ def _lines_of(detail: TextView | PlanView | ReviewView | None) -> list[str]:
     if isinstance(detail, ReviewView):
         return [f"── {each.source} ──\n{each.text}" for each in detail.texts]
     if isinstance(detail, PlanView):
-        return [f"{row.action} {row.before}" + f" → {row.after}" * bool(row.after) for row in detail.rows]
+        return [
+            f"{row.action} {row.before} → {row.after}" if row.after else f"{row.action} {row.before}"
+            for row in detail.rows
+        ]
     return [detail.text] if detail else []

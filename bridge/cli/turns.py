@@ -22,7 +22,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A reply must not driv
 
 
 def chat_named(app: App, name: str, *, may_move: bool = True) -> str:
-    """One that worked in another folder is moved to this one, or else left there and a new one is made."""
+    """The chat of this name, or a new one. One from another folder is moved here if `may_move`."""
     store, folder = app.chats.store, workspace_of(app).root
     for title in (chat.title for chat in app.chats.recover()):
         en = f"Deskhand ended unexpectedly during a turn of “{title}”. Everything up to then was saved."

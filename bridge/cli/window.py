@@ -1,6 +1,6 @@
 """`deskhand`: the window."""
 
-from bridge.cli.common import exit_past_the_window, running
+from bridge.cli.common import exit_without_waiting, running
 from bridge.language import system_language
 from bridge.portable.alert import alert
 from bridge.program import IS_PORTABLE
@@ -23,4 +23,4 @@ def open_window(workspace: str | None, *, reload: bool) -> None:
         if reload:
             desktop.reload_on_rebuild()
         desktop.run()
-    exit_past_the_window(0)
+    exit_without_waiting(0)

@@ -14,7 +14,7 @@ _CANCEL, _ALLOW = 0, 1  # In both WKNavigationActionPolicy and WKNavigationRespo
 
 
 def prepare(page: Path, language: Callable[[], Language]) -> None:
-    """Before the window exists, since pywebview's own delegate can fail while it is being made."""
+    """Call this before the window exists, since pywebview's own delegate can fail while it is being made."""
 
     class DeskhandBrowserDelegate(BrowserView.BrowserDelegate):
         def webView_decidePolicyForNavigationAction_decisionHandler_(

@@ -19,7 +19,7 @@ EDITING_MENU = {
 
 
 def is_url_of(page: PurePath, url: str) -> bool:
-    """Any other page that the window went to would be handed the whole bridge.
+    """Whether `url` is the app's own page. Any other that the window went to would get the whole JS API.
 
     Engines escape, compose and capitalise one URL differently, so paths are compared. The disk is not asked, since
     looking at a path on another host would already connect to it.

@@ -26,7 +26,7 @@ def prepare(language: Language) -> None:
     os.environ.setdefault("QT_QUICK_BACKEND", "software")
     if os.geteuid() == 0:
         os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"  # Chromium refuses to start its sandbox as root.
-    _leave_devices_to_ask_for()
+    _drop_automatic_device_access()
     try:
         from PySide6 import QtCore
 
@@ -36,23 +36,23 @@ def prepare(language: Language) -> None:
     if IS_PORTABLE:  # Where file dialogs keep their history. XDG_CONFIG_HOME must stay: input methods are found by it.
         for form in (QtCore.QSettings.Format.NativeFormat, QtCore.QSettings.Format.IniFormat):
             QtCore.QSettings.setPath(form, QtCore.QSettings.Scope.UserScope, os.environ["XDG_CACHE_HOME"])
-    heard: list[str] = []
+    recent: list[str] = []
 
-    def hear(kind: QtCore.QtMsgType, _context: object, message: str) -> None:
+    def on_message(kind: QtCore.QtMsgType, _context: object, message: str) -> None:
         logging.getLogger("qt").info(message)
         if kind != QtCore.QtMsgType.QtFatalMsg:
-            heard[:] = [*heard[-9:], message]
+            recent[:] = [*recent[-9:], message]
             return
         # Qt aborts as soon as this returns, so there is no raising from here.
-        is_display = any("could not connect to display" in line for line in heard)
-        error = errors.NoDisplay() if is_display else errors.NoEngine(reason=(heard or [message])[0])
+        is_display = any("could not connect to display" in line for line in recent)
+        error = errors.NoDisplay() if is_display else errors.NoEngine(reason=(recent or [message])[0])
         alert(error.text[language])
         os._exit(1)
 
-    QtCore.qInstallMessageHandler(hear)
+    QtCore.qInstallMessageHandler(on_message)
 
 
-def _leave_devices_to_ask_for() -> None:
+def _drop_automatic_device_access() -> None:
     """pywebview adds a Chromium flag that gives any page the microphone and the camera unasked."""
     append = webview.util.environ_append
     vars(webview.util)["environ_append"] = lambda name, *flags: append(
@@ -74,7 +74,7 @@ def _stand_in_for_qtpy() -> None:
 
 
 def translate_dialogs(language: Language) -> None:
-    """Where the desktop lends no file dialog, Qt draws its own."""
+    """Translate the file dialogs that Qt draws itself where the desktop has none."""
     if language != "zh":
         return
     from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator

@@ -45,7 +45,7 @@ class Tasks:
             found[0].stop.set()
 
     def repeat(self) -> None:
-        """Tell a page that has just loaded."""
+        """Push the running tasks again, for a page that has just loaded."""
         with self._changed:
             for name in self._running:
                 self._update(name)

@@ -21,7 +21,7 @@ _ICACLS = os.path.expandvars(r"%SYSTEMROOT%\System32\icacls.exe")
 
 
 def prepare() -> Path | None:
-    """Gives the folder of the runtime beside the program, if its sandbox could not be given the right to read it."""
+    """Start .NET and find the runtime. Returns a bundled runtime's folder if its sandbox may be unable to read it."""
     os.environ.pop("WEBVIEW2_ADDITIONAL_BROWSER_ARGUMENTS", None)  # Left over from debugging, it would open a port.
     try:
         import clr  # noqa: F401 (importing it starts .NET)

@@ -59,7 +59,7 @@ class Window:
         self._native.expose(*functions)
 
     def when_shown(self, act: Callable[[], None]) -> None:
-        """Once, the first time."""
+        """Call `act` just before the window is first shown."""
         self._native.events.before_show += lambda: act()
 
     def on_drop(self, handle: Callable[[list[str]], None]) -> None:

@@ -15,7 +15,7 @@ from bridge.cells.values import Cell, as_text, heading_key
 from bridge.errors import DeskhandError
 from bridge.export import errors
 from bridge.export.write import check_format
-from bridge.workspace.folder import Place, Workspace, sameness
+from bridge.workspace.folder import Place, Workspace, comparison_key
 
 _WITH_SHEET = re.compile(r"(?is)(.+\.(?:xlsx|xlsm|csv))#([^/\\]*)")
 _PLACEHOLDER = re.compile(r"\{([^{}/]*)\}")
@@ -66,12 +66,12 @@ class Destination:
                 yield self.workspace.file(self.workspace.name_of(path))
 
     def could_name(self, file: Place) -> bool:
-        return fnmatchcase(sameness(file.name), _PLACEHOLDER.sub("*", glob.escape(sameness(self.name))))
+        return fnmatchcase(comparison_key(file.name), _PLACEHOLDER.sub("*", glob.escape(comparison_key(self.name))))
 
     def names(self, file: Place, record: Record) -> bool:
         """Whether a split could have put `record` in `file`."""
-        before, _, after = sameness(self._filled(record, "\0")).partition("\0")
-        return bool(re.fullmatch(rf"{re.escape(before)}(?: \(\d+\))?{re.escape(after)}", sameness(file.name)))
+        before, _, after = comparison_key(self._filled(record, "\0")).partition("\0")
+        return bool(re.fullmatch(rf"{re.escape(before)}(?: \(\d+\))?{re.escape(after)}", comparison_key(file.name)))
 
     def _filled(self, record: Record, mark: str) -> str:
         """A placeholder stands for the column that it names, or else for the one that is split by."""
@@ -87,10 +87,10 @@ def distinct_names(namers: Iterable[Callable[[str], str]]) -> Iterator[str]:
     marks: dict[str, Iterator[str]] = {}
     for namer in namers:
         name = namer("")
-        unused = marks.setdefault(sameness(name), (f" ({number})" for number in count(2)))
-        while sameness(name) in taken:
+        unused = marks.setdefault(comparison_key(name), (f" ({number})" for number in count(2)))
+        while comparison_key(name) in taken:
             name = namer(next(unused))
-        taken.add(sameness(name))
+        taken.add(comparison_key(name))
         yield name
 
 

@@ -23,7 +23,7 @@ from bridge.workbook.grid_rows import check_fits_a_sheet
 from bridge.workbook.looks import Look, Row, batches, measure
 from bridge.workbook.sheet_names import is_same_sheet
 from bridge.workspace.actions import Action, Delete, Derive, Write, WriteAll
-from bridge.workspace.folder import Place, sameness
+from bridge.workspace.folder import Place, comparison_key
 
 MAX_FILES = 5000
 _MOST_NOTES = 20
@@ -142,8 +142,10 @@ class Export:
         """What an earlier split made for values that this one lacks, and so would pass for a part of it."""
         if self._split_at is None or not self.portions:
             return []
-        spoken_for = {sameness(file.name) for file in (*self.answer.files, *(each.file for each in self.portions))}
-        others = (file for file in self._destination.existing() if sameness(file.name) not in spoken_for)
+        spoken_for = {
+            comparison_key(file.name) for file in (*self.answer.files, *(each.file for each in self.portions))
+        }
+        others = (file for file in self._destination.existing() if comparison_key(file.name) not in spoken_for)
         return [file for file in others if self._outputs.is_left_from_a_split(file, self.answer.columns)]
 
     def _warnings(self) -> Iterator[Text]:

@@ -12,18 +12,18 @@ class CannotStart(DeskhandError):
 
 
 class Ended(DeskhandError):
-    en = "{who} ended before it answered.{last_words}"
-    zh = "{who}在回答之前就退出了。{last_words}"
+    en = "{who} ended before it answered.{output}"
+    zh = "{who}在回答之前就退出了。{output}"
 
 
 class NoAnswer(DeskhandError):
-    en = "{who} gave no answer within {seconds} seconds, so it was ended.{last_words}"
-    zh = "{who}在 {seconds} 秒内没有回答，因此已被结束。{last_words}"
+    en = "{who} gave no answer within {seconds} seconds, so it was ended.{output}"
+    zh = "{who}在 {seconds} 秒内没有回答，因此已被结束。{output}"
 
 
 class InvalidOutput(DeskhandError):
-    en = "{who} printed something other than an answer, so it was ended.{last_words}"
-    zh = "{who}输出的内容不是有效的回答，因此已被结束。{last_words}"
+    en = "{who} printed something other than an answer, so it was ended.{output}"
+    zh = "{who}输出的内容不是有效的回答，因此已被结束。{output}"
 
 
 class Declined(DeskhandError):

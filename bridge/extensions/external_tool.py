@@ -44,7 +44,7 @@ class ToolOutput:
 
 
 class Runner(Protocol):
-    """A plugin or a server, as it stands when a call is planned."""
+    """A plugin or an MCP server, in the state that it has when a call is planned."""
 
     @property
     def who(self) -> Text: ...
@@ -53,24 +53,24 @@ class Runner(Protocol):
     def asks(self) -> bool: ...
 
     @property
-    def change_of_code(self) -> TextView | None: ...
+    def code_diff(self) -> TextView | None: ...
 
     def run(self, tool: str, arguments: Json, workspace: Workspace, job: Job, seconds: int) -> ToolOutput: ...
 
 
 class ExternalTool(Tool):
-    def __init__(self, name: str, offer: ToolSpec, runner: Callable[[], Runner]) -> None:
-        super().__init__(self._plan, offer.title)
-        self.name, self.description = name, " ".join(offer.description.split()) or offer.title.en
-        self.schema, self.portable_schema = offer.parameters, portable(offer.parameters, tell_the_rest=True)
+    def __init__(self, name: str, spec: ToolSpec, runner: Callable[[], Runner]) -> None:
+        super().__init__(self._plan, spec.title)
+        self.name, self.description = name, " ".join(spec.description.split()) or spec.title.en
+        self.schema, self.portable_schema = spec.parameters, portable(spec.parameters, tell_the_rest=True)
         self.traits = OF_AN_EXTENSION
-        self._offer, self._runner = offer, runner
+        self._spec, self._runner = spec, runner
 
     def run(self, arguments: Json, *supplies: Supply) -> object:
         return super().run({"arguments": arguments}, *supplies)
 
     def _validated(self, given: Json) -> Json:
-        """Enough to spare the user a question about a call that can't work. Its own process checks the rest."""
+        """Check just the required arguments, to spare the user a useless question. The tool checks the rest."""
         if missing := [name for name in self.portable_schema["required"] if name not in given]:
             faults = "; ".join(f"{name}: Field required" for name in missing)
             raise BadArguments(name=self.name, faults=faults, parameters=self.signature)
@@ -78,14 +78,15 @@ class ExternalTool(Tool):
 
     def _plan(self, journal: Journal, settings: Settings, job: Job, arguments: Json) -> Plan[ToolOutput]:
         runner, unsaved = self._runner(), journal.unsavable_by_snapshot(job)
-        return Plan(_Call(journal, unsaved, runner, self._offer.name, arguments, settings), self._report)
+        return Plan(_Call(journal, unsaved, runner, self._spec.name, arguments, settings), self._report)
 
-    def _report(self, said: ToolOutput) -> Result:
-        output = _unescaped(said.output)
+    def _report(self, returned: ToolOutput) -> Result:
+        output = _unescaped(returned.output)
         text = output if isinstance(output, str) else json.dumps(output, ensure_ascii=False, indent=1)
         if len(text) > _MOST_CHARACTERS:
             output = text = text[:_MOST_CHARACTERS] + _CUT
-        return Result(said.summary or self.title, {"output": output}, None if output is None else TextView(text=text))
+        view = None if output is None else TextView(text=text)
+        return Result(returned.summary or self.title, {"output": output}, view)
 
 
 @dataclass(frozen=True)
@@ -96,39 +97,44 @@ class _Call(ExternalAction[ToolOutput]):
     settings: Settings
 
     def preview(self) -> Preview:
-        who, changed = self.runner.who, self.runner.change_of_code
+        who, changed = self.runner.who, self.runner.code_diff
         given = (f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in self.arguments.items())
-        shown, warnings = f"{self.tool}({', '.join(given)})", [_CHANGED] * bool(changed)
+        shown = f"{self.tool}({', '.join(given)})"
+        warnings = [_CHANGED] if changed else []
         if secrets := [str(file) for file in self._files() if kinds.is_secret(str(file))]:
             names = some(secrets)
             warnings.append(Text(f"{names.en} may hold passwords or keys.", f"{names.zh} 中可能有密码或密钥。"))
         if warnings or self.runner.asks:
-            warnings += [HAS_ALL_RIGHTS, *[_UNMASKED] * self.settings.private_mode]
+            warnings.append(HAS_ALL_RIGHTS)
+            if self.settings.private_mode:
+                warnings.append(_UNMASKED)
         title = Text(f"Let {who.en[0].lower()}{who.en[1:]} do this?", f"允许{who.zh}执行此操作？")
-        return self.with_word_on_undo(Preview(title, Text(shown, shown), warnings, changed))
+        return self.with_undo_notice(Preview(title, Text(shown, shown), warnings, changed))
 
     def perform(self, job: Job, change: Change) -> ToolOutput:
         for file in self._files():  # So that the audit log and private mode know of them.
             change.note_read(file.path)
-        with change.watching(self.unsaved, Mentions("\n".join(_texts_in(self.arguments))), job):
+        with change.watching(self.unsaved, Mentions("\n".join(_strings_in(self.arguments))), job):
             workspace, seconds = self.journal.workspace, self.settings.command_seconds
             return self.runner.run(self.tool, self.arguments, workspace, job, seconds)
 
     def _files(self) -> Iterator[Place]:
-        for text in dict.fromkeys(_texts_in(self.arguments)):
+        for text in dict.fromkeys(_strings_in(self.arguments)):
             with suppress(DeskhandError, OSError):
                 if (place := self.journal.workspace.place(text)).path.is_file():
                     yield place
 
 
-def _texts_in(value: object) -> Iterator[str]:
+def _strings_in(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, list | Mapping):
-        for each in value.values() if isinstance(value, Mapping) else value:
-            yield from _texts_in(each)
+    elif isinstance(value, Mapping):
+        yield from _strings_in(list(value.values()))
+    elif isinstance(value, list):
+        for each in value:
+            yield from _strings_in(each)
 
 
 def _unescaped(value: Any) -> Any:
-    """Programs print JSON with Chinese as \\u escapes, in which neither the user nor private mode would know a name."""
+    """Decode the \\u escapes that programs print for Chinese, in which a name could be neither read nor masked."""
     return with_texts(value, lambda text: well_formed(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)), str)

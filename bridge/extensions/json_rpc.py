@@ -1,4 +1,4 @@
-"""Another process that answers JSON-RPC, a message to a line. On threads, since asyncio binds a port."""
+"""A child process that speaks JSON-RPC, one message a line. It uses threads, since asyncio binds a port."""
 
 import io
 import json
@@ -37,18 +37,18 @@ class RpcProcess:
         except (OSError, ValueError) as error:
             raise errors.CannotStart(who=who, program=line[0], reason=getattr(error, "strerror", error)) from None
         assert self._process.stderr
-        self._complaints, self._stray, self._warden = Output(self._process.stderr), "", _warden_of(self._process.pid)
+        self._stderr, self._stray, self._watchdog = Output(self._process.stderr), "", _start_watchdog(self._process.pid)
         self._outbox, self._waiting = queue.SimpleQueue[bytes](), dict[int, queue.SimpleQueue[Json]]()
         self._ids, self._failing, self._closing, self._is_closed = count(1), threading.Lock(), threading.Lock(), False
         for work, pipe in ((self._write, self._process.stdin), (self._read, self._process.stdout)):
-            threading.Thread(target=work, args=[pipe], daemon=True, name="peer").start()
+            threading.Thread(target=work, args=[pipe], daemon=True, name="json-rpc").start()
 
     @property
-    def is_over(self) -> bool:
+    def has_exited(self) -> bool:
         return self._process.poll() is not None
 
-    def ask(self, method: str, parameters: Json, job: Job, seconds: float) -> Json:
-        """After Stop or a silence the process is ended, or it could change files once undo has stopped watching."""
+    def request(self, method: str, parameters: Json, job: Job, seconds: float) -> Json:
+        """Wait for the result. Stop or a timeout ends the process, or it could change files unseen by undo."""
         number, deadline = next(self._ids), time.monotonic() + seconds
         answers = self._waiting[number] = queue.SimpleQueue()
         try:
@@ -69,15 +69,15 @@ class RpcProcess:
         error = answer.get("error")
         raise errors.Declined(who=self.who, reason=_quoted(error.get("message") if isinstance(error, dict) else answer))
 
-    def tell(self, method: str) -> None:
+    def notify(self, method: str) -> None:
         self._send({"method": method})
 
     def subscribe(self, method: str, parameters: Json) -> None:
-        """A request whose answer comes only when it ends, so nothing waits for that."""
+        """Send a request that is answered only when the subscription ends, and don't wait for it."""
         self._send({"id": next(self._ids), "method": method, "params": parameters})
 
     def close(self, grace: float = 0) -> None:
-        """The end of its input is its cue to leave. Whatever of it is still there after `grace` seconds is ended."""
+        """Close its input, which asks it to exit. After `grace` seconds, end whatever is left of it."""
         with self._closing:
             if self._is_closed:
                 return
@@ -85,16 +85,16 @@ class RpcProcess:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(grace)
             end_tree(self._process, self._environment)
-            if self._warden:
-                self._warden.kill()
-                self._warden.communicate()
+            if self._watchdog:
+                self._watchdog.kill()
+                self._watchdog.communicate()
             self._is_closed = True
 
     def _send(self, message: Json) -> None:
         self._outbox.put(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
 
     def _write(self, pipe: io.RawIOBase) -> None:
-        """On a thread, because a process that has stopped reading would block the writer."""
+        """Runs on a thread, because a process that has stopped reading would block the writer."""
         with suppress(OSError), io.BufferedWriter(pipe) as buffered:
             for line in iter(self._outbox.get, b""):
                 buffered.write(line)
@@ -123,16 +123,16 @@ class RpcProcess:
                 answers.put(message)
 
     def _fail(self, kind: type[DeskhandError], **facts: object) -> None:
-        """The first cause is the one that is told: ending the process brings on another."""
+        """Record only the first failure, since ending the process causes another."""
         if self._failing.acquire(blocking=False):
             self.close()
-            said = _quoted(self._stray + self._complaints.text())
-            last_words = Text(f" It printed: {said}", f"它的输出：{said}") if said else ""
-            self.failure = kind(who=self.who, last_words=last_words, **facts)
+            printed = _quoted(self._stray + self._stderr.text())
+            output = Text(f" It printed: {printed}", f"它的输出：{printed}") if printed else ""
+            self.failure = kind(who=self.who, output=output, **facts)
 
 
-def _warden_of(group: int) -> "subprocess.Popen[bytes] | None":
-    """Ends the group if Deskhand dies, which closes the pipe that it waits on."""
+def _start_watchdog(group: int) -> "subprocess.Popen[bytes] | None":
+    """Start a shell that kills the process group if Deskhand dies, which closes the pipe that the shell reads."""
     if sys.platform == "win32":
         return None
     line = ["/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"', str(group)]
@@ -147,17 +147,16 @@ def _next_of(answers: "queue.SimpleQueue[Json]") -> Json | None:
 
 
 def _messages_in(line: bytes) -> list[Json]:
-    """Version 2025-03-26 of MCP lets a server send several as one list."""
+    """The messages in a line. Version 2025-03-26 of MCP lets a server send several as one list."""
     try:
         # Neither NaN nor half a character could be stored, or sent on.
         sent = json.loads(well_formed(json.dumps(json.loads(line, parse_constant=str), ensure_ascii=False)))
     except (ValueError, RecursionError):
         return []
-    return [
-        each for each in (sent if isinstance(sent, list) else [sent]) if isinstance(each, dict) and "jsonrpc" in each
-    ]
+    batch = sent if isinstance(sent, list) else [sent]
+    return [each for each in batch if isinstance(each, dict) and "jsonrpc" in each]
 
 
-def _quoted(said: object) -> str:
-    words = " ".join(str(said).split())
-    return "…" * (len(words) > _QUOTED_CHARACTERS) + words[-_QUOTED_CHARACTERS:]
+def _quoted(printed: object) -> str:
+    words = " ".join(str(printed).split())
+    return f"…{words[-_QUOTED_CHARACTERS:]}" if len(words) > _QUOTED_CHARACTERS else words

@@ -57,14 +57,14 @@ class Extensions:
         return Installer(self.plugins, self._settings.current, job)
 
     def tools(self, job: Job, report: Report, *, with_servers: bool = True) -> dict[str, "Tool"]:
-        """What is broken is reported and left out."""
+        """The tools of plugins and servers. What is broken is reported and left out."""
         if not self.are_allowed:
             return {}
         tools = [*self.plugins.tools(report), *(self.servers.tools(job, report) if with_servers else ())]
         return {tool.name: tool for tool in tools}
 
     def once(self, report: Report) -> Report:
-        """Every turn would meet the same fault."""
+        """Wrap `report` to drop repeats, since every turn would meet the same fault."""
 
         def tell(error: DeskhandError) -> None:
             if error.text not in self._told:
@@ -79,7 +79,7 @@ class Extensions:
 
     @property
     def _folder(self) -> Path:
-        """No part can be made without it, so none can go round the policy."""
+        """The data folder. Every part is built from it, so the policy is checked here, once."""
         if not self.are_allowed:
             raise errors.ExtensionsForbidden
         return self._data_folder

@@ -9,7 +9,7 @@ from bridge.cells.values import Cell
 from bridge.export.destination import distinct_names, legal_name
 from bridge.mail_merge import errors
 from bridge.word.templates.placeholders import PLACEHOLDER
-from bridge.workspace.folder import Place, Workspace, sameness
+from bridge.workspace.folder import Place, Workspace, comparison_key
 
 Cells = Callable[[str], Cell]
 
@@ -48,6 +48,6 @@ class FileNames:
 
     def _checked(self, name: str) -> Place:
         file = self.workspace.new_file(name)
-        if self.template and sameness(file.name) == sameness(self.template.name):
+        if self.template and comparison_key(file.name) == comparison_key(self.template.name):
             raise errors.OverTheTemplate(name=file)
         return file

@@ -55,28 +55,30 @@ class ChatModel:
         self._size_finder = SizeFinder(endpoint)
         self.needs_masking = False
         self._masker: Masker | None = None
-        self._learnt = _Learnt()
+        self._learned = _Learned()
 
     @property
     def context_tokens(self) -> int:
-        size = self._learnt.size
+        size = self._learned.size
         return min(size.tokens, self._most_tokens) if size else self._most_tokens
 
     def measure_context(self, job: Job) -> None:
-        """Before each turn, since the user may have given the model more room since the last."""
+        """Ask the server for its context size. Call this before each turn, since the user may have raised it."""
         if not self.is_basic:
-            self._learnt.size = self._size_finder.find(job)
+            self._learned.size = self._size_finder.find(job)
 
     def too_large(self) -> errors.RequestTooLarge:
-        """Where it is the server that sets the limit, the error says how to raise it."""
-        if (size := self._learnt.size) and size.tokens <= self._most_tokens:
+        """The error for a request that does not fit. If the server sets the limit, it says how to raise it."""
+        if (size := self._learned.size) and size.tokens <= self._most_tokens:
             return errors.ContextTooSmall(model=self.endpoint.model, tokens=size.tokens, advice=size.advice)
         return errors.RequestTooLarge()
 
     @property
     def pictures_error(self) -> DeskhandError | None:
-        """Why none is sent, where that is known without trying."""
-        return errors.PicturesNotMasked() if self.needs_masking else errors.PicturesRefused() if self.is_basic else None
+        """Why pictures can't be sent, if that is known without trying."""
+        if self.needs_masking:
+            return errors.PicturesNotMasked()
+        return errors.PicturesRefused() if self.is_basic else None
 
     def masked_by(self, masker: Masker) -> "ChatModel":
         """The same model, for one chat in private mode."""
@@ -85,7 +87,7 @@ class ChatModel:
         return masked
 
     def announce(self, questions: Mapping[str, str]) -> None:
-        """Many will follow, each quoting the file that is its key. Private mode then asks the user once for all."""
+        """In private mode, have the user review many requests at once, each keyed by the file that it quotes."""
         if self._masker:
             self._masker.review(questions)
 
@@ -94,8 +96,8 @@ class ChatModel:
 
         Every request leaves through here, so nothing goes round private mode.
         """
-        if prompt.needs_images and (bar := self.pictures_error):
-            raise bar
+        if prompt.needs_images and (error := self.pictures_error):
+            raise error
         if self._masker:
             return self._masker.unmask_reply(prompt, self._reply(self._masker.mask_prompt(prompt), job, mend))
         if self.needs_masking:
@@ -103,31 +105,31 @@ class ChatModel:
         return self._reply(prompt, job, mend)
 
     def _reply(self, prompt: Prompt, job: Job, mend: Callable[[Reply], Reply]) -> Iterator[Update]:
-        learnt = self._learnt
+        learned = self._learned
         # Ollama and LM Studio would drop part of the chat, and answer as if they had read it all.
-        if learnt.size and prompt.most_tokens() > learnt.size.tokens * _MOST_OF_A_CONTEXT:
+        if learned.size and prompt.most_tokens() > learned.size.tokens * _MOST_OF_A_CONTEXT:
             raise self.too_large()
-        refused = set(prompt.images if self.is_basic else learnt.refused_images)
-        attempt = _Attempt(set(learnt.quirks), refused - set(prompt.images if prompt.needs_images else ()), Counter())
+        refused = set(prompt.images if self.is_basic else learned.refused_images)
+        attempt = _Attempt(set(learned.quirks), refused - set(prompt.images if prompt.needs_images else ()), Counter())
         while True:
             try:
-                assembly = yield from self._stream(prompt, attempt, job)
+                builder = yield from self._stream(prompt, attempt, job)
             except Rejection as rejection:
                 yield from self._adapt(rejection, prompt, attempt, job)
                 continue
-            reply = assembly.finish(self.endpoint.origin)
-            if reply.text.strip() or reply.calls or assembly.finish_reason in _ENDED_EARLY:
+            reply = builder.finish(self.endpoint.origin)
+            if reply.text.strip() or reply.calls or builder.finish_reason in _ENDED_EARLY:
                 break
             if not attempt.may_retry("empty", times=1):
                 raise errors.EmptyReply
         # Only what led to a reply is remembered.
-        learnt.quirks, learnt.refused_images = frozenset(attempt.quirks), frozenset(attempt.refused_images)
+        learned.quirks, learned.refused_images = frozenset(attempt.quirks), frozenset(attempt.refused_images)
         yield mend(reply)
-        yield from (Notice(text=text) for text in self._remarks(prompt, assembly, reply))
+        yield from (Notice(text=text) for text in self._notices(prompt, builder, reply))
 
     def _stream(self, prompt: Prompt, attempt: "_Attempt", job: Job) -> Generator[Delta, None, ReplyBuilder]:
         job.check()  # Nothing leaves after Stop.
-        assembly, body = ReplyBuilder(), self._body(prompt, attempt)
+        builder, body = ReplyBuilder(), self._body(prompt, attempt)
         if self._masker:
             self._masker.record(self.endpoint.host, body)
         stream = Stream(self.endpoint.client(add_v1="v1" in attempt.quirks), body)
@@ -135,18 +137,18 @@ class ChatModel:
             for chunks in stream.batches(job):
                 for chunk in chunks:
                     try:
-                        assembly.add(chunk)
+                        builder.add(chunk)
                     except (AttributeError, KeyError, TypeError):
                         raise Rejection(200, chunk) from None
-                if (piece := assembly.take()).text or piece.reasoning:
-                    yield piece
+                if (delta := builder.take()).text or delta.reasoning:
+                    yield delta
         except openai.APIConnectionError as error:
-            raise self.endpoint.explain_silence(error) from None
+            raise self.endpoint.explain_connection_error(error) from None
         except Dropped:
             pass
-        if assembly.finish_reason == "interrupted" or not (assembly.finish_reason or stream.ended_properly):
+        if builder.finish_reason == "interrupted" or not (builder.finish_reason or stream.ended_properly):
             raise errors.CutOff(host=self.endpoint.host)
-        return assembly
+        return builder
 
     def _body(self, prompt: Prompt, attempt: "_Attempt") -> Json:
         quirks = attempt.quirks
@@ -169,20 +171,20 @@ class ChatModel:
         return {name: value for name, value in body.items() if value is not None}
 
     def _adapt(self, rejection: Rejection, prompt: Prompt, attempt: "_Attempt", job: Job) -> Iterator[Update]:
-        """Return once another try is worth making, or raise."""
+        """Adjust the attempt to a rejection, or wait if the provider is busy. Raises if a retry would not help."""
         error = self.endpoint.explain(rejection)
         if rejection.mentions("tool_use_failed") and attempt.may_retry("tool_use_failed", times=2):
             return
         if quirk := next((name for name in self._quirks_in(rejection) if name not in attempt.quirks), None):
             attempt.quirks.add(quirk)
             return
-        is_passing = isinstance(error, errors.RateLimited) or rejection.status in _BUSY
-        if not is_passing and prompt.images.keys() - attempt.refused_images and rejection.mentions(*_ABOUT_IMAGES):
+        is_transient = isinstance(error, errors.RateLimited) or rejection.status in _BUSY
+        if not is_transient and prompt.images.keys() - attempt.refused_images and rejection.mentions(*_ABOUT_IMAGES):
             if prompt.needs_images:
                 raise errors.PicturesRefused
             attempt.refused_images.update(prompt.images)
             return
-        if not (is_passing and attempt.may_retry("busy", times=len(_WAITS))):
+        if not (is_transient and attempt.may_retry("busy", times=len(_WAITS))):
             raise error
         seconds = _seconds(rejection.retry_after, otherwise=_WAITS[attempt.retries["busy"] - 1])
         if seconds > _LONGEST_WAIT_SECONDS:
@@ -208,24 +210,24 @@ class ChatModel:
         else:
             yield from filter(mentions, ("reasoning_effort", "temperature", "stream_options", "reasoning_content"))
 
-    def _remarks(self, prompt: Prompt, assembly: ReplyBuilder, reply: Reply) -> Iterator[Text]:
-        if "reasoning_effort" in self._learnt.quirks:
+    def _notices(self, prompt: Prompt, builder: ReplyBuilder, reply: Reply) -> Iterator[Text]:
+        if "reasoning_effort" in self._learned.quirks:
             yield _NO_REASONING
-        if self._learnt.refused_images.intersection(pictures_in(prompt.history[-1])):
+        if self._learned.refused_images.intersection(pictures_in(prompt.history[-1])):
             yield _NO_IMAGES
-        if assembly.finish_reason in _ENDED_EARLY and not reply.calls:
-            yield _ENDED_EARLY[assembly.finish_reason]
+        if builder.finish_reason in _ENDED_EARLY and not reply.calls:
+            yield _ENDED_EARLY[builder.finish_reason]
         # At a chat's start, and again whenever no earlier turn would fit.
         is_alone = sum(isinstance(message, UserMessage) for message in prompt.history) == 1
-        if (size := self._learnt.size) and size.is_cramped and is_alone and prompt.tools:
+        if (size := self._learned.size) and size.is_cramped and is_alone and prompt.tools:
             yield size.warning(self.endpoint.model)
         sent = estimate_tokens(prompt.system + json.dumps(prompt.tools)) + sum(map(tokens_in, prompt.history))
-        if assembly.prompt_tokens and sent > 4096 and assembly.prompt_tokens < sent / 2:
+        if builder.prompt_tokens and sent > 4096 and builder.prompt_tokens < sent / 2:
             yield _SILENT_CUT
 
 
 @dataclass
-class _Learnt:
+class _Learned:
     quirks: frozenset[str] = frozenset()
     # One by one, since a refusal may be about that picture and not about all.
     refused_images: frozenset[str] = frozenset()
@@ -255,7 +257,7 @@ def _shortened(tool: Json) -> Json:
 
 
 def _without_free_keys(tool: Json) -> Json:
-    """For a gateway that hands the schema to Gemini's older API, which does not know the keyword."""
+    """Drop `additionalProperties`, for a gateway that hands the schema to Gemini's older API, which refuses it."""
 
     def closed(schema: Json) -> Json:
         return {key: value for key, value in schema.items() if (key, value) != ("additionalProperties", True)}

@@ -49,16 +49,16 @@ class ContextSize:
         )
 
 
-class _AnotherServer(Exception):
+class _WrongKindOfServer(Exception):
     """It does not answer as the kind of server that it was taken for."""
 
 
 class SizeFinder:
-    """Nothing of the user's is sent. A kind of server that has been ruled out is not tried again."""
+    """Tries each kind of server in turn, and remembers those ruled out. No data of the user's is sent."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        kinds = [self._in_ollama, self._in_lm_studio, self._in_the_list]
+        kinds = [self._in_ollama, self._in_lm_studio, self._in_model_list]
         self._kinds: list[Callable[[], ContextSize | None]] = [] if _is_hosted(endpoint.url.host) else kinds
 
     def find(self, job: Job) -> ContextSize | None:
@@ -70,7 +70,7 @@ class SizeFinder:
                 try:
                     yield kind()
                     return
-                except (_AnotherServer, ProviderNotAllowed):
+                except (_WrongKindOfServer, ProviderNotAllowed):
                     self._kinds = [other for other in self._kinds if other != kind]
 
     def _in_ollama(self) -> ContextSize | None:
@@ -88,11 +88,11 @@ class SizeFinder:
             self._send("/v1/chat/completions", greeting)
         return _size(self._entry_in("/api/v0/models").get("loaded_context_length"), _IN_LM_STUDIO)
 
-    def _in_the_list(self) -> ContextSize:
+    def _in_model_list(self) -> ContextSize:
         match self._entry_in("/v1/models"):
             case {"max_model_len": tokens} | {"meta": {"n_ctx": tokens}} if size := _size(tokens, _AT_THE_SERVER):
                 return size
-        raise _AnotherServer
+        raise _WrongKindOfServer
 
     def _entry_in(self, path: str) -> dict[str, Any]:
         return next((each for each in self._listed(path, "data") if each.get("id") == self._endpoint.model), {})
@@ -104,7 +104,7 @@ class SizeFinder:
         try:
             return [dict(each) for each in response.json()[name]]
         except (ValueError, KeyError, TypeError):
-            raise _AnotherServer from None
+            raise _WrongKindOfServer from None
 
     def _send(self, path: str, body: object = None) -> httpx2.Response:
         url, key, http = self._endpoint.url, self._endpoint.key, self._endpoint.http

@@ -97,8 +97,8 @@ class Endpoint:
             return errors.NotAnApi(url=self.url.copy_with(userinfo=b"", query=None))
         return errors.ProviderFailed(**facts)
 
-    def explain_silence(self, error: openai.APIConnectionError) -> DeskhandError:
-        """The package calls every one of these "Connection error"; the reason is further down."""
+    def explain_connection_error(self, error: openai.APIConnectionError) -> DeskhandError:
+        """openai calls all of these "Connection error". The real reason is further down the chain of causes."""
         cause: BaseException = error
         while deeper := cause.__cause__ or cause.__context__:
             cause = deeper

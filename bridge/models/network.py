@@ -27,14 +27,14 @@ on_connect: ContextVar[Callable[[socket.socket], None]] = ContextVar("on_connect
 
 
 def http_client(settings: Settings, host: str = "") -> httpx2.Client:
-    """The drawer's proxy beats the environment's, which beats the system's."""
+    """A client that uses the proxy in the settings, or else the environment's, or else the system's."""
     direct, trust = _is_this_pc(host), _trust(settings.ca_file)
     is_chosen = settings.proxy or urllib.request.getproxies_environment().keys() & {"http", "https", "all"}
-    with _blaming_the_proxy():
+    with _proxy_errors():
         return httpx2.Client(
             verify=trust,
             proxy=None if direct else settings.proxy or None,
-            transport=None if direct or is_chosen else _AsTheSystemSays(trust),
+            transport=None if direct or is_chosen else _SystemProxyTransport(trust),
             trust_env=not direct,
             timeout=TIMEOUT,
             follow_redirects=True,
@@ -42,8 +42,8 @@ def http_client(settings: Settings, host: str = "") -> httpx2.Client:
         )
 
 
-class _AsTheSystemSays(httpx2.BaseTransport):
-    """Decides for each request, since a redirect may lead from the intranet to the internet."""
+class _SystemProxyTransport(httpx2.BaseTransport):
+    """Looks up the proxy for each request, since a redirect may lead from the intranet to the internet."""
 
     def __init__(self, trust: ssl.SSLContext) -> None:
         self._trust = trust
@@ -54,8 +54,8 @@ class _AsTheSystemSays(httpx2.BaseTransport):
         *preferred, last = self._proxies_for(request.url) or [None]
         for proxy in preferred:
             with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):  # Nothing has been sent yet.
-                return self._through(proxy).handle_request(request)
-        return self._through(last).handle_request(request)
+                return self._transport_for(proxy).handle_request(request)
+        return self._transport_for(last).handle_request(request)
 
     def close(self) -> None:
         for transport in self._transports.values():
@@ -72,15 +72,15 @@ class _AsTheSystemSays(httpx2.BaseTransport):
             self._answers[origin] = time.monotonic() + _ANSWER_LASTS_SECONDS, proxies
         return self._answers[origin][1]
 
-    def _through(self, proxy: str | None) -> httpx2.HTTPTransport:
+    def _transport_for(self, proxy: str | None) -> httpx2.HTTPTransport:
         if proxy not in self._transports:
-            with _blaming_the_proxy():
+            with _proxy_errors():
                 self._transports[proxy] = httpx2.HTTPTransport(verify=self._trust, proxy=proxy)
         return self._transports[proxy]
 
 
 @contextmanager
-def _blaming_the_proxy() -> Iterator[None]:
+def _proxy_errors() -> Iterator[None]:
     try:
         yield
     except (ValueError, ImportError, httpx2.InvalidURL):

@@ -27,7 +27,7 @@ def list_models(endpoint: Endpoint, *, add_v1: bool = False) -> list[str]:
         # Gemini puts a prefix on its names that its own chat endpoint does not need.
         return sorted(model["id"].removeprefix("models/") for model in response.json()["data"] or [])
     except openai.APIConnectionError as error:
-        raise endpoint.explain_silence(error) from None
+        raise endpoint.explain_connection_error(error) from None
     except openai.APIStatusError as error:
         rejection = Rejection.of(error)
     except (ValueError, KeyError, TypeError, AttributeError):
@@ -38,17 +38,17 @@ def list_models(endpoint: Endpoint, *, add_v1: bool = False) -> list[str]:
 
 
 def reach(endpoint: Endpoint) -> int:
-    """The status with which it answers. Any will do, since not every provider lists its models."""
+    """The HTTP status of the provider's model list. Any status shows that it is reachable: not all have a list."""
     try:
         return _listing(endpoint).status_code
     except openai.APIConnectionError as error:
-        raise endpoint.explain_silence(error) from None
+        raise endpoint.explain_connection_error(error) from None
     except openai.APIStatusError as error:
         return error.status_code
 
 
 def demand_tool_call(model: ChatModel, system: str, tools: Sequence[Json], job: Job) -> list[Text]:
-    """Some servers ignore `tools` without a word, so a mere answer proves nothing. Returns what the user should know.
+    """Check that the model calls a tool, since some servers silently ignore `tools`. Returns notices for the user.
 
     A chat's instructions and tools go along, since a server may refuse those. No call is run.
     """

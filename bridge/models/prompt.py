@@ -47,7 +47,7 @@ class Replay:
         return message
 
     def id_of(self, reply: Reply, call: ToolCall) -> str:
-        """Another provider's id may be too long for OpenAI, or hold a colon or repeat, which Anthropic refuses."""
+        """A call's id. Another provider's is replaced: OpenAI refuses long ones, and Anthropic colons and repeats."""
         if reply.origin == self.origin:
             return call.id
         return "call_" + hashlib.sha256(ascii((reply.id, call.id)).encode()).hexdigest()[:24]
@@ -114,7 +114,7 @@ class Prompt:
 
 
 def estimate_tokens(text: str) -> int:
-    """On the high side: three and a half ASCII characters to a token, and a token for any other."""
+    """A high estimate: a token for 3.5 ASCII characters, and one for each other character."""
     plain = len(text.encode("ascii", "ignore"))
     return round(plain / 3.5) + len(text) - plain
 
@@ -140,7 +140,7 @@ def _text_in(message: Message) -> str:
 
 
 def pictures_in(message: Message) -> list[str]:
-    """The names of all that may be one."""
+    """The names of the files in a message that may be pictures."""
     if isinstance(message, Reply):
         return []
     return message.attachments if isinstance(message, UserMessage) else message.pictures

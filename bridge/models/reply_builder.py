@@ -9,7 +9,7 @@ from bridge.models.prompt import Json
 from bridge.protocol.entries import Reply, ToolCall, new_id
 
 # Zhipu and DeepSeek have reasons of their own for ending a reply.
-_USUAL_REASON = {
+_STANDARD_REASON = {
     "sensitive": "content_filter",
     "model_context_window_exceeded": "length",
     "aborted": "interrupted",
@@ -37,7 +37,7 @@ class ReplyBuilder:
         self.prompt_tokens = (chunk.get("usage") or {}).get("prompt_tokens") or self.prompt_tokens
         for choice in (chunk.get("choices") or [])[:1]:
             if reason := choice.get("finish_reason"):
-                self.finish_reason = _USUAL_REASON.get(reason, reason)
+                self.finish_reason = _STANDARD_REASON.get(reason, reason)
             delta = choice.get("delta") or choice.get("message") or {}
             self._add_reasoning(delta)
             self._add_piece(self._think_tags.split(_text_of(delta.get("content") or delta.get("refusal"))))
@@ -72,7 +72,7 @@ class ReplyBuilder:
         self._reasoning.add(piece.reasoning)
 
     def _call_for(self, fragment: Json) -> "_OpenCall":
-        """An index is a key, not a position, and may be missing or the same for all; an id may be empty or random."""
+        """The call that a fragment belongs to. Indexes may be missing or all alike, and ids empty or random."""
         index, call_id = fragment.get("index"), str(fragment.get("id") or "")
         name = (fragment.get("function") or {}).get("name")
         at_index = [call for call in self._calls if index is None or call.index == index]

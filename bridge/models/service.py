@@ -29,12 +29,12 @@ class Models:
         self._remote: dict[str, tuple[tuple[Settings, str], ChatModel]] = {}
 
     def current(self) -> "ChatModel":
-        return self._kept("app", self._settings.current, self._settings.api_key)
+        return self._cached("app", self._settings.current, self._settings.api_key)
 
     def for_a_role(self, name: str) -> "ChatModel":
         store, own = self._settings, self._settings.current
         settings = own.but(**{"base_url": self._address_of(name), "model": name, **store.locked})
-        return self._kept(f"role with {name}", settings, store.api_key)
+        return self._cached(f"role with {name}", settings, store.api_key)
 
     def for_the_bot(self) -> "ChatModel":
         store, own = self._settings, self._settings.current
@@ -44,15 +44,15 @@ class Models:
         settings = own.but(**{"base_url": base_url, "model": own.bot_model, **store.locked})
         # API_KEY is for the app's provider alone.
         shared = store.api_key if base_url == own.base_url else store.keys.get
-        return self._kept("bot", settings, lambda url: store.bot_secret("bot_api_key") or shared(url))
+        return self._cached("bot", settings, lambda url: store.bot_secret("bot_api_key") or shared(url))
 
     def _address_of(self, name: str) -> str:
-        """A model that is only named is a local one, or else one at the app's provider."""
+        """The base URL for a model that is given by name alone: none if it is local, or else the app's provider's."""
         is_local = named(name) or name in self.library.installed() or name.endswith(".gguf")
         return "" if is_local else self._settings.current.base_url
 
-    def _kept(self, user: str, settings: Settings, key_for: Callable[[str], str]) -> "ChatModel":
-        """A provider's model is kept between turns, for what it has learnt."""
+    def _cached(self, user: str, settings: Settings, key_for: Callable[[str], str]) -> "ChatModel":
+        """A provider's model is reused between turns, so that it keeps what it has learned about the provider."""
         if not settings.base_url:
             return self.model_for(settings, "")
         wanted = settings, key_for(settings.base_url)
@@ -137,7 +137,7 @@ class Models:
 
 
 def endpoint_of(settings: Settings, key: str) -> "Endpoint":
-    """With no regard to the policy, which `Models.provider` adds."""
+    """The endpoint in the settings. `Models.provider` also checks it against the policy."""
     from bridge.models.endpoint import Endpoint
     from bridge.models.network import http_client, parse_base_url
 

@@ -45,7 +45,7 @@ class Stream:
         self._arrivals: queue.SimpleQueue[Json | Exception] = queue.SimpleQueue()
         self._response: httpx2.Response | None = None
         self._socket: socket.socket | None = None
-        self._abandoned = False
+        self._is_cancelled = False
         threading.Thread(target=self._read, args=[client, body], daemon=True, name="model-stream").start()
 
     def batches(self, job: Job) -> Iterator[list[Json]]:
@@ -61,7 +61,7 @@ class Stream:
                 if arrivals and arrivals[-1] is _END:
                     return
         finally:
-            self._hang_up()
+            self._disconnect()
 
     def _read(self, client: openai.OpenAI, body: Json) -> None:
         on_connect.set(self._connected)
@@ -70,7 +70,7 @@ class Stream:
                 self._response = raw.http_response
                 if connection := self._response.extensions.get("network_stream"):  # It may be one from the pool.
                     self._connected(connection.get_extra_info("socket"))
-                if not self._abandoned:
+                if not self._is_cancelled:
                     for chunk in self._chunks(raw.http_response):
                         self._arrivals.put(_checked(chunk))
             self._arrivals.put(_END)
@@ -107,11 +107,11 @@ class Stream:
 
     def _connected(self, connection: socket.socket) -> None:
         self._socket = connection
-        if self._abandoned:
-            self._hang_up()
+        if self._is_cancelled:
+            self._disconnect()
 
-    def _hang_up(self) -> None:
-        self._abandoned = True
+    def _disconnect(self) -> None:
+        self._is_cancelled = True
         if self._response and self._response.is_closed:
             return
         # Closing a socket does not wake the thread that reads it, and the server would go on generating.

@@ -23,7 +23,7 @@ class InternetOptions:
 
 
 def system_proxies(url: httpx2.URL) -> list[str]:
-    """In the order to try them. With none, the address is reached directly."""
+    """The proxies for an address, in the order to try them. With none, it is reached directly."""
     if sys.platform == "win32":
         from bridge.models import winhttp
 
@@ -33,7 +33,7 @@ def system_proxies(url: httpx2.URL) -> list[str]:
 
 
 def proxies_under(options: InternetOptions, url: httpx2.URL) -> list[str]:
-    """As in a browser, a script has the first word, and the fixed proxy serves where there is none to be had."""
+    """As in a browser, a PAC script decides, and the fixed proxy is used if no script can be run."""
     if sys.platform == "win32" and (options.script_url or options.detects_script):
         from bridge.models import winhttp
 

@@ -46,7 +46,12 @@ def internet_options() -> tuple[bool, str, str, str]:
     """Whether to detect a script, a script's address, the fixed proxies, and their exceptions."""
     config = _UserConfig()
     _winhttp.WinHttpGetIEProxyConfigForCurrentUser(ctypes.byref(config))  # It fails where there are none.
-    return bool(config.auto_detect), _taken(config.script_url), _taken(config.proxy), _taken(config.bypass)
+    return (
+        bool(config.auto_detect),
+        _read_and_free(config.script_url),
+        _read_and_free(config.proxy),
+        _read_and_free(config.bypass),
+    )
 
 
 def ask_script(url: str, script_url: str, *, detect: bool) -> str | None:
@@ -60,11 +65,11 @@ def ask_script(url: str, script_url: str, *, detect: bool) -> str | None:
             return None
     finally:
         _winhttp.WinHttpCloseHandle(session)
-    proxies, _ = _taken(answer.proxy), _taken(answer.bypass)
+    proxies, _ = _read_and_free(answer.proxy), _read_and_free(answer.bypass)
     return "" if answer.access == _NO_PROXY else proxies
 
 
-def _taken(pointer: int | None) -> str:
+def _read_and_free(pointer: int | None) -> str:
     if not pointer:
         return ""
     text = ctypes.wstring_at(pointer)

@@ -1,4 +1,4 @@
-"""A failure to start, told to someone who double-clicked and has no terminal to read."""
+"""Shows a failure to start in a dialog, for someone who double-clicked and has no terminal."""
 
 import shutil
 import subprocess

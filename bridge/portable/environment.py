@@ -24,15 +24,18 @@ def redirect_temporary_files(data_folder: Path) -> None:
 
 
 def remove_stale_temporary_files(data_folder: Path) -> None:
-    """No system cleans this folder of what a crash has left."""
+    """Remove what crashes have left, since the system never cleans this folder."""
     for left in (data_folder / "temp").iterdir():
         with suppress(OSError):
             if left.lstat().st_mtime < time.time() - _STALE_SECONDS:
-                shutil.rmtree(left) if left.is_dir() else left.unlink()
+                if left.is_dir():
+                    shutil.rmtree(left)
+                else:
+                    left.unlink()
 
 
 def isolate_libraries() -> None:
-    """The folder's libraries would break a browser or a shell, and the plugins of the desktop's own Qt the window."""
+    """Keep the folder's libraries from the user's programs, and the desktop's Qt plugins from the window."""
     if ours := os.environ.get("LD_LIBRARY_PATH"):  # PyInstaller has put them first.
         set_for_deskhand_alone({"LD_LIBRARY_PATH": ours}, {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH_ORIG")})
     set_for_deskhand_alone({"QT_PLUGIN_PATH": ""})

@@ -1,4 +1,4 @@
-"""Whether the folder is whole. A virus scanner or an unfinished unzip often takes a file, or half of one."""
+"""Checks that the folder is complete. A virus scanner or an unfinished unzip often removes or truncates a file."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ class FolderDamaged(DeskhandError):
 
 
 def check_sizes(folder: Path) -> None:
-    """Quick enough for every start."""
+    """Check each file's size, which is quick enough for every start."""
     try:
         sizes = json.loads((folder / SIZES).read_bytes())
     except (OSError, ValueError):
@@ -27,7 +27,7 @@ def check_sizes(folder: Path) -> None:
 
 
 def check_hashes(folder: Path) -> int:
-    """Return the number of files."""
+    """Check each file's checksum, and return the number of files."""
     listed = [line.split("  ", 1) for line in (folder / CHECKSUMS).read_text(encoding="utf-8").splitlines()]
     _refuse(name for digest, name in listed if not (folder / name).is_file() or sha256_of(folder / name) != digest)
     return len(listed)

@@ -1,4 +1,4 @@
-"""A second launch finds the first through files: a lock, its owner's name, and a note that asks it to come forward."""
+"""One window for each portable folder. A second launch finds the lock taken, and asks the first to come forward."""
 
 import platform
 import threading
@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from bridge.errors import DeskhandError
 from bridge.program import user_name
 
-_LOOK_SECONDS = 0.4
+_POLL_SECONDS = 0.4
 
 
 class OpenElsewhere(DeskhandError):
@@ -22,11 +22,11 @@ class OpenElsewhere(DeskhandError):
 
 class SingleInstance:
     def __init__(self, data_folder: Path) -> None:
-        self._lock, self._note = FileLock(data_folder / "window.lock", timeout=0), data_folder / "window.wanted"
+        self._lock, self._request = FileLock(data_folder / "window.lock", timeout=0), data_folder / "window.wanted"
         self._owner = data_folder / "window.owner"
 
     def claim(self) -> bool:
-        """If another has it, that one is told. The system frees the lock of a process that dies."""
+        """Take the lock, or ask its holder to come forward and return False. A process that dies frees its lock."""
         me = f"{user_name()} ({platform.node()})"
         try:
             self._lock.acquire()
@@ -34,7 +34,7 @@ class SingleInstance:
             with suppress(FileNotFoundError):
                 if (owner := self._owner.read_text(encoding="utf-8")) not in (me, ""):  # As on a shared drive.
                     raise OpenElsewhere(owner=owner) from None
-            self._note.touch()
+            self._request.touch()
             return False
         with suppress(OSError):  # A full disk must not keep the window shut.
             self._owner.write_text(me, encoding="utf-8")
@@ -43,9 +43,9 @@ class SingleInstance:
     def when_wanted(self, come_forward: Callable[[], None]) -> None:
         def watch() -> None:
             while True:
-                time.sleep(_LOOK_SECONDS)
+                time.sleep(_POLL_SECONDS)
                 with suppress(OSError):
-                    self._note.unlink()
+                    self._request.unlink()
                     come_forward()
 
         threading.Thread(target=watch, daemon=True, name="first-window").start()

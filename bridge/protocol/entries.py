@@ -29,7 +29,7 @@ class Problem(Record):
         return cls(code=error.code, text=error.text, remedy=error.remedy)
 
     def as_error(self) -> DeskhandError:
-        """For one that was raised in another process."""
+        """Rebuild an error that was raised in another process."""
         error = DeskhandError.__new__(DeskhandError, self.text.en)
         vars(error).update(dict(self), wording=phrase("{text}", "{text}", text=self.text))
         return error

@@ -20,7 +20,7 @@ _NUMBERING = re.compile(r"<h\d>\d+(?:\.\d+)*[\s.][^<]*\Z|<tr>\s*<td[^>]*>\d\d?\Z
 
 
 class FigureMarker:
-    """For one reply. `figures` gathers what was linked or marked, which is all that it takes to do so again."""
+    """Marks the figures of one reply. Storing `figures` is enough to mark it again later."""
 
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
@@ -59,11 +59,12 @@ def marked_again(blocks: list[str], figures: Sequence[Figure]) -> list[str]:
 
 
 def _words(pieces: Sequence[str]) -> Iterator[str]:
-    """What each piece, text and tag by turns, adds to the prose. Code and links add nothing."""
+    """The prose in each piece. Pieces alternate between text and tag; code and links count as no prose."""
     depth = 0
     for index, piece in enumerate(pieces):
         if index % 2 and (tag := _TAG_NAME.match(piece)):
-            depth += (-1 if tag[1] else 1) * (tag[2] in _LEFT_ALONE)
+            if tag[2] in _LEFT_ALONE:
+                depth += -1 if tag[1] else 1
             yield "" if tag[2] in _EMPHASIS else "\0"  # Not a space, or a cell would explain the number in the next.
         else:
             yield "" if depth else unescape(piece)

@@ -25,7 +25,7 @@ _CJK_PUNCTUATION = re.compile("[，。；：！？、（）【】《》“”]")
 _LITERAL_MARKS = re.compile(r"(?<=[^\W_]|[)）])\*(?=[^\W_]|[(（]|\.\w)|(?<=\d)\*+(?=\d)|_{3}")
 WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _FORMATTER = HtmlFormatter(nowrap=True)
-# The parser already escapes HTML. This allow-list is the second lock.
+# The parser already escapes HTML. This allow-list is a second line of defence.
 _CLEANER = nh3.Cleaner(
     tags={"p", "br", "hr", "blockquote", "em", "strong", "s", "a", "code", "pre", "span", "ul", "ol", "li"}
     | {"h1", "h2", "h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"},

@@ -102,13 +102,13 @@ class Numeral:
 
 
 def scaled(number: Decimal, power: int) -> Decimal:
-    """Exactly, where `scaleb` would round to 28 digits."""
+    """Multiply by a power of ten exactly. `scaleb` would round to 28 digits."""
     sign, digits, exponent = number.as_tuple()
     return Decimal((sign, digits, int(exponent) + power))
 
 
 def half_a_place(number: Decimal) -> Decimal:
-    """How far the number may be from one that was rounded to it."""
+    """Half a unit of the number's last digit: the most that rounding to it can have changed."""
     return scaled(Decimal(5), int(number.as_tuple().exponent) - 1)
 
 

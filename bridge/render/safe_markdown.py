@@ -24,7 +24,7 @@ def safe_document(parts: Iterable[str]) -> str:
 
 
 def _closed(markdown: str) -> str:
-    """A reply that was stopped inside a code block would swallow all that follows it."""
+    """Close an open code block, as in a reply that was stopped, or it would swallow all that follows."""
     last = _DESKHAND.parse(f"{markdown}\n\nnext")[-1]
     return f"{markdown}\n{last.markup}" if last.type == "fence" else markdown
 

@@ -41,7 +41,7 @@ class ShortPassphrase(Invalid):
 class _Sealed(Record):
     format: Literal[1] = 1
     salt: str = Field(pattern="^[0-9a-f]{32}$")
-    hosts: list[str]  # In the open, so that the passphrase is asked for only where it would help.
+    hosts: list[str]  # Not encrypted, so that the passphrase is asked for only where it would help.
     keys: str
 
 
@@ -56,7 +56,9 @@ class EncryptedKeys(Keys):
 
     @property
     def seal(self) -> Seal:
-        return "none" if not self.sealed_file.exists() else "open" if self._opened else "locked"
+        if not self.sealed_file.exists():
+            return "none"
+        return "open" if self._opened else "locked"
 
     def get(self, base_url: str, purpose: str = "") -> str:
         host = entry_for(base_url, purpose)
@@ -66,7 +68,7 @@ class EncryptedKeys(Keys):
             return super().get(base_url, purpose)  # From a data folder that was copied in.
         if not self._opened and (passphrase := os.environ.get("DESKHAND_PASSPHRASE")):
             self.enter(passphrase)
-        return self._unsealed()[host]
+        return self._open_keys()[host]
 
     def set(self, base_url: str, key: str, purpose: str = "") -> None:
         if not key and self.seal == "locked" and entry_for(base_url, purpose) in self._read().hosts:
@@ -74,27 +76,27 @@ class EncryptedKeys(Keys):
         super().set(base_url, "", purpose)
         self._for_this_run[entry_for(base_url, purpose)] = key
         if self.seal == "open":
-            self._save(self._unsealed())
+            self._save(self._open_keys())
 
     def enter(self, passphrase: str) -> None:
-        """Open the keys with it, or, where none is sealed yet, seal them under it from now on."""
+        """Unlock the keys with the passphrase or, if none is set yet, set it and encrypt them."""
         is_new = self.seal == "none"
         if is_new and len(passphrase) < SHORTEST_PASSPHRASE:
             raise ShortPassphrase(least=SHORTEST_PASSPHRASE)
         salt = secrets.token_hex(16) if is_new else self._read().salt
         cipher = _cipher(passphrase, salt)
         kept = {} if is_new else self._decrypted(cipher)
-        self._opened, copied_in = (salt, cipher), self._filed()
+        self._opened, copied_in = (salt, cipher), self._keys_in_file()
         if is_new or self._for_this_run or copied_in:
             self._save(copied_in | kept)
             self.file.unlink(missing_ok=True)
 
     def start_over(self) -> None:
-        """The passphrase may yet be remembered, so the file is kept."""
+        """Forget the encrypted keys. The file is set aside, since the passphrase may yet be remembered."""
         self.sealed_file.rename(self.sealed_file.with_name(f"keys.sealed-{timestamp()}.json"))
         self._opened = None
 
-    def _unsealed(self) -> dict[str, str]:
+    def _open_keys(self) -> dict[str, str]:
         if not self._opened:
             raise KeysLocked
         return self._decrypted(self._opened[1])

@@ -25,7 +25,7 @@ class EnvFileNotUtf8(Invalid):
 
 
 def typed_path(typed: str) -> Path:
-    """As a user enters one: perhaps from ~, or in the quotes that Windows' "Copy as path" adds."""
+    """A path as a user types it: perhaps with ~, or in the quotes that Windows' "Copy as path" adds."""
     return Path(os.path.expanduser(typed.strip('"')))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
@@ -42,7 +42,7 @@ def read_env_file(folder: Path) -> dict[str, str]:
 
 
 def variable(name: str, *other_folders: Path) -> str:
-    """From the environment, or else from a .env beside the program or in the other folders."""
+    """A variable from the environment, or else from a .env beside the program or in the other folders."""
     sources = chain([os.environ], map(read_env_file, (PROGRAM_FOLDER, *other_folders)))
     return next((source[name] for source in sources if source.get(name)), "")
 

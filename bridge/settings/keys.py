@@ -62,26 +62,26 @@ class Keys:
 
     def get(self, base_url: str, purpose: str = "") -> str:
         host = entry_for(base_url, purpose)
-        filed = self._filed().get(host)
+        in_file = self._keys_in_file().get(host)
         with _keyring_errors():
-            return filed or (self.keyring and self.keyring.get_password(_SERVICE, host)) or ""
+            return in_file or (self.keyring and self.keyring.get_password(_SERVICE, host)) or ""
 
     def set(self, base_url: str, key: str, purpose: str = "") -> None:
         """Keep `key` for this host; an empty one forgets it."""
         host = entry_for(base_url, purpose)
-        filed = {other: kept for other, kept in self._filed().items() if other != host}
+        in_file = {other: kept for other, kept in self._keys_in_file().items() if other != host}
         with _keyring_errors():
             if self.keyring is None:
-                filed |= {host: key} if key else {}
+                in_file |= {host: key} if key else {}
             elif key:
                 self.keyring.set_password(_SERVICE, host, key)
             elif self.keyring.get_password(_SERVICE, host):
                 self.keyring.delete_password(_SERVICE, host)
-        if filed or self.file.exists():
+        if in_file or self.file.exists():
             with replacing(self.file, private=True) as file:
-                file.write(json.dumps(filed).encode())
+                file.write(json.dumps(in_file).encode())
 
-    def _filed(self) -> dict[str, str]:
+    def _keys_in_file(self) -> dict[str, str]:
         try:
             return TypeAdapter(dict[str, str]).validate_json(self.file.read_bytes()) if self.file.exists() else {}
         except ValidationError:

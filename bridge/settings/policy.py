@@ -110,7 +110,7 @@ class Policy:
             raise DownloadsForbidden
 
     def described(self) -> str:
-        """Each file with the keys that it sets. Their values may hold an address with a password."""
+        """Each file with the keys that it sets. Values are left out, since an address may hold a password."""
         paths = self._paths[len(self._paths) - len(self._files) :]  # Only the machine's may be absent.
         files = zip(paths, self._files, strict=True)
         return "; ".join(f"{path}: {', '.join(sorted(rules.model_fields_set))}" for path, rules in files)
@@ -177,7 +177,7 @@ def _expanded(name: str) -> Path:
 
 
 def _parts(url: str) -> tuple[str, ...]:
-    """Scheme, host, port and the path's segments; nothing, for what is no plain web address."""
+    """A URL's scheme, host, port and path segments. Empty if it is not a plain web address."""
     try:
         parsed = urlsplit(url.strip())
         port = parsed.port or {"http": 80, "https": 443}[parsed.scheme]

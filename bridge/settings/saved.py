@@ -21,7 +21,7 @@ _NEWER = Text(
 class SavedSettings:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "settings.json"
-        self._spare = folder / "settings.spare.json"
+        self._backup = folder / "settings.spare.json"
         self.warnings: list[Text] = []
         stored = self._load()
         self.values = _usable(stored)
@@ -49,11 +49,11 @@ class SavedSettings:
 
     def _recover(self) -> dict[str, Any]:
         aside = self._path.rename(self._path.with_name(f"settings.unreadable-{timestamp()}.json"))
-        spare = _read(self._spare) if self._spare.exists() else None
-        if spare is None:
+        backup = _read(self._backup) if self._backup.exists() else None
+        if backup is None:
             outcome = Text("Please check your settings.", "请检查各项设置。")
         else:
-            self._write(spare)
+            self._write(backup)
             outcome = Text("Your last saved settings were restored.", "已恢复上次保存的设置。")
         self.warnings.append(
             Text(
@@ -61,10 +61,10 @@ class SavedSettings:
                 f"设置文件已损坏，已保留为 {aside}。{outcome.zh}",
             )
         )
-        return spare or {}
+        return backup or {}
 
     def _write(self, values: Mapping[str, object]) -> None:
-        for path in (self._path, self._spare):
+        for path in (self._path, self._backup):
             with replacing(path, private=True) as file:  # A proxy's address may hold a password.
                 file.write(json.dumps(values, indent=2, ensure_ascii=False).encode())
 

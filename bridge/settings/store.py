@@ -31,7 +31,7 @@ class SettingsStore:
 
     @property
     def language(self) -> Language:
-        return self.current.spoken
+        return self.current.effective_language
 
     def trying(self, changes: Mapping[str, object]) -> Settings:
         """What would be in force if `changes` were saved."""

@@ -56,7 +56,7 @@ class Settings(Record):
         return re.findall(r"[^\s,，、;；]+", self.bot_chats)
 
     @property
-    def spoken(self) -> Language:
+    def effective_language(self) -> Language:
         return system_language() if self.language == "system" else self.language
 
     @property

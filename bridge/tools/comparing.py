@@ -53,7 +53,10 @@ def _of_documents(old: Place, new: Place, settings: Settings, job: Job) -> Plan[
     def report(_: None) -> Result:
         found, notes = compare_documents(old, new, job)
         listed = list(map(_told_of_revision, found[: settings.excel_row_limit]))
-        counts, view = Counter(each.change for each in found), revisions_view(found, settings.spoken) if found else None
+        counts, view = (
+            Counter(each.change for each in found),
+            revisions_view(found, settings.effective_language) if found else None,
+        )
         return _result(_summary(old, new, len(found)), counts, {}, notes, listed, view)
 
     return Plan(Consult([old, new]), report)
@@ -72,7 +75,7 @@ def _of_tables(
     def report(_: None) -> Result:
         comparison = compare_by_key(old, new, columns, job) if key else compare_by_cell(old, new, job)
         total, listed = comparison.counts.total(), list(map(told, comparison.differences[: settings.excel_row_limit]))
-        view = differences_view(comparison, settings.spoken, job) if total else None
+        view = differences_view(comparison, settings.effective_language, job) if total else None
         return _result(_summary(a, b, total), comparison.counts, comparison.facts, comparison.notes, listed, view)
 
     return Plan(Consult([old.file, new.file]), report)

@@ -80,7 +80,7 @@ def edit_excel(
         facts |= {"sources": [each.model_dump() for each in working_of(answer).sources]} if answer else {}
         facts |= {"recalculated": list(map(told, edited.recalculated)), "changed": list(map(told, edited.changed))}
         summary = Text(f"Edited {file} · {count(total, 'cell')}", f"已修改 {file} · {total:,} 个单元格")
-        view = _before_and_after(edited, settings.spoken)
+        view = _before_and_after(edited, settings.effective_language)
         return Result(summary, facts, view.but(working=working_of(answer)) if answer else view, notes=notes)
 
     asked = {"cells": cells, "append": append, "clear": clear, "formats": formats, "sql": sql, "at": at}

@@ -50,7 +50,10 @@ def extract_table(
 
     destination, headings = Destination.parse(save_as, None, workspace), headings_of(columns)
     named = files_named([files] if isinstance(files, str) else files, workspace, destination.file)
-    return Plan(Extraction(named, headings, destination, asker, settings.spoken, job), partial(_report, settings, job))
+    return Plan(
+        Extraction(named, headings, destination, asker, settings.effective_language, job),
+        partial(_report, settings, job),
+    )
 
 
 def _report(settings: Settings, job: Job, done: "Extracted") -> Result:

@@ -70,7 +70,9 @@ def search_files(
         unreadable = dict(islice(found.unreadable.items(), _UNREADABLE_LISTED))
         # The matches go last, so that a result cut to fit the context still says what was not read.
         lists = {"unreadable": unreadable_files(unreadable), "matches": list(map(_told, found.matches))}
-        return Result(_summary(text, found), facts | lists, _view(found, unreadable, settings.spoken), notes=notes)
+        return Result(
+            _summary(text, found), facts | lists, _view(found, unreadable, settings.effective_language), notes=notes
+        )
 
     return Plan(Consult(list(dict.fromkeys(match.file for match in found.matches if match.is_in_contents))), report)
 

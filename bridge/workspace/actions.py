@@ -32,13 +32,13 @@ class Preview:
     is_change: bool = True
     notes: Sequence[Text] = ()
     always_asks: bool = False
-    advice: Sequence[Text] = ()  # Of a better way. A user is asked, and a denial repeats it for the model.
+    advice: Sequence[Text] = ()  # Suggests a better way. The user is asked, and a denial passes it to the model.
     options: Sequence[Option] = ()
 
 
 @dataclass(frozen=True)
 class Replacement:
-    """All that a file holds gives way, or all that one of its sheets does."""
+    """A whole file, or one whole sheet of it, is replaced."""
 
     file: Place
     sheet: str | None = None
@@ -73,7 +73,7 @@ class Action(ABC, Generic[Outcome]):
         return ()
 
     def while_asking(self) -> AbstractContextManager[object]:
-        """Work that can be got on with while the user decides."""
+        """Background work that can start while the user decides."""
         return nullcontext()
 
     def alternatives(self) -> Mapping[Choice, "Action[Outcome]"]:
@@ -81,13 +81,13 @@ class Action(ABC, Generic[Outcome]):
         return {}
 
     def picking(self, picked: Sequence[int]) -> "Action[Outcome]":
-        """With just these of its preview's options."""
+        """The same action, limited to these of its preview's options."""
         return self
 
 
 @dataclass(frozen=True)
 class Read(Action[Path]):
-    """Leave to look at a file or folder. The tool's report does the reading."""
+    """Permission to look at a file or folder. The tool's report does the reading."""
 
     file: Place
 
@@ -113,7 +113,7 @@ class Read(Action[Path]):
 
 
 class Consult(Action[None]):
-    """Files that a tool has already drawn on, so that the audit log names them."""
+    """Records files that a tool has already read, so that the audit log names them."""
 
     def __init__(self, files: Sequence[Place]) -> None:
         self._files = files

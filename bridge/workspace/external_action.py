@@ -27,7 +27,7 @@ class ExternalAction(Action[Outcome]):
 
     is_opaque = True
 
-    def with_word_on_undo(self, preview: Preview) -> Preview:
+    def with_undo_notice(self, preview: Preview) -> Preview:
         if not self.unsaved:
             return replace(preview, notes=[*preview.notes, _UNDOABLE])
         en = f"{count(len(self.unsaved), 'item')} could not be saved, so a change there can't be undone."
@@ -40,18 +40,18 @@ class ExternalAction(Action[Outcome]):
 
     @contextmanager
     def while_asking(self) -> Iterator[None]:
-        def get_ahead() -> None:
+        def snapshot_early() -> None:
             # A failure will happen again, and be reported, once it is approved.
             with suppress(Stopped, Exception):
                 self.journal.take_snapshot(self.unsaved, job)
 
-        with _in_the_background(get_ahead, job := Job()):
+        with _in_the_background(snapshot_early, job := Job()):
             yield
 
 
 @contextmanager
 def _in_the_background(work: Callable[[], None], job: Job) -> Iterator[None]:
-    """It begins only if the block lasts a moment, as it does when a person is asked."""
+    """Run `work` during the block, but only if the block lasts a moment, as it does when a person is asked."""
     timer = threading.Timer(0.3, work)
     timer.start()
     try:

@@ -39,7 +39,7 @@ def copy_file(source: Path, copy: Path, advance: Callable[[int], None], *, flush
         raise errors.NotAFile(path=source.name)
     expected, copied = source.stat().st_size, 0
     with FileIO(source) as reader, FileIO(copy, "x") as writer:
-        for byte_count in _pour(reader, writer):
+        for byte_count in _copy_chunks(reader, writer):
             copied += byte_count
             advance(byte_count)
         if flush:
@@ -51,7 +51,7 @@ def copy_file(source: Path, copy: Path, advance: Callable[[int], None], *, flush
         shutil.copystat(source, copy)
 
 
-def _pour(reader: FileIO, writer: FileIO) -> Iterator[int]:
+def _copy_chunks(reader: FileIO, writer: FileIO) -> Iterator[int]:
     if sys.platform == "linux":
         # The kernel's copy is as fast as cp. Where a file system refuses it, the loop below carries on from there.
         with suppress(OSError):

@@ -23,7 +23,7 @@ def stamp(path: Path) -> Stamp | None:
 
 
 class Stamps:
-    """Of many files. A folder that is gone is asked once, since a share that is out of reach is slow to say so."""
+    """Stamps many files. A missing folder is checked only once, since an unreachable share is slow to fail."""
 
     def __init__(self) -> None:
         self._folders: dict[Path, bool] = {}
@@ -43,10 +43,10 @@ class Stamps:
 
 def is_link(path: Path) -> bool:
     """A symbolic link, or a Windows junction, which Python before 3.12 takes for a folder."""
-    return path.is_symlink() or (path.exists() and shows_a_link(path.lstat()))
+    return path.is_symlink() or (path.exists() and is_link_status(path.lstat()))
 
 
-def shows_a_link(status: os.stat_result) -> bool:
+def is_link_status(status: os.stat_result) -> bool:
     junction = 0xA0000003
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == junction
 
@@ -79,7 +79,7 @@ def check_writable(path: Path) -> None:
 
 
 def check_not_in_use(path: Path) -> None:
-    """Its lock is the sign: a ~$ file can outlive a crash."""
+    """Raise if another program has the file locked. A ~$ file proves nothing, since it can outlive a crash."""
     if sys.platform == "win32":
         import ctypes
 

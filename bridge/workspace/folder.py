@@ -64,7 +64,7 @@ class Workspace:
         return self.root == self.assistant_home
 
     def write_warning(self, name: str) -> Text | None:
-        """The assistant's folder may be this one, or lie inside it, or around it."""
+        """Why writing here needs approval. The assistant's folder may be this one, inside it or around it."""
         home = self.assistant_home
         if home and (path := self.root / name).is_relative_to(home):
             return kinds.write_warning(name, steers=kinds.steers_the_assistant(path.relative_to(home).as_posix()))
@@ -81,7 +81,7 @@ class Workspace:
         return Place(self, self._confine(self._locate(name), name))
 
     def exactly(self, name: str) -> Place:
-        """For a name of Deskhand's own, which needs no search for one that looks like it."""
+        """The place of a name that Deskhand chose itself, which needs no search for look-alikes."""
         return Place(self, self._confine(self.root / name, name))
 
     def existing(self, name: str) -> Place:
@@ -186,18 +186,18 @@ class Workspace:
 
 
 def key_of(folder: Path) -> str:
-    """Names what the data folder keeps about a path."""
+    """A short hash of a path, which names what the data folder keeps about it."""
     return hashlib.sha256(os.fsencode(os.path.normcase(folder))).hexdigest()[:16]
 
 
 def appearance(name: str) -> str:
-    """The same for two names that look the same."""
+    """A key that is equal for two names that look the same."""
     plain = unicodedata.normalize("NFKC", well_formed(name))
     return "".join(char for char in plain if unicodedata.category(char) != "Cf")
 
 
-def sameness(name: str) -> str:
-    """The same for two names that Windows, macOS or the eye would take for one."""
+def comparison_key(name: str) -> str:
+    """A key that is equal for two names that Windows, macOS or a reader would take for one."""
     return appearance(name).casefold()
 
 
@@ -220,7 +220,7 @@ def _is_within(path: Path, folder: Path) -> bool:
 
 
 def _is_a_device(name: str) -> bool:
-    """NUL, CON.txt and the like lead to one from any folder."""
+    """Whether Windows takes the name for a device, as it does NUL and CON.txt in any folder."""
     return os.path.abspath(f"C:/{name}").startswith("\\\\.\\")  # noqa: PTH100 (resolving would open the device)
 
 

@@ -62,7 +62,7 @@ def is_secret(name: str) -> bool:
 
 
 def is_hidden(name: str) -> bool:
-    """Of one part of a path. Office keeps a ~$ file beside each that it has open."""
+    """Whether one part of a path is hidden. Office keeps a ~$ file beside each file that it has open."""
     return name.startswith((".", "~$"))
 
 
@@ -87,18 +87,18 @@ def may_hold_text(name: str) -> bool:
 
 
 def is_open_table(name: str) -> bool:
-    """One that may be read without asking."""
+    """Whether it is a table that may be read without asking."""
     return is_table(name) and not is_secret(name)
 
 
 def steers_the_assistant(name: str) -> bool:
-    """Of a path relative to the assistant's folder."""
+    """Whether a path, relative to the assistant's folder, is loaded into its instructions or state."""
     name = name.lower().rstrip("/")
     return name in _STEERING or f"{name}/".startswith((f"{DAILY_NOTES}/", ".assistant/")) or name == "memory"
 
 
 def write_warning(name: str, *, steers: bool = False) -> Text | None:
-    """Why writing to this path, relative to the workspace, needs the user's word."""
+    """Why writing to this path, relative to the workspace, needs the user's approval."""
     path = PurePath(name.lower())
     if is_secret(name):
         return Text(f"{name} is a file for passwords or keys.", f"{name} 是存放密码或密钥的文件。")

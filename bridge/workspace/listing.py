@@ -41,7 +41,7 @@ def find_files(workspace: Workspace, query: str, limit: int) -> list[str]:
 
 
 def tables_named_in(workspace: Workspace, text: str) -> list[str]:
-    """By their path or, failing that, their name. Chinese puts no spaces around either."""
+    """The tables that a text mentions, by path or else by name. Chinese puts no spaces around either."""
     if not any(suffix in text.lower() for suffix in kinds.TABLES):
         return []
     names = [workspace.name_of(path) for path in islice(visible_files(workspace), _MOST_SEARCHED)]

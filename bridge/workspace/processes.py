@@ -22,12 +22,12 @@ _SECRET_VARIABLE = re.compile(
     r"((^|_|API)KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS|WEBHOOKS?)($|_)", re.IGNORECASE
 )
 _MARK = "DESKHAND_COMMAND"
-_SUSPENDED = 4
+_NO_WINDOW, _SUSPENDED = 0x08000000, 0x4  # Windows' flags for creating a process.
 _ends_of_jobs: dict[int, Callable[[], None]] = {}  # On Windows, by process.
 
 
 def marked_environment() -> dict[str, str]:
-    """For one process and those that it starts."""
+    """The user's environment without secrets, and with a unique mark by which `end_tree` finds descendants."""
     environment = {name: value for name, value in users_environment().items() if not _SECRET_VARIABLE.search(name)}
     return environment | {_MARK: secrets.token_hex(8)}
 
@@ -44,7 +44,7 @@ def start(
         stderr=stderr,
         bufsize=0,
         start_new_session=True,  # No terminal, so a password prompt fails instead of waiting.
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0) | _SUSPENDED * (sys.platform == "win32"),
+        creationflags=_NO_WINDOW | _SUSPENDED if sys.platform == "win32" else 0,
     )
     if sys.platform == "win32":
         from bridge.workspace.job_object import JobObject
@@ -66,7 +66,7 @@ def end_tree(process: Process, environment: Mapping[str, str], known: "Sequence[
     """A child that left the process group, or lost its parent, still carries the mark in its environment."""
     import psutil
 
-    doomed, mark = [*known, *descendants(process)], environment[_MARK]
+    remaining, mark = [*known, *descendants(process)], environment[_MARK]
     if sys.platform == "win32":
         _ends_of_jobs.pop(process.pid)()
     else:
@@ -79,8 +79,8 @@ def end_tree(process: Process, environment: Mapping[str, str], known: "Sequence[
     while True:
         for one in psutil.process_iter(["environ"]):
             if (one.info["environ"] or {}).get(_MARK) == mark or _is_in_group(one.pid, process.pid):
-                doomed.append(one)
-        if not (doomed := [one for one in set(doomed) if _kill(one)]):
+                remaining.append(one)
+        if not (remaining := [one for one in set(remaining) if _kill(one)]):
             return
         time.sleep(0.01)
 
@@ -93,7 +93,7 @@ def _is_in_group(pid: int, group: int) -> bool:
 
 
 def _kill(process: "psutil.Process") -> bool:
-    """Whether it was still running."""
+    """Kill the process, and return whether it was still running."""
     import psutil
 
     with suppress(psutil.Error):

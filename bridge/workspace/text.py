@@ -33,7 +33,8 @@ def read_lines(file: Place, offset: int, limit: int, encoding: str | None, job: 
         if stream.read(1) != "\ufeff":  # A byte-order mark that the encoding leaves in.
             stream.seek(0)
         while offset and (piece := stream.readline(_CHUNK)):
-            offset -= piece.endswith("\n")
+            if piece.endswith("\n"):
+                offset -= 1
             job.check()
         while len(lines) < limit and (line := stream.readline(room + 1)):
             if len(line) > room:
@@ -77,7 +78,7 @@ def refuse_text_over_document(file: Place) -> None:
 
 
 def _instead_of_text(file: Place) -> Text:
-    """For a file that exists, never a tool that would replace it whole."""
+    """What to do instead. For a file that exists, it never suggests a tool that would replace it whole."""
     suffix = file.path.suffix.lower()
     if suffix in kinds.WORKBOOKS:
         tool = "edit_excel" if file.exists else "write_excel"

@@ -16,7 +16,7 @@ from bridge.workspace import errors, kinds
 from bridge.workspace.actions import Action, Preview, Replacement
 from bridge.workspace.file_operations import walk
 from bridge.workspace.file_status import Stamp, check_not_in_use, check_room, check_writable, is_folder, is_link, stamp
-from bridge.workspace.folder import Place, check_name, sameness
+from bridge.workspace.folder import Place, check_name, comparison_key
 from bridge.workspace.journal.change import Change
 from bridge.workspace.journal.edit import Edit
 from bridge.workspace.journal.steps import Version
@@ -39,8 +39,8 @@ class Transfer(Action[Transferred]):
 
     def __init__(self, source: Place, destination: Place) -> None:
         self.source, self.destination = source, destination
-        self._landings = {path: destination.path / path.relative_to(source.path) for path in walk(source.path)}
-        self._files = [path for path in self._landings if not is_folder(path)]
+        self._targets = {path: destination.path / path.relative_to(source.path) for path in walk(source.path)}
+        self._files = [path for path in self._targets if not is_folder(path)]
         self._overwritten = self._collisions()
 
     def preview(self) -> Preview:
@@ -83,7 +83,7 @@ class Transfer(Action[Transferred]):
     def _plan(self, edit: Edit) -> None: ...
 
     def _warnings(self, path: Path) -> list[Text]:
-        name, new_name = map(self.source.workspace.name_of, (path, self._landings[path]))
+        name, new_name = map(self.source.workspace.name_of, (path, self._targets[path]))
         secret = Text(f"{name} may hold passwords or keys.", f"{name} 中可能有密码或密钥。")
         written = self.source.workspace.write_warning(new_name)
         return list(filter(None, [secret if kinds.is_secret(name) else None, written]))
@@ -92,7 +92,7 @@ class Transfer(Action[Transferred]):
         """What was previewed, and no more, is what gets done."""
         self.source.check_unmoved()
         self.destination.check_unmoved()
-        if not self.source.exists or set(walk(self.source.path)) != self._landings.keys():
+        if not self.source.exists or set(walk(self.source.path)) != self._targets.keys():
             raise errors.ChangedMeanwhile(path=self.source)
         if self._collisions() != self._overwritten:
             raise errors.ChangedMeanwhile(path=self.destination)
@@ -101,7 +101,7 @@ class Transfer(Action[Transferred]):
 
     def _collisions(self) -> dict[Path, Stamp | None]:
         workspace, collisions = self.source.workspace, {}
-        for path, landing in self._landings.items():
+        for path, landing in self._targets.items():
             if not workspace.holds(landing):
                 raise errors.Protected(path=workspace.name_of(landing))
             if os.path.lexists(landing):
@@ -135,17 +135,17 @@ class Move(Transfer):
         edit.move(self.source.name, self.destination.name)
 
 
-class Respell(Move):
+class ChangeSpelling(Move):
     """A new name that the disk, or the eye, takes for the old one: `content` to `Content`."""
 
     def _collisions(self) -> dict[Path, Stamp | None]:
         landing = self.destination.path
-        return {landing: stamp(landing)} if _is_spelled_so(landing) else {}
+        return {landing: stamp(landing)} if _exists_with_this_spelling(landing) else {}
 
 
 def copy(source: Place, destination: str) -> Transfer:
     """A link gives what it points to, since a copy of the link would be no copy of the file."""
-    landing = _landing(source, destination)
+    landing = _resolve_destination(source, destination)
     if is_link(source.path):
         source = source.workspace.item(str(source.workspace.existing(str(source))))
     return Copy(source, landing)
@@ -153,16 +153,16 @@ def copy(source: Place, destination: str) -> Transfer:
 
 def move(source: Place, destination: str) -> Transfer:
     workspace, name = source.workspace, PureWindowsPath(destination).name
-    if sameness(name) == sameness(source.path.name) and not is_link(source.path):
+    if comparison_key(name) == comparison_key(source.path.name) and not is_link(source.path):
         found, respelled = workspace.place(destination).path, source.path.with_name(name)
         is_same = found.parent == source.path.parent and found.exists() and found.samefile(source.path)
-        if is_same and not _is_spelled_so(respelled):
+        if is_same and not _exists_with_this_spelling(respelled):
             check_name(name)
-            return Respell(source, Place(workspace, respelled))
-    return Move(source, _landing(source, destination))
+            return ChangeSpelling(source, Place(workspace, respelled))
+    return Move(source, _resolve_destination(source, destination))
 
 
-def _landing(source: Place, destination: str) -> Place:
+def _resolve_destination(source: Place, destination: str) -> Place:
     """A destination that is a folder or ends in a slash means "into"."""
     target = source.workspace.target(destination)
     if destination.endswith(("/", "\\")) or target.path.is_dir():
@@ -173,7 +173,7 @@ def _landing(source: Place, destination: str) -> Place:
     return target
 
 
-def _is_spelled_so(path: Path) -> bool:
+def _exists_with_this_spelling(path: Path) -> bool:
     return any(sibling.name == path.name for sibling in path.parent.iterdir())
 
 

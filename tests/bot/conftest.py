@@ -21,7 +21,7 @@ def say(desk, model):
     """Write in a group, and get the bot's reply."""
 
     def write(text, chat="12345", user="67890"):
-        answer = desk.app.bot.hub.hear(text, chat, user, is_addressed=False)
+        answer = desk.app.bot.dispatcher.dispatch(text, chat, user, is_addressed=False)
         return answer and answer()
 
     return write

@@ -16,18 +16,21 @@ def test_the_command_and_the_channel_in_the_docs_answer_until_the_plugin_is_turn
     assert eventually(lambda: list(desk.files().values()) == ["QUIET PLEASE"])
     assert [(one.channel, one.state) for one in bot.status().connections] == [("folder", "connected")]
     desk.app.extensions.plugins.adjust("mine", is_on=False)
-    assert (bot.status().is_running, bot.hub.hear("shout again", "office", "1", is_addressed=False)) == (False, None)
+    assert (bot.status().is_running, bot.dispatcher.dispatch("shout again", "office", "1", is_addressed=False)) == (
+        False,
+        None,
+    )
 
 
 def test_changed_code_is_left_out_of_the_bot_until_it_is_allowed(desk):
     install(desk, from_the_docs("Commands and channels of your own"))
     code, shelf = desk.home / "plugins" / "mine.py", desk.app.extensions.plugins
     code.write_text(code.read_text().replace("upper", "title"))
-    hub = desk.app.bot.hub
-    assert hub.hear("shout hi", "office", "1", is_addressed=False) is None
+    hub = desk.app.bot.dispatcher
+    assert hub.dispatch("shout hi", "office", "1", is_addressed=False) is None
     assert "has changed" in hub.problem.en
     shelf.allow("mine", shelf.review(shelf.code("mine")).sha256, Job())
-    assert hub.hear("shout hi", "office", "1", is_addressed=False)() == "Hi"
+    assert hub.dispatch("shout hi", "office", "1", is_addressed=False)() == "Hi"
 
 
 def test_commands_may_have_any_name_return_a_number_or_fail(desk):
@@ -37,8 +40,10 @@ days = command("leave-days")(lambda message, *_: len(message))
 claim = command("报销")(lambda message, *_: {"车费": "200"}[message])
 """
     install(desk, source)
-    hub = desk.app.bot.hub
-    said = [hub.hear(text, "office", "1", is_addressed=False)() for text in ("Leave-days abc", "报销车费", "报销：饭")]
+    hub = desk.app.bot.dispatcher
+    said = [
+        hub.dispatch(text, "office", "1", is_addressed=False)() for text in ("Leave-days abc", "报销车费", "报销：饭")
+    ]
     assert said == ["3", "200", "Sorry, I can't answer right now. Please try again later."]
     assert hub.problem.en == "The plugin mine failed: KeyError: '饭' (mine.py, line 4)"
 

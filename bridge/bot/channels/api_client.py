@@ -1,4 +1,4 @@
-"""Requests to a chat platform, with its failures sorted into those that pass and those that don't."""
+"""HTTP requests to a chat platform, with failures sorted into transient and permanent ones."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,22 +22,22 @@ class ApiClient:
         # A password in a request's body would follow a redirect to any host.
         self.http.timeout, self.http.follow_redirects = _TIMEOUT, False
 
-    def at(self, path: str) -> httpx2.URL:
+    def url_of(self, path: str) -> httpx2.URL:
         return httpx2.URL(str(self.url).rstrip("/") + path) if path else self.url
 
-    def ask(self, method: str, path: str, *, may_repeat: bool = True, **options: Any) -> Json:
-        with self.reaching(may_repeat=may_repeat):
-            response = self.http.request(method, self.at(path), **options)
+    def request(self, method: str, path: str, *, may_repeat: bool = True, **options: Any) -> Json:
+        with self.translating_errors(may_repeat=may_repeat):
+            response = self.http.request(method, self.url_of(path), **options)
         if not may_repeat and response.status_code in (500, 502, 504):
             raise errors.MaybeSent(host=self.host)
         if not response.is_success:
-            raise self.refusal(response.status_code, response.headers, _json_in(response) or {})
+            raise self.error_for(response.status_code, response.headers, _json_in(response) or {})
         if (answer := _json_in(response)) is None and may_repeat:
-            raise errors.Unintelligible(host=self.host)
+            raise errors.BadResponse(host=self.host)
         return answer or {}
 
     @contextmanager
-    def reaching(self, *, may_repeat: bool = True) -> Iterator[None]:
+    def translating_errors(self, *, may_repeat: bool = True) -> Iterator[None]:
         try:
             yield
         except httpx2.HTTPError as error:
@@ -47,14 +47,14 @@ class ApiClient:
             reason = error if isinstance(error, httpx2.NetworkError) else type(error).__name__
             raise errors.Unreachable(host=self.host, reason=reason) from None
 
-    def refusal(self, status: int, headers: httpx2.Headers, body: Json) -> errors.Passing | errors.Rejected:
+    def error_for(self, status: int, headers: httpx2.Headers, body: Json) -> errors.TransientError | errors.Rejected:
         if status in (408, 429) or status >= 500:
             busy = errors.Busy(host=self.host, status=status)
             with suppress(ValueError, TypeError):
                 busy.seconds = float(headers.get("retry-after") or body.get("retry_after_ms", 0) / 1000)
             return busy
         if status < 400:  # As from a network's sign-in page.
-            return errors.Unintelligible(host=self.host)
+            return errors.BadResponse(host=self.host)
         said = str(body.get("error") or body.get("msg") or "")[:200]
         kind = errors.NotAuthorized if status == 401 else errors.Rejected
         (rejection := kind(host=self.host, status=status, said=said or "–")).said = said

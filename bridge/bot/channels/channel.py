@@ -26,17 +26,17 @@ class Inbox(Protocol):
     def admits(self, chat_id: str) -> bool: ...
 
     def receive(self, message: Incoming) -> None:
-        """Returns at once."""
+        """Queue the message, and return at once."""
 
     def report(self, problem: DeskhandError) -> None:
-        """For the owner to see."""
+        """Show a problem to the bot's owner."""
 
 
 class Channel(Protocol):
-    """Both calls are made again after an error that is `Passing`."""
+    """Both calls are retried after a `TransientError`."""
 
     name: str
-    longest: int  # The characters in one message.
+    longest: int  # The most characters that one message may have.
 
     def listen(self, inbox: Inbox, job: Job) -> None:
         """Connect, and pass on others' messages until the connection is lost or the job is stopped."""

@@ -11,7 +11,7 @@ from bridge.settings.store import SettingsStore
 from bridge.settings.values import BotSecret
 
 ChannelKey = tuple[str, ...]
-"""All that a channel is made from, which tells whether it must be made anew."""
+"""All the settings that a channel is built from. When they change, it is built again."""
 
 _WEBHOOK = re.compile(r"([^\s=,;]+)\s*=\s*(https?://[^\s,;]+)[\s,;]*")
 

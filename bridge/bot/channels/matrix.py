@@ -60,42 +60,45 @@ class Matrix:
         self._filter = json.dumps({"room": _ROOMS, "presence": _NOTHING, "account_data": unique})
 
     def listen(self, inbox: Inbox, job: Job) -> None:
-        self._own_id = str(self._ask("GET", "/account/whoami").get("user_id"))
+        self._own_id = str(self._request("GET", "/account/whoami").get("user_id"))
         wait = 0
         while True:
             since = {"since": self._since} if self._since else {}
-            answer = self._ask("GET", "/sync", params={"filter": self._filter, "timeout": wait, **since})
+            answer = self._request("GET", "/sync", params={"filter": self._filter, "timeout": wait, **since})
             job.check()
             try:
-                self._take(_Sync.model_validate(answer), inbox)
+                self._handle_sync(_Sync.model_validate(answer), inbox)
             except ValidationError:
-                raise errors.Unintelligible(host=self._server.host) from None
+                raise errors.BadResponse(host=self._server.host) from None
             inbox.connected()
             wait = _POLL_MS_WHILE_INVITED if self._invitations else _POLL_MS
 
     def send(self, chat_id: str, text: str, key: str, job: Job) -> None:
-        self._ask("PUT", f"{_room(chat_id)}/send/m.room.message/{key}", json=content_for(text))
+        self._request("PUT", f"{_room(chat_id)}/send/m.room.message/{key}", json=content_for(text))
 
-    def _take(self, sync: _Sync, inbox: Inbox) -> None:
-        # What the first answer holds was said before the bot was there.
-        for room_id, room in sync.rooms.join.items() if self._since else ():
-            for event in self._news(room_id, room.timeline):
-                if event.type == "m.room.encrypted" and inbox.admits(room_id):
-                    inbox.report(errors.Encrypted(chat=room_id))
-                elif message := incoming(event, room_id, self._own_id):
-                    inbox.receive(message)
+    def _handle_sync(self, sync: _Sync, inbox: Inbox) -> None:
+        if self._since:  # The first sync holds only what was said before the bot started.
+            for room_id, room in sync.rooms.join.items():
+                self._deliver(room_id, room.timeline, inbox)
         self._since = sync.next_batch
         self._invitations = {*self._invitations, *sync.rooms.invite} - {*sync.rooms.join, *sync.rooms.leave}
         for room_id in list(filter(inbox.admits, self._invitations)):
             try:
-                self._ask("POST", f"{_room(room_id)}/join", json={})
+                self._request("POST", f"{_room(room_id)}/join", json={})
             except errors.Rejected as error:
                 inbox.report(error)
             self._invitations.remove(room_id)
 
-    def _news(self, room_id: str, timeline: _Timeline) -> list[Event]:
-        """Since the last answer, or since the bot joined."""
-        news = []
+    def _deliver(self, room_id: str, timeline: _Timeline, inbox: Inbox) -> None:
+        for event in self._new_events(room_id, timeline):
+            if event.type == "m.room.encrypted" and inbox.admits(room_id):
+                inbox.report(errors.Encrypted(chat=room_id))
+            elif message := incoming(event, room_id, self._own_id):
+                inbox.receive(message)
+
+    def _new_events(self, room_id: str, timeline: _Timeline) -> list[Event]:
+        """The events since the last sync, or since the bot joined, oldest first."""
+        events = []
         for raw in self._newest_first(room_id, timeline):
             try:
                 event = Event.model_validate(raw)
@@ -104,8 +107,8 @@ class Matrix:
                 continue
             if event.is_arrival_of(self._own_id):
                 break
-            news.append(event)
-        return news[::-1]
+            events.append(event)
+        return events[::-1]
 
     def _newest_first(self, room_id: str, timeline: _Timeline) -> Iterator[object]:
         """After a break or a burst, the server gives only the end, and the rest must be asked for."""
@@ -115,29 +118,29 @@ class Matrix:
             if not start:
                 return
             span = {"from": start, "to": self._since, "dir": "b", "limit": _PAGE, "filter": json.dumps(_EVENTS)}
-            page = self._ask("GET", f"{_room(room_id)}/messages", params=span)
+            page = self._request("GET", f"{_room(room_id)}/messages", params=span)
             yield from page.get("chunk", [])
             start = page.get("end")
 
     def _log_in(self) -> str:
-        """Always as the same device, or each start would leave another behind."""
+        """Always log in as the same device, or each start would register another."""
         who = {"identifier": {"type": "m.id.user", "user": self._user}, "device_id": "DESKHAND"}
         body = {"type": "m.login.password", "password": self._secret, **who}
         try:
-            return str(self._server.ask("POST", "/_matrix/client/v3/login", json=body).get("access_token"))
+            return str(self._server.request("POST", "/_matrix/client/v3/login", json=body).get("access_token"))
         except errors.Rejected as error:  # Trying a wrong password again might lock the account.
             raise errors.NotAuthorized(host=self._server.host, said=error.said) if error.said else error from None
 
-    def _ask(self, method: str, path: str, **options: Any) -> Json:
+    def _request(self, method: str, path: str, **options: Any) -> Json:
         if self._user and self._token:
             with suppress(errors.NotAuthorized):  # The account may have been signed out.
-                return self._ask_once(method, path, options)
+                return self._request_once(method, path, options)
         self._token = self._log_in() if self._user else self._secret
-        return self._ask_once(method, path, options)
+        return self._request_once(method, path, options)
 
-    def _ask_once(self, method: str, path: str, options: Json) -> Json:
+    def _request_once(self, method: str, path: str, options: Json) -> Json:
         headers = {"Authorization": f"Bearer {self._token}".encode()}
-        return self._server.ask(method, f"/_matrix/client/v3{path}", headers=headers, **options)
+        return self._server.request(method, f"/_matrix/client/v3{path}", headers=headers, **options)
 
 
 def _room(room_id: str) -> str:

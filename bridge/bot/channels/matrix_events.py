@@ -20,7 +20,7 @@ _QUOTED_LINES, _QUOTED_HTML = re.compile(r"\A(?:> .*\n)+\n?"), re.compile(r"\A<m
 _SENDER_QUOTED = ("> <@", "> * <@")
 _COLOURS = re.compile("</?span[^>]*>")
 _MOST_HTML_BYTES = 32_000  # An event holds 64 kB, and has the plain text too.
-_MARK = "\ue000"  # Of private use: it carries a mention through Markdown.
+_MARK = "\ue000"  # A private-use character, which carries a mention through the Markdown renderer.
 _TAG_OR_MARK = re.compile(f"<[^>]*>|{_MARK}(\\d+){_MARK}")
 
 
@@ -56,12 +56,12 @@ class Event(BaseModel):
     unsigned: _Unsigned = _Unsigned()
 
     def is_arrival_of(self, user_id: str) -> bool:
-        """A change of name is a join too, after a join."""
+        """Whether the user joined here. A change of display name is also sent as a join, but follows another join."""
         return self.state_key == user_id and self.content.membership == "join" != self.unsigned.prev_content.membership
 
 
 def incoming(event: Event, room_id: str, own_id: str) -> Incoming | None:
-    """Not an edit, and not a notice, which is what other bots send."""
+    """The message in an event. None for the bot's own, for an edit, and for a notice, which other bots send."""
     content = event.content
     if event.sender == own_id or content.msgtype != "m.text":
         return None
@@ -78,7 +78,7 @@ def incoming(event: Event, room_id: str, own_id: str) -> Incoming | None:
 
 
 def _with_pills(text: str, page: str) -> str:
-    """The plain text has only a pill's name, which may stand in it as an ordinary word too."""
+    """Turn the HTML's user links ("pills") into mentions in the plain text, where a name may also be a plain word."""
     for pill in reversed(list(_PILL.finditer(page))):
         name, before = html.unescape(pill[2]), html.unescape(re.sub("<[^>]*>", "", page[: pill.start()]))
         for place in list(re.finditer(f"@?{re.escape(name)}", text))[before.count(name) :][:1]:

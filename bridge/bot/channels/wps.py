@@ -32,7 +32,7 @@ class Wps:
         self._robots = {chat_id: RobotSender(webhook) for chat_id, webhook in webhooks.items()}
 
     def listen(self, inbox: Inbox, job: Job) -> None:
-        url = self._server.at("/v7/event/ws")
+        url = self._server.url_of("/v7/event/ws")
         connecting = self._server.http.websocket(
             url,
             headers={name.encode(): value for name, value in self._credentials.handshake(url.path).items()},
@@ -41,11 +41,11 @@ class Wps:
             keepalive_ping_timeout_seconds=_SILENT_SECONDS - _PING_SECONDS,
         )
         try:
-            with self._server.reaching(), connecting as session:
+            with self._server.translating_errors(), connecting as session:
                 inbox.connected()
                 self._read(session, inbox, job)
         except WebSocketUpgradeError as error:
-            raise self._server.refusal(error.response.status_code, error.response.headers, {}) from None
+            raise self._server.error_for(error.response.status_code, error.response.headers, {}) from None
         except (HTTPXWSException, ProtocolError) as error:
             raise errors.Unreachable(host=self._server.host, reason=type(error).__name__) from None
 
@@ -63,16 +63,16 @@ class Wps:
                     job.check()
                     with suppress(TimeoutError):
                         if isinstance(event := session.receive(timeout=0.2), Message):
-                            self._take(event.data, session, inbox)
+                            self._handle_frame(event.data, session, inbox)
             finally:
                 with suppress(OSError):
                     line.shutdown(socket.SHUT_RDWR)
 
-    def _take(self, data: str | bytes | bytearray, session: WebSocketSession, inbox: Inbox) -> None:
+    def _handle_frame(self, data: str | bytes | bytearray, session: WebSocketSession, inbox: Inbox) -> None:
         try:
             frame = Frame.model_validate_json(data)
             if frame.type == "goaway":
-                raise errors.Replaced if frame.reason == "connection_replaced" else self._sent_away(frame)
+                raise errors.Replaced if frame.reason == "connection_replaced" else self._goaway_error(frame)
             if frame.type and not frame.topic:
                 return
             if not self._credentials.have_signed(frame):
@@ -84,7 +84,7 @@ class Wps:
         except ValueError as error:  # Its text may quote the message, which is not for the log.
             _log.warning("A malformed frame was dropped (%s)", type(error).__name__)
 
-    def _sent_away(self, frame: Frame) -> errors.Passing:
+    def _goaway_error(self, frame: Frame) -> errors.TransientError:
         error = errors.Unreachable(host=self._server.host, reason=frame.reason[:80] or "goaway")
         error.seconds = frame.reconnect_ms / 1000
         return error

@@ -95,7 +95,7 @@ class Credentials:
 
 
 def incoming(plain: bytes) -> Incoming | None:
-    """Only a person's: not the bot's own, and not another's."""
+    """The message in a decrypted event, or None unless a person wrote it."""
     event = _ChatEvent.model_validate_json(plain)
     if event.sender.type not in ("user", "") or not (text := event.message.content.text.content.strip()):
         return None

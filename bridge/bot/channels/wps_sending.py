@@ -24,7 +24,7 @@ class AppSender:
 
     def send(self, chat_id: str, text: str) -> None:
         users = list(dict.fromkeys(MENTION.findall(text)))
-        content = MENTION.sub(lambda found: f'<at id="{users.index(found[1])}">{found[1]}</at>', _as_wps_reads(text))
+        content = MENTION.sub(lambda found: f'<at id="{users.index(found[1])}">{found[1]}</at>', _for_wps(text))
         mentions = [
             {"id": str(at), "type": "user", "identity": {"id": user, "type": "user"}} for at, user in enumerate(users)
         ]
@@ -47,7 +47,7 @@ class AppSender:
         with self._lock:
             if time.time() >= self._expiry:
                 app = {"client_id": self._credentials.app_id, "client_secret": self._credentials.secret}
-                answer = self._server.ask("POST", "/oauth2/token", data={"grant_type": "client_credentials", **app})
+                answer = self._server.request("POST", "/oauth2/token", data={"grant_type": "client_credentials", **app})
                 if not answer.get("access_token"):
                     raise errors.NotAuthorized(host=self._server.host, said=str(answer.get("msg", "–"))[:200])
                 self._token = answer["access_token"]
@@ -60,21 +60,21 @@ class RobotSender:
         self._webhook, self._sent = webhook, deque[float](maxlen=_ROBOT_MESSAGES)
 
     def send(self, text: str, job: Job) -> None:
-        """The robot writes mentions as Deskhand does."""
+        """Keep to the webhook's rate limit. Its mentions have the same form as Deskhand's, so they need no rewriting."""
         if len(self._sent) == _ROBOT_MESSAGES:
             job.sleep(max(0, self._sent[0] + _ROBOT_SECONDS - time.monotonic()))
         try:
-            _post(self._webhook, "", {"msgtype": "markdown", "markdown": {"text": _as_wps_reads(text)}}, {})
+            _post(self._webhook, "", {"msgtype": "markdown", "markdown": {"text": _for_wps(text)}}, {})
         finally:
             self._sent.append(time.monotonic())
 
 
 def _post(server: ApiClient, path: str, body: Json, headers: dict[str, str]) -> None:
-    answer = server.ask("POST", path, json=body, headers=headers, may_repeat=False)
+    answer = server.request("POST", path, json=body, headers=headers, may_repeat=False)
     if answer.get("code"):
         raise errors.Rejected(host=server.host, status=200, said=f"{answer['code']} {answer.get('msg', '')}"[:200])
 
 
-def _as_wps_reads(markdown: str) -> str:
-    """It joins lines that don't end in two spaces, and would have every reader fetch an image."""
+def _for_wps(markdown: str) -> str:
+    """Keep line breaks, which WPS drops without two trailing spaces. Make images links, so nobody fetches them."""
     return _TO_MEND.sub(lambda found: found["code"] or ("  \n" if found[0] == "\n" else ""), markdown)

@@ -25,7 +25,7 @@ class AssistantCalls:
         self._chats, self._settings, self._window, self._tasks = chats, settings, window, tasks
         self._show_chat = show_chat
         # Someone who names a folder at the start has come to work in it.
-        self._may_lead_home = "workspace" not in settings.sources
+        self._may_switch_folder = "workspace" not in settings.sources
 
     def assistant_status(self) -> AssistantStatus | None:
         if (folder := self._chats.workspaces.assistant_home) is None:
@@ -36,7 +36,7 @@ class AssistantCalls:
             return AssistantStatus(folder=str(folder), problem=error.text)
 
     def choose_assistant_folder(self) -> None:
-        """One that already has a state is opened as it is."""
+        """Ask for the folder, and create the starter files unless it already has a state file."""
         if picked := self._window.pick_folder(self._chats.workspaces.assistant_home or Path.home()):
             self._folder.choose(home := self._folder.home(picked))
             if not home.has(STATE_FILE):
@@ -65,10 +65,13 @@ class AssistantCalls:
         self._show_chat(self._schedule.onboard(self._folder.home()))
 
     def begin_what_is_due(self, chat_id: str) -> None:
-        """Asked whenever the empty composer gets the focus. From another folder it leads away only at the start."""
-        may_lead_home, self._may_lead_home = self._may_lead_home, False
+        """Begin an interview if one is due, when the empty composer gets the focus.
+
+        From a chat in another folder, this switches to the assistant's only when the window has just opened.
+        """
+        may_switch_folder, self._may_switch_folder = self._may_switch_folder, False
         home = self._chats.workspaces.assistant_home
-        may_begin = home and (may_lead_home or self._chats.store.get(chat_id).workspace == home)
+        may_begin = home and (may_switch_folder or self._chats.store.get(chat_id).workspace == home)
         if may_begin and (begun_in := self._schedule.begin_if_due(self._folder.home(), chat_id)):
             self._show_chat(begun_in)
 

@@ -42,21 +42,24 @@ class BotCalls:
             self.run_bot(bool(now.matrix_url or now.wps_app_id or self._bot.status().has_plugin_channel))
 
     def run_bot(self, is_on: bool) -> None:
-        """It stays so at the next start."""
-        self._bot.start() if is_on else self._bot.stop()
+        """Start or stop the bot, and remember that for the next start."""
+        if is_on:
+            self._bot.start()
+        else:
+            self._bot.stop()
         self._settings.save({"bot_runs": is_on})
 
     def clear_bot_history(self) -> None:
-        self._bot.hub.history.clear()
+        self._bot.dispatcher.history.clear()
 
     def dismiss_bot_problem(self) -> None:
-        self._bot.hub.problem = None
+        self._bot.dispatcher.problem = None
 
     def try_out(self, text: str, chat_id: str, user_id: str) -> TrialReply:
-        """As if it mentioned the bot. The reply goes to no group."""
-        answer = self._bot.hub.hear(text, chat_id, user_id, is_addressed=True)
+        """Answer a message as if it mentioned the bot. The reply goes to no group."""
+        answer = self._bot.dispatcher.dispatch(text, chat_id, user_id, is_addressed=True)
         reply = answer() if answer else ""
-        return TrialReply(text=reply, is_kept=any(one.content == reply for one in self._bot.hub.history.all()))
+        return TrialReply(text=reply, is_kept=any(one.content == reply for one in self._bot.dispatcher.history.all()))
 
     def _resume(self) -> None:
         with suppress(DeskhandError):  # A policy's refusal is told when the page asks.
@@ -64,13 +67,14 @@ class BotCalls:
             try:
                 bot.start()
             except DeskhandError as error:
-                bot.hub.report(error)
+                bot.dispatcher.report(error)
 
     @property
     def _bot(self) -> "Bot":
         with self._making:
-            if self._announce not in (bot := self._make()).hub.listeners:
-                bot.hub.listeners.append(self._announce)
+            bot = self._make()
+            if self._announce not in bot.dispatcher.listeners:
+                bot.dispatcher.listeners.append(self._announce)
             return bot
 
     def _announce(self) -> None:

@@ -1,4 +1,4 @@
-"""Calls about a chart in the chat: drawing it, and taking its picture away."""
+"""Calls that draw a chart in the chat, and copy or save its picture."""
 
 from base64 import b64encode
 
@@ -18,7 +18,7 @@ class ChartCalls:
         return draw(chart, width, theme)
 
     def chart_png(self, chart: Chart) -> str:
-        """In base 64."""
+        """The chart as a PNG, in base 64."""
         from bridge.charts.picture import picture
 
         return b64encode(picture(chart, "png")).decode()

@@ -1,4 +1,4 @@
-"""Calls that take a reply away as a document."""
+"""Calls that save a reply as a document."""
 
 from bridge.chats import export
 from bridge.chats.service import Chats

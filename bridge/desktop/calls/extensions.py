@@ -30,9 +30,9 @@ class PluginCalls:
         self._extensions, self._window = extensions, window
 
     def list_plugins(self) -> Plugins:
-        shelf = self._extensions.plugins
-        shelf.folder.mkdir(exist_ok=True)
-        return Plugins(folder=str(shelf.folder), plugins=shelf.statuses())
+        plugins = self._extensions.plugins
+        plugins.folder.mkdir(exist_ok=True)
+        return Plugins(folder=str(plugins.folder), plugins=plugins.statuses())
 
     def review_plugin(self, name: str) -> Review:
         return self._extensions.plugins.review(self._extensions.plugins.code(name))
@@ -68,7 +68,7 @@ class ServerCalls:
         self._extensions = extensions
 
     def list_servers(self) -> Servers:
-        """Those that are on are started, to learn their tools."""
+        """List the servers. Those that are on are started, to learn their tools."""
         servers = self._extensions.servers
         return Servers(file=str(servers.file.path), servers=[server.status() for server in servers.started()])
 
@@ -79,7 +79,7 @@ class ServerCalls:
         self._extensions.servers.file.add(pasted, replace or ())
 
     def switch_server(self, name: str, is_on: bool) -> None:
-        """Turning on one that is on starts it afresh."""
+        """Turn a server on or off. Turning on one that is running restarts it."""
         self._extensions.servers.file.switch(name, is_on=is_on)
         self._extensions.servers.forget(name)
 
@@ -93,9 +93,9 @@ class RoleCalls:
         self._extensions, self._store = extensions, chats.store
 
     def list_roles(self) -> Roles:
-        cast = self._extensions.roles
-        cast.folder.mkdir(exist_ok=True)
-        return Roles(folder=str(cast.folder), roles=cast.all())
+        library = self._extensions.roles
+        library.folder.mkdir(exist_ok=True)
+        return Roles(folder=str(library.folder), roles=library.all())
 
     def set_role(self, chat_id: str, name: str) -> None:
         self._store.set_role(chat_id, name and self._extensions.roles.named(name).name)

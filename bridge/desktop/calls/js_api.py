@@ -1,4 +1,4 @@
-"""Between the page's JSON and typed Python methods."""
+"""Exposes typed Python methods to the page, which calls them with JSON."""
 
 import inspect
 from collections.abc import Callable, Iterator
@@ -18,10 +18,10 @@ def calls_of(group: type) -> Iterator[str]:
 
 
 def exposed(*groups: object) -> list[Callable[..., object]]:
-    return [_answering(getattr(group, name)) for group in groups for name in calls_of(type(group))]
+    return [_as_json_call(getattr(group, name)) for group in groups for name in calls_of(type(group))]
 
 
-def _answering(method: Callable[..., object]) -> Callable[..., object]:
+def _as_json_call(method: Callable[..., object]) -> Callable[..., object]:
     """A call takes one object of named arguments. It answers with a value or a problem, never a traceback."""
     validated = cache(lambda: validate_call(method))
 

@@ -25,7 +25,7 @@ class PrivacyCalls:
         return SentBody(messages=messages, whole=json.dumps(body, ensure_ascii=False, indent=2))
 
     def list_private_columns(self, chat_id: str) -> PrivateColumns:
-        """Of the tables that this chat has used or may use, so that they can be switched beforehand."""
+        """The columns of the tables that this chat has used or may use, so that they can be switched beforehand."""
         from bridge.privacy.panel import columns_of
 
         store = self._chats.store

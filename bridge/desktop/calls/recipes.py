@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 class RecipeCalls:
     def __init__(self, recipes: Callable[[], "Recipes"]) -> None:
-        """They are loaded at first use, since they bring every tool with them."""
+        """Recipes are loaded at first use, since that imports every tool."""
         self._recipes = recipes
 
     def list_recipes(self) -> list[RecipeSummary]:

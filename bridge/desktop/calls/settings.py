@@ -28,7 +28,7 @@ class OfflineModel(Record):
 
 class Setup(Record):
     settings: Settings
-    sources: dict[str, Text]  # Where a value that beats the saved one comes from.
+    sources: dict[str, Text]  # For each setting that is overridden, what overrides it.
     locked: list[str]  # By the policy.
     allowed_base_urls: list[str] | None
     allowed_workspaces: list[str] | None

@@ -19,7 +19,7 @@ from bridge.settings.store import SettingsStore
 class SpeechState(Record):
     catalogue: list[OfflineModel]
     ready: str | None  # The model that would be used, if it is on this PC.
-    obstacle: Text | None  # What no download would cure.
+    obstacle: Text | None  # Why speech can't work, even with a model downloaded.
 
 
 class VoiceCalls:

@@ -35,53 +35,55 @@ class Client:
         (own_folder := data_folder / "mcp").mkdir(exist_ok=True)
         if not (own_folder / folder).is_dir():
             raise errors.NoFolder(who=who, folder=folder)
-        self.peer = RpcProcess(who, [program, *launch.args], own_folder / folder, launch.env)
-        self.peer.on_notification = self._hear
-        self.offers: list[ToolSpec] = []
+        self.process = RpcProcess(who, [program, *launch.args], own_folder / folder, launch.env)
+        self.process.on_notification = self._on_notification
+        self.tools: list[ToolSpec] = []
         self.is_stale, self._declares_tools = True, True
         self._with_each_request: Json = {}
 
-    def greet(self) -> None:
+    def initialize(self) -> None:
         try:
-            greeting = self._ask("initialize", _HANDSHAKE)
+            greeting = self._request("initialize", _HANDSHAKE)
         except Declined as refusal:
             greeting = self._discover(refusal)
         else:
-            self.peer.tell("notifications/initialized")
+            self.process.notify("notifications/initialized")
         self._declares_tools = isinstance(able := greeting.get("capabilities"), dict) and "tools" in able
 
     def list_tools(self) -> None:
         self.is_stale = False
         named = {tool["name"]: tool for tool in self._listed_tools() if isinstance(tool.get("name"), str)}
-        self.offers = list(map(_offer, named.values()))
+        self.tools = list(map(_tool_spec, named.values()))
 
     def call(self, tool: str, arguments: Json, job: Job, seconds: int) -> object:
         request = {"name": tool, "arguments": arguments, **self._with_each_request}
-        result = self.peer.ask("tools/call", request, job, seconds)
+        result = self.process.request("tools/call", request, job, seconds)
         text = "\n".join(map(_text_of, _listed(result, "content")))
         if result.get("isError"):
-            raise Declined(who=self.peer.who, reason=text[:2000])
+            raise Declined(who=self.process.who, reason=text[:2000])
         if result.get("resultType", "complete") != "complete":
-            raise errors.NeedsMore(who=self.peer.who)
+            raise errors.NeedsMore(who=self.process.who)
         return text or result.get("structuredContent")
 
     def _discover(self, refusal: Declined) -> Json:
-        """A server that knows no later version either had a reason of its own to refuse the handshake."""
+        """Try the later protocol, which has no handshake. If the server refuses that too, report its first refusal."""
         self._with_each_request = {"_meta": _STATELESS}
         try:
-            discovery = self._ask("server/discover", {})
+            discovery = self._request("server/discover", {})
         except Declined:
             raise refusal from None
         # These versions tell of new tools only when asked to.
-        self.peer.subscribe("subscriptions/listen", {"notifications": {"toolsListChanged": True}, "_meta": _STATELESS})
+        self.process.subscribe(
+            "subscriptions/listen", {"notifications": {"toolsListChanged": True}, "_meta": _STATELESS}
+        )
         return discovery
 
     def _listed_tools(self) -> Iterator[Json]:
-        """An empty cursor is a cursor, though some servers mean the end by it: they then repeat it, or refuse it."""
+        """All pages of tools. An empty cursor is valid, but some servers end with one, and repeat or refuse it."""
         cursors: list[object] = [None]
         for _ in range(_MOST_PAGES):
             try:
-                page = self._ask("tools/list", {} if cursors[-1] is None else {"cursor": cursors[-1]})
+                page = self._request("tools/list", {} if cursors[-1] is None else {"cursor": cursors[-1]})
             except Declined:
                 if self._declares_tools and cursors[-1] != "":
                     raise
@@ -91,11 +93,12 @@ class Client:
                 return
             cursors.append(cursor)
 
-    def _ask(self, method: str, parameters: Json) -> Json:
-        return self.peer.ask(method, parameters | self._with_each_request, Job(), START_SECONDS)
+    def _request(self, method: str, parameters: Json) -> Json:
+        return self.process.request(method, parameters | self._with_each_request, Job(), START_SECONDS)
 
-    def _hear(self, method: str, _parameters: Json) -> None:
-        self.is_stale |= method == "notifications/tools/list_changed"
+    def _on_notification(self, method: str, _parameters: Json) -> None:
+        if method == "notifications/tools/list_changed":
+            self.is_stale = True
 
 
 def _listed(result: Json, name: str) -> list[Json]:
@@ -103,7 +106,7 @@ def _listed(result: Json, name: str) -> list[Json]:
     return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
 
 
-def _offer(tool: Json) -> ToolSpec:
+def _tool_spec(tool: Json) -> ToolSpec:
     title, schema = str(tool.get("title") or tool["name"].replace("_", " ").capitalize()), tool.get("inputSchema")
     parameters = schema if isinstance(schema, dict) else {}
     description = str(tool.get("description") or "")

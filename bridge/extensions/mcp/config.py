@@ -25,7 +25,7 @@ class Launch(Record):
 
 
 class ServerFile:
-    """What Deskhand does not know of in it is written back as it was."""
+    """The file mcp.json. Keys that Deskhand does not know are written back unchanged."""
 
     def __init__(self, data_folder: Path) -> None:
         self.path = data_folder / "mcp.json"
@@ -34,13 +34,13 @@ class ServerFile:
         return _servers_in(self._document())
 
     def add(self, pasted: str, replace: Collection[str] = ()) -> None:
-        """`replace` are the servers whose entries the user has agreed to lose."""
+        """Add the pasted servers. `replace` names those that the user has agreed to overwrite."""
         if taken := [name for name in self.replaced_by(pasted) if name not in replace]:
             raise errors.NameTaken(names=some(taken))
         self._save(_pasted_servers(pasted))
 
     def replaced_by(self, pasted: str) -> dict[str, list[str]]:
-        """The servers that have other entries under those names, each with the variables whose values would go."""
+        """The servers that pasting would overwrite, each with the variables whose values would be lost."""
         entries, replaced = self.entries(), dict[str, list[str]]()
         for name, new in _pasted_servers(pasted).items():
             if (old := entries.get(name, new)) != new:
@@ -59,9 +59,12 @@ class ServerFile:
 
     def _save(self, changes: dict[str, Json] | dict[str, None]) -> None:
         document = self._document() or {"mcpServers": {}}
-        servers = _holder_in(document)
+        servers = _servers_section(document)
         for name, entry in changes.items():
-            servers.pop(name, None) if entry is None else servers.update({name: entry})
+            if entry is None:
+                servers.pop(name, None)
+            else:
+                servers[name] = entry
         with replacing(self.path, private=True) as file:  # Its variables often hold keys.
             file.write(json.dumps(document, indent=2, ensure_ascii=False).encode())
 
@@ -93,14 +96,14 @@ def _parsed(text: str | bytes, where: Text) -> Json:
         raise errors.NotUtf8(where=where) from None
     except (ValueError, RecursionError) as error:
         raise errors.NotJson(where=where, reason=error) from None
-    if not (isinstance(document, dict) and isinstance(_holder_in(document), dict)):
+    if not (isinstance(document, dict) and isinstance(_servers_section(document), dict)):
         raise errors.NoServers(where=where)
     return document
 
 
-def _holder_in(document: Json) -> Json:
+def _servers_section(document: Json) -> Json:
     return next((document[key] for key in ("mcpServers", "servers") if key in document), document)
 
 
 def _servers_in(document: Json) -> dict[str, Json]:
-    return {name: entry for name, entry in _holder_in(document).items() if isinstance(entry, dict)}
+    return {name: entry for name, entry in _servers_section(document).items() if isinstance(entry, dict)}

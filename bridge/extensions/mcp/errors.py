@@ -12,7 +12,7 @@ class NotUtf8(Invalid):
 
 
 class NoFolder(Invalid):
-    en = "{who} could not be started: its cwd, {folder}, is no folder."
+    en = "{who} could not be started: its cwd, {folder}, is not a folder."
     zh = "无法启动{who}：它的 cwd（{folder}）不是文件夹。"
 
 

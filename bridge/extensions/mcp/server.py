@@ -20,30 +20,32 @@ _GRACE_SECONDS = 0.5
 
 
 class Server:
-    asks, change_of_code = True, None
+    asks, code_diff = True, None
 
     def __init__(self, name: str, entry: Json, data_folder: Path, changed: Callable[[], None]) -> None:
         self.name, self.entry, self.who = name, entry, Text(f"The MCP server “{name}”", f"服务器“{name}”")
-        self.problem: DeskhandError | None = None  # It stays, or each turn would wait for the same failure.
+        self.problem: DeskhandError | None = None  # Remembered, or each turn would wait for the same failure.
         self._data_folder, self._changed = data_folder, changed
         self._client: Client | None = None
-        self._is_off, self._lock, self._settled = bool(entry.get("disabled")), threading.Lock(), threading.Event()
-        self._settled.set()
+        self._is_off = bool(entry.get("disabled"))
+        self._lock = threading.Lock()
+        self._startup_over = threading.Event()  # Clear only while the server is starting.
+        self._startup_over.set()
 
     @property
-    def offers(self) -> list[ToolSpec]:
-        return self._client.offers if self._client and not (self.problem or self._is_off) else []
+    def tools(self) -> list[ToolSpec]:
+        return self._client.tools if self._client and not (self.problem or self._is_off) else []
 
     def start(self) -> None:
-        """Returns at once."""
+        """Start it in the background, unless it is ready, off or has failed."""
         with self._lock:
-            is_ready = self._client and not (self._client.peer.is_over or self._client.is_stale)
-            if self._settled.is_set() and not (self._is_off or self.problem or is_ready):
-                self._settled.clear()
+            is_ready = self._client and not (self._client.process.has_exited or self._client.is_stale)
+            if self._startup_over.is_set() and not (self._is_off or self.problem or is_ready):
+                self._startup_over.clear()
                 threading.Thread(target=self._get_ready, daemon=True, name="mcp-start").start()
 
     def wait(self, job: Job) -> None:
-        while not self._settled.wait(0.1):
+        while not self._startup_over.wait(0.1):
             job.progress(Text(f"Starting the MCP server {self.name}", f"正在启动 MCP 服务器 {self.name}"), 0, 1)
 
     def run(self, tool: str, arguments: Json, workspace: Workspace, job: Job, seconds: int) -> ToolOutput:
@@ -60,33 +62,33 @@ class Server:
     def status(self) -> ServerStatus:
         words = [self.entry.get("command", ""), *(args if isinstance(args := self.entry.get("args"), list) else [])]
         status = ServerStatus(name=self.name, command=shlex.join(map(str, filter(None, words))), state="off")
-        if self._is_off or not self._settled.is_set():
+        if self._is_off or not self._startup_over.is_set():
             return status.but(state="off" if self._is_off else "starting")
-        if problem := self.problem or (self._client and self._client.peer.failure):
+        if problem := self.problem or (self._client and self._client.process.failure):
             return status.but(state="failed", problem=problem.text)
-        return status.but(state="running", tools=self.offers)
+        return status.but(state="running", tools=self.tools)
 
     def close(self) -> None:
         with self._lock:
             self._is_off = True
         if self._client:
-            self._client.peer.close(_GRACE_SECONDS)
+            self._client.process.close(_GRACE_SECONDS)
 
     def _get_ready(self) -> None:
         try:
-            if not self._client or self._client.peer.is_over:
-                self._launched().greet()
+            if not self._client or self._client.process.has_exited:
+                self._launch().initialize()
             assert self._client
             self._client.list_tools()
         except Exception as error:
             self.problem = explain(error)
             if self._client:
-                self._client.peer.close()
+                self._client.process.close()
         finally:
-            self._settled.set()
+            self._startup_over.set()
             self._changed()
 
-    def _launched(self) -> Client:
+    def _launch(self) -> Client:
         with self._lock:
             if self._is_off:
                 raise errors.TurnedOff(name=self.name)

@@ -12,7 +12,7 @@ from bridge.extensions.mcp.config import ServerFile
 from bridge.extensions.mcp.server import Server
 from bridge.job import Job
 
-_LONGEST_NAME = 64  # That providers take for a tool.
+_LONGEST_NAME = 64  # The limit that providers set on a tool's name.
 
 
 class Servers:
@@ -23,7 +23,7 @@ class Servers:
         self._lock = threading.Lock()
 
     def started(self) -> list[Server]:
-        """All of them, some perhaps still starting. One whose entry has changed is ended first."""
+        """All servers, some perhaps still starting. One whose entry has changed is restarted."""
         with self._lock:
             entries, before = self.file.entries(), self._known
             kept = {name: server for name, server in before.items() if entries.get(name) == server.entry}
@@ -50,7 +50,7 @@ class Servers:
             yield from _tools_of(server)
 
     def forget(self, name: str) -> None:
-        """So that it is started afresh."""
+        """End a server, so that it starts afresh when it is next wanted."""
         with self._lock:
             if server := self._known.pop(name, None):
                 server.close()
@@ -61,7 +61,7 @@ class Servers:
 
 
 def _tools_of(server: Server) -> list[ExternalTool]:
-    return [ExternalTool(_name_of(server.name, offer.name), offer, lambda: server) for offer in server.offers]
+    return [ExternalTool(_name_of(server.name, spec.name), spec, lambda: server) for spec in server.tools]
 
 
 def _name_of(server: str, tool: str) -> str:

@@ -1,4 +1,4 @@
-"""Which code the user has allowed. Without a readable allowance a plugin is off."""
+"""Which plugin code the user has approved. A plugin with no readable approval is off."""
 
 from pathlib import Path
 from typing import Literal
@@ -35,10 +35,10 @@ class PluginApprovals:
         except (FileNotFoundError, ValidationError):
             return None
 
-    def set(self, name: str, allowance: PluginApproval) -> None:
+    def set(self, name: str, approval: PluginApproval) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         with replacing(self._path(name)) as file:
-            file.write(allowance.model_dump_json().encode())
+            file.write(approval.model_dump_json().encode())
 
     def forget(self, name: str) -> None:
         self._path(name).unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""What a plugin adds to the group-chat bot, as far as it must be known here."""
+"""The commands and channels that a plugin adds to the bot, defined here because extensions can't import the bot."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Literal

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field, ValidationError
 
 from bridge.extensions.plugins import errors
-from bridge.extensions.plugins.fetching import beside, fetch, is_address
+from bridge.extensions.plugins.fetching import fetch, is_address, locate_in_index
 from bridge.job import Job
 from bridge.language import Text
 from bridge.protocol.extensions import Listing
@@ -49,7 +49,7 @@ def listings_at(place: str, settings: Settings, job: Job) -> list[Listing]:
             title=_text(entry.title or entry.name),
             description=_text(entry.description),
             version=entry.version,
-            location=beside(place, entry.file),
+            location=locate_in_index(place, entry.file),
             sha256=entry.sha256.lower(),
             is_in_a_catalogue=True,
         )

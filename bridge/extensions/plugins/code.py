@@ -35,7 +35,7 @@ class PluginCode:
                 yield cls(point.name, origin.parent if spec.submodule_search_locations else origin, (point.value,))
 
     def digest(self) -> str:
-        """A single file's is its SHA-256."""
+        """A hash of all its files. For a single file, that file's SHA-256."""
         if self.path.is_file():
             return _sha256(self.path.read_bytes())
         return _sha256(ascii([(name, _sha256(file.read_bytes())) for name, file in self._files()]).encode())
@@ -43,7 +43,8 @@ class PluginCode:
     def source(self) -> str:
         if self.path.is_file():
             return _shortened([_text_of(self.path)])
-        return _shortened(f"# ── {name} ──\n{_text_of(file) * name.endswith('.py')}" for name, file in self._files())
+        texts = {name: _text_of(file) if name.endswith(".py") else "" for name, file in self._files()}
+        return _shortened(f"# ── {name} ──\n{text}" for name, text in texts.items())
 
     def load(self) -> Iterator[object]:
         """Run it in this process, and yield all that it defines."""
@@ -59,7 +60,7 @@ class PluginCode:
             yield from list(vars(found).values()) if isinstance(found, ModuleType) else [found]
 
     def reason_for(self, error: BaseException) -> str:
-        """With the last line of its own that the error passed."""
+        """Describe an exception, with the last line of the plugin's own code in its traceback."""
         places = [(Path(frame.filename), frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         own = [f" ({file.name}, line {line})" for file, line in places if file.is_relative_to(self.path)]
         return f"{type(error).__name__}: {error}"[:1000] + "".join(own[-1:])

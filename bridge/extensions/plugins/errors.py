@@ -2,7 +2,7 @@ from bridge.errors import Denied, DeskhandError, Invalid, NotFound, Refused
 
 
 class NoSuchPlugin(NotFound):
-    en = "There is no plugin called {name}. `deskhand plugin list` shows those that there are."
+    en = "There is no plugin called {name}. `deskhand plugin list` shows the installed ones."
     zh = "没有名为 {name} 的插件。可用 `deskhand plugin list` 查看已有的插件。"
 
 
@@ -12,7 +12,7 @@ class NothingToInstall(NotFound):
 
 
 class NotAPlugin(Invalid):
-    en = "{name} is no plugin. One is a .py file, or a .whl package with an entry point in deskhand.plugins."
+    en = "{name} is not a plugin. A plugin is a .py file, or a .whl package with an entry point in deskhand.plugins."
     zh = "{name} 不是插件。插件应是 .py 文件，或在 deskhand.plugins 中声明了入口点的 .whl 包。"
 
 
@@ -54,7 +54,7 @@ class NameTaken(Invalid):
     zh = "无法使用插件 {name}：名称 {taken} 已被{owner}使用。请在插件中改名。"
 
 
-class Raised(DeskhandError):
+class PluginFailed(DeskhandError):
     en = "The plugin {name} failed: {reason}"
     zh = "插件 {name} 出错：{reason}"
 
@@ -91,7 +91,7 @@ class BadIndex(Invalid):
 
 
 class NotHttps(Refused):
-    en = "{place} is no https address. Plugins come only from a folder, a share or https."
+    en = "{place} is not an https address. Plugins come only from a folder, a share or https."
     zh = "{place} 不是 https 地址。插件只能来自文件夹、共享位置或 https。"
 
 

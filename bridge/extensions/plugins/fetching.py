@@ -17,8 +17,8 @@ def is_address(place: str) -> bool:
     return bool(re.match(r"[A-Za-z]{2,}://", place))
 
 
-def beside(index: str, file: str) -> str:
-    """A catalogue on the web can name nothing on this PC."""
+def locate_in_index(index: str, file: str) -> str:
+    """Resolve a file that an index names. An index on the web can't name a file on this PC."""
     if is_address(index):
         _check_https(address := urljoin(index, file))
         return address

@@ -1,4 +1,4 @@
-"""The process in which a plugin answers one request. So Stop can end it, and its crash is not Deskhand's."""
+"""The process in which a plugin answers one request, so that Stop can end it and a crash spares Deskhand."""
 
 import dataclasses
 import inspect
@@ -60,7 +60,7 @@ def _manifest(code: PluginCode) -> Manifest:
             if inspect.iscoroutinefunction(getattr(one, "function", None)):
                 raise errors.IsAsync(name=code.name, function=one.name)
         return Manifest(
-            tools=[_offer(tool, code) for tool in tools],
+            tools=[_tool_spec(tool, code) for tool in tools],
             commands=[part.name for part in parts if part.kind == "command"],
             channels=[part.name for part in parts if part.kind == "channel"],
         )
@@ -72,9 +72,11 @@ def _manifest(code: PluginCode) -> Manifest:
 def _call(code: PluginCode, given: Json, job: Job) -> Json:
     tools = _guarded(lambda: {one.name: one for one in code.load() if isinstance(one, Tool)}, code, errors.NotLoaded)
     if (tool := tools.get(given["tool"])) is None:
-        raise errors.Raised(name=code.name, reason=Text(f"it has no {given['tool']}", f"其中没有 {given['tool']}"))
+        raise errors.PluginFailed(
+            name=code.name, reason=Text(f"it has no {given['tool']}", f"其中没有 {given['tool']}")
+        )
     workspace = Workspace(Path(given["workspace"]), Path(given["data_folder"]))
-    arguments = _located(tool.parse(json.dumps(given["arguments"])), workspace)
+    arguments = _with_checked_paths(tool.parse(json.dumps(given["arguments"])), workspace)
     os.chdir(workspace.root)
 
     def answer() -> Json:
@@ -85,11 +87,11 @@ def _call(code: PluginCode, given: Json, job: Job) -> Json:
         summary = Text(summary, summary) if isinstance(summary, str) else summary
         return {"output": to_jsonable_python(returned, fallback=str), "summary": summary}
 
-    result: Json = _guarded(answer, code, errors.Raised)
+    result: Json = _guarded(answer, code, errors.PluginFailed)
     return result
 
 
-def _offer(tool: Tool, code: PluginCode) -> ToolSpec:
+def _tool_spec(tool: Tool, code: PluginCode) -> ToolSpec:
     try:
         return ToolSpec(name=tool.name, title=tool.title, description=tool.description, parameters=tool.schema)
     except PydanticUserError:
@@ -105,20 +107,20 @@ def _guarded(work: Callable[[], Any], code: PluginCode, failure: type[DeskhandEr
         raise failure(name=code.name, reason=code.reason_for(error)) from None
 
 
-def _located(value: Any, workspace: Workspace) -> Any:
+def _with_checked_paths(value: Any, workspace: Workspace) -> Any:
     """Each Path is checked as a built-in tool's would be. It stays relative, so that results and errors are short."""
     match value:
         case Path():
             return Path(workspace.target(str(value)).name)
         case list() | tuple() | set():
-            return type(value)(_located(each, workspace) for each in value)
+            return type(value)(_with_checked_paths(each, workspace) for each in value)
         case dict():
-            return {name: _located(each, workspace) for name, each in value.items()}
+            return {name: _with_checked_paths(each, workspace) for name, each in value.items()}
         case BaseModel():
-            return value.model_copy(update=_located(dict(value), workspace))
+            return value.model_copy(update=_with_checked_paths(dict(value), workspace))
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         held = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init}
-        return dataclasses.replace(value, **_located(held, workspace))
+        return dataclasses.replace(value, **_with_checked_paths(held, workspace))
     return value
 
 

@@ -1,4 +1,4 @@
-"""Asking a plugin's own process."""
+"""Starts a plugin's host process, and sends it one request."""
 
 from contextlib import closing
 
@@ -18,7 +18,7 @@ from bridge.workspace.folder import Workspace
 LOAD_SECONDS = 60
 
 
-def who_is(name: str) -> Text:
+def label_of(name: str) -> Text:
     return Text(f"The plugin “{name}”", f"插件“{name}”")
 
 
@@ -33,16 +33,16 @@ def call(code: PluginCode, tool: str, arguments: Json, workspace: Workspace, job
 
 
 def _ask(code: PluginCode, method: str, more: Json, job: Job, seconds: int) -> Json:
-    def hear(_method: str, parameters: Json) -> None:
+    def on_progress(_method: str, parameters: Json) -> None:
         progress = Progress.model_validate(parameters)
         job.on_progress(progress.label, progress.done, progress.total)
 
     line = worker_command("bridge.extensions.plugins.host")
-    with closing(RpcProcess(who_is(code.name), line, PROGRAM_FOLDER, {})) as peer:
-        peer.on_notification = hear
+    with closing(RpcProcess(label_of(code.name), line, PROGRAM_FOLDER, {})) as process:
+        process.on_notification = on_progress
         request = {"name": code.name, "path": str(code.path), "entry_points": code.entry_points, **more}
-        answer = peer.ask(method, request, job, seconds)
-        peer.close(grace=2)  # Files that it left open are flushed as it ends.
+        answer = process.request(method, request, job, seconds)
+        process.close(grace=2)  # Files that it left open are flushed as it ends.
     if "problem" in answer:
         raise Problem.model_validate(answer["problem"]).as_error()
     return answer

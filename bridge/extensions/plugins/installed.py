@@ -1,4 +1,4 @@
-"""The plugins in the data folder, and the user's word on each."""
+"""The installed plugins, and whether the user has approved each."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -36,14 +36,14 @@ _WARNING = Text(
 class InstalledPlugins:
     def __init__(self, data_folder: Path, changed: Callable[[], None]) -> None:
         self.folder, self._changed = data_folder / "plugins", changed
-        self.allowances = PluginApprovals(self.folder / ".allowed")
+        self.approvals = PluginApprovals(self.folder / ".allowed")
 
     def statuses(self) -> list[PluginStatus]:
-        codes = {code.name: code for code in (*PluginCode.in_this_python(), *self._own())}
+        codes = {code.name: code for code in (*PluginCode.in_this_python(), *self._in_data_folder())}
         return [self._status(codes[name]) for name in sorted(codes, key=str.casefold)]
 
     def code(self, name: str) -> PluginCode:
-        for find in (self._own, PluginCode.in_this_python):
+        for find in (self._in_data_folder, PluginCode.in_this_python):
             if found := next((code for code in find() if code.name == name), None):
                 return found
         raise errors.NoSuchPlugin(name=name)
@@ -55,90 +55,90 @@ class InstalledPlugins:
             return False
 
     def turned_on(self) -> Iterator[tuple[str, PluginApproval]]:
-        for name in self.allowances.names():
-            if (allowance := self.allowances.get(name)) and allowance.is_on and self.has(name):
-                yield name, allowance
+        for name in self.approvals.names():
+            if (approval := self.approvals.get(name)) and approval.is_on and self.has(name):
+                yield name, approval
 
     def tools(self, report: Callable[[DeskhandError], None]) -> Iterator[ExternalTool]:
-        for name, allowance in self.turned_on():
-            for offer in allowance.manifest.tools:
-                if offer.name in _BUILT_IN:  # Since a later release.
-                    report(errors.NameTaken(name=name, taken=offer.name, owner=_DESKHAND))
+        for name, approval in self.turned_on():
+            for spec in approval.manifest.tools:
+                if spec.name in _BUILT_IN:  # A later release of Deskhand has taken the name.
+                    report(errors.NameTaken(name=name, taken=spec.name, owner=_DESKHAND))
                 else:
-                    yield ExternalTool(offer.name, offer, partial(self._runner, name))
+                    yield ExternalTool(spec.name, spec, partial(self._runner, name))
 
     def review(self, code: PluginCode) -> Review:
-        digest, source, before = code.digest(), code.source(), self.allowances.get(code.name)
+        digest, source, before = code.digest(), code.source(), self.approvals.get(code.name)
         changes = difference(code.name, before.source, source) if before and before.digest != digest else ""
         return Review(
             name=code.name, source=visible(source), difference=visible(changes), sha256=digest, warning=_WARNING
         )
 
-    def examined(self, code: PluginCode, sha256: str, job: Job) -> PluginApproval:
-        """This runs the code, so it comes only after the user has seen the code that has this hash."""
+    def inspect(self, code: PluginCode, sha256: str, job: Job) -> PluginApproval:
+        """Load the code to learn what it adds. That runs it, so the user must have seen the code with this hash."""
         source = code.source()
         if code.digest() != sha256:
             raise errors.Changed(name=code.name)
         self._check(code.name, manifest := host_client.manifest_of(code, job))
-        before = self.allowances.get(code.name)
+        before = self.approvals.get(code.name)
         return PluginApproval(digest=sha256, source=source, manifest=manifest, asks=before.asks if before else True)
 
     def allow(self, name: str, sha256: str, job: Job) -> None:
-        if (before := self.allowances.get(name)) and before.digest == sha256:
+        if (before := self.approvals.get(name)) and before.digest == sha256:
             self._check(name, before.manifest)
             self.keep(name, before.but(is_on=True))
         else:
-            self.keep(name, self.examined(self.code(name), sha256, job))
+            self.keep(name, self.inspect(self.code(name), sha256, job))
 
     def adjust(self, name: str, **changes: bool) -> None:
-        if allowance := self.allowances.get(self.code(name).name):
-            self.keep(name, allowance.but(**changes))
+        if approval := self.approvals.get(self.code(name).name):
+            self.keep(name, approval.but(**changes))
 
-    def keep(self, name: str, allowance: PluginApproval) -> None:
-        self.allowances.set(name, allowance)
+    def keep(self, name: str, approval: PluginApproval) -> None:
+        self.approvals.set(name, approval)
         self._changed()
 
     def remove(self, name: str) -> None:
-        if not self._is_own(self.code(name)):
+        if not self._is_in_data_folder(self.code(name)):
             raise errors.NotRemovable(name=name)
         self.set_aside(name)
-        self.allowances.forget(name)
+        self.approvals.forget(name)
         self._changed()
 
     def set_aside(self, name: str) -> None:
-        """It may be the user's only copy."""
-        for code in [code for code in self._own() if code.name == name]:
+        """Move a plugin's code to .removed instead of deleting it, since it may be the user's only copy."""
+        for code in [code for code in self._in_data_folder() if code.name == name]:
             (aside := self.folder / ".removed" / timestamp()).mkdir(parents=True)
             code.path.rename(aside / code.path.name)
 
-    def allowance_to_run(self, name: str) -> PluginApproval:
-        if not ((allowance := self.allowances.get(name)) and allowance.is_on):
+    def approval_to_run(self, name: str) -> PluginApproval:
+        if not ((approval := self.approvals.get(name)) and approval.is_on):
             raise errors.TurnedOff(name=name)
-        return allowance
+        return approval
 
-    def _own(self) -> Iterator[PluginCode]:
+    def _in_data_folder(self) -> Iterator[PluginCode]:
         return filter(None, map(PluginCode.at, sorted(self.folder.glob("[!.]*"))))
 
-    def _is_own(self, code: PluginCode) -> bool:
+    def _is_in_data_folder(self, code: PluginCode) -> bool:
         return code.path.parent == self.folder
 
     def _status(self, code: PluginCode) -> PluginStatus:
-        status = PluginStatus(name=code.name, is_removable=self._is_own(code))
-        if not (allowance := self.allowances.get(code.name)):
+        status = PluginStatus(name=code.name, is_removable=self._is_in_data_folder(code))
+        if not (approval := self.approvals.get(code.name)):
             return status
-        status = status.but(manifest=allowance.manifest, asks=allowance.asks, version=allowance.version)
+        status = status.but(manifest=approval.manifest, asks=approval.asks, version=approval.version)
         try:
-            state = "on" if code.digest() == allowance.digest else "changed"
+            state = "on" if code.digest() == approval.digest else "changed"
         except OSError as error:
             return status.but(problem=explain(error).text)
-        return status.but(state=state) if allowance.is_on else status
+        return status.but(state=state) if approval.is_on else status
 
     def _check(self, name: str, manifest: Manifest) -> None:
         if not _names_in(manifest):
             raise errors.AddsNothing(name=name)
-        for offer in manifest.tools:
-            if not _TOOL_NAME.fullmatch(offer.name):
-                raise errors.BadToolName(name=name, tool=offer.name)
+        for spec in manifest.tools:
+            if not _TOOL_NAME.fullmatch(spec.name):
+                raise errors.BadToolName(name=name, tool=spec.name)
         owners = dict.fromkeys(_BUILT_IN, _DESKHAND)
         for other, theirs in self.turned_on():
             if other != name:
@@ -147,29 +147,29 @@ class InstalledPlugins:
             raise errors.NameTaken(name=name, taken=taken, owner=owners[taken])
 
     def _runner(self, name: str) -> "_Runner":
-        code, allowance = self.code(name), self.allowance_to_run(name)
+        code, approval = self.code(name), self.approval_to_run(name)
         review = self.review(code)
-        changes = TextView(kind="diff", text=review.difference) if review.sha256 != allowance.digest else None
-        return _Runner(self, code, review.sha256, host_client.who_is(name), allowance.asks, changes)
+        changes = TextView(kind="diff", text=review.difference) if review.sha256 != approval.digest else None
+        return _Runner(self, code, review.sha256, host_client.label_of(name), approval.asks, changes)
 
 
 @dataclass(frozen=True)
 class _Runner:
-    shelf: InstalledPlugins
+    plugins: InstalledPlugins
     code: PluginCode
     sha256: str  # Of the code that the card was about.
     who: Text
     asks: bool
-    change_of_code: TextView | None
+    code_diff: TextView | None
 
     def run(self, tool: str, arguments: Json, workspace: Workspace, job: Job, seconds: int) -> ToolOutput:
-        self.shelf.allowance_to_run(self.code.name)  # It may have been turned off while the card waited.
+        self.plugins.approval_to_run(self.code.name)  # It may have been turned off while the card waited.
         if self.code.digest() != self.sha256:
             raise errors.Changed(name=self.code.name)
-        if self.change_of_code:
-            self.shelf.allow(self.code.name, self.sha256, job)
+        if self.code_diff:
+            self.plugins.allow(self.code.name, self.sha256, job)
         return host_client.call(self.code, tool, arguments, workspace, job, seconds)
 
 
 def _names_in(manifest: Manifest) -> list[str]:
-    return [*(offer.name for offer in manifest.tools), *manifest.commands, *manifest.channels]
+    return [*(spec.name for spec in manifest.tools), *manifest.commands, *manifest.channels]

@@ -1,4 +1,4 @@
-"""From a catalogue or a file onto the shelf. What is there already stays until its successor has loaded."""
+"""Installs a plugin from a catalogue or a file. An installed version stays until the new one has loaded."""
 
 import hashlib
 import io
@@ -23,18 +23,20 @@ from bridge.workspace.folder import check_name
 
 
 class Installer:
-    def __init__(self, shelf: InstalledPlugins, settings: Settings, job: Job) -> None:
-        self._shelf, self._settings, self._job = shelf, settings, job
+    def __init__(self, plugins: InstalledPlugins, settings: Settings, job: Job) -> None:
+        self._plugins, self._settings, self._job = plugins, settings, job
 
     def catalogue(self) -> Catalogue:
-        """Where both have a name, the chosen index beats the built-in one."""
+        """The plugins on offer. Where both list a name, the chosen index overrides the built-in one."""
         listings, problem = listings_at(str(BUILT_IN), self._settings, self._job), None
         try:
             if chosen := self._settings.plugin_index:
                 listings += listings_at(chosen, self._settings, self._job)
         except DeskhandError as error:
             problem = error.text
-        return Catalogue(listings=list({one.name: self._placed(one) for one in listings}.values()), problem=problem)
+        return Catalogue(
+            listings=list({one.name: self._with_install_state(one) for one in listings}.values()), problem=problem
+        )
 
     def listing_of(self, file: Path) -> Listing:
         name = file.name.partition("-")[0] if file.suffix.lower() == ".whl" else file.stem
@@ -46,23 +48,23 @@ class Installer:
 
     def review(self, listing: Listing) -> Review:
         with self._unpacked(listing) as code:
-            return self._shelf.review(code)
+            return self._plugins.review(code)
 
     def install(self, listing: Listing) -> None:
         with self._unpacked(listing) as code:
-            allowance = self._shelf.examined(code, code.digest(), self._job)
-            self._shelf.set_aside(code.name)
-            code.path.rename(self._shelf.folder / code.path.name)
+            approval = self._plugins.inspect(code, code.digest(), self._job)
+            self._plugins.set_aside(code.name)
+            code.path.rename(self._plugins.folder / code.path.name)
         origin = {"installed_sha256": listing.sha256, "is_from_a_catalogue": listing.is_in_a_catalogue}
-        self._shelf.keep(code.name, allowance.but(version=listing.version, **origin))
+        self._plugins.keep(code.name, approval.but(version=listing.version, **origin))
 
-    def _placed(self, listing: Listing) -> Listing:
-        allowance = self._shelf.allowances.get(listing.name)
-        if not (allowance and self._shelf.has(listing.name)):
+    def _with_install_state(self, listing: Listing) -> Listing:
+        approval = self._plugins.approvals.get(listing.name)
+        if not (approval and self._plugins.has(listing.name)):
             return listing
-        if not allowance.is_from_a_catalogue and allowance.installed_sha256 != listing.sha256:
+        if not approval.is_from_a_catalogue and approval.installed_sha256 != listing.sha256:
             return listing  # The user's own, by the same name: no update must replace it.
-        return listing.but(state="installed" if allowance.installed_sha256 == listing.sha256 else "outdated")
+        return listing.but(state="installed" if approval.installed_sha256 == listing.sha256 else "outdated")
 
     @contextmanager
     def _unpacked(self, listing: Listing) -> Iterator[PluginCode]:
@@ -74,10 +76,13 @@ class Installer:
         data = fetch(place, self._settings, self._job)
         if (found := hashlib.sha256(data).hexdigest()) != listing.sha256:
             raise errors.WrongHash(name=name, found=found, wanted=listing.sha256)
-        self._shelf.folder.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".new-", dir=self._shelf.folder) as scratch:
+        self._plugins.folder.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".new-", dir=self._plugins.folder) as scratch:
             path = Path(scratch, f"{name}.py" if kind == ".py" else name)
-            path.write_bytes(data) if kind == ".py" else _unzip(data, path)
+            if kind == ".py":
+                path.write_bytes(data)
+            else:
+                _unzip(data, path)
             if (code := PluginCode.at(path)) is None:
                 raise errors.NotAPlugin(name=place)
             yield code

@@ -1,4 +1,4 @@
-"""The roles at work in one turn. They share its gate, and so its approvals, its Stop and its undo, and its steps."""
+"""The `delegate` tool. A role that gets a task shares the turn's gate, and so its approvals, Stop, undo and steps."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -34,72 +34,73 @@ _SHOWN_OF_A_TASK = 120
 
 @dataclass(frozen=True)
 class AgentSetup:
-    """What one agent works with."""
+    """The gate, tools and background that one agent works with."""
 
     gate: Gate
     offered: Sequence[Tool]
     background: Background
 
 
-def restricted_to_role(post: AgentSetup, role: Role) -> AgentSetup:
-    """A role can only take rights away."""
-    tools = {name: one for name, one in post.gate.tools.items() if may_use(role, name)}
-    gate = replace(post.gate, tools=tools, is_read_only=post.gate.is_read_only or role.is_read_only)
-    text = f"{post.background.text}\n\nYour role is {role.title.en}.\n{role.instructions}".strip()
-    return AgentSetup(gate, [one for one in post.offered if one.name in tools], replace(post.background, text=text))
+def restricted_to_role(setup: AgentSetup, role: Role) -> AgentSetup:
+    """Apply a role, which can only take rights away."""
+    tools = {name: one for name, one in setup.gate.tools.items() if may_use(role, name)}
+    gate = replace(setup.gate, tools=tools, is_read_only=setup.gate.is_read_only or role.is_read_only)
+    text = f"{setup.background.text}\n\nYour role is {role.title.en}.\n{role.instructions}".strip()
+    return AgentSetup(gate, [one for one in setup.offered if one.name in tools], replace(setup.background, text=text))
 
 
 @dataclass(frozen=True)
 class Delegator:
-    cast: RoleLibrary
+    roles: RoleLibrary
     model_named: Callable[[str], "ChatModel"]
     offered_to: Callable[["ChatModel"], Sequence[Tool]]
     steps: Iterator[int]
-    told_to_all: str
+    shared_instructions: str
 
-    def leading(self, post: AgentSetup) -> AgentSetup:
-        """With the tool that hands work over. Those who get it can't hand it on."""
+    def with_delegate_tool(self, setup: AgentSetup) -> AgentSetup:
+        """Add the tool that hands a task to a role. The role does not get it, so it can't hand the task on."""
 
         @tool(Text("Hand a task to a role", "把任务交给角色"))
         def delegate(run: ToolRun, role: str, task: Annotated[str, _TASK, Field(min_length=1)]) -> Plan[str]:
-            chosen = self.cast.named(role)
+            chosen = self.roles.named(role)
             words = " ".join(task.split())
             words = words if len(words) <= _SHOWN_OF_A_TASK else f"{words[:_SHOWN_OF_A_TASK]}…"
             run = run.but(summary=Text(f"{chosen.title.en}: {words}", f"{chosen.title.zh}：{words}"))
-            own = self._post_for(chosen, post.gate)
-            return Plan(_Delegation(own, task, run, self.steps), lambda said: Result(run.summary, {"output": said}))
+            own = self._setup_for(chosen, setup.gate)
+            return Plan(_Delegation(own, task, run, self.steps), lambda answer: Result(run.summary, {"output": answer}))
 
         # One that would lack a tool of its own here, such as a Writer who can't write, is not suggested.
-        lacking = TOOLS.keys() - post.gate.tools.keys()
-        fit = (role for role in self.cast.all() if not (role.problem or lacking.intersection(role.tools or ())))
+        lacking = TOOLS.keys() - setup.gate.tools.keys()
+        fit = (role for role in self.roles.all() if not (role.problem or lacking.intersection(role.tools or ())))
         roles = " ".join(f"{role.name}: {role.description.en}" for role in fit)
         delegate.description = f"Hand a task to a role, which works alone and reports back. The roles are {roles}"
-        gate = replace(post.gate, tools={**post.gate.tools, delegate.name: delegate})
-        return AgentSetup(gate, [*post.offered, delegate], post.background)
+        gate = replace(setup.gate, tools={**setup.gate.tools, delegate.name: delegate})
+        return AgentSetup(gate, [*setup.offered, delegate], setup.background)
 
-    def _post_for(self, role: Role, gate: Gate) -> AgentSetup:
-        """Its context is its own, without the persona or the memory."""
+    def _setup_for(self, role: Role, gate: Gate) -> AgentSetup:
+        """A role's own setup, without the assistant's persona or memory."""
         model = self.model_named(role.model) if role.model else gate.model()
         is_careful = gate.asks_before_every_change or model.is_basic
         gate = replace(gate, model=lambda: model, asks_before_every_change=is_careful)
         return restricted_to_role(
-            AgentSetup(gate, self.offered_to(model), Background(f"{_HANDED_OVER}\n{self.told_to_all}".strip())), role
+            AgentSetup(gate, self.offered_to(model), Background(f"{_HANDED_OVER}\n{self.shared_instructions}".strip())),
+            role,
         )
 
 
 @dataclass(frozen=True)
 class _Delegation(Action[str]):
-    post: AgentSetup
+    setup: AgentSetup
     task: str
     run: ToolRun
     steps: Iterator[int]
 
     def preview(self) -> Preview:
-        """Each of the role's own calls is judged when it is made."""
+        """Needs no approval: each of the role's own calls goes through the gate when it is made."""
         return Preview(self.run.summary, self.run.summary, is_change=False)
 
     def perform(self, job: Job, change: Change) -> str:
-        emit, files_read = self.post.gate.emit, list[str]()
+        emit, files_read = self.setup.gate.emit, list[str]()
 
         def nested(event: Event) -> None:
             match event:
@@ -111,8 +112,8 @@ class _Delegation(Action[str]):
             emit(event)
 
         emit(EntryChanged(entry=self.run))
-        gate = replace(self.post.gate, emit=nested)
-        agent = Agent(gate.model(), self.post.offered, gate, [UserMessage(text=self.task)], self.post.background)
-        said = agent.run(self.steps)
+        gate = replace(self.setup.gate, emit=nested)
+        agent = Agent(gate.model(), self.setup.offered, gate, [UserMessage(text=self.task)], self.setup.background)
+        answer = agent.run(self.steps)
         change.files_read = list(dict.fromkeys(files_read))  # Its report may quote them.
-        return said
+        return answer

@@ -1,4 +1,4 @@
-"""The roles that there are: Deskhand's own, and the user's, which beat one of the same name."""
+"""The available roles: Deskhand's own, and the user's, which override one of the same name."""
 
 from pathlib import Path
 
@@ -16,10 +16,10 @@ class RoleLibrary:
         self.folder = data_folder / "roles"
 
     def all(self) -> list[Role]:
-        return list(map(_read_or_marked, self._files().values()))
+        return list(map(_read_or_describe_problem, self._files().values()))
 
     def named(self, name: str) -> Role:
-        """By its file's name, or by what it is called on screen."""
+        """Find a role by its file's name, or by its title on screen."""
         wanted, files = name.strip().casefold(), self._files()
         titled = (role.name for role in self.all() if wanted in (role.title.en.casefold(), role.title.zh.casefold()))
         if file := files.get(wanted) or files.get(next(titled, "")):
@@ -31,7 +31,7 @@ class RoleLibrary:
         return {file.stem.casefold(): file for file in files}
 
 
-def _read_or_marked(file: Path) -> Role:
+def _read_or_describe_problem(file: Path) -> Role:
     try:
         return read_role(file)
     except Exception as error:

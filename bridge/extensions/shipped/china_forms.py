@@ -58,17 +58,27 @@ def _in_capitals(amount: str) -> str:
         raise ValueError(f"{amount} has over 16 digits, or is finer than a fen. Round it first, in the query.")
     yuan, cents = divmod(int(value * 100), 100)
     jiao, fen = divmod(cents, 10)
-    words = f"{_whole(yuan)}元" if yuan or not cents else ""
-    words += "零" * bool(yuan and cents and not (jiao and yuan % 10))
-    words += f"{_DIGITS[jiao]}角" * bool(jiao) + f"{_DIGITS[fen]}分" * bool(fen) + "整" * (not cents)
-    return "负" * bool(value and (found[1] or found[2])) + words
+    sign = "负" if value and (found[1] or found[2]) else ""
+    if not cents:
+        return f"{sign}{_whole(yuan)}元整"
+    words = f"{_whole(yuan)}元" if yuan else ""
+    if yuan and (jiao == 0 or yuan % 10 == 0):
+        words += "零"
+    if jiao:
+        words += f"{_DIGITS[jiao]}角"
+    if fen:
+        words += f"{_DIGITS[fen]}分"
+    return sign + words
 
 
 def _whole(number: int) -> str:
     for size, unit in _UNITS:
         if number >= size:
             high, low = divmod(number, size)
-            return _whole(high) + unit + ("零" * (low < size // 10) + _whole(low) if low else "")
+            if not low:
+                return _whole(high) + unit
+            gap = "零" if low < size // 10 else ""
+            return _whole(high) + unit + gap + _whole(low)
     return _DIGITS[number]
 
 
@@ -94,8 +104,9 @@ def _fault_in(number: str) -> str:
     if not _is_birth_date(number[6:14]):
         return "its birth date is impossible"
     if sum((10 if char == "X" else int(char)) << (17 - at) for at, char in enumerate(number)) % 11 != 1:
-        is_rounded = number.endswith("000")
-        return "its check digit is wrong" + ", perhaps because a spreadsheet stored it as a number" * is_rounded
+        if number.endswith("000"):
+            return "its check digit is wrong, perhaps because a spreadsheet stored it as a number"
+        return "its check digit is wrong"
     return ""
 
 

@@ -21,7 +21,7 @@ from bridge.stoppable import stoppable
 _TIMEOUT = httpx2.Timeout(120, connect=15)
 _UNCOMPRESSED = {"Accept-Encoding": "identity"}  # Sizes and ranges must count the file's own bytes.
 _REFUSALS = (401, 403, 404)
-_FRUITLESS_TRIES = 3
+_MOST_STALLED_TRIES = 3
 _ERROR_NUMBER = re.compile(r"^\[(Errno|WinError) -?\d+\] ")
 _NOT_A_HUB = Text(
     "its answer is not a model hub's; the network may want a sign-in", "响应不是来自模型站点，网络可能需要先登录"
@@ -51,7 +51,7 @@ class Hub:
         self.host = self._endpoint.split("://")[-1].rpartition("@")[-1].split("/")[0]
 
     def locate(self, model: LocalModel, file: PinnedFile) -> RemoteFile:
-        """A company's own mirror may hold only the main branch, which will do as long as the file is the same."""
+        """Find a file, and check its size. A company's mirror may have only the main branch, so that is tried too."""
         for revision in (model.release.commit, "main"):
             url = f"{self._endpoint}/{model.repository}/resolve/{revision}/{file.name}"
             try:
@@ -72,13 +72,14 @@ class Hub:
     def download(self, remote: RemoteFile, part: Path) -> Iterator[int]:
         """Complete the file `part`, yielding its length as it grows."""
         with part.open("ab") as file:
-            furthest, fruitless = file.tell(), 0
+            furthest, stalled_tries = file.tell(), 0
             while file.tell() < remote.size:
-                if fruitless == _FRUITLESS_TRIES:
+                if stalled_tries == _MOST_STALLED_TRIES:
                     raise errors.DownloadInterrupted(hub=self.host)
-                self._job.sleep(fruitless)
+                self._job.sleep(stalled_tries)
                 yield from self._append(remote, file)
-                furthest, fruitless = max(furthest, file.tell()), 0 if file.tell() > furthest else fruitless + 1
+                stalled_tries = 0 if file.tell() > furthest else stalled_tries + 1
+                furthest = max(furthest, file.tell())
             file.flush()
             os.fsync(file.fileno())
         if part.stat().st_size != remote.size or self._sha256_of(part) != remote.sha256:

@@ -36,7 +36,7 @@ def install(
 ) -> Path:
     target, unfinished = folder / model.file_name, folder / "unfinished" / model.name
     was_there = target.exists()  # Then it is damaged, or the library would have found it.
-    with _sole_use(folder, job, say):
+    with _locked(folder, job, say):
         if target.exists() and not was_there:
             return target
         remotes = [hub.locate(model, file) for file in model.release.files]
@@ -63,7 +63,7 @@ def install(
 
 
 @contextmanager
-def _sole_use(folder: Path, job: Job, say: Callable[[Text], None]) -> Iterator[None]:
+def _locked(folder: Path, job: Job, say: Callable[[Text], None]) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / ".lock")
     if not _acquire(lock):

@@ -24,7 +24,7 @@ class Library:
         return list(self._files())
 
     def find(self, name: str) -> Path | None:
-        """The file for a name, for a path, or for "", the best one here. None is a model yet to be downloaded."""
+        """The file for a name or a path; for "", the best installed model. None if it is not downloaded yet."""
         files = self._files()
         if not name:
             return next((file for label, file in files.items() if label != TEST_MODEL.name), None)
@@ -55,7 +55,8 @@ class Library:
         )
 
     def _files(self) -> dict[str, Path]:
-        folders = [*[PROGRAM_FOLDER / "models"] * IS_PORTABLE, self.folder]  # A build may bring one along.
+        # A portable build may bring a model along.
+        folders = [PROGRAM_FOLDER / "models", self.folder] if IS_PORTABLE else [self.folder]
         files = (file for folder in folders for file in sorted(folder.glob("*.gguf")))
         present = {file.name.casefold(): file for file in files if _is_gguf(file)}
         known = {model.name: file for model in KNOWN_MODELS if (file := present.pop(model.file_name.casefold(), None))}

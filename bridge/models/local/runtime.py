@@ -135,12 +135,12 @@ def _is_smol(model: Path) -> bool:
 
 
 def _template_for(model: Path) -> str:
-    """SmolLM2's own template drops the tools. Any other model's is in its file, which "" asks for."""
+    """SmolLM2's own chat template drops the tools, so it gets ours. "" selects the template in the model's file."""
     return (_HERE / "template.jinja").read_text(encoding="utf-8") if _is_smol(model) else ""
 
 
 def _without_options(body: Json) -> Json:
-    """Allowed an optional path, SmolLM2 makes one up."""
+    """Drop the tools' optional parameters. Offered an optional path, SmolLM2 makes one up."""
     for parameters in (tool["function"]["parameters"] for tool in body.get("tools", [])):
         parameters["properties"] = {name: parameters["properties"][name] for name in parameters["required"]}
         parameters["additionalProperties"] = False

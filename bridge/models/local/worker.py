@@ -45,7 +45,7 @@ class Worker:
         params = xllamacpp.CommonParams()
         params.model.path, params.n_ctx, params.chat_template = model, context_tokens, template
         params.n_parallel, params.n_predict, params.cache_ram_mib = 1, _LONGEST_REPLY_TOKENS, 0
-        params.n_batch = params.n_ubatch = 64  # A cancel is heard between two batches.
+        params.n_batch = params.n_ubatch = 64  # Small, since a cancel takes effect only between two batches.
         params.sampling.temp = 0.1
         params.default_template_kwargs = {"enable_thinking": "false"}
         # llama.cpp insists on listening, by default on a TCP port. It gets a socket file that is gone once it is up.

@@ -23,7 +23,7 @@ _SPACE_IN_CHINESE = re.compile(r"(?<=[，。！？；：、]) ")
 
 
 def dictate(model: Path, released: threading.Event, job: Job) -> str:
-    """Listen until `released`. Meanwhile the progress that is reported is the loudness."""
+    """Record until `released` is set, and return the words. While recording, the job's progress is the loudness."""
     with SpeechWorker(model) as worker:
         samples = _recorded(released, job)
         *said, _ = worker.messages(job, Text("Transcribing", "正在转写"), samples.tobytes())

@@ -29,7 +29,7 @@ class SpeechLibrary:
         self.folder = data_folder.absolute() / "models" / "speech"
 
     def find(self, name: str) -> Path | None:
-        """None is a model yet to be downloaded or converted. For "", the best one here."""
+        """The model's folder; for "", the best installed one. None if it is not downloaded or converted yet."""
         places = [self._place_of(name)] if name else [self.folder / model.file_name for model in SPEECH_MODELS]
         return next((place for place in places if _holds(place, _CONVERTED_FILES)), None)
 

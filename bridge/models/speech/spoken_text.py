@@ -24,7 +24,9 @@ def script_of(markdown: str, usual: Language) -> list[tuple[Language, str]]:
 
 def _language_of(line: str) -> Language | None:
     """A Chinese voice can say English words, and an English one can't say Chinese."""
-    return "zh" if _CHINESE.search(line) else "en" if _WORD.search(line) else None
+    if _CHINESE.search(line):
+        return "zh"
+    return "en" if _WORD.search(line) else None
 
 
 def _lines(blocks: Iterable[Block]) -> Iterator[str]:

@@ -21,7 +21,7 @@ _POLL_SECONDS = 0.05
 
 
 def read_aloud(markdown: str, usual: Language, job: Job) -> None:
-    """Return when it has all been said."""
+    """Speak the text, and return when it has all been said."""
     if not (script := script_of(markdown, usual)):
         raise errors.NothingToSay
     speak = {"win32": _sapi, "darwin": _say}.get(sys.platform, _espeak)
@@ -31,14 +31,14 @@ def read_aloud(markdown: str, usual: Language, job: Job) -> None:
 
 
 def _sapi(text: str, language: Language, job: Job) -> None:
-    """Through the .NET that the window runs on. A locked-down PC's PowerShell may not load it."""
+    """Speak through the .NET that the window runs on, since a locked-down PC's PowerShell may not load SAPI."""
     import_module("clr").AddReference(
         "System.Speech, Version=4.0.0.0, Culture=neutral, PublicKeyToken=31bf3856ad364e35"
     )
     synthesizer = import_module("System.Speech.Synthesis").SpeechSynthesizer()
     try:
         voices = [synthesizer.Voice, *(one.VoiceInfo for one in synthesizer.GetInstalledVoices() if one.Enabled)]
-        synthesizer.SelectVoice(_chosen([(voice.Name, voice.Culture.Name) for voice in voices], language))
+        synthesizer.SelectVoice(_choose_voice([(voice.Name, voice.Culture.Name) for voice in voices], language))
         synthesizer.SetOutputToDefaultAudioDevice()
         prompt = synthesizer.SpeakAsync(text)
         try:
@@ -56,7 +56,7 @@ def _say(text: str, language: Language, job: Job) -> None:
     listing = subprocess.run(["/usr/bin/say", "-v", "?"], capture_output=True, encoding="utf-8").stdout
     # The list begins with joke voices.
     voices = sorted(_SAY_VOICE.findall(listing), key=lambda voice: not voice[0].startswith(("Samantha", "Ting")))
-    _run(["/usr/bin/say", "-v", _chosen(voices, language), "-f", "-"], text, job)
+    _run(["/usr/bin/say", "-v", _choose_voice(voices, language), "-f", "-"], text, job)
 
 
 def _espeak(text: str, language: Language, job: Job) -> None:
@@ -65,8 +65,8 @@ def _espeak(text: str, language: Language, job: Job) -> None:
     _run([program, "-b", "1", "-v", _ESPEAK_VOICES[language], "--stdin"], text, job)
 
 
-def _chosen(voices: Sequence[tuple[str, str]], language: Language) -> str:
-    """Of names with their locales. Mandarin goes before Cantonese."""
+def _choose_voice(voices: Sequence[tuple[str, str]], language: Language) -> str:
+    """Choose among pairs of name and locale. Mandarin is preferred to Cantonese."""
     fitting = [(name, locale) for name, locale in voices if locale.startswith(language)]
     if not fitting:
         raise errors.NoSystemVoice(language=_NAMES[language])
@@ -76,7 +76,7 @@ def _chosen(voices: Sequence[tuple[str, str]], language: Language) -> str:
 def _run(command: list[str], text: str, job: Job) -> None:
     pipe = subprocess.PIPE
     process = subprocess.Popen(command, env=users_environment(), stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe)
-    _, complaints = communicate(process, f"{text}\n".encode(), job)
+    _, stderr = communicate(process, f"{text}\n".encode(), job)
     # With no sound device, espeak-ng says so and still exits with 0.
-    if process.returncode or re.search(b"(?m)^error", complaints):
-        raise errors.CannotSpeak(reason=complaints.decode(errors="replace").strip().rpartition("\n")[2])
+    if process.returncode or re.search(b"(?m)^error", stderr):
+        raise errors.CannotSpeak(reason=stderr.decode(errors="replace").strip().rpartition("\n")[2])

@@ -25,6 +25,6 @@ def transcribe(recording: Path, name: str, model: Path, job: Job) -> Transcript:
 
 
 def _clock(seconds: float) -> str:
-    """As a player shows it."""
+    """A time as a player shows it, such as 1:05."""
     minutes, second = divmod(int(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"

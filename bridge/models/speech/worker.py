@@ -31,31 +31,31 @@ def transcribe(model: str, scratch: str, recording: str | None = None) -> Iterat
     except (RuntimeError, ValueError, LookupError, OSError) as error:
         yield {"failure": "model", "reason": str(error)}
         return
-    listener, samples = SpeechDetector(), _input(scratch)
+    detector, samples = SpeechDetector(), _read_input(scratch)
     file = Recording(Path(recording), Path(scratch)) if recording else None
     try:
-        for line in lines_in(file.blocks() if file else [samples], listener, whisper):
+        for line in lines_in(file.blocks() if file else [samples], detector, whisper):
             if line:
                 yield line._asdict()
             elif file:
                 yield {"share": file.share_read}
     except Unreadable as error:
         yield {"failure": error.kind, "reason": str(error)}
-    yield {"length": listener.seconds}
+    yield {"length": detector.seconds}
 
 
 def convert(convert: list[str], into: str, scratch: str, **_: str) -> Iterator[Message]:
     from bridge.models.speech.recognition.conversion import converting
 
-    _input(scratch)
+    _read_input(scratch)
     try:
         yield from ({"share": share} for share in converting(list(map(Path, convert)), Path(into)))
     except (ValueError, LookupError, TypeError, OSError) as error:
         yield {"failure": "model", "reason": repr(error)}
 
 
-def _input(scratch: str) -> bytes:
-    """Only after the imports: on Windows a DLL can't load while a thread waits on standard input."""
+def _read_input(scratch: str) -> bytes:
+    """Read the samples. Call this after the imports: on Windows no DLL loads while a thread waits on standard input."""
 
     def end_with_parent() -> NoReturn:
         sys.stdin.buffer.read()

@@ -1,4 +1,4 @@
-"""The worker process, which lives for one piece of work. Stop is at once, and the memory all comes back."""
+"""Starts the speech worker for one piece of work. Killing it makes Stop immediate, and frees all its memory."""
 
 import json
 import logging

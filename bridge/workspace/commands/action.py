@@ -45,7 +45,7 @@ class Run(ExternalAction[Finished]):
         reason, title = confinement.why_unavailable(), Text("Run this command?", "运行这条命令？")
         warnings, notes = ([reason, HAS_ALL_RIGHTS], []) if reason else ([], [_CONFINED])
         shown = Text(self.command, self.command)
-        return self.with_word_on_undo(Preview(title, shown, warnings, notes=notes, always_asks=True))
+        return self.with_undo_notice(Preview(title, shown, warnings, notes=notes, always_asks=True))
 
     def alternatives(self) -> Mapping[Choice, Self]:
         return {"unconfined": replace(self, is_confined=False)} if self.is_confined else {}

@@ -13,12 +13,12 @@ _SETTINGS = (
 SCRATCH = "/.scratch"
 
 
-def options_for(reach: SandboxPaths) -> list[str]:
-    root = reach.root
+def options_for(paths: SandboxPaths) -> list[str]:
+    root = paths.root
     programs = [folder for folder in map(Path, _PROGRAMS) if folder.exists()]
     settings = [path for pattern in _SETTINGS.split() for path in Path("/etc").glob(pattern)]
-    in_programs = [folder for folder in reach.hidden_outside if not set(programs).isdisjoint(folder.parents)]
-    hidden = [folder for folder in outermost([*in_programs, *reach.hidden_inside]) if folder.is_dir()]
+    in_programs = [folder for folder in paths.hidden_outside if not set(programs).isdisjoint(folder.parents)]
+    hidden = [folder for folder in outermost([*in_programs, *paths.hidden_inside]) if folder.is_dir()]
 
     options: list[str | Path] = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     for path in programs + settings:
@@ -26,10 +26,10 @@ def options_for(reach: SandboxPaths) -> list[str]:
         stays_in_reach = path.is_symlink() and path.resolve().is_relative_to("/usr")
         options += ["--symlink", path.resolve(), path] if stays_in_reach else ["--ro-bind-try", path, path]
     options += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", SCRATCH]
-    if reach.pinned:
+    if paths.pinned:
         # A mount point can't be renamed, even under a later mount. Left on top, these would make moves cross devices.
         options += ["--bind", root, root]
-        for folder in reach.pinned:
+        for folder in paths.pinned:
             options += ["--tmpfs", folder]
     options += ["--bind", root, root]
     for folder in hidden:

@@ -64,8 +64,8 @@ def sandbox(workspace: Workspace, environment: dict[str, str]) -> Iterator[Sandb
     if os.path.realpath(workspace.root) != str(workspace.root):
         raise errors.NoSuchWorkspace(path=workspace.root)
     private = [*workspace.own_folders, workspace.data_folder, PROGRAM_FOLDER, Path.home(), *map(Path, _SOCKET_FOLDERS)]
-    reach = SandboxPaths(workspace.root, tuple(sorted({folder.resolve() for folder in private})))
-    with _sandbox(program, reach, environment) as made:
+    paths = SandboxPaths(workspace.root, tuple(sorted({folder.resolve() for folder in private})))
+    with _sandbox(program, paths, environment) as made:
         yield made
 
 
@@ -97,7 +97,7 @@ def _starts_a_shell(program: tuple[str, ...]) -> bool:
 
 
 @contextmanager
-def _sandbox(program: tuple[str, ...], reach: SandboxPaths, environment: dict[str, str]) -> Iterator[Sandbox]:
+def _sandbox(program: tuple[str, ...], paths: SandboxPaths, environment: dict[str, str]) -> Iterator[Sandbox]:
     kept = {name: value for name, value in environment.items() if not _OUTSIDE_VARIABLE.fullmatch(name)}
 
     def environment_with(scratch: str, path: str) -> dict[str, str]:
@@ -106,7 +106,7 @@ def _sandbox(program: tuple[str, ...], reach: SandboxPaths, environment: dict[st
     if sys.platform == "darwin":
         with tempfile.TemporaryDirectory(prefix="deskhand-", ignore_cleanup_errors=True) as folder:
             scratch = Path(folder).resolve()
-            prefix = [*program, *seatbelt.options_for(reach, scratch)]
+            prefix = [*program, *seatbelt.options_for(paths, scratch)]
             yield Sandbox(prefix, environment_with(str(scratch), f"/opt/homebrew/bin:{_PATH}"))
     else:
-        yield Sandbox([*program, *bubblewrap.options_for(reach)], environment_with(bubblewrap.SCRATCH, _PATH))
+        yield Sandbox([*program, *bubblewrap.options_for(paths)], environment_with(bubblewrap.SCRATCH, _PATH))

@@ -1,4 +1,4 @@
-"""Commands that are refused without asking. This is no sandbox: it spares the user a question with one right answer."""
+"""Commands that are refused without asking. This is not a sandbox: it spares the user a question with one answer."""
 
 import base64
 import posixpath
@@ -68,10 +68,10 @@ _DEEPEST = 8
 
 def harm_of(command: str, shell: Shell, folder: Path) -> Text | None:
     """What `command`, run in `folder`, could do that nobody would want; None if the user should decide."""
-    return next(_Judge(folder).script(command, shell, depth=0), None)
+    return next(_Classifier(folder).script(command, shell, depth=0), None)
 
 
-class _Judge:
+class _Classifier:
     def __init__(self, folder: Path) -> None:
         self._workspace = self._folder = folder.as_posix().lower()
 

@@ -24,7 +24,7 @@ class Output:
                 self._kept = (head + chunk[:room], (tail + chunk[room:])[-KEPT_BYTES:], total + len(chunk))
 
     def so_far(self) -> str:
-        """Holds back whatever the next read may complete."""
+        """The output up to now, without a last character or colour code that the next read may complete."""
         return _UNFINISHED.sub("", _joined(*self._ends()))
 
     def text(self) -> str:
@@ -32,7 +32,7 @@ class Output:
         return _joined(*self._ends())
 
     def _ends(self) -> tuple[bytes, bytes, int]:
-        """Cut between lines where there are any. With nothing left out, all of it is the head."""
+        """The head, the tail and the number of bytes between them. If none is left out, the head has it all."""
         head, tail, total = self._kept
         if total == len(head) + len(tail):
             return head + tail, b"", 0

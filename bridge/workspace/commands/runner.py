@@ -17,7 +17,7 @@ from bridge.workspace.folder import Workspace
 from bridge.workspace.processes import Process, descendants, end_tree, marked_environment, start
 
 _REPORT_SECONDS = 0.2
-# Says that the sandbox is ready, waits for the word, and ends the command if Deskhand's end of standard input closes.
+# Says that the sandbox is ready, waits for a go-ahead, and ends the command if Deskhand's end of standard input closes.
 # Seatbelt has no --die-with-parent, and bubblewrap's misses a death while the sandbox is being set up.
 _HOLD_LIFELINE = """
 echo >&0 && read -r _ || exit 1

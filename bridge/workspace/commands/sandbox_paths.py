@@ -21,7 +21,7 @@ class SandboxPaths:
 
     @property
     def pinned(self) -> list[Path]:
-        """Deepest first. If one were renamed, the next command would find a hidden folder under its new name."""
+        """The folders above hidden ones, deepest first. Renaming one would expose those to the next command."""
         above = {parent for folder in self.hidden_inside for parent in folder.parents if self.root in parent.parents}
         return sorted(above, reverse=True)
 

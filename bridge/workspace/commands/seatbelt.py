@@ -32,14 +32,14 @@ _BASE_PROFILE = """
 """
 
 
-def options_for(reach: SandboxPaths, scratch: Path) -> list[str]:
+def options_for(paths: SandboxPaths, scratch: Path) -> list[str]:
     """The last rule that matches wins. Paths go in as parameters, so that no name can be read as a rule."""
     steps = [
-        ("deny file-read* file-write*", "subpath", reach.hidden_outside),
-        ("allow file-read-metadata", "path-ancestors", [reach.root, scratch]),
-        ("allow file-read* file-write*", "subpath", [reach.root, scratch]),
-        ("deny file-read* file-write*", "subpath", reach.hidden_inside),
-        ("deny file-write-unlink", "literal", [reach.root, scratch, *reach.pinned]),
+        ("deny file-read* file-write*", "subpath", paths.hidden_outside),
+        ("allow file-read-metadata", "path-ancestors", [paths.root, scratch]),
+        ("allow file-read* file-write*", "subpath", [paths.root, scratch]),
+        ("deny file-read* file-write*", "subpath", paths.hidden_inside),
+        ("deny file-write-unlink", "literal", [paths.root, scratch, *paths.pinned]),
     ]
     rules = [(action, match, path) for action, match, paths in steps for path in paths]
     profile, options = _BASE_PROFILE, []

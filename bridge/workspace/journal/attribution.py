@@ -59,7 +59,7 @@ class Attribution:
         self._names = re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
 
     def marked(self, steps: Sequence[Step]) -> list[Step]:
-        new_folders = {step.target for step in steps if step.before is None and step.is_of_a_folder}
+        new_folders = {step.target for step in steps if step.before is None and step.is_folder}
         changed = {step.target for step in steps}
         return [step._replace(may_be_users=self._may_be_users(step, new_folders, changed)) for step in steps]
 
@@ -68,7 +68,7 @@ class Attribution:
             return False  # Bringing something back takes nothing from anyone.
         if self._is_after_the_end(step):
             return True
-        if step.is_of_a_folder:
+        if step.is_folder:
             return False  # Undo removes only an empty one.
         if not step.is_move and self._was_open_in_office(step.target, changed):
             return True
@@ -83,7 +83,7 @@ class Attribution:
         if self._ended_ns is None:
             return False
         path = self._root / step.target
-        if step.is_of_a_folder:  # Its other times follow its contents.
+        if step.is_folder:  # Its other times follow its contents.
             return not self._was_moved and _created_ns(path) > self._ended_ns
         try:
             status = path.lstat()
@@ -116,6 +116,7 @@ def _last_name(path: str) -> str:
 
 
 def _is_one_word(name: str) -> bool:
+    """Whether the name would be found whole when a command is split into words."""
     return _PATH.fullmatch(name) is not None and "[" not in name
 
 

@@ -1,4 +1,4 @@
-"""One turn's way into the journal."""
+"""One turn's changes, as the actions record them in the journal."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -42,8 +42,10 @@ class Change:
         with self.journal.editing(self._turn, Meter(job, label, total), self._unsaved) as edit:
             yield edit
         root = self.journal.workspace.root
-        for step in (step for stroke in edit.strokes for step in stroke.amounts_to if self._read):
-            self._read.pop(root / step.target, None)
+        if self._read:
+            for operation in edit.operations:
+                for step in operation.steps:
+                    self._read.pop(root / step.target, None)
 
     @contextmanager
     def watching(self, accepted: Collection[str], mentions: Mentions, job: Job) -> Iterator[None]:
@@ -56,7 +58,8 @@ class Change:
 
     def note_read(self, path: Path) -> None:
         self._read[path] = stamp(path)
-        self.files_read.append(self.journal.workspace.name_of(path) + "/" * path.is_dir())
+        name = self.journal.workspace.name_of(path)
+        self.files_read.append(f"{name}/" if path.is_dir() else name)
 
     def has_changed_since_read(self, path: Path) -> bool:
         return path in self._read and self._read[path] != stamp(path)

@@ -27,7 +27,7 @@ class Operation(NamedTuple):
     """One call to the system, and the steps that it amounts to: moving a folder moves each thing in it."""
 
     step: Step
-    amounts_to: Sequence[Step]
+    steps: Sequence[Step]
     staged: Node | None = None
 
 
@@ -38,7 +38,7 @@ class Edit:
         if (tree := Node.at(str(root))) is None:
             raise errors.NoSuchWorkspace(path=root)
         self.tree, self.advance = tree, advance
-        self.strokes: list[Operation] = []
+        self.operations: list[Operation] = []
         self.item: int | None = None
         self._root, self._store, self._staging, self._unsaved = root, store, staging, unsaved
 
@@ -137,7 +137,7 @@ class Edit:
         return node
 
     def _folders_above(self, name: str) -> Iterator[Node]:
-        """From the top down, as far as they are on disk and stay where they are."""
+        """The folders that lead to `name`, from the top down, as far as they are on disk and are not being moved."""
         folder = self.tree
         yield folder
         for part in name.split("/")[:-1]:
@@ -195,6 +195,6 @@ class Edit:
         self._existing(old_above).set(old_leaf, None)
         parent.set(leaf, node)
 
-    def _add(self, step: Step, *amounts_to: Step, staged: Node | None = None) -> None:
-        steps = [one._replace(item=self.item) for one in amounts_to or [step]]
-        self.strokes.append(Operation(step, steps, staged))
+    def _add(self, step: Step, *implied: Step, staged: Node | None = None) -> None:
+        steps = [one._replace(item=self.item) for one in implied or [step]]
+        self.operations.append(Operation(step, steps, staged))

@@ -22,15 +22,15 @@ from bridge.workspace.journal.store import Store, digest_of
 from bridge.workspace.journal.tree import folded
 
 
-def in_waves(strokes: Sequence[Operation]) -> list[list[Operation]]:
+def in_waves(operations: Sequence[Operation]) -> list[list[Operation]]:
     waves: list[list[Operation]] = []
     used: set[str] = set()
-    for stroke in strokes:
-        names = {folded(name) for step in stroke.amounts_to for name in (step.source, step.target)}
+    for operation in operations:
+        names = {folded(name) for step in operation.steps for name in (step.source, step.target)}
         if not waves or not used.isdisjoint(names):
             waves.append([])
             used.clear()
-        waves[-1].append(stroke)
+        waves[-1].append(operation)
         used |= names
     return waves
 
@@ -44,7 +44,7 @@ class Executor:
 
     def perform(self, step: Step, staged: str = "") -> None:
         source, target = self._path(step.source), self._path(step.target)
-        if not _is_as(source, step.before):
+        if not _matches(source, step.before):
             raise ChangedMeanwhile(path=step.source)
         if step.before and step.before.kind != "file":
             self._real_folders.clear()
@@ -57,7 +57,7 @@ class Executor:
             raise ChangedMeanwhile(path=step.target) from None
 
     def take_back(self, wave: Sequence[Step], store: Store, staging: Staging) -> Iterator[Step]:
-        """Yield, last first, the steps that stand: the user has changed their files since, or the system refuses."""
+        """Roll a wave back. Yields, last first, the steps that stay, whose files changed or can't be restored."""
         for step in reversed(wave):
             with suppress(OSError, DeskhandError):
                 if self._has_happened(step):
@@ -108,11 +108,17 @@ def _put(path: Path, before: Version | None, after: Version | None, staged: Path
     if sys.platform == "win32" and before and before.kind == "file" and not before.mode & stat.S_IWUSR:
         path.chmod(stat.S_IWRITE)  # Windows would neither delete nor replace it.
     if after is None:
-        path.rmdir() if before and before.kind == "folder" else path.unlink()
+        if before and before.kind == "folder":
+            path.rmdir()
+        else:
+            path.unlink()
     elif before and before.kind == after.kind == "file":
         replace_keeping_attributes(staged, path)
     elif after.kind != "folder":
-        replace(staged, path) if before else rename_to_unused(staged, path)
+        if before:
+            replace(staged, path)
+        else:
+            rename_to_unused(staged, path)
     else:
         if before is None:
             path.mkdir()
@@ -121,14 +127,14 @@ def _put(path: Path, before: Version | None, after: Version | None, staged: Path
                 path.chmod(after.mode | stat.S_IRWXU)  # Later steps may be inside it. An undo narrows this at its end.
 
 
-def _is_as(path: Path, version: Version | None) -> bool:
+def _matches(path: Path, version: Version | None) -> bool:
     found = Version.at(str(path))
     return found.looks_like(version) if found and version else found is version
 
 
 def _holds(path: Path, version: Version | None) -> bool:
     is_hashed = version is not None and version.kind == "file" and version.content is not None
-    return _is_as(path, version) and not (version and is_hashed and digest_of(path) != version.content)
+    return _matches(path, version) and not (version and is_hashed and digest_of(path) != version.content)
 
 
 def _shares_volume(folder: Path, other: Path, root: Path) -> bool:

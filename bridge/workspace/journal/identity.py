@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
 from bridge.disk import is_scratch
-from bridge.workspace.file_status import shows_a_link
+from bridge.workspace.file_status import is_link_status
 from bridge.workspace.folder import Workspace
 
 Item = TypeVar("Item")
@@ -26,7 +26,7 @@ _ZONE_STEP_NS = 15 * 60 * 10**9
 
 
 class Identity(NamedTuple):
-    """A rename keeps both. Neither is enough alone: inode numbers are reused, and some copies keep the time."""
+    """A folder's inode and creation time, which a rename keeps. Inodes are reused, and some copies keep the time."""
 
     inode: int
     created_ns: int  # 0 where the disk does not say.
@@ -63,7 +63,7 @@ def is_same_time(then_ns: int, now_ns: int) -> bool:
 
 
 def sample_of(workspace: Workspace) -> Sample:
-    """Spread over the files nearest the top. A folder that has none stands for itself, as `.`."""
+    """A sample of the files nearest the top. If there is none, the folder itself is sampled, as `.`."""
     names = sorted(name for name, is_file in islice(_nearest_first(workspace), _MOST_LISTED) if is_file)
     return {name: found for name in spread(names) or ["."] if (found := size_and_time(workspace.root, name))}
 
@@ -88,6 +88,8 @@ def _nearest_first(workspace: Workspace) -> Iterator[tuple[str, bool]]:
         with suppress(OSError), os.scandir(workspace.root / prefix) as entries:
             for entry in entries:
                 yield prefix + entry.name, entry.is_file(follow_symlinks=False)
-                is_folder = entry.is_dir(follow_symlinks=False) and not shows_a_link(entry.stat(follow_symlinks=False))
+                is_folder = entry.is_dir(follow_symlinks=False) and not is_link_status(
+                    entry.stat(follow_symlinks=False)
+                )
                 if is_folder and not is_scratch(entry.name) and workspace.holds(Path(entry.path)):
                     pending.append(f"{prefix}{entry.name}/")

@@ -50,7 +50,7 @@ class Journal:
 
     @property
     def exists(self) -> bool:
-        """A workspace that is only read gets none."""
+        """Whether the workspace has a journal. One that is only read never gets one."""
         if "folder" not in vars(self) and (found := self._locator.find()):
             self.folder = found
         return "folder" in vars(self)
@@ -136,7 +136,7 @@ class Journal:
                 self._finish_work(ended_ns=time.time_ns())
 
     def room_for(self, needed: int, job: Job) -> int:
-        """The bytes left in the quota. For `needed`, changes over a month old that deleted nothing give way."""
+        """The bytes left in the quota. To fit `needed`, changes over a month old that deleted nothing are forgotten."""
         if self.store.used_bytes() + needed > self.quota:
             with self.writing(job):
                 self._snapshot.sweep()
@@ -160,7 +160,7 @@ class Journal:
             job.progress(_WAITING, 0, 1)
         try:
             if not is_nested:
-                if self._has_left():
+                if self._was_renamed():
                     raise NoSuchWorkspace(path=self.workspace.root)
                 self._finish_work()
             yield
@@ -168,20 +168,20 @@ class Journal:
             lock.release()
 
     def _perform(self, edit: Edit, meter: Meter) -> list[Step]:
-        waves, hands = in_waves(edit.strokes), Executor(self.workspace.root)
-        steps = [[step for stroke in wave for step in stroke.amounts_to] for wave in waves]
+        waves, executor = in_waves(edit.operations), Executor(self.workspace.root)
+        steps = [[step for operation in wave for step in operation.steps] for wave in waves]
         self.store.flush()
         for number, wave in enumerate(waves):
             with self.records.transaction():
                 if number == 0:
                     self.records.set("waves", steps)
                 self.records.set("wave", number)
-            for stroke in wave:
+            for operation in wave:
                 meter.advance(1)
-                hands.perform(stroke.step, stroke.staged.location if stroke.staged else "")
+                executor.perform(operation.step, operation.staged.location if operation.staged else "")
         return [step for wave in steps for step in wave]
 
-    def _has_left(self) -> bool:
+    def _was_renamed(self) -> bool:
         """Whether the workspace was renamed while it was open. Another folder may have its name by now."""
         then, now = self._identity, Identity.of(self.workspace.root)
         return then is None or now is None or (then.inode != now.inode and then.created_ns != now.created_ns)
@@ -192,29 +192,29 @@ class Journal:
 
     def _finish_work(self, ended_ns: int | None = None) -> None:
         """A command's effects are recorded as they are found. An edit that did not reach its end is taken back."""
-        if (work := self.records.get("work")) and not self._has_left():
+        if (work := self.records.get("work")) and not self._was_renamed():
             steps = self._take_back(work) if "staging" in work else self._effects(work, ended_ns)
             with self._closing_work():
                 self.records.add(Turn(*work["turn"]), steps)
 
     def _effects(self, work: dict[str, Any], ended_ns: int | None) -> Sequence[Step]:
-        """Without `ended_ns` Deskhand died, and the heartbeat tells when."""
+        """The steps that a command made. Without `ended_ns` Deskhand died during it, and the heartbeat tells when."""
         (self.folder / _RESERVE).unlink(missing_ok=True)
-        last_beat = Version.at(str(self.folder / _HEARTBEAT))
-        crashed_ns = None if ended_ns else last_beat.modified_ns if last_beat else 0
-        mentions, lasted_ns = (
-            Mentions(*work.get("mentions", ())),
-            (ended_ns or crashed_ns or 0) - work.get("begun_ns", 0),
-        )
+        crashed_ns = None
+        if ended_ns is None:
+            last_beat = Version.at(str(self.folder / _HEARTBEAT))
+            ended_ns = crashed_ns = last_beat.modified_ns if last_beat else 0
+        mentions = Mentions(*work.get("mentions", ()))
+        lasted_ns = ended_ns - work.get("begun_ns", 0)
         return Attribution(self.workspace.root, mentions, lasted_ns, crashed_ns).marked(self._snapshot.changes())
 
     def _take_back(self, work: dict[str, Any]) -> Sequence[Step]:
-        """Return the steps that stand."""
-        staging, hands = Staging(work["staging"]), Executor(self.workspace.root)
+        """Roll back an unfinished edit, and return the steps that could not be rolled back."""
+        staging, executor = Staging(work["staging"]), Executor(self.workspace.root)
         staging.clear_under(self.workspace.root)
         waves, standing = self.records.get("waves") or [], [Step.parse(step) for step in work.get("standing", [])]
         for number in range(self.records.get("wave") if waves else -1, -1, -1):
-            standing += hands.take_back([Step.parse(step) for step in waves[number]], self.store, staging)
+            standing += executor.take_back([Step.parse(step) for step in waves[number]], self.store, staging)
             staging.clear()
             with self.records.transaction():
                 self.records.set("work", work | {"standing": standing})

@@ -52,7 +52,7 @@ class Locator:
             return journal
 
     def note(self, journal: Path, *, is_changing: bool) -> None:
-        """Around each change, so that the workspace can be known by its files on another drive."""
+        """Record how the workspace looks, around each change, so that it can be recognised on another drive."""
         with suppress(OSError):  # A full disk must not stop an undo. The earlier note still serves.
             replace(LastSeen.now(self._workspace, journal), is_changing=is_changing).write(journal)
 

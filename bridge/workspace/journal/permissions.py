@@ -12,7 +12,7 @@ _NEEDED = {"folder": stat.S_IRWXU, "file": stat.S_IRUSR}
 
 
 @contextmanager
-def opened_up(root: Path, names: Iterable[str]) -> Iterator[dict[str, int]]:
+def with_owner_access(root: Path, names: Iterable[str]) -> Iterator[dict[str, int]]:
     """Open these, and the folders above them, to their owner. Yields the modes to put back, which may be amended."""
     modes, folders = {}, {""}
     try:

@@ -105,7 +105,7 @@ class Item:
 
     @property
     def is_folder(self) -> bool:
-        return self.first.is_of_a_folder
+        return self.first.is_folder
 
     @property
     def is_gone_unsaved(self) -> bool:
@@ -117,11 +117,11 @@ class Item:
 
     @property
     def name(self) -> str:
-        """Where it was last left."""
+        """The path at which the item was last left."""
         return steps[-1].step.target if (steps := self.steps_to_reverse()) else self.first.source
 
     def steps_to_reverse(self) -> list[Numbered]:
-        """Those that last brought it to its present state."""
+        """The steps that last brought the item to its present state."""
         return self.rounds.get(max((n for n in self.rounds if n % 2 == self.is_undone), default=-1), [])
 
 
@@ -175,12 +175,12 @@ class Records:
         raise NoSuchChange(id=change_id)
 
     def steps_into(self, name: str) -> list[Step]:
-        """Those that ended at `name`, newest first."""
+        """The steps whose target is `name`, newest first."""
         query = "SELECT data FROM steps WHERE json_extract(data, '$[1]') = json_extract(?, '$') ORDER BY id DESC"
         return [Step.parse(json.loads(data)) for (data,) in self._run(query, json.dumps(name))]
 
     def steps_after(self, change_id: int) -> Iterator[tuple[int, Step]]:
-        """Of the later changes, as far as they are not undone, in order and each with its change."""
+        """The steps of later changes that are not undone, in order, each with its change's id."""
         query = (
             "SELECT change, data FROM items JOIN steps ON item = items.id WHERE change > ? AND NOT (undone OR round)"
         )
@@ -199,12 +199,12 @@ class Records:
         # A file that takes the place of a folder is another item.
         latest = {(item.last.target, item.is_folder): item.last._replace(item=item.id) for item in untouched}
         for step in steps:
-            earlier = latest.pop((step.source, step.is_of_a_folder), None)
+            earlier = latest.pop((step.source, step.is_folder), None)
             if earlier and step.follows(earlier):
                 item_id = earlier.item
             else:
                 item_id = self._run("INSERT INTO items (change) VALUES (?)", change_id).lastrowid
-            latest[step.target, step.is_of_a_folder] = step._replace(item=item_id)
+            latest[step.target, step.is_folder] = step._replace(item=item_id)
             self._run("INSERT INTO steps (item, round, data) VALUES (?, 0, ?)", item_id, json.dumps(step))
 
     def add_reversal(self, item_ids: Collection[int], steps: Sequence[Step]) -> None:

@@ -17,9 +17,8 @@ class Reversal:
     def __init__(self, edit: Edit, store: Store, *, removes_nothing: bool, keeps_last_copies: bool) -> None:
         self._edit, self._store = edit, store
         self._removes_nothing, self._keeps_last_copies = removes_nothing, keeps_last_copies
-        self._passed_over: dict[
-            int | None, Version | None
-        ] = {}  # By item: what is there instead of an unsaved version.
+        # By item: what is there instead of an unsaved version.
+        self._passed_over: dict[int | None, Version | None] = {}
         self._beside: dict[int | None, tuple[str, str]] = {}  # By item: the name that was taken, and the one it got.
         self._folders_beside: dict[str, str] = {}
         self._notes: dict[int | None, Text] = {}
@@ -28,11 +27,12 @@ class Reversal:
     def plan(self, items: Sequence[Item]) -> list[Text]:
         """Return what the user should know."""
         steps = [(number, item.id, step) for item in items for number, step in item.steps_to_reverse()]
-        for _, self._edit.item, step in sorted(steps, reverse=True):
+        for _, item_id, step in sorted(steps, reverse=True):
+            self._edit.item = item_id
             if step.is_move:
                 self._move_back(step)
-            elif step.is_of_a_folder:
-                self._put_folder_back(self._by_way_of_folders(step.source), step.before, step.after)
+            elif step.is_folder:
+                self._put_folder_back(self._through_renamed_folders(step.source), step.before, step.after)
             elif original := self._lost_original(step):
                 self._note(
                     f"{step.target} stays, since {original}, of which it is a copy, has changed or gone.",
@@ -42,7 +42,7 @@ class Reversal:
                 self._put_file_back(step.source, step.before, step.after)
         parents = {step.target.rpartition("/")[0] for _, _, step in steps}
         for item, name in self._full_folders.items():
-            if name not in parents:  # Otherwise the files in it speak for it.
+            if name not in parents:  # Otherwise the notes on its files explain it.
                 self._notes[item] = Text(
                     f"{name}/ holds other files now, so it stays.", f"{name}/ 中现在有其他文件，因此保留。"
                 )
@@ -50,13 +50,13 @@ class Reversal:
 
     def reversed_among(self, items: Sequence[Item]) -> set[int]:
         """Those for which the plan takes a step, and the folders that are as they should be without one."""
-        acted_on = {step.item for stroke in self._edit.strokes for step in stroke.amounts_to}
+        acted_on = {step.item for operation in self._edit.operations for step in operation.steps}
         return {
             item.id for item in items if item.id in acted_on or (item.is_folder and item.id not in self._full_folders)
         }
 
     def _lost_original(self, step: Step) -> str:
-        """Of a copy that may now be all that is left of it."""
+        """If the step made a copy whose original has since changed or gone, the original's name."""
         if not (self._keeps_last_copies and step.authorship and step.after and step.before is None):
             return ""
         original, holds = step.authorship.copy_of, self._edit.holds
@@ -89,7 +89,10 @@ class Reversal:
             )
         elif found and left and edit.holds(name, left):
             check_not_in_use(Path(found.location))
-            edit.restore(name, wanted) if wanted else edit.remove(name)
+            if wanted:
+                edit.restore(name, wanted)
+            else:
+                edit.remove(name)
         elif wanted and not edit.holds(name, wanted):
             edit.restore(self._free_place(recorded), wanted)
             if left and not found:
@@ -119,13 +122,13 @@ class Reversal:
 
     def _where_is(self, name: str) -> str:
         taken, instead = self._beside.get(self._edit.item, ("", ""))
-        return instead if taken == name else self._by_way_of_folders(name)
+        return instead if taken == name else self._through_renamed_folders(name)
 
-    def _by_way_of_folders(self, name: str) -> str:
+    def _through_renamed_folders(self, name: str) -> str:
         if not (name and self._folders_beside):
             return name
         above, _, leaf = name.rpartition("/")
-        name = _joined(self._by_way_of_folders(above), leaf)
+        name = _joined(self._through_renamed_folders(above), leaf)
         return self._folders_beside.get(name, name)
 
     def _free_place(self, name: str) -> str:

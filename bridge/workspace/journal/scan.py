@@ -1,4 +1,4 @@
-"""One look at everything in a workspace, and the steps that lead from one look to the next."""
+"""Lists everything in a workspace, and finds the steps that lead from one listing to the next."""
 
 import hashlib
 import marshal
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bridge.disk import is_scratch
 from bridge.job import Job
-from bridge.workspace.file_status import shows_a_link
+from bridge.workspace.file_status import is_link_status
 from bridge.workspace.folder import Workspace
 from bridge.workspace.journal.steps import Step, Version, lineage
 
@@ -48,7 +48,7 @@ def scan(workspace: Workspace, job: Job) -> Scan:
                 found.closed.append(prefix)
                 break
             name = prefix + entry.name
-            if entry.is_dir(follow_symlinks=False) and not shows_a_link(status):
+            if entry.is_dir(follow_symlinks=False) and not is_link_status(status):
                 if workspace.holds(Path(entry.path)) and not is_scratch(entry.name):
                     found.stamps[name] = status.st_mode, 0, 0, 0, 0
                     pending.append((entry.path, f"{name}/"))
@@ -59,14 +59,14 @@ def scan(workspace: Workspace, job: Job) -> Scan:
 
 
 def steps_between(before: Mapping[str, Version], after: Mapping[str, Version], moved: Mapping[str, str]) -> list[Step]:
-    """In an order that can be carried out, and so can be reversed. `moved` has the old name for a new one."""
+    """The steps, in an order that can be carried out and so reversed. `moved` maps a new name to its old one."""
     folders = [{name for name, one in side.items() if one.kind == "folder"} for side in (before, after)]
-    recast = {name for name in folders[0] ^ folders[1] if name in before and name in after}
-    moved = {new: old for new, old in moved.items() if recast.isdisjoint([*lineage(new), *lineage(old)])}
-    gone = sorted((before.keys() - after.keys() - set(moved.values())) | recast, reverse=True)
-    in_the_way = {name for name in gone if not recast.isdisjoint(lineage(name))}
-    made = sorted((after.keys() - before.keys() - moved.keys()) | recast)
-    changed = sorted(name for name in before.keys() & after.keys() - recast if before[name] != after[name])
+    retyped = {name for name in folders[0] ^ folders[1] if name in before and name in after}
+    moved = {new: old for new, old in moved.items() if retyped.isdisjoint([*lineage(new), *lineage(old)])}
+    gone = sorted((before.keys() - after.keys() - set(moved.values())) | retyped, reverse=True)
+    in_the_way = {name for name in gone if not retyped.isdisjoint(lineage(name))}
+    made = sorted((after.keys() - before.keys() - moved.keys()) | retyped)
+    changed = sorted(name for name in before.keys() & after.keys() - retyped if before[name] != after[name])
     return [
         *(Step.put(name, before[name], None) for name in gone if name in in_the_way),
         *(Step.put(name, None, after[name]) for name in made),

@@ -13,7 +13,7 @@ from bridge.workspace.file_status import check_present, is_in_the_cloud
 from bridge.workspace.folder import Workspace
 from bridge.workspace.journal.edit import MOST_HASHED_BYTES
 from bridge.workspace.journal.errors import NotSaved
-from bridge.workspace.journal.permissions import opened_up
+from bridge.workspace.journal.permissions import with_owner_access
 from bridge.workspace.journal.records import Records
 from bridge.workspace.journal.scan import Scan, Stamp, scan, steps_between
 from bridge.workspace.journal.steps import Step, Version
@@ -72,8 +72,8 @@ class Snapshot:
         """Save all but the `accepted` names. What was saved before a Stop counts towards the next time."""
         survey, settled = self.survey(found), time.time_ns() - _SETTLING_NS
         entries = survey.entries
-        for name in survey.unsaved.keys() - set(accepted):
-            raise NotSaved(name=name)
+        if not_accepted := survey.unsaved.keys() - set(accepted):
+            raise NotSaved(name=min(not_accepted))
         meter = Meter(job, _SAVING, sum(entries[name][1].size for name in survey.to_save))
         self._records.set("fingerprint", None)
         try:
@@ -97,7 +97,7 @@ class Snapshot:
         with ExitStack() as stack:
             true_modes: dict[str, int] = {}
             while newly_closed := {name.rstrip("/") for name in found.closed if name not in closed} - true_modes.keys():
-                if not (opened := stack.enter_context(opened_up(self._workspace.root, newly_closed))):
+                if not (opened := stack.enter_context(with_owner_access(self._workspace.root, newly_closed))):
                     break
                 true_modes |= opened
                 found = scan(self._workspace, Job())
@@ -110,13 +110,15 @@ class Snapshot:
         after, moved = {}, {}
         for name in names & found.stamps.keys():
             stamp = found.stamps[name]
-            origin = name if name in known else gone.get(stamp[4]) if stamp[4] else None
+            inode = stamp[4]
+            moved_from = gone.get(inode) if inode else None
+            origin = name if name in known else moved_from
             earlier = known.get(origin or "")
             if version := earlier[1] if earlier and earlier[0] == stamp else self._version(name, earlier):
                 after[name] = version._replace(mode=true_modes.get(name, version.mode))
                 if origin and origin != name and before[origin] == version:
-                    moved[name] = gone.pop(stamp[4])
-        return steps_between(_ordinary(before), _ordinary(after), moved)
+                    moved[name] = gone.pop(inode)
+        return steps_between(_without_special_files(before), _without_special_files(after), moved)
 
     def sweep(self) -> None:
         """Delete the saved contents that neither the snapshot nor any change needs."""
@@ -141,7 +143,7 @@ class Snapshot:
         return {name: (tuple(stamp), Version(*version)) for name, (stamp, version) in entries.items()}, closed
 
 
-def _ordinary(versions: dict[str, Version]) -> dict[str, Version]:
+def _without_special_files(versions: dict[str, Version]) -> dict[str, Version]:
     return {name: version for name, version in versions.items() if version.kind != "special"}
 
 

@@ -28,7 +28,7 @@ class Staging:
         return node
 
     def leave(self, going: Path) -> None:
-        """Get out of a folder that is going to be moved or removed."""
+        """Move staged files out of a folder that is going to be moved or removed."""
         for folder in [folder for folder in self._waiting if folder.is_relative_to(going)]:
             for node in self._waiting[folder]:
                 moved = Path(node.location).rename(self.unused_in(going.parent))
@@ -42,7 +42,7 @@ class Staging:
             remove_tree(self._waiting.popitem()[0])
 
     def clear_under(self, root: Path) -> None:
-        """After a crash, when only the name is known."""
+        """Find and remove the staging folders after a crash, when only their name is known."""
         for parent, folders, _ in os.walk(root):
             if self.name in folders:
                 folders.remove(self.name)

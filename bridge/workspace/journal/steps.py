@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Self
 
-from bridge.workspace.file_status import shows_a_link
+from bridge.workspace.file_status import is_link_status
 
 Kind = Literal["file", "folder", "link", "special"]
 
@@ -19,7 +19,7 @@ class Version(NamedTuple):
 
     @classmethod
     def of(cls, path: str, status: os.stat_result) -> Self:
-        if shows_a_link(status):
+        if is_link_status(status):
             return cls("link", content=os.readlink(path))  # noqa: PTH115 (Path would tidy the target)
         if stat.S_ISDIR(status.st_mode):
             return cls("folder", stat.S_IMODE(status.st_mode))
@@ -34,7 +34,7 @@ class Version(NamedTuple):
             return None
 
     def looks_like(self, other: "Version") -> bool:
-        """As far as can be told without reading a file."""
+        """Whether the two are the same, as far as can be told without reading a file."""
         if self.kind != other.kind or self.kind == "folder":
             return self.kind == other.kind
         if self.kind == "link":
@@ -57,7 +57,7 @@ class Authorship(NamedTuple):
     copy_of: str = ""
 
     def covers(self, sheet: str | None) -> bool:
-        """Of one sheet, or with None, of the whole file."""
+        """Whether Deskhand made this sheet or, given None, the whole file."""
         return self.is_whole or (sheet is not None and sheet.lower() in map(str.lower, self.sheets))
 
     def with_sheet(self, sheet: str | None) -> "Authorship":
@@ -90,7 +90,7 @@ class Step(NamedTuple):
         return self.source != self.target
 
     @property
-    def is_of_a_folder(self) -> bool:
+    def is_folder(self) -> bool:
         return any(version and version.kind == "folder" for version in (self.before, self.after))
 
     def follows(self, earlier: "Step") -> bool:

@@ -42,7 +42,7 @@ class Store:
         """Copy a file in, and return its version with the digest. The copy counts once `flush` has returned."""
         expected, copy = source.stat().st_size, self._folder / f"{secrets.token_hex(8)}.tmp"
         try:
-            digest, size = _pour(source, copy, advance)
+            digest, size = _copy_and_hash(source, copy, advance)
             if size < expected:  # A cloud placeholder reports its full size and may read as empty.
                 raise IncompleteRead(path=source.name, got=size, expected=expected)
             if not self.can_restore(saved := version._replace(size=size, content=digest)):
@@ -79,7 +79,7 @@ class Store:
             target.symlink_to(version.content)
             return
         saved = self.path_of(version)
-        if _pour(saved, target, advance)[0] != version.content:
+        if _copy_and_hash(saved, target, advance)[0] != version.content:
             saved.replace(saved.with_suffix(".damaged"))
             raise SavedCopyDamaged(name=name)
         os.utime(target, ns=(version.modified_ns, version.modified_ns))
@@ -113,7 +113,7 @@ def digest_of(path: str | Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _pour(source: Path, target: Path, advance: Advance) -> tuple[str, int]:
+def _copy_and_hash(source: Path, target: Path, advance: Advance) -> tuple[str, int]:
     digest = hashlib.sha256()
     with source.open("rb") as reader, open(target, "xb", opener=partial(os.open, mode=0o600)) as writer:
         while chunk := reader.read(_CHUNK_BYTES):

@@ -62,5 +62,5 @@ class Node:
 
 
 def folded(name: str) -> str:
-    """The same for any two names that some disk takes for one."""
+    """A key that is equal for any two names that some disk takes for one."""
     return unicodedata.normalize("NFC", name).casefold()

@@ -10,7 +10,7 @@ from bridge.job import Job, Meter
 from bridge.language import Text, some, well_formed
 from bridge.workspace.journal.edit import NEW_FOLDER, Edit
 from bridge.workspace.journal.journal import Journal
-from bridge.workspace.journal.permissions import opened_up
+from bridge.workspace.journal.permissions import with_owner_access
 from bridge.workspace.journal.records import Item, Obstacle, Record, Turn
 from bridge.workspace.journal.reversal import Reversal
 from bridge.workspace.journal.steps import Step, Version, lineage
@@ -18,7 +18,7 @@ from bridge.workspace.journal.store import Store
 
 
 def can_reverse(journal: Journal, item: Item) -> bool:
-    """Only the earliest version is needed: one in between that was never saved is passed over."""
+    """Whether the item's earliest version is saved. One in between that was never saved is skipped."""
     earliest = next((step.before for _, step in item.steps_to_reverse() if not step.is_move), None)
     return earliest is None or journal.store.can_restore(earliest)
 
@@ -46,26 +46,26 @@ def reverse(
         if left := [item for item in items if item.id not in done]:
             obstacles = {item.id: Obstacle(_found_at(journal, item), later.get(item.id)) for item in left}
             journal.records.set_obstacles(obstacles)
-        return [*_on_later_changes(journal, items, later), *_on_doubtful(doubtful), *notes]
+        return [*_notes_on_later_changes(journal, items, later), *_notes_on_doubtful(doubtful), *notes]
 
 
 def later_changes(journal: Journal, change_id: int, items: Sequence[Item]) -> dict[int, int]:
     """By item, the change that has to be undone first. Where both only edited a file, both versions can be kept."""
-    taken_up: dict[str, tuple[int, Step]] = {}
+    first_later_steps: dict[str, tuple[int, Step]] = {}
     for later, step in journal.records.steps_after(change_id):
-        if step.before and not step.is_of_a_folder:
-            taken_up.setdefault(step.source, (later, step))
+        if step.before and not step.is_folder:
+            first_later_steps.setdefault(step.source, (later, step))
     found = {}
     for item in items:
-        if item.after and not item.is_folder and item.name in taken_up:
-            later, step = taken_up[item.name]
+        if item.after and not item.is_folder and item.name in first_later_steps:
+            later, step = first_later_steps[item.name]
             if step.is_move or item.before is None or item.first.source != item.last.target:
                 found[item.id] = later
     return found
 
 
 def _without(held: Sequence[Item], items: Sequence[Item]) -> list[Item]:
-    """The folders on their way wait with them."""
+    """The items, except the held ones and the folders that lead to them."""
     ids = {item.id for item in held}
     folders = {folder for item in held for name in (item.first.source, item.last.target) for folder in lineage(name)}
     return [item for item in items if item.id not in ids and not (item.is_folder and item.first.source in folders)]
@@ -81,7 +81,7 @@ def _carry_out(
     leftovers = Turn(f"{record.id} {time.time_ns()}", record.title)  # For what a failure might leave half done.
     names = {name.rpartition("/")[0] if step.is_move else name for step in steps for name in (step.source, step.target)}
     done: set[int] = set()
-    with opened_up(journal.workspace.root, names) as modes:
+    with with_owner_access(journal.workspace.root, names) as modes:
         with journal.editing(leftovers, Meter(job, label, copied or len(steps)), reversing=done) as edit:
             for name, mode in modes.items():
                 if node := edit.tree.find(name):
@@ -89,7 +89,7 @@ def _carry_out(
             reversal = plan(edit, journal.store)
             notes = reversal.plan(items)
             done |= reversal.reversed_among(items)
-        _settle(modes, edit)
+        _update_modes(modes, edit)
     return done, notes
 
 
@@ -99,7 +99,7 @@ def _found_at(journal: Journal, item: Item) -> Version | None:
     return None
 
 
-def _on_later_changes(journal: Journal, items: Sequence[Item], later: Mapping[int, int]) -> Iterator[Text]:
+def _notes_on_later_changes(journal: Journal, items: Sequence[Item], later: Mapping[int, int]) -> Iterator[Text]:
     for change_id in sorted(set(later.values())):
         names = some(well_formed(item.name) for item in items if later.get(item.id) == change_id)
         title = journal.records.record(change_id).title
@@ -109,7 +109,7 @@ def _on_later_changes(journal: Journal, items: Sequence[Item], later: Mapping[in
         )
 
 
-def _on_doubtful(items: Sequence[Item]) -> Iterator[Text]:
+def _notes_on_doubtful(items: Sequence[Item]) -> Iterator[Text]:
     if items:
         names = some(sorted(well_formed(item.name) for item in items))
         yield Text(
@@ -118,9 +118,9 @@ def _on_doubtful(items: Sequence[Item]) -> Iterator[Text]:
         )
 
 
-def _settle(modes: dict[str, int], edit: Edit) -> None:
+def _update_modes(modes: dict[str, int], edit: Edit) -> None:
     """Turn the modes that were opened up into those that the edit means to leave."""
-    folders = (step for stroke in edit.strokes if (step := stroke.step).is_of_a_folder)
+    folders = (step for operation in edit.operations if (step := operation.step).is_folder)
     for name in {*modes, *(step.target for step in folders if step.after and ~step.after.mode & stat.S_IRWXU)}:
         if (node := edit.tree.find(name)) and node.version.kind in ("file", "folder") and node.version != NEW_FOLDER:
             modes[name] = node.version.mode

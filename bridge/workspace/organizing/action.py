@@ -42,7 +42,7 @@ class Organize(Action[None]):
             )
         title = Text("Carry out this plan?", "执行这个整理计划？")
         command, warnings = wording.command(self._draft.rows), wording.warnings(self._draft)
-        notes = [] if self._draft.deleted else [wording.NOTHING_GOES]
+        notes = [] if self._draft.deleted else [wording.NOTHING_DELETED]
         return Preview(title, command, warnings, self.view, notes=notes, always_asks=True)
 
     def perform(self, job: Job, change: Change) -> None:
@@ -51,13 +51,13 @@ class Organize(Action[None]):
         written = sum(operation.content.size for operation in operations if isinstance(operation, Create))
         total = written + sum(self._draft.deleted.values())
         with change.editing(job, _ORGANIZING, total or len(operations)) as edit, closing(Streams(job)) as streams:
-            self._draft.premises.check()
+            self._draft.preconditions.check()
             for operation in operations:
                 job.check()
                 self._apply(operation, edit, streams)
             if total:
                 # Copying can take minutes, and a file that was saved meanwhile is not the one that was copied.
-                self._draft.premises.check_files()
+                self._draft.preconditions.check_files()
 
     def _apply(self, operation: Operation, edit: Edit, streams: Streams) -> None:
         match operation:
@@ -67,7 +67,7 @@ class Organize(Action[None]):
                 edit.copy(path, name, flush=path in self._draft.deleted)
             case Create(name, content):
                 modified_ns = content.modified_ns if isinstance(content, Member) else None
-                edit.write(name, partial(streams.pour, content, advance=edit.advance), modified_ns)
+                edit.write(name, partial(streams.write_to, content, advance=edit.advance), modified_ns)
             case MakeFolder(name):
                 edit.make_folder(name)
             case Remove(name):

@@ -36,7 +36,7 @@ class Entry:
 
 
 class UnpackBudget:
-    """The limits hold for a whole plan, so that archives inside archives can't multiply them."""
+    """The limits on unpacking, for a whole plan, so that archives inside archives can't multiply them."""
 
     def __init__(self) -> None:
         self._bytes = self._members = 0
@@ -79,7 +79,7 @@ def open_zip(raw: io.FileIO, name: str) -> ZipFile:
 
 
 def guess_encoding(archive: ZipFile) -> str:
-    """Of the names whose encoding the archive does not state. Together they say more than each alone."""
+    """Guess the encoding of the names for which the archive states none, from all of them together."""
     names = b"\n".join(
         name for name in map(_stated_name, archive.infolist()) if isinstance(name, bytes) and not name.isascii()
     )

@@ -19,14 +19,14 @@ class Destination:
         self._parts = tree.route(written)
         if existing := tree.find(self._parts):
             if existing.kind == "link" and tree.followed(existing).kind == "folder":
-                self._parts = tree.behind(existing)
+                self._parts = tree.link_target(existing)
         elif unknown := [found[0] for found in _PLACEHOLDER.finditer(written) if found[0] not in _KNOWN]:
             raise errors.UnknownPlaceholder(placeholder=unknown[0], known=" ".join(_KNOWN))
 
     def folder_for(self, node: Node) -> list[str]:
         return self._filled(node, is_folder=True)
 
-    def landing_for(self, node: Node, name: str) -> list[str]:
+    def route_for(self, node: Node, name: str) -> list[str]:
         """The route to `node`'s new place. If the destination is a folder, `name` is what it is called in there."""
         if self._is_into:
             return [*self.folder_for(node), name]

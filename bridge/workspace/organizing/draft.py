@@ -53,7 +53,7 @@ Operation = Rename | Create | MakeFolder | Remove
 class Draft:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self.premises = Preconditions(tree)
+        self.preconditions = Preconditions(tree)
         self.operations: list[Operation] = []
         self.rows: list[Row] = []
         self.notes: list[Text] = []
@@ -92,38 +92,38 @@ class Draft:
         return numbered
 
     def create(self, folder: Node, name: str, node: Node) -> Node:
-        self._arrive(node, folder, name)
+        self._attach(node, folder, name)
         is_made = node.kind == "folder" and not isinstance(node.content, OnDisk)
         self.operations.append(MakeFolder(node.path) if is_made else Create(node.path, node.content))
         return node
 
     def move(self, node: Node, folder: Node, name: str) -> None:
-        source, held = node.path, self._take(node, leaves=True)
+        source, held = node.path, self._walk_and_expect_unchanged(node, leaves=True)
         before = [(one, self.label(one)) for one in held if self.is_listed(one)]
         self.tree.detach(node)
-        self._arrive(node, folder, name)
+        self._attach(node, folder, name)
         self.operations.append(Rename(source, node.path))
         self.rows += [Row("move", label, self.label(one)) for one, label in before]
 
     def copy(self, node: Node, folder: Node, name: str) -> None:
-        twins: dict[Node | None, Node] = {node.parent: folder}
-        for one in self._take(node, leaves=False):
+        copies: dict[Node | None, Node] = {node.parent: folder}
+        for one in self._walk_and_expect_unchanged(node, leaves=False):
             if one.kind == "special":
                 raise NotAFile(path=one.path)
-            twin = Node(one.name, one.kind, one.content)
-            twins[one] = self.create(twins[one.parent], name if one is node else one.name, twin)
+            copied = Node(one.name, one.kind, one.content)
+            copies[one] = self.create(copies[one.parent], name if one is node else one.name, copied)
             if self.is_listed(one):
-                self.rows.append(Row("copy", self.label(one), self.label(twin)))
+                self.rows.append(Row("copy", self.label(one), self.label(copied)))
 
     def delete(self, node: Node) -> None:
-        held = self._take(node, leaves=True)
+        held = self._walk_and_expect_unchanged(node, leaves=True)
         self.rows += [Row("delete", self.label(one), "") for one in held if self.is_listed(one)]
         self.deleted |= {one.origin: one.content.size for one in held if one.origin and one.kind != "folder"}
         self.operations += [Remove(one.path) for one in reversed(held)]
         self.tree.detach(node)
 
     def remove_emptied(self, folder: Node) -> None:
-        self.premises.rest_on(folder, leaves=True)
+        self.preconditions.expect_unchanged(folder, leaves=True)
         self.operations.append(Remove(folder.path))
         self.tree.detach(folder)
 
@@ -137,19 +137,19 @@ class Draft:
         return node.kind != "folder" or self.tree.is_empty(node)
 
     def label(self, node: Node) -> str:
-        return node.path + "/" * (node.kind == "folder")
+        return f"{node.path}/" if node.kind == "folder" else node.path
 
-    def _take(self, top: Node, *, leaves: bool) -> list[Node]:
+    def _walk_and_expect_unchanged(self, top: Node, *, leaves: bool) -> list[Node]:
         held = list(self.tree.walk(top))
         for node in held:
-            self.premises.rest_on(node, leaves=leaves)
+            self.preconditions.expect_unchanged(node, leaves=leaves)
         return held
 
-    def _arrive(self, node: Node, folder: Node, name: str) -> None:
+    def _attach(self, node: Node, folder: Node, name: str) -> None:
         workspace = self.tree.workspace
         if node.kind == "folder" and not workspace.holds(workspace.root / folder.path_of(name)):
             raise Protected(path=folder.path_of(name))
-        self.premises.expect_free(folder, name)
+        self.preconditions.expect_free(folder, name)
         self.tree.attach(node, folder, name)
 
     def _collide(self, source: str, taken: Node, *, is_folder: bool = True) -> None:

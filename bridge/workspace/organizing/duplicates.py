@@ -22,10 +22,12 @@ class Comparer:
 
     def groups(self, files: Iterable[Node]) -> list[list[Node]]:
         """Each group has its oldest file first. The groups that waste the most space come first."""
-        same_size = _sharing((file for file in files if file.content.size), lambda file: file.content.size)
+        same_size = _grouped_by((file for file in files if file.content.size), lambda file: file.content.size)
         candidates = [file for group in same_size for file in group]
         self._read(dict.fromkeys(file.content for file in candidates if file.content not in self._digests))
-        groups = [sorted(group, key=_seniority) for group in _sharing(candidates, lambda f: self._digests[f.content])]
+        groups = [
+            sorted(group, key=_oldest_first) for group in _grouped_by(candidates, lambda f: self._digests[f.content])
+        ]
         return sorted(groups, key=lambda group: -group[0].content.size * (len(group) - 1))
 
     def _read(self, contents: Collection[Content]) -> None:
@@ -39,13 +41,13 @@ class Comparer:
             self._digests[content] = digest.digest()
 
 
-def _sharing(files: Iterable[Node], key: Callable[[Node], Hashable]) -> list[list[Node]]:
+def _grouped_by(files: Iterable[Node], key: Callable[[Node], Hashable]) -> list[list[Node]]:
     groups = defaultdict(list)
     for file in files:
         groups[key(file)].append(file)
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _seniority(file: Node) -> tuple[int, bool, int, str]:
+def _oldest_first(file: Node) -> tuple[int, bool, int, str]:
     """A copy often keeps its original's date, and then has the longer name: `report (1).pdf`."""
     return file.content.modified_ns, file.is_new, len(file.name), file.path

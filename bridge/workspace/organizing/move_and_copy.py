@@ -18,10 +18,10 @@ class MoveOrCopy:
         self._destination = Destination(draft.tree, step.destination)
         self._is_move, self._keep_both = step.action == "move", bool(step.keep_both)
 
-    def carry(self, selection: Selection) -> None:
+    def plan(self, selection: Selection) -> None:
         # All are worked out first, so that a folder which this step makes does not turn a name into an "into".
-        landings = [(node, self._destination.landing_for(node, node.name)) for node in selection.nodes]
-        for chosen, (*route, name) in landings:
+        routes = [(node, self._destination.route_for(node, node.name)) for node in selection.nodes]
+        for chosen, (*route, name) in routes:
             # A copy of a link would be no copy of the file.
             node = chosen if self._is_move else self._tree.followed(chosen)
             if name != chosen.name:
@@ -29,13 +29,13 @@ class MoveOrCopy:
             if not (folder := self._draft.folder(route, node.path)):
                 continue
             if node.kind != "folder" or node not in folder.lineage():
-                self._land(node, folder, name)
+                self._place(node, folder, name)
             elif selection.is_glob and folder is node:
                 self._draft.in_place += 1
             else:
                 raise errors.FolderIntoItself(path=node.path)
 
-    def _land(self, node: Node, folder: Node, name: str) -> None:
+    def _place(self, node: Node, folder: Node, name: str) -> None:
         alike = self._tree.alike(folder, name)
         is_itself = node in alike
         if is_itself and name == node.name and (self._is_move or not self._keep_both):
@@ -55,6 +55,6 @@ class MoveOrCopy:
         if self._is_move and self._tree.is_empty(folder):
             self._draft.rows.append(Row("move", f"{folder.path}/", f"{met.path}/"))
         for child in self._tree.children(folder):
-            self._land(child, met, child.name)
+            self._place(child, met, child.name)
         if self._is_move and self._tree.is_empty(folder):
             self._draft.remove_emptied(folder)

@@ -60,7 +60,7 @@ class _Planner:
             self._zipper.finish()
         match step.action:
             case "move" | "copy":
-                MoveOrCopy(self.draft, step).carry(selection)
+                MoveOrCopy(self.draft, step).plan(selection)
             case "delete":
                 self._delete(selection.nodes)
             case "zip":
@@ -75,7 +75,7 @@ class _Planner:
         self.draft.end_step()
 
     def _delete(self, nodes: Sequence[Node]) -> None:
-        """A folder is deleted in the belief that earlier steps have taken all of it, so what they passed over stays."""
+        """Delete, but keep files that an earlier step's pattern skipped: the plan assumed that it took them all."""
         tree, named = self.draft.tree, set(nodes)
         files = (one for node in self._left_behind - named for one in tree.walk(node) if one.kind != "folder")
         kept = {
@@ -116,12 +116,12 @@ class _Planner:
         self.duplicates = list(dict.fromkeys([*(self.duplicates or ()), *found]))
         for oldest, *_ in groups:
             # The others are spare only while this one stays as it is.
-            self.draft.premises.rest_on(oldest)
+            self.draft.preconditions.expect_unchanged(oldest)
         return [file for group in groups for file in group[1:]]
 
 
 def _is_worth_keeping(node: Node) -> bool:
-    """Not the notes that macOS and Office keep for themselves."""
+    """False for the files that macOS and Office keep for themselves."""
     return node.name != ".DS_Store" and not node.name.startswith("~$")
 
 

@@ -1,4 +1,4 @@
-"""What a plan took for granted about the disk. An approval can take minutes, so it is all checked again."""
+"""What a plan assumes about the disk. An approval can take minutes, so it is all checked again."""
 
 import os
 from pathlib import Path
@@ -18,7 +18,7 @@ class Preconditions:
         self._whole_folders: set[Path] = set()
         self._arrivals: dict[Path, set[str]] = {}
 
-    def rest_on(self, node: Node, *, leaves: bool = False) -> None:
+    def expect_unchanged(self, node: Node, *, leaves: bool = False) -> None:
         """The plan needs this file unchanged, or this folder with nothing added or taken."""
         if node.kind == "folder":
             if node.origin:

@@ -61,7 +61,7 @@ def _base(tree: Tree, route: Sequence[str]) -> Node:
 
 
 def _matches(tree: Tree, folder: Node, parts: Sequence[str], hidden: list[Node]) -> Iterator[Node]:
-    """What it passes over is added to `hidden`."""
+    """The nodes that a glob matches. Hidden ones that it skips are added to `hidden`."""
     part, rest = parts[0], parts[1:]
     if part == "**":
         while rest and rest[0] == "**":

@@ -47,7 +47,7 @@ class Streams:
         if isinstance(content, OnDisk) and got < content.size:
             raise IncompleteRead(path=content.path.name, got=got, expected=content.size)
 
-    def pour(self, content: Content, file: IO[bytes], advance: Callable[[int], None] = lambda _: None) -> None:
+    def write_to(self, content: Content, file: IO[bytes], advance: Callable[[int], None] = lambda _: None) -> None:
         if isinstance(content, Packed):
             self._pack(content, file, advance)
             return
@@ -84,7 +84,7 @@ class Streams:
     def _spool(self, content: Content) -> Iterator[io.FileIO]:
         """An archive that is not on disk yet, such as one inside another, has to be somewhere to be sought in."""
         with tempfile.TemporaryFile() as file:
-            self.pour(content, file)
+            self.write_to(content, file)
             file.flush()
             file.seek(0)
             with io.FileIO(file.fileno(), closefd=False) as raw:

@@ -12,7 +12,7 @@ from bridge.disk import is_scratch
 from bridge.language import Text
 from bridge.workspace import errors
 from bridge.workspace.file_status import is_link
-from bridge.workspace.folder import Workspace, appearance, check_name, sameness
+from bridge.workspace.folder import Workspace, appearance, check_name, comparison_key
 from bridge.workspace.organizing.contents import Content, OnDisk, Packed
 
 Kind = Literal["file", "folder", "link", "special"]
@@ -21,8 +21,8 @@ _LONGEST_PLAIN_PATH = 1000
 
 @lru_cache(maxsize=2**14)
 def folded(name: str) -> str:
-    """Its `sameness`, quickly, since a plan asks for it many times a file."""
-    return name.lower() if name.isascii() else sameness(name)
+    """The name's `comparison_key`, cached, since a plan asks for it many times a file."""
+    return name.lower() if name.isascii() else comparison_key(name)
 
 
 @dataclass(eq=False)
@@ -115,10 +115,10 @@ class Tree:
         route: list[str] = []
         for part in parts[:-1]:
             node = self.find([*route, part])
-            route = self.behind(node) if node and node.kind == "link" else [*route, part]
+            route = self.link_target(node) if node and node.kind == "link" else [*route, part]
         return route + parts[-1:]
 
-    def behind(self, link: Node) -> list[str]:
+    def link_target(self, link: Node) -> list[str]:
         """The route to what a link points to. Once the plan has moved it, it may point anywhere, so it ends there."""
         if link.origin != self.workspace.root / link.path:
             return link.path.split("/")
@@ -133,7 +133,7 @@ class Tree:
         return node
 
     def followed(self, node: Node) -> Node:
-        return (self.find(self.behind(node)) or node) if node.kind == "link" else node
+        return (self.find(self.link_target(node)) or node) if node.kind == "link" else node
 
     def hint(self, route: Sequence[str]) -> Text:
         folder = self.find(route[:-1])

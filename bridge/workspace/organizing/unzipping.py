@@ -17,7 +17,7 @@ from bridge.workspace.organizing.tree import Node, check_new_name
 class Unzipper:
     def __init__(self, draft: Draft, streams: Streams) -> None:
         self._draft, self._tree, self._streams = draft, draft.tree, streams
-        self._allowance = archives.UnpackBudget()
+        self._budget = archives.UnpackBudget()
         self._usable = cache(self._usable_name)
 
     def unzip(self, selection: Selection, step: Step) -> None:
@@ -29,13 +29,13 @@ class Unzipper:
             route = destination.folder_for(node) if destination else self._named_after(node)
             if top := self._draft.folder(route, node.path):
                 for entry in entries:
-                    self._land(entry, archive, top, bool(step.keep_both))
+                    self._place(entry, archive, top, bool(step.keep_both))
 
     def _entries(self, archive: Node, given: str | None) -> list[archives.Entry]:
         name = archive.path
-        self._draft.premises.rest_on(archive)
+        self._draft.preconditions.expect_unchanged(archive)
         opened = self._streams.archive(archive.content, name)
-        self._allowance.spend(opened, name)
+        self._budget.spend(opened, name)
         encoding = given or archives.guess_encoding(opened)
         if not given and encoding != "utf-8":
             self._note(
@@ -51,7 +51,7 @@ class Unzipper:
         stem, suffix = split_name(name, is_folder=False)
         return [*route, self._usable(stem if suffix else f"{stem} files")]
 
-    def _land(self, entry: archives.Entry, archive: Node, top: Node, keep_both: bool) -> None:
+    def _place(self, entry: archives.Entry, archive: Node, top: Node, keep_both: bool) -> None:
         draft, source = self._draft, "/".join((archive.path, *entry.parts))
         if entry.is_link:
             self._note(f"{source} is a link, and is not unpacked.", f"{source} 是链接，不会解压。")

@@ -8,7 +8,7 @@ from bridge.workspace import kinds
 from bridge.workspace.folder import Workspace
 from bridge.workspace.organizing.draft import Draft, Row, Verb
 
-NOTHING_GOES = Text("No existing file is deleted or overwritten.", "不会删除或覆盖任何现有文件。")
+NOTHING_DELETED = Text("No existing file is deleted or overwritten.", "不会删除或覆盖任何现有文件。")
 _MOST_SHOWN = 5
 _TO_DO = {"move": "移动", "copy": "复制", "delete": "删除", "zip": "压缩", "unzip": "解压"}
 _DONE = {"move": "moved", "copy": "copied", "delete": "deleted", "zip": "zipped", "unzip": "unzipped"}

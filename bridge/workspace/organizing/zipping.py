@@ -13,7 +13,7 @@ from bridge.workspace.organizing.tree import Node, check_new_name, folded
 
 
 @dataclass(frozen=True)
-class _Filling:
+class _OpenArchive:
     path: str
     packed: Packed
     held: dict[str, Node] = field(default_factory=dict)  # By folded name in the archive.
@@ -24,10 +24,10 @@ class Zipper:
 
     def __init__(self, draft: Draft) -> None:
         self._draft, self._tree = draft, draft.tree
-        self._fillings: dict[str, _Filling | None] = {}  # None where the name collides.
+        self._open_archives: dict[str, _OpenArchive | None] = {}  # None where the name collides.
 
     def finish(self) -> None:
-        self._fillings.clear()
+        self._open_archives.clear()
 
     def zip(self, selection: Selection, step: Step) -> None:
         if selection.is_glob and not step.destination:
@@ -36,16 +36,16 @@ class Zipper:
         # Listed first, so that the archives and folders which this step makes are not packed by it.
         listed = [(_route(node, selection, destination), self._members(node, selection)) for node in selection.nodes]
         for route, members in listed:
-            if members and (filling := self._filling(route, step)):
+            if members and (open_archive := self._open_archive(route, step)):
                 for name, member in members.items():
-                    self._add(filling, name, member, bool(step.keep_both))
+                    self._add(open_archive, name, member, bool(step.keep_both))
 
     def _members(self, node: Node, selection: Selection) -> dict[str, Node]:
         base = node.parent if node.kind == "folder" and node.parent else selection.base
         start, top = node.path.removeprefix(base.path_of("")), self._tree.followed(node)
         members = {}
         for one in self._tree.walk(top):
-            self._draft.premises.rest_on(one)
+            self._draft.preconditions.expect_unchanged(one)
             if one.kind in ("link", "special"):
                 self._draft.notes.append(
                     Text(
@@ -56,40 +56,44 @@ class Zipper:
                 members[well_formed(start + one.path.removeprefix(top.path))] = one
         return members
 
-    def _filling(self, route: list[str], step: Step) -> _Filling | None:
+    def _open_archive(self, route: list[str], step: Step) -> _OpenArchive | None:
         *folders, name = route
-        if (key := folded("/".join(route))) not in self._fillings:
+        if (key := folded("/".join(route))) not in self._open_archives:
             check_new_name(name)
             archive = Node(name, "file", packed := Packed())
             folder = self._draft.folder(folders, step.source)
             free = folder and self._draft.free_name(folder, name, archive, step.source, bool(step.keep_both))
             created = self._draft.create(folder, free, archive) if folder and free else None
-            self._fillings[key] = _Filling(created.path, packed) if created else None
-        return self._fillings[key]
+            self._open_archives[key] = _OpenArchive(created.path, packed) if created else None
+        return self._open_archives[key]
 
-    def _add(self, filling: _Filling, name: str, member: Node, keep_both: bool) -> None:
-        if member.content is filling.packed or filling.held.get(folded(name)) is member:
+    def _add(self, open_archive: _OpenArchive, name: str, member: Node, keep_both: bool) -> None:
+        if member.content is open_archive.packed or open_archive.held.get(folded(name)) is member:
             return
         if member.kind == "file" and isinstance(member.content, Packed):
             # An archive that is in another takes no more, or the two could come to hold each other.
-            self._fillings = {
-                key: one for key, one in self._fillings.items() if not one or one.packed is not member.content
+            self._open_archives = {
+                key: one for key, one in self._open_archives.items() if not one or one.packed is not member.content
             }
         is_folder, number = member.kind == "folder", 1
         stem, suffix = split_name(name, is_folder=is_folder)
-        while other := filling.held.get(folded(name)):
+        while other := open_archive.held.get(folded(name)):
             if not keep_both:
-                raise errors.CollisionInArchive(first=other.path, second=member.path, name=name, path=filling.path)
+                raise errors.CollisionInArchive(first=other.path, second=member.path, name=name, path=open_archive.path)
             number += 1
             name = f"{stem} ({number}){suffix}"
-        self._draft.numbered += number > 1
-        filling.held[folded(name)] = member
-        filling.packed.members[name + "/" * is_folder] = None if is_folder else member.content
-        self._draft.rows.append(Row("zip", self._draft.label(member), filling.path))
+        if number > 1:
+            self._draft.numbered += 1
+        open_archive.held[folded(name)] = member
+        if is_folder:
+            open_archive.packed.members[f"{name}/"] = None
+        else:
+            open_archive.packed.members[name] = member.content
+        self._draft.rows.append(Row("zip", self._draft.label(member), open_archive.path))
 
 
 def _route(node: Node, selection: Selection, destination: Destination | None) -> list[str]:
     named_after = selection.base if selection.is_glob and node.kind != "folder" else node
     default = split_name(named_after.name, is_folder=named_after.kind == "folder")[0] + ".zip"
-    *route, name = destination.landing_for(node, default) if destination else [*node.path.split("/")[:-1], default]
+    *route, name = destination.route_for(node, default) if destination else [*node.path.split("/")[:-1], default]
     return [*route, name if name.lower().endswith(".zip") else f"{name}.zip"]

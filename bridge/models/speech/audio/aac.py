@@ -19,7 +19,7 @@ _LOW_COMPLEXITY, _HIGH_EFFICIENCY = 2, (5, 29)
 
 
 def frame_of(config: bytes, payload: bytes) -> bytes:
-    """`config` is an AudioSpecificConfig. Of HE-AAC the core is decoded, which holds all that speech needs."""
+    """Add an ADTS header, made from an AudioSpecificConfig. Of HE-AAC only the core is decoded, enough for speech."""
     bits = int.from_bytes(config[:2])
     kind, rate, channels = bits >> 11, bits >> 7 & 15, bits >> 3 & 15
     if kind not in (_LOW_COMPLEXITY, *_HIGH_EFFICIENCY) or channels not in (1, 2):
@@ -45,11 +45,11 @@ def frames_in(file: BinaryIO) -> Iterator[bytes]:
         if len(frame := header + file.read(length - _HEADER_BYTES)) == length:
             yield frame
     if len(header) == _HEADER_BYTES and not header.startswith((b"TAG", b"APETAG", b"ID3")):
-        raise Unreadable("damaged")  # Or all that follows would be left out unsaid.
+        raise Unreadable("damaged")  # Otherwise the rest of the recording would be dropped silently.
 
 
 def decoded(frames: Iterator[bytes], scratch: Path) -> Iterator[bytes]:
-    """The decoder takes only whole files, so it is given short ones. A frame needs the one before it."""
+    """Decode in short files, since the decoder takes only whole files. Each repeats one frame, which the next needs."""
     piece, before = scratch / "piece.aac", list[bytes]()
     while batch := list(islice(frames, _FRAMES_AT_A_TIME)):
         piece.write_bytes(b"".join(before + batch))
@@ -60,7 +60,7 @@ def decoded(frames: Iterator[bytes], scratch: Path) -> Iterator[bytes]:
 
 
 def _frame_length(header: bytes) -> int:
-    """0, if it is no header."""
+    """The length of the frame that this ADTS header begins, or 0 if it is not a header."""
     bits = int.from_bytes(header)
     length = bits >> 13 & 0x1FFF
     return length if bits >> 40 & 0xFFF6 == 0xFFF0 and length > _HEADER_BYTES else 0

@@ -28,7 +28,7 @@ class Recording(miniaudio.StreamableSource):  # type: ignore[misc]
     def __init__(self, path: Path, scratch: Path) -> None:
         self._size, self._scratch = path.stat().st_size, scratch
         self._file = path.open("rb")
-        self._mended_start = _mended_wave(self._file.read(_HEADER_BYTES), self._size)
+        self._repaired_header = _repaired_wave_header(self._file.read(_HEADER_BYTES), self._size)
 
     @property
     def share_read(self) -> float:
@@ -47,8 +47,8 @@ class Recording(miniaudio.StreamableSource):  # type: ignore[misc]
             raise Unreadable("damaged")
 
     def read(self, num_bytes: int) -> bytes:
-        mended = self._mended_start[self._file.tell() :][:num_bytes]
-        return mended + self._file.read(num_bytes)[len(mended) :]
+        repaired = self._repaired_header[self._file.tell() :][:num_bytes]
+        return repaired + self._file.read(num_bytes)[len(repaired) :]
 
     def seek(self, offset: int, origin: Any) -> bool:
         try:
@@ -72,7 +72,7 @@ class Recording(miniaudio.StreamableSource):  # type: ignore[misc]
             yield from map(bytes, miniaudio.stream_any(self, nchannels=1, sample_rate=SAMPLE_RATE))
 
 
-def _mended_wave(start: bytes, size: int) -> bytes:
+def _repaired_wave_header(start: bytes, size: int) -> bytes:
     """The header with its lengths, where a recorder that streamed or was cut off has left them out."""
     at = start.find(b"data") + 4
     if not start.startswith(b"RIFF") or at < 4 or size >= 2**32:

@@ -2,7 +2,7 @@ from typing import Literal
 
 
 class Unreadable(Exception):
-    """The worker passes on its kind, and the app words it."""
+    """A recording that can't be decoded. The worker sends its kind to the app, which words the message."""
 
     def __init__(self, kind: Literal["damaged", "codec", "mute"], detail: str = "") -> None:
         super().__init__(detail)

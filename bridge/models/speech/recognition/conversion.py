@@ -27,7 +27,7 @@ class _Weights:
         return values.astype(np.float32, copy=False).reshape(entry["shape"])
 
     def linear(self, layer: Any, *names: str) -> None:
-        """Several are joined into one. The keys' projection has no bias."""
+        """Fill a linear layer from one or more projections, concatenated. The key projection has no bias."""
         weights = [self[f"{name}.weight"] for name in names]
         biases = [
             np.zeros(len(weight), np.float32) if name.endswith("k_proj") else self[f"{name}.bias"]
@@ -45,7 +45,7 @@ class _Weights:
 
 
 def converting(sources: Sequence[Path], folder: Path) -> Iterator[float]:
-    """Yield the share that is done."""
+    """Convert the model into `folder`, yielding the share that is done."""
     config, generation, tokenizer = (json.loads(path.read_bytes()) for path in sources[:3])
     weights = _Weights(sources[3])
     sizes = (config[f"{side}_{size}"] for side in ("encoder", "decoder") for size in ("layers", "attention_heads"))

@@ -15,7 +15,7 @@ def text_of(tokens: Iterable[str]) -> str:
 
 
 def tokens_of(text: str, vocabulary: Path) -> list[str]:
-    """The longest that fit, which is near enough for a prompt."""
+    """Tokenize by taking the longest known token each time, which is close enough to BPE for a prompt."""
     known, tokens = set(json.loads(vocabulary.read_bytes())), []
     rest = "".join(_LETTERS[byte] for byte in text.encode())
     while rest:

@@ -1,4 +1,4 @@
-"""Keeping the moments in which somebody speaks. Given silence or noise, Whisper makes up words."""
+"""Voice activity detection. Only speech may reach Whisper, which makes up words for silence and noise."""
 
 from collections import deque
 from typing import NamedTuple
@@ -11,8 +11,8 @@ from bridge.models.speech.catalogue import SAMPLE_RATE
 
 _SAMPLES = 512
 FRAME_SECONDS = _SAMPLES / SAMPLE_RATE
-_BEGINS, _GOES_ON = 0.5, 0.25  # How likely it must be that a moment is speech.
-_MARGIN = 12  # Moments kept on either side, for soft beginnings and endings.
+_START_THRESHOLD, _CONTINUE_THRESHOLD = 0.5, 0.25  # How likely it must be that a frame is speech.
+_MARGIN = 12  # Frames kept on either side, for soft beginnings and endings.
 
 
 class Frame(NamedTuple):
@@ -22,7 +22,7 @@ class Frame(NamedTuple):
 
     @property
     def is_speech(self) -> bool:
-        return self.likelihood >= _BEGINS
+        return self.likelihood >= _START_THRESHOLD
 
 
 class SpeechDetector:
@@ -34,20 +34,20 @@ class SpeechDetector:
         self._to_keep = 0
 
     def speech_in(self, block: bytes) -> list[Frame]:
-        """Blocks are given in order, and may have any length."""
+        """The frames of speech in the next block of samples, which may have any length."""
         samples = np.concatenate([self._rest, np.frombuffer(block, np.int16) / np.float32(2**15)])
         whole, self._rest = np.split(samples, [len(samples) - len(samples) % _SAMPLES])
         kept: list[Frame] = []
         for piece in whole.reshape(-1, _SAMPLES):
-            moment = Frame(self.seconds, piece, self._detector.process_samples(piece.tolist()))
+            frame = Frame(self.seconds, piece, self._detector.process_samples(piece.tolist()))
             self.seconds += FRAME_SECONDS
-            if moment.likelihood >= (_GOES_ON if self._to_keep else _BEGINS):
-                kept += [*self._before, moment]
+            if frame.likelihood >= (_CONTINUE_THRESHOLD if self._to_keep else _START_THRESHOLD):
+                kept += [*self._before, frame]
                 self._before.clear()
                 self._to_keep = _MARGIN
             elif self._to_keep:
-                kept.append(moment)
+                kept.append(frame)
                 self._to_keep -= 1
             else:
-                self._before.append(moment)
+                self._before.append(frame)
         return kept

@@ -27,8 +27,8 @@ _TIME = re.compile(r"<\|(\d+\.\d+)\|>")
 _AFTER_CHINESE = re.compile(r"(?<=[\u3400-\u9fff])[,?!;:] ?|[,?!;] ?(?=[\u3400-\u9fff])")
 _FULL_WIDTH = str.maketrans(",?!;:", "，？！；：", " ")
 # The thresholds of the Whisper paper, section 4.5.
-_NO_SPEECH, _UNSURE, _LOOPING = 0.6, -1.0, 2.4
-_SHORT_SECONDS, _SURE = 12, -0.6
+_NO_SPEECH_PROBABILITY, _LOW_LOG_PROBABILITY, _MOST_COMPRESSION = 0.6, -1.0, 2.4
+_SHORT_SECONDS, _HIGH_LOG_PROBABILITY = 12, -0.6
 _MOST_THREADS = 8
 
 
@@ -38,14 +38,14 @@ class Segment(NamedTuple):
     text: str
 
 
-class _Reading(NamedTuple):
+class _Decoding(NamedTuple):
     segments: list[Segment]
     language: str
     score: float  # The mean logarithm of its tokens' odds.
     no_speech: float
 
     @property
-    def is_sound(self) -> bool:
+    def is_plausible(self) -> bool:
         texts = [segment.text for segment in self.segments]
         return bool(texts) and not any(map(_is_looping, texts)) and len(set(texts)) > len(texts) / 2
 
@@ -61,37 +61,38 @@ class Whisper:
         self._opening = ["<|startofprev|>", *tokens_of(_CHINESE_OPENING, folder / "vocabulary.json")]
         self._simplifier = opencc.OpenCC("t2s")
 
-    def hear(self, samples: NDArray[np.float32]) -> list[Segment]:
+    def transcribe(self, samples: NDArray[np.float32]) -> list[Segment]:
         features = spectrogram(samples / max(np.abs(samples).max(), 1e-4), self._model.n_mels)
         seconds = len(samples) / SAMPLE_RATE
-        # Padding costs as much as speech. Whisper was trained with all of it, so with half it must be sure.
+        # Half a window is twice as quick. Whisper was trained on whole ones, so only a confident result is kept.
         if seconds <= _SHORT_SECONDS:
-            quick = self._read(self._encoded(features[:, : features.shape[1] // 2]), seconds, beam_size=1)
-            if quick.is_sound and quick.score > _SURE and quick.segments[-1].end < seconds + 1:
-                return self._worded(quick)
+            quick = self._decode(self._encoded(features[:, : features.shape[1] // 2]), seconds, beam_size=1)
+            if quick.is_plausible and quick.score > _HIGH_LOG_PROBABILITY and quick.segments[-1].end < seconds + 1:
+                return self._tidied_segments(quick)
         encoded = self._encoded(features)
-        reading = self._read(encoded, seconds, beam_size=1)
-        if reading.no_speech > _NO_SPEECH and reading.score < _UNSURE:
+        decoding = self._decode(encoded, seconds, beam_size=1)
+        if decoding.no_speech > _NO_SPEECH_PROBABILITY and decoding.score < _LOW_LOG_PROBABILITY:
             return []
-        if not reading.is_sound:
-            reading = self._read(encoded, seconds, beam_size=5, repetition_penalty=1.1)
-        # What could not be made out is marked: neither passed on, nor left out unsaid.
-        return self._worded(reading) or [Segment(0, seconds, UNCLEAR)]
+        if not decoding.is_plausible:
+            decoding = self._decode(encoded, seconds, beam_size=5, repetition_penalty=1.1)
+        # Speech that could not be made out is marked, so that it is not dropped silently.
+        return self._tidied_segments(decoding) or [Segment(0, seconds, UNCLEAR)]
 
     def _encoded(self, features: NDArray[np.float32]) -> Any:
         batch = np.ascontiguousarray([features])  # The view does not own it.
         return self._model.encode(ctranslate2.StorageView.from_array(batch))
 
-    def _read(self, encoded: Any, seconds: float, **options: float) -> _Reading:
+    def _decode(self, encoded: Any, seconds: float, **options: float) -> _Decoding:
         [ranked] = self._model.detect_language(encoded)
         language = next(name for name, odds in ranked if name in (_ENGLISH, _CHINESE) or odds > self._odds_for_others)
-        prompt = [*self._opening * (language == _CHINESE), "<|startoftranscript|>", language, "<|transcribe|>"]
+        opening = self._opening if language == _CHINESE else []
+        prompt = [*opening, "<|startoftranscript|>", language, "<|transcribe|>"]
         [result] = self._model.generate(encoded, [prompt], return_scores=True, return_no_speech_prob=True, **options)
         segments = list(_segments(result.sequences[0], seconds))
-        return _Reading(segments, language, result.scores[0], result.no_speech_prob)
+        return _Decoding(segments, language, result.scores[0], result.no_speech_prob)
 
-    def _worded(self, reading: _Reading) -> list[Segment]:
-        return [one._replace(text=self._tidied(one.text, reading.language)) for one in reading.segments]
+    def _tidied_segments(self, decoding: _Decoding) -> list[Segment]:
+        return [one._replace(text=self._tidied(one.text, decoding.language)) for one in decoding.segments]
 
     def _tidied(self, text: str, language: str) -> str:
         if _is_looping(text) or _CHINESE_OPENING[-7:-1] in text:
@@ -102,7 +103,7 @@ class Whisper:
 
 
 def _segments(tokens: Sequence[str], seconds: float) -> Iterator[Segment]:
-    """Each has a time before it and after it, though the last may lack its end."""
+    """Split the tokens at their timestamps. The last segment may lack its closing one."""
     start, words = 0.0, list[str]()
     for token in (*tokens, f"<|{seconds:.2f}|>"):
         if time := _TIME.fullmatch(token):
@@ -114,4 +115,4 @@ def _segments(tokens: Sequence[str], seconds: float) -> Iterator[Segment]:
 
 
 def _is_looping(text: str) -> bool:
-    return len(text.encode()) > _LOOPING * len(zlib.compress(text.encode()))
+    return len(text.encode()) > _MOST_COMPRESSION * len(zlib.compress(text.encode()))
