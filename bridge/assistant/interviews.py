@@ -1,11 +1,14 @@
 """What onboarding and the daily check-in ask, and which of them a chat is in."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
+from bridge.assistant.answer_block import Answers
 from bridge.language import Language, Text
-from bridge.protocol.entries import ContextCleared, Entry, InterviewStage, Topic
+from bridge.protocol.entries import ContextCleared, Entry, InterviewStage, Reply, Topic, UserMessage
 
 _OPEN_SECONDS = 12 * 3600  # Long enough to cross midnight. After that, a message is about something else.
 _INSTRUCTIONS = """\
@@ -22,6 +25,16 @@ write no file.
 ```{tag}
 {example}
 ```"""
+_REQUEST = re.compile(
+    r"[?？]\s*\Z|\w\.(?:csv|xls\w?|docx?|pdf|pptx|txt|md)(?![a-z])|帮我|\A(?:麻烦|(?:can|could|would) you|help me)",
+    re.IGNORECASE,
+)
+_NOTHING = re.compile(
+    r"(?:\W|no|none|nope|nothing|not really|skip|n/a|new|else|changes?|thanks|thank you|same"
+    r"|暂时|暂|也|都|没有?|无|不[用变]|不需要|什么|啥|变化?|了|跳过|谢谢)*",
+    re.IGNORECASE,
+)
+_LONGEST_NO = 30
 
 
 @dataclass(frozen=True)
@@ -123,3 +136,21 @@ def last_stage(entries: Sequence[Entry]) -> tuple[InterviewStage | None, Sequenc
 
 def has_lapsed(beginning: InterviewStage, now: float) -> bool:
     return beginning.lapses is not None and now > beginning.lapses
+
+
+def is_request(message: UserMessage) -> bool:
+    """Whether the message asks for something, instead of answering a question."""
+    return bool(message.attachments or _REQUEST.search(message.text))
+
+
+def answers_among(interview: Interview, entries: Sequence[Entry]) -> Answers:
+    """Collect the answers when Deskhand asks the questions as written, since small models skip them.
+
+    A message answers the question just before it, unless it asks for something.
+    """
+    keys = {text: key for key, one in interview.questions.items() for text in (one.wording.en, one.wording.zh)}
+    return {
+        keys[asked.text]: "" if len(given.text) <= _LONGEST_NO and _NOTHING.fullmatch(given.text) else given.text
+        for asked, given in pairwise(entry for entry in entries if isinstance(entry, Reply | UserMessage))
+        if isinstance(asked, Reply) and asked.text in keys and isinstance(given, UserMessage) and not is_request(given)
+    }

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable
 from datetime import date
 
 from bridge.assistant.answer_block import Answers
-from bridge.assistant.home import Home
+from bridge.assistant.home import STARTERS, Home, is_untouched
 from bridge.assistant.interviews import CHECK_IN, ONBOARDING, Interview
 from bridge.assistant.memory import dated_lines, on_one_line
-from bridge.assistant.starter_files import STARTERS, is_untouched
 from bridge.language import Language, Text
 from bridge.protocol.assistant import Role
 from bridge.workspace.actions import Write

@@ -1,5 +1,6 @@
 """One group turn: the history goes to the bot's model, with no tools, no workspace and no personal memory."""
 
+import re
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -9,10 +10,9 @@ from bridge.agent.asking import record_request
 from bridge.audit import AuditLog
 from bridge.bot import errors
 from bridge.bot.history import GroupHistory
-from bridge.bot.labels import BOT_ID, labelled
+from bridge.bot.labels import BOT_ID, labelled, unlabelled
 from bridge.bot.mentions import with_mentions
 from bridge.bot.recent_set import RecentSet
-from bridge.bot.reply_cleanup import answer_in
 from bridge.job import Job, Stopped
 from bridge.language import Language
 from bridge.models.prompt import Message, Prompt, tokens_in
@@ -31,6 +31,12 @@ person, write <at user_id="ID"></at>, where ID is what follows the last # in the
 Answer the last message briefly, in its language and in your own words. Never repeat it, and never write a label. For \
 example, answer "Good morning" with "Good morning! How can I help?", and "The report is ready" with "Thanks, noted."\
 """
+# A lone tag that is quoted, or called a tag, is being talked about.
+_LONE = r"(?![`'\"”]| ?(?:tags?\b|标签))"
+_THOUGHT = re.compile(rf"<think(?:ing)?>(?:.*?</think(?:ing)?>|{_LONE}.*)", re.DOTALL | re.IGNORECASE)
+# Some servers put the opening tag in the prompt, so that only the closing one is written.
+_THOUGHT_WITHOUT_OPENING = re.compile(rf"\A.*</think(?:ing)?>{_LONE}", re.DOTALL | re.IGNORECASE)
+_SENTENCE_ENDS = tuple("?？。")
 
 
 class Conversation:
@@ -79,3 +85,11 @@ def _time_limit() -> Iterator[Job]:
         raise errors.TooSlow(seconds=MOST_SECONDS) from None
     finally:
         timer.cancel()
+
+
+def answer_in(reply: str, question: str) -> str:
+    """Strip what a model writes besides its answer: its reasoning, a copied label, an echo of the question."""
+    text = unlabelled(_THOUGHT_WITHOUT_OPENING.sub("", _THOUGHT.sub("", reply)).strip()).strip()
+    # "Hello" may begin "Hello there", but a line of its own, or a whole question, is an echo.
+    ending = "" if question.endswith(_SENTENCE_ENDS) else r"[?？。]?[ \t]*(?:\n|\Z)"
+    return unlabelled(re.sub(rf"\A(?:> *)?(?:ai_chat +)?{re.escape(question)}{ending}", "", text).strip()).strip()

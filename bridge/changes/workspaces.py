@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from bridge.audit import AuditLog
 from bridge.settings.store import SettingsStore
-from bridge.workspace.folder import Workspace
-from bridge.workspace.roots import default_folder
+from bridge.workspace.folder import Workspace, default_folder
 
 if TYPE_CHECKING:
     from bridge.changes.history import History

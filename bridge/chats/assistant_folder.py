@@ -6,8 +6,7 @@ from pathlib import Path
 
 from bridge.assistant import errors
 from bridge.assistant.folder_docs import outdated_docs
-from bridge.assistant.home import ROLES, Home
-from bridge.assistant.starter_files import missing_files
+from bridge.assistant.home import ROLES, Home, missing_files
 from bridge.assistant.system_prompt import FILE_BUDGET
 from bridge.changes.workspaces import Workspaces
 from bridge.errors import DeskhandError, explain

@@ -13,9 +13,8 @@ from bridge.agent.tool import Tool
 from bridge.assistant import save_answers
 from bridge.assistant.answer_block import AnswerBlock, Answers
 from bridge.assistant.errors import BadBlock
-from bridge.assistant.fixed_questions import answers_among, is_request
 from bridge.assistant.home import Home
-from bridge.assistant.interviews import ONBOARDING, Interview
+from bridge.assistant.interviews import ONBOARDING, Interview, answers_among, is_request
 from bridge.errors import DeskhandError
 from bridge.language import Text
 from bridge.protocol.entries import Entry, InterviewStage, Reply, UserMessage

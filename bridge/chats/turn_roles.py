@@ -8,7 +8,7 @@ from bridge.agent.tool import Tool
 from bridge.chats.turn import Turn
 from bridge.extensions.roles.delegation import AgentSetup, Delegator, restricted_to_role
 from bridge.extensions.roles.errors import RolesOff
-from bridge.extensions.roles.role_file import may_use
+from bridge.extensions.roles.library import may_use
 from bridge.extensions.service import Extensions, with_room_for
 from bridge.models.chat_model import ChatModel
 from bridge.protocol.entries import DELEGATE, Entry, Notice

@@ -1,7 +1,9 @@
-"""`deskhand doctor`: opens the real window, checks it and closes it."""
+"""`deskhand doctor`: checks the real window and this PC. Each check gives a line with no secret in it, or raises."""
 
+import platform
 import socket
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -13,11 +15,15 @@ from typing import TYPE_CHECKING
 import click
 import psutil
 
+from bridge import __version__
 from bridge.app import App
-from bridge.cli.checkups import CHECKUPS
 from bridge.cli.common import Approval, common_options, exit_without_waiting, print_json, running
 from bridge.errors import DeskhandError, explain
 from bridge.language import Text
+from bridge.portable.integrity import check_hashes
+from bridge.program import IS_PORTABLE, PROGRAM_FOLDER
+from bridge.settings.encrypted_keys import EncryptedKeys, KeysLocked
+from bridge.workspace.commands import confinement
 
 if TYPE_CHECKING:
     from bridge.desktop.window import Window
@@ -78,7 +84,7 @@ def doctor(as_json: bool, workspace: str | None, approve: Approval) -> None:
         checks: dict[str, Callable[[], Text]] = {
             "window": lambda: _window(app, report),
             "ports": lambda: _ports(report),
-            **{name: partial(look, app) for name, look in CHECKUPS.items()},
+            **{name: partial(look, app) for name, look in _PC_CHECKS.items()},
         }
         for name, check in checks.items():
             try:
@@ -137,3 +143,68 @@ def _ports(report: Report) -> Text:
     if report.listening_ports:
         raise PortsOpen(ports=report.listening_ports)
     return Text("none open", "未打开任何端口")
+
+
+def _program(app: App) -> Text:
+    facts = f"Deskhand {__version__}, {platform.platform()}, {PROGRAM_FOLDER}"
+    if not IS_PORTABLE:
+        return Text(facts, facts)
+    files = check_hashes(PROGRAM_FOLDER)
+    return Text(f"{facts}; all {files:,} files match their checksums", f"{facts}；{files:,} 个文件均与校验和一致")
+
+
+def _data_folder(app: App) -> Text:
+    with tempfile.TemporaryFile(dir=app.data_folder, buffering=0) as file:
+        file.write(b"writable")
+    return Text(str(app.data_folder), str(app.data_folder))
+
+
+def _keys(app: App) -> Text:
+    keys = app.settings.keys
+    if isinstance(keys, EncryptedKeys):
+        if keys.seal == "none":
+            return Text("kept for one run at a time; no keyring is used", "仅在每次运行期间保留；不使用系统密钥环")
+        return Text(f"kept under a passphrase in {keys.sealed_file}", f"受口令保护，保存在 {keys.sealed_file} 中")
+    if keys.keyring:
+        return Text("kept in the system's keyring", "保存在系统密钥环中")
+    return Text(f"no keyring, so kept in {keys.file}", f"没有系统密钥环，保存在 {keys.file} 中")
+
+
+def _confinement(app: App) -> Text:
+    if app.settings.current.strict_mode:
+        return Text("commands are off", "命令已关闭")
+    return confinement.why_unavailable() or Text("commands are confined to the workspace", "命令被限制在工作文件夹内")
+
+
+def _policy(app: App) -> Text:
+    if not (rules := app.settings.policy.described()):
+        return Text("none", "无")
+    return Text(rules, rules)
+
+
+def _model(app: App) -> Text:
+    settings = app.settings.current
+    if app.models.needs_download():
+        return Text("basic offline mode; not downloaded yet", "基础离线模式；尚未下载模型")
+    if not settings.base_url:
+        name = app.models.current().endpoint.model
+        return Text(f"basic offline mode, {name}", f"基础离线模式，{name}")
+    from bridge.models.probe import reach
+
+    try:
+        key = app.settings.api_key(settings.base_url)
+    except KeysLocked:
+        key = ""
+    endpoint = app.models.model_for(settings, key).endpoint
+    name, host, status = endpoint.model, endpoint.host, reach(endpoint)
+    return Text(f"{name} at {host}; reached, HTTP {status}", f"{host} 的 {name}；可以连接，HTTP {status}")
+
+
+_PC_CHECKS: dict[str, Callable[[App], Text]] = {
+    "program": _program,
+    "data folder": _data_folder,
+    "keys": _keys,
+    "confinement": _confinement,
+    "policy": _policy,
+    "model": _model,
+}

@@ -12,7 +12,6 @@ from bridge.desktop.calls.bot import BotCalls
 from bridge.desktop.calls.changes import ChangeCalls
 from bridge.desktop.calls.charts import ChartCalls
 from bridge.desktop.calls.chats import ChatCalls
-from bridge.desktop.calls.documents import DocumentCalls
 from bridge.desktop.calls.extensions import PluginCalls, RoleCalls, ServerCalls
 from bridge.desktop.calls.files import FileCalls
 from bridge.desktop.calls.js_api import exposed
@@ -41,7 +40,6 @@ CALL_GROUPS = (
     ChatCalls,
     ChangeCalls,
     ChartCalls,
-    DocumentCalls,
     FileCalls,
     PluginCalls,
     PrivacyCalls,
@@ -77,7 +75,6 @@ class Desktop:
             BotCalls(bot, settings, self.window, push),
             ChangeCalls(chats, self.window, self._tasks),
             ChartCalls(chats, self.window),
-            DocumentCalls(chats, settings, self.window),
             FileCalls(chats, self.window, push, self._tasks),
             PluginCalls(extensions, self.window),
             PrivacyCalls(chats, settings),

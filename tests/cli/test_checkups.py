@@ -1,6 +1,6 @@
 import pytest
 
-from bridge.cli.checkups import CHECKUPS
+from bridge.cli.doctor import CHECKUPS
 from bridge.errors import DeskhandError
 from bridge.settings import policy
 from tests.support.model_server import Plain, dead_address

@@ -44,7 +44,7 @@ def test_a_server_of_the_official_sdk_gets_its_own_keys_alone_and_is_undone(desk
     monkeypatch.setenv("API_KEY", "the provider's")
     if not has_handshake:
         monkeypatch.setattr(
-            client.Client, "greet", lambda c: vars(c).update(_with_each_request={"_meta": client._STATELESS})
+            client.Client, "initialize", lambda c: vars(c).update(_with_each_request={"_meta": client._STATELESS})
         )
     add_servers(desk, notes=SDK_SERVER | {"env": {"NOTES_TOKEN": 42}})
     seen = [desk.tool("notes__variable", approve="allow", name=name)["output"] for name in ("API_KEY", "NOTES_TOKEN")]

@@ -7,8 +7,7 @@ import pytest
 from bridge import program
 from bridge.job import Job, Stopped
 from bridge.models.speech import errors
-from bridge.models.speech.spoken_text import script_of
-from bridge.models.speech.text_to_speech import read_aloud
+from bridge.models.speech.text_to_speech import read_aloud, script_of
 from tests.support.speech import helpers_of
 from tests.support.waiting import eventually
 

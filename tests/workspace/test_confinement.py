@@ -6,8 +6,7 @@ import pytest
 
 from bridge.errors import NotFound, Refused
 from bridge.settings.folders import PROGRAM_FOLDER
-from bridge.workspace.folder import Workspace
-from bridge.workspace.roots import default_folder, system_folders
+from bridge.workspace.folder import Workspace, default_folder, system_folders
 
 
 def calls_on(path):

@@ -60,7 +60,7 @@ class RobotSender:
         self._webhook, self._sent = webhook, deque[float](maxlen=_ROBOT_MESSAGES)
 
     def send(self, text: str, job: Job) -> None:
-        """Keep to the webhook's rate limit. Its mentions have the same form as Deskhand's, so they need no rewriting."""
+        """Keep to the webhook's rate limit. Its mentions have Deskhand's form, so they need no rewriting."""
         if len(self._sent) == _ROBOT_MESSAGES:
             job.sleep(max(0, self._sent[0] + _ROBOT_SECONDS - time.monotonic()))
         try:
@@ -76,5 +76,5 @@ def _post(server: ApiClient, path: str, body: Json, headers: dict[str, str]) -> 
 
 
 def _for_wps(markdown: str) -> str:
-    """Keep line breaks, which WPS drops without two trailing spaces. Make images links, so nobody fetches them."""
+    """Keep line breaks, which WPS drops without two trailing spaces. Make images links, so none is fetched."""
     return _TO_MEND.sub(lambda found: found["code"] or ("  \n" if found[0] == "\n" else ""), markdown)

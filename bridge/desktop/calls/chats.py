@@ -7,9 +7,11 @@ from bridge.chats import export
 from bridge.chats.service import Chats
 from bridge.desktop.window import Window
 from bridge.disk import replacing
+from bridge.protocol.entries import Reply
 from bridge.protocol.events import Answer, ApprovalAnswered, ApprovalRequired, Done, Event, Failed, Started
 from bridge.protocol.page import ChatEvent, ChatsChanged, ChatSummary, Draft, Push, Transcript
 from bridge.settings.store import SettingsStore
+from bridge.workspace.file_status import check_writable
 
 
 class ChatCalls:
@@ -82,6 +84,19 @@ class ChatCalls:
             text = export.as_json(chat, entries, self._store.entries(chat_id, replaced=True))
         with replacing(path) as file:
             file.write(text.encode())
+        return str(path)
+
+    def save_reply(self, chat_id: str, entry_id: str) -> str | None:
+        """Ask where to save it as a Word document, and return the path."""
+        chat, reply = self._store.get(chat_id), self._store.entry(chat_id, entry_id)
+        if not isinstance(reply, Reply):
+            return None
+        if (path := self._window.pick_destination(chat.workspace, export.file_name(chat, "docx"))) is None:
+            return None
+        document = export.as_word(reply, self._chats.workspaces.open(chat.workspace), self._settings.language)
+        check_writable(path)
+        with replacing(path) as file:
+            file.write(document)
         return str(path)
 
     def _relay(self, chat_id: str, event: Event) -> None:

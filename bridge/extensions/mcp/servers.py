@@ -1,18 +1,104 @@
-"""The servers that are running, kept in step with mcp.json."""
+"""The servers of mcp.json, kept in step with it."""
 
 import hashlib
 import re
+import shlex
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bridge.errors import DeskhandError, explain
-from bridge.extensions.external_tool import ExternalTool
-from bridge.extensions.mcp.config import ServerFile
-from bridge.extensions.mcp.server import Server
+from bridge.extensions.external_tool import ExternalTool, ToolOutput
+from bridge.extensions.mcp import errors
+from bridge.extensions.mcp.client import Client
+from bridge.extensions.mcp.config import ServerFile, launch_of
 from bridge.job import Job
+from bridge.language import Text
+from bridge.models.prompt import Json
+from bridge.protocol.extensions import ServerStatus, ToolSpec
+from bridge.workspace.folder import Workspace
 
 _LONGEST_NAME = 64  # The limit that providers set on a tool's name.
+_GRACE_SECONDS = 0.5
+
+
+class Server:
+    """One server: started when it is first wanted, and again after it has died."""
+
+    asks, code_diff = True, None
+
+    def __init__(self, name: str, entry: Json, data_folder: Path, changed: Callable[[], None]) -> None:
+        self.name, self.entry, self.who = name, entry, Text(f"The MCP server “{name}”", f"服务器“{name}”")
+        self.problem: DeskhandError | None = None  # Remembered, or each turn would wait for the same failure.
+        self._data_folder, self._changed = data_folder, changed
+        self._client: Client | None = None
+        self._is_off = bool(entry.get("disabled"))
+        self._lock = threading.Lock()
+        self._startup_over = threading.Event()  # Clear only while the server is starting.
+        self._startup_over.set()
+
+    @property
+    def tools(self) -> list[ToolSpec]:
+        return self._client.tools if self._client and not (self.problem or self._is_off) else []
+
+    def start(self) -> None:
+        """Start it in the background, unless it is ready, off or has failed."""
+        with self._lock:
+            is_ready = self._client and not (self._client.process.has_exited or self._client.is_stale)
+            if self._startup_over.is_set() and not (self._is_off or self.problem or is_ready):
+                self._startup_over.clear()
+                threading.Thread(target=self._get_ready, daemon=True, name="mcp-start").start()
+
+    def wait(self, job: Job) -> None:
+        while not self._startup_over.wait(0.1):
+            job.progress(Text(f"Starting the MCP server {self.name}", f"正在启动 MCP 服务器 {self.name}"), 0, 1)
+
+    def run(self, tool: str, arguments: Json, workspace: Workspace, job: Job, seconds: int) -> ToolOutput:
+        # Another window, or a text editor, may have turned it off while the card waited.
+        entry = ServerFile(self._data_folder).entries().get(self.name)
+        if not entry or entry.get("disabled"):
+            raise errors.TurnedOff(name=self.name)
+        self.start()
+        self.wait(job)
+        if self.problem or self._is_off or not self._client:
+            raise self.problem or errors.TurnedOff(name=self.name)
+        return ToolOutput(self._client.call(tool, arguments, job, seconds))
+
+    def status(self) -> ServerStatus:
+        words = [self.entry.get("command", ""), *(args if isinstance(args := self.entry.get("args"), list) else [])]
+        status = ServerStatus(name=self.name, command=shlex.join(map(str, filter(None, words))), state="off")
+        if self._is_off or not self._startup_over.is_set():
+            return status.but(state="off" if self._is_off else "starting")
+        if problem := self.problem or (self._client and self._client.process.failure):
+            return status.but(state="failed", problem=problem.text)
+        return status.but(state="running", tools=self.tools)
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_off = True
+        if self._client:
+            self._client.process.close(_GRACE_SECONDS)
+
+    def _get_ready(self) -> None:
+        try:
+            if not self._client or self._client.process.has_exited:
+                self._launch().initialize()
+            assert self._client
+            self._client.list_tools()
+        except Exception as error:
+            self.problem = explain(error)
+            if self._client:
+                self._client.process.close()
+        finally:
+            self._startup_over.set()
+            self._changed()
+
+    def _launch(self) -> Client:
+        with self._lock:
+            if self._is_off:
+                raise errors.TurnedOff(name=self.name)
+            self._client = Client(self.who, launch_of(self.name, self.entry), self._data_folder)
+            return self._client
 
 
 class Servers:

@@ -10,8 +10,7 @@ from bridge.agent.gate import Gate
 from bridge.agent.instructions import Background
 from bridge.agent.loop import Agent
 from bridge.agent.tool import Plan, Result, Tool, tool
-from bridge.extensions.roles.library import RoleLibrary
-from bridge.extensions.roles.role_file import may_use
+from bridge.extensions.roles.library import RoleLibrary, may_use
 from bridge.job import Job
 from bridge.language import Text
 from bridge.protocol.entries import Reply, ToolRun, UserMessage

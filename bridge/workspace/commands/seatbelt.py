@@ -41,7 +41,7 @@ def options_for(paths: SandboxPaths, scratch: Path) -> list[str]:
         ("deny file-read* file-write*", "subpath", paths.hidden_inside),
         ("deny file-write-unlink", "literal", [paths.root, scratch, *paths.pinned]),
     ]
-    rules = [(action, match, path) for action, match, paths in steps for path in paths]
+    rules = [(action, match, path) for action, match, folders in steps for path in folders]
     profile, options = _BASE_PROFILE, []
     for number, (action, match, path) in enumerate(rules):
         profile += f'({action} ({match} (param "PATH_{number}")))\n'

@@ -38,6 +38,7 @@ export interface Calls {
   rename_chat: RenameChatCall;
   delete_chat: DeleteChatCall;
   export_chat: ExportChatCall;
+  save_reply: SaveReplyCall;
   list_changes: ListChangesCall;
   change_of_turn: ChangeOfTurnCall;
   get_change: GetChangeCall;
@@ -48,7 +49,6 @@ export interface Calls {
   draw_chart: DrawChartCall;
   chart_png: ChartPngCall;
   save_chart: SaveChartCall;
-  save_reply: SaveReplyCall;
   find_files: FindFilesCall;
   pick_files: PickFilesCall;
   attach: AttachCall;
@@ -559,6 +559,14 @@ export interface ExportChatArguments {
   chat_id: string;
   kind: "md" | "json";
 }
+export interface SaveReplyCall {
+  arguments: SaveReplyArguments;
+  result: string | null;
+}
+export interface SaveReplyArguments {
+  chat_id: string;
+  entry_id: string;
+}
 export interface ListChangesCall {
   arguments: ListChangesArguments;
   result: HistoryPage;
@@ -698,14 +706,6 @@ export interface SaveChartArguments {
   chart: Chart;
   form: "png" | "svg";
   theme: "light" | "dark";
-}
-export interface SaveReplyCall {
-  arguments: SaveReplyArguments;
-  result: string | null;
-}
-export interface SaveReplyArguments {
-  chat_id: string;
-  entry_id: string;
 }
 export interface FindFilesCall {
   arguments: FindFilesArguments;
