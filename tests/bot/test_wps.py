@@ -162,7 +162,7 @@ def test_code_is_sent_as_written(connect, model):
 def test_it_steps_back_for_another_copy(desk, connect):
     (wps := connect()).push({"type": "goaway", "reason": "connection_replaced"})
     assert eventually(lambda: state_of(desk) == "failed")
-    assert "stepped back" in desk.app.bot.status().connections[0].problem.en
+    assert "has disconnected" in desk.app.bot.status().connections[0].problem.en
     assert wps.connections == 1
 
 

@@ -110,7 +110,7 @@ def test_a_catalogue_on_the_web_must_be_https_throughout(desk, share, tmp_path):
         assert "HTTP 404" in catalogue_at(desk, f"{address}/absent.json")[1].problem.en
         publish(share, 7, file=(share / "rates.py").as_uri())
         for place in (f"{server.url}/", f"{address}/moved.json", f"{address}/"):
-            assert "no https address" in catalogue_at(desk, place)[1].problem.en
+            assert "not an https address" in catalogue_at(desk, place)[1].problem.en
 
 
 def test_a_plugin_of_the_users_own_is_not_out_of_date_for_sharing_a_name(desk):

@@ -94,7 +94,7 @@ def test_odd_names_and_schemas_are_made_fit_for_a_provider(desk):
         (unruly("dead"), "ended before it answered. It printed: No licence key"),
         (unruly("unlicensed"), "The licence has expired"),
         (unruly("mute"), "no answer within 3 seconds, so it was ended. It printed: Welcome to version 2!"),
-        ({"command": sys.executable, "cwd": "absent"}, "its cwd, absent, is no folder"),
+        ({"command": sys.executable, "cwd": "absent"}, "its cwd, absent, is not a folder"),
         ({"url": "https://example.com/mcp"}, "only over stdio"),
         ({"command": "x", "args": "a b"}, "args: Input should be a valid list"),
     ],
