@@ -84,7 +84,7 @@ def doctor(as_json: bool, workspace: str | None, approve: Approval) -> None:
         checks: dict[str, Callable[[], Text]] = {
             "window": lambda: _window(app, report),
             "ports": lambda: _ports(report),
-            **{name: partial(look, app) for name, look in _PC_CHECKS.items()},
+            **{name: partial(look, app) for name, look in PC_CHECKS.items()},
         }
         for name, check in checks.items():
             try:
@@ -200,7 +200,7 @@ def _model(app: App) -> Text:
     return Text(f"{name} at {host}; reached, HTTP {status}", f"{host} 的 {name}；可以连接，HTTP {status}")
 
 
-_PC_CHECKS: dict[str, Callable[[App], Text]] = {
+PC_CHECKS: dict[str, Callable[[App], Text]] = {
     "program": _program,
     "data folder": _data_folder,
     "keys": _keys,
