@@ -43,6 +43,7 @@ class Stream:
     def __init__(self, client: openai.OpenAI, body: Json) -> None:
         self.ended_properly = False
         self._arrivals: queue.SimpleQueue[Json | Exception] = queue.SimpleQueue()
+        self._all_arrived = threading.Event()
         self._response: httpx2.Response | None = None
         self._socket: socket.socket | None = None
         self._is_cancelled = False
@@ -52,7 +53,8 @@ class Stream:
         """The chunks, a few hundredths of a second at a time, so that a fast model costs no more than a slow one."""
         try:
             while True:
-                job.sleep(_BATCH_SECONDS)
+                self._all_arrived.wait(_BATCH_SECONDS)
+                job.check()
                 arrivals = [self._arrivals.get() for _ in range(self._arrivals.qsize())]
                 if chunks := [arrival for arrival in arrivals if isinstance(arrival, dict) and arrival is not _END]:
                     yield chunks
@@ -81,6 +83,7 @@ class Stream:
             self._arrivals.put(Dropped())
         except Exception as error:
             self._arrivals.put(error)
+        self._all_arrived.set()
 
     def _chunks(self, response: httpx2.Response) -> Iterator[object]:
         # The package's own iterator can't tell a finished stream from a dropped one, nor a web page from an empty one.
