@@ -1,7 +1,8 @@
 import gc
+import shutil
+import tempfile
 import time
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
@@ -46,14 +47,14 @@ def apart_from_this_pc(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.delenv("DESKHAND_POLICY", raising=False)
     monkeypatch.setenv("LANGUAGE", "en")
-    with TemporaryDirectory(dir=tmp_path_factory.getbasetemp(), ignore_cleanup_errors=True) as top:
-        home, machine, program = (Path(top, name) for name in ("home", "machine", "program"))
-        for folder in (home, machine, program):
-            folder.mkdir(mode=0o700)
-        monkeypatch.setenv("DESKHAND_HOME", str(home))
-        monkeypatch.setattr(policy, "MACHINE_POLICY", machine / "policy.toml")
-        monkeypatch.setattr(store, "PROGRAM_FOLDER", program)
-        yield
+    top = Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))  # mktemp would give a removed name again.
+    for name in ("home", "machine", "program"):
+        (top / name).mkdir(mode=0o700)
+    monkeypatch.setenv("DESKHAND_HOME", str(top / "home"))
+    monkeypatch.setattr(policy, "MACHINE_POLICY", top / "machine/policy.toml")
+    monkeypatch.setattr(store, "PROGRAM_FOLDER", top / "program")
+    yield
+    shutil.rmtree(top, ignore_errors=True)
 
 
 @pytest.fixture(autouse=True)
