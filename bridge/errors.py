@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import ClassVar, Literal
 
 from bridge.language import Text
-from bridge.notes import phrase
+from bridge.notes import Phrase, phrase
 
 Code = Literal["denied", "refused", "disabled", "not_found", "invalid", "failed"]
 Remedy = Literal["retry", "settings", "download"]
@@ -23,9 +23,11 @@ class DeskhandError(Exception):
     remedy: ClassVar[Remedy | None] = None
 
     def __init__(self, **facts: object) -> None:
-        self.wording = phrase(self.en, self.zh, **facts)
-        self.text = self.wording.text
-        super().__init__(self.text.en)
+        super().__init__()
+        self.reword(phrase(self.en, self.zh, **facts))
+
+    def reword(self, wording: Phrase) -> None:
+        self.wording, self.text, self.args = wording, wording.text, (wording.en,)
 
 
 class Denied(DeskhandError):

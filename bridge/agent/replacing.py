@@ -8,6 +8,7 @@ from zipfile import is_zipfile
 from bridge.cells.address import OPEN
 from bridge.documents.reading import read_document
 from bridge.errors import DeskhandError
+from bridge.export.xlsx_file import check_replaceable
 from bridge.job import Job
 from bridge.language import size
 from bridge.notes import Phrase, joined, listed, phrase
@@ -15,7 +16,6 @@ from bridge.ooxml.package import open_package
 from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
-from bridge.workbook.splice import check_replaceable
 from bridge.workspace import kinds
 from bridge.workspace.actions import Replacement
 from bridge.workspace.file_status import check_writable, is_in_the_cloud, is_link

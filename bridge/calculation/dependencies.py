@@ -15,7 +15,6 @@ from bridge.formulas.names import ANYWHERE, Names
 from bridge.formulas.runs import WHAT_IF_TABLE, Run, SheetFormulas
 from bridge.formulas.tokens import Token, calls_in, coordinates
 from bridge.job import Job
-from bridge.ooxml.package import Package
 
 _WHOLE_SHEET = Area(1, 1, MAX_ROWS, MAX_COLUMNS)
 _ROUNDS_BEFORE_ALL = 3  # A running balance would otherwise be followed a row at a time.
@@ -55,11 +54,11 @@ class Formula:
 
 
 class Web:
-    def __init__(self, package: Package, sheets: Mapping[str, SheetFormulas], job: Job) -> None:
-        self._names, self._sheets, self._job = Names(package), sheets, job
-        self._is_1904 = package.has_setting("workbookPr", "date1904")
-        settings = package.xml(package.workbook).iterfind("{*}calcPr")
-        self._rounds_as_shown = any(each.get("fullPrecision") in ("0", "false") for each in settings)
+    def __init__(
+        self, names: Names, sheets: Mapping[str, SheetFormulas], job: Job, *, is_1904: bool, rounds_as_shown: bool
+    ) -> None:
+        self._names, self._sheets, self._job = names, sheets, job
+        self._is_1904, self._rounds_as_shown = is_1904, rounds_as_shown
         self._subtotals = subtotals_in(sheets)
         self.formulas = [self._formula(sheet, run) for sheet, found in sheets.items() for run in found.runs]
 

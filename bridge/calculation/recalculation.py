@@ -10,7 +10,7 @@ from bridge.cells.region import Position, Region
 from bridge.cells.values import NOT_CALCULATED, Cell, Fault
 from bridge.language import Text
 from bridge.notes import Note, note
-from bridge.workbook.reader import Book
+from bridge.workbook.workbook import Workbook
 
 MOST_CELLS = 500_000
 _UNSUPPORTED = Text(
@@ -50,7 +50,7 @@ class Recalculation:
         return notes
 
 
-def recalculate(before: Book, after: Book, changed: Region) -> Recalculation:
+def recalculate(before: Workbook, after: Workbook, changed: Region) -> Recalculation:
     web = after.web
     affected = web.affected_by(changed)
     hopeful = affected - web.affected_by(web.untrusted(affected))
@@ -65,7 +65,7 @@ def recalculate(before: Book, after: Book, changed: Region) -> Recalculation:
     return Recalculation(affected, {spot: results[spot] for spot in hopeful - doubted})
 
 
-def _reproduce(book: Book, cells: Region, outdated: Region) -> tuple[dict[Position, Cell], Region]:
+def _reproduce(book: Workbook, cells: Region, outdated: Region) -> tuple[dict[Position, Cell], Region]:
     """Calculate these formulas and those that they rest on. All but the `outdated` must give what they have stored.
 
     Also gives the cells whose results are in doubt."""

@@ -48,6 +48,15 @@ class Area:
     def width(self) -> int:
         return self.right - self.left + 1
 
+    @property
+    def is_one_cell(self) -> bool:
+        return self.height == self.width == 1
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is whole rows or whole columns."""
+        return OPEN in (self.bottom, self.right)
+
     def overlaps(self, other: "Area") -> bool:
         meets_across = self.left <= other.right and other.left <= self.right
         return meets_across and self.top <= other.bottom and other.top <= self.bottom

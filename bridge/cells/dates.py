@@ -24,6 +24,8 @@ _CLOCK = re.compile(
     r" ?(?P<meridiem>[ap]m)?(?P<zone> ?(?:z|utc|[-+]\d\d:?\d\d))?$"
 )
 _DURATION = re.compile(r"(-?)(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?)?")
+_ISO_TIME = re.compile(r"\d{2,6}:\d\d:\d\d")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?[日号]?")
 _NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)")
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})", r"(?P<year>\d{4}|\d\d)"
@@ -141,3 +143,13 @@ def _time_of(clock: re.Match[str]) -> time:
 def _at(day: date, clock: time) -> date:
     """Exports pad plain dates with 00:00:00, and workbooks can't tell the two apart either."""
     return day if clock == time() else datetime.combine(day, clock)
+
+
+def from_iso(text: str) -> str | date | time | timedelta:
+    """Only the spellings that reading gives out: any other text is what the caller meant."""
+    if found := _ISO_DATE.fullmatch(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text) if found[1] else date.fromisoformat(text)
+    if _ISO_TIME.fullmatch(text) and (clock := read_time(text)) is not None:
+        return clock
+    return text

@@ -126,6 +126,11 @@ def _clock_parts(elapsed: timedelta, *, has_halves: bool) -> dict[str, str]:
     }
 
 
+def plain(number: float | Decimal) -> str:
+    """Without an exponent, and a float with the digits that a spreadsheet shows."""
+    return f"{number if isinstance(number, Decimal) else Decimal(f'{number:.{EXACT_DIGITS}g}'):f}"
+
+
 def text_width(text: str) -> int:
     """Of the longest line. Chinese characters take two places."""
     if text.isascii():

@@ -38,9 +38,17 @@ class Region:
                 bits[row // 8] |= 1 << row % 8
             self._sheets[sheet][column] = int.from_bytes(bits, "little")
 
+    @classmethod
+    def of_area(cls, sheet: str, area: Area) -> "Region":
+        region = cls()
+        region.add_area(sheet, area)
+        return region
+
     def add(self, sheet: str, left: int, right: int, rows: int) -> None:
+        if not rows:
+            return
         columns = self._sheets[sheet]
-        for column in range(left, min(right, MAX_COLUMNS) + 1) if rows else ():
+        for column in range(left, min(right, MAX_COLUMNS) + 1):
             # Columns with the same rows share one integer.
             columns[column] = columns[column] | rows if column in columns else rows
 

@@ -9,6 +9,7 @@ from functools import cache
 from typing import ClassVar, Literal, TypeVar, cast
 
 EXACT_DIGITS = 15  # All that a spreadsheet keeps of a number.
+LONGEST_TEXT = 32_767
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ ERRORS = (*ERROR_CODES.values(), "#SPILL!", "#CALC!")
 
 # An empty cell is "", as the parsers give it.
 Cell = str | bool | int | float | Decimal | date | time | timedelta | Fault
+NUMBER = int | float | Decimal
 Value = str | bool | int | float | None
 Kind = Literal["text", "number", "boolean", "date", "datetime", "time", "duration", "error"]
 

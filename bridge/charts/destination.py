@@ -8,7 +8,7 @@ from bridge.charts.errors import UnknownPictureFormat
 from bridge.charts.picture import font_notes, picture
 from bridge.notes import Note
 from bridge.protocol.charts import Chart
-from bridge.workbook.chart_sheet import began_as_chart
+from bridge.workbook.drawings import began_as_chart
 from bridge.workspace.actions import InPlace, Replacement
 from bridge.workspace.folder import Place, Workspace
 

@@ -13,12 +13,12 @@ from bridge.comparison import errors
 from bridge.comparison.equality import normalizer
 from bridge.job import Job
 from bridge.language import Text
-from bridge.ooxml.package import is_xlsx_inside
 from bridge.queries.sources.reference import Reference, resolve
 from bridge.tables.blocks import every_line
 from bridge.tables.find import FoundTable, find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
+from bridge.workbook.workbook import is_xlsx_inside
 from bridge.workspace import kinds
 from bridge.workspace.folder import Workspace
 

@@ -1,1 +1,1 @@
-"""Changing the cells of a workbook, and nothing else in it."""
+"""Editing a workbook as an ordered list of steps, all or none of which take effect."""

@@ -1,23 +1,50 @@
-"""An .xlsx with the values of a workbook whose own format can't be changed in place."""
+"""A workbook whose own format can't be changed in place is edited as an .xlsx copy of its values."""
 
 from collections.abc import Sequence
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 
-from bridge.editing.editor import Editor
+from bridge.editing import errors
 from bridge.job import Job
+from bridge.language import Text
 from bridge.notes import Note, note
+from bridge.ooxml.errors import Damaged
 from bridge.tables.formats.detect import open_sheet
-from bridge.workbook.reader import Book
+from bridge.tables.sheet import Sheet
+from bridge.workbook.changes import LiteralText, SheetChanges
+from bridge.workbook.editor import open_editor
 from bridge.workbook.sheet_names import legal_sheet_name
-from bridge.workbook.splice import open_or_blank
+from bridge.workbook.workbook import is_xlsx_inside
+from bridge.workbook.writer import blank_workbook
+from bridge.workspace.kinds import WORKBOOKS
+
+_IN_PLACE = (".xlsx", ".xlsm")
+
+
+def needs_a_copy(source: Path, copy: Path | None, job: Job) -> bool:
+    """Raises unless the edit can go to `copy`, or without one, to the source itself."""
+    suffix = source.suffix.lower()
+    if suffix not in WORKBOOKS:
+        raise errors.NotAWorkbook(name=source.name)
+    if not source.stat().st_size:
+        raise Damaged(name=source.name, reason=Text("it is empty", "文件是空的"))
+    is_foreign = not is_xlsx_inside(source)
+    if is_foreign:
+        open_sheet(source, job)  # To say so if it is damaged or needs a password.
+    if (is_foreign or suffix not in _IN_PLACE) and copy is None:
+        example = f"{source.stem} (2).xlsx" if suffix == ".xlsx" else f"{source.stem}.xlsx"
+        raise errors.NeedsACopy(name=source.name, copy=example)
+    wanted = ".xlsm" if suffix == ".xlsm" and not is_foreign else ".xlsx"
+    if copy and copy.suffix.lower() != wanted:
+        raise errors.WrongKindOfCopy(name=source.name, suffix=wanted)
+    return is_foreign
 
 
 def copy_note(source: Path) -> Note:
     en = "This is a copy of {name} with its values, number formats and merged cells, but no formulas, looks or charts."
-    return note(
-        "copy", en, "这是 {name} 的副本，只含值、数字格式和合并单元格，不含公式、样式和图表。", name=source.name
-    )
+    zh = "这是 {name} 的副本，只含值、数字格式和合并单元格，不含公式、样式和图表。"
+    return note("copy", en, zh, name=source.name)
 
 
 def copy_values(source: Path, copy: Path, job: Job) -> None:
@@ -25,19 +52,21 @@ def copy_values(source: Path, copy: Path, job: Job) -> None:
     names: Sequence[str | None] = open_sheet(source, job).siblings
     for name in names or [None]:
         originals[legal_sheet_name(name or "", originals, "Sheet1")] = name
-    with open_or_blank(None, source.name, next(iter(originals))) as package, copy.open("wb") as target:
-        editor = Editor(Book(package, source, job))
+    copy.write_bytes(blank_workbook(next(iter(originals))))
+    with open_editor(copy, job) as editor:
         for name, original in originals.items():
-            sheet, edits = (
-                open_sheet(source, job, original),
-                editor.edits[editor.sheet(name, may_add=True, is_new=True)],
-            )
-            with closing(sheet.rows()) as rows:
-                for row, cells in enumerate(rows, 1):
-                    for column, cell in enumerate(cells, 1):
-                        if cell != "":
-                            edits.put(row, column, [[cell]])
-            edits.merges += sheet.merges
-            edits.keeps_text = True
-            edits.fit_columns()
-        editor.write(target)
+            if name not in editor.workbook.sheets:
+                editor.add_sheet(name)
+            _copy_sheet(open_sheet(source, job, original), editor.changes[name])
+        editor.save(filled := BytesIO())
+    copy.write_bytes(filled.getvalue())
+
+
+def _copy_sheet(sheet: Sheet, changes: SheetChanges) -> None:
+    with closing(sheet.rows()) as rows:
+        for row, cells in enumerate(rows, 1):
+            for column, cell in enumerate(cells, 1):
+                if cell != "":
+                    changes.put(row, column, [[LiteralText(cell) if isinstance(cell, str) else cell]])
+    changes.merges += sheet.merges
+    changes.fits_columns = True

@@ -1,11 +1,34 @@
 """Why an edit was not made. In every case the workbook is as it was."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bridge.cells.values import LONGEST_TEXT
 from bridge.errors import DeskhandError, Invalid, Refused
+from bridge.language import Text
+from bridge.notes import phrase
+
+
+class StepLabel(NamedTuple):
+    number: int
+    action: str
+
+
+def name_step(error: DeskhandError, step: StepLabel | None) -> None:
+    """Make its message say which step failed."""
+    if step:
+        en, zh = "Step {number} ({action}): {fault}", "第 {number} 步（{action}）：{fault}"
+        error.reword(phrase(en, zh, number=step.number, action=step.action, fault=error.wording))
+
+
+def check_texts_fit(values: Iterable[object], cells: str) -> None:
+    if any(isinstance(value, str) and len(value) > LONGEST_TEXT for value in values):
+        raise BadContent(cells=cells, value=Text(f"over {LONGEST_TEXT:,} characters", f"超过 {LONGEST_TEXT:,} 个字符"))
 
 
 class NothingToEdit(Invalid):
-    en = "There is nothing to change. Give cells, append, clear, formats, or sql with at."
-    zh = "没有要修改的内容。请给出 cells、append、clear、formats，或同时给出 sql 和 at。"
+    en = "There is nothing to change. Give steps, cells, append, clear, formats, or sql with at."
+    zh = "没有要修改的内容。请给出 steps、cells、append、clear、formats，或同时给出 sql 和 at。"
 
 
 class NowhereToPut(Invalid):
@@ -40,16 +63,6 @@ class PerhapsAnotherSheet(Invalid):
     zh = "没有名为 {sheet} 的工作表。现有工作表：{sheets}。如需新建，请给出 new_sheet。"
 
 
-class PastTheEdge(Invalid):
-    en = "{cells} is not within a sheet, which ends at XFD1048576. Give both corners of a range to fill."
-    zh = "{cells} 超出了工作表的范围（最大到 XFD1048576）。填充区域时请给出起止单元格。"
-
-
-class TooManyCells(Refused):
-    en = "One edit changes up to {limit:,} cells. For more, use query_tables with save_as."
-    zh = "一次最多修改 {limit:,} 个单元格。更多的数据请用 query_tables 加 save_as。"
-
-
 class BadContent(Invalid):
     en = '{cells} can\'t be given {value}. A cell takes a number, true or false, null, text or {{"formula": "=A1*2"}}.'
     zh = '{cells} 不能写入 {value}。单元格可以是数字、true 或 false、null、文本或 {{"formula": "=A1*2"}}。'
@@ -81,8 +94,18 @@ class NoSuchHeading(Invalid):
 
 
 class ClearedAndAppended(Invalid):
-    en = "Clear and append in two calls, since clearing changes where the table ends."
-    zh = "清除会改变表格的末尾位置，请把清除和追加分成两次调用。"
+    en = "Clear and append as two steps or in two calls, since clearing changes where the table ends."
+    zh = "清除会改变表格的末尾位置，请把清除和追加分成两个步骤或两次调用。"
+
+
+class QueryAfterChange(Invalid):
+    en = (
+        "Its query reads {sheets}, which an earlier step changes, but a query sees the workbook as it was before the "
+        "call. Put this step first, or in a call of its own."
+    )
+    zh = (
+        "该查询读取的 {sheets} 会被前面的步骤修改，而查询看到的是调用前的工作簿。请把这一步放在最前面，或单独调用一次。"
+    )
 
 
 class TypedTotals(Invalid):
@@ -112,11 +135,6 @@ class OtherPeriod(Refused):
     )
 
 
-class UnsafeCell(Refused):
-    en = "{cell} can't be changed safely, because {reason}. Nothing was changed."
-    zh = "无法安全地修改 {cell}，因为{reason}。未作任何更改。"
-
-
 class NoRoomToAppend(Refused):
     en = (
         "The table on {sheet} has rows under it that can't be moved down safely, because of {reason}. "
@@ -134,8 +152,3 @@ class SeveralGroups(Refused):
         "工作表 {sheet} 第 {row} 行合计的上方和下方都有记录，无法判断新行应计入哪个合计。"
         "请先用 Excel 或 WPS 在相应的记录之间插入空行，再用 cells 填写。"
     )
-
-
-class DidNotReadBack(DeskhandError):
-    en = "The changed workbook did not read back as intended ({where}), so {name} was left as it was."
-    zh = "修改后的工作簿回读校验未通过（{where}），因此 {name} 保持原样。"

@@ -9,12 +9,13 @@ from datetime import datetime
 from decimal import Decimal
 from typing import BinaryIO
 
-from bridge.cells.values import Cell, as_text
+from bridge.cells.dates import from_iso
+from bridge.cells.display import plain
+from bridge.cells.values import NUMBER, Cell, as_text
 from bridge.export.errors import NotCsv
 from bridge.notes import Note, note, warning
 from bridge.tables.formats.delimited import separator_of
-from bridge.workbook.grid import Grid, from_iso
-from bridge.workbook.looks import NUMBER, plain
+from bridge.workbook.grid import Grid
 
 # Excel opens 00123 as 123, a long id as 1.10101E+17, 3E5 as 300000 and 1-2 as a date. DuckDB reads this pattern too.
 ALTERED_BY_EXCEL = re.compile(r"0[0-9]+|[0-9]{12,}|[0-9]+E[0-9]+|[0-9]{1,2}[-/][0-9]{1,2}")

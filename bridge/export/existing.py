@@ -13,6 +13,7 @@ from bridge.ooxml.package import open_package
 from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.workbook.sheet_names import choose_sheet_to_write, is_same_sheet
+from bridge.workbook.workbook import open_workbook
 from bridge.workspace.actions import InPlace, Replacement
 from bridge.workspace.folder import Place
 
@@ -24,8 +25,8 @@ def sheets_of(file: Place) -> list[str]:
     """Empty for what is not a workbook, which the writer refuses in its own words."""
     if is_csv(file.name) or not is_zipfile(file.path):
         return []
-    with open_package(file.path, file.path.name) as package:
-        return list(package.sheets())
+    with open_workbook(file.path) as workbook:
+        return list(workbook.sheets)
 
 
 def scope_of_table(file: Place, sheet: str | None, rows: int | None) -> Replacement | InPlace:

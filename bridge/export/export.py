@@ -19,7 +19,7 @@ from bridge.notes import Note, listed, note, warning
 from bridge.protocol.views import TextView
 from bridge.queries.answer import Answer, ask
 from bridge.workbook.grid import Grid, Stream
-from bridge.workbook.grid_rows import check_fits_a_sheet
+from bridge.workbook.grid_sheet import check_fits_a_sheet
 from bridge.workbook.looks import Look, Row, batches, measure
 from bridge.workbook.sheet_names import is_same_sheet
 from bridge.workspace.actions import Action, Delete, Derive, Write, WriteAll

@@ -40,7 +40,7 @@ def write_grid(
         ignored = [note("no_sheets", en, zh, sheet=sheet)] if sheet else []
         return grid.notes + write_csv(target, grid) + ignored
 
-    from bridge.workbook.splice import write_workbook
+    from bridge.export.xlsx_file import write_workbook
 
     return grid.notes + write_workbook(target, grid, name, sheet, existing, job or Job())
 

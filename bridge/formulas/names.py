@@ -6,8 +6,6 @@ from dataclasses import dataclass
 
 from bridge.cells.address import Area, column_letters, prefix_for
 from bridge.formulas.tokens import Token, coordinates, tokens_of
-from bridge.ooxml.package import Package
-from bridge.workbook.shared_strings import unescape_controls
 
 ANYWHERE = Token("function", "INDIRECT(")
 """Stands for a reference that can't be followed, and so may be to any cell."""
@@ -32,8 +30,9 @@ class ExcelTable:
 
     @property
     def body(self) -> Area:
-        whole = self.area
-        return Area(whole.top + self.has_header, whole.left, whole.bottom - self.has_totals, whole.right)
+        top = self.area.top + 1 if self.has_header else self.area.top
+        bottom = self.area.bottom - 1 if self.has_totals else self.area.bottom
+        return Area(top, self.area.left, bottom, self.area.right)
 
     def cells(self, specifier: str, row: int) -> str | None:
         """The range that a specifier such as [[#This Row],[Amount]] means to a formula in `row`."""
@@ -48,43 +47,26 @@ class ExcelTable:
             return None
         rows = [edge for mark in marks for edge in parts[mark]]
         columns = [whole.left + known.index(name) for name in names] or [whole.left, whole.right]
-        fixed = "$" * ("#this row" not in marks)
+        fixed = "" if "#this row" in marks else "$"
         corners = (f"${column_letters(pick(columns))}{fixed}{pick(rows)}" for pick in (min, max))
         return ":".join(dict.fromkeys(corners))
 
 
-def tables_in(package: Package) -> Iterator[ExcelTable]:
-    for sheet, link in package.sheets().items():
-        for part in package.linked(link.part, "table"):
-            table = package.xml(part)
-            yield ExcelTable(
-                name=table.get("displayName") or table.get("name", ""),
-                sheet=sheet,
-                part=part,
-                area=Area.parse(table.attrib["ref"]),
-                columns=[unescape_controls(each.attrib["name"]) for each in table.iterfind("{*}tableColumns/*")],
-                has_header=table.get("headerRowCount") != "0",
-                has_totals=table.get("totalsRowCount", "0") != "0",
-            )
-
-
 class Names:
-    def __init__(self, package: Package) -> None:
-        book = package.xml(package.workbook)
-        self.sheets = [sheet.attrib["name"] for sheet in book.iterfind("{*}sheets/{*}sheet")]
-        self.tables = list(tables_in(package))
-        self._places = {sheet.lower(): at for at, sheet in enumerate(self.sheets)}
-        self._defined = {
-            (each.get("localSheetId"), each.attrib["name"].lower()): each.text or ""
-            for each in book.iterfind("{*}definedNames/{*}definedName")
-        }
+    def __init__(self, sheets: list[str], defined: dict[tuple[str | None, str], str], tables: list[ExcelTable]) -> None:
+        """`defined` has each formula by its name's scope, which is a sheet's place from 0, and its lower-case name."""
+        self.sheets, self._defined, self.tables = sheets, defined, tables
+        self._places = {sheet.lower(): at for at, sheet in enumerate(sheets)}
 
     def add_sheet(self, name: str) -> None:
         self._places[name.lower()] = len(self.sheets)
         self.sheets.append(name)
 
+    def tables_on(self, sheet: str) -> list[ExcelTable]:
+        return [table for table in self.tables if table.sheet == sheet]
+
     def table_at(self, sheet: str, row: int, column: int) -> ExcelTable | None:
-        return next((table for table in self.tables if table.sheet == sheet and table.area.holds(row, column)), None)
+        return next((table for table in self.tables_on(sheet) if table.area.holds(row, column)), None)
 
     def sheets_meant(self, written: str) -> list[str]:
         """One, or all from Jan to Dec for Jan:Dec. Empty if there is no such sheet."""

@@ -54,7 +54,7 @@ class _Stretch:
         areas = self.reads(self.first)
         own = [area for area in areas if area.left <= self.line <= area.right]
         adjoins = any(area.height > 1 and self.first in (area.top - 1, area.bottom + 1) for area in areas)
-        adds = any(name in self.text for name in ("SUM", "SUBTOTAL("))
+        adds = any("SUM" in token.function or token.function == "SUBTOTAL" for token in tokens_of(self.text))
         return adjoins or sum(area.height for area in own) > 1 or bool(own and adds)
 
     @cached_property

@@ -26,6 +26,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 _COORDINATE = re.compile(r"(\$?[A-Za-z]+|\$?[0-9]+|:)")
+_DIGITS, _LETTERS = re.compile("[0-9]+"), re.compile("[A-Za-z]+")
 _NEWER_FUNCTION = re.compile(r"^(?:_XL(?:FN|WS)\.)+")
 
 
@@ -37,13 +38,19 @@ class Token(NamedTuple):
 
     @property
     def sheet(self) -> str | None:
+        if not self.prefix:
+            return None
         name = self.prefix[:-1]
-        return None if not self.prefix else name[1:-1].replace("''", "'") if name.startswith("'") else name
+        return name[1:-1].replace("''", "'") if name.startswith("'") else name
 
     @property
     def function(self) -> str:
         """Its name as users know it, or nothing for another kind of token."""
         return _NEWER_FUNCTION.sub("", self.text[:-1].upper()) if self.kind == "function" else ""
+
+    def is_on(self, sheet: str, own_sheet: str) -> bool:
+        """Whether it is a reference to cells of `sheet`, in a formula that stands on `own_sheet`."""
+        return self.kind == "area" and (self.sheet or own_sheet).lower() == sheet.lower()
 
 
 def tokens_of(formula: str) -> list[Token]:
@@ -63,24 +70,44 @@ def coordinates(area: str) -> list[str]:
     return _COORDINATE.findall(area)
 
 
+def edges_of(area: str, axis: Literal["rows", "columns"]) -> list[int]:
+    """The numbers of the rows or columns that a reference names, in its order. A:C names no rows."""
+    if axis == "rows":
+        return [int(digits) for digits in _DIGITS.findall(area)]
+    return [column_number(letters.upper()) for letters in _LETTERS.findall(area)]
+
+
+def with_edges(area: str, axis: Literal["rows", "columns"], edges: Iterable[int]) -> str:
+    """The reference with other rows or columns, and each $ where it was."""
+    remaining = iter(edges)
+    if axis == "rows":
+        return _DIGITS.sub(lambda _: str(next(remaining)), area)
+    return _LETTERS.sub(lambda _: column_letters(next(remaining)), area)
+
+
+def is_a_sum(formula: str) -> bool:
+    """Whether it starts as a total does."""
+    return any(token.function in ("SUM", "SUBTOTAL") for token in tokens_of(formula)[:1])
+
+
 @lru_cache(maxsize=4096)
 def filler(formula: str, right: int = 0) -> Callable[[int], str]:
     """Gives the formula as it reads so many rows further down, and `right` columns along."""
     rows: list[int] = []
 
     def pieces(token: Token) -> Iterator[str]:
-        is_area = token.kind == "area"
-        yield (token.prefix + token.text * (not is_area)).replace("%", "%%")
-        for part in coordinates(token.text) if is_area else ():
+        if token.kind != "area":
+            yield (token.prefix + token.text).replace("%", "%%")
+            return
+        yield token.prefix.replace("%", "%%")
+        for part in coordinates(token.text):
             if part.isdecimal():
                 rows.append(int(part))
                 yield "%d"
+            elif part.isalpha():
+                yield column_letters((column_number(part.upper()) + right - 1) % MAX_COLUMNS + 1)
             else:
-                yield (
-                    column_letters((column_number(part.upper()) + right - 1) % MAX_COLUMNS + 1)
-                    if part.isalpha()
-                    else part
-                )
+                yield part
 
     template = "".join(piece for token in tokens_of(formula) for piece in pieces(token))
     # As in Excel, a reference that is filled past one edge of the sheet comes in at the other.

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache, partial
 
 from bridge.cells.display import displayed, text_width
-from bridge.cells.values import Cell, Fault, heading_key
+from bridge.cells.values import NUMBER, Cell, Fault, heading_key
 from bridge.language import Language, Text, some
 from bridge.mail_merge import errors
 from bridge.mail_merge.value_text import forms_of, has_part_of_a_fen, in_capitals, value_text
@@ -12,7 +12,7 @@ from bridge.notes import Note, note, warning
 from bridge.queries.answer import Answer
 from bridge.word.limits import Limit
 from bridge.word.templates.placeholders import PLACEHOLDER, Values
-from bridge.workbook.looks import NUMBER, Row, measure
+from bridge.workbook.looks import Row, measure
 
 Group = Sequence[Row]
 """The rows of one document."""

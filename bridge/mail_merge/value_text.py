@@ -8,12 +8,12 @@ from decimal import Decimal
 from fractions import Fraction
 
 from bridge.cells.dates import MONTH_NAMES
-from bridge.cells.display import displayed, rounded_as_displayed
+from bridge.cells.display import displayed, plain, rounded_as_displayed
 from bridge.cells.numerals import DECIMAL_POINT, read_numeral, unit_of
 from bridge.cells.units import NAMES_MONEY, NAMES_NO_MONEY, unit_named
-from bridge.cells.values import Cell, as_text, format_of
+from bridge.cells.values import NUMBER, Cell, as_text, format_of
 from bridge.language import Language, Text
-from bridge.workbook.looks import NUMBER, Look, plain
+from bridge.workbook.looks import Look
 
 _MOST_PADDED_DECIMALS = 6
 _MONEY_BESIDE_MONEY = re.compile(

@@ -1,7 +1,6 @@
 """The zip of parts that an Office file is, and the links between them."""
 
 import posixpath
-import re
 import struct
 import zlib
 from collections.abc import Iterator
@@ -10,8 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
-from xml.parsers.expat import ExpatError
-from zipfile import BadZipFile, ZipFile, is_zipfile
+from zipfile import BadZipFile, ZipFile
 
 from bridge.language import size
 from bridge.ooxml.errors import Damaged, FileTooLarge, NeedsPassword
@@ -25,7 +23,7 @@ LINK_ID = f"{{{RELATIONSHIPS}}}id"
 MAX_UNPACKED_BYTES = 4 * 10**9
 _PARSER_FAILURES = (
     *(BadZipFile, zlib.error, EOFError, NotImplementedError),
-    *(SyntaxError, ExpatError, struct.error, LookupError, ValueError),
+    *(SyntaxError, struct.error, LookupError, ValueError),
 )
 
 
@@ -100,28 +98,6 @@ class Package:
     def linked(self, part: str, kind: str) -> list[str]:
         return [link.part for link in self.links(part) if link.kind == kind and link.part in self]
 
-    @property
-    def workbook(self) -> str:
-        return next(iter(self.linked("", "officeDocument")), "xl/workbook.xml")
-
-    def has_setting(self, element: str, attribute: str) -> bool:
-        return any(each.get(attribute) in ("1", "true") for each in self.xml(self.workbook).iterfind(f"{{*}}{element}"))
-
-    @property
-    def has_doubtful_results(self) -> bool:
-        """A program that can't calculate asks Excel to, and may store zeros meanwhile."""
-        return self.has_setting("calcPr", "fullCalcOnLoad") and not self.has_setting("calcPr", "calcCompleted")
-
-    def sheets(self) -> dict[str, Link]:
-        """Each sheet of an XML workbook by name, in order."""
-        links = {link.id: link for link in self.links(self.workbook)}
-        return {
-            required(sheet, "name"): links[value]
-            for sheet in self.xml(self.workbook).iterfind("{*}sheets/{*}sheet")
-            for attribute, value in sheet.items()
-            if attribute.endswith("}id") and value in links
-        }
-
 
 def links_part(part: str) -> str:
     folder, name = posixpath.split(part)
@@ -143,11 +119,3 @@ def open_package(source: Path | IO[bytes], name: str) -> Iterator[Package]:
             yield Package(archive)
     except _PARSER_FAILURES as error:
         raise Damaged(name=name, reason=error) from error
-
-
-def is_xlsx_inside(path: Path) -> bool:
-    """Whatever it is named."""
-    if not is_zipfile(path):
-        return False
-    with open_package(path, path.name) as package:
-        return package.workbook in package and bool(re.search(r"(?i)workbook\w*\.xml$", package.workbook))

@@ -58,9 +58,10 @@ def canonical(element: Element) -> bytes:
 class Namespace:
     """Makes the elements of one namespace: `main("row", main("c", r="A1"), r=1)`. A string is the element's text."""
 
-    def __init__(self, uri: str, prefix: str | None = None) -> None:
+    def __init__(self, uri: str, prefix: str | None = None, **others: str) -> None:
+        """`others` are more prefixes to declare, for attributes."""
         self.uri = uri
-        self._prefixes: Any = {prefix: uri}
+        self._prefixes: Any = {prefix: uri, **others}
 
     def __call__(self, name: str, /, *content: Element | str, **attributes: object) -> Element:
         element = etree.Element(self.tag(name), nsmap=self._prefixes)

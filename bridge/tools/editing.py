@@ -1,26 +1,30 @@
 """Changing cells of a workbook in place."""
 
 import json
+from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from bridge.agent.tool import Plan, Result, tool
 from bridge.cells.values import NOT_CALCULATED
 from bridge.comparison.differences import Difference
+from bridge.editing.request import Request, Step, shorthand_steps
 from bridge.job import Job
 from bridge.language import Language, Text, count
 from bridge.notes import routine
 from bridge.protocol.views import TableView, TextView
+from bridge.protocol.working import Working
 from bridge.settings.values import Settings
 from bridge.tools.results.differences import told
 from bridge.tools.results.files import landed
 from bridge.tools.results.tables import shown, working_of
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Derive, InPlace, Write
-from bridge.workspace.folder import Workspace
+from bridge.workspace.folder import Place, Workspace
 
 if TYPE_CHECKING:
-    from bridge.editing.edit import Edited
+    from bridge.editing.report import CellChange, EditReport
+    from bridge.queries.answer import Answer
 
 _COLUMNS = (Text("Cell", "单元格"), Text("Before", "修改前"), Text("After", "修改后"), Text("Formula", "公式"))
 _PENDING, _NO_FORMULA = Text("not yet calculated", "尚未计算"), Text("a value", "数值")
@@ -56,58 +60,72 @@ def edit_excel(
     formats: Annotated[
         dict[str, Any] | None, "By range: number_format, bold, fill (a colour), width", Holds.RANGE
     ] = None,
+    steps: Annotated[list[Step] | None, "Changes like those, made in order. Each may name its sheet"] = None,
     new_sheet: bool = False,
     save_as: Annotated[str | None, "Change a copy with this name instead", Holds.OUTPUT] = None,
-) -> Plan["Edited"]:
+) -> Plan["EditReport"]:
     """Change cells of an existing workbook, keeping its formats, charts and macros. A formula given to a range is
     filled through it, and dependent formulas are recalculated. Give dates as 2025-04-14. To put worked-out figures
     in, use sql and at; never retype them."""
-    from bridge.editing.edit import edit, edit_copy, needs_a_copy
-    from bridge.editing.queries import grid_of
-    from bridge.editing.request import Request
+    from bridge.editing.copying import needs_a_copy
+    from bridge.editing.edit import edit, edit_copy, run_queries
 
     source = workspace.file(path)
     file = workspace.new_file(save_as or str(source))
-    editing = edit_copy if needs_a_copy(source.path, file.path if file != source else None, job) else edit
-    answer, result = grid_of(sql, at, workspace, job)
-    ranges = [clear] if isinstance(clear, str) else clear or []
-    own = [part for part in answer.sources if part.reference.file == source] if answer else []
-    request = Request(sheet, new_sheet, cells or {}, append or [], ranges, formats or {}, result, at, header, own)
-
-    def report(edited: "Edited") -> Result:
-        total, notes = edited.total_changed, [*edited.notes, *(answer.notes if answer else ())]
-        facts = landed(file) | {"sheet": edited.sheet, "total_changed": total}
-        facts |= {"sources": [each.model_dump() for each in working_of(answer).sources]} if answer else {}
-        facts |= {"recalculated": list(map(told, edited.recalculated)), "changed": list(map(told, edited.changed))}
-        summary = Text(f"Edited {file} · {count(total, 'cell')}", f"已修改 {file} · {total:,} 个单元格")
-        view = _before_and_after(edited, settings.effective_language)
-        return Result(summary, facts, view.but(working=working_of(answer)) if answer else view, notes=notes)
+    is_in_place = file == source
+    editing = edit_copy if needs_a_copy(source.path, None if is_in_place else file.path, job) else edit
+    shorthand = shorthand_steps(
+        sheet, clear=clear, append=append, sql=sql, at=at, header=header, cells=cells, formats=formats
+    )
+    request = Request(sheet, new_sheet, shorthand, steps or [])
+    results = run_queries(request, source, workspace, job)
+    answers = [result.answer for result in results.values()]
 
     asked = {"cells": cells, "append": append, "clear": clear, "formats": formats, "sql": sql, "at": at}
+    asked |= {f"step {number}": step.model_dump(exclude_none=True) for number, step in enumerate(request.steps, 1)}
     listed = "\n".join(f"{name}: {json.dumps(given, ensure_ascii=False)}" for name, given in asked.items() if given)
-    fill = partial(editing, source=source.path, request=request, job=job)
-    write = Write(file, fill, TextView(text=listed), listed, scope=InPlace() if file == source else None)
-    read = [*(answer.files if answer else ()), *[source] * (file != source)]
-    return Plan(Derive(read, write), report)
+    fill = partial(editing, source=source.path, request=request, results=results, job=job)
+    write = Write(file, fill, TextView(text=listed), listed, scope=InPlace() if is_in_place else None)
+    read = list(dict.fromkeys(each for answer in answers for each in answer.files))
+    return Plan(
+        Derive(read if is_in_place else [*read, source], write),
+        partial(_result, file, answers, settings.effective_language),
+    )
 
 
-def _before_and_after(edited: "Edited", language: Language) -> TableView:
-    def line(change: Difference) -> list[str]:
+def _result(file: Place, answers: list["Answer"], language: Language, report: "EditReport") -> Result:
+    total, view = report.total_changed, _before_and_after(report, language)
+    facts = landed(file) | {"sheet": report.sheet, "total_changed": total}
+    if workings := [working_of(answer) for answer in answers]:
+        sources = [source for each in workings for source in each.sources]
+        notes = [note for each in workings for note in each.notes]
+        facts["sources"] = [source.model_dump() for source in sources]
+        view = view.but(working=Working(sql=";\n".join(each.sql for each in workings), sources=sources, notes=notes))
+    for key, changes in (("recalculated", report.recalculated), ("changed", report.changed)):
+        facts[key] = [told(Difference(**asdict(change))) for change in changes]
+    summary = Text(f"Edited {file} · {count(total, 'cell')}", f"已修改 {file} · {total:,} 个单元格")
+    return Result(summary, facts, view, notes=[*report.notes, *(note for answer in answers for note in answer.notes)])
+
+
+def _before_and_after(report: "EditReport", language: Language) -> TableView:
+    def line(change: "CellChange") -> list[str]:
+        cell = change.cell if change.sheet == report.sheet else f"{change.sheet}!{change.cell}"
         values = (
             _PENDING[language] if each == NOT_CALCULATED.text else shown(each) for each in (change.before, change.after)
         )
         old, new = change.formula_before, change.formula_after
         formula = f"{old} → {new or _NO_FORMULA[language]}" if old and old != new else new or ""
-        return [f"{change.sheet}!" * (change.sheet != edited.sheet) + (change.cell or ""), *values, formula]
+        return [cell, *values, formula]
 
-    changes = [*edited.changed, *edited.recalculated]
-    width = len(_COLUMNS) - (not any(each.formula_before or each.formula_after for each in changes))
+    changes = [*report.changed, *report.recalculated]
+    has_formulas = any(each.formula_before or each.formula_after for each in changes)
+    width = len(_COLUMNS) if has_formulas else len(_COLUMNS) - 1
     are_numbers = all(not isinstance(value, str) for each in changes for value in (each.before, each.after))
     return TableView(
         columns=[each[language] for each in _COLUMNS[:width]],
         numeric=[False, are_numbers, are_numbers, False][:width],
         rows=[line(each)[:width] for each in changes],
         total_rows=len(changes),
-        notes=routine(edited.notes),
+        notes=routine(report.notes),
         is_open=bool(changes),
     )

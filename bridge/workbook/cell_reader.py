@@ -1,25 +1,24 @@
 """The values of a worksheet's cells, a row at a time."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time
 from functools import lru_cache, partial
 from itertools import chain, groupby, repeat, zip_longest
 from operator import itemgetter
-from xml.etree.ElementTree import fromstring
 
 from bridge.cells.address import MAX_COLUMNS, column_number
 from bridge.cells.number_formats import BUILT_IN, Repair, number_type, repair_for
 from bridge.cells.values import EXACT_DIGITS, NOT_CALCULATED, Cell, Fault, without_midnight
 from bridge.job import Job
 from bridge.ooxml.package import Package
-from bridge.tables.sheet import Rows
+from bridge.ooxml.xml import find_all, parse, required
 from bridge.workbook.row_pattern import template_for
 from bridge.workbook.shared_strings import shared_texts, text_of, unescape_controls, unescape_xml
-from bridge.workbook.sheet_xml import CELL, attributes_of
+from bridge.workbook.sheet_xml import ANY_FORMULA, FILLED_CELL, attributes_of, value_pattern
 
-_FORMULA_AND_VALUE = re.compile(r"<f(?:[^<>]*/>|[^<]*</f>)<v>([^<&]+)</v>")
+_FORMULA_AND_VALUE = re.compile(ANY_FORMULA + value_pattern("([^<&]++)"))
 _LONG_INTEGER = re.compile(rf" -?\d{{{EXACT_DIGITS + 1},}} ")
 
 _Row = Sequence[Cell]
@@ -28,16 +27,16 @@ _Row = Sequence[Cell]
 class CellReader:
     """Holds what cells refer to: the workbook's shared texts and its number formats."""
 
-    def __init__(self, package: Package, job: Job) -> None:
+    def __init__(self, package: Package, workbook_part: str, job: Job, *, is_1904: bool) -> None:
         self._texts: list[str] = []
-        for part in _parts(package, "sharedStrings"):
-            with package.archive.open(package.stored_name(part)) as stream:
+        for part in _parts(package, workbook_part, "sharedStrings"):
+            with package.open(part) as stream:
                 self._texts = shared_texts(stream, job)
-        self._is_1904 = package.has_setting("workbookPr", "date1904")
-        self._formats, self.indents = _formats_and_indents(package)
+        self._is_1904 = is_1904
+        self._formats, self.indents = _formats_and_indents(package, workbook_part)
         self._reader = lru_cache(maxsize=4096)(self._reader_for)
 
-    def rows(self, chunks: Iterable[str]) -> Rows:
+    def rows(self, chunks: Iterable[str]) -> Generator[_Row, None, None]:
         number = 1
         row: _Row = ()
         for given, run in chain.from_iterable(map(self._runs, chunks)):
@@ -54,7 +53,7 @@ class CellReader:
             yield row
 
     def cell(self, attributes: str, value: str, text: str, content: str, *, as_stored: bool = False) -> Cell:
-        """From what CELL finds. As stored, a number is not read by its format."""
+        """From what FILLED_CELL finds. As stored, a number is not read by its format."""
         read = self._reader(attributes, as_stored)
         return read(unescape_xml(value or text)) if value or text else _read_content(content, attributes, read)
 
@@ -91,7 +90,7 @@ class CellReader:
         return [read(text) if text else "" for text in texts]
 
     def _cell_by_cell(self, xml: str) -> Iterator[tuple[int, list[_Row]]]:
-        for digits, cells in groupby(CELL.findall(xml), itemgetter(1)):
+        for digits, cells in groupby(FILLED_CELL.findall(xml), itemgetter(1)):
             row: list[Cell] = []
             for letters, _, attributes, value, text, content in cells:
                 cell = self.cell(attributes, value, text, content)
@@ -141,7 +140,7 @@ def _without_last_gaps(cells: _Row) -> _Row:
 def _read_content(content: str, attributes: str, read: Callable[[str], Cell]) -> Cell:
     if found := _FORMULA_AND_VALUE.fullmatch(content):
         return read(found[1])
-    cell = fromstring(f"<c>{content}</c>")
+    cell = parse(f"<c>{content}</c>")
     if (inline := cell.find("{*}is")) is not None:
         return text_of(inline)
     if value := cell.findtext("{*}v"):
@@ -177,20 +176,23 @@ def _iso_moment(text: str) -> Cell:
     return text
 
 
-def _formats_and_indents(package: Package) -> tuple[dict[str, str], dict[str, int]]:
+def _formats_and_indents(package: Package, workbook_part: str) -> tuple[dict[str, str], dict[str, int]]:
     """Each by style."""
     formats, indents = {}, {}
-    for part in map(package.xml, _parts(package, "styles")):
-        custom = {int(each.attrib["numFmtId"]): each.get("formatCode", "") for each in part.iterfind("{*}numFmts/*")}
+    for part in map(package.xml, _parts(package, workbook_part, "styles")):
+        custom = {
+            int(required(each, "numFmtId")): each.get("formatCode", "") for each in find_all(part, "numFmts", "*")
+        }
         codes = BUILT_IN | custom
-        for index, style in enumerate(part.iterfind("{*}cellXfs/{*}xf")):
+        for index, style in enumerate(find_all(part, "cellXfs", "xf")):
             formats[str(index)] = codes.get(int(style.get("numFmtId", 0)), "")
             for alignment in style.iterfind("{*}alignment[@indent]"):
-                if (indent := int(float(alignment.attrib["indent"]))) and alignment.get("horizontal") != "right":
+                if (indent := int(float(required(alignment, "indent")))) and alignment.get("horizontal") != "right":
                     indents[str(index)] = indent
     return formats, indents
 
 
-def _parts(package: Package, kind: str) -> list[str]:
+def _parts(package: Package, workbook_part: str, kind: str) -> list[str]:
     """Some writers leave out the link, and rely on the part's usual name."""
-    return package.linked(package.workbook, kind)[:1] or [part for part in [f"xl/{kind}.xml"] if part in package]
+    usual = f"xl/{kind}.xml"
+    return package.linked(workbook_part, kind)[:1] or ([usual] if usual in package else [])

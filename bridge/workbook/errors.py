@@ -1,6 +1,8 @@
 """Why a workbook could not be written."""
 
-from bridge.errors import Invalid, Refused
+from bridge.cells.address import address
+from bridge.errors import DeskhandError, Invalid, Refused
+from bridge.language import Text
 
 
 class TooMuchForASheet(Invalid):
@@ -31,3 +33,37 @@ class UnsafeSheet(Refused):
 class TooHeavyForASheet(Invalid):
     en = "This is more than the {limit} that one written sheet may hold. Save as .csv, or select fewer columns."
     zh = "数据量超过单个工作表 {limit} 的写入上限。请保存为 .csv，或减少列数。"
+
+
+class UnsafeCell(Refused):
+    en = "{cell} can't be changed safely, because {reason}. Nothing was changed."
+    zh = "无法安全地修改 {cell}，因为{reason}。未作任何更改。"
+
+    def __init__(self, sheet: str, cell: tuple[int, int] | None, reason: Text) -> None:
+        """Without a cell, it is about the whole sheet."""
+        super().__init__(cell=f"{sheet}!{address(*cell)}" if cell else sheet, reason=reason)
+        self.sheet, self.cell = sheet, cell
+
+
+class CannotShift(Refused):
+    en = "Rows or columns of {sheet} can't be moved safely there, because of {reason}. Nothing was changed."
+    zh = "因{reason}，无法安全地移动工作表 {sheet} 中该处的行或列。未作任何更改。"
+
+    def __init__(self, sheet: str, reason: Text) -> None:
+        super().__init__(sheet=sheet, reason=reason)
+        self.reason = reason
+
+
+class PastTheEdge(Invalid):
+    en = "{cells} is not within a sheet, which ends at XFD1048576. Give both corners of a range to fill."
+    zh = "{cells} 超出了工作表的范围（最大到 XFD1048576）。填充区域时请给出起止单元格。"
+
+
+class TooManyCells(Refused):
+    en = "One edit changes up to {limit:,} cells. For more, use query_tables with save_as."
+    zh = "一次最多修改 {limit:,} 个单元格。更多的数据请用 query_tables 加 save_as。"
+
+
+class DidNotReadBack(DeskhandError):
+    en = "The changed workbook did not read back as intended ({where}), so {name} was left as it was."
+    zh = "修改后的工作簿回读校验未通过（{where}），因此 {name} 保持原样。"

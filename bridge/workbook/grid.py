@@ -4,21 +4,17 @@ import json
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta
+from datetime import date, time, timedelta
 from decimal import Decimal
 from itertools import islice
 
-from bridge.cells.dates import read_time
 from bridge.cells.notes import of_column
 from bridge.cells.values import Cell
 from bridge.notes import Note, note
 from bridge.workbook.looks import Look, Row
 
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")  # JSON can carry one; UTF-8 can't.
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?)?")
-_ISO_TIME = re.compile(r"\d{2,6}:\d\d:\d\d")
 
 
 @dataclass(frozen=True)
@@ -86,13 +82,3 @@ class Grid:
     def _note(self, column: str, remark: Note) -> None:
         if (told := of_column(column, remark)) not in self.notes:
             self.notes.append(told)
-
-
-def from_iso(text: str) -> Cell:
-    """Only the spellings that reading gives out: any other text is what the caller meant."""
-    if found := _ISO_DATE.fullmatch(text):
-        with suppress(ValueError):
-            return datetime.fromisoformat(text) if found[1] else date.fromisoformat(text)
-    if _ISO_TIME.fullmatch(text) and (clock := read_time(text)) is not None:
-        return clock
-    return text

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 
-from bridge.cells.display import displayed, text_width
-from bridge.cells.values import EXACT_DIGITS, Cell, Formatted, as_text
+from bridge.cells.display import displayed, plain, text_width
+from bridge.cells.values import NUMBER, Cell, Formatted, as_text
 from bridge.workbook.styles import GENERAL
 
-NUMBER = int | float | Decimal
 WIDEST = 60
 _NARROWEST = 8
 _MOST_DECIMALS = 6
@@ -28,7 +27,7 @@ class Look:
     decimals: int = 0
     has_point: bool = False
 
-    def take_in(self, cells: Row) -> None:
+    def add(self, cells: Row) -> None:
         numbers = [cell for cell in cells if isinstance(cell, NUMBER)]
         if numbers:
             self.largest = max(self.largest, max(numbers), -min(numbers))
@@ -70,7 +69,7 @@ def measure(columns: Sequence[str], rows: Iterable[Row], percentages: Collection
     looks = [Look(name, name in percentages) for name in columns]
     for batch in batches(rows, len(columns)):
         for look, cells in zip(looks, zip(*batch, strict=True), strict=True):
-            look.take_in(cells)
+            look.add(cells)
     return looks
 
 
@@ -78,8 +77,3 @@ def batches(rows: Iterable[Row], width: int) -> Iterator[list[Row]]:
     remaining = iter(rows)
     while batch := list(islice(remaining, _BATCH_CELLS // width + 1)):
         yield batch
-
-
-def plain(number: float | Decimal) -> str:
-    """Without an exponent, and a float with the digits that a spreadsheet shows."""
-    return f"{number if isinstance(number, Decimal) else Decimal(f'{number:.{EXACT_DIGITS}g}'):f}"

@@ -1,18 +1,18 @@
 """Taking text that no cell holds any more out of the parts that keep copies of it, since a workbook gets sent on."""
 
-import io
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import count
-from xml.etree.ElementTree import fromstring
 
+from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.package import Package
-from bridge.workbook.reader import Book
+from bridge.ooxml.xml import parse
 from bridge.workbook.shared_strings import shared_texts, unescape_controls, unescape_xml
-from bridge.workbook.sheet_xml import CELL, attributes_of, chunks
+from bridge.workbook.sheet_xml import ANY_FORMULA, ATTRIBUTES, FILLED_CELL, attributes_of, chunks, value_pattern
+from bridge.workbook.workbook import Workbook
 
-_SHARED_CELL = re.compile(r't="s"[^>]*><v>(\d+)<')
-_OWN_TEXT = re.compile(r'<t(?: [^>]*)?>([^<]+)<|t="str"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)<')
+_SHARED_CELL = re.compile(f't="s"{ATTRIBUTES}>' + value_pattern(r"(\d++)"))
+_OWN_TEXT = re.compile(f'<t(?: [^>]*)?>([^<]+)<|t="str"{ATTRIBUTES}>(?:{ANY_FORMULA})?{value_pattern()}')
 _ITEM = re.compile(rb"<(\w+:|)si(?:\s[^>]*?)?(?:/>|>.*?</\1si\s*>)", re.DOTALL)
 _CACHE = re.compile(r"(?i)/(?:chart(?:Ex)?|pivotCache(?:Definition|Records))\d*\.xml$")
 _CHART_POINT = re.compile(rb"<(?:\w+:)?pt\s[^>]*(?<!/)>\s*(?:<(?:\w+:)?v>)?([^<]+)(?:</(?:\w+:)?v>\s*)?</(?:\w+:)?pt>")
@@ -20,40 +20,52 @@ _PIVOT_ITEM = re.compile(rb'(<(?:\w+:)?s\s(?:[^>]*\s)?v=")([^"]+)')
 
 
 class OldTexts:
-    def __init__(self, before: Book, are_there_any: Callable[[], bool] = lambda: True) -> None:
+    def __init__(self, before: Workbook, are_there_any: Callable[[], bool] = lambda: True) -> None:
         """`are_there_any` is asked once the cells have been written. If it says no, nothing is searched."""
-        self._before, self._are_there_any, package = before, are_there_any, before.package
-        self._lists = [package.stored_name(part) for part in package.linked(package.workbook, "sharedStrings")][:1]
-        self._caches = [name for name in package.archive.namelist() if _CACHE.search(name)]
-        self._sheets = [link.part for link in package.sheets().values() if link.kind != "chartsheet"]
-        self.parts = [*self._lists, *self._caches]
-        """Those that may have to change."""
+        self._before, self._are_there_any = before, are_there_any
 
-    def removed(self, written: Package, new_sheets: Iterable[str]) -> dict[str, bytes]:
-        """The parts that change, given a package that has the sheets as they now are."""
-        if not (self.parts and self._are_there_any()):
-            return {}
-        sheets, package = list(dict.fromkeys([*self._sheets, *new_sheets])), self._before.package
-        used = {index for chunk in self._chunks(written, sheets) for index in _shared_in(chunk)}
-        changed = {name: _with_only(package.read(name), used) for name in self._lists}
-        caches = {name: package.read(name) for name in self._caches}
-        if gone := {text for xml in caches.values() for text in _cached_in(xml)}:
-            shared = [
-                text for name in self._lists for text in shared_texts(io.BytesIO(package.read(name)), self._before.job)
-            ]
-            gone.difference_update(text for index, text in enumerate(shared) if index in used)
-            gone.difference_update(self._own_texts(written, sheets) if gone else ())
-            gone &= {*shared, *self._own_texts(package, self._sheets)} if gone else set()
-            changed |= {name: _without(xml, sorted(gone)) for name, xml in caches.items() if gone}
-        return changed
+    def remove(self, package: EditablePackage, written: Package) -> None:
+        """From the package that is being saved, whose changed sheets are in `written` by now."""
+        lists = package.linked(self._before.part, "sharedStrings")[:1]
+        caches = {part: package.read(part) for part in package.parts if _CACHE.search(part)}
+        if not ((lists or caches) and self._are_there_any()):
+            return
+        sheets = [(written if part in written else package, part) for part in self._sheets_of(package)]
+        used = {index for chunk in self._chunks(sheets) for index in _shared_in(chunk)}
+        if cached := {text for xml in caches.values() for text in _cached_in(xml)}:
+            shared = self._shared_texts(package, lists)
+            unused = cached - {text for index, text in enumerate(shared) if index in used}
+            if gone := self._lost(unused, shared, sheets):
+                for part, xml in caches.items():
+                    package.put(part, _without(xml, sorted(gone)))
+        for part in lists:
+            package.put(part, _with_only(package.read(part), used))
 
-    def _chunks(self, package: Package, sheets: Iterable[str]) -> Iterator[str]:
-        for part in filter(package.__contains__, sheets):
-            yield from chunks(package, part, self._before.path, self._before.job.quietly())
+    def _lost(self, texts: set[str], shared: list[str], sheets: list[tuple[Package, str]]) -> set[str]:
+        """Those that were in a cell before, and that no cell stores itself now."""
+        if texts:
+            texts = texts.difference(self._own_texts(sheets))
+        if texts:
+            before = self._before.package
+            texts &= {*shared, *self._own_texts([(before, part) for part in self._sheets_of(before)])}
+        return texts
 
-    def _own_texts(self, package: Package, sheets: Iterable[str]) -> Iterator[str]:
-        """Those that cells store themselves."""
-        for chunk in self._chunks(package, sheets):
+    def _sheets_of(self, package: Package) -> list[str]:
+        links = Workbook(package, self._before.path, self._before.job).sheets.values()
+        return [link.part for link in links if link.kind != "chartsheet" and link.part in package]
+
+    def _shared_texts(self, package: Package, lists: list[str]) -> list[str]:
+        for part in lists:
+            with package.open(part) as stream:
+                return shared_texts(stream, self._before.job)
+        return []
+
+    def _chunks(self, sheets: Iterable[tuple[Package, str]]) -> Iterator[str]:
+        for package, part in sheets:
+            yield from chunks(package, part, lambda *_: self._before.job.check())
+
+    def _own_texts(self, sheets: Iterable[tuple[Package, str]]) -> Iterator[str]:
+        for chunk in self._chunks(sheets):
             yield from (_plain(typed or result) for typed, result in set(_OWN_TEXT.findall(chunk)))
 
 
@@ -61,8 +73,8 @@ def _shared_in(chunk: str) -> Iterable[int]:
     """A text that is missed here would be lost, so cells are taken apart unless the quick pattern found them all."""
     found = _SHARED_CELL.findall(chunk)
     if len(found) != chunk.count('"s"') + chunk.count("'s'"):
-        cells = (cell for cell in CELL.findall(chunk) if attributes_of(cell[2]).get("t") == "s")
-        found = [value or fromstring(f"<c>{content}</c>").findtext("{*}v", "") for *_, value, _, content in cells]
+        cells = (cell for cell in FILLED_CELL.findall(chunk) if attributes_of(cell[2]).get("t") == "s")
+        found = [value or parse(f"<c>{content}</c>").findtext("{*}v", "") for *_, value, _, content in cells]
     return (int(index) for index in set(found) if index.strip())
 
 

@@ -1,53 +1,56 @@
-"""Writing a changed workbook so that no formula keeps a result that the change has outdated."""
+"""Saving a changed workbook so that no formula keeps a result that the change has outdated."""
 
 import tempfile
-from collections.abc import Callable, Iterator
-from typing import BinaryIO
+from collections.abc import Callable
+from typing import IO
 
 from bridge.calculation.recalculation import Recalculation, recalculate
 from bridge.cells.region import Region, rows_of
 from bridge.cells.values import NOT_CALCULATED, Cell
 from bridge.notes import Note, note
-from bridge.ooxml.package import Package, open_package
-from bridge.workbook.assembly import COMPRESSION, UNCOMPRESSED, assemble
-from bridge.workbook.frame import Frame
+from bridge.ooxml.editable import COMPRESSED, UNCOMPRESSED
+from bridge.ooxml.package import open_package
 from bridge.workbook.old_texts import OldTexts
-from bridge.workbook.reader import Book
-from bridge.workbook.rows import Row, StoredCell, only_rows, with_rows_changed
-from bridge.workbook.storing import escaped, value_xml
+from bridge.workbook.rows import Row, StoredCell, value_xml
+from bridge.workbook.shared_strings import escaped
 from bridge.workbook.workbook import Workbook
-from bridge.workbook.worksheet import without_cells
-
-Draft = Callable[[BinaryIO, int, OldTexts | None], Region]
-"""Writes the changed workbook at a level of compression, and gives the cells that changed."""
+from bridge.workbook.worksheet import Worksheet
+from bridge.workbook.writer import WorkbookWriter
 
 
-def write_with_results(
-    target: BinaryIO, before: Book, draft: Draft, old: OldTexts, *, adds_formulas: bool = False
+def save_with_results(
+    writer: WorkbookWriter,
+    target: IO[bytes],
+    before: Workbook,
+    changed: Callable[[], Region],
+    old_texts: OldTexts,
+    *,
+    adds_formulas: bool = False,
+    level: int = COMPRESSED,
 ) -> Recalculation:
-    if not (adds_formulas or before.has_formulas):
-        draft(target, COMPRESSION, old)
+    """`changed` gives the cells that differ from `before`, which are known once the writer has saved a draft."""
+    if not (adds_formulas or writer.source.has_formulas):
+        writer.save(target, level, old_texts)
         return Recalculation(Region())
     with tempfile.TemporaryFile() as file:
-        changed = draft(file, UNCOMPRESSED, None)
+        writer.save(file, UNCOMPRESSED)
         with open_package(file, before.path.name) as package:
-            after, workbook = Book(package, before.path, before.job), Workbook(package, before.path.name)
-            found = recalculate(before, after, changed)
+            draft = Workbook(package, before.path, before.job)
+            found, final = recalculate(before, draft, changed()), WorkbookWriter(draft)
             if found.affected:
                 # Excel has the last word, should the engine ever be wrong.
-                workbook.recalculate_on_load()
-            stored = after.read(found.affected, as_stored=True)
-            same = Region(
-                position for position, value in stored if _is_same(value, found.results.get(position, NOT_CALCULATED))
-            )
+                final.recalculate_on_load()
+            stored = draft.read(found.affected, as_stored=True)
+            same = Region(cell for cell, value in stored if _is_same(value, found.results.get(cell, NOT_CALCULATED)))
             stale = found.affected - same
-            sheets = {after.parts[sheet]: _with_results(after, sheet, stale, found) for sheet in stale.sheets}
-            assemble(target, package, workbook, sheets, old=old)
+            for sheet in stale.sheets:
+                _store_results(final.worksheet(sheet), stale, found)
+            final.save(target, level, old_texts)
     return found
 
 
-def pivot_notes(package: Package) -> list[Note]:
-    has_pivots = package.linked(package.workbook, "pivotCacheDefinition")
+def pivot_notes(workbook: Workbook) -> list[Note]:
+    has_pivots = workbook.package.linked(workbook.part, "pivotCacheDefinition")
     en = "Pivot tables show their old figures until they are refreshed in Excel or WPS."
     return [note("old_pivots", en, "数据透视表仍是旧数字，需要在 Excel 或 WPS 中刷新。")] if has_pivots else []
 
@@ -56,17 +59,16 @@ def _is_same(stored: Cell, result: Cell) -> bool:
     return type(stored) is type(result) and stored == result
 
 
-def _with_results(book: Book, sheet: str, stale: Region, found: Recalculation) -> Iterator[bytes]:
-    columns = stale.flags(sheet)
+def _store_results(sheet: Worksheet, stale: Region, found: Recalculation) -> None:
+    columns = stale.flags(sheet.name)
 
     def store(row: Row) -> None:
         for column, rows in columns.items():
             if rows[row.number : row.number + 1] == "1":
-                result = found.results.get((sheet, row.number, column))
+                result = found.results.get((sheet.name, row.number, column))
                 row.cells.setdefault(column, StoredCell()).hold_result(*_result_xml(result))
 
-    frame = Frame(without_cells(book.package, book.parts[sheet]))
-    return frame.with_rows(with_rows_changed(only_rows(book.chunks(sheet)), rows_of(stale.rows(sheet)), store))
+    sheet.change_rows(rows_of(stale.rows(sheet.name)), store)
 
 
 def _result_xml(result: Cell | None) -> tuple[str, str]:

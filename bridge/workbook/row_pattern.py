@@ -7,13 +7,20 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bridge.cells.address import column_number
-from bridge.workbook.sheet_xml import CELL
+from bridge.workbook.sheet_xml import (
+    ANY_FORMULA,
+    ATTRIBUTES,
+    FILLED_CELL,
+    cell_start,
+    inline_text_pattern,
+    row_start,
+    value_pattern,
+)
 
 _LEAST_CHARACTERS = 2**16  # Less is read sooner than a pattern is compiled.
 _SAMPLE_CHARACTERS = 2**13
 _MOST_COLUMNS = 200
 _VALUE = "([^<&\r]++)"
-_FORMULA = "<f[^<>]*+>(?:[^<]*+</f>)?"
 
 
 class _Shape(NamedTuple):
@@ -34,7 +41,7 @@ class Template:
 def template_for(chunk: str) -> Template | None:
     if len(chunk) < _LEAST_CHARACTERS:
         return None
-    sample = CELL.findall(chunk, len(chunk) // 2, len(chunk) // 2 + _SAMPLE_CHARACTERS)
+    sample = FILLED_CELL.findall(chunk, len(chunk) // 2, len(chunk) // 2 + _SAMPLE_CHARACTERS)
     shapes = Counter(
         _Shape(letters, attributes, bool(text), content.startswith("<f"))
         for letters, _, attributes, _, text, content in sample
@@ -48,12 +55,15 @@ def template_for(chunk: str) -> Template | None:
 @lru_cache(maxsize=32)
 def _compile(shapes: tuple[_Shape, ...]) -> Template:
     cells = "".join(map(_cell, shapes))
-    rows = rf'<row r="(\d++)"[^>]*+>{cells}(?:<c [^>]*/>)*</row>|(.+?</row>|.+)'
+    rows = f"{row_start()}{ATTRIBUTES}>{cells}(?:<c [^>]*/>)*</row>|(.+?</row>|.+)"
     return Template(re.compile(rows, re.DOTALL), {column_number(each.letters) - 1: each.attributes for each in shapes})
 
 
 def _cell(shape: _Shape) -> str:
     """The cell with its value, or empty, or missing."""
-    content = f"<is><t[^>]*+>{_VALUE}</t></is>" if shape.is_inline else f"{_FORMULA * shape.has_formula}<v>{_VALUE}</v>"
-    start = rf'<c r="{shape.letters}\1"'
+    if shape.is_inline:
+        content = inline_text_pattern(_VALUE)
+    else:
+        content = (ANY_FORMULA if shape.has_formula else "") + value_pattern(_VALUE)
+    start = cell_start(shape.letters, r"\1")
     return f"(?>{start}{re.escape(shape.attributes)}>{content}</c>|{start}[^>]*/>|)"

@@ -1,17 +1,26 @@
 """Text as a workbook stores it: escaped, in runs, and mostly in one list that all its cells share."""
 
 import re
+from html import escape
 from typing import IO
-from xml.etree.ElementTree import Element, TreeBuilder, XMLParser, fromstring
 
 from bridge.job import Job
+from bridge.ooxml import xml
+from bridge.ooxml.xml import Element
 
-_CHUNK_BYTES = 2**18
+_TEXTS_A_CHECK = 10_000
 _ESCAPE = re.compile(r"_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def escaped(text: str) -> str:
+    return escape(_NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text), quote=False)
 
 
 def unescape_xml(text: str) -> str:
-    return fromstring(f"<t>{text}</t>").text or "" if "&" in text or "\r" in text else text
+    if "&" in text or "\r" in text:
+        return xml.parse(f"<t>{text}</t>").text or ""
+    return text
 
 
 def unescape_controls(text: str) -> str:
@@ -20,25 +29,16 @@ def unescape_controls(text: str) -> str:
 
 def text_of(item: Element) -> str:
     """Its runs joined, without the phonetic guide that East Asian editions of Excel add."""
-    if len(item) == 1 and item[0].tag.endswith("}t"):
-        return unescape_controls(item[0].text or "")
-    runs = (run for child in item if not child.tag.endswith("rPh") for run in child.iter())
-    return unescape_controls("".join([run.text or "" for run in runs if run.tag.rpartition("}")[2] == "t"]))
+    if len(item) == 1 and (only := item[0]).tag.endswith("}t"):
+        return unescape_controls(only.text or "")
+    runs = (run for child in item if xml.local_name(child) != "rPh" for run in child.iter("{*}t"))
+    return unescape_controls("".join([run.text or "" for run in runs]))
 
 
 def shared_texts(part: IO[bytes], job: Job) -> list[str]:
-    builder, texts = TreeBuilder(), list[str]()
-    holder = builder.start("holder", {})  # Through which the tree can be emptied as it grows.
-    parser = XMLParser(target=builder)
-    while chunk := part.read(_CHUNK_BYTES):
-        job.check()
-        parser.feed(chunk)
-        for items in holder:
-            texts += map(text_of, filter(_is_text, items[:-1]))
-            del items[:-1]
-    parser.close()
-    return [*texts, *map(text_of, filter(_is_text, holder[0]))]
-
-
-def _is_text(item: Element) -> bool:
-    return item.tag.endswith("si")
+    texts: list[str] = []
+    for item in xml.stream_elements(part, "{*}si"):
+        if not len(texts) % _TEXTS_A_CHECK:
+            job.check()
+        texts.append(text_of(item))
+    return texts

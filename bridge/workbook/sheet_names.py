@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import count
+from itertools import chain, count
 
 from bridge.notes import Note, note
 from bridge.workbook.errors import BadSheetName
@@ -20,7 +20,7 @@ def check_sheet_name(name: str) -> None:
 def legal_sheet_name(title: str, taken: Iterable[str], fallback: str) -> str:
     used = {"history", *map(str.lower, taken)}  # Excel keeps that name for itself.
     plain = " ".join(_NOT_IN_A_NAME.sub(" ", title).split()).strip("' ") or fallback
-    endings = (f" ({number})" * (number > 1) for number in count(1))
+    endings = chain([""], (f" ({number})" for number in count(2)))
     names = (_cut(plain, _LONGEST_NAME - len(ending)) + ending for ending in endings)
     return next(name for name in names if name.lower() not in used)
 

@@ -1,78 +1,143 @@
-"""A worksheet's XML in pieces that patterns can search, which is several times faster than parsing it."""
+"""A worksheet's XML in pieces that patterns can search, which is several times faster than parsing it.
+
+`chunks` brings every writer's rows and cells into one form. The patterns here are the only description of that form,
+and any other pattern for a sheet is put together from them.
+"""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from pathlib import Path
 
 import re2
 
 from bridge.cells.address import address, column_number
-from bridge.cells.notes import reading
-from bridge.job import Job
 from bridge.ooxml.package import Package
 
-_CHUNK_BYTES = 2**19
-_ROW_END = re.compile(rb".*</(?:\w+:)?row>", re.DOTALL)
-_PREFIX = re.compile(rb"(</?)\w+:")
-_UNPLACED = re2.compile(rb'<(?:c|row)(?:[\t\r\n>/]| (?:[^r]|r[^=]|r=[^"]))')
-_START_TAG = re.compile(rb"<(row|c)(?=[\s>/])([^>]*)>")
-_PLACE = re.compile(rb"""\sr=["']([A-Z]*)(\d+)["']""")
-_ROW = re.compile(r'<row r="(\d+)"')
+LETTERS, DIGITS = "([A-Z]++)", r"(\d++)"
+ATTRIBUTES = "[^>]*+"
+OPENED = "(?<!/)>"
+"""The end of a start tag that has content after it."""
+FORMULA = r"<f(?=[\s>/])([^>]*?)(?:/>|>([^<]*+)</f>)"
+"""Gives its attributes and its text."""
+ANY_FORMULA = r"<f(?=[\s>/])[^>]*?(?:/>|>[^<]*+</f>)"
+
+
+def row_start(number: str = DIGITS) -> str:
+    """A row's start tag, as far as its other attributes."""
+    return f'<row r="{number}"'
+
+
+def cell_start(column: str = LETTERS, row: str = DIGITS) -> str:
+    """A cell's start tag, as far as its other attributes."""
+    return f'<c r="{column}{row}"'
+
+
+def value_pattern(text: str = "([^<]++)") -> str:
+    return f"<v>{text}</v>"
+
+
+def inline_text_pattern(text: str = "([^<]++)") -> str:
+    return f"<is><t{ATTRIBUTES}>{text}</t></is>"
+
+
+def filled_cell(column: str = LETTERS) -> re.Pattern[str]:
+    """Gives letters, row and attributes; then its value or its text if that is all it holds, or else its content."""
+    content = f"(?:{value_pattern()}|{inline_text_pattern()}|(.*?))"
+    return re.compile(rf"{cell_start(column)}({ATTRIBUTES}){OPENED}{content}</c\s*>", re.DOTALL)
+
+
+FILLED_CELL = filled_cell()
+ANY_CELL = re.compile(rf"{cell_start()}([^>]*?)(?:/>|>(.*?)</c\s*>)", re.DOTALL)
+"""Gives letters, row, attributes and content."""
+FORMULA_CELL = re.compile(rf"{cell_start()}{ATTRIBUTES}{OPENED}\s*{FORMULA}")
+"""Gives letters and row, and the formula's attributes and text."""
+ROW = re.compile(rf"{row_start()}([^>]*?)(?:/>|>(.*)</row\s*>)", re.DOTALL)
+"""For the XML of one row. Gives its number, attributes and cells."""
+HIDDEN_ROW = re.compile(rf"""{row_start()}[^>]*hidden=["'](?:1|true)["']({ATTRIBUTES})""")
+"""Gives its number and the rest of its start tag, which ends in / if it has no cells."""
+
+_ROW_START = re.compile(row_start())
+_ROW_OPENING = row_start("").removesuffix('"')
+_ROW_NUMBER = re.compile(r'(<(?:row|c) r="[A-Z]*+)\d++')
+_ROWS_END = re.compile(r"</sheetData|<sheetData[^>]*/>")
 _ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 
-# A cell's letters, row and attributes; then its value or its text if that is all it holds, or else its content.
-CELL = re.compile(
-    r'<c r="([A-Z]+)(\d+)"([^>]*+)(?<!/)>(?:<v>([^<]++)</v>|<is><t[^>]*+>([^<]++)</t></is>|(.*?))</c\s*>', re.DOTALL
-)
+# These are for the XML as it is stored.
+_CHUNK_BYTES = 2**19
+_LAST_ROW_END = re.compile(rb".*</(?:\w+:)?row>", re.DOTALL)
+_PREFIX = re.compile(rb"(</?)\w+:")
+_ADDRESS_NOT_FIRST = re2.compile(rb'<(?:c|row)(?:[\t\r\n>/]| (?:[^r]|r[^=]|r=[^"]))')
+_START_TAG = re.compile(rb"<(row|c)(?=[\s>/])([^>]*)>")
+_ADDRESS = re.compile(rb"""\sr=["']([A-Z]*)(\d+)["']""")
 
 
-def chunks(package: Package, part: str, path: Path, job: Job) -> Generator[str, None, None]:
-    """Whole rows, without namespace prefixes, and with each row's number and each cell's address first."""
+def chunks(package: Package, part: str, report: Callable[[int, int], None]) -> Generator[str, None, None]:
+    """Whole rows, without namespace prefixes, and with each row's number and each cell's address first.
+
+    `report` is told how many bytes have been read, and of how many."""
     row = column = 0
 
-    def place(tag: re.Match[bytes]) -> bytes:
+    def with_address_first(tag: re.Match[bytes]) -> bytes:
         nonlocal row, column
-        given = _PLACE.search(tag[2])
+        given, others = _ADDRESS.search(tag[2]), _ADDRESS.sub(b"", tag[2])
         if tag[1] == b"row":
             row, column = int(given[2]) if given else row + 1, 0
-            return b'<row r="%d"%b>' % (row, _PLACE.sub(b"", tag[2]))
+            return row_start(str(row)).encode() + others + b">"
         row, column = (int(given[2]), column_number(given[1].decode())) if given else (row, column + 1)
-        return b'<c r="%b"%b>' % (address(row, column).encode(), _PLACE.sub(b"", tag[2]))
+        return cell_start(address(row, column), "").encode() + others + b">"
 
-    entry, total = package.archive.getinfo(package.stored_name(part)), path.stat().st_size
-    with package.archive.open(entry) as stream, ThreadPoolExecutor(1, "unpacking") as other_core:
+    with package.open(part) as stream, ThreadPoolExecutor(1, "unpacking") as other_core:
         rest, done, coming = b"", 0, other_core.submit(stream.read, _CHUNK_BYTES)
         while pending := rest + (more := coming.result()):
             done, coming = done + len(more), other_core.submit(stream.read, _CHUNK_BYTES)
-            whole = _ROW_END.match(pending) if more else None
-            cut = whole.end() if whole else 0 if more else len(pending)
+            cut = _end_of_whole_rows(pending) if more else len(pending)
             chunk, rest = pending[:cut], pending[cut:]
             if b":" in chunk and (b":row" in chunk or b":worksheet" in chunk):
                 chunk = _PREFIX.sub(rb"\1", chunk)
-            if _UNPLACED.search(chunk):
-                chunk = _START_TAG.sub(place, chunk)
-            elif last := _PLACE.search(chunk, max(chunk.rfind(b'<row r="'), 0)):
-                row = int(last[2])
-            job.progress(reading(path), total * done // entry.file_size, total)
-            yield chunk.decode()
+            if _ADDRESS_NOT_FIRST.search(chunk):
+                chunk = _START_TAG.sub(with_address_first, chunk)
+            text = chunk.decode()
+            row = last_row_in(text) or row
+            report(done, package.size(part))
+            yield text
+
+
+def only_rows(pieces: Iterator[str]) -> Iterator[str]:
+    """The chunks without what comes before and after the rows."""
+    for chunk in pieces:
+        end = _ROWS_END.search(chunk) if "sheetData" in chunk else None
+        rows = chunk[max(chunk.find(_ROW_OPENING), 0) : end.start() if end else None]
+        if last_row_in(rows):
+            yield rows
+        if end:
+            return
 
 
 def last_row_in(chunk: str) -> int:
-    """Or 0."""
-    found = _ROW.match(chunk, max(chunk.rfind('<row r="'), 0))
+    """0 if it has no row."""
+    found = _ROW_START.match(chunk, max(chunk.rfind(_ROW_OPENING), 0))
     return int(found[1]) if found else 0
 
 
 def rows_in(chunk: str) -> Iterator[tuple[int, int, int]]:
-    """Each row's number, and where it starts and the next does."""
-    starts = [(int(found[1]), found.start()) for found in _ROW.finditer(chunk)]
+    """Each row's number, where it starts, and where the next one does."""
+    starts = [(int(found[1]), found.start()) for found in _ROW_START.finditer(chunk)]
     ends = [start for _, start in starts[1:]] + [len(chunk)]
     return ((*row, end) for row, end in zip(starts, ends, strict=False))
+
+
+def renumbered(row: str, number: int) -> str:
+    """The XML of one row, with its cells, as that of another."""
+    return _ROW_NUMBER.sub(rf"\g<1>{number}", row)
 
 
 @lru_cache(maxsize=4096)
 def attributes_of(tag: str) -> dict[str, str]:
     """With their values still escaped. The result is shared, and not to be changed."""
     return {name: double or single for name, double, single in _ATTRIBUTE.findall(tag)}
+
+
+def _end_of_whole_rows(xml: bytes) -> int:
+    found = _LAST_ROW_END.match(xml)
+    return found.end() if found else 0

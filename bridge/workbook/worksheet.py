@@ -1,131 +1,140 @@
-"""A worksheet's XML with new cells in it. What floats above the cells, and the page setup, stay."""
+"""A sheet that is being written: its rows, which stream, and the XML around them, which is held as a tree."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import IO
 
-from bridge.cells.address import address
-from bridge.language import Text
-from bridge.notes import Note, joined, note
-from bridge.ooxml.package import Link, Package
-from bridge.ooxml.xml_part import XmlPart, children, is_on, remove
-from bridge.workbook.errors import UnsafeSheet
-from bridge.workbook.grid_rows import SheetCells
+from bridge.cells.address import Area
+from bridge.ooxml import xml
+from bridge.ooxml.package import RELATIONSHIPS
+from bridge.ooxml.xml import Element, Namespace
+from bridge.workbook.rows import Row, with_rows_changed
 
-MAIN_NAMESPACE = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-BLANK = f'<worksheet xmlns="{MAIN_NAMESPACE}"><sheetData/></worksheet>'.encode()
-RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-ONLY_LINK = "rId1"
-# It prints one page wide, so that no page break cuts the chart.
-BLANK_WITH_DRAWING = (
-    f'<worksheet xmlns="{MAIN_NAMESPACE}" xmlns:r="{RELATIONSHIPS}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>'
-    f'<sheetData/><pageSetup orientation="landscape" fitToHeight="0"/><drawing r:id="{ONLY_LINK}"/></worksheet>'
-).encode()
+MAIN = Namespace("http://schemas.openxmlformats.org/spreadsheetml/2006/main")
+LINKING = Namespace(MAIN.uri, r=RELATIONSHIPS)
+"""For an element that names a link. Some readers know that attribute only by the prefix r."""
 
-ORDER = (
+_ORDER = (
     *("sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols", "sheetData"),
     *("sheetCalcPr", "sheetProtection", "protectedRanges", "scenarios", "autoFilter", "sortState"),
     *("dataConsolidate", "customSheetViews", "mergeCells", "phoneticPr", "conditionalFormatting"),
     *("dataValidations", "hyperlinks", "printOptions", "pageMargins", "pageSetup", "headerFooter", "rowBreaks"),
-    *("colBreaks", "customProperties", "cellWatches", "ignoredErrors"),
+    *("colBreaks", "customProperties", "cellWatches", "ignoredErrors", "smartTags", "drawing"),
 )
-_LAYOUT = (
-    *("dimension", "sheetViews", "sheetFormatPr", "cols", "autoFilter", "sortState"),
-    *("customSheetViews", "rowBreaks", "colBreaks", "ignoredErrors"),
-)
-_TIED_TO_CELLS = {
-    "mergeCells": Text("merged cells", "合并单元格"),
-    **dict.fromkeys(("conditionalFormatting", "conditionalFormattings"), Text("conditional formats", "条件格式")),
-    "dataValidations": Text("validation rules", "数据验证"),
-    "hyperlinks": Text("links", "链接"),
-    "sparklineGroups": Text("sparklines", "迷你图"),
-}
-_KEPT = {"drawing": Text("charts and pictures", "图表和图片"), "comments": Text("comments", "批注")}
-_OBSTACLES = {
-    "pivotTable": Text("it holds a pivot table", "其中有数据透视表"),
-    "table": Text("it holds an Excel table, whose columns formulas may use", "其中有 Excel 表格，公式可能引用了它的列"),
-    "queryTable": Text("it is filled by a data connection", "其内容来自数据连接"),
-    "tableSingleCells": Text("its cells are mapped to XML", "其单元格映射到了 XML"),
-}
-_CELLS_START = re.compile(rb"<((?:\w+:)?sheetData)\b[^>]*(?<!/)>")
-_NO_CELLS = re.compile(rb"<(?:\w+:)?sheetData\b[^>]*/>")
+_USUAL_WIDTH = 9.140625
+_ROWS_START = re.compile(rb"<((?:\w+:)?sheetData)\b[^>]*(?<!/)>")
+_NO_ROWS = re.compile(rb"<(?:\w+:)?sheetData\b[^>]*/>")
 _CHUNK_BYTES = 2**20
 
 
 class Worksheet:
-    def __init__(self, name: str, source: bytes, links: list[Link]) -> None:
-        """`source` is the sheet's XML without its cells."""
-        self._part = XmlPart(source)
-        self._kinds = {link.kind for link in links}
-        for kind, reason in _OBSTACLES.items():
-            if kind in self._kinds:
-                raise UnsafeSheet(sheet=name, reason=reason)
-        if is_on(self._part.find("sheetProtection"), "sheet"):
-            raise UnsafeSheet(sheet=name, reason=Text("it is protected", "它已受保护"))
+    def __init__(self, name: str, part: str, root: Element, rows: Iterable[str]) -> None:
+        """`root` has an empty sheetData, and `rows` is the XML that goes there, many rows at a time."""
+        self.name, self.part, self.root, self.rows = name, part, root, rows
+        self._as_loaded = xml.serialize(root), rows
 
-    def clear(self) -> list[Note]:
-        """Remove what belonged to the old cells, and say what went and what stayed."""
-        part = self._part
-        tied = [each for each in children(part.root) if each.localName in _TIED_TO_CELLS]
-        gone = [_TIED_TO_CELLS[each.localName or ""] for each in tied]
-        for extension in part.find("extLst", "ext"):
-            if names := [
-                _TIED_TO_CELLS[name] for each in children(extension) if (name := each.localName) in _TIED_TO_CELLS
-            ]:
-                tied.append(extension)
-                gone += names
-        remove(tied)
-        remove([each for each in part.find("extLst") if not children(each)])
-        for properties in part.find("sheetPr"):
-            if properties.hasAttribute("filterMode"):
-                properties.removeAttribute("filterMode")
-        en, zh = "Removed with the old cells: {things}.", "随旧单元格一并移除：{things}。"
-        notes = [note("removed", en, zh, things=joined(dict.fromkeys(gone), ", ", "、"))] if gone else []
-        if kept := [words for kind, words in _KEPT.items() if kind in self._kinds]:
-            en = "The sheet's {things} stay where they were; check that they suit the new cells."
-            zh = "工作表的{things}仍在原位，请检查是否适合新内容。"
-            notes.append(note("kept", en, zh, things=joined(kept, " and ", "、")))
-        return notes
+    @classmethod
+    def blank(cls, name: str, part: str) -> "Worksheet":
+        return cls(name, part, MAIN("worksheet", MAIN("sheetData")), ())
 
-    def filled_with(self, cells: SheetCells) -> Iterator[bytes]:
-        part, new = self._part, self._part.new
-        extent = f"A1:{address(cells.height, cells.width)}"
-        selected = is_on(part.find("sheetViews", "sheetView"), "tabSelected")
-        frozen = new("pane", ySplit=1, topLeftCell="A2", activePane="bottomLeft", state="frozen")
-        columns = [new("col", min=at, max=at, width=width, customWidth=1) for at, width in enumerate(cells.widths(), 1)]
-        remove([each for each in children(part.root) if each.localName in (*_LAYOUT, "sheetData")])
-        for element in (
-            new("dimension", ref=extent),
-            new("sheetViews", new("sheetView", frozen, tabSelected=int(selected), workbookViewId=0)),
-            new("cols", *columns),
-            new("sheetData"),
-            new("autoFilter", ref=extent),
-            # Or Excel flags every code, and offers to turn it into a number.
-            new("ignoredErrors", new("ignoredError", sqref=extent, numberStoredAsText=1)),
-        ):
-            part.insert(element, ORDER)
-        return around_rows(part, cells.rows())
+    @classmethod
+    def load(cls, name: str, part: str, source: IO[bytes], rows: Iterable[str]) -> "Worksheet":
+        return cls(name, part, xml.parse(_without_rows(source)), rows)
+
+    @property
+    def is_changed(self) -> bool:
+        return (xml.serialize(self.root), self.rows) != self._as_loaded
+
+    def pieces(self) -> Iterator[bytes]:
+        """Its whole XML. The rows can be read only once."""
+        before, after = _NO_ROWS.split(xml.serialize(self.root), maxsplit=1)
+        # The rows have no prefix, so a sheet that uses one needs the namespace declared for them.
+        namespace = f' xmlns="{MAIN.uri}"' if self.root.prefix else ""
+        yield before + f"<sheetData{namespace}>".encode()
+        yield from map(str.encode, self.rows)
+        yield b"</sheetData>" + after
+
+    def change_rows(self, numbers: Iterable[int], change: Callable[[Row], None]) -> None:
+        """`change` is called with each of them in order, when the sheet is saved."""
+        self.rows = with_rows_changed(self.rows, numbers, change)
+
+    def find(self, *path: str) -> list[Element]:
+        return xml.find_all(self.root, *path)
+
+    def insert(self, element: Element) -> None:
+        xml.insert_in_order(self.root, element, _ORDER)
+
+    @property
+    def is_protected(self) -> bool:
+        return xml.is_on(self.find("sheetProtection"), "sheet")
+
+    def merges(self) -> list[Area]:
+        return [area_of(each) for each in self.find("mergeCells", "mergeCell")]
+
+    def merge(self, areas: Iterable[Area]) -> None:
+        for area in areas:
+            xml.find_or_insert(self.root, "mergeCells", _ORDER).append(MAIN("mergeCell", ref=area))
+
+    def extend_dimension(self, cells: Area) -> None:
+        """Some readers trust the stated extent, and would not see cells beyond it."""
+        for dimension in self.find("dimension"):
+            old = Area.parse(dimension.get("ref") or "A1")
+            top, left = min(old.top, cells.top), min(old.left, cells.left)
+            dimension.set("ref", str(Area(top, left, max(old.bottom, cells.bottom), max(old.right, cells.right))))
+
+    def column_styles(self) -> list[tuple[range, int]]:
+        return [(columns_of(each), int(each.get("style") or 0)) for each in self.find("cols", "col")]
+
+    def set_widths(self, widths: Mapping[int, float]) -> None:
+        for column, width in widths.items():
+            xml.set_attributes(self._own_element(column), width=f"{width:g}", customWidth=1)
+
+    def widen(self, needed: Mapping[int, float]) -> None:
+        """As Excel does on typing: only columns whose width nobody chose."""
+        chosen = [columns_of(each) for each in self.find("cols", "col") if xml.is_on([each], "customWidth")]
+        stated = (each.get("defaultColWidth") for each in self.find("sheetFormatPr"))
+        usual = float(next(filter(None, stated), _USUAL_WIDTH))
+        free = {column: width for column, width in needed.items() if not any(column in each for each in chosen)}
+        self.set_widths({column: width for column, width in free.items() if width > usual})
+
+    def print_one_page_wide(self, orientation: str) -> None:
+        properties = xml.find_or_insert(self.root, "sheetPr", _ORDER)
+        xml.find_or_insert(properties, "pageSetUpPr", ("tabColor", "outlinePr", "pageSetUpPr")).set("fitToPage", "1")
+        setup = xml.find_or_insert(self.root, "pageSetup", _ORDER)
+        xml.set_attributes(setup, orientation=orientation, fitToHeight=0)
+
+    def _own_element(self, column: int) -> Element:
+        """A column's, split from the one that it shares with its neighbours, if it does."""
+        section = xml.find_or_insert(self.root, "cols", _ORDER)
+        if not len(section) or column >= columns_of(section[-1]).stop:
+            section.append(own := MAIN("col", min=column, max=column))
+            return own
+        element = next(each for each in section if columns_of(each).stop > column)
+        shared = columns_of(element)
+        if column not in shared:
+            element.addprevious(own := MAIN("col", min=column, max=column))
+            return own
+        if shared[0] < column:
+            element.addprevious(xml.copy(element, max=column - 1))
+        if column < shared[-1]:
+            element.addnext(xml.copy(element, min=column + 1))
+        xml.set_attributes(element, min=column, max=column)
+        return element
 
 
-def around_rows(frame: XmlPart, rows: Iterable[str]) -> Iterator[bytes]:
-    """A sheet's whole XML, from that without its cells."""
-    before, after = _NO_CELLS.split(bytes(frame), maxsplit=1)
-    # The rows have no prefix, so a sheet that uses one needs the namespace declared for them.
-    namespace = f' xmlns="{MAIN_NAMESPACE}"' if frame.prefix else ""
-    yield before + f"<sheetData{namespace}>".encode()
-    yield from map(str.encode, rows)
-    yield b"</sheetData>" + after
+def area_of(element: Element) -> Area:
+    return Area.parse(xml.required(element, "ref"))
 
 
-def without_cells(package: Package, part: str) -> bytes:
-    """The XML around a sheet's cells, which may be far too many to hold."""
-    with package.archive.open(package.stored_name(part)) as sheet:
-        return _without_cells(sheet)
+def columns_of(element: Element) -> range:
+    """Those that a col element describes."""
+    return range(int(xml.required(element, "min")), int(xml.required(element, "max")) + 1)
 
 
-def _without_cells(sheet: IO[bytes]) -> bytes:
+def _without_rows(sheet: IO[bytes]) -> bytes:
+    """The XML around a sheet's rows, which may be far too many to hold."""
     head = b""
-    while not (start := _CELLS_START.search(head)):
+    while not (start := _ROWS_START.search(head)):
         if not (chunk := sheet.read(_CHUNK_BYTES)):
             return head
         head += chunk

@@ -89,16 +89,23 @@ def test_an_empty_sheet_gets_a_header(book):
         assert edited.cells(sheet) == {"A1": "a", "B1": "b", "A2": 1, "B3": 2}
 
 
-def with_comment(book):
-    book.worksheets()[0].write_comment("A5", "checked")
+def test_a_comment_and_a_chart_follow_the_rows_that_move(book):
+    def furnish(workbook):
+        chart = workbook.add_chart({"type": "bar"})
+        chart.add_series({"values": "=明细!$D$3:$D$5"})
+        workbook.worksheets()[0].insert_chart("G9", chart)
+        workbook.worksheets()[0].write_comment("A5", "checked")
+
+    edited = book(calculated_workbook(furnish, 明细=LEDGER))
+    edited.edit(append=NEW)
+    sheet = openpyxl.load_workbook(edited.path).active
+    [chart] = sheet._charts
+    assert (sheet["A5"].comment, sheet["A7"].comment.text) == (None, "checked")
+    assert (chart.series[0].val.numRef.f, chart.anchor._from.row) == ("明细!$D$3:$D$7", 10)
 
 
-def with_chart(book):
-    chart = book.add_chart({"type": "bar"})
-    chart.add_series({"values": "=明细!$D$3:$D$5"})
-    book.worksheets()[0].insert_chart("G1", chart)
+def test_rows_that_cannot_be_moved_safely_stay(book):
+    def add_array(workbook):
+        workbook.worksheets()[0].write_array_formula("H4:H5", "{=B3:B4*2}", None, 4)
 
-
-@pytest.mark.parametrize(("prepare", "reason"), [(with_comment, "a comment"), (with_chart, "a chart")])
-def test_rows_that_cannot_be_moved_safely_stay(book, prepare, reason):
-    assert f"because of {reason}" in book(calculated_workbook(prepare, 明细=LEDGER)).refuses(append=NEW)
+    assert "because of an array formula" in book(calculated_workbook(add_array, 明细=LEDGER)).refuses(append=NEW)

@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 
-from bridge.editing import sheet as sheet_writer
 from bridge.protocol.entries import ToolRun
+from bridge.workbook import patch
 from tests.support.stored import calculated_workbook, cells_by_calamine
 from tests.support.workbooks import workbook_of
 from tests.support.zip_parts import parts_changed, parts_of, with_part
@@ -140,7 +140,7 @@ def test_line_breaks_in_a_validation_prompt_survive(book):
 def test_a_workbook_that_does_not_read_back_replaces_nothing(book, monkeypatch):
     edited = book(PLAIN)
     for wrong, where in (("<v>4</v>", "Data!B2"), ("", "Data!B2"), ("<v>3", SHEET)):
-        monkeypatch.setattr(sheet_writer, "value_xml", lambda _, wrong=wrong: (wrong, ""))
+        monkeypatch.setattr(patch, "value_xml", lambda _, wrong=wrong: (wrong, ""))
         assert f"did not read back as intended ({where})" in edited.refuses(cells={"B2": 3})
 
 

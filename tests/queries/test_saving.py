@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from bridge.job import Job, Stopped
-from bridge.workbook import grid_rows
+from bridge.workbook import grid_sheet
 from tests.support.workbooks import workbook_of
 
 SALES = "region,amount\nEast,1.50\nWest,2.25\nEast,3.00\n"
@@ -261,6 +261,6 @@ def test_what_cannot_be_saved_is_refused_with_the_way_out(desk, refusal, sql, op
 
 
 def test_a_sheet_too_heavy_for_a_plain_zip_is_refused(desk, refusal, monkeypatch):
-    monkeypatch.setattr(grid_rows, "MAX_BYTES", 10_000)
+    monkeypatch.setattr(grid_sheet, "MAX_PART_BYTES", 10_000)
     assert "Save as .csv" in refusal("SELECT repeat('字', 100) AS text FROM range(30)", save_as="a.xlsx")[1]
     assert desk.tree() == {}

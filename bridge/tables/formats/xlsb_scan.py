@@ -10,6 +10,7 @@ from bridge.job import Job
 from bridge.ooxml.package import Package
 from bridge.tables.formats.repairs import Repairs
 from bridge.tables.sheet import check_extent
+from bridge.workbook.workbook import workbook_part
 
 # Record types, from [MS-XLSB].
 _ROW, _FORMAT, _STYLE, _PROPERTIES, _SHEET, _MERGE, _CELL_STYLES = 0, 44, 47, 153, 156, 176, 617
@@ -43,9 +44,9 @@ def scan_xlsb(package: Package, sheet: str, file_name: str, job: Job) -> Repairs
 
 
 def _part_of(package: Package, sheet: str) -> str:
-    parts = {link.id: link.part for link in package.links(package.workbook)}
+    parts = {link.id: link.part for link in package.links(workbook_part(package))}
     links = {}
-    for kind, body in _records(package.read(package.workbook)):
+    for kind, body in _records(package.read(workbook_part(package))):
         if kind == _SHEET:
             link, rest = _string(body[8:])
             links[_string(rest)[0]] = link
@@ -53,10 +54,10 @@ def _part_of(package: Package, sheet: str) -> str:
 
 
 def _repairs_by_style(package: Package) -> dict[int, Repair]:
-    is_1904 = any(kind == _PROPERTIES and body[0] & 1 for kind, body in _records(package.read(package.workbook)))
+    is_1904 = any(kind == _PROPERTIES and body[0] & 1 for kind, body in _records(package.read(workbook_part(package))))
     custom: dict[int, str] = {}
     styles: list[int] = []
-    for part in package.linked(package.workbook, "styles"):
+    for part in package.linked(workbook_part(package), "styles"):
         for kind, body in _records(package.read(part)):
             if kind == _FORMAT:
                 custom[_integer(body[:2])] = _string(body[2:])[0]

@@ -11,24 +11,26 @@ import re2
 from bridge.cells.address import column_number
 from bridge.tables.sheet import Structure
 from bridge.workbook.shared_strings import unescape_xml
+from bridge.workbook.sheet_xml import ANY_FORMULA, ATTRIBUTES, OPENED, cell_start, row_start, value_pattern
 
 _MOST_ROWS = 100_000
 # It names its own column. Most formulas don't, and so never reach Python.
 _ON_OWN_COLUMN = re.compile(
-    r'<c r="([A-Z]++)(\d++)"[^>]*+><f([^>]*+)(?<!/)>((?=[^<]*?(?<![\w!$])\$?\1\$?\d)[^<]++|SUBTOTAL\(\d+,\w*\[[^<]++)'
+    f"{cell_start()}{ATTRIBUTES}><f({ATTRIBUTES}){OPENED}"
+    r"((?=[^<]*?(?<![\w!$])\$?\1\$?\d)[^<]++|SUBTOTAL\(\d+,\w*\[[^<]++)"
 )
 _FILLED_DOWN = re.compile(r'ref="[A-Z]+(\d+):[A-Z]+(?!\1")')
 _ROW_READ = re.compile(r"[A-Z]\$?(\d+)\b")
 _COLUMN_READ = re.compile(r"([A-Z]+)\$?\d+:\$?\1\$?\d")
-_OUTLINE = re.compile(r'<row r="(\d+)"[^>]*? outlineLevel="([1-7])"')
-_RESULT = re.compile(r'<c r="([A-Z]++)\d++"[^>]*+><f[^>]*+>(?:[^<]*+</f>)?<v>([^<]++)')
+_OUTLINE = re.compile(row_start() + r'[^>]*? outlineLevel="([1-7])"')
+_RESULT = re.compile(cell_start(row=r"\d++") + f"{ATTRIBUTES}>{ANY_FORMULA}{value_pattern()}")
 
 
 class StructureScan:
     def __init__(self, indents: Mapping[str, int], *, has_doubtful_results: bool) -> None:
         """`indents` is by style."""
         self._found, self._indents = Structure(), indents
-        self._indented = re.compile(rf'<c r="([A-Z]++)(\d++)"[^>]*? s="({"|".join(indents)})"[^>/]*+>')
+        self._indented = re.compile(rf'{cell_start()}[^>]*? s="({"|".join(indents)})"[^>/]*+>')
         self._may_be_uncalculated = has_doubtful_results
 
     def add(self, chunk: str, *, has_formulas: bool) -> None:

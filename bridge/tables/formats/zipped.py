@@ -25,6 +25,7 @@ from bridge.tables.formats.repairs import Repairs
 from bridge.tables.formats.xlsb_scan import scan_xlsb
 from bridge.tables.formats.xlsx import open_xlsx
 from bridge.tables.sheet import Rows, Sheet, choose_sheet
+from bridge.workbook.workbook import Workbook, workbook_part
 
 _ROWS_A_REPORT = 2000
 
@@ -32,8 +33,8 @@ _ROWS_A_REPORT = 2000
 def open_zipped(path: Path, job: Job, wanted: str | None) -> Sheet:
     with open_package(path, path.name) as package:
         is_ods = _is_ods(package, path)
-        if not is_ods and not package.workbook.endswith(".bin"):
-            return open_xlsx(package, path, job, wanted)
+        if not is_ods and not workbook_part(package).endswith(".bin"):
+            return open_xlsx(Workbook(package, path, job), wanted)
         # Each scan runs before calamine loads the cells: on a sheet too large for memory, calamine ends the process.
         ods_sheets = scan_ods(package, path.name, job) if is_ods else {}
         with _open_workbook(path) as book:
@@ -61,7 +62,7 @@ def _is_ods(package: Package, path: Path) -> bool:
         if b"encryption-data" in package.read("META-INF/manifest.xml"):
             raise NeedsPassword(name=path.name)
         return True
-    if package.workbook in package and posixpath.basename(package.workbook).lower().startswith("workbook"):
+    if (part := workbook_part(package)) in package and posixpath.basename(part).lower().startswith("workbook"):
         return False
     raise NotATable(name=path.name)
 

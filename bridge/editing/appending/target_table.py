@@ -6,22 +6,23 @@ from itertools import pairwise
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
 from bridge.cells.values import heading_key
-from bridge.editing.editor import Editor
 from bridge.formulas.runs import Run
 from bridge.formulas.tokens import tokens_of
 from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
+from bridge.workbook.workbook import Workbook
 
 
 @dataclass(frozen=True)
-class Table:
+class TargetTable:
     sheet: str
     source: Sheet
     columns: dict[str, int]
     body: Area
     """Its records are all in here, and so may totals be, or another table that is stacked under it."""
     is_marked: bool = False
+    """Whether it is an Excel table."""
     bare_totals: Collection[int] = ()
     """The rows under its records that have figures but no label."""
 
@@ -34,26 +35,26 @@ class Table:
         return area.left <= self.body.right and self.body.left <= area.right
 
 
-def table_for(editor: Editor, sheet: str, headings: Collection[str]) -> Table:
+def table_for(workbook: Workbook, sheet: str, headings: Collection[str]) -> TargetTable:
     """The first Excel table that has these headings, or else the first, or else the table that is found."""
-    source, wanted = open_sheet(editor.book.path, editor.book.job, sheet), set(map(heading_key, headings))
+    source, wanted = open_sheet(workbook.path, workbook.job, sheet), set(map(heading_key, headings))
     marked = min(
-        (table for table in editor.names.tables if table.sheet == sheet and table.has_header),
+        (table for table in workbook.names.tables_on(sheet) if table.has_header),
         key=lambda table: (not wanted <= set(map(heading_key, table.columns)), table.area.top, table.area.left),
         default=None,
     )
     if marked:
         columns = {name: at for at, name in enumerate(marked.columns, marked.area.left)}
-        return Table(sheet, source, columns, marked.body, is_marked=True)
+        return TargetTable(sheet, source, columns, marked.body, is_marked=True)
     found = find_table(source)
     columns = {column.name: column.index + 1 for column in found.columns}
     bare = {line.number for line in found.totals if line.number > found.last_row and line.values == line.filled}
-    return Table(
+    return TargetTable(
         sheet, source, columns, Area(found.header.body_start, 1, found.last_row, MAX_COLUMNS), bare_totals=bare
     )
 
 
-def without_neighbours(table: Table, given: Collection[int], runs: Sequence[Run]) -> Table:
+def without_neighbours(table: TargetTable, given: Collection[int], runs: Sequence[Run]) -> TargetTable:
     """An empty column parts two tables, unless values are given, or formulas read their own row, across it."""
     body, columns = table.body, sorted(table.columns.values())
     own = replace(body, left=min(given), right=max(given))

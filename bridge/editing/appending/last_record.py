@@ -14,13 +14,13 @@ from bridge.cells.recognition import kind_of
 from bridge.cells.region import Region
 from bridge.cells.values import Cell, Fault, as_text, family, heading_key
 from bridge.editing import errors
-from bridge.editing.editor import Editor
-from bridge.editing.roles import is_per_record, summaries_in
-from bridge.editing.table import Table
-from bridge.notes import note
+from bridge.editing.appending.summaries import is_per_record, summaries_in
+from bridge.editing.appending.target_table import TargetTable
+from bridge.notes import Note, note
 from bridge.tables.blocks import Line, every_line
 from bridge.tables.layout.body import FOOTNOTE
 from bridge.tables.layout.row_labels import judge
+from bridge.workbook.workbook import Workbook
 
 _SERIAL = re.compile(r"序[号號次]?|行[号次]|no\.?|#|s/?n")
 _IDENTIFIER = ("编号", "id")
@@ -29,12 +29,13 @@ _AMOUNT_IN_WORDS = re.compile("[壹贰叁肆伍陆柒捌玖拾][佰仟万亿]*[�
 
 
 @dataclass(frozen=True)
-class End:
+class TableEnd:
     records: range
     """The rows of those that the new ones join. If there are none, it is empty and stops at the first free row."""
-    floor: int
+    next_used_row: int
     """The first row under them that is not free."""
     typed_totals: list[tuple[int, int]]
+    """The row and column of each total that reads no records, and so will not follow them."""
 
 
 @dataclass
@@ -43,48 +44,50 @@ class _Group:
 
     first: Line
     last: Line
-    under: int = 0
+    totals_above: int = 0
     """The last row of the totals above it."""
     total: Line | None = None
-    floor: int = OPEN
+    next_used_row: int = OPEN
 
 
-def end_of(editor: Editor, table: Table, given: Collection[int], new: Sequence[Mapping[int, Any]]) -> End:
-    """`given` are the columns that the `new` records fill."""
-    reader = _Reader(editor, table, given)
+def find_table_end(
+    workbook: Workbook, table: TargetTable, given: Collection[int], new: Sequence[Mapping[int, Any]], notes: list[Note]
+) -> TableEnd:
+    """`given` are the columns that the `new` records fill. `notes` is added to."""
+    reader = _Reader(workbook, table, given, notes)
     with closing(every_line(table.source.within(replace(table.body, top=1, bottom=MAX_ROWS)).rows())) as lines:
         first, *later = reader.groups(lines)
     groups = [first, *(each for each in later if reader.continues(first, each))]
-    group = _to_join(editor, table, groups)
+    group = _to_join(table, groups, notes)
     _check_period(table, groups, new)
     stop = group.last.number + 1
     records = range(group.first.number if group.first.cells else stop, stop)
     # A total may show as nothing, and so may an Excel table's row for totals.
     unseen = [*reader.summaries.sure]
     unseen += [
-        each.area.bottom
-        for each in editor.names.tables
-        if each.sheet == table.sheet and each.has_totals and table.spans(each.area)
+        each.area.bottom for each in workbook.names.tables_on(table.sheet) if each.has_totals and table.spans(each.area)
     ]
-    floor = min([group.floor, *(row for row in unseen if row >= records.stop)])
-    return End(records, floor, [cell for cell in reader.typed_totals if not table.body.top < cell[0] < records.stop])
+    next_used_row = min([group.next_used_row, *(row for row in unseen if row >= records.stop)])
+    return TableEnd(
+        records, next_used_row, [cell for cell in reader.typed_totals if not table.body.top < cell[0] < records.stop]
+    )
 
 
-def _to_join(editor: Editor, table: Table, groups: list[_Group]) -> _Group:
+def _to_join(table: TargetTable, groups: list[_Group], notes: list[Note]) -> _Group:
     """Of several, the last, but only where they are periods that follow one another."""
     totals = [group.total for group in groups[:-1] if group.total]
     for total, (earlier, later) in zip(totals, pairwise(groups), strict=True):
         if not (_PERIOD.search(" ".join(map(as_text, total.cells))) or "" < _date(earlier.last) < _date(later.first)):
             raise errors.SeveralGroups(sheet=table.sheet, row=total.number)
-    for total in totals[-1:]:
+    if totals:
         en = "The new rows follow the last group of records, under the total in row {row}."
-        editor.notes.append(
-            note("last_group", en, "新行接在最后一组记录之后，位于第 {row} 行的合计下方。", row=total.number)
+        notes.append(
+            note("last_group", en, "新行接在最后一组记录之后，位于第 {row} 行的合计下方。", row=totals[-1].number)
         )
     return groups[-1]
 
 
-def _check_period(table: Table, groups: list[_Group], new: Sequence[Mapping[int, Any]]) -> None:
+def _check_period(table: TargetTable, groups: list[_Group], new: Sequence[Mapping[int, Any]]) -> None:
     last = groups[-1]
     column = next((at + 1 for at, cell in enumerate(last.last.cells) if _day(cell)), None)
     label = " ".join(map(as_text, last.total.cells)) if last.total else ""
@@ -105,12 +108,12 @@ def _check_period(table: Table, groups: list[_Group], new: Sequence[Mapping[int,
 class _Reader:
     """One pass over the rows in a table's columns."""
 
-    def __init__(self, editor: Editor, table: Table, given: Collection[int]) -> None:
-        self._table, self._notes = table, editor.notes
-        self.summaries = summaries_in(editor, table)
+    def __init__(self, workbook: Workbook, table: TargetTable, given: Collection[int], notes: list[Note]) -> None:
+        self._table, self._notes = table, notes
+        self.summaries = summaries_in(workbook, table)
         self.typed_totals: list[tuple[int, int]] = []
         worked_out = Region()
-        for run in editor.book.formulas[table.sheet].runs:
+        for run in workbook.formulas[table.sheet].runs:
             if is_per_record(run) or run.top in self.summaries.reach:
                 worked_out.add_area(table.sheet, run.area)
         self._worked_out = {column - 1: rows for column, rows in worked_out.flags(table.sheet).items()}
@@ -130,7 +133,7 @@ class _Reader:
                 if group.last.cells or line.number in self.summaries.reach:
                     group.total, last_total, heading = group.total or line, line.number, 0
                 elif line.number in self.summaries.looking_down:
-                    group.last, group.floor = Line(line.number, []), OPEN
+                    group.last, group.next_used_row = Line(line.number, []), OPEN
                     continue
             elif self._is_ready(line):
                 continue
@@ -146,14 +149,18 @@ class _Reader:
             else:
                 if group.total:
                     groups.append(group := _Group(line, line, last_total))
-                group.first, group.last, group.floor = group.first if group.first.cells else line, line, OPEN
+                group.first, group.last, group.next_used_row = group.first if group.first.cells else line, line, OPEN
                 continue
-            group.floor = min(group.floor, line.number)
+            group.next_used_row = min(group.next_used_row, line.number)
         return groups
 
     def continues(self, first: _Group, later: _Group) -> bool:
         """Whether rows under a total are more records, rather than figures such as freight or a budget."""
-        if later.total and later.total.values and self.summaries.reach.get(later.total.number, OPEN) > later.under:
+        if (
+            later.total
+            and later.total.values
+            and self.summaries.reach.get(later.total.number, OPEN) > later.totals_above
+        ):
             return True
         old, new = ({at: family(kind_of(cell)) for at, cell in self._typed(each.last)} for each in (first, later))
         if not old or "number" not in new.values():

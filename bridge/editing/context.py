@@ -1,0 +1,198 @@
+"""What a step works with: the workbook's editor, the meaning of the places and values that it is given, and notes."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date, time, timedelta
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import IO, TYPE_CHECKING, Any
+
+from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, address, sheet_and_cells
+from bridge.cells.notes import added_sheet
+from bridge.cells.region import Position
+from bridge.cells.values import Cell, Fault
+from bridge.editing import errors
+from bridge.editing.errors import StepLabel
+from bridge.errors import DeskhandError
+from bridge.formulas.shift import Shift
+from bridge.formulas.typed import as_stored
+from bridge.language import some
+from bridge.notes import Note, listed, note
+from bridge.tables.sheet import choose_sheet
+from bridge.workbook.changes import Content, Formula, SheetChanges
+from bridge.workbook.editor import Editor
+from bridge.workbook.errors import PastTheEdge, UnsafeCell
+from bridge.workbook.looks import Look
+from bridge.workbook.workbook import Workbook
+
+if TYPE_CHECKING:
+    from bridge.queries.answer import Answer
+    from bridge.queries.sources.view import Part
+
+_LOOKS_LIKE_NO_TEXT = re.compile(r"=\S.*|-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|-?(?:0|[1-9]\d{0,8})\.\d+|-?[1-9]\d{0,5}")
+
+
+@dataclass(frozen=True)
+class QueryResult:
+    answer: "Answer"
+    columns: list[str]
+    rows: list[list[Cell]]
+    looks: list[Look]
+    own_sources: list["Part"]
+    """Those of its tables that are in the workbook which is edited."""
+
+
+class EditContext:
+    def __init__(self, editor: Editor, results: Mapping[str, QueryResult]) -> None:
+        """`results` are by their queries."""
+        self.editor, self._results = editor, results
+        self.notes: list[Note] = []
+        self.sheet = ""
+        """That of the step which is running."""
+        self._step: StepLabel | None = None
+        self._quoted: list[str] = []  # Cells whose text may have been meant as a number or a formula.
+        self._outdated: dict[Position, StepLabel | None] = {}
+        # These two are about the changes that wait to be written.
+        self._claims: list[tuple[StepLabel | None, str, Area]] = []
+        self._checks: list[tuple[StepLabel | None, Callable[[], None]]] = []
+
+    @contextmanager
+    def running(self, step: StepLabel | None) -> Iterator[None]:
+        """An error within the block says which step is at fault. That may be an earlier one."""
+        self._step = step
+        try:
+            yield
+        except DeskhandError as error:
+            errors.name_step(error, self._step_behind(error) if isinstance(error, UnsafeCell) else self._step)
+            raise
+
+    def choose_sheet(self, wanted: str | None, *, may_add: bool = False, is_meant_as_new: bool = False) -> str:
+        """A name that is not there may make a new sheet, unless it looks like a slip."""
+        editor = self.editor
+        names = (*editor.workbook.worksheets, *editor.added_sheets)
+        visible = {name: name not in editor.workbook.hidden_sheets for name in names}
+        present = {name.strip().casefold() for name in editor.names.sheets}
+        if not may_add or wanted is None or wanted.strip().casefold() in present:
+            return choose_sheet(editor.original.path.name, wanted, visible)[0]
+        if not is_meant_as_new and _is_a_slip(wanted, list(visible)):
+            raise errors.PerhapsAnotherSheet(sheet=wanted, sheets=some(visible, 50))
+        editor.add_sheet(wanted)
+        self.notes.append(added_sheet(wanted))
+        return wanted
+
+    def place(self, place: str) -> tuple[str, Area]:
+        """The sheet and the cells that a text such as B2:C3 or Q2!A:A means, which the step is going to change."""
+        name, cells = sheet_and_cells(place)
+        area = Area.parse(cells)
+        is_too_low = area.top > MAX_ROWS or MAX_ROWS < area.bottom < OPEN
+        if is_too_low or area.left > MAX_COLUMNS or MAX_COLUMNS < area.right < OPEN:
+            raise PastTheEdge(cells=place)
+        self.claim(sheet := self.choose_sheet(name) if name else self.sheet, area)
+        return sheet, area
+
+    def claim(self, sheet: str, area: Area) -> None:
+        """Cells are guarded only when they are written. By this, a refusal is traced back to its step."""
+        self._claims.append((self._step, sheet, area))
+
+    def changes(self, sheet: str) -> SheetChanges:
+        return self.editor.changes[sheet]
+
+    def content(self, given: Any, sheet: str, row: int, column: int) -> Content:
+        """What a value of the request means for that cell."""
+        match given:
+            case None:
+                return ""
+            case {"formula": str(typed)} if len(given) == 1:
+                return Formula(as_stored(typed, self.editor.names, sheet, row, column))
+            case {"value": value} if len(given) == 1:
+                return self.content(value, sheet, row, column)
+            case str():
+                errors.check_texts_fit([given], address(row, column))
+                if _LOOKS_LIKE_NO_TEXT.fullmatch(given):
+                    self._quoted.append(address(row, column))
+                return given
+            case int() | float() | Decimal() | date() | time() | timedelta() | Fault():
+                return given
+        raise errors.BadContent(cells=address(row, column), value=json.dumps(given, ensure_ascii=False)[:60])
+
+    def result_of(self, sql: str) -> QueryResult:
+        """Queries run before the first step, so a numbered step's may not read what an earlier one changes."""
+        result = self._results[sql]
+        if self._step and (stale := self._changed_among({part.table.sheet or "" for part in result.own_sources})):
+            raise errors.QueryAfterChange(sheets=listed(sorted(stale)))
+        return result
+
+    def current(self) -> Workbook:
+        """The workbook as the steps so far have left it. That may take a pass over it, so ask only in order to read."""
+        self._run_checks()
+        self.editor.write_draft()
+        self._claims.clear()
+        return self.editor.workbook
+
+    def shift(self, shift: Shift) -> None:
+        if self.editor.changes:
+            self.current()
+        self.editor.shift(shift)
+        outdated, self._outdated = self._outdated, {}
+        for (sheet, row, column), step in outdated.items():
+            if cell := shift.cell(row, column) if sheet == shift.sheet else (row, column):
+                self._outdated[sheet, *cell] = step
+
+    def check_before_writing(self, check: Callable[[], None]) -> None:
+        """For a fault that a later step may mend."""
+        self._checks.append((self._step, check))
+
+    def mark_outdated(self, total: Position) -> None:
+        """The edit fails unless a later step gives this typed total anew."""
+        self._outdated[total] = self._step
+
+    def save(self, target: IO[bytes]) -> None:
+        if not (self.editor.changes or self.editor.changed_sheets):
+            raise errors.NothingToEdit
+        self._run_checks()
+        if self._outdated:
+            self._step = next(iter(self._outdated.values()))
+            raise errors.TypedTotals(cells=listed([address(row, column) for _, row, column in self._outdated], 20))
+        self.editor.save(target)
+        if self._quoted:
+            en = (
+                "Written as text, since it was given in quotes: {cells}. "
+                'Give a number without them, and a formula as {{"formula": "=…"}}.'
+            )
+            zh = "因带有引号，已写为文本，而不是数字或公式：{cells}。"
+            self.notes.append(note("quoted", en, zh, cells=listed(self._quoted)))
+
+    def _run_checks(self) -> None:
+        running, waiting = self._step, self.editor.changes
+        for step, check in self._checks:
+            self._step = step
+            check()
+        self._step, self._checks = running, []
+        for sheet, row, column in list(self._outdated):
+            if sheet in waiting and waiting[sheet].replaces(row, column):
+                del self._outdated[sheet, row, column]
+
+    def _changed_among(self, sheets: set[str]) -> set[str]:
+        """Those of the sheets in which a value may differ from the original's."""
+        editor = self.editor
+        if any(editor.workbook.formulas[sheet].runs for sheet in sheets & editor.workbook.worksheets.keys()):
+            self.current()
+        waiting = [sheet for sheet, changes in editor.changes.items() if changes.contents or changes.cleared]
+        shifted = [shift.sheet for shift in editor.shifts]
+        return sheets & {*waiting, *shifted, *editor.changed.sheets, *editor.recalculation.affected.sheets}
+
+    def _step_behind(self, refusal: UnsafeCell) -> StepLabel | None:
+        claims = [(step, area) for step, sheet, area in reversed(self._claims) if sheet == refusal.sheet]
+        if refusal.cell:
+            claims = [(step, area) for step, area in claims if area.holds(*refusal.cell)]
+        return claims[0][0] if claims else self._step
+
+
+def _is_a_slip(wanted: str, sheets: list[str]) -> bool:
+    """Q3 beside Q2 is a new sheet. Sumary beside Summary is not, nor is the Sheet1 that a model assumes."""
+    digits = list(filter(str.isdigit, wanted))
+    alike = [name.casefold() for name in sheets if list(filter(str.isdigit, name)) == digits]
+    return wanted.casefold() == "sheet1" or bool(get_close_matches(wanted.casefold(), alike, cutoff=0.8))

@@ -1,0 +1,93 @@
+"""An account of a saved edit: its cells before and after, and notes."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+from bridge.cells.address import address
+from bridge.cells.notes import still_hidden
+from bridge.cells.region import Position, Region, rows_of
+from bridge.cells.values import Value, spell, with_format
+from bridge.notes import Note, Quote, listed, note
+from bridge.workbook.editor import Editor
+from bridge.workbook.results import pivot_notes
+
+MOST_LISTED = 200
+
+
+@dataclass(frozen=True)
+class CellChange:
+    change: Literal["changed", "recalculated"]
+    sheet: str
+    cell: str
+    before: Value
+    after: Value
+    formula_before: str | None
+    formula_after: str | None
+
+
+@dataclass(frozen=True)
+class EditReport:
+    sheet: str
+    total_changed: int
+    changed: list[CellChange]
+    recalculated: list[CellChange]
+    """Each list has the first of its cells, in reading order."""
+    notes: list[Note]
+
+
+def report_on(editor: Editor, sheet: str, notes: list[Note]) -> EditReport:
+    changed = list(_changes_in(editor, editor.changed))
+    recalculated = list(_changes_in(editor, editor.recalculation.affected - editor.changed))
+    unlisted = max(len(editor.changed) - MOST_LISTED, 0)
+    notes = [*notes, *_notes(editor, changed), *editor.recalculation.notes()]
+    return EditReport(sheet, len(changed) + unlisted, changed, recalculated, notes)
+
+
+def _changes_in(editor: Editor, cells: Region) -> Iterator[CellChange]:
+    before, after = editor.original, editor.workbook
+    positions = list(islice((each for sheet in cells.sheets for each in _by_row(cells, sheet)), MOST_LISTED))
+    origins = {position: origin for position in positions if (origin := editor.origin_of(position))}
+    old_values, new_values = dict(before.read(Region(origins.values()))), dict(after.read(Region(positions)))
+    old_formulas = before.formulas_of(origins.values())
+    # Only a formula has a result, and reading none saves a pass over the workbook.
+    new_formulas = after.formulas_of(positions) if before.has_formulas or editor.recalculation.affected else {}
+    for position in positions:
+        origin = origins.get(position)
+        old, old_formula = (old_values.get(origin, ""), old_formulas.get(origin)) if origin else ("", None)
+        new, new_formula = new_values.get(position, ""), new_formulas.get(position)
+        if repr(with_format(old, "")) != repr(with_format(new, "")) or old_formula != new_formula:
+            sheet, row, column = position
+            is_recalculated = old_formula and old_formula == new_formula
+            change: Literal["changed", "recalculated"] = "recalculated" if is_recalculated else "changed"
+            yield CellChange(change, sheet, address(row, column), spell(old), spell(new), old_formula, new_formula)
+
+
+def _by_row(cells: Region, sheet: str) -> Iterator[Position]:
+    def down(column: int, rows: int) -> Iterator[Position]:
+        return ((sheet, row, column) for row in rows_of(rows))
+
+    return heapq.merge(*(down(*each) for each in cells.columns(sheet).items()))
+
+
+def _notes(editor: Editor, changed: list[CellChange]) -> Iterator[Note]:
+    heights = {table.part: table.area.height for table in editor.original.names.tables}
+    for table in editor.workbook.names.tables:
+        if table.area.height != heights.get(table.part):
+            en, zh = "The table {name} now covers {area}.", "表 {name} 的范围现在是 {area}。"
+            yield note("table_grown", en, zh, name=table.name, area=table.area)
+    if lost := [each for each in changed if each.formula_before and not each.formula_after]:
+        formulas = listed(Quote(f"{each.cell} {each.formula_before}", "text") for each in lost)
+        en, zh = "Formulas were overwritten: {formulas}.", "以下公式已被覆盖：{formulas}。"
+        yield note("overwritten", en, zh, formulas=formulas)
+    if editor.changed and not changed and len(editor.changed) <= MOST_LISTED:
+        yield note("unchanged", "The cells held these values already.", "这些单元格本来就是这些值。")
+    if editor.kept_as_text:
+        en, zh = "Written as text, since a cell would alter it: {cells}.", "为免被单元格改变，已写为文本：{cells}。"
+        yield note("as_text", en, zh, cells=listed(editor.kept_as_text))
+    if hidden := sorted(editor.changed_sheets & editor.original.hidden_sheets):
+        yield still_hidden(hidden)
+    if editor.changed:
+        yield from pivot_notes(editor.original)

@@ -1,0 +1,111 @@
+"""The step that writes a query's result into cells."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from bridge.cells.address import OPEN, Area
+from bridge.cells.region import Region
+from bridge.cells.values import format_of
+from bridge.editing import errors
+from bridge.editing.steps.base import BaseStep
+from bridge.editing.steps.cells import check_fits
+from bridge.notes import note, phrase
+from bridge.traits import Holds
+from bridge.workbook.styles import Format
+
+if TYPE_CHECKING:
+    from bridge.editing.context import EditContext, QueryResult
+
+
+class WriteQuery(BaseStep):
+    action: Literal["write_query"]
+    sql: Annotated[str, Holds.QUERY]
+    at: Annotated[str | None, Holds.QUERY_TARGET] = None
+    header: Annotated[bool | None, Holds.WITH_HEADER] = None
+
+    @property
+    def appends(self) -> bool:
+        return (self.at or "").lower() == "end"
+
+    def apply(self, edit: "EditContext") -> None:
+        from bridge.editing.appending.append import append
+
+        result = edit.result_of(self.sql)
+        if self.appends:
+            append(edit, [dict(zip(result.columns, row, strict=True)) for row in result.rows])
+        elif self.at or edit.sheet in edit.editor.added_sheets:
+            self._put(edit, result, *edit.place(self.at or "A1"))
+        else:
+            raise errors.NowhereToPut
+
+    def _put(self, edit: "EditContext", result: "QueryResult", sheet: str, area: Area) -> None:
+        changes, is_new = edit.changes(sheet), sheet in edit.editor.added_sheets
+        has_header = is_new if self.header is None else self.header
+        changes.check_room(len(result.rows) * len(result.columns))
+        top = area.top + 1 if has_header else area.top
+        rows = _rows_for(edit, result, sheet, top)
+        written = replace(area, bottom=rows[-1] if rows else top - 1, right=area.left + len(result.columns) - 1)
+        check_fits(area, written.height, written.width)
+        edit.claim(sheet, written)
+        if not area.is_one_cell:
+            changes.clear(area)
+        elif not (is_new or written.is_one_cell):  # A single figure is no list.
+            edit.check_before_writing(lambda: _check_no_leftovers(edit, sheet, written))
+        if has_header:
+            changes.put(area.top, area.left, [result.columns])
+        for row, cells in zip(rows, result.rows, strict=True):
+            errors.check_texts_fit(cells, f"{row}:{row}")
+            changes.put(row, area.left, [cells])
+        if not result.rows:
+            en, zh = "The query gave no rows, so none were written.", "查询没有结果，因此没有写入。"
+            edit.notes.append(note("no_rows", en, zh))
+        elif is_new:
+            if has_header:
+                changes.formats.append((replace(area, bottom=area.top, right=OPEN), Format(bold=True)))
+            changes.formats += _number_formats(result, top, area.left)
+
+
+def _rows_for(edit: "EditContext", result: "QueryResult", sheet: str, top: int) -> Sequence[int]:
+    """A row for each of the sheet's own records goes beside it, passing over subtotals and empty rows."""
+    from bridge.tables.find import find_table
+    from bridge.tables.formats.detect import open_sheet
+
+    original, count = edit.editor.original, len(result.rows)
+    for part in result.own_sources:
+        if (part.table.sheet, part.table.rows_read) == (sheet, count) and count > 1:
+            source = part.reference.table_in(open_sheet(original.path, original.job, sheet))
+            if (rows := find_table(source, part.reference.header_row).record_rows())[0] == top:
+                return rows
+    return range(top, top + count)
+
+
+def _number_formats(result: "QueryResult", top: int, left: int) -> Iterator[tuple[Area, Format]]:
+    """For the columns of decimals that bring no format of their own."""
+    for at, look in enumerate(result.looks):
+        if look.has_point and not any(format_of(row[at]) for row in result.rows):
+            yield Area(top, left + at, OPEN, left + at), Format(look.number_format)
+
+
+def _check_no_leftovers(edit: "EditContext", sheet: str, written: Area) -> None:
+    """A result may be shorter than the one it is written over. Only the user knows whose the cells under it are."""
+    filled = list(_filled_rows(edit, sheet, written))
+    if filled and filled[-1] > written.bottom:
+        left = replace(written, top=written.bottom + 1, bottom=filled[-1])
+        keep = phrase(" As {area}, it keeps them.", "写 {area} 则保留。", area=written) if written.height else ""
+        raise errors.LeftOver(cells=f"{sheet}!{left}", whole=replace(left, top=written.top), keep=keep)
+
+
+def _filled_rows(edit: "EditContext", sheet: str, written: Area) -> Iterator[int]:
+    """The rows that held values, from the result's last on, until one is empty or has a formula, as a total does."""
+    workbook, changes = edit.editor.workbook, edit.changes(sheet)
+    formulas, first = workbook.formulas[sheet], max(written.top, written.bottom)
+    below = replace(written, top=written.bottom + 1, bottom=formulas.last_row)
+    ends = (max(run.top, below.top) - 1 for run in formulas.runs if run.area.overlaps(below))
+    cells = Region.of_area(sheet, replace(written, top=first, bottom=min(ends, default=formulas.last_row)))
+    positions = (position for position, value in workbook.read(cells) if value != "")
+    for expected, (row, found) in enumerate(groupby(positions, lambda position: position[1]), first):
+        if row != expected or (row > written.bottom and all(changes.replaces(row, column) for *_, column in found)):
+            return
+        yield row

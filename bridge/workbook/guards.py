@@ -1,0 +1,114 @@
+"""The changes that are refused, because they would harm something else in the workbook."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from bridge.cells.address import Area, address
+from bridge.cells.region import Region
+from bridge.cells.values import as_text
+from bridge.formulas.names import ExcelTable
+from bridge.formulas.shift import Shift
+from bridge.language import Text
+from bridge.ooxml import xml
+from bridge.workbook.changes import SheetChanges
+from bridge.workbook.errors import CannotShift, UnsafeCell
+from bridge.workbook.workbook import Workbook
+from bridge.workbook.worksheet import Worksheet, area_of
+
+_PROTECTED = Text("the sheet is protected", "工作表已受保护")
+
+
+def check_changes(workbook: Workbook, sheet: Worksheet, changes: SheetChanges) -> None:
+    """All but locked cells, which show only as the rows are written."""
+    for merge in sheet.merges():
+        _check_merge(sheet.name, changes, merge)
+    for table in workbook.names.tables_on(sheet.name):
+        if table.has_header:
+            _check_headings(changes, table)
+    for area in _arrays(workbook, sheet.name):
+        cells = product(range(area.top, area.bottom + 1), range(area.left, area.right + 1))
+        if not all(changes.replaces(*cell) for cell in cells):
+            reason = Text(f"it is part of the array formula in {area}", f"它是 {area} 中数组公式的一部分")
+            _check_untouched(sheet.name, changes, area, reason)
+    for area in _pivot_tables(workbook, sheet):
+        reason = Text(f"it is in the pivot table at {area}", f"它位于 {area} 的数据透视表中")
+        _check_untouched(sheet.name, changes, area, reason)
+    if sheet.is_protected and (changes.formats or changes.widths):
+        raise UnsafeCell(sheet.name, None, _PROTECTED)
+
+
+def locked(sheet: str, row: int, column: int) -> UnsafeCell:
+    reason = Text("the sheet is protected and that cell is locked", "工作表已受保护，且该单元格已锁定")
+    return UnsafeCell(sheet, (row, column), reason)
+
+
+def check_shift(workbook: Workbook, sheet: Worksheet, shift: Shift) -> None:
+    if sheet.is_protected:
+        raise UnsafeCell(sheet.name, None, _PROTECTED)
+    if obstacle := next(_obstacles(workbook, sheet, shift), None):
+        raise CannotShift(sheet.name, obstacle)
+
+
+def _obstacles(workbook: Workbook, sheet: Worksheet, shift: Shift) -> Iterator[Text]:
+    last_row = workbook.formulas[sheet.name].last_row
+    if shift.axis == "rows" and shift.count > 0 and not shift.line(last_row or 1):
+        yield Text("the sheet's last row", "已到工作表的最后一行")
+    if shift.axis == "columns" and shift.count > 0:
+        pushed_off = Area(1, max(shift.start, shift.last_line - shift.count + 1), last_row, shift.last_line)
+        if any(workbook.read(Region.of_area(sheet.name, pushed_off))):
+            yield Text("the sheet's last column", "已到工作表的最后一列")
+    if any(shift.resizes(area) or not shift.area(area) for area in _pivot_tables(workbook, sheet)):
+        yield Text("a pivot table", "数据透视表")
+    if any(map(shift.resizes, _arrays(workbook, sheet.name))):
+        yield Text("an array formula", "数组公式")
+    for table in workbook.names.tables_on(sheet.name):
+        if _breaks(table, shift):
+            yield Text(f"the table {table.name}", f"表格 {table.name}")
+
+
+def _breaks(table: ExcelTable, shift: Shift) -> bool:
+    """An Excel table can gain and lose records, as long as one is left, but no columns, header or totals."""
+    if shift.axis == "columns":
+        return shift.resizes(table.area) or not shift.area(table.area)
+    loses_header = table.has_header and not shift.line(table.area.top)
+    loses_totals = table.has_totals and not shift.line(table.area.bottom)
+    return loses_header or loses_totals or (shift.count < 0 and not shift.area(table.body))
+
+
+def _check_merge(sheet: str, changes: SheetChanges, merge: Area) -> None:
+    for row, column in changes.given_in(merge):
+        if (row, column) != (merge.top, merge.left) and changes.contents[row][column] != "":
+            first = address(merge.top, merge.left)
+            en, zh = (
+                f"it is hidden in the merged cells {merge}; use {first}",
+                f"它位于合并区域 {merge} 中，请改用 {first}",
+            )
+            raise UnsafeCell(sheet, (row, column), Text(en, zh))
+
+
+def _check_headings(changes: SheetChanges, table: ExcelTable) -> None:
+    """They are stored twice, and formulas, slicers and pivot tables name them. One that is given as it is may pass."""
+    header = replace(table.area, bottom=table.area.top)
+    for row, column in list(changes.given_in(header)):
+        given = changes.contents[row][column]
+        if isinstance(given, str | int) and as_text(given) == table.columns[column - header.left]:
+            changes.withdraw(row, column)
+    reason = Text(f"it is a heading of the table {table.name}", f"它是表格 {table.name} 的列标题")
+    _check_untouched(table.sheet, changes, header, reason)
+
+
+def _check_untouched(sheet: str, changes: SheetChanges, area: Area, reason: Text) -> None:
+    cleared = [(max(each.top, area.top), max(each.left, area.left)) for each in changes.cleared if each.overlaps(area)]
+    if touched := [*changes.given_in(area), *cleared]:
+        raise UnsafeCell(sheet, touched[0], reason)
+
+
+def _arrays(workbook: Workbook, sheet: str) -> list[Area]:
+    runs = workbook.formulas[sheet].runs if sheet in workbook.formulas else []
+    return [run.array for run in runs if run.array]
+
+
+def _pivot_tables(workbook: Workbook, sheet: Worksheet) -> list[Area]:
+    pivots = map(workbook.package.xml, workbook.package.linked(sheet.part, "pivotTable"))
+    return [area_of(location) for pivot in pivots for location in xml.find_all(pivot, "location")]

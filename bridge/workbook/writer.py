@@ -1,0 +1,197 @@
+"""A workbook on its way to a new file. Every new or changed workbook is saved from here."""
+
+import io
+import posixpath
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import IO
+
+from bridge.cells.address import Area, column_letters, prefix_for
+from bridge.job import Job
+from bridge.language import Text
+from bridge.ooxml import xml
+from bridge.ooxml.editable import COMPRESSED, EditablePackage
+from bridge.ooxml.errors import NeedsPassword
+from bridge.ooxml.package import LINK_ID, Package, open_package
+from bridge.ooxml.signatures import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
+from bridge.ooxml.xml import Element
+from bridge.workbook.errors import UnsafeWorkbook
+from bridge.workbook.old_texts import OldTexts
+from bridge.workbook.sheet_names import check_sheet_name
+from bridge.workbook.sheet_xml import only_rows
+from bridge.workbook.styles import Styles, plain_styles
+from bridge.workbook.workbook import Workbook
+from bridge.workbook.worksheet import LINKING, MAIN, Worksheet
+
+MAX_PART_BYTES = 2 * 10**9  # A larger part needs a kind of zip that not every spreadsheet program opens.
+
+_ORDER = (
+    *("fileVersion", "fileSharing", "workbookPr", "workbookProtection", "bookViews", "sheets"),
+    *("functionGroups", "externalReferences", "definedNames", "calcPr"),
+)
+_FILTER, _PRINT_AREA = "_xlnm._FilterDatabase", "_xlnm.Print_Area"
+_NOT_XLSX = Text("it is not an .xlsx workbook inside", "它实际上不是 .xlsx 工作簿")
+
+
+class WorkbookWriter:
+    def __init__(self, source: Workbook) -> None:
+        """`source` is only read, and stays as it was whatever is changed here."""
+        if reason := _why_unsafe(source):
+            raise UnsafeWorkbook(name=source.path.name, reason=reason)
+        self.source, self.package = source, EditablePackage(source.package)
+        self.added_sheets: list[str] = []
+        self._root = self.package.xml(source.part)
+        self._worksheets: dict[str, Worksheet] = {}
+
+    def save(self, target: IO[bytes], level: int = COMPRESSED, old_texts: OldTexts | None = None) -> None:
+        """It can be saved once."""
+        if old_texts and not target.readable():  # The old texts are found by reading the new sheets back.
+            with tempfile.TemporaryFile() as file:
+                self.save(file, level, old_texts)
+                file.seek(0)
+                shutil.copyfileobj(file, target)
+            return
+
+        def remove_old_texts(written: Package) -> None:
+            if old_texts:
+                old_texts.remove(self.package, written)
+
+        for sheet in self._worksheets.values():
+            if sheet.name in self.added_sheets or sheet.is_changed:
+                self.package.stream(sheet.part, sheet.pieces())
+        self.package.save(target, level, remove_old_texts)
+
+    def worksheet(self, name: str) -> Worksheet:
+        """Changes to it are saved."""
+        if name not in self._worksheets:
+            part = self.source.worksheets[name]
+            with self.source.package.open(part) as stream:
+                self._worksheets[name] = Worksheet.load(name, part, stream, self._rows_of(name))
+        return self._worksheets[name]
+
+    def add_sheet(self, name: str) -> Worksheet:
+        """After the others."""
+        check_sheet_name(name)
+        if xml.is_on(xml.find_all(self._root, "workbookProtection"), "lockStructure"):
+            reason = Text("its structure is protected against new sheets", "其结构已受保护，不能添加工作表")
+            raise UnsafeWorkbook(name=self.source.path.name, reason=reason)
+        part, link = self.add_part(self.source.part, "worksheet", "worksheets/sheet{}.xml", b"")
+        sheets = xml.find_or_insert(self._root, "sheets", _ORDER)
+        number = max((int(xml.required(sheet, "sheetId")) for sheet in sheets), default=0) + 1
+        sheets.append(LINKING("sheet", name=name, sheetId=number, **{LINK_ID: link}))
+        self.added_sheets.append(name)
+        self._worksheets[name] = Worksheet.blank(name, part)
+        return self._worksheets[name]
+
+    def add_part(
+        self, owner: str, kind: str, pattern: str, content: bytes | Element, family: str = ""
+    ) -> tuple[str, str]:
+        """Beside the workbook's main part. Gives its name and the id of the owner's link to it."""
+        content_type = f"application/vnd.openxmlformats-officedocument.{family or f'spreadsheetml.{kind}'}+xml"
+        folder = posixpath.dirname(self.source.part)
+        return self.package.add(owner, kind, posixpath.join(folder, pattern), content_type, content)
+
+    @cached_property
+    def styles(self) -> Styles:
+        if not self.package.linked(self.source.part, "styles"):
+            part = posixpath.join(posixpath.dirname(self.source.part), "styles.xml")
+            if part not in self.package:
+                self.package.put(part, plain_styles())
+            self.package.declare(part, "application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml")
+            self.package.link(self.source.part, "styles", part)
+        return Styles(self.package.xml(self.package.linked(self.source.part, "styles")[0]))
+
+    def rewrite_names(self, change: Callable[[str], str]) -> None:
+        """The formula of each defined name."""
+        for defined in xml.find_all(self._root, "definedNames", "definedName"):
+            if defined.text:
+                defined.text = change(defined.text)
+
+    def name_filter(self, sheet: str, cells: Area) -> None:
+        """Name the filtered range, as Excel does. A print area set for the old cells would cut the new ones off."""
+        position = str([each.get("name") for each in xml.find_all(self._root, "sheets", "sheet")].index(sheet))
+        names = xml.find_or_insert(self._root, "definedNames", _ORDER)
+        own = (each for each in names if each.get("localSheetId") == position)
+        xml.remove(each for each in own if each.get("name") in (_FILTER, _PRINT_AREA))
+        corners = f"${column_letters(cells.left)}${cells.top}:${column_letters(cells.right)}${cells.bottom}"
+        names.append(MAIN("definedName", prefix_for(sheet) + corners, name=_FILTER, localSheetId=position, hidden=1))
+
+    def ensure_view(self) -> None:
+        """A sheet's view, such as one with a frozen header, belongs to a view of the workbook."""
+        if not xml.find_all(self._root, "bookViews"):
+            xml.insert_in_order(self._root, MAIN("bookViews", MAIN("workbookView")), _ORDER)
+
+    def recalculate_on_load(self) -> None:
+        """Also say that the stored results hold meanwhile, unless they were in doubt already."""
+        settings = xml.find_or_insert(self._root, "calcPr", _ORDER)
+        if not self.source.has_doubtful_results:
+            settings.set("calcCompleted", "1")
+        settings.set("fullCalcOnLoad", "1")
+
+    def drop_calculation_chain(self) -> None:
+        """Excel calls a file corrupt if it lists a formula that is gone."""
+        for link in self.package.links(self.source.part):
+            if link.kind == "calcChain":
+                self.package.drop(link.part)
+                self.package.unlink(self.source.part, {link.id})
+
+    def remove_hyperlinks(self, sheet: Worksheet, links: list[Element]) -> None:
+        """With the addresses that they lead to, unless another link leads there too."""
+        xml.remove(links)
+        kept = {each.get(LINK_ID) for each in sheet.find("hyperlinks", "hyperlink")}
+        self.package.unlink(sheet.part, {each.get(LINK_ID, "") for each in links} - kept)
+        if not kept:  # Excel refuses an empty list.
+            xml.remove(sheet.find("hyperlinks"))
+
+    def _rows_of(self, sheet: str) -> Iterator[str]:
+        """Nothing is read until they are asked for, which they never are if the sheet is filled anew."""
+        yield from only_rows(self.source.chunks(sheet))
+
+
+@contextmanager
+def open_writer(existing: Path | None, name: str, first_sheet: str, job: Job) -> Iterator[WorkbookWriter]:
+    """For the workbook `existing`, or without one for a new workbook, whose one empty sheet is `first_sheet`."""
+    if existing:
+        _check_is_zip(existing, name)
+    with open_package(existing or io.BytesIO(blank_workbook(first_sheet)), name) as package:
+        yield WorkbookWriter(Workbook(package, existing or Path(name), job))
+
+
+def _why_unsafe(workbook: Workbook) -> Text | None:
+    package = workbook.package
+    if not workbook.part.endswith(".xml") or workbook.part not in package:
+        return _NOT_XLSX
+    if xml.namespace_of(package.xml(workbook.part)) != MAIN.uri:
+        return Text(
+            "it is not a standard .xlsx (Strict Open XML, for one)", "它不是标准的 .xlsx（例如 Strict Open XML）"
+        )
+    if any(package.size(part) > MAX_PART_BYTES for part in package.parts):
+        return Text("one of its sheets holds over 2 GB of XML", "其中有工作表的 XML 超过 2 GB")
+    if package.linked("", "origin"):
+        return Text("any change would void its digital signature", "任何修改都会使其数字签名失效")
+    if package.linked(workbook.part, "revisionHeaders"):
+        return Text("it is shared, with tracked changes", "它是带修订记录的共享工作簿")
+    return None
+
+
+def _check_is_zip(existing: Path, name: str) -> None:
+    with existing.open("rb") as file:
+        signature = file.read(4)
+    if signature == COMPOUND_FILE and ENCRYPTED_PACKAGE in existing.read_bytes():
+        raise NeedsPassword(name=name)
+    if signature != ZIP:
+        raise UnsafeWorkbook(name=name, reason=_NOT_XLSX)
+
+
+def blank_workbook(sheet: str) -> bytes:
+    import openpyxl
+
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.worksheets[0].title = sheet
+    book.properties.creator = "Deskhand"
+    book.save(file)
+    return file.getvalue()
