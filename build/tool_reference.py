@@ -47,31 +47,46 @@ def escaped(text: str) -> str:
     return "`".join(pieces)
 
 
-def objects_in(schema: Json) -> Iterator[Json]:
-    """The kinds of object that an argument, or each item of it, may be."""
-    if schema.get("properties"):
-        yield schema
-    if "items" in schema:
-        yield from objects_in(schema["items"])
-    for choice in schema.get("anyOf", []):
-        yield from objects_in(choice)
+def marked(name: str, schema: Json) -> str:
+    return f"`{name}`" if name in schema.get("required", []) else f"`{name}?`"
 
 
-def argument_rows(schema: Json, meanings: dict[str, str], prefix: str = "") -> Iterator[str]:
+def argument_table(schema: Json, meanings: dict[str, str]) -> str:
+    rows = ["| Argument | Type | Meaning |", "|---|---|---|"]
     for name, argument in schema["properties"].items():
-        mark = "" if name in schema.get("required", []) else "?"
         meaning = argument.get("description") or meanings.get(name, "")
-        yield f"| `{prefix}{name}{mark}` | {type_name(argument)} | {escaped(meaning)} |"
-        for inner in objects_in(argument):
-            yield from argument_rows(inner, {}, f"{prefix}{name}[].")
+        rows.append(f"| {marked(name, schema)} | {type_name(argument)} | {escaped(meaning)} |")
+    return "\n".join(rows)
+
+
+def action_table(kinds: list[Json]) -> str:
+    rows = ["| `action` | Takes |", "|---|---|"]
+    for kind in kinds:
+        takes = [
+            f"{marked(name, kind)} ({escaped(argument.get('description') or type_name(argument))})"
+            for name, argument in kind["properties"].items()
+            if name != "action"
+        ]
+        rows.append(f"| {type_name(kind['properties']['action'])} | {', '.join(takes)} |")
+    return "\n".join(rows)
+
+
+def item_tables(schema: Json) -> Iterator[str]:
+    """For each argument that is a list of steps, whether of one kind or of several."""
+    for name, argument in schema["properties"].items():
+        item = argument.get("items", {})
+        if item.get("properties"):
+            yield f"Each item of `{name}` takes:\n\n{argument_table(item, {})}"
+        elif kinds := [kind for kind in item.get("anyOf", []) if "action" in kind.get("properties", {})]:
+            yield f"Each item of `{name}` is one of these:\n\n{action_table(kinds)}"
 
 
 def section(tool: Tool) -> str:
+    schema = tool.portable_schema
     meanings = {name: USUAL_MEANINGS.get(one.holds, "") for name, one in tool.traits.parameters.items()}
-    table = ["| Argument | Type | Meaning |", "|---|---|---|", *argument_rows(tool.portable_schema, meanings)]
-    paragraphs = [f"## {tool.name}", escaped(tool.description), "\n".join(table)]
+    paragraphs = [f"## {tool.name}", escaped(tool.description), argument_table(schema, meanings), *item_tables(schema)]
     if keys := ", ".join(f"`{key}`" for key in tool.traits.returns):
-        paragraphs.append(f"Its result may hold {keys}.")
+        paragraphs.append(f"The result may hold {keys}.")
     return "\n\n".join(paragraphs) + "\n"
 
 
