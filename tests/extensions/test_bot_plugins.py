@@ -24,12 +24,12 @@ def test_the_command_and_the_channel_in_the_docs_answer_until_the_plugin_is_turn
 
 def test_changed_code_is_left_out_of_the_bot_until_it_is_allowed(desk):
     install(desk, from_the_docs("Commands and channels of your own"))
-    code, shelf = desk.home / "plugins" / "mine.py", desk.app.extensions.plugins
+    code, plugins = desk.home / "plugins" / "mine.py", desk.app.extensions.plugins
     code.write_text(code.read_text().replace("upper", "title"))
     hub = desk.app.bot.dispatcher
     assert hub.dispatch("shout hi", "office", "1", is_addressed=False) is None
     assert "has changed" in hub.problem.en
-    shelf.allow("mine", shelf.review(shelf.code("mine")).sha256, Job())
+    plugins.allow("mine", plugins.review(plugins.code("mine")).sha256, Job())
     assert hub.dispatch("shout hi", "office", "1", is_addressed=False)() == "Hi"
 
 

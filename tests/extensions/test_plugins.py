@@ -52,12 +52,12 @@ def test_no_code_runs_before_it_is_allowed(desk, model):
     file = plugin_file(desk, f"Path({str(ran)!r}).touch()\n{GREET}")
     assert desk.command("plugin", "install", str(file), "--approve", "none").returncode == 1
     (desk.home / "plugins" / "copied.py").write_bytes(file.read_bytes())
-    shelf = desk.app.extensions.plugins
+    plugins = desk.app.extensions.plugins
     model.will(says("Hi"))
     desk.turn("Hello")
-    assert [(one.name, one.state) for one in shelf.statuses()] == [("copied", "off")]
+    assert [(one.name, one.state) for one in plugins.statuses()] == [("copied", "off")]
     assert ("greet" in offered_in(model.requests[0]), ran.exists()) == (False, False)
-    shelf.allow("copied", shelf.review(shelf.code("copied")).sha256, Job())
+    plugins.allow("copied", plugins.review(plugins.code("copied")).sha256, Job())
     assert (desk.tool("greet", name="Li", approve="allow")["output"], ran.exists()) == ("Hello Li", True)
 
 
@@ -186,12 +186,12 @@ def package_in(put):
 def test_a_wheel_with_an_entry_point_is_a_plugin_and_a_change_to_any_of_its_files_is_seen(desk, tmp_path):
     with zipfile.ZipFile(file := tmp_path / "pay_roll-1.0-py3-none-any.whl", "w") as wheel:
         package_in(wheel.writestr)
-    installer, shelf = desk.app.extensions.installer(Job()), desk.app.extensions.plugins
+    installer, plugins = desk.app.extensions.installer(Job()), desk.app.extensions.plugins
     assert "RATE = 3" in installer.review(installer.listing_of(file)).source
     installer.install(installer.listing_of(file))
-    assert (desk.tool("pay", days=2, approve="allow")["output"], shelf.statuses()[0].state) == (6, "on")
-    (shelf.folder / "pay_roll/pay_roll/__init__.py").write_text("RATE = 4")
-    assert shelf.statuses()[0].state == "changed"
+    assert (desk.tool("pay", days=2, approve="allow")["output"], plugins.statuses()[0].state) == (6, "on")
+    (plugins.folder / "pay_roll/pay_roll/__init__.py").write_text("RATE = 4")
+    assert plugins.statuses()[0].state == "changed"
 
 
 def test_a_package_beside_deskhand_is_off_until_it_is_enabled(desk, tmp_path):

@@ -63,7 +63,7 @@ def test_a_cut_never_leaves_part_of_a_number():
 
 
 @pytest.mark.parametrize("context", [4096, 8192, 32_000, 10**6])
-def test_the_briefing_fits_the_context_and_always_holds_the_rules(context):
+def test_the_system_prompt_fits_the_context_and_always_holds_the_rules(context):
     pages = [
         PromptFile(role, f"{role}.md", f"{role}!" + "字" * 50_000) for role in ("rules", "persona", "profile", "memory")
     ]
