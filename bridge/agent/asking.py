@@ -29,7 +29,7 @@ class Asker:
         return self._source()
 
     def ask(self, instructions: str, question: str, file: str, pictures: Mapping[str, str], job: Job) -> str:
-        """About one file. Where there are pictures, the model sees them or the question fails."""
+        """Ask the model about one file. If it has pictures that the model can't see, the question fails."""
         message = UserMessage(text=question, attachments=list(pictures) or [file])
         prompt = Prompt(instructions, [message], images=pictures, needs_images=bool(pictures))
         return self._answer(prompt, [file], job)

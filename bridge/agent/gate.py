@@ -15,11 +15,11 @@ from bridge.errors import DeskhandError, explain
 from bridge.job import Job, Stopped
 from bridge.language import Text, some, visible
 from bridge.notes import Note, Phrase, by_level, joined
-from bridge.protocol.entries import ToolCall, ToolRun, new_id
+from bridge.protocol.entries import DELEGATE, ToolCall, ToolRun, new_id
 from bridge.protocol.events import Answer, ApprovalRequired, Choice, Emit, EntryChanged
 from bridge.protocol.views import PlanView, TextView
 from bridge.settings.values import Settings
-from bridge.traits import OF_AN_EXTENSION, Holds
+from bridge.traits import OF_AN_EXTENSION, Holds, Traits
 from bridge.workspace.actions import Action, Outcome
 from bridge.workspace.journal.change import Change
 
@@ -53,6 +53,8 @@ class Gate:
         """Every failure becomes the call's result, so that the model can correct itself. Only Stop is raised."""
         title = self.tools[call.name].title if call.name in self.tools else Text(call.name, call.name)
         run = ToolRun(call_id=call.id, name=call.name, arguments=call.arguments, summary=title)
+        # A role's own calls count, and not the one that handed it the task.
+        run = run.but(is_work=call.name != DELEGATE and self._traits_of(call).purpose in ("answer", "make"))
         self.emit(EntryChanged(entry=run))
 
         def show_output(text: str) -> None:
@@ -77,11 +79,13 @@ class Gate:
             self.emit(EntryChanged(entry=run))
         return run
 
+    def _traits_of(self, call: ToolCall) -> Traits:
+        return self.tools[call.name].traits if call.name in self.tools else OF_AN_EXTENSION
+
     def _audited_arguments(self, call: ToolCall) -> object:
         """Without the contents of files."""
-        traits = self.tools[call.name].traits if call.name in self.tools else OF_AN_EXTENSION
         try:
-            arguments = traits.arguments(json.loads(call.arguments))
+            arguments = self._traits_of(call).arguments(json.loads(call.arguments))
             return arguments.changed(lambda each: "…" if each.holds in _NOT_AUDITED else each.value)
         except (ValueError, AttributeError, RecursionError):
             return None
@@ -121,7 +125,7 @@ class Gate:
             assistant_message=assistant_message,
             title=preview.title,
             warnings=list(map(_visible, [*warnings, *preview.advice])),
-            notes=[*preview.notes, *[_UNDOABLE] * bool(action.displaced and not beyond_undo)],
+            notes=[*preview.notes, _UNDOABLE] if action.displaced and not beyond_undo else list(preview.notes),
             detail=preview.detail and for_the_card(preview.detail),
             choices=["deny", *ways],
             is_advice=not must_ask,

@@ -59,7 +59,7 @@ class Agent:
         raise errors.TooManySteps(limit=self._gate.settings.step_limit)
 
     def correct(self, fault: str) -> str:
-        """Go on after a word from Deskhand, which the chat does not keep."""
+        """Continue after a correction from Deskhand, which the chat does not keep."""
         self._history.append(UserMessage(text=f"[Deskhand: {fault}]"))
         return self.run()
 

@@ -28,7 +28,7 @@ _MOST_BYTES_READ = 30 * 10**6
 
 
 def losses(replacements: Sequence[Replacement], job: Job) -> list[Phrase]:
-    """A sentence for each that holds anything. One that could not be replaced anyway raises, so nobody is asked."""
+    """A sentence on each file or sheet that would lose anything. Raises if one can't be replaced anyway."""
     sentences: list[Phrase] = []
     for done, replacement in enumerate(replacements):
         if len(sentences) == _MOST_DESCRIBED:

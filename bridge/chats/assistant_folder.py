@@ -26,7 +26,7 @@ class AssistantFolder:
         self._workspaces, self._settings = workspaces, settings
 
     def home(self, folder: Path | None = None) -> Home:
-        """The chosen one, unless another is named."""
+        """The assistant's folder that the settings give, unless another is named."""
         if (folder := folder or self._workspaces.assistant_home) is None:
             raise errors.NoHomeChosen
         if not folder.expanduser().is_dir():
@@ -47,7 +47,7 @@ class AssistantFolder:
         if (note := home.note_for(role)).text != before:
             raise ChangedMeanwhile(path=note.file)
         title = Text(f"Edit {note.file}", f"编辑 {note.file}")
-        self._write(home, [note.rewritten(after)] * (after != before), title, Job())
+        self._write(home, [] if after == before else [note.rewritten(after)], title, Job())
 
     def set_check_in(self, home: Home, is_on: bool) -> None:
         home.check_writable()

@@ -41,7 +41,7 @@ _IN_THOUSANDS = re.compile(r"(?i)[千万亿]|000|1e\d|thousand|illion|[(_][km]\b
 
 
 class Numbers:
-    """Without their signs, since a reply says "fell by 300" for -300."""
+    """Numbers to look a figure up in. Signs are dropped, since a reply says "fell by 300" for -300."""
 
     def __init__(self, found: Iterable[tuple[Decimal, Cell]]) -> None:
         self.cells: dict[Decimal, Cell] = {}
@@ -50,7 +50,7 @@ class Numbers:
         self._sorted = sorted(self.cells)
 
     def drop_echoes(self, typed: Iterable[Decimal]) -> None:
-        """Those that were typed, or rounded from one that was."""
+        """Drop the numbers that the model typed itself, and those that were rounded from them."""
         for value in typed:
             for near in self._sorted[bisect_left(self._sorted, value - 1) : bisect_right(self._sorted, value + 1)]:
                 if near == value or (not is_constant(near) and abs(near - value) <= half_a_place(near)):
@@ -75,7 +75,7 @@ class CallFigures:
         self.sql = "\n".join(map(_without_tables_and_comments, self._arguments.texts(*SQL)))
 
     def reads_tables(self) -> bool:
-        """Or tried to, and failed."""
+        """Whether the call read a table, or tried to."""
         is_a_query = bool(self._queries) and self._traits.gives(Fact.ROWS)
         return is_a_query or self._traits.gives(Fact.SHEET_ROWS) or any(map(is_table, self._files_read))
 
@@ -87,7 +87,7 @@ class CallFigures:
         return values_in(" ".join(_CRITERION.findall(self.sql)))
 
     def typed(self) -> set[Decimal]:
-        """What could pass from the model's hand into the result."""
+        """The numbers that the model typed into the arguments, and that could come back in the result."""
         sql = _CHANGE_OF_UNIT.sub(" ", _CRITERION.sub(" ", self.sql))
         # Another program may echo any argument, and so may a result that its tool does not describe.
         may_echo_any = any(self._traits.fact(key) in (Fact.OUTPUT, None) for key in self._facts)
@@ -102,7 +102,7 @@ class CallFigures:
         return set(_values(names))
 
     def files(self) -> list[str]:
-        """Those that it wrote to."""
+        """The files that the call wrote."""
         paths = [self._traits.find(self._facts, Fact.FILE), *(one.get("path") for one in self._listed(Fact.SAVED))]
         return [str(path) for path in paths if path]
 
@@ -118,7 +118,7 @@ class CallFigures:
                     yield value, (row, column) if self._grid else None
 
     def other_numbers(self) -> Iterator[Decimal]:
-        """As in its text, notes and counts of rows."""
+        """The numbers outside its rows: in its text, its notes and its counts."""
         passed_over = self._traits.keys(self._facts, *ALL_ROWS, *_NAME_FACTS)
         yield from _values([fact for key, fact in self._facts.items() if key not in passed_over], _NAME_KEYS)
         if sources := self._listed(Fact.SOURCES):  # As the working sums them up.
@@ -144,7 +144,7 @@ class CallFigures:
 
 
 def is_constant(value: Decimal) -> bool:
-    """As are the 12 months, the 365 days and the 2 of round(x, 2)."""
+    """Whether it is a small whole number that needs no source, such as 12 months or the 2 of round(x, 2)."""
     return value <= _LARGEST_CONSTANT and value == value.to_integral_value()
 
 

@@ -22,7 +22,7 @@ class InterviewSchedule:
         self._lock = threading.Lock()  # A button and the composer's focus may ask at the same moment.
 
     def onboard(self, home: Home) -> str:
-        """In a new chat, unless it is under way in one. Returns the chat's id."""
+        """Begin onboarding in a new chat, unless it is under way in one. Returns the chat's id."""
         with self._lock:
             begun_in = self.onboarding_chat(home)
             return begun_in or self._trigger(home, ONBOARDING, self._chats.blank_in(home.workspace.root))
@@ -44,7 +44,7 @@ class InterviewSchedule:
             return self._trigger(home, CHECK_IN, latest.id if latest else self._chats.blank_in(root))
 
     def onboarding_chat(self, home: Home) -> str | None:
-        """The one in which it is under way."""
+        """The chat in which onboarding is under way, if any."""
         chat_id = home.state().triggered_chat
         is_here = self._exists(chat_id) and self._store.get(chat_id).workspace == home.workspace.root
         return chat_id if is_here and self._interview_in(chat_id) is ONBOARDING else None
@@ -54,7 +54,7 @@ class InterviewSchedule:
             self._begin(home, ONBOARDING, chat_id)
 
     def skip(self, home: Home, chat_id: str) -> None:
-        """A check-in until tomorrow; onboarding until the user asks for it."""
+        """Put a check-in off until tomorrow, or onboarding until the user asks for it."""
         if interview := self._interview_in(chat_id):
             self._chats.stop(chat_id)
             self._chats.mark(chat_id, InterviewStage(topic=interview.topic, stage="skipped", text=_SKIPPED))

@@ -22,7 +22,10 @@ _LAPSED = Text(
 
 
 def take_back_the_save(replaced: Sequence[Entry], history: History, turn: Turn) -> None:
-    """Or the wrong answer would stand beside the right one. What later changes may rest on is left to the user."""
+    """Undo the interview's save, so that a corrected answer replaces the wrong one.
+
+    If later changes may rest on that save, it is left to the user.
+    """
     stages = [entry.stage for entry in replaced if isinstance(entry, InterviewStage)]
     if stages[:1] != ["saved"] or not (save := _save_among(replaced, history)) or not save.can_undo:
         return
@@ -32,7 +35,7 @@ def take_back_the_save(replaced: Sequence[Entry], history: History, turn: Turn) 
 
 
 def brought_up_to_date(entries: Sequence[Entry], history: History, turn: Turn) -> Sequence[Entry]:
-    """An interview goes on if its save was undone, and ends with a word if it lapsed half answered."""
+    """The entries, with an interview resumed if its save was undone, or ended if it lapsed half answered."""
     stage, since = last_stage(entries)
     if stage is None:
         return entries

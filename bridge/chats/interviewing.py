@@ -44,7 +44,7 @@ class Interviewer:
         return self._blocks.hidden(reply)
 
     def read_out(self, so_far: Sequence[Entry], agent: Agent) -> str:
-        """A request is seen to, and the open question is then put again."""
+        """Ask the questions from a fixed list, for a small model. After any other request, repeat the open question."""
         said = [agent.run() for entry in so_far[-1:] if isinstance(entry, UserMessage) and is_request(entry)]
         answers = answers_among(self._interview, so_far)
         left = [question.wording for key, question in self._interview.questions.items() if key not in answers]

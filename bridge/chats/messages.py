@@ -33,7 +33,7 @@ def title_of(message: UserMessage) -> str:
 
 
 def not_computed(reply: Reply) -> Text | None:
-    """For where a reply's figures can't be marked in place."""
+    """A line that lists a reply's unsupported figures, for views that can't mark them in place."""
     if not (amounts := dict.fromkeys(figure.text for figure in reply.figures if figure.origin is None)):
         return None
     # Amounts have commas of their own.

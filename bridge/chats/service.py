@@ -148,7 +148,7 @@ class Chats:
         self.mark(chat_id, ContextCleared())
 
     def mark(self, chat_id: str, entry: ContextCleared | InterviewStage) -> None:
-        """Between two turns."""
+        """Add an entry to the chat between two turns."""
         with self._claim(chat_id), self._lock:
             self._add(chat_id, entry)
 

@@ -241,4 +241,5 @@ def _spoken(entry: Entry | None) -> str:
 def _around(wanted: str, entry: Entry | None) -> str:
     text = _spoken(entry)
     start = max(0, text.casefold().find(wanted) - 12)
-    return "…" * bool(start) + " ".join(text[start : start + 80].split())
+    excerpt = " ".join(text[start : start + 80].split())
+    return f"…{excerpt}" if start else excerpt

@@ -44,7 +44,8 @@ class TurnRoles:
             return with_room_for(wanted, built_in, one.context_tokens, self._report)
 
         gate, steps = replace(post.gate, tools={**post.gate.tools, **added}), iter(range(self._settings.step_limit))
-        paths = _PATHS.format(gate.change.journal.workspace.root) * any("__" in tool.name for tool in wanted)
+        uses_a_server = any("__" in tool.name for tool in wanted)
+        paths = _PATHS.format(gate.change.journal.workspace.root) if uses_a_server else ""
         background = replace(post.background, text=f"{post.background.text}\n\n{paths}".strip())
         lead = self.in_role(AgentSetup(gate, offered_to(model), background))
         if self._may_delegate and not model.is_basic:

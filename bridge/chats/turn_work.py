@@ -92,7 +92,7 @@ def work(
 
 @contextmanager
 def recorded(turn: Turn, history: History, message: UserMessage) -> Iterator[Change]:
-    """However the block ends, the turn ends with an account of what it changed."""
+    """Open the turn's change. However the block ends, the turn ends with an account of what it changed."""
     try:
         yield history.begin(message.id, title_of(message))
     finally:

@@ -66,8 +66,7 @@ class Alignment:
             self.job.check()
             before, after = ((at, self.old[at][column]) for at in olds), ((to, self.new[to][column]) for to in news)
             for at, to in _unique_pairs(before, after):
-                cell = self.old[at][column]
-                votes[at, to] += 0 if cell is None else 3 if isinstance(cell, str) else 2 if column else 1
+                votes[at, to] += _weight(self.old[at][column], column)
         chosen: dict[int, int] = {}
         taken: set[int] = set()
         for (at, to), weight in votes.most_common():
@@ -132,7 +131,8 @@ def _into_step(runs: list[tuple[list[int], list[int]]], at: int, to: int) -> Pai
             return _PAIR
         old_ahead, new_ahead = old[at + 1 : at + _LOOK_AHEAD], new[to + 1 : to + _LOOK_AHEAD]
         steps = [(old_ahead.index(new[to]) + 1, 0)] if new[to] in old_ahead else []
-        steps += [(0, new_ahead.index(old[at]) + 1)] if old[at] in new_ahead else []
+        if old[at] in new_ahead:
+            steps.append((0, new_ahead.index(old[at]) + 1))
         if steps:
             return min(steps, key=sum)
     return None
@@ -146,3 +146,12 @@ def _likelier(before: list[Row], after: list[Row], at: int, to: int) -> Pair:
         before[at], after[to]
     )
     return step if is_better else _PAIR
+
+
+def _weight(cell: object, column: int) -> int:
+    """How well a cell tells its row. A number in the first column is often only a running one."""
+    if cell is None:
+        return 0
+    if isinstance(cell, str):
+        return 3
+    return 2 if column else 1

@@ -62,7 +62,7 @@ def as_reported(before: Value, after: Value) -> tuple[Value, Value]:
 
 
 def same(before: Value, after: Value) -> bool:
-    """Of settled cells. One file may have a code where the other has a number, or be in doubt about a date."""
+    """Compare normalized cells. One file may have a code where the other has a number, or an ambiguous date."""
     if type(before) is not type(after) and (
         {type(before), type(after)} == {_Error, _LikeAnError} or _differ_in_unit(before, after)
     ):

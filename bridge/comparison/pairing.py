@@ -31,13 +31,17 @@ class Pairing:
         if row in self.rows:
             return self.rows[row]
         was, now = _last_before(row, self._in_order) or (0, 0)
-        return now + (not is_end) if row in self.old.rows else row + now - was
+        if row not in self.old.rows:
+            return row + now - was
+        return now if is_end else now + 1
 
     def column_now(self, column: int, *, is_end: bool) -> int:
         if column in self.columns:
             return self.columns[column]
         was, now = _last_before(column, list(self.columns.items())) or (-1, -1)
-        return now + (not is_end) if column < self.old.width else column + now - was
+        if column >= self.old.width:
+            return column + now - was
+        return now if is_end else now + 1
 
 
 def _last_before(place: int, pairs: list[Pair]) -> Pair | None:

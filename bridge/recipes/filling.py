@@ -70,15 +70,16 @@ class FilledRecipe:
         if not parts:
             return None
         files = some(self.inputs.values())
-        parts += [Text(f"Inputs: {files.en}", f"输入：{files.zh}")] if self.inputs else []
+        if self.inputs:
+            parts.append(Text(f"Inputs: {files.en}", f"输入：{files.zh}"))
         return Text(" · ".join(part.en for part in parts), " · ".join(part.zh for part in parts))
 
 
 def check_choices(recipe: Recipe, choices: RunChoices) -> None:
-    """Those that are wrong whatever the files hold."""
+    """Refuse the choices that are wrong whatever the files hold."""
     none = Text("none", "无")
-    for name in choices.inputs.keys() - recipe.inputs.keys():
-        raise errors.NoSuchInput(name=name, inputs=some(recipe.inputs) if recipe.inputs else none)
+    if unknown := choices.inputs.keys() - recipe.inputs.keys():
+        raise errors.NoSuchInput(name=min(unknown), inputs=some(recipe.inputs) if recipe.inputs else none)
     for word, value in choices.names.items():
         if word not in recipe.names:
             raise errors.NoSuchName(name=word, names=some(recipe.names) if recipe.names else none)
@@ -94,7 +95,7 @@ def as_it_was(recipe: Recipe) -> FilledRecipe:
 
 
 def fill(recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job, saved_at: float) -> FilledRecipe:
-    """`saved_at` is when the recipe's file was written, which has to do where it has no digests."""
+    """Fill the recipe in for one run. Without digests, an input counts as changed if it is newer than `saved_at`."""
     check_choices(recipe, choices)
     today, saved = {TODAY: date.today().isoformat()}, recipe.saved_period
     given = {name: _with(_OPTIONS.split(file)[0], today) for name, file in choices.inputs.items()}

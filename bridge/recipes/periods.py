@@ -66,7 +66,7 @@ class Period:
         return (self.first.month - 1) // _MONTHS_IN[grain] + 1
 
     def at(self, grain: Grain) -> "Period":
-        """The one of that length in which it starts."""
+        """The month, quarter or other period of that length in which this one starts."""
         if grain in _DAYS_IN:
             first = self.first - timedelta(days=self.first.weekday() % _DAYS_IN[grain])
         else:
@@ -112,7 +112,7 @@ class Period:
         return Period(self.grain, min(choices, key=lambda day: abs(day - middle), default=self.first), other.has_year)
 
     def moved(self, old: "Period", new: "Period") -> "Period":
-        """What stands to `new` as this does to `old`."""
+        """This period, shifted by as much as lies between `old` and `new`."""
         grain = self.grain if self.is_longer_than(old) else old.grain
         return self.near(old).plus(new.since(old, grain), grain)
 
@@ -179,7 +179,7 @@ class Mention:
 
     @property
     def is_a_bare_name(self) -> bool:
-        """Such as May, which may be a person or a verb."""
+        """Whether it is only a month's name, such as May, which could be a person or a verb."""
         return self.found[0].isascii() and self.found[0].isalpha()
 
     def rewritten(self, period: Period) -> str:
@@ -248,7 +248,8 @@ def _readings(text: str) -> Iterator[Mention]:
 def _period_of(found: re.Match[str]) -> Period:
     parts = {name: _number(text) for name, text in found.groupdict().items() if text and name in _UNITS}
     has_year, year = "year" in parts, parts.get("year", _ANY_YEAR)
-    year += 2000 if year < 100 else 0
+    if year < 100:
+        year += 2000
     grain = next(grain for grain in GRAINS if grain in parts)
     if grain == "week":
         return Period(grain, date.fromisocalendar(year, parts["week"], 1), has_year)

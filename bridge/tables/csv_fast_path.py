@@ -56,7 +56,7 @@ class CellPattern:
         if self.is_free_text:
             bare.append(_free_text(f'"{separator}', '|"', self.may_vary))
             quoted.append(_free_text('"', '|""', self.may_vary))
-        gaps = [""] * self.has_gaps
+        gaps = [""] if self.has_gaps else []
         return f'(?:{"|".join([*bare, *gaps])}|"(?:{"|".join([*quoted, *gaps])})")'
 
 

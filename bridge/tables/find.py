@@ -222,7 +222,7 @@ class TablePass:
 
     @cached_property
     def decisions(self) -> list[TypeDecision]:
-        """Once all the records have been taken."""
+        """Each column's type. Valid once all the records have been taken."""
         return self._decide()
 
     @property
@@ -255,7 +255,7 @@ class TablePass:
         return self._screen.finds_any(self.opening) or self._screen.may_hide_groups()
 
     def record_blocks(self) -> Iterator[Block]:
-        """Again, and with no label filled down. A short table is not read a second time."""
+        """The records once more, with no label filled down. A short table is not read a second time."""
         if sum(len(block.rows) for block in self._held) == self.total_rows:
             return iter(self._held)
         blocks = Body(self.body.header, self.sheet).records(LineReader().read(self.sheet.rows()))
@@ -272,7 +272,8 @@ class TablePass:
                     head.append(line)
                 else:
                     break
-            opening += [block] if head else []
+            if head:
+                opening.append(block)
         merges, tables = self.sheet.merges, self.sheet.tables
         header = find_header(head, merges, tables) if row is None else header_at(row, head, merges)
         top = header.lines[0].number if header.lines else header.body_start
@@ -285,7 +286,8 @@ class TablePass:
         self.lines_above.append(line)
 
     def _hold(self, block: Block) -> Block:
-        self._held += [block] if len(self._held) < _BLOCKS_HELD else []
+        if len(self._held) < _BLOCKS_HELD:
+            self._held.append(block)
         return block
 
     def _tally(self, block: Block) -> Block:

@@ -35,7 +35,7 @@ def compare_files(
     settings: Settings,
     job: Job,
     a: Annotated[str, "The older file, or one sheet of it as a.xlsx#Sheet", Holds.INPUT],
-    b: Annotated[str, "The newer one", Holds.INPUT],
+    b: Annotated[str, "The newer file or sheet", Holds.INPUT],
     key: Annotated[list[str] | str | None, "The columns that identify a spreadsheet's row", Holds.COLUMN] = None,
 ) -> Plan[None]:
     """Find what differs between two spreadsheets, or two documents or text files. For spreadsheets with a key: the

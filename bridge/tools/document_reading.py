@@ -39,9 +39,13 @@ def report_on(file: Place, offset: int, limit: int, settings: Settings, job: Job
     if offset and part.lines:
         facts["starts_at"] = part.lines[0].location.text.en
     lines, scans = len(part.lines) - len(part.scans), len(part.scans)
-    amounts = [Text(count(lines, "line"), f"{lines:,} 行")] * bool(lines or not scans)
-    amounts += [Text(count(scans, "picture"), f"{scans:,} 张图片")] * bool(scans)
-    amounts += [Text("not all", "未读完")] * part.truncated
+    amounts = []
+    if lines or not scans:
+        amounts.append(Text(count(lines, "line"), f"{lines:,} 行"))
+    if scans:
+        amounts.append(Text(count(scans, "picture"), f"{scans:,} 张图片"))
+    if part.truncated:
+        amounts.append(Text("not all", "未读完"))
     en, zh = ", ".join(amount.en for amount in amounts), "，".join(amount.zh for amount in amounts)
     if is_recording(file.name):
         en, zh = f"{en} · figures and names may be misheard", f"{zh} · 数字和人名可能听错"

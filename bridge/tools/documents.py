@@ -27,7 +27,7 @@ def write_document(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    path: Annotated[str, "a.docx; with sql, out/{column}.docx makes a file for each", Holds.OUTPUT],
+    path: Annotated[str, "a.docx; with sql, out/{column}.docx makes a file for each row or group", Holds.OUTPUT],
     markdown: Annotated[
         str | None, r"The text. ![](chart.png) places a picture; a line \newpage, a break", Holds.CONTENT
     ] = None,

@@ -91,6 +91,8 @@ def _notes(done: "Extracted") -> Iterator[Note]:
 def _summary(done: "Extracted") -> Text:
     rows, doubts, unread = len(done.table.rows), len(done.table.doubts), len(done.unreadable)
     parts = [Text(f"Wrote {done.file} · {count(rows, 'row')}", f"已写入 {done.file} · {rows:,} 行")]
-    parts += [Text(f"{count(doubts, 'cell')} to check", f"{doubts:,} 处待核对")] * bool(doubts)
-    parts += [Text(f"{count(unread, 'file')} not read", f"{unread:,} 个文件未能读取")] * bool(unread)
+    if doubts:
+        parts.append(Text(f"{count(doubts, 'cell')} to check", f"{doubts:,} 处待核对"))
+    if unread:
+        parts.append(Text(f"{count(unread, 'file')} not read", f"{unread:,} 个文件未能读取"))
     return Text(" · ".join(part.en for part in parts), " · ".join(part.zh for part in parts))

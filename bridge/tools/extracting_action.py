@@ -62,7 +62,9 @@ class Extraction(Action[Extracted]):
     def preview(self) -> Preview:
         calls, name, host = len(self._sources), self._target, self._model.endpoint.host
         en, zh = f"{count(calls, 'model call')}, one for each file", f"调用模型 {calls:,} 次，每个文件一次"
-        notes = [Text(f"Their contents go to {host}.", f"文件内容将发送给 {host}。")] * (not self._model.is_basic)
+        notes = []
+        if not self._model.is_basic:
+            notes.append(Text(f"Their contents go to {host}.", f"文件内容将发送给 {host}。"))
         if unread := len(self._unreadable):
             notes.append(Text(f"{count(unread, 'other file')} can't be read.", f"另有 {unread:,} 个文件无法读取。"))
         return replace(

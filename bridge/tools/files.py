@@ -44,7 +44,7 @@ def list_directory(
         return Result(
             Text(f"Listed {name} · {count(len(paths), 'item')}", f"已列出 {name} · {len(paths):,} 项"),
             {"entries": [asdict(item) for item in items], **more},
-            TextView(text="\n".join(item.name + "/" * (item.type == "directory") for item in items)),
+            TextView(text="\n".join(f"{item.name}/" if item.type == "directory" else item.name for item in items)),
         )
 
     return Plan(Read(folder), report)

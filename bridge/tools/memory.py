@@ -25,7 +25,9 @@ def remember(workspace: Workspace, text: Annotated[str, "One fact, clear on its 
 
 
 @tool(Text("Forget", "忘记"), purpose="remember", returns={"files": Fact.DETAILS})
-def forget(workspace: Workspace, text: Annotated[str, "Words of the line, as they stand", _WORDS]) -> Plan[MemoryEdit]:
+def forget(
+    workspace: Workspace, text: Annotated[str, "Exact words from the line to remove", _WORDS]
+) -> Plan[MemoryEdit]:
     """Remove a line from your memory, when the user wants it forgotten or it is no longer true."""
     words = on_one_line(text)
     summary = Text(f"Forgot: {words}", f"已忘记：{words}")

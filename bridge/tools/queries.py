@@ -68,7 +68,7 @@ def _wrote(export: "Export") -> Text:
     files, total = [str(portion.file) for portion in export.portions], export.answer.rows.total
     if not files:
         return _queried(export.answer)
-    en, zh = (count(len(files), "file"), f"{len(files):,} 个文件") if files[1:] else files * 2
+    en, zh = (count(len(files), "file"), f"{len(files):,} 个文件") if len(files) > 1 else (files[0], files[0])
     return Text(f"Wrote {en} · {count(total, 'row')}", f"已写入 {zh} · {total:,} 行")
 
 

@@ -45,9 +45,9 @@ def read_excel(
     offset: Annotated[int, "Rows to skip", Field(ge=0)] = 0,
     range: Annotated[str | None, "Cells such as A1:C3, given as they stand instead of as a table", Holds.RANGE] = None,
     header_row: Annotated[
-        int | None, "Its row number, if the one found was wrong; 0 for none", Field(ge=0), Holds.READ_OPTION
+        int | None, "The header's row number, if the one found was wrong; 0 for none", Field(ge=0), Holds.READ_OPTION
     ] = None,
-    encoding: Annotated[str | None, "Of a CSV file, if the detected one was wrong", Holds.READ_OPTION] = None,
+    encoding: Annotated[str | None, "A CSV file's encoding, if the detected one was wrong", Holds.READ_OPTION] = None,
     formulas: Annotated[bool, "Also list formulas, those typed over, and numbers stored as text"] = False,
 ) -> Plan[Path]:
     """Read a spreadsheet (xlsx, xls or csv). Gives its columns, its first rows and how many rows it has in all."""

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 import bridge.tools
 from bridge.agent.tool import tool
-from bridge.protocol.entries import Reply
+from bridge.protocol.entries import Reply, ToolRun
 from bridge.protocol.events import Done, Failed
 from bridge.recipes.store import RecipeStore
 from bridge.tools.discovery import built_in_tools
@@ -85,7 +85,7 @@ def test_a_new_tool_is_offered_saved_in_a_recipe_and_run_on_another_file(desk, m
     desk.write({"pay 2025-05.csv": "Region,Pay,Hours\nNorth,5,1\n"})
     recipes.run("Pay", {"pay": "pay 2025-05.csv"}, desk.chat_id)
     assert isinstance(desk.until(Done | Failed), Done)
-    last_run = [entry for entry in desk.entries() if entry.kind == "tool"][-1]
+    last_run = desk.entries(ToolRun)[-1]
     assert json.loads(last_run.result)["lines"] == [["North", 10, 1]]
 
 
@@ -108,6 +108,12 @@ def test_a_new_tools_figures_are_evidence_but_not_one_that_the_model_typed_into_
     desk.turn("Total the pay")
     figures = desk.entries(Reply)[-1].figures
     assert {figure.text: bool(figure.origin) for figure in figures} == {"16,008.75": True, "7,777.75": False}
+
+
+def test_the_page_is_told_which_calls_did_more_than_look_around(desk, model, new_module):
+    model.will(calls("list_directory"), calls("sample_table", select=TOTALS), says("Done"))
+    desk.turn("Total the pay")
+    assert [run.is_work for run in desk.entries(ToolRun)] == [False, True]
 
 
 class Delete(BaseModel):

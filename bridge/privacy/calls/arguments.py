@@ -68,8 +68,10 @@ def with_texts(value: Any, change: Callable[[str], object], change_key: Callable
 
 def keys_over_marked(value: object, tokens: Tokens) -> Iterator[str]:
     """The headings under which rows, given as objects, hold the token of a marked value."""
-    for row in value if isinstance(value, list) else []:
-        for key, cell in row.items() if isinstance(row, dict) else []:
+    if not isinstance(value, list):
+        return
+    for row in (row for row in value if isinstance(row, dict)):
+        for key, cell in row.items():
             if isinstance(cell, str) and any(token.kind == "VALUE" for token in tokens.within(cell)):
                 yield tokens.restored(key)
 

@@ -45,7 +45,7 @@ class ResultMasker:
     traits: Traits
 
     def learn(self, facts: Json) -> None:
-        """Before anything is masked, since an earlier message may hold what this result shows to be private."""
+        """Note the result's private cells. This precedes all masking, since an earlier message may hold them too."""
         for row in self.traits.find(facts, *ALL_ROWS, default=[])[self.private_cells.first_row :]:
             for at, kind in self.private_cells.columns.items():
                 if isinstance(row, list) and at < len(row) and _is_hidden(row[at], kind):

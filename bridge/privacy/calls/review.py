@@ -71,7 +71,7 @@ class Review:
 
 
 def key_of_texts(texts: Sequence[str]) -> str:
-    """What was allowed once is not asked about again in that chat."""
+    """Identifies texts, so that what was allowed once is not asked about again in that chat."""
     return hashlib.sha256(json.dumps(texts).encode()).hexdigest()
 
 

@@ -43,7 +43,7 @@ _SENSITIVE = Decision("VALUE", "sensitive")
 def decide_all(
     columns: Sequence[Column], cells: SheetCells, headings: Headings, *, has_header: bool, is_about_pay: bool
 ) -> dict[int, Decision]:
-    """By place. `is_about_pay` is what the table's titles and its file's name say."""
+    """A decision for each column, by its place. `is_about_pay` comes from the titles and the file's name."""
 
     names = {column.index: column.name if has_header or _is_private_anyway(column, cells) else "" for column in columns}
     decisions = {column.index: _decide(column, names[column.index], cells) for column in columns}

@@ -46,7 +46,8 @@ def known_in(file: Place, headings: Headings, job: Job) -> KnownValues:
 def _private_in(document: Document, headings: Headings) -> Iterator[tuple[str, Kind]]:
     texts = [passage.text for passage in document.in_reading_order]
     for is_table, rows in groupby(map(cells_of, texts), bool):
-        yield from _in_table(list(rows), headings) if is_table else ()
+        if is_table:
+            yield from _in_table(list(rows), headings)
     for text in texts:
         yield from after_labels(text, headings)
     yield from ((name, "NAME") for name in names_at_the_top(texts))

@@ -58,7 +58,7 @@ def are_one_persons(fields: Sequence[Field], headings: Headings) -> bool:
 
 
 def in_sentences(line: Line, headings: Headings) -> Iterator[tuple[str, Kind]]:
-    """Of a title or a footer, whose cells may each hold a label and its value."""
+    """The private values in a title or a footer, whose cells may each hold a label and its value."""
     yield from after_labels(" ".join(map(as_text, line.filled.values())), headings)
     for text in texts_among(line.cells):
         yield from after_labels(text, headings)

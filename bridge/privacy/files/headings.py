@@ -103,18 +103,18 @@ class Headings:
 
 @lru_cache(4096)
 def is_pay(text: str) -> bool:
-    """Of a heading, a title or a file's name."""
+    """Whether a heading, a title or a file's name speaks of pay."""
     return any(_PAY.search(part) and not _ABOUT_PAY.search(part) for part in _by_language(text, with_asides=True))
 
 
 def names_a_kind_of_pay(heading: str) -> bool:
-    """As 工资项目 and "Pay element" do."""
+    """Whether the column lists kinds of pay, as 工资项目 and "Pay element" do."""
     return is_pay(heading) and any(map(_A_KIND_OF.search, _by_language(heading)))
 
 
 @lru_cache(4096)
 def is_of_things(heading: str) -> bool:
-    """A category of places or goods."""
+    """Whether the column is a category of places or goods."""
     return any(map(_THINGS.search, _by_language(heading)))
 
 

@@ -1,6 +1,5 @@
 """Learning from a file's tables which columns are private, and what those hold."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from pathlib import Path
 from bridge.cells.address import OPEN, Area, column_number
 from bridge.cells.values import Cell, as_text
 from bridge.errors import DeskhandError
-from bridge.formulas.tokens import tokens_of
+from bridge.formulas.tokens import coordinates, tokens_of
 from bridge.job import Job
 from bridge.privacy.files.columns import Decision, decide_all, may_be_a_category
 from bridge.privacy.files.documents import known_in
@@ -142,13 +141,17 @@ class FileFindings:
         return {each.column: Decision("VALUE", "sensitive") for each in within if is_personal and each.is_an_amount}
 
     def _note_formulas(self, sheet: Sheet, head: Area) -> None:
-        for _, column, formula in sheet.scan_formulas(head.bottom).within(head) if sheet.scan_formulas else ():
+        if not sheet.scan_formulas:
+            return
+        for _, column, formula in sheet.scan_formulas(head.bottom).within(head):
             tokens = tokens_of(formula)
-            for token in tokens if not tokens or tokens[0].function not in _COUNTING else ():
-                if token.kind == "area" and (letters := re.findall("[A-Z]+", token.text.upper())):
-                    read = range(column_number(letters[0]) - 1, column_number(letters[-1]))
+            if tokens and tokens[0].function in _COUNTING:
+                continue
+            for token in (token for token in tokens if token.kind == "area"):
+                parts = (part.removeprefix("$").upper() for part in coordinates(token.text))
+                if columns := [column_number(part) for part in parts if part.isalpha()]:
                     sources = self.formula_sources.setdefault((sheet.name, column - 1), set())
-                    sources.update((token.sheet or sheet.name, at) for at in read)
+                    sources.update((token.sheet or sheet.name, at) for at in range(columns[0] - 1, columns[-1]))
 
 
 def _is_a_header(table: FoundTable, cells: SheetCells, headings: Headings) -> bool:
@@ -189,7 +192,7 @@ _studies: dict[tuple[Path, object], tuple[object, FileFindings]] = {}
 
 
 def findings_in(file: Place, headings: Headings, job: Job) -> FileFindings:
-    """Of all its sheets, or of a document. It is made again only once the file or the user's choices have changed."""
+    """What is private in a file's sheets, or in a document. Kept until the file or the user's choices change."""
     key, seen = (file.path, (headings.marks, headings.sent)), stamp(file.path)
     earlier = _studies.pop(key, None)
     found = earlier[1] if earlier and earlier[0] == seen else _studied(file, headings, job)

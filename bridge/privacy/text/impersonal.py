@@ -11,7 +11,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 @dataclass
 class Impersonal:
-    """Each set holds keys."""
+    """Texts that are known not to be personal, each held as its `key_of`."""
 
     headings: set[str] = field(default_factory=set)
     """They stay readable, even once a query has listed them in a column that is masked."""

@@ -31,7 +31,7 @@ def is_value(text: str) -> bool:
 
 
 def numbers_in(text: str) -> Iterator[re.Match[str]]:
-    """In folded text, apart from those in dates, times and addresses such as B12."""
+    """The numbers in a `folded` text, apart from those in dates, times and addresses such as B12."""
     return (found for pattern in _NUMBERS for found in pattern.finditer(text) if found[1])
 
 

@@ -35,11 +35,11 @@ class Masker:
             self._remember(token.value, token.kind)
 
     def mark(self, words: Iterable[str]) -> None:
-        """The user's own choice, so it holds for any word, however short or ordinary."""
+        """Mask these words from now on, however short or ordinary, since the user chose them."""
         self._marked += [folded(word) for word in words if word.strip()]
 
     def learn_label(self, text: str) -> None:
-        """Before it is quoted anywhere. A name in it counts as one, even if the user has typed it."""
+        """Learn a title's unknown words before it is quoted anywhere, even if the user has typed them."""
         for start, end, kind in _unknown_words(text, self.impersonal.__contains__):
             self._remember(text[start:end], kind)
 
@@ -48,7 +48,7 @@ class Masker:
         return self.tokens.token_for(value, kind)
 
     def text(self, text: str, is_private: IsPrivate | None = None) -> str:
-        """Running text, which the user has typed or will be shown: what is known, or has a telling form."""
+        """Mask running text that the user has typed or will be shown: known values, and those told by their form."""
         return self._replaced(text, self._private(text, is_private))
 
     def text_with_any_name(self, text: str) -> str:
@@ -86,7 +86,7 @@ class Masker:
         return amount in self.known.amounts
 
     def is_telling(self, amount: str) -> bool:
-        """Someone's mark may be 3, but most threes are not that."""
+        """Whether it is a private amount that is long enough not to match by chance, as a 3 would."""
         return len(amount) > 2 and self.is_known(amount)
 
     def _remember(self, value: str, kind: Kind) -> None:

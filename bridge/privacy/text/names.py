@@ -43,7 +43,7 @@ _ALSO_SURNAMES = frozenset({"price", "page", "day", "long", "west", "north", "ma
 
 
 def looks_like_a_name(text: str) -> bool:
-    """Of a cell, or of a stretch of unknown words."""
+    """Whether a cell, or a stretch of unknown words, has the form of a person's name."""
     if _ALONE.fullmatch(text):
         return not is_ordinary(text)
     words = text.replace(",", " ").split()
@@ -58,7 +58,7 @@ def holds_a_name(text: str) -> bool:
 
 
 def may_hold_a_name(text: str) -> bool:
-    """As 待刘芳审批 and 7B Okafor do, though 高压锅 does too."""
+    """Whether a name may be part of the text, as in 待刘芳审批 and 7B Okafor. 高压锅 passes too."""
     for start, end in unknown_in(text):
         follows_a_word = start > 0 and text[start].isupper()
         if follows_a_word or _ANYWHERE.search(text, start, end):
@@ -67,7 +67,7 @@ def may_hold_a_name(text: str) -> bool:
 
 
 def credits_someone(text: str) -> bool:
-    """As "Loan to K Mensah" and 其他应收款-张三 do."""
+    """Whether the text ties something to a person, as "Loan to K Mensah" and 其他应收款-张三 do."""
     return any(not is_ordinary(found[1] or found[2]) for found in _CREDIT.finditer(text))
 
 

@@ -48,5 +48,5 @@ def amount_in(text: str) -> str | None:
 def identity(text: str, kind: Kind) -> str:
     """The same for all spellings of one value."""
     if kind == "VALUE" and (amount := amount_in(text)):
-        return "-" * folded(text).startswith("-") + amount
+        return f"-{amount}" if folded(text).startswith("-") else amount
     return re.sub(r"^(?:\+|00)?86(?=1[0-9]{10}$)", "", key_of(text))

@@ -61,7 +61,7 @@ _PATTERNS: list[tuple[Kind, re.Pattern[str], Callable[[str], bool]]] = [
 
 
 def shaped(text: str) -> Iterator[Span]:
-    """In folded text. Spans may overlap."""
+    """The phones, ids and the like in a text that has been `folded`. Spans may overlap."""
     for kind, pattern, is_one in _PATTERNS:
         yield from (Span(*found.span(1), kind) for found in pattern.finditer(text) if is_one(found[1]))
     yield from _ibans(text)

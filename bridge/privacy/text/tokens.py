@@ -50,7 +50,7 @@ class Tokens:
         return f"[{self._by_value[value].label}]"
 
     def find(self, written: re.Match[str]) -> IssuedToken | None:
-        """From a match of TOKEN. A model may make one up."""
+        """The token that a match of TOKEN names. None if the model made it up."""
         return self._by_label.get(written[written.lastindex or 0].replace("\\", ""))
 
     def within(self, text: str) -> list[IssuedToken]:
@@ -62,7 +62,8 @@ class Tokens:
     def _enter(self, token: IssuedToken) -> None:
         self._by_label[token.label] = self._by_value[token.value] = token
         self._spellings.setdefault(identity(token.value, token.kind), []).append(token.label)
-        self._counts[token.kind] += token.label[-1].isdigit()
+        if token.label[-1].isdigit():  # Not another spelling of an earlier value.
+            self._counts[token.kind] += 1
 
 
 class StreamRestorer:

@@ -46,7 +46,8 @@ def _is_listed(word: str) -> bool:
     if word in words_of("given_names"):  # Frances is no plural.
         return False
     stems = [word.removesuffix(ending) + stem for ending, stem in _ENDINGS.items() if word.endswith(ending)]
-    stems += [word.removesuffix("ing") + "e"] if word.endswith("ing") else []
+    if word.endswith("ing"):
+        stems.append(word.removesuffix("ing") + "e")
     # Without the lengths, Ted would pass as a form of "t", and a1b2 as two words.
     known = words_of("english")
     return (len(word) > 1 and word in known) or any(len(stem) > 2 and stem in known for stem in stems)

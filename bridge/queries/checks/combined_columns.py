@@ -16,7 +16,9 @@ _YUAN = Unit("元", "¥", 0)
 
 
 def column_doubts(view: View) -> Iterator[Doubt]:
-    for column in view.own.values() if view.parts[1:] else ():
+    if len(view.parts) < 2:
+        return
+    for column in view.own.values():
         yield from _other_units(view, column)
         yield from _other_headings(view, column)
 
@@ -87,7 +89,8 @@ def _other_units(view: View, column: ViewColumn) -> Iterator[Doubt]:
         remedies = [by_unit(column.name)]
     elif len(powers) > 1:
         names = [unit.name for unit in column.units if unit.power is not None]
-        names += ["元"] if all(unit.measure in ("¥", "") for unit in column.units) else []
+        if all(unit.measure in ("¥", "") for unit in column.units):
+            names.append("元")
         remedies = convert_to(names)
     else:
         return
@@ -100,11 +103,13 @@ def _other_units(view: View, column: ViewColumn) -> Iterator[Doubt]:
 
 
 def _other_headings(view: View, column: ViewColumn) -> Iterator[Doubt]:
-    """The tables that lack it have one of its kind that the others lack."""
+    """Whether the tables that lack this column may have it under another heading."""
     lacking = _lacking(view, column)
+    if not (lacking and column.filled):
+        return
     others = [
         other
-        for other in (view.own.values() if lacking and column.filled else ())
+        for other in view.own.values()
         if other.filled and family(other.kind) == family(column.kind) and other.fields.keys().isdisjoint(column.fields)
     ]
     if others:

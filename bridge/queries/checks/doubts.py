@@ -73,13 +73,12 @@ def check_doubts(
         if (doubt.harms_a_copy or not is_copy) and (column := _harmed(doubt, table, trace))
     ]
     if told := list(dict.fromkeys(each.told() for each in found if not each.is_accepted)):
-        more = [phrase("Join options with &.", "多个选项用 & 连接。")] if told[1:] else []
-        rest = (
-            [phrase("There are {rest:,} more.", "另有 {rest:,} 处。", rest=len(told) - _MOST_TOLD)]
-            if told[_MOST_TOLD:]
-            else []
-        )
-        raise errors.InDoubt(doubts=joined([*told[:_MOST_TOLD], *rest, *more]))
+        parts = told[:_MOST_TOLD]
+        if rest := len(told) - len(parts):
+            parts.append(phrase("There are {rest:,} more.", "另有 {rest:,} 处。", rest=rest))
+        if len(told) > 1:
+            parts.append(phrase("Join options with &.", "多个选项用 & 连接。"))
+        raise errors.InDoubt(doubts=joined(parts))
     accepted = phrase("It was taken as it is, as asked.", "已按要求照现有内容计算。")
     # What would spoil a copy also misleads on the screen, but looking is never stopped.
     shown = [

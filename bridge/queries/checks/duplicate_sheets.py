@@ -84,7 +84,8 @@ def _named_summaries(view: View, filled: list[int], amounts: list[ViewColumn]) -
 def _is_named_a_summary(part: Part, view: View) -> bool:
     """By its own name, or by a column that says where its rows came from."""
     names = [part.reference.file.path.stem] if view.named.spans_files else []
-    names += [part.table.sheet or ""] if view.named.spans_sheets else []
+    if view.named.spans_sheets:
+        names.append(part.table.sheet or "")
     headings = (heading_key(field.name) for field in part.table.fields)
     return any(map(_NAMES_A_SUMMARY.search, names)) or any(heading in _ORIGIN_COLUMNS for heading in headings)
 
@@ -93,8 +94,10 @@ def _sums_of_the_rest(
     view: View, filled: list[int], amounts: list[ViewColumn], database: duckdb.DuckDBPyConnection
 ) -> list[int]:
     """Round figures such as 100, 200 and 300 add up so by chance."""
+    if len(filled) < 3:
+        return []
     found: list[int] = []
-    for column in amounts[:2] if filled[2:] else ():
+    for column in amounts[:2]:
         total, rows = f"sum({identifier(column.name)})", view.sql([PART, column.name], {})
         sql = f"SELECT {identifier(PART)}, {total} FROM ({rows}) GROUP BY 1 QUALIFY 2 * {total} = sum({total}) OVER ()"
         halves = database.execute(sql).fetchall()

@@ -46,7 +46,9 @@ def _left_out_but_named(comparison: Comparison, views: Mapping[TableName, View])
     origins = [
         origin for _, column in comparison.operands if column for origin in column.origins if origin.table in views
     ]
-    for origin in origins if texts else ():
+    if not texts:
+        return
+    for origin in origins:
         parts = [part for part in views[origin.table].parts if not part.reference.choices.totals]
         labels = {label: role for part in parts for label, role in part.table.labels.get(origin.column, {}).items()}
         for label, role in labels.items():
@@ -72,7 +74,9 @@ def _parents_filtered_for(table: TableName, view: View, trace: Trace) -> Iterato
             for label, role in reversed(labels.items())
             if role == "parent"
         }
-        for name in sorted(filtered) if parents else ():
+        if not parents:
+            continue
+        for name in sorted(filtered):
             if name in parents or _NAMES_A_LEVEL.search(name):
                 cause = phrase(
                     "The query filters by “{name}”, but rows that sum others, such as {label}, were left out.",

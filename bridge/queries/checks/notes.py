@@ -122,7 +122,8 @@ def _gathered(found: list[tuple[Part | None, Note]], are_several: bool) -> Itera
     for part, each in found:
         is_one_of_a_kind = each.level == "warning" or not (part and are_several)
         tables = by_kind.setdefault((each.kind, each.wording.en if is_one_of_a_kind else ""), {}).setdefault(each, [])
-        tables += [str(part)] if part and are_several and str(part) not in tables else []
+        if part and are_several and str(part) not in tables:
+            tables.append(str(part))
     for notes in by_kind.values():
         named = [about(listed(tables, 3), each) if tables else each for each, tables in notes.items()]
         if not named[_MOST_TABLES_TOLD:]:

@@ -42,11 +42,12 @@ def run(
         name for name, *_ in database.execute(f"FROM {_RESULT} LIMIT 0").description if name not in annotations.values()
     ]
     described = result_columns(names, trace, views)
-    hidden = [names[at] for at in without(names) if described.pop(at, None)]
+    hidden = [at for at in without(names) if at in described]
+    described = {at: column for at, column in described.items() if at not in hidden}
     if not described:
         raise errors.AllHidden
     rows = Rows.of_table(database, _RESULT, [(names[at], annotations.get(at)) for at in described])
-    return list(described.values()), rows, [*variants.notes, *hidden_columns_warning(hidden)]
+    return list(described.values()), rows, [*variants.notes, *hidden_columns_warning([names[at] for at in hidden])]
 
 
 def _compared_texts(trace: Trace, views: Mapping[TableName, View]) -> set[tuple[TableName, str]]:

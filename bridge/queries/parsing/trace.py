@@ -183,8 +183,9 @@ class Trace:
         is_cut = any("LIMIT" in modifier["type"] for modifier in node["modifiers"])
         for modifier in node["modifiers"]:
             keys = modifier.get("distinct_on_targets")
-            for output in relation.outputs if keys == [] else ():
-                self._use(output, "matched")
+            if keys == []:
+                for output in relation.outputs:
+                    self._use(output, "matched")
             for key in keys or ():
                 self._key(key, relation, scope, "matched")
             for order in modifier.get("orders", ()):
@@ -202,8 +203,9 @@ class Trace:
             self.combined.append(unit_of)
             has_digits = all(output.has_their_digits and output.unit_of for output in found)
             outputs.append(Output(found[0].name, origins, is_copy, None, unit_of, has_digits, found[0].is_from_a_star))
-        for output in outputs if not (node["setop_all"] and "UNION" in node["setop_type"]) else ():
-            self._use(output, "matched")
+        if not (node["setop_all"] and "UNION" in node["setop_type"]):
+            for output in outputs:
+                self._use(output, "matched")
         return Relation(outputs, node, branches=branches)
 
     def _select(self, node: Node, scope: _Scope) -> Relation:
@@ -217,9 +219,10 @@ class Trace:
             self._expression(condition, scope, "calculated", is_required=True)
             self.filtered_by.update(self._origins_in(condition, scope))
         keys = {origin for key in node["group_expressions"] for origin in self._key(key, relation, scope, "matched")}
-        for output in relation.outputs if node["aggregate_handling"] == "FORCE_AGGREGATES" else ():
-            self._use(output, "matched")
-            keys.update(output.origins)
+        if node["aggregate_handling"] == "FORCE_AGGREGATES":
+            for output in relation.outputs:
+                self._use(output, "matched")
+                keys.update(output.origins)
         self.grouped_by |= keys
         if node["group_sets"][1:]:  # ROLLUP adds a total of all its groups.
             self._regrouped.append(set())
@@ -380,8 +383,9 @@ class Trace:
             raise Untraceable
         elif node.get("class") == "SUBQUERY":
             inner = self._query(node["subquery"]["node"], scope)
-            for output in inner.outputs if node["subquery_type"] != "EXISTS" else ():
-                self._use(output, "calculated")
+            if node["subquery_type"] != "EXISTS":
+                for output in inner.outputs:
+                    self._use(output, "calculated")
             self._expression(node["child"], scope, "matched", *under)
         else:
             self._operation(node, scope, use, under, is_required=is_required)

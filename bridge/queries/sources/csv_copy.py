@@ -129,9 +129,10 @@ class ColumnWriter:
             self._typed += sum(cells.total() for each, cells in block_column.distinct.items() if self._fits(each))
             self._has_padded_text |= any("." in text and text.endswith("0") for text in block_column.texts)
         spelled = block_column.spelled(self._spell_distinct)
-        for number, cell, row in zip(block.numbers, block_column.cells, block.rows, strict=True) if self._odd else ():
-            if cell in self._odd:
-                self.unread.add(number, self._odd[cell], row)
+        if self._odd:
+            for number, cell, row in zip(block.numbers, block_column.cells, block.rows, strict=True):
+                if cell in self._odd:
+                    self.unread.add(number, self._odd[cell], row)
         self._odd.clear()
         return spelled
 
@@ -269,7 +270,8 @@ class _Cells:
 
     def add(self, row: int, cell: Cell) -> None:
         self.total += 1
-        self.first += [(row, as_text(cell))] if self.total <= _MOST_NAMED else []
+        if self.total <= _MOST_NAMED:
+            self.first.append((row, as_text(cell)))
 
 
 class UnreadCells:

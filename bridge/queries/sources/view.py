@@ -189,15 +189,14 @@ class View:
         parts = list(self.parts)
         for column in self.own.values():
             guessed = [at for at, field in column.fields.items() if field.is_guessed]
-            shared = (
-                set.intersection(*(set(field.conventions) for field in column.filled if field.conventions))
-                if guessed
-                else set()
-            )
-            for at in guessed if len(shared) == 1 else ():
-                reference = parts[at].reference
-                reference = reference.choosing(conventions=(*reference.choices.conventions, *shared))
-                parts[at] = Part(reference, cache.fetch(reference, job))
+            if not guessed:
+                continue
+            shared = set.intersection(*(set(field.conventions) for field in column.filled if field.conventions))
+            if len(shared) == 1:
+                for at in guessed:
+                    reference = parts[at].reference
+                    reference = reference.choosing(conventions=(*reference.choices.conventions, *shared))
+                    parts[at] = Part(reference, cache.fetch(reference, job))
         return self if parts == self.parts else replace(self, parts=parts)
 
     def _typed_alike(self, cache: TableCache, job: Job) -> "View":

@@ -23,7 +23,7 @@ _STRAYS = "_text"
 
 
 def columns_used(sources: Sequence[str], steps: Sequence[Step], tables: TableReader) -> Iterator[tuple[str, list[str]]]:
-    """From the last step back, since one may read what another has saved with a *."""
+    """The columns needed of each source. Steps are taken last first, since one may read what another saved."""
     used: dict[str, set[str]] = {}
     for step in reversed(steps):
         wanted = set(map(heading_key, _named_outside_sql(step)))
@@ -35,7 +35,7 @@ def columns_used(sources: Sequence[str], steps: Sequence[Step], tables: TableRea
 
 
 def without_keywords(needed: Sequence[str], steps: Sequence[Step]) -> list[str]:
-    """Recipes have been saved that list a column named Order because they say ORDER BY."""
+    """Drop a column such as Order that an earlier Deskhand listed only because a query says ORDER BY."""
     queries = [statement_of(sql) for step in steps for sql in step.queries]
     words = {heading_key(token.value) for query in queries for token in code_tokens(query.sql) if token.is_name}
     used = {heading_key(name) for step in steps for name in _named_outside_sql(step)}

@@ -26,13 +26,13 @@ _MOST_DATES = 5000
 
 
 def edited_inputs(recipe: Recipe) -> list[str]:
-    """Those that are changed in place, and so are outputs too."""
+    """The inputs that are changed in place, and so are outputs too."""
     paths = [step.edited_in_place for step in recipe.steps]
     return [name for name in recipe.inputs if f"${{{name}}}" in paths]
 
 
 def made_inputs(recipe: Recipe) -> list[str]:
-    """Workbooks that a step gives a sheet before any reads them, and so makes if they aren't there."""
+    """The inputs that a step creates if they are missing, by saving a sheet into them before any step reads them."""
     made, read = list[str](), set[str]()
     for step in recipe.steps:
         target = step.given.get(Holds.OUTPUT) or ""
@@ -43,7 +43,7 @@ def made_inputs(recipe: Recipe) -> list[str]:
 
 
 def data_inputs(recipe: Recipe) -> list[str]:
-    """Those that bring the figures, as a template or a report that is filled in does not."""
+    """The inputs that bring the figures: not a template, nor a report that is filled in."""
     templates = [name for step in recipe.steps for name in step.given.texts(Holds.TEMPLATE)]
     others = [
         *edited_inputs(recipe),
@@ -54,7 +54,7 @@ def data_inputs(recipe: Recipe) -> list[str]:
 
 
 def holding(dates: Dates, grain: Grain) -> Period | None:
-    """The one period of that length in which nearly all of them lie."""
+    """The one month, quarter or year in which nearly all the dates lie, if there is one."""
     periods = Dates()
     for period, cells in dates.items():
         if not period.is_longer_than(period.at(grain)):
@@ -69,7 +69,7 @@ def months_of(dates: Dates) -> Months:
 
 
 def has_moved_from(old: Months, dates: Dates) -> bool:
-    """As next month's export has. A ledger that grows keeps its earlier rows, and one that changes keeps its months."""
+    """Whether most of the dates have left the saved months, as in next month's export. A growing ledger's have not."""
     months = _months(dates)
     kept = sum(old.first <= month <= old.last for month in months)
     return 2 * kept <= old.rows and 2 * kept < len(months)
@@ -87,7 +87,7 @@ class InputFiles:
         self._digests: dict[str, str] = {}
 
     def digest(self, file: str) -> str:
-        """Empty for a folder, or what isn't there."""
+        """Of the input's contents. Empty for a folder, or for what isn't there."""
         if file not in self._digests:
             each = [digest_of(place.path) for place in self._tables.files(file)]
             self._digests[file] = hashlib.sha256("".join(each).encode()).hexdigest()[:16] if each else ""

@@ -63,7 +63,7 @@ def period_for(
 
 
 def check_period(recipe: Recipe, saved: Period, period: Period, inputs: Mapping[str, str], files: InputFiles) -> None:
-    """That the user gave. It settles what the inputs leave open, but can't make April's rows May's."""
+    """Refuse a period that the user gave, if the inputs are clearly for another."""
     is_filtered = any(_PICKED.search(sql) for step in recipe.steps for sql in step.queries)
     ended, has_rows = list[RunPeriod](), False
     for name in data_inputs(recipe):
@@ -154,5 +154,5 @@ def _agreed(found: list[RunPeriod], saved: Period) -> RunPeriod:
 
 
 def after(period: Period, saved: Period) -> Period:
-    """In the year that a run of this recipe most likely means, if it has none."""
+    """A period that has no year, put in the year that a run of this recipe most likely means."""
     return period.near(saved.plus(_MONTHS_AHEAD, "month")) if saved.has_year or not period.has_year else period

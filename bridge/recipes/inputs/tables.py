@@ -63,7 +63,7 @@ class TableReader:
         return resolve(table, self._workspace, self._job, is_output, is_output).references
 
     def files(self, name: str) -> list[Place]:
-        """Those that an input stands for. None for a folder, or what isn't there."""
+        """The files that an input stands for. Empty for a folder, or for what isn't there."""
         with suppress(DeskhandError):
             return [each.file for each in self.references(name)] if "*" in name else [self._workspace.file(name)]
         return []
@@ -90,7 +90,7 @@ class TableReader:
 
 
 def check_columns(wanted: Mapping[str, Sequence[str]], tables: TableReader) -> dict[str, Spellings]:
-    """In every file of a pattern, since a query would take a missing column for empty cells."""
+    """Find the needed columns in every file of each table, since a query takes a missing one for empty cells."""
     spellings: dict[str, Spellings] = {}
     for table, needed in wanted.items():
         for part in (parts := tables.parts(table)):

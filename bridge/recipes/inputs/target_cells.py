@@ -102,7 +102,7 @@ def target_of(group: Arguments, steps: Sequence[Step], workspace: Workspace, job
 def placed(
     step: Step, as_saved: Step, steps: Sequence[Step], periods: tuple[Period, Period], workspace: Workspace, job: Job
 ) -> Step:
-    """In the row or the column of the run's period, if it was in that of the saved one. `periods` are those two."""
+    """The step, moved from the saved period's row or column to this run's. `periods` are those two."""
     saved_contents = [content for cells in as_saved.given.all(Holds.CELLS) for content in cells.values()]
 
     def moved(at: str, target: Target | None) -> str:

@@ -139,9 +139,10 @@ def _possible(kind: Kind, period: Period) -> Iterator[str]:
     if period.grain == "year":
         yield _FINANCIAL_YEAR
     if period.grain == "month":
+        any_day = "(?:[0-3][0-9])?" if is_name else ""
         for each in (period, period.plus(-1), period.plus(-12)):
             its_year, month = f"(?:20)?{each.first:%y}" if period.has_year else year, each.first.month
-            yield rf"{_START}{its_year}(?:{gap}0?{month}|{month:02}{'(?:[0-3][0-9])?' * is_name}){_END}"
+            yield rf"{_START}{its_year}(?:{gap}0?{month}|{month:02}{any_day}){_END}"
             yield rf"{_START}(?:0?{month}{gap}|{month:02}){its_year}{_END}"
     if period.grain == "month" and is_name:
         yield rf"{_START}(?:0?{day.month}[-_.][0-3]?\d|{day:%m}[0-3]\d|[0-3]\d{day:%m})(?!\d)"

@@ -124,7 +124,7 @@ def _with_both_ends(sql: str, period: Period) -> str:
         return sql
     [spot], last = spots, period.last.month
     operator = re.search(r"\s*(<=?)\s*$", sql[: spot.start])
-    if operator and spot.period.first.month == last + (operator[1] == "<"):
+    if operator and spot.period.first.month == (last + 1 if operator[1] == "<" else last):
         return f"{sql[: operator.start()]} BETWEEN 1 AND {last}{sql[spot.end :]}"
     return sql
 

@@ -50,7 +50,7 @@ class Spot:
 
 
 def spots_in(kind: Kind, text: str, near: Period | None = None) -> list[Spot]:
-    """A text that lists all twelve months is about none of them."""
+    """Where the text names a period. One that lists all twelve months is about none of them."""
     spots = all_spots_in(kind, text, near)
     if len({spot.period.first.month for spot in spots if spot.period.grain == "month"}) == 12:
         return [spot for spot in spots if spot.period.grain != "month"]
@@ -78,7 +78,7 @@ def all_spots_in(kind: Kind, text: str, near: Period | None = None) -> list[Spot
 def period_of_job(
     texts: Sequence[tuple[Kind, str]], of_inputs: Sequence[Period], in_shorthand: Sequence[Period] = ()
 ) -> Period | None:
-    """The one that its inputs are for, if its steps name it. Else the one that its names, titles and filters name."""
+    """The period of the job's inputs, if its steps name it too. Else the one in its names, titles and filters."""
     near = next(iter(of_inputs), None)
     named = [spot.period for kind, text in texts for spot in spots_in(kind, text, near)]
     spans = [span for kind, text in texts if kind == "sql" for span in _spans(spots_in(kind, text, near))]

@@ -27,7 +27,7 @@ _MOST_KEPT = 20_000
 
 
 class Origin(BaseModel):
-    """Of a file, of some cells, or of rows that were appended."""
+    """What a file, some cells or some appended rows were made from."""
 
     sources: list[str]
     """The run's inputs and its period."""
@@ -81,7 +81,7 @@ class Outputs:
         return warnings
 
     def note(self, files: Iterable[Place]) -> None:
-        """That this run has written them. One that it made may be written again by a later step."""
+        """Record that this run has written these files, so that a later step may write them again unasked."""
         for file in (file for file in files if file.path.is_file()):
             if file.path not in self._before:
                 self._before[file.path] = _origin_of(self._now)

@@ -98,7 +98,7 @@ def _may_spell(texts: Sequence[tuple[Kind, str]], period: Period, words: Sequenc
 
 
 def with_period_of_its_cells(recipe: Recipe, workspace: Workspace, job: Job, of_dates: Sequence[Period] = ()) -> Recipe:
-    """If its steps name none, the one that heads the cells which it fills, unless its inputs are for another."""
+    """If the steps name no period, take the one that heads the cells they fill, unless the inputs are for another."""
     if recipe.period is not None:
         return recipe
     steps, of_names = as_it_was(recipe).steps, (period_in(recipe.inputs[name]) for name in data_inputs(recipe))
@@ -119,7 +119,7 @@ def with_period_of_its_cells(recipe: Recipe, workspace: Workspace, job: Job, of_
 
 
 def is_unexamined(recipe: Recipe) -> bool:
-    """As one is that an earlier Deskhand saved, or that was written by hand."""
+    """Whether no period has been looked for, as in a recipe from an earlier Deskhand or one written by hand."""
     return recipe.period is None and not any(MARK.search(text) for step in recipe.steps for _, text in step.texts)
 
 

@@ -37,7 +37,7 @@ def doubts_on(decisions: Sequence[TypeDecision], sheet: Sheet, opening: Block) -
 
 
 def unit_column(name: str) -> str:
-    """Gives each cell's unit, in a query."""
+    """The column that gives a query the unit of each cell of the named one."""
     return f"{name}_unit"
 
 
@@ -203,7 +203,9 @@ def _units_beside(decision: TypeDecision, decisions: Sequence[TypeDecision]) -> 
         rates = tuple(filter(_NAMES_A_PRICE.search, numbers))
     else:
         return
-    for amounts in in_those_units if len(sizes) > 1 else ():
+    if len(sizes) < 2:
+        return
+    for amounts in in_those_units:
         if not split_heading(amounts)[1]:
             cause = phrase(
                 "“{amounts}” may be in several units, since “{name}” holds {texts}. Group or filter by that.",

@@ -178,10 +178,14 @@ class Tally:
         self.kinds[kind] += times
         self._keep_example(kind, text)
         if meaning is None:
-            self.placeholders += times if _NO_VALUE.fullmatch(text) else 0
-            self.codes += times if CODE.fullmatch(text) else 0
-            self.odd_times += times if _SEVERAL_TIMES.fullmatch(text) else 0
-            self.yearless += times if lacks_year(text) else 0
+            if _NO_VALUE.fullmatch(text):
+                self.placeholders += times
+            if CODE.fullmatch(text):
+                self.codes += times
+            if _SEVERAL_TIMES.fullmatch(text):
+                self.odd_times += times
+            if lacks_year(text):
+                self.yearless += times
             return kind
         group = family(kind)
         self.conventions.setdefault(group, {}).setdefault(frozenset(meaning.readings), text)
@@ -198,18 +202,25 @@ class Tally:
         ):
             self.respelled[group] = text
         if kind == "number":
-            self.sides.add(side_of(text))
-            self.dashed += times if text.endswith("-") and text[:-1].isdecimal() else 0
-            if unit_of(text) == "%":
-                self.percent_text = self.percent_text or self._example(text)
-            else:
-                self._add_unit(text)
-            self.long_integers += times if _LONG_INTEGER.fullmatch(text.removesuffix(".0")) else 0
-            self.point_zeros += times if _POINT_ZERO.fullmatch(text) else 0
-            if _SHORTENED.fullmatch(text):
-                self.shortened = self.shortened or self._example(text)
-            self.decimals += 0 if text.removeprefix("-").isdecimal() else times
+            self._add_number(text, times)
         return kind
+
+    def _add_number(self, text: str, times: int) -> None:
+        self.sides.add(side_of(text))
+        if text.endswith("-") and text[:-1].isdecimal():
+            self.dashed += times
+        if unit_of(text) == "%":
+            self.percent_text = self.percent_text or self._example(text)
+        else:
+            self._add_unit(text)
+        if _LONG_INTEGER.fullmatch(text.removesuffix(".0")):
+            self.long_integers += times
+        if _POINT_ZERO.fullmatch(text):
+            self.point_zeros += times
+        if _SHORTENED.fullmatch(text):
+            self.shortened = self.shortened or self._example(text)
+        if not text.removeprefix("-").isdecimal():
+            self.decimals += times
 
     def _keep_example(self, kind: Kind, text: str) -> None:
         examples = self.examples.setdefault(kind, [])

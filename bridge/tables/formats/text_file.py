@@ -64,7 +64,8 @@ class TextFile:
             return
         total = self.path.stat().st_size
         with self.path.open("rb") as file:
-            file.seek(len(BOM_UTF8) * (file.read(len(BOM_UTF8)) == BOM_UTF8))
+            if file.read(len(BOM_UTF8)) != BOM_UTF8:
+                file.seek(0)
             while chunk := file.read(_CHUNK_CHARACTERS) + file.readline():
                 yield chunk
                 self.job.progress(reading(self.path), file.tell(), total)

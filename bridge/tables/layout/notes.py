@@ -34,7 +34,9 @@ class LongRows:
             return
         for line in (line for line in lines_of(block) if len(line.cells) > width):
             is_split = any(_SPLIT_NUMBER.fullmatch(f"{left},{right}") for left, right in pairwise(line.cells))
-            self.total, self.split_numbers = self.total + 1, self.split_numbers + is_split
+            self.total += 1
+            if is_split:
+                self.split_numbers += 1
             if is_split or kind_of(line.cells[-1]) != "text":
                 self.shifted.add(line)
 
@@ -74,7 +76,7 @@ def header_notes(header: Header, columns: Sequence[Column], above: LineLog) -> I
 
 
 def upper_table_warnings(titles: Sequence[Line]) -> Iterator[Note]:
-    """Details such as Account | 123 have no headings over them."""
+    """Warn of another table above the header. Details such as Account | 123 have no headings, and are none."""
     for heading, *records in zip(titles, titles[1:], titles[2:], strict=False):
         is_a_header = (
             len(heading.filled) > 1

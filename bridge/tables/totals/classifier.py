@@ -39,7 +39,8 @@ class RunningSums:
 
     def add(self, record: Row) -> None:
         self.sums.update(record.amounts)
-        self.records += record.count if record.amounts else 0
+        if record.amounts:
+            self.records += record.count
 
     def start_run(self, *, is_firm: bool = True) -> None:
         """A firm start follows a total, a heading or an empty row. Any other is only a change of group."""
@@ -113,15 +114,17 @@ class RowClassifier:
 
     def _count(self, record: Row) -> None:
         self._sums.add(record)
-        for at, amount in record.amounts.items() if record.count == 1 else ():
-            self._reading.largest[at] = max(self._reading.largest[at], abs(amount))
+        if record.count == 1:
+            for at, amount in record.amounts.items():
+                self._reading.largest[at] = max(self._reading.largest[at], abs(amount))
         if not record.amounts or (self._is_trial and self._shape(record)):
             self._sums.start_run()
 
     def _set_aside(self, row: Row, role: Role) -> None:
         if role == "total" and any(row.amounts.values()):
             check = self._match(row) or (None if CUMULATIVE.search(row.label_text) else self._sums.nearest(row))
-            self._reading.checks |= {row.number: check} if check else {}
+            if check:
+                self._reading.checks[row.number] = check
         self._reading.roles[row.number] = role
         if role != "part":
             self._sums.start_run()
@@ -233,8 +236,10 @@ class RowClassifier:
             check = None  # With so much of a record about it, one column among several proves nothing.
         is_a_sum = check is not None and check.records > 1
         if self._is_trial:
-            self._matched[shape] += is_a_sum
-            self._unmatched[shape] += not check  # To equal a single row says little either way.
+            if is_a_sum:
+                self._matched[shape] += 1
+            elif not check:  # To equal a single row says little either way.
+                self._unmatched[shape] += 1
             return "total" if check else None
         matched, unmatched = self._matched[shape], self._unmatched[shape]
         if matched > unmatched:

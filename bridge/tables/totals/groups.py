@@ -45,7 +45,7 @@ def ragged_groups(rows: Sequence[Row], column: int) -> list[Family]:
 
 
 def are_striking(families: Sequence[Family]) -> bool:
-    """Whether chance is no likely reason for them, with no total to confirm them."""
+    """Whether the groups are too unlikely to be chance, even with no total to confirm them."""
     if any(abs(parent.amounts[parent.main_column]) < _SMALL for parent, _ in families if parent.amounts):
         return False
     if not any(_is_a_real_sum(*family) for family in families):

@@ -35,12 +35,14 @@ def findings_of(found: Reconciled, rows: Sequence[Row], columns: Sequence[Column
     roles, by_index = found.reading.roles, {column.index: column for column in columns}
     findings = TotalsFindings({number: role for number, role in roles.items() if role in LEFT_OUT})
     doubtful = [row for row in rows if roles.get(row.number) == "doubtful"]
-    findings.doubts += [_possible_totals(doubtful, by_index)] if doubtful else []
+    if doubtful:
+        findings.doubts.append(_possible_totals(doubtful, by_index))
     findings.doubts += _unclear_cells(found, {row.number: row for row in rows}, by_index)
-    for column in columns if not doubtful else ():
-        if told := list(_checked(found, column)):
-            findings.notes[column.name] = told
-        findings.doubts += _counted_twice(found, column)
+    if not doubtful:
+        for column in columns:
+            if told := list(_checked(found, column)):
+                findings.notes[column.name] = told
+            findings.doubts += _counted_twice(found, column)
     findings.labels = _own_labels(rows, findings.left_out, by_index)
     return findings
 

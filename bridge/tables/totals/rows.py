@@ -138,10 +138,12 @@ def _read_labels(rows: Sequence[Row]) -> None:
             if not row.label and isinstance(cell, str) and (label := label_of(cell)):
                 row.label, row.label_text = label, cell
                 # After another field and its amounts, a label belongs to a table beside this one.
-                row.own_texts += any(min(row.fields) < each < at for each in row.amounts)
+                if any(min(row.fields) < each < at for each in row.amounts):
+                    row.own_texts += 1
             elif cell not in (above.get(at), row.label_text):
                 row.own_fields += 1
-                row.own_texts += kind_of(cell) == "text"
+                if kind_of(cell) == "text":
+                    row.own_texts += 1
         above |= row.fields
 
 
@@ -178,7 +180,7 @@ def add_up(parts: Iterable[Amounts]) -> Counter[int]:
 
 
 def is_same(total: int, added: int) -> bool:
-    """A typed total may have been rounded to the cent."""
+    """Whether a total equals a sum, allowing for its having been rounded to the cent."""
     return abs(total - added) <= min(MILLIONTHS // 200, abs(total) // 1000)
 
 
@@ -188,7 +190,7 @@ def agreeing(row: Row, sums: Amounts) -> frozenset[int]:
 
 
 def adds_up(row: Row, sums: Amounts) -> bool:
-    """Some columns, such as a price or a balance, are not summed in a total's row."""
+    """Whether the row is the total of these sums. Some columns, such as a price or a balance, need not agree."""
     same = agreeing(row, sums)
     return bool(same) and (row.main_column in same or 2 * len(same) > sum(map(bool, row.amounts.values())))
 

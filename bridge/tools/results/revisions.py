@@ -20,7 +20,9 @@ _CUT = Text(f"Only the first {MOST_SHOWN:,} differences are shown.", f"仅显示
 
 def revisions_view(revisions: Sequence[Revision], language: Language) -> TextView:
     lines = [line for revision in revisions[:MOST_SHOWN] for line in _lines(revision, language)]
-    return TextView(kind="revisions", text="\n".join(lines + [f"@ {_CUT[language]}"] * (len(revisions) > MOST_SHOWN)))
+    if len(revisions) > MOST_SHOWN:
+        lines.append(f"@ {_CUT[language]}")
+    return TextView(kind="revisions", text="\n".join(lines))
 
 
 def _lines(revision: Revision, language: Language) -> Iterator[str]:

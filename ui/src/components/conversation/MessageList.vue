@@ -11,8 +11,6 @@ import { useFollowing } from "./following";
 import MessageBubble from "./MessageBubble.vue";
 import TurnStatus from "./TurnStatus.vue";
 
-const NO_JOB = new Set(["read_file", "read_excel", "list_directory", "remember", "forget", "delegate"]);
-
 const { conversation } = defineProps<{ conversation: Conversation }>();
 const scroller = useTemplateRef("scroller");
 const { isFollowing, follow, letGo, onScroll, onWheel } = useFollowing(scroller);
@@ -22,7 +20,7 @@ const isFinishedJob = computed(() => {
   const entries = conversation.items.map((item) => item.entry);
   const lastTurn = entries.slice(entries.findLastIndex((entry) => entry.kind === "user") + 1);
   const hasWorked = lastTurn.some(
-    (entry) => entry.kind === "tool" && entry.state === "done" && !NO_JOB.has(entry.name),
+    (entry) => entry.kind === "tool" && entry.state === "done" && entry.is_work,
   );
   return hasWorked && last.value?.entry.kind === "reply";
 });
