@@ -362,6 +362,7 @@ export interface ToolRun {
   notes: Note[];
   view: TextView | TableView | PlanView | ChartView | null;
   files_read: string[];
+  is_work: boolean;
   pictures: string[];
   parent: string;
 }

@@ -19,9 +19,7 @@ const last = computed(() => items.value.findLast((item) => item.entry.kind !== "
 const isFinishedJob = computed(() => {
   const entries = conversation.items.map((item) => item.entry);
   const lastTurn = entries.slice(entries.findLastIndex((entry) => entry.kind === "user") + 1);
-  const hasWorked = lastTurn.some(
-    (entry) => entry.kind === "tool" && entry.state === "done" && entry.is_work,
-  );
+  const hasWorked = lastTurn.some((entry) => entry.kind === "tool" && entry.state === "done" && entry.is_work);
   return hasWorked && last.value?.entry.kind === "reply";
 });
 
