@@ -1,0 +1,133 @@
+"""Steps run in order, each sees what the earlier ones did, and all or none take effect."""
+
+import openpyxl
+import pytest
+
+from tests.support.stored import calculated_workbook
+
+COSTS = [["item", "cost"], ["pen", 10], ["ink", 30]]
+SUMMED = calculated_workbook(Data=[*COSTS, ["Total", ("=SUM(B2:B3)", 40)]], Other=[["kept"]])
+
+
+def put(sheet=None, **cells):
+    return {"action": "set_cells", "cells": cells, "sheet": sheet}
+
+
+def clear(cells):
+    return {"action": "clear", "range": cells}
+
+
+def append(*rows):
+    return {"action": "append", "rows": list(rows)}
+
+
+def query(sql, at, **others):
+    return {"action": "write_query", "sql": sql, "at": at, **others}
+
+
+def formatted(cells, **looks):
+    return {"action": "format", "range": cells, **looks}
+
+
+@pytest.mark.parametrize(
+    ("steps", "cost"),
+    [([put(B2=1), clear("B2:B2")], None), ([clear("B:B"), put(B2=1)], 1), ([put(B2=1), put(B2=2)], 2)],
+)
+def test_the_last_step_to_touch_a_cell_decides(book, steps, cost):
+    edited = book(SUMMED)
+    edited.edit(steps=steps)
+    assert edited.cells().get("B2") == cost
+
+
+def test_rows_are_appended_to_the_table_as_earlier_steps_left_it(book):
+    edited = book(calculated_workbook(Data=COSTS))
+    edited.edit(steps=[clear("A2:B3"), put(C1="note"), append({"item": "pad", "note": "new"})])
+    assert edited.read("A1:C3") == [["item", "cost", "note"], ["pad", None, "new"], [None] * 3]
+
+
+def test_an_earlier_steps_formula_follows_later_rows_and_the_report_spans_them_all(book):
+    edited = book(SUMMED)
+    steps = [put("Other", B1={"formula": "=Data!B4*2"}), append(["pad", 60]), append(["cap", 100]), put(B2=11)]
+    result = edited.edit(sheet="Data", steps=steps)
+
+    assert edited.read("A4:B6") == [["pad", 60], ["cap", 100], ["Total", 201]]
+    assert (edited.cells("Other", formulas=True)["B1"], edited.cells("Other")["B1"]) == ("=Data!B6*2", 402)
+    changed = {(each["sheet"], each["cell"]): (each.get("before"), each["after"]) for each in result["changed"]}
+    assert (
+        changed.items() >= {("Data", "B6"): (40, 201), ("Data", "B2"): (10, 11), ("Other", "B1"): (None, 402)}.items()
+    )
+    assert (result["total_changed"], result["notes"].count("Calculated 2 formulas.")) == (7, 1)
+
+
+def test_each_step_may_name_its_sheet_or_a_new_one(book, desk):
+    desk.write({"new.csv": "item,cost\npad,3\n"})
+    edited = book(SUMMED)
+    look = formatted("A1", bold=True, fill="yellow", width=30, number_format="0.0", sheet="Other")
+    steps = [put("Other", A2=1), look, query("FROM 'new.csv'", None, sheet="Log"), query("SELECT 7", "Other!A3")]
+    result = edited.edit(steps=steps)
+
+    assert edited.cells("Log") == {"A1": "item", "B1": "cost", "A2": "pad", "B2": 3}
+    sheet = openpyxl.load_workbook(edited.path)["Other"]
+    assert (sheet["A1"].font.b, sheet["A1"].fill.fgColor.rgb, sheet["A1"].number_format) == (True, "FFFFFF00", "0.0")
+    assert (sheet.column_dimensions["A"].width, sheet["A2"].value, sheet["A3"].value) == (30, 1, 7)
+    assert (result["sheet"], [each["path"] for each in result["sources"]]) == ("Other", ["new.csv"])
+
+
+def test_a_cell_that_was_just_formatted_as_text_keeps_what_looks_like_a_date(book):
+    edited = book(SUMMED)
+    edited.edit(steps=[formatted("D1", number_format="@"), put(D1="2025-04-14", D2="2025-04-14")])
+    assert (edited.cells()["D1"], edited.cells()["D2"].day) == ("2025-04-14", 14)
+
+
+def test_the_other_arguments_come_before_the_steps(book):
+    edited = book(SUMMED)
+    edited.edit(steps=[put(B2=2)], cells={"B2": 1, "B3": 1})
+    assert edited.read("B2:B4") == [[2], [1], [3]]
+
+
+def merge(book):
+    book.worksheets()[0].merge_range("D1:E1", "title")
+
+
+TYPED = [*COSTS, ["合计", 40], ["人民币大写", "肆拾元整"]]
+
+
+@pytest.mark.parametrize(
+    ("steps", "start", "reason"),
+    [
+        ([append(["pad", 1]), put(B6="x"), clear("nowhere")], "Step 3 (clear)", "not a range of cells"),
+        ([put(A2="x"), formatted("A1", fill="sunny")], "Step 2 (format)", "not a colour"),
+        ([put(A2="x"), query("SELECT nothing", "G1")], "Step 2 (write_query)", "nothing"),
+        ([put(A2="x"), put(E1=1), put(G1=1)], "Step 2 (set_cells)", "hidden in the merged cells"),
+        ([put(C1=[1, 2, 3]), append(["pad", 1])], "Step 1 (set_cells)", "hidden in the merged cells"),
+        ([query("SELECT 'a', 1", "A2"), put(G1=1)], "Step 1 (write_query)", "may be left from a longer one"),
+        ([append(["pad", 1]), append(["cap", 1]), put(G1=1)], "Step 2 (append)", "would leave out the new rows: B7,"),
+        ([put("Dta", A1=1)], "Step 1 (set_cells)", "no sheet named Dta"),
+    ],
+)
+def test_a_wrong_step_changes_nothing_and_is_named(book, steps, start, reason):
+    message = book(calculated_workbook(merge, Data=TYPED)).refuses(steps=steps)
+    assert message.startswith(f"{start}: ")
+    assert reason in message
+
+
+@pytest.mark.parametrize(
+    ("step", "fault"),
+    [({"action": "paint"}, "'set_cells', 'clear'"), (clear("A1") | {"bold": True}, "steps.0.clear.bold")],
+)
+def test_a_step_that_does_not_exist_or_takes_no_such_option_is_refused(book, step, fault):
+    assert fault in book(SUMMED).refuses(steps=[step])
+
+
+def test_a_query_never_gives_figures_that_an_earlier_step_has_outdated(book):
+    edited = book(calculated_workbook(Data=COSTS, Twice=[["cost"], [("=Data!B2*2", 20)]], Sums=[["sum"]]))
+    for sheet in ("Data", "Twice"):
+        steps = [put(B2=1), query(f"SELECT sum(cost) FROM 'a.xlsx#{sheet}'", "Sums!A2")]
+        assert f"Step 2 (write_query): Its query reads {sheet}, which an earlier step" in edited.refuses(steps=steps)
+    edited.edit(steps=[put("Sums", A1="total"), query("SELECT sum(cost) FROM 'a.xlsx#Twice'", "Sums!A2")])
+    assert edited.cells("Sums") == {"A1": "total", "A2": 20}
+
+
+def test_a_formula_in_a_step_that_can_reach_the_network_waits_for_approval(book, desk):
+    book(SUMMED).refuses(steps=[put(C2={"formula": '=HYPERLINK("https://example.com/"&A2)'})])
+    assert "can reach the network" in desk.asked[0].warnings[0].en

@@ -1,0 +1,74 @@
+"""The mapping of addresses, against a list in which lines are really inserted and deleted."""
+
+import pytest
+from hypothesis import given, seed
+from hypothesis import strategies as st
+
+from bridge.cells.address import Area, address
+from bridge.cells.region import Region
+from bridge.formulas.shift import Shift
+
+LINES = st.integers(1, 30)
+AXES = st.sampled_from(["rows", "columns"])
+SHIFTS = st.builds(Shift, st.just("Data"), AXES, LINES, st.integers(-8, 8).filter(bool))
+INSERTIONS = st.builds(Shift, st.just("Data"), AXES, LINES, st.integers(1, 8))
+CELLS = st.builds("{}{}{}{}".format, *[st.sampled_from(each) for each in (["", "$"], "ABDZ", ["", "$"])], LINES)
+REFERENCES = st.builds(
+    "{}{}".format,
+    st.sampled_from(["", "Data!", "'data'!", "Other!"]),
+    CELLS | st.builds("{}:{}".format, CELLS, CELLS) | st.sampled_from(["B:D", "$C:$C", "3:9", "A2:A1048576"]),
+)
+FORMULAS = st.lists(REFERENCES, min_size=1, max_size=4).map(lambda each: f'SUM({", ".join(each)})&"B7"&LOG10(2)')
+
+
+def new_places(shift):
+    lines, at = list(range(1, 60)), shift.start - 1
+    lines[at : at + max(-shift.count, 0)] = [None] * max(shift.count, 0)
+    return {old: new for new, old in enumerate(lines, 1)}
+
+
+@seed(1)
+@given(SHIFTS, LINES)
+def test_a_line_goes_where_it_would_in_a_list_and_can_be_traced_back(shift, line):
+    assert (moved := shift.line(line)) == new_places(shift).get(line)
+    assert moved is None or shift.inverse.line(moved) == line
+
+
+@seed(2)
+@given(SHIFTS, LINES, LINES, LINES, LINES)
+def test_a_range_is_the_smallest_that_holds_what_is_left_of_it(shift, a, b, c, d):
+    area = Area(min(a, b), min(c, d), max(a, b), max(c, d))
+    cells = [(row, column) for row in range(area.top, area.bottom + 1) for column in range(area.left, area.right + 1)]
+    left = [moved for cell in cells if (moved := shift.cell(*cell))]
+    expected = Area(*min(left), *max(left)) if left else None
+    assert shift.area(area) == expected
+    written = f"{address(area.top, area.left)}:{address(area.bottom, area.right)}"
+    assert shift.formula(written, "Data") == (f"{address(*min(left))}:{address(*max(left))}" if left else "#REF!")
+    assert set(shift.region(Region.of_area("Data", area))) == {("Data", *cell) for cell in left}
+
+
+@seed(3)
+@given(INSERTIONS, FORMULAS)
+def test_inserting_and_then_deleting_gives_back_the_formula(shift, formula):
+    assert shift.inverse.formula(shift.formula(formula, "Data"), "Data") == formula
+
+
+@pytest.mark.parametrize(
+    ("axis", "start", "count", "before", "after"),
+    [
+        ("rows", 3, 2, "SUM(B2:B3)+$B$3+B2+A:A+2:3", "SUM(B2:B5)+$B$5+B2+A:A+2:5"),
+        ("rows", 3, -1, "B3+Data!B3+SUM(B3:B4)", "#REF!+Data!#REF!+SUM(B3:B3)"),
+        ("rows", 2, -3, "SUM(B2:C4)+SUM(3:4)", "SUM(#REF!)+SUM(#REF!)"),
+        ("rows", 5, 1, "SUM(B$5:B4)", "SUM(B$6:B4)"),
+        ("rows", 1, 1, "A1048576+SUM(A1:A1048576,A5:A1048576)", "#REF!+SUM(A1:A1048576,A6:A1048576)"),
+        ("rows", 1, 1, 'Other!A1&"A1"&Jan:Data!A1&[1]Data!A1&T[A1]', 'Other!A1&"A1"&Jan:Data!A1&[1]Data!A1&T[A1]'),
+        ("columns", 2, 26, "A1+$B1+SUM(A:B)+SUM(1:1)", "A1+$AB1+SUM(A:AB)+SUM(1:1)"),
+        ("columns", 2, -1, "B1+SUM(A1:C1)+SUM(B:B)", "#REF!+SUM(A1:B1)+SUM(#REF!)"),
+    ],
+)
+def test_references_change_as_in_excel(axis, start, count, before, after):
+    assert Shift("Data", axis, start, count).formula(before, "Data") == after
+
+
+def test_a_reference_without_a_sheet_belongs_to_the_formulas_own():
+    assert Shift("Q 2", "rows", 1, 1).formula("A1+'q 2'!A1", "Other") == "A1+'q 2'!A2"
