@@ -1,4 +1,4 @@
-"""A number or a date as its format shows it. IronCalc would show 2.5 as 2, and fails on ¥#,##0.00 and yyyy年m月."""
+"""A number or a date as its format shows it."""
 
 import re
 from collections.abc import Iterator
@@ -72,9 +72,10 @@ def _number(number: Decimal, parts: list[list[Token]]) -> str | None:
 def _moment(cell: date | time | timedelta, section: list[Token]) -> Iterator[str | None]:
     if isinstance(cell, timedelta):
         elapsed = cell
+    elif isinstance(cell, time | datetime):
+        elapsed = timedelta(hours=cell.hour, minutes=cell.minute, seconds=cell.second, microseconds=cell.microsecond)
     else:
-        clock = cell if isinstance(cell, time) else cell.time() if isinstance(cell, datetime) else time()
-        elapsed = datetime.combine(date.min, clock.replace(tzinfo=None)) - datetime.min
+        elapsed = timedelta()
     codes = ["", *(token.text.lower() for token in section if not token.is_literal), ""]
     of_day = _day_parts(cell) if isinstance(cell, date) else {}
     of_clock, at = _clock_parts(elapsed, has_halves=any("/" in code for code in codes)), 0
@@ -85,7 +86,8 @@ def _moment(cell: date | time | timedelta, section: list[Token]) -> Iterator[str
             yield of_day.get(codes[at + 1])
         else:
             yield (of_day | of_clock).get(codes[at + 1])
-        at += not token.is_literal
+        if not token.is_literal:
+            at += 1
 
 
 def _day_parts(day: date) -> dict[str, str]:

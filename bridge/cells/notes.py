@@ -15,12 +15,14 @@ def reading(path: Path) -> Text:
     return Text(f"Reading {path.name}", f"正在读取 {path.name}")
 
 
-def of_column(name: str, told: Note) -> Note:
+def of_column(name: str, remark: Note) -> Note:
     """A check or a warning names its column already."""
-    if told.level != "note":
-        return told
+    if remark.level != "note":
+        return remark
     return Note(
-        told.kind, told.level, phrase("Column “{name}”: {told}", "“{name}”列：{told}", name=name, told=told.wording)
+        remark.kind,
+        remark.level,
+        phrase("Column “{name}”: {told}", "“{name}”列：{told}", name=name, told=remark.wording),
     )
 
 

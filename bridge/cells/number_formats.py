@@ -48,7 +48,7 @@ _TOKEN = re.compile(
     r"|(?P<symbol>\[[^\]]*\]|general|g/通用格式|am/pm|上午/下午|e[-+]|y+|m+|d+|h+|s+|a{3,4}|[0#?.,%;@])|(?P<bare>.)"
 )
 # These say nothing that the value does not: no format, or the spelling that Deskhand writes anyway.
-_SAYS_NOTHING = re.compile(r"(?i)general|g/通用格式|@|(?:yyyy\\?-mm\\?-dd)?(?:\\? ?h?h:mm:ss)?(?:;@)?|\[hh?\]:mm:ss")
+_PLAIN_FORMAT = re.compile(r"(?i)general|g/通用格式|@|(?:yyyy\\?-mm\\?-dd)?(?:\\? ?h?h:mm:ss)?(?:;@)?|\[hh?\]:mm:ss")
 _DIGITS = ("0", "#", "?")
 
 
@@ -97,7 +97,7 @@ def number_type(format_code: str) -> type | None:
         return None
     return (
         float
-        if _SAYS_NOTHING.fullmatch(format_code)
+        if _PLAIN_FORMAT.fullmatch(format_code)
         else formatted_type(Percent if "%" in code else float, format_code)
     )
 
@@ -118,12 +118,12 @@ def repair_for(format_code: str, is_1904: bool) -> Repair | None:
 
 
 def repairs_after_calamine(styles: Sequence[int], custom: Mapping[int, str], is_1904: bool) -> dict[int, Repair]:
-    """By style, given each style's format number. calamine sees to all dates but the East Asian built-in ones."""
+    """By style, given each style's format number. calamine converts all dates but the East Asian built-in ones."""
     repairs = {}
     for style, number in enumerate(styles):
         code = custom.get(number, BUILT_IN.get(number, ""))
-        is_seen_to = is_date(code) and (number in custom or number not in _EAST_ASIAN_DATES)
-        if not is_seen_to and (repair := repair_for(code, is_1904)):
+        is_converted = is_date(code) and (number in custom or number not in _EAST_ASIAN_DATES)
+        if not is_converted and (repair := repair_for(code, is_1904)):
             repairs[style] = repair
     return repairs
 
@@ -158,7 +158,7 @@ def _as_code(number: float, patterns: list[list[Token]]) -> Cell:
 
 def _dated(serial: float, format_code: str, is_1904: bool) -> Cell:
     cell = _duration(serial) if "[" in symbols(format_code) else _moment(serial, is_1904)
-    return cell if isinstance(cell, float) or _SAYS_NOTHING.fullmatch(format_code) else with_format(cell, format_code)
+    return cell if isinstance(cell, float) or _PLAIN_FORMAT.fullmatch(format_code) else with_format(cell, format_code)
 
 
 def _duration(days: float) -> Cell:

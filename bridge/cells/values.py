@@ -87,7 +87,9 @@ def with_format(cell: AnyCell, code: str) -> AnyCell:
 
 def family(kind: Kind) -> Kind:
     """Dates mix freely with date-times, and times with durations."""
-    return "date" if kind == "datetime" else "time" if kind == "duration" else kind
+    if kind == "datetime":
+        return "date"
+    return "time" if kind == "duration" else kind
 
 
 def spell(cell: Cell) -> Value:

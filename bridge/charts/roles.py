@@ -56,7 +56,7 @@ class Roles:
 
 
 def roles_of(columns: list[Column], kind: ChartKind, *, is_grouped: bool) -> Roles:
-    x, *rest = _turned(columns) if kind in ("bar", "pie") and not is_grouped else columns
+    x, *rest = _with_lone_row_transposed(columns) if kind in ("bar", "pie") and not is_grouped else columns
     # In month, year, amount the years name the series.
     may_be_years = rest[:-1] if x.has_repeats and kind != "scatter" else []
     texts = [one for one in rest if not one.is_number or (one in may_be_years and one.is_years)]
@@ -66,7 +66,7 @@ def roles_of(columns: list[Column], kind: ChartKind, *, is_grouped: bool) -> Rol
         raise errors.NoNumbers(columns=some(described))
     if kind == "scatter":
         return _scatter_roles(x, texts, measures)
-    if kind == "pie" and measures[1:]:
+    if kind == "pie" and len(measures) > 1:
         raise errors.PieOfSeveral(columns=some(f"“{one.name}”" for one in measures))
     if not texts:
         return Roles(x, measures)
@@ -82,7 +82,7 @@ def roles_of(columns: list[Column], kind: ChartKind, *, is_grouped: bool) -> Rol
 
 def _scatter_roles(x: Column, texts: list[Column], measures: list[Column]) -> Roles:
     if not (x.is_number or x.is_time):
-        if not measures[1:]:
+        if len(measures) == 1:
             raise errors.ScatterOfLabels(x=f"“{x.name}”")
         texts, (x, *measures) = [x, *texts], measures
     groups = [one for one in texts if len(set(one.cells)) <= min(MOST_SERIES, len(one.cells) - 1)][:1]
@@ -91,15 +91,15 @@ def _scatter_roles(x: Column, texts: list[Column], measures: list[Column]) -> Ro
 
 
 def _joined(columns: list[Column]) -> Column:
-    if not columns[1:]:
+    if len(columns) == 1:
         return columns[0]
     labels = zip(*(column.labels() for column in columns), strict=True)
     return Column(" · ".join(column.name for column in columns), False, list(map(" · ".join, labels)))
 
 
-def _turned(columns: list[Column]) -> list[Column]:
+def _with_lone_row_transposed(columns: list[Column]) -> list[Column]:
     """A lone row of totals, as from SELECT sum(plan), sum(actual), is labelled by its column names."""
     first = columns[0]
-    if first.cells[1:] or not columns[1:] or first.is_years or not all(column.is_number for column in columns):
+    if len(first.cells) > 1 or len(columns) == 1 or first.is_years or not all(column.is_number for column in columns):
         return columns
     return [Column("", False, [one.name for one in columns]), Column("", True, [one.cells[0] for one in columns])]

@@ -51,7 +51,7 @@ def shape(columns: list[Column], kind: ChartKind, title: str, sql: str) -> tuple
         x_name=roles.x.name,
         x_kind=x_kind,
         xs=[x.isoformat() if isinstance(x, datetime) else _spelled(x) for x, _ in places],
-        y_name="" if roles.measures[1:] else roles.measures[0].name,
+        y_name="" if len(roles.measures) > 1 else roles.measures[0].name,
         series=[
             Series(name=name, values=[None if (one := values.get(at)) is None else _spelled(one) for at in places])
             for name, values in found.items()
@@ -86,9 +86,10 @@ def _series(roles: Roles, keys: dict[int, Key]) -> Figures:
     for measure in roles.measures:
         numbers = measure.numbers()
         for row, key in keys.items():
-            name = " · ".join([*groups[row : row + 1], *[measure.name] * (not groups or len(roles.measures) > 1)])
+            group = [groups[row]] if groups else []
+            name = " · ".join(group if group and len(roles.measures) == 1 else [*group, measure.name])
             if key in (values := found.setdefault(name, {})):
-                raise errors.RepeatedLabel(label=_label(" · ".join([roles.x.labels()[row], *groups[row : row + 1]])))
+                raise errors.RepeatedLabel(label=_label(" · ".join([roles.x.labels()[row], *group])))
             values[key] = numbers[row]
     if len(found) > MOST_SERIES:
         raise errors.TooManySeries(count=len(found), names=listed(map(_label, found), 3), limit=MOST_SERIES)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cache, cached_property, lru_cache
 from itertools import count
+from typing import Any
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area, column_letters
 from bridge.cells.dates import from_iso
@@ -18,7 +19,7 @@ from bridge.ooxml import xml
 from bridge.workbook.errors import TextTooLong, TooHeavyForASheet, TooMuchForASheet, UnsafeSheet
 from bridge.workbook.grid import Grid
 from bridge.workbook.looks import WIDEST, Look, batches, measure
-from bridge.workbook.rows import DATE_FORMATS, StoredCell, as_stored, number_xml, row_xml, value_xml
+from bridge.workbook.rows import DATE_FORMATS, StoredCell, as_stored, is_held_exactly, number_xml, row_xml, value_xml
 from bridge.workbook.styles import GENERAL, TEXT, Styles
 from bridge.workbook.worksheet import MAIN, Worksheet
 from bridge.workbook.writer import MAX_PART_BYTES, WorkbookWriter
@@ -122,10 +123,11 @@ class GridRows:
     def __iter__(self) -> Iterator[str]:
         letters = [column_letters(number) for number in range(1, self.area.width + 1)]
         yield row_xml(1, letters, [column.heading(self._header_style) for column in self._columns], {})
-        numbers, written = count(2), 0
+        first, written = 2, 0
         for batch in batches(self._grid.rows, self.area.width):
-            rows = zip(self._cells_of(batch), batch, numbers, strict=False)
-            text = "".join([row_xml(at, letters, self._marked(at, cells, row), {}) for cells, row, at in rows])
+            rows = zip(self._cells_of(batch, first), count(first))
+            text = "".join([row_xml(number, letters, cells, {}) for cells, number in rows])
+            first += len(batch)
             if (written := written + len(text.encode())) > MAX_PART_BYTES:
                 raise TooHeavyForASheet(limit=size(MAX_PART_BYTES))
             yield text
@@ -137,17 +139,15 @@ class GridRows:
         unfit = [(column.look.name, column.first_unfit) for column in self._columns if column.first_unfit]
         return [of_column(name, note("as_text", en, zh, text=quoted(text, name))) for name, text in unfit]
 
-    def _cells_of(self, batch: Sequence[Sequence[Cell]]) -> Iterator[Sequence[str]]:
-        columns = zip(self._columns, zip(*batch, strict=True), strict=True)
-        return zip(*(map(column.xml, values) for column, values in columns), strict=True)
-
-    def _marked(self, number: int, cells: Sequence[str], values: Sequence[Cell]) -> Sequence[str]:
-        if not (marked := self._grid.marked):
-            return cells
-        return [
-            column.highlighted(values[at]) if (number - 2, at) in marked else cells[at]
-            for at, column in enumerate(self._columns)
-        ]
+    def _cells_of(self, batch: Sequence[Sequence[Cell]], first_row: int) -> Iterator[Sequence[str]]:
+        columns = []
+        for at, (column, values) in enumerate(zip(self._columns, zip(*batch, strict=True), strict=True)):
+            columns.append(cells := column.cells(values))
+            if self._grid.marked:
+                for offset, value in enumerate(values):
+                    if (first_row - 2 + offset, at) in self._grid.marked:
+                        cells[offset] = column.highlighted(value)
+        return zip(*columns, strict=True)
 
 
 class _Column:
@@ -156,15 +156,17 @@ class _Column:
     def __init__(self, look: Look, styles: Styles, day_zero: datetime) -> None:
         self.look, self._styles, self._day_zero = look, styles, day_zero
         self.first_unfit: str | None = None
-        self._remembered = lru_cache(maxsize=2048, typed=True)(self._any_cell)
+        self._other = lru_cache(maxsize=2048, typed=True)(self._any_cell)
 
-    def xml(self, cell: Cell) -> str:
+    def cells(self, values: Sequence[Cell]) -> list[str]:
         """Numbers seldom repeat, so they go into a template. Other values mostly do, and are remembered."""
-        if type(cell) is bool or not isinstance(cell, NUMBER):
-            return self._remembered(cell)
-        if len(digits := str(cell)) > EXACT_DIGITS or isinstance(cell, Formatted):
-            return self._any_cell(cell)
-        return self._number_template % digits
+        templates = {
+            kind: self._number_template(kind) for kind in dict.fromkeys(map(type, values)) if _is_a_number(kind)
+        }
+        return [
+            self._number(each, template) if (template := templates.get(type(each))) else self._other(each)
+            for each in values
+        ]
 
     def heading(self, style: int) -> str:
         return self._cell_xml(style, self.look.name)
@@ -173,9 +175,14 @@ class _Column:
         style, stored = self._styled(cell)
         return self._cell_xml(self._styles.highlighted(style), stored)
 
-    @cached_property
-    def _number_template(self) -> str:
-        return _template(self._styles.plain(self.look.number_format), "") % number_xml("%s")
+    def _number(self, number: Any, template: str) -> str:
+        if len(digits := str(number)) > EXACT_DIGITS and not is_held_exactly(number):
+            return self._any_cell(number)
+        return template % digits
+
+    def _number_template(self, kind: type) -> str:
+        code = kind.code if issubclass(kind, Formatted) else self._number_format
+        return _template(self._styles.plain(code), "") % number_xml("%s")
 
     def _any_cell(self, cell: Cell) -> str:
         return "" if cell == "" else self._cell_xml(*self._styled(cell))
@@ -203,6 +210,10 @@ class _Column:
             raise TextTooLong(column=f"“{self.look.name}”")
         content, kind = value_xml(stored)
         return _template(style, kind) % content
+
+
+def _is_a_number(kind: type) -> bool:
+    return kind is not bool and issubclass(kind, NUMBER)
 
 
 @cache

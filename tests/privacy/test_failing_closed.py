@@ -156,8 +156,9 @@ def test_pay_that_was_saved_under_a_new_heading_stays_private_in_the_next_chat_a
     assert result_of("read_excel", path="other.csv")["rows"] == [["财务", 4400]]
 
 
+@pytest.mark.parametrize("as_step", [False, True])
 @pytest.mark.parametrize("way", ["sql", "token", "formula"])
-def test_pay_that_an_edit_moved_stays_private_in_the_next_chat(desk, model, result_of, way):
+def test_pay_that_an_edit_moved_stays_private_in_the_next_chat(desk, model, result_of, way, as_step):
     rows = [["姓名", "实发工资"], ["张三丰", 8517]]
     desk.write({"a.xlsx": calculated_workbook(Data=[["部门", "金额", "数量"], ["财务", 0, 310]], Staff=rows)})
     [[token]] = result_of("query_tables", sql="SELECT 实发工资 * 2 FROM 'a.xlsx#Staff'")["rows"]
@@ -166,7 +167,11 @@ def test_pay_that_an_edit_moved_stays_private_in_the_next_chat(desk, model, resu
         "token": {"cells": {"B2": token}},
         "formula": {"cells": {"B2": {"formula": "=Staff!B2*2"}}},
     }
-    assert result_of("edit_excel", path="a.xlsx", sheet="Data", **edit[way])["ok"]
+    arguments = {"sheet": "Data", **edit[way]}
+    if as_step:  # Behind a harmless query, on another sheet.
+        harmless = {"action": "write_query", "sheet": "Log", "sql": "SELECT 1"}
+        arguments = {"steps": [harmless, {"action": "write_query" if way == "sql" else "set_cells", **arguments}]}
+    assert result_of("edit_excel", path="a.xlsx", **arguments)["ok"]
     start_another_chat(desk)
     assert shape(result_of("read_excel", path="a.xlsx")["rows"]) == [["财务", "[VALUE]", 310]]
     assert leaks(model, "17034") == []

@@ -140,3 +140,21 @@ def test_a_corrected_file_does_not_append_its_month_a_second_time(desk, model):
     assert isinstance(run(desk, a="b.csv"), Done)
     desk.write({"a.csv": APRIL + "2025-04-09,5\n", "b.csv": MAY + "2025-05-09,5\n"})
     assert ([type(run(desk, a=file)) for file in ("a.csv", "b.csv")], len(desk.asked)) == ([Failed, Failed], 2)
+
+
+def test_a_query_in_a_step_finds_its_month_on_the_steps_own_sheet(desk, model):
+    year = calculated_workbook(Notes=[["April"]], Year=[["Month", "Sales"], ["April"], ["May"]])
+    desk.write({"a.csv": APRIL, "b.csv": MAY, "y.xlsx": year})
+    steps = [{"action": "write_query", "sheet": "Year", "sql": SUM, "at": "B2"}]
+    save_from_turn(desk, model, calls("edit_excel", path="y.xlsx", steps=steps))
+    assert isinstance(run(desk, a="b.csv"), Done)
+    assert [cells_in(desk.root / "y.xlsx", "Year")[cell] for cell in ("B2", "B3")] == [3, 30]
+
+
+@pytest.mark.parametrize(("at", "warning"), [("end", "already has the rows"), ("B2", "was made from other data")])
+def test_a_step_asks_before_it_repeats_rows_or_overwrites_another_runs(desk, model, at, warning):
+    steps = [{"action": "write_query", "sql": "SELECT sum(Amount) AS Total FROM 'a.csv'", "at": at}]
+    before = save_edit(desk, model, [["Mois", "Total"], ["mars", 5]], steps=steps)
+    ended = run(desk, a="a.csv" if at == "end" else "b.csv")
+    assert (type(ended), cells_in(desk.root / "year.xlsx")) == (Failed, before)
+    assert warning in desk.asked[0].warnings[0].en

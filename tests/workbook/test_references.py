@@ -139,8 +139,7 @@ def test_a_rule_that_loses_its_first_row_is_written_for_the_next(shifted):
     after = shifted(furnished(furnish, Form=[]), ROW_3_OUT)
     assert found(after, SHEET, r'sqref[=">]+([A-Z\d:]+)') == ["B3:B5", "C3:C5", "A3:A5", "C3:C5"]
     assert found(after, SHEET, r"<formula1?>([^<]+)") == ["B3&gt;$B$5", "LEN(A3)&lt;5"]
-    [rule] = openpyxl.load_workbook(after)["Form"].data_validations.dataValidation
-    assert (str(rule.sqref), rule.formula1) == ("A4", "Data!$A$2:$A$5")
+    assert found(after, "xl/worksheets/sheet2.xml", r'sqref="(\w+)"><formula1>([^<]+)') == [("A4", "Data!$A$2:$A$5")]
 
 
 def test_a_filter_keeps_its_criteria_on_their_columns(shifted):

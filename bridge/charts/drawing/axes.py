@@ -9,7 +9,7 @@ from math import ceil
 from typing import Self
 
 from bridge.charts.drawing.canvas import MARGIN, Canvas, box
-from bridge.charts.drawing.lettering import LINE, clipped, fits, width_of, wrapped
+from bridge.charts.drawing.text_fitting import LINE, clipped, fits, width_of, wrapped
 from bridge.charts.drawing.ticks import number_names, round_dates, round_numbers
 from bridge.charts.periods import MONTHS_IN, in_periods
 from bridge.charts.wording import needs_x_name, values_of, x_labels

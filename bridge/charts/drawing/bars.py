@@ -1,10 +1,10 @@
-"""Bars: upright, or lying down where their labels would not fit under them."""
+"""Bars: upright, or horizontal where their labels would not fit under them."""
 
 from decimal import Decimal
 
 from bridge.charts.drawing.axes import Axes, Scale
 from bridge.charts.drawing.canvas import MARGIN, Canvas, box
-from bridge.charts.drawing.lettering import LINE, width_of, wrapped
+from bridge.charts.drawing.text_fitting import LINE, width_of, wrapped
 from bridge.charts.drawing.ticks import round_numbers
 from bridge.charts.wording import printed, values_of
 from bridge.protocol.charts import Chart
@@ -19,14 +19,14 @@ def draw_bars(canvas: Canvas) -> None:
     if axes.labels_fit:
         _upright(canvas, axes)
     else:
-        _lying(canvas)
+        _horizontal(canvas)
 
 
 def _upright(canvas: Canvas, axes: Axes) -> None:
     series, figures = canvas.chart.series, _figures(canvas.chart)
     slot = min(axes.band * _FILLED / len(series), _WIDEST_BAR)
     width = max(slot - (1.5 if slot > 6 else 0), 1)
-    has_figures = _widest(figures) + 4 <= (slot if series[1:] else axes.band)
+    has_figures = _widest(figures) + 4 <= (slot if len(series) > 1 else axes.band)
     axes.draw(LINE / 2 if has_figures and axes.y.low < 0 else 0)
     zero = axes.y(Decimal(0))
     for number, one in enumerate(series):
@@ -35,11 +35,11 @@ def _upright(canvas: Canvas, axes: Axes) -> None:
             if value is not None:
                 canvas.fill(box(x - width / 2, min(y, zero), width, abs(y - zero)), canvas.palette.series[number])
             if has_figures:
-                _print(canvas, x, y + (10 if y > zero else -9), figure)
+                _draw_figure(canvas, x, y + (10 if y > zero else -9), figure)
     axes.add_spots()
 
 
-def _lying(canvas: Canvas) -> None:
+def _horizontal(canvas: Canvas) -> None:
     chart, palette, figures = canvas.chart, canvas.palette, _figures(canvas.chart)
     labels = [wrapped(label, canvas.width * 0.3) for label in chart.xs]
     left = MARGIN + max(width_of(line) for lines in labels for line in lines) + 8
@@ -59,7 +59,7 @@ def _lying(canvas: Canvas) -> None:
                 canvas.fill(box(min(end, zero), y - slot / 2 + 1, abs(end - zero), slot - 2), palette.series[number])
             if has_figures:  # A negative bar's goes beyond the zero line, where there is always room.
                 figure = figures[number][row]
-                _print(canvas, max(end, zero) + 5 + width_of(figure, _FIGURE_SIZE) / 2, y, figure)
+                _draw_figure(canvas, max(end, zero) + 5 + width_of(figure, _FIGURE_SIZE) / 2, y, figure)
         readings = [canvas.reading(number, row) for number in range(len(chart.series))]
         strip = box(MARGIN / 2, centre - band / 2, canvas.width - MARGIN, band)
         canvas.spot(strip, canvas.width - MARGIN, centre, chart.xs[row], readings)
@@ -78,7 +78,7 @@ def _value_axis(canvas: Canvas, left: float, top: float, bottom: float, room_for
     return scale
 
 
-def _print(canvas: Canvas, x: float, y: float, figure: str) -> None:
+def _draw_figure(canvas: Canvas, x: float, y: float, figure: str) -> None:
     """On a patch of page, so that no grid line strikes it through."""
     width = width_of(figure, _FIGURE_SIZE)
     canvas.fill(box(x - width / 2, y - 6, width, 12), canvas.palette.page)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Literal
 
-from bridge.charts.drawing.lettering import LINE, SIZE, clipped, width_of
+from bridge.charts.drawing.text_fitting import LINE, SIZE, clipped, width_of
 from bridge.charts.palette import PALETTES
 from bridge.charts.wording import decimal_places, exact, is_chinese, one_line
 from bridge.protocol.charts import Chart, Drawing, Reading, Spot, Theme

@@ -2,9 +2,9 @@
 
 from bridge.charts.drawing.bars import draw_bars
 from bridge.charts.drawing.canvas import MARGIN, Canvas, box, disc
-from bridge.charts.drawing.lettering import clipped, width_of, wrapped
 from bridge.charts.drawing.pie import draw_pie
 from bridge.charts.drawing.points import draw_lines, draw_scatter, line_style
+from bridge.charts.drawing.text_fitting import clipped, width_of, wrapped
 from bridge.charts.wording import needs_legend
 from bridge.protocol.charts import Chart, Drawing, Theme
 
@@ -17,10 +17,11 @@ _ROW = 20
 def draw(chart: Chart, width: int, theme: Theme) -> Drawing:
     canvas = Canvas(chart, min(max(width, _NARROWEST), _WIDEST), theme)
     room = canvas.width - 2 * MARGIN
-    for line in wrapped(chart.title, room * 0.95, 3, _TITLE_SIZE) if chart.title else []:
+    title = wrapped(chart.title, room * 0.95, 3, _TITLE_SIZE) if chart.title else []
+    for line in title:
         canvas.text(MARGIN, canvas.bottom + 10, line, "start", _TITLE_SIZE, fill=canvas.palette.ink, font_weight="600")
         canvas.bottom += 23
-    if chart.y_name.lower() not in ("" if chart.kind == "scatter" else chart.title.lower()):
+    if chart.y_name and (chart.kind == "scatter" or chart.y_name.lower() not in chart.title.lower()):
         canvas.text(MARGIN, canvas.bottom + _ROW / 2, clipped(chart.y_name, room))
         canvas.bottom += _ROW
     if needs_legend(chart):

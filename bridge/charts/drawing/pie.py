@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from math import cos, sin, tau
 
 from bridge.charts.drawing.canvas import MARGIN, Canvas, box, disc
-from bridge.charts.drawing.lettering import LINE, clipped, width_of, wrapped
+from bridge.charts.drawing.text_fitting import LINE, clipped, width_of, wrapped
 from bridge.charts.palette import ink_on
 from bridge.charts.wording import GAP, printed, slices_of
 from bridge.protocol.charts import Reading
@@ -41,7 +41,7 @@ def draw_pie(canvas: Canvas) -> None:
     shares = [amount / sum(amounts) for amount in amounts]
     is_beside = canvas.width >= _NARROWEST_SIDE_BY_SIDE
     radius = min(130, round(canvas.width / 5)) if is_beside else 105
-    pie_width = (2 * radius + _BETWEEN) * is_beside
+    pie_width = 2 * radius + _BETWEEN if is_beside else 0
     room = canvas.width - 2 * MARGIN - pie_width
 
     figures = [clipped(figure, room / 2) for figure in printed(values)]
@@ -73,12 +73,19 @@ def _draw_slices(canvas: Canvas, circle: _Circle, shares: list[Decimal]) -> None
         if not share:
             continue
         wedge, colour = circle.wedge(start, end), canvas.palette.series[row]
-        middle = circle.at((start + end) / 2, 0 if share == 1 else 0.6 if share > 0.15 else 0.76)
+        middle = circle.at((start + end) / 2, _label_reach(share))
         canvas.fill(wedge, colour, stroke=canvas.palette.page, stroke_width=1.5, stroke_linejoin="round")
         if share >= _SMALLEST_PRINTED_SHARE:
             canvas.text(*middle, _percent(share), "middle", fill=ink_on(colour))
         readings = [canvas.reading(0, row).but(colour=colour), Reading(name="", colour="", value=_percent(share))]
         canvas.spot(wedge, *middle, canvas.chart.xs[row], readings)
+
+
+def _label_reach(share: Decimal) -> float:
+    """How far out a slice's label stands, as a share of the radius. A narrow slice has room only near the rim."""
+    if share == 1:
+        return 0
+    return 0.6 if share > 0.15 else 0.76
 
 
 def _percent(share: Decimal) -> str:

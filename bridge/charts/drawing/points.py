@@ -4,14 +4,14 @@ from itertools import groupby
 
 from bridge.charts.drawing.axes import Axes
 from bridge.charts.drawing.canvas import Canvas, disc
-from bridge.charts.drawing.lettering import clipped, width_of
+from bridge.charts.drawing.text_fitting import clipped, width_of
 from bridge.charts.palette import SURE_COLOURS
 from bridge.charts.wording import x_labels
 from bridge.protocol.charts import Reading
 
 _MOST_DOTTED = 36
 _MOST_NAMED = 30
-_CROWD = 300
+_MANY_POINTS = 300
 
 
 def line_style(series: int) -> dict[str, str | float]:
@@ -28,12 +28,12 @@ def draw_lines(canvas: Canvas) -> None:
             if is_gap:
                 continue
             points = [(x, axes.y(value or "0")) for x, value in run]
-            if points[1:]:
-                thin = {"stroke_width": 1.25} if len(axes.xs) > _CROWD else {}
+            if len(points) > 1:
+                thin = {"stroke_width": 1.25} if len(axes.xs) > _MANY_POINTS else {}
                 path = "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points)
                 canvas.stroke(path, colour, **{**line_style(number), **thin})
             # A point between two gaps has no line to show it.
-            if len(axes.xs) <= _MOST_DOTTED or not points[1:]:
+            if len(axes.xs) <= _MOST_DOTTED or len(points) == 1:
                 canvas.fill("".join(disc(x, y, 3) for x, y in points), colour)
     axes.add_spots()
 
@@ -41,7 +41,7 @@ def draw_lines(canvas: Canvas) -> None:
 def draw_scatter(canvas: Canvas) -> None:
     chart, axes = canvas.chart, Axes(canvas)
     axes.draw()
-    radius, opacity = (2.5, 0.55) if len(chart.xs) > _CROWD else (4, 0.8)
+    radius, opacity = (2.5, 0.55) if len(chart.xs) > _MANY_POINTS else (4, 0.8)
     named: list[tuple[float, float, str]] = []
     for row, (x, label) in enumerate(zip(axes.xs, x_labels(chart), strict=True)):
         name = chart.point_names[row] if chart.point_names else ""
@@ -51,9 +51,11 @@ def draw_scatter(canvas: Canvas) -> None:
             y, reading = axes.y(value), canvas.reading(number, row)
             canvas.fill(disc(x, y, radius), reading.colour, fill_opacity=opacity)
             across = Reading(name=chart.x_name, colour="", value=label)
-            heading = " · ".join(filter(None, [name, one.name * (chart.y_name not in ("", one.name))]))
+            group = "" if chart.y_name in ("", one.name) else one.name
+            heading = " · ".join(filter(None, [name, group]))
             canvas.spot(disc(x, y, radius + 4), x, y, heading, [across, reading.but(name=chart.y_name or one.name)])
-            named += [(x, y, name)] * bool(name)
+            if name:
+                named.append((x, y, name))
     if len(named) <= _MOST_NAMED:
         _name_points(canvas, named, axes.right)
 

@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from math import ceil, floor
 
+from bridge.cells.dates import MONTH_NAMES
 from bridge.charts.periods import MONTHS_IN, month_number, month_start
 
-_MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_MONTH_NAMES = [name[:3] for name in MONTH_NAMES]
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 _CLOCK_STEPS = (
     *(timedelta(seconds=number) for number in (1, 5, 15, 30)),
@@ -34,7 +35,7 @@ def round_numbers(values: Sequence[Decimal], most_steps: int, *, from_zero: bool
 
 def number_names(ticks: Sequence[Decimal], *, grouped: bool = True) -> list[str]:
     places = max(0, -(ticks[1] - ticks[0]).normalize().adjusted())
-    names = [f"{tick:{',' * grouped}.{places}f}" for tick in ticks]
+    names = [f"{tick:,.{places}f}" if grouped else f"{tick:.{places}f}" for tick in ticks]
     if max(map(len, names)) > _LONGEST_NUMBER:
         return [f"{tick.normalize():E}" if tick else "0" for tick in ticks]
     return names
@@ -51,7 +52,9 @@ def round_dates(first: datetime, last: datetime, grain: str, most: int, chinese:
             clock = "%H:%M:%S" if step < _MINUTE else "%H:%M"
             return {moment: [moment.strftime(clock), moment.date().isoformat()] for moment in moments}
         return {moment: [_day(moment, chinese), _year(moment, chinese)] for moment in moments}
-    start, end = month_number(first) + (first > month_start(month_number(first))), month_number(last)
+    start, end = month_number(first), month_number(last)
+    if first > month_start(start):
+        start += 1
     usable = [months for months in _MONTH_STEPS if months % MONTHS_IN.get(grain, 1) == 0]
     months = next((months for months in usable if (end - start) / months < most), usable[-1])
     moments = [month_start(number) for number in range(ceil(start / months) * months, end + 1, months)] or [first]
@@ -71,4 +74,4 @@ def _month(moment: datetime, grain: str, chinese: bool) -> str:
 
 
 def _year(moment: datetime, chinese: bool) -> str:
-    return f"{moment.year}{'年' * chinese}"
+    return f"{moment.year}年" if chinese else str(moment.year)

@@ -16,9 +16,9 @@ from openpyxl.chart.plotarea import PlotArea
 from openpyxl.chart.series import Series, SeriesLabel, XYSeries
 from openpyxl.xml.functions import tostring
 
-from bridge.charts.native import look
+from bridge.charts.native import style
 from bridge.charts.native.cells import References, x_cells, x_format
-from bridge.charts.native.look import PALETTE
+from bridge.charts.native.style import PALETTE
 from bridge.charts.palette import SURE_COLOURS
 from bridge.charts.wording import needs_legend, needs_x_name, printed_places, slices_of, values_of
 from bridge.protocol.charts import Chart
@@ -26,25 +26,26 @@ from bridge.protocol.charts import Chart
 _X, _Y = 10, 100  # The axes' ids.
 _NAMESPACE = "http://schemas.openxmlformats.org/drawingml/2006/chart"
 _MOST_MARKED = 36
-_SLIVER = Decimal("0.03")
+_TIME_UNITS: dict[str, Any] = {"year": "years", "month": "months"}
+_THINNEST_LABELLED = Decimal("0.03")
 # Excel shows whatever is not turned off.
 _NOTHING_SHOWN: dict[str, Any] = {
     f"show{part}": False for part in ("LegendKey", "Val", "CatName", "SerName", "Percent", "BubbleSize")
 }
-_MOST_PRINTED = {False: 12, True: 100}  # Upright bars, and lying ones.
+_MOST_PRINTED_UPRIGHT, _MOST_PRINTED_HORIZONTAL = 12, 100
 
 
-def chart_part(chart: Chart, sheet: str, is_1904: bool, *, is_lying: bool) -> bytes:
-    legend = Legend("r" if chart.kind == "pie" else "b", overlay=False, txPr=look.small_text())
+def chart_part(chart: Chart, sheet: str, is_1904: bool, *, is_horizontal: bool) -> bytes:
+    legend = Legend("r" if chart.kind == "pie" else "b", overlay=False, txPr=style.small_text())
     container = ChartContainer(
-        title=look.title(chart.title, is_main=True),
+        title=style.title(chart.title, is_main=True),
         autoTitleDeleted=not chart.title,
-        plotArea=_plot_area(chart, References(chart, sheet, is_1904), is_lying),
+        plotArea=_plot_area(chart, References(chart, sheet, is_1904), is_horizontal),
         legend=legend if _has_legend(chart) else None,
         plotVisOnly=True,
         dispBlanksAs="gap",
     )
-    frame = look.fill(PALETTE.page, PALETTE.grid)
+    frame = style.fill(PALETTE.page, PALETTE.grid)
     tree = ChartSpace(date1904=is_1904, roundedCorners=False, chart=container, spPr=frame).to_tree()
     tree.set("xmlns", _NAMESPACE)
     for number_format in tree.iter("numFmt"):  # openpyxl leaves this off a label's format, and Excel wants it.
@@ -52,7 +53,7 @@ def chart_part(chart: Chart, sheet: str, is_1904: bool, *, is_lying: bool) -> by
     return cast(bytes, tostring(tree))
 
 
-def _plot_area(chart: Chart, references: References, is_lying: bool) -> PlotArea:
+def _plot_area(chart: Chart, references: References, is_horizontal: bool) -> PlotArea:
     # Excel spaces a line's points evenly, unless they are whole days. Others need a scatter chart, joined up.
     is_xy = chart.kind == "scatter" or (chart.kind == "line" and _is_uneven(chart))
     series = [_series(chart, references, number, is_xy) for number in range(len(chart.series))]
@@ -61,19 +62,19 @@ def _plot_area(chart: Chart, references: References, is_lying: bool) -> PlotArea
         return PlotArea(_charts=[PieChart(ser=series)])
     plot: BarChart | LineChart | ScatterChart
     if chart.kind == "bar":
-        plot = BarChart(barDir="bar" if is_lying else "col", grouping="clustered", ser=series, gapWidth=50)
-        if len(chart.xs) * len(series) <= _MOST_PRINTED[is_lying]:
+        plot = BarChart(barDir="bar" if is_horizontal else "col", grouping="clustered", ser=series, gapWidth=50)
+        if len(chart.xs) * len(series) <= (_MOST_PRINTED_HORIZONTAL if is_horizontal else _MOST_PRINTED_UPRIGHT):
             for one, figures in zip(series, chart.series, strict=True):
                 one.dLbls = _labels(showVal=True, numFmt=_grouped(printed_places(figures.values)))
     else:
         plot = ScatterChart(scatterStyle="lineMarker", ser=series) if is_xy else LineChart(ser=series, marker=True)
     plot.varyColors = False
-    plot.x_axis, plot.y_axis = _x_axis(chart, references, is_xy, is_lying), _y_axis(chart, is_lying)
+    plot.x_axis, plot.y_axis = _x_axis(chart, references, is_xy, is_horizontal), _y_axis(chart, is_horizontal)
     return PlotArea(_charts=[plot])
 
 
 def _has_legend(chart: Chart) -> bool:
-    return bool(_slivers(chart)) if chart.kind == "pie" else needs_legend(chart)
+    return bool(_thin_slices(chart)) if chart.kind == "pie" else needs_legend(chart)
 
 
 def _is_uneven(chart: Chart) -> bool:
@@ -90,35 +91,35 @@ def _series(chart: Chart, references: References, number: int, is_xy: bool) -> S
     else:
         series.cat, series.val = references.xs(), references.values(number)
     if chart.kind == "pie":
-        series.dPt = [DataPoint(at, spPr=look.fill(PALETTE.series[at], PALETTE.page)) for at in range(len(chart.xs))]
+        series.dPt = [DataPoint(at, spPr=style.fill(PALETTE.series[at], PALETTE.page)) for at in range(len(chart.xs))]
     elif chart.kind == "bar":
-        series.spPr, series.invertIfNegative = look.fill(colour), False
+        series.spPr, series.invertIfNegative = style.fill(colour), False
     else:
         is_line, is_few = chart.kind == "line", len(chart.xs) <= _MOST_MARKED
-        series.spPr = look.stroke(colour if is_line else None, 1.75, dashed=number >= SURE_COLOURS)
+        series.spPr = style.stroke(colour if is_line else None, 1.75, dashed=number >= SURE_COLOURS)
         # Without its marker, a point between two gaps would not show.
         is_bare = is_line and not is_few and None not in chart.series[number].values
-        series.marker = Marker("none") if is_bare else Marker("circle", 5 if is_few else 3, look.fill(colour))
+        series.marker = Marker("none") if is_bare else Marker("circle", 5 if is_few else 3, style.fill(colour))
         series.smooth = False
     return series
 
 
 def _labels(**shown: Any) -> DataLabelList:
-    return DataLabelList(dLblPos="outEnd", txPr=look.small_text(wraps=False), **(_NOTHING_SHOWN | shown))
+    return DataLabelList(dLblPos="outEnd", txPr=style.small_text(wraps=False), **(_NOTHING_SHOWN | shown))
 
 
 def _slice_labels(chart: Chart) -> DataLabelList:
-    """The labels of slivers would run into each other, so the legend names those."""
-    unlabelled = [DataLabel(at, **_NOTHING_SHOWN) for at in _slivers(chart)]
+    """The labels of thin slices would run into each other, so the legend names those."""
+    unlabelled = [DataLabel(at, **_NOTHING_SHOWN) for at in _thin_slices(chart)]
     return _labels(dLbl=unlabelled, showCatName=not unlabelled, showPercent=True, numFmt="0.0%")
 
 
-def _slivers(chart: Chart) -> list[int]:
+def _thin_slices(chart: Chart) -> list[int]:
     amounts = slices_of(chart)
-    return [at for at, amount in enumerate(amounts) if amount < sum(amounts) * _SLIVER]
+    return [at for at, amount in enumerate(amounts) if amount < sum(amounts) * _THINNEST_LABELLED]
 
 
-def _x_axis(chart: Chart, references: References, is_xy: bool, is_lying: bool) -> Any:
+def _x_axis(chart: Chart, references: References, is_xy: bool, is_horizontal: bool) -> Any:
     cells = x_cells(chart)
     days = [references.serial(cell) for cell in cells if isinstance(cell, date)]
     axis: NumericAxis | DateAxis | TextAxis
@@ -128,31 +129,31 @@ def _x_axis(chart: Chart, references: References, is_xy: bool, is_lying: bool) -
             axis.scaling = Scaling(min=min(days), max=max(days))
     elif days and chart.x_kind != "moment":
         axis = DateAxis(axId=_X, crossAx=_Y)
-        axis.baseTimeUnit = "years" if chart.x_kind == "year" else "months" if chart.x_kind == "month" else "days"
+        axis.baseTimeUnit = _TIME_UNITS.get(chart.x_kind, "days")
     else:
         axis = TextAxis(
-            axId=_X, crossAx=_Y, auto=False, scaling=Scaling(orientation="maxMin" if is_lying else "minMax")
+            axId=_X, crossAx=_Y, auto=False, scaling=Scaling(orientation="maxMin" if is_horizontal else "minMax")
         )
-    _dress(axis, chart.x_name if needs_x_name(chart) else "", x_format(chart))
-    axis.axPos, axis.spPr, axis.majorGridlines = "l" if is_lying else "b", look.stroke(PALETTE.axis), None
+    _style_axis(axis, chart.x_name if needs_x_name(chart) else "", x_format(chart))
+    axis.axPos, axis.spPr, axis.majorGridlines = "l" if is_horizontal else "b", style.stroke(PALETTE.axis), None
     return axis
 
 
-def _y_axis(chart: Chart, is_lying: bool) -> NumericAxis:
+def _y_axis(chart: Chart, is_horizontal: bool) -> NumericAxis:
     values = values_of(chart)
     axis = NumericAxis(axId=_Y, crossAx=_X, crossBetween="between")
-    _dress(axis, chart.y_name, _grouped(0) if max(values) - min(values) >= 100 else "General")
-    axis.axPos, axis.spPr = "b" if is_lying else "l", look.stroke(None)
-    axis.majorGridlines = ChartLines(look.stroke(PALETTE.grid))
-    if is_lying:  # The labels run downwards, which would put this axis at the top.
+    _style_axis(axis, chart.y_name, _grouped(0) if max(values) - min(values) >= 100 else "General")
+    axis.axPos, axis.spPr = "b" if is_horizontal else "l", style.stroke(None)
+    axis.majorGridlines = ChartLines(style.stroke(PALETTE.grid))
+    if is_horizontal:  # The labels run downwards, which would put this axis at the top.
         axis.crosses, axis.tickLblPos = "max", "nextTo"
-    if chart.kind == "bar" and min(values) >= 0:  # Excel would cut the feet off bars of similar height.
+    if chart.kind == "bar" and min(values) >= 0:  # Excel would start the axis above zero for bars of similar height.
         axis.scaling = Scaling(min=0)
     return axis
 
 
-def _dress(axis: NumericAxis | DateAxis | TextAxis, name: str, format_code: str) -> None:
-    axis.delete, axis.title, axis.txPr = False, look.title(name), look.small_text()
+def _style_axis(axis: NumericAxis | DateAxis | TextAxis, name: str, format_code: str) -> None:
+    axis.delete, axis.title, axis.txPr = False, style.title(name), style.small_text()
     axis.numFmt, axis.tickLblPos, axis.crosses = NumFmt(format_code, sourceLinked=False), "low", "autoZero"
 
 

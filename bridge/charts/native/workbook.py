@@ -32,7 +32,7 @@ def write_native(target: BinaryIO, chart: Chart, name: str, sheet: str | None, e
         if existing:
             sheet = writer.add_sheet(legal_sheet_name(title, writer.source.sheets, "Chart")).name
         worksheet, rows = writer.worksheet(sheet), fill_sheet(writer, sheet, grid_of(chart))
-        part = chart_part(chart, sheet, writer.source.is_1904, is_lying=is_horizontal)
+        part = chart_part(chart, sheet, writer.source.is_1904, is_horizontal=is_horizontal)
         add_chart(writer, worksheet, part, _corner(rows.area), pixels)
         worksheet.print_one_page_wide("landscape")  # So that no page break cuts the chart.
         writer.save(target)
