@@ -65,7 +65,7 @@ class Gate:
         try:
             self.audit.record("call", tool=call.name, call=call.id, arguments=self._audited_arguments(call))
             result = self._result(call, run, assistant_message, replace(self.job, on_output=show_output))
-            facts, read = _json({"ok": True, **_told(result.notes), **result.facts}), self.change.files_read
+            facts, read = _json({"ok": True, **_note_facts(result.notes), **result.facts}), self.change.files_read
             run = run.but(state="done", summary=result.summary, result=facts, view=result.view, files_read=read)
             run = run.but(pictures=list(result.pictures), notes=list(result.notes or ()))
         except Stopped:
@@ -174,7 +174,7 @@ def _failed(run: ToolRun, error: DeskhandError) -> ToolRun:
     )
 
 
-def _told(notes: Sequence[Note] | None) -> dict[str, list[str]]:
+def _note_facts(notes: Sequence[Note] | None) -> dict[str, list[str]]:
     """They come first, so that a result which is cut to fit the context keeps them."""
     return {} if notes is None else by_level(notes, lambda each: each.text.en)
 

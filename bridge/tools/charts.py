@@ -12,7 +12,7 @@ from bridge.notes import Note, routine
 from bridge.protocol.charts import ChartKind, ChartView
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tools.results.files import landed
+from bridge.tools.results.files import written_file
 from bridge.tools.results.tables import QUERY_FACTS, only_the_first, working_of
 from bridge.traits import Holds
 from bridge.workspace.actions import Consult, Derive, Write
@@ -54,7 +54,7 @@ def make_chart(
         working = working_of(answer).but(notes=routine([*answer.notes, *remarks]))
         shown = [list(map(spell, row)) for row in rows[: settings.excel_row_limit]]
         notes = [*answer.notes, *remarks, *(saving_notes or []), *only_the_first(len(shown), len(rows))]
-        facts = (landed(to.file) if to else {}) | {
+        facts = (written_file(to.file) if to else {}) | {
             "columns": answer.columns,
             "total_rows": len(rows),
             "truncated": len(shown) < len(rows),

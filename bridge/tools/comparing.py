@@ -12,7 +12,7 @@ from bridge.models.prompt import Json
 from bridge.notes import Note, note
 from bridge.protocol.views import View
 from bridge.settings.values import Settings
-from bridge.tools.results.differences import differences_view, told
+from bridge.tools.results.differences import difference_facts, differences_view
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Place, Workspace
@@ -52,7 +52,7 @@ def _of_documents(old: Place, new: Place, settings: Settings, job: Job) -> Plan[
 
     def report(_: None) -> Result:
         found, notes = compare_documents(old, new, job)
-        listed = list(map(_told_of_revision, found[: settings.excel_row_limit]))
+        listed = list(map(_revision_facts, found[: settings.excel_row_limit]))
         counts, view = (
             Counter(each.change for each in found),
             revisions_view(found, settings.effective_language) if found else None,
@@ -74,7 +74,10 @@ def _of_tables(
 
     def report(_: None) -> Result:
         comparison = compare_by_key(old, new, columns, job) if key else compare_by_cell(old, new, job)
-        total, listed = comparison.counts.total(), list(map(told, comparison.differences[: settings.excel_row_limit]))
+        total, listed = (
+            comparison.counts.total(),
+            list(map(difference_facts, comparison.differences[: settings.excel_row_limit])),
+        )
         view = differences_view(comparison, settings.effective_language, job) if total else None
         return _result(_summary(a, b, total), comparison.counts, comparison.facts, comparison.notes, listed, view)
 
@@ -105,7 +108,7 @@ def _summary(a: object, b: object, total: int) -> Text:
     return Text(f"Compared {a} with {b} · {en}", f"已比较 {a} 和 {b} · {zh}")
 
 
-def _told_of_revision(revision: "Revision") -> Json:
+def _revision_facts(revision: "Revision") -> Json:
     """`place` is in the newer file, unless the passage was removed."""
     places = [location.text.en for location in (revision.now_at, revision.was_at) if location]
     sides = dict(zip(("place", "was_at"), places, strict=False)) | {"before": revision.before, "after": revision.after}

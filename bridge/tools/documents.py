@@ -8,7 +8,7 @@ from bridge.language import Text, count, some
 from bridge.notes import Note, listed, note
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tools.results.files import landed
+from bridge.tools.results.files import written_file
 from bridge.tools.results.tables import QUERY_FACTS, answer_result
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Derive, Write
@@ -62,8 +62,12 @@ def write_document(
     notes = [*_replacing(files), *merge.notes()]
 
     def report(_: object) -> Result:
-        saved = {"documents": documents, "files_saved": len(files), "saved": list(map(landed, files[:_FILES_LISTED]))}
-        facts = (landed(files[0]) if len(files) == 1 else {}) | saved
+        saved = {
+            "documents": documents,
+            "files_saved": len(files),
+            "saved": list(map(written_file, files[:_FILES_LISTED])),
+        }
+        facts = (written_file(files[0]) if len(files) == 1 else {}) | saved
         return answer_result(answer, _wrote(files, documents), settings, job, facts, notes)
 
     return Plan(merge.action(), report)
@@ -76,7 +80,7 @@ def _as_it_stands(source: "MarkdownSource", file: Place, job: Job) -> Plan[int]:
         notes.append(
             note("placeholders", "Without sql, placeholders were written as they stand.", "没有查询，占位符保持原样。")
         )
-    result = Result(_wrote([file], 1), landed(file), shown, notes=notes or None)
+    result = Result(_wrote([file], 1), written_file(file), shown, notes=notes or None)
     return Plan(Derive(source.files, Write(file, lambda target: target.write(document), shown)), lambda _: result)
 
 

@@ -15,8 +15,8 @@ from bridge.notes import routine
 from bridge.protocol.views import TableView, TextView
 from bridge.protocol.working import Working
 from bridge.settings.values import Settings
-from bridge.tools.results.differences import told
-from bridge.tools.results.files import landed
+from bridge.tools.results.differences import difference_facts
+from bridge.tools.results.files import written_file
 from bridge.tools.results.tables import shown, working_of
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Derive, InPlace, Write
@@ -44,13 +44,17 @@ def edit_excel(
     settings: Settings,
     job: Job,
     path: Annotated[str, Holds.EDITED],
-    sheet: Annotated[str | None, "One that is not there is added", Holds.SHEET] = None,
+    sheet: Annotated[str | None, "The sheet to change. A missing one is added", Holds.SHEET] = None,
     cells: Annotated[
         dict[str, Any] | None, 'Such as {"B2": 5, "Q2!C1": "x", "D2:D99": {"formula": "=B2*C2"}}', Holds.CELLS
     ] = None,
-    sql: Annotated[str | None, "As for query_tables. Its result goes in at", Holds.QUERY] = None,
+    sql: Annotated[
+        str | None, "A SELECT, as for query_tables, whose rows are written to the sheet", Holds.QUERY
+    ] = None,
     at: Annotated[
-        str | None, "Its first cell; a range that is cleared for it; or end, to append by heading", Holds.QUERY_TARGET
+        str | None,
+        "Where the rows go: a first cell, a range to clear and fill, or end to append by heading",
+        Holds.QUERY_TARGET,
     ] = None,
     header: Annotated[bool | None, "Also write the result's column names", Holds.WITH_HEADER] = None,
     append: Annotated[
@@ -95,14 +99,14 @@ def edit_excel(
 
 def _result(file: Place, answers: list["Answer"], language: Language, report: "EditReport") -> Result:
     total, view = report.total_changed, _before_and_after(report, language)
-    facts = landed(file) | {"sheet": report.sheet, "total_changed": total}
+    facts = written_file(file) | {"sheet": report.sheet, "total_changed": total}
     if workings := [working_of(answer) for answer in answers]:
         sources = [source for each in workings for source in each.sources]
         notes = [note for each in workings for note in each.notes]
         facts["sources"] = [source.model_dump() for source in sources]
         view = view.but(working=Working(sql=";\n".join(each.sql for each in workings), sources=sources, notes=notes))
     for key, changes in (("recalculated", report.recalculated), ("changed", report.changed)):
-        facts[key] = [told(Difference(**asdict(change))) for change in changes]
+        facts[key] = [difference_facts(Difference(**asdict(change))) for change in changes]
     summary = Text(f"Edited {file} · {count(total, 'cell')}", f"已修改 {file} · {total:,} 个单元格")
     return Result(summary, facts, view, notes=[*report.notes, *(note for answer in answers for note in answer.notes)])
 

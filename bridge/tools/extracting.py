@@ -13,7 +13,7 @@ from bridge.job import Job
 from bridge.language import Text, count
 from bridge.notes import Note, listed, note
 from bridge.settings.values import Settings
-from bridge.tools.results.files import landed, unreadable_files, why_unreadable
+from bridge.tools.results.files import unreadable_files, why_unreadable, written_file
 from bridge.tools.results.tables import table_view, with_all_rows
 from bridge.traits import Fact, Holds
 from bridge.workspace.folder import Workspace
@@ -62,7 +62,7 @@ def _report(settings: Settings, job: Job, done: "Extracted") -> Result:
         {"path": table.rows[doubt.row][0], "column": doubt.column, "reason": doubt.reason.en}
         for doubt in table.doubts[:limit]
     ]
-    facts = landed(done.file) | {"columns": table.columns, "total_rows": len(table.rows)}
+    facts = written_file(done.file) | {"columns": table.columns, "total_rows": len(table.rows)}
     facts |= {
         "unreadable": unreadable_files(done.unreadable),
         "total_doubtful": len(table.doubts),

@@ -9,7 +9,7 @@ from pydantic import Field
 from bridge.agent.tool import Plan, Result, tool
 from bridge.language import Text, count
 from bridge.protocol.views import TextView
-from bridge.tools.results.files import landed
+from bridge.tools.results.files import written_file
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Delete, Read
 from bridge.workspace.errors import NotAFolder
@@ -77,4 +77,4 @@ def _report(verb: Text, done: Transferred) -> Result:
     route = f"{done.source} → {done.destination}"
     en, zh = (f" · {count(done.files, 'file')}", f" · {done.files:,} 个文件") if done.files != 1 else ("", "")
     summary = Text(f"{verb.en} {route}{en}", f"{verb.zh} {route}{zh}")
-    return Result(summary, landed(done.destination) | {"files": done.files})
+    return Result(summary, written_file(done.destination) | {"files": done.files})

@@ -9,7 +9,7 @@ from bridge.agent.tool import Plan, Result, tool
 from bridge.job import Job
 from bridge.language import Text, count, size, well_formed
 from bridge.protocol.views import TextView
-from bridge.tools.results.files import landed
+from bridge.tools.results.files import written_file
 from bridge.traits import Fact, Holds
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.organizing import wording
@@ -69,7 +69,7 @@ def _for_each_row(steps: Sequence[Step], sql: str, workspace: Workspace, job: Jo
 def _facts(workspace: Workspace, planned: Planned) -> dict[str, object]:
     draft = planned.draft
     longest = max((row.after for row in draft.rows), key=len, default="")
-    too_long = landed(Place(workspace, workspace.root / longest))
+    too_long = written_file(Place(workspace, workspace.root / longest))
     facts: dict[str, object] = {
         **wording.tally(draft.rows),
         "already_in_place": draft.in_place,

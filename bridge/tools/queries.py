@@ -8,7 +8,7 @@ from bridge.job import Job
 from bridge.language import Text, count, some
 from bridge.notes import Note
 from bridge.settings.values import Settings
-from bridge.tools.results.files import landed
+from bridge.tools.results.files import written_file
 from bridge.tools.results.tables import QUERY_FACTS, answer_result
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Consult
@@ -74,7 +74,7 @@ def _wrote(export: "Export") -> Text:
 
 def _saved(export: "Export") -> dict[str, object]:
     saved = [
-        landed(portion.file)
+        written_file(portion.file)
         | ({"sheet": portion.sheet} if portion.sheet else {})
         | ({} if portion.value is None else {"value": spell(portion.value)})
         | {"rows": portion.rows}

@@ -69,7 +69,7 @@ def search_files(
         facts = {"files_searched": len(files), "files_matching": found.files_matching, "truncated": found.truncated}
         unreadable = dict(islice(found.unreadable.items(), _UNREADABLE_LISTED))
         # The matches go last, so that a result cut to fit the context still says what was not read.
-        lists = {"unreadable": unreadable_files(unreadable), "matches": list(map(_told, found.matches))}
+        lists = {"unreadable": unreadable_files(unreadable), "matches": list(map(_match_facts, found.matches))}
         return Result(
             _summary(text, found), facts | lists, _view(found, unreadable, settings.effective_language), notes=notes
         )
@@ -77,9 +77,9 @@ def search_files(
     return Plan(Consult(list(dict.fromkeys(match.file for match in found.matches if match.is_in_contents))), report)
 
 
-def _told(match: "Match") -> dict[str, object]:
-    told = {"path": str(match.file), "place": match.place.en, "text": match.text, "offset": match.offset}
-    return {name: value for name, value in told.items() if value is not None}
+def _match_facts(match: "Match") -> dict[str, object]:
+    facts = {"path": str(match.file), "place": match.place.en, "text": match.text, "offset": match.offset}
+    return {name: value for name, value in facts.items() if value is not None}
 
 
 def _notes(found: "Findings", seen: int, searched: int) -> Iterator[Note]:

@@ -14,7 +14,7 @@ from bridge.language import Text, count
 from bridge.notes import Note, routine
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tools.results.files import landed
+from bridge.tools.results.files import written_file
 from bridge.tools.results.tables import ROWS_ON_SCREEN, table_view
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Read, Write
@@ -122,7 +122,7 @@ def write_excel(
         columns = list(dict.fromkeys(key for row in data for key in row))
         rows = [[row.get(column) for column in columns] for row in data[:ROWS_ON_SCREEN]]
         summary = Text(f"Wrote {file} · {count(len(data), 'row')}", f"已写入 {file} · {len(data):,} 行")
-        facts = landed(file) | {"columns": columns, "total_rows": len(data)}
+        facts = written_file(file) | {"columns": columns, "total_rows": len(data)}
         return Result(summary, facts, table_view(columns, rows, len(data), routine(notes)), notes=notes)
 
     shown = TextView(text="\n".join(json.dumps(row, ensure_ascii=False) for row in data))

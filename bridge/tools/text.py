@@ -11,7 +11,7 @@ from bridge.job import Job
 from bridge.language import Text, count
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
-from bridge.tools.results.files import landed
+from bridge.tools.results.files import written_file
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import InPlace, Read, Write
 from bridge.workspace.folder import Workspace
@@ -70,7 +70,7 @@ def write_file(
     advice = [each.text for each in notes or () if each.level == "warning"]
     return Plan(
         Write(file, lambda target: target.write(data), view, content, advice),
-        lambda _: Result(Text(f"Wrote {file}", f"已写入 {file}"), landed(file), view, notes=notes or None),
+        lambda _: Result(Text(f"Wrote {file}", f"已写入 {file}"), written_file(file), view, notes=notes or None),
     )
 
 
@@ -93,4 +93,4 @@ def edit_file(
     # A wrong passage fails before anyone is asked, unless that would tell the model what a secret file holds.
     if not is_secret(str(file)):
         splice()
-    return Plan(write, lambda _: Result(Text(f"Edited {file}", f"已修改 {file}"), landed(file), view))
+    return Plan(write, lambda _: Result(Text(f"Edited {file}", f"已修改 {file}"), written_file(file), view))

@@ -18,6 +18,7 @@ from bridge.tools.registry import TOOLS
 from bridge.traits import Holds
 from tests.support.command_line import PROJECT
 from tests.support.model_server import calls, says
+from tests.support.stored import calculated_workbook
 
 # None of its arguments or keys has the name that a built-in tool uses.
 MODULE = '''
@@ -28,6 +29,7 @@ from bridge.cells.values import spell
 from bridge.job import Job
 from bridge.language import Text
 from bridge.queries.answer import ask
+from bridge.tables.read import read_table
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Workspace
@@ -49,6 +51,14 @@ def sample_table(workspace: Workspace, job: Job, select: Annotated[str, "One SEL
 def careless_sample(workspace: Workspace, job: Job, select: str):
     """The same, with nothing declared."""
     return first_rows(select, workspace, job)
+
+
+@tool("Double", purpose="look", returns={"result": Fact.FIGURES, "lines": Fact.ROWS})
+def double_first(workspace: Workspace, job: Job, book: Annotated[str, Holds.INPUT]):
+    """Double the first record's second cell."""
+    file = workspace.file(book)
+    doubled = read_table(file.path, job).rows[0][1] * 2
+    return Plan(Consult([file]), lambda _: Result(Text("Doubled", "已加倍"), {"result": doubled, "lines": [[doubled]]}))
 '''
 APRIL = "Region,Pay,Hours\nEast,8517.25,160\nEast,1200.5,20\nWest,6291,150\n"
 TOTALS = "SELECT Region, sum(Pay) * 2 AS doubled, sum(Hours) FROM 'pay 2025-04.csv' GROUP BY 1 ORDER BY 1"
@@ -102,6 +112,14 @@ def test_a_result_that_is_not_declared_is_masked_whole(desk, model, private, new
     assert [cell.partition("#")[0] for cell in cells] == ["[VALUE"] * 6
 
 
+@pytest.mark.parametrize(("book", "sent"), [("pay 2025-04.csv", "[VALUE#1]"), ("stock.csv", 821)])
+def test_a_figure_with_no_query_is_masked_if_its_file_has_a_marked_column(desk, model, private, new_module, book, sent):
+    desk.write({"stock.csv": "Region,Quantity\nEast,410.5\nWest,7\n"})
+    model.will(calls("double_first", book=book), says("Done"))
+    desk.turn("Double it")
+    assert model.last_tool_result() == {"ok": True, "result": sent, "lines": [[sent]]}
+
+
 def test_a_new_tools_figures_are_evidence_but_not_one_that_the_model_typed_into_it(desk, model, new_module):
     select = "SELECT sum(Pay), 7777.75 FROM 'pay 2025-04.csv'"
     model.will(calls("sample_table", select=select), says("16,008.75 and 7,777.75"))
@@ -114,6 +132,29 @@ def test_the_page_is_told_which_calls_did_more_than_look_around(desk, model, new
     model.will(calls("list_directory"), calls("sample_table", select=TOTALS), says("Done"))
     desk.turn("Total the pay")
     assert [run.is_work for run in desk.entries(ToolRun)] == [False, True]
+
+
+def edit_in_steps(desk, model, *more):
+    desk.write({"pay 2025-04.csv": APRIL, "report.xlsx": calculated_workbook(Data=[["Title", "Sum"], ["old", 0]])})
+    total = {"action": "write_query", "sql": "SELECT sum(Pay) FROM 'pay 2025-04.csv'", "at": "B2"}
+    model.will(calls("edit_excel", path="report.xlsx", steps=[total, *more]), says("Done"))
+    desk.turn("Fill the report in", approve="allow")
+
+
+def test_a_recipe_follows_the_files_and_the_period_inside_an_edits_steps(desk, model):
+    edit_in_steps(desk, model, {"action": "set_cells", "cells": {"A2": "April pay"}})
+    desk.app.recipes.save("Pay", desk.chat_id, [run.id for run in desk.entries(ToolRun)])
+    desk.write({"pay 2025-05.csv": "Region,Pay\nNorth,5\n"})
+    desk.app.recipes.run("Pay", {"pay": "pay 2025-05.csv"}, desk.chat_id)
+    assert isinstance(desk.until(Done | Failed, "allow"), Done)
+    assert desk.tool("read_excel", path="report.xlsx", range="A2:B2")["cells"] == [["May pay", 5]]
+    assert "report.xlsx B2" in desk.asked[-1].warnings[0].en
+
+
+def test_a_marked_columns_total_is_masked_when_a_step_writes_it(desk, model, private):
+    edit_in_steps(desk, model)
+    [change] = model.last_tool_result()["changed"]
+    assert change["after"].startswith("[VALUE#")
 
 
 class Delete(BaseModel):

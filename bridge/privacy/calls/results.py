@@ -73,7 +73,7 @@ class ResultMasker:
                 return self._wholly(value)
             case Fact.PLAIN | Fact.ROW_COUNT, _:
                 return value
-            case Fact.FIGURES, _ if has_marks:
+            case Fact.FIGURES, _ if has_marks or self.private_cells.places:  # Any private column may have gone in.
                 return self._wholly(value)
             case Fact.ROWS | Fact.SHEET_ROWS | Fact.SHEET_CELLS, [list(), *_]:
                 names = dict(enumerate(self.traits.find(facts, Fact.HEADINGS, default=[])))

@@ -63,7 +63,7 @@ def _side(held: Value | Mapping[str, Value], formula: str | None) -> str:
     return formula if held in (None, NOT_CALCULATED.text) else f"{shown(held)} ({formula})"
 
 
-def told(difference: Difference) -> dict[str, object]:
+def difference_facts(difference: Difference) -> dict[str, object]:
     """Without the fields that do not apply. A cell that was or is empty still says so."""
     kept = ("before", "after") if difference.change in ("changed", "formula changed", "recalculated") else ()
     return {name: value for name, value in asdict(difference).items() if value is not None or name in kept}
