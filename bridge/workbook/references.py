@@ -155,13 +155,21 @@ def _column_widths(move: _Move) -> None:
 
 
 def _frozen_panes(move: _Move) -> None:
-    split = "ySplit" if move.shift.axis == "rows" else "xSplit"
-    for pane in move.sheet.find("sheetViews", "sheetView", "pane"):
-        if pane.get("state", "").startswith("frozen") and (old := int(float(pane.get(split, 0)))) >= move.shift.start:
-            frozen = max(old + move.shift.count, move.shift.start - 1)
-            first = Area.parse(pane.get("topLeftCell", "A1"))
-            row, column = (frozen + 1, first.left) if move.shift.axis == "rows" else (first.top, frozen + 1)
-            xml.set_attributes(pane, **{split: frozen}, topLeftCell=address(row, column))
+    shift = move.shift
+    for view in move.sheet.find("sheetViews", "sheetView"):
+        for pane in xml.find_all(view, "pane"):
+            rows, columns = (int(float(pane.get(split, 0))) for split in ("ySplit", "xSplit"))
+            frozen = Area(1, 1, rows, columns)
+            if not pane.get("state", "").startswith("frozen") or shift.extent(frozen)[1] < shift.start:
+                continue
+            lines = max(shift.extent(frozen)[1] + shift.count, shift.start - 1)
+            rows, columns = (lines, columns) if shift.axis == "rows" else (rows, lines)
+            xml.set_attributes(pane, ySplit=rows, xSplit=columns, topLeftCell=address(rows + 1, columns + 1))
+            if not lines:  # The selections name panes that are gone.
+                xml.remove(xml.find_all(view, "selection"))
+                pane.set("activePane", "bottomLeft" if rows else "topRight")
+            if not (rows or columns):
+                xml.remove([pane])
 
 
 def _defined_names(move: _Move) -> None:
@@ -182,10 +190,12 @@ def _tables(move: _Move) -> None:
 
 
 def _merges(move: _Move) -> None:
-    move.follow(move.sheet.find("mergeCells", "mergeCell"), "ref")
     for merge in move.sheet.find("mergeCells", "mergeCell"):
-        if area_of(merge).is_one_cell:
+        new = move.shift.area(old := area_of(merge))
+        if not new or (new.is_one_cell and not old.is_one_cell):
             _remove(merge)
+        elif new != old:
+            merge.set("ref", str(new))
 
 
 def _conditional_formats(move: _Move) -> None:

@@ -106,6 +106,8 @@ def test_widths_and_frozen_panes_follow(shifted):
     after = shifted(furnished(furnish), COLUMN_B_OUT, TWO_ROWS_IN)
     assert found(after, SHEET, r'<col min="(\d+)" max="(\d+)" width="(\d+)') == [("2", "3", "30")]
     assert first_sheet(after).freeze_panes == "B6"
+    unfrozen = shifted(furnished(furnish), Shift("Data", "rows", 1, -3), Shift("Data", "columns", 1, -2))
+    assert not found(unfrozen, SHEET, "pane")
 
 
 def test_a_table_grows_and_shrinks_with_its_filter(shifted):
