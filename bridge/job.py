@@ -54,3 +54,8 @@ class Meter:
     def finish(self) -> None:
         """Report 100%, without checking for Stop: the work is already done."""
         self.job.on_progress(self._label, self._total, self._total)
+
+
+def reading(path: Path) -> Text:
+    """The label of a progress report."""
+    return Text(f"Reading {path.name}", f"正在读取 {path.name}")

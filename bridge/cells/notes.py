@@ -2,17 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from pathlib import Path
 
 from bridge.cells.address import address, column_letters
 from bridge.cells.values import EXACT_DIGITS, Percent, as_text
-from bridge.language import Text
 from bridge.notes import Note, Phrase, cell_text, joined, listed, note, phrase, quoted
-
-
-def reading(path: Path) -> Text:
-    """The label of a progress report."""
-    return Text(f"Reading {path.name}", f"正在读取 {path.name}")
 
 
 def of_column(name: str, remark: Note) -> Note:

@@ -32,7 +32,9 @@ if TYPE_CHECKING:
     from bridge.queries.answer import Answer
     from bridge.queries.sources.view import Part
 
-_LOOKS_LIKE_NO_TEXT = re.compile(r"=\S.*|-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|-?(?:0|[1-9]\d{0,8})\.\d+|-?[1-9]\d{0,5}")
+_LIKE_A_NUMBER_OR_FORMULA = re.compile(
+    r"=\S.*|-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|-?(?:0|[1-9]\d{0,8})\.\d+|-?[1-9]\d{0,5}"
+)
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,7 @@ class EditContext:
                 return self.content(value, sheet, row, column)
             case str():
                 errors.check_texts_fit([given], address(row, column))
-                if _LOOKS_LIKE_NO_TEXT.fullmatch(given):
+                if _LIKE_A_NUMBER_OR_FORMULA.fullmatch(given):
                     self._quoted.append(address(row, column))
                 return given
             case int() | float() | Decimal() | date() | time() | timedelta() | Fault():

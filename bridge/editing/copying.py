@@ -5,40 +5,14 @@ from contextlib import closing
 from io import BytesIO
 from pathlib import Path
 
-from bridge.editing import errors
 from bridge.job import Job
-from bridge.language import Text
 from bridge.notes import Note, note
-from bridge.ooxml.errors import Damaged
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
 from bridge.workbook.changes import LiteralText, SheetChanges
 from bridge.workbook.editor import open_editor
 from bridge.workbook.sheet_names import legal_sheet_name
-from bridge.workbook.workbook import is_xlsx_inside
 from bridge.workbook.writer import blank_workbook
-from bridge.workspace.kinds import WORKBOOKS
-
-_IN_PLACE = (".xlsx", ".xlsm")
-
-
-def needs_a_copy(source: Path, copy: Path | None, job: Job) -> bool:
-    """Raises unless the edit can go to `copy`, or without one, to the source itself."""
-    suffix = source.suffix.lower()
-    if suffix not in WORKBOOKS:
-        raise errors.NotAWorkbook(name=source.name)
-    if not source.stat().st_size:
-        raise Damaged(name=source.name, reason=Text("it is empty", "文件是空的"))
-    is_foreign = not is_xlsx_inside(source)
-    if is_foreign:
-        open_sheet(source, job)  # To say so if it is damaged or needs a password.
-    if (is_foreign or suffix not in _IN_PLACE) and copy is None:
-        example = f"{source.stem} (2).xlsx" if suffix == ".xlsx" else f"{source.stem}.xlsx"
-        raise errors.NeedsACopy(name=source.name, copy=example)
-    wanted = ".xlsm" if suffix == ".xlsm" and not is_foreign else ".xlsx"
-    if copy and copy.suffix.lower() != wanted:
-        raise errors.WrongKindOfCopy(name=source.name, suffix=wanted)
-    return is_foreign
 
 
 def copy_note(source: Path) -> Note:

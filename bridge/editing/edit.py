@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,13 +15,39 @@ from bridge.editing.request import Request
 from bridge.editing.steps.query import WriteQuery
 from bridge.errors import DeskhandError
 from bridge.job import Job
-from bridge.notes import listed, note
+from bridge.language import Text
+from bridge.notes import Note, listed, note
+from bridge.ooxml.errors import Damaged
+from bridge.tables.formats.detect import open_sheet
 from bridge.workbook.changes import SheetChanges
-from bridge.workbook.editor import open_editor
+from bridge.workbook.editor import Editor, open_editor
 from bridge.workbook.looks import measure
+from bridge.workbook.workbook import is_xlsx_inside
 from bridge.workspace.folder import Place, Workspace
+from bridge.workspace.kinds import WORKBOOKS
+
+_IN_PLACE = (".xlsx", ".xlsm")
 
 QueryResults = Mapping[str, QueryResult]
+
+
+def needs_a_copy(source: Path, copy: Path | None, job: Job) -> bool:
+    """Raises unless the edit can go to `copy`, or without one, to the source itself."""
+    suffix = source.suffix.lower()
+    if suffix not in WORKBOOKS:
+        raise errors.NotAWorkbook(name=source.name)
+    if not source.stat().st_size:
+        raise Damaged(name=source.name, reason=Text("it is empty", "文件是空的"))
+    is_foreign = not is_xlsx_inside(source)
+    if is_foreign:
+        open_sheet(source, job)  # To say so if it is damaged or needs a password.
+    if (is_foreign or suffix not in _IN_PLACE) and copy is None:
+        example = f"{source.stem} (2).xlsx" if suffix == ".xlsx" else f"{source.stem}.xlsx"
+        raise errors.NeedsACopy(name=source.name, copy=example)
+    wanted = ".xlsm" if suffix == ".xlsm" and not is_foreign else ".xlsx"
+    if copy and copy.suffix.lower() != wanted:
+        raise errors.WrongKindOfCopy(name=source.name, suffix=wanted)
+    return is_foreign
 
 
 def run_queries(request: Request, source: Place, workspace: Workspace, job: Job) -> QueryResults:
@@ -39,23 +66,18 @@ def run_queries(request: Request, source: Place, workspace: Workspace, job: Job)
 def edit(target: BinaryIO, source: Path, request: Request, results: QueryResults, job: Job) -> EditReport:
     """Write the changed workbook to `target`, which must be readable too. The source is only read."""
     with open_editor(source, job) as editor:
-        context, sheets = EditContext(editor, results), []
-        default = context.choose_sheet(request.sheet, may_add=True, is_meant_as_new=request.new_sheet)
+        context = EditContext(editor, results)
+        sheet_named = partial(context.choose_sheet, may_add=True, is_meant_as_new=request.new_sheet)
+        default, sheets = sheet_named(request.sheet), []
         for number, step in request.numbered():
             with context.running(StepLabel(number, step.action) if number else None):
-                context.sheet = context.choose_sheet(
-                    step.sheet or default, may_add=True, is_meant_as_new=request.new_sheet
-                )
+                context.sheet = sheet_named(step.sheet or default)
                 sheets.append(context.sheet)
                 step.apply(context)
         with context.running(None):
             context.save(target)
-        is_assumed = request.sheet is None and any(not step.sheet for _, step in request.numbered())
-        if is_assumed and default in editor.changed_sheets and len(worksheets := editor.original.worksheets) > 1:
-            en = "No sheet was named, so {sheet} was changed, of {sheets}."
-            zh = "未指定工作表，因此修改了 {sheet}（共有 {sheets}）。"
-            context.notes.append(note("default_sheet", en, zh, sheet=default, sheets=listed(worksheets, 10)))
-        return report_on(editor, sheets[0] if sheets and not request.sheet else default, context.notes)
+        main_sheet = sheets[0] if sheets and not request.sheet else default
+        return report_on(editor, main_sheet, [*context.notes, *_notes_on_default(editor, request, default)])
 
 
 def edit_copy(target: BinaryIO, source: Path, request: Request, results: QueryResults, job: Job) -> EditReport:
@@ -65,6 +87,16 @@ def edit_copy(target: BinaryIO, source: Path, request: Request, results: QueryRe
         report = edit(target, copy, request, results, job)
     report.notes.insert(0, copy_note(source))
     return report
+
+
+def _notes_on_default(editor: Editor, request: Request, default: str) -> list[Note]:
+    worksheets = editor.original.worksheets
+    is_assumed = request.sheet is None and any(not step.sheet for _, step in request.numbered())
+    if not (is_assumed and default in editor.changed_sheets and len(worksheets) > 1):
+        return []
+    en = "No sheet was named, so {sheet} was changed, of {sheets}."
+    zh = "未指定工作表，因此修改了 {sheet}（共有 {sheets}）。"
+    return [note("default_sheet", en, zh, sheet=default, sheets=listed(worksheets, 10))]
 
 
 def _run_query(sql: str, source: Place, workspace: Workspace, job: Job) -> QueryResult:

@@ -71,8 +71,7 @@ def edit_excel(
     """Change cells of an existing workbook, keeping its formats, charts and macros. A formula given to a range is
     filled through it, and dependent formulas are recalculated. Give dates as 2025-04-14. To put worked-out figures
     in, use sql and at; never retype them."""
-    from bridge.editing.copying import needs_a_copy
-    from bridge.editing.edit import edit, edit_copy, run_queries
+    from bridge.editing.edit import edit, edit_copy, needs_a_copy, run_queries
 
     source = workspace.file(path)
     file = workspace.new_file(save_as or str(source))

@@ -9,12 +9,11 @@ from zipfile import is_zipfile
 
 from bridge.calculation.dependencies import Web
 from bridge.cells.address import Area, column_letters, column_number
-from bridge.cells.notes import reading
 from bridge.cells.region import Position, Region, flags, rows_of
 from bridge.cells.values import Cell
 from bridge.formulas.names import Names
 from bridge.formulas.runs import SheetFormulas
-from bridge.job import Job
+from bridge.job import Job, reading
 from bridge.ooxml.package import Link, Package, open_package
 from bridge.ooxml.xml import Element, find_all, is_on, required
 from bridge.workbook.cell_reader import CellReader

@@ -9,8 +9,7 @@ from io import StringIO
 from pathlib import Path
 from typing import TextIO
 
-from bridge.cells.notes import reading
-from bridge.job import Job
+from bridge.job import Job, reading
 from bridge.language import size
 from bridge.notes import quoted
 from bridge.ooxml.errors import FileTooLarge

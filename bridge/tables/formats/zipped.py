@@ -14,9 +14,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from bridge.cells.notes import reading
 from bridge.cells.values import Cell
-from bridge.job import Job
+from bridge.job import Job, reading
 from bridge.ooxml.errors import Damaged, NeedsPassword
 from bridge.ooxml.package import Package, open_package
 from bridge.tables.errors import NotATable
