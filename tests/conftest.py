@@ -12,6 +12,7 @@ from bridge.settings.values import FROM_ENVIRONMENT
 from tests.support import tiers
 from tests.support.assistant import Calendar
 from tests.support.desk import Desk
+from tests.support.edited import EditedWorkbook
 from tests.support.flushing import skip_flushes
 from tests.support.model_server import ModelServer
 from tests.support.screen import Page, virtual_screen
@@ -117,3 +118,9 @@ def open_window(screen, desk):
 def page(model, open_window):
     """The real window, with the scripted server as its provider."""
     return open_window()
+
+
+@pytest.fixture
+def book(desk):
+    """Puts a workbook in the workspace, to be edited."""
+    return EditedWorkbook(desk).holding

@@ -1,100 +1,179 @@
-"""New results for the formulas that an edit affects. What can't be trusted is left not yet calculated."""
+"""Results for the formulas that an edit affects, and for those that have none. What is in doubt is left without one."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import islice
 
-from bridge.calculation.engine import calculate
+from bridge.calculation import causes
+from bridge.calculation.engine import Engine
+from bridge.calculation.evaluation import Evaluator, Failures, Outcome
+from bridge.calculation.source import Source
+from bridge.cells.address import Area, address
 from bridge.cells.region import Position, Region
 from bridge.cells.values import NOT_CALCULATED, Cell, Fault
-from bridge.language import Text
-from bridge.notes import Note, note
-from bridge.workbook.workbook import Workbook
+from bridge.notes import Note, Phrase, joined, listed, note, phrase, warning
 
-MOST_CELLS = 500_000
-_UNSUPPORTED = Text(
-    "they, or formulas that they rest on, use something that Deskhand does not calculate",
-    "它们或其引用的公式用到了 Deskhand 不能计算的功能",
-)
-_UNFAITHFUL = Text(
-    "Deskhand's engine did not reproduce the results stored in this workbook",
-    "Deskhand 算出的结果与工作簿中原有的不一致",
-)
-_TOO_MANY = Text(f"they rest on over {MOST_CELLS:,} cells", f"它们引用的单元格超过 {MOST_CELLS:,} 个")
-
-
-class _GiveUp(Exception):
-    """With the reason why no result is to be trusted."""
+_BLOCKED_SPILL = Fault("#SPILL!")
+_MOST_ROUNDS = 8  # One spill may decide the size of the next.
 
 
 @dataclass
 class Recalculation:
-    affected: Region
+    affected: Region = field(default_factory=Region)
+    """Formulas, with the cells that they spill into or used to."""
     results: dict[Position, Cell] = field(default_factory=dict)
-    reason: Text = _UNSUPPORTED
-    """Why the others have none."""
+    spills: dict[Position, Area] = field(default_factory=dict)
+    """The cells that each dynamic array formula now fills."""
+    failures: Failures = field(default_factory=dict)
+    formulas_calculated: int = 0
+    reads_the_clock: bool = False
+
+    def result(self, position: Position) -> Cell:
+        return self.results.get(position, NOT_CALCULATED)
+
+    @property
+    def distrusted(self) -> Region:
+        return self.failures.get(causes.NOT_REPRODUCED, Region())
+
+    def is_incomplete_on(self, sheet: str) -> bool:
+        return bool(self.failures) and any(each[0] == sheet and each not in self.results for each in self.affected)
 
     def notes(self) -> list[Note]:
-        done, left = len(self.results), len(self.affected) - len(self.results)
-        notes = (
-            [note("calculated", "Calculated {done:formula}.", "已计算 {done:,} 个公式。", done=done)] if done else []
+        return [*self._notes_on_results(), *self.notes_on_failures()]
+
+    def notes_on_failures(self) -> list[Note]:
+        if not (left := len(self.affected) - len(self.results)):
+            return []
+        reasons = [
+            phrase("{cells} {cause}", "{cells} {cause}", cells=_named(cells), cause=cause)
+            for cause, cells in self.failures.items()
+        ]
+        en = (
+            "Not yet calculated: {left:formula}, counting those that rest on others. {reasons}. "
+            "They get their results when the file is opened and saved in Excel or WPS."
         )
-        if left:
-            en = (
-                "Not yet calculated: {left:formula}, because {reason}. "
-                "They get their results when the file is opened and saved in Excel or WPS."
-            )
-            zh = "有 {left:,} 个公式尚未计算，因为{reason}。用 Excel 或 WPS 打开并保存后即有结果。"
-            notes.append(note("not_calculated", en, zh, left=left, reason=self.reason))
-        return notes
+        zh = "有 {left:,} 个公式（含依赖它们的公式）尚未计算：{reasons}。用 Excel 或 WPS 打开并保存后即有结果。"
+        return [note("not_calculated", en, zh, left=left, reasons=joined(reasons, "; ", "；"))]
+
+    def _notes_on_results(self) -> Iterator[Note]:
+        if done := self.formulas_calculated:
+            yield note("calculated", "Calculated {done:formula}.", "已计算 {done:,} 个公式。", done=done)
+        if spilled := [f"{position[0]}!{area}" for position, area in self.spills.items() if not area.is_one_cell]:
+            yield note("spilled", "Results spill over {cells}.", "结果溢出到 {cells}。", cells=listed(spilled))
+        if blocked := Region(position for position, result in self.results.items() if result == _BLOCKED_SPILL):
+            en = "{cells} shows #SPILL!, since its results need empty cells, outside any table or merged cells."
+            zh = "{cells} 显示 #SPILL!：其结果需要溢出到空白单元格，且不能位于表或合并单元格中。"
+            yield warning("blocked_spill", en, zh, cells=_named(blocked))
 
 
-def recalculate(before: Workbook, after: Workbook, changed: Region) -> Recalculation:
-    web = after.web
-    affected = web.affected_by(changed)
-    hopeful = affected - web.affected_by(web.untrusted(affected))
-    if not hopeful:
-        return Recalculation(affected)
-    try:
-        earlier = before.web.affected_by(changed) - changed
-        _reproduce(before, earlier - before.web.untrusted(earlier), Region())
-        results, doubted = _reproduce(after, hopeful, affected)
-    except _GiveUp as reason:
-        return Recalculation(affected, reason=reason.args[0])
-    return Recalculation(affected, {spot: results[spot] for spot in hopeful - doubted})
+def calculate_missing(book: Source) -> Recalculation:
+    """For the formulas that have no stored result."""
+    return recalculate(book, book, Region())
 
 
-def _reproduce(book: Workbook, cells: Region, outdated: Region) -> tuple[dict[Position, Cell], Region]:
-    """Calculate these formulas and those that they rest on. All but the `outdated` must give what they have stored.
-
-    Also gives the cells whose results are in doubt."""
-    if len(cells) > MOST_CELLS:
-        raise _GiveUp(_TOO_MANY)
-    formulas, read = book.web.inputs_of(cells)
-    stored = dict(islice(book.read(read, as_stored=True), MOST_CELLS + 1))
-    if len(stored) > MOST_CELLS:
-        raise _GiveUp(_TOO_MANY)
-    unusable = [spot for spot, value in stored.items() if not _is_usable(value)]
-    values = {spot: stored[spot] for spot in stored.keys() - unusable}
-    results = calculate(book.web, formulas, values, book.job)
-    failed = (formulas - Region(results)) | book.web.misled_by_gaps(formulas, stored)
-    doubted = book.web.affected_by(failed | (Region(unusable) - formulas))
-    if not all(_agrees(results[spot], stored, spot) for spot in formulas - outdated - doubted):
-        raise _GiveUp(_UNFAITHFUL)
-    return results, doubted
+def recalculate(before: Source, after: Source, changed: Region) -> Recalculation:
+    with closing(Engine(after.job)) as engine:
+        evaluator = Evaluator(after, engine)
+        affected = evaluator.dependencies.affected_by(changed) | evaluator.without_results
+        if not affected:
+            return Recalculation()
+        try:
+            unreproduced = _unreproduced(before, changed, engine) if changed else Region()
+            return _Rounds(evaluator, changed, affected, unreproduced | after.distrusted).settle()
+        except causes.GaveUp as reason:
+            return Recalculation(affected, failures={reason.cause: affected})
 
 
-def _is_usable(value: Cell) -> bool:
-    """A text such as <>paid may be a criterion, of a kind that the engine gets wrong."""
-    if isinstance(value, str):
-        return not value.startswith("<>")
-    return isinstance(value, (float, bool)) or (isinstance(value, Fault) and value != NOT_CALCULATED)
+def _unreproduced(before: Source, changed: Region, engine: Engine) -> Region:
+    """The formulas that an edit will affect, and for which the engine does not get their stored results even now."""
+    evaluator = Evaluator(before, engine)
+    missing = evaluator.without_results
+    cells = evaluator.dependencies.affected_by(changed) - changed - missing
+    if not cells:
+        return cells
+    unknowable = evaluator.dependencies.affected_by(
+        _all(evaluator.unsupported(missing)) | evaluator.volatile(missing) | before.distrusted
+    )
+    cells = cells - unknowable - _all(evaluator.unsupported(cells)) - evaluator.volatile(cells)
+    if not cells:
+        return cells
+    outcome = evaluator.evaluate(*evaluator.inputs_of(cells, Region()), missing)
+    return outcome.failures.get(causes.NOT_REPRODUCED, Region()) & cells
 
 
-def _agrees(result: Cell, stored: Mapping[Position, Cell], spot: Position) -> bool:
-    """A formula that was never calculated can't disagree."""
-    value = stored.get(spot, NOT_CALCULATED)
-    if isinstance(result, float) and isinstance(value, float):
-        return math.isclose(result, value, rel_tol=1e-12, abs_tol=1e-9)
-    return value in (NOT_CALCULATED, result)
+class _Rounds:
+    """A spill's size is known only once it is calculated. The cells that it reaches then count as changed too."""
+
+    def __init__(self, evaluator: Evaluator, changed: Region, affected: Region, unreproduced: Region) -> None:
+        self._evaluator, self._dependencies = evaluator, evaluator.dependencies
+        self._affected, self._unreproduced = affected, unreproduced
+        self._reached = Region()
+        self._reads_the_clock = False
+        # A typed DOLLAR is stored as USDOLLAR, so this one was typed as RMB.
+        self._in_chinese = any("DOLLAR" in formula.functions for formula, _ in self._dependencies.formulas_in(changed))
+
+    def settle(self) -> Recalculation:
+        for _ in range(_MOST_ROUNDS):
+            outcome = self._evaluate()
+            if not (grown := _cells_of(outcome.spills) - self._affected - self._reached):
+                return self._result(outcome)
+            self._reached |= grown
+            self._affected |= self._dependencies.affected_by(grown)
+        raise causes.GaveUp(causes.NEVER_SETTLES)
+
+    def _evaluate(self) -> Outcome:
+        evaluator = self._evaluator
+        failures = evaluator.unsupported(self._affected)
+        if self._unreproduced:
+            failures[causes.NOT_REPRODUCED] = self._unreproduced
+        if not (wanted := self._affected - self._dependencies.affected_by(_all(failures))):
+            return Outcome(failures=failures)
+        formulas, read = evaluator.inputs_of(wanted, self._reached)
+        # Or days overdue would be counted up to the day on which the workbook was last saved.
+        if stale := evaluator.volatile(read - self._affected, only_the_clock=True):
+            self._affected |= self._dependencies.affected_by(stale)
+            return self._evaluate()
+        self._reads_the_clock = bool(evaluator.volatile(formulas, only_the_clock=True))
+        outcome = evaluator.evaluate(formulas, read, self._affected | self._reached, in_chinese=self._in_chinese)
+        for cause, cells in failures.items():
+            outcome.failures[cause] = cells | outcome.failures.get(cause, Region())
+        outcome.spills = {position: area for position, area in outcome.spills.items() if position in self._affected}
+        return outcome
+
+    def _result(self, outcome: Outcome) -> Recalculation:
+        doubted = self._dependencies.affected_by(_all(outcome.failures))
+        if unsure := {position: area for position, area in outcome.spills.items() if position in doubted}:
+            doubted |= self._dependencies.affected_by(_cells_of(unsure))
+        spills = {position: area for position, area in outcome.spills.items() if position not in doubted}
+        affected = self._affected | _cells_of(spills)
+        results = {position: outcome.values.get(position, "") for position in affected - doubted}
+        done = sum(
+            1 if each.run.array else rows.bit_count()
+            for each, rows in self._dependencies.formulas_in(affected - doubted)
+        )
+        return Recalculation(affected, results, spills, outcome.failures, done, self._reads_the_clock)
+
+
+def _all(failures: Failures) -> Region:
+    cells = Region()
+    for failed in failures.values():
+        cells |= failed
+    return cells
+
+
+def _cells_of(spills: dict[Position, Area]) -> Region:
+    cells = Region()
+    for (sheet, *_), area in spills.items():
+        cells.add_area(sheet, area)
+    return cells
+
+
+def _named(cells: Region) -> Phrase:
+    """The first, and how many others."""
+    sheet, row, column = next(iter(cells))
+    first = phrase("{sheet}!" + (cell := address(row, column)), "{sheet}!" + cell, sheet=sheet)
+    if len(cells) == 1:
+        return first
+    return phrase(
+        "{first} (like {rest:,} more)", "{first} 等 {total:,} 处", first=first, rest=len(cells) - 1, total=len(cells)
+    )

@@ -1,117 +1,99 @@
-"""A formula reworded so that the engine gives Excel's answer, with probes for the values at which it may not."""
+"""A formula as the engine is to be given it, or the reason why it can't be."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
-from bridge.calculation.criteria import is_equality, parts_of, restated
-from bridge.calculation.trust import CRITERIA, is_exact_lookup
-from bridge.cells.address import Area
-from bridge.formulas.tokens import Token, arguments_of, calls_in
-
-# With the arguments that are read as text, or that Excel otherwise takes to 15 digits.
-_AS_SHOWN: dict[str, Sequence[int]] = {
-    **dict.fromkeys(("INT", "LEFT", "RIGHT", "MID", "LEN", "UPPER", "LOWER"), (0,)),
-    **dict.fromkeys(("FIND", "EXACT"), (0, 1)),
-    **dict.fromkeys(("SUBSTITUTE", "CONCATENATE", "CONCAT"), range(256)),
-}
-# With the arguments whose fractions are dropped.
-_WHOLE: dict[str, Sequence[int]] = {
-    **dict.fromkeys(("LEFT", "RIGHT", "MID", "INDEX", "LARGE", "SMALL", "EDATE", "EOMONTH"), (1, 2)),
-    **dict.fromkeys(("DATE", "TIME"), (0, 1, 2)),
-    "CHOOSE": (0,),
-}
-_STEPPED = ("ROUNDUP", "ROUNDDOWN", "TRUNC", "SIGN")
-_CLEAN_DECIMALS = 8  # Coarser than the error in a difference of amounts or times, and finer than anyone's figures.
+from bridge.calculation import causes
+from bridge.calculation.corrections import MISREAD_WHEN_PLAIN, cause_to_leave_out, corrected, with_names_for_indirect
+from bridge.calculation.dependencies import Dependent
+from bridge.calculation.source import Source
+from bridge.formulas.functions import functions
+from bridge.formulas.runs import WHAT_IF_TABLE, FormulaKind, Run
+from bridge.formulas.shapes import Shape, Shapes, size_of, variables_in
+from bridge.formulas.syntax import Call, MalformedFormula, Node, calls_of, children, parse, written
+from bridge.formulas.tokens import Token, tokens_of
+from bridge.notes import Phrase
 
 
-class Probe(NamedTuple):
-    """A formula that is calculated beside another, to tell whether that one's result can be kept."""
-
-    text: str
-    searched: tuple[str, int, int] | None = None
-    """A sheet, a first and a last column, if the probe gives a criterion for them. If not, TRUE means doubt."""
-
-
+@dataclass(frozen=True)
 class Translation:
-    def __init__(self, tokens: Sequence[Token]) -> None:
-        """Of a trusted formula, with its names resolved."""
-        self.probes: list[Probe] = []
-        self.text = self._expression([token for token in tokens if token.kind != "space"])
+    tree: Node
+    """Of the run's first cell, with no defined names or tables in it. It means what it would as an array formula."""
+    kind: FormulaKind
+    """What the engine is told that it is."""
 
-    def _expression(self, tokens: Sequence[Token]) -> str:
-        steps = groupby(calls_in(tokens), lambda step: not step[1] and step[0].text in ("&", "=", "<", ">"))
-        parts = [[token for token, _ in group] for _, group in steps]
-        pieces = []
-        for at, part in enumerate(parts):
-            text = "".join(self._pieces(part))
-            is_joined = [Token("sign", "&")] in (parts[at - 1], parts[(at + 1) % len(parts)])
-            pieces.append(_as_shown(text, part) if is_joined and not at % 2 else text)
-        return "".join(pieces)
+    @cached_property
+    def functions(self) -> set[str]:
+        return {call.function for call in calls_of(self.tree)}
 
-    def _pieces(self, tokens: Sequence[Token]) -> Iterator[str]:
-        was_inside = False
-        for at, (token, calls) in enumerate(calls_in(tokens)):
-            if not was_inside:
-                yield self._call(tokens, at) if calls else token.prefix + token.text
-            was_inside = bool(calls)
+    @property
+    def computes_ranges(self) -> bool:
+        return not self.functions.isdisjoint(("OFFSET", "INDIRECT"))
 
-    def _call(self, tokens: Sequence[Token], at: int) -> str:
-        name, given = tokens[at].function, arguments_of(tokens, at)
-        arguments = [self._argument(name, place, given) for place in range(len(given))]
-        match name, arguments:
-            # Its exact VLOOKUP finds an empty cell when it looks for zero or nothing. Its MATCH does not.
-            case "VLOOKUP", [key, table, place, _] if is_exact_lookup(tokens, at):
-                return f"INDEX({table},MATCH({key},INDEX({table},0,1),0),{place})"
-            case "HLOOKUP", [key, table, place, _] if is_exact_lookup(tokens, at):
-                return f"INDEX({table},{place},MATCH({key},INDEX({table},1,0),0))"
-            case "HOUR" | "MINUTE", [moment]:  # A difference of times may fall just short of the minute.
-                return f"{name}(({moment})+1E-9)"
-            case "MOD", [number, divisor]:  # Programs differ on MOD(0.3, 0.1).
-                times = f"({number})/({divisor})"
-                self.probes.append(Probe(f"AND(MOD({number},{divisor})<>0,{_clean(times)}=ROUND({times},0))"))
-            case _, [number, *rest] if name in _STEPPED:
-                self._doubt_at_a_step(name, number, *rest)
-        return f"{tokens[at].text}{','.join(arguments)})"
+    @property
+    def reads_the_clock(self) -> bool:
+        return not self.functions.isdisjoint(("TODAY", "NOW"))
 
-    def _argument(self, function: str, place: int, given: Sequence[Sequence[Token]]) -> str:
-        tokens = given[place]
-        text = self._expression(tokens)
-        if place in CRITERIA.get(function, ()):
-            return self._criterion(text, tokens, given[place - 1][0])
-        if place in _WHOLE.get(function, ()) and _may_be_inexact(tokens):
-            self._doubt_at_a_step("INT", f"ABS({text})")
-        return _as_shown(text, tokens) if place in _AS_SHOWN.get(function, ()) else text
-
-    def _criterion(self, text: str, tokens: Sequence[Token], searched: Token) -> str:
-        if [token.kind for token in tokens] == ["text"] and (plain := restated(typed := text[1:-1])) != typed:
-            text = f'"{plain}"'
-            if is_equality(typed):  # Excel would also find 80% where that is stored as text.
-                self.probes.append(Probe(f'COUNTIF({searched.prefix}{searched.text},"*{parts_of(typed)[1]}")>0'))
-        area = Area.parse(searched.text)  # Only its columns count, since a filled formula's rows move.
-        self.probes.append(Probe(text, (searched.sheet or "", area.left, area.right)))
-        return text
-
-    def _doubt_at_a_step(self, function: str, number: str, *rest: str) -> None:
-        """Where a float's error decides the result, as in ROUNDUP(1000.1 - 1000, 1), programs differ."""
-        as_it_is, cleaned = (f"{function}({','.join([each, *rest])})" for each in (number, _clean(number)))
-        self.probes.append(Probe(f"{as_it_is}<>{cleaned}"))
+    @property
+    def is_volatile(self) -> bool:
+        """Whether it may give another result each time."""
+        return self.reads_the_clock or not self.functions.isdisjoint(("RAND", "RANDBETWEEN", "RANDARRAY"))
 
 
-def _as_shown(text: str, tokens: Sequence[Token]) -> str:
-    """To 15 digits, if it is a number: 19.99 * 100 is 1999, not 1998.9999999999998. Adding 0 drops the sign of -0."""
-    is_array = any(
-        token.kind == "area" and ":" in token.text and not any(name for name, _ in calls)
-        for token, calls in calls_in(tokens)
-    )
-    if is_array or all(token.kind in ("text", "number") for token in tokens):
-        return text
-    return f"LET(_x,{text},IF(ISNUMBER(_x),ROUND(_x,14-INT(LOG10(MAX(ABS(_x),1E-8))))+0,_x))"
+def translate(formula: Dependent, source: Source) -> Translation | Phrase:
+    if source.rounds_as_shown:
+        return causes.ROUNDS_AS_SHOWN
+    if formula.run.text == WHAT_IF_TABLE:
+        return causes.WHAT_IF_TABLE
+    try:
+        return _translated(formula, source)
+    except MalformedFormula:
+        return causes.MALFORMED
 
 
-def _clean(number: str) -> str:
-    return f"ROUND({number},{_CLEAN_DECIMALS})"
+def _translated(formula: Dependent, source: Source) -> Translation | Phrase:
+    sheet, run, names = formula.sheet, formula.run, source.names
+
+    def is_filtered(cells: Node) -> bool:
+        first = cells
+        while children(first):  # As in OFFSET(Data!A1,…).
+            first = children(first)[0]
+        return source.layout((isinstance(first, Token) and first.sheet) or sheet).is_filtered
+
+    tree = parse(tokens_of(run.text))
+    if run.kind == "plain":
+        tree = Shapes(tree, lambda name: names.definition_of(name, sheet, run.top, run.column)).with_intersections()
+    tokens = names.expanded(tokens_of(written(tree)), sheet, run.top, run.column)
+    if any(token.is_external for token in tokens):
+        return causes.OTHER_WORKBOOK
+    tree = parse(tokens)
+    variables = variables_in(tree)
+    for call in calls_of(tree):
+        if function := functions().get(call.function):
+            if not function.accepts(len(call.arguments)):
+                return causes.MALFORMED
+        elif call.function and call.function not in variables and not names.is_defined(call.function, sheet):
+            return causes.unknown_function(call.opening.text[:-1])
+    tree = corrected(tree, Shapes(tree), is_filtered)
+    tree = with_names_for_indirect(tree) if names.tables or names.defined else tree
+    shapes = Shapes(tree)
+    return cause_to_leave_out(tree, shapes) or Translation(tree, _kind_for_the_engine(run, tree, shapes))
 
 
-def _may_be_inexact(tokens: Sequence[Token]) -> bool:
-    return [token.kind for token in tokens] == ["area"] or any(token.text in ("*", "/") for token in tokens)
+def _kind_for_the_engine(run: Run, tree: Node, shapes: Shapes) -> FormulaKind:
+    """It would add intersections of its own to a plain formula, but each array formula slows every other down."""
+    if not run.array and _has_no_arrays(tree, shapes):
+        return "plain"
+    return "dynamic" if run.kind == "dynamic" else "array"
+
+
+def _has_no_arrays(node: Node, shapes: Shapes) -> bool:
+    """Whether each part gives one value, but for plain ranges that are handed to functions which take them."""
+    parts = list(children(node))
+    if (
+        isinstance(node, Call)
+        and node.function not in MISREAD_WHEN_PLAIN
+        and (function := functions().get(node.function))
+    ):
+        parts = [each for at, each in enumerate(parts) if not (size_of(each) and function.parameter(at) in "rRa")]
+    return shapes.of(node) == Shape.VALUE and all(_has_no_arrays(each, shapes) for each in parts)

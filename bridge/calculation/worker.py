@@ -1,36 +1,129 @@
-"""IronCalc, in a process of its own: it can't be interrupted, and a long chain of formulas overflows its stack.
+"""Formulon, the engine, in a process of its own: it can't be interrupted, and it never gives memory back.
 
-It reads sheets, values and formulas as JSON, and prints each formula's result and whether that is an error."""
+Each request is a workbook and a region's settings, and each reply the results of that workbook's formulas."""
 
-import json
+import hashlib
+import io
+import pickle
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import IO
+from zipfile import ZipFile
 
-import ironcalc
+import formulon
+import wasmtime
+
+from bridge.calculation.messages import Reply, Request
+from bridge.cells.address import Area, row_and_column
+from bridge.cells.values import Cell, Fault, as_shown
+from bridge.disk import replacing
+from bridge.ooxml import xml
+from bridge.ooxml.escapes import unescape_controls
+
+_BAD_REFERENCE = Fault("#REF!")
+# A file has #VALUE! for these.
+_NEWER_ERRORS: dict[int | None, Cell] = {
+    formulon.ErrorCode.SPILL: Fault("#SPILL!"),
+    formulon.ErrorCode.CALC: Fault("#CALC!"),
+}
 
 
 def main() -> None:
-    given, model = json.load(sys.stdin.buffer), ironcalc.create("book")
-    model.rename_sheet(0, given["sheets"][0])
-    for name in given["sheets"][1:]:
-        model.add_sheet(name)
-    for sheet, row, column, value in given["values"]:
-        if isinstance(value, bool):
-            model.update_cell_with_bool(sheet, row, column, value)
-        elif isinstance(value, str):
-            model.update_cell_with_text(sheet, row, column, value)
-        else:
-            model.update_cell_with_number(sheet, row, column, value)
-    for sheet, row, column, formula in given["formulas"]:
-        model.update_cell_with_formula(sheet, row, column, formula)
-    model.evaluate()
-    results = [
-        (
-            model.get_cell_value(sheet, row, column),
-            model.get_cell_type(sheet, row, column) == ironcalc.CellType.ErrorValue,
-        )
-        for sheet, row, column, _ in given["formulas"]
+    _keep_compiled_code_in(Path(sys.argv[1]))
+    with suppress(EOFError):
+        while True:
+            pickle.dump(_calculate(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+
+def _keep_compiled_code_in(folder: Path) -> None:
+    """Formulon is WebAssembly. It would be compiled for some seconds at every start, and has no setting for a cache."""
+
+    def load(engine: wasmtime.Engine, path: str) -> wasmtime.Module:
+        source = Path(path).read_bytes()
+        cached = folder / f"formulon-{hashlib.sha256(source).hexdigest()[:16]}.cwasm"
+        with suppress(OSError, wasmtime.WasmtimeError):  # Also if it was made by another version or processor.
+            return wasmtime.Module.deserialize(engine, cached.read_bytes())
+        module = wasmtime.Module(engine, source)
+        with suppress(OSError):
+            folder.mkdir(exist_ok=True)
+            with replacing(cached) as file:
+                file.write(module.serialize())
+        return module
+
+    wasmtime.Module.from_file = load  # type: ignore[method-assign, assignment]
+
+
+def _calculate(request: Request) -> Reply:
+    with _calculated(request) as book:
+        reply = _results(book, request.sheets)
+    # A circular reference gives #REF!, or 0 if it goes through a computed range. So do honest formulas, but those give
+    # the same when iteration is allowed.
+    suspects = [
+        position
+        for position, value in reply.values.items()
+        if value == _BAD_REFERENCE or (value == 0 and position in request.with_computed_ranges)
     ]
-    print(json.dumps(results))
+    if suspects:
+        with _calculated(request, iterates=True) as book:
+            iterated = _results(book, request.sheets).values
+        reply.circular += [position for position in suspects if iterated.get(position) != reply.values[position]]
+    return reply
+
+
+def _calculated(request: Request, *, iterates: bool = False) -> formulon.Workbook:
+    book = formulon.Workbook.load(request.workbook)
+    book.set_excel_profile_id(request.profile)
+    book.set_pinned_now(*datetime.now().timetuple()[:6])  # Its own clock knows no time zone.
+    book.set_iterative(iterates, 1, 1)
+    book.recalc()
+    return book
+
+
+def _results(book: formulon.Workbook, sheets: list[str]) -> Reply:
+    """They are read from a saved copy, which is many times quicker than asking for each."""
+    reply = Reply()
+    with ZipFile(io.BytesIO(book.save())) as saved:
+        for index, sheet in enumerate(sheets):
+            with saved.open(f"xl/worksheets/sheet{index + 1}.xml") as part:
+                for row, column, cell, array in _result_cells(part):
+                    value = _value_of(cell)
+                    if value == Fault("#VALUE!"):
+                        value = _NEWER_ERRORS.get(book.get_value(index, row - 1, column - 1).error_code, value)
+                    reply.values[sheet, row, column] = value
+                    if array:
+                        reply.arrays[sheet, row, column] = array
+    return reply
+
+
+def _result_cells(part: IO[bytes]) -> Iterator[tuple[int, int, xml.Element, Area | None]]:
+    """Formulas, each with the cells that it fills if there are several, and those cells."""
+    filled_until: dict[int, int] = {}
+    for cell in xml.stream_elements(part, "{*}c"):
+        formula = cell[0] if len(cell) > 1 else None
+        if formula is None and not filled_until:
+            continue
+        row, column = row_and_column(xml.required(cell, "r"))
+        array = Area.parse(cells) if formula is not None and ":" in (cells := formula.get("ref", "")) else None
+        if array:
+            filled_until |= dict.fromkeys(range(array.left, array.right + 1), array.bottom)
+        if formula is not None or row <= filled_until.get(column, 0):
+            yield row, column, cell, array
+
+
+def _value_of(cell: xml.Element) -> Cell:
+    text = cell.findtext("{*}v", "")
+    match cell.get("t"):
+        case "str":
+            return unescape_controls(text)
+        case "b":
+            return text == "1"
+        case "e":
+            return Fault(text)
+    return as_shown(float(text or 0)) + 0  # Adding 0 drops the sign of -0.
 
 
 if __name__ == "__main__":

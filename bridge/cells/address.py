@@ -83,6 +83,12 @@ def address(row: int, column: int) -> str:
     return f"{column_letters(column)}{row}"
 
 
+def row_and_column(cell: str) -> tuple[int, int]:
+    """Of an address as a file has it, such as B2."""
+    letters = cell.rstrip("0123456789")
+    return int(cell[len(letters) :]), column_number(letters)
+
+
 def prefix_for(sheet: str) -> str:
     """What goes before an address on that sheet."""
     return "'" + sheet.replace("'", "''") + "'!"

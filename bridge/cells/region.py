@@ -94,6 +94,13 @@ class Region:
             rest.add(sheet, column, column, rows & ~other.rows(sheet, column, column))
         return rest
 
+    def __and__(self, other: "Region") -> "Region":
+        return self - (self - other)
+
+    def __contains__(self, position: Position) -> bool:
+        sheet, row, column = position
+        return bool(self.rows(sheet, column, column) >> row & 1)
+
     def __len__(self) -> int:
         return sum(rows.bit_count() for _, _, rows in self._entries())
 

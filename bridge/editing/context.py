@@ -22,7 +22,7 @@ from bridge.formulas.typed import as_stored
 from bridge.language import some
 from bridge.notes import Note, listed, note
 from bridge.tables.sheet import choose_sheet
-from bridge.workbook.changes import Content, Formula, SheetChanges
+from bridge.workbook.changes import Content, SheetChanges
 from bridge.workbook.editor import Editor
 from bridge.workbook.errors import PastTheEdge, UnsafeCell
 from bridge.workbook.looks import Look
@@ -108,7 +108,7 @@ class EditContext:
             case None:
                 return ""
             case {"formula": str(typed)} if len(given) == 1:
-                return Formula(as_stored(typed, self.editor.names, sheet, row, column))
+                return as_stored(typed, self.editor.names, sheet, row, column)
             case {"value": value} if len(given) == 1:
                 return self.content(value, sheet, row, column)
             case str():

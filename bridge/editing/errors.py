@@ -152,3 +152,8 @@ class SeveralGroups(Refused):
         "工作表 {sheet} 第 {row} 行合计的上方和下方都有记录，无法判断新行应计入哪个合计。"
         "请先用 Excel 或 WPS 在相应的记录之间插入空行，再用 cells 填写。"
     )
+
+
+class NoFormulasHere(Refused):
+    en = "A formula can be tried only in an .xlsx or .xlsm workbook, which {name} is not. Use query_tables instead."
+    zh = "只能在 .xlsx 或 .xlsm 工作簿中试算公式，而 {name} 不是。请改用 query_tables。"

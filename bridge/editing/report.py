@@ -9,7 +9,7 @@ from typing import Literal
 from bridge.cells.address import address
 from bridge.cells.notes import still_hidden
 from bridge.cells.region import Position, Region, rows_of
-from bridge.cells.values import Value, spell, with_format
+from bridge.cells.values import NOT_CALCULATED, Value, spell, with_format
 from bridge.notes import Note, Quote, listed, note
 from bridge.workbook.editor import Editor
 from bridge.workbook.results import pivot_notes
@@ -58,6 +58,8 @@ def _changes_in(editor: Editor, cells: Region) -> Iterator[CellChange]:
         origin = origins.get(position)
         old, old_formula = (old_values.get(origin, ""), old_formulas.get(origin)) if origin else ("", None)
         new, new_formula = new_values.get(position, ""), new_formulas.get(position)
+        if new == NOT_CALCULATED:  # A newer error, such as #SPILL!, is known but not stored.
+            new = editor.recalculation.result(position)
         if repr(with_format(old, "")) != repr(with_format(new, "")) or old_formula != new_formula:
             sheet, row, column = position
             is_recalculated = old_formula and old_formula == new_formula

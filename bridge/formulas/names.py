@@ -1,14 +1,12 @@
 """Defined names and Excel tables, and a formula with plain cells in their place."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from bridge.cells.address import Area, column_letters, prefix_for
-from bridge.formulas.tokens import Token, coordinates, tokens_of
-
-ANYWHERE = Token("function", "INDIRECT(")
-"""Stands for a reference that can't be followed, and so may be to any cell."""
+from bridge.formulas.syntax import Node, parse
+from bridge.formulas.tokens import Token, filler, tokens_of
 
 _ITEM = re.compile(r"\[((?:[^\[\]']|'.)*)\]", re.DOTALL)
 _ESCAPED = re.compile(r"'(.)", re.DOTALL)
@@ -55,7 +53,7 @@ class ExcelTable:
 class Names:
     def __init__(self, sheets: list[str], defined: dict[tuple[str | None, str], str], tables: list[ExcelTable]) -> None:
         """`defined` has each formula by its name's scope, which is a sheet's place from 0, and its lower-case name."""
-        self.sheets, self._defined, self.tables = sheets, defined, tables
+        self.sheets, self.defined, self.tables = sheets, defined, tables
         self._places = {sheet.lower(): at for at, sheet in enumerate(sheets)}
 
     def add_sheet(self, name: str) -> None:
@@ -73,29 +71,43 @@ class Names:
         ends = [self._places.get(name, -1) for name in written.lower().split(":")]
         return self.sheets[min(ends) : max(ends) + 1] if min(ends) >= 0 else []
 
-    def resolved(self, formula: str, sheet: str, row: int, column: int, depth: int = 0) -> Iterator[Token]:
-        """Each reference comes out as an area with its sheet. One to another workbook comes out as a name."""
-        for token in tokens_of(formula):
-            if "[" in token.prefix:
-                yield Token("name", token.text)
-            elif token.kind == "area":
+    def is_defined(self, name: str, sheet: str) -> bool:
+        return self._definition(Token("name", name), sheet) is not None
+
+    def expanded(self, tokens: Iterable[Token], sheet: str, row: int, column: int, depth: int = 0) -> list[Token]:
+        """With what each defined name and table stands for in that cell. One that is unknown stays as it is."""
+        result = []
+        for token in tokens:
+            definition = self._definition(token, sheet) if token.kind == "name" and not token.is_external else None
+            if definition is not None and depth < _DEEPEST_NAME:
+                # A name's relative references are stored as they read in A1.
+                here = tokens_of(filler(definition, column - 1)(row - 1))
+                meaning = self.expanded(here, sheet, row, column, depth + 1)
+                result += meaning if len(meaning) == 1 else [_OPEN, *meaning, _CLOSE]
+            elif token.kind in ("name", "table") and not token.is_external:
+                result.append(self._in_table(token, sheet, row, column))
+            elif token.kind == "area" and token.sheet and len(meant := self.sheets_meant(token.sheet)) == 1:
+                result.append(token._replace(prefix=prefix_for(meant[0])))
+            else:
+                result.append(token)
+        return result
+
+    def definition_of(self, name: Token, sheet: str, row: int, column: int) -> Node | None:
+        tokens = self.expanded([name], sheet, row, column)
+        return None if tokens == [name] else parse(tokens)
+
+    def resolved(self, formula: str, sheet: str, row: int, column: int) -> Iterator[Token]:
+        """Expanded, and with an area of its own, which names its sheet, for each sheet that a reference reads."""
+        for token in self.expanded(tokens_of(formula), sheet, row, column):
+            if token.kind == "area" and not token.is_external:
                 sheets = self.sheets_meant(token.sheet or sheet)
-                areas = [part for each in sheets for part in (_COMMA, token._replace(prefix=prefix_for(each)))]
-                yield from areas[1:] or [ANYWHERE]
-            elif token.kind == "name" and (definition := self._definition(token, sheet)) is not None:
-                if depth == _DEEPEST_NAME or _is_relative(definition):
-                    yield ANYWHERE
-                    continue
-                meaning = list(self.resolved(definition, sheet, row, column, depth + 1))
-                yield from meaning if len(meaning) == 1 else [_OPEN, *meaning, _CLOSE]
-            elif token.kind in ("name", "table"):
-                yield self._in_table(token, sheet, row, column)
+                yield from [part for each in sheets for part in (_COMMA, token._replace(prefix=prefix_for(each)))][1:]
             else:
                 yield token
 
     def _definition(self, name: Token, sheet: str) -> str | None:
         scope = str(self._places.get((name.sheet or sheet).lower()))
-        return self._defined.get((scope, name.text.lower()), self._defined.get((None, name.text.lower())))
+        return self.defined.get((scope, name.text.lower()), self.defined.get((None, name.text.lower())))
 
     def _in_table(self, token: Token, sheet: str, row: int, column: int) -> Token:
         name, bracket, rest = token.text.partition("[")
@@ -103,9 +115,4 @@ class Names:
         table = next(named, None) if name else self.table_at(sheet, row, column)
         if table and (cells := table.cells(bracket + rest, row)):
             return Token("area", cells, prefix_for(table.sheet))
-        return ANYWHERE if bracket else token
-
-
-def _is_relative(definition: str) -> bool:
-    areas = (token.text for token in tokens_of(definition) if token.kind == "area")
-    return any(part.isalnum() for area in areas for part in coordinates(area))
+        return token

@@ -2,12 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bridge.cells.address import Area
 from bridge.formulas.tokens import filler
 
 WHAT_IF_TABLE = "TABLE()"
+
+FormulaKind = Literal["plain", "array", "dynamic"]
+"""An array formula fills the cells that it was entered in. A dynamic one spills over as many as its result needs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    text: str
+    """As a file stores it."""
+    kind: FormulaKind = "plain"
 
 
 @dataclass(slots=True)
@@ -18,7 +28,8 @@ class Run:
     text: str
     """As it reads in the top cell."""
     array: Area | None = None
-    """All the cells that an array formula fills."""
+    """All the cells that an array formula fills, if there are several."""
+    kind: FormulaKind = "plain"
 
     @property
     def area(self) -> Area:
@@ -45,7 +56,10 @@ class SheetFormulas:
     runs: list[Run] = field(default_factory=list)
     shared: dict[str, SharedFormula] = field(default_factory=dict)
     last_row: int = 0
-    has_hidden_rows: bool = False
+    without_results: list[tuple[int, int]] = field(default_factory=list)
+    """By row and column."""
+    distrusted: list[tuple[int, int]] = field(default_factory=list)
+    """Those whose results were taken out because the engine did not reproduce them."""
 
     def within(self, area: Area) -> Iterator[tuple[int, int, str]]:
         """The row, column and formula of each cell."""

@@ -44,6 +44,11 @@ class Token(NamedTuple):
         return name[1:-1].replace("''", "'") if name.startswith("'") else name
 
     @property
+    def is_external(self) -> bool:
+        """Whether it refers to another workbook."""
+        return "[" in self.prefix
+
+    @property
     def function(self) -> str:
         """Its name as users know it, or nothing for another kind of token."""
         return _NEWER_FUNCTION.sub("", self.text[:-1].upper()) if self.kind == "function" else ""

@@ -1,29 +1,33 @@
-"""From a formula as it was typed to one that a file may hold. Excel calls a workbook with a bad one corrupt."""
+"""From a formula as it was typed to one as Excel stores it. Excel calls a workbook with a bad one corrupt."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import accumulate, chain
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 from bridge.cells.address import Area, prefix_for
 from bridge.errors import Invalid
-from bridge.formulas.names import ANYWHERE, Names
-from bridge.formulas.tokens import Token, arguments_of, calls_in, spelled, tokens_of
+from bridge.formulas.functions import functions
+from bridge.formulas.names import Names
+from bridge.formulas.runs import Formula
+from bridge.formulas.shapes import Shapes, variables_in
+from bridge.formulas.syntax import Call, Chain, MalformedFormula, Node, calls_of, parse, written
+from bridge.formulas.tokens import Token, calls_in, spelled, tokens_of
 from bridge.language import Text, count
 
-_LONGEST = 8192
-_TEXT_OR_FULL_WIDTH = re.compile(r""""[^"]*"|'[^']*'|\[[^\]]*\]|[^\s(),=+*/&<>-]+!|([（），：＝＋－＊／＞＜])""")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_SIGNS = frozenset("+-*/^&%=<>(),:{};")
-_MALFORMED = Text("it is not well formed. Check its brackets, quotes and commas", "其写法有误。请检查括号、引号和逗号")
-_SPILLING = frozenset(
-    {"FILTER", "UNIQUE", "SORT", "SORTBY", "SEQUENCE", "RANDARRAY", "TEXTSPLIT", "VSTACK", "HSTACK", "TOCOL", "TOROW"}
-    | {"TAKE", "DROP", "CHOOSECOLS", "CHOOSEROWS", "GROUPBY", "PIVOTBY", "LET", "LAMBDA"}
+_LONGEST, _LONGEST_TEXT, _DEEPEST = 8192, 255, 64
+_TEXT_OR_FULL_WIDTH = re.compile(
+    r""""[^"]*"|'[^']*'|\[[^\]]*\]|“([^“”"]*)”|[^\s(),，“”=+*/&<>-]+!|([（），：＝＋－＊／＞＜])"""
 )
-# Functions that a file names without _xlfn., though the list of the 2007 standard lacks them.
-_UNPREFIXED = frozenset({"NUMBERSTRING", "DBCS"})
-_OF_ITS_OWN_PLACE = ("ROW", "ROWS", "COLUMN", "COLUMNS", "OFFSET", "CELL")
-_THIS_ROW = re.compile(r"([^\[]*)\[@\[?(.*?)\]?\]", re.DOTALL)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_MALFORMED = Text("it is not well formed. Check its brackets, quotes and commas", "其写法有误。请检查括号、引号和逗号")
+# A file has the English names, and Chinese Excel's RMB is the English DOLLAR.
+_ENGLISH_NAMES = {"RMB": "DOLLAR", "DOLLAR": "USDOLLAR"}
+_MAY_NAME_ITS_OWN_CELL = ("ROW", "ROWS", "COLUMN", "COLUMNS", "OFFSET", "CELL", "INDEX", "SHEET")
+_TAKE_A_LAMBDA = ("BYROW", "BYCOL", "MAP", "REDUCE", "SCAN", "GROUPBY", "PIVOTBY", "LET")
+_THIS_ROW = re.compile(r"([^\[]*)\[@(.*)\]", re.DOTALL)
+_VARIABLE = "_xlpm."
+_CLOSE = Token("sign", ")")
 
 
 class BadFormula(Invalid):
@@ -31,33 +35,74 @@ class BadFormula(Invalid):
     zh = "无法写入公式 {formula}，因为{reason}。"
 
 
-def as_stored(typed: str, names: Names, sheet: str, row: int, column: int) -> str:
-    text = _TEXT_OR_FULL_WIDTH.sub(lambda found: chr(ord(found[1]) - 0xFEE0) if found[1] else found[0], typed)
-    table = names.table_at(sheet, row, column)
-    tokens = [_stored(token, table.name if table else "") for token in tokens_of(text.strip().removeprefix("="))]
-    resolved = list(names.resolved(spelled(tokens), sheet, row, column))
-    faults = chain(
-        _syntax_faults(tokens),
-        _name_faults(tokens, names, sheet, row, column),
-        _faults_of_meaning(resolved, sheet, row, column),
-    )
-    for fault in faults:
-        raise BadFormula(formula=typed[:200], reason=fault)
-    return spelled(tokens)
-
-
-def _stored(token: Token, table: str) -> Token:
-    if token.kind == "function":
-        is_newer = token.function not in _standard_functions()
-        return token._replace(text=f"{'_xlfn.' * is_newer}{token.function}(")
-    if token.kind == "table" and (found := _THIS_ROW.fullmatch(token.text)):
-        return token._replace(text=f"{found[1] or table}[[#This Row],[{found[2]}]]")
-    if token.kind == "area":
-        return Token(
-            "area",
-            token.text.upper(),
-            prefix_for(token.sheet) if _needs_quotes(token) and token.sheet else token.prefix,
+def as_stored(typed: str, names: Names, sheet: str, row: int, column: int) -> Formula:
+    """It means what typing it into Excel 365 would."""
+    text = _TEXT_OR_FULL_WIDTH.sub(_in_ascii, typed).strip()
+    if text.startswith("{=") and text.endswith("}"):  # As older versions show an array formula.
+        text = text[1:-1]
+    tokens = _without_spill_signs(tokens_of(text.removeprefix("=")))
+    try:
+        variables, table = variables_in(parse(tokens)), names.table_at(sheet, row, column)
+        tokens = [_stored(token, variables, names, sheet, table.name if table else "") for token in tokens]
+        tree = parse(tokens)
+        faults = chain(
+            _size_faults(tokens),
+            _name_faults(tokens, names, sheet, row, column),
+            _argument_faults(tree),
+            _own_cell_faults(list(names.resolved(spelled(tokens), sheet, row, column)), sheet, row, column),
         )
+        if fault := next(faults, None):
+            raise BadFormula(formula=typed[:200], reason=fault)
+        shapes = Shapes(tree, lambda name: names.definition_of(name, sheet, row, column))
+        return Formula(spelled(tokens), "dynamic" if shapes.needs_array_flag() else "plain")
+    except MalformedFormula:
+        raise BadFormula(formula=typed[:200], reason=_MALFORMED) from None
+
+
+def _in_ascii(found: re.Match[str]) -> str:
+    """A Chinese keyboard types its own quotes and signs. Within a text or a name they are meant."""
+    quoted, sign = found.groups()
+    if quoted is not None:
+        return f'"{quoted}"'
+    return unicodedata.normalize("NFKC", sign) if sign else found[0]
+
+
+def _without_spill_signs(tokens: Sequence[Token]) -> list[Token]:
+    """A file has ANCHORARRAY(A1) for A1#, and SINGLE(A1:A9) for @A1:A9."""
+    result: list[Token] = []
+    open_at: list[int] = []  # For each @ whose operand has not ended yet, how many calls are open around it.
+    for token, calls in calls_in(tokens):
+        if token == Token("sign", "#") and result and result[-1].kind in ("area", "name"):
+            result[-1:] = [Token("function", "ANCHORARRAY("), result[-1], _CLOSE]
+        elif token == Token("sign", "@"):
+            result.append(Token("function", "SINGLE("))
+            open_at.append(len(calls))
+        else:
+            result.append(token)
+            while open_at and open_at[-1] == len(calls):
+                result.append(_CLOSE)
+                open_at.pop()
+    return result
+
+
+def _stored(token: Token, variables: Collection[str], names: Names, sheet: str, table: str) -> Token:
+    name = token.function or token.text.upper()
+    if token.kind == "function" and name in functions():
+        return token._replace(text=f"{functions()[_ENGLISH_NAMES.get(name, name)].stored_name}(")
+    if token.kind in ("name", "function") and name in variables:
+        return token._replace(text=_VARIABLE + token.text.removeprefix(_VARIABLE))
+    if token.kind == "name" and name in ("TRUE", "FALSE"):
+        return token._replace(text=name)
+    if token.kind == "name" and name in functions() and not names.is_defined(name, sheet):
+        return token._replace(text=f"_xleta.{name}")  # Given as a LAMBDA, as in BYROW(A1:C9,SUM).
+    if token.kind == "table" and (found := _THIS_ROW.fullmatch(token.text)):
+        columns = found[2] if found[2].startswith("[") else f"[{found[2]}]"
+        return token._replace(text=f"{found[1] or table}" + (f"[[#This Row],{columns}]" if found[2] else "[#This Row]"))
+    if token.kind == "table" and token.text.startswith("["):
+        return token._replace(text=table + token.text)
+    if token.kind == "area":
+        prefix = prefix_for(token.sheet) if token.sheet and _needs_quotes(token) else token.prefix
+        return Token("area", token.text.upper(), prefix)
     return token
 
 
@@ -66,76 +111,71 @@ def _needs_quotes(token: Token) -> bool:
     return bool(re.match(r"\d|[A-Za-z]{1,3}\d+!|.*[^\w!:']", token.prefix))
 
 
-def _syntax_faults(tokens: Sequence[Token]) -> Iterator[Text]:
-    depths = list(accumulate((token.text[-1] == "(") - (token.text == ")") for token in tokens))
-    has_stray_sign = any(token.kind == "sign" and token.text not in _SIGNS for token in tokens)
-    if (
-        not depths
-        or min(depths) < 0
-        or depths[-1]
-        or has_stray_sign
-        or _CONTROL.search(text := spelled(tokens))
-        or len(text) > _LONGEST
-    ):
+def _size_faults(tokens: Sequence[Token]) -> Iterator[Text]:
+    if _CONTROL.search(text := spelled(tokens)):
         yield _MALFORMED
+    if len(text) > _LONGEST:
+        yield Text(f"Excel takes at most {_LONGEST:,} characters", f"Excel 的公式最多 {_LONGEST:,} 个字符")
+    if any(token.kind == "text" and len(token.text[1:-1].replace('""', '"')) > _LONGEST_TEXT for token in tokens):
+        yield Text(
+            f"a text in a formula has at most {_LONGEST_TEXT} characters. Join shorter ones with &",
+            f"公式中的一段文本最多 {_LONGEST_TEXT} 个字符。请分成几段，用 & 连接",
+        )
+    if any(sum(1 for function, _ in calls if function) > _DEEPEST + 1 for _, calls in calls_in(tokens)):
+        yield Text(f"Excel nests at most {_DEEPEST} functions", f"Excel 最多嵌套 {_DEEPEST} 层函数")
 
 
 def _name_faults(tokens: Sequence[Token], names: Names, sheet: str, row: int, column: int) -> Iterator[Text]:
-    for token in tokens:
+    for token, calls in calls_in(tokens):
+        is_passed = token.text.startswith("_xleta.") and any(function in _TAKE_A_LAMBDA for function, _ in calls)
+        if is_passed or token.text.startswith(_VARIABLE) or token.text in ("TRUE", "FALSE"):
+            continue
         if token.sheet and not names.sheets_meant(token.sheet):
             yield Text(f"this workbook has no sheet {token.sheet}", f"此工作簿中没有工作表 {token.sheet}")
-        elif token.function in _SPILLING:
-            yield Text(
-                f"{token.function} needs more than a cell's text. Put a query's result there instead",
-                f"{token.function} 无法仅通过单元格文本写入。请改为写入查询结果",
-            )
-        elif token.text.startswith("_xlfn.") and _answer(f"{token.text}1)") == "#NAME?":
+        elif token.function and token.function not in functions() and not names.is_defined(token.function, sheet):
             yield Text(f"there is no function {token.function}", f"没有 {token.function} 函数")
-        elif token.kind in ("name", "table") and token.text.upper() not in ("TRUE", "FALSE"):
-            meaning = list(names.resolved(spelled([token]), sheet, row, column))
-            if meaning == [ANYWHERE if token.kind == "table" else token]:
-                yield Text(
-                    f"nothing is named {token.text}. Text goes in double quotes",
-                    f"没有名为 {token.text} 的名称。文本要加英文双引号",
-                )
+        elif token.kind in ("name", "table") and names.expanded([token], sheet, row, column) == [token]:
+            name = token.text.removeprefix("_xleta.")
+            yield Text(
+                f"nothing is named {name}. Text goes in double quotes", f"没有名为 {name} 的名称。文本要加英文双引号"
+            )
 
 
-def _faults_of_meaning(tokens: Sequence[Token], sheet: str, row: int, column: int) -> Iterator[Text]:
-    if _answer(f"IF(FALSE,({spelled(_anywhere_else(tokens))}),0)"):  # The branch is parsed, but never calculated.
-        yield _MALFORMED
-    for at, (token, calls) in enumerate(calls_in(tokens)):
-        if token.function:
-            given = [spelled(_anywhere_else(each)) for each in arguments_of(tokens, at)]
-            if all(
-                _answer(f"{token.function}({','.join(each)})") == "#ERROR!" for each in (["Z1:Z2"] * len(given), given)
-            ):
+def _argument_faults(tree: Node) -> Iterator[Text]:
+    for call in calls_of(tree):
+        if not (function := functions().get(call.function)):
+            continue
+        name, given = call.function, len(call.arguments)
+        if not function.accepts(given):
+            yield Text(f"{name} does not take {count(given, 'argument')}", f"{name} 不接受 {given} 个参数")
+        for position, argument in enumerate(call.arguments):
+            if function.parameter(position) == "R" and written(argument) and not _may_be_a_range(argument):
                 yield Text(
-                    f"{token.function} does not take {count(len(given), 'argument')}",
-                    f"{token.function} 不接受 {len(given)} 个参数",
+                    f"argument {position + 1} of {name} must be a range of cells, not values that are worked out. "
+                    "SUMPRODUCT takes those",
+                    f"{name} 的第 {position + 1} 个参数必须是单元格区域，不能是计算出的值。这种情况请用 SUMPRODUCT",
                 )
-        is_read = token.kind == "area" and not any(name in _OF_ITS_OWN_PLACE for name, _ in calls)
+        declared = {"LET": call.arguments[:-1:2], "LAMBDA": call.arguments[:-1]}.get(name, ())
+        if not all(isinstance(each, Token) and each.kind == "name" for each in declared):
+            yield Text(
+                f"the variables of {name} need names that can't be taken for cells or numbers",
+                f"{name} 的变量名不能与单元格地址或数字相同",
+            )
+
+
+def _may_be_a_range(node: Node) -> bool:
+    if isinstance(node, Token):
+        return node.kind in ("area", "name", "table", "error")
+    if not isinstance(node, Call):
+        return isinstance(node, Chain)
+    if not node.function:
+        return all(map(_may_be_a_range, node.arguments))
+    function = functions().get(node.function)
+    return function is None or function.gives == "reference" or "p" in function.required or node.function == "SINGLE"
+
+
+def _own_cell_faults(tokens: Sequence[Token], sheet: str, row: int, column: int) -> Iterator[Text]:
+    for token, calls in calls_in(tokens):
+        is_read = token.kind == "area" and not any(name in _MAY_NAME_ITS_OWN_CELL for name, _ in calls)
         if is_read and token.sheet == sheet and Area.parse(token.text).holds(row, column):
             yield Text("it refers to its own cell", "它引用了自身所在的单元格")
-
-
-def _anywhere_else(tokens: Sequence[Token]) -> Iterator[Token]:
-    """With each reference to a few cells of the engine's empty sheet."""
-    return (Token("area", "Z1:Z2" if ":" in each.text else "Z1") if each.kind == "area" else each for each in tokens)
-
-
-@cache
-def _standard_functions() -> frozenset[str]:
-    from openpyxl.utils.formulas import FORMULAE
-
-    return frozenset(FORMULAE) | _UNPREFIXED
-
-
-@lru_cache(maxsize=1024)
-def _answer(formula: str) -> object:
-    """The engine's, on an empty sheet."""
-    import ironcalc
-
-    model = ironcalc.create("book")
-    model.update_cell_with_formula(0, 1, 1, f"={formula}")
-    model.evaluate()
-    return model.get_cell_value(0, 1, 1)

@@ -78,8 +78,6 @@ class Structure:
     """Formulas that work on other cells of their own column."""
     outline: dict[int, int] = field(default_factory=dict)
     indents: dict[int, dict[int, int]] = field(default_factory=dict)
-    uncalculated: set[int] = field(default_factory=set)
-    """Columns whose formulas hold only the zero that a program stores when it can't calculate."""
 
 
 @dataclass
@@ -109,6 +107,8 @@ class Sheet:
     """Down to at least the given row, for a format whose formulas can be read."""
     feed: Callable[[], Feed] | None = None
     structure: Structure = field(default_factory=Structure)
+    reads_the_clock: bool = False
+    """Whether results that were calculated for this reading depend on the day."""
     stray_quotes: StrayQuotes = field(default_factory=StrayQuotes)
     choices: Choices = field(default_factory=Choices)
 

@@ -12,10 +12,11 @@ from bridge.cells.address import MAX_COLUMNS, column_number
 from bridge.cells.number_formats import BUILT_IN, Repair, number_type, repair_for
 from bridge.cells.values import EXACT_DIGITS, NOT_CALCULATED, Cell, Fault, without_midnight
 from bridge.job import Job
+from bridge.ooxml.escapes import unescape_controls
 from bridge.ooxml.package import Package
 from bridge.ooxml.xml import find_all, parse, required
 from bridge.workbook.row_pattern import template_for
-from bridge.workbook.shared_strings import shared_texts, text_of, unescape_controls, unescape_xml
+from bridge.workbook.shared_strings import shared_texts, text_of, unescape_xml
 from bridge.workbook.sheet_xml import ANY_FORMULA, FILLED_CELL, attributes_of, value_pattern
 
 _FORMULA_AND_VALUE = re.compile(ANY_FORMULA + value_pattern("([^<&]++)"))

@@ -6,16 +6,11 @@ from dataclasses import dataclass, field
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area, address
 from bridge.cells.values import Cell
+from bridge.formulas.runs import Formula
 from bridge.workbook.errors import PastTheEdge, TooManyCells
 from bridge.workbook.styles import TEXT, Format
 
 MOST_CELLS = 1_000_000
-
-
-@dataclass(frozen=True, slots=True)
-class Formula:
-    text: str
-    """As a file stores it."""
 
 
 class LiteralText(str):
@@ -88,7 +83,14 @@ class SheetChanges:
 
     @property
     def adds_formulas(self) -> bool:
-        return any(isinstance(content, Formula) for row in self.contents.values() for content in row.values())
+        return any(self._formulas())
+
+    @property
+    def adds_dynamic_arrays(self) -> bool:
+        return any(formula.kind == "dynamic" for formula in self._formulas())
+
+    def _formulas(self) -> Iterator[Formula]:
+        return (content for row in self.contents.values() for content in row.values() if isinstance(content, Formula))
 
     def _number_format(self, row: int, column: int) -> str | None:
         codes = (change.number_format for area, change in reversed(self.formats) if area.holds(row, column))

@@ -39,7 +39,7 @@ class Editor:
         self.changed = Region()
         self.changed_sheets: set[str] = set()
         self.kept_as_text: list[str] = []
-        self.recalculation = Recalculation(Region())
+        self.recalculation = Recalculation()
         self._moved, self._has_stale_results = Region(), False
         self._continue_from(original)
 
@@ -73,7 +73,7 @@ class Editor:
         file, path = self._new_draft()
         self.writer.save(file, UNCOMPRESSED)
         saved = self._open(file, path)
-        check_read_back(saved, self.writer, {}, Recalculation(Region()))
+        check_read_back(saved, self.writer, {}, Recalculation())
         self.shifts.append(shift)
         self.changed = shift.region(self.changed | rewritten)
         self.changed_sheets |= {shift.sheet, *rewritten.sheets}

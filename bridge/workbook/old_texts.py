@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import count
 
 from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.escapes import unescape_controls
 from bridge.ooxml.package import Package
 from bridge.ooxml.xml import parse
-from bridge.workbook.shared_strings import shared_texts, unescape_controls, unescape_xml
+from bridge.workbook.shared_strings import shared_texts, unescape_xml
 from bridge.workbook.sheet_xml import ANY_FORMULA, ATTRIBUTES, FILLED_CELL, attributes_of, chunks, value_pattern
 from bridge.workbook.workbook import Workbook
 

@@ -11,13 +11,14 @@ from bridge.cells.number_formats import epoch, is_date
 from bridge.cells.region import Region, rows_of, span
 from bridge.cells.values import Cell, Formatted, Percent, as_text, format_of, plain_type
 from bridge.formulas.names import ExcelTable
-from bridge.formulas.runs import SheetFormulas
+from bridge.formulas.runs import Formula, SheetFormulas
 from bridge.formulas.tokens import is_a_sum
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.workbook import guards
-from bridge.workbook.changes import Content, Formula, LiteralText, SheetChanges
+from bridge.workbook.changes import Content, LiteralText, SheetChanges
 from bridge.workbook.looks import WIDEST
+from bridge.workbook.metadata import dynamic_array_id
 from bridge.workbook.rows import DATE_FORMATS, Row, StoredCell, as_stored, formula_xml, value_xml
 from bridge.workbook.sheet_xml import attributes_of
 from bridge.workbook.styles import GENERAL, TEXT, Format
@@ -40,7 +41,7 @@ class SheetPatch:
             for index, shared in self._formulas.shared.items()
             if changes.replaces(shared.row, shared.column)
         }
-        self._model = Row(0)
+        self._model, self._dynamic_array_id = Row(0), ""
         # These three are complete once the sheet has been saved.
         self.written: dict[tuple[int, int], Content] = {}
         self.kept_as_text: list[str] = []
@@ -49,11 +50,14 @@ class SheetPatch:
     def apply(self) -> None:
         sheet, changes = self._sheet, self._changes
         self._remove_stale_hyperlinks()
+        self._clear_spills_of_replaced_formulas()
         guards.check_changes(self._writer.source, sheet, changes)
         for table in self._writer.source.names.tables_on(sheet.name):
             self._grow(table)
         if changes.adds_formulas or self._replaces_a_formula():
             self._writer.drop_calculation_chain()
+        if changes.adds_dynamic_arrays:
+            self._dynamic_array_id = dynamic_array_id(self._writer)
         if changes.fits_columns:
             sheet.set_widths(_fitting_widths(changes))
         else:
@@ -81,6 +85,11 @@ class SheetPatch:
             if new == "" or (old and old != new and old.casefold() in words.casefold()):
                 stale.append(link)
         self._writer.remove_hyperlinks(sheet, stale)
+
+    def _clear_spills_of_replaced_formulas(self) -> None:
+        for run in self._formulas.runs:
+            if run.array and run.kind == "dynamic" and self._changes.replaces(run.top, run.column):
+                self._changes.cleared.append(run.array)
 
     def _grow(self, table: ExcelTable) -> None:
         """As in Excel, a table without a row for totals takes in the rows that are filled directly under it."""
@@ -164,7 +173,10 @@ class SheetPatch:
             raise guards.locked(self._sheet.name, row.number, column)
         self.has_lost_text |= cell.attributes.get("t") in ("s", "inlineStr", "str")
         if isinstance(content, Formula):
-            cell.hold(formula_xml(content.text))
+            flags = {} if content.kind == "plain" else {"t": "array", "ref": address(row.number, column)}
+            cell.hold(formula_xml(content.text, flags))
+            if content.kind == "dynamic":
+                cell.mark_dynamic(self._dynamic_array_id)
         else:
             content = self._stored(cell, content, address(row.number, column))
             cell.hold(*value_xml(content))

@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterator, Mapping
 from bridge.calculation.recalculation import Recalculation
 from bridge.cells.address import Area, address
 from bridge.cells.region import Position, Region
-from bridge.cells.values import NOT_CALCULATED, NUMBER, Cell
+from bridge.cells.values import NUMBER, Cell
+from bridge.formulas.runs import Formula
 from bridge.ooxml.xml import is_well_formed
-from bridge.workbook.changes import Content, Formula
+from bridge.workbook.changes import Content
 from bridge.workbook.errors import DidNotReadBack
+from bridge.workbook.results import storable
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.writer import WorkbookWriter
 
@@ -60,8 +62,8 @@ def _faulty_formula(saved: Workbook, written: Written) -> Position | None:
 def _faulty_value(saved: Workbook, written: Written, recalculation: Recalculation) -> Position | None:
     def intended(position: Position) -> Cell:
         content = written.get(position[0], {}).get(position[1:])
-        if content is None or isinstance(content, Formula):
-            return recalculation.results.get(position, NOT_CALCULATED)
+        if content is None or isinstance(content, Formula) or position in recalculation.results:
+            return storable(recalculation, position)
         return float(content) if isinstance(content, NUMBER) and not isinstance(content, bool) else content
 
     cells = Region((sheet, *cell) for sheet in written for cell in written[sheet]) | recalculation.affected

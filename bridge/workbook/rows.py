@@ -9,7 +9,7 @@ from html import escape
 
 from bridge.cells.address import column_letters, column_number
 from bridge.cells.values import ERRORS, EXACT_DIGITS, Cell, Fault
-from bridge.workbook.shared_strings import escaped
+from bridge.ooxml.escapes import escaped
 from bridge.workbook.sheet_xml import ANY_CELL, FORMULA, ROW, attributes_of, last_row_in, rows_in
 
 DATE_FORMATS: dict[type, str] = {
@@ -94,11 +94,9 @@ class StoredCell:
         kept = {name: value for name, value in self.attributes.items() if name not in _ABOUT_THE_CONTENT}
         self.attributes, self.content = kept | ({"t": kind} if kind else {}), content
 
-    def hold_result(self, value: str, kind: str = "") -> None:
-        """A cell that an array formula fills has no formula of its own, so it gets Excel's mark for one."""
-        metadata = {name: value for name, value in self.attributes.items() if name == "cm"}
-        self.hold((found[0] if (found := self.formula) else '<f ca="1"/>') + value, kind)
-        self.attributes |= metadata
+    def mark_dynamic(self, metadata_id: str) -> None:
+        """As a formula that spills."""
+        self.attributes = self.attributes | {"cm": metadata_id}
 
     def xml(self) -> str:
         """All that follows its address, and so the same wherever it stands."""

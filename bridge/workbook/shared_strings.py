@@ -1,30 +1,19 @@
-"""Text as a workbook stores it: escaped, in runs, and mostly in one list that all its cells share."""
+"""Text as a workbook stores it: in runs, and mostly in one list that all its cells share."""
 
-import re
-from html import escape
 from typing import IO
 
 from bridge.job import Job
 from bridge.ooxml import xml
+from bridge.ooxml.escapes import unescape_controls
 from bridge.ooxml.xml import Element
 
 _TEXTS_A_CHECK = 10_000
-_ESCAPE = re.compile(r"_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
-_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-
-
-def escaped(text: str) -> str:
-    return escape(_NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text), quote=False)
 
 
 def unescape_xml(text: str) -> str:
     if "&" in text or "\r" in text:
         return xml.parse(f"<t>{text}</t>").text or ""
     return text
-
-
-def unescape_controls(text: str) -> str:
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
 
 
 def text_of(item: Element) -> str:

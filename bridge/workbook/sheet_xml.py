@@ -11,7 +11,7 @@ from functools import lru_cache
 
 import re2
 
-from bridge.cells.address import address, column_number
+from bridge.cells.address import Area, address, column_number
 from bridge.ooxml.package import Package
 
 LETTERS, DIGITS = "([A-Z]++)", r"(\d++)"
@@ -21,6 +21,9 @@ OPENED = "(?<!/)>"
 FORMULA = r"<f(?=[\s>/])([^>]*?)(?:/>|>([^<]*+)</f>)"
 """Gives its attributes and its text."""
 ANY_FORMULA = r"<f(?=[\s>/])[^>]*?(?:/>|>[^<]*+</f>)"
+DISTRUSTED = ' bx="0"'
+"""Marks a formula that the engine was seen to get wrong, so that it is not calculated later without a check.
+It spells out a default that no other program writes, so it means nothing to them, and is gone once Excel has saved."""
 
 
 def row_start(number: str = DIGITS) -> str:
@@ -50,13 +53,16 @@ def filled_cell(column: str = LETTERS) -> re.Pattern[str]:
 FILLED_CELL = filled_cell()
 ANY_CELL = re.compile(rf"{cell_start()}([^>]*?)(?:/>|>(.*?)</c\s*>)", re.DOTALL)
 """Gives letters, row, attributes and content."""
-FORMULA_CELL = re.compile(rf"{cell_start()}{ATTRIBUTES}{OPENED}\s*{FORMULA}")
-"""Gives letters and row, and the formula's attributes and text."""
+FORMULA_CELL = re.compile(rf"{cell_start()}({ATTRIBUTES}){OPENED}\s*{FORMULA}")
+"""Gives letters, row and attributes, and the formula's attributes and text."""
 ROW = re.compile(rf"{row_start()}([^>]*?)(?:/>|>(.*)</row\s*>)", re.DOTALL)
 """For the XML of one row. Gives its number, attributes and cells."""
 HIDDEN_ROW = re.compile(rf"""{row_start()}[^>]*hidden=["'](?:1|true)["']({ATTRIBUTES})""")
 """Gives its number and the rest of its start tag, which ends in / if it has no cells."""
 
+_NO_RESULT = re.compile(rf"{cell_start()}({ATTRIBUTES})>\s*{ANY_FORMULA}\s*(|<v\s*/>|<v></v>|<v>0</v>)\s*</c")
+_MAY_LACK_A_RESULT = re2.compile(rb"(?:/f|/|<v></v)>\s*</c")
+_MERGE = re.compile(r"""<mergeCell\s[^>]*?ref=["']([^"']+)""")
 _ROW_START = re.compile(row_start())
 _ROW_OPENING = row_start("").removesuffix('"')
 _ROW_NUMBER = re.compile(r'(<(?:row|c) r="[A-Z]*+)\d++')
@@ -125,6 +131,22 @@ def rows_in(chunk: str) -> Iterator[tuple[int, int, int]]:
     starts = [(int(found[1]), found.start()) for found in _ROW_START.finditer(chunk)]
     ends = [start for _, start in starts[1:]] + [len(chunk)]
     return ((*row, end) for row, end in zip(starts, ends, strict=False))
+
+
+def without_results(chunk: str, *, zeros_too: bool) -> list[tuple[int, int]]:
+    """The row and column of each formula that has no result. A program that can't calculate may store zeros."""
+    if "<f" not in chunk or not (zeros_too or _MAY_LACK_A_RESULT.search(chunk.encode())):
+        return []
+    found = []
+    for letters, row, attributes, result in _NO_RESULT.findall(chunk):
+        is_empty_text = result and attributes_of(attributes).get("t") == "str"
+        if zeros_too or not (is_empty_text or result == "<v>0</v>"):
+            found.append((int(row), column_number(letters)))
+    return found
+
+
+def merges_in(chunk: str) -> list[Area]:
+    return list(map(Area.parse, _MERGE.findall(chunk))) if "mergeCell" in chunk else []
 
 
 def renumbered(row: str, number: int) -> str:

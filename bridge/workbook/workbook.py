@@ -3,12 +3,14 @@
 import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
+from datetime import date, time
 from functools import cached_property
 from pathlib import Path
 from zipfile import is_zipfile
 
-from bridge.calculation.dependencies import Web
+from bridge.calculation.source import SheetLayout
 from bridge.cells.address import Area, column_letters, column_number
+from bridge.cells.number_formats import epoch
 from bridge.cells.region import Position, Region, flags, rows_of
 from bridge.cells.values import Cell
 from bridge.formulas.names import Names
@@ -18,7 +20,8 @@ from bridge.ooxml.package import Link, Package, open_package
 from bridge.ooxml.xml import Element, find_all, is_on, required
 from bridge.workbook.cell_reader import CellReader
 from bridge.workbook.formula_reader import read_formulas, read_names
-from bridge.workbook.sheet_xml import FILLED_CELL, chunks, filled_cell, last_row_in, rows_in
+from bridge.workbook.rows import as_stored
+from bridge.workbook.sheet_xml import FILLED_CELL, HIDDEN_ROW, chunks, filled_cell, last_row_in, merges_in, rows_in
 
 _FEW_COLUMNS = 30
 
@@ -28,6 +31,7 @@ class Workbook:
         """`path` names it in errors and progress reports."""
         self.package, self.path, self.job = package, path, job
         self.part = workbook_part(package)
+        self._layouts: dict[str, SheetLayout] = {}
 
     @cached_property
     def sheets(self) -> dict[str, Link]:
@@ -70,15 +74,28 @@ class Workbook:
 
     @cached_property
     def formulas(self) -> dict[str, SheetFormulas]:
-        return {sheet: read_formulas(self.chunks(sheet)) for sheet in self.worksheets}
+        return {
+            sheet: read_formulas(self.chunks(sheet), distrusts_zeros=self.has_doubtful_results)
+            for sheet in self.worksheets
+        }
 
     @property
     def has_formulas(self) -> bool:
         return any(sheet.runs for sheet in self.formulas.values())
 
     @cached_property
-    def web(self) -> Web:
-        return Web(self.names, self.formulas, self.job, is_1904=self.is_1904, rounds_as_shown=self.rounds_as_shown)
+    def without_results(self) -> Region:
+        return Region((sheet, *cell) for sheet, found in self.formulas.items() for cell in found.without_results)
+
+    @cached_property
+    def distrusted(self) -> Region:
+        marked = Region((sheet, *cell) for sheet, found in self.formulas.items() for cell in found.distrusted)
+        return marked & self.without_results
+
+    def layout(self, sheet: str) -> SheetLayout:
+        if sheet not in self._layouts:
+            self._layouts[sheet] = self._read_layout(sheet) if sheet in self.worksheets else SheetLayout()
+        return self._layouts[sheet]
 
     @cached_property
     def cell_reader(self) -> CellReader:
@@ -107,8 +124,24 @@ class Workbook:
             pattern = filled_cell(f"({'|'.join(wanted)})") if len(wanted) <= _FEW_COLUMNS else FILLED_CELL
             for row, xml in self._rows(sheet, flags(cells.rows(sheet))):
                 for column, _, *found in pattern.findall(xml):
-                    if wanted.get(column, "")[row : row + 1] == "1":
+                    if wanted.get(column, "")[row : row + 1] == "1" and any(found[1:]):
                         yield (sheet, row, column_number(column)), self.cell_reader.cell(*found, as_stored=as_stored)
+
+    def stored(self, cells: Region) -> Iterator[tuple[Position, Cell]]:
+        """As formulas see them, so that even a date that the file spells out is a number."""
+        for position, cell in self.read(cells, as_stored=True):
+            yield position, (as_stored(cell, epoch(self.is_1904)) or 0.0) if isinstance(cell, date | time) else cell
+
+    def _read_layout(self, sheet: str) -> SheetLayout:
+        hidden_rows, merges, is_filtered = set[int](), list[Area](), False
+        for chunk in self.chunks(sheet):
+            if "hidden" in chunk:
+                hidden_rows.update(int(row) for row, _ in HIDDEN_ROW.findall(chunk))
+            merges += merges_in(chunk)
+            is_filtered = is_filtered or "<filterColumn" in chunk
+        tables = (self.package.xml(table.part) for table in self.names.tables_on(sheet))
+        is_filtered = is_filtered or any(find_all(table, "autoFilter", "filterColumn", "*") for table in tables)
+        return SheetLayout(hidden_rows, is_filtered, merges)
 
     def _worksheets_in(self, cells: Region) -> list[str]:
         return [sheet for sheet in cells.sheets if sheet in self.worksheets]

@@ -125,10 +125,9 @@ class WorkbookWriter:
         if not xml.find_all(self._root, "bookViews"):
             xml.insert_in_order(self._root, MAIN("bookViews", MAIN("workbookView")), _ORDER)
 
-    def recalculate_on_load(self) -> None:
-        """Also say that the stored results hold meanwhile, unless they were in doubt already."""
+    def recalculate_on_load(self, *, results_hold: bool) -> None:
         settings = xml.find_or_insert(self._root, "calcPr", _ORDER)
-        if not self.source.has_doubtful_results:
+        if results_hold:
             settings.set("calcCompleted", "1")
         settings.set("fullCalcOnLoad", "1")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tests.bench import (
     assistant,
+    calculating,
     copying,
     editing,
     exporting,
@@ -40,6 +41,8 @@ PARTS = {
     "exporting": exporting.measure,
     "showing": showing.measure,
     "editing": editing.measure,
+    "calculating": calculating.measure,
+    "formulas": calculating.measure_accuracy,
     "searching": searching.measure,
     "assistant": assistant.measure,
     "groups": groups.measure,

@@ -31,10 +31,19 @@ def edited(desk, entry, cells):
     return desk.root / source.name, result
 
 
+def lacks_results(path):
+    sheets = (content for name, content in parts_of(path).items() if "worksheets/sheet" in name)
+    return any(re.search(rb"(</f>|<f [^>]*/>)\s*</c>", content) for content in sheets)
+
+
 @each(is_rich)
 def test_one_value_changes_one_part(desk, entry):
     path, result = edited(desk, entry, {"AZ3": "新值"})
-    [part] = parts_changed(CORPUS / entry["file"], path)
+    changed = parts_changed(CORPUS / entry["file"], path)
+    if lacks_results(CORPUS / entry["file"]):  # Those are stored too.
+        assert not lacks_results(path)
+        changed -= {"xl/workbook.xml", "xl/worksheets/sheet2.xml"}
+    [part] = changed
     assert cells_in(path, result["sheet"]) == cells_in(CORPUS / entry["file"], result["sheet"]) | {"AZ3": "新值"}
     assert around_the_cells(parts_of(path)[part]) == around_the_cells(parts_of(CORPUS / entry["file"])[part])
 

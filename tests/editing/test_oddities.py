@@ -101,3 +101,19 @@ def test_a_column_of_text_does_not_crowd_out_a_cell_of_another(oddities):
 @pytest.mark.parametrize("amount", ["\u200b1200", "12\u200b00.50", "\u202d1,200.00\u202c", "\ufeff1200\xa0"])
 def test_an_amount_with_invisible_marks_is_pointed_out(oddities, amount):
     assert oddities([["金额"], [5], [amount]]) == {"A3": (TEXT, None)}
+
+
+def test_reading_points_out_what_may_put_a_total_off(book, desk):
+    rows = [["n", "price", "amount"], *([n, 2, (f"=A{n + 1}*B{n + 1}", n * 2)] for n in range(1, 10))]
+    rows[3][2], rows[6][2], rows[8][1], rows[1][0] = 6.03, ("=A7*B7+1", 13), "2.00", "007"
+    rows.append(["Total", None, ("=SUM(C2:C10)", 91.03)])
+    book(calculated_workbook(Data=rows, Across=[[1, 2, 3], [("=A1*2", 2), 5, ("=C1*2", 6)]]))
+    result = desk.tool("read_excel", path="a.xlsx", formulas=True)
+    assert result["oddities"] == [
+        {"cell": "C4", "finding": "constant among formulas", "value": 6.03, "expected": "=A4*B4"},
+        {"cell": "C7", "finding": "formula unlike its neighbours", "value": 13, "expected": "=A7*B7"},
+        {"cell": "B9", "finding": "number stored as text", "value": "2.00"},
+    ]
+    assert result["formulas"].items() >= {"C8:C10": "=A8*B8", "C11": "=SUM(C2:C10)"}.items()
+    across = desk.tool("read_excel", path="a.xlsx", range="Across!A2:C2", formulas=True)
+    assert [(each["cell"], each["expected"]) for each in across["oddities"]] == [("B2", "=B1*2")]

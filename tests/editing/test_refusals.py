@@ -71,7 +71,15 @@ def test_the_safe_edits_beside_those_go_through(book):
         ("=Q2!A1", "no sheet Q2"),
         ("='[b.xlsx]Data'!A1", "no sheet"),
         ("=SUM(C:C)", "its own cell"),
-        ("=UNIQUE(A2:A3)", "a query's result"),
+        *[(text, "not well formed") for text in ("=SUM(1 2)", "=1+*2", "={1,2;3}", "={A1}", "=()", "=B2#+#")],
+        ("=SUMIFS(B2:B3,A2:A3)", "SUMIFS does not take 2 arguments."),
+        ("=COUNTIF(MONTH(B2:B3),4)", "argument 1 of COUNTIF must be a range"),
+        ("=SUMIFS(B2:B3,LEFT(A2:A3),1)", "argument 2 of SUMIFS must be a range"),
+        ("=LET(x1,2,x1)", "variables of LET"),
+        ("=LET(x,2)", "LET does not take 2 arguments."),
+        ("=IF(B2>1,max,0)", "nothing is named MAX"),
+        pytest.param(f'="{"a" * 256}"', "at most 255 characters", id="a long text"),
+        pytest.param("=" + "ABS(" * 70 + "1" + ")" * 70, "at most 64 functions", id="deep nesting"),
     ],
 )
 def test_a_formula_that_excel_would_call_corrupt_is_refused(book, formula, reason):

@@ -116,7 +116,7 @@ def test_replacing_a_sheet_keeps_its_chart_and_drops_what_belonged_to_its_cells(
     for untouched in ("xl/charts/chart1.xml", "[Content_Types].xml"):
         assert parts(path)[untouched] == parts(existing)[untouched]
     assert read_range(path, Job(), "Other!A1:B1").cells == [["Other", 7]]
-    assert "out of date" in read_table(path, Job(), sheet="Other").notes[0].text.en
+    assert openpyxl.load_workbook(path, data_only=True)["Other"]["B1"].value == 7
 
 
 def test_with_no_sheet_named_the_only_sheet_is_replaced(write, workbook):

@@ -137,6 +137,10 @@ def every_call(folder, book, text_file, letter, first, pay):
     yield "compare_files", {"a": letter, "b": "b.docx"}
     yield "extract_table", {"files": [letter], "columns": ["a"], "save_as": "found.csv"}
     yield "edit_excel", {"path": book, "clear": ["A1:F4"], "save_as": "edited.xlsx"}
+    for formula in ("=A1:Z99", '=TEXTJOIN("",TRUE,A1:Z99)', "=MAX(A1:Z99)", "=TOCOL(A1:Z99,1)"):
+        yield "try_formula", {"path": book, "formula": formula}
+    yield "edit_excel", {"path": book, "cells": {"AB1": {"formula": "=A1:Z99"}}, "save_as": "spilled.xlsx"}
+    yield "read_excel", {"path": "spilled.xlsx", "range": "AB1:AZ99"}
     yield "write_excel", {"path": "edited.xlsx", "data": [{"a": 1}]}
     yield "edit_file", {"path": text_file, "old": "合计", "new": "总计"}
     yield "write_file", {"path": text_file + "/a.txt", "content": "a"}

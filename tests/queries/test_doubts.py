@@ -80,12 +80,12 @@ def test_what_the_sheet_itself_settles_is_answered(desk, table, value, content, 
             for odd in ("约500", "100+50", "五百", "12 boxes", "#REF!", "2025-01-02")
         ),
         (
-            workbook_of([["Item", "Amount"], ["a", 2], ["b", 3], ["c", "=2*5"]]),
+            workbook_of([["Item", "Amount"], ["a", 2], ["b", 3], ["c", "=MyMacro()"]]),
             SUM,
             "no result: B4",
             {"as_is=Amount": 5},
         ),
-        (amounts(Cell(0, "=2*5"), 4), SUM, "all hold 0", {"as_is=Amount": 4}),
+        (amounts(Cell(0, "=MyMacro()"), 4), SUM, "no result: B2", {"as_is=Amount": 4}),
         ("Item,Amount|a,1,234.50|b,20|c,30", SUM, "row 2", {"skip_rows=2": 50, "as_is=*": 51}),
         ('Item,Note,Amount|a,"x,1|loose line|b,y" z,2|c,w,4', SUM, "row 2 runs on", {"as_is=*": 6}),
         (

@@ -122,7 +122,7 @@ def test_a_whole_table_is_copied_with_its_totals_and_a_part_of_one_without(desk,
 
 
 def test_a_formula_with_no_result_is_never_saved_as_data(desk, table, refusal):
-    name = table(workbook_of([["姓名", "总分", "等级"], ["甲", 250, '=LOOKUP(B2,{0,180,240},{"C","B","A"})']]))
+    name = table(workbook_of([["姓名", "总分", "等级"], ["甲", 250, "=MyGrade(B2)"]]))
     code, message = refusal(f"FROM '{name}'", save_as="out.xlsx")
     assert (code, "no result: C2" in message, list(desk.files())) == ("invalid", True, [name])
 

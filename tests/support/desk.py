@@ -70,6 +70,7 @@ class Desk:
         """Run a tool that must succeed, with every card approved."""
         result = self.tool(name, approve="allow", **arguments)
         assert result["ok"], result
+        return result
 
     def history(self):
         return self.app.workspaces.history(self.root)

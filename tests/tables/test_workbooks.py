@@ -74,7 +74,7 @@ def test_a_formula_gives_its_stored_value_and_a_range_shows_the_formula(workbook
 
 
 def test_a_formula_without_a_stored_value_is_neither_blank_nor_zero(workbook):
-    assert read_range(workbook([[2], ["=A1*2"]]), Job(), "A2").cells == [["not yet calculated"]]
+    assert read_range(workbook([[2], ["=A1*2"], ["=MyMacro()"]]), Job(), "A2:A3").cells == [[4], ["not yet calculated"]]
 
 
 def test_prefixed_xml_without_addresses_still_shows_its_errors(workbook, rewrite):

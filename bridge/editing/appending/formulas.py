@@ -9,10 +9,9 @@ from bridge.editing.appending.last_record import TableEnd
 from bridge.editing.appending.summaries import is_per_record, would_slip
 from bridge.editing.appending.target_table import TargetTable
 from bridge.editing.context import EditContext
-from bridge.formulas.runs import Run
+from bridge.formulas.runs import Formula, Run
 from bridge.formulas.tokens import Token, edges_of, filler, is_a_sum, spelled, tokens_of, with_edges
 from bridge.notes import listed, warning
-from bridge.workbook.changes import Formula
 from bridge.workbook.drawings import rewrite_chart_references
 
 
@@ -47,7 +46,7 @@ class _Extender:
                 if self._extended(sheet, run, run.bottom) != run.at(run.bottom) or self._is_under(sheet, run.bottom):
                     for row in range(run.top, run.bottom + 1):
                         if (text := self._extended(sheet, run, row)) != run.at(row):
-                            self._edit.changes(sheet).put(row, run.column, [[Formula(text)]])
+                            self._edit.changes(sheet).put(row, run.column, [[Formula(text, run.kind)]])
                 if self._stops_short(sheet, run):
                     short.append(f"{sheet}!{run.area}")
         return short
@@ -60,7 +59,7 @@ class _Extender:
         for run in {run.column: run for run in runs if is_per_record(run)}.values():
             model = min(run.bottom, last)
             filled = filler(self._extended(sheet, run, model))
-            formulas = ([Formula(filled(down))] for down in range(1, rows.stop - model))
+            formulas = ([Formula(filled(down), run.kind)] for down in range(1, rows.stop - model))
             self._edit.changes(sheet).put(model + 1, run.column, formulas)
         if unfilled := [str(run.area) for run in runs if would_slip(run)]:
             en = "Not filled down, since a range without $ would slip: {cells}."

@@ -7,8 +7,8 @@ from bridge.cells.address import Area, address
 from bridge.cells.region import Region
 from bridge.cells.values import NUMBER
 from bridge.editing.context import EditContext
+from bridge.formulas.runs import Formula
 from bridge.notes import listed, note
-from bridge.workbook.changes import Formula
 
 _HALF_A_CENT = 0.005
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from bridge.cells.address import Area
 from bridge.editing.errors import BlockDoesNotFit
 from bridge.editing.steps.base import BaseStep
+from bridge.formulas.runs import Formula
 from bridge.formulas.tokens import filler
 from bridge.traits import Holds
-from bridge.workbook.changes import Formula
 from bridge.workbook.errors import PastTheEdge
 
 if TYPE_CHECKING:
@@ -71,4 +71,4 @@ def _fill(edit: "EditContext", sheet: str, area: Area, given: object) -> None:
         return
     for right in range(area.width):
         filled = filler(first.text, right)
-        changes.put(area.top, area.left + right, ([Formula(filled(down))] for down in range(area.height)))
+        changes.put(area.top, area.left + right, ([Formula(filled(down), first.kind)] for down in range(area.height)))

@@ -5,6 +5,7 @@ import json
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -36,7 +37,7 @@ class TableCache:
         csv, label = self._folder / f"{key}.csv", self._folder / f"{key}.json"
         with suppress(FileNotFoundError, ValidationError):
             stored = CachedTable.model_validate_json(label.read_bytes()).but(csv=csv)
-            if csv.exists():
+            if csv.exists() and stored.calculated_on in (None, date.today()):
                 label.touch()
                 return stored
 

@@ -80,6 +80,8 @@ class CachedTable(Record):
     doubts: list[Doubt]
     labels: dict[str, dict[str, Role]]
     """By column, the texts that only its totals have."""
+    calculated_on: date | None = None
+    """If it holds results of TODAY or NOW, which are good for that day alone."""
 
     @property
     def by_key(self) -> dict[str, Field]:

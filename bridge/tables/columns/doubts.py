@@ -13,7 +13,7 @@ from bridge.tables.blocks import Block
 from bridge.tables.columns.inference import TypeDecision, may_be_swapped
 from bridge.tables.columns.notes import readings_of, term
 from bridge.tables.columns.tally import Example
-from bridge.tables.doubts import ALL_BUT_SHOWING, Doubt, Remedy, Use, remedy, take_as_is
+from bridge.tables.doubts import Doubt, Remedy, Use, remedy, take_as_is
 from bridge.tables.sheet import CONVENTIONS, Sheet
 
 _USING_VALUES: tuple[Use, ...] = ("matched", "ordered", "calculated")
@@ -142,14 +142,6 @@ def _may_be_european(decision: TypeDecision, sheet: Sheet) -> bool:
 
 def _lost_values(decision: TypeDecision, sheet: Sheet) -> Iterator[Doubt]:
     column, tally, name = decision.column, decision.tally, decision.column.name
-    if column.index in sheet.structure.uncalculated:
-        cause = phrase(
-            "The formulas in “{name}” all hold 0, as a program that can't calculate leaves them. "
-            "Open and save the file in Excel or WPS, or work the figures out in the query.",
-            "“{name}”列的公式结果都是 0，像是未经计算。请用 Excel 或 WPS 打开并保存，或在查询中自行计算。",
-            name=name,
-        )
-        yield Doubt("not_calculated", cause, (take_as_is(name),), (name,), ALL_BUT_SHOWING, harms_a_copy=True)
     if tally.shortened:
         cause = phrase(
             "In “{name}”, {cell} may be a long number that Excel shortened. Only the original has its digits.",

@@ -2,21 +2,23 @@
 
 import re
 from contextlib import closing
+from dataclasses import dataclass, field
 
+from bridge.calculation.recalculation import Recalculation
 from bridge.cells.address import MAX_COLUMNS, Area, column_number
 from bridge.cells.notes import hidden_notes
 from bridge.formulas.runs import SheetFormulas
-from bridge.notes import Note, note
+from bridge.notes import note
 from bridge.ooxml.xml import required
 from bridge.tables.formats.xlsx_structure import StructureScan
 from bridge.tables.sheet import Rows, Sheet, choose_sheet
 from bridge.workbook.formula_reader import read_formulas
-from bridge.workbook.sheet_xml import ATTRIBUTES, HIDDEN_ROW, OPENED, cell_start
+from bridge.workbook.results import has_doubtful_results, missing_results, with_results
+from bridge.workbook.sheet_xml import ATTRIBUTES, HIDDEN_ROW, OPENED, cell_start, merges_in, without_results
 from bridge.workbook.workbook import Workbook, open_workbook
 
 _END = re.compile(r"</worksheet|<worksheet[^>]*/>")
 _FORMULA = re.compile(r"<f[ >/]")
-_MERGE = re.compile(r"""<mergeCell\s[^>]*?ref=["']([^"']+)""")
 _HIDDEN = re.compile(r' hidden="(?:1|true)"')
 # A column that was dragged shut has no width, and may have no other mark.
 _HIDDEN_COLUMNS = re.compile(
@@ -35,12 +37,17 @@ def open_xlsx(workbook: Workbook, wanted: str | None) -> Sheet:
     visible = {name: name not in workbook.hidden_sheets for name in workbook.worksheets}
     name, notes = choose_sheet(path.name, wanted, visible)
     part, reader = workbook.worksheets[name], workbook.cell_reader
-    structure = StructureScan(reader.indents, has_doubtful_results=workbook.has_doubtful_results)
-    merges, hidden_columns, layout_notes = _layout(workbook, name, structure)
+    structure = StructureScan(reader.indents)
+    scan = _scan(workbook, name, structure)
+    calculated = missing_results(workbook) if scan.lacks_results else Recalculation()
+    notes += hidden_notes(scan.hidden_rows, sorted(scan.hidden_columns & scan.filled_columns))
+    notes += calculated.notes_on_failures() if calculated.is_incomplete_on(name) else []
+    if scan.has_formulas and has_doubtful_results(workbook, calculated):
+        notes.append(_NOT_RECALCULATED)
 
     def rows() -> Rows:
         with open_workbook(path, job) as reopened, closing(reopened.chunks(name)) as pieces:
-            yield from reader.rows(pieces)
+            yield from reader.rows(with_results(pieces, name, calculated) if calculated.affected else pieces)
 
     def formulas(last_row: int) -> SheetFormulas:
         with open_workbook(path, job) as reopened, closing(reopened.chunks(name)) as pieces:
@@ -50,36 +57,45 @@ def open_xlsx(workbook: Workbook, wanted: str | None) -> Sheet:
         rows=rows,
         name=name,
         siblings=list(visible),
-        notes=notes + layout_notes,
-        merges=merges,
-        hidden_columns=hidden_columns,
+        notes=notes,
+        merges=scan.merges,
+        hidden_columns=scan.hidden_columns,
         tables=[Area.parse(required(package.xml(table), "ref")) for table in package.linked(part, "table")],
         scan_formulas=formulas,
-        structure=structure.result(),
+        structure=structure.found,
+        reads_the_clock=calculated.reads_the_clock,
     )
 
 
-def _layout(workbook: Workbook, sheet: str, structure: StructureScan) -> tuple[list[Area], set[int], list[Note]]:
-    """The merges, which are stored after the cells and so need a pass of their own, the hidden columns, and notes."""
-    merges: list[Area] = []
-    hidden_columns: set[int] = set()
-    filled_columns: set[int] = set()
-    hidden_rows, has_formulas, is_whole = 0, False, False
+@dataclass
+class _Scan:
+    merges: list[Area] = field(default_factory=list)
+    hidden_rows: int = 0
+    hidden_columns: set[int] = field(default_factory=set)
+    filled_columns: set[int] = field(default_factory=set)
+    """Complete only as far as the hidden columns go."""
+    has_formulas: bool = False
+    lacks_results: bool = False
+
+
+def _scan(workbook: Workbook, sheet: str, structure: StructureScan) -> _Scan:
+    """A pass ahead of the rows, since merges are stored after them, and results must be ready for them."""
+    scan, is_whole, zeros_too = _Scan(), False, workbook.has_doubtful_results
     for chunk in workbook.chunks(sheet):
         # Each pattern waits for a plain word, which is found far sooner.
-        merges += map(Area.parse, _MERGE.findall(chunk) if "mergeCell" in chunk else ())
-        has_formulas = has_formulas or ("f" in chunk and bool(_FORMULA.search(chunk)))
-        structure.add(chunk, has_formulas=has_formulas)
+        scan.merges += merges_in(chunk)
+        scan.has_formulas = scan.has_formulas or ("f" in chunk and bool(_FORMULA.search(chunk)))
+        if scan.has_formulas and not scan.lacks_results:
+            scan.lacks_results = bool(without_results(chunk, zeros_too=zeros_too))
+        structure.add(chunk, has_formulas=scan.has_formulas)
         is_whole = is_whole or ("worksheet" in chunk and bool(_END.search(chunk)))
         if "hidden" in chunk and _HIDDEN.search(chunk):
-            hidden_rows += sum(not rest.endswith("/") for _, rest in HIDDEN_ROW.findall(chunk))
-        for first, last in _HIDDEN_COLUMNS.findall(chunk) if "<cols" in chunk else ():
-            hidden_columns.update(range(int(first), min(int(last), MAX_COLUMNS) + 1))
-        if hidden_columns - filled_columns:
-            filled_columns.update(map(column_number, set(_FILLED_COLUMN.findall(chunk))))
+            scan.hidden_rows += sum(not rest.endswith("/") for _, rest in HIDDEN_ROW.findall(chunk))
+        if "<cols" in chunk:
+            for first, last in _HIDDEN_COLUMNS.findall(chunk):
+                scan.hidden_columns.update(range(int(first), min(int(last), MAX_COLUMNS) + 1))
+        if scan.hidden_columns - scan.filled_columns:
+            scan.filled_columns.update(map(column_number, set(_FILLED_COLUMN.findall(chunk))))
     if not is_whole:
         raise EOFError("a sheet is cut short")
-    notes = hidden_notes(hidden_rows, sorted(hidden_columns & filled_columns))
-    if has_formulas and workbook.has_doubtful_results:
-        notes.append(_NOT_RECALCULATED)
-    return merges, hidden_columns, notes
+    return scan

@@ -11,7 +11,7 @@ import re2
 from bridge.cells.address import column_number
 from bridge.tables.sheet import Structure
 from bridge.workbook.shared_strings import unescape_xml
-from bridge.workbook.sheet_xml import ANY_FORMULA, ATTRIBUTES, OPENED, cell_start, row_start, value_pattern
+from bridge.workbook.sheet_xml import ATTRIBUTES, OPENED, cell_start, row_start
 
 _MOST_ROWS = 100_000
 # It names its own column. Most formulas don't, and so never reach Python.
@@ -23,36 +23,25 @@ _FILLED_DOWN = re.compile(r'ref="[A-Z]+(\d+):[A-Z]+(?!\1")')
 _ROW_READ = re.compile(r"[A-Z]\$?(\d+)\b")
 _COLUMN_READ = re.compile(r"([A-Z]+)\$?\d+:\$?\1\$?\d")
 _OUTLINE = re.compile(row_start() + r'[^>]*? outlineLevel="([1-7])"')
-_RESULT = re.compile(cell_start(row=r"\d++") + f"{ATTRIBUTES}>{ANY_FORMULA}{value_pattern()}")
 
 
 class StructureScan:
-    def __init__(self, indents: Mapping[str, int], *, has_doubtful_results: bool) -> None:
+    def __init__(self, indents: Mapping[str, int]) -> None:
         """`indents` is by style."""
-        self._found, self._indents = Structure(), indents
+        self.found, self._indents = Structure(), indents
         self._indented = re.compile(rf'{cell_start()}[^>]*? s="({"|".join(indents)})"[^>/]*+>')
-        self._may_be_uncalculated = has_doubtful_results
 
     def add(self, chunk: str, *, has_formulas: bool) -> None:
-        found = self._found
+        found = self.found
         if has_formulas and len(found.summaries) < _MOST_ROWS and _may_read_own_column().search(chunk.encode()):
             for letters, row, details, text in _ON_OWN_COLUMN.findall(chunk):
                 if not _FILLED_DOWN.search(details) and _is_no_running_figure(text, letters, row):
                     found.summaries.setdefault(int(row), {})[column_number(letters) - 1] = unescape_xml(text)
-        if has_formulas and self._may_be_uncalculated:
-            results = set(_RESULT.findall(chunk))
-            self._may_be_uncalculated = all(value == "0" for _, value in results)
-            found.uncalculated |= {column_number(letters) - 1 for letters, _ in results}
         if "outlineLevel=" in chunk and len(found.outline) < _MOST_ROWS:
             found.outline |= {int(row): int(level) for row, level in _OUTLINE.findall(chunk)}
         if self._indents and len(found.indents) < _MOST_ROWS:
             for letters, row, style in self._indented.findall(chunk):
                 found.indents.setdefault(int(row), {})[column_number(letters) - 1] = self._indents[style]
-
-    def result(self) -> Structure:
-        if not self._may_be_uncalculated:
-            self._found.uncalculated.clear()
-        return self._found
 
 
 @cache

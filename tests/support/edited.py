@@ -1,9 +1,7 @@
-import pytest
-
 from tests.support.stored import cells_in
 
 
-class Workbook:
+class EditedWorkbook:
     """a.xlsx in the workspace."""
 
     def __init__(self, desk):
@@ -31,8 +29,3 @@ class Workbook:
 
     def cells(self, sheet=None, **options):
         return cells_in(self.path, sheet, **options)
-
-
-@pytest.fixture
-def book(desk):
-    return Workbook(desk).holding

@@ -1,8 +1,11 @@
 import re
+from datetime import date
 
+import psutil
 import pytest
 
-from bridge.calculation import engine, recalculation
+from bridge.calculation import engine, evaluation
+from bridge.job import Job, Stopped
 from tests.support.stored import calculated_workbook
 from tests.support.workbooks import workbook_of
 from tests.support.zip_parts import parts_changed, parts_of, with_part
@@ -54,6 +57,8 @@ def define(book):
     book.define_name("Rate", "=Jan!$A$1")
     book.define_name("Twice", "=Rate*2")
     book.define_name("Growing", "=OFFSET(Jan!$B$9,-8,-1)")
+    book.define_name("Here", "=Jan!A1")
+    book.define_name("Double", "=_xlfn.LAMBDA(_xlpm.n,_xlpm.n*2)")
 
 
 @pytest.mark.parametrize(
@@ -67,15 +72,19 @@ def define(book):
         ('=IF(Jan!A1>2,"",TRUE)', True, None),
         ("=Jan!A1-4.7-0.1-0.2", -4, 0),
         ("=Feb!A1", 2, 2),
-        ('=INDIRECT("Jan!A"&1)', 1, PENDING),
-        ("=Growing", 1, PENDING),
-        ("=SUM(Jan!A2:INDEX(Jan!B1:B2,1))", 1, PENDING),
-        ('=SUMIF(Feb!A1:B1,">0",Jan!A1)', 1, PENDING),
-        ('=TEXT(Jan!A1,"0000-00")', "0000-01", PENDING),
+        ('=INDIRECT("Jan!A"&1)', 1, 5),
+        ("=Growing", 1, 5),
+        ("=SUM(Jan!A2:INDEX(Jan!B1:B2,1))", 1, 5),
+        ('=SUMIF(Feb!A1:B1,">0",Jan!A1)', 1, 5),
+        ('=TEXT(Jan!A1,"0000-00")', "0000-01", "0000-05"),
         ('="x"&Jan!A1/3', "x0.333333333333333", "x1.66666666666667"),
-        ("=Jan!A1:A2*2", 2, PENDING),
-        ("{=SUM(Jan!A1:A2*2)}", 2, PENDING),
+        ("=Jan!A1:A2*2", 2, 10),
+        ("{=SUM(Jan!A1:A2*2)}", 2, 10),
+        ("=Here+1", 2, 6),
+        ('=INDIRECT("rate")', 1, 5),
+        ("=Double(Jan!A1)", 2, 10),
         ("=MyMacro(Jan!A1)", 1, PENDING),
+        ("=Jan!A1+[1]Other!A1", 1, PENDING),
     ],
 )
 def test_a_dependent_formula_is_right_or_not_yet_calculated(book, formula, stored, now):
@@ -85,21 +94,28 @@ def test_a_dependent_formula_is_right_or_not_yet_calculated(book, formula, store
     assert edited.read("Summary!A1:B1") == [[now, PENDING if now == PENDING else now == "#DIV/0!"]]
 
 
-def test_every_cell_of_an_array_formula_is_not_yet_calculated(book):
+@pytest.mark.parametrize(("formula", "now"), [("A1:A2*2", [2, 10]), ("A1:A2*MyMacro()", [PENDING, PENDING])])
+def test_every_cell_of_an_array_formula_follows(book, formula, now):
     def add_array(book):
-        book.worksheets()[0].write_array_formula("B1:B2", "{=A1:A2*2}", None, 2)
+        book.worksheets()[0].write_array_formula("B1:B2", f"{{={formula}}}", None, 2)
 
     edited = book(calculated_workbook(add_array, Data=[[1, None, ("=B2", 0)], [0]]))
     edited.edit(cells={"A2": 5})
-    assert edited.read("B1:C2") == [[PENDING, PENDING], [PENDING, None]]
+    assert edited.read("B1:C2") == [[now[0], now[1]], [now[1], None]]
 
 
 @pytest.mark.parametrize("wrong", [(1, 21), (3, 69)], ids=["one that the total rests on", "the total itself"])
-def test_an_engine_that_does_not_reproduce_the_stored_results_is_not_trusted(book, wrong):
+def test_a_result_that_the_engine_does_not_reproduce_stops_only_the_formulas_concerned(book, wrong):
     rows = [[*row[:2], (row[2][0], wrong[1])] if at == wrong[0] else row for at, row in enumerate(ORDERS)]
     edited = book(calculated_workbook(Data=rows))
-    assert "did not reproduce" in edited.edit(cells={"A1": 9})["notes"][-1]
-    assert (edited.read("C1"), edited.read("C4"), edited.read("C3")) == ([[PENDING]], [[PENDING]], [[42]])
+    note = edited.edit(cells={"A1": 9})["notes"][-1]
+    assert "did not reproduce" in note
+    assert f"Data!C{wrong[0] + 1}" in note
+    assert [edited.cells().get(cell) for cell in ("C1", "C3", "C4")] == [27, 42, None]
+    edited.edit(cells={"A3": 1})
+    assert (edited.read("C3:C4"), edited.cells(formulas=True)["C4"]) == ([[7], [PENDING]], "=SUM(C1:C3)")
+    edited.edit(cells={"C1:C3": {"formula": "=A1*B1"}, "C4": {"formula": "=SUM(C1:C3)"}})
+    assert edited.read("C4") == [[54]]
 
 
 def test_a_result_that_the_edit_leaves_alone_counts_as_a_value(book):
@@ -114,13 +130,19 @@ def test_formulas_that_were_never_calculated_are_worked_through(book):
     assert edited.read("C1:E1") == [[12, PENDING, PENDING]]
 
 
-def test_a_subtotal_over_hidden_rows_is_left_to_excel(book):
-    rows = [[1], [0], [("=SUBTOTAL(109,A1:A2)", 1)]]
-    edited = book(
-        calculated_workbook(lambda book: book.worksheets()[0].set_row(1, None, None, {"hidden": True}), Data=rows)
-    )
-    edited.edit(cells={"A2": 5})
-    assert edited.read("A3") == [[PENDING]]
+@pytest.mark.parametrize(("is_filtered", "totals"), [(False, [6, 1, 1]), (True, [1, 1, 1])])
+def test_a_subtotal_passes_over_hidden_rows_as_excel_does(book, is_filtered, totals):
+    def hide(book):
+        sheet = book.worksheets()[0]
+        sheet.set_row(2, None, None, {"hidden": True})
+        if is_filtered:
+            sheet.autofilter("A1:A3")
+            sheet.filter_column("A", "x == 1")
+
+    formulas = ["=SUBTOTAL(9,A2:A3)", "=SUBTOTAL(109,A2:A3)", "=_xlfn.AGGREGATE(9,5,A2:A3)"]
+    edited = book(calculated_workbook(hide, Data=[["n"], [1], [0], [(each, 1) for each in formulas]]))
+    edited.edit(cells={"A3": 5})
+    assert edited.read("A4:C4") == [totals]
 
 
 def test_a_long_running_balance_is_followed_to_its_end(book):
@@ -130,11 +152,11 @@ def test_a_long_running_balance_is_followed_to_its_end(book):
     assert (edited.read("B2:B3"), edited.read("B5000")) == ([[2], [13]], [[5010]])
 
 
-@pytest.mark.parametrize(("module", "limit"), [(engine, "MOST_SECONDS"), (recalculation, "MOST_CELLS")])
+@pytest.mark.parametrize(("module", "limit"), [(engine, "MOST_SECONDS"), (evaluation, "MOST_CELLS")])
 def test_past_a_limit_the_edit_is_made_and_its_results_wait(book, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 0)
     edited = book(calculated_workbook(Data=ORDERS))
-    edited.edit(cells={"A1": 9})
+    assert "Not yet calculated: 2 formulas" in edited.edit(cells={"A1": 9})["notes"][-1]
     assert edited.read("A1:C1") == [[9, 3, PENDING]]
 
 
@@ -142,20 +164,45 @@ def test_replacing_a_whole_sheet_renews_the_formulas_that_use_it(book, desk):
     summary = [[("=SUM(Data!A:A)", 3), ('=TEXT(Data!A2,"0")', "1")]]
     edited = book(calculated_workbook(Data=[["n"], [1], [2]], Summary=summary))
     assert desk.tool("write_excel", approve="allow", path="a.xlsx", sheet="Data", data=[{"n": 10}])["ok"]
-    assert edited.read("Summary!A1:B1") == [[10, PENDING]]
+    assert edited.read("Summary!A1:B1") == [[10, "10"]]
 
 
-def test_reading_points_out_what_may_put_a_total_off(book, desk):
-    rows = [["n", "price", "amount"], *([n, 2, (f"=A{n + 1}*B{n + 1}", n * 2)] for n in range(1, 10))]
-    rows[3][2], rows[6][2], rows[8][1], rows[1][0] = 6.03, ("=A7*B7+1", 13), "2.00", "007"
-    rows.append(["Total", None, ("=SUM(C2:C10)", 91.03)])
-    book(calculated_workbook(Data=rows, Across=[[1, 2, 3], [("=A1*2", 2), 5, ("=C1*2", 6)]]))
-    result = desk.tool("read_excel", path="a.xlsx", formulas=True)
-    assert result["oddities"] == [
-        {"cell": "C4", "finding": "constant among formulas", "value": 6.03, "expected": "=A4*B4"},
-        {"cell": "C7", "finding": "formula unlike its neighbours", "value": 13, "expected": "=A7*B7"},
-        {"cell": "B9", "finding": "number stored as text", "value": "2.00"},
-    ]
-    assert result["formulas"].items() >= {"C8:C10": "=A8*B8", "C11": "=SUM(C2:C10)"}.items()
-    across = desk.tool("read_excel", path="a.xlsx", range="Across!A2:C2", formulas=True)
-    assert [(each["cell"], each["expected"]) for each in across["oddities"]] == [("B2", "=B1*2")]
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ({"B1": "=C1+1", "C1": "=IFERROR(B1,0)"}, "circular reference"),
+        ({"B1": '=INDIRECT("B1")+1'}, "circular reference"),
+        ({"B1": '=CELL("filename",A1)'}, "uses CELL, which only Excel can answer"),
+        ({"B1": "=SUM(OFFSET(A1,{0,1},0))"}, "gives OFFSET or INDIRECT an array"),
+        ({"B1": "=RANK(A1,(A1,A3))"}, "ranks over several ranges"),
+        ({"B1": "=VALUE(A4)"}, "differently in each region"),
+    ],
+)
+def test_what_is_left_out_is_named_with_its_cause_and_so_is_left_what_rests_on_it(book, cells, cause):
+    edited = book(workbook_of(Data=[[1], [2], ["14/04/2025"], ["03/04/2025"]], Other=[]))
+    formulas = cells | {"Other!A1": "=IFERROR(Data!B1,0)", "D1": "=COUNTA(A1:A4)"}
+    note = edited.edit(cells={place: {"formula": text} for place, text in formulas.items()})["notes"][-1]
+    assert (cause in note, "Data!B1" in note) == (True, True)
+    assert (edited.read("B1"), edited.read("Other!A1"), edited.read("D1")) == ([[PENDING]], [[PENDING]], [[4]])
+
+
+def test_a_formula_that_reads_the_day_renews_it_for_all_that_do(book):
+    edited = book(calculated_workbook(Data=[[("=TODAY()", 45000), 44990, ("=A1-B1", 10), ("=A1+1", 45001)]]))
+    edited.edit(cells={"B1": 44000})
+    today = (date.today() - date(1899, 12, 30)).days
+    assert edited.read("A1:D1") == [[today, 44000, today - 44000, today + 1]]
+
+
+def test_a_random_number_that_the_edit_leaves_alone_keeps_its_value(book):
+    edited = book(calculated_workbook(Data=[[("=RAND()", 0.25), 4, ("=A1*B1", 1)]]))
+    edited.edit(cells={"B1": 8})
+    assert edited.read("A1:C1") == [[0.25, 8, 2]]
+
+
+def test_stop_ends_the_engine_and_changes_nothing(book, desk):
+    edited, job = book(calculated_workbook(Data=ORDERS)), Job(lambda label, *_: "Calc" in label.en and job.stop.set())
+    endless = "=SUM(MAKEARRAY(9000,1,LAMBDA(r,c,SUM(SEQUENCE(900000)))))"
+    with pytest.raises(Stopped):
+        desk.tool("edit_excel", job=job, path="a.xlsx", cells={"E1": {"formula": endless}})
+    assert edited.path.read_bytes() == edited.original
+    assert not [each for each in psutil.Process().children() if "bridge.calculation.worker" in each.cmdline()]

@@ -1,0 +1,55 @@
+"""What a formula gives in a workbook, found on a draft that is thrown away."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bridge.cells.address import Area, address
+from bridge.cells.region import Region
+from bridge.cells.values import NOT_CALCULATED, Value, spell
+from bridge.editing.context import EditContext
+from bridge.editing.errors import NoFormulasHere
+from bridge.editing.steps.cells import SetCells
+from bridge.job import Job
+from bridge.notes import Note
+from bridge.workbook.editor import open_editor
+from bridge.workbook.workbook import is_xlsx_inside
+
+MOST_ROWS, MOST_COLUMNS = 200, 50
+_OUT_OF_THE_WAY = address(1, 10_000)  # With room to spill both ways.
+
+
+@dataclass(frozen=True)
+class Trial:
+    sheet: str
+    values: list[list[Value]]
+    """The first rows and columns of the result."""
+    height: int
+    width: int
+    notes: list[Note]
+
+
+def try_out(source: Path, formula: str, sheet: str | None, cells: str | None, job: Job) -> Trial:
+    if not is_xlsx_inside(source):
+        raise NoFormulasHere(name=source.name)
+    cells = cells or _OUT_OF_THE_WAY
+    with open_editor(source, job) as editor:
+        edit = EditContext(editor, {})
+        edit.sheet = edit.choose_sheet(sheet)
+        sheet, area = edit.place(cells)
+        SetCells(action="set_cells", cells={cells: {"formula": formula}}).apply(edit)
+        editor.write_draft()
+        found = editor.recalculation
+        if area.is_one_cell:
+            area = found.spills.get((sheet, area.top, area.left), area)
+        rows = range(area.top, area.bottom + 1)[:MOST_ROWS]
+        columns = range(area.left, area.right + 1)[:MOST_COLUMNS]
+        # Read back, so that a result in a cell with a date's format is a date.
+        shown = dict(editor.workbook.read(Region.of_area(sheet, Area(rows[0], columns[0], rows[-1], columns[-1]))))
+
+    def value(row: int, column: int) -> Value:
+        cell = shown.get((sheet, row, column), "")
+        return spell(found.result((sheet, row, column)) if cell == NOT_CALCULATED else cell)
+
+    values = [[value(row, column) for column in columns] for row in rows]
+    is_incomplete = any(NOT_CALCULATED.text in row for row in values)
+    return Trial(sheet, values, area.height, area.width, found.notes_on_failures() if is_incomplete else [])
