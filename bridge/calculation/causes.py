@@ -17,7 +17,6 @@ ARRAY_OF_RANGES = phrase(
     "gives OFFSET or INDIRECT an array, in a way that the engine gets wrong",
     "向 OFFSET 或 INDIRECT 传入了数组，计算引擎对这种写法会算错",
 )
-RANKS_SEVERAL_RANGES = phrase("ranks over several ranges, which the engine can't", "在多个区域中排名，计算引擎不支持")
 ROUNDS_AS_SHOWN = phrase(
     "is in a workbook that is set to “precision as displayed”", "所在的工作簿设置了“将精度设为所显示的精度”"
 )
@@ -25,6 +24,9 @@ CIRCULAR = phrase("is part of a circular reference", "存在循环引用")
 DEPENDS_ON_REGION = phrase(
     "reads dates that are stored as text, which Excel takes differently in each region",
     "读取了以文本存储的日期，其结果随电脑的区域设置而不同",
+)
+DATES_FROM_1904 = phrase(
+    "reads a date as text, in a workbook whose dates count from 1904", "以文本读取日期，而工作簿使用 1904 日期系统"
 )
 NOT_REPRODUCED = phrase(
     "had a stored result that the engine did not reproduce. It may be out of date, or from a PC in another region",
@@ -44,6 +46,10 @@ def unknown_function(name: str) -> Phrase:
 
 def needs_excel(function: str) -> Phrase:
     return phrase(f"uses {function}, which only Excel can answer", f"用到的 {function} 只能由 Excel 计算")
+
+
+def beyond_the_engine(function: str) -> Phrase:
+    return phrase(f"uses {function} in a way that the engine gets wrong", f"对 {function} 的这种用法，计算引擎会算错")
 
 
 def too_slow(seconds: int) -> Phrase:

@@ -3,16 +3,18 @@
 A formula is reworded, for the engine alone, so that it gives Excel's answer. Failing that, it is left out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import count
 
 from bridge.calculation import causes
 from bridge.calculation.engine_input import NAMES_SHEET
-from bridge.cells.address import MAX_ROWS, prefix_for
+from bridge.cells.address import MAX_ROWS, Area, prefix_for
+from bridge.cells.region import Position
 from bridge.formulas.functions import functions
+from bridge.formulas.names import Names
 from bridge.formulas.shapes import Shape, Shapes, size_of
-from bridge.formulas.syntax import EMPTY, Call, Node, calls_of, parse, rewritten, with_children, written
-from bridge.formulas.tokens import Token, tokens_of
+from bridge.formulas.syntax import EMPTY, ArrayConstant, Call, Node, calls_of, parse, rewritten, with_children, written
+from bridge.formulas.tokens import Token, absolute, edges_of, grows_when_filled, tokens_of
 from bridge.notes import Phrase
 
 # They ask the network, or about what the engine is not given: pivot tables, formats, other sheets, the PC.
@@ -38,6 +40,8 @@ _DEFAULTS = {
     "TEXTBEFORE": {2: "1"},
     "TEXTJOIN": {1: "TRUE"},
 }
+_UNQUOTED_SHEET = r"^([^\s'!()+\-&,\[]+)!"
+_OTHER_CALENDAR = re.compile(r"\[\$-[0-9A-Fa-f]{5,}\]")  # Such as [$-130000], the lunar one.
 _MAKE_A_RANGE = ("OFFSET", "INDIRECT")
 _OUTSIDE_QUOTES = r'"[^"]*"(*SKIP)(*F)|'
 # Windows' Chinese Excel takes these in a format, and the engine does not.
@@ -73,20 +77,19 @@ def cause_to_leave_out(formula: Node, shapes: Shapes) -> Phrase | None:
             return causes.needs_excel(call.function)
         if _makes_many_ranges(call, shapes):
             return causes.ARRAY_OF_RANGES
-        if (
-            call.function.startswith("RANK")
-            and isinstance(ranked := call.arguments[1], Call)
-            and not ranked.function
-            and ranked.arguments[1:]
-        ):
-            return causes.RANKS_SEVERAL_RANGES
+        if _is_beyond_the_engine(call):
+            return causes.beyond_the_engine(call.function)
     return None
 
 
-def with_chinese_formats(formula: Node) -> Node:
+def as_in_chinese_excel(formula: Node) -> Node:
     """The engine rewords each format itself, since one may be worked out or come from a cell."""
 
     def correct(call: Call) -> Node:
+        if call.function == "SEARCHB" and list(map(written, call.arguments[::2])) == ['"?"']:
+            # There ? is one byte, which is the usual way to find where a name ends and a number begins.
+            wide = _text(r"^[^\x00-\x7f]*(?=[\x00-\x7f])")
+            return _formula('_xlfn.IFNA(LENB(_xlfn.REGEXEXTRACT(({})&"",{}))+1,#VALUE!)', call.arguments[1], wide)
         if call.function != "TEXT":
             return call
         value, code = call.arguments
@@ -101,15 +104,43 @@ def with_chinese_formats(formula: Node) -> Node:
     return rewritten(formula, correct)
 
 
-def with_names_for_indirect(formula: Node) -> Node:
-    """The engine's INDIRECT knows no defined names or structured references."""
+def with_references_spelled_out(formula: Node, names: Names) -> Node:
+    """The engine's INDIRECT knows no names or tables, and few of its functions take a range on several sheets."""
+
+    def on_each_sheet(node: Node) -> list[Node]:
+        if isinstance(node, Token) and node.kind == "area" and ":" in node.prefix:
+            return [node._replace(prefix=prefix_for(each)) for each in names.sheets_meant(node.sheet or "")] or [node]
+        return [node]
 
     def correct(call: Call) -> Node:
-        if call.function != "INDIRECT" or call.arguments[0] == EMPTY:
-            return call
-        listed = prefix_for(NAMES_SHEET)
-        cells = _formula(f"_xlfn.IFNA(INDEX({listed}$B:$B,MATCH({{0}},{listed}$A:$A,0)),{{0}})", call.arguments[0])
-        return with_children(call, [cells, *call.arguments[1:]])
+        match call.function, call.arguments:
+            case "VSTACK" | "HSTACK" | "TEXTJOIN" | "CONCAT", arguments:
+                return with_children(call, [each for argument in arguments for each in on_each_sheet(argument)])
+            case "TOCOL" | "TOROW", [cells, *rest] if on_each_sheet(cells) != [cells]:
+                return with_children(call, [correct(Call(Token("function", "_xlfn.VSTACK("), (cells,))), *rest])
+            case "INDIRECT", [text, *rest] if text != EMPTY:
+                if names.tables or names.defined:
+                    listed = prefix_for(NAMES_SHEET)
+                    text = _formula(f"_xlfn.IFNA(INDEX({listed}$B:$B,MATCH({{0}},{listed}$A:$A,0)),{{0}})", text)
+                if not all(sheet.isascii() and sheet[0].isalpha() for sheet in names.sheets):
+                    # It also wants quotes around a name such as 1月, which Excel takes without.
+                    text = _formula("""_xlfn.REGEXREPLACE({},{},"'$1'!")""", text, _text(_UNQUOTED_SHEET))
+                return with_children(call, [text, *rest])
+        return call
+
+    return rewritten(formula, correct)
+
+
+def with_stored_spills(formula: Node, sheet: str, spills: Mapping[Position, Area]) -> Node:
+    """With a plain range for A1#, where the engine is given that spill's values and not its formula."""
+
+    def correct(call: Call) -> Node:
+        match call.function, call.arguments:
+            case "ANCHORARRAY", [Token(kind="area") as first]:
+                corner = Area.parse(first.text)
+                if area := spills.get((first.sheet or sheet, corner.top, corner.left)):
+                    return first._replace(text=absolute(str(area)))
+        return call
 
     return rewritten(formula, correct)
 
@@ -143,6 +174,19 @@ def is_exact_lookup(call: Call) -> bool:
     return has_mode and written(call.arguments[-1]).upper() in ("0", "FALSE", "FALSE()", "")
 
 
+def _is_beyond_the_engine(call: Call) -> bool:
+    match call.function, call.arguments:
+        case "RANK" | "RANK.EQ" | "RANK.AVG", [_, Call(function="", arguments=[_, _, *_]), *_]:
+            return True  # Over several ranges.
+        case ("GROUPBY", [_, _, Call() as totals, *_]) | ("PIVOTBY", [_, _, _, Call() as totals, *_]):
+            return totals.function in ("HSTACK", "VSTACK")  # Several functions at once.
+        case "LOOKUP" | "VLOOKUP" | "MATCH", [_, ArrayConstant(text=text), *_]:
+            return "吖" in text  # A table of pinyin initials rests on Windows' own order of characters.
+        case "TEXT", [_, Token(text=code)]:
+            return bool(_OTHER_CALENDAR.search(code))
+    return False
+
+
 def _corrected_call(call: Call, is_filtered: Callable[[Node], bool]) -> Node:
     match call.function, call.arguments:
         case "INT", [number]:
@@ -159,6 +203,9 @@ def _corrected_call(call: Call, is_filtered: Callable[[Node], bool]) -> Node:
             return _formula("(ROW({0})-1+_xlfn.SEQUENCE(ROWS({0})))", cells)
         case "COLUMN", [Call(function="INDIRECT") as cells]:
             return _formula("(COLUMN({0})-1+_xlfn.SEQUENCE(1,COLUMNS({0})))", cells)
+        case "UNIQUE", [Token(kind="area") as cells, *rest] if not edges_of(cells.text, "rows"):
+            # The engine cuts a whole column off at the last row that is used, so it would miss the empty value.
+            return with_children(call, [_formula(f"_xlfn.VSTACK({{0}},INDEX({{0}},{MAX_ROWS},0))", cells), *rest])
         case name, arguments if name in _DEFAULTS:
             defaults = {
                 at: _formula(text) for at, text in _DEFAULTS[name].items() if arguments[at : at + 1] == (EMPTY,)
@@ -189,7 +236,10 @@ def _as_nested_ifs(call: Call) -> Node:
 
 
 def _is_same_size(one: Node, other: Node) -> bool:
-    return size_of(one) == size_of(other) != ()
+    """In every row that the formula is filled into."""
+    if not (isinstance(one, Token) and isinstance(other, Token)):
+        return False
+    return size_of(one) == size_of(other) != () and grows_when_filled(one.text) == grows_when_filled(other.text)
 
 
 def _fails_on_its_arrays(call: Call, shapes: Shapes) -> bool:
@@ -207,7 +257,8 @@ def _makes_many_ranges(node: Node, shapes: Shapes) -> bool:
     if not (isinstance(node, Call) and node.function in _MAKE_A_RANGE):
         return False
     arguments = [node.arguments[position] for position in shapes.lifted_arguments(node)]
-    return any(shapes.of(each) == Shape.ARRAY or size_of(each) for each in arguments)
+    counts = any(isinstance(each, Call) and each.function in ("ROW", "COLUMN") for each in arguments)
+    return counts or any(shapes.of(each) == Shape.ARRAY or size_of(each) for each in arguments)
 
 
 def _with_variables(call: Call, shapes: Shapes, arrays: dict[Node, Node], new_variable: Callable[[], Token]) -> Call:

@@ -1,13 +1,14 @@
 """One run of the engine, on some of a workbook's formulas and all that those rest on."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import islice
 
 from bridge.calculation import causes, region_settings
-from bridge.calculation.corrections import with_chinese_formats
+from bridge.calculation.corrections import as_in_chinese_excel, with_stored_spills
 from bridge.calculation.dependencies import Dependencies, Dependent
 from bridge.calculation.engine import Engine
 from bridge.calculation.engine_input import HELPER_SHEET, EngineInput
@@ -15,12 +16,14 @@ from bridge.calculation.messages import Reply, Request
 from bridge.calculation.shortcuts import Shortcuts
 from bridge.calculation.source import Source
 from bridge.calculation.translation import Translation, translate
-from bridge.cells.address import Area
+from bridge.cells.address import OPEN, Area
 from bridge.cells.region import Position, Region, rows_of
-from bridge.cells.values import Cell, Fault
+from bridge.cells.values import NOT_CALCULATED, Cell, Fault
+from bridge.formulas.tokens import tokens_of
 from bridge.notes import Phrase
 
 MOST_CELLS = 2_000_000
+_DATE_AS_TEXT = re.compile(r"\d[-/年]\w+[-/月]\d")
 _SEES_HIDDEN_ROWS = ("SUBTOTAL", "AGGREGATE")
 
 Failures = dict[Phrase, Region]
@@ -44,10 +47,7 @@ class Evaluator:
     @cached_property
     def without_results(self) -> Region:
         """With all the cells of an array formula that lacks any."""
-        found = Region()
-        for formula, rows in self.dependencies.formulas_in(self._source.without_results):
-            formula.add_to(found, rows)
-        return found
+        return self.dependencies.cells_of_formulas_in(self._source.without_results)
 
     def unsupported(self, cells: Region) -> Failures:
         failures: Failures = {}
@@ -69,19 +69,31 @@ class Evaluator:
     def inputs_of(self, cells: Region, also_read: Region) -> tuple[Region, Region]:
         """The formulas to calculate for these cells, and every cell that they read.
 
-        A stored result counts as a plain value if the engine can't calculate it, or would get another each time."""
+        Any other formula's stored result counts as a plain value if the engine can't calculate it, or would get another
+        each time. So does a spill, which thus keeps its cells when a new one wants them."""
 
         def is_taken_as_stored(formula: Dependent) -> bool:
             translation = self._translated(formula)
-            return isinstance(translation, Phrase) or translation.is_volatile
+            return isinstance(translation, Phrase) or translation.is_volatile or _is_a_spill(formula)
 
-        return self.dependencies.inputs_of(cells, also_read, is_taken_as_stored)
+        formulas, read = self.dependencies.inputs_of(cells, also_read, is_taken_as_stored)
+        return formulas, read | self.dependencies.cells_of_formulas_in(read)
+
+    def blocked_spills(self, changed: Region) -> Region:
+        """Those that the change may have made room for. Excel stores #VALUE! for them."""
+        near = Region()
+        for formula in self.dependencies.formulas:
+            run = formula.run
+            if run.kind == "dynamic" and changed.rows_in(formula.sheet, Area(run.top, run.column, OPEN, OPEN)):
+                near.add_area(formula.sheet, Area(run.top, run.column, run.bottom, run.column))
+        return Region(position for position, value in self._source.stored(near) if value == Fault("#VALUE!"))
 
     def evaluate(self, formulas: Region, read: Region, outdated: Region, *, in_chinese: bool = False) -> Outcome:
         """Given what `inputs_of` found. All formulas but the `outdated` are to give what they have stored."""
         stored = dict(islice(self._source.stored((read | formulas) - self._source.without_results), MOST_CELLS + 1))
         if max(len(stored), len(formulas)) > MOST_CELLS:
             raise causes.GaveUp(causes.too_large(MOST_CELLS))
+        stored |= dict.fromkeys((read & self._source.without_results) - formulas, NOT_CALCULATED)  # They block a spill.
         texts = [formula.run.text for formula, _ in self.dependencies.formulas_in(formulas)]
         in_chinese = in_chinese or region_settings.is_chinese(texts, (*self._source.names.sheets, *stored.values()))
         request = self._request(formulas, stored, outdated, in_chinese=in_chinese)
@@ -89,6 +101,7 @@ class Evaluator:
         failures = {
             causes.CIRCULAR: Region(reply.circular),
             causes.DEPENDS_ON_REGION: Region() if in_chinese else self._differing_by_region(request, reply, stored),
+            causes.DATES_FROM_1904: self._misreading_dates(formulas, stored) if self._source.is_1904 else Region(),
             causes.NOT_REPRODUCED: Region(
                 position
                 for position in formulas - outdated
@@ -106,11 +119,17 @@ class Evaluator:
         calculated, with_computed_ranges = set(formulas), set[Position]()
         book.add_values({position: value for position, value in stored.items() if position not in calculated})
         shortcuts = Shortcuts(stored, outdated, {sheet: found.last_row for sheet, found in source.formulas.items()})
+        stored_spills = {
+            (each.sheet, each.run.top, each.run.column): each.run.area
+            for each in self.dependencies.formulas
+            if _is_a_spill(each) and not each.rows_in(formulas)
+        }
         for formula, bits in self.dependencies.formulas_in(formulas):
             source.job.check()
             translation, run = self._translated(formula), formula.run
             assert isinstance(translation, Translation)
-            tree = with_chinese_formats(translation.tree) if in_chinese else translation.tree
+            tree = as_in_chinese_excel(translation.tree) if in_chinese else translation.tree
+            tree = with_stored_spills(tree, formula.sheet, stored_spills) if stored_spills else tree
             rows = [run.top] if run.array else list(rows_of(bits))
             for row, text in zip(rows, shortcuts.texts(formula, tree, rows), strict=True):
                 book.add_formula((formula.sheet, row, run.column), text, translation.kind, run.array)
@@ -130,6 +149,15 @@ class Evaluator:
         elsewhere = self._engine.calculate(replace(request, profile=region_settings.DAY_FIRST)).values
         return Region(position for position in positions if elsewhere.get(position) != reply.values[position])
 
+    def _misreading_dates(self, formulas: Region, stored: dict[Position, Cell]) -> Region:
+        """The engine counts a date that is given as text from 1900, whatever the workbook does."""
+        texts = Region(at for at, value in stored.items() if isinstance(value, str) and _DATE_AS_TEXT.search(value))
+        found = self.dependencies.affected_by(texts) & formulas
+        for formula, rows in self.dependencies.formulas_in(formulas):
+            if any(token.kind == "text" and _DATE_AS_TEXT.search(token.text) for token in tokens_of(formula.run.text)):
+                formula.add_to(found, rows)
+        return found
+
     def _spills(self, formulas: Region, reply: Reply) -> Iterator[tuple[Position, Area]]:
         for formula, rows in self.dependencies.formulas_in(formulas):
             if (run := formula.run).kind == "dynamic":
@@ -137,6 +165,10 @@ class Evaluator:
                     position = formula.sheet, row, run.column
                     if run.array or position in reply.arrays:
                         yield position, reply.arrays.get(position, Area(row, run.column, row, run.column))
+
+
+def _is_a_spill(formula: Dependent) -> bool:
+    return formula.run.kind == "dynamic" and formula.run.array is not None
 
 
 def _sheets_whose_layout_matters(formula: Dependent) -> set[str]:

@@ -50,9 +50,9 @@ class Recalculation:
         ]
         en = (
             "Not yet calculated: {left:formula}, counting those that rest on others. {reasons}. "
-            "They get their results when the file is opened and saved in Excel or WPS."
+            "Excel or WPS calculates them when it opens the file."
         )
-        zh = "有 {left:,} 个公式（含依赖它们的公式）尚未计算：{reasons}。用 Excel 或 WPS 打开并保存后即有结果。"
+        zh = "有 {left:,} 个公式（含依赖它们的公式）尚未计算：{reasons}。用 Excel 或 WPS 打开时会重新计算。"
         return [note("not_calculated", en, zh, left=left, reasons=joined(reasons, "; ", "；"))]
 
     def _notes_on_results(self) -> Iterator[Note]:
@@ -60,6 +60,12 @@ class Recalculation:
             yield note("calculated", "Calculated {done:formula}.", "已计算 {done:,} 个公式。", done=done)
         if spilled := [f"{position[0]}!{area}" for position, area in self.spills.items() if not area.is_one_cell]:
             yield note("spilled", "Results spill over {cells}.", "结果溢出到 {cells}。", cells=listed(spilled))
+        if circular := self.failures.get(causes.CIRCULAR):
+            en, zh = (
+                "{cells} is part of a circular reference, which Excel can't calculate either.",
+                "{cells} 存在循环引用，Excel 同样无法计算。",
+            )
+            yield warning("circular", en, zh, cells=_named(circular))
         if blocked := Region(position for position, result in self.results.items() if result == _BLOCKED_SPILL):
             en = "{cells} shows #SPILL!, since its results need empty cells, outside any table or merged cells."
             zh = "{cells} 显示 #SPILL!：其结果需要溢出到空白单元格，且不能位于表或合并单元格中。"
@@ -74,40 +80,44 @@ def calculate_missing(book: Source) -> Recalculation:
 def recalculate(before: Source, after: Source, changed: Region) -> Recalculation:
     with closing(Engine(after.job)) as engine:
         evaluator = Evaluator(after, engine)
-        affected = evaluator.dependencies.affected_by(changed) | evaluator.without_results
+        affected = (
+            evaluator.dependencies.affected_by(changed | evaluator.blocked_spills(changed)) | evaluator.without_results
+        )
         if not affected:
             return Recalculation()
         try:
-            unreproduced = _unreproduced(before, changed, engine) if changed else Region()
-            return _Rounds(evaluator, changed, affected, unreproduced | after.distrusted).settle()
+            not_reproduced = _not_reproduced(before, changed, engine) if changed else Region()
+            return _SpillRounds(evaluator, changed, affected, not_reproduced | after.distrusted).settle()
         except causes.GaveUp as reason:
             return Recalculation(affected, failures={reason.cause: affected})
 
 
-def _unreproduced(before: Source, changed: Region, engine: Engine) -> Region:
+def _not_reproduced(before: Source, changed: Region, engine: Engine) -> Region:
     """The formulas that an edit will affect, and for which the engine does not get their stored results even now."""
     evaluator = Evaluator(before, engine)
     missing = evaluator.without_results
     cells = evaluator.dependencies.affected_by(changed) - changed - missing
     if not cells:
         return cells
-    unknowable = evaluator.dependencies.affected_by(
+    uncheckable = evaluator.dependencies.affected_by(
         _all(evaluator.unsupported(missing)) | evaluator.volatile(missing) | before.distrusted
     )
-    cells = cells - unknowable - _all(evaluator.unsupported(cells)) - evaluator.volatile(cells)
+    cells = cells - uncheckable - _all(evaluator.unsupported(cells)) - evaluator.volatile(cells)
     if not cells:
         return cells
     outcome = evaluator.evaluate(*evaluator.inputs_of(cells, Region()), missing)
     return outcome.failures.get(causes.NOT_REPRODUCED, Region()) & cells
 
 
-class _Rounds:
+class _SpillRounds:
     """A spill's size is known only once it is calculated. The cells that it reaches then count as changed too."""
 
-    def __init__(self, evaluator: Evaluator, changed: Region, affected: Region, unreproduced: Region) -> None:
+    def __init__(self, evaluator: Evaluator, changed: Region, affected: Region, not_reproduced: Region) -> None:
         self._evaluator, self._dependencies = evaluator, evaluator.dependencies
-        self._affected, self._unreproduced = affected, unreproduced
-        self._reached = Region()
+        self._affected, self._not_reproduced = affected, not_reproduced
+        self._wanted = Region()
+        """The affected cells that the engine was last asked for."""
+        self._spilled_into = Region()
         self._reads_the_clock = False
         # A typed DOLLAR is stored as USDOLLAR, so this one was typed as RMB.
         self._in_chinese = any("DOLLAR" in formula.functions for formula, _ in self._dependencies.formulas_in(changed))
@@ -115,41 +125,43 @@ class _Rounds:
     def settle(self) -> Recalculation:
         for _ in range(_MOST_ROUNDS):
             outcome = self._evaluate()
-            if not (grown := _cells_of(outcome.spills) - self._affected - self._reached):
+            if not (grown := _cells_of(outcome.spills) - self._wanted - self._spilled_into):
                 return self._result(outcome)
-            self._reached |= grown
-            self._affected |= self._dependencies.affected_by(grown)
+            self._spilled_into |= grown
+            # A formula that stands in the way has not changed.
+            self._affected |= self._dependencies.affected_by(grown - self._dependencies.cells_of_formulas_in(grown))
         raise causes.GaveUp(causes.NEVER_SETTLES)
 
     def _evaluate(self) -> Outcome:
         evaluator = self._evaluator
         failures = evaluator.unsupported(self._affected)
-        if self._unreproduced:
-            failures[causes.NOT_REPRODUCED] = self._unreproduced
-        if not (wanted := self._affected - self._dependencies.affected_by(_all(failures))):
+        if self._not_reproduced:
+            failures[causes.NOT_REPRODUCED] = self._not_reproduced
+        self._wanted = self._affected - self._dependencies.affected_by(_all(failures))
+        if not self._wanted:
             return Outcome(failures=failures)
-        formulas, read = evaluator.inputs_of(wanted, self._reached)
+        formulas, read = evaluator.inputs_of(self._wanted, self._spilled_into)
         # Or days overdue would be counted up to the day on which the workbook was last saved.
         if stale := evaluator.volatile(read - self._affected, only_the_clock=True):
             self._affected |= self._dependencies.affected_by(stale)
             return self._evaluate()
         self._reads_the_clock = bool(evaluator.volatile(formulas, only_the_clock=True))
-        outcome = evaluator.evaluate(formulas, read, self._affected | self._reached, in_chinese=self._in_chinese)
+        outcome = evaluator.evaluate(formulas, read, self._affected | self._spilled_into, in_chinese=self._in_chinese)
         for cause, cells in failures.items():
             outcome.failures[cause] = cells | outcome.failures.get(cause, Region())
         outcome.spills = {position: area for position, area in outcome.spills.items() if position in self._affected}
         return outcome
 
     def _result(self, outcome: Outcome) -> Recalculation:
-        doubted = self._dependencies.affected_by(_all(outcome.failures))
-        if unsure := {position: area for position, area in outcome.spills.items() if position in doubted}:
-            doubted |= self._dependencies.affected_by(_cells_of(unsure))
-        spills = {position: area for position, area in outcome.spills.items() if position not in doubted}
+        left_out = self._dependencies.affected_by(_all(outcome.failures))
+        if lost_spills := {position: area for position, area in outcome.spills.items() if position in left_out}:
+            left_out |= self._dependencies.affected_by(_cells_of(lost_spills))
+        spills = {position: area for position, area in outcome.spills.items() if position not in left_out}
         affected = self._affected | _cells_of(spills)
-        results = {position: outcome.values.get(position, "") for position in affected - doubted}
+        results = {position: outcome.values.get(position, "") for position in affected - left_out}
         done = sum(
             1 if each.run.array else rows.bit_count()
-            for each, rows in self._dependencies.formulas_in(affected - doubted)
+            for each, rows in self._dependencies.formulas_in(affected - left_out)
         )
         return Recalculation(affected, results, spills, outcome.failures, done, self._reads_the_clock)
 

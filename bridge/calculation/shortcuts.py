@@ -14,7 +14,7 @@ from bridge.cells.address import OPEN, Area, address, prefix_for
 from bridge.cells.region import Position, Region
 from bridge.cells.values import Cell
 from bridge.formulas.syntax import EMPTY, Call, Node, rewritten, with_children, written
-from bridge.formulas.tokens import Token, coordinates, filler
+from bridge.formulas.tokens import Token, filler, fixed_rows
 
 FEWEST_ROWS = 100
 _RUNNING = ("SUM", "COUNT", "COUNTA")
@@ -197,10 +197,10 @@ def _searched_ranges(call: Call) -> Sequence[Node]:
 
 
 def _fixed_rows(node: Node) -> list[bool] | None:
-    """For each row that a reference names, whether a $ holds it."""
+    """None for anything but a reference to one sheet."""
     if not (isinstance(node, Token) and node.kind == "area") or ":" in node.prefix:
         return None
-    return [part.startswith("$") for part in coordinates(node.text) if part[-1].isdecimal()]
+    return fixed_rows(node.text)
 
 
 def _is_range(node: Node) -> bool:

@@ -4,7 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bridge.calculation import causes
-from bridge.calculation.corrections import MISREAD_WHEN_PLAIN, cause_to_leave_out, corrected, with_names_for_indirect
+from bridge.calculation.corrections import (
+    MISREAD_WHEN_PLAIN,
+    cause_to_leave_out,
+    corrected,
+    with_references_spelled_out,
+)
 from bridge.calculation.dependencies import Dependent
 from bridge.calculation.source import Source
 from bridge.formulas.functions import functions
@@ -75,7 +80,7 @@ def _translated(formula: Dependent, source: Source) -> Translation | Phrase:
         elif call.function and call.function not in variables and not names.is_defined(call.function, sheet):
             return causes.unknown_function(call.opening.text[:-1])
     tree = corrected(tree, Shapes(tree), is_filtered)
-    tree = with_names_for_indirect(tree) if names.tables or names.defined else tree
+    tree = with_references_spelled_out(tree, names)
     shapes = Shapes(tree)
     return cause_to_leave_out(tree, shapes) or Translation(tree, _kind_for_the_engine(run, tree, shapes))
 
@@ -95,5 +100,5 @@ def _has_no_arrays(node: Node, shapes: Shapes) -> bool:
         and node.function not in MISREAD_WHEN_PLAIN
         and (function := functions().get(node.function))
     ):
-        parts = [each for at, each in enumerate(parts) if not (size_of(each) and function.parameter(at) in "rRa")]
+        parts = [each for at, each in enumerate(parts) if not (size_of(each) and function.takes_a_range(at))]
     return shapes.of(node) == Shape.VALUE and all(_has_no_arrays(each, shapes) for each in parts)

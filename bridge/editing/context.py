@@ -18,7 +18,7 @@ from bridge.editing import errors
 from bridge.editing.errors import StepLabel
 from bridge.errors import DeskhandError
 from bridge.formulas.shift import Shift
-from bridge.formulas.typed import as_stored
+from bridge.formulas.typed import read_typed
 from bridge.language import some
 from bridge.notes import Note, listed, note
 from bridge.tables.sheet import choose_sheet
@@ -108,7 +108,7 @@ class EditContext:
             case None:
                 return ""
             case {"formula": str(typed)} if len(given) == 1:
-                return as_stored(typed, self.editor.names, sheet, row, column)
+                return read_typed(typed, self.editor.names, sheet, row, column)
             case {"value": value} if len(given) == 1:
                 return self.content(value, sheet, row, column)
             case str():

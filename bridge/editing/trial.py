@@ -10,12 +10,13 @@ from bridge.editing.context import EditContext
 from bridge.editing.errors import NoFormulasHere
 from bridge.editing.steps.cells import SetCells
 from bridge.job import Job
-from bridge.notes import Note
+from bridge.notes import Note, note
+from bridge.ooxml import xml
 from bridge.workbook.editor import open_editor
 from bridge.workbook.workbook import is_xlsx_inside
 
 MOST_ROWS, MOST_COLUMNS = 200, 50
-_OUT_OF_THE_WAY = address(1, 10_000)  # With room to spill both ways.
+_FAR_COLUMN = 10_000  # With room to spill.
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,12 @@ class Trial:
 def try_out(source: Path, formula: str, sheet: str | None, cells: str | None, job: Job) -> Trial:
     if not is_xlsx_inside(source):
         raise NoFormulasHere(name=source.name)
-    cells = cells or _OUT_OF_THE_WAY
     with open_editor(source, job) as editor:
         edit = EditContext(editor, {})
         edit.sheet = edit.choose_sheet(sheet)
+        cells = cells or address(editor.workbook.formulas[edit.sheet].last_row + 2, _FAR_COLUMN)
         sheet, area = edit.place(cells)
+        xml.remove(editor.writer.worksheet(sheet).find("sheetProtection"))
         SetCells(action="set_cells", cells={cells: {"formula": formula}}).apply(edit)
         editor.write_draft()
         found = editor.recalculation
@@ -52,4 +54,6 @@ def try_out(source: Path, formula: str, sheet: str | None, cells: str | None, jo
 
     values = [[value(row, column) for column in columns] for row in rows]
     is_incomplete = any(NOT_CALCULATED.text in row for row in values)
-    return Trial(sheet, values, area.height, area.width, found.notes_on_failures() if is_incomplete else [])
+    en, zh = "Not calculated: it, or a formula that it rests on, {cause}.", "未能计算：此公式或其引用的公式{cause}。"
+    notes = [note("not_calculated", en, zh, cause=cause) for cause in found.failures if is_incomplete]
+    return Trial(sheet, values, area.height, area.width, notes)

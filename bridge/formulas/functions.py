@@ -26,6 +26,9 @@ class Function:
             return extra >= 0 and extra % len(self.optional) == 0 and count <= _MOST_ARGUMENTS
         return 0 <= extra <= len(self.optional)
 
+    def takes_a_range(self, position: int) -> bool:
+        return self.parameter(position) in ("r", "R", "a")
+
     def parameter(self, position: int) -> str:
         if position < len(self.required):
             return self.required[position]

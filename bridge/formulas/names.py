@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from bridge.cells.address import Area, column_letters, prefix_for
+from bridge.formulas.functions import functions
 from bridge.formulas.syntax import Node, parse
 from bridge.formulas.tokens import Token, filler, tokens_of
 
 _ITEM = re.compile(r"\[((?:[^\[\]']|'.)*)\]", re.DOTALL)
+_BARE_COLUMN = re.compile(r"(?<=\]),\s*([^\[\]]+)\]$")  # As XlsxWriter spells [[#This Row],Amount].
 _ESCAPED = re.compile(r"'(.)", re.DOTALL)
 _DEEPEST_NAME = 8
 _OPEN, _CLOSE, _COMMA = (Token("sign", sign) for sign in "(),")
@@ -34,7 +36,7 @@ class ExcelTable:
 
     def cells(self, specifier: str, row: int) -> str | None:
         """The range that a specifier such as [[#This Row],[Amount]] means to a formula in `row`."""
-        items = _ITEM.findall(specifier)
+        items = _ITEM.findall(_BARE_COLUMN.sub(r",[\1]]", specifier))
         marks = {item.strip().lower() for item in items if item.startswith("#")} or {"#data"}
         names = [_ESCAPED.sub(r"\1", item).lower() for item in items if item and not item.startswith("#")]
         known, whole, body = [name.lower() for name in self.columns], self.area, self.body
@@ -84,6 +86,8 @@ class Names:
                 here = tokens_of(filler(definition, column - 1)(row - 1))
                 meaning = self.expanded(here, sheet, row, column, depth + 1)
                 result += meaning if len(meaning) == 1 else [_OPEN, *meaning, _CLOSE]
+            elif token.function and depth < _DEEPEST_NAME and (function := self._lambda(token, sheet)):
+                result += [*self.expanded(function, sheet, row, column, depth + 1), _OPEN]
             elif token.kind in ("name", "table") and not token.is_external:
                 result.append(self._in_table(token, sheet, row, column))
             elif token.kind == "area" and token.sheet and len(meant := self.sheets_meant(token.sheet)) == 1:
@@ -104,6 +108,12 @@ class Names:
                 yield from [part for each in sheets for part in (_COMMA, token._replace(prefix=prefix_for(each)))][1:]
             else:
                 yield token
+
+    def _lambda(self, call: Token, sheet: str) -> list[Token]:
+        """The LAMBDA that is called by this name, unless it calls itself."""
+        tokens = tokens_of(self._definition(Token("name", call.function), sheet) or "")
+        called = [token.function for token in tokens if token.function]
+        return tokens if called[:1] == ["LAMBDA"] and call.function not in (*called, *functions()) else []
 
     def _definition(self, name: Token, sheet: str) -> str | None:
         scope = str(self._places.get((name.sheet or sheet).lower()))

@@ -80,12 +80,15 @@ def with_children(node: Node, new: Sequence[Node]) -> Node:
     return replace(node, parts=tuple(new)) if isinstance(node, Operation | Chain) else node
 
 
-def calls_of(node: Node) -> Iterator[Call]:
+def nodes_of(node: Node) -> Iterator[Node]:
     """Outer ones first."""
-    if isinstance(node, Call):
-        yield node
+    yield node
     for child in children(node):
-        yield from calls_of(child)
+        yield from nodes_of(child)
+
+
+def calls_of(node: Node) -> Iterator[Call]:
+    return (each for each in nodes_of(node) if isinstance(each, Call))
 
 
 def rewritten(node: Node, change: Callable[[Call], Node]) -> Node:
@@ -167,6 +170,8 @@ class _Parser:
         while not tokens or tokens[-1].text != "}":
             if self._next().text in ("+", "-"):
                 tokens.append(self._take())
+                if self._next().kind != "number":
+                    raise MalformedFormula
             value, separator = self._take(), self._take()
             is_constant = value.kind in ("text", "number", "error") or value.text.upper() in ("TRUE", "FALSE")
             if not is_constant or separator.text not in (",", ";", "}"):

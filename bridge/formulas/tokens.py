@@ -90,6 +90,21 @@ def with_edges(area: str, axis: Literal["rows", "columns"], edges: Iterable[int]
     return _LETTERS.sub(lambda _: column_letters(next(remaining)), area)
 
 
+def absolute(area: str) -> str:
+    """With a $ before each row and column."""
+    return "".join(part if part == ":" else "$" + part.removeprefix("$") for part in coordinates(area))
+
+
+def fixed_rows(area: str) -> list[bool]:
+    """For each row that a reference names, whether a $ holds it."""
+    return [part.startswith("$") for part in coordinates(area) if part[-1].isdecimal()]
+
+
+def grows_when_filled(area: str) -> bool:
+    """As A$1:A9 does."""
+    return len(set(fixed_rows(area))) > 1
+
+
 def is_a_sum(formula: str) -> bool:
     """Whether it starts as a total does."""
     return any(token.function in ("SUM", "SUBTOTAL") for token in tokens_of(formula)[:1])

@@ -12,7 +12,7 @@ from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Read
 from bridge.workspace.folder import Workspace
 
-_FACTS = {"sheet": Fact.SHEET, "total_rows": Fact.PLAIN, "total_columns": Fact.PLAIN, "values": Fact.FIGURES}
+_FACTS = {"sheet": Fact.SHEET, "total_rows": Fact.FIGURES, "total_columns": Fact.FIGURES, "values": Fact.FIGURES}
 
 
 @tool(Text("Try a formula", "试算公式"), purpose="look", returns=_FACTS, drop_rank=1)

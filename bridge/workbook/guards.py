@@ -29,7 +29,10 @@ def check_changes(workbook: Workbook, sheet: Worksheet, changes: SheetChanges) -
     for area in _arrays(workbook, sheet.name):
         cells = product(range(area.top, area.bottom + 1), range(area.left, area.right + 1))
         if not all(changes.replaces(*cell) for cell in cells):
-            reason = Text(f"it is part of the array formula in {area}", f"它是 {area} 中数组公式的一部分")
+            reason = Text(
+                f"it is part of the array formula in {area}; replace or clear all of that",
+                f"它是 {area} 中数组公式的一部分，请整体替换或清除",
+            )
             _check_untouched(sheet.name, changes, area, reason)
     for area in _pivot_tables(workbook, sheet):
         reason = Text(f"it is in the pivot table at {area}", f"它位于 {area} 的数据透视表中")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from bridge.cells.address import OPEN, Area, address
-from bridge.cells.dates import from_iso
+from bridge.cells.dates import from_iso, read_time
 from bridge.cells.display import text_width
 from bridge.cells.number_formats import epoch, is_date
 from bridge.cells.region import Region, rows_of, span
@@ -186,6 +186,8 @@ class SheetPatch:
         """The cell's format changes only if it would show a date or a code as something else."""
         code = self._styles.number_format(cell.style)
         value = given if code == TEXT else _meant(given)
+        if type(value) is str and is_date(code) and (clock := read_time(value)) is not None:  # Such as 8:30.
+            value = clock
         if (stored := as_stored(value, self._day_zero)) is None:
             self.kept_as_text.append(place)
             return as_text(given)

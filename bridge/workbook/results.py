@@ -59,7 +59,7 @@ def save_with_results(
             stale = (found.affected - same) | Region(found.spills)
             for name in stale.sheets:
                 sheet = final.worksheet(name)
-                sheet.rows = _with_results(sheet.rows, name, stale, found, partial(storable, found))
+                sheet.rows = _rows_holding(sheet.rows, name, stale, found, partial(storable, found))
             for (name, *_), area in found.spills.items():
                 final.worksheet(name).extend_dimension(area)
             final.save(target, level, old_texts)
@@ -84,7 +84,7 @@ def missing_results(workbook: Workbook) -> Recalculation:
 
 def with_results(chunks: Iterator[str], sheet: str, found: Recalculation) -> Iterator[str]:
     """A sheet's rows as they would read if these results were stored."""
-    return _with_results(only_rows(chunks), sheet, found.affected, found, found.result)
+    return _rows_holding(only_rows(chunks), sheet, found.affected, found, found.result)
 
 
 def has_doubtful_results(workbook: Workbook, found: Recalculation) -> bool:
@@ -105,7 +105,7 @@ def _is_same(stored: Cell, result: Cell) -> bool:
     return type(stored) is type(result) and stored == result
 
 
-def _with_results(
+def _rows_holding(
     rows: Iterable[str], sheet: str, cells: Region, found: Recalculation, result_of: Callable[[Position], Cell]
 ) -> Iterator[str]:
     columns, distrusted = cells.flags(sheet), set(found.distrusted)
@@ -123,10 +123,10 @@ def _with_results(
 
 
 def _store(cell: StoredCell, result: Cell, spill: Area | None) -> None:
-    found, metadata_id = cell.formula, cell.attributes.get("cm")
-    formula = found[0] if found and found[0] != _AWAITS_ITS_ARRAY else ""
-    if found and spill:
-        formula = formula_xml(unescape_xml(found[2]), attributes_of(found[1]) | {"ref": str(spill)})
+    element, metadata_id = cell.formula, cell.attributes.get("cm")
+    formula = element[0] if element and element[0] != _AWAITS_ITS_ARRAY else ""
+    if element and spill:
+        formula = formula_xml(unescape_xml(element[2]), attributes_of(element[1]) | {"ref": str(spill)})
     if result == NOT_CALCULATED:
         cell.hold(formula or _AWAITS_ITS_ARRAY)
     elif isinstance(result, str) and (formula or result):

@@ -1,5 +1,6 @@
 """Where the engine, left to itself, is silently wrong: or where programs differ."""
 
+import re
 from datetime import time
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.stored import calculated_workbook, cells_in
 from tests.support.workbooks import workbook_of
+from tests.support.zip_parts import with_part
 
 ROWS = [
     [0.8, time(8, 30), 1000, 45761, "2025-04", "110101199001011234", 0.1, ">=100%", "=0.1+0.7", "=1.1*100"],
@@ -87,6 +89,9 @@ CORRECTED = {
     'CONCAT(SWITCH(TRUE,A1:A3>1,"a",A1:A3=1,"b","c"))': "cba",
     'CONCAT(IFS(A1>1,"x",A1:A3<1,"a",TRUE,"b"))': "abb",
     'TEXTJOIN("-",,G1:G5)': "0.1-0.2-0.3",
+    "SUMPRODUCT(SUBTOTAL(9,OFFSET(C1,ROW(1:2),)))": 2499,
+    "SUM(EOMONTH(D1:D2,0),WEEKNUM(D1:D2))": 91586,
+    "ROWS(UNIQUE(E:E))": 3,
     "SUM(SEQUENCE(,3,,2))": 9,
     'TEXTAFTER("a b"," ",,1)': "b",
     'ADDRESS(1,2,,,"Data")': "Data!$B$1",
@@ -111,6 +116,8 @@ CHINESE = {
     "NUMBERSTRING(-1,2)": "#NUM!",
     "RMB(1234.567)": "¥1,234.57",
     "DOLLAR(1234.567)": "$1,234.57",
+    'MIDB("张三138",SEARCHB("?","张三138"),9)': "138",
+    'WIDECHAR("A1")': "Ａ１",
     'LENB("中文a")': 5,
 }
 
@@ -173,3 +180,52 @@ def test_a_filled_subtotal_passes_over_others(book):
     edited = book(workbook_of([[1], ["=ROUND(SUBTOTAL(9,A1:A1),2)"], [2]]))
     edited.edit(cells={"B2:B3": {"formula": "SUBTOTAL(9,A$1:A2)"}, "C1:C2": {"formula": "SUBTOTAL(9,A$3:A3)"}})
     assert (edited.read("B2:B3"), edited.read("C1:C2")) == ([[1], [3]], [[2], [2]])
+
+
+def test_a_growing_sumif_adds_from_a_range_that_is_given_by_its_first_cell(book):
+    edited = book(workbook_of([["a", 1], ["b", 2], ["a", 4], ["a", 8]]))
+    edited.edit(cells={"C1:C4": {"formula": "=SUMIF(A$1:A1,A1,B$1)"}})
+    edited.edit(cells={"B3": 40})
+    assert edited.read("C1:C4") == [[1], [2], [41], [49]]
+
+
+def test_a_named_lambda_is_corrected_like_any_formula_and_may_call_itself(book):
+    def define(book):
+        book.define_name("Cents", "=_xlfn.LAMBDA(_xlpm.n,INT(_xlpm.n*100))")
+        book.define_name("Steps", "=_xlfn.LAMBDA(_xlpm.n,IF(_xlpm.n<1,0,1+Steps(_xlpm.n-1)))")
+
+    edited = book(calculated_workbook(define, Data=[[19.99]]))
+    edited.edit(cells={"B1": {"formula": "=Cents(A1)"}, "C1": {"formula": "=Steps(3)"}})
+    assert edited.read("B1:C1") == [[1999, 3]]
+
+
+def test_a_date_as_text_is_left_out_where_dates_count_from_1904(book):
+    content = with_part(
+        workbook_of([[44000]]), "xl/workbook.xml", lambda xml: re.sub(r"<workbookPr\b", '<workbookPr date1904="1"', xml)
+    )
+    edited = book(content)
+    edited.edit(cells={"B1": {"formula": "=YEAR(A1)"}, "C1": {"formula": '=COUNTIF(A1,">=2024-01-01")'}})
+    assert edited.read("B1:C1") == [[2024, "not yet calculated"]]
+
+
+ACROSS_SHEETS = {
+    'INDIRECT("2月!B1")': 20,
+    'SUM(INDIRECT("工资!B1:B2"))': 7,
+    'SUMPRODUCT(SUMIF(INDIRECT(ROW(1:2)&"月!A:A"),"a",INDIRECT(ROW(1:2)&"月!B:B")))': 30,
+    'ISERROR(INDIRECT("My pay!B1"))': True,
+    "SUM(VSTACK('1月:2月'!B1:B2))": 33,
+    "CONCAT(TOCOL('1月:2月'!B1:B2))": "101202",
+    """TEXTJOIN("-",TRUE,'1月:2月'!B1)""": "10-20",
+}
+
+
+def test_other_sheets_are_reached_as_chinese_workbooks_name_them(book):
+    sheets = {
+        "工资": [["a", 3], ["b", 4]],
+        "1月": [["a", 10], ["b", 1]],
+        "2月": [["a", 20], ["b", 2]],
+        "My pay": [[1, 2]],
+    }
+    edited = book(workbook_of(**sheets))
+    edited.edit(cells={f"D{row}": {"formula": text} for row, text in enumerate(ACROSS_SHEETS, 1)})
+    assert [cell for [cell] in edited.read(f"D1:D{len(ACROSS_SHEETS)}")] == list(ACROSS_SHEETS.values())

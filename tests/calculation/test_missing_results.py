@@ -50,6 +50,13 @@ def test_a_formula_without_the_array_flag_takes_the_cell_in_its_own_row(book):
     assert book(workbook_of([[1], [2, *formulas], [3]])).read("B2:F3") == [[4, 4, 12, 2, 1], [None] * 5]
 
 
+def test_a_tables_column_is_calculated_as_xlsxwriter_spells_it(book):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as made:
+        columns = [{"header": "n"}, {"header": "Twice", "formula": "=[@n]*2"}]
+        made.add_worksheet().add_table("A1:B3", {"columns": columns, "data": [[1], [2]]})
+    assert book(file.getvalue()).read("B2:B3") == [[2], [4]]
+
+
 def test_what_cannot_be_calculated_is_named_with_its_cause(book, desk):
     book(workbook_of(Data=[["=MyMacro()", "=A1+1", "=1+1"]], Other=[["=2+2"]]))
     read, other = (desk.perform("read_excel", path="a.xlsx", range=cells) for cells in ("A1:C1", "Other!A1"))

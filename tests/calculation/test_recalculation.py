@@ -174,7 +174,9 @@ def test_replacing_a_whole_sheet_renews_the_formulas_that_use_it(book, desk):
         ({"B1": '=INDIRECT("B1")+1'}, "circular reference"),
         ({"B1": '=CELL("filename",A1)'}, "uses CELL, which only Excel can answer"),
         ({"B1": "=SUM(OFFSET(A1,{0,1},0))"}, "gives OFFSET or INDIRECT an array"),
-        ({"B1": "=RANK(A1,(A1,A3))"}, "ranks over several ranges"),
+        ({"B1": "=RANK(A1,(A1,A3))"}, "uses RANK in a way that the engine gets wrong"),
+        ({"B1": "=GROUPBY(A1:A2,A1:A2,HSTACK(SUM,MAX))"}, "uses GROUPBY in a way"),
+        ({"B1": '=TEXT(A1,"[$-130000]m-d")'}, "uses TEXT in a way"),
         ({"B1": "=VALUE(A4)"}, "differently in each region"),
     ],
 )

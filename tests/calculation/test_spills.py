@@ -66,10 +66,12 @@ def test_replacing_the_formula_takes_its_spill_away_and_typing_into_the_spill_is
     [
         lambda sheet: sheet.write("D3", "mine"),
         lambda sheet: sheet.write_formula("D3", '="mi"&"ne"', None, "mine"),
+        lambda sheet: sheet.write_formula("D3", "=MyMacro()", None, ""),
+        lambda sheet: sheet.write_dynamic_array_formula("C3:D3", "={0,0}", None, 0),
         lambda sheet: sheet.merge_range("D3:E3", ""),
         lambda sheet: sheet.add_table("D1:D5"),
     ],
-    ids=["a value", "a formula", "a merge", "a table"],
+    ids=["a value", "a formula", "a macro", "another spill", "a merge", "a table"],
 )
 def test_a_spill_never_overwrites_what_is_in_its_way(book, block):
     edited = book(calculated_workbook(lambda book: block(book.worksheets()[0]), Data=SALES))
@@ -85,6 +87,34 @@ def test_a_blocked_spill_comes_out_once_there_is_room(book):
     edited.edit(cells={"B1": {"formula": "=A1:A2*2"}})
     edited.edit(clear="B2")
     assert edited.cells() == {"A1": 1, "A2": 2, "B1": 2, "B2": 4}
+
+
+def test_a_spill_that_excel_found_blocked_comes_out_too(book):
+    def add_blocked(book):
+        book.worksheets()[0].write_dynamic_array_formula("B1", "=A1:A2*2", None, "#VALUE!")
+
+    edited = book(with_part(calculated_workbook(add_blocked, Data=[[1], [2, "mine"]]), SHEET, as_an_error))
+    edited.edit(clear="B2")
+    assert edited.read("B1:B2") == [[2], [4]]
+
+
+def as_an_error(xml):
+    return re.sub(r'<c r="B1"[^>]*>', '<c r="B1" cm="1" t="e">', xml)
+
+
+def test_a_spill_of_random_numbers_is_read_as_it_stands(book):
+    edited = book(workbook_of([[1]]))
+    edited.edit(cells={"B1": {"formula": "=RANDARRAY(3,1,1,999,TRUE)"}})
+    numbers = edited.read("B1:B3")
+    edited.edit(cells={"C1": {"formula": "=SUM(B1#)"}})
+    assert (edited.read("B1:B3"), edited.read("C1")) == (numbers, [[sum(each for [each] in numbers)]])
+
+
+def test_a_spill_over_all_the_records_takes_in_appended_ones(book):
+    edited = book(workbook_of(Data=[["区域", "金额"], *SALES], List=[]))
+    edited.edit(cells={"List!A1": {"formula": "=UNIQUE(Data!A2:A5)"}})
+    edited.edit(sheet="Data", append=[["西南", 5]])
+    assert edited.read("List!A1:A4") == [["华东"], ["华南"], ["华北"], ["西南"]]
 
 
 def test_a_filled_array_formula_goes_on_into_appended_rows(book):

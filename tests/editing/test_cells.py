@@ -187,3 +187,9 @@ def test_cells_far_apart_in_a_long_sheet(book):
     edited.edit(cells={"A1": "08:30:00", "C6000": 1, "A12000": None, "B20000": 2})
     found = cells_by_calamine(edited.path)
     assert (found["A1"], found["C6000"], found["B20000"], len(found)) == (time(8, 30), 1, 2, 24_001)
+
+
+def test_a_time_without_seconds_is_a_time_in_a_cell_that_shows_times(book):
+    edited = book(workbook_of([[time(9), "text"]]))
+    edited.edit(cells={"A1": "8:30", "B1": "8:30"})
+    assert edited.cells() == {"A1": time(8, 30), "B1": "8:30"}

@@ -4,14 +4,14 @@ from openpyxl.utils.formulas import FORMULAE
 from bridge.cells.address import Area
 from bridge.formulas.functions import functions
 from bridge.formulas.names import ExcelTable, Names
-from bridge.formulas.typed import as_stored
+from bridge.formulas.typed import read_typed
 
 SALES = ExcelTable("Sales", "Data", "", Area(1, 8, 9, 10), ["Unit price", "Pieces", "Sum"], True, False)
 NAMES = Names(["Data", "3月"], {(None, "rate"): "Data!$A$1", (None, "prices"): "Data!$A$1:$A$9"}, [SALES])
 
 
 def stored(typed):
-    return as_stored(typed, NAMES, "Data", 2, 10)
+    return read_typed(typed, NAMES, "Data", 2, 10)
 
 
 @pytest.mark.parametrize(

@@ -111,3 +111,22 @@ def test_a_name_in_a_formula_is_masked(desk, result_of):
     desk.write({"a.xlsx": calculated_workbook(Data=[["a", "b"], [1, ('=IF(A2="Okafor",1,2)', 2)]])})
     result = result_of("read_excel", path="a.xlsx", formulas=True)
     assert (result["formulas"], "Okafor" in json.dumps(result)) == ({"B2": '=IF(A2="[WORD#1]",1,2)'}, False)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"D2": "=HSTACK(SEQUENCE(2),B2:B3*2)"},
+        {"D2": "=B2:B3", "E2": "=D2#*2"},
+        {"E2:E3": '=INDIRECT("B"&ROW())*2'},
+    ],
+    ids=["a spill's second column", "a spill by its first cell", "INDIRECT"],
+)
+def test_amounts_that_a_formula_works_out_from_pay_are_masked(book, result_of, cells):
+    edited = book(
+        calculated_workbook(Data=[["姓名", "工资", "部门", "序号", "数量"], ["王建国", 8517], ["刘芳", 9623]])
+    )
+    edited.edit(cells={place: {"formula": text} for place, text in cells.items()})
+    assert edited.cells()["E2"] == 17034
+    assert "17034" not in json.dumps(result_of("read_excel", path="a.xlsx", range="E2:E3"))
+    assert "9623" not in json.dumps(result_of("try_formula", path="a.xlsx", formula="=SEQUENCE(B3)"))

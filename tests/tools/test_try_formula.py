@@ -13,6 +13,7 @@ def test_it_gives_the_result_and_saves_nothing(desk):
     assert values('=SUMIF(A:A,"华东",B:B)') == [[40.3]]
     assert values("=FILTER(A2:B4,B2:B4>15)") == [["华南", 20], ["华东", 30.2]]
     assert values("=B2/SUM(B$2:B$4)>0.3", at="C2:C4") == [[False], [True], [True]]
+    assert values('=MATCH("金额",1:1,0)') == [[2]]
     assert values("=A2:A3", at="B2") == [["#SPILL!"]]
     assert "only in an .xlsx" in desk.tool("try_formula", path="b.csv", formula="=SUM(A2:A3)")["error"]["message"]
     assert (desk.tree(), desk.asked) == (before, [])

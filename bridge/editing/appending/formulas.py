@@ -85,7 +85,7 @@ class _Extender:
     def _extended(self, sheet: str, run: Run, row: int) -> str:
         """In the table and under it, any range grows that ends at the last record or among the new rows."""
         text, is_under, first_new = run.at(row), self._is_under(sheet, row), self._new_rows.start
-        if run.array:
+        if run.array and run.kind == "array":  # It could not fill more cells than it was entered in.
             return text
         if not (is_under or self._is_within(sheet, run, row)):
             return self.extended_elsewhere(text, sheet, only_fixed=run.top < run.bottom)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from bridge.privacy.files.columns import Decision
-from bridge.privacy.files.sheets import FileFindings, Layout
+from bridge.privacy.files.sheets import ANY_COLUMN, FileFindings, Layout
 from bridge.privacy.store import PrivacyStore
 
 _SHARE_OF_A_COPY = 0.8
@@ -61,7 +61,8 @@ def _calculated_from_private(
 ) -> Iterator[tuple[str | None, int]]:
     amounts = {(name, at) for name, layout in layouts.items() for at in layout.marked if at in layout.amounts}
     for (name, at), sources in findings.formula_sources.items():
-        if name in layouts and _may_become_private(layouts[name], at) and sources & amounts:
+        reads_amounts = sources & amounts or (amounts and ANY_COLUMN in sources)
+        if name in layouts and _may_become_private(layouts[name], at) and reads_amounts:
             yield name, at
 
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bridge.cells.address import OPEN, Area, column_number
+from bridge.cells.address import OPEN, Area
 from bridge.cells.values import Cell, as_text
 from bridge.errors import DeskhandError
-from bridge.formulas.tokens import coordinates, tokens_of
+from bridge.formulas.tokens import Token, edges_of, tokens_of
 from bridge.job import Job
 from bridge.privacy.files.columns import Decision, decide_all, may_be_a_category
 from bridge.privacy.files.documents import known_in
@@ -31,6 +31,8 @@ from bridge.workspace.kinds import is_document, is_recording
 
 _FILES_REMEMBERED = 2000
 _DIGITS_OF_A_NUMBER = 7
+ANY_COLUMN = (None, -1)
+"""Among the sources of a formula whose text does not tell which columns it reads."""
 _COUNTING = ("COUNT", "COUNTA", "COUNTIF", "COUNTIFS", "ROW", "ROWS")
 
 
@@ -143,15 +145,21 @@ class FileFindings:
     def _note_formulas(self, sheet: Sheet, head: Area) -> None:
         if not sheet.scan_formulas:
             return
-        for _, column, formula in sheet.scan_formulas(head.bottom).within(head):
-            tokens = tokens_of(formula)
-            if tokens and tokens[0].function in _COUNTING:
-                continue
-            for token in (token for token in tokens if token.kind == "area"):
-                parts = (part.removeprefix("$").upper() for part in coordinates(token.text))
-                if columns := [column_number(part) for part in parts if part.isalpha()]:
-                    sources = self.formula_sources.setdefault((sheet.name, column - 1), set())
-                    sources.update((token.sheet or sheet.name, at) for at in range(columns[0] - 1, columns[-1]))
+        for run in sheet.scan_formulas(head.bottom).runs:
+            tokens = tokens_of(run.text)
+            if run.area.overlaps(head) and not (tokens and tokens[0].function in _COUNTING):
+                read = set(_columns_read(tokens, sheet.name))
+                for column in range(run.area.left - 1, run.area.right):
+                    self.formula_sources.setdefault((sheet.name, column), set()).update(read)
+
+
+def _columns_read(tokens: Iterable[Token], sheet: str | None) -> Iterator[tuple[str | None, int]]:
+    for token in tokens:
+        is_a_name = token.kind in ("name", "table") and token.text.upper() not in ("TRUE", "FALSE")
+        if token.kind == "area" and (columns := edges_of(token.text, "columns")):
+            yield from ((token.sheet or sheet, at) for at in range(min(columns) - 1, max(columns)))
+        elif token.kind == "area" or is_a_name or token.function in ("INDIRECT", "OFFSET", "ANCHORARRAY"):
+            yield ANY_COLUMN
 
 
 def _is_a_header(table: FoundTable, cells: SheetCells, headings: Headings) -> bool:
