@@ -8,13 +8,13 @@ from itertools import count
 
 from bridge.calculation import causes
 from bridge.calculation.engine_input import NAMES_SHEET
-from bridge.cells.address import MAX_ROWS, Area, prefix_for
+from bridge.cells.address import MAX_ROWS, OPEN, Area, prefix_for
 from bridge.cells.region import Position
 from bridge.formulas.functions import functions
 from bridge.formulas.names import Names
 from bridge.formulas.shapes import Shape, Shapes, size_of
 from bridge.formulas.syntax import EMPTY, ArrayConstant, Call, Node, calls_of, parse, rewritten, with_children, written
-from bridge.formulas.tokens import Token, absolute, edges_of, grows_when_filled, tokens_of
+from bridge.formulas.tokens import Token, absolute, grows_when_filled, tokens_of
 from bridge.notes import Phrase
 
 # They ask the network, or about what the engine is not given: pivot tables, formats, other sheets, the PC.
@@ -42,6 +42,9 @@ _DEFAULTS = {
 }
 _UNQUOTED_SHEET = r"^([^\s'!()+\-&,\[]+)!"
 _OTHER_CALENDAR = re.compile(r"\[\$-[0-9A-Fa-f]{5,}\]")  # Such as [$-130000], the lunar one.
+_CUT_BY_THE_ENGINE = ("XLOOKUP", "FILTER", "UNIQUE", "SORTBY")
+_SEARCHING = ("MATCH", "XMATCH", "LOOKUP", "VLOOKUP", "SMALL", "LARGE", "AGGREGATE", "MAX", "MIN", "TEXTJOIN")
+_COUNTING = re.compile("SUM|COUNT|AVERAGE|ROWS|MMULT|FREQUENCY")
 _MAKE_A_RANGE = ("OFFSET", "INDIRECT")
 _OUTSIDE_QUOTES = r'"[^"]*"(*SKIP)(*F)|'
 # Windows' Chinese Excel takes these in a format, and the engine does not.
@@ -131,6 +134,26 @@ def with_references_spelled_out(formula: Node, names: Names) -> Node:
     return rewritten(formula, correct)
 
 
+def with_whole_columns_cut(formula: Node, last_row: int) -> Node:
+    """For an array formula. One empty row is kept, to stand for all those under the last.
+
+    The engine cuts A:A off by itself in some places and not in others, and then finds that the sizes differ. Where it
+    only searches, cutting spares it a million rows."""
+    called = {call.function for call in calls_of(formula)}
+    if called.isdisjoint(_CUT_BY_THE_ENGINE) and (called.isdisjoint(_SEARCHING) or any(map(_COUNTING.match, called))):
+        return formula
+
+    def cut(token: Token) -> Token:
+        if token.kind != "area" or not (area := Area.parse(token.text)).is_open:
+            return token
+        first, last = token.text.split(":")
+        if area.bottom == OPEN:
+            return token._replace(text=f"{first}$1:{last}${min(last_row + 1, MAX_ROWS)}")
+        return token._replace(text=f"$A{first}:$XFD{last}")
+
+    return parse(list(map(cut, tokens_of(written(formula)))))
+
+
 def with_stored_spills(formula: Node, sheet: str, spills: Mapping[Position, Area]) -> Node:
     """With a plain range for A1#, where the engine is given that spill's values and not its formula."""
 
@@ -203,9 +226,6 @@ def _corrected_call(call: Call, is_filtered: Callable[[Node], bool]) -> Node:
             return _formula("(ROW({0})-1+_xlfn.SEQUENCE(ROWS({0})))", cells)
         case "COLUMN", [Call(function="INDIRECT") as cells]:
             return _formula("(COLUMN({0})-1+_xlfn.SEQUENCE(1,COLUMNS({0})))", cells)
-        case "UNIQUE", [Token(kind="area") as cells, *rest] if not edges_of(cells.text, "rows"):
-            # The engine cuts a whole column off at the last row that is used, so it would miss the empty value.
-            return with_children(call, [_formula(f"_xlfn.VSTACK({{0}},INDEX({{0}},{MAX_ROWS},0))", cells), *rest])
         case name, arguments if name in _DEFAULTS:
             defaults = {
                 at: _formula(text) for at, text in _DEFAULTS[name].items() if arguments[at : at + 1] == (EMPTY,)

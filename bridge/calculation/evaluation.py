@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from itertools import islice
 
 from bridge.calculation import causes, region_settings
-from bridge.calculation.corrections import as_in_chinese_excel, with_stored_spills
+from bridge.calculation.corrections import as_in_chinese_excel, with_stored_spills, with_whole_columns_cut
 from bridge.calculation.dependencies import Dependencies, Dependent
 from bridge.calculation.engine import Engine
 from bridge.calculation.engine_input import HELPER_SHEET, EngineInput
@@ -118,7 +118,9 @@ class Evaluator:
         book = EngineInput(source.names, is_1904=source.is_1904)
         calculated, with_computed_ranges = set(formulas), set[Position]()
         book.add_values({position: value for position, value in stored.items() if position not in calculated})
-        shortcuts = Shortcuts(stored, outdated, {sheet: found.last_row for sheet, found in source.formulas.items()})
+        last_rows = {sheet: found.last_row for sheet, found in source.formulas.items()}
+        last_row = max(*last_rows.values(), *(outdated.rows(sheet).bit_length() - 1 for sheet in sheets))
+        shortcuts = Shortcuts(stored, outdated, last_rows)
         stored_spills = {
             (each.sheet, each.run.top, each.run.column): each.run.area
             for each in self.dependencies.formulas
@@ -129,7 +131,10 @@ class Evaluator:
             translation, run = self._translated(formula), formula.run
             assert isinstance(translation, Translation)
             tree = as_in_chinese_excel(translation.tree) if in_chinese else translation.tree
-            tree = with_stored_spills(tree, formula.sheet, stored_spills) if stored_spills else tree
+            if stored_spills:
+                tree = with_stored_spills(tree, formula.sheet, stored_spills)
+            if translation.kind != "plain":
+                tree = with_whole_columns_cut(tree, last_row)
             rows = [run.top] if run.array else list(rows_of(bits))
             for row, text in zip(rows, shortcuts.texts(formula, tree, rows), strict=True):
                 book.add_formula((formula.sheet, row, run.column), text, translation.kind, run.array)

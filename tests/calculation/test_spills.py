@@ -117,6 +117,12 @@ def test_a_spill_over_all_the_records_takes_in_appended_ones(book):
     assert edited.read("List!A1:A4") == [["华东"], ["华南"], ["华北"], ["西南"]]
 
 
+def test_a_whole_column_takes_in_a_spill_that_reaches_under_the_last_row(book):
+    edited = book(workbook_of([[1]]))
+    edited.edit(cells={"B1": {"formula": "=SEQUENCE(9)"}, "C1": {"formula": "=SUM(FILTER(B:B,B:B>7))"}})
+    assert edited.read("C1") == [[17]]
+
+
 def test_a_filled_array_formula_goes_on_into_appended_rows(book):
     edited = book(workbook_of([["Code", "Digits"], ["12"], ["345"]]))
     edited.edit(cells={"B2:B3": {"formula": "=SUM(--MID(A2,SEQUENCE(LEN(A2)),1))"}})
