@@ -8,7 +8,8 @@ from functools import cache, cached_property
 from itertools import islice
 
 from bridge.calculation import causes, region_settings
-from bridge.calculation.corrections import as_in_chinese_excel, with_stored_spills, with_whole_columns_cut
+from bridge.calculation.corrections.chinese import as_in_chinese_excel
+from bridge.calculation.corrections.references import with_stored_spills, with_whole_columns_cut
 from bridge.calculation.dependencies import Dependencies, Dependent
 from bridge.calculation.engine import Engine
 from bridge.calculation.engine_input import HELPER_SHEET, EngineInput

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from bridge.calculation.corrections import is_exact_lookup, with_sound_lookups
+from bridge.calculation.corrections.functions import is_exact_lookup, with_sound_lookups
 from bridge.calculation.dependencies import Dependent
 from bridge.calculation.engine_input import HELPER_SHEET
 from bridge.cells.address import OPEN, Area, address, prefix_for

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bridge.calculation import causes
-from bridge.calculation.corrections import (
-    MISREAD_WHEN_PLAIN,
-    cause_to_leave_out,
-    corrected,
-    with_references_spelled_out,
-)
+from bridge.calculation.corrections.arrays import with_arrays_mapped
+from bridge.calculation.corrections.chinese import with_chinese_functions
+from bridge.calculation.corrections.functions import MISREAD_WHEN_PLAIN, with_functions_corrected
+from bridge.calculation.corrections.left_out import cause_to_leave_out
+from bridge.calculation.corrections.references import with_references_spelled_out
 from bridge.calculation.dependencies import Dependent
 from bridge.calculation.source import Source
 from bridge.formulas.functions import functions
@@ -79,7 +78,8 @@ def _translated(formula: Dependent, source: Source) -> Translation | Phrase:
                 return causes.MALFORMED
         elif call.function and call.function not in variables and not names.is_defined(call.function, sheet):
             return causes.unknown_function(call.opening.text[:-1])
-    tree = corrected(tree, Shapes(tree), is_filtered)
+    tree = with_arrays_mapped(with_chinese_functions(tree))
+    tree = with_functions_corrected(tree, is_filtered)
     tree = with_references_spelled_out(tree, names)
     shapes = Shapes(tree)
     return cause_to_leave_out(tree, shapes) or Translation(tree, _kind_for_the_engine(run, tree, shapes))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from bridge.formulas.tokens import Token, spelled
+from bridge.formulas.tokens import Token, spelled, tokens_of
 
 _DEEPEST = 100  # Excel nests 64 calls.
 _OPERANDS = ("text", "error", "area", "number", "table", "name")
@@ -55,6 +55,15 @@ def parse(tokens: Sequence[Token]) -> Node:
     formula = parser.expression()
     parser.expect("")
     return formula
+
+
+def from_template(template: str, *nodes: Node) -> Node:
+    """A formula with these nodes in the place of its braces."""
+    return parse(tokens_of(template.format(*map(written, nodes))))
+
+
+def text_token(text: str) -> Token:
+    return Token("text", '"' + text.replace('"', '""') + '"')
 
 
 def written(node: Node) -> str:
