@@ -89,14 +89,14 @@ def test_a_gap_in_the_timeline_is_filled_in_order_and_the_backlog_left_alone(des
     room = lin.open_room(invited=bot)
     bot.ask("POST", f"/join/{room}")
     lin.say(room, "ai_chat from while it was off")
-    is_online, ask = threading.Event(), matrix.Matrix._ask
+    is_online, ask = threading.Event(), matrix.Matrix._request
 
     def held_up(self, method, path, **options):
         if "since" in options.get("params", {}):
             is_online.wait()
         return ask(self, method, path, **options)
 
-    monkeypatch.setattr(matrix.Matrix, "_ask", held_up)
+    monkeypatch.setattr(matrix.Matrix, "_request", held_up)
     start("", bot.token, room)
     assert becomes(desk, "connected")
     for number in range(130):
