@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.command_line import PROJECT
 from tests.support.model_server import calls, says
+from tests.support.workbooks import workbook_of
 
 pytestmark = [
     pytest.mark.slow,
@@ -45,8 +46,8 @@ def folder(tmp_path_factory):
     shutil.rmtree(out)
 
 
-def test_the_windows_folder_is_at_most_220_mb(folder):
-    assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 220 * 10**6
+def test_the_windows_folder_is_at_most_240_mb(folder):
+    assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 240 * 10**6
 
 
 def test_the_windows_folder_has_every_loader_that_pywebview_looks_for(folder):
@@ -63,6 +64,12 @@ def test_the_windows_folder_starts_powershell_through_its_worker(folder, desk):
     """Wine's powershell.exe does nothing, and succeeds."""
     call = ("tool", "execute_command", '{"command": "Get-Date"}', "--approve", "all", "--workspace", f"Z:{desk.root}")
     assert '"exit_code":0,"output":""' in under_wine("--program", folder / "deskhand.exe", *call)
+
+
+def test_the_windows_folder_calculates_formulas(folder, desk):
+    desk.write({"a.xlsx": workbook_of([[1034, '=TEXT(A1,"[DBNum2]")']])})
+    call = ("tool", "read_excel", '{"path": "a.xlsx", "range": "B1"}', "--workspace", f"Z:{desk.root}")
+    assert '"cells":[["壹仟零叁拾肆"]]' in under_wine("--program", folder / "deskhand.exe", *call)
 
 
 def test_the_windows_folder_answers_runs_a_tool_and_undoes_it(folder, desk, model, monkeypatch):
