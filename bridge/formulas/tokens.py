@@ -1,9 +1,8 @@
 """A formula's text as tokens, and the same formula filled into other cells."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 from typing import Literal, NamedTuple, cast
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, column_letters, column_number
@@ -147,16 +146,3 @@ def calls_in(tokens: Iterable[Token]) -> Iterator[tuple[Token, list[tuple[str, i
         elif token.text == "," and calls:
             calls = [*calls[:-1], (calls[-1][0], calls[-1][1] + 1)]
         yield token, calls
-
-
-def arguments_of(tokens: Sequence[Token], start: int) -> list[list[Token]]:
-    """Of the call that opens at `start`."""
-    arguments: list[list[Token]] = [[]]
-    for token, calls in islice(calls_in(tokens[start:]), 1, None):
-        if not calls:
-            break
-        if token.text == "," and len(calls) == 1:
-            arguments.append([])
-        else:
-            arguments[-1].append(token)
-    return [] if arguments == [[]] else arguments
