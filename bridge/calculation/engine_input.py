@@ -17,13 +17,13 @@ from bridge.formulas.runs import FormulaKind
 from bridge.formulas.tokens import tokens_of
 from bridge.ooxml.dynamic_arrays import DYNAMIC_ARRAY_METADATA
 from bridge.ooxml.escapes import escaped
+from bridge.ooxml.package import CONTENT_TYPES, RELATIONSHIPS
 
 HELPER_SHEET = "Deskhand helpers"
 NAMES_SHEET = "Deskhand names"
 """Lists each defined name and structured reference beside its cells, for INDIRECT."""
 
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
-_RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 _CONTENT = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 
@@ -58,7 +58,7 @@ class EngineInput:
             for part, kind in (kinds | {"workbook.xml": "sheet.main"}).items()
         )
         with ZipFile(file := io.BytesIO(), "w") as archive:
-            archive.writestr("[Content_Types].xml", f'<Types xmlns="{_PACKAGE}/content-types">{types}</Types>')
+            archive.writestr(CONTENT_TYPES, f'<Types xmlns="{_PACKAGE}/content-types">{types}</Types>')
             archive.writestr("_rels/.rels", _relationships({"xl/workbook.xml": "officeDocument"}))
             archive.writestr("xl/_rels/workbook.xml.rels", _relationships(kinds))
             archive.writestr("xl/workbook.xml", self._workbook_xml())
@@ -75,7 +75,7 @@ class EngineInput:
         # For a LAMBDA that is called by its name.
         names = "".join(_name_xml(name, scope, text) for (scope, name), text in self._names.defined.items())
         return (
-            f'<workbook xmlns="{_MAIN}" xmlns:r="{_RELATIONSHIPS}"><workbookPr date1904="{self._is_1904:d}"/>'
+            f'<workbook xmlns="{_MAIN}" xmlns:r="{RELATIONSHIPS}"><workbookPr date1904="{self._is_1904:d}"/>'
             f"<sheets>{sheets}</sheets><definedNames>{names}</definedNames></workbook>"
         )
 
@@ -115,7 +115,7 @@ def _name_xml(name: str, scope: str | None, formula: str) -> str:
 
 def _relationships(kinds: Mapping[str, str]) -> str:
     links = "".join(
-        f'<Relationship Id="rId{number}" Type="{_RELATIONSHIPS}/{kind}" Target="{part}"/>'
+        f'<Relationship Id="rId{number}" Type="{RELATIONSHIPS}/{kind}" Target="{part}"/>'
         for number, (part, kind) in enumerate(kinds.items(), 1)
     )
     return f'<Relationships xmlns="{_PACKAGE}/relationships">{links}</Relationships>'

@@ -10,10 +10,9 @@ from bridge.calculation.evaluation import Evaluator, Failures, Outcome
 from bridge.calculation.source import Source
 from bridge.cells.address import Area, address
 from bridge.cells.region import Position, Region
-from bridge.cells.values import NOT_CALCULATED, Cell, Fault
+from bridge.cells.values import NOT_CALCULATED, SPILL_ERROR, Cell
 from bridge.notes import Note, Phrase, joined, listed, note, phrase, warning
 
-_BLOCKED_SPILL = Fault("#SPILL!")
 _MOST_ROUNDS = 8  # One spill may decide the size of the next.
 
 
@@ -66,7 +65,7 @@ class Recalculation:
                 "{cells} 存在循环引用，Excel 同样无法计算。",
             )
             yield warning("circular", en, zh, cells=_named(circular))
-        if blocked := Region(position for position, result in self.results.items() if result == _BLOCKED_SPILL):
+        if blocked := Region(position for position, result in self.results.items() if result == SPILL_ERROR):
             en = "{cells} shows #SPILL!, since its results need empty cells, outside any table or merged cells."
             zh = "{cells} 显示 #SPILL!：其结果需要溢出到空白单元格，且不能位于表或合并单元格中。"
             yield warning("blocked_spill", en, zh, cells=_named(blocked))

@@ -18,7 +18,7 @@ import wasmtime
 
 from bridge.calculation.messages import Reply, Request
 from bridge.cells.address import Area, row_and_column
-from bridge.cells.values import Cell, Fault, as_shown
+from bridge.cells.values import CALC_ERROR, SPILL_ERROR, Cell, Fault, as_shown
 from bridge.disk import replacing
 from bridge.ooxml import xml
 from bridge.ooxml.escapes import unescape_controls
@@ -26,8 +26,8 @@ from bridge.ooxml.escapes import unescape_controls
 _BAD_REFERENCE = Fault("#REF!")
 # A file has #VALUE! for these.
 _NEWER_ERRORS: dict[int | None, Cell] = {
-    formulon.ErrorCode.SPILL: Fault("#SPILL!"),
-    formulon.ErrorCode.CALC: Fault("#CALC!"),
+    formulon.ErrorCode.SPILL: SPILL_ERROR,
+    formulon.ErrorCode.CALC: CALC_ERROR,
 }
 
 

@@ -35,7 +35,9 @@ class Formatted:
 
 NOT_CALCULATED = Fault("not yet calculated")
 ERROR_CODES = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
-ERRORS = (*ERROR_CODES.values(), "#SPILL!", "#CALC!")
+SPILL_ERROR, CALC_ERROR = Fault("#SPILL!"), Fault("#CALC!")
+NEWER_ERRORS = (SPILL_ERROR, CALC_ERROR)
+ERRORS = (*ERROR_CODES.values(), *(error.text for error in NEWER_ERRORS))
 
 # An empty cell is "", as the parsers give it.
 Cell = str | bool | int | float | Decimal | date | time | timedelta | Fault

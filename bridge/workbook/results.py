@@ -9,7 +9,7 @@ from typing import IO
 from bridge.calculation.recalculation import Recalculation, calculate_missing, recalculate
 from bridge.cells.address import Area
 from bridge.cells.region import Position, Region, rows_of
-from bridge.cells.values import NOT_CALCULATED, Cell, Fault
+from bridge.cells.values import NEWER_ERRORS, NOT_CALCULATED, Cell
 from bridge.notes import Note, note
 from bridge.ooxml.editable import COMPRESSED, UNCOMPRESSED
 from bridge.ooxml.escapes import escaped
@@ -22,7 +22,6 @@ from bridge.workbook.workbook import Workbook
 from bridge.workbook.writer import WorkbookWriter
 from bridge.workspace.file_status import stamp
 
-_NEWER_ERRORS = (Fault("#SPILL!"), Fault("#CALC!"))
 _AWAITS_ITS_ARRAY = (
     '<f ca="1"/>'  # Excel's mark for a cell that an array formula fills. Without it, it would seem empty.
 )
@@ -69,7 +68,7 @@ def save_with_results(
 def storable(found: Recalculation, position: Position) -> Cell:
     """Most programs can't read a file that has a newer error in it. Such a cell is calculated whenever it is read."""
     result = found.result(position)
-    return NOT_CALCULATED if result in _NEWER_ERRORS else result
+    return NOT_CALCULATED if result in NEWER_ERRORS else result
 
 
 def missing_results(workbook: Workbook) -> Recalculation:
