@@ -1,7 +1,8 @@
 """Adding cell styles to a workbook's own, which keep their numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 from bridge.cells.number_formats import BUILT_IN
 from bridge.ooxml import xml
@@ -10,22 +11,72 @@ from bridge.workbook.worksheet import MAIN
 
 TEXT = "@"
 GENERAL = "General"
+SIDES = ("left", "right", "top", "bottom")
 
-_ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs")
+_ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs")
+_FONT_ORDER = (
+    *("b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign"),
+    *("sz", "color", "name", "family", "charset", "scheme"),
+)
+_BORDER_ORDER = ("start", "left", "end", "right", "top", "bottom")
+_STYLE_ORDER = ("alignment", "protection")
 _BUILT_IN = {GENERAL: 0, "0": 1, "#,##0.00": 4, TEXT: 49}
 _FIRST_CUSTOM_FORMAT = 164
+_USUAL_SIZE = 11.0
 _HEADER_FILL = "FFE8EDF3"
 _HIGHLIGHT = "FFFFEB84"
 
 
 @dataclass(frozen=True)
+class Border:
+    style: str = "thin"
+    """As a file names it: thin, medium, dashed, double and so on, or none."""
+    colour: str = ""
+
+
+@dataclass(frozen=True)
 class Format:
-    """A change of style. What is None stays as it is."""
+    """A change of style. What is None stays as it is. A colour is AARRGGBB, or empty for none or automatic."""
 
     number_format: str | None = None
     bold: bool | None = None
     fill: str | None = None
-    """AARRGGBB, or empty for none."""
+    font: str | None = None
+    size: float | None = None
+    colour: str | None = None
+    italic: bool | None = None
+    underline: str | None = None
+    """single, double or none."""
+    strike: bool | None = None
+    left: Border | None = None
+    right: Border | None = None
+    top: Border | None = None
+    bottom: Border | None = None
+    align: str | None = None
+    """general, left, center, right, justify, distributed or centerContinuous."""
+    vertical_align: str | None = None
+    """top, center or bottom."""
+    wrap: bool | None = None
+    shrink: bool | None = None
+    indent: int | None = None
+    rotation: int | None = None
+    """As a file has it: 0 to 90 degrees upwards, 91 to 180 downwards, or 255 for one letter under another."""
+    locked: bool | None = None
+    base: int | None = None
+    """A style that takes the place of the cell's own, before the other changes. 0 clears its format."""
+
+    def ruled(self, border: Border) -> "Format":
+        """With this border on all four sides."""
+        return replace(self, left=border, right=border, top=border, bottom=border)
+
+
+class TextLayout(NamedTuple):
+    """What decides how much room a cell's text takes."""
+
+    size: float
+    is_bold: bool
+    wraps: bool
+    indent: int
 
 
 class Styles:
@@ -37,6 +88,7 @@ class Styles:
         # These are asked for with every cell.
         self.plain, self.changed = cache(self._plain), cache(self._changed)
         self.number_format, self.is_locked = cache(self._number_format), cache(self._is_locked)
+        self.text_layout = cache(self._text_layout)
 
     def highlighted(self, style: int) -> int:
         return self.changed(style, Format(fill=_HIGHLIGHT))
@@ -49,23 +101,58 @@ class Styles:
         alignment = MAIN("alignment", vertical="center", wrapText=1)
         return self._style([alignment], font=font, fill=self._fill(_HEADER_FILL))
 
+    def differential(self, change: Format) -> int:
+        """The number of a style that is laid over a cell's own, as a conditional format's is."""
+        style = MAIN("dxf")
+        if _changes_font(change):
+            style.append(_changed_font(MAIN("font"), change, states_off=True))
+        if (code := change.number_format) is not None:
+            style.append(MAIN("numFmt", numFmtId=self._format_id(code), formatCode=code))
+        if change.fill is not None:
+            # Unlike a cell's own solid fill, this one shows its background colour.
+            solid = MAIN("patternFill", MAIN("bgColor", rgb=change.fill), patternType="solid")
+            style.append(MAIN("fill", solid if change.fill else MAIN("patternFill", patternType="none")))
+        if alignment := _alignment(change):
+            style.append(MAIN("alignment", **alignment))
+        if _borders(change):
+            style.append(_changed_border(MAIN("border"), change))
+        return self._index("dxfs", style)
+
     def _plain(self, number_format: str, wraps: bool = False) -> int:
         alignment = [MAIN("alignment", wrapText=1)] if wraps else []
         return self._style(alignment, number_format=self._format_id(number_format))
 
     def _changed(self, style: int, change: Format) -> int:
-        own = xml.copy(self._element(style))
+        if change == Format(base=change.base):
+            return style if change.base is None else change.base
+        own = xml.copy(self._element(style if change.base is None else change.base))
         if change.number_format is not None:
             xml.set_attributes(own, numFmtId=self._format_id(change.number_format), applyNumberFormat=1)
-        if change.bold is not None:
-            font = xml.copy((self._all("fonts") or [MAIN("font")])[int(own.get("fontId") or 0)])
-            xml.remove(xml.find_all(font, "b"))
-            if change.bold:
-                font.insert(0, MAIN("b"))
+        if _changes_font(change):
+            font = _changed_font(xml.copy(self._part_of(own, "font")), change)
             xml.set_attributes(own, fontId=self._index("fonts", font), applyFont=1)
         if change.fill is not None:
             xml.set_attributes(own, fillId=self._fill(change.fill) if change.fill else 0, applyFill=1)
+        if _borders(change):
+            border = _changed_border(xml.copy(self._part_of(own, "border")), change)
+            xml.set_attributes(own, borderId=self._index("borders", border), applyBorder=1)
+        if _alignment(change):
+            _align(xml.find_or_insert(own, "alignment", _STYLE_ORDER), change)
+            own.set("applyAlignment", "1")
+        if change.locked is not None:
+            xml.find_or_insert(own, "protection", _STYLE_ORDER).set("locked", f"{change.locked:d}")
+            own.set("applyProtection", "1")
         return self._index("cellXfs", own)
+
+    def _text_layout(self, style: int) -> TextLayout:
+        own = self._element(style)
+        font, alignment = self._part_of(own, "font"), xml.find_all(own, "alignment")
+        return TextLayout(
+            size=next((float(each.get("val") or _USUAL_SIZE) for each in xml.find_all(font, "sz")), _USUAL_SIZE),
+            is_bold=any(each.get("val") not in ("0", "false") for each in xml.find_all(font, "b")),
+            wraps=xml.is_on(alignment, "wrapText"),
+            indent=next((int(float(each.get("indent") or 0)) for each in alignment), 0),
+        )
 
     def _number_format(self, style: int) -> str:
         """A built-in format is given by one of the same meaning, or as 0 if it is just some number's."""
@@ -76,8 +163,18 @@ class Styles:
         return all(each.get("locked") not in ("0", "false") for each in self._element(style))
 
     def _element(self, style: int) -> Element:
-        styles = self._all("cellXfs")
-        return styles[style] if style < len(styles) else MAIN("xf")
+        return self._entry("cellXfs", style, "xf")
+
+    def _part_of(self, style: Element, kind: str) -> Element:
+        """Its font or its border."""
+        return self._entry(f"{kind}s", int(style.get(f"{kind}Id") or 0), kind)
+
+    def _entry(self, section: str, number: int, kind: str) -> Element:
+        """A plain one if the list is too short. Some writers wrap an entry in a choice between two."""
+        entries = next(iter(xml.find_all(self._root, section)), ())
+        if number >= len(entries):
+            return MAIN(kind)
+        return next(iter(xml.find_all(entries[number], "Fallback", kind)), entries[number])
 
     def _all(self, section: str) -> list[Element]:
         return xml.find_all(self._root, section, "*")
@@ -120,6 +217,8 @@ class Styles:
         section = xml.find_or_insert(self._root, section_name, _ORDER)
         if section_name not in self._indexes:
             self._indexes[section_name] = {}
+            if not len(section):  # Or every cell without a style would get the new entry.
+                section.extend(xml.find_all(plain_styles(), section_name, "*"))
             for at, child in enumerate(section):
                 self._indexes[section_name].setdefault(xml.canonical(child), at)
         indexes, key = self._indexes[section_name], xml.canonical(element)
@@ -139,3 +238,71 @@ def plain_styles() -> Element:
         MAIN("cellStyleXfs", MAIN("xf")),
         MAIN("cellXfs", MAIN("xf")),
     )
+
+
+def _changes_font(change: Format) -> bool:
+    given = (change.font, change.size, change.colour, change.bold, change.italic, change.underline, change.strike)
+    return any(each is not None for each in given)
+
+
+def _changed_font(font: Element, change: Format, *, states_off: bool = False) -> Element:
+    """A differential font must say that bold is off, where a whole one leaves it out."""
+
+    def put(name: str, *, is_wanted: bool = True, **attributes: object) -> None:
+        xml.remove(xml.find_all(font, name))
+        if is_wanted:
+            xml.insert_in_order(font, MAIN(name, **attributes), _FONT_ORDER)
+
+    for name, is_on in (("b", change.bold), ("i", change.italic), ("strike", change.strike)):
+        if is_on:
+            put(name)
+        elif is_on is not None:
+            put(name, is_wanted=states_off, val=0)
+    if change.underline is not None:
+        put("u", is_wanted=states_off or change.underline != "none", val=change.underline)
+    if change.size is not None:
+        put("sz", val=f"{change.size:g}")
+    if change.colour is not None:
+        put("color", is_wanted=bool(change.colour), rgb=change.colour)
+    if change.font is not None:
+        put("name", val=change.font)
+        for name in ("family", "charset", "scheme"):  # They describe the old font, and a scheme overrides the name.
+            put(name, is_wanted=False)
+    return font
+
+
+def _borders(change: Format) -> dict[str, Border]:
+    sides = zip(SIDES, (change.left, change.right, change.top, change.bottom), strict=True)
+    return {side: border for side, border in sides if border}
+
+
+def _changed_border(element: Element, change: Format) -> Element:
+    for side, border in _borders(change).items():
+        xml.remove(xml.find_all(element, side))
+        line = xml.insert_in_order(element, MAIN(side), _BORDER_ORDER)
+        if border.style != "none":
+            line.set("style", border.style)
+            line.append(MAIN("color", rgb=border.colour) if border.colour else MAIN("color", auto=1))
+    return element
+
+
+def _alignment(change: Format) -> dict[str, object]:
+    given = {
+        "horizontal": change.align,
+        "vertical": change.vertical_align,
+        "wrapText": change.wrap,
+        "shrinkToFit": change.shrink,
+        "indent": change.indent,
+        "textRotation": change.rotation,
+    }
+    return {name: int(each) if isinstance(each, bool) else each for name, each in given.items() if each is not None}
+
+
+def _align(alignment: Element, change: Format) -> None:
+    """An indent shows only from the left or the right, so the one that was asked for decides over the other."""
+    xml.set_attributes(alignment, **_alignment(change))
+    if alignment.get("horizontal") not in ("left", "right", "distributed"):
+        if change.indent and not change.align:
+            alignment.set("horizontal", "left")
+        elif change.align:
+            alignment.attrib.pop("indent", "")

@@ -19,7 +19,10 @@ _ORDER = (
     *("sheetCalcPr", "sheetProtection", "protectedRanges", "scenarios", "autoFilter", "sortState"),
     *("dataConsolidate", "customSheetViews", "mergeCells", "phoneticPr", "conditionalFormatting"),
     *("dataValidations", "hyperlinks", "printOptions", "pageMargins", "pageSetup", "headerFooter", "rowBreaks"),
-    *("colBreaks", "customProperties", "cellWatches", "ignoredErrors", "smartTags", "drawing"),
+    *("colBreaks", "customProperties", "cellWatches", "ignoredErrors", "smartTags", "drawing", "legacyDrawing"),
+    # Excel wraps embedded objects and controls in AlternateContent.
+    *("legacyDrawingHF", "drawingHF", "picture", "oleObjects", "controls", "AlternateContent", "webPublishItems"),
+    *("tableParts", "extLst"),
 )
 _USUAL_WIDTH = 9.140625
 _ROWS_START = re.compile(rb"<((?:\w+:)?sheetData)\b[^>]*(?<!/)>")
@@ -62,7 +65,12 @@ class Worksheet:
         return xml.find_all(self.root, *path)
 
     def insert(self, element: Element) -> None:
+        """Where the schema wants it, after any others of its name."""
         xml.insert_in_order(self.root, element, _ORDER)
+
+    def section(self, name: str) -> Element:
+        """The child of that name, which is added if it is missing."""
+        return xml.find_or_insert(self.root, name, _ORDER)
 
     @property
     def is_protected(self) -> bool:
@@ -73,7 +81,7 @@ class Worksheet:
 
     def merge(self, areas: Iterable[Area]) -> None:
         for area in areas:
-            xml.find_or_insert(self.root, "mergeCells", _ORDER).append(MAIN("mergeCell", ref=area))
+            self.section("mergeCells").append(MAIN("mergeCell", ref=area))
 
     def extend_dimension(self, cells: Area) -> None:
         """Some readers trust the stated extent, and would not see cells beyond it."""
@@ -98,14 +106,14 @@ class Worksheet:
         self.set_widths({column: width for column, width in free.items() if width > usual})
 
     def print_one_page_wide(self, orientation: str) -> None:
-        properties = xml.find_or_insert(self.root, "sheetPr", _ORDER)
+        properties = self.section("sheetPr")
         xml.find_or_insert(properties, "pageSetUpPr", ("tabColor", "outlinePr", "pageSetUpPr")).set("fitToPage", "1")
-        setup = xml.find_or_insert(self.root, "pageSetup", _ORDER)
+        setup = self.section("pageSetup")
         xml.set_attributes(setup, orientation=orientation, fitToHeight=0)
 
     def _own_element(self, column: int) -> Element:
         """A column's, split from the one that it shares with its neighbours, if it does."""
-        section = xml.find_or_insert(self.root, "cols", _ORDER)
+        section = self.section("cols")
         if not len(section) or column >= columns_of(section[-1]).stop:
             section.append(own := MAIN("col", min=column, max=column))
             return own
