@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, time, timedelta
@@ -16,6 +16,7 @@ from bridge.cells.region import Position
 from bridge.cells.values import Cell, Fault
 from bridge.editing import errors
 from bridge.editing.errors import StepLabel
+from bridge.editing.table import Table, table_meant
 from bridge.errors import DeskhandError
 from bridge.formulas.shift import Shift
 from bridge.formulas.typed import read_typed
@@ -133,6 +134,17 @@ class EditContext:
         self.editor.write_draft()
         self._claims.clear()
         return self.editor.workbook
+
+    def table(self, place: str | None, naming: Collection[str] = (), header: bool | None = None) -> Table:
+        """The table in a range, around a cell or of that name, as the steps so far have left it; or else the sheet's.
+
+        `naming` are the columns that the step names, and `header` says whether the first row is one."""
+        workbook = self.current()
+        named = [each for each in workbook.names.tables if each.name.casefold() == (place or "").casefold()]
+        if named:
+            return table_meant(workbook, named[0].sheet, named[0].area)
+        sheet, area = self.place(place) if place else (self.sheet, None)
+        return table_meant(workbook, sheet, area, naming, header)
 
     def shift(self, shift: Shift) -> None:
         if self.editor.changes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
-from bridge.cells.values import heading_key
+from bridge.editing.table import first_excel_table
 from bridge.formulas.runs import Run
 from bridge.formulas.tokens import tokens_of
 from bridge.tables.find import find_table
@@ -37,12 +37,8 @@ class TargetTable:
 
 def table_for(workbook: Workbook, sheet: str, headings: Collection[str]) -> TargetTable:
     """The first Excel table that has these headings, or else the first, or else the table that is found."""
-    source, wanted = open_sheet(workbook.path, workbook.job, sheet), set(map(heading_key, headings))
-    marked = min(
-        (table for table in workbook.names.tables_on(sheet) if table.has_header),
-        key=lambda table: (not wanted <= set(map(heading_key, table.columns)), table.area.top, table.area.left),
-        default=None,
-    )
+    source = open_sheet(workbook.path, workbook.job, sheet)
+    marked = first_excel_table([table for table in workbook.names.tables_on(sheet) if table.has_header], headings)
     if marked:
         columns = {name: at for at, name in enumerate(marked.columns, marked.area.left)}
         return TargetTable(sheet, source, columns, marked.body, is_marked=True)

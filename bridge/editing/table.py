@@ -1,0 +1,275 @@
+"""The table that a step means: its header, its columns, and the rows that are its records."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+
+from bridge.cells.address import EVERY_CELL, OPEN, Area, column_letters, column_number
+from bridge.cells.units import split_heading
+from bridge.cells.values import heading_key
+from bridge.errors import Invalid
+from bridge.formulas.names import ExcelTable
+from bridge.notes import listed
+from bridge.tables.blocks import Block, every_line
+from bridge.tables.columns.column import Column
+from bridge.tables.find import FoundTable, find_table
+from bridge.tables.formats.detect import open_sheet
+from bridge.tables.sheet import Run, Sheet
+from bridge.workbook.workbook import Workbook
+
+_LETTERS = re.compile(r"\$?([A-Z]{1,3})(?::\$?\1)?")
+
+
+class NoTable(Invalid):
+    en = "There is no table in {place}, which is empty. Give the sheet or the range that has it."
+    zh = "{place} 是空的，没有表格。请给出表格所在的 sheet 或 range。"
+
+
+class NoSuchColumn(Invalid):
+    en = "The table in {place} has no column {column}. Give a heading or a letter: {columns}."
+    zh = "{place} 的表格中没有 {column} 列。请给出列标题或列字母：{columns}。"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the table was read, so that a query can read it in the same way."""
+
+    area: Area | None = None
+    header_row: int | None = None
+    """0 for none. Without it, the header is found."""
+
+
+@dataclass(frozen=True)
+class Table:
+    sheet: str
+    header_row: int | None
+    """The lowest, if the header has several. It may be above the range that was asked for."""
+    headings: dict[int, str]
+    """By column, as a query names them: a column without a heading goes by its letter. An empty one is left out."""
+    rows: Sequence[int]
+    """Of its records, in order: no title, header, subtotal, total, footnote or empty row."""
+    body: Area
+    """From its first record to its last. With no records it has no height, and starts under the header."""
+    found: FoundTable
+    """The whole table, of which a range may mean only a part."""
+    reading: Reading
+    excel_table: ExcelTable | None = None
+
+    @property
+    def area(self) -> Area:
+        """The header and the records, without the totals under them."""
+        return replace(self.body, top=self.header_row or self.body.top)
+
+    @property
+    def total_rows(self) -> list[int]:
+        """Those of the subtotals among the records, and of the totals under them."""
+        rows = {line.number for line in self.found.totals}
+        if self.excel_table and self.excel_table.has_totals:
+            rows.add(self.excel_table.area.bottom)
+        return sorted(rows)
+
+    def column(self, name: str) -> int:
+        """The column that a heading or a letter means."""
+        if (column := self.find_column(name)) is None:
+            known = (_with_letter(heading, column) for column, heading in self.headings.items())
+            raise NoSuchColumn(place=f"{self.sheet}!{self.area}", column=name, columns=listed(known, 50))
+        return column
+
+    def find_column(self, name: str) -> int | None:
+        """A heading comes before a letter. Its unit or its upper tier may be left out, if only one column then fits."""
+        keys = {heading_key(name), heading_key(name.strip().strip("\"'`[]"))}
+        exact = [column for column, heading in self.headings.items() if heading == name]
+        alike = [column for column, heading in self.headings.items() if heading_key(heading) in keys]
+        if exact or alike:
+            return (exact or alike)[0]
+        letters = _LETTERS.fullmatch(name.strip().upper())
+        if letters and self.body.left <= column_number(letters[1]) <= self.body.right:
+            return column_number(letters[1])
+        shortened = [column for column, heading in self.headings.items() if keys & _short_forms(heading)]
+        return shortened[0] if len(shortened) == 1 else None
+
+    def within(self, area: Area) -> "Table":
+        """Only its part in the area. Whole rows are as wide as the table, and other ranges as they are given."""
+        left, right = (self.body.left, self.body.right) if area.right == OPEN else (area.left, area.right)
+        left = max(left, area.left)
+        rows = [row for row in self.rows if area.top <= row <= area.bottom]
+        headings = {column: heading for column, heading in self.headings.items() if left <= column <= right}
+        return replace(self, headings=headings, rows=rows, body=_body(rows, self.body.top, left, right))
+
+
+def table_meant(
+    workbook: Workbook, sheet: str, area: Area | None, naming: Collection[str] = (), header: bool | None = None
+) -> Table:
+    """`naming` are columns that the step names, which choose among a sheet's tables. One cell means the table around
+    it. `header` says whether the first row is one, for where that can't be seen."""
+    if sheet not in workbook.worksheets:
+        raise NoTable(place=sheet)
+    finder = _Finder(open_sheet(workbook.path, workbook.job, sheet), sheet)
+    part = None if area is None or area.is_one_cell else area
+    if part and header is not None:
+        return finder.read(Reading(part, finder.first_row(part) if header else 0)).within(part)
+    if marked := _excel_table_meant(workbook, sheet, area, naming):
+        cells = replace(marked.area, bottom=marked.body.bottom)
+        table = replace(finder.read(Reading(cells, cells.top if marked.has_header else 0)), excel_table=marked)
+        return table.within(part or cells)
+    table = finder.around(area) if area else finder.main(naming)
+    if header is not None and header != bool(table.header_row):
+        cells = replace(table.area, bottom=OPEN)
+        table = finder.read(Reading(cells, cells.top if header else 0))
+    return table.within(part) if part else table
+
+
+def first_excel_table(tables: Collection[ExcelTable], headings: Collection[str]) -> ExcelTable | None:
+    """The first that has all these headings, or else the first."""
+    wanted = set(map(heading_key, headings))
+    return min(
+        tables,
+        key=lambda table: (not wanted <= set(map(heading_key, table.columns)), table.area.top, table.area.left),
+        default=None,
+    )
+
+
+def _excel_table_meant(workbook: Workbook, sheet: str, area: Area | None, naming: Collection[str]) -> ExcelTable | None:
+    tables = workbook.names.tables_on(sheet)
+    if area:
+        return next((table for table in tables if _is_about(area, table.area)), None)
+    table = first_excel_table(tables, naming)
+    if table and naming:
+        letters = map(column_letters, range(table.area.left, table.area.right + 1))
+        known = {
+            form for heading in (*table.columns, *letters) for form in (heading_key(heading), *_short_forms(heading))
+        }
+        return None if known.isdisjoint(map(heading_key, naming)) else table
+    return table
+
+
+def _is_about(area: Area, table: Area) -> bool:
+    """Whether the range means that table or a part of it, and not something wider that it is in."""
+    return area.overlaps(table) and (area.right == OPEN or table.left <= area.left <= area.right <= table.right)
+
+
+class _Records:
+    """Takes note of the records as they are found, which saves a second pass."""
+
+    def __call__(self, _: Sequence[Column], blocks: Iterator[Block | Run]) -> None:
+        self.rows: list[int] = []
+        self.filled = Counter[int]()
+        self.last_row: dict[int, int] = {}
+        for block in blocks:
+            assert isinstance(block, Block), "only a text file has runs"
+            self.rows += block.numbers
+            for index, column in block.by_column.items():
+                self.filled[index + 1] += len(column.cells) - column.gaps
+                from_below = zip(reversed(block.numbers), reversed(column.cells), strict=True)
+                self.last_row[index + 1] = next(row for row, cell in from_below if cell != "")
+
+
+class _Finder:
+    def __init__(self, source: Sheet, name: str) -> None:
+        self._source, self._name, self._records = source, name, _Records()
+
+    def read(self, reading: Reading) -> Table:
+        source = self._source.within(reading.area) if reading.area else self._source
+        found = find_table(source, reading.header_row, self._records)
+        headings = {column.index + 1: column.name for column in found.columns}
+        if not headings:
+            raise NoTable(
+                place=f"{self._name}!{reading.area}" if reading.area and not reading.area.is_open else self._name
+            )
+        header_row = found.header.lines[-1].number if found.header.lines else None
+        body = _body(self._records.rows, found.header.body_start, min(headings), max(headings))
+        return Table(self._name, header_row, headings, self._records.rows, body, found, reading)
+
+    def main(self, naming: Collection[str]) -> Table:
+        """Of tables side by side, the one that has the named columns, or else the largest."""
+        whole = self.read(Reading())
+        named = [column for name in naming if (column := whole.find_column(name))]
+
+        def rank(columns: range) -> tuple[int, int]:
+            return sum(column in columns for column in named), sum(self._records.filled[column] for column in columns)
+
+        return self._alone(whole, max(self._side_by_side(whole), key=rank))
+
+    def around(self, area: Area) -> Table:
+        """The table that the range is in, or that is in the range."""
+        table = self.read(Reading())
+        met = [each for each in self._side_by_side(table) if each.start <= area.right and area.left < each.stop]
+        if met:
+            table = self._alone(table, range(met[0].start, met[-1].stop))
+            is_in_it = area.top <= table.body.bottom and (area.bottom >= table.area.top or area.is_one_cell)
+            if is_in_it and not (area.top > table.body.top and self._starts_with_a_header(area)):
+                return table
+        if area.is_one_cell:
+            area = replace(EVERY_CELL, top=area.top, left=met[0].start, right=met[-1].stop - 1) if met else area
+        return self.read(Reading(area if self._starts_with_a_header(area) else self._with_rows_above(area)))
+
+    def first_row(self, area: Area) -> int:
+        """That holds anything."""
+        with closing(every_line(self._source.within(area).rows())) as lines:
+            return next((line.number for line in lines), 0)
+
+    def _alone(self, whole: Table, columns: range) -> Table:
+        """Where its header and its records are was found for all the tables together."""
+        if (columns.start, columns.stop - 1) == (whole.body.left, whole.body.right):
+            return whole
+        return self.read(Reading(Area(1, columns.start, OPEN, columns.stop - 1)))
+
+    def _side_by_side(self, whole: Table) -> list[range]:
+        """The columns of each table. An empty column parts two, unless it is only a gap within one."""
+        runs = [
+            [column for _, column in run] for _, run in groupby(enumerate(whole.headings), lambda at: at[1] - at[0])
+        ]
+        tables = runs[:1]
+        for run in runs[1:]:
+            if self._continues(whole, tables[-1], run):
+                tables[-1] = tables[-1] + run
+            else:
+                tables.append(run)
+        return [range(columns[0], columns[-1] + 1) for columns in tables]
+
+    def _continues(self, whole: Table, left: list[int], right: list[int]) -> bool:
+        """Whether the columns on the right say more about the records on the left."""
+        labels, records = whole.found.header.labels, self._records
+        named = [{labels[column - 1] for column in side if column - 1 in labels} for side in (left, right)]
+        if named[0] & named[1] or bool(named[0]) != bool(named[1]):
+            return False
+        left_end, right_end = (max(records.last_row.get(column, 0) for column in side) for side in (left, right))
+        if right_end >= left_end:
+            return right_end == left_end
+        # Remarks are here and there, while a shorter table is filled down to its end.
+        most_filled = max(records.filled[column] for column in right)
+        return not most_filled or (len(right) == 1 and most_filled < sum(row <= right_end for row in whole.rows))
+
+    def _starts_with_a_header(self, area: Area) -> bool:
+        """Whether its first row is all text, over a column of values, and is not one more record under others."""
+        with closing(every_line(self._source.within(area).rows())) as lines:
+            head = list(islice(lines, 4))
+        if len(head) < 2 or head[0].values or self._with_rows_above(area).top < head[0].number - 1:
+            return False
+        return any(all(index in line.values for line in head[1:]) for index in head[0].filled)
+
+    def _with_rows_above(self, area: Area) -> Area:
+        """As far up as the nearest empty row."""
+        with closing(every_line(self._source.within(replace(area, top=1, bottom=area.top - 1)).rows())) as lines:
+            filled = {line.number for line in lines}
+        top = area.top
+        while top - 1 in filled:
+            top -= 1
+        return replace(area, top=top)
+
+
+def _body(rows: Sequence[int], first_free: int, left: int, right: int) -> Area:
+    return Area(rows[0], left, rows[-1], right) if rows else Area(first_free, left, first_free - 1, right)
+
+
+def _short_forms(heading: str) -> set[str]:
+    """金额 for 金额(元), and Sales for Q1 Sales."""
+    return {heading_key(split_heading(heading)[0]), heading_key(heading.rpartition(" ")[2])}
+
+
+def _with_letter(heading: str, column: int) -> str:
+    letters = column_letters(column)
+    return heading if heading == letters else f"{heading} ({letters})"

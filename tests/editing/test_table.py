@@ -1,0 +1,103 @@
+"""Which table a step means, with a range and without."""
+
+import io
+
+import openpyxl
+import pytest
+from openpyxl.worksheet.table import Table
+
+from bridge.editing.context import EditContext
+from bridge.editing.table import NoSuchColumn, NoTable
+from bridge.job import Job
+from bridge.workbook.editor import open_editor
+from tests.support.workbooks import workbook_of
+
+CLAIMS = [
+    ["报销明细"],
+    [],
+    ["部门", "姓名", "金额(元)"],
+    ["销售", "张三", 10],
+    ["销售", "李四", 20],
+    ["小计", None, 30],
+    [],
+    ["财务", "王五", 40],
+    ["财务", "赵六", 50],
+    ["小计", None, 90],
+    ["合计", None, 120],
+    ["制表人：孙七"],
+]
+STACKED = [["item", "cost"], ["pen", 1], ["ink", 2], [], ["town", "size"], ["Rome", 3], ["Oslo", 4], ["Bern", 5]]
+BESIDE = [["item", "cost", None, "tax", "rate"], ["pen", 1, None, "low", 5], ["ink", 2], ["pad", 3]]
+
+
+@pytest.fixture
+def table_in(tmp_path):
+    def find(content, *arguments, **options):
+        (path := tmp_path / "a.xlsx").write_bytes(content if isinstance(content, bytes) else workbook_of(content))
+        with open_editor(path, Job()) as editor:
+            edit = EditContext(editor, {})
+            edit.sheet = "Data"
+            return edit.table(*arguments, **options)
+
+    return find
+
+
+@pytest.mark.parametrize("place", [None, "A1:C12", "A3:C11", "A4:C9", "A:C", "3:11", "B5", "Data!A3:C1000"])
+def test_records_are_without_title_header_totals_and_notes(table_in, place):
+    table = table_in(CLAIMS, place)
+    assert (table.header_row, table.rows, table.total_rows) == (3, [4, 5, 8, 9], [6, 10, 11])
+    assert (table.headings, str(table.area)) == ({1: "部门", 2: "姓名", 3: "金额(元)"}, "A3:C9")
+
+
+def test_some_of_the_records_still_know_their_headings(table_in):
+    table = table_in(CLAIMS, "B8:C9")
+    assert (table.headings, table.rows, str(table.body)) == ({2: "姓名", 3: "金额(元)"}, [8, 9], "B8:C9")
+
+
+@pytest.mark.parametrize("name", ["金额(元)", "金额（元）", "金额", '"金额(元)"', "C", "c", "C:C"])
+def test_a_column_goes_by_heading_or_letter(table_in, name):
+    assert table_in(CLAIMS, None).column(name) == 3
+
+
+def test_an_unknown_column_is_answered_with_those_there_are(table_in):
+    with pytest.raises(NoSuchColumn, match=r"no column D.*部门 \(A\), 姓名 \(B\)"):
+        table_in(CLAIMS, None).column("D")
+
+
+def test_a_table_without_a_header_has_letters(table_in):
+    table = table_in([["pen", 1], ["ink", 2], ["pad", 3]], "A1:B3")
+    assert (table.header_row, table.headings, table.rows) == (None, {1: "A", 2: "B"}, [1, 2, 3])
+
+
+@pytest.mark.parametrize("place", [None, "A1:A3"])
+def test_a_list_of_texts_can_be_said_to_have_no_header(table_in, place):
+    names = [["Cy"], ["Al"], ["Bo"]]
+    assert (table_in(names, place).rows, table_in(names, place, header=False).rows) == ([2, 3], [1, 2, 3])
+
+
+def test_a_range_finds_a_table_under_another(table_in):
+    table = table_in(STACKED, "A5:B8")
+    assert (table.headings, table.rows) == ({1: "town", 2: "size"}, [6, 7, 8])
+
+
+def test_of_tables_side_by_side_the_named_columns_choose(table_in):
+    areas = [str(table_in(BESIDE, None, naming).area) for naming in ([], ["cost"], ["rate"])]
+    assert areas == ["A1:B4", "A1:B4", "D1:E2"]
+
+
+def test_an_empty_column_within_a_table_does_not_part_it(table_in):
+    assert str(table_in([["item", None, "cost"], ["pen", None, 1], ["ink", None, 2]], None).area) == "A1:C3"
+
+
+@pytest.mark.parametrize("place", [None, "Rates", "D2"])
+def test_an_excel_table_is_taken_as_it_is_marked(table_in, place):
+    book, file = openpyxl.load_workbook(io.BytesIO(workbook_of(BESIDE))), io.BytesIO()
+    book.active.add_table(Table(displayName="Rates", ref="D1:E2"))
+    book.save(file)
+    assert str(table_in(file.getvalue(), place).area) == "D1:E2"
+    assert str(table_in(file.getvalue(), None, ["cost"]).area) == "A1:B4"
+
+
+def test_an_empty_range_is_no_table(table_in):
+    with pytest.raises(NoTable):
+        table_in(CLAIMS, "H1:J9")
