@@ -3,9 +3,12 @@
 import sys
 from collections.abc import Iterator
 
+from bridge.agent.schema import type_name
 from bridge.agent.tool import Tool
+from bridge.editing.request import STEPS
 from bridge.models.prompt import Json
 from bridge.tools.discovery import built_in_tools
+from bridge.tools.edit_steps import field_help, purpose
 from bridge.traits import Holds
 
 INTRODUCTION = """\
@@ -20,7 +23,11 @@ argument. For examples and the meaning of results, see [spreadsheets](spreadshee
 
 Any result may also hold `path`, `truncated`, and [`warnings` and `notes`](spreadsheets.md#warnings-and-notes).
 """
-TYPE_NAMES = {"string": "text", "integer": "whole number", "boolean": "true or false", "array": "list"}
+STEPS_INTRODUCTION = """\
+## Steps of edit_excel
+
+Each step has an `action`, and may name its own `sheet`. [Spreadsheets](spreadsheets.md#steps) has the rest.
+"""
 # For an argument whose name says enough to a model, and so has no description.
 USUAL_MEANINGS: dict[Holds | None, str] = {
     Holds.INPUT: "The file to read",
@@ -30,14 +37,6 @@ USUAL_MEANINGS: dict[Holds | None, str] = {
     Holds.SHEET: "A sheet's name",
     Holds.CONTENT: "The text to write",
 }
-
-
-def type_name(schema: Json) -> str:
-    if "enum" in schema:
-        return ", ".join(f"`{choice}`" for choice in schema["enum"])
-    if "anyOf" in schema:
-        return " or ".join(dict.fromkeys(type_name(choice) for choice in schema["anyOf"]))
-    return TYPE_NAMES.get(schema["type"], str(schema["type"]))
 
 
 def escaped(text: str) -> str:
@@ -54,31 +53,25 @@ def marked(name: str, schema: Json) -> str:
 def argument_table(schema: Json, meanings: dict[str, str]) -> str:
     rows = ["| Argument | Type | Meaning |", "|---|---|---|"]
     for name, argument in schema["properties"].items():
-        meaning = argument.get("description") or meanings.get(name, "")
+        meaning = argument.get("description", "").partition(" Actions: ")[0] or meanings.get(name, "")
         rows.append(f"| {marked(name, schema)} | {type_name(argument)} | {escaped(meaning)} |")
     return "\n".join(rows)
 
 
-def action_table(kinds: list[Json]) -> str:
-    rows = ["| `action` | Takes |", "|---|---|"]
-    for kind in kinds:
-        takes = [
-            f"{marked(name, kind)} ({escaped(argument.get('description') or type_name(argument))})"
-            for name, argument in kind["properties"].items()
-            if name != "action"
-        ]
-        rows.append(f"| {type_name(kind['properties']['action'])} | {', '.join(takes)} |")
-    return "\n".join(rows)
-
-
 def item_tables(schema: Json) -> Iterator[str]:
-    """For each argument that is a list of steps, whether of one kind or of several."""
+    """For each argument that is a list of objects."""
     for name, argument in schema["properties"].items():
         item = argument.get("items", {})
-        if item.get("properties"):
+        if item.get("additionalProperties") and "action" in item.get("properties", {}):
+            yield "Each step is described [below](#steps-of-edit_excel)."
+        elif item.get("properties"):
             yield f"Each item of `{name}` takes:\n\n{argument_table(item, {})}"
-        elif kinds := [kind for kind in item.get("anyOf", []) if "action" in kind.get("properties", {})]:
-            yield f"Each item of `{name}` is one of these:\n\n{action_table(kinds)}"
+
+
+def step_section(action: str) -> str:
+    rows = [f"| `{name}` | {kind} | {escaped(meaning)} |" for name, kind, meaning in field_help(action)]
+    table = ["", "| Field | Type | Meaning |", "|---|---|---|", *rows] if rows else []
+    return "\n".join([f"### {action}", "", escaped(purpose(action)), *table, ""])
 
 
 def section(tool: Tool) -> str:
@@ -111,4 +104,5 @@ def overview(tools: list[Tool]) -> str:
 
 
 tools = list(built_in_tools())
-sys.stdout.buffer.write("\n".join([INTRODUCTION, overview(tools), *map(section, tools)]).encode())
+sections = [INTRODUCTION, overview(tools), *map(section, tools), STEPS_INTRODUCTION, *map(step_section, STEPS)]
+sys.stdout.buffer.write("\n".join(sections).encode())

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 from bridge.models.prompt import Json
 
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", dict: "object", list: "array"}
+_TYPE_NAMES = {"string": "text", "integer": "whole number", "boolean": "true or false", "array": "list"}
 _NULL: Json = {"type": "null"}
 _FREE_KEYS: Json = {"additionalProperties": True}  # Without it, Gemini fills in `{}`.
 _SIMPLE: list[Json] = [
@@ -32,6 +33,15 @@ _MOST_REFERENCES = 200  # Each is written out in place, so a few that name each 
 def portable(schema: Json, *, tell_the_rest: bool = False) -> Json:
     """With `tell_the_rest`, the dropped keywords that a model needs to know go into the descriptions."""
     return _Reducer(schema, tell_the_rest).parameters()
+
+
+def type_name(schema: Json) -> str:
+    """Of a value in a portable schema, in words."""
+    if "enum" in schema:
+        return ", ".join(f"`{choice}`" for choice in schema["enum"])
+    if "anyOf" in schema:
+        return " or ".join(dict.fromkeys(type_name(choice) for choice in schema["anyOf"]))
+    return _TYPE_NAMES.get(schema["type"], str(schema["type"]))
 
 
 class _Reducer:

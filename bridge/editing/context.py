@@ -2,57 +2,44 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
 from difflib import get_close_matches
-from typing import IO, TYPE_CHECKING, Any
+from pathlib import Path
+from typing import IO, Any
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, address, sheet_and_cells
 from bridge.cells.notes import added_sheet
 from bridge.cells.region import Position
-from bridge.cells.values import Cell, Fault
+from bridge.cells.values import Fault
 from bridge.editing import errors
 from bridge.editing.errors import StepLabel
+from bridge.editing.inputs import Inputs, QueryResult
 from bridge.editing.table import Table, table_meant
 from bridge.errors import DeskhandError
 from bridge.formulas.shift import Shift
 from bridge.formulas.typed import read_typed
-from bridge.language import some
+from bridge.language import Text, some
 from bridge.notes import Note, listed, note
 from bridge.tables.sheet import choose_sheet
 from bridge.workbook.changes import Content, SheetChanges
 from bridge.workbook.editor import Editor
 from bridge.workbook.errors import PastTheEdge, UnsafeCell
-from bridge.workbook.looks import Look
 from bridge.workbook.workbook import Workbook
-
-if TYPE_CHECKING:
-    from bridge.queries.answer import Answer
-    from bridge.queries.sources.view import Part
+from bridge.workbook.worksheet import Worksheet
 
 _LIKE_A_NUMBER_OR_FORMULA = re.compile(
     r"=\S.*|-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|-?(?:0|[1-9]\d{0,8})\.\d+|-?[1-9]\d{0,5}"
 )
 
 
-@dataclass(frozen=True)
-class QueryResult:
-    answer: "Answer"
-    columns: list[str]
-    rows: list[list[Cell]]
-    looks: list[Look]
-    own_sources: list["Part"]
-    """Those of its tables that are in the workbook which is edited."""
-
-
 class EditContext:
-    def __init__(self, editor: Editor, results: Mapping[str, QueryResult]) -> None:
-        """`results` are by their queries."""
-        self.editor, self._results = editor, results
+    def __init__(self, editor: Editor, inputs: Inputs) -> None:
+        self.editor, self._inputs = editor, inputs
         self.notes: list[Note] = []
+        self.reasons_to_ask: list[Text] = []
         self.sheet = ""
         """That of the step which is running."""
         self._step: StepLabel | None = None
@@ -121,11 +108,27 @@ class EditContext:
                 return given
         raise errors.BadContent(cells=address(row, column), value=json.dumps(given, ensure_ascii=False)[:60])
 
-    def result_of(self, sql: str) -> QueryResult:
-        """Queries run before the first step, so a numbered step's may not read what an earlier one changes."""
-        result = self._results[sql]
-        if self._step and (stale := self._changed_among({part.table.sheet or "" for part in result.own_sources})):
-            raise errors.QueryAfterChange(sheets=listed(sorted(stale)))
+    def worksheet(self, sheet: str) -> Worksheet:
+        """The XML around a sheet's rows. Changes to it are saved, but get it anew after `current` or `shift`."""
+        self.changes(sheet)
+        return self.editor.writer.worksheet(sheet)
+
+    def ask_first(self, reason: Text) -> None:
+        """The edit is saved only if the user agrees."""
+        if reason not in self.reasons_to_ask:
+            self.reasons_to_ask.append(reason)
+
+    def input(self, name: str) -> Path:
+        """Another file of the workspace, to read."""
+        return self._inputs.file(name)
+
+    def query(self, sql: str) -> QueryResult:
+        """A numbered step's sees what earlier steps did. The tool's own `sql` sees the workbook as it was."""
+        was_cleared = {sheet for sheet, changes in self.editor.changes.items() if changes.cleared}
+        result = self._inputs.query(sql, self._draft if self._step else lambda: None)
+        emptied = was_cleared & {part.table.sheet or "" for part in result.own_sources if not part.table.rows_read}
+        if self._step and emptied:
+            raise errors.QueryOfClearedSheet(sheets=listed(sorted(emptied)))
         return result
 
     def current(self) -> Workbook:
@@ -189,14 +192,8 @@ class EditContext:
             if sheet in waiting and waiting[sheet].replaces(row, column):
                 del self._outdated[sheet, row, column]
 
-    def _changed_among(self, sheets: set[str]) -> set[str]:
-        """Those of the sheets in which a value may differ from the original's."""
-        editor = self.editor
-        if any(editor.workbook.formulas[sheet].runs for sheet in sheets & editor.workbook.worksheets.keys()):
-            self.current()
-        waiting = [sheet for sheet, changes in editor.changes.items() if changes.contents or changes.cleared]
-        shifted = [shift.sheet for shift in editor.shifts]
-        return sheets & {*waiting, *shifted, *editor.changed.sheets, *editor.recalculation.affected.sheets}
+    def _draft(self) -> Path | None:
+        return self.current().path if self.editor.changes or self.editor.changed_sheets else None
 
     def _step_behind(self, refusal: UnsafeCell) -> StepLabel | None:
         claims = [(step, area) for step, sheet, area in reversed(self._claims) if sheet == refusal.sheet]

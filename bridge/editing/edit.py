@@ -1,34 +1,27 @@
-"""From a request to a changed workbook: its queries are run, then its steps, and the result is saved and read back."""
+"""From a request to a changed workbook: its steps are run, and the result is saved and read back."""
 
 import tempfile
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from bridge.editing import errors
-from bridge.editing.context import EditContext, QueryResult
+from bridge.editing.context import EditContext
 from bridge.editing.copying import copy_note, copy_values
 from bridge.editing.errors import StepLabel
+from bridge.editing.inputs import Inputs
 from bridge.editing.report import EditReport, report_on
 from bridge.editing.request import Request
-from bridge.editing.steps.query import WriteQuery
-from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note, listed, note
 from bridge.ooxml.errors import Damaged
 from bridge.tables.formats.detect import open_sheet
-from bridge.workbook.changes import SheetChanges
 from bridge.workbook.editor import Editor, open_editor
-from bridge.workbook.looks import measure
 from bridge.workbook.workbook import is_xlsx_inside
-from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import WORKBOOKS
 
 _IN_PLACE = (".xlsx", ".xlsm")
-
-QueryResults = Mapping[str, QueryResult]
 
 
 def needs_a_copy(source: Path, copy: Path | None, job: Job) -> bool:
@@ -50,41 +43,29 @@ def needs_a_copy(source: Path, copy: Path | None, job: Job) -> bool:
     return is_foreign
 
 
-def run_queries(request: Request, source: Place, workspace: Workspace, job: Job) -> QueryResults:
-    """Ahead of the edit, so that the user is told which files it reads before being asked to allow it."""
-    results = {}
-    for number, step in request.numbered():
-        if isinstance(step, WriteQuery) and step.sql not in results:
-            try:
-                results[step.sql] = _run_query(step.sql, source, workspace, job)
-            except DeskhandError as error:
-                errors.name_step(error, StepLabel(number, step.action) if number else None)
-                raise
-    return results
-
-
-def edit(target: BinaryIO, source: Path, request: Request, results: QueryResults, job: Job) -> EditReport:
+def edit(target: BinaryIO, source: Path, request: Request, inputs: Inputs, job: Job) -> EditReport:
     """Write the changed workbook to `target`, which must be readable too. The source is only read."""
     with open_editor(source, job) as editor:
-        context = EditContext(editor, results)
-        sheet_named = partial(context.choose_sheet, may_add=True, is_meant_as_new=request.new_sheet)
-        default, sheets = sheet_named(request.sheet), []
+        context = EditContext(editor, inputs)
+        sheet_named = partial(context.choose_sheet, is_meant_as_new=request.new_sheet)
+        default, sheets = sheet_named(request.sheet, may_add=request.may_add_sheet), []
         for number, step in request.numbered():
             with context.running(StepLabel(number, step.action) if number else None):
-                context.sheet = sheet_named(step.sheet or default)
+                context.sheet = sheet_named(step.sheet or default, may_add=step.may_add_sheet or request.new_sheet)
                 sheets.append(context.sheet)
                 step.apply(context)
         with context.running(None):
             context.save(target)
         main_sheet = sheets[0] if sheets and not request.sheet else default
-        return report_on(editor, main_sheet, [*context.notes, *_notes_on_default(editor, request, default)])
+        notes = [*context.notes, *_notes_on_default(editor, request, default)]
+        return report_on(editor, main_sheet, notes, context.reasons_to_ask)
 
 
-def edit_copy(target: BinaryIO, source: Path, request: Request, results: QueryResults, job: Job) -> EditReport:
+def edit_copy(target: BinaryIO, source: Path, request: Request, inputs: Inputs, job: Job) -> EditReport:
     """For a source whose own format can't be changed."""
     with tempfile.TemporaryDirectory() as folder:
         copy_values(source, copy := Path(folder, source.name), job)
-        report = edit(target, copy, request, results, job)
+        report = edit(target, copy, request, inputs, job)
     report.notes.insert(0, copy_note(source))
     return report
 
@@ -97,13 +78,3 @@ def _notes_on_default(editor: Editor, request: Request, default: str) -> list[No
     en = "No sheet was named, so {sheet} was changed, of {sheets}."
     zh = "未指定工作表，因此修改了 {sheet}（共有 {sheets}）。"
     return [note("default_sheet", en, zh, sheet=default, sheets=listed(worksheets, 10))]
-
-
-def _run_query(sql: str, source: Place, workspace: Workspace, job: Job) -> QueryResult:
-    from bridge.queries.answer import ask
-
-    answer = ask(sql, workspace, job, "cells")
-    SheetChanges().check_room(answer.rows.total * len(answer.columns))
-    rows = list(answer.as_found())
-    own = [part for part in answer.sources if part.reference.file == source]
-    return QueryResult(answer, answer.columns, rows, measure(answer.columns, rows, answer.percent_columns), own)

@@ -26,6 +26,16 @@ def check_texts_fit(values: Iterable[object], cells: str) -> None:
         raise BadContent(cells=cells, value=Text(f"over {LONGEST_TEXT:,} characters", f"超过 {LONGEST_TEXT:,} 个字符"))
 
 
+class UnknownAction(Invalid):
+    en = "There is no action {action}. The actions are: {actions}."
+    zh = "没有 {action} 这种操作。可用的操作：{actions}。"
+
+
+class BadStep(Invalid):
+    en = "{faults}. How it is used:\n{help}"
+    zh = "参数有误：{faults}。"
+
+
 class NothingToEdit(Invalid):
     en = "There is nothing to change. Give steps, cells, append, clear, formats, or sql with at."
     zh = "没有要修改的内容。请给出 steps、cells、append、clear、formats，或同时给出 sql 和 at。"
@@ -98,14 +108,17 @@ class ClearedAndAppended(Invalid):
     zh = "清除会改变表格的末尾位置，请把清除和追加分成两个步骤或两次调用。"
 
 
-class QueryAfterChange(Invalid):
+class QueryOfClearedSheet(Invalid):
     en = (
-        "Its query reads {sheets}, which an earlier step changes, but a query sees the workbook as it was before the "
-        "call. Put this step first, or in a call of its own."
+        "Its query reads {sheets}, whose records an earlier step has cleared. To write a table over itself, leave that "
+        "step out and give at as the whole range, which is emptied after the query has run."
     )
-    zh = (
-        "该查询读取的 {sheets} 会被前面的步骤修改，而查询看到的是调用前的工作簿。请把这一步放在最前面，或单独调用一次。"
-    )
+    zh = "该查询读取的 {sheets} 已被前面的步骤清空。如需原地改写，请去掉清空步骤，把 at 写成整个区域。"
+
+
+class SecretInput(Refused):
+    en = "{name} may hold passwords or keys, so nothing is taken from it. Rename it if it does not."
+    zh = "{name} 可能含有密码或密钥，因此不会从中取用内容。如果并非如此，请给它改名。"
 
 
 class TypedTotals(Invalid):

@@ -10,6 +10,7 @@ from bridge.cells.address import address
 from bridge.cells.notes import still_hidden
 from bridge.cells.region import Position, Region, rows_of
 from bridge.cells.values import NOT_CALCULATED, Value, spell, with_format
+from bridge.language import Text
 from bridge.notes import Note, Quote, listed, note
 from bridge.workbook.editor import Editor
 from bridge.workbook.results import pivot_notes
@@ -36,14 +37,15 @@ class EditReport:
     recalculated: list[CellChange]
     """Each list has the first of its cells, in reading order."""
     notes: list[Note]
+    reasons_to_ask: list[Text]
 
 
-def report_on(editor: Editor, sheet: str, notes: list[Note]) -> EditReport:
+def report_on(editor: Editor, sheet: str, notes: list[Note], reasons_to_ask: list[Text]) -> EditReport:
     changed = list(_changes_in(editor, editor.changed))
     recalculated = list(_changes_in(editor, editor.recalculation.affected - editor.changed))
     unlisted = max(len(editor.changed) - MOST_LISTED, 0)
     notes = [*notes, *_notes(editor, changed), *editor.recalculation.notes()]
-    return EditReport(sheet, len(changed) + unlisted, changed, recalculated, notes)
+    return EditReport(sheet, len(changed) + unlisted, changed, recalculated, notes, reasons_to_ask)
 
 
 def _changes_in(editor: Editor, cells: Region) -> Iterator[CellChange]:

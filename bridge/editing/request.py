@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import Field, ValidationError
 
@@ -15,7 +15,24 @@ from bridge.editing.steps.formats import FormatCells
 from bridge.editing.steps.query import WriteQuery
 from bridge.workbook.sheet_names import is_same_sheet
 
-Step = Annotated[SetCells | Clear | Append | WriteQuery | FormatCells, Field(discriminator="action")]
+# In the order in which a model reads of them.
+_AnyStep = (
+    # Contents
+    SetCells
+    | Clear
+    | Append
+    | WriteQuery
+    # Rows, columns and cells
+    # Records
+    # Sheets
+    # Looks
+    | FormatCells
+    # Pivot tables, charts and pictures
+)
+Step = Annotated[_AnyStep, Field(discriminator="action")]
+STEPS: dict[str, type[BaseStep]] = {
+    get_args(step.model_fields["action"].annotation)[0]: step for step in get_args(_AnyStep)
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +43,12 @@ class Request:
     shorthand: Sequence[BaseStep]
     """The steps that the tool's other arguments stand for. They come first, and have no numbers."""
     steps: Sequence[BaseStep]
+
+    @property
+    def may_add_sheet(self) -> bool:
+        """Whether `sheet` is added if it is missing. A sheet to sort or to delete must be there."""
+        steps = (step for _, step in self.numbered() if not step.sheet)
+        return self.new_sheet or bool(self.shorthand) or next((step.may_add_sheet for step in steps), True)
 
     def numbered(self) -> list[tuple[int | None, BaseStep]]:
         return [*((None, step) for step in self.shorthand), *enumerate(self.steps, 1)]

@@ -1,19 +1,20 @@
 """What a formula gives in a workbook, found on a draft that is thrown away."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from bridge.cells.address import Area, address
 from bridge.cells.region import Region
 from bridge.cells.values import NOT_CALCULATED, Value, spell
 from bridge.editing.context import EditContext
 from bridge.editing.errors import NoFormulasHere
+from bridge.editing.inputs import Inputs
 from bridge.editing.steps.cells import SetCells
 from bridge.job import Job
 from bridge.notes import Note, note
 from bridge.ooxml import xml
 from bridge.workbook.editor import open_editor
 from bridge.workbook.workbook import is_xlsx_inside
+from bridge.workspace.folder import Place
 
 MOST_ROWS, MOST_COLUMNS = 200, 50
 _FAR_COLUMN = 10_000  # With room to spill.
@@ -29,11 +30,11 @@ class Trial:
     notes: list[Note]
 
 
-def try_out(source: Path, formula: str, sheet: str | None, cells: str | None, job: Job) -> Trial:
-    if not is_xlsx_inside(source):
-        raise NoFormulasHere(name=source.name)
-    with open_editor(source, job) as editor:
-        edit = EditContext(editor, {})
+def try_out(file: Place, formula: str, sheet: str | None, cells: str | None, job: Job) -> Trial:
+    if not is_xlsx_inside(file.path):
+        raise NoFormulasHere(name=file.path.name)
+    with open_editor(file.path, job) as editor:
+        edit = EditContext(editor, Inputs(file, job))
         edit.sheet = edit.choose_sheet(sheet)
         cells = cells or address(editor.workbook.formulas[edit.sheet].last_row + 2, _FAR_COLUMN)
         sheet, area = edit.place(cells)

@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 from bridge.agent.tool import Plan, Result, tool
 from bridge.cells.values import NOT_CALCULATED
 from bridge.comparison.differences import Difference
-from bridge.editing.request import Request, Step, shorthand_steps
+from bridge.editing.request import Request, shorthand_steps
 from bridge.job import Job
 from bridge.language import Language, Text, count
 from bridge.notes import routine
 from bridge.protocol.views import TableView, TextView
 from bridge.protocol.working import Working
 from bridge.settings.values import Settings
+from bridge.tools.edit_steps import Steps
 from bridge.tools.results.differences import difference_facts
 from bridge.tools.results.files import written_file
 from bridge.tools.results.tables import shown, working_of
 from bridge.traits import Fact, Holds
-from bridge.workspace.actions import Derive, InPlace, Write
+from bridge.workspace.actions import Derive, InPlace, PreparedWrite
 from bridge.workspace.folder import Place, Workspace
 
 if TYPE_CHECKING:
@@ -64,14 +65,15 @@ def edit_excel(
     formats: Annotated[
         dict[str, Any] | None, "By range: number_format, bold, fill (a colour), width", Holds.RANGE
     ] = None,
-    steps: Annotated[list[Step] | None, "Changes like those, made in order. Each may name its sheet"] = None,
+    steps: Steps = None,
     new_sheet: bool = False,
     save_as: Annotated[str | None, "Change a copy with this name instead", Holds.OUTPUT] = None,
 ) -> Plan["EditReport"]:
-    """Change cells of an existing workbook, keeping its formats, charts and macros. A formula given to a range is
-    filled through it, and dependent formulas are recalculated. Give dates as 2025-04-14. To put worked-out figures
-    in, use sql and at; never retype them."""
-    from bridge.editing.edit import edit, edit_copy, needs_a_copy, run_queries
+    """Change an existing workbook, keeping its formats, charts and macros. A formula given to a range is filled
+    through it, and dependent formulas are recalculated. Give dates as 2025-04-14. To put worked-out figures in, use
+    formulas, or sql and at; never retype them."""
+    from bridge.editing.edit import edit, edit_copy, needs_a_copy
+    from bridge.editing.inputs import Inputs
 
     source = workspace.file(path)
     file = workspace.new_file(save_as or str(source))
@@ -81,18 +83,26 @@ def edit_excel(
         sheet, clear=clear, append=append, sql=sql, at=at, header=header, cells=cells, formats=formats
     )
     request = Request(sheet, new_sheet, shorthand, steps or [])
-    results = run_queries(request, source, workspace, job)
-    answers = [result.answer for result in results.values()]
+    inputs = Inputs(source, job)
 
     asked = {"cells": cells, "append": append, "clear": clear, "formats": formats, "sql": sql, "at": at}
-    asked |= {f"step {number}": step.model_dump(exclude_none=True) for number, step in enumerate(request.steps, 1)}
+    asked |= {
+        f"step {number}": step.model_dump(mode="json", exclude_unset=True, by_alias=True)
+        for number, step in enumerate(request.steps, 1)
+    }
     listed = "\n".join(f"{name}: {json.dumps(given, ensure_ascii=False)}" for name, given in asked.items() if given)
-    fill = partial(editing, source=source.path, request=request, results=results, job=job)
-    write = Write(file, fill, TextView(text=listed), listed, scope=InPlace() if is_in_place else None)
-    read = list(dict.fromkeys(each for answer in answers for each in answer.files))
+    make = partial(editing, source=source.path, request=request, inputs=inputs, job=job)
+    write = PreparedWrite(
+        file,
+        make,
+        TextView(text=listed),
+        listed,
+        warnings_on=lambda report: report.reasons_to_ask,
+        scope=InPlace() if is_in_place else None,
+    )
     return Plan(
-        Derive(read if is_in_place else [*read, source], write),
-        partial(_result, file, answers, settings.effective_language),
+        Derive(inputs.files if is_in_place else [*inputs.files, source], write),
+        partial(_result, file, inputs.answers, settings.effective_language),
     )
 
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, ClassVar, Generic, TypeVar
 
@@ -228,6 +229,34 @@ class Write(Action[Made]):
         self.target.check_unmoved()
         if stamp(self.target.path) != self._seen:
             raise errors.ChangedMeanwhile(path=self.target)
+
+
+class PreparedWrite(Write[Made]):
+    """A write whose content is made at once and held in memory, since only making it shows what to warn of."""
+
+    def __init__(
+        self,
+        target: Place,
+        make: Callable[[BinaryIO], Made],
+        shown: TextView,
+        verbatim: str,
+        *,
+        warnings_on: Callable[[Made], Sequence[Text]],
+        scope: InPlace | None,
+    ) -> None:
+        # The target's state is noted first, so that a change to it while `make` reads it is noticed.
+        super().__init__(target, self._copy_to, shown, verbatim, scope=scope)
+        self._content = BytesIO()
+        self._made = make(self._content)
+        self._warnings = warnings_on(self._made)
+
+    def preview(self) -> Preview:
+        preview = super().preview()
+        return replace(preview, warnings=[*self._warnings, *preview.warnings])
+
+    def _copy_to(self, file: BinaryIO) -> Made:
+        file.write(self._content.getvalue())
+        return self._made
 
 
 class WriteAll(Action[list[Made]]):

@@ -1,8 +1,13 @@
 """Steps run in order, each sees what the earlier ones did, and all or none take effect."""
 
+import json
+
 import openpyxl
 import pytest
 
+from bridge.editing.request import STEPS
+from bridge.models.prompt import estimate_tokens
+from bridge.tools.registry import TOOLS
 from tests.support.stored import calculated_workbook
 
 COSTS = [["item", "cost"], ["pen", 10], ["ink", 30]]
@@ -112,20 +117,44 @@ def test_a_wrong_step_changes_nothing_and_is_named(book, steps, start, reason):
 
 
 @pytest.mark.parametrize(
-    ("step", "fault"),
-    [({"action": "paint"}, "'set_cells', 'clear'"), (clear("A1") | {"bold": True}, "steps.0.clear.bold")],
+    ("step", "faults"),
+    [
+        ({"action": "clean"}, ["Step 2 (clean): There is no action clean. The actions are: clear,"]),
+        (clear("A1") | {"bold": True}, ["Step 2 (clear): bold: Extra inputs", "Empty cells of", "range (text)"]),
+        ({"action": "write_query"}, ["sql: Field required", "at? (text): A first cell"]),
+        ("clear", ["Step 2", "The actions are: "]),
+    ],
 )
-def test_a_step_that_does_not_exist_or_takes_no_such_option_is_refused(book, step, fault):
-    assert fault in book(SUMMED).refuses(steps=[step])
+def test_a_step_that_does_not_exist_or_takes_no_such_option_is_refused_with_its_help(book, step, faults):
+    message = book(SUMMED).refuses(steps=[put(B2=1), step])
+    assert [fault for fault in faults if fault not in message] == []
 
 
-def test_a_query_never_gives_figures_that_an_earlier_step_has_outdated(book):
+def test_every_step_is_explained_on_request(desk):
+    explained = desk.tool("explain_steps", actions=list(STEPS))["steps"]
+    assert [action for action, step in STEPS.items() if not step.__doc__] == []
+    assert all(name in explained[action] for action, step in STEPS.items() for name in step.own_fields())
+    assert desk.tool("explain_steps", actions=["paint"])["error"]["code"] == "invalid"
+
+
+def test_all_the_tools_definitions_take_under_6000_tokens():
+    assert sum(estimate_tokens(json.dumps(tool.declaration())) for tool in TOOLS.values()) < 6000
+
+
+def test_a_query_sees_what_earlier_steps_did(book):
     edited = book(calculated_workbook(Data=COSTS, Twice=[["cost"], [("=Data!B2*2", 20)]], Sums=[["sum"]]))
-    for sheet in ("Data", "Twice"):
-        steps = [put(B2=1), query(f"SELECT sum(cost) FROM 'a.xlsx#{sheet}'", "Sums!A2")]
-        assert f"Step 2 (write_query): Its query reads {sheet}, which an earlier step" in edited.refuses(steps=steps)
-    edited.edit(steps=[put("Sums", A1="total"), query("SELECT sum(cost) FROM 'a.xlsx#Twice'", "Sums!A2")])
-    assert edited.cells("Sums") == {"A1": "total", "A2": 20}
+    sums = [query(f"SELECT sum(cost) FROM 'a.xlsx#{sheet}'", at) for sheet, at in (("Data", "A2"), ("Twice", "B2"))]
+    result = edited.edit(sheet="Sums", steps=[put("Data", B2=1), *sums, put("New", A1=[["n"], [5]])])
+    assert edited.cells("Sums") == {"A1": "sum", "A2": 31, "B2": 2}
+    assert [each["path"] for each in result["sources"]] == ["a.xlsx", "a.xlsx"]
+
+
+def test_a_table_is_not_cleared_and_then_written_over_with_its_own_no_rows(book):
+    edited = book(calculated_workbook(Data=COSTS))
+    doubled = "SELECT item, cost * 2 FROM 'a.xlsx'"
+    assert "an earlier step has cleared" in edited.refuses(steps=[clear("A2:B3"), query(doubled, "A2")])
+    edited.edit(clear="A2:B3", sql=doubled, at="A2")
+    assert edited.read("A2:B3") == [["pen", 20], ["ink", 60]]
 
 
 def test_a_formula_in_a_step_that_can_reach_the_network_waits_for_approval(book, desk):

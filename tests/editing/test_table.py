@@ -35,7 +35,7 @@ def table_in(tmp_path):
     def find(content, *arguments, **options):
         (path := tmp_path / "a.xlsx").write_bytes(content if isinstance(content, bytes) else workbook_of(content))
         with open_editor(path, Job()) as editor:
-            edit = EditContext(editor, {})
+            edit = EditContext(editor, None)
             edit.sheet = "Data"
             return edit.table(*arguments, **options)
 

@@ -10,6 +10,11 @@ if TYPE_CHECKING:
 
 
 class Append(BaseStep):
+    """Add records under the table's last one and above its total, with that record's looks and formulas. Totals grow to
+    take them in. Such as {"rows": [{"date": "2025-04-14", "amount": 20.5}]}"""
+
+    may_add_sheet = True
+
     action: Literal["append"]
     rows: Annotated[list[dict[str, Any] | list[Any]], Holds.APPENDED_ROWS]
 

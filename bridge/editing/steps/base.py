@@ -1,9 +1,10 @@
 """What every step has. A new kind subclasses BaseStep, and joins the union in `editing/request.py`."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic.fields import FieldInfo
 
 from bridge.traits import Holds
 
@@ -12,11 +13,27 @@ if TYPE_CHECKING:
 
 
 class BaseStep(BaseModel, ABC):
-    # A docstring on a subclass would be sent to the model with every request.
+    """A subclass's docstring and its fields' descriptions are the help that a model and the manual get."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+    may_add_sheet: ClassVar[bool] = False
+    """Whether its sheet is added if it is missing, as suits a step that writes."""
 
     action: str
     sheet: Annotated[str | None, Holds.SHEET] = None
 
     @abstractmethod
     def apply(self, edit: "EditContext") -> None: ...
+
+    @classmethod
+    def own_fields(cls) -> dict[str, FieldInfo]:
+        """By the names that a model gives them, and without those that every step has."""
+        fields = cls.model_fields.items()
+        return {field.alias or name: field for name, field in fields if name not in BaseStep.model_fields}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        """Models write null for an option that they mean to leave out."""
+        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Clear(BaseStep):
+    """Empty cells of their values and formulas. Their formats stay, and nothing moves."""
+
     action: Literal["clear"]
     range: Annotated[str, Holds.CLEARED_RANGE]
 
@@ -24,6 +26,11 @@ class Clear(BaseStep):
 
 
 class SetCells(BaseStep):
+    """Write values and formulas. A range takes one value for all its cells, a formula as for its first cell, a list of
+    rows, or null to empty it. Such as {"cells": {"B2": 5, "Q2!A1": [["a", 1]], "D2:D99": {"formula": "=B2*C2"}}}"""
+
+    may_add_sheet = True
+
     action: Literal["set_cells"]
     cells: Annotated[dict[str, Any], Holds.CELLS]
 

@@ -21,6 +21,10 @@ _NUMBER_FORMAT = re.compile(rf"(?is){_SECTION}(?:;{_SECTION}){{0,3}}")
 
 
 class FormatCells(BaseStep):
+    """Change how cells look."""
+
+    may_add_sheet = True
+
     action: Literal["format"]
     range: Annotated[str, Holds.RANGE]
     number_format: str | None = Field(default=None, min_length=1, max_length=255)

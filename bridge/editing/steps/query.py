@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Literal
 
+from pydantic import Field
+
 from bridge.cells.address import OPEN, Area
 from bridge.cells.region import Region
 from bridge.cells.values import format_of
@@ -13,17 +15,27 @@ from bridge.editing.steps.base import BaseStep
 from bridge.editing.steps.cells import check_fits
 from bridge.notes import note, phrase
 from bridge.traits import Holds
+from bridge.workbook.looks import measure
 from bridge.workbook.styles import Format
 
 if TYPE_CHECKING:
-    from bridge.editing.context import EditContext, QueryResult
+    from bridge.editing.context import EditContext
+    from bridge.editing.inputs import QueryResult
 
 
 class WriteQuery(BaseStep):
+    """Write a query's rows as values. The query sees the workbook as the earlier steps left it."""
+
+    may_add_sheet = True
+
     action: Literal["write_query"]
-    sql: Annotated[str, Holds.QUERY]
-    at: Annotated[str | None, Holds.QUERY_TARGET] = None
-    header: Annotated[bool | None, Holds.WITH_HEADER] = None
+    sql: Annotated[str, Holds.QUERY] = Field(description="A SELECT, as for query_tables")
+    at: Annotated[str | None, Holds.QUERY_TARGET] = Field(
+        None, description="A first cell, a range to empty and fill, or end to append by heading. On a new sheet, A1"
+    )
+    header: Annotated[bool | None, Holds.WITH_HEADER] = Field(
+        None, description="Also write the column names, as is the default on a new sheet"
+    )
 
     @property
     def appends(self) -> bool:
@@ -32,7 +44,7 @@ class WriteQuery(BaseStep):
     def apply(self, edit: "EditContext") -> None:
         from bridge.editing.appending.append import append
 
-        result = edit.result_of(self.sql)
+        result = edit.query(self.sql)
         if self.appends:
             append(edit, [dict(zip(result.columns, row, strict=True)) for row in result.rows])
         elif self.at or edit.sheet in edit.editor.added_sheets:
@@ -72,10 +84,10 @@ def _rows_for(edit: "EditContext", result: "QueryResult", sheet: str, top: int) 
     from bridge.tables.find import find_table
     from bridge.tables.formats.detect import open_sheet
 
-    original, count = edit.editor.original, len(result.rows)
+    count = len(result.rows)
     for part in result.own_sources:
         if (part.table.sheet, part.table.rows_read) == (sheet, count) and count > 1:
-            source = part.reference.table_in(open_sheet(original.path, original.job, sheet))
+            source = part.reference.table_in(open_sheet(part.reference.file.path, edit.editor.original.job, sheet))
             if (rows := find_table(source, part.reference.header_row).record_rows())[0] == top:
                 return rows
     return range(top, top + count)
@@ -83,7 +95,7 @@ def _rows_for(edit: "EditContext", result: "QueryResult", sheet: str, top: int) 
 
 def _number_formats(result: "QueryResult", top: int, left: int) -> Iterator[tuple[Area, Format]]:
     """For the columns of decimals that bring no format of their own."""
-    for at, look in enumerate(result.looks):
+    for at, look in enumerate(measure(result.columns, result.rows, result.answer.percent_columns)):
         if look.has_point and not any(format_of(row[at]) for row in result.rows):
             yield Area(top, left + at, OPEN, left + at), Format(look.number_format)
 
