@@ -120,15 +120,16 @@ def test_a_server_that_fails_in_a_call_is_ended_whole_and_started_again(desk, mo
     assert desk.tool("it__work", approve="allow")["ok"]
 
 
-@pytest.mark.parametrize(("manner", "waiting"), [("mute", "unruly_server.py"), ("plain", "time.sleep(100)")])
-def test_stop_is_heard_while_a_server_starts_or_works(desk, model, manner, waiting):
+@pytest.mark.parametrize("manner", ["mute", "plain"])
+def test_stop_is_heard_while_a_server_starts_or_works(desk, model, manner):
     add_servers(desk, it=unruly(manner))
     model.will(calls("it__hang"))
     desk.app.chats.listeners.append(
         lambda chat, event: event.type == "approval_required" and desk.app.chats.answer(chat, event.approval_id, ALLOW)
     )
     desk.app.chats.send(desk.chat_id, Draft(text="Go"))
-    assert eventually(lambda: any(waiting in line for line in left_running(desk)))
+    assert eventually((desk.home / "stalled").exists)
+    assert left_running(desk)
     desk.app.chats.stop(desk.chat_id)
     assert desk.until(Done).stopped
     desk.close()

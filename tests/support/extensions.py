@@ -49,13 +49,9 @@ def unruly(manner):
 
 
 def left_running(desk):
-    """The command line of each process that this desk's extensions started. Windows adds a console host to them."""
-    found = ((one.info["environ"] or {}, one.info["cmdline"]) for one in psutil.process_iter(["environ", "cmdline"]))
-    return [
-        " ".join(words or [])
-        for variables, words in found
-        if "DESKHAND_COMMAND" in variables and variables.get("DESKHAND_HOME") == str(desk.home)
-    ]
+    """The processes that this desk's extensions started."""
+    found = (one.info["environ"] or {} for one in psutil.process_iter(["environ"]))
+    return [one for one in found if "DESKHAND_COMMAND" in one and one.get("DESKHAND_HOME") == str(desk.home)]
 
 
 def offered_in(request):

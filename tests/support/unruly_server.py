@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 manner = sys.argv[1]
 SLEEPER = [sys.executable, "-c", "import time; time.sleep(100)"]
@@ -31,6 +32,12 @@ def send(**message):
     print(json.dumps([message] if manner == "batching" else message), flush=True)
 
 
+def stall():
+    """The file tells a test that it has got this far. Counting processes can't, since Windows adds console hosts."""
+    Path(os.environ["DESKHAND_HOME"], "stalled").touch()
+    time.sleep(100)
+
+
 def listed(parameters):
     if manner == "odd":
         return {"tools": [7, {"name": None}, {"name": "做 事" * 30, "inputSchema": {"required": 1, "properties": []}}]}
@@ -51,7 +58,7 @@ def called(name):
         sys.exit("Out of memory")
     if name == "hang":
         subprocess.Popen(SLEEPER, start_new_session=True)
-        time.sleep(100)
+        stall()
     while name == "babble":
         print("<html>")
     if name == "grow":
@@ -67,7 +74,7 @@ if manner == "dead":
     sys.exit("No licence key")
 print("Welcome to version 2!", flush=True)
 if manner == "mute":
-    time.sleep(100)
+    stall()
 names, subscriptions = ["die", "hang", "babble", "grow"], []
 for line in sys.stdin:
     request = json.loads(line)
