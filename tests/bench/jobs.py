@@ -17,7 +17,7 @@ from tests.support.jobs import OfficeJob
 def every_job():
     for module in sorted((PROJECT / "tests/jobs").glob("test_*.py")):
         import_module(f"tests.jobs.{module.stem}")
-    return {job.__name__: job for job in OfficeJob.__subclasses__()}
+    return {job.__name__: job for job in OfficeJob.__subclasses__() if job.__module__.startswith("tests.jobs.")}
 
 
 def attempt(job, seconds):
@@ -42,20 +42,25 @@ def attempt(job, seconds):
     return failure, called
 
 
+def print_attempts(jobs, seconds):
+    """`jobs` are by name."""
+    passed = 0
+    for name, job in jobs.items():
+        start = time.perf_counter()
+        failure, called = attempt(job, seconds)
+        passed += failure is None
+        verdict = f"failed ({' '.join(failure.split())[:100]})" if failure else "passed"
+        print(f"{name}: {verdict} in {time.perf_counter() - start:.0f} s; {' '.join(called) or 'no tools'}", flush=True)
+    print(f"{passed} of {len(jobs)} jobs passed: {passed / len(jobs):.0%}")
+
+
 def main():
     jobs = every_job()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="JOB", help=f"of {', '.join(jobs)}; by default all")
     parser.add_argument("--seconds", type=int, default=600, help="after which a job is stopped")
     options = parser.parse_args()
-    names, passed = options.names or list(jobs), 0
-    for name in names:
-        start = time.perf_counter()
-        failure, called = attempt(jobs[name](), options.seconds)
-        passed += failure is None
-        verdict = f"failed ({' '.join(failure.split())[:100]})" if failure else "passed"
-        print(f"{name}: {verdict} in {time.perf_counter() - start:.0f} s; {' '.join(called) or 'no tools'}", flush=True)
-    print(f"{passed} of {len(names)} jobs passed: {passed / len(names):.0%}")
+    print_attempts({name: jobs[name]() for name in options.names or jobs}, options.seconds)
 
 
 if __name__ == "__main__":
