@@ -11,9 +11,19 @@ from bridge.calculation.source import Source
 from bridge.cells.address import Area, address
 from bridge.cells.region import Position, Region
 from bridge.cells.values import NOT_CALCULATED, SPILL_ERROR, Cell
+from bridge.formulas.relocation import Relocation
 from bridge.notes import Note, Phrase, joined, listed, note, phrase, warning
 
 _MOST_ROUNDS = 8  # One spill may decide the size of the next.
+
+
+@dataclass(frozen=True)
+class Moves:
+    """How an edit changed the addresses of cells."""
+
+    relocation: Relocation = field(default_factory=Relocation)
+    altered: Region = field(default_factory=Region)
+    """The formulas whose results that may change, at their new addresses."""
 
 
 @dataclass
@@ -76,7 +86,10 @@ def calculate_missing(book: Source) -> Recalculation:
     return recalculate(book, book, Region())
 
 
-def recalculate(before: Source, after: Source, changed: Region) -> Recalculation:
+def recalculate(before: Source, after: Source, edited: Region, moves: Moves | None = None) -> Recalculation:
+    """`edited` are the cells that were given another content."""
+    moves = moves or Moves()
+    changed = edited | moves.altered
     with closing(Engine(after.job)) as engine:
         evaluator = Evaluator(after, engine)
         affected = (
@@ -85,17 +98,21 @@ def recalculate(before: Source, after: Source, changed: Region) -> Recalculation
         if not affected:
             return Recalculation()
         try:
-            not_reproduced = _not_reproduced(before, changed, engine) if changed else Region()
+            back = moves.relocation.inverse
+            doubtful = _not_reproduced(before, back.region(changed), back.region(edited), engine)
+            not_reproduced = moves.relocation.region(doubtful)
             return _SpillRounds(evaluator, changed, affected, not_reproduced | after.distrusted).settle()
         except causes.GaveUp as reason:
             return Recalculation(affected, failures={reason.cause: affected})
 
 
-def _not_reproduced(before: Source, changed: Region, engine: Engine) -> Region:
+def _not_reproduced(before: Source, changed: Region, edited: Region, engine: Engine) -> Region:
     """The formulas that an edit will affect, and for which the engine does not get their stored results even now."""
+    if not changed:
+        return changed
     evaluator = Evaluator(before, engine)
     missing = evaluator.without_results
-    cells = evaluator.dependencies.affected_by(changed) - changed - missing
+    cells = evaluator.dependencies.affected_by(changed) - edited - missing
     if not cells:
         return cells
     uncheckable = evaluator.dependencies.affected_by(

@@ -6,15 +6,16 @@ before then, they are written to a temporary draft, and the editor goes on from 
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from pathlib import Path
 from typing import IO
 
-from bridge.calculation.recalculation import Recalculation
-from bridge.cells.address import OPEN, Area
+from bridge.calculation.recalculation import Moves, Recalculation
 from bridge.cells.region import Position, Region
+from bridge.formulas.names import Names
+from bridge.formulas.relocation import Relocation, Relocations
 from bridge.formulas.shift import Shift
 from bridge.job import Job
 from bridge.ooxml.editable import COMPRESSED, UNCOMPRESSED
@@ -24,7 +25,9 @@ from bridge.workbook.guards import check_shift
 from bridge.workbook.old_texts import OldTexts
 from bridge.workbook.patch import SheetPatch
 from bridge.workbook.read_back import check_read_back
-from bridge.workbook.references import move_references
+from bridge.workbook.references.cell_formulas import altered_formulas
+from bridge.workbook.references.holders import move_references
+from bridge.workbook.references.rewrite import Broken
 from bridge.workbook.results import save_with_results
 from bridge.workbook.workbook import Workbook, open_workbook
 from bridge.workbook.writer import WorkbookWriter
@@ -34,14 +37,35 @@ class Editor:
     def __init__(self, original: Workbook, open_files: ExitStack) -> None:
         self.original, self._open_files = original, open_files
         self.added_sheets: list[str] = []
-        self.shifts: list[Shift] = []
+        self.relocations: list[Relocation] = []
+        self.changes: dict[str, SheetChanges] = defaultdict(SheetChanges)
         # These four say what has been written so far, with each cell at its latest address.
         self.changed = Region()
         self.changed_sheets: set[str] = set()
         self.kept_as_text: list[str] = []
         self.recalculation = Recalculation()
-        self._moved, self._has_stale_results = Region(), False
+        self._altered, self._has_stale_results = Region(), False
         self._continue_from(original)
+
+    @property
+    def workbook(self) -> Workbook:
+        """With every cell at its latest address, but without the changes that wait."""
+        self._write_relocation()
+        return self._workbook
+
+    @property
+    def writer(self) -> WorkbookWriter:
+        self._write_relocation()
+        return self._writer
+
+    @property
+    def names(self) -> Names:
+        self._write_relocation()
+        return self._names
+
+    @property
+    def shifts(self) -> list[Shift]:
+        return [each for each in self.relocations if isinstance(each, Shift)]
 
     def add_sheet(self, name: str) -> None:
         self.writer.add_sheet(name)
@@ -58,44 +82,51 @@ class Editor:
         """Bring `workbook` up to date."""
         if not self.is_up_to_date:
             self._write(*self._new_draft(), UNCOMPRESSED)
-            self._continue_from(self.workbook)
 
     def save(self, target: IO[bytes]) -> None:
         """`target` must be readable too. From then on, `workbook` reads what was saved."""
         self._write(target, self.original.path, COMPRESSED)
 
-    def shift(self, shift: Shift) -> None:
-        """Insert or delete rows or columns. `workbook` then has the cells in their new places, but with old results."""
+    def shift(self, shift: Shift) -> Broken:
+        """Insert or delete rows or columns."""
         if self.changes:
             self.write_draft()
         check_shift(self.workbook, self.writer.worksheet(shift.sheet), shift)
-        rewritten = move_references(self.writer, shift)
-        file, path = self._new_draft()
-        self.writer.save(file, UNCOMPRESSED)
-        saved = self._open(file, path)
-        check_read_back(saved, self.writer, {}, Recalculation())
-        self.shifts.append(shift)
-        self.changed = shift.region(self.changed | rewritten)
-        self.changed_sheets |= {shift.sheet, *rewritten.sheets}
-        self._moved = shift.region(self._moved) | Region.of_area(shift.sheet, self._area_moved_by(shift))
-        self._has_stale_results = True
-        self._continue_from(saved)
+        self.changed_sheets.add(shift.sheet)
+        return self.relocate(shift)
+
+    def relocate(self, relocation: Relocation, finish: Callable[[WorkbookWriter], None] | None = None) -> Broken:
+        """Make every reference follow. `workbook` then has the cells at their new addresses, but with old results.
+
+        `finish` does the rest, such as renaming the sheet itself. Its writer still knows sheets by their old names."""
+        if self.changes:
+            self.write_draft()
+        writer, altered = self.writer, altered_formulas(self.workbook, relocation)
+        broken = move_references(writer, relocation)
+        if finish:
+            finish(writer)
+        self.relocations.append(relocation)
+        self.changed, self._altered = relocation.region(self.changed), relocation.region(self._altered | altered)
+        self.changed_sheets = set(filter(None, map(relocation.sheet_name, self.changed_sheets)))
+        self.added_sheets = list(filter(None, map(relocation.sheet_name, self.added_sheets)))
+        self._has_stale_results = self._holds_a_relocation = True
+        return broken
 
     def origin_of(self, position: Position) -> Position | None:
         """Where a cell stood in the original, unless it is new."""
-        sheet, cell = position[0], position[1:]
-        for shift in reversed(self.shifts):
-            if shift.sheet == sheet:
-                if not (earlier := shift.inverse.cell(*cell)):
-                    return None
-                cell = earlier
-        return None if sheet in self.added_sheets else (sheet, *cell)
+        return None if position[0] in self.added_sheets else Relocations(self.relocations).inverse.position(position)
 
     def _continue_from(self, workbook: Workbook) -> None:
-        self.workbook = workbook
-        """As it was last written, without the changes that wait."""
-        self.writer, self.names = WorkbookWriter(workbook), deepcopy(workbook.names)
-        self.changes: dict[str, SheetChanges] = defaultdict(SheetChanges)
+        self._workbook, self._writer, self._names = workbook, WorkbookWriter(workbook), deepcopy(workbook.names)
+        self._holds_a_relocation = False
+
+    def _write_relocation(self) -> None:
+        """It waits in the writer until it is needed, so that a last step takes no pass of its own."""
+        if self._holds_a_relocation:
+            file, path = self._new_draft()
+            self._writer.save(file, UNCOMPRESSED, OldTexts(self._workbook, self._deletes_cells))
+            check_read_back(saved := self._open(file, path), self._writer, {}, Recalculation())
+            self._continue_from(saved)
 
     def _write(self, file: IO[bytes], path: Path, level: int) -> None:
         patches = {sheet: SheetPatch(self.writer, sheet, changes) for sheet, changes in self.changes.items()}
@@ -106,30 +137,31 @@ class Editor:
         def changed() -> Region:
             return self.changed | Region((sheet, *cell) for sheet in written for cell in written[sheet])
 
+        def has_lost_text() -> bool:
+            return self._deletes_cells() or any(patch.has_lost_text for patch in patches.values())
+
         self.recalculation = save_with_results(
-            self.writer,
+            self._writer,
             file,
             self.original,
-            lambda: changed() | self._moved,
-            OldTexts(self.workbook, lambda: self._has_lost_text(patches)),
+            changed,
+            OldTexts(self._workbook, has_lost_text),
+            moves=Moves(Relocations(self.relocations), self._altered),
             adds_formulas=any(changes.adds_formulas for changes in self.changes.values()),
             level=level,
         )
         self.changed, self._has_stale_results = changed(), False
         self.changed_sheets |= patches.keys()
         self.kept_as_text += [place for patch in patches.values() for place in patch.kept_as_text]
-        self.workbook = self._open(file, path)
-        check_read_back(self.workbook, self.writer, written, self.recalculation)
+        check_read_back(saved := self._open(file, path), self._writer, written, self.recalculation)
+        self.changes = defaultdict(SheetChanges)
+        self._continue_from(saved)
 
-    def _has_lost_text(self, patches: dict[str, SheetPatch]) -> bool:
-        return any(patch.has_lost_text for patch in patches.values()) or any(each.count < 0 for each in self.shifts)
-
-    def _area_moved_by(self, shift: Shift) -> Area:
-        """A formula such as ROW() changes by moving alone, and one such as COUNTBLANK by what is inserted."""
-        last_row = self.workbook.formulas[shift.sheet].last_row
-        if shift.axis == "rows":
-            return Area(shift.start, 1, last_row + max(shift.count, 0), OPEN)
-        return Area(1, shift.start, last_row, OPEN)
+    def _deletes_cells(self) -> bool:
+        if not self._holds_a_relocation:
+            return False
+        last = self.relocations[-1]
+        return bool(last.deleted) if isinstance(last, Shift) else not all(map(last.sheet_name, self._workbook.sheets))
 
     def _new_draft(self) -> tuple[IO[bytes], Path]:
         """It has the original's name, which errors and progress reports give."""

@@ -55,10 +55,10 @@ def check_shift(workbook: Workbook, sheet: Worksheet, shift: Shift) -> None:
 
 def _obstacles(workbook: Workbook, sheet: Worksheet, shift: Shift) -> Iterator[Text]:
     last_row = workbook.formulas[sheet.name].last_row
-    if shift.axis == "rows" and shift.count > 0 and not shift.line(last_row or 1):
+    if shift.axis == "rows" and shift.inserted and not shift.line(last_row or 1):
         yield Text("the sheet's last row", "已到工作表的最后一行")
-    if shift.axis == "columns" and shift.count > 0:
-        pushed_off = Area(1, max(shift.start, shift.last_line - shift.count + 1), last_row, shift.last_line)
+    if shift.axis == "columns" and shift.inserted:
+        pushed_off = Area(1, shift.inverse.nearest(shift.last_line) + 1, last_row, shift.last_line)
         if any(workbook.read(Region.of_area(sheet.name, pushed_off))):
             yield Text("the sheet's last column", "已到工作表的最后一列")
     if any(shift.resizes(area) or not shift.area(area) for area in _pivot_tables(workbook, sheet)):
@@ -76,7 +76,7 @@ def _breaks(table: ExcelTable, shift: Shift) -> bool:
         return shift.resizes(table.area) or not shift.area(table.area)
     loses_header = table.has_header and not shift.line(table.area.top)
     loses_totals = table.has_totals and not shift.line(table.area.bottom)
-    return loses_header or loses_totals or (shift.count < 0 and not shift.area(table.body))
+    return loses_header or loses_totals or (bool(shift.deleted) and not shift.area(table.body))
 
 
 def _check_merge(sheet: str, changes: SheetChanges, merge: Area) -> None:

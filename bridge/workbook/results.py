@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 from typing import IO
 
-from bridge.calculation.recalculation import Recalculation, calculate_missing, recalculate
+from bridge.calculation.recalculation import Moves, Recalculation, calculate_missing, recalculate
 from bridge.cells.address import Area
 from bridge.cells.region import Position, Region, rows_of
 from bridge.cells.values import NEWER_ERRORS, NOT_CALCULATED, Cell
@@ -35,6 +35,7 @@ def save_with_results(
     changed: Callable[[], Region],
     old_texts: OldTexts,
     *,
+    moves: Moves | None = None,
     adds_formulas: bool = False,
     level: int = COMPRESSED,
 ) -> Recalculation:
@@ -46,7 +47,7 @@ def save_with_results(
         writer.save(file, UNCOMPRESSED)
         with open_package(file, before.path.name) as package:
             draft = Workbook(package, before.path, before.job)
-            found, final = recalculate(before, draft, changed()), WorkbookWriter(draft)
+            found, final = recalculate(before, draft, changed(), moves), WorkbookWriter(draft)
             if found.affected:
                 # Excel has the last word, should the engine ever be wrong.
                 final.recalculate_on_load(results_hold=not has_doubtful_results(draft, found))

@@ -7,11 +7,14 @@ from hypothesis import strategies as st
 from bridge.cells.address import Area, address
 from bridge.cells.region import Region
 from bridge.formulas.shift import Shift
+from tests.support.shifts import block
 
 LINES = st.integers(1, 30)
 AXES = st.sampled_from(["rows", "columns"])
-SHIFTS = st.builds(Shift, st.just("Data"), AXES, LINES, st.integers(-8, 8).filter(bool))
-INSERTIONS = st.builds(Shift, st.just("Data"), AXES, LINES, st.integers(1, 8))
+COUNTS = st.dictionaries(LINES, st.integers(1, 4), min_size=1, max_size=5)
+INSERTIONS = st.builds(Shift.inserting, st.just("Data"), AXES, COUNTS)
+DELETIONS = st.builds(Shift.deleting, st.just("Data"), AXES, st.sets(LINES, min_size=1))
+SHIFTS = INSERTIONS | DELETIONS
 CELLS = st.builds("{}{}{}{}".format, *[st.sampled_from(each) for each in (["", "$"], "ABDZ", ["", "$"])], LINES)
 REFERENCES = st.builds(
     "{}{}".format,
@@ -21,17 +24,18 @@ REFERENCES = st.builds(
 FORMULAS = st.lists(REFERENCES, min_size=1, max_size=4).map(lambda each: f'SUM({", ".join(each)})&"B7"&LOG10(2)')
 
 
-def new_places(shift):
-    lines, at = list(range(1, 60)), shift.start - 1
-    lines[at : at + max(-shift.count, 0)] = [None] * max(shift.count, 0)
-    return {old: new for new, old in enumerate(lines, 1)}
+def assert_goes_as_in(lines, shift):
+    places = {old: new for new, old in enumerate(lines, 1)}
+    assert [shift.line(old) for old in range(1, 60)] == [places.get(old) for old in range(1, 60)]
+    assert [shift.inverse.line(new) for new in range(1, len(lines) + 1)] == lines
 
 
 @seed(1)
-@given(SHIFTS, LINES)
-def test_a_line_goes_where_it_would_in_a_list_and_can_be_traced_back(shift, line):
-    assert (moved := shift.line(line)) == new_places(shift).get(line)
-    assert moved is None or shift.inverse.line(moved) == line
+@given(COUNTS, st.sets(LINES))
+def test_a_line_goes_where_it_would_in_a_list_and_can_be_traced_back(counts, deleted):
+    with_new = [each for line in range(1, 60) for each in [None] * counts.get(line, 0) + [line]]
+    assert_goes_as_in(with_new, Shift.inserting("Data", "rows", counts))
+    assert_goes_as_in([line for line in range(1, 60) if line not in deleted], Shift.deleting("Data", "rows", deleted))
 
 
 @seed(2)
@@ -67,8 +71,8 @@ def test_inserting_and_then_deleting_gives_back_the_formula(shift, formula):
     ],
 )
 def test_references_change_as_in_excel(axis, start, count, before, after):
-    assert Shift("Data", axis, start, count).formula(before, "Data") == after
+    assert block("Data", axis, start, count).formula(before, "Data") == after
 
 
 def test_a_reference_without_a_sheet_belongs_to_the_formulas_own():
-    assert Shift("Q 2", "rows", 1, 1).formula("A1+'q 2'!A1", "Other") == "A1+'q 2'!A2"
+    assert block("Q 2", "rows", 1, 1).formula("A1+'q 2'!A1", "Other") == "A1+'q 2'!A2"

@@ -7,18 +7,18 @@ import zipfile
 import openpyxl
 import pytest
 
-from bridge.formulas.shift import Shift
 from bridge.job import Job
 from bridge.workbook.editor import open_editor
 from bridge.workbook.errors import CannotShift, UnsafeCell
 from tests.support.libreoffice import converted, needs_libreoffice
+from tests.support.shifts import block
 from tests.support.stored import calculated_workbook, cells_in
 from tests.support.zip_parts import parts_changed, parts_of, with_part
 
 SHEET, VML = "xl/worksheets/sheet1.xml", "xl/drawings/vmlDrawing1.vml"
 ROWS = [["item", "cost", "twice"], *([f"r{row}", row, (f"=B{row}*2", row * 2)] for row in range(2, 7))]
-TWO_ROWS_IN, ROW_3_OUT = Shift("Data", "rows", 3, 2), Shift("Data", "rows", 3, -1)
-COLUMN_IN, COLUMN_B_OUT = Shift("Data", "columns", 2, 1), Shift("Data", "columns", 2, -1)
+TWO_ROWS_IN, ROW_3_OUT = block("Data", "rows", 3, 2), block("Data", "rows", 3, -1)
+COLUMN_IN, COLUMN_B_OUT = block("Data", "columns", 2, 1), block("Data", "columns", 2, -1)
 
 
 def furnished(furnish=lambda book, sheet: None, **others):
@@ -63,7 +63,7 @@ def test_a_formula_that_loses_its_cell_says_so_and_keeps_no_old_result(shifted):
 
 
 @pytest.mark.parametrize(
-    ("shift", "rows"), [(TWO_ROWS_IN, [2, 5, 6, 7, 8]), (Shift("Data", "rows", 2, -1), [2, 3, 4, 5])]
+    ("shift", "rows"), [(TWO_ROWS_IN, [2, 5, 6, 7, 8]), (block("Data", "rows", 2, -1), [2, 3, 4, 5])]
 )
 def test_cells_that_shared_a_formula_each_keep_theirs(shifted, shift, rows):
     def share(xml):
@@ -106,13 +106,13 @@ def test_widths_and_frozen_panes_follow(shifted):
     after = shifted(furnished(furnish), COLUMN_B_OUT, TWO_ROWS_IN)
     assert found(after, SHEET, r'<col min="(\d+)" max="(\d+)" width="(\d+)') == [("2", "3", "30")]
     assert first_sheet(after).freeze_panes == "B6"
-    unfrozen = shifted(furnished(furnish), Shift("Data", "rows", 1, -3), Shift("Data", "columns", 1, -2))
+    unfrozen = shifted(furnished(furnish), block("Data", "rows", 1, -3), block("Data", "columns", 1, -2))
     assert not found(unfrozen, SHEET, "pane")
 
 
 def test_a_table_grows_and_shrinks_with_its_filter(shifted):
     content = furnished(lambda _, sheet: sheet.add_table("E1:F6", {"name": "T", "total_row": True}))
-    for shift, expected in ((Shift("Data", "rows", 6, 1), ("E1:F7", "E1:F6")), (ROW_3_OUT, ("E1:F5", "E1:F4"))):
+    for shift, expected in ((block("Data", "rows", 6, 1), ("E1:F7", "E1:F6")), (ROW_3_OUT, ("E1:F5", "E1:F4"))):
         table = first_sheet(shifted(content, shift)).tables["T"]
         assert (table.ref, table.autoFilter.ref) == expected
 
@@ -126,7 +126,7 @@ def test_merges_move_and_go_when_one_cell_is_left(shifted):
     assert found(after, SHEET, r"<mergeCells.*</mergeCells>") == [
         '<mergeCells count="1"><mergeCell ref="F2:G4"/></mergeCells>'
     ]
-    assert not found(shifted(furnished(furnish), Shift("Data", "rows", 2, -4)), SHEET, "mergeCells")
+    assert not found(shifted(furnished(furnish), block("Data", "rows", 2, -4)), SHEET, "mergeCells")
 
 
 def test_a_rule_that_loses_its_first_row_is_written_for_the_next(shifted):
@@ -175,7 +175,7 @@ def test_sparklines_follow_and_go_with_their_cells(shifted):
     after = shifted(furnished(furnish), ROW_3_OUT)
     assert found(after, SHEET, r"<xm:\w+>([^<]+)") == ["Data!B2:B5", "E3"]
     assert len(found(after, SHEET, "<x14:sparklineGroup ")) == 1
-    assert not found(shifted(furnished(furnish), Shift("Data", "rows", 3, -2)), SHEET, "extLst")
+    assert not found(shifted(furnished(furnish), block("Data", "rows", 3, -2)), SHEET, "extLst")
 
 
 @pytest.mark.parametrize(("placement", "growth"), [(1, 2), (2, 0)], ids=["sized with its cells", "only moved"])
@@ -241,11 +241,11 @@ WITH_TABLE = furnished(lambda _, sheet: sheet.add_table("E3:F4", {"name": "T"}))
 @pytest.mark.parametrize(
     ("content", "shift", "reason"),
     [
-        (with_pivot(furnished()), Shift("Data", "rows", 10, 1), "a pivot table"),
+        (with_pivot(furnished()), block("Data", "rows", 10, 1), "a pivot table"),
         (furnished(lambda _, sheet: sheet.write_array_formula("E2:E3", "{=B2:B3}")), ROW_3_OUT, "an array formula"),
         (WITH_TABLE, ROW_3_OUT, "the table T"),
-        (WITH_TABLE, Shift("Data", "rows", 4, -1), "the table T"),
-        (WITH_TABLE, Shift("Data", "columns", 6, 1), "the table T"),
+        (WITH_TABLE, block("Data", "rows", 4, -1), "the table T"),
+        (WITH_TABLE, block("Data", "columns", 6, 1), "the table T"),
         (furnished(lambda _, sheet: sheet.write("A1048576", 1)), TWO_ROWS_IN, "last row"),
         (furnished(lambda _, sheet: sheet.write("XFD1", 1)), COLUMN_IN, "last column"),
         (furnished(lambda _, sheet: sheet.protect()), TWO_ROWS_IN, "protected"),

@@ -77,7 +77,7 @@ def _make_ready(edit: EditContext, table: TargetTable, records: Sequence[Mapping
     rows = range(end.records.stop, end.records.stop + len(records))
     typed_totals = end.typed_totals
     if (missing := rows.stop - end.next_used_row) > 0:
-        _insert_rows(edit, table, shift := Shift(table.sheet, "rows", end.next_used_row, missing))
+        _insert_rows(edit, table, shift := Shift.inserting(table.sheet, "rows", {end.next_used_row: missing}))
         typed_totals = [cell for each in typed_totals if (cell := shift.cell(*each))]
     cells = replace(table.body, top=rows.start, bottom=rows[-1])
     edit.changes(table.sheet).new_records = NewRecords(cells, end.records[-1] if end.records else None)
@@ -98,7 +98,7 @@ def _insert_rows(edit: EditContext, table: TargetTable, shift: Shift) -> None:
         raise errors.NoRoomToAppend(sheet=sheet, reason=error.reason, row=row - 1) from None
     en = "Row {row} and those under it moved down by {rows}, and references follow them."
     zh = "第 {row} 行及以下各行下移了 {rows} 行，引用已随之调整。"
-    edit.notes.append(note("moved", en, zh, row=row, rows=shift.count))
+    edit.notes.append(note("moved", en, zh, row=row, rows=len(shift.inserted[0])))
     if has_neighbours:
         en = "Whole rows moved, so what stands beside the table has a gap there."
         edit.notes.append(note("gap_beside", en, "移动的是整行，因此表格旁边的内容在该处出现空行。"))

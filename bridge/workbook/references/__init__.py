@@ -1,0 +1,1 @@
+"""Everything in a workbook that holds a reference, and how each follows when cells or sheets get other addresses."""
