@@ -17,8 +17,9 @@ from bridge.queries.checks.doubts import check_doubts
 from bridge.queries.checks.left_out_rows import totals_asked_for
 from bridge.queries.checks.notes import notes_on_answer
 from bridge.queries.execution.result_columns import ResultColumn, unnamed_hidden
+from bridge.queries.execution.rewrites import exclude_added_columns
 from bridge.queries.execution.run import run
-from bridge.queries.parsing.statement import Statement, TableName, parse
+from bridge.queries.parsing.statement import Statement, TableName, parse, sql_of
 from bridge.queries.parsing.trace import Trace
 from bridge.queries.rows import Rows
 from bridge.queries.sources.cache import TableCache
@@ -89,6 +90,9 @@ def ask(
     named = {name: resolve(".".join(name), workspace, job, is_output, is_output_sheet) for name in statement.tables}
     views = {name: View.load(".".join(name), found, statement.mentions, cache, job) for name, found in named.items()}
     trace = _traced(statement, views, purpose, split_by)
+    if statement.tree and exclude_added_columns(trace, views):
+        statement = parse(sql_of(statement.tree, database), database)
+        trace = _traced(statement, views, purpose, split_by)
     is_copy = purpose == "export" and not split_by and _is_a_copy(trace, views)
     is_whole = is_copy or (purpose != "chart" and not split_by and _lists_an_outline(trace, views))
     if wanting_totals := [

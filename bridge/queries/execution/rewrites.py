@@ -1,4 +1,5 @@
-"""Changes to a query's syntax tree: carrying cells' annotations to the result, and comparing times by their day."""
+"""Changes to a query's syntax tree: carrying cells' annotations to the result, keeping added columns out of a star,
+and comparing times by their day."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -8,7 +9,7 @@ from bridge.cells.values import Kind
 from bridge.notes import phrase
 from bridge.queries import errors
 from bridge.queries.parsing.statement import Node, TableName, text_of
-from bridge.queries.parsing.trace import Comparison, Output, Relation, paired_outputs
+from bridge.queries.parsing.trace import Comparison, Output, Relation, Trace, paired_outputs
 from bridge.queries.sources.cached_table import (
     DIVIDER,
     ODD,
@@ -85,13 +86,45 @@ class AnnotationCarrier:
             if given.has_alias or (given.name and not given.relation.table)
             else annotation
         )
-        is_distinct = any(modifier.get("distinct_on_targets") == [] for modifier in node["modifiers"])
-        if is_merged or is_distinct or node["group_expressions"] or node["aggregate_handling"] == "FORCE_AGGREGATES":
+        if is_merged or _merges_equal_rows(node):
             annotation = annotation_if(annotation, ODD)
         node["select_list"].append(self._parse(f"{annotation} AS {identifier(name)}"))
         if node["group_expressions"]:
             node["group_sets"][0].append(len(node["group_expressions"]))
             node["group_expressions"].append(self._parse(annotation))
+
+
+def exclude_added_columns(trace: Trace, views: Mapping[TableName, View]) -> bool:
+    """A star hands a column such as source_row on to an outer query, but never shows it or tells rows apart by it.
+
+    Changes the stars' nodes, and says whether any needed it."""
+    inner = {each.relation for select in trace.selects for each in select.inputs}
+    handed_on: dict[Relation, set[str]] = {}
+
+    def added_in(relation: Relation) -> set[str]:
+        return set(views[relation.table].added) if relation.table else handed_on.get(relation, set())
+
+    is_changed = False
+    for select in trace.selects if trace.result else ():
+        named = {output.name.lower() for output in select.outputs if not output.is_from_a_star}
+        hands_on = select in inner and not _merges_equal_rows(select.node)
+        for star in (item for item in select.node["select_list"] if item["class"] == "STAR"):
+            inputs = (each for each in select.inputs if star["relation_name"].lower() in ("", each.name))
+            excluded = set(map(str.lower, star["exclude_list"]))
+            for name in sorted({name for each in inputs for name in added_in(each.relation)}):
+                if name.lower() in excluded:
+                    continue
+                if hands_on and name.lower() not in named:
+                    handed_on.setdefault(select, set()).add(name)
+                else:
+                    star["exclude_list"].append(name)
+                    is_changed = True
+    return is_changed
+
+
+def _merges_equal_rows(select: Node) -> bool:
+    is_distinct = any(modifier.get("distinct_on_targets") == [] for modifier in select["modifiers"])
+    return is_distinct or bool(select["group_expressions"]) or select["aggregate_handling"] == "FORCE_AGGREGATES"
 
 
 def compare_by_day(

@@ -18,6 +18,9 @@ from bridge.tables.totals.rows import Role
 
 DIVIDER = "\ufdd0"  # Unicode keeps it out of all text.
 
+ROW_NUMBER = f"{DIVIDER}row"
+"""The column of each record's row number on its sheet, under a name that no heading can have."""
+
 Reason = Literal["!", "~", "="]
 ODD: Reason = "!"
 """It does not fit its column, as 缺考 among marks, or it is an error."""
@@ -70,6 +73,8 @@ class CachedTable(Record):
     separator: str
     line_end: str
     fields: list[Field]
+    added: tuple[str, ...] = ()
+    """The columns of the copy that follow the fields. They tell of a record what its cells do not, such as its row."""
     sheet: str | None
     sheets: list[str]
     hidden_columns: list[str]

@@ -30,6 +30,7 @@ from bridge.queries.sources.cached_table import (
     DIVIDER,
     ODD,
     OWN,
+    ROW_NUMBER,
     TEXT,
     CachedTable,
     Field,
@@ -62,8 +63,8 @@ _MEAN_NO_VALUE = ("#N/A", "#DIV/0!")
 
 def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: BinaryIO, job: Job) -> CachedTable:
     sheet = reference.table_in(open_sheet(reference.file.path, job, reference.sheet, reference.encoding))
-    if kinds:
-        sheet = replace(sheet, feed=None)  # Rows can't be copied as they stand into columns of other kinds.
+    if kinds or reference.is_numbered:
+        sheet = replace(sheet, feed=None)  # Rows can't be copied as they stand into other columns.
     separator, line_end = (feed.separator, feed.line_end) if (feed := sheet.feed and sheet.feed()) else (",", "\n")
     writers: list[ColumnWriter] = []
 
@@ -79,7 +80,8 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
             if isinstance(piece, Run):
                 target.write(piece.utf8)
             else:
-                rows = zip(*(writer.spell(piece) for writer in writers), strict=True)
+                added = [map(str, piece.numbers)] if reference.is_numbered else []
+                rows = zip(*(writer.spell(piece) for writer in writers), *added, strict=True)
                 target.write((line_end.join(map(separator.join, rows)) + line_end).encode())
 
     table = find_table(sheet, reference.header_row, copy)
@@ -91,6 +93,7 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
             writer.field(position, decision, table.column_notes[decision.column.name])
             for position, (writer, decision) in enumerate(zip(writers, table.decisions, strict=True))
         ],
+        added=(ROW_NUMBER,) if reference.is_numbered else (),
         sheet=sheet.name,
         sheets=list(sheet.siblings),
         hidden_columns=[each.column.name for each in table.decisions if each.column.index + 1 in sheet.hidden_columns],

@@ -43,6 +43,8 @@ class Reference:
     header_row: int | None = None
     encoding: str | None = None
     choices: Choices = field(default_factory=Choices)
+    is_numbered: bool = False
+    """Whether its copy is to hold each record's row number."""
 
     def table_in(self, sheet: Sheet) -> Sheet:
         return replace(sheet.within(self.area) if self.area else sheet, choices=self.choices)

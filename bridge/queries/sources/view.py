@@ -15,6 +15,7 @@ from bridge.queries.sources.cache import TableCache
 from bridge.queries.sources.cached_table import (
     ODD,
     OWN,
+    ROW_NUMBER,
     TEXT,
     CachedTable,
     Field,
@@ -30,6 +31,7 @@ from bridge.queries.sql import identifier, literal
 from bridge.tables.columns.doubts import unit_column
 
 PART = "\ufdd0part"
+_SOURCE_ROW = "source_row"
 _DIALECT = """quote = '"', escape = '"', header = false, auto_detect = false, hive_partitioning = false"""
 
 Mentions = Callable[[str], bool]
@@ -102,9 +104,9 @@ class View:
 
     @classmethod
     def load(cls, name: str, named: Resolved, mentions: Mentions, cache: TableCache, job: Job) -> "View":
-        view = cls(
-            name, named, [Part(reference, cache.fetch(reference, job)) for reference in named.references], mentions
-        )
+        is_numbered = any(map(mentions, (ROW_NUMBER, _SOURCE_ROW, f"{_SOURCE_ROW}_")))
+        references = [replace(each, is_numbered=is_numbered) for each in named.references]
+        view = cls(name, named, [Part(reference, cache.fetch(reference, job)) for reference in references], mentions)
         if not any(part.table.fields for part in view.parts):
             sheets = ", ".join(view.parts[0].table.sheets)
             hint = sheets and Text(f"Its sheets are: {sheets}.", f"工作表：{sheets}。")
@@ -150,6 +152,12 @@ class View:
         return {self._unused(unit_column(column.name)): column for column in mixed}
 
     @cached_property
+    def added(self) -> dict[str, str]:
+        """Those that are there only because the query names them, each with its name in the copies."""
+        names = {self._unused(_SOURCE_ROW): ROW_NUMBER, ROW_NUMBER: ROW_NUMBER}
+        return {name: stored for name, stored in names.items() if self.mentions(name)}
+
+    @cached_property
     def columns(self) -> dict[str, Kind]:
         """Every column that a query can name."""
         own = {name: column.kind for name, column in self.own.items()}
@@ -164,7 +172,7 @@ class View:
     def declared(self, *, is_traced: bool) -> list[str]:
         """A companion column is there only if the query names it, or if its annotations can't be carried instead."""
         companions = [name for name in (*self.text_columns, *self.unit_columns) if self.mentions(name) or not is_traced]
-        return [*self.own, *self.origins, *companions]
+        return [*self.own, *self.origins, *companions, *self.added]
 
     def sql(self, names: Sequence[str], carried: Carried) -> str:
         """For these columns, and then for the annotations that `carried` names."""
@@ -230,6 +238,7 @@ class View:
             values[name] = annotated_text(_mark(column.fields.get(at), [ODD]))
         for name, column in self.unit_columns.items():
             values[name] = _unit(column.fields.get(at))
+        values |= {name: _added(parts[0].table, stored) for name, stored in self.added.items()}
         values |= {name: _mark(column.fields.get(at), reasons) for name, (column, reasons) in carried.items()}
         columns = ", ".join(f"{values[name]} AS {identifier(name)}" for name in (*names, *carried))
         return f"SELECT {columns} FROM {_scan([part.table for part in parts])}"
@@ -246,6 +255,10 @@ def _value(field: Field | None) -> str:
     return f"{value}::{field.sql_type}"
 
 
+def _added(table: CachedTable, name: str) -> str:
+    return f"c{len(table.fields) + table.added.index(name)}::BIGINT" if name in table.added else "NULL"
+
+
 def _mark(field: Field | None, reasons: Collection[Reason]) -> str:
     return (
         annotation_if(split_annotation(f"c{field.position}")[1], *reasons) if field and field.marks else "NULL::VARCHAR"
@@ -260,7 +273,7 @@ def _unit(field: Field | None) -> str:
 
 def _scan(tables: list[CachedTable]) -> str:
     table, files = tables[0], ", ".join(literal(each.csv) for each in tables)
-    types = ("VARCHAR" if field.marks else field.csv_type for field in table.fields)
+    types = ["VARCHAR" if field.marks else field.csv_type for field in table.fields] + ["VARCHAR"] * len(table.added)
     columns = ", ".join(f"c{at}: '{each}'" for at, each in enumerate(types))
     dialect = f"delim = {literal(table.separator)}, new_line = {table.line_end!a}, {_DIALECT}"
     return f"read_csv([{files}], columns = {{{columns}}}, {dialect})"
