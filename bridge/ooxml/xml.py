@@ -119,6 +119,18 @@ def remove(elements: Iterable[Element]) -> None:
             parent.remove(element)
 
 
+def remove_from_lists(elements: Iterable[Element]) -> None:
+    """A list that is left empty goes too, since Office refuses one. Any other keeps its count right."""
+    for element in list(elements):
+        if (parent := element.getparent()) is None:
+            continue
+        parent.remove(element)
+        if not len(parent):
+            remove_from_lists([parent])
+        elif "count" in parent.attrib:
+            parent.set("count", str(len(parent)))
+
+
 def insert_in_order(parent: Element, child: Element, order: Sequence[str]) -> Element:
     """`order` is the schema's list of local names, from its first to at least the child's."""
     earlier = order[: order.index(local_name(child)) + 1]

@@ -20,6 +20,11 @@ class BadSheetName(Invalid):
     zh = "“{sheet}”不能用作工作表名称。请使用 1 到 31 个字符，不含 \\ / ? * [ ] :，且首尾不能是 '。"
 
 
+class SheetNameTaken(Invalid):
+    en = "There is a sheet named {sheet} already. Choose another name, or rename or delete that one first."
+    zh = "已有名为 {sheet} 的工作表。请换一个名称，或先重命名或删除该工作表。"
+
+
 class UnsafeWorkbook(Refused):
     en = "{name} can't be changed safely, because {reason}. Write to a new file instead."
     zh = "无法安全地修改 {name}，因为{reason}。请改为写入新文件。"

@@ -13,7 +13,7 @@ TEXT = "@"
 GENERAL = "General"
 SIDES = ("left", "right", "top", "bottom")
 
-_ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs")
+_ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs", "tableStyles")
 _FONT_ORDER = (
     *("b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign"),
     *("sz", "color", "name", "family", "charset", "scheme"),
@@ -118,6 +118,34 @@ class Styles:
             style.append(_changed_border(MAIN("border"), change))
         return self._index("dxfs", style)
 
+    def adopt(self, other: "Styles", style: int) -> int:
+        """The number here of a style of another workbook. It looks the same, but rests on no named style."""
+        own = xml.copy(
+            theirs := other._element(style), xfId=0, applyNumberFormat=1, applyAlignment=1, applyProtection=1
+        )
+        xml.remove(xml.find_all(own, "extLst"))
+        if code := other._custom_formats().get(int(theirs.get("numFmtId") or 0)):
+            own.set("numFmtId", str(self._format_id(code)))
+        self._reserve_fills()
+        for kind in ("font", "fill", "border"):
+            own.set(f"{kind}Id", str(self._index(f"{kind}s", xml.copy(other._part_of(theirs, kind)))))
+            own.set(f"apply{kind.title()}", "1")
+        return self._index("cellXfs", own)
+
+    def adopt_differential(self, other: "Styles", number: int) -> int:
+        own = xml.copy(other._entry("dxfs", number, "dxf"))
+        for each in xml.find_all(own, "numFmt"):
+            each.set("numFmtId", str(self._format_id(each.get("formatCode", GENERAL))))
+        return self._index("dxfs", own)
+
+    def adopt_table_style(self, other: "Styles", name: str) -> None:
+        """Unless it is one of Excel's own, or there is one of that name here."""
+        for theirs in other._all("tableStyles"):
+            if theirs.get("name") == name and all(each.get("name") != name for each in self._all("tableStyles")):
+                for each in (own := xml.copy(theirs)).iterfind("*[@dxfId]"):
+                    each.set("dxfId", str(self.adopt_differential(other, int(xml.required(each, "dxfId")))))
+                self._index("tableStyles", own)
+
     def _plain(self, number_format: str, wraps: bool = False) -> int:
         alignment = [MAIN("alignment", wrapText=1)] if wraps else []
         return self._style(alignment, number_format=self._format_id(number_format))
@@ -182,10 +210,13 @@ class Styles:
     def _custom_formats(self) -> dict[int, str]:
         return {int(xml.required(each, "numFmtId")): each.get("formatCode", "") for each in self._all("numFmts")}
 
-    def _fill(self, colour: str) -> int:
+    def _reserve_fills(self) -> None:
         fills = xml.find_or_insert(self._root, "fills", _ORDER)
         while len(fills) < 2:  # Excel overrides the first two.
             fills.append(MAIN("fill", MAIN("patternFill", patternType="none")))
+
+    def _fill(self, colour: str) -> int:
+        self._reserve_fills()
         return self._index("fills", MAIN("fill", MAIN("patternFill", MAIN("fgColor", rgb=colour), patternType="solid")))
 
     def _style(self, alignment: list[Element], *, number_format: int = 0, font: int = 0, fill: int = 0) -> int:

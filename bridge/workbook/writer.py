@@ -16,12 +16,12 @@ from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.editable import COMPRESSED, EditablePackage
 from bridge.ooxml.errors import NeedsPassword
-from bridge.ooxml.package import LINK_ID, Package, open_package
+from bridge.ooxml.package import LINK_ID, Link, Package, open_package
 from bridge.ooxml.signatures import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
 from bridge.ooxml.xml import Element
-from bridge.workbook.errors import UnsafeWorkbook
+from bridge.workbook.errors import SheetNameTaken, UnsafeWorkbook
 from bridge.workbook.old_texts import OldTexts
-from bridge.workbook.sheet_names import check_sheet_name
+from bridge.workbook.sheet_names import check_sheet_name, is_same_sheet
 from bridge.workbook.sheet_xml import only_rows
 from bridge.workbook.styles import Styles, plain_styles
 from bridge.workbook.workbook import Workbook
@@ -44,11 +44,15 @@ class WorkbookWriter:
             raise UnsafeWorkbook(name=source.path.name, reason=reason)
         self.source, self.package = source, EditablePackage(source.package)
         self.added_sheets: list[str] = []
-        self._root = self.package.xml(source.part)
+        self.root = self.package.xml(source.part)
+        self._links = dict(source.sheets)  # By each sheet's present name.
         self._worksheets: dict[str, Worksheet] = {}
+        self._has_lost_a_sheet = False
 
     def save(self, target: IO[bytes], level: int = COMPRESSED, old_texts: OldTexts | None = None) -> None:
         """It can be saved once."""
+        if self._has_lost_a_sheet:
+            old_texts = OldTexts(self.source)
         if old_texts and not target.readable():  # The old texts are found by reading the new sheets back.
             with tempfile.TemporaryFile() as file:
                 self.save(file, level, old_texts)
@@ -61,31 +65,81 @@ class WorkbookWriter:
                 old_texts.remove(self.package, written)
 
         for sheet in self._worksheets.values():
-            if sheet.name in self.added_sheets or sheet.is_changed:
+            if self.is_rewritten(sheet.name):
                 self.package.stream(sheet.part, sheet.pieces())
         self.package.save(target, level, remove_old_texts)
 
     def worksheet(self, name: str) -> Worksheet:
         """Changes to it are saved."""
         if name not in self._worksheets:
-            part = self.source.worksheets[name]
-            with self.source.package.open(part) as stream:
-                self._worksheets[name] = Worksheet.load(name, part, stream, self._rows_of(name))
+            with self.source.package.open(part := self.part_of(name)) as stream:
+                self._worksheets[name] = Worksheet.load(name, part, stream, self._rows_of(part))
         return self._worksheets[name]
+
+    @property
+    def tabs(self) -> dict[str, Element]:
+        """Each sheet's entry in the workbook's list, by its name, in order."""
+        return {xml.required(tab, "name"): tab for tab in xml.find_all(self.root, "sheets", "sheet")}
+
+    @property
+    def sheets(self) -> list[str]:
+        """Those that have a part. A module of Excel 5 has only a tab."""
+        return list(self._links)
+
+    def part_of(self, sheet: str) -> str:
+        return self._links[sheet].part
+
+    def is_worksheet(self, sheet: str) -> bool:
+        return self._links[sheet].kind == "worksheet"
+
+    def sheet_root(self, sheet: str) -> Element:
+        """Of a sheet of any kind. Changes to it are saved."""
+        return self.worksheet(sheet).root if self.is_worksheet(sheet) else self.package.xml(self.part_of(sheet))
+
+    def is_rewritten(self, sheet: str) -> bool:
+        return sheet in self.added_sheets or (sheet in self._worksheets and self._worksheets[sheet].is_changed)
+
+    def check_structure_is_open(self) -> None:
+        if xml.is_on(xml.find_all(self.root, "workbookProtection"), "lockStructure"):
+            reason = Text(
+                "its structure is protected against changes to its sheets", "其结构已受保护，不能增删或调整工作表"
+            )
+            raise UnsafeWorkbook(name=self.source.path.name, reason=reason)
+
+    def check_name_is_free(self, name: str, but: str | None = None) -> None:
+        self.check_structure_is_open()
+        check_sheet_name(name)
+        if any(is_same_sheet(name, other) for other in self._links if other != but):
+            raise SheetNameTaken(sheet=name)
 
     def add_sheet(self, name: str) -> Worksheet:
         """After the others."""
-        check_sheet_name(name)
-        if xml.is_on(xml.find_all(self._root, "workbookProtection"), "lockStructure"):
-            reason = Text("its structure is protected against new sheets", "其结构已受保护，不能添加工作表")
-            raise UnsafeWorkbook(name=self.source.path.name, reason=reason)
+        self.check_name_is_free(name)
         part, link = self.add_part(self.source.part, "worksheet", "worksheets/sheet{}.xml", b"")
-        sheets = xml.find_or_insert(self._root, "sheets", _ORDER)
+        sheets = xml.find_or_insert(self.root, "sheets", _ORDER)
         number = max((int(xml.required(sheet, "sheetId")) for sheet in sheets), default=0) + 1
         sheets.append(LINKING("sheet", name=name, sheetId=number, **{LINK_ID: link}))
         self.added_sheets.append(name)
+        self._links[name] = Link(link, "worksheet", part, part)
         self._worksheets[name] = Worksheet.blank(name, part)
         return self._worksheets[name]
+
+    def retitle(self, old: str, new: str) -> None:
+        """Only the tab. `sheets.references.rename_sheet` makes the references follow."""
+        self.tabs[old].set("name", new)
+        self._links = {new if name == old else name: link for name, link in self._links.items()}
+        self.added_sheets = [new if name == old else name for name in self.added_sheets]
+        if old in self._worksheets:
+            self._worksheets[new] = self._worksheets.pop(old)
+            self._worksheets[new].name = new
+
+    def forget_sheet(self, name: str) -> None:
+        """Only the tab and its link. `sheets.removal.remove_sheet` does the rest."""
+        xml.remove([self.tabs[name]])
+        self.package.unlink(self.source.part, {self._links.pop(name).id})
+        self._worksheets.pop(name, None)
+        self.added_sheets = [each for each in self.added_sheets if each != name]
+        self._has_lost_a_sheet = True
 
     def add_part(
         self, owner: str, kind: str, pattern: str, content: bytes | Element, family: str = ""
@@ -107,14 +161,19 @@ class WorkbookWriter:
 
     def rewrite_names(self, change: Callable[[str], str]) -> None:
         """The formula of each defined name."""
-        for defined in xml.find_all(self._root, "definedNames", "definedName"):
+        for defined in xml.find_all(self.root, "definedNames", "definedName"):
             if defined.text:
                 defined.text = change(defined.text)
 
+    def add_name(self, defined: Element, sheet: str) -> None:
+        """As one that only this sheet knows."""
+        defined.set("localSheetId", str(list(self.tabs).index(sheet)))
+        xml.find_or_insert(self.root, "definedNames", _ORDER).append(defined)
+
     def name_filter(self, sheet: str, cells: Area) -> None:
         """Name the filtered range, as Excel does. A print area set for the old cells would cut the new ones off."""
-        position = str([each.get("name") for each in xml.find_all(self._root, "sheets", "sheet")].index(sheet))
-        names = xml.find_or_insert(self._root, "definedNames", _ORDER)
+        position = str(list(self.tabs).index(sheet))
+        names = xml.find_or_insert(self.root, "definedNames", _ORDER)
         own = (each for each in names if each.get("localSheetId") == position)
         xml.remove(each for each in own if each.get("name") in (_FILTER, _PRINT_AREA))
         corners = f"${column_letters(cells.left)}${cells.top}:${column_letters(cells.right)}${cells.bottom}"
@@ -122,11 +181,11 @@ class WorkbookWriter:
 
     def ensure_view(self) -> None:
         """A sheet's view, such as one with a frozen header, belongs to a view of the workbook."""
-        if not xml.find_all(self._root, "bookViews"):
-            xml.insert_in_order(self._root, MAIN("bookViews", MAIN("workbookView")), _ORDER)
+        if not xml.find_all(self.root, "bookViews"):
+            xml.insert_in_order(self.root, MAIN("bookViews", MAIN("workbookView")), _ORDER)
 
     def recalculate_on_load(self, *, results_hold: bool) -> None:
-        settings = xml.find_or_insert(self._root, "calcPr", _ORDER)
+        settings = xml.find_or_insert(self.root, "calcPr", _ORDER)
         if results_hold:
             settings.set("calcCompleted", "1")
         settings.set("fullCalcOnLoad", "1")
@@ -146,8 +205,9 @@ class WorkbookWriter:
         if not kept:  # Excel refuses an empty list.
             xml.remove(sheet.find("hyperlinks"))
 
-    def _rows_of(self, sheet: str) -> Iterator[str]:
+    def _rows_of(self, part: str) -> Iterator[str]:
         """Nothing is read until they are asked for, which they never are if the sheet is filled anew."""
+        sheet = next(name for name, own in self.source.worksheets.items() if own == part)
         yield from only_rows(self.source.chunks(sheet))
 
 

@@ -1,0 +1,1 @@
+"""Whole sheets: copying, renaming, moving, hiding and removing them."""

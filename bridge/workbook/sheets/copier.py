@@ -1,0 +1,183 @@
+"""Copying a sheet, within its workbook or from another."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from bridge.cells.address import address
+from bridge.cells.region import Region
+from bridge.errors import Refused
+from bridge.formulas.sheet_references import Renaming
+from bridge.language import Text
+from bridge.notes import Note, listed, warning
+from bridge.ooxml import xml
+from bridge.ooxml.editable import UNCOMPRESSED
+from bridge.ooxml.package import open_package
+from bridge.workbook.results import missing_results, with_results
+from bridge.workbook.sheet_names import DEFAULT_SHEET
+from bridge.workbook.sheet_xml import only_rows
+from bridge.workbook.sheets.copied_parts import PartCopier, rename_tables, renumber_threads
+from bridge.workbook.sheets.foreign_cells import ForeignCells
+from bridge.workbook.sheets.formula_places import change_vml, parts_with_formulas, places_on, with_formulas_changed
+from bridge.workbook.sheets.left_behind import LeftBehind
+from bridge.workbook.sheets.references import rename_links_from_shapes, rename_pivot_charts
+from bridge.workbook.workbook import Workbook
+from bridge.workbook.worksheet import MAIN, Worksheet
+from bridge.workbook.writer import WorkbookWriter, blank_workbook
+
+_PICTURES_IN_CELLS = Text("pictures and data types in cells", "单元格中的图片和数据类型")
+
+
+class StrictSource(Refused):
+    en = "Sheets can't be copied from {name}, which is Strict Open XML. Save it as a usual .xlsx in Excel or WPS first."
+    zh = "{name} 是 Strict Open XML 格式，无法从中复制工作表。请先用 Excel 或 WPS 另存为普通的 .xlsx。"
+
+
+@dataclass
+class Copy:
+    sheet: Worksheet
+    """To be changed further, as any other is."""
+    as_values: Region = field(default_factory=Region)
+    """The source's cells whose formulas could not come along."""
+    left_out: list[Text] = field(default_factory=list)
+
+    def notes(self) -> list[Note]:
+        notes = []
+        if self.as_values:
+            cells = listed([address(*cell[1:]) for cell in islice(self.as_values, 5)], total=len(self.as_values))
+            en = "On {sheet}, these cells hold values, since their formulas need what stayed behind: {cells}."
+            zh = "工作表 {sheet} 中以下单元格的公式引用了未一同复制的内容，因此只保留了值：{cells}。"
+            notes.append(warning("copied_as_values", en, zh, sheet=self.sheet.name, cells=cells))
+        if self.left_out:
+            en, zh = "Not copied to {sheet}: {things}.", "以下内容未复制到工作表 {sheet}：{things}。"
+            things = listed(dict.fromkeys(self.left_out), 20)
+            notes.append(warning("not_copied", en, zh, sheet=self.sheet.name, things=things))
+        return notes
+
+
+class SheetCopier:
+    """One serves for many copies. `source` is the writer's own, or another workbook that is open until it saves."""
+
+    def __init__(self, writer: WorkbookWriter, source: Workbook) -> None:
+        self._writer, self._source, self._root = writer, source, source.package.xml(source.part)
+        if xml.namespace_of(self._root) != MAIN.uri:
+            raise StrictSource(name=source.path.name)
+        self._foreign = None if source is writer.source else ForeignCells(writer, source)
+        self._parts = PartCopier(writer, source, self._foreign.restyle if self._foreign else None)
+        self._left_behind = cache(lambda sheet: LeftBehind(source, sheet))
+
+    def copy(self, sheet: str, name: str) -> Copy:
+        """Add a copy of the sheet, as the source has it, after the other sheets."""
+        writer, source, part = self._writer, self._source, self._source.worksheets[sheet]
+        copy = Copy(writer.add_sheet(name))
+        twin = copy.sheet
+        with source.package.open(part) as stream:
+            twin.root = Worksheet.load(sheet, part, stream, ()).root
+        twin.rows = self._rows_of(sheet)
+        _forget_identity(twin)
+        copy.left_out += self._parts.copy_links(part, twin.part, twin.root)
+        renumber_threads(writer, twin.part)
+        taken = [*(table.name for table in source.names.tables), *(name for _, name in source.names.defined)]
+        renaming = Renaming(sheet, name, rename_tables(writer, twin.part, taken), is_copy=True)
+        if self._foreign:
+            self._cut_loose(sheet, copy, self._foreign)
+        self._copy_names(renaming)
+        for place in places_on(writer, name):
+            place.put(renaming.formula(place.formula))
+        change_vml(writer, name, renaming.formula)
+        rename_pivot_charts(writer, name, renaming)
+        rename_links_from_shapes(writer, name, renaming)
+        twin.rows = with_formulas_changed(twin.rows, renaming.formula)
+        if twin.find("sheetViews"):
+            writer.ensure_view()
+        return copy
+
+    def _rows_of(self, sheet: str) -> Iterator[str]:
+        """A formula that gives way to its value must have one, even if its program stored none."""
+        source = self._source
+        if self._foreign and source.without_results & self._left_behind(sheet).cells:
+            yield from with_results(source.chunks(sheet), sheet, missing_results(source))
+        else:
+            yield from only_rows(source.chunks(sheet))
+
+    def _cut_loose(self, sheet: str, copy: Copy, foreign: ForeignCells) -> None:
+        """From everything else in the source."""
+        writer, twin, left_behind = self._writer, copy.sheet, self._left_behind(sheet)
+        foreign.restyle(twin.root)
+        losses = [
+            left_behind.let_go(each) for each in places_on(writer, twin.name) if left_behind.is_needed_by(each.formula)
+        ]
+        copy.left_out += filter(None, losses)
+        change_vml(writer, twin.name, lambda formula: "" if left_behind.is_needed_by(formula) else formula)
+        for root in map(writer.package.xml, parts_with_formulas(writer.package, twin.part)):
+            xml.remove(xml.find_all(root, "pivotSource"))
+        if self._source.package.linked(self._source.part, "rdRichValue"):
+            copy.left_out += (
+                [_PICTURES_IN_CELLS] if any(" vm=" in chunk for chunk in self._source.chunks(sheet)) else []
+            )
+        copy.as_values = left_behind.cells
+        twin.rows = foreign.rows(left_behind.without_formulas(twin.rows) if copy.as_values else twin.rows)
+
+    def _copy_names(self, renaming: Renaming) -> None:
+        """As in Excel, the copy gets names of its own for the workbook's names that mean cells of the sheet."""
+        source = self._source
+        scope = str(source.names.sheets.index(renaming.old))
+        every = xml.find_all(self._root, "definedNames", "definedName")
+        own = {xml.required(each, "name").lower(): each for each in every if each.get("localSheetId") == scope}
+        shared = {xml.required(each, "name").lower(): each for each in every if each.get("localSheetId") is None}
+        # Under its own name, the sheet would not be seen to be meant.
+        probe = replace(renaming, new="?", tables=dict.fromkeys(renaming.tables, "?"))
+        wanted = set(own) | {
+            name for name, each in shared.items() if probe.formula(each.text or "") != (each.text or "")
+        }
+        visible = shared | own
+        if self._foreign:
+            left_behind = self._left_behind(renaming.old)
+            wanted = {name for name in wanted if not left_behind.is_needed_by(visible[name].text or "")}
+            wanted |= {
+                name for name in set(left_behind.names_used) if not left_behind.is_needed_by(visible[name].text or "")
+            }
+        for name in sorted(wanted):
+            twin = xml.copy(visible[name])
+            twin.text = renaming.formula(twin.text or "")
+            self._writer.add_name(twin, renaming.new)
+
+
+@contextmanager
+def open_writer_like(source: Workbook, name: str) -> Iterator[WorkbookWriter]:
+    """For a new workbook with the source's theme, styles and calendar, in which copied sheets look just the same.
+
+    It has no sheet yet, and needs one before it is saved."""
+    with open_package(io.BytesIO(blank_workbook(DEFAULT_SHEET)), name) as blank:
+        writer = WorkbookWriter(Workbook(blank, Path(name), source.job))
+        for kind in ("theme", "styles"):
+            for own, theirs in zip(
+                blank.linked(writer.source.part, kind), source.package.linked(source.part, kind), strict=False
+            ):
+                if not source.package.links(theirs):  # A theme with pictures is left, and its colours spelled out.
+                    writer.package.put(own, source.package.read(theirs))
+        if source.is_1904:
+            xml.find_all(writer.root, "workbookPr")[0].set("date1904", "1")
+        part = writer.part_of(DEFAULT_SHEET)
+        writer.forget_sheet(DEFAULT_SHEET)
+        writer.package.drop(part)
+        writer.package.save(file := io.BytesIO(), UNCOMPRESSED)
+    with open_package(file, name) as package:
+        yield WorkbookWriter(Workbook(package, Path(name), source.job))
+
+
+def _forget_identity(sheet: Worksheet) -> None:
+    """What only one sheet may have: a name for macros, an id, a place in a custom view, and being selected."""
+    for name in [name for name in sheet.root.attrib if str(name).endswith("}uid")]:
+        del sheet.root.attrib[name]
+    xml.remove(sheet.find("customSheetViews"))
+    xml.remove(sheet.find("sheetViews", "sheetView")[1:])
+    for properties in sheet.find("sheetPr"):
+        properties.attrib.pop("codeName", "")
+    for view in sheet.find("sheetViews", "sheetView"):
+        view.attrib.pop("tabSelected", "")
+        view.set("workbookViewId", "0")
