@@ -1,7 +1,6 @@
 """What a step works with: the workbook's editor, the meaning of the places and values that it is given, and notes."""
 
 import json
-import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import date, time, timedelta
@@ -17,22 +16,19 @@ from bridge.cells.values import Fault
 from bridge.editing import errors
 from bridge.editing.errors import StepLabel
 from bridge.editing.inputs import Inputs, QueryResult
+from bridge.editing.quoted import QuotedValues
 from bridge.editing.table import Table, table_meant
 from bridge.errors import DeskhandError
 from bridge.formulas.shift import Shift
 from bridge.formulas.typed import read_typed
 from bridge.language import Text, some
-from bridge.notes import Note, listed, note
+from bridge.notes import Note, listed
 from bridge.tables.sheet import choose_sheet
 from bridge.workbook.changes import Content, SheetChanges
 from bridge.workbook.editor import Editor
 from bridge.workbook.errors import PastTheEdge, UnsafeCell
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import Worksheet
-
-_LIKE_A_NUMBER_OR_FORMULA = re.compile(
-    r"=\S.*|-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|-?(?:0|[1-9]\d{0,8})\.\d+|-?[1-9]\d{0,5}"
-)
 
 
 class EditContext:
@@ -43,7 +39,7 @@ class EditContext:
         self.sheet = ""
         """That of the step which is running."""
         self._step: StepLabel | None = None
-        self._quoted: list[str] = []  # Cells whose text may have been meant as a number or a formula.
+        self._quoted = QuotedValues(editor)
         self._outdated: dict[Position, StepLabel | None] = {}
         # These two are about the changes that wait to be written.
         self._claims: list[tuple[StepLabel | None, str, Area]] = []
@@ -101,8 +97,7 @@ class EditContext:
                 return self.content(value, sheet, row, column)
             case str():
                 errors.check_texts_fit([given], address(row, column))
-                if _LIKE_A_NUMBER_OR_FORMULA.fullmatch(given):
-                    self._quoted.append(address(row, column))
+                self._quoted.add((sheet, row, column), given)
                 return given
             case int() | float() | Decimal() | date() | time() | timedelta() | Fault():
                 return given
@@ -174,13 +169,7 @@ class EditContext:
             self._step = next(iter(self._outdated.values()))
             raise errors.TypedTotals(cells=listed([address(row, column) for _, row, column in self._outdated], 20))
         self.editor.save(target)
-        if self._quoted:
-            en = (
-                "Written as text, since it was given in quotes: {cells}. "
-                'Give a number without them, and a formula as {{"formula": "=…"}}.'
-            )
-            zh = "因带有引号，已写为文本，而不是数字或公式：{cells}。"
-            self.notes.append(note("quoted", en, zh, cells=listed(self._quoted)))
+        self.notes += self._quoted.notes()
 
     def _run_checks(self) -> None:
         running, waiting = self._step, self.editor.changes
@@ -188,6 +177,7 @@ class EditContext:
             self._step = step
             check()
         self._step, self._checks = running, []
+        self._quoted.settle()
         for sheet, row, column in list(self._outdated):
             if sheet in waiting and waiting[sheet].replaces(row, column):
                 del self._outdated[sheet, row, column]

@@ -139,12 +139,12 @@ class LeftOver(Invalid):
 
 class OtherPeriod(Refused):
     en = (
-        "{sheet} has a total for each period, and a new row dated {day} does not belong in the last. Put it in with "
-        "cells: a new period under the table, an earlier one into empty rows that were inserted in Excel or WPS."
+        "{sheet} has a total for each period, and a new row dated {day} does not belong in the last. Write a new "
+        "period under the table with set_cells. For an earlier one, make room among its records with insert_rows first."
     )
     zh = (
         "工作表 {sheet} 每期各有合计，日期为 {day} 的新行不属于最后一期。"
-        "请用 cells 填写：新的一期写在表格下方；较早的一期请先用 Excel 或 WPS 插入空行。"
+        "新的一期请用 set_cells 写在表格下方；较早的一期请先用 insert_rows 在该期记录之间插入空行。"
     )
 
 
@@ -159,11 +159,11 @@ class NoRoomToAppend(Refused):
 class SeveralGroups(Refused):
     en = (
         "{sheet} has records both above and under the total in row {row}, so it can't be told which total is to take "
-        "the new rows. Insert empty rows among the right records in Excel or WPS, then fill them with cells."
+        "the new rows. Make room among the right records with insert_rows, then fill those rows with set_cells."
     )
     zh = (
         "工作表 {sheet} 第 {row} 行合计的上方和下方都有记录，无法判断新行应计入哪个合计。"
-        "请先用 Excel 或 WPS 在相应的记录之间插入空行，再用 cells 填写。"
+        "请先用 insert_rows 在相应的记录之间插入空行，再用 set_cells 填写。"
     )
 
 

@@ -50,7 +50,7 @@ class SheetChanges:
             for column, content in enumerate(contents, left):
                 if row > MAX_ROWS or column > MAX_COLUMNS:
                     raise PastTheEdge(cells=address(row, column))
-                is_literal = self.formats and isinstance(content, str) and self._number_format(row, column) == TEXT
+                is_literal = self.formats and isinstance(content, str) and self.number_format(row, column) == TEXT
                 self.contents[row][column] = LiteralText(content) if is_literal else content
                 self._count += 1
             self.check_room(0)
@@ -92,6 +92,6 @@ class SheetChanges:
     def _formulas(self) -> Iterator[Formula]:
         return (content for row in self.contents.values() for content in row.values() if isinstance(content, Formula))
 
-    def _number_format(self, row: int, column: int) -> str | None:
+    def number_format(self, row: int, column: int) -> str | None:
         codes = (change.number_format for area, change in reversed(self.formats) if area.holds(row, column))
         return next(filter(None, codes), None)

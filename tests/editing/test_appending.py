@@ -109,3 +109,20 @@ def test_rows_that_cannot_be_moved_safely_stay(book):
         workbook.worksheets()[0].write_array_formula("H4:H5", "{=B3:B4*2}", None, 4)
 
     assert "because of an array formula" in book(calculated_workbook(add_array, 明细=LEDGER)).refuses(append=NEW)
+
+
+@pytest.mark.parametrize(
+    ("given", "stored"),
+    [("1234.50", 1234.5), ("¥1,234.50", 1234.5), ("-7", -7), ("50%", 0.5), ("007", "007"), ("1" * 18, "1" * 18)],
+)
+def test_a_number_in_quotes_joins_a_column_of_numbers_as_a_number(book, given, stored):
+    edited = book(calculated_workbook(Data=[["code", "cost"], ["10", 1], ["20", 2], ["Total", ("=SUM(B2:B3)", 3)]]))
+    edited.edit(append=[{"code": "30", "cost": given}])
+    total = 3 if isinstance(stored, str) else 3 + stored
+    assert [edited.cells()[cell] for cell in ("A4", "B4", "B5")] == ["30", stored, total]
+
+
+def test_a_number_in_quotes_replaces_a_number_as_text_only_in_a_cell_formatted_so(book):
+    edited = book(calculated_workbook(Data=[["id"], [1], [2]]))
+    edited.edit(cells={"A2": "11", "A3": "22"}, formats={"A3": {"number_format": "@"}})
+    assert edited.cells() == {"A1": "id", "A2": 11, "A3": "22"}
