@@ -1,13 +1,14 @@
 """What a step works with: the workbook's editor, the meaning of the places and values that it is given, and notes."""
 
 import json
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date, time, timedelta
 from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, address, sheet_and_cells
 from bridge.cells.notes import added_sheet
@@ -29,6 +30,10 @@ from bridge.workbook.editor import Editor
 from bridge.workbook.errors import PastTheEdge, UnsafeCell
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import Worksheet
+
+if TYPE_CHECKING:
+    from bridge.queries.answer import Answer, Purpose
+    from bridge.queries.sources.reference import Reference
 
 
 class EditContext:
@@ -136,13 +141,20 @@ class EditContext:
     def table(self, place: str | None, naming: Collection[str] = (), header: bool | None = None) -> Table:
         """The table in a range, around a cell or of that name, as the steps so far have left it; or else the sheet's.
 
-        `naming` are the columns that the step names, and `header` says whether the first row is one."""
-        workbook = self.current()
-        named = [each for each in workbook.names.tables if each.name.casefold() == (place or "").casefold()]
-        if named:
-            return table_meant(workbook, named[0].sheet, named[0].area)
-        sheet, area = self.place(place) if place else (self.sheet, None)
-        return table_meant(workbook, sheet, area, naming, header)
+        It may end in a query's options, as in A1:F50?keep_rows=7. `naming` are the columns that the step names, and
+        `header` says whether the first row is one."""
+        workbook, (cells, _, options) = self.current(), (place or "").partition("?")
+        if named := [each for each in workbook.names.tables if each.name.casefold() == cells.casefold()]:
+            sheet, marked = named[0].sheet, named[0].area
+            area: Area | None = replace(marked, bottom=marked.top, right=marked.left)
+        else:
+            sheet, area = self.place(cells) if cells else (self.sheet, None)
+        given = self._inputs.reference(workbook.path, sheet, options)
+        return replace(table_meant(workbook, given, area, naming, header), options=options)
+
+    def select(self, sql: str, tables: Mapping[str, "Reference"], purpose: "Purpose" = "show") -> "Answer":
+        """A query of the step's own making, in which these names stand for these tables."""
+        return self._inputs.select(sql, self._draft, tables, purpose)
 
     def shift(self, shift: Shift) -> None:
         if self.editor.changes:

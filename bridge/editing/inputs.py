@@ -1,6 +1,6 @@
 """What an edit reads besides the cells that it changes: other files, and the results of queries."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from bridge.cells.values import Cell
 from bridge.editing.errors import SecretInput
 from bridge.job import Job
+from bridge.queries.sources.reference import Options, Reference
 from bridge.workbook.changes import SheetChanges
 from bridge.workspace import kinds
 from bridge.workspace.folder import Place, Workspace
 
 if TYPE_CHECKING:
-    from bridge.queries.answer import Answer
+    from bridge.queries.answer import Answer, Purpose
     from bridge.queries.sources.view import Part
 
 
@@ -54,6 +55,23 @@ class Inputs:
             self._remember(self.source if isinstance(place, _Draft) else place)
         own = [part for part in answer.sources if str(part.reference.file) == str(self.source)]
         return QueryResult(answer, list(answer.as_found()), own)
+
+    def reference(self, workbook: Path, sheet: str, options: str) -> Reference:
+        """To a sheet of the edited workbook, as it stands in that file. `options` are as in a table's name."""
+        given = Options(f"{sheet}?{options}", options)
+        return given.with_rows(given.applied(Reference(_Draft(self.source.workspace, workbook, self.source), sheet)))
+
+    def select(
+        self, sql: str, draft: Callable[[], Path | None], tables: Mapping[str, Reference], purpose: "Purpose"
+    ) -> "Answer":
+        """For a query that a step makes itself, and that the user is not shown."""
+        from bridge.queries.answer import ask
+
+        answer = ask(sql, _WorkspaceWithDraft(self.source, draft), self._job, purpose, tables=tables)
+        for place in answer.files:
+            if not isinstance(place, _Draft):
+                self._remember(place)
+        return answer
 
     def _remember(self, place: Place) -> None:
         if place not in self.files:

@@ -7,12 +7,13 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
-from bridge.cells.address import EVERY_CELL, OPEN, Area, column_letters, column_number
+from bridge.cells.address import EVERY_CELL, MAX_ROWS, OPEN, Area, column_letters, column_number
 from bridge.cells.units import split_heading
 from bridge.cells.values import heading_key
 from bridge.errors import Invalid
 from bridge.formulas.names import ExcelTable
 from bridge.notes import listed
+from bridge.queries.sources.reference import Reference
 from bridge.tables.blocks import Block, every_line
 from bridge.tables.columns.column import Column
 from bridge.tables.find import FoundTable, find_table
@@ -34,15 +35,6 @@ class NoSuchColumn(Invalid):
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How the table was read, so that a query can read it in the same way."""
-
-    area: Area | None = None
-    header_row: int | None = None
-    """0 for none. Without it, the header is found."""
-
-
-@dataclass(frozen=True)
 class Table:
     sheet: str
     header_row: int | None
@@ -55,8 +47,13 @@ class Table:
     """From its first record to its last. With no records it has no height, and starts under the header."""
     found: FoundTable
     """The whole table, of which a range may mean only a part."""
-    reading: Reading
+    reference: Reference
+    """By which a query reads the same table."""
     excel_table: ExcelTable | None = None
+    asked: Area | None = None
+    """The range that the step gave."""
+    options: str = ""
+    """What followed its ?."""
 
     @property
     def area(self) -> Area:
@@ -70,6 +67,19 @@ class Table:
         if self.excel_table and self.excel_table.has_totals:
             rows.add(self.excel_table.area.bottom)
         return sorted(rows)
+
+    @property
+    def as_given(self) -> str:
+        """A range that means this table again, to which options can be added."""
+        cells = self.asked or (self.excel_table.area if self.excel_table else self.area)
+        return f"{self.sheet}!{_spelled(cells)}{'?' if self.options else ''}{self.options}"
+
+    @property
+    def whole(self) -> "Table":
+        """With all its columns, also those outside the range."""
+        headings = {column.index + 1: column.name for column in self.found.columns}
+        left, right = min(self.body.left, *headings), max(self.body.right, *headings)
+        return replace(self, headings=headings, body=replace(self.body, left=left, right=right))
 
     def column(self, name: str) -> int:
         """The column that a heading or a letter means."""
@@ -97,28 +107,30 @@ class Table:
         left = max(left, area.left)
         rows = [row for row in self.rows if area.top <= row <= area.bottom]
         headings = {column: heading for column, heading in self.headings.items() if left <= column <= right}
-        return replace(self, headings=headings, rows=rows, body=_body(rows, self.body.top, left, right))
+        return replace(self, headings=headings, rows=rows, body=_body(rows, self.body.top, left, right), asked=area)
 
 
 def table_meant(
-    workbook: Workbook, sheet: str, area: Area | None, naming: Collection[str] = (), header: bool | None = None
+    workbook: Workbook, given: Reference, area: Area | None, naming: Collection[str] = (), header: bool | None = None
 ) -> Table:
-    """`naming` are columns that the step names, which choose among a sheet's tables. One cell means the table around
-    it. `header` says whether the first row is one, for where that can't be seen."""
+    """`given` has the sheet, and any options that a query could give. `naming` are columns that the step names, which
+    choose among a sheet's tables. One cell means the table around it. `header` says whether the first row is one."""
+    sheet, part = given.sheet or "", None if area is None or area.is_one_cell else area
     if sheet not in workbook.worksheets:
         raise NoTable(place=sheet)
-    finder = _Finder(open_sheet(workbook.path, workbook.job, sheet), sheet)
-    part = None if area is None or area.is_one_cell else area
-    if part and header is not None:
-        return finder.read(Reading(part, finder.first_row(part) if header else 0)).within(part)
-    if marked := _excel_table_meant(workbook, sheet, area, naming):
+    finder = _Finder(open_sheet(workbook.path, workbook.job, sheet), given)
+    if given.area or given.header_row is not None:
+        table = finder.read(given.area, given.header_row)
+    elif part and header is not None:
+        table = finder.read(part, finder.first_row(part) if header else 0)
+    elif marked := _excel_table_meant(workbook, sheet, area, naming):
         cells = replace(marked.area, bottom=marked.body.bottom)
-        table = replace(finder.read(Reading(cells, cells.top if marked.has_header else 0)), excel_table=marked)
-        return table.within(part or cells)
-    table = finder.around(area) if area else finder.main(naming)
-    if header is not None and header != bool(table.header_row):
-        cells = replace(table.area, bottom=OPEN)
-        table = finder.read(Reading(cells, cells.top if header else 0))
+        table = replace(finder.read(cells, cells.top if marked.has_header else 0), excel_table=marked)
+        table = replace(table, body=replace(table.body, left=cells.left, right=cells.right))
+    else:
+        table = finder.around(area) if area else finder.main(naming)
+        if header is not None and header != bool(table.header_row):
+            table = finder.read(replace(table.area, bottom=OPEN), table.area.top if header else 0)
     return table.within(part) if part else table
 
 
@@ -168,24 +180,22 @@ class _Records:
 
 
 class _Finder:
-    def __init__(self, source: Sheet, name: str) -> None:
-        self._source, self._name, self._records = source, name, _Records()
+    def __init__(self, source: Sheet, given: Reference) -> None:
+        self._source, self._given, self._records = source, given, _Records()
 
-    def read(self, reading: Reading) -> Table:
-        source = self._source.within(reading.area) if reading.area else self._source
-        found = find_table(source, reading.header_row, self._records)
+    def read(self, area: Area | None = None, header_row: int | None = None) -> Table:
+        sheet, reference = self._given.sheet or "", replace(self._given, area=area, header_row=header_row)
+        found = find_table(reference.table_in(self._source), header_row, self._records)
         headings = {column.index + 1: column.name for column in found.columns}
         if not headings:
-            raise NoTable(
-                place=f"{self._name}!{reading.area}" if reading.area and not reading.area.is_open else self._name
-            )
-        header_row = found.header.lines[-1].number if found.header.lines else None
+            raise NoTable(place=f"{sheet}!{area}" if area and not area.is_open else sheet)
+        last_header_row = found.header.lines[-1].number if found.header.lines else None
         body = _body(self._records.rows, found.header.body_start, min(headings), max(headings))
-        return Table(self._name, header_row, headings, self._records.rows, body, found, reading)
+        return Table(sheet, last_header_row, headings, self._records.rows, body, found, reference)
 
     def main(self, naming: Collection[str]) -> Table:
         """Of tables side by side, the one that has the named columns, or else the largest."""
-        whole = self.read(Reading())
+        whole = self.read()
         named = [column for name in naming if (column := whole.find_column(name))]
 
         def rank(columns: range) -> tuple[int, int]:
@@ -195,7 +205,7 @@ class _Finder:
 
     def around(self, area: Area) -> Table:
         """The table that the range is in, or that is in the range."""
-        table = self.read(Reading())
+        table = self.read()
         met = [each for each in self._side_by_side(table) if each.start <= area.right and area.left < each.stop]
         if met:
             table = self._alone(table, range(met[0].start, met[-1].stop))
@@ -204,7 +214,7 @@ class _Finder:
                 return table
         if area.is_one_cell:
             area = replace(EVERY_CELL, top=area.top, left=met[0].start, right=met[-1].stop - 1) if met else area
-        return self.read(Reading(area if self._starts_with_a_header(area) else self._with_rows_above(area)))
+        return self.read(area if self._starts_with_a_header(area) else self._with_rows_above(area))
 
     def first_row(self, area: Area) -> int:
         """That holds anything."""
@@ -215,7 +225,7 @@ class _Finder:
         """Where its header and its records are was found for all the tables together."""
         if (columns.start, columns.stop - 1) == (whole.body.left, whole.body.right):
             return whole
-        return self.read(Reading(Area(1, columns.start, OPEN, columns.stop - 1)))
+        return self.read(Area(1, columns.start, OPEN, columns.stop - 1))
 
     def _side_by_side(self, whole: Table) -> list[range]:
         """The columns of each table. An empty column parts two, unless it is only a gap within one."""
@@ -273,3 +283,10 @@ def _short_forms(heading: str) -> set[str]:
 def _with_letter(heading: str, column: int) -> str:
     letters = column_letters(column)
     return heading if heading == letters else f"{heading} ({letters})"
+
+
+def _spelled(area: Area) -> str:
+    """An open side ends at the sheet's edge."""
+    if area.right == OPEN:
+        return f"{area.top}:{min(area.bottom, MAX_ROWS)}"
+    return str(replace(area, bottom=min(area.bottom, MAX_ROWS)))

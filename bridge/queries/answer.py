@@ -23,7 +23,7 @@ from bridge.queries.parsing.statement import Statement, TableName, parse, sql_of
 from bridge.queries.parsing.trace import Trace
 from bridge.queries.rows import Rows
 from bridge.queries.sources.cache import TableCache
-from bridge.queries.sources.reference import resolve
+from bridge.queries.sources.reference import Reference, Resolved, resolve
 from bridge.queries.sources.view import Part, View
 from bridge.tables.doubts import Use
 from bridge.workspace.folder import Place, Workspace
@@ -84,10 +84,17 @@ def ask(
     split_by: str | None = None,
     is_output: Callable[[Place], bool] = lambda _: False,
     is_output_sheet: Callable[[Place, str], bool] = lambda *_: False,
+    tables: Mapping[str, Reference] | None = None,
 ) -> Answer:
+    """`tables` are those that the query may call by other names than their files'."""
     database, cache = engine.connect(), TableCache(workspace.data_folder)
     statement = parse(sql, database)
-    named = {name: resolve(".".join(name), workspace, job, is_output, is_output_sheet) for name in statement.tables}
+    named = {
+        name: Resolved([tables[text]], spans_files=False, spans_sheets=False, notes=[])
+        if tables and text in tables
+        else resolve(text, workspace, job, is_output, is_output_sheet)
+        for name, text in ((name, ".".join(name)) for name in statement.tables)
+    }
     views = {name: View.load(".".join(name), found, statement.mentions, cache, job) for name, found in named.items()}
     trace = _traced(statement, views, purpose, split_by)
     if statement.tree and exclude_added_columns(trace, views):

@@ -1,15 +1,20 @@
-"""Which table a step means, with a range and without."""
+"""Which table a step means, with a range and without, and which of its rows meet a condition."""
 
 import io
+from contextlib import ExitStack
 
 import openpyxl
 import pytest
 from openpyxl.worksheet.table import Table
 
 from bridge.editing.context import EditContext
+from bridge.editing.inputs import Inputs
+from bridge.editing.records.conditions import rows_where
 from bridge.editing.table import NoSuchColumn, NoTable
+from bridge.errors import Invalid
 from bridge.job import Job
 from bridge.workbook.editor import open_editor
+from bridge.workspace.folder import Workspace
 from tests.support.workbooks import workbook_of
 
 CLAIMS = [
@@ -31,13 +36,30 @@ BESIDE = [["item", "cost", None, "tax", "rate"], ["pen", 1, None, "low", 5], ["i
 
 
 @pytest.fixture
-def table_in(tmp_path):
-    def find(content, *arguments, **options):
-        (path := tmp_path / "a.xlsx").write_bytes(content if isinstance(content, bytes) else workbook_of(content))
-        with open_editor(path, Job()) as editor:
-            edit = EditContext(editor, None)
+def editing(desk, tmp_path):
+    """Gives what a step works with, for a workbook."""
+    with ExitStack() as open_files:
+
+        def start(content):
+            desk.write({"a.xlsx": content if isinstance(content, bytes) else workbook_of(content)})
+            source = Workspace(desk.root, tmp_path / "data").file("a.xlsx")
+            edit = EditContext(open_files.enter_context(open_editor(source.path, Job())), Inputs(source, Job()))
             edit.sheet = "Data"
-            return edit.table(*arguments, **options)
+            return edit
+
+        yield start
+
+
+@pytest.fixture
+def table_in(editing):
+    return lambda content, *arguments, **options: editing(content).table(*arguments, **options)
+
+
+@pytest.fixture
+def rows_meeting(editing):
+    def find(content, condition, place=None, **options):
+        edit = editing(content)
+        return rows_where(edit, edit.table(place), condition, **options)
 
     return find
 
@@ -101,3 +123,63 @@ def test_an_excel_table_is_taken_as_it_is_marked(table_in, place):
 def test_an_empty_range_is_no_table(table_in):
     with pytest.raises(NoTable):
         table_in(CLAIMS, "H1:J9")
+
+
+@pytest.mark.parametrize(
+    ("condition", "rows"),
+    [
+        ('"金额(元)" > 15', [5, 8, 9]),
+        ("金额 > 15 AND a = '财务' -- big", [8, 9]),
+        ('C > (SELECT avg("金额(元)") FROM this)', [8, 9]),
+        ("row_number() OVER (PARTITION BY 部门 ORDER BY source_row) > 1", [5, 9]),
+        ("部门 = '小计'", [6, 10]),
+        ("姓名 = ''", []),
+    ],
+)
+def test_a_condition_gives_rows_of_the_sheet(rows_meeting, condition, rows):
+    assert rows_meeting(CLAIMS, condition) == rows
+
+
+def test_a_range_limits_the_rows_but_not_the_columns_to_judge_by(rows_meeting):
+    assert rows_meeting(CLAIMS, "金额 > 15", "A4:B8") == [5, 8]
+
+
+def test_empty_rows_meet_a_condition_only_on_request(rows_meeting):
+    rows = [["item", "cost"], ["pen", 1], [], ["ink"], ["pad", 3], [], ["cap", 4]]
+    assert rows_meeting(rows, "cost = ''") == [4]
+    assert rows_meeting(rows, "cost IS NULL AND source_row < 6", with_empty_rows=True) == [3, 4]
+    assert rows_meeting(rows, "cost > 1", with_empty_rows=True) == [5, 7]
+
+
+def test_a_condition_may_look_at_another_sheet(rows_meeting):
+    book = workbook_of(Data=BESIDE, Gone=[["what", "when"], ["ink", 5]])
+    for other in ("Gone", "'a.xlsx#Gone'"):
+        assert rows_meeting(book, f"item IN (SELECT what FROM {other})") == [3]
+    with pytest.raises(Invalid, match="item"):
+        rows_meeting(book, "item IN (SELECT item FROM Gone)")
+
+
+def test_rows_that_an_empty_cell_kept_from_matching_are_told_of(editing):
+    edit = editing([["item", "state"], ["pen", "ok"], ["ink", None], ["pad", "late"]])
+    assert rows_where(edit, edit.table(None), "state <> 'ok'") == [4]
+    assert edit.notes[-1].text.en.startswith("1 row did not match only because a cell is empty")
+
+
+def test_a_word_among_numbers_is_not_taken_for_an_empty_cell(rows_meeting):
+    marks = [["name", "mark"], ["Al", 70], ["Bo", "absent"], ["Cy", None], ["Di", 80], ["Ed", 90]]
+    with pytest.raises(Invalid, match='"mark_text" IS NULL'):
+        rows_meeting(marks, "mark IS NULL")
+    assert rows_meeting(marks, "mark IS NULL AND B_text IS NULL") == [4]
+
+
+def test_a_doubt_refuses_a_condition_until_the_range_settles_it(rows_meeting):
+    costs = [["item", "cost"], ["pen", 10], ["ink", "about 500"], ["pad", 30], ["cap", 40]]
+    with pytest.raises(Invalid, match=r"'Data!A1:B5\?as_is=cost'.*that name is its range"):
+        rows_meeting(costs, "cost > 20")
+    assert rows_meeting(costs, "cost > 20", "Data!A1:B5?as_is=cost") == [4, 5]
+
+
+@pytest.mark.parametrize("condition", ["cost > 1) FROM this WHERE (true", "cost >", "price > 1", "1), (2"])
+def test_what_is_no_condition_on_the_table_is_refused(rows_meeting, condition):
+    with pytest.raises(Invalid):
+        rows_meeting(BESIDE, condition)

@@ -1,0 +1,222 @@
+"""SQL on the table that a step means: the rows that meet a condition, and a value for each record.
+
+The query engine does the work, so a step reads a cell exactly as query_tables does, and is refused where that is.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from typing import cast
+
+from bridge.cells.address import Area
+from bridge.cells.values import Cell
+from bridge.editing.context import EditContext
+from bridge.editing.table import Table
+from bridge.errors import Invalid
+from bridge.notes import joined, note, phrase
+from bridge.queries import engine
+from bridge.queries.answer import Answer, Purpose
+from bridge.queries.errors import InDoubt
+from bridge.queries.parsing.statement import Node, expression, nodes_of, operands_of, parse, sql_of, text_of
+from bridge.queries.sources.cached_table import ODD, ROW_NUMBER, text_column
+from bridge.queries.sources.reference import Reference
+from bridge.queries.sql import code_tokens, identifier, keywords_in, literal
+from bridge.tables.blocks import every_line
+
+_ROW = identifier(ROW_NUMBER)
+_OWN_NAME = "this"
+_EMPTY_ROW = "\ufdd0empty row"
+_KEYWORDS = ("and", "or", "not", "in", "is", "null", "like", "ilike", "between", "true", "false", "as", "end")
+_NEGATIONS = ("not", "<>", "!=")
+
+
+class NotAnExpression(Invalid):
+    en = "Give one SQL expression on the headings, as would follow WHERE: 金额 > 100 AND \"Due date\" < '2025-01-01'."
+    zh = "请给出一个关于列标题的 SQL 表达式，写法同 WHERE 之后的部分：金额 > 100 AND \"Due date\" < '2025-01-01'。"
+
+
+class EmptyOrWords(Invalid):
+    en = (
+        "“{name}” has words or errors among its values, which SQL takes for NULL too. For only the empty cells, write "
+        '"{name}" IS NULL AND "{text}" IS NULL. For both, write "{name}" IS NULL OR "{text}" IS NOT NULL.'
+    )
+    zh = (
+        "“{name}”列中夹有文字或错误值，SQL 也把它们当作 NULL。"
+        '只要空单元格，请写 "{name}" IS NULL AND "{text}" IS NULL；'
+        '两者都要，请写 "{name}" IS NULL OR "{text}" IS NOT NULL。'
+    )
+
+
+def rows_where(edit: EditContext, table: Table, condition: str, *, with_empty_rows: bool = False) -> list[int]:
+    """The rows of the records that meet it, in order, and of the totals that it asks for by their label.
+
+    An empty row among them is no record, but a step that deletes wants it too where it meets the condition."""
+    query = _Query(edit, table)
+    rows = [cast(int, row) for (row,) in query.select([], condition, "show").rows.read()]
+    if with_empty_rows and not _has_a_window(condition) and (empty := _empty_rows(edit, table)):
+        rows += query.empty_rows_meeting(condition, empty)
+    query.tell_of_undecided(condition)
+    return sorted(rows)
+
+
+def values_where(
+    edit: EditContext, table: Table, expressions: Sequence[str], condition: str | None
+) -> dict[int, list[Cell]]:
+    """By row, what the expressions give for each record that meets the condition."""
+    query = _Query(edit, table)
+    found = {cast(int, row): cells for row, *cells in query.select(expressions, condition, "write").as_found()}
+    if condition:
+        query.tell_of_undecided(condition)
+    return dict(sorted(found.items()))
+
+
+def columns_named(sql: str | None) -> list[str]:
+    """Perhaps with other words. They choose among a sheet's tables."""
+    return [token.value for token in code_tokens(sql or "") if token.is_name and token.keyword not in _KEYWORDS]
+
+
+class _Query:
+    def __init__(self, edit: EditContext, table: Table) -> None:
+        self._edit, self._table = edit, table.whole
+        # A refusal tells how to name the table instead, and such a name is a range that a step takes.
+        self._name = table.as_given
+        self._tables = {sheet: Reference(table.reference.file, sheet) for sheet in edit.editor.workbook.worksheets}
+        self._tables |= {self._name: table.reference, _OWN_NAME: table.reference}
+        self._source = f"{literal(self._name)} AS {_OWN_NAME}"
+        self._tested_for_null: set[str] = set()
+        self._mentioned: set[str] = set()
+
+    def select(self, expressions: Sequence[str], condition: str | None, purpose: Purpose) -> Answer:
+        """Each row's number comes first."""
+        asked = self._table.asked
+        in_range = f"{_ROW} BETWEEN {asked.top} AND {asked.bottom}" if asked else "true"
+        # A window sees all the records, so it can tell which come first or occur twice.
+        last = ""
+        if condition:
+            last = f"{'QUALIFY' if _has_a_window(condition) else 'AND'} {self._prepared(condition)}"
+        tested = set(self._tested_for_null)
+        values = [f"{self._prepared(each)} AS {identifier(f'value {at}')}" for at, each in enumerate(expressions, 1)]
+        answer = self._ask(f"SELECT {', '.join([_ROW, *values])} FROM {self._source} WHERE {in_range} {last}", purpose)
+        self._check_null_means_empty(answer, tested)
+        self._edit.notes += [each for each in answer.notes if each.level == "warning" and each not in self._edit.notes]
+        return answer
+
+    def empty_rows_meeting(self, condition: str, rows: Sequence[int]) -> list[int]:
+        number = identifier(_EMPTY_ROW)
+        empty = f"(SELECT unnest({list(rows)}) AS {number}) AS empty_rows"
+        test = self._prepared(condition, row_number=_EMPTY_ROW)
+        answer = self._ask(f"SELECT {number} FROM {self._source} RIGHT JOIN {empty} ON false WHERE {test}", "show")
+        return [cast(int, row) for (row,) in answer.rows.read()]
+
+    def tell_of_undecided(self, condition: str) -> None:
+        """To SQL an empty cell is neither equal nor unequal to anything, which a clerk does not expect of “is not”."""
+        is_negated = any(token.text.lower() in _NEGATIONS for token in code_tokens(condition))
+        if is_negated and (total := self.select([], f"(\n{condition}\n)::BOOLEAN IS NULL", "show").rows.total):
+            en = (
+                "{rows:row} did not match only because a cell is empty, which in SQL meets no comparison. "
+                "IS DISTINCT FROM or IS NULL takes in such rows."
+            )
+            zh = "有 {rows:,} 行因单元格为空而无法比较，未算作符合条件。"
+            self._edit.notes.append(note("undecided_rows", en, zh, rows=total))
+
+    def _ask(self, sql: str, purpose: Purpose) -> Answer:
+        try:
+            return self._edit.select(sql, self._tables, purpose)
+        except InDoubt as error:
+            way = phrase("For the step's own table, that name is its range.", "本步骤的表格，其表名就是 range。")
+            error.reword(joined([error.wording, way]))
+            raise
+
+    def _prepared(self, given: str, row_number: str | None = None) -> str:
+        """In brackets, with letters and shortened headings spelled out, and with = '' meaning an empty cell."""
+        with engine.parser() as parser:
+            tree = parse(f"SELECT (\n{given}\n)", parser).tree
+            select = tree["statements"][0]["node"] if tree else {}
+            if not tree or len(select.get("select_list", ())) != 1 or select["from_table"]["type"] != "EMPTY":
+                raise NotAnExpression
+            for node in _own_nodes(select["select_list"]):
+                if node.get("class") == "COLUMN_REF":
+                    self._spell_out(node, row_number)
+                elif node.get("class") == "SUBQUERY":
+                    _keep_to_its_table(node["subquery"]["node"])
+            for node in _own_nodes(select["select_list"]):
+                if (tested := _compared_with_nothing(node)) is not None:
+                    test = "IS NULL" if node["type"] == "COMPARE_EQUAL" else "IS NOT NULL"
+                    _become(node, expression(f"x {test}", parser) | {"children": [tested]})
+                if node.get("type") == "OPERATOR_IS_NULL":
+                    self._tested_for_null.update(node["children"][0].get("column_names", ())[-1:])
+            return f"({sql_of(tree, parser).removeprefix('SELECT ')})"
+
+    def _spell_out(self, node: Node, row_number: str | None) -> None:
+        *qualifiers, name = node["column_names"]
+        if qualifiers not in ([], [_OWN_NAME]):
+            return
+        # The engine has more columns for each, such as 金额_text.
+        stem, _, ending = name.rpartition("_")
+        if column := self._table.find_column(name):
+            name = self._table.headings.get(column, "")
+        elif stem and (column := self._table.find_column(stem)) in self._table.headings:
+            name = f"{self._table.headings[column]}_{ending}"
+        elif row_number and name.lower() == "source_row":
+            name = row_number
+        self._mentioned.add(name)
+        if name:
+            node["column_names"] = [name]
+        else:  # The letter of an empty column.
+            with engine.parser() as parser:
+                _become(node, expression("NULL", parser))
+
+    def _check_null_means_empty(self, answer: Answer, tested: set[str]) -> None:
+        own = (part for part in answer.sources if part.reference.sheet == self._table.sheet)
+        for field in (field for part in own for field in part.table.fields if field.name in tested):
+            if ODD in field.marks and field.kind != "text" and text_column(field.name) not in self._mentioned:
+                raise EmptyOrWords(name=field.name, text=text_column(field.name))
+
+
+def _own_nodes(tree: object) -> Iterator[Node]:
+    """Without those inside a subquery, whose columns are another table's."""
+    inner = {id(each) for node in nodes_of(tree) if "subquery" in node for each in nodes_of(node["subquery"])}
+    return iter([node for node in nodes_of(tree) if id(node) not in inner])
+
+
+def _keep_to_its_table(select: Node) -> None:
+    """In id IN (SELECT id FROM other), SQL takes the record's own id if the other has none, and every row matches."""
+    source = select.get("from_table", {})
+    if source.get("type") == "BASE_TABLE":
+        for item in select["select_list"]:
+            if item["class"] == "COLUMN_REF" and len(item["column_names"]) == 1:
+                source["alias"] = source["alias"] or source["table_name"]
+                item["column_names"].insert(0, source["alias"])
+
+
+def _compared_with_nothing(node: Node) -> Node | None:
+    """The column in x = '' or x <> ''. An empty cell is NULL, so as it stands the first is never true."""
+    if node.get("type") not in ("COMPARE_EQUAL", "COMPARE_NOTEQUAL"):
+        return None
+    column, other = operands_of(node)
+    return column if text_of(other) == "" and column["class"] in ("COLUMN_REF", "CONSTANT") else None
+
+
+def _become(node: Node, other: Node) -> None:
+    node.clear()
+    node.update(other)
+
+
+def _has_a_window(sql: str) -> bool:
+    return "over" in keywords_in(sql)
+
+
+def _empty_rows(edit: EditContext, table: Table) -> list[int]:
+    """Among the records, or in all the rows of the range that was given."""
+    body, asked = table.whole.body, table.asked
+    top, bottom = body.top, body.bottom
+    if asked:
+        last_row = edit.editor.workbook.formulas[table.sheet].last_row
+        top, bottom = (
+            max(asked.top, (table.header_row or 0) + 1),
+            bottom if asked.is_open else min(asked.bottom, last_row),
+        )
+    if not (others := set(range(top, bottom + 1)).difference(table.rows, table.total_rows)):
+        return []
+    cells = Area(top, body.left, bottom, body.right)
+    with closing(every_line(table.found.sheet.within(cells).rows())) as lines:
+        return sorted(others.difference(line.number for line in lines))
