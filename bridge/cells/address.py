@@ -2,7 +2,7 @@
 
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from bridge.errors import Invalid
@@ -63,6 +63,35 @@ class Area:
 
     def holds(self, row: int, column: int) -> bool:
         return self.top <= row <= self.bottom and self.left <= column <= self.right
+
+    def contains(self, other: "Area") -> bool:
+        return self.holds(other.top, other.left) and self.holds(other.bottom, other.right)
+
+    def within(self, other: "Area") -> "Area | None":
+        """The cells that both have."""
+        top, left = max(self.top, other.top), max(self.left, other.left)
+        return (
+            Area(top, left, min(self.bottom, other.bottom), min(self.right, other.right))
+            if self.overlaps(other)
+            else None
+        )
+
+    def without(self, other: "Area") -> list["Area"]:
+        """What is above the other, on either side of it and under it."""
+        if not (cut := self.within(other)):
+            return [self]
+        around = (
+            replace(self, bottom=cut.top - 1),
+            replace(cut, left=self.left, right=cut.left - 1),
+            replace(cut, left=cut.right + 1, right=self.right),
+            replace(self, top=cut.bottom + 1),
+        )
+        return [each for each in around if each.height > 0 and each.width > 0]
+
+    def moved(self, down: int, right: int) -> "Area":
+        """An open edge stays open."""
+        bottom, far = (edge if edge == OPEN else edge + by for edge, by in ((self.bottom, down), (self.right, right)))
+        return Area(self.top + down, self.left + right, bottom, far)
 
 
 EVERY_CELL = Area(1, 1, OPEN, OPEN)
