@@ -20,6 +20,7 @@ from bridge.editing.inputs import Inputs, QueryResult
 from bridge.editing.quoted import QuotedValues
 from bridge.editing.table import Table, table_meant
 from bridge.errors import DeskhandError
+from bridge.formulas.relocation import Relocation
 from bridge.formulas.shift import Shift
 from bridge.formulas.typed import read_typed
 from bridge.language import Text, some
@@ -28,8 +29,10 @@ from bridge.tables.sheet import choose_sheet
 from bridge.workbook.changes import Content, SheetChanges
 from bridge.workbook.editor import Editor
 from bridge.workbook.errors import PastTheEdge, UnsafeCell
+from bridge.workbook.references.rewrite import Broken
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import Worksheet
+from bridge.workbook.writer import WorkbookWriter
 
 if TYPE_CHECKING:
     from bridge.queries.answer import Answer, Purpose
@@ -43,6 +46,8 @@ class EditContext:
         self.reasons_to_ask: list[Text] = []
         self.sheet = ""
         """That of the step which is running."""
+        self.default_sheet = ""
+        """That of a step which names none. It follows a renaming."""
         self._step: StepLabel | None = None
         self._quoted = QuotedValues(editor)
         self._outdated: dict[Position, StepLabel | None] = {}
@@ -165,6 +170,17 @@ class EditContext:
             if cell := shift.cell(row, column) if sheet == shift.sheet else (row, column):
                 self._outdated[sheet, *cell] = step
 
+    def relocate(self, relocation: Relocation, finish: Callable[[WorkbookWriter], None]) -> Broken:
+        """For a change to the sheets, which `finish` makes once the references have followed."""
+        if self.editor.changes:
+            self.current()
+        broken = self.editor.relocate(relocation, finish)
+        self.sheet, self.default_sheet = (
+            relocation.sheet_name(name) or name for name in (self.sheet, self.default_sheet)
+        )
+        self._outdated = {moved: step for cell, step in self._outdated.items() if (moved := relocation.position(cell))}
+        return broken
+
     def check_before_writing(self, check: Callable[[], None]) -> None:
         """For a fault that a later step may mend."""
         self._checks.append((self._step, check))
@@ -174,7 +190,7 @@ class EditContext:
         self._outdated[total] = self._step
 
     def save(self, target: IO[bytes]) -> None:
-        if not (self.editor.changes or self.editor.changed_sheets):
+        if not self.editor.has_changes:
             raise errors.NothingToEdit
         self._run_checks()
         if self._outdated:
@@ -195,7 +211,7 @@ class EditContext:
                 del self._outdated[sheet, row, column]
 
     def _draft(self) -> Path | None:
-        return self.current().path if self.editor.changes or self.editor.changed_sheets else None
+        return self.current().path if self.editor.has_changes else None
 
     def _step_behind(self, refusal: UnsafeCell) -> StepLabel | None:
         claims = [(step, area) for step, sheet, area in reversed(self._claims) if sheet == refusal.sheet]

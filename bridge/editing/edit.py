@@ -48,14 +48,20 @@ def edit(target: BinaryIO, source: Path, request: Request, inputs: Inputs, job: 
     with open_editor(source, job) as editor:
         context = EditContext(editor, inputs)
         sheet_named = partial(context.choose_sheet, is_meant_as_new=request.new_sheet)
-        default, sheets = sheet_named(request.sheet, may_add=request.may_add_sheet), []
+        # A step may make the call's sheet, as a copy or by renaming another.
+        may_be_made = any(step.chooses_its_sheet for step in request.steps)
+        named = request.sheet if may_be_made else None
+        context.default_sheet, sheets = named or sheet_named(request.sheet, may_add=request.may_add_sheet), []
         for number, step in request.numbered():
             with context.running(StepLabel(number, step.action) if number else None):
-                context.sheet = sheet_named(step.sheet or default, may_add=step.may_add_sheet or request.new_sheet)
-                sheets.append(context.sheet)
+                context.sheet = step.sheet or context.default_sheet
+                if not step.chooses_its_sheet:
+                    context.sheet = sheet_named(context.sheet, may_add=step.may_add_sheet or request.new_sheet)
                 step.apply(context)
+                sheets.append(context.sheet)
         with context.running(None):
             context.save(target)
+        default = context.default_sheet
         main_sheet = sheets[0] if sheets and not request.sheet else default
         notes = [*context.notes, *_notes_on_default(editor, request, default)]
         return report_on(editor, main_sheet, notes, context.reasons_to_ask)

@@ -91,7 +91,7 @@ def _notes(editor: Editor, changed: list[CellChange]) -> Iterator[Note]:
     if editor.kept_as_text:
         en, zh = "Written as text, since a cell would alter it: {cells}.", "为免被单元格改变，已写为文本：{cells}。"
         yield note("as_text", en, zh, cells=listed(editor.kept_as_text))
-    if hidden := sorted(editor.changed_sheets & editor.original.hidden_sheets):
+    if hidden := sorted(editor.changed_sheets & editor.original.hidden_sheets & editor.workbook.hidden_sheets):
         yield still_hidden(hidden)
     if editor.changed:
         yield from pivot_notes(editor.original)

@@ -13,6 +13,7 @@ from bridge.editing.steps.base import BaseStep
 from bridge.editing.steps.cells import Clear, SetCells
 from bridge.editing.steps.formats import FormatCells
 from bridge.editing.steps.query import WriteQuery
+from bridge.editing.steps.sheets import AddSheet, CopySheet, DeleteSheet, HideSheet, MoveSheet, RenameSheet
 from bridge.workbook.sheet_names import is_same_sheet
 
 # In the order in which a model reads of them.
@@ -25,6 +26,12 @@ _AnyStep = (
     # Rows, columns and cells
     # Records
     # Sheets
+    | AddSheet
+    | CopySheet
+    | RenameSheet
+    | MoveSheet
+    | HideSheet
+    | DeleteSheet
     # Looks
     | FormatCells
     # Pivot tables, charts and pictures

@@ -1,75 +1,114 @@
-"""What becomes of the references to a sheet when it is renamed, moved or deleted."""
+"""What becomes of the references to a sheet when it is renamed, copied, moved or deleted."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bridge.cells.address import prefix_for
-from bridge.formulas.tokens import Token, spelled, tokens_of
+from bridge.cells.region import Region
+from bridge.formulas.relocation import BROKEN_REFERENCE, Relocation
+from bridge.formulas.tokens import Token, tokens_of
 
-_BROKEN = Token("error", "#REF!")
 _PLAIN_NAME = re.compile(r"[A-Za-z_\u4e00-\u9fa5][A-Za-z0-9_\u4e00-\u9fa5]*")
 _LIKE_A_CELL = re.compile(r"(?i)[A-Z]{1,3}\d.*|R\d*(?:C\d*)?|C|TRUE|FALSE")
 _THIS_WORKBOOK = "[0]"
 
 
 @dataclass(frozen=True)
-class Renaming:
+class Renaming(Relocation):
     old: str
     new: str
-    tables: Mapping[str, str] = field(default_factory=dict)
-    """The new name of each Excel table, by its old one in lower case."""
-    is_copy: bool = False
-    """In a copy of the sheet, a span of sheets such as Jan:Dec still means the originals."""
 
-    def formula(self, text: str) -> str:
-        return spelled(map(self._renamed, tokens_of(text)))
+    @property
+    def inverse(self) -> Relocation:
+        return Renaming(self.new, self.old)
 
-    def _renamed(self, token: Token) -> Token:
-        if is_in_another_workbook(token):
-            return token
-        if table := self.tables.get(table_named(token)):
-            token = token._replace(text=table + "".join(token.text.partition("[")[1:]))
+    def sheet_name(self, sheet: str) -> str:
+        return self.new if sheet.lower() == self.old.lower() else sheet
+
+    def reference(self, token: Token, sheet: str) -> Token:
         ends = sheets_named(token)
-        if self.old.lower() not in map(str.lower, ends) or (self.is_copy and len(ends) > 1):
-            return token
-        return token._replace(prefix=_prefix([self.new if end.lower() == self.old.lower() else end for end in ends]))
+        renamed = list(map(self.sheet_name, ends))
+        return token if renamed == ends else token._replace(prefix=_prefix(renamed))
+
+    def alters(self, tokens: list[Token], sheet: str) -> bool:
+        return super().alters(tokens, sheet) or (sheet == self.old and _reads_its_sheets_name(tokens))
 
 
 @dataclass(frozen=True)
-class Deletion:
+class RenamingInCopy(Renaming):
+    """A copy's references to its original come to mean the copy. A span such as Jan:Dec still means the originals."""
+
+    tables: Mapping[str, str] = field(default_factory=dict)
+    """The new name of each Excel table, by its old one in lower case."""
+
+    def reference(self, token: Token, sheet: str) -> Token:
+        if table := self.tables.get(table_named(token)):
+            token = token._replace(text=table + "".join(token.text.partition("[")[1:]))
+        return super().reference(token, sheet) if len(sheets_named(token)) == 1 else token
+
+
+@dataclass(frozen=True)
+class Deletion(Relocation):
     sheet: str
-    order: Sequence[str]
+    order: Sequence[str] = ()
     """Of all the sheets, while it is still among them."""
     tables: Collection[str] = ()
     """Those that go with it, in lower case."""
 
-    def formula(self, text: str) -> str:
-        return spelled(map(self._left, tokens_of(text)))
+    def sheet_name(self, sheet: str) -> str | None:
+        return None if sheet.lower() == self.sheet.lower() else sheet
 
-    def _left(self, token: Token) -> Token:
-        if is_in_another_workbook(token):
-            return token
-        ends = sheets_named(token)
-        if table_named(token) in self.tables or {end.lower() for end in ends} == {self.sheet.lower()}:
-            return _BROKEN
+    def reference(self, token: Token, sheet: str) -> Token:
+        if table_named(token) in self.tables or {end.lower() for end in sheets_named(token)} == {self.sheet.lower()}:
+            return Token("error", BROKEN_REFERENCE)
         return _without_end(token, self.sheet, self.order)
+
+    def alters(self, tokens: list[Token], sheet: str) -> bool:
+        return super().alters(tokens, sheet) or _counts_sheets(tokens)
 
 
 @dataclass(frozen=True)
-class Reordering:
+class Placing(Relocation):
+    """A sheet gets a place among the others. A span such as Jan:Dec is whatever lies between its ends."""
+
     sheet: str
     order: Sequence[str]
+    """A new sheet is not in it."""
     new_order: Sequence[str]
+    definitions: Mapping[tuple[str | None, str], str]
+    """Of the names, as `Names` has them."""
+    original: str | None = None
+    """That of which the sheet is a copy."""
 
-    def formula(self, text: str) -> str:
-        return spelled(map(self._kept, tokens_of(text)))
+    @property
+    def inverse(self) -> Relocation:
+        """A copy's cells stood in its original, where their formulas can be checked against Excel's results."""
+        if self.original:
+            return Renaming(self.sheet, self.original)
+        return self if self.sheet in self.order else Deletion(self.sheet)
 
-    def _kept(self, token: Token) -> Token:
-        """A span such as Jan:Dec is whatever lies between its ends. An end that passes the other leaves it."""
+    def region(self, cells: Region) -> Region:
+        return cells | Renaming(self.original, self.sheet).region(cells) if self.original else cells
+
+    def reference(self, token: Token, sheet: str) -> Token:
+        """An end that passes the other leaves the span."""
         if span_of(token, self.order) and not span_of(token, self.new_order):
             return _without_end(token, self.sheet, self.order)
         return token
+
+    def alters(self, tokens: list[Token], sheet: str) -> bool:
+        names = {token.text.lower() for token in tokens if token.kind == "name"}
+        named = [each for (_, name), text in self.definitions.items() if name in names for each in tokens_of(text)]
+        spans = any(set(span_of(each, self.order)) != set(span_of(each, self.new_order)) for each in (*tokens, *named))
+        return spans or _counts_sheets(tokens) or (sheet == self.original and _reads_its_sheets_name(tokens))
+
+
+class TabChange(Relocation):
+    """Hiding or colouring a tab, which moves nothing and changes no result."""
+
+    def alters(self, tokens: list[Token], sheet: str) -> bool:
+        return False
 
 
 def sheets_named(token: Token) -> list[str]:
@@ -78,12 +117,9 @@ def sheets_named(token: Token) -> list[str]:
 
 
 def table_named(token: Token) -> str:
-    """In lower case. A bare name may be a table's too."""
-    return token.text.partition("[")[0].lower() if token.kind in ("table", "name") else ""
-
-
-def is_in_another_workbook(token: Token) -> bool:
-    return token.is_external and token.sheet != _THIS_WORKBOOK
+    """In lower case, if it is one of this workbook. A bare name may be a table's too."""
+    is_here = not token.is_external or token.sheet == _THIS_WORKBOOK
+    return token.text.partition("[")[0].lower() if is_here and token.kind in ("table", "name") else ""
 
 
 def span_of(token: Token, order: Sequence[str]) -> Sequence[str]:
@@ -109,3 +145,12 @@ def _prefix(ends: list[str]) -> str:
     if all(_PLAIN_NAME.fullmatch(end) and not _LIKE_A_CELL.fullmatch(end) for end in ends):
         return ":".join(ends) + "!"
     return prefix_for(":".join(ends))
+
+
+def _counts_sheets(tokens: list[Token]) -> bool:
+    return any(token.function in ("SHEET", "SHEETS") for token in tokens)
+
+
+def _reads_its_sheets_name(tokens: list[Token]) -> bool:
+    """As CELL("filename") does."""
+    return any(token.text.lower() == '"filename"' for token in tokens)

@@ -74,6 +74,10 @@ class Editor:
         self.changes[name] = SheetChanges(fits_columns=True)
 
     @property
+    def has_changes(self) -> bool:
+        return bool(self.changes or self.changed_sheets or self.relocations)
+
+    @property
     def is_up_to_date(self) -> bool:
         """Whether `workbook` has every change so far, and the results that follow from them."""
         return not (self.changes or self._has_stale_results)

@@ -42,8 +42,8 @@ def _faulty_part(saved: Workbook, writer: WorkbookWriter) -> str | None:
     for part in writer.package.parts:
         if part not in new:
             return part
-        # Excel itself writes VML that is not well formed.
-        if new[part] != old.get(part) and not part.lower().endswith(".vml") and not is_well_formed(pieces(part)):
+        # Pictures are no XML, and Excel itself writes VML that is not well formed.
+        if new[part] != old.get(part) and part.lower().endswith((".xml", ".rels")) and not is_well_formed(pieces(part)):
             return part
     return None
 

@@ -83,8 +83,8 @@ class WorkbookWriter:
 
     @property
     def sheets(self) -> list[str]:
-        """Those that have a part. A module of Excel 5 has only a tab."""
-        return list(self._links)
+        """In order, those that have a part. A module of Excel 5 has only a tab."""
+        return [name for name in self.tabs if name in self._links]
 
     def part_of(self, sheet: str) -> str:
         return self._links[sheet].part
@@ -125,7 +125,7 @@ class WorkbookWriter:
         return self._worksheets[name]
 
     def retitle(self, old: str, new: str) -> None:
-        """Only the tab. `sheets.references.rename_sheet` makes the references follow."""
+        """Only the tab. `sheets.renaming` does the rest."""
         self.tabs[old].set("name", new)
         self._links = {new if name == old else name: link for name, link in self._links.items()}
         self.added_sheets = [new if name == old else name for name in self.added_sheets]
@@ -133,9 +133,10 @@ class WorkbookWriter:
             self._worksheets[new] = self._worksheets.pop(old)
             self._worksheets[new].name = new
 
-    def forget_sheet(self, name: str) -> None:
-        """Only the tab and its link. `sheets.removal.remove_sheet` does the rest."""
+    def drop_sheet(self, name: str) -> None:
+        """Only its tab and its own part. `sheets.removal` does the rest."""
         xml.remove([self.tabs[name]])
+        self.package.drop(self.part_of(name))
         self.package.unlink(self.source.part, {self._links.pop(name).id})
         self._worksheets.pop(name, None)
         self.added_sheets = [each for each in self.added_sheets if each != name]

@@ -20,6 +20,9 @@ class BaseStep(BaseModel, ABC):
     may_add_sheet: ClassVar[bool] = False
     """Whether its sheet is added if it is missing, as suits a step that writes."""
 
+    chooses_its_sheet: ClassVar[bool] = False
+    """Whether `edit.sheet` is the name as it was given, which may be a chart's, a new one, or in another workbook."""
+
     action: str
     sheet: Annotated[str | None, Holds.SHEET] = None
 

@@ -3,28 +3,29 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
 from bridge.cells.address import address
 from bridge.cells.region import Region
 from bridge.errors import Refused
-from bridge.formulas.sheet_references import Renaming
+from bridge.formulas.sheet_references import Deletion, RenamingInCopy
 from bridge.language import Text
 from bridge.notes import Note, listed, warning
 from bridge.ooxml import xml
 from bridge.ooxml.editable import UNCOMPRESSED
 from bridge.ooxml.package import open_package
+from bridge.ooxml.xml import Element
 from bridge.workbook.results import missing_results, with_results
 from bridge.workbook.sheet_names import DEFAULT_SHEET
 from bridge.workbook.sheet_xml import only_rows
 from bridge.workbook.sheets.copied_parts import PartCopier, rename_tables, renumber_threads
 from bridge.workbook.sheets.foreign_cells import ForeignCells
-from bridge.workbook.sheets.formula_places import change_vml, parts_with_formulas, places_on, with_formulas_changed
+from bridge.workbook.sheets.formula_places import change_formulas, change_vml, parts_with_formulas, places_on
 from bridge.workbook.sheets.left_behind import LeftBehind
-from bridge.workbook.sheets.references import rename_links_from_shapes, rename_pivot_charts
+from bridge.workbook.sheets.renaming import rename_mentions
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import MAIN, Worksheet
 from bridge.workbook.writer import WorkbookWriter, blank_workbook
@@ -82,24 +83,20 @@ class SheetCopier:
         copy.left_out += self._parts.copy_links(part, twin.part, twin.root)
         renumber_threads(writer, twin.part)
         taken = [*(table.name for table in source.names.tables), *(name for _, name in source.names.defined)]
-        renaming = Renaming(sheet, name, rename_tables(writer, twin.part, taken), is_copy=True)
+        renaming = RenamingInCopy(sheet, name, rename_tables(writer, twin.part, taken))
         if self._foreign:
             self._cut_loose(sheet, copy, self._foreign)
         self._copy_names(renaming)
-        for place in places_on(writer, name):
-            place.put(renaming.formula(place.formula))
-        change_vml(writer, name, renaming.formula)
-        rename_pivot_charts(writer, name, renaming)
-        rename_links_from_shapes(writer, name, renaming)
-        twin.rows = with_formulas_changed(twin.rows, renaming.formula)
+        change_formulas(writer, name, partial(renaming.formula, sheet=sheet))
+        rename_mentions(writer, name, renaming)
         if twin.find("sheetViews"):
             writer.ensure_view()
         return copy
 
     def _rows_of(self, sheet: str) -> Iterator[str]:
-        """A formula that gives way to its value must have one, even if its program stored none."""
+        """Results that another workbook lacks are calculated there, where all that they rest on is at hand."""
         source = self._source
-        if self._foreign and source.without_results & self._left_behind(sheet).cells:
+        if self._foreign and sheet in source.without_results.sheets:
             yield from with_results(source.chunks(sheet), sheet, missing_results(source))
         else:
             yield from only_rows(source.chunks(sheet))
@@ -122,29 +119,26 @@ class SheetCopier:
         copy.as_values = left_behind.cells
         twin.rows = foreign.rows(left_behind.without_formulas(twin.rows) if copy.as_values else twin.rows)
 
-    def _copy_names(self, renaming: Renaming) -> None:
+    def _copy_names(self, renaming: RenamingInCopy) -> None:
         """As in Excel, the copy gets names of its own for the workbook's names that mean cells of the sheet."""
-        source = self._source
-        scope = str(source.names.sheets.index(renaming.old))
-        every = xml.find_all(self._root, "definedNames", "definedName")
-        own = {xml.required(each, "name").lower(): each for each in every if each.get("localSheetId") == scope}
-        shared = {xml.required(each, "name").lower(): each for each in every if each.get("localSheetId") is None}
-        # Under its own name, the sheet would not be seen to be meant.
-        probe = replace(renaming, new="?", tables=dict.fromkeys(renaming.tables, "?"))
-        wanted = set(own) | {
-            name for name, each in shared.items() if probe.formula(each.text or "") != (each.text or "")
-        }
-        visible = shared | own
+        sheet = renaming.old
+        own, shared = self._names_in(str(self._source.names.sheets.index(sheet))), self._names_in(None)
+        known = shared | own
+        texts = {name: each.text or "" for name, each in known.items()}
+        without_it = Deletion(sheet, tables=renaming.tables)
+        wanted = {name for name, text in texts.items() if name in own or without_it.formula(text, sheet) != text}
         if self._foreign:
-            left_behind = self._left_behind(renaming.old)
-            wanted = {name for name in wanted if not left_behind.is_needed_by(visible[name].text or "")}
-            wanted |= {
-                name for name in set(left_behind.names_used) if not left_behind.is_needed_by(visible[name].text or "")
-            }
+            left_behind = self._left_behind(sheet)
+            wanted = {name for name in wanted if not left_behind.is_needed_by(texts[name])}
+            wanted |= left_behind.names_taken_along
         for name in sorted(wanted):
-            twin = xml.copy(visible[name])
-            twin.text = renaming.formula(twin.text or "")
+            twin = xml.copy(known[name])
+            twin.text = renaming.formula(texts[name], sheet)
             self._writer.add_name(twin, renaming.new)
+
+    def _names_in(self, scope: str | None) -> dict[str, Element]:
+        every = xml.find_all(self._root, "definedNames", "definedName")
+        return {xml.required(each, "name").lower(): each for each in every if each.get("localSheetId") == scope}
 
 
 @contextmanager
@@ -162,9 +156,7 @@ def open_writer_like(source: Workbook, name: str) -> Iterator[WorkbookWriter]:
                     writer.package.put(own, source.package.read(theirs))
         if source.is_1904:
             xml.find_all(writer.root, "workbookPr")[0].set("date1904", "1")
-        part = writer.part_of(DEFAULT_SHEET)
-        writer.forget_sheet(DEFAULT_SHEET)
-        writer.package.drop(part)
+        writer.drop_sheet(DEFAULT_SHEET)
         writer.package.save(file := io.BytesIO(), UNCOMPRESSED)
     with open_package(file, name) as package:
         yield WorkbookWriter(Workbook(package, Path(name), source.job))

@@ -45,6 +45,17 @@ class Place(NamedTuple):
             self.element.text = formula
 
 
+def change_formulas(writer: WorkbookWriter, sheet: str, change: Change) -> None:
+    """All that stand on one sheet, which may be one that the writer has added."""
+    for place in places_on(writer, sheet):
+        place.put(change(place.formula))
+    change_vml(writer, sheet, change)
+    runs = () if sheet in writer.added_sheets or not writer.is_worksheet(sheet) else writer.source.formulas[sheet].runs
+    if sheet in writer.added_sheets or any(change(run.text) != run.text for run in runs):
+        worksheet = writer.worksheet(sheet)
+        worksheet.rows = _with_formulas_changed(worksheet.rows, change)
+
+
 def places_on(writer: WorkbookWriter, sheet: str) -> list[Place]:
     """All but those in its cells and in VML."""
     roots = [
@@ -61,7 +72,7 @@ def parts_with_formulas(package: Package, owner: str) -> Iterator[str]:
             yield from parts_with_formulas(package, link.part)
 
 
-def with_formulas_changed(rows: Iterable[str], change: Change) -> Iterator[str]:
+def _with_formulas_changed(rows: Iterable[str], change: Change) -> Iterator[str]:
     @lru_cache(maxsize=4096)
     def changed(stored: str) -> str:
         old = unescape_xml(stored)

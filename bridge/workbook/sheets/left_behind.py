@@ -44,8 +44,8 @@ class LeftBehind:
         self._source, self._sheet = source, sheet
         self._scope = str(source.names.sheets.index(sheet))
         self._other_tables = {table.name.lower() for table in source.names.tables if table.sheet != sheet}
-        self.names_used: set[str] = set()
-        """In lower case, by the formulas that were asked about."""
+        self.names_taken_along: set[str] = set()
+        """In lower case, those that the formulas asked about use, and that need nothing else."""
         self.is_needed_by = cache(self._is_needed_by)
 
     @cached_property
@@ -101,8 +101,10 @@ class LeftBehind:
             return False
         name, defined = (token.function or token.text).lower(), self._source.names.defined
         if (definition := defined.get((self._scope, name), defined.get((None, name)))) is not None:
-            self.names_used.add(name)
-            return name not in within and self.is_needed_by(definition, (*within, name))
+            if name not in within and self.is_needed_by(definition, (*within, name)):
+                return True
+            self.names_taken_along.add(name)
+            return False
         if token.function:  # A macro's, or WPS's for a picture that the workbook holds.
             return token.function == "DISPIMG" or (
                 token.function not in functions() and not token.text.startswith("_xl")

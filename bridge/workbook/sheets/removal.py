@@ -1,32 +1,49 @@
 """Removing a sheet, with everything that only it used."""
 
+from functools import partial
+
 from bridge.formulas.sheet_references import Deletion
 from bridge.language import Text
 from bridge.ooxml import xml
-from bridge.ooxml.package import LINK_ID, Package
+from bridge.ooxml.package import LINK_ID, Package, links_part
 from bridge.ooxml.xml import Element
 from bridge.workbook.errors import UnsafeWorkbook
-from bridge.workbook.sheets.references import rewrite_formulas
+from bridge.workbook.sheets.formula_places import change_formulas
 from bridge.workbook.sheets.tabs import changing_tabs, check_another_shows
 from bridge.workbook.writer import WorkbookWriter
 
 
 def remove_sheet(writer: WorkbookWriter, name: str) -> None:
-    """References to it become #REF!, but keep their stored results. Its text leaves the shared texts on saving."""
-    check_another_shows(writer, name)
-    package, tab, deletion = writer.package, writer.tabs[name], deletion_of(writer, name)
-    used, table_ids = _reachable(package), {table.get("id") for table in _linked(writer, name, "table")}
-    with changing_tabs(writer):
-        writer.forget_sheet(name)
-    for view in xml.find_all(writer.root, "customWorkbookViews", "customWorkbookView"):
-        if view.get("activeSheetId") == tab.get("sheetId"):
-            view.set("activeSheetId", xml.required(next(iter(writer.tabs.values())), "sheetId"))
-    _unlink_slicer_caches(writer, xml.required(tab, "sheetId"), table_ids)
+    """Without an editor: references to it become #REF!, but nothing is calculated again."""
+    change = partial(deletion_of(writer, name).formula, sheet="")
+    remove_linked_parts(writer, name)
+    remove_tab(writer, name)
+    writer.rewrite_names(change)
+    for sheet in writer.sheets:
+        change_formulas(writer, sheet, change)
+
+
+def remove_linked_parts(writer: WorkbookWriter, name: str) -> None:
+    """Its drawings, comments and tables, and whatever only those used."""
+    package, table_ids = writer.package, {table.get("id") for table in _linked(writer, name, "table")}
+    used = _reachable(package)
+    package.drop(links_part(writer.part_of(name)))
+    _unlink_slicer_caches(writer, xml.required(writer.tabs[name], "sheetId"), table_ids)
     _unlink_pivot_caches(writer)
     for part in used - _reachable(package):
         package.drop(part)
+
+
+def remove_tab(writer: WorkbookWriter, name: str) -> None:
+    """With its cells and its own names. Its text leaves the shared texts on saving."""
+    check_another_shows(writer, name)
+    sheet_id = writer.tabs[name].get("sheetId")
+    with changing_tabs(writer):
+        writer.drop_sheet(name)
+    for view in xml.find_all(writer.root, "customWorkbookViews", "customWorkbookView"):
+        if view.get("activeSheetId") == sheet_id:
+            view.set("activeSheetId", xml.required(next(iter(writer.tabs.values())), "sheetId"))
     writer.drop_calculation_chain()
-    rewrite_formulas(writer, deletion.formula)
 
 
 def deletion_of(writer: WorkbookWriter, name: str) -> Deletion:

@@ -1,0 +1,224 @@
+"""What the steps on whole sheets do."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from bridge.cells.address import address
+from bridge.cells.notes import added_sheet
+from bridge.cells.region import Region
+from bridge.editing.context import EditContext
+from bridge.editing.copying import copy_note, copy_values
+from bridge.errors import Invalid
+from bridge.formulas.sheet_references import Placing, Renaming, TabChange, span_of
+from bridge.formulas.tokens import tokens_of
+from bridge.notes import Phrase, joined, listed, note, phrase, warning
+from bridge.tables.sheet import choose_sheet
+from bridge.workbook.references.rewrite import Broken
+from bridge.workbook.sheet_names import is_same_sheet, legal_sheet_name
+from bridge.workbook.sheet_xml import rows_in
+from bridge.workbook.sheets import tabs
+from bridge.workbook.sheets.copier import SheetCopier
+from bridge.workbook.sheets.removal import deletion_of, remove_linked_parts, remove_tab
+from bridge.workbook.sheets.renaming import rename_tab
+from bridge.workbook.workbook import Workbook, is_xlsx_inside, open_workbook
+from bridge.workbook.writer import WorkbookWriter
+from bridge.workspace.kinds import WORKBOOKS
+
+_CONTENT = re.compile("<(?:v|is|f)[ >]")
+
+
+class NotASheetOfCells(Invalid):
+    en = "{sheet} is not a sheet of cells, and can't be copied. Copy it in Excel or WPS."
+    zh = "{sheet} 不是普通工作表，无法复制。请在 Excel 或 WPS 中复制。"
+
+
+class HasNoSheets(Invalid):
+    en = "{name} is not a workbook. Bring in its rows with write_query, as SELECT * FROM '{name}'."
+    zh = "{name} 不是工作簿。请用 write_query 导入其中的数据，如 SELECT * FROM '{name}'。"
+
+
+def sheet_named(edit: EditContext, wanted: str) -> str:
+    """A sheet of any kind, such as one that is a chart."""
+    return choose_sheet(edit.editor.original.path.name, wanted, dict.fromkeys(edit.editor.writer.sheets, True))[0]
+
+
+def add(edit: EditContext, name: str, position: int) -> None:
+    is_last = position == len(edit.editor.writer.sheets)
+    edit.editor.add_sheet(name)
+    edit.notes.append(added_sheet(name))
+    if not is_last:
+        edit.relocate(_placing(edit, name, position), lambda writer: tabs.place_sheet(writer, name, position))
+        edit.changes(name).fits_columns = True
+
+
+def copy(edit: EditContext, sheet: str, name: str | None, position: int) -> str:
+    source = edit.current()
+    name = name or legal_sheet_name(sheet, source.sheets, sheet)
+    _add_copy(edit, source, sheet, name, position)
+    edit.notes.append(
+        note("copied_sheet", "Copied {sheet} as {name}.", "已将 {sheet} 复制为 {name}。", sheet=sheet, name=name)
+    )
+    return name
+
+
+def copy_from(edit: EditContext, file: Path, wanted: str | None, name: str | None, position: int) -> str:
+    if file.suffix.lower() not in WORKBOOKS:
+        raise HasNoSheets(name=file.name)
+    taken = edit.current().sheets
+    with _open_as_xlsx(edit, file) as source:
+        sheet, _ = choose_sheet(file.name, wanted, {each: each not in source.hidden_sheets for each in source.sheets})
+        name = name or legal_sheet_name(sheet, taken, sheet)
+        _add_copy(edit, source, sheet, name, position)
+        edit.current()  # Its rows are read now, while the file is open.
+    en, zh = "Copied {sheet} of {file} as {name}.", "已将 {file} 的 {sheet} 复制为 {name}。"
+    edit.notes.append(note("copied_sheet", en, zh, sheet=sheet, file=file.name, name=name))
+    return name
+
+
+def rename(edit: EditContext, old: str, new: str) -> None:
+    edit.editor.writer.check_name_is_free(new, but=old)
+    if not is_same_sheet(old, new):
+        _check_names_in_text(edit, old, new)
+    renaming = Renaming(old, new)
+    edit.relocate(renaming, lambda writer: rename_tab(writer, renaming))
+    edit.notes.append(note("renamed_sheet", "Renamed {old} to {new}.", "已将 {old} 重命名为 {new}。", old=old, new=new))
+
+
+def move(edit: EditContext, sheet: str, position: int) -> None:
+    placing = _placing(edit, sheet, position)
+    edit.relocate(placing, lambda writer: tabs.place_sheet(writer, sheet, position))
+    en, zh = "The sheets are now: {sheets}.", "工作表现在的顺序：{sheets}。"
+    edit.notes.append(note("moved_sheet", en, zh, sheets=listed(placing.new_order, 20)))
+
+
+def hide(edit: EditContext, sheet: str) -> None:
+    edit.relocate(TabChange(), lambda writer: tabs.hide_sheet(writer, sheet))
+    edit.notes.append(note("hid_sheet", "{sheet} is now hidden.", "已隐藏工作表 {sheet}。", sheet=sheet))
+
+
+def show(edit: EditContext, sheet: str) -> None:
+    edit.relocate(TabChange(), lambda writer: tabs.show_sheet(writer, sheet))
+    edit.notes.append(note("showed_sheet", "{sheet} is now visible.", "已显示工作表 {sheet}。", sheet=sheet))
+
+
+def colour(edit: EditContext, sheet: str, rgb: str) -> None:
+    edit.relocate(TabChange(), lambda writer: tabs.colour_tab(writer, sheet, rgb))
+    edit.notes.append(
+        note("coloured_tab", "Set the tab colour of {sheet}.", "已设置 {sheet} 的标签颜色。", sheet=sheet)
+    )
+
+
+def delete(edit: EditContext, sheet: str) -> None:
+    workbook = edit.current()
+    rows = _filled_rows(workbook, sheet)
+    deletion = deletion_of(edit.editor.writer, sheet)
+    _warn_of_spans(edit, deletion.order, [name for name in deletion.order if name != sheet])
+    remove_linked_parts(edit.editor.writer, sheet)  # First, so that its own charts do not count as broken.
+    broken = edit.relocate(deletion, lambda writer: remove_tab(writer, sheet))
+    values = {"sheet": sheet, "rows": rows}
+    edit.ask_first(
+        phrase(
+            "This deletes the sheet {sheet}, with {rows:row}.", "将删除工作表 {sheet} 及其 {rows:,} 行内容。", **values
+        ).text
+    )
+    edit.notes.append(
+        note(
+            "deleted_sheet",
+            "Deleted the sheet {sheet}, with {rows:row}.",
+            "已删除工作表 {sheet} 及其 {rows:,} 行内容。",
+            **values,
+        )
+    )
+    tell_of_broken(edit, broken)
+
+
+def _add_copy(edit: EditContext, source: Workbook, sheet: str, name: str, position: int) -> None:
+    if sheet not in source.worksheets:
+        raise NotASheetOfCells(sheet=sheet)
+    edit.editor.writer.check_name_is_free(name)
+
+    def add_copy(writer: WorkbookWriter) -> None:
+        edit.notes += SheetCopier(writer, source).copy(sheet, name).notes()
+        tabs.place_sheet(writer, name, position)
+
+    original = sheet if source is edit.editor.workbook else None
+    edit.relocate(_placing(edit, name, position, original), add_copy)
+
+
+def _placing(edit: EditContext, sheet: str, position: int, original: str | None = None) -> Placing:
+    order = edit.editor.writer.sheets
+    new_order = [name for name in order if name != sheet]
+    new_order.insert(position, sheet)
+    _warn_of_spans(edit, order, new_order)
+    return Placing(sheet, order, new_order, edit.editor.names.defined, original)
+
+
+def _warn_of_spans(edit: EditContext, order: Sequence[str], new_order: Sequence[str]) -> None:
+    """Of totals such as SUM(Jan:Dec!B2) that take in other sheets from now on."""
+    cells = Region()
+    for name, formulas in edit.current().formulas.items():
+        for run in (run for run in formulas.runs if name in new_order and ":" in run.text and "!" in run.text):
+            if any(set(span_of(each, order)) != set(span_of(each, new_order)) for each in tokens_of(run.text)):
+                cells.add_area(name, run.area)
+    if cells:
+        en = "These formulas span a range of sheets, and now take in other sheets than before: {cells}."
+        zh = "以下公式引用了连续的多个工作表，现在包含的工作表与原来不同：{cells}。"
+        edit.notes.append(warning("other_span", en, zh, cells=_named(cells)))
+
+
+def _check_names_in_text(edit: EditContext, old: str, new: str) -> None:
+    """As in Excel, a name within a text does not follow: INDIRECT("Jan!A1"), or INDIRECT(A1&"!B2") with Jan in A1."""
+    spelled_out, built = Region(), Region()
+    mention = re.compile(rf"(?i)(?<!\w){re.escape(old)}'?!")
+    for sheet, formulas in edit.current().formulas.items():
+        for run in formulas.runs:
+            tokens = tokens_of(run.text) if "!" in run.text and '"' in run.text else []
+            if any(token.function in ("INDIRECT", "HYPERLINK") for token in tokens):
+                texts = [token.text for token in tokens if token.kind == "text"]
+                if any(map(mention.search, texts)):
+                    spelled_out.add_area(sheet, run.area)
+                elif any(text.lstrip("\"'").startswith("!") for text in texts):
+                    built.add_area(sheet, run.area)
+    if spelled_out:
+        en = "These formulas give the name {old} in a text, which does not follow, so they stop working: {cells}."
+        zh = "以下公式在文本中写有名称 {old}，文本不会随之更改，因此这些公式将失效：{cells}。"
+        edit.notes.append(told := warning("name_in_text", en, zh, old=old, cells=_named(spelled_out)))
+        edit.ask_first(told.text)
+    if built:
+        en = "These formulas take a sheet's name from cells. Any such cell that says {old} must say {new} now: {cells}."
+        zh = "以下公式从单元格中读取工作表名称，其中写着 {old} 的单元格需要改为 {new}：{cells}。"
+        edit.notes.append(warning("name_in_cells", en, zh, old=old, new=new, cells=_named(built)))
+
+
+@contextmanager
+def _open_as_xlsx(edit: EditContext, file: Path) -> Iterator[Workbook]:
+    job = edit.editor.original.job
+    with tempfile.TemporaryDirectory() as folder:
+        if not is_xlsx_inside(file):
+            copy_values(file, file := Path(folder, file.name), job)
+            edit.notes.append(copy_note(file))
+        with open_workbook(file, job) as workbook:
+            yield workbook
+
+
+def tell_of_broken(edit: EditContext, broken: Broken) -> None:
+    if broken:
+        others = [joined([kind, sheet] if sheet else [kind], " on ", "：") for kind, sheet in broken.others]
+        things = listed([*([_named(broken.cells)] if broken.cells else []), *broken.names, *others], 10)
+        edit.notes.append(
+            told := warning("broken", "These get #REF!: {things}.", "以下引用将变为 #REF!：{things}。", things=things)
+        )
+        edit.ask_first(told.text)
+
+
+def _filled_rows(workbook: Workbook, sheet: str) -> int:
+    chunks = workbook.chunks(sheet) if sheet in workbook.worksheets else ()
+    return sum(bool(_CONTENT.search(chunk, start, end)) for chunk in chunks for _, start, end in rows_in(chunk))
+
+
+def _named(cells: Region) -> Phrase:
+    return listed([f"{sheet}!{address(*cell)}" for sheet, *cell in islice(cells, 5)], total=len(cells))
