@@ -41,6 +41,10 @@ def first_few(notes: Iterable[Text], most: int) -> list[Text]:
     return shown
 
 
+def has_chinese(*texts: str) -> bool:
+    return any("\u3400" <= char <= "\u9fff" for text in texts for char in text)
+
+
 def size(byte_count: float) -> str:
     for unit in ("B", "kB", "MB", "GB"):
         if byte_count < 999.5 or unit == "GB":

@@ -8,8 +8,7 @@ from decimal import Decimal
 from bridge.cells.values import Cell, as_text
 from bridge.charts import errors
 from bridge.charts.periods import as_moment, grain_of, period_name
-from bridge.charts.wording import has_chinese
-from bridge.language import some
+from bridge.language import has_chinese, some
 from bridge.protocol.charts import ChartKind
 
 MOST_SERIES = 12  # Or slices: one for each colour.

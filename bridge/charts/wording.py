@@ -6,17 +6,13 @@ from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from bridge.charts.periods import period_name
+from bridge.language import has_chinese
 from bridge.protocol.charts import Chart
 
 GAP = "–"
-_CHINESE = re.compile("[\u3400-\u9fff]")
 _BLANKS = re.compile(r"[\s\x00-\x1f\ufffe\uffff]+")  # With what XML forbids.
 _NUMBER = re.compile(r"-?[\d.]+")
 _MOST_PADDED_PLACES = 4
-
-
-def has_chinese(*texts: str) -> bool:
-    return any(map(_CHINESE.search, texts))
 
 
 def is_chinese(chart: Chart) -> bool:

@@ -1,4 +1,4 @@
-"""What save_as means: a file, a sheet of one, or with split_by a name for each value."""
+"""What save_as means: a file, a sheet of one, or with a placeholder a file or a sheet for each value."""
 
 import glob
 import re
@@ -14,11 +14,12 @@ from bridge.cells.display import displayed
 from bridge.cells.values import Cell, as_text, heading_key
 from bridge.errors import DeskhandError
 from bridge.export import errors
-from bridge.export.write import check_format
+from bridge.export.write import check_format, is_csv
+from bridge.workbook.sheet_names import legal_sheet_name
 from bridge.workspace.folder import Place, Workspace, comparison_key
 
 _WITH_SHEET = re.compile(r"(?is)(.+\.(?:xlsx|xlsm|csv))#([^/\\]*)")
-_PLACEHOLDER = re.compile(r"\{([^{}/]*)\}")
+_PLACEHOLDER = re.compile(r"\{\{?([^{}/]*)\}\}?")
 _EXTENSION = re.compile(r"(?i)\.[a-z]{2,4}$")
 _BLANK = "(blank)"
 _LONGEST_VALUE_BYTES = 120
@@ -31,25 +32,41 @@ Record = Mapping[str, Cell]
 class Destination:
     workspace: Workspace
     name: str
-    """With `split_by`, it holds at least one placeholder."""
     sheet: str | None
     split_by: str | None
+    is_divided: bool
+    """Whether the name or the sheet holds a placeholder."""
 
     @classmethod
-    def parse(cls, save_as: str | None, split_by: str | None, workspace: Workspace) -> "Destination":
+    def parse(
+        cls, save_as: str | None, split_by: str | None, workspace: Workspace, *, may_name_records: bool = False
+    ) -> "Destination":
+        """With `may_name_records`, a placeholder needs no `split_by`: each row then has a file or a sheet."""
         if not save_as:
             raise errors.NowhereToSplit
         parts = _WITH_SHEET.fullmatch(save_as)
         name, sheet = (parts[1], parts[2] or None) if parts else (save_as, None)
-        if sheet and _PLACEHOLDER.search(sheet):
-            raise errors.SplitIntoSheets
-        if split_by:
+        names_sheets = bool(_PLACEHOLDER.search(sheet or ""))
+        if split_by and not names_sheets:
             name = _with_placeholder(name, workspace)
-        elif _PLACEHOLDER.search(name) and not workspace.place(name).exists:
-            raise errors.NothingToSplitBy(name=name)
+        names_files = bool(_PLACEHOLDER.search(name)) and bool(split_by or not workspace.place(name).exists)
+        if names_files and names_sheets:
+            raise errors.FilesAndSheets
+        if (names_files or names_sheets) and not (split_by or may_name_records):
+            raise errors.NothingToSplitBy(name=save_as)
         file = workspace.new_file(name)
         check_format(file.path.name, exists=file.exists)
-        return cls(workspace, file.name, sheet, split_by or None)
+        if names_sheets and is_csv(name):
+            raise errors.NeedsAWorkbook(option=f"#{sheet}")
+        return cls(workspace, file.name, sheet, split_by or None, names_files or names_sheets)
+
+    @property
+    def names_sheets(self) -> bool:
+        return bool(_PLACEHOLDER.search(self.sheet or ""))
+
+    @property
+    def placeholders(self) -> list[str]:
+        return _PLACEHOLDER.findall(f"{self.name}#{self.sheet}") if self.is_divided else []
 
     @property
     def file(self) -> Place:
@@ -57,6 +74,21 @@ class Destination:
 
     def files_for(self, records: Iterable[Record]) -> Iterator[Place]:
         return map(self.workspace.new_file, distinct_names(partial(self._filled, record) for record in records))
+
+    def sheets_for(self, records: Iterable[Record], taken: Iterable[str]) -> Iterator[str]:
+        names = list(taken)
+        for record in records:
+            names.append(legal_sheet_name(self.worded(self.sheet or "", record) or _BLANK, names, _BLANK))
+            yield names[-1]
+
+    def worded(self, pattern: str, record: Record) -> str:
+        """A sheet's name or a title, with the record's values for its placeholders."""
+
+        def value(found: re.Match[str]) -> str:
+            cell = self._value(found[1], record)
+            return displayed(cell) or as_text(cell)
+
+        return _PLACEHOLDER.sub(value, pattern) if self.is_divided else pattern
 
     def existing(self) -> Iterator[Place]:
         """The files that its placeholders could name."""
@@ -74,11 +106,12 @@ class Destination:
         return bool(re.fullmatch(rf"{re.escape(before)}(?: \(\d+\))?{re.escape(after)}", comparison_key(file.name)))
 
     def _filled(self, record: Record, mark: str) -> str:
+        marks = iter([mark])
+        return _PLACEHOLDER.sub(lambda found: legal_name(self._value(found[1], record)) + next(marks, ""), self.name)
+
+    def _value(self, placeholder: str, record: Record) -> Cell:
         """A placeholder stands for the column that it names, or else for the one that is split by."""
-        own, marks = record.get(column_key(self.split_by or ""), ""), iter([mark])
-        return _PLACEHOLDER.sub(
-            lambda found: legal_name(record.get(column_key(found[1]), own)) + next(marks, ""), self.name
-        )
+        return record.get(column_key(placeholder), record.get(column_key(self.split_by or ""), ""))
 
 
 def distinct_names(namers: Iterable[Callable[[str], str]]) -> Iterator[str]:

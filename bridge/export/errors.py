@@ -18,9 +18,39 @@ class NoSuchSplitColumn(Invalid):
     zh = "结果中没有可用于拆分的 {column} 列。请把它加入查询，或从以下列中选择：{columns}。"
 
 
-class SplitIntoSheets(Invalid):
-    en = "split_by makes files, not sheets. For a sheet a value, run one query for each, saved as book.xlsx#Name."
-    zh = "split_by 生成的是文件，不是工作表。如需每个值一个工作表，请逐个查询，并保存为 book.xlsx#名称。"
+class FilesAndSheets(Invalid):
+    en = "Put a placeholder in the file's name or in the sheet's, not in both: out/{{value}}.xlsx or a.xlsx#{{value}}."
+    zh = "占位符只能用在文件名或工作表名之一中：out/{{value}}.xlsx 或 a.xlsx#{{value}}。"
+
+
+class NeedsAWorkbook(Invalid):
+    en = "{option} is for a workbook. Give save_as a name that ends in .xlsx."
+    zh = "{option} 只适用于工作簿。请让 save_as 以 .xlsx 结尾。"
+
+
+class NoSuchPlaceholder(Invalid):
+    en = "The result has no column {column} to name each copy after. Use one of: {columns}."
+    zh = "结果中没有可用于命名的 {column} 列。请从以下列中选择：{columns}。"
+
+
+class NothingToTotal(Invalid):
+    en = "No column looks like one to add up. Name them in totals, from those with numbers: {columns}."
+    zh = "没有找到适合求和的列。请在 totals 中写明列名，数字列有：{columns}。"
+
+
+class CannotTotal(Invalid):
+    en = "totals names {column}, which is not a column of numbers in the result. Those are: {columns}."
+    zh = "totals 中的 {column} 不是结果中的数字列。数字列有：{columns}。"
+
+
+class HasTotalsAlready(Invalid):
+    en = "The result has rows of totals, which a total would count again. Take them out, or omit totals."
+    zh = "查询结果中已有合计行，再求和会重复计算。请从查询中去掉这些行，或不使用 totals。"
+
+
+class TooManySheets(Refused):
+    en = "That would make more than {limit:,} sheets, the most that go into one workbook. Make a file for each instead."
+    zh = "这样会生成超过 {limit:,} 个工作表，超出一个工作簿的上限。请改为每个值一个文件。"
 
 
 class TooManyFiles(Refused):

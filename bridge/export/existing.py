@@ -40,13 +40,18 @@ def scope_of_table(file: Place, sheet: str | None, rows: int | None) -> Replacem
 
 def is_earlier_result(file: Place, sheet: str | None, columns: list[str], job: Job) -> bool:
     """Deskhand made the workbook, or the table begins with these very headings."""
-    if sheets_of(file):
-        with open_package(file.path, file.path.name) as package:
-            properties = package.linked("", "core-properties")
-            if any(package.xml(part).findtext("{*}creator") == "Deskhand" for part in properties):
-                return True
+    if _is_made_by_deskhand(file):
+        return True
     with closing(open_sheet(file.path, job, sheet).rows()) as rows:
         return list(next(rows, columns)) == columns
+
+
+def _is_made_by_deskhand(file: Place) -> bool:
+    if not sheets_of(file):
+        return False
+    with open_package(file.path, file.path.name) as package:
+        properties = package.linked("", "core-properties")
+        return any(package.xml(part).findtext("{*}creator") == "Deskhand" for part in properties)
 
 
 @dataclass
@@ -58,7 +63,11 @@ class Outputs:
     passed_over: set[Place] = field(default_factory=set)
 
     def is_file(self, file: Place) -> bool:
-        if is_output := self._is_of_a_split(file) if self.destination.split_by else self._is_the_file(file):
+        if self.destination.names_sheets:
+            is_output = file.name == self.destination.name and _is_made_by_deskhand(file)
+        else:
+            is_output = self._is_of_a_split(file) if self.destination.is_divided else self._is_the_file(file)
+        if is_output:
             self.passed_over.add(file)
         return is_output
 

@@ -42,7 +42,7 @@ def write_grid(
 
     from bridge.export.xlsx_file import write_workbook
 
-    return grid.notes + write_workbook(target, grid, name, sheet, existing, job or Job())
+    return grid.notes + write_workbook(target, {sheet: grid}, name, existing, job or Job())
 
 
 def check_format(name: str, *, exists: bool) -> None:

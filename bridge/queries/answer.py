@@ -1,7 +1,7 @@
 """From a query to its answer: load its tables, refuse it if a doubt could harm it, and let the engine work."""
 
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -28,8 +28,9 @@ from bridge.queries.sources.view import Part, View
 from bridge.tables.doubts import Use
 from bridge.workspace.folder import Place, Workspace
 
-Purpose = Literal["show", "chart", "write", "cells", "export"]
-"""Rows are written into a document, or into cells. An export may be a copy of a whole table, with its totals."""
+Purpose = Literal["show", "chart", "write", "cells", "export", "records"]
+"""Rows are written into a document, or into cells. An export may be a copy of a whole table, with its totals.
+Records each get a copy of a form, so no total is among them."""
 
 _USE_FOR: dict[Purpose, Use] = {
     "show": "shown",
@@ -37,6 +38,7 @@ _USE_FOR: dict[Purpose, Use] = {
     "write": "saved",
     "cells": "saved",
     "export": "saved",
+    "records": "saved",
 }
 
 
@@ -62,9 +64,9 @@ class Answer:
     def files(self) -> list[Place]:
         return list(dict.fromkeys(source.reference.file for source in self.sources))
 
-    def as_found(self, sort_by: int | None = None) -> Iterator[list[Cell]]:
+    def as_found(self, sort_by: int | None = None, summed: Collection[int] = ()) -> Iterator[list[Cell]]:
         """For writing: each cell that passed through unchanged has its source's type and format."""
-        return self.rows.read_as_found([column.format for column in self.described], sort_by)
+        return self.rows.read_as_found([column.format for column in self.described], sort_by, summed)
 
     def keep(self, parquet: Path) -> None:
         """Save every row in the data folder, for `Rows.of_file`."""
@@ -82,10 +84,12 @@ def ask(
     purpose: Purpose = "show",
     *,
     split_by: str | None = None,
+    summed: Collection[str] = (),
     is_output: Callable[[Place], bool] = lambda _: False,
     is_output_sheet: Callable[[Place, str], bool] = lambda *_: False,
     tables: Mapping[str, Reference] | None = None,
 ) -> Answer:
+    """`summed` are the result's columns that the caller adds up, and so are checked as those of a sum are."""
     """`tables` are those that the query may call by other names than their files'."""
     database, cache = engine.connect(), TableCache(workspace.data_folder)
     statement = parse(sql, database)
@@ -96,22 +100,24 @@ def ask(
         for name, text in ((name, ".".join(name)) for name in statement.tables)
     }
     views = {name: View.load(".".join(name), found, statement.mentions, cache, job) for name, found in named.items()}
-    trace = _traced(statement, views, purpose, split_by)
+    trace = _traced(statement, views, purpose, split_by, summed)
     if statement.tree and exclude_added_columns(trace, views):
         statement = parse(sql_of(statement.tree, database), database)
-        trace = _traced(statement, views, purpose, split_by)
-    is_copy = purpose == "export" and not split_by and _is_a_copy(trace, views)
-    is_whole = is_copy or (purpose != "chart" and not split_by and _lists_an_outline(trace, views))
+        trace = _traced(statement, views, purpose, split_by, summed)
+    is_copy = purpose == "export" and not (split_by or summed) and _is_a_copy(trace, views)
+    is_whole = is_copy or (
+        purpose not in ("chart", "records") and not (split_by or summed) and _lists_an_outline(trace, views)
+    )
     if wanting_totals := [
         name for name in (views if is_whole else totals_asked_for(trace, views)) if _has_totals(views[name])
     ]:
         views |= {name: views[name].with_totals(cache, job) for name in wanting_totals}
-        trace = _traced(statement, views, purpose, split_by)
+        trace = _traced(statement, views, purpose, split_by, summed)
     cache.tidy()
     parts = list({part.table.csv: part for view in views.values() for part in view.parts}.values())
     outlet = workspace.data_folder / scratch_name()
     engine.confine(database, [outlet, *(part.table.csv for part in parts)])
-    is_saved, leaves_hidden_out = _USE_FOR[purpose] == "saved", purpose in ("cells", "export")
+    is_saved, leaves_hidden_out = _USE_FOR[purpose] == "saved", purpose in ("cells", "export", "records")
 
     def hidden(names: Sequence[str]) -> list[int]:
         """A document names in its placeholders the columns that it takes."""
@@ -129,11 +135,19 @@ def ask(
     return Answer(sql, described, rows, parts, notes, outlet)
 
 
-def _traced(statement: Statement, views: Mapping[TableName, View], purpose: Purpose, split_by: str | None) -> Trace:
+def _traced(
+    statement: Statement,
+    views: Mapping[TableName, View],
+    purpose: Purpose,
+    split_by: str | None,
+    summed: Collection[str],
+) -> Trace:
     trace = Trace(statement, {name: view.declared(is_traced=True) for name, view in views.items()})
     trace.use_result(_USE_FOR[purpose])
-    for at, output in enumerate(trace.result.outputs if trace.result and split_by else ()):
-        if heading_key(output.name) == heading_key(split_by or "").strip('"'):
+    for at, output in enumerate(trace.result.outputs if trace.result else ()):
+        if output.name in summed:
+            trace.use_result("calculated", only=at)
+        if split_by and heading_key(output.name) == heading_key(split_by).strip('"'):
             trace.use_result("matched", only=at)
     return trace
 

@@ -3,7 +3,7 @@
 import glob
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -82,15 +82,19 @@ class Rows:
         """Empty cells sort last, and rows that tie keep their order. One reading must end before the next begins."""
         return map(self._cells, self._fetch("*", limit, 0, self._select(sort_by, descending=False)))
 
-    def read_as_found(self, formats: Sequence[str], sort_by: int | None) -> Iterator[list[Cell]]:
-        """With each column in its format, and each cell that has an annotation as that says."""
+    def read_as_found(
+        self, formats: Sequence[str], sort_by: int | None, summed: Collection[int] = ()
+    ) -> Iterator[list[Cell]]:
+        """With each column in its format, and each cell that has an annotation as that says.
+
+        In a column that is summed, a number that was stored as text is a number, or the sum would miss it."""
         formatted, first_mark = [each for each in enumerate(formats) if each[1]], len(self._values) + len(self._strays)
         for row in self._fetch("*", None, 0, self._select(sort_by, descending=False)):
             cells = list(map(_cell, row, self.kinds))
             for at, code in formatted:
                 cells[at] = with_format(cells[at], code)
             for at, mark in zip(self._marked, row[first_mark:], strict=True):
-                if mark:
+                if mark and (at not in summed or mark.startswith(ODD)):
                     cells[at] = "" if (cell := annotated_cell(mark)) == NOT_CALCULATED else cell
             yield cells
 

@@ -33,8 +33,12 @@ def query_tables(
         str | None, "Writes every row of the result to a.xlsx, a.xlsx#Sheet or a.csv", Holds.OUTPUT
     ] = None,
     split_by: Annotated[
-        str | None, "A column: one file for each value, with save_as like out/{value}.xlsx", Holds.SPLIT_COLUMN
+        str | None,
+        "A column: a file or sheet for each value, with save_as like out/{value}.xlsx or a.xlsx#{value}",
+        Holds.SPLIT_COLUMN,
     ] = None,
+    title: Annotated[str | None, "Above the saved table", Holds.TEXT] = None,
+    totals: Annotated[bool | list[str], "A live total row under it: true, or the columns to add", Holds.COLUMN] = False,
 ) -> Plan[Any]:
     """Work out totals, counts and lists over all rows of spreadsheets, with SQL that selects FROM a quoted file name.
     The dialect is DuckDB's. A table is 'a.xlsx', 'a.xlsx#Sheet', 'folder/*.xlsx' (columns matched by name, plus
@@ -50,13 +54,15 @@ def query_tables(
 
     from bridge.export.destination import Destination
     from bridge.export.export import Export
+    from bridge.export.tables import Tables
 
-    export = Export(sql, Destination.parse(save_as, split_by, workspace), job)
+    export = Export(sql, Destination.parse(save_as, split_by, workspace), job, totals)
+    contents = Tables(export, title or "")
 
     def report(notes: list[list[Note]]) -> Result:
         return answer_result(export.answer, _wrote(export), settings, job, _saved(export), export.notes(notes))
 
-    return Plan(export.action(), report)
+    return Plan(export.action(contents), report)
 
 
 def _queried(answer: "Answer") -> Text:
@@ -65,7 +71,7 @@ def _queried(answer: "Answer") -> Text:
 
 
 def _wrote(export: "Export") -> Text:
-    files, total = [str(portion.file) for portion in export.portions], export.answer.rows.total
+    files, total = list(dict.fromkeys(str(portion.file) for portion in export.portions)), export.answer.rows.total
     if not files:
         return _queried(export.answer)
     en, zh = (count(len(files), "file"), f"{len(files):,} 个文件") if len(files) > 1 else (files[0], files[0])
@@ -80,4 +86,4 @@ def _saved(export: "Export") -> dict[str, object]:
         | {"rows": portion.rows}
         for portion in export.portions[:_FILES_LISTED]
     ]
-    return {"files_saved": len(export.portions), "saved": saved}
+    return {"files_saved": len({portion.file for portion in export.portions}), "saved": saved}

@@ -72,3 +72,8 @@ class TooManyCells(Refused):
 class DidNotReadBack(DeskhandError):
     en = "The changed workbook did not read back as intended ({where}), so {name} was left as it was."
     zh = "修改后的工作簿回读校验未通过（{where}），因此 {name} 保持原样。"
+
+
+class TooLongToAdd(Invalid):
+    en = "Column {column} has values that a cell can't hold exactly, so a total would miss them. Round them first."
+    zh = "{column} 列中有单元格无法精确存放的值，合计会漏掉它们。请在查询中先舍入。"

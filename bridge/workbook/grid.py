@@ -40,6 +40,9 @@ class Grid:
     """Without them a sheet measures the rows itself, which a stream does not allow."""
     marked: Collection[tuple[int, int]] = ()
     """The cells to highlight, by row and column from 0."""
+    title: str = ""
+    total_label: str = ""
+    """With one, a last row adds up the columns whose looks say so."""
 
     @classmethod
     def of(cls, records: Sequence[Mapping[str, object]]) -> "Grid":

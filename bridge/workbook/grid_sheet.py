@@ -1,34 +1,61 @@
-"""A whole sheet made of a grid: real numbers and dates, text that stays text, a frozen header and a filter."""
+"""A whole sheet made of a grid: real numbers and dates, text that stays text, and fit to print."""
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import cache, cached_property, lru_cache
 from itertools import count
+from math import ceil
 from typing import Any
 
-from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area, column_letters
+from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area, address, column_letters
 from bridge.cells.dates import from_iso
 from bridge.cells.display import text_width
 from bridge.cells.notes import of_column
 from bridge.cells.number_formats import epoch
-from bridge.cells.values import EXACT_DIGITS, LONGEST_TEXT, NUMBER, Cell, Formatted, as_text, format_of, plain_type
+from bridge.cells.values import (
+    EXACT_DIGITS,
+    LONGEST_TEXT,
+    NUMBER,
+    Cell,
+    Fault,
+    Formatted,
+    as_shown,
+    as_text,
+    format_of,
+    plain_type,
+)
 from bridge.language import Text, size
 from bridge.notes import Note, joined, note, quoted
 from bridge.ooxml import xml
-from bridge.workbook.errors import TextTooLong, TooHeavyForASheet, TooMuchForASheet, UnsafeSheet
+from bridge.workbook.errors import TextTooLong, TooHeavyForASheet, TooLongToAdd, TooMuchForASheet, UnsafeSheet
+from bridge.workbook.finish import BODY, HEADER, TITLE, TOTAL, Page, has_own_page_setup, keep_header_in_view
 from bridge.workbook.grid import Grid
 from bridge.workbook.looks import WIDEST, Look, batches, measure
-from bridge.workbook.rows import DATE_FORMATS, StoredCell, as_stored, is_held_exactly, number_xml, row_xml, value_xml
+from bridge.workbook.rows import (
+    DATE_FORMATS,
+    StoredCell,
+    as_stored,
+    formula_xml,
+    is_held_exactly,
+    number_xml,
+    row_xml,
+    value_xml,
+)
 from bridge.workbook.styles import GENERAL, TEXT, Styles
 from bridge.workbook.worksheet import MAIN, Worksheet
 from bridge.workbook.writer import MAX_PART_BYTES, WorkbookWriter
 
 MAX_CELLS = 32_000_000
 
+_LINE_HEIGHT, _TOTAL_HEIGHT, _TALLEST_ROW = 15, 21, 409
+_HEADER_HEIGHT = 30  # So that the filter's button, which sits at the bottom, does not cover the heading.
+_TITLE_SCALE = 1.6
 _REINTERPRETED_ON_EDIT = re.compile(r"[-+=@]|[\d.]+[Xx]?$")
 _LAYOUT = (
-    *("dimension", "sheetViews", "sheetFormatPr", "cols", "autoFilter", "sortState"),
+    *("dimension", "sheetFormatPr", "cols", "autoFilter", "sortState"),
     *("customSheetViews", "rowBreaks", "colBreaks", "ignoredErrors"),
 )
 _TIED_TO_CELLS = {
@@ -80,20 +107,22 @@ def clear_sheet(writer: WorkbookWriter, name: str) -> list[Note]:
 
 
 def fill_sheet(writer: WorkbookWriter, name: str, grid: Grid) -> "GridRows":
-    """In place of the sheet's rows and their layout."""
+    """In place of the sheet's rows and their layout. A page setup that somebody chose stays."""
     sheet, rows = writer.worksheet(name), GridRows(grid, writer.styles, epoch(writer.source.is_1904))
-    is_selected = xml.is_on(sheet.find("sheetViews", "sheetView"), "tabSelected")
-    frozen = MAIN("pane", ySplit=1, topLeftCell="A2", activePane="bottomLeft", state="frozen")
     xml.remove(each for each in sheet.root if xml.local_name(each) in _LAYOUT)
-    sheet.insert(MAIN("dimension", ref=rows.area))
-    sheet.insert(MAIN("sheetViews", MAIN("sheetView", frozen, tabSelected=int(is_selected), workbookViewId=0)))
+    sheet.insert(MAIN("dimension", ref=rows.extent))
     sheet.insert(MAIN("autoFilter", ref=rows.area))
     # Or Excel flags every code, and offers to turn it into a number.
     sheet.insert(MAIN("ignoredErrors", MAIN("ignoredError", sqref=rows.area, numberStoredAsText=1)))
     sheet.set_widths(dict(enumerate(rows.widths, 1)))
+    if grid.title and rows.area.width > 1:
+        sheet.merge([Area(1, 1, 1, rows.area.width)])
     sheet.rows = rows
     writer.name_filter(name, rows.area)
-    writer.ensure_view()
+    keep_header_in_view(writer, sheet, rows.area.top)
+    if not has_own_page_setup(sheet):
+        rows.page = Page(rows.widths)
+        rows.page.set_up(sheet)
     return rows
 
 
@@ -115,15 +144,27 @@ class GridRows:
 
     def __init__(self, grid: Grid, styles: Styles, day_zero: datetime) -> None:
         check_fits_a_sheet(len(grid.rows), len(grid.columns))
-        self._grid, self._header_style = grid, styles.header()
+        self._grid, self._styles = grid, styles
         self._columns = [_Column(look, styles, day_zero) for look in grid.looks or measure(grid.columns, grid.rows)]
-        self.area = Area(1, 1, len(grid.rows) + 1, len(grid.columns))
+        # Over a single column, only a gap tells a title from a heading.
+        top = 1 if not grid.title else 2 if grid.columns[1:] else 3
+        self.area = Area(top, 1, top + len(grid.rows), len(grid.columns))
+        """The header and the records."""
+        self._has_total = bool(grid.total_label and len(grid.rows))
+        self.extent = replace(self.area, top=1, bottom=self.area.bottom + self._has_total)
+        if self.extent.bottom > MAX_ROWS:
+            raise TooMuchForASheet(rows=self.extent.bottom - 1, columns=self.area.width)
         self.widths = [column.look.width for column in self._columns]
+        self.page: Page | None = None
 
     def __iter__(self) -> Iterator[str]:
         letters = [column_letters(number) for number in range(1, self.area.width + 1)]
-        yield row_xml(1, letters, [column.heading(self._header_style) for column in self._columns], {})
-        first, written = 2, 0
+        if self._grid.title:
+            yield self._title_row()
+        headings = [column.heading() for column in self._columns]
+        lines = max(_lines(column.look.name, column.look.width) for column in self._columns)
+        yield row_xml(self.area.top, letters, headings, _height(max(_HEADER_HEIGHT, lines * _LINE_HEIGHT)))
+        first, written = self.area.top + 1, 0
         for batch in batches(self._grid.rows, self.area.width):
             rows = zip(self._cells_of(batch, first), count(first))
             text = "".join([row_xml(number, letters, cells, {}) for cells, number in rows])
@@ -131,13 +172,32 @@ class GridRows:
             if (written := written + len(text.encode())) > MAX_PART_BYTES:
                 raise TooHeavyForASheet(limit=size(MAX_PART_BYTES))
             yield text
+        if self._has_total:
+            yield row_xml(first, letters, self._total_cells(), _height(_TOTAL_HEIGHT))
 
     def notes(self) -> list[Note]:
         """Complete once the rows have been written."""
         en = "what a cell would alter, such as {text}, was written as text."
         zh = "会被单元格改变的值已写为文本，例如{text}。"
         unfit = [(column.look.name, column.first_unfit) for column in self._columns if column.first_unfit]
-        return [of_column(name, note("as_text", en, zh, text=quoted(text, name))) for name, text in unfit]
+        notes = [of_column(name, note("as_text", en, zh, text=quoted(text, name))) for name, text in unfit]
+        return notes + (self.page.notes() if self.page else [])
+
+    def _title_row(self) -> str:
+        title = self._grid.title
+        lines = _lines(title, sum(self.widths) / _TITLE_SCALE)
+        cell = self._columns[0].cell_xml(self._styles.changed(0, TITLE), title)
+        return row_xml(1, ["A"], [cell], _height((lines + 0.5) * _LINE_HEIGHT * _TITLE_SCALE))
+
+    def _total_cells(self) -> list[str]:
+        """The label stands in the first column that has no sum."""
+        unsummed = next((column for column in self._columns if not column.look.is_summed), None)
+        return [
+            column.total(Area(self.area.top + 1, at, self.area.bottom, at))
+            if column.look.is_summed
+            else column.cell_xml(self._styles.changed(0, TOTAL), self._grid.total_label if column is unsummed else "")
+            for at, column in enumerate(self._columns, 1)
+        ]
 
     def _cells_of(self, batch: Sequence[Sequence[Cell]], first_row: int) -> Iterator[Sequence[str]]:
         columns = []
@@ -145,7 +205,7 @@ class GridRows:
             columns.append(cells := column.cells(values))
             if self._grid.marked:
                 for offset, value in enumerate(values):
-                    if (first_row - 2 + offset, at) in self._grid.marked:
+                    if (first_row - self.area.top - 1 + offset, at) in self._grid.marked:
                         cells[offset] = column.highlighted(value)
         return zip(*columns, strict=True)
 
@@ -156,10 +216,15 @@ class _Column:
     def __init__(self, look: Look, styles: Styles, day_zero: datetime) -> None:
         self.look, self._styles, self._day_zero = look, styles, day_zero
         self.first_unfit: str | None = None
+        self._sum: Decimal | Fault = Decimal()
+        self._format_of_sum = ""
+        self._body = cache(self._body_style)
         self._other = lru_cache(maxsize=2048, typed=True)(self._any_cell)
 
     def cells(self, values: Sequence[Cell]) -> list[str]:
         """Numbers seldom repeat, so they go into a template. Other values mostly do, and are remembered."""
+        if self.look.is_summed:
+            self._add_up(values)
         templates = {
             kind: self._number_template(kind) for kind in dict.fromkeys(map(type, values)) if _is_a_number(kind)
         }
@@ -168,12 +233,45 @@ class _Column:
             for each in values
         ]
 
-    def heading(self, style: int) -> str:
-        return self._cell_xml(style, self.look.name)
+    def heading(self) -> str:
+        return self.cell_xml(self._styles.changed(0, replace(HEADER, align=self.look.align)), self.look.name)
+
+    def total(self, records: Area) -> str:
+        """SUBTOTAL follows the filter, and Excel leaves a row that has it out of sorting."""
+        result = self._sum if isinstance(self._sum, Fault) else as_shown(self._sum)
+        value, kind = value_xml(result)
+        style = self._styles.changed(0, replace(TOTAL, number_format=self._format_of_sum or self._number_format))
+        cells = f"{address(records.top, records.left)}:{address(records.bottom, records.left)}"
+        return _template(style, kind) % (formula_xml(f"SUBTOTAL(9,{cells})") + value)
 
     def highlighted(self, cell: Cell) -> str:
         style, stored = self._styled(cell)
-        return self._cell_xml(self._styles.highlighted(style), stored)
+        return self.cell_xml(self._styles.highlighted(style), stored)
+
+    def cell_xml(self, style: int, stored: Cell) -> str:
+        if isinstance(stored, str) and len(stored) > LONGEST_TEXT:
+            raise TextTooLong(column=f"“{self.look.name}”")
+        content, kind = value_xml(stored)
+        return _template(style, kind) % content if content else f' s="{style}"/>'
+
+    def _add_up(self, values: Sequence[Cell]) -> None:
+        """As the formula does: it passes over text, and gives the first error."""
+        for value in values:
+            if isinstance(self._sum, Fault) or isinstance(value, str | bool):
+                continue
+            stored = as_stored(value, self._day_zero)
+            if isinstance(stored, NUMBER):
+                self._sum += Decimal(str(stored))
+                self._format_of_sum = self._format_of_sum or _format_for(value, "")
+            elif isinstance(stored, Fault):
+                self._sum = stored
+            else:
+                raise TooLongToAdd(column=f"“{self.look.name}”")
+
+    def _body_style(self, code: str, wraps: bool = False) -> int:
+        return self._styles.changed(
+            0, replace(BODY, number_format=code, align=self.look.body_align, wrap=wraps or None)
+        )
 
     def _number(self, number: Any, template: str) -> str:
         if len(digits := str(number)) > EXACT_DIGITS and not is_held_exactly(number):
@@ -182,10 +280,10 @@ class _Column:
 
     def _number_template(self, kind: type) -> str:
         code = kind.code if issubclass(kind, Formatted) else self._number_format
-        return _template(self._styles.plain(code), "") % number_xml("%s")
+        return _template(self._body(code), "") % number_xml("%s")
 
     def _any_cell(self, cell: Cell) -> str:
-        return "" if cell == "" else self._cell_xml(*self._styled(cell))
+        return self.cell_xml(*self._styled(cell))
 
     def _styled(self, cell: Cell) -> tuple[int, Cell]:
         """Its style, and what is stored."""
@@ -195,21 +293,27 @@ class _Column:
             self.first_unfit = self.first_unfit or stored
         if isinstance(stored, str):
             wraps = "\n" in stored or (len(stored) > WIDEST / 2 and text_width(stored) > WIDEST)
-            return self._styles.plain(TEXT if _REINTERPRETED_ON_EDIT.match(stored) else GENERAL, wraps), stored
+            return self._body(TEXT if _REINTERPRETED_ON_EDIT.match(stored) else GENERAL, wraps), stored
         if isinstance(stored, bool) or not isinstance(stored, NUMBER):
-            return 0, stored
-        code = format_of(value) or DATE_FORMATS.get(plain_type(type(value))) or self._number_format
-        return self._styles.plain(code), stored
+            return self._body(GENERAL), stored
+        return self._body(_format_for(value, self._number_format)), stored
 
     @cached_property
     def _number_format(self) -> str:
         return self.look.number_format
 
-    def _cell_xml(self, style: int, stored: Cell) -> str:
-        if isinstance(stored, str) and len(stored) > LONGEST_TEXT:
-            raise TextTooLong(column=f"“{self.look.name}”")
-        content, kind = value_xml(stored)
-        return _template(style, kind) % content
+
+def _format_for(value: Cell, of_numbers: str) -> str:
+    code = format_of(value) or DATE_FORMATS.get(plain_type(type(value))) or of_numbers
+    return code if of_numbers or not isinstance(value, timedelta) else DATE_FORMATS[timedelta]
+
+
+def _lines(text: str, width: float) -> int:
+    return sum(max(ceil(text_width(line) / width), 1) for line in text.split("\n"))
+
+
+def _height(points: float) -> dict[str, str]:
+    return {"ht": f"{min(points, _TALLEST_ROW):g}", "customHeight": "1"}
 
 
 def _is_a_number(kind: type) -> bool:

@@ -247,7 +247,7 @@ def test_saving_shows_progress_and_stop_leaves_nothing(desk):
         ("SELECT 1 AS n", {"save_as": "out", "split_by": "m"}, "invalid", "one of: n"),
         ("SELECT 1 AS n", {"split_by": "n"}, "invalid", "needs save_as"),
         ("SELECT 1 AS n", {"save_as": "{n}.xlsx"}, "invalid", "Give split_by"),
-        ("SELECT 1 AS n", {"save_as": "a.xlsx#{n}", "split_by": "n"}, "invalid", "not sheets"),
+        ("SELECT 1 AS n", {"save_as": "{n}.xlsx#{n}", "split_by": "n"}, "invalid", "not in both"),
         ("SELECT 1 AS n", {"save_as": "a.xlsx#a:b"}, "invalid", "can't name a sheet"),
         ("SELECT 1 AS n", {"save_as": "a.xls"}, "refused", ".xlsx or .csv"),
         ("SELECT 1 AS n", {"save_as": "a.docx", "split_by": "n"}, "refused", ".xlsx or .csv"),

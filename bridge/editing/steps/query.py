@@ -7,16 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from bridge.cells.address import OPEN, Area
+from bridge.cells.address import Area
 from bridge.cells.region import Region
-from bridge.cells.values import format_of
 from bridge.editing import errors
 from bridge.editing.steps.base import BaseStep
 from bridge.editing.steps.cells import check_fits
 from bridge.notes import note, phrase
 from bridge.traits import Holds
-from bridge.workbook.looks import measure
-from bridge.workbook.styles import Format
 
 if TYPE_CHECKING:
     from bridge.editing.context import EditContext
@@ -53,6 +50,9 @@ class WriteQuery(BaseStep):
             raise errors.NowhereToPut
 
     def _put(self, edit: "EditContext", result: "QueryResult", sheet: str, area: Area) -> None:
+        from bridge.queries.figures import measure_result
+        from bridge.workbook.finish import finish_table
+
         changes, is_new = edit.changes(sheet), sheet in edit.editor.added_sheets
         has_header = is_new if self.header is None else self.header
         changes.check_room(len(result.rows) * len(result.columns))
@@ -73,10 +73,9 @@ class WriteQuery(BaseStep):
         if not result.rows:
             en, zh = "The query gave no rows, so none were written.", "查询没有结果，因此没有写入。"
             edit.notes.append(note("no_rows", en, zh))
-        elif is_new:
-            if has_header:
-                changes.formats.append((replace(area, bottom=area.top, right=OPEN), Format(bold=True)))
-            changes.formats += _number_formats(result, top, area.left)
+        elif is_new and (has_header or not written.is_one_cell):
+            looks = measure_result(result.answer, result.rows)
+            edit.notes += finish_table(edit.editor.writer, sheet, changes, written, looks, has_header=has_header)
 
 
 def _rows_for(edit: "EditContext", result: "QueryResult", sheet: str, top: int) -> Sequence[int]:
@@ -91,13 +90,6 @@ def _rows_for(edit: "EditContext", result: "QueryResult", sheet: str, top: int) 
             if (rows := find_table(source, part.reference.header_row).record_rows())[0] == top:
                 return rows
     return range(top, top + count)
-
-
-def _number_formats(result: "QueryResult", top: int, left: int) -> Iterator[tuple[Area, Format]]:
-    """For the columns of decimals that bring no format of their own."""
-    for at, look in enumerate(measure(result.columns, result.rows, result.answer.percent_columns)):
-        if look.has_point and not any(format_of(row[at]) for row in result.rows):
-            yield Area(top, left + at, OPEN, left + at), Format(look.number_format)
 
 
 def _check_no_leftovers(edit: "EditContext", sheet: str, written: Area) -> None:

@@ -1,0 +1,104 @@
+"""What makes a table that Deskhand writes fit to print: its rules, its header, and a page that suits its width."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bridge.cells.address import Area, address, prefix_for
+from bridge.notes import Note, note
+from bridge.ooxml import xml
+from bridge.workbook.changes import SheetChanges
+from bridge.workbook.looks import Look
+from bridge.workbook.styles import Border, Format
+from bridge.workbook.worksheet import MAIN, Worksheet
+from bridge.workbook.writer import WorkbookWriter
+
+RULE = Border("thin", "FFA6AEB8")
+BODY = Format(vertical_align="center").ruled(RULE)
+HEADER = replace(BODY, bold=True, fill="FFE8EDF3", wrap=True)
+TOTAL = replace(BODY, bold=True, fill="FFF4F6F9", top=Border("thin", "FF404850"))
+TITLE = Format(bold=True, size=16, align="center", vertical_align="center", wrap=True)
+PAGE_NUMBERS = "&C&P / &N"
+A4 = 9
+PRINT_TITLES = "_xlnm.Print_Titles"
+
+_PIXELS_A_CHARACTER, _PIXELS_AN_INCH = 7, 96
+_MARGINS = {"left": 0.5, "right": 0.5, "top": 0.75, "bottom": 0.75, "header": 0.3, "footer": 0.3}
+_A4_INCHES = {"portrait": 8.27, "landscape": 11.69}
+_LEAST_UPRIGHT_SCALE, _LEAST_READABLE_SCALE = 0.85, 0.55
+_LOWEST_FROZEN_ROW = 6
+
+
+@dataclass(frozen=True)
+class Page:
+    """A4, with these columns fitted to its width."""
+
+    widths: Sequence[float]
+
+    @property
+    def orientation(self) -> str:
+        return "portrait" if self._scale("portrait") >= _LEAST_UPRIGHT_SCALE else "landscape"
+
+    def set_up(self, sheet: Worksheet) -> None:
+        """In place of any setup that the sheet has."""
+        xml.remove(each for name in ("printOptions", "pageMargins", "headerFooter") for each in sheet.find(name))
+        sheet.insert(MAIN("printOptions", horizontalCentered=1))
+        sheet.insert(MAIN("pageMargins", **_MARGINS))
+        sheet.insert(MAIN("headerFooter", MAIN("oddFooter", PAGE_NUMBERS)))
+        self.fit(sheet)
+
+    def fit(self, sheet: Worksheet) -> None:
+        sheet.print_one_page_wide(self.orientation)
+        sheet.find("pageSetup")[0].set("paperSize", str(A4))
+
+    def notes(self) -> list[Note]:
+        if (scale := self._scale(self.orientation)) >= _LEAST_READABLE_SCALE:
+            return []
+        en = "One page wide, it prints at about {percent}%, which is hard to read. For print, use fewer columns."
+        zh = "为了排在一页宽内，打印时会缩小到约 {percent}%，字很小。如需打印，请减少列数。"
+        return [note("small_print", en, zh, percent=max(round(scale * 100), 10))]
+
+    def _scale(self, orientation: str) -> float:
+        inches = _A4_INCHES[orientation] - _MARGINS["left"] - _MARGINS["right"]
+        return inches * _PIXELS_AN_INCH / (sum(self.widths) * _PIXELS_A_CHARACTER)
+
+
+def has_own_page_setup(sheet: Worksheet) -> bool:
+    """Whether somebody other than Deskhand has said how it prints."""
+    footers = [each.text for each in sheet.find("headerFooter", "*") if each.text]
+    return footers != [PAGE_NUMBERS] and bool(footers or any(each.attrib for each in sheet.find("pageSetup")))
+
+
+def keep_header_in_view(writer: WorkbookWriter, sheet: Worksheet, row: int) -> None:
+    """On the screen and on every page."""
+    is_selected = xml.is_on(sheet.find("sheetViews", "sheetView"), "tabSelected")
+    pane = MAIN("pane", ySplit=row, topLeftCell=address(row + 1, 1), activePane="bottomLeft", state="frozen")
+    xml.remove(sheet.find("sheetViews"))
+    sheet.insert(MAIN("sheetViews", MAIN("sheetView", pane, tabSelected=int(is_selected), workbookViewId=0)))
+    writer.ensure_view()
+    scope = str(list(writer.tabs).index(sheet.name))
+    names = xml.find_all(writer.root, "definedNames", "definedName")
+    xml.remove(each for each in names if (each.get("name"), each.get("localSheetId")) == (PRINT_TITLES, scope))
+    writer.add_name(MAIN("definedName", f"{prefix_for(sheet.name)}${row}:${row}", name=PRINT_TITLES), sheet.name)
+
+
+def finish_table(
+    writer: WorkbookWriter, name: str, changes: SheetChanges, cells: Area, looks: Sequence[Look], *, has_header: bool
+) -> list[Note]:
+    """For a table that an edit puts on a new sheet. Only the first one there decides how the sheet prints."""
+    sheet = writer.worksheet(name)
+    for column, look in enumerate(looks, cells.left):
+        body = Area(cells.top + has_header, column, cells.bottom, column)
+        code = look.number_format if look.needs_a_format else None
+        changes.formats.append(
+            (body, replace(BODY, number_format=code, align=look.body_align, wrap=look.wraps or None))
+        )
+        if has_header:
+            changes.formats.append((Area(cells.top, column, cells.top, column), replace(HEADER, align=look.align)))
+        changes.widths[column] = max(changes.widths.get(column, 0), look.width)
+    if sheet.find("pageSetup"):
+        return []
+    if has_header and cells.top <= _LOWEST_FROZEN_ROW and not sheet.find("sheetViews", "sheetView", "pane"):
+        keep_header_in_view(writer, sheet, cells.top)
+    page = Page([look.width for look in looks])
+    page.set_up(sheet)
+    return page.notes()
