@@ -10,8 +10,10 @@ from bridge.editing.context import EditContext
 from bridge.editing.copying import copy_note, copy_values
 from bridge.editing.errors import StepLabel
 from bridge.editing.inputs import Inputs
+from bridge.editing.pivots.refreshing import refresh_pivots
 from bridge.editing.report import EditReport, report_on
 from bridge.editing.request import Request
+from bridge.editing.steps.pivots import AddPivot
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note, listed, note
@@ -60,6 +62,7 @@ def edit(target: BinaryIO, source: Path, request: Request, inputs: Inputs, job: 
                 step.apply(context)
                 sheets.append(context.sheet)
         with context.running(None):
+            refresh_pivots(context, has_added_any=any(isinstance(step, AddPivot) for step in request.steps))
             context.save(target)
         default = context.default_sheet
         main_sheet = sheets[0] if sheets and not request.sheet else default

@@ -13,7 +13,6 @@ from bridge.cells.values import NOT_CALCULATED, Value, spell, with_format
 from bridge.language import Text
 from bridge.notes import Note, Quote, listed, note
 from bridge.workbook.editor import Editor
-from bridge.workbook.results import pivot_notes
 
 MOST_LISTED = 200
 
@@ -93,5 +92,3 @@ def _notes(editor: Editor, changed: list[CellChange]) -> Iterator[Note]:
         yield note("as_text", en, zh, cells=listed(editor.kept_as_text))
     if hidden := sorted(editor.changed_sheets & editor.original.hidden_sheets & editor.workbook.hidden_sheets):
         yield still_hidden(hidden)
-    if editor.changed:
-        yield from pivot_notes(editor.original)

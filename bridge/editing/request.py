@@ -12,6 +12,7 @@ from bridge.editing.steps.append import Append
 from bridge.editing.steps.base import BaseStep
 from bridge.editing.steps.cells import Clear, SetCells
 from bridge.editing.steps.formats import FormatCells
+from bridge.editing.steps.pivots import AddPivot, DeletePivot
 from bridge.editing.steps.query import WriteQuery
 from bridge.editing.steps.sheets import AddSheet, CopySheet, DeleteSheet, HideSheet, MoveSheet, RenameSheet
 from bridge.workbook.sheet_names import is_same_sheet
@@ -35,6 +36,8 @@ _AnyStep = (
     # Looks
     | FormatCells
     # Pivot tables, charts and pictures
+    | AddPivot
+    | DeletePivot
 )
 Step = Annotated[_AnyStep, Field(discriminator="action")]
 STEPS: dict[str, type[BaseStep]] = {

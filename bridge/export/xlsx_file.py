@@ -12,7 +12,8 @@ from bridge.notes import Note, note
 from bridge.workbook.grid import Grid
 from bridge.workbook.grid_sheet import GridRows, clear_sheet, fill_sheet
 from bridge.workbook.old_texts import OldTexts
-from bridge.workbook.results import pivot_notes, save_with_results
+from bridge.workbook.pivot_parts import leave_readers_to_excel
+from bridge.workbook.results import save_with_results
 from bridge.workbook.sheet_names import DEFAULT_SHEET, check_sheet_name, choose_sheet_to_write
 from bridge.workbook.workbook import open_workbook
 from bridge.workbook.writer import WorkbookWriter, open_writer
@@ -43,7 +44,8 @@ def write_workbook(
 def empty_sheet(writer: WorkbookWriter, sheet: str) -> list[Note]:
     """For new cells. What refers to the sheet stays, and will read those."""
     en, zh = "Replaced the cells of sheet {sheet}.", "已替换工作表 {sheet} 的单元格。"
-    notes = [note("replaced_sheet", en, zh, sheet=sheet), *clear_sheet(writer, sheet), *pivot_notes(writer.source)]
+    notes = [note("replaced_sheet", en, zh, sheet=sheet), *clear_sheet(writer, sheet)]
+    notes += leave_readers_to_excel(writer.package, writer.source, sheet)
     return [*notes, still_hidden([sheet])] if sheet in writer.source.hidden_sheets else notes
 
 

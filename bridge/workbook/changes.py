@@ -43,6 +43,8 @@ class SheetChanges:
     """Whether the columns that get no width are made as wide as their contents, as on a new sheet."""
     merges: list[Area] = field(default_factory=list)
     new_records: NewRecords | None = None
+    rewritten_pivots: list[Area] = field(default_factory=list)
+    """The pivot tables that are refreshed or removed, whose cells may therefore change."""
     _count: int = 0
 
     def put(self, top: int, left: int, rows: Iterable[Iterable[Content]]) -> None:

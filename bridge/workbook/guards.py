@@ -34,7 +34,7 @@ def check_changes(workbook: Workbook, sheet: Worksheet, changes: SheetChanges) -
                 f"它是 {area} 中数组公式的一部分，请整体替换或清除",
             )
             _check_untouched(sheet.name, changes, area, reason)
-    for area in _pivot_tables(workbook, sheet):
+    for area in (each for each in _pivot_tables(workbook, sheet) if each not in changes.rewritten_pivots):
         reason = Text(f"it is in the pivot table at {area}", f"它位于 {area} 的数据透视表中")
         _check_untouched(sheet.name, changes, area, reason)
     if sheet.is_protected and (changes.formats or changes.widths):

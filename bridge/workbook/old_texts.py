@@ -17,7 +17,8 @@ _OWN_TEXT = re.compile(f'<t(?: [^>]*)?>([^<]+)<|t="str"{ATTRIBUTES}>(?:{ANY_FORM
 _ITEM = re.compile(rb"<(\w+:|)si(?:\s[^>]*?)?(?:/>|>.*?</\1si\s*>)", re.DOTALL)
 _CACHE = re.compile(r"(?i)/(?:chart(?:Ex)?|pivotCache(?:Definition|Records))\d*\.xml$")
 _CHART_POINT = re.compile(rb"<(?:\w+:)?pt\s[^>]*(?<!/)>\s*(?:<(?:\w+:)?v>)?([^<]+)(?:</(?:\w+:)?v>\s*)?</(?:\w+:)?pt>")
-_PIVOT_ITEM = re.compile(rb'(<(?:\w+:)?s\s(?:[^>]*\s)?v=")([^"]+)')
+# The names of months and years are no one's text, so a list of them is passed over.
+_PIVOT_ITEM = re.compile(rb'(?s)<(?:\w+:)?rangePr\b.*?</(?:\w+:)?fieldGroup>|(<(?:\w+:)?s\s(?:[^>]*\s)?v=")([^"]+)')
 
 
 class OldTexts:
@@ -88,7 +89,7 @@ def _with_only(texts: bytes, used: Collection[int]) -> bytes:
 
 
 def _cached_in(xml: bytes) -> Iterator[str]:
-    texts = {*_CHART_POINT.findall(xml), *(text for _, text in _PIVOT_ITEM.findall(xml))}
+    texts = {*_CHART_POINT.findall(xml), *(text for _, text in _PIVOT_ITEM.findall(xml) if text)}
     return (_plain(text.decode()) for text in texts)
 
 
@@ -96,7 +97,9 @@ def _without(xml: bytes, gone: list[str]) -> bytes:
     """A chart reads its cells again when it is opened. A pivot's items go by their places, and must all differ."""
     stand_ins = {text: b"(removed %d)" % number for number, text in enumerate(gone, 1)}
     xml = _CHART_POINT.sub(lambda point: b"" if _plain(point[1].decode()) in stand_ins else point[0], xml)
-    return _PIVOT_ITEM.sub(lambda item: item[1] + stand_ins.get(_plain(item[2].decode()), item[2]), xml)
+    return _PIVOT_ITEM.sub(
+        lambda item: item[1] + stand_ins.get(_plain(item[2].decode()), item[2]) if item[1] else item[0], xml
+    )
 
 
 def _plain(stored: str) -> str:

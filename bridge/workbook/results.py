@@ -10,7 +10,6 @@ from bridge.calculation.recalculation import Moves, Recalculation, calculate_mis
 from bridge.cells.address import Area
 from bridge.cells.region import Position, Region, rows_of
 from bridge.cells.values import NEWER_ERRORS, NOT_CALCULATED, Cell
-from bridge.notes import Note, note
 from bridge.ooxml.editable import COMPRESSED, UNCOMPRESSED
 from bridge.ooxml.escapes import escaped
 from bridge.ooxml.package import open_package
@@ -93,12 +92,6 @@ def has_doubtful_results(workbook: Workbook, found: Recalculation) -> bool:
         return False
     runs = ((sheet, run) for sheet, formulas in workbook.formulas.items() for run in formulas.runs)
     return any(found.affected.rows_in(sheet, run.area).bit_count() < run.area.height for sheet, run in runs)
-
-
-def pivot_notes(workbook: Workbook) -> list[Note]:
-    has_pivots = workbook.package.linked(workbook.part, "pivotCacheDefinition")
-    en = "Pivot tables show their old figures until they are refreshed in Excel or WPS."
-    return [note("old_pivots", en, "数据透视表仍是旧数字，需要在 Excel 或 WPS 中刷新。")] if has_pivots else []
 
 
 def _is_same(stored: Cell, result: Cell) -> bool:

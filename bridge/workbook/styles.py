@@ -101,6 +101,13 @@ class Styles:
         alignment = MAIN("alignment", vertical="center", wrapText=1)
         return self._style([alignment], font=font, fill=self._fill(_HEADER_FILL))
 
+    def number_format_id(self, style: int) -> int:
+        return int(self._element(style).get("numFmtId") or 0)
+
+    def only_number_format(self, style: int) -> int:
+        """A plain style with the same one. By its id, since a built-in currency format has no fixed code."""
+        return self._style([], number_format=self.number_format_id(style))
+
     def differential(self, change: Format) -> int:
         """The number of a style that is laid over a cell's own, as a conditional format's is."""
         style = MAIN("dxf")

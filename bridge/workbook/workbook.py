@@ -20,7 +20,7 @@ from bridge.ooxml.package import Link, Package, open_package
 from bridge.ooxml.xml import Element, find_all, is_on, required
 from bridge.workbook.cell_reader import CellReader
 from bridge.workbook.formula_reader import read_formulas, read_names
-from bridge.workbook.rows import as_stored
+from bridge.workbook.rows import Row, as_stored
 from bridge.workbook.sheet_xml import FILLED_CELL, HIDDEN_ROW, chunks, filled_cell, last_row_in, merges_in, rows_in
 
 _FEW_COLUMNS = 30
@@ -131,6 +131,13 @@ class Workbook:
         """As formulas see them, so that even a date that the file spells out is a number."""
         for position, cell in self.read(cells, as_stored=True):
             yield position, (as_stored(cell, epoch(self.is_1904)) or 0.0) if isinstance(cell, date | time) else cell
+
+    def styles_of(self, cells: Region) -> Iterator[tuple[Position, int]]:
+        """Of those that the file has, even if they are empty."""
+        for sheet in self._worksheets_in(cells):
+            for number, xml in self._rows(sheet, flags(cells.rows(sheet))):
+                found = (((sheet, number, at), cell.style) for at, cell in Row.parse(number, xml).cells.items())
+                yield from ((position, style) for position, style in found if position in cells)
 
     def _read_layout(self, sheet: str) -> SheetLayout:
         hidden_rows, merges, is_filtered = set[int](), list[Area](), False

@@ -31,7 +31,15 @@ MAX_PART_BYTES = 2 * 10**9  # A larger part needs a kind of zip that not every s
 
 _ORDER = (
     *("fileVersion", "fileSharing", "workbookPr", "workbookProtection", "bookViews", "sheets"),
-    *("functionGroups", "externalReferences", "definedNames", "calcPr"),
+    *(
+        "functionGroups",
+        "externalReferences",
+        "definedNames",
+        "calcPr",
+        "oleSize",
+        "customWorkbookViews",
+        "pivotCaches",
+    ),
 )
 _FILTER, _PRINT_AREA = "_xlnm._FilterDatabase", "_xlnm.Print_Area"
 _NOT_XLSX = Text("it is not an .xlsx workbook inside", "它实际上不是 .xlsx 工作簿")
@@ -179,6 +187,10 @@ class WorkbookWriter:
         xml.remove(each for each in own if each.get("name") in (_FILTER, _PRINT_AREA))
         corners = f"${column_letters(cells.left)}${cells.top}:${column_letters(cells.right)}${cells.bottom}"
         names.append(MAIN("definedName", prefix_for(sheet) + corners, name=_FILTER, localSheetId=position, hidden=1))
+
+    def section(self, name: str) -> Element:
+        """The workbook's child of that name, which is added if it is missing."""
+        return xml.find_or_insert(self.root, name, _ORDER)
 
     def ensure_view(self) -> None:
         """A sheet's view, such as one with a frozen header, belongs to a view of the workbook."""

@@ -80,9 +80,10 @@ def test_libreoffice_opens_each_with_the_new_values(desk, tmp_path):
         cells = {place: number + 7, "AZ3": "新值", "AZ4": "2025-04-14", "AZ5": {"formula": f"={place}*2"}}
         path, result = edited(desk, entry, cells)
         files[path] = result, (number + 7) * 2
-        assert [
-            name for name in parts_changed(CORPUS / entry["file"], path) if not re.fullmatch(MAY_CHANGE, name)
-        ] == []
+        has_changed_a_source = "pivot table" in " ".join([*result["notes"], *result["warnings"]])
+        may_change = f"{MAY_CHANGE}|xl/pivot.*" if has_changed_a_source else MAY_CHANGE
+        changed = parts_changed(CORPUS / entry["file"], path)
+        assert [name for name in changed if not re.fullmatch(may_change, name)] == []
         path.write_bytes(without_date_axes(path.read_bytes()))
     assert len(files) == 13
 

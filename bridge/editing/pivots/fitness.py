@@ -1,0 +1,131 @@
+"""Refusing a source from which Excel's refresh would give other figures than the right ones."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from bridge.cells.address import Area, address
+from bridge.cells.recognition import kind_of
+from bridge.cells.values import Fault, heading_key
+from bridge.editing.pivots.items import Item, key_of
+from bridge.editing.pivots.layout import label_text
+from bridge.editing.pivots.request import PivotRequest
+from bridge.editing.pivots.source import Source
+from bridge.editing.table import Table
+from bridge.notes import Note, Phrase, listed, note, phrase, quoted, warning
+from bridge.tables.doubts import Doubt, Use
+
+
+@dataclass(frozen=True)
+class Flaw:
+    cause: Phrase
+    mend: Phrase
+    is_mended_by_a_copy: bool = True
+
+
+def layout_flaws(table: Table, source: Source, request: PivotRequest, merges: Sequence[Area]) -> Iterator[Flaw]:
+    """`source` runs from the first to the last of the columns that are used, at least."""
+    used, area = request.used_columns, source.area
+    if nameless := [column for column, heading in enumerate(source.headings, area.left) if not heading.strip()]:
+        cells = listed(address(area.top, column) for column in nameless)
+        en = "it needs one row of headings, and finds none in {cells}"
+        mend = phrase("give each a heading (unmerge, set_cells)", "为每列写上标题（unmerge、set_cells）")
+        yield Flaw(phrase(en, "它需要单独一行列标题，而 {cells} 是空的", cells=cells), mend)
+    records = set(table.rows)
+    others = {row for column in used for row, cell in source.rows_of(column) if cell is not None and row not in records}
+    if others:
+        en = "it would count rows {rows}, which are subtotals or other rows that are no records"
+        cause = phrase(en, "第 {rows} 行是小计等非记录行，也会被计入", rows=listed(sorted(others), 10))
+        yield Flaw(cause, phrase("remove them (delete_rows)", "删除这些行（delete_rows）"))
+    labels = {each.column for each in request.groupings}
+    for merge in merges:
+        if merge.top > area.top and merge.height > 1 and merge.overlaps(area) and merge.left in labels:
+            en = "a merged label, as in {cells}, counts for its first row only"
+            cause = phrase(en, "合并的单元格（如 {cells}）只对其第一行有效", cells=merge)
+            yield Flaw(cause, phrase("use unmerge and fill_down", "使用 unmerge 和 fill_down"))
+            return
+
+
+def cell_flaws(source: Source, request: PivotRequest) -> Iterator[Flaw]:
+    retype = phrase("correct them (set_cells)", "改正这些单元格（set_cells）")
+
+    def flaws(column: int, is_faulty: Callable[[Item], bool], en: str, zh: str, *, converts: bool) -> Iterator[Flaw]:
+        if rows := [row for row, cell in source.rows_of(column) if is_faulty(cell)]:
+            cells = listed((address(row, column) for row in rows[:5]), total=len(rows))
+            yield Flaw(phrase(en, zh, cells=cells), retype, converts)
+
+    for column in request.used_columns:
+        en = "there are errors, or formulas without results, in {cells}"
+        yield from flaws(column, _is_error, en, "{cells} 是错误值或尚无结果的公式", converts=False)
+    for column in {each.column for each in request.groupings if each.period}:
+        en = "the dates in {cells} are stored as text, or as plain numbers"
+        yield from flaws(column, _looks_like_a_date, en, "{cells} 的日期是以文本或普通数字存储的", converts=True)
+        yield from flaws(column, _is_no_date, "there is no date in {cells}", "{cells} 不是日期", converts=False)
+    for each in request.values:
+        assert each.column
+        if each.function == "count":
+            en, zh = "the formulas in {cells} show nothing, but would be counted", "{cells} 的公式显示为空，但会被计数"
+            yield from flaws(each.column, lambda cell: cell == "", en, zh, converts=True)
+        else:
+            en, zh = (
+                "the numbers in {cells} are stored as text, and would be left out",
+                "{cells} 的数字是以文本存储的，会被漏算",
+            )
+            yield from flaws(each.column, is_number_as_text, en, zh, converts=True)
+            en, zh = (
+                "the figures in {cells} are part of a text, and would be left out",
+                "{cells} 的数字夹在文字中，会被漏算",
+            )
+            yield from flaws(each.column, _has_digits, en, zh, converts=False)
+
+
+def doubts_about(table: Table, request: PivotRequest) -> Iterator[Doubt]:
+    """Those that would stop a query which worked out the same."""
+    labels = {table.headings.get(each.column) for each in request.groupings}
+    uses: set[tuple[str | None, Use]] = {(label, "matched") for label in labels}
+    for each in request.values:
+        uses.add((table.headings.get(each.column or 0), "counted" if each.function == "count" else "calculated"))
+    for doubt in table.found.doubts:
+        is_harmful = any(name in doubt.columns and use in doubt.harms for name, use in uses)
+        if is_harmful and labels.isdisjoint(doubt.unless_parted_by):
+            yield doubt
+
+
+def remarks(source: Source, request: PivotRequest) -> Iterator[Note]:
+    """On what the figures are right about, but a reader may not expect."""
+    for column in sorted({each.column for each in request.groupings if not each.period}):
+        heading, spellings = source.headings[column - source.area.left], defaultdict(list)
+        for item in {key_of(cell): cell for cell in source.cells(column) if cell is not None}.values():
+            spellings[heading_key(label_text(item))].append(label_text(item))
+        if alike := [texts for texts in spellings.values() if texts[1:]]:
+            en = "In {column}, {texts} differ only in spaces or in type. As in Excel, they are listed apart."
+            zh = "{column} 列中的{texts}只是空格或存储方式不同，与 Excel 一样分开列出。"
+            yield warning(
+                "alike_items", en, zh, column=heading, texts=listed(quoted(text, heading) for text in alike[0])
+            )
+    for column in sorted({each.column for each in request.values if each.column and each.function != "count"}):
+        if texts := sum(isinstance(cell, str) and bool(cell.strip()) for cell in source.cells(column)):
+            en, zh = "Text is left out of {column}: {count:cell}.", "{column} 列中有 {count:,} 个单元格是文字，未计入。"
+            yield note("texts_left_out", en, zh, column=source.headings[column - source.area.left], count=texts)
+
+
+def is_number_as_text(cell: Item) -> bool:
+    return isinstance(cell, str) and (kind_of(cell.strip()) != "text" or cell.strip().isdecimal())
+
+
+def _is_error(cell: Item) -> bool:
+    return isinstance(cell, Fault)
+
+
+def _is_no_date(cell: Item) -> bool:
+    return not isinstance(cell, date | None)
+
+
+def _looks_like_a_date(cell: Item) -> bool:
+    return isinstance(cell, float) or (isinstance(cell, str) and (not cell.strip() or _has_digits(cell)))
+
+
+def _has_digits(cell: Item) -> bool:
+    return isinstance(cell, str) and bool(re.search(r"\d", cell))

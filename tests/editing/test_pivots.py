@@ -1,0 +1,287 @@
+"""Making pivot tables, and keeping them true to their source."""
+
+import re
+from datetime import date, timedelta
+
+import openpyxl
+import pytest
+
+from tests.support.libreoffice import converted, needs_libreoffice
+from tests.support.pivots import assert_consistent, pivot_rows
+from tests.support.schemas import assert_valid
+from tests.support.stored import calculated_workbook, cells_in
+from tests.support.zip_parts import parts_changed, parts_of, with_part
+
+HEADINGS = ["Date", "Team", "Kind", "Amount"]
+RECORDS = [
+    [date(2024, 12, 30), "West", "Rent", 0.1],
+    [date(2025, 1, 5), "east", "Food", 0.2],
+    [date(2024, 1, 9), "East", "Rent", 10],
+    [date(2025, 1, 31), "West", "Food", 7],
+    [date(2025, 10, 2), "EAST", "Food", 0.1],
+]
+LEDGER = [["Expenses"], HEADINGS, *RECORDS, ["Total", None, None, ("=SUM(D3:D7)", 17.4)]]
+BY_TEAM = {"rows": ["Team"], "values": ["sum(Amount)"]}
+SHAPES = [
+    BY_TEAM | {"columns": ["Date"]},
+    {"rows": ["Team", "Kind"], "values": ["sum(Amount)", "count(*)", "avg(Amount)"]},
+    {"rows": ["quarter(Date)", "month(Date)"], "columns": ["Team", "Kind"], "values": ["min(Amount)", "max(Amount)"]},
+    {"rows": ["day(Date)"], "columns": ["Kind"], "values": ["Amount"], "filters": {"Team": "west"}},
+    {"rows": ["month(Date)"], "columns": ["year(Date)"], "values": ["count(Kind)"], "filters": ["Team"]},
+]
+
+
+def pivot(**fields):
+    return {"action": "pivot", "at": "Pivot!A1"} | fields
+
+
+def with_pivot(book, rows=LEDGER, prepare=lambda _: None, /, **fields):
+    edited = book(calculated_workbook(prepare, Data=rows))
+    edited.edit(steps=[pivot(**(fields or BY_TEAM))])
+    return edited
+
+
+def shown(edited):
+    assert_consistent(edited.path)
+    assert_valid(edited.path, edited.original)
+    return pivot_rows(edited.path, "Pivot")
+
+
+def test_months_run_in_order_within_their_years_and_sums_are_exact(book):
+    assert shown(with_pivot(book, **SHAPES[0])) == [
+        ["Sum of Amount", "Years", "Date", None, None, None, None, None],
+        [None, "2024", None, "2024 Total", "2025", None, "2025 Total", "Grand Total"],
+        ["Team", "Jan", "Dec", None, "Jan", "Oct", None, None],
+        ["east", 10, None, 10, 0.2, 0.1, 0.3, 10.3],
+        ["West", None, 0.1, 0.1, 7, None, 7, 7.1],
+        ["Grand Total", 10, 0.1, 10.1, 7.2, 0.1, 7.3, 17.4],
+    ]
+
+
+def test_several_row_fields_have_subtotals_for_each_value(book):
+    assert shown(with_pivot(book, **SHAPES[1])) == [
+        ["Team", "Kind", "Sum of Amount", "Count of Date", "Average of Amount"],
+        ["east", "Food", 0.3, 2, 0.15],
+        [None, "Rent", 10, 1, 10],
+        ["east Total", None, 10.3, 3, 3.43333333333333],
+        ["West", "Food", 7, 1, 7],
+        [None, "Rent", 0.1, 1, 0.1],
+        ["West Total", None, 7.1, 2, 3.55],
+        ["Grand Total", None, 17.4, 5, 3.48],
+    ]
+
+
+@pytest.mark.parametrize("shape", SHAPES[2:])
+def test_the_cells_follow_from_the_cache(book, shape):
+    assert shown(with_pivot(book, **shape))[-1][0] == "Grand Total"
+
+
+@pytest.mark.slow
+@needs_libreoffice
+def test_libreoffice_works_out_the_same_figures(book, tmp_path):
+    def figures(path):
+        rows = openpyxl.load_workbook(path)["Pivot"].iter_rows(min_col=2, values_only=True)
+        found = [[round(cell, 9) for cell in row if isinstance(cell, int | float) and cell < 2000] for row in rows]
+        return [row for row in found if row]
+
+    expected, files = [], [tmp_path / f"{number}.xlsx" for number in range(len(SHAPES))]
+    for shape, file in zip(SHAPES, files, strict=True):
+        path = with_pivot(book, **shape).path
+        expected.append(figures(path))
+        file.write_bytes(with_part(path.read_bytes(), "xl/worksheets/sheet2.xml", _without_figures))
+    assert list(map(figures, converted(files, "xlsx", tmp_path / "refreshed"))) == expected
+
+
+def _without_figures(xml):
+    return re.sub(r"<v>[^<]*</v>", "", xml)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["2月", "10月", "11月"],
+        ["2024年12月", "2025年2月", "2025年10月"],
+        ["一班", "二班", "十一班"],
+        ["财务部", "人事部", "销售部"],
+        ["Jan", "Feb", "Apr"],
+        [9, 10, "a"],
+    ],
+)
+def test_labels_are_in_the_order_that_a_reader_expects(book, labels):
+    rows = [["Team", "Amount"], *([label, 1] for label in reversed(labels))]
+    assert [row[0] for row in shown(with_pivot(book, rows))[1:-1]] == labels
+
+
+def test_blanks_and_odd_texts_are_items_and_text_is_no_zero(book):
+    rows = [
+        ["班级", "分数", "备注"],
+        ["a&<b>\n_x0041_", 90, "x"],
+        [None, 70, True],
+        ["00123", 80],
+        ["00123", "缺考"],
+    ]
+    edited = book(calculated_workbook(Data=rows))
+    result = edited.edit(steps=[pivot(rows=["班级"], values=["average(分数) as 分数"])])
+    found = shown(edited)
+    assert [found[0], found[1], *found[3:]] == [["班级", "分数 "], ["00123", 80], ["(空白)", 70], ["总计", 80]]
+    assert "Text is left out of 分数: 1 cell." in result["notes"]
+
+
+def test_figures_keep_the_format_of_their_source_and_print_one_page_wide(book):
+    def formatted(workbook):
+        sheet, money, clock = (
+            workbook.worksheets()[0],
+            workbook.add_format({"num_format": 44}),
+            workbook.add_format({"num_format": "h:mm"}),
+        )
+        sheet.write_column("B2", [1234567.5, 2], money)
+        sheet.write_column("C2", [0.75, 0.5], clock)
+
+    edited = book(calculated_workbook(formatted, Data=[["Team", "Amount", "Hours"], ["a"], ["a"]]))
+    edited.edit(steps=[pivot(rows=["Team"], values=["Amount", "sum(Hours)"])])
+    source, sheet = openpyxl.load_workbook(edited.path)
+    assert (sheet["B2"].number_format, sheet["C2"].value) == (source["B2"].number_format, timedelta(hours=30))
+    assert sheet.column_dimensions["B"].width > len("$ 1,234,569.50 ")
+    assert (sheet.sheet_properties.pageSetUpPr.fitToPage, sheet.page_setup.fitToHeight) == (True, 0)
+
+
+def test_a_filter_shows_what_it_lets_through(book):
+    edited = with_pivot(book, **BY_TEAM, filters={"year(Date)": 2025, "Kind": ["Food", "rent"]})
+    assert [cells_in(edited.path, "Pivot")[cell] for cell in ("B1", "B2")] == ["2025", "(Multiple Items)"]
+    assert shown(edited)[-1] == ["Grand Total", 7.3]
+
+
+def merged(*areas):
+    return lambda workbook: [workbook.worksheets()[0].merge_range(area, text) for area, text in areas]
+
+
+SUBTOTALS = [
+    ["Team", "Amount"],
+    ["a", 1],
+    ["a", 2],
+    ["Subtotal", ("=SUM(B2:B3)", 3)],
+    ["b", 4],
+    ["b", 5],
+    ["Subtotal", ("=SUM(B5:B6)", 9)],
+]
+
+
+@pytest.mark.parametrize(
+    ("rows", "prepare", "cause"),
+    [
+        (SUBTOTALS, merged(), "rows 4, which are subtotals"),
+        ([["Team", "Amount"], ["a", 1], ["a", "2"], ["b", "¥9"]], merged(), "B3, B4 are stored as text"),
+        ([["Team", "Amount"], ["a", 1], [None, 2], ["b", 9]], merged(("A2:A3", "a")), "as in A2:A3"),
+        (
+            [["Team", "Q1"], [None, "Amount", "Cost"], ["a", 3, 0], ["b", 9, 1]],
+            merged(("A1:A2", "Team"), ("B1:C1", "Q1")),
+            "finds none in A2",
+        ),
+    ],
+)
+def test_a_source_that_excel_would_misread_is_refused_and_a_copy_mends_it(book, rows, prepare, cause):
+    edited = book(calculated_workbook(prepare, Data=rows))
+    message = edited.refuses(steps=[pivot(**BY_TEAM)])
+    assert cause in message
+    assert '"copy_to": "Pivot data"' in message
+    result = edited.edit(steps=[pivot(**BY_TEAM, copy_to="Pivot data")])
+    assert shown(edited)[1:] == [["a", 3], ["b", 9], ["Grand Total", 12]]
+    assert "Later changes on Data will not reach it" in result["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "fields", "cause"),
+    [
+        ({}, {"at": "D7"}, "D7 is not empty"),
+        ({}, {"values": ["median(Amount)"]}, "can't work out median(Amount)"),
+        ({}, {"values": ["sum(Kind)"]}, "Use count(Kind)"),
+        ({}, {"columns": ["team"]}, "used twice"),
+        ({}, {"filters": {"month(Date)": 1}}, "span several years"),
+        ({}, {"filters": {"Kind": "Tea"}}, "No record has “Tea”"),
+        ({}, {"rows": ["Tema"]}, "has no column Tema"),
+        ({"A4": "5 Jan 2025"}, {"rows": ["Date"]}, "dates in A4 are stored as text"),
+        ({"D4": {"formula": "=1/0"}}, {}, "errors, or formulas without results, in D4"),
+        ({"D4": "about 5"}, {}, "D4 are part of a text"),
+    ],
+)
+def test_a_pivot_that_would_be_wrong_is_refused_with_the_cause(book, cells, fields, cause):
+    edited = book(calculated_workbook(Data=LEDGER))
+    assert cause in edited.refuses(cells=cells, steps=[pivot(**BY_TEAM | fields)])
+
+
+def test_a_later_step_may_not_write_into_it(book):
+    later = {"action": "set_cells", "cells": {"Pivot!B2": 1}}
+    assert "in the pivot table" in book(calculated_workbook(Data=LEDGER)).refuses(steps=[pivot(**BY_TEAM), later])
+
+
+def as_table(workbook):
+    workbook.worksheets()[0].add_table("A2:D7", {"name": "Costs", "columns": [{"header": each} for each in HEADINGS]})
+
+
+@pytest.mark.parametrize(("rows", "prepare"), [(LEDGER, merged()), (LEDGER[:-1], merged()), (LEDGER[:-1], as_table)])
+def test_appended_records_join_the_pivot_and_look_like_the_others(book, rows, prepare):
+    edited = with_pivot(book, rows, prepare, **SHAPES[0])
+    result = edited.edit(append=[["2026-02-01", "North", "Tea", 100]])
+    found, sheet = shown(edited), openpyxl.load_workbook(edited.path)["Pivot"]
+    assert [(row[0], row[-1]) for row in found[3:]] == [
+        ("east", 10.3),
+        ("North", 100),
+        ("West", 7.1),
+        ("Grand Total", 117.4),
+    ]
+    assert (sheet["A6"].font.b, sheet["J7"].font.b, sheet["H5"].number_format) == (False, True, "#,##0.00")
+    assert (result["warnings"], result["notes"].count("Refreshed the pivot table PivotTable1.")) == ([], 1)
+
+
+def test_records_added_in_the_same_edit_join_it_too(book):
+    edited = book(calculated_workbook(Data=LEDGER))
+    edited.edit(steps=[pivot(**BY_TEAM), {"action": "append", "rows": [["2025-02-01", "West", "Tea", 100]]}])
+    assert shown(edited)[-1] == ["Grand Total", 117.4]
+
+
+def test_overwritten_values_leave_the_cache_and_the_pivot_shrinks(book):
+    edited = with_pivot(book, **SHAPES[0])
+    edited.edit(cells={"A3:D3": [["2025-01-01", "East", "Food", 1]], "B6": "East", "D6": 1})
+    assert shown(edited)[-1] == ["Grand Total", 10, 10, 2.2, 0.1, 2.3, 12.3]
+    everything = b"".join(parts_of(edited.path).values())
+    assert (b"West" in everything, b"(removed" in everything, b'<s v="Dec"/>' in everything) == (False, False, True)
+    assert len(cells_in(edited.path, "Pivot")) == sum(cell is not None for row in shown(edited) for cell in row)
+
+
+def test_a_formula_that_rests_on_another_sheet_reaches_the_pivot(book):
+    edited = book(calculated_workbook(Data=[["Team", "Amount"], ["a", ("=Rates!A1*2", 2)], ["b", 5]], Rates=[[1]]))
+    edited.edit(steps=[pivot(**BY_TEAM)])
+    edited.edit(sheet="Rates", cells={"A1": 10, "B1": {"formula": "=Pivot!B4"}})
+    assert (shown(edited)[-1][1], cells_in(edited.path, "Rates")["B1"]) == (25, 25)
+
+
+def test_a_renamed_heading_is_still_the_same_field(book):
+    edited = with_pivot(book)
+    edited.edit(cells={"D2": "Cost", "D3": 1})
+    assert shown(edited)[-1] == ["Grand Total", 18.3]
+
+
+def test_an_edit_beside_the_source_leaves_the_pivot_alone_and_says_nothing(book):
+    edited = with_pivot(book)
+    before = edited.path.read_bytes()
+    result = edited.edit(cells={"A1": "Costs"})
+    assert not [name for name in parts_changed(before, edited.path) if "pivot" in name or "sheet2" in name]
+    assert "pivot table" not in str(result)
+
+
+def test_one_that_has_no_room_to_grow_is_left_to_excel_with_a_warning(book):
+    edited = with_pivot(book)
+    edited.edit(sheet="Pivot", cells={"A5": "Mine"})
+    [warning] = edited.edit(append=[["2025-02-01", "North", "Tea", 100]])["warnings"]
+    parts = parts_of(edited.path)
+    assert "PivotTable1 (Pivot!A1:B4)" in warning
+    assert re.search(rb'refreshOnLoad="1".*ref="A2:D8"', parts["xl/pivotCache/pivotCacheDefinition1.xml"])
+    assert (cells_in(edited.path, "Pivot")["A5"], [name for name in parts if "Records" in name]) == ("Mine", [])
+    assert_valid(edited.path, edited.original)
+
+
+def test_a_removed_pivot_leaves_nothing(book):
+    edited = with_pivot(book, **BY_TEAM, filters=["Kind"])
+    edited.edit(sheet="Pivot", steps=[{"action": "delete_pivot"}])
+    assert (cells_in(edited.path, "Pivot"), [name for name in parts_of(edited.path) if "pivot" in name]) == ({}, [])
+    assert_valid(edited.path, edited.original)
