@@ -2,8 +2,10 @@
 
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 
 from bridge.errors import Invalid
 
@@ -92,6 +94,10 @@ class Area:
         """An open edge stays open."""
         bottom, far = (edge if edge == OPEN else edge + by for edge, by in ((self.bottom, down), (self.right, right)))
         return Area(self.top + down, self.left + right, bottom, far)
+
+    def cells(self) -> Iterator[tuple[int, int]]:
+        """The row and column of each, in reading order."""
+        return product(range(self.top, self.bottom + 1), range(self.left, self.right + 1))
 
 
 EVERY_CELL = Area(1, 1, OPEN, OPEN)

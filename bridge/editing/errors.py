@@ -84,8 +84,8 @@ class BlockDoesNotFit(Invalid):
 
 
 class BadFormat(Invalid):
-    en = "The format of {cells} may hold number_format, bold (true or false), fill and width (up to 255), and no more."
-    zh = "{cells} 的格式只能包含 number_format、bold（true 或 false）、fill 和 width（最大 255）。"
+    en = "The format of {cells} may hold number_format, bold, fill, width and the other fields of the step format."
+    zh = "{cells} 的格式只能包含 number_format、bold、fill、width 等 format 步骤的字段。"
 
 
 class BadNumberFormat(Invalid):

@@ -8,12 +8,16 @@ from pydantic import Field, ValidationError
 
 from bridge.cells.address import sheet_and_cells
 from bridge.editing import errors
+from bridge.editing.steps.annotations import Comment, Link, Name
 from bridge.editing.steps.append import Append
 from bridge.editing.steps.base import BaseStep
 from bridge.editing.steps.cells import Clear, SetCells
 from bridge.editing.steps.formats import FormatCells
+from bridge.editing.steps.layout import Filter, Freeze, Group, MakeTable, Merge, Unmerge
 from bridge.editing.steps.pivots import AddPivot, DeletePivot
+from bridge.editing.steps.printing import PageSetup
 from bridge.editing.steps.query import WriteQuery
+from bridge.editing.steps.rules import Highlight, Validate
 from bridge.editing.steps.sheets import AddSheet, CopySheet, DeleteSheet, HideSheet, MoveSheet, RenameSheet
 from bridge.workbook.sheet_names import is_same_sheet
 
@@ -35,6 +39,18 @@ _AnyStep = (
     | DeleteSheet
     # Looks
     | FormatCells
+    | Highlight
+    | Validate
+    | Merge
+    | Unmerge
+    | Freeze
+    | Filter
+    | Group
+    | MakeTable
+    | Name
+    | Comment
+    | Link
+    | PageSetup
     # Pivot tables, charts and pictures
     | AddPivot
     | DeletePivot

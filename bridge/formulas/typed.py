@@ -41,8 +41,8 @@ class BadFormula(Invalid):
     zh = "无法写入公式 {formula}，因为{reason}。"
 
 
-def read_typed(typed: str, names: Names, sheet: str, row: int, column: int) -> Formula:
-    """It means what typing it into Excel 365 would."""
+def read_typed(typed: str, names: Names, sheet: str, row: int, column: int, *, is_in_cell: bool = True) -> Formula:
+    """It means what typing it into Excel 365 would. A rule's or a name's may read the cell that it is for."""
     text = _TEXT_OR_FULL_WIDTH.sub(_in_ascii, typed).strip()
     if text.startswith("{=") and text.endswith("}"):  # As older versions show an array formula.
         text = text[1:-1]
@@ -57,7 +57,9 @@ def read_typed(typed: str, names: Names, sheet: str, row: int, column: int) -> F
             _token_faults(tokens),
             _name_faults(tokens, names, sheet, row, column),
             _argument_faults(tree),
-            _own_cell_faults(list(names.resolved(spelled(tokens), sheet, row, column)), sheet, row, column),
+            _own_cell_faults(list(names.resolved(spelled(tokens), sheet, row, column)), sheet, row, column)
+            if is_in_cell
+            else (),
         )
         if fault := next(faults, None):
             raise BadFormula(formula=typed[:200], reason=fault)

@@ -116,6 +116,11 @@ class Editor:
         self._has_stale_results = self._holds_a_relocation = True
         return broken
 
+    def recalculate(self, formulas: Region) -> None:
+        """For those whose results may change though no cell does, as a SUBTOTAL's does when rows are hidden."""
+        self._altered |= formulas
+        self._has_stale_results |= bool(formulas)
+
     def origin_of(self, position: Position) -> Position | None:
         """Where a cell stood in the original, unless it is new."""
         return None if position[0] in self.added_sheets else Relocations(self.relocations).inverse.position(position)

@@ -41,6 +41,19 @@ def check_changes(workbook: Workbook, sheet: Worksheet, changes: SheetChanges) -
         raise UnsafeCell(sheet.name, None, _PROTECTED)
 
 
+def check_unprotected(sheet: Worksheet) -> None:
+    if sheet.is_protected:
+        raise UnsafeCell(sheet.name, None, _PROTECTED)
+
+
+def indivisible_ranges(workbook: Workbook, sheet: Worksheet) -> Iterator[tuple[Area, Text]]:
+    """Those in which no cells can be merged and no table made, each with what it is."""
+    for table in workbook.names.tables_on(sheet.name):
+        yield table.area, Text(f"the table {table.name}", f"表格 {table.name}")
+    yield from ((area, Text("an array formula", "数组公式")) for area in _arrays(workbook, sheet.name))
+    yield from ((area, Text("a pivot table", "数据透视表")) for area in _pivot_tables(workbook, sheet))
+
+
 def locked(sheet: str, row: int, column: int) -> UnsafeCell:
     reason = Text("the sheet is protected and that cell is locked", "工作表已受保护，且该单元格已锁定")
     return UnsafeCell(sheet, (row, column), reason)

@@ -19,13 +19,13 @@ from bridge.workbook import guards
 from bridge.workbook.changes import Content, LiteralText, SheetChanges
 from bridge.workbook.looks import WIDEST
 from bridge.workbook.metadata import dynamic_array_id
+from bridge.workbook.restyling import look_of, restyle
 from bridge.workbook.rows import DATE_FORMATS, Row, StoredCell, as_stored, formula_xml, value_xml
 from bridge.workbook.sheet_xml import attributes_of
 from bridge.workbook.styles import GENERAL, TEXT, Format
 from bridge.workbook.worksheet import area_of
 from bridge.workbook.writer import WorkbookWriter
 
-_ROW_LOOK = ("ht", "customHeight", "s", "customFormat")
 _DIGITS_IN_GENERAL = 11  # A longer whole number would show as 1.38E+11.
 _NARROWEST, _WIDTH_OF_A_RESULT, _MARGIN = 10, 14, 4
 
@@ -149,26 +149,14 @@ class SheetPatch:
 
     def _copy_look_of_model(self, row: Row, records: Area) -> None:
         """Where the row has no look of its own."""
-        look = {name: value for name, value in self._model.attributes.items() if name in _ROW_LOOK}
-        row.attributes = look | row.attributes
+        row.attributes = look_of(self._model) | row.attributes
         for column, model in self._model.cells.items():
             has_own = column in row.cells and row.cells[column].style
             if model.style and not has_own and records.holds(row.number, column):
                 row.cells.setdefault(column, StoredCell()).restyle(model.style)
 
-    def _cell(self, row: Row, column: int) -> StoredCell:
-        """An empty one shows in its row's style, or else its column's."""
-        if column not in row.cells:
-            if row.attributes.get("customFormat") in ("1", "true"):
-                style = int(row.attributes.get("s", 0))
-            else:
-                style = next((style for columns, style in self._column_styles if column in columns), 0)
-            row.cells[column] = StoredCell()
-            row.cells[column].restyle(style)
-        return row.cells[column]
-
     def _put(self, row: Row, column: int, content: Content) -> None:
-        cell = self._cell(row, column)
+        cell = self._column_styles.cell_in(row, column)
         if self._is_protected and self._styles.is_locked(cell.style):
             raise guards.locked(self._sheet.name, row.number, column)
         self.has_lost_text |= cell.attributes.get("t") in ("s", "inlineStr", "str")
@@ -201,10 +189,14 @@ class SheetPatch:
 
     def _format(self, row: Row, area: Area, change: Format) -> None:
         """In whole rows or columns, only the cells that are there."""
-        for column in list(row.cells) if area.is_open else range(area.left, area.right + 1):
-            if area.holds(row.number, column):
-                cell = self._cell(row, column)
-                cell.restyle(self._styles.changed(cell.style, change))
+        columns = [column for column in row.cells if area.holds(row.number, column)] if area.is_open else None
+        restyle(
+            row,
+            range(area.left, area.right + 1) if columns is None else columns,
+            change,
+            self._styles,
+            self._column_styles,
+        )
 
     def _spell_out_orphans(self, row: Row) -> None:
         """Cells that shared the formula of one that is overwritten each get their own."""

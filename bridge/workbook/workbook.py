@@ -135,9 +135,13 @@ class Workbook:
     def styles_of(self, cells: Region) -> Iterator[tuple[Position, int]]:
         """Of those that the file has, even if they are empty."""
         for sheet in self._worksheets_in(cells):
-            for number, xml in self._rows(sheet, flags(cells.rows(sheet))):
-                found = (((sheet, number, at), cell.style) for at, cell in Row.parse(number, xml).cells.items())
+            for row in self.stored_rows(sheet, cells.rows(sheet)):
+                found = (((sheet, row.number, at), cell.style) for at, cell in row.cells.items())
                 yield from ((position, style) for position, style in found if position in cells)
+
+    def stored_rows(self, sheet: str, rows: int) -> Iterator[Row]:
+        """Those of them that the file has, with their styles. `rows` are bits, as in a Region."""
+        return (Row.parse(*found) for found in self._rows(sheet, flags(rows)))
 
     def _read_layout(self, sheet: str) -> SheetLayout:
         hidden_rows, merges, is_filtered = set[int](), list[Area](), False

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import IO
 
-from bridge.cells.address import Area
+from bridge.cells.address import MAX_COLUMNS, Area
 from bridge.ooxml import xml
 from bridge.ooxml.package import RELATIONSHIPS
 from bridge.ooxml.xml import Element, Namespace
-from bridge.workbook.rows import Row, with_rows_changed
+from bridge.workbook.rows import Row, StoredCell, with_rows_changed
 
 MAIN = Namespace("http://schemas.openxmlformats.org/spreadsheetml/2006/main")
 LINKING = Namespace(MAIN.uri, r=RELATIONSHIPS)
@@ -24,7 +25,7 @@ _ORDER = (
     *("legacyDrawingHF", "drawingHF", "picture", "oleObjects", "controls", "AlternateContent", "webPublishItems"),
     *("tableParts", "extLst"),
 )
-_USUAL_WIDTH = 9.140625
+_USUAL_WIDTH, _USUAL_HEIGHT = 9.140625, 15.0
 _ROWS_START = re.compile(rb"<((?:\w+:)?sheetData)\b[^>]*(?<!/)>")
 _NO_ROWS = re.compile(rb"<(?:\w+:)?sheetData\b[^>]*/>")
 _CHUNK_BYTES = 2**20
@@ -80,8 +81,13 @@ class Worksheet:
         return [area_of(each) for each in self.find("mergeCells", "mergeCell")]
 
     def merge(self, areas: Iterable[Area]) -> None:
-        for area in areas:
-            self.section("mergeCells").append(MAIN("mergeCell", ref=area))
+        if elements := [MAIN("mergeCell", ref=area) for area in areas]:
+            (section := self.section("mergeCells")).extend(elements)
+            section.set("count", str(len(section)))
+
+    def unmerge(self, areas: Iterable[Area]) -> None:
+        gone = set(areas)
+        xml.remove_from_lists(each for each in self.find("mergeCells", "mergeCell") if area_of(each) in gone)
 
     def extend_dimension(self, cells: Area) -> None:
         """Some readers trust the stated extent, and would not see cells beyond it."""
@@ -90,44 +96,98 @@ class Worksheet:
             top, left = min(old.top, cells.top), min(old.left, cells.left)
             dimension.set("ref", str(Area(top, left, max(old.bottom, cells.bottom), max(old.right, cells.right))))
 
-    def column_styles(self) -> list[tuple[range, int]]:
-        return [(columns_of(each), int(each.get("style") or 0)) for each in self.find("cols", "col")]
+    def column_styles(self) -> "ColumnStyles":
+        """As they are now."""
+        return ColumnStyles([(columns_of(each), int(each.get("style") or 0)) for each in self.find("cols", "col")])
+
+    @property
+    def usual_width(self) -> float:
+        stated = (each.get("defaultColWidth") for each in self.find("sheetFormatPr"))
+        return float(next(filter(None, stated), _USUAL_WIDTH))
+
+    @property
+    def usual_height(self) -> float:
+        stated = (each.get("defaultRowHeight") for each in self.find("sheetFormatPr"))
+        return float(next(filter(None, stated), 0)) or _USUAL_HEIGHT
+
+    def width_of(self, column: int) -> float:
+        stated = (each.get("width") for each in self.find("cols", "col") if column in columns_of(each))
+        return float(next(filter(None, stated), self.usual_width))
 
     def set_widths(self, widths: Mapping[int, float]) -> None:
         for column, width in widths.items():
-            xml.set_attributes(self._own_element(column), width=f"{width:g}", customWidth=1)
+            xml.set_attributes(self.columns(column, column)[0], width=f"{width:g}", customWidth=1)
 
     def widen(self, needed: Mapping[int, float]) -> None:
         """As Excel does on typing: only columns whose width nobody chose."""
         chosen = [columns_of(each) for each in self.find("cols", "col") if xml.is_on([each], "customWidth")]
-        stated = (each.get("defaultColWidth") for each in self.find("sheetFormatPr"))
-        usual = float(next(filter(None, stated), _USUAL_WIDTH))
         free = {column: width for column, width in needed.items() if not any(column in each for each in chosen)}
-        self.set_widths({column: width for column, width in free.items() if width > usual})
+        self.set_widths({column: width for column, width in free.items() if width > self.usual_width})
 
     def print_one_page_wide(self, orientation: str) -> None:
-        properties = self.section("sheetPr")
-        xml.find_or_insert(properties, "pageSetUpPr", ("tabColor", "outlinePr", "pageSetUpPr")).set("fitToPage", "1")
-        setup = self.section("pageSetup")
-        xml.set_attributes(setup, orientation=orientation, fitToHeight=0)
+        self.properties("pageSetUpPr").set("fitToPage", "1")
+        xml.set_attributes(self.section("pageSetup"), orientation=orientation, fitToHeight=0)
 
-    def _own_element(self, column: int) -> Element:
-        """A column's, split from the one that it shares with its neighbours, if it does."""
-        section = self.section("cols")
-        if not len(section) or column >= columns_of(section[-1]).stop:
-            section.append(own := MAIN("col", min=column, max=column))
-            return own
-        element = next(each for each in section if columns_of(each).stop > column)
-        shared = columns_of(element)
-        if column not in shared:
-            element.addprevious(own := MAIN("col", min=column, max=column))
-            return own
-        if shared[0] < column:
-            element.addprevious(xml.copy(element, max=column - 1))
-        if column < shared[-1]:
-            element.addnext(xml.copy(element, min=column + 1))
-        xml.set_attributes(element, min=column, max=column)
-        return element
+    def properties(self, name: str) -> Element:
+        """A child of sheetPr, which is added if it is missing."""
+        return xml.find_or_insert(self.section("sheetPr"), name, ("tabColor", "outlinePr", "pageSetUpPr"))
+
+    def columns(self, left: int, right: int) -> list[Element]:
+        """Elements that describe all these columns and no others, split from those that they shared."""
+        section, right = self.section("cols"), min(right, MAX_COLUMNS)
+
+        def new(first: int, last: int) -> Element:
+            return MAIN("col", min=first, max=last, width=self.usual_width)  # Without a width, Excel hides it.
+
+        last = next(section.iterchildren(reversed=True), None)
+        is_past_all = last is None or left >= columns_of(last).stop
+        own = []
+        for element in [] if is_past_all else list(section):
+            shared = columns_of(element)
+            if shared.stop <= left or left > right:
+                continue
+            if left < shared.start:
+                element.addprevious(gap := new(left, min(shared.start - 1, right)))
+                own.append(gap)
+                left = shared.start
+            if left <= right:
+                if shared.start < left:
+                    element.addprevious(xml.copy(element, max=left - 1))
+                if right < shared[-1]:
+                    element.addnext(xml.copy(element, min=right + 1))
+                xml.set_attributes(element, min=left, max=min(right, shared[-1]))
+                own.append(element)
+                left = shared.stop
+        if left <= right:
+            section.append(rest := new(left, right))
+            own.append(rest)
+        return own
+
+
+@dataclass(frozen=True)
+class ColumnStyles:
+    """A cell that the file leaves out shows in its row's style, or else in its column's."""
+
+    spans: list[tuple[range, int]]
+
+    def of_column(self, column: int) -> int:
+        return next((style for columns, style in self.spans if column in columns), 0)
+
+    def style_in(self, row: Row, column: int) -> int:
+        if column in row.cells:
+            return row.cells[column].style
+        return int(row.attributes.get("s", 0)) if has_own_style(row) else self.of_column(column)
+
+    def cell_in(self, row: Row, column: int) -> StoredCell:
+        """It is added if it is missing, and looks as it did."""
+        if column not in row.cells:
+            (cell := StoredCell()).restyle(self.style_in(row, column))
+            row.cells[column] = cell
+        return row.cells[column]
+
+
+def has_own_style(row: Row) -> bool:
+    return row.attributes.get("customFormat") in ("1", "true")
 
 
 def area_of(element: Element) -> Area:

@@ -43,7 +43,7 @@ FURNISHED = calculated_workbook(furnish, Data=[["item", "cost"], ["pen", 2], ["i
         ({"sheet": "a/b", "cells": {"A1": 1}}, "can't name a sheet"),
         ({"formats": {"A2": {"number_format": "currency"}}}, "not a number format"),
         ({"formats": {"A2": {"fill": "sunny"}}}, "not a colour"),
-        ({"formats": {"A2": {"italic": True}}}, "may hold number_format"),
+        ({"formats": {"A2": {"slanted": True}}}, "may hold number_format"),
         ({"append": [{"price": 1}]}, "Its columns are: item, cost"),
         ({"append": [["a"]], "clear": "A2:B3"}, "in two calls"),
         ({"cells": {"A2": 1}, "save_as": "b.csv"}, "must be named .xlsx"),

@@ -1,0 +1,1 @@
+"""What the steps about looks, rules and printing do."""
