@@ -17,6 +17,7 @@ from bridge.editing.steps.layout import Filter, Freeze, Group, MakeTable, Merge,
 from bridge.editing.steps.pivots import AddPivot, DeletePivot
 from bridge.editing.steps.printing import PageSetup
 from bridge.editing.steps.query import WriteQuery
+from bridge.editing.steps.records import Sort
 from bridge.editing.steps.rules import Highlight, Validate
 from bridge.editing.steps.sheets import AddSheet, CopySheet, DeleteSheet, HideSheet, MoveSheet, RenameSheet
 from bridge.workbook.sheet_names import is_same_sheet
@@ -30,6 +31,7 @@ _AnyStep = (
     | WriteQuery
     # Rows, columns and cells
     # Records
+    | Sort
     # Sheets
     | AddSheet
     | CopySheet

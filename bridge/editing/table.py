@@ -2,20 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
 from bridge.cells.address import EVERY_CELL, MAX_ROWS, OPEN, Area, column_letters, column_number
 from bridge.cells.units import split_heading
-from bridge.cells.values import heading_key
+from bridge.cells.values import Cell, heading_key
 from bridge.errors import Invalid
 from bridge.formulas.names import ExcelTable
-from bridge.notes import listed
-from bridge.queries.sources.reference import Reference
+from bridge.notes import joined, listed, phrase
+from bridge.queries.sources.reference import Reference, with_option
 from bridge.tables.blocks import Block, every_line
 from bridge.tables.columns.column import Column
+from bridge.tables.doubts import Doubt
 from bridge.tables.find import FoundTable, find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Run, Sheet
@@ -34,6 +35,11 @@ class NoSuchColumn(Invalid):
     zh = "{place} 的表格中没有 {column} 列。请给出列标题或列字母：{columns}。"
 
 
+class TableInDoubt(Invalid):
+    en = "{cause} Give the range as {ways}."
+    zh = "{cause}请把 range 写成 {ways}。"
+
+
 @dataclass(frozen=True)
 class Table:
     sheet: str
@@ -47,6 +53,8 @@ class Table:
     """From its first record to its last. With no records it has no height, and starts under the header."""
     found: FoundTable
     """The whole table, of which a range may mean only a part."""
+    found_rows: Sequence[int]
+    """Those of all its records."""
     reference: Reference
     """By which a query reads the same table."""
     excel_table: ExcelTable | None = None
@@ -100,6 +108,30 @@ class Table:
             return column_number(letters[1])
         shortened = [column for column, heading in self.headings.items() if keys & _short_forms(heading)]
         return shortened[0] if len(shortened) == 1 else None
+
+    def values(self, columns: Sequence[int]) -> Iterator[tuple[int, list[Cell]]]:
+        """Each record's row, and its cells in these columns as a query reads them: trimmed and typed."""
+        places = {each.index + 1: (at, each.convert) for at, each in enumerate(self.found.columns)}
+        wanted = [places.get(column, (0, lambda _: "")) for column in columns]
+        with closing(self.found.records_as_found()) as records:
+            for row, cells in zip(self.found_rows, records, strict=True):
+                if self.body.top <= row <= self.body.bottom:
+                    yield row, [convert(cells[at]) for at, convert in wanted]
+
+    def check(self, doubts: Iterable[Doubt]) -> None:
+        """Refuse for the first of these that the range's options have not settled."""
+        for doubt in doubts:
+            if not any(map(self.reference.choices.takes_as_is, doubt.columns)):
+                ways = (
+                    phrase(
+                        "{range} {why}",
+                        "{range}（{why}）",
+                        range=with_option(self.as_given, each.option),
+                        why=each.purpose,
+                    )
+                    for each in doubt.remedies
+                )
+                raise TableInDoubt(cause=doubt.cause, ways=joined(ways, ", or ", "，或 "))
 
     def within(self, area: Area) -> "Table":
         """Only its part in the area. Whole rows are as wide as the table, and other ranges as they are given."""
@@ -191,7 +223,7 @@ class _Finder:
             raise NoTable(place=f"{sheet}!{area}" if area and not area.is_open else sheet)
         last_header_row = found.header.lines[-1].number if found.header.lines else None
         body = _body(self._records.rows, found.header.body_start, min(headings), max(headings))
-        return Table(sheet, last_header_row, headings, self._records.rows, body, found, reference)
+        return Table(sheet, last_header_row, headings, self._records.rows, body, found, self._records.rows, reference)
 
     def main(self, naming: Collection[str]) -> Table:
         """Of tables side by side, the one that has the named columns, or else the largest."""

@@ -66,6 +66,17 @@ def check_shift(workbook: Workbook, sheet: Worksheet, shift: Shift) -> None:
         raise CannotShift(sheet.name, obstacle)
 
 
+def check_sortable(workbook: Workbook, sheet: Worksheet, area: Area) -> None:
+    if sheet.is_protected:
+        raise UnsafeCell(sheet.name, None, _PROTECTED)
+    for cells in filter(area.overlaps, _arrays(workbook, sheet.name)):
+        reason = Text(f"it is part of the array formula in {cells}", f"它是 {cells} 中数组公式的一部分")
+        raise UnsafeCell(sheet.name, (cells.top, cells.left), reason)
+    for cells in filter(area.overlaps, _pivot_tables(workbook, sheet)):
+        reason = Text(f"it is in the pivot table at {cells}", f"它位于 {cells} 的数据透视表中")
+        raise UnsafeCell(sheet.name, (cells.top, cells.left), reason)
+
+
 def _obstacles(workbook: Workbook, sheet: Worksheet, shift: Shift) -> Iterator[Text]:
     last_row = workbook.formulas[sheet.name].last_row
     if shift.axis == "rows" and shift.inserted and not shift.line(last_row or 1):

@@ -22,6 +22,7 @@ _BORDER_ORDER = ("start", "left", "end", "right", "top", "bottom")
 _STYLE_ORDER = ("alignment", "protection")
 _BUILT_IN = {GENERAL: 0, "0": 1, "#,##0.00": 4, TEXT: 49}
 _FIRST_CUSTOM_FORMAT = 164
+_PALE = 0xCC
 _USUAL_SIZE = 11.0
 _HEADER_FILL = "FFE8EDF3"
 _HIGHLIGHT = "FFFFEB84"
@@ -124,6 +125,21 @@ class Styles:
         if _borders(change):
             style.append(_changed_border(MAIN("border"), change))
         return self._index("dxfs", style)
+
+    def part(self, style: int, kind: str) -> int:
+        """The number of its fill or its border."""
+        return int(self._element(style).get(f"{kind}Id") or 0)
+
+    def with_parts(self, style: int, *, fill: int, border: int) -> int:
+        if (fill, border) == (self.part(style, "fill"), self.part(style, "border")):
+            return style
+        own = xml.copy(self._element(style), fillId=fill, borderId=border, applyFill=1, applyBorder=1)
+        return self._index("cellXfs", own)
+
+    def is_pale(self, fill: int) -> bool:
+        """Or none, or one of the theme's colours, from which tables take their bands."""
+        colours = (each.get("rgb", "") for each in self._entry("fills", fill, "fill").iter("{*}fgColor"))
+        return all(channel >= _PALE for colour in colours for channel in bytes.fromhex(colour[-6:]))
 
     def adopt(self, other: "Styles", style: int) -> int:
         """The number here of a style of another workbook. It looks the same, but rests on no named style."""

@@ -15,3 +15,12 @@ def workbook_of(rows=None, /, **sheets):
             sheet.append(row)
     book.save(file)
     return file.getvalue()
+
+
+def dressed(rows, change):
+    """With `change` made to its one sheet. A formula that is given with its result is stored without."""
+    content = workbook_of([[cell[0] if isinstance(cell, tuple) else cell for cell in row] for row in rows])
+    book, file = openpyxl.load_workbook(io.BytesIO(content)), io.BytesIO()
+    change(book.active)
+    book.save(file)
+    return file.getvalue()

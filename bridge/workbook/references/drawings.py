@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from bridge.cells.address import OPEN
+from bridge.formulas.shift import Shift, Stretch
 from bridge.ooxml import xml
 from bridge.workbook.references.rewrite import Move
 from bridge.workbook.worksheet import Worksheet
@@ -43,6 +45,19 @@ def legacy_shapes(move: Move) -> None:
     change_legacy_drawings(
         move.writer, move.sheet, lambda vml: _VML_SHAPE.sub(lambda shape: _moved_shape(move, shape[0]), vml)
     )
+
+
+def move_comment_boxes(writer: WorkbookWriter, sheet: Worksheet, new_row: Callable[[int, int], int]) -> None:
+    """Each by itself, to the row that `new_row` gives for its cell's row and column."""
+
+    def moved(shape: re.Match[str]) -> str:
+        if not ((row := _VML_CELL["rows"].search(shape[0])) and (column := _VML_CELL["columns"].search(shape[0]))):
+            return shape[0]
+        old = int(row[2]) + 1
+        stretch = Stretch(old, OPEN, new_row(old, int(column[2]) + 1) - old)
+        return _moved_shape(Move(writer, Shift(sheet.name, "rows", (stretch,))), shape[0])
+
+    change_legacy_drawings(writer, sheet, lambda vml: _VML_SHAPE.sub(moved, vml))
 
 
 def change_legacy_drawings(writer: WorkbookWriter, sheet: Worksheet, change: Callable[[str], str]) -> None:

@@ -1,0 +1,58 @@
+"""Steps on a table's records."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from bridge.editing.steps.base import BaseStep
+from bridge.traits import Holds
+
+if TYPE_CHECKING:
+    from bridge.editing.context import EditContext
+
+
+def _as_list(given: object) -> object:
+    return [given] if isinstance(given, str) else given
+
+
+def _sort_keys(given: object) -> object:
+    """Models also write a key as an object, such as {"column": "金额", "order": "desc"}."""
+
+    def spelled(key: object) -> object:
+        if not isinstance(key, dict) or not isinstance(column := key.get("column"), str):
+            return key
+        is_descending = key.get("descending") is True or key.get("ascending") is False
+        return f"{column} {key.get('order') or key.get('direction') or ('desc' if is_descending else 'asc')}"
+
+    return list(map(spelled, given)) if isinstance(given, list) else [spelled(given)]
+
+
+Columns = Annotated[list[str], BeforeValidator(_as_list), Holds.COLUMN]
+TableRange = Annotated[
+    str | None, Field(description="Without it, the sheet's table. It may include the header or not"), Holds.RANGE
+]
+HasHeader = Annotated[bool | None, Field(description="Whether the first row is a header, if that can't be seen")]
+
+
+class Sort(BaseStep):
+    """Sort records in Excel's order, with Chinese by pinyin and empty cells last. Ties keep their order. Cells move
+    with their formats, formulas and comments. Subtotals stay, and each of their groups is sorted by itself.
+    Such as {"by": ["金额 desc", "姓名"]}"""
+
+    action: Literal["sort"]
+    by: Annotated[list[str], BeforeValidator(_sort_keys), Holds.CONDITION] = Field(
+        min_length=1, description="Headings, letters or SQL expressions, each perhaps followed by desc"
+    )
+    range: TableRange = None
+    order: Annotated[dict[str, list[str]] | list[str], Holds.TEXT] = Field(
+        default=[], description='Values in their own order, such as {"级别": ["高", "中", "低"]}'
+    )
+    blocks: bool = Field(
+        default=False, description="Sort each block by itself, as empty rows or the first column's labels part them"
+    )
+    header: HasHeader = None
+
+    def apply(self, edit: "EditContext") -> None:
+        from bridge.editing.records.sorting import sort
+
+        sort(edit, self.range, self.by, self.order, header=self.header, blocks=self.blocks)
