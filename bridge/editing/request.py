@@ -12,12 +12,13 @@ from bridge.editing.steps.annotations import Comment, Link, Name
 from bridge.editing.steps.append import Append
 from bridge.editing.steps.base import BaseStep
 from bridge.editing.steps.cells import Clear, SetCells
+from bridge.editing.steps.contents import Convert, CopyRange, FillDown, JoinColumns, Replace, SplitColumn, Trim
 from bridge.editing.steps.formats import FormatCells
 from bridge.editing.steps.layout import Filter, Freeze, Group, MakeTable, Merge, Unmerge
 from bridge.editing.steps.pivots import AddPivot, DeletePivot
 from bridge.editing.steps.printing import PageSetup
 from bridge.editing.steps.query import WriteQuery
-from bridge.editing.steps.records import Sort
+from bridge.editing.steps.records import Sort, UpdateRows
 from bridge.editing.steps.rules import Highlight, Validate
 from bridge.editing.steps.sheets import AddSheet, CopySheet, DeleteSheet, HideSheet, MoveSheet, RenameSheet
 from bridge.workbook.sheet_names import is_same_sheet
@@ -32,6 +33,14 @@ _AnyStep = (
     # Rows, columns and cells
     # Records
     | Sort
+    | UpdateRows
+    | FillDown
+    | Replace
+    | Trim
+    | Convert
+    | CopyRange
+    | SplitColumn
+    | JoinColumns
     # Sheets
     | AddSheet
     | CopySheet

@@ -20,6 +20,7 @@ from bridge.workbook.changes import Content, LiteralText, SheetChanges
 from bridge.workbook.looks import WIDEST
 from bridge.workbook.metadata import dynamic_array_id
 from bridge.workbook.restyling import look_of, restyle
+from bridge.workbook.rich_text import RichText
 from bridge.workbook.rows import DATE_FORMATS, Row, StoredCell, as_stored, formula_xml, value_xml
 from bridge.workbook.sheet_xml import attributes_of
 from bridge.workbook.styles import GENERAL, TEXT, Format
@@ -165,6 +166,8 @@ class SheetPatch:
             cell.hold(formula_xml(content.text, flags))
             if content.kind == "dynamic":
                 cell.mark_dynamic(self._dynamic_array_id)
+        elif isinstance(content, RichText):
+            cell.hold(f"<is>{content.xml()}</is>", "inlineStr")
         else:
             content = self._stored(cell, content, address(row.number, column))
             cell.hold(*value_xml(content))

@@ -1,6 +1,6 @@
 """Steps on a table's records."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from bridge.editing.context import EditContext
 
 
-def _as_list(given: object) -> object:
+def as_list(given: object) -> object:
     return [given] if isinstance(given, str) else given
 
 
@@ -27,9 +27,14 @@ def _sort_keys(given: object) -> object:
     return list(map(spelled, given)) if isinstance(given, list) else [spelled(given)]
 
 
-Columns = Annotated[list[str], BeforeValidator(_as_list), Holds.COLUMN]
+Columns = Annotated[list[str], BeforeValidator(as_list), Holds.COLUMN]
 TableRange = Annotated[
     str | None, Field(description="Without it, the sheet's table. It may include the header or not"), Holds.RANGE
+]
+Where = Annotated[
+    str | None,
+    Field(description="SQL on headings or letters, as after WHERE. A subquery may name other sheets or files"),
+    Holds.CONDITION,
 ]
 HasHeader = Annotated[bool | None, Field(description="Whether the first row is a header, if that can't be seen")]
 
@@ -56,3 +61,23 @@ class Sort(BaseStep):
         from bridge.editing.records.sorting import sort
 
         sort(edit, self.range, self.by, self.order, header=self.header, blocks=self.blocks)
+
+
+class UpdateRows(BaseStep):
+    """Give new contents to columns of the records, or of those that meet a condition. A new heading adds a column.
+    Such as {"where": "部门 = '销售'", "set": {"备注": "已调"}, "set_sql": "工资 = round(工资 * 1.05, 2)"}"""
+
+    action: Literal["update_rows"]
+    set: Annotated[dict[str, Any], Holds.ROWS] = Field(
+        default={}, description='By heading or letter: a value, null, or {"formula": "=B2*C2"} as for the first record'
+    )
+    set_sql: Annotated[str | None, Holds.CONDITION] = Field(
+        default=None, description="As after SET in SQL. The results are written as values"
+    )
+    where: Where = None
+    range: TableRange = None
+
+    def apply(self, edit: "EditContext") -> None:
+        from bridge.editing.records.updating import update_rows
+
+        update_rows(edit, self.range, self.set, self.set_sql, self.where)

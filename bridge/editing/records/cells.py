@@ -1,0 +1,76 @@
+"""The cells that a step on contents means, and writing what it makes of them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from bridge.cells.address import EVERY_CELL, Area, address
+from bridge.cells.region import Region
+from bridge.editing.context import EditContext
+from bridge.editing.errors import check_texts_fit
+from bridge.editing.table import Table
+from bridge.formulas.shift import Shift
+from bridge.workbook.changes import Content
+from bridge.workbook.guards import check_unprotected
+from bridge.workbook.rows import Row
+from bridge.workbook.scan import FoundCell, scan_cells
+from bridge.workbook.styles import Format
+
+Place = tuple[int, int]
+"""A cell's row and column."""
+
+
+def cells_meant(edit: EditContext, place: str | None, columns: Sequence[str]) -> tuple[str, Iterator[FoundCell]]:
+    """The records' cells in those columns, or else all in the range, or else all on the sheet. With their sheet."""
+    if not columns:
+        workbook = edit.current()
+        sheet, area = edit.place(place) if place else (edit.sheet, EVERY_CELL)
+        edit.changes(sheet)  # The edit succeeds though no cell should change.
+        return sheet, scan_cells(workbook, sheet, area)
+    table = edit.table(place, columns)
+    wanted, rows = set(map(table.column, columns)), {*table.rows, *table.total_rows}
+    area = replace(table.body, left=min(wanted), right=max(wanted))
+    if not table.asked:
+        area = replace(area, bottom=max(rows, default=area.bottom))
+    cells = scan_cells(edit.editor.workbook, table.sheet, area)
+    edit.changes(table.sheet)
+    return table.sheet, (cell for cell in cells if cell.column in wanted and cell.row in rows)
+
+
+def write_cells(edit: EditContext, sheet: str, contents: Mapping[Place, Content]) -> None:
+    changes = edit.changes(sheet)
+    changes.check_room(len(contents))
+    edit.claim(sheet, EVERY_CELL)
+    for (row, column), content in contents.items():
+        check_texts_fit([content], address(row, column))
+        changes.put(row, column, [[content]])
+
+
+def format_cells(edit: EditContext, sheet: str, formats: Mapping[Place, Format]) -> None:
+    """Each cell by itself, and ahead of its new content, since the format decides how that is stored."""
+    if not formats:
+        return
+    worksheet, styles, by_row = edit.worksheet(sheet), edit.editor.writer.styles, dict[int, dict[int, Format]]()
+    check_unprotected(worksheet)
+    column_styles = worksheet.column_styles()
+    for (row, column), change in formats.items():
+        by_row.setdefault(row, {})[column] = change
+
+    def restyle(row: Row) -> None:
+        for column, change in by_row[row.number].items():
+            cell = column_styles.cell_in(row, column)
+            cell.restyle(styles.changed(cell.style, change))
+
+    worksheet.change_rows(sorted(by_row), restyle)
+
+
+def free_columns(edit: EditContext, table: Table, after: int, count: int) -> range:
+    """So many columns to the right of `after`. They are inserted unless they are empty, so nothing is overwritten."""
+    whole, columns = table.whole, range(after + 1, after + 1 + count)
+    # An empty column still has to part the table from whatever stands beside it.
+    right = columns[-1] + (after >= whole.body.right)
+    cells = Area(whole.area.top, columns.start, max([whole.body.bottom, *whole.total_rows]), right)
+    workbook = edit.editor.workbook
+    is_merged = any(map(cells.overlaps, workbook.layout(table.sheet).merges))
+    if is_merged or any(workbook.read(Region.of_area(table.sheet, cells))):
+        edit.shift(Shift.inserting(table.sheet, "columns", {columns.start: count}))
+    return columns

@@ -1,0 +1,99 @@
+"""Giving new values, formulas or the results of SQL to the records that meet a condition."""
+
+import re
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from bridge.cells.address import column_letters, column_number
+from bridge.editing.context import EditContext
+from bridge.editing.records.cells import Place, free_columns, write_cells
+from bridge.editing.records.conditions import columns_named, rows_where, values_where
+from bridge.editing.table import Table
+from bridge.errors import Invalid
+from bridge.formulas.runs import Formula
+from bridge.formulas.tokens import filler
+from bridge.notes import listed, note
+from bridge.queries.sql import Token, code_tokens
+from bridge.workbook.changes import Content, LiteralText
+
+_NEAR_COLUMNS = 26  # Further to the right, a name such as ID or QTY is a heading and no letter.
+
+
+class NothingToSet(Invalid):
+    en = 'Give set, such as {{"状态": "已付"}}, or set_sql, such as 金额 = round(金额 * 1.1, 2), 备注 = upper(备注).'
+    zh = '请给出 set（如 {{"状态": "已付"}}）或 set_sql（如 金额 = round(金额 * 1.1, 2), 备注 = upper(备注)）。'
+
+
+def update_rows(
+    edit: EditContext, place: str | None, given: Mapping[str, Any], sql: str | None, condition: str | None
+) -> None:
+    expressions = _assignments(sql) if sql else {}
+    if not (given or expressions) or any(isinstance(each, dict) and "sql" in each for each in given.values()):
+        raise NothingToSet
+    names = list(dict.fromkeys([*given, *expressions]))
+    table = edit.table(place, [*names, *columns_named(condition)])
+    if expressions:
+        results = values_where(edit, table, list(expressions.values()), condition)
+    else:
+        results = {row: [] for row in (rows_where(edit, table, condition) if condition else table.rows)}
+    if not results:
+        edit.changes(table.sheet)
+        edit.notes.append(note("no_match", "No row matched.", "没有符合条件的行。"))
+        return
+    columns, contents = _columns(edit, table, names), dict[Place, Content]()
+    edit.changes(table.sheet).check_room(len(results) * len(names))
+    for name, value in given.items():
+        contents |= _filled(edit, table, columns[name], value, list(results))
+    for row, cells in results.items():
+        for name, cell in zip(expressions, cells, strict=True):
+            contents[row, columns[name]] = LiteralText(cell) if isinstance(cell, str) else cell
+    write_cells(edit, table.sheet, contents)
+    en, zh = "Updated {columns} in {rows:row}.", "已更新 {rows:,} 行的 {columns}。"
+    edit.notes.append(note("updated", en, zh, columns=listed(names), rows=len(results)))
+
+
+def _filled(edit: EditContext, table: Table, column: int, value: object, rows: Sequence[int]) -> dict[Place, Content]:
+    """A formula is as for the table's first record, whether or not that is among the rows."""
+    top = table.body.top if isinstance(value, dict) else rows[0]
+    if isinstance(first := edit.content(value, table.sheet, top, column), Formula):
+        return {(row, column): Formula(filler(first.text)(row - top), first.kind) for row in rows}
+    return {(row, column): edit.content(value, table.sheet, row, column) for row in rows}
+
+
+def _columns(edit: EditContext, table: Table, names: Sequence[str]) -> dict[str, int]:
+    """A heading that the table lacks is added after its last, unless it looks like a slip."""
+    whole = table.whole
+    columns = {name: column for name in names if (column := whole.find_column(name) or _by_letter(whole, name))}
+    if new := [name for name in names if name not in columns]:
+        for name in new:
+            if not whole.header_row or get_close_matches(
+                name.casefold(), map(str.casefold, whole.headings.values()), 1, 0.8
+            ):
+                whole.column(name)
+        added = free_columns(edit, table, max([whole.body.right, *columns.values()]), len(new))
+        columns |= zip(new, added, strict=True)
+        edit.changes(table.sheet).put(whole.header_row or 1, added.start, [list(map(LiteralText, new))])
+        headings = listed(f"{name} ({column_letters(columns[name])})" for name in new)
+        edit.notes.append(note("new_columns", "Added the column {names}.", "已添加 {names} 列。", names=headings))
+    return columns
+
+
+def _by_letter(table: Table, name: str) -> int | None:
+    """For a column outside the table."""
+    is_near = re.fullmatch("[A-Z]{1,3}", name) and column_number(name) <= table.body.right + _NEAR_COLUMNS
+    return column_number(name) if is_near else None
+
+
+def _assignments(sql: str) -> dict[str, str]:
+    """By column, the expressions of a list such as a = b + 1, c = upper(c)."""
+    parts, depth = [list[Token]()], 0
+    for token in code_tokens(sql):
+        depth += (token.text in ("(", "[", "{")) - (token.text in (")", "]", "}"))
+        if token.text == "," and not depth:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    if not all(len(part) > 2 and (part[0].is_name or part[0].is_quoted) and part[1].text == "=" for part in parts):
+        raise NothingToSet
+    return {part[0].value: sql[part[2].start : part[-1].end] for part in parts}

@@ -1,0 +1,289 @@
+"""Steps on what cells hold: updating, filling, replacing, cleaning, copying, splitting and joining."""
+
+from datetime import date, datetime
+
+import openpyxl
+import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Font
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from tests.support.schemas import assert_valid
+from tests.support.stored import calculated_workbook
+from tests.support.workbooks import dressed, workbook_of
+
+PAY = [
+    ["工资表"],
+    ["部门", "姓名", "工资"],
+    ["销售", "甲", 100],
+    ["财务", "乙", 250],
+    ["销售", "丙", 410],
+    ["合计", None, ("=SUM(C3:C5)", 760)],
+]
+
+
+def step(action, **fields):
+    return [{"action": action, **fields}]
+
+
+def opened(edited, sheet=None):
+    assert_valid(edited.path, edited.original)
+    book = openpyxl.load_workbook(edited.path, rich_text=True)
+    return book[sheet] if sheet else book.worksheets[0]
+
+
+def down(edited, cells, sheet=None):
+    rows = openpyxl.load_workbook(edited.path, data_only=True)[sheet or "Data"][cells]
+    return [cell.value for row in rows for cell in row]
+
+
+def test_the_records_that_meet_a_condition_get_values_and_results_of_sql(book):
+    edited = book(calculated_workbook(Data=PAY))
+    change = step(
+        "update_rows", where="部门 = '销售'", set={"A": "市场"}, set_sql="工资 = round(工资 * 1.1, 1), B = B || ','"
+    )
+    assert "Updated A, 工资, B in 2 rows." in edited.edit(steps=change)["notes"]
+    assert edited.read("A3:C6") == [
+        ["市场", "甲,", 110],
+        ["财务", "乙", 250],
+        ["市场", "丙,", 451],
+        ["合计", None, 811],
+    ]
+
+
+def test_a_new_heading_adds_a_column_and_a_formula_is_as_for_the_first_record(book):
+    edited = book(calculated_workbook(Data=PAY))
+    edited.edit(steps=step("update_rows", where="工资 > 200", set={"奖金": {"formula": "=C3*10%"}}))
+    assert down(edited, "D2:D6") == ["奖金", None, 25, 41, None]
+    assert edited.cells(formulas=True)["D5"] == "=C5*10%"
+
+
+def test_an_update_may_look_values_up_in_another_file_which_is_then_a_source(book, desk):
+    desk.write({"raise.csv": "who,more\n乙,5\n"})
+    edited = book(calculated_workbook(Data=PAY))
+    sql = "工资 = 工资 + (SELECT more FROM 'raise.csv' WHERE who = 姓名)"
+    edited.edit(steps=step("update_rows", set_sql=sql, where="姓名 IN (SELECT who FROM 'raise.csv')"))
+    assert down(edited, "C3:C5") == [100, 255, 410]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [({}, "Give set"), ({"set_sql": "cost + 1"}, "Give set"), ({"set": {"costs": 1}}, "no column costs")],
+)
+def test_a_wrong_update_says_how_to_mend_it(book, fields, cause):
+    assert cause in book(workbook_of([["item", "cost"], ["pen", 1]])).refuses(steps=step("update_rows", **fields))
+
+
+def test_an_update_that_matches_nothing_says_so(book):
+    edited = book(calculated_workbook(Data=PAY))
+    assert "No row matched." in edited.edit(steps=step("update_rows", where="工资 < 0", set={"C": 0}))["notes"]
+
+
+def test_labels_and_dates_are_filled_down_through_the_records_alone(book):
+    rows = [["日期", "部门", "金额"], [date(2025, 4, 1), "2025-04-01", 1], [None, None, 5], [], [None, "财务", 9]]
+    edited = book(workbook_of([*rows, [None, None, 20], ["合计", None, 35]]))
+    edited.edit(steps=step("fill_down", range="A2:B1000"))
+    day = datetime(2025, 4, 1)
+    assert down(edited, "A2:A8") == [day, day, None, day, day, "合计", None]
+    assert down(edited, "B2:B7") == ["2025-04-01", "2025-04-01", None, "财务", "财务", None]
+
+
+def test_a_first_rows_formulas_are_filled_through_a_range(book):
+    edited = book(workbook_of([["n", "square"], [1, "=A2^2"], ["=A2+1", "=A3^2"]]))
+    edited.edit(steps=step("fill_down", range="A3:B5"))
+    assert edited.read("A4:B5") == [[3, 9], [4, 16]]
+    edited.edit(steps=step("fill_down", range="A2:A3", overwrite=True))
+    assert down(edited, "A2:A5") == [1, 1, 2, 3]
+
+
+def test_merged_labels_must_be_unmerged_to_be_filled(book):
+    edited = book(dressed([["部门", "金额"], ["销售", 1], [None, 5]], lambda sheet: sheet.merge_cells("A2:A3")))
+    assert "Unmerge it first" in edited.refuses(steps=step("fill_down", columns="部门"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "after"),
+    [
+        ({"old": "a-", "new": ""}, ["1", "1", "$x", -10, 2024, "2024-01-02"]),
+        ({"old": "a-", "new": "", "match_case": True}, ["A-1", "1", "$x", -10, 2024, "2024-01-02"]),
+        ({"old": "-", "new": ""}, ["A1", "a1", "$x", -10, 2024, "20240102"]),
+        ({"old": "0", "new": "", "range": "A:F"}, ["A-1", "a-1", "$x", -10, 2024, "224-1-2"]),
+        ({"old": "2024", "new": "2025"}, ["A-1", "a-1", "$x", -10, 2025, "2025-01-02"]),
+        ({"old": "$X", "new": 0, "whole_cell": True}, ["A-1", "a-1", 0, -10, 2024, "2024-01-02"]),
+        ({"old": r"^(\pL)-(\d)", "new": r"$2\1$$", "regex": True}, ["1A$", "1a$", "$x", -10, 2024, "2024-01-02"]),
+        ({"old": "$", "new": "="}, ["A-1", "a-1", "=x", -10, 2024, "2024-01-02"]),
+    ],
+)
+def test_replacing_keeps_text_as_text_and_numbers_as_numbers(book, fields, after):
+    edited = book(workbook_of([["A-1", "a-1", "$x", -10, 2024, "2024-01-02"]]))
+    edited.edit(steps=step("replace", **fields))
+    assert down(edited, "A1:F1") == after
+
+
+def test_a_part_of_a_date_is_replaced_where_its_column_is_given(book):
+    edited = book(workbook_of([["day", "n"], [date(2024, 3, 1), 1], [date(2024, 2, 29), 5]]))
+    notes = edited.edit(steps=step("replace", old="2024", new="2025", columns=["day"]))["notes"]
+    assert down(edited, "A2:A3") == [datetime(2025, 3, 1), datetime(2024, 2, 29)]
+    assert "which were left: A3." in notes[1]
+
+
+def test_formulas_are_searched_only_on_request(book):
+    edited = book(calculated_workbook(Data=[[1, 5, ('=A1&"x"', "1x")]]))
+    assert "1 result of formulas" in edited.edit(steps=step("replace", old="x", new="y"))["notes"][1]
+    edited.edit(steps=step("replace", old="A1", new="B1", formulas=True))
+    assert edited.cells()["C1"] == "5x"
+    assert "formula" in edited.refuses(steps=step("replace", old="&", new="(", formulas=True))
+
+
+def test_a_wrong_pattern_is_refused(book):
+    edited = book(workbook_of([["a"]]))
+    assert "no lookaround" in edited.refuses(steps=step("replace", old="(?=a)", new="", regex=True))
+    assert "names group 1" in edited.refuses(steps=step("replace", old="a", new="$1", regex=True))
+
+
+def runs_of(cell):
+    return [(getattr(run, "text", run), bool(getattr(run, "font", None) and run.font.b)) for run in cell.value]
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_rich_text_keeps_its_runs(book, is_shared):
+    def shared(workbook):
+        workbook.worksheets()[0].write_rich_string("A1", " due in ", workbook.add_format({"bold": True}), "May & June")
+
+    def inline(sheet):
+        sheet["A1"] = CellRichText(" due in ", TextBlock(InlineFont(b=True), "May & June"))
+
+    edited = book(calculated_workbook(shared, Data=[]) if is_shared else dressed([], inline))
+    edited.edit(steps=step("replace", old="may", new="April") + step("trim") + step("copy_range", range="A1", to="B1"))
+    assert runs_of(opened(edited)["B1"]) == [("due in ", False), ("April & June", True)]
+
+
+def test_trimming_takes_off_odd_spaces_too(book):
+    edited = book(workbook_of([["\u3000张  三\xa0", "a \n b\u200b", " 007", " "]]))
+    edited.edit(steps=step("trim"))
+    assert down(edited, "A1:D1") == ["张 三", "a\nb", "007", None]
+    edited.edit(steps=step("trim", range="A1", all_spaces=True))
+    assert down(edited, "A1:A1") == ["张三"]
+
+
+def test_text_becomes_numbers_but_codes_do_not(book):
+    def as_text(sheet):
+        sheet["A2"].number_format = "@"
+
+    texts = [" 12", "¥1,200.50", "3万", "7.5%", "(300)", "007", "110101199001011234", "缺考"]
+    edited = book(dressed([["金额"], *([text] for text in texts), ["=SUM(A2:A9)"]], as_text))
+    notes = edited.edit(steps=step("convert", to="number", range="A2:A9"))["notes"]
+    assert down(edited, "A2:A10") == [12, 1200.5, 30000, 0.075, -300, *texts[5:], 30912.575]
+    assert [opened(edited)[cell].number_format for cell in ("A2", "A3", "A5")] == ["General", "#,##0.00", "0.0%"]
+    assert "A7, A8, A9" in notes[1]
+
+
+def test_text_becomes_dates_in_the_order_that_its_column_shows(book):
+    rows = [["a", "b", "c"], ["2025.4.1", "01/02/2025", "01/02/2025"], [20250402, "13/02/2025", "03/02/2025"]]
+    edited = book(workbook_of(rows))
+    assert "Give spelling: dmy, mdy" in edited.refuses(steps=step("convert", to="date", range="A2:C3"))
+    edited.edit(
+        steps=step("convert", to="date", range="A2:B3") + step("convert", to="date", range="C:C", spelling="mdy")
+    )
+    assert edited.read("A2:C3") == [
+        ["2025-04-01", "2025-02-01", "2025-01-02"],
+        ["2025-04-02", "2025-02-13", "2025-03-02"],
+    ]
+
+
+def test_amounts_in_several_currencies_are_not_made_alike(book):
+    assert "currencies" in book(workbook_of([["$5"], ["€6"]])).refuses(steps=step("convert", to="number", range="A:A"))
+
+
+def test_numbers_become_text_with_all_their_digits(book):
+    def formats(sheet):
+        sheet["A1"].number_format, sheet["B1"].number_format = "00000", "0.0"
+
+    edited = book(dressed([[42, 1.25, 13800138000]], formats))
+    edited.edit(steps=step("convert", to="text", range="1:1"))
+    assert down(edited, "A1:C1") == ["00042", "1.25", "13800138000"]
+
+
+def report(sheet):
+    sheet.merge_cells("A1:C1")
+    sheet["A2"].font, sheet["C3"].number_format = Font(bold=True), "0.00"
+    sheet.column_dimensions["B"].width, sheet.row_dimensions[1].height = 22, 30
+    sheet.conditional_formatting.add("C3:C5", FormulaRule(["C3>200"], font=Font(italic=True)))
+    sheet.add_data_validation(DataValidation("list", formula1='"销售,财务"', sqref="A3:A5"))
+
+
+def test_a_copy_has_the_formats_merges_sizes_rules_and_adjusted_formulas(book):
+    edited = book(dressed(PAY, report))
+    edited.edit(steps=step("copy_range", range="A:C", to="副本!B2"))
+    sheet = opened(edited, "副本")
+    assert (sheet["D7"].value, edited.cells("副本")["D7"], str(sheet.merged_cells)) == ("=SUM(D4:D6)", 760, "B2:D2")
+    assert (sheet["B3"].font.b, sheet["D4"].number_format) == (True, "0.00")
+    assert (sheet.column_dimensions["C"].width, sheet.row_dimensions[2].height) == (22, 30)
+    assert [(str(each.sqref), each.rules[0].formula) for each in sheet.conditional_formatting] == [
+        ("D4:D6", ["D4>200"])
+    ]
+    assert str(sheet.data_validations.dataValidation[0].sqref) == "B4:B6"
+
+
+def test_only_the_rows_that_meet_a_condition_are_copied_under_the_header(book):
+    rows = [["item", "cost", "double", "sum"]]
+    rows += [
+        [name, cost, f"=B{row}*2", f"=SUM(B$2:B{row})"]
+        for row, (name, cost) in enumerate(zip("abc", (5, 1, 7), strict=True), 2)
+    ]
+    edited = book(workbook_of(rows))
+    edited.edit(steps=step("copy_range", to="Big!A1", where="cost > 2"))
+    assert down(edited, "A1:D4", "Big") == [*rows[0], "a", 5, 10, 5, "c", 7, 14, 13, None, None, None, None]
+    assert [edited.cells("Big", formulas=True)[cell] for cell in ("C3", "D3")] == ["=B3*2", 13]
+
+
+def test_a_transposed_copy_keeps_its_formulas_right(book):
+    edited = book(calculated_workbook(Data=PAY))
+    edited.edit(steps=step("copy_range", range="B2:C6", to="E1", transpose=True))
+    assert edited.read("E1:I2") == [["姓名", "甲", "乙", "丙", None], ["工资", 100, 250, 410, 760]]
+    assert edited.cells(formulas=True)["I2"] == "=SUM(F2:H2)"
+
+
+def test_values_or_formats_can_be_copied_alone(book):
+    edited = book(
+        dressed(
+            [[date(2025, 4, 1), "=1+1", None], ["x", "y", "z"]],
+            lambda sheet: setattr(sheet["B1"], "font", Font(bold=True)),
+        )
+    )
+    edited.edit(steps=step("copy_range", range="A1:C1", to="A2", only="values"))
+    assert (down(edited, "A2:C2"), opened(edited)["B2"].font.b) == ([datetime(2025, 4, 1), 2, None], False)
+    edited.edit(
+        steps=step("copy_range", range="B1", to="B2", only="formats") + step("copy_range", range="1:1", only="values")
+    )
+    assert (opened(edited)["B2"].font.b, opened(edited)["B1"].value) == (True, 2)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [({"range": "C6", "to": "E1"}, "off the sheet's edge"), ({"range": "A3", "to": "B1"}, "merged"), ({}, "Give to")],
+)
+def test_a_copy_that_would_do_harm_is_refused(book, fields, cause):
+    assert cause in book(dressed(PAY, report)).refuses(steps=step("copy_range", **fields))
+
+
+def test_a_split_makes_room_and_keeps_leading_zeros(book):
+    edited = book(workbook_of([["科目", "金额", "double"], ["001,现金,3", 5, "=B2*2"], ["120，银行", 7, "=B3*2"]]))
+    edited.edit(steps=step("split_column", column="科目", separator=","))
+    assert down(edited, "B1:F1") == ["科目 1", "科目 2", "科目 3", "金额", "double"]
+    assert down(edited, "B2:F3") == ["001", "现金", 3, 5, 10, "120", "银行", None, 7, 14]
+
+
+def test_a_split_goes_by_widths_and_its_last_column_takes_the_rest(book):
+    edited = book(workbook_of([["n", "id"], [1, "110101199001011234"], [5, "32010219851212567X"]]))
+    edited.edit(steps=step("split_column", column="id", widths=[6, 8], into=["area", "born", "rest"]))
+    assert down(edited, "C1:E3") == ["area", "born", "rest", 110101, 19900101, "1234", 320102, 19851212, "567X"]
+    assert "nothing to split" in edited.refuses(steps=step("split_column", column="id", separator="-"))
+
+
+def test_columns_are_joined_as_they_show(book):
+    edited = book(workbook_of([["who", "day", "n"], ["Al", date(2025, 4, 1), 1], ["Bo", None, 2.5]]))
+    edited.edit(steps=step("join_columns", columns=["who", "day", "C"], separator="/", into="key"))
+    assert down(edited, "D1:D3") == ["key", "Al/2025-04-01/1", "Bo/2.5"]
