@@ -19,6 +19,7 @@ from bridge.queries.checks.notes import notes_on_answer
 from bridge.queries.execution.result_columns import ResultColumn, unnamed_hidden
 from bridge.queries.execution.rewrites import exclude_added_columns
 from bridge.queries.execution.run import run
+from bridge.queries.parsing.colour_calls import with_colour_columns
 from bridge.queries.parsing.statement import Statement, TableName, parse, sql_of
 from bridge.queries.parsing.trace import Trace
 from bridge.queries.rows import Rows
@@ -89,17 +90,20 @@ def ask(
     is_output_sheet: Callable[[Place, str], bool] = lambda *_: False,
     tables: Mapping[str, Reference] | None = None,
 ) -> Answer:
-    """`summed` are the result's columns that the caller adds up, and so are checked as those of a sum are."""
-    """`tables` are those that the query may call by other names than their files'."""
+    """`summed` are the result's columns that the caller adds up, and so are checked as those of a sum are.
+    `tables` are those that the query may call by other names than their files'."""
     database, cache = engine.connect(), TableCache(workspace.data_folder)
-    statement = parse(sql, database)
+    rewritten, calls = with_colour_columns(sql)
+    statement = parse(rewritten, database)
     named = {
         name: Resolved([tables[text]], spans_files=False, spans_sheets=False, notes=[])
         if tables and text in tables
         else resolve(text, workspace, job, is_output, is_output_sheet)
         for name, text in ((name, ".".join(name)) for name in statement.tables)
     }
-    views = {name: View.load(".".join(name), found, statement.mentions, cache, job) for name, found in named.items()}
+    views = {
+        name: View.load(".".join(name), found, statement.mentions, calls, cache, job) for name, found in named.items()
+    }
     trace = _traced(statement, views, purpose, split_by, summed)
     if statement.tree and exclude_added_columns(trace, views):
         statement = parse(sql_of(statement.tree, database), database)

@@ -126,6 +126,11 @@ def last_row_in(chunk: str) -> int:
     return int(found[1]) if found else 0
 
 
+def last_filled_row(chunk: str) -> int:
+    """Rows after it may have formats, but no values or formulas."""
+    return last_row_in(chunk[: max(chunk.rfind("</v>"), chunk.rfind("</is>"), chunk.rfind("</f>"), 0)])
+
+
 def rows_in(chunk: str) -> Iterator[tuple[int, int, int]]:
     """Each row's number, where it starts, and where the next one does."""
     starts = [(int(found[1]), found.start()) for found in _ROW_START.finditer(chunk)]

@@ -16,7 +16,7 @@ MARKED_CONSTANT = "\u2060marked\u2060"  # Stands in a query wherever the model w
 _STEERING = ("filter", "partitions", "orders", "order_bys", "modifiers", "where_clause", "having", "qualify")
 _STEERING_TOO = ("from_table", "cte_map", "group_expressions")
 _COUNTING = ("count", "count_star", "approx_count_distinct")
-_MEASURING = ("length", "len", "char_length", "strlen")
+_MEASURING = ("length", "len", "char_length", "strlen", "fill_color", "font_color", "fill_colour", "font_colour")
 _PLAIN_SOURCES = ("BASE_TABLE", "JOIN", "SUBQUERY", "EMPTY", "TABLE_FUNCTION", "EXPRESSION_LIST")
 _COPY_SUFFIX = re.compile(r"(?:_text_*|[_:]\d+)+$")
 

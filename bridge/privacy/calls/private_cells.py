@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bridge.cells.address import Area, column_letters, sheet_and_cells
+from bridge.cells.address import EVERY_CELL, Area, column_letters, sheet_and_cells
 from bridge.models.prompt import Json
 from bridge.privacy.calls.arguments import keys_over_marked, restored_sql
 from bridge.privacy.calls.lineage import MARKED_CONSTANT, Lineage
@@ -15,7 +15,7 @@ from bridge.privacy.text.normalizing import amount_in
 from bridge.privacy.text.tokens import IssuedToken, Tokens
 from bridge.protocol.entries import DELEGATE, ToolRun
 from bridge.protocol.privacy import Kind
-from bridge.queries.sources.reference import Reference, resolve
+from bridge.queries.sources.reference import CELL_COLUMNS, Reference, resolve
 from bridge.traits import ALL_ROWS, OF_AN_EXTENSION, Arguments, Fact, Holds, Traits
 
 _ColumnKinds = dict[str, Kind | None]
@@ -142,9 +142,18 @@ class CellLocator:
         read: _ColumnKinds = {}
         for table in (table for sql in queries for table in tables_in(sql)):
             for reference in resolve(table, self.sources.workspace, self.sources.job).references:
-                for name, kind in _by_name(self.sources.layout(reference)).items():
+                for name, kind in self._columns_of(reference).items():
                     read[name] = kind if kind == "VALUE" else read.get(name) or kind
         return read
+
+    def _columns_of(self, reference: Reference) -> _ColumnKinds:
+        """In a list of cells, a value is as private as the most private column that it may be from."""
+        if not reference.as_cells:
+            return _by_name(self.sources.layout(reference))
+        area, layout = reference.area or EVERY_CELL, self.sources.layout(replace(reference, area=None))
+        kinds = {kind for at, kind in layout.private.items() if area.left <= at + 1 <= area.right}
+        kind: Kind | None = "VALUE" if "VALUE" in kinds else "TEXT" if kinds else None
+        return dict.fromkeys(CELL_COLUMNS) | {"text": kind, "number": kind}
 
     def _lineage(self, sql: str, read: _ColumnKinds) -> Lineage | None:
         """The way from those columns to the query's result, if it can be followed."""

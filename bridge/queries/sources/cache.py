@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
+from typing import BinaryIO
 
 from pydantic import ValidationError
 
@@ -41,12 +42,10 @@ class TableCache:
                 label.touch()
                 return stored
 
-        from bridge.queries.sources.csv_copy import load
-
         check_present(path)
         self._folder.mkdir(parents=True, exist_ok=True)
         with replacing(csv, private=True) as target:
-            stored = load(reference, kinds or {}, csv, target, job)
+            stored = _copy(reference, kinds or {}, csv, target, job)
             if stamp(path) != seen:
                 raise errors.ChangedWhileRead(name=reference.file)
         with replacing(label.with_suffix(".source"), private=True) as target:
@@ -77,3 +76,13 @@ class TableCache:
         except (OSError, ValueError):
             return idle > _IN_USE_SECONDS  # Nothing says whose it is, unless it is still being written.
         return now.of(Path(path)) != tuple(seen or ())
+
+
+def _copy(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: BinaryIO, job: Job) -> CachedTable:
+    if reference.as_cells:
+        from bridge.queries.sources.cell_list import load_cells
+
+        return load_cells(reference, csv, target, job)
+    from bridge.queries.sources.csv_copy import load
+
+    return load(reference, kinds, csv, target, job)

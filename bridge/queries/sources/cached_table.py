@@ -4,6 +4,7 @@ Where a value alone would lose something of its cell, such as its own format, an
 """
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -21,6 +22,8 @@ DIVIDER = "\ufdd0"  # Unicode keeps it out of all text.
 ROW_NUMBER = f"{DIVIDER}row"
 """The column of each record's row number on its sheet, under a name that no heading can have."""
 
+_NARROW_DIGITS, _WIDE_DIGITS = 18, 38  # DuckDB's two sizes of exact number.
+
 Reason = Literal["!", "~", "="]
 ODD: Reason = "!"
 """It does not fit its column, as 缺考 among marks, or it is an error."""
@@ -36,23 +39,23 @@ class Field(Record):
     kind: Kind
     csv_type: str
     sql_type: str
-    is_empty: bool
-    holds_codes: bool
-    marks: str
+    is_empty: bool = False
+    holds_codes: bool = False
+    marks: str = ""
     """The reasons for which any of its cells has an annotation. The name is that in the cache's files."""
-    keeps_text: bool
+    keeps_text: bool = False
     """Whether numbers that it stores as text are to be copied as text."""
-    format: str
+    format: str = ""
     """Of the cells whose annotation gives no other."""
-    is_percent: bool
-    unit: Unit | None
-    unit_is_stated: bool
-    mixes_units: bool
-    conventions: list[str]
+    is_percent: bool = False
+    unit: Unit | None = None
+    unit_is_stated: bool = False
+    mixes_units: bool = False
+    conventions: Sequence[str] = ()
     """Those that can read all its cells."""
-    is_guessed: bool
-    may_vary_in_spelling: bool
-    notes: list[Note]
+    is_guessed: bool = False
+    may_vary_in_spelling: bool = False
+    notes: Sequence[Note] = ()
 
     @property
     def storage(self) -> tuple[object, ...]:
@@ -75,6 +78,8 @@ class CachedTable(Record):
     fields: list[Field]
     added: tuple[str, ...] = ()
     """The columns of the copy that follow the fields. They tell of a record what its cells do not, such as its row."""
+    colours: Mapping[str, list[str]] = {}
+    """For each of those that holds colours, the different ones."""
     sheet: str | None
     sheets: list[str]
     hidden_columns: list[str]
@@ -103,6 +108,22 @@ def keys_of(names: list[str]) -> list[str]:
 def text_column(name: str) -> str:
     """The column that gives a query the text of the cells that don't fit the named one."""
     return f"{name}_text"
+
+
+def colour_column(aspect: str, heading: str) -> str:
+    """In the copy. A list of cells has one for all its columns, under no heading."""
+    return f"{DIVIDER}{aspect} {heading}"
+
+
+def number_types(whole_digits: int, decimals: int) -> tuple[str, str]:
+    """To read a column as, and to work with. Narrow decimals are quicker to read, but their products overflow."""
+    digits = whole_digits + decimals
+    if digits > _WIDE_DIGITS:
+        return "DOUBLE", "DOUBLE"
+    if not decimals and digits <= _NARROW_DIGITS:
+        return "BIGINT", "BIGINT"
+    roomy = max(digits, min(_NARROW_DIGITS + 1 + decimals, _WIDE_DIGITS))
+    return f"DECIMAL({max(digits, _NARROW_DIGITS)}, {decimals})", f"DECIMAL({roomy}, {decimals})"
 
 
 def annotated(value: str, reason: Reason, cell: Cell, unit: str = "") -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from bridge.cells.notes import cells_named, place
 from bridge.cells.numerals import side_of
@@ -37,6 +37,7 @@ from bridge.queries.sources.cached_table import (
     Reason,
     annotated,
     keys_of,
+    number_types,
     text_column,
 )
 from bridge.queries.sources.reference import Reference
@@ -49,8 +50,10 @@ from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Run
 
+if TYPE_CHECKING:
+    from bridge.queries.sources.colour_columns import ColourColumns
+
 _TYPES = {"boolean": "BOOLEAN", "date": "DATE", "datetime": "TIMESTAMP", "time": "TIME", "duration": "INTERVAL"}
-_NARROW_DIGITS, _WIDE_DIGITS = 18, 38  # DuckDB's two sizes of exact number.
 _AS_IT_STANDS = {kind: re.compile("|".join(each)) for kind, each in (MOMENTS | {"number": [SURE_NUMBER]}).items()}
 _GROUPED = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3}){1,5}\.[0-9]+")
 
@@ -62,13 +65,20 @@ _MEAN_NO_VALUE = ("#N/A", "#DIV/0!")
 
 
 def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: BinaryIO, job: Job) -> CachedTable:
-    sheet = reference.table_in(open_sheet(reference.file.path, job, reference.sheet, reference.encoding))
-    if kinds or reference.is_numbered:
+    whole = open_sheet(reference.file.path, job, reference.sheet, reference.encoding)
+    sheet = reference.table_in(whole)
+    if kinds or reference.is_numbered or reference.colours:
         sheet = replace(sheet, feed=None)  # Rows can't be copied as they stand into other columns.
     separator, line_end = (feed.separator, feed.line_end) if (feed := sheet.feed and sheet.feed()) else (",", "\n")
     writers: list[ColumnWriter] = []
+    colours: ColourColumns | None = None
 
     def copy(columns: Sequence[Column], records: Iterator[Block | Run]) -> None:
+        nonlocal colours
+        if reference.colours:
+            from bridge.queries.sources import colour_columns
+
+            colours = colour_columns.ColourColumns(reference, whole, columns, job)
         target.seek(0)
         target.truncate()
         keyed = zip(keys_of([each.name for each in columns]), columns, strict=True)
@@ -80,11 +90,13 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
             if isinstance(piece, Run):
                 target.write(piece.utf8)
             else:
-                added = [map(str, piece.numbers)] if reference.is_numbered else []
+                added = [list(map(str, piece.numbers))] if reference.is_numbered else []
+                added += colours.spell(piece) if colours else ()
                 rows = zip(*(writer.spell(piece) for writer in writers), *added, strict=True)
                 target.write((line_end.join(map(separator.join, rows)) + line_end).encode())
 
     table = find_table(sheet, reference.header_row, copy)
+    found = {name: sorted(each) for name, each in colours.found.items()} if colours else {}
     return CachedTable(
         csv=csv,
         separator=separator,
@@ -93,14 +105,15 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
             writer.field(position, decision, table.column_notes[decision.column.name])
             for position, (writer, decision) in enumerate(zip(writers, table.decisions, strict=True))
         ],
-        added=(ROW_NUMBER,) if reference.is_numbered else (),
+        added=(ROW_NUMBER, *found) if reference.is_numbered else tuple(found),
+        colours=found,
         sheet=sheet.name,
         sheets=list(sheet.siblings),
         hidden_columns=[each.column.name for each in table.decisions if each.column.index + 1 in sheet.hidden_columns],
         rows_read=table.total_rows,
         rows_skipped=table.rows_skipped,
         has_totals=bool(table.totals),
-        notes=table.notes,
+        notes=[*table.notes, *(colours.notes() if colours else ())],
         doubts=[*table.doubts, *(doubt for writer in writers for doubt in writer.unread.doubts())],
         labels={name: dict(labels) for name, labels in table.labels.items()},
         calculated_on=date.today() if sheet.reads_the_clock else None,
@@ -180,16 +193,9 @@ class ColumnWriter:
         return family(KINDS[cell_type]) == family(self.column.kind)
 
     def _types(self) -> tuple[str, str]:
-        """To read the column as, and to work with. Narrow decimals are quicker to read, but their products overflow."""
         if self.column.kind != "number":
             return (_TYPES.get(self.column.kind, "VARCHAR"),) * 2
-        digits = self.whole_digits + self.decimals
-        if digits > _WIDE_DIGITS:
-            return "DOUBLE", "DOUBLE"
-        if not self.decimals and digits <= _NARROW_DIGITS:
-            return "BIGINT", "BIGINT"
-        roomy = max(digits, min(_NARROW_DIGITS + 1 + self.decimals, _WIDE_DIGITS))
-        return f"DECIMAL({max(digits, _NARROW_DIGITS)}, {self.decimals})", f"DECIMAL({roomy}, {self.decimals})"
+        return number_types(self.whole_digits, self.decimals)
 
     def _spell_distinct(self, cell_type: type, cells: Collection[Any]) -> Collection[str]:
         texts = self._texts(cell_type, cells)

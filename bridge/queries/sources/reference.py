@@ -14,6 +14,7 @@ from bridge.job import Job
 from bridge.language import size
 from bridge.notes import Note, Phrase, listed, note, phrase
 from bridge.queries import errors
+from bridge.tables.appearance.model import Aspect
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import CONVENTIONS, Choices, Sheet
 from bridge.workspace import kinds
@@ -21,6 +22,7 @@ from bridge.workspace.folder import Place, Workspace
 
 MAX_TABLES = 1000
 MAX_FILE_BYTES = 4 * 10**9
+CELL_COLUMNS = ("cell", "letter", "text", "number")
 
 _NAME = re.compile(
     r"(?P<file>.+?\.\w{2,4}|.+?\*|.+?)(?:#(?P<sheet>[^/\\]*?))?(?:!(?P<range>[\w$]+:[\w$]+))?(?:\?(?P<options>\w+=.*))?",
@@ -28,7 +30,7 @@ _NAME = re.compile(
 )
 _OPTIONS = (
     "range, header_row, encoding, totals=keep|drop, skip_rows, keep_rows, fill_down, unit, dates=dmy|mdy|ymd|swap, "
-    "decimal=comma|point, negative=CR|DR, exclude, as_is"
+    "decimal=comma|point, negative=CR|DR, exclude, as_is, cells=B2:H9|all, colors=manual|all"
 )
 _ROWS = re.compile(r"(?:(?P<table>.+):)?(?P<rows>\d{1,9}(?:-\d{1,7})?(?:[,，] ?\d{1,9}(?:-\d{1,7})?)*)")
 
@@ -45,6 +47,12 @@ class Reference:
     choices: Choices = field(default_factory=Choices)
     is_numbered: bool = False
     """Whether its copy is to hold each record's row number."""
+    colours: tuple[tuple[Aspect, str], ...] = ()
+    """The colours that its copy is to hold, each with its column's heading."""
+    sees_rules: bool = True
+    """Whether those include the colours of conditional formats."""
+    as_cells: bool = False
+    """Whether each cell is a record, with the CELL_COLUMNS."""
 
     def table_in(self, sheet: Sheet) -> Sheet:
         return replace(sheet.within(self.area) if self.area else sheet, choices=self.choices)
@@ -166,6 +174,11 @@ class Options:
             match option:
                 case "range":
                     reference = replace(reference, area=Area.parse(value))
+                case "cells":
+                    area = reference.area if value in ("all", "*", "") else Area.parse(value)
+                    reference = replace(reference, area=area, as_cells=True)
+                case "colors" | "colours" if value in ("manual", "all"):
+                    reference = replace(reference, sees_rules=value == "all")
                 case "header_row" if value.isdecimal():
                     reference = replace(reference, header_row=int(value))
                 case "encoding":

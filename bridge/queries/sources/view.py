@@ -11,6 +11,7 @@ from bridge.cells.values import Kind, family, heading_key
 from bridge.job import Job
 from bridge.language import Text
 from bridge.queries import errors
+from bridge.queries.parsing.colour_calls import ColourCall
 from bridge.queries.sources.cache import TableCache
 from bridge.queries.sources.cached_table import (
     ODD,
@@ -23,6 +24,7 @@ from bridge.queries.sources.cached_table import (
     annotated_text,
     annotated_unit,
     annotation_if,
+    colour_column,
     split_annotation,
     text_column,
 )
@@ -101,12 +103,23 @@ class View:
     named: Resolved
     parts: list[Part]
     mentions: Mentions
+    calls: Mapping[str, ColourCall]
+    """The query's, for any of its tables, by the names of the columns that stand for them."""
 
     @classmethod
-    def load(cls, name: str, named: Resolved, mentions: Mentions, cache: TableCache, job: Job) -> "View":
+    def load(
+        cls,
+        name: str,
+        named: Resolved,
+        mentions: Mentions,
+        calls: Mapping[str, ColourCall],
+        cache: TableCache,
+        job: Job,
+    ) -> "View":
         is_numbered = any(map(mentions, (ROW_NUMBER, _SOURCE_ROW, f"{_SOURCE_ROW}_")))
-        references = [replace(each, is_numbered=is_numbered) for each in named.references]
-        view = cls(name, named, [Part(reference, cache.fetch(reference, job)) for reference in references], mentions)
+        colours = tuple(sorted({(call.aspect, call.heading) for call in calls.values()}))
+        references = [replace(each, is_numbered=is_numbered, colours=colours) for each in named.references]
+        view = cls(name, named, [Part(each, cache.fetch(each, job)) for each in references], mentions, calls)
         if not any(part.table.fields for part in view.parts):
             sheets = ", ".join(view.parts[0].table.sheets)
             hint = sheets and Text(f"Its sheets are: {sheets}.", f"工作表：{sheets}。")
@@ -115,7 +128,7 @@ class View:
 
     def with_totals(self, cache: TableCache, job: Job) -> "View":
         references = [each if each.choices.totals else each.choosing(totals="keep") for each in self.named.references]
-        return View.load(self.name, replace(self.named, references=references), self.mentions, cache, job)
+        return View.load(self.name, replace(self.named, references=references), self.mentions, self.calls, cache, job)
 
     @cached_property
     def own(self) -> dict[str, ViewColumn]:
@@ -152,10 +165,11 @@ class View:
         return {self._unused(unit_column(column.name)): column for column in mixed}
 
     @cached_property
-    def added(self) -> dict[str, str]:
-        """Those that are there only because the query names them, each with its name in the copies."""
-        names = {self._unused(_SOURCE_ROW): ROW_NUMBER, ROW_NUMBER: ROW_NUMBER}
-        return {name: stored for name, stored in names.items() if self.mentions(name)}
+    def added(self) -> list[str]:
+        """Those that are there only because the query names them."""
+        headings = set(map(str.lower, self.own))
+        colours = (name for name, call in self.calls.items() if call.heading in headings)
+        return [*filter(self.mentions, (self._unused(_SOURCE_ROW), ROW_NUMBER)), *colours]
 
     @cached_property
     def columns(self) -> dict[str, Kind]:
@@ -238,14 +252,15 @@ class View:
             values[name] = annotated_text(_mark(column.fields.get(at), [ODD]))
         for name, column in self.unit_columns.items():
             values[name] = _unit(column.fields.get(at))
-        values |= {name: _added(parts[0].table, stored) for name, stored in self.added.items()}
+        for name in self.added:
+            values[name] = _colour(self.calls[name], parts) if name in self.calls else _row_number(parts[0].table)
         values |= {name: _mark(column.fields.get(at), reasons) for name, (column, reasons) in carried.items()}
         columns = ", ".join(f"{values[name]} AS {identifier(name)}" for name in (*names, *carried))
         return f"SELECT {columns} FROM {_scan([part.table for part in parts])}"
 
 
-def _storage(table: CachedTable) -> tuple[list[tuple[object, ...]], str, str]:
-    return [field.storage for field in table.fields], table.separator, table.line_end
+def _storage(table: CachedTable) -> tuple[list[tuple[object, ...]], tuple[str, ...], str, str]:
+    return [field.storage for field in table.fields], table.added, table.separator, table.line_end
 
 
 def _value(field: Field | None) -> str:
@@ -256,7 +271,25 @@ def _value(field: Field | None) -> str:
 
 
 def _added(table: CachedTable, name: str) -> str:
-    return f"c{len(table.fields) + table.added.index(name)}::BIGINT" if name in table.added else "NULL"
+    return f"c{len(table.fields) + table.added.index(name)}" if name in table.added else "NULL"
+
+
+def _row_number(table: CachedTable) -> str:
+    return f"{_added(table, ROW_NUMBER)}::BIGINT"
+
+
+def _colour(call: ColourCall, parts: Sequence[Part]) -> str:
+    """The parts are laid out alike."""
+    name = colour_column(call.aspect, "" if parts[0].reference.as_cells else call.heading)
+    by_value: dict[str | None, list[str]] = {}
+    for rgb in sorted({"", *(rgb for part in parts for rgb in part.table.colours.get(name, ()))}):
+        by_value.setdefault(call.value_for(rgb), []).append(literal(rgb))
+    stored = f"coalesce({_added(parts[0].table, name)}, '')"
+    cases = (
+        f"WHEN {stored} IN ({', '.join(colours)}) THEN {'NULL' if value is None else literal(value)}"
+        for value, colours in by_value.items()
+    )
+    return f"(CASE {' '.join(cases)} END)::VARCHAR"
 
 
 def _mark(field: Field | None, reasons: Collection[Reason]) -> str:

@@ -20,13 +20,11 @@ _OTHER_DOCUMENT = ("%PDF-", "{\\rtf", "MIME-Version:")
 def open_sheet(path: Path, job: Job, sheet: str | None = None, encoding: str | None = None) -> Sheet:
     """The named sheet, or the first visible one. Each reader is imported only when its format turns up."""
     job.check()
-    with path.open("rb") as file:
-        signature = file.read(4)
-    if signature == ZIP:
+    if _signature_of(path) == ZIP:
         from bridge.tables.formats.zipped import open_zipped
 
         return open_zipped(path, job, sheet)
-    if signature == COMPOUND_FILE or signature in _BARE_XLS:
+    if is_xls(path):
         from bridge.tables.formats.xls import open_xls
 
         return open_xls(path, job, sheet, encoding)
@@ -51,3 +49,13 @@ def open_sheet(path: Path, job: Job, sheet: str | None = None, encoding: str | N
         "此文件没有工作表，因此忽略了工作表名 {sheet}。",
     )
     return replace(found, notes=[*found.notes, note("no_sheets", en, zh, sheet=sheet)])
+
+
+def is_xls(path: Path) -> bool:
+    """Whatever it is named."""
+    return _signature_of(path) in (COMPOUND_FILE, *_BARE_XLS)
+
+
+def _signature_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(4)

@@ -28,10 +28,9 @@ _PARSER_FAILURES = (
 )
 
 
-def open_xls(path: Path, job: Job, wanted: str | None, encoding: str | None) -> Sheet:
-    contents = path.read_bytes()
+def load_xls(contents: bytes, name: str, encoding: str | None) -> xlrd.Book:
     try:
-        book = xlrd.open_workbook(
+        return xlrd.open_workbook(
             file_contents=contents,
             formatting_info=True,
             ragged_rows=True,
@@ -40,10 +39,17 @@ def open_xls(path: Path, job: Job, wanted: str | None, encoding: str | None) -> 
         )
     except _PARSER_FAILURES as error:
         if "encrypted" in str(error) or ENCRYPTED_PACKAGE in contents:
-            raise NeedsPassword(name=path.name) from error
+            raise NeedsPassword(name=name) from error
         if "Can't find workbook" in str(error):
-            raise NotATable(name=path.name) from error
-        raise Damaged(name=path.name, reason=error) from error
+            raise NotATable(name=name) from error
+        raise Damaged(name=name, reason=error) from error
+
+
+def open_xls(path: Path, job: Job, wanted: str | None, encoding: str | None) -> Sheet:
+    return sheet_in_xls(load_xls(path.read_bytes(), path.name, encoding), path, job, wanted)
+
+
+def sheet_in_xls(book: xlrd.Book, path: Path, job: Job, wanted: str | None) -> Sheet:
     name, notes = choose_sheet(path.name, wanted, {sheet.name: not sheet.visibility for sheet in book.sheets()})
     sheet = book.sheet_by_name(name)
     codes = {key: known.format_str for key, known in book.format_map.items() if known.format_str}
