@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from itertools import islice
 
 from bridge.cells.address import address, column_letters
+from bridge.cells.region import Region
 from bridge.cells.values import EXACT_DIGITS, Percent, as_text
 from bridge.notes import Note, Phrase, cell_text, joined, listed, note, phrase, quoted
 
@@ -27,6 +29,11 @@ def place(row: int, index: int) -> Phrase:
 def cells_named(cells: Iterable[tuple[int, str]], index: int, heading: str, total: int | None = None) -> Phrase:
     """Each by its address and its text, from its row and its text."""
     return listed((joined([place(row, index), quoted(text, heading)]) for row, text in cells), total=total)
+
+
+def first_cells(cells: Region) -> Phrase:
+    """A few by their sheets and addresses, and how many more there are."""
+    return listed([f"{sheet}!{address(*cell)}" for sheet, *cell in islice(cells, 5)], total=len(cells))
 
 
 def as_one(kind: str, notes: Sequence[Note]) -> list[Note]:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from bridge.editing import errors
 from bridge.editing.context import EditContext
-from bridge.editing.copying import copy_note, copy_values
+from bridge.editing.copying import copy_as_xlsx
 from bridge.editing.errors import StepLabel
 from bridge.editing.inputs import Inputs
 from bridge.editing.pivots.refreshing import refresh_pivots
@@ -73,9 +73,9 @@ def edit(target: BinaryIO, source: Path, request: Request, inputs: Inputs, job: 
 def edit_copy(target: BinaryIO, source: Path, request: Request, inputs: Inputs, job: Job) -> EditReport:
     """For a source whose own format can't be changed."""
     with tempfile.TemporaryDirectory() as folder:
-        copy_values(source, copy := Path(folder, source.name), job)
+        notes = copy_as_xlsx(source, copy := Path(folder, source.name), job)
         report = edit(target, copy, request, inputs, job)
-    report.notes.insert(0, copy_note(source))
+    report.notes[:0] = notes
     return report
 
 

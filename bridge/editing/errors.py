@@ -49,12 +49,11 @@ class NowhereToPut(Invalid):
 class NeedsACopy(Refused):
     en = (
         "{name} is in a format that can't be changed in place. With save_as, such as {copy}, the change is made in an "
-        ".xlsx copy, which has its values but not its formulas, formats or charts. To keep those, save it as .xlsx "
-        "in Excel or WPS first."
+        ".xlsx copy. That of an Excel 97-2003 file keeps its formats and formulas, and any other only its values."
     )
     zh = (
-        "{name} 的格式不支持直接修改。可以用 save_as（如 {copy}）在 .xlsx 副本中修改，副本只保留数值，"
-        "不含公式、格式和图表。如需保留这些，请先用 Excel 或 WPS 另存为 .xlsx。"
+        "{name} 的格式不支持直接修改。可以用 save_as（如 {copy}）在 .xlsx 副本中修改。"
+        "Excel 97-2003 文件的副本保留格式和公式，其他格式的副本只保留数值。"
     )
 
 

@@ -20,7 +20,7 @@ from bridge.editing.steps.printing import PageSetup
 from bridge.editing.steps.query import WriteQuery
 from bridge.editing.steps.records import Sort, UpdateRows
 from bridge.editing.steps.rules import Highlight, Validate
-from bridge.editing.steps.sheets import AddSheet, CopySheet, DeleteSheet, HideSheet, MoveSheet, RenameSheet
+from bridge.editing.steps.sheets import AddSheet, ColourTab, CopySheet, DeleteSheet, HideSheet, MoveSheet, RenameSheet
 from bridge.workbook.sheet_names import is_same_sheet
 
 # In the order in which a model reads of them.
@@ -47,6 +47,7 @@ _AnyStep = (
     | RenameSheet
     | MoveSheet
     | HideSheet
+    | ColourTab
     | DeleteSheet
     # Looks
     | FormatCells

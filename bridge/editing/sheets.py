@@ -4,18 +4,17 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
-from bridge.cells.address import address
-from bridge.cells.notes import added_sheet
+from bridge.cells.notes import added_sheet, first_cells
 from bridge.cells.region import Region
 from bridge.editing.context import EditContext
-from bridge.editing.copying import copy_note, copy_values
+from bridge.editing.copying import copy_as_xlsx
 from bridge.errors import Invalid
 from bridge.formulas.sheet_references import Placing, Renaming, TabChange, span_of
 from bridge.formulas.tokens import tokens_of
-from bridge.notes import Phrase, joined, listed, note, phrase, warning
+from bridge.notes import joined, listed, note, phrase, warning
+from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import choose_sheet
 from bridge.workbook.references.rewrite import Broken
 from bridge.workbook.sheet_names import is_same_sheet, legal_sheet_name
@@ -167,7 +166,7 @@ def _warn_of_spans(edit: EditContext, order: Sequence[str], new_order: Sequence[
     if cells:
         en = "These formulas span a range of sheets, and now take in other sheets than before: {cells}."
         zh = "以下公式引用了连续的多个工作表，现在包含的工作表与原来不同：{cells}。"
-        edit.notes.append(warning("other_span", en, zh, cells=_named(cells)))
+        edit.notes.append(warning("other_span", en, zh, cells=first_cells(cells)))
 
 
 def _check_names_in_text(edit: EditContext, old: str, new: str) -> None:
@@ -186,12 +185,12 @@ def _check_names_in_text(edit: EditContext, old: str, new: str) -> None:
     if spelled_out:
         en = "These formulas give the name {old} in a text, which does not follow, so they stop working: {cells}."
         zh = "以下公式在文本中写有名称 {old}，文本不会随之更改，因此这些公式将失效：{cells}。"
-        edit.notes.append(told := warning("name_in_text", en, zh, old=old, cells=_named(spelled_out)))
+        edit.notes.append(told := warning("name_in_text", en, zh, old=old, cells=first_cells(spelled_out)))
         edit.ask_first(told.text)
     if built:
         en = "These formulas take a sheet's name from cells. Any such cell that says {old} must say {new} now: {cells}."
         zh = "以下公式从单元格中读取工作表名称，其中写着 {old} 的单元格需要改为 {new}：{cells}。"
-        edit.notes.append(warning("name_in_cells", en, zh, old=old, new=new, cells=_named(built)))
+        edit.notes.append(warning("name_in_cells", en, zh, old=old, new=new, cells=first_cells(built)))
 
 
 @contextmanager
@@ -199,8 +198,8 @@ def _open_as_xlsx(edit: EditContext, file: Path) -> Iterator[Workbook]:
     job = edit.editor.original.job
     with tempfile.TemporaryDirectory() as folder:
         if not is_xlsx_inside(file):
-            copy_values(file, file := Path(folder, file.name), job)
-            edit.notes.append(copy_note(file))
+            open_sheet(file, job)  # To say so if it is damaged or needs a password.
+            edit.notes += copy_as_xlsx(file, file := Path(folder, file.name), job)
         with open_workbook(file, job) as workbook:
             yield workbook
 
@@ -208,7 +207,7 @@ def _open_as_xlsx(edit: EditContext, file: Path) -> Iterator[Workbook]:
 def tell_of_broken(edit: EditContext, broken: Broken) -> None:
     if broken:
         others = [joined([kind, sheet] if sheet else [kind], " on ", "：") for kind, sheet in broken.others]
-        things = listed([*([_named(broken.cells)] if broken.cells else []), *broken.names, *others], 10)
+        things = listed([*([first_cells(broken.cells)] if broken.cells else []), *broken.names, *others], 10)
         edit.notes.append(
             told := warning("broken", "These get #REF!: {things}.", "以下引用将变为 #REF!：{things}。", things=things)
         )
@@ -218,7 +217,3 @@ def tell_of_broken(edit: EditContext, broken: Broken) -> None:
 def _filled_rows(workbook: Workbook, sheet: str) -> int:
     chunks = workbook.chunks(sheet) if sheet in workbook.worksheets else ()
     return sum(bool(_CONTENT.search(chunk, start, end)) for chunk in chunks for _, start, end in rows_in(chunk))
-
-
-def _named(cells: Region) -> Phrase:
-    return listed([f"{sheet}!{address(*cell)}" for sheet, *cell in islice(cells, 5)], total=len(cells))

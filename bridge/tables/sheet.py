@@ -103,6 +103,8 @@ class Sheet:
     """What the author marked with Format as Table."""
     hidden_columns: Collection[int] = ()
     """From 1."""
+    is_hidden: bool = False
+    """Known only of an .xlsb's or an .ods's."""
     scan_formulas: Callable[[int], "SheetFormulas"] | None = None
     """Down to at least the given row, for a format whose formulas can be read."""
     feed: Callable[[], Feed] | None = None

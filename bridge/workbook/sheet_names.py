@@ -12,8 +12,17 @@ _LONGEST_NAME = 31
 DEFAULT_SHEET = "Sheet1"
 
 
+def is_sheet_name(name: str) -> bool:
+    return (
+        bool(name.strip())
+        and name == name.strip("'")
+        and len(name) <= _LONGEST_NAME
+        and not _NOT_IN_A_NAME.search(name)
+    )
+
+
 def check_sheet_name(name: str) -> None:
-    if not name.strip() or len(name) > _LONGEST_NAME or _NOT_IN_A_NAME.search(name) or name != name.strip("'"):
+    if not is_sheet_name(name):
         raise BadSheetName(sheet=name)
 
 

@@ -174,9 +174,10 @@ class WorkbookWriter:
             if defined.text:
                 defined.text = change(defined.text)
 
-    def add_name(self, defined: Element, sheet: str) -> None:
-        """As one that only this sheet knows."""
-        defined.set("localSheetId", str(list(self.tabs).index(sheet)))
+    def add_name(self, defined: Element, sheet: str | None) -> None:
+        """As one that only this sheet knows, or without one, as the workbook's."""
+        if sheet:
+            defined.set("localSheetId", str(list(self.tabs).index(sheet)))
         xml.find_or_insert(self.root, "definedNames", _ORDER).append(defined)
 
     def name_filter(self, sheet: str, cells: Area) -> None:

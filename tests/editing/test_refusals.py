@@ -125,7 +125,7 @@ def test_an_older_format_is_offered_an_xlsx_copy(desk, tmp_path, kind):
     assert "With save_as, such as a.xlsx" in desk.tool("edit_excel", path=old.name, cells={"C1": 3})["error"]["message"]
     result = desk.tool("edit_excel", path=old.name, cells={"E1": {"formula": "=C1+D1"}}, save_as="a.xlsx")
 
-    assert "but no formulas, looks or charts" in result["notes"][0]
+    assert ("with its formats and formulas" if kind == "xls" else "but no formulas") in result["notes"][0]
     copy = desk.root / "a.xlsx"
     assert cells_in(copy) == {"A1": "00123", "B1": "2025-04-14", "C1": 2, "D1": 4, "E1": 6, "A2": True, "B2": "x"}
     assert (cells_in(copy, "乙"), str(openpyxl.load_workbook(copy).active.merged_cells)) == ({"A1": 1}, "B2:C2")

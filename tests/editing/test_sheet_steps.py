@@ -158,6 +158,13 @@ def test_hiding_the_sheet_in_front_brings_the_next_forward(book):
     assert opened(book)["Jan"].sheet_state == "visible"
 
 
+def test_a_tab_takes_a_colour_and_loses_it(book):
+    run(book.holding(calculated_workbook(**MONTHS)), step("color_tab", sheet="Feb", color="red"))
+    assert opened(book)["Feb"].sheet_properties.tabColor.rgb == "FFFF0000"
+    run(book, step("color_tab", sheet="Feb", color="none"))
+    assert opened(book)["Feb"].sheet_properties.tabColor is None
+
+
 def test_deleting_asks_first_and_names_what_breaks(book):
     book.holding(furnished()).refuses(steps=[step("delete_sheet", sheet="Data")], approve="deny")
     result = run(book, step("delete_sheet", sheet="Data"))

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AliasChoices, Field, model_validator
 
 from bridge.editing.steps.base import BaseStep
+from bridge.editing.steps.formats import stored_colour
 from bridge.traits import Holds
 
 if TYPE_CHECKING:
@@ -127,6 +128,18 @@ class HideSheet(_SheetStep):
         from bridge.editing import sheets
 
         (sheets.hide if self.hidden else sheets.show)(edit, sheets.sheet_named(edit, edit.sheet))
+
+
+class ColourTab(_SheetStep):
+    """Colour the tab of `sheet`."""
+
+    action: Literal["color_tab"]
+    color: str = Field(description="Such as C00000 or red, or none", validation_alias=AliasChoices("color", "colour"))
+
+    def apply(self, edit: "EditContext") -> None:
+        from bridge.editing import sheets
+
+        sheets.colour(edit, sheets.sheet_named(edit, edit.sheet), stored_colour(self.color))
 
 
 class DeleteSheet(_SheetStep):

@@ -52,6 +52,7 @@ def open_zipped(path: Path, job: Job, wanted: str | None) -> Sheet:
         notes=notes,
         merges=findings.merges,
         hidden_columns=findings.hidden_columns,
+        is_hidden=not visible[name],
     )
 
 
