@@ -32,6 +32,8 @@ class QuotedValues:
 
     def settle(self) -> None:
         """Just before they are written. A number that joins numbers becomes one, or their sum would leave it out."""
+        if not self._waiting:  # Asking for the workbook may cost a draft.
+            return
         waiting, self._waiting = self._waiting, {}
         numbers = {position: number for position, text in waiting.items() if (number := _number_in(text)) is not None}
         among_numbers = set(_among_numbers(self._editor.workbook, Region(numbers)))

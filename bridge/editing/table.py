@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from itertools import groupby, islice, repeat
 
 from bridge.cells.address import EVERY_CELL, MAX_ROWS, OPEN, Area, column_letters, column_number
 from bridge.cells.units import split_heading
@@ -55,6 +55,8 @@ class Table:
     """The whole table, of which a range may mean only a part."""
     found_rows: Sequence[int]
     """Those of all its records."""
+    named_cells: Mapping[int, Sequence[Cell]]
+    """Of all its records, in the columns that the step names, which saves reading them again."""
     reference: Reference
     """By which a query reads the same table."""
     excel_table: ExcelTable | None = None
@@ -111,12 +113,14 @@ class Table:
 
     def values(self, columns: Sequence[int]) -> Iterator[tuple[int, list[Cell]]]:
         """Each record's row, and its cells in these columns as a query reads them: trimmed and typed."""
-        places = {each.index + 1: (at, each.convert) for at, each in enumerate(self.found.columns)}
-        wanted = [places.get(column, (0, lambda _: "")) for column in columns]
-        with closing(self.found.records_as_found()) as records:
-            for row, cells in zip(self.found_rows, records, strict=True):
-                if self.body.top <= row <= self.body.bottom:
-                    yield row, [convert(cells[at]) for at, convert in wanted]
+        known = {each.index + 1: each for each in self.found.columns}
+        cells = dict(self.named_cells)
+        if missing := {at: column for at, column in enumerate(known) if column in columns and column not in cells}:
+            records = [[record[at] for at in missing] for record in self.found.records_as_found()]
+            cells |= {column: [record[at] for record in records] for at, column in enumerate(missing.values())}
+        typed = [map(known[column].convert, cells[column]) if column in known else repeat("") for column in columns]
+        top, bottom = self.body.top, self.body.bottom
+        return ((row, values) for row, *values in zip(self.found_rows, *typed, strict=False) if top <= row <= bottom)
 
     def check(self, doubts: Iterable[Doubt]) -> None:
         """Refuse for the first of these that the range's options have not settled."""
@@ -150,7 +154,7 @@ def table_meant(
     sheet, part = given.sheet or "", None if area is None or area.is_one_cell else area
     if sheet not in workbook.worksheets:
         raise NoTable(place=sheet)
-    finder = _Finder(open_sheet(workbook.path, workbook.job, sheet), given)
+    finder = _Finder(open_sheet(workbook.path, workbook.job, sheet), given, naming)
     if given.area or given.header_row is not None:
         table = finder.read(given.area, given.header_row)
     elif part and header is not None:
@@ -182,10 +186,7 @@ def _excel_table_meant(workbook: Workbook, sheet: str, area: Area | None, naming
         return next((table for table in tables if _is_about(area, table.area)), None)
     table = first_excel_table(tables, naming)
     if table and naming:
-        letters = map(column_letters, range(table.area.left, table.area.right + 1))
-        known = {
-            form for heading in (*table.columns, *letters) for form in (heading_key(heading), *_short_forms(heading))
-        }
+        known = {name for at, heading in enumerate(table.columns, table.area.left) for name in _names_of(heading, at)}
         return None if known.isdisjoint(map(heading_key, naming)) else table
     return table
 
@@ -198,13 +199,20 @@ def _is_about(area: Area, table: Area) -> bool:
 class _Records:
     """Takes note of the records as they are found, which saves a second pass."""
 
-    def __call__(self, _: Sequence[Column], blocks: Iterator[Block | Run]) -> None:
+    def __init__(self, naming: Collection[str]) -> None:
+        self._named = set(map(heading_key, naming))
+
+    def __call__(self, columns: Sequence[Column], blocks: Iterator[Block | Run]) -> None:
+        named = (each for each in columns if self._named & _names_of(each.name, each.index + 1))
+        self.cells: dict[int, list[Cell]] = {each.index + 1: [] for each in named}
         self.rows: list[int] = []
         self.filled = Counter[int]()
         self.last_row: dict[int, int] = {}
         for block in blocks:
             assert isinstance(block, Block), "only a text file has runs"
             self.rows += block.numbers
+            for at, cells in self.cells.items():
+                cells += block.by_column[at - 1].cells if at - 1 in block.by_column else [""] * len(block.rows)
             for index, column in block.by_column.items():
                 self.filled[index + 1] += len(column.cells) - column.gaps
                 from_below = zip(reversed(block.numbers), reversed(column.cells), strict=True)
@@ -212,8 +220,8 @@ class _Records:
 
 
 class _Finder:
-    def __init__(self, source: Sheet, given: Reference) -> None:
-        self._source, self._given, self._records = source, given, _Records()
+    def __init__(self, source: Sheet, given: Reference, naming: Collection[str]) -> None:
+        self._source, self._given, self._records = source, given, _Records(naming)
 
     def read(self, area: Area | None = None, header_row: int | None = None) -> Table:
         sheet, reference = self._given.sheet or "", replace(self._given, area=area, header_row=header_row)
@@ -223,7 +231,17 @@ class _Finder:
             raise NoTable(place=f"{sheet}!{area}" if area and not area.is_open else sheet)
         last_header_row = found.header.lines[-1].number if found.header.lines else None
         body = _body(self._records.rows, found.header.body_start, min(headings), max(headings))
-        return Table(sheet, last_header_row, headings, self._records.rows, body, found, self._records.rows, reference)
+        return Table(
+            sheet,
+            last_header_row,
+            headings,
+            self._records.rows,
+            body,
+            found,
+            self._records.rows,
+            self._records.cells,
+            reference,
+        )
 
     def main(self, naming: Collection[str]) -> Table:
         """Of tables side by side, the one that has the named columns, or else the largest."""
@@ -310,6 +328,11 @@ def _body(rows: Sequence[int], first_free: int, left: int, right: int) -> Area:
 def _short_forms(heading: str) -> set[str]:
     """金额 for 金额(元), and Sales for Q1 Sales."""
     return {heading_key(split_heading(heading)[0]), heading_key(heading.rpartition(" ")[2])}
+
+
+def _names_of(heading: str, column: int) -> set[str]:
+    """The keys of all that a step may call the column."""
+    return {heading_key(heading), column_letters(column).casefold(), *_short_forms(heading)}
 
 
 def _with_letter(heading: str, column: int) -> str:

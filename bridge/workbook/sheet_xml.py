@@ -156,7 +156,10 @@ def merges_in(chunk: str) -> list[Area]:
 
 def renumbered(row: str, number: int) -> str:
     """The XML of one row, with its cells, as that of another."""
-    return _ROW_NUMBER.sub(rf"\g<1>{number}", row)
+    # Several times faster than a substitution, which compiles each number's template and calls Python for each cell.
+    pieces, digits = _ROW_NUMBER.split(row), str(number)
+    pieces[1::2] = [start + digits for start in pieces[1::2]]
+    return "".join(pieces)
 
 
 @lru_cache(maxsize=4096)

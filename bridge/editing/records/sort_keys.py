@@ -34,6 +34,8 @@ def sorted_by(rows: list[int], cells: dict[int, Cell], listed: Sequence[str], *,
 
 def _key_of(cell: Cell) -> _Key:
     match cell:
+        case float():
+            return _NUMBER, as_shown(cell)
         case bool():
             return _LOGICAL, cell
         case Fault() | str():
