@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 
 from bridge.cells.dates import MONTH_NAMES
 from bridge.cells.number_formats import Token, sections
-from bridge.cells.values import EXACT_DIGITS, Cell, format_of
+from bridge.cells.values import EXACT_DIGITS, Cell, as_text, format_of
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _NUMBER = re.compile(r"(?P<whole>[#?,]*?(?P<zeros>[0,]*?))(?:\.(?P<fraction>[0#?]*))?(?P<thousands>,*)(?P<percent>%?)")
@@ -29,6 +29,11 @@ def displayed(cell: Cell) -> str | None:
         texts = list(_moment(cell, parts[0]))
         return None if None in texts else "".join(filter(None, texts)).strip()
     return None
+
+
+def label_text(cell: Cell) -> str:
+    """As it reads where it labels something, whether or not it has a format."""
+    return str(cell).upper() if isinstance(cell, bool) else displayed(cell) or as_text(cell)
 
 
 def rounded_as_displayed(cell: Decimal, code: str) -> Decimal:

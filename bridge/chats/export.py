@@ -24,12 +24,12 @@ def file_name(chat: Chat, kind: str) -> str:
 
 def as_word(reply: Reply, workspace: Workspace, language: Language) -> bytes:
     """Nobody can correct a reply, so a picture that can't be had gives way to its description."""
+    from bridge.ooxml.pictures import Picture
     from bridge.word.writing.from_markdown import compose
-    from bridge.word.writing.pictures import Picture
 
     def picture(name: str) -> Picture | None:
         try:
-            return Picture.load(workspace.file(name))
+            return Picture.load(workspace.file(name).path)
         except (DeskhandError, OSError):
             return None
 

@@ -89,6 +89,12 @@ class EditContext:
         self.claim(sheet := self.choose_sheet(name) if name else self.sheet, area)
         return sheet, area
 
+    def destination(self, place: str) -> tuple[str, Area]:
+        """Like `place`, for something new. The sheet that it names is added if it is missing."""
+        if name := sheet_and_cells(place)[0]:
+            self.choose_sheet(name, may_add=True, is_meant_as_new=True)
+        return self.place(place)
+
     def claim(self, sheet: str, area: Area) -> None:
         """Cells are guarded only when they are written. By this, a refusal is traced back to its step."""
         self._claims.append((self._step, sheet, area))

@@ -13,6 +13,7 @@ from bridge.editing.steps.append import Append
 from bridge.editing.steps.base import BaseStep
 from bridge.editing.steps.cells import Clear, SetCells
 from bridge.editing.steps.contents import Convert, CopyRange, FillDown, JoinColumns, Replace, SplitColumn, Trim
+from bridge.editing.steps.drawings import AddChart, AddPicture, DeleteChart, DeletePicture
 from bridge.editing.steps.formats import FormatCells
 from bridge.editing.steps.layout import Filter, Freeze, Group, MakeTable, Merge, Unmerge
 from bridge.editing.steps.pivots import AddPivot, DeletePivot
@@ -66,6 +67,10 @@ _AnyStep = (
     # Pivot tables, charts and pictures
     | AddPivot
     | DeletePivot
+    | AddChart
+    | DeleteChart
+    | AddPicture
+    | DeletePicture
 )
 Step = Annotated[_AnyStep, Field(discriminator="action")]
 STEPS: dict[str, type[BaseStep]] = {

@@ -6,10 +6,10 @@ from typing import Self
 
 from bridge.job import Job
 from bridge.mail_merge import errors
+from bridge.ooxml.pictures import Picture
 from bridge.word import limits
 from bridge.word.templates.template import Template
 from bridge.word.writing.from_markdown import compose
-from bridge.word.writing.pictures import Picture
 from bridge.workspace.errors import WrongEncoding
 from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place, Workspace
@@ -46,7 +46,7 @@ class MarkdownSource:
     def _picture(self, name: str) -> Picture:
         place = self.workspace.file(name)
         if place not in self.pictures:
-            self.pictures[place] = Picture.load(place)
+            self.pictures[place] = Picture.load(place.path)
         return self.pictures[place]
 
 

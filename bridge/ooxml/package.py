@@ -98,6 +98,15 @@ class Package:
     def linked(self, part: str, kind: str) -> list[str]:
         return [link.part for link in self.links(part) if link.kind == kind and link.part in self]
 
+    def reachable(self) -> set[str]:
+        """The parts that some chain of links leads to."""
+        found, waiting = set[str](), [""]
+        while waiting:
+            linked = {self.stored_name(link.part) for link in self.links(waiting.pop()) if link.part in self}
+            waiting += linked - found
+            found |= linked
+        return found
+
 
 def links_part(part: str) -> str:
     folder, name = posixpath.split(part)

@@ -47,11 +47,6 @@ class CannotCountPages(Invalid):
     zh = "模板有多个节且印有总页数，合并成一份文档后会把所有人的页数都算上。请在路径中加入占位符，分别生成文件。"
 
 
-class UnreadablePicture(Invalid):
-    en = "{name} is damaged, too large, or not a PNG, JPEG, GIF, WebP or BMP picture. Save a chart as .png."
-    zh = "{name} 已损坏、过大，或不是 PNG、JPEG、GIF、WebP、BMP 图片。图表请保存为 .png。"
-
-
 class OverTheLimit(Refused):
     en = "That is more than the limit of {limit:,} {what}. Do a part at a time."
     zh = "超过了上限（{limit:,} {what}）。请分批处理。"

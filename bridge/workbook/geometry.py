@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from itertools import accumulate
 
-from bridge.cells.address import MAX_COLUMNS, MAX_ROWS
+from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
 from bridge.ooxml import xml
 from bridge.workbook.sheet_xml import attributes_of, row_start
 from bridge.workbook.worksheet import Worksheet, columns_of
@@ -32,6 +33,34 @@ class Ruler:
 
     def line_at(self, pixels: float) -> int:
         return max(bisect_right(range(1, self._last + 1), pixels, key=self.start), 1)
+
+
+@dataclass(frozen=True)
+class Box:
+    """From the sheet's top left corner."""
+
+    top: float
+    left: float
+    width: float
+    height: float
+
+    @classmethod
+    def of(cls, cells: Area, rows: Ruler, columns: Ruler) -> "Box":
+        width, height = columns.length(cells.left, cells.right), rows.length(cells.top, cells.bottom)
+        return cls(rows.start(cells.top), columns.start(cells.left), width, height)
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    def cells(self, rows: Ruler, columns: Ruler) -> Area:
+        """Those that it covers, by more than a hair."""
+        top, left = rows.line_at(self.top + 1), columns.line_at(self.left + 1)
+        return Area(top, left, max(rows.line_at(self.bottom - 1), top), max(columns.line_at(self.right - 1), left))
 
 
 def column_ruler(sheet: Worksheet) -> Ruler:

@@ -1,13 +1,15 @@
-"""Taking text that no cell holds any more out of the parts that keep copies of it, since a workbook gets sent on."""
+"""Taking what no cell holds any more out of the parts that keep copies of it, since a workbook gets sent on."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import count
+from typing import IO
 
 from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.escapes import unescape_controls
 from bridge.ooxml.package import Package
 from bridge.ooxml.xml import parse
+from bridge.workbook.chart_caches import chart_parts, renew_chart_caches
 from bridge.workbook.shared_strings import shared_texts, unescape_xml
 from bridge.workbook.sheet_xml import ANY_FORMULA, ATTRIBUTES, FILLED_CELL, attributes_of, chunks, value_pattern
 from bridge.workbook.workbook import Workbook
@@ -21,13 +23,33 @@ _CHART_POINT = re.compile(rb"<(?:\w+:)?pt\s[^>]*(?<!/)>\s*(?:<(?:\w+:)?v>)?([^<]
 _PIVOT_ITEM = re.compile(rb'(?s)<(?:\w+:)?rangePr\b.*?</(?:\w+:)?fieldGroup>|(<(?:\w+:)?s\s(?:[^>]*\s)?v=")([^"]+)')
 
 
+class _AsSaved(Package):
+    """A package that is being saved. Its streamed parts can be read only from the new file."""
+
+    def __init__(self, package: EditablePackage, written: Package) -> None:
+        super().__init__(package.archive)
+        self._package, self._written = package, written
+
+    def __contains__(self, part: object) -> bool:
+        return part in self._package
+
+    def open(self, part: str) -> IO[bytes]:
+        return (self._written if part in self._written else self._package).open(part)
+
+    def size(self, part: str) -> int:
+        return (self._written if part in self._written else self._package).size(part)
+
+
 class OldTexts:
     def __init__(self, before: Workbook, are_there_any: Callable[[], bool] = lambda: True) -> None:
-        """`are_there_any` is asked once the cells have been written. If it says no, nothing is searched."""
+        """`are_there_any` is asked once the cells have been written. If it says no, no text is searched."""
         self._before, self._are_there_any = before, are_there_any
 
     def remove(self, package: EditablePackage, written: Package) -> None:
         """From the package that is being saved, whose changed sheets are in `written` by now."""
+        if chart_parts(package):
+            saved = Workbook(_AsSaved(package, written), self._before.path, self._before.job)
+            renew_chart_caches(package, self._before, saved)
         lists = package.linked(self._before.part, "sharedStrings")[:1]
         caches = {part: package.read(part) for part in package.parts if _CACHE.search(part)}
         if not ((lists or caches) and self._are_there_any()):

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from bridge.charts.drawing.layout import draw
 from bridge.charts.drawing.text_fitting import width_of
-from bridge.charts.native.plot import chart_part
+from bridge.charts.native.cells import References
+from bridge.charts.native.plot import Form, chart_part
 from bridge.charts.roles import Column
 from bridge.charts.shaping import shape
 from bridge.errors import Invalid
@@ -118,4 +119,7 @@ def test_any_result_is_refused_or_drawn_inside_its_frame(data, kind, cells):
         assert -1 <= left <= drawing.width - width + 1, text.text
         assert 0 < float(text.get("y")) < drawing.height
     assert all(0 <= spot.x <= drawing.width and 0 <= spot.y <= drawing.height for spot in drawing.spots)
-    assert ElementTree.fromstring(chart_part(chart, "Chart", False, is_horizontal=False)).find(".//{*}ser") is not None
+    assert (
+        ElementTree.fromstring(chart_part(References.of_grid(chart, "Chart", False), Form())).find(".//{*}ser")
+        is not None
+    )

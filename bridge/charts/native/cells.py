@@ -1,16 +1,20 @@
 """A chart's figures as a sheet's columns, and references to them."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Context, Decimal
 
 from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumRef, NumVal, StrData, StrRef, StrVal
+from openpyxl.chart.series import SeriesLabel
 
-from bridge.cells.address import column_letters, prefix_for
+from bridge.cells.address import Area
 from bridge.cells.number_formats import epoch
 from bridge.cells.values import EXACT_DIGITS, Cell
 from bridge.charts.wording import one_line, x_labels
 from bridge.notes import Note, note
 from bridge.protocol.charts import Chart
+from bridge.workbook.features.ranges import reference_to
 from bridge.workbook.grid import Grid
 
 _AS_A_CELL = Context(prec=EXACT_DIGITS)
@@ -56,37 +60,52 @@ def _number(value: str | None) -> Cell:
     return "" if value is None else _AS_A_CELL.create_decimal(value)
 
 
+@dataclass(frozen=True)
 class References:
-    """Each carries a copy of its cells, which is all that previews and phones look at."""
+    """Where a chart's figures are. Each reference carries a copy of its cells, which previews and phones look at."""
 
-    def __init__(self, chart: Chart, sheet: str, is_1904: bool) -> None:
-        self._chart, self._epoch = chart, epoch(is_1904)
-        self._prefix = prefix_for(sheet)
+    chart: Chart
+    is_1904: bool
+    x_range: str | None
+    """Without one, the points are numbered."""
+    name_cells: Sequence[str | None]
+    """By series, as are the others. Without a cell, the name is kept in the chart."""
+    value_ranges: Sequence[str]
+    x_format: str
+    value_formats: Sequence[str]
+    """Empty where the figures decide."""
 
-    def name(self, series: int) -> StrRef:
-        return _texts(f"{self._prefix}${column_letters(series + 2)}$1", [self._chart.series[series].name])
+    @classmethod
+    def of_grid(cls, chart: Chart, sheet: str, is_1904: bool) -> "References":
+        """For a sheet that holds `grid_of` the chart."""
+        columns, last = range(1, len(chart.series) + 2), len(chart.xs) + 1
+        x, *values = (reference_to(sheet, Area(2, column, last, column)) for column in columns)
+        names = [reference_to(sheet, Area(1, column, 1, column)) for column in columns[1:]]
+        return cls(chart, is_1904, x, names, values, x_format(chart), [""] * len(values))
+
+    def name(self, series: int) -> SeriesLabel:
+        name, cell = self.chart.series[series].name, self.name_cells[series]
+        return SeriesLabel(_texts(cell, [name])) if cell else SeriesLabel(v=one_line(name))
 
     def values(self, series: int) -> NumDataSource:
-        cells = list(map(_number, self._chart.series[series].values))
-        return NumDataSource(self._numbers(series + 2, cells, "General"))
+        cells = list(map(_number, self.chart.series[series].values))
+        return NumDataSource(self._numbers(self.value_ranges[series], cells, self.value_formats[series] or "General"))
 
-    def xs(self) -> AxDataSource:
-        cells = x_cells(self._chart)
+    def xs(self) -> AxDataSource | None:
+        if not self.x_range:
+            return None
+        cells = x_cells(self.chart)
         if isinstance(cells[0], str):
-            return AxDataSource(strRef=_texts(self._column(1), list(map(str, cells))))
-        return AxDataSource(numRef=self._numbers(1, cells, x_format(self._chart)))
+            return AxDataSource(strRef=_texts(self.x_range, list(map(str, cells))))
+        return AxDataSource(numRef=self._numbers(self.x_range, cells, self.x_format))
 
     def serial(self, day: date) -> float:
-        return (datetime.fromisoformat(day.isoformat()) - self._epoch) / timedelta(days=1)
+        return (datetime.fromisoformat(day.isoformat()) - epoch(self.is_1904)) / timedelta(days=1)
 
-    def _column(self, number: int) -> str:
-        letters = column_letters(number)
-        return f"{self._prefix}${letters}$2:${letters}${len(self._chart.xs) + 1}"
-
-    def _numbers(self, column: int, cells: list[Cell], format_code: str) -> NumRef:
+    def _numbers(self, reference: str, cells: list[Cell], format_code: str) -> NumRef:
         spelled = (str(self.serial(cell) if isinstance(cell, date) else cell) for cell in cells)
         points = [NumVal(idx=at, v=number) for at, number in enumerate(spelled) if number]
-        return NumRef(self._column(column), NumData(format_code, len(cells), points))
+        return NumRef(reference, NumData(format_code, len(cells), points))
 
 
 def _texts(reference: str, texts: list[str]) -> StrRef:

@@ -31,8 +31,8 @@ def stroke(colour: str | None, points: float = 0.75, *, dashed: bool = False) ->
     return GraphicalProperties(ln=line)
 
 
-def small_text(*, wraps: bool = True) -> RichText:
-    paragraph = Paragraph(pPr=ParagraphProperties(defRPr=_font(9, PALETTE.muted)), r=[])
+def small_text(colour: str = PALETTE.muted, *, wraps: bool = True) -> RichText:
+    paragraph = Paragraph(pPr=ParagraphProperties(defRPr=_font(9, colour)), r=[])
     return RichText(RichTextProperties(wrap=None if wraps else "none"), p=[paragraph])
 
 

@@ -7,13 +7,13 @@ from bridge.cells.address import Area
 from bridge.charts.drawing.axes import Axes
 from bridge.charts.drawing.canvas import Canvas
 from bridge.charts.drawing.layout import draw
-from bridge.charts.native.cells import grid_of, rounding_notes
-from bridge.charts.native.plot import chart_part
+from bridge.charts.native.cells import References, grid_of, rounding_notes
+from bridge.charts.native.plot import Form, chart_part
 from bridge.charts.wording import is_chinese
 from bridge.job import Job
 from bridge.notes import Note, note
 from bridge.protocol.charts import Chart
-from bridge.workbook.drawings import add_chart
+from bridge.workbook.drawings import RESULT_CHART, Anchor, add_chart
 from bridge.workbook.grid_sheet import fill_sheet
 from bridge.workbook.sheet_names import legal_sheet_name
 from bridge.workbook.writer import open_writer
@@ -32,8 +32,8 @@ def write_native(target: BinaryIO, chart: Chart, name: str, sheet: str | None, e
         if existing:
             sheet = writer.add_sheet(legal_sheet_name(title, writer.source.sheets, "Chart")).name
         worksheet, rows = writer.worksheet(sheet), fill_sheet(writer, sheet, grid_of(chart))
-        part = chart_part(chart, sheet, writer.source.is_1904, is_horizontal=is_horizontal)
-        add_chart(writer, worksheet, part, _corner(rows.area), pixels)
+        part = chart_part(References.of_grid(chart, sheet, writer.source.is_1904), Form(is_horizontal=is_horizontal))
+        add_chart(writer, worksheet, part, Anchor(*_corner(rows.area), *pixels), RESULT_CHART)
         worksheet.print_one_page_wide("landscape")  # So that no page break cuts the chart.
         writer.save(target)
     en, zh = "The figures and the chart are on the new sheet {sheet}.", "数据和图表在新工作表 {sheet} 中。"

@@ -8,31 +8,35 @@ from itertools import count, islice
 from statistics import mode
 from typing import Any
 
-from bridge.cells.address import EVERY_CELL, MAX_ROWS, Area
+from bridge.cells.address import EVERY_CELL, MAX_ROWS, OPEN, Area
+from bridge.cells.display import label_text
 from bridge.cells.number_formats import epoch, is_date, symbols
 from bridge.cells.region import Region
 from bridge.cells.values import Cell, as_text
 from bridge.editing.context import EditContext
 from bridge.editing.pivots import errors, looks
 from bridge.editing.pivots.blank import Fields, blank_cache, blank_table
-from bridge.editing.pivots.cache import Field, as_attribute, fill_cache, period_number
+from bridge.editing.pivots.cache import Field, fill_cache, period_number
 from bridge.editing.pivots.definition import Filled, fill_table, listed_fields, renew_items
-from bridge.editing.pivots.layout import label_text
 from bridge.editing.pivots.placing import obstacles, put
 from bridge.editing.pivots.request import PivotRequest, Value
 from bridge.editing.pivots.source import Source, unused_name
 from bridge.editing.pivots.wording import Wording, wording_for
 from bridge.notes import note, quoted
 from bridge.ooxml import xml
+from bridge.ooxml.escapes import escape_controls
 from bridge.ooxml.xml import Element
 from bridge.workbook.errors import PastTheEdge
+from bridge.workbook.features.printing import set_titles
+from bridge.workbook.features.views import freeze
+from bridge.workbook.finish import Page, has_own_page_setup
 from bridge.workbook.looks import Look
 from bridge.workbook.pivot_parts import add_pivot_parts, pivot_tables
 from bridge.workbook.sheet_names import legal_sheet_name
 from bridge.workbook.styles import GENERAL, TEXT
 from bridge.workbook.worksheet import MAIN
 
-_A4, _WIDEST_UPRIGHT = 9, 95
+_USUAL_WIDTH, _LONG, _LOWEST_FROZEN_ROW = 9, 20, 8
 _SAMPLE, _LONGEST_CAPTION = 100, 250
 
 
@@ -127,7 +131,7 @@ def _measures(
         if caption.casefold() in map(str.casefold, fields.names):  # Excel forbids that, and its users add a space.
             caption += " "
         taken.append(caption := unused_name(caption[:_LONGEST_CAPTION], taken))
-        element = MAIN("dataField", name=as_attribute(caption), fld=index, subtotal=value.function)
+        element = MAIN("dataField", name=escape_controls(caption), fld=index, subtotal=value.function)
         xml.set_attributes(element, baseField=0, baseItem=0, numFmtId=number_format)
         yield element
 
@@ -195,8 +199,14 @@ def _check_room(edit: EditContext, sheet: str, area: Area, wording: Wording) -> 
 
 
 def _set_up_page(edit: EditContext, sheet: str, filled: Filled) -> None:
-    widths, area = edit.changes(sheet).widths, filled.area
-    width = sum(widths.get(column, 9) for column in range(1, area.right + 1))
-    worksheet = edit.worksheet(sheet)
-    worksheet.print_one_page_wide("landscape" if width > _WIDEST_UPRIGHT else "portrait")
-    worksheet.section("pageSetup").set("paperSize", str(_A4))
+    """For a sheet that has nothing else. The header stays in view, and is repeated on every page."""
+    worksheet, writer, area = edit.worksheet(sheet), edit.editor.writer, filled.area
+    if has_own_page_setup(worksheet):
+        return
+    page = Page([edit.changes(sheet).widths.get(column, _USUAL_WIDTH) for column in range(1, area.right + 1)])
+    page.set_up(worksheet)
+    edit.notes += page.notes()
+    header = Area(area.top, 1, area.top + filled.layout.first_row - 1, OPEN)
+    set_titles(writer, sheet, "rows", header)
+    if area.height > _LONG and header.bottom <= _LOWEST_FROZEN_ROW:
+        freeze(writer, worksheet, header.bottom, 0)

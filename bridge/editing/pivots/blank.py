@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bridge.cells.address import Area
-from bridge.editing.pivots.cache import PERIODS, as_attribute
+from bridge.editing.pivots.cache import PERIODS
 from bridge.editing.pivots.definition import VALUES
 from bridge.editing.pivots.request import Grouping, PivotRequest
 from bridge.editing.pivots.source import Source, unused_name
 from bridge.editing.pivots.wording import Wording
+from bridge.ooxml.escapes import escape_controls
 from bridge.ooxml.xml import Element
 from bridge.workbook.worksheet import LINKING, MAIN
 
@@ -42,7 +43,9 @@ def blank_cache(source: Source, table_name: str | None, fields: Fields, number_f
     width, left = source.area.width, source.area.left
     elements = [
         MAIN(
-            "cacheField", name=as_attribute(name), numFmtId=number_formats.get(left + index, 0) if index < width else 0
+            "cacheField",
+            name=escape_controls(name),
+            numFmtId=number_formats.get(left + index, 0) if index < width else 0,
         )
         for index, name in enumerate(fields.names)
     ]

@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from html import escape, unescape
+from html import escape
 
 from bridge.cells.values import ERRORS, Fault
 from bridge.editing.pivots.errors import NotRefreshable
 from bridge.editing.pivots.items import Item, in_order, key_of, moment_of
 from bridge.editing.pivots.wording import Wording
 from bridge.ooxml import xml
-from bridge.ooxml.escapes import escaped, unescape_controls
+from bridge.ooxml.escapes import escape_controls, unescape_controls
 from bridge.ooxml.xml import Element
 from bridge.workbook.worksheet import MAIN
 
@@ -71,11 +71,6 @@ def name_of(element: Element, attribute: str = "name") -> str:
     return unescape_controls(element.get(attribute, ""))
 
 
-def as_attribute(text: str) -> str:
-    """With the characters that XML forbids spelled out."""
-    return unescape(escaped(text))
-
-
 def period_number(day: date, period: str) -> int:
     """The year, or else the quarter, month or day within it, from 1."""
     if period == "days":
@@ -103,7 +98,7 @@ def _in_records(field: Field) -> list[str]:
 def _written(item: Item) -> str:
     match item:
         case str():
-            text = escape(as_attribute(item)).replace("\n", "&#10;").replace("\t", "&#9;")
+            text = escape(escape_controls(item)).replace("\n", "&#10;").replace("\t", "&#9;")
             return f'<s v="{text}"/>'
         case bool():
             return f'<b v="{item:d}"/>'
@@ -181,7 +176,7 @@ def _grouped(element: Element, groups: Element, columns: Sequence[Sequence[Item]
     first = wording.blank if len(moments) < len(cells) else f"{_BEFORE}{start.year}/{start.month}/{start.day}"
     items = [first, *labels, f"{_AFTER}{end.year}/{end.month}/{end.day}"]
     xml.set_attributes(ranges[0], startDate=_iso(start), endDate=_iso(end))
-    groups[:] = [MAIN("s", v=as_attribute(label)) for label in items]
+    groups[:] = [MAIN("s", v=escape_controls(label)) for label in items]
     groups.set("count", str(len(items)))
     offset = start.year - 1 if period == "years" else 0
     indexes = [period_number(cell, period) - offset if isinstance(cell, date) else 0 for cell in cells]

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from bridge.cells.address import Area, address
+from bridge.cells.display import label_text
 from bridge.cells.recognition import kind_of
 from bridge.cells.values import Fault, heading_key
 from bridge.editing.pivots.items import Item, key_of
-from bridge.editing.pivots.layout import label_text
 from bridge.editing.pivots.request import PivotRequest
 from bridge.editing.pivots.source import Source
 from bridge.editing.table import Table

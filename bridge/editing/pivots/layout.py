@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import accumulate, groupby, takewhile
 from typing import Literal, NamedTuple
 
-from bridge.cells.display import displayed
-from bridge.cells.values import Cell, as_text
+from bridge.cells.display import label_text
+from bridge.cells.values import Cell
 from bridge.editing.pivots.figures import Figures, Path
 from bridge.editing.pivots.wording import Wording
 
@@ -148,7 +148,3 @@ def with_shared_depths(lines: Sequence[Line]) -> Iterator[tuple[Line, int]]:
         pairs = zip(before, line.path[:-1], strict=False)
         yield line, len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
         before = line.path
-
-
-def label_text(label: Cell) -> str:
-    return str(label).upper() if isinstance(label, bool) else displayed(label) or as_text(label)

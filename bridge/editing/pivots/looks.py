@@ -5,9 +5,10 @@ from functools import cache
 
 from bridge.editing.pivots.layout import Layout, Role
 from bridge.editing.pivots.placing import StyleAt
-from bridge.workbook.styles import Border, Format, Styles
+from bridge.workbook.finish import RULE
+from bridge.workbook.styles import Format, Styles
 
-RULED = Format().ruled(Border("thin", "FFB4C0CE"))
+RULED = Format().ruled(RULE)
 
 _BAND, _LIGHT_BAND = "FFDDE6F3", "FFF2F5FA"
 

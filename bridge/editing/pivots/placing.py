@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from bridge.cells.address import Area, address
-from bridge.cells.display import displayed, text_width
+from bridge.cells.display import displayed, label_text, text_width
 from bridge.cells.region import Region
 from bridge.cells.values import NUMBER, Cell, with_format
 from bridge.editing.context import EditContext
-from bridge.editing.pivots.layout import label_text
 from bridge.notes import Phrase, phrase
 from bridge.workbook.changes import LiteralText
 from bridge.workbook.geometry import PIXELS_PER_CHARACTER, column_ruler

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from bridge.editing.pivots.cache import as_attribute, name_of
+from bridge.editing.pivots.cache import name_of
 from bridge.editing.pivots.errors import NotRefreshable
 from bridge.ooxml import xml
+from bridge.ooxml.escapes import escape_controls
 from bridge.ooxml.xml import Element
 from bridge.workbook.worksheet import MAIN
 
@@ -38,7 +39,7 @@ def realign(cache: Element, tables: Sequence[Element], names: Sequence[str]) -> 
             element.set(attribute, str(places[index]))
     _reorder(fields, origins, MAIN("cacheField", numFmtId=0))
     for element, name in zip(fields, names, strict=False):
-        element.set("name", as_attribute(name))
+        element.set("name", escape_controls(name))
     for table in tables:
         form = {name: table.attrib[name] for name in ("compact",) if name in table.attrib}
         unused = MAIN("pivotField", **form, outline=table.get("outline", "0"), showAll=0)

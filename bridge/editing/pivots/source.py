@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import time, timedelta
 
 from bridge.cells.address import Area
+from bridge.cells.display import label_text
 from bridge.cells.number_formats import epoch
 from bridge.cells.region import Region
 from bridge.cells.values import NUMBER, Cell, format_of, plain_type, with_format
 from bridge.editing.pivots.items import Item
-from bridge.editing.pivots.layout import label_text
 from bridge.workbook.rows import DATE_FORMATS, as_stored
 from bridge.workbook.workbook import Workbook
 

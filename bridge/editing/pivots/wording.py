@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bridge.cells.dates import MONTH_NAMES
-from bridge.charts.wording import has_chinese
+from bridge.language import has_chinese
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from bridge.cells.address import EVERY_CELL, Area, sheet_and_cells
+from bridge.cells.address import EVERY_CELL
 from bridge.editing.steps.base import BaseStep
 from bridge.traits import Holds
 
 if TYPE_CHECKING:
     from bridge.editing.context import EditContext
 
-_Headings = Annotated[
+Headings = Annotated[
     list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given), Holds.COLUMN
 ]
 
@@ -31,13 +31,13 @@ class AddPivot(BaseStep):
     may_add_sheet = True
 
     action: Literal["pivot"]
-    rows: _Headings = Field(
+    rows: Headings = Field(
         min_length=1,
         description="Headings, outermost first. Dates go by month within their year, or as year(heading), quarter(…) "
         "or day(…) says",
     )
-    columns: _Headings = Field(default=[], description="As rows")
-    values: _Headings = Field(
+    columns: Headings = Field(default=[], description="As rows")
+    values: Headings = Field(
         min_length=1,
         description="Each is sum, count, average, min or max(heading), or count(*). “sum(amount) as Sales” names it",
     )
@@ -70,7 +70,7 @@ class AddPivot(BaseStep):
         edit.notes += fitness.remarks(source, asked)
         marked = table.excel_table
         is_whole = marked and source.area == replace(marked.area, bottom=marked.body.bottom)
-        add_pivot(edit, source, marked.name if marked and is_whole else None, asked, *destination(edit, self.at))
+        add_pivot(edit, source, marked.name if marked and is_whole else None, asked, *edit.destination(self.at))
 
 
 class DeletePivot(BaseStep):
@@ -85,10 +85,3 @@ class DeletePivot(BaseStep):
         from bridge.editing.pivots.removing import remove_pivot
 
         remove_pivot(edit, *(edit.place(self.at) if self.at else (edit.sheet, EVERY_CELL)))
-
-
-def destination(edit: "EditContext", at: str) -> tuple[str, Area]:
-    """The sheet that it names is added if it is missing."""
-    if name := sheet_and_cells(at)[0]:
-        edit.choose_sheet(name, may_add=True, is_meant_as_new=True)
-    return edit.place(at)

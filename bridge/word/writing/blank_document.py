@@ -11,12 +11,13 @@ from bridge.language import Language
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.package import LINK_ID, RELATIONSHIPS
+from bridge.ooxml.pictures import Picture
 from bridge.ooxml.xml import Element, Namespace
 from bridge.render.structure import Marker
 from bridge.word.file import WordFile
 from bridge.word.markup import MAIN, content_type, run_content, storable, w
 from bridge.word.numbering import ListItem
-from bridge.word.writing.pictures import Picture, inline_drawing
+from bridge.word.writing.pictures import inline_drawing
 
 # Lengths are in twentieths of a point, as Word counts them.
 INDENT = 420

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bridge.job import Job
+from bridge.ooxml.pictures import Picture
 from bridge.ooxml.xml import Element
 from bridge.passages.text import language_of
 from bridge.render.structure import (
@@ -23,7 +24,7 @@ from bridge.word import limits
 from bridge.word.markup import run_content, w
 from bridge.word.numbering import ListItem
 from bridge.word.writing.blank_document import INDENT, LANDSCAPE, PORTRAIT, BlankDocument
-from bridge.word.writing.pictures import Picture
+from bridge.word.writing.pictures import width_within
 from bridge.word.writing.table_columns import columns_of, widths
 
 FindPicture = Callable[[str], Picture | None]
@@ -153,7 +154,7 @@ class _Composer:
     def _runs(self, spans: Spans, room: int) -> Iterator[Element]:
         for span in spans:
             if span.picture and (picture := self.find_picture(span.picture)):
-                width = picture.width_within(room, int(self.document.page.text_height * _TALLEST_PICTURE))
+                width = width_within(picture, room, int(self.document.page.text_height * _TALLEST_PICTURE))
                 yield w("r", self.document.drawing(picture, span.text, width))
             elif span.link:
                 yield self.document.hyperlink(span.link, _run(span))

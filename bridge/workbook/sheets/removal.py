@@ -5,7 +5,7 @@ from functools import partial
 from bridge.formulas.sheet_references import Deletion
 from bridge.language import Text
 from bridge.ooxml import xml
-from bridge.ooxml.package import LINK_ID, Package, links_part
+from bridge.ooxml.package import LINK_ID, links_part
 from bridge.ooxml.xml import Element
 from bridge.workbook.errors import UnsafeWorkbook
 from bridge.workbook.sheets.formula_places import change_formulas
@@ -26,11 +26,11 @@ def remove_sheet(writer: WorkbookWriter, name: str) -> None:
 def remove_linked_parts(writer: WorkbookWriter, name: str) -> None:
     """Its drawings, comments and tables, and whatever only those used."""
     package, table_ids = writer.package, {table.get("id") for table in _linked(writer, name, "table")}
-    used = _reachable(package)
+    used = package.reachable()
     package.drop(links_part(writer.part_of(name)))
     _unlink_slicer_caches(writer, xml.required(writer.tabs[name], "sheetId"), table_ids)
     _unlink_pivot_caches(writer)
-    for part in used - _reachable(package):
+    for part in used - package.reachable():
         package.drop(part)
 
 
@@ -99,12 +99,3 @@ def _unlink(writer: WorkbookWriter, link_id: str) -> None:
 
 def _linked(writer: WorkbookWriter, sheet: str, kind: str) -> list[Element]:
     return [writer.package.xml(part) for part in writer.package.linked(writer.part_of(sheet), kind)]
-
-
-def _reachable(package: Package) -> set[str]:
-    found, waiting = set[str](), [""]
-    while waiting:
-        linked = {package.stored_name(link.part) for link in package.links(waiting.pop()) if link.part in package}
-        waiting += linked - found
-        found |= linked
-    return found

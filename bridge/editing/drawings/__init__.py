@@ -1,0 +1,1 @@
+"""Adding charts and pictures above a sheet's cells, and removing them."""
