@@ -76,9 +76,9 @@ def _by_row(cells: Region, sheet: str) -> Iterator[Position]:
 
 
 def _notes(editor: Editor, changed: list[CellChange]) -> Iterator[Note]:
-    heights = {table.part: table.area.height for table in editor.original.names.tables}
+    sizes = {table.part: (table.area.height, table.area.width) for table in editor.original.names.tables}
     for table in editor.workbook.names.tables:
-        if table.area.height != heights.get(table.part):
+        if table.part in sizes and (table.area.height, table.area.width) != sizes[table.part]:
             en, zh = "The table {name} now covers {area}.", "表 {name} 的范围现在是 {area}。"
             yield note("table_grown", en, zh, name=table.name, area=table.area)
     if lost := [each for each in changed if each.formula_before and not each.formula_after]:

@@ -10,7 +10,7 @@ from bridge.cells.address import MAX_ROWS, Area, prefix_for
 from bridge.cells.values import ERRORS
 from bridge.errors import Invalid
 from bridge.formulas.functions import functions
-from bridge.formulas.names import Names
+from bridge.formulas.names import ExcelTable, Names
 from bridge.formulas.runs import Formula
 from bridge.formulas.shapes import Shapes, variables_in
 from bridge.formulas.syntax import Call, Chain, MalformedFormula, Node, calls_of, nodes_of, parse, written
@@ -48,7 +48,7 @@ def read_typed(typed: str, names: Names, sheet: str, row: int, column: int, *, i
         text = text[1:-1]
     tokens = _without_spill_signs(tokens_of(text.removeprefix("=")))
     try:
-        variables, table = variables_in(parse(tokens)), names.table_at(sheet, row, column)
+        variables, table = variables_in(parse(tokens)), _table_meant(names, sheet, row, column)
         tokens = [_stored(token, variables, names, sheet, table.name if table else "") for token in tokens]
         tokens = list(_with_ranges_as_arrays(tokens))
         tree = parse(tokens)
@@ -67,6 +67,11 @@ def read_typed(typed: str, names: Names, sheet: str, row: int, column: int, *, i
         return Formula(spelled(tokens), "dynamic" if shapes.needs_array_flag() else "plain")
     except MalformedFormula:
         raise BadFormula(formula=typed[:200], reason=_MALFORMED) from None
+
+
+def _table_meant(names: Names, sheet: str, row: int, column: int) -> ExcelTable | None:
+    """By a reference such as [@Amount]: the cell's own, or the one that it is about to become a column of."""
+    return names.table_at(sheet, row, column) or names.table_at(sheet, row, column - 1)
 
 
 def _in_ascii(found: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ from bridge.formulas.names import ExcelTable
 from bridge.formulas.shift import Shift
 from bridge.language import Text
 from bridge.ooxml import xml
-from bridge.workbook.changes import SheetChanges
+from bridge.workbook.changes import LiteralText, SheetChanges
 from bridge.workbook.errors import CannotShift, UnsafeCell
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import Worksheet, area_of
@@ -25,7 +25,7 @@ def check_changes(workbook: Workbook, sheet: Worksheet, changes: SheetChanges) -
         _check_merge(sheet.name, changes, merge)
     for table in workbook.names.tables_on(sheet.name):
         if table.has_header:
-            _check_headings(changes, table)
+            _check_headings(workbook, changes, table)
     for area in _arrays(workbook, sheet.name):
         cells = product(range(area.top, area.bottom + 1), range(area.left, area.right + 1))
         if not all(changes.replaces(*cell) for cell in cells):
@@ -114,15 +114,20 @@ def _check_merge(sheet: str, changes: SheetChanges, merge: Area) -> None:
             raise UnsafeCell(sheet, (row, column), Text(en, zh))
 
 
-def _check_headings(changes: SheetChanges, table: ExcelTable) -> None:
-    """They are stored twice, and formulas, slicers and pivot tables name them. One that is given as it is may pass."""
-    header = replace(table.area, bottom=table.area.top)
+def _check_headings(workbook: Workbook, changes: SheetChanges, table: ExcelTable) -> None:
+    """They are stored twice, and formulas, slicers and pivot tables name them. One may be given as the table has it."""
+    header, agreeing = replace(table.area, bottom=table.area.top), {}
     for row, column in list(changes.given_in(header)):
         given = changes.contents[row][column]
         if isinstance(given, str | int) and as_text(given) == table.columns[column - header.left]:
+            agreeing[table.sheet, row, column] = LiteralText(as_text(given))
             changes.withdraw(row, column)
     reason = Text(f"it is a heading of the table {table.name}", f"它是表格 {table.name} 的列标题")
     _check_untouched(table.sheet, changes, header, reason)
+    stored = dict(workbook.read(Region(agreeing)))
+    for position, heading in agreeing.items():
+        if stored.get(position) != heading:  # The column has just been renamed.
+            changes.put(position[1], position[2], [[heading]])
 
 
 def _check_untouched(sheet: str, changes: SheetChanges, area: Area, reason: Text) -> None:

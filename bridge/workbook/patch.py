@@ -19,6 +19,7 @@ from bridge.workbook import guards
 from bridge.workbook.changes import Content, LiteralText, SheetChanges
 from bridge.workbook.looks import WIDEST
 from bridge.workbook.metadata import dynamic_array_id
+from bridge.workbook.neighbours.new_cells import NewCells
 from bridge.workbook.restyling import look_of, restyle
 from bridge.workbook.rich_text import RichText
 from bridge.workbook.rows import DATE_FORMATS, Row, StoredCell, as_stored, formula_xml, value_xml
@@ -42,6 +43,7 @@ class SheetPatch:
             for index, shared in self._formulas.shared.items()
             if changes.replaces(shared.row, shared.column)
         }
+        self._new_cells = NewCells(writer, name, changes)
         self._model, self._dynamic_array_id = Row(0), ""
         # These three are complete once the sheet has been saved.
         self.written: dict[tuple[int, int], Content] = {}
@@ -55,6 +57,8 @@ class SheetPatch:
         guards.check_changes(self._writer.source, sheet, changes)
         for table in self._writer.source.names.tables_on(sheet.name):
             self._grow(table)
+        if changes.contents and sheet.name in self._writer.source.worksheets and not self._is_protected:
+            self._new_cells.join_tables()
         if changes.adds_formulas or self._replaces_a_formula():
             self._writer.drop_calculation_chain()
         if changes.adds_dynamic_arrays:
@@ -120,7 +124,7 @@ class SheetPatch:
         return any(touched.rows_in(name, run.area) for run in self._formulas.runs)
 
     def _rows_to_change(self) -> list[int]:
-        changes, last_row, rows = self._changes, self._formulas.last_row, 0
+        changes, last_row, rows = self._changes, self._formulas.last_row, self._new_cells.rows
         for area in (*changes.cleared, *(shared.area for shared in self._orphaned.values())):
             rows |= span(area.top, min(area.bottom, last_row))
         for area, _ in changes.formats:
@@ -135,6 +139,7 @@ class SheetPatch:
         changes, records = self._changes, self._changes.new_records
         if records and records.cells.top <= row.number <= records.cells.bottom:
             self._copy_look_of_model(row, records.cells)
+        self._new_cells.dress(row)
         cleared = [column for area in changes.cleared for column in row.cells if area.holds(row.number, column)]
         contents: dict[int, Content] = dict.fromkeys(cleared, "")
         for column, content in (contents | changes.contents.get(row.number, {})).items():
@@ -162,6 +167,8 @@ class SheetPatch:
             raise guards.locked(self._sheet.name, row.number, column)
         self.has_lost_text |= cell.attributes.get("t") in ("s", "inlineStr", "str")
         if isinstance(content, Formula):
+            if not cell.content and not self._is_protected:
+                self._new_cells.format_result(cell, content, column)
             flags = {} if content.kind == "plain" else {"t": "array", "ref": address(row.number, column)}
             cell.hold(formula_xml(content.text, flags))
             if content.kind == "dynamic":

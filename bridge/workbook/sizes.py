@@ -31,7 +31,7 @@ _Found = tuple[str, str, str, str]
 def width_needed(cell: Cell, style: int, styles: Styles) -> float:
     """On one line, counted as a column's width is: in digits of the workbook's usual font."""
     layout, text = styles.text_layout(style), _shown(cell)
-    capitals = sum(map(str.isupper, max(text.split("\n"), key=len)))
+    capitals = max(sum(map(str.isupper, line)) for line in text.split("\n"))
     scale = layout.size / styles.text_layout(0).size * (1.12 if layout.is_bold else 1.06)
     return (text_width(text) + capitals / 4) * scale + 1.5 * layout.indent + _MARGIN
 

@@ -24,6 +24,7 @@ _BUILT_IN = {GENERAL: 0, "0": 1, "#,##0.00": 4, TEXT: 49}
 _FIRST_CUSTOM_FORMAT = 164
 _PALE = 0xCC
 _USUAL_SIZE = 11.0
+_WHITE = "FFFFFFFF"
 _HEADER_FILL = "FFE8EDF3"
 _HIGHLIGHT = "FFFFEB84"
 
@@ -78,6 +79,7 @@ class TextLayout(NamedTuple):
     is_bold: bool
     wraps: bool
     indent: int
+    align: str
 
 
 class Styles:
@@ -89,7 +91,9 @@ class Styles:
         # These are asked for with every cell.
         self.plain, self.changed = cache(self._plain), cache(self._changed)
         self.number_format, self.is_locked = cache(self._number_format), cache(self._is_locked)
-        self.text_layout = cache(self._text_layout)
+        self.text_layout, self.ruled_sides = cache(self._text_layout), cache(self._ruled_sides)
+        self.stands_out, self.is_bare = cache(self._stands_out), cache(self._is_bare)
+        self.with_number_format_of = cache(self._with_number_format_of)
 
     def highlighted(self, style: int) -> int:
         return self.changed(style, Format(fill=_HIGHLIGHT))
@@ -203,7 +207,47 @@ class Styles:
             is_bold=any(each.get("val") not in ("0", "false") for each in xml.find_all(font, "b")),
             wraps=xml.is_on(alignment, "wrapText"),
             indent=next((int(float(each.get("indent") or 0)) for each in alignment), 0),
+            align=next((each.get("horizontal", "") for each in alignment), ""),
         )
+
+    def _ruled_sides(self, style: int) -> tuple[str, ...]:
+        """Each line of its border, as its side and its style."""
+        lines = self._part_of(self._element(style), "border")
+        return tuple(
+            f"{xml.local_name(each)} {each.get('style')}" for each in lines if each.get("style", "none") != "none"
+        )
+
+    def _stands_out(self, style: int) -> bool:
+        """As a heading does, by its fill or by being bold."""
+        patterns = self._part_of(self._element(style), "fill")
+        is_white = any(
+            each.get("rgb") == _WHITE or dict(each.attrib) == {"theme": "0"} for each in patterns.iter("{*}fgColor")
+        )
+        is_filled = any(each.get("patternType", "none") != "none" for each in patterns) and not is_white
+        return is_filled or self.text_layout(style).is_bold
+
+    def _is_bare(self, style: int) -> bool:
+        """Whether it is no look that anybody chose. Programs give empty cells styles that differ only in their font."""
+        is_marked = (
+            self.ruled_sides(style) or self.stands_out(style) or self.text_layout(style).align not in ("", "general")
+        )
+        return not style or (
+            not is_marked and self.number_format(style) == GENERAL and self._colour(style) == self._colour(0)
+        )
+
+    def _colour(self, style: int) -> str:
+        """Of its font, unless that is black or the theme's usual one."""
+        colours = xml.find_all(self._part_of(self._element(style), "font"), "color")
+        named = (each.get("rgb") or each.get("theme") or "" for each in colours)
+        return next((each for each in named if each != "1" and not each.endswith("000000")), "")
+
+    def _with_number_format_of(self, style: int, model: int) -> int:
+        own, number = self._element(style), self._element(model).get("numFmtId", "0") if model else "0"
+        if own.get("numFmtId", "0") == number and "quotePrefix" not in own.attrib:
+            return style
+        own = xml.copy(own, numFmtId=number, applyNumberFormat=1)
+        own.attrib.pop("quotePrefix", "")  # It would turn a formula into text on editing.
+        return self._index("cellXfs", own)
 
     def _number_format(self, style: int) -> str:
         """A built-in format is given by one of the same meaning, or as 0 if it is just some number's."""

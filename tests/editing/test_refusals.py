@@ -28,7 +28,7 @@ FURNISHED = calculated_workbook(furnish, Data=[["item", "cost"], ["pen", 2], ["i
         ({"cells": {"A2": "fine", "E2": 1}}, "hidden in the merged cells D1:E2; use D1"),
         ({"cells": {"G3": 1}}, "part of the array formula in G2:G3"),
         ({"clear": "2:2"}, "part of the array formula"),
-        ({"cells": {"B1": "price"}}, "heading of the table Costs"),
+        ({"cells": {"B1": "Item"}}, "heading of the table Costs"),
         ({"clear": "A:A"}, "heading of the table Costs"),
         ({"cells": {"Form!A1": 1}}, "protected and that cell is locked"),
         ({"formats": {"Form!B1": {"bold": True}}}, "the sheet is protected"),

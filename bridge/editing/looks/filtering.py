@@ -11,13 +11,13 @@ from bridge.cells.region import Region
 from bridge.cells.values import NUMBER, Cell, Fault, as_text
 from bridge.editing.context import EditContext
 from bridge.editing.looks.formatting import hide_rows
-from bridge.editing.looks.places import is_an_address, last_row, open_sheet, range_name
+from bridge.editing.looks.places import is_an_address, last_row, open_sheet
 from bridge.editing.table import Table
 from bridge.ooxml import xml
 from bridge.ooxml.escapes import escape_controls
 from bridge.ooxml.xml import Element
 from bridge.workbook.features.defined_names import FILTER, define, undefine
-from bridge.workbook.features.ranges import reference_to
+from bridge.workbook.features.ranges import range_name, reference_to
 from bridge.workbook.worksheet import MAIN, area_of
 
 _MOST_VALUES = 10_000  # As many as a filter's list shows.

@@ -9,9 +9,10 @@ from bridge.cells.region import span
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import NotWholeLines
 from bridge.editing.looks.formulas import recalculate_subtotals
-from bridge.editing.looks.places import Place, last_row, open_sheet, range_name
+from bridge.editing.looks.places import Place, last_row, open_sheet
 from bridge.ooxml import xml
 from bridge.workbook.errors import PastTheEdge
+from bridge.workbook.features.ranges import range_name
 from bridge.workbook.features.views import set_row_attributes, set_row_heights
 from bridge.workbook.restyling import look_of, restyle, restyle_empty_cells, without_look
 from bridge.workbook.rows import Row

@@ -9,8 +9,9 @@ from bridge.cells.region import span
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import GroupTooDeep, NotWholeLines
 from bridge.editing.looks.formatting import hide_lines
-from bridge.editing.looks.places import open_sheet, range_name
+from bridge.editing.looks.places import open_sheet
 from bridge.ooxml import xml
+from bridge.workbook.features.ranges import range_name
 from bridge.workbook.features.views import DEEPEST_GROUP, set_row_attributes
 from bridge.workbook.worksheet import Worksheet, columns_of
 

@@ -10,7 +10,6 @@ from bridge.cells.address import (
     OPEN,
     Area,
     BadRange,
-    column_letters,
     prefix_for,
     sheet_and_cells,
 )
@@ -20,7 +19,7 @@ from bridge.editing.looks.errors import SeveralSheets
 from bridge.editing.records.conditions import columns_named, rows_where
 from bridge.editing.table import NoTable, Table
 from bridge.notes import Phrase, listed
-from bridge.workbook.features.ranges import bounded, first_cell
+from bridge.workbook.features.ranges import first_cell, range_name
 from bridge.workbook.guards import check_unprotected
 from bridge.workbook.worksheet import Worksheet
 
@@ -102,14 +101,6 @@ def last_row(edit: EditContext, sheet: str) -> int:
     """As it was last written."""
     formulas = edit.editor.workbook.formulas
     return formulas[sheet].last_row if sheet in formulas else 0
-
-
-def range_name(area: Area) -> str:
-    if area.left == 1 and area.right == OPEN and area.bottom != OPEN:
-        return f"{area.top}:{area.bottom}"
-    if area.top == 1 and area.bottom == OPEN:
-        return f"{column_letters(area.left)}:{column_letters(bounded(area).right)}"
-    return str(bounded(area))
 
 
 def _is_a_range(given: str) -> bool:

@@ -92,10 +92,9 @@ def _read(text: str) -> Cell:
 
 
 def _is_a_source(edit: EditContext, given: str, sheet: str) -> bool:
-    first, *others = tokens_of(given) or [None]
-    if given.startswith("=") or not first or others:
+    if given.startswith("=") or len(tokens := tokens_of(given)) != 1:
         return given.startswith("=")
-    return first.kind in ("area", "table") or edit.editor.names.is_defined(given, sheet)
+    return tokens[0].kind in ("area", "table") or edit.editor.names.is_defined(given, sheet)
 
 
 def _source(edit: EditContext, place: Place, given: str) -> str:

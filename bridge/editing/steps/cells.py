@@ -35,6 +35,8 @@ class SetCells(BaseStep):
     cells: Annotated[dict[str, Any], Holds.CELLS]
 
     def apply(self, edit: "EditContext") -> None:
+        from bridge.editing.looks.headings import rename_headings
+
         # An object's keys have no order, so a range that is given null is emptied before the others are filled.
         for place, given in sorted(self.cells.items(), key=lambda each: each[1] is not None):
             sheet, area = edit.place(place)
@@ -46,6 +48,7 @@ class SetCells(BaseStep):
                 _put_block(edit, sheet, area, given)
             else:
                 _fill(edit, sheet, area, given)
+        rename_headings(edit)
 
 
 def check_fits(area: Area, rows: int, columns: int) -> None:

@@ -209,9 +209,11 @@ class FormatCells(StepWithLooks):
         from bridge.editing.looks import formatting
         from bridge.editing.looks.places import place_of
 
-        look, line, model = self.look(), self.line(), place_of(edit, self.like) if self.like else None
-        for area in place.areas if model else ():
-            formatting.copy_look(edit, model, place.sheet, area, place.rows)
+        look, line = self.look(), self.line()
+        if self.like:
+            model = place_of(edit, self.like)
+            for area in place.areas:
+                formatting.copy_look(edit, model, place.sheet, area, place.rows)
         for area in place.areas:
             # With a condition, each row has its own outline.
             whole = area if place.rows is None else replace(area, bottom=area.top)
@@ -225,10 +227,12 @@ class FormatCells(StepWithLooks):
     def _resize(self, edit: "EditContext", place: "Place") -> None:
         from bridge.editing.looks import formatting
 
-        for area in place.whole_columns if self.width else ():
-            formatting.set_widths(edit, place.sheet, area, self.width)
-        for area in place.areas if self.height else ():
-            formatting.set_heights(edit, place.sheet, area, place.rows, self.height)
+        if self.width:
+            for area in place.whole_columns:
+                formatting.set_widths(edit, place.sheet, area, self.width)
+        if self.height:
+            for area in place.areas:
+                formatting.set_heights(edit, place.sheet, area, place.rows, self.height)
         if self.hidden is not None and place.rows is not None:
             formatting.hide_rows(edit, place.sheet, place.rows, is_hidden=self.hidden)
         elif self.hidden is not None:

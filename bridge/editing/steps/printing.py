@@ -53,7 +53,7 @@ class PageSetup(BaseStep):
     title_columns: Annotated[str | None, Holds.RANGE] = None
     breaks: Annotated[list[str] | str | None, Holds.COLUMN] = Field(
         default=None,
-        description='The rows or columns that start a page, such as ["21", "H"], or a heading, for a page for each value',
+        description='The rows or columns that start a page, such as ["21", "H"], or a heading to break at each value',
     )
     header: Annotated[_Header | None, Holds.TEXT] = Field(
         default=None,

@@ -46,7 +46,7 @@ def add_total_row(table: Element, label: str, functions: Mapping[int, str]) -> N
             element.set("totalsRowLabel", label)
 
 
-def add_column(table: Element, heading: str, formula: str | None) -> None:
+def add_column(table: Element, heading: str, formula: str | None) -> Element:
     """At its right. Excel gives the formula, which is as for the first record, to each new record."""
     columns = columns_of_table(table)
     column = MAIN("tableColumn", id=max(int(each.get("id") or 0) for each in columns) + 1, name=stored_heading(heading))
@@ -57,6 +57,7 @@ def add_column(table: Element, heading: str, formula: str | None) -> None:
     for element in (table, *xml.find_all(table, "autoFilter")):
         area = area_of(element)
         element.set("ref", str(replace(area, right=area.right + 1)))
+    return column
 
 
 def columns_of_table(table: Element) -> list[Element]:

@@ -22,14 +22,16 @@ def bounded(area: Area) -> Area:
 
 
 def reference_to(sheet: str, area: Area) -> str:
-    """Such as 'Q2'!$A$1:$C$9, 'Q2'!$1:$2 or 'Q2'!$A:$A."""
-    if area.left == 1 and area.right == OPEN:
-        cells = f"{area.top}:{bounded(area).bottom}"
-    elif area.top == 1 and area.bottom == OPEN:
-        cells = f"{column_letters(area.left)}:{column_letters(bounded(area).right)}"
-    else:
-        cells = str(bounded(area))
-    return prefix_for(sheet) + absolute(cells)
+    return prefix_for(sheet) + absolute(range_name(area))
+
+
+def range_name(area: Area) -> str:
+    """Such as A1:C9, 1:2 or A:A."""
+    if area.left == 1 and area.right == OPEN and area.bottom != OPEN:
+        return f"{area.top}:{area.bottom}"
+    if area.top == 1 and area.bottom == OPEN:
+        return f"{column_letters(area.left)}:{column_letters(bounded(area).right)}"
+    return str(bounded(area))
 
 
 def first_cell(areas: Iterable[Area]) -> tuple[int, int]:
