@@ -76,6 +76,16 @@ def test_a_key_may_be_sql_or_a_heading_that_ends_like_a_direction(book):
     assert column(edited, "A")[1:] == ["bbb", "aa", "c"]
 
 
+def test_a_cells_colour_can_be_a_key_or_a_condition(book):
+    def prepare(sheet):
+        sheet["B4"].fill = sheet["B6"].fill = fill("FFFF00")
+
+    edited = book(dressed(COSTS, prepare))
+    marking = {"action": "update_rows", "where": "fill_color(B) = 'yellow'", "set": {"seen": "yes"}}
+    edited.edit(steps=[*by("fill_color(cost) = 'yellow' desc", "item"), marking])
+    assert edited.read("A2:C4") == [["box", 45, "yes"], ["pad", 50, "yes"], ["cap", 20, None]]
+
+
 @pytest.mark.parametrize("is_merged", [False, True])
 def test_groups_are_sorted_between_their_subtotals_and_keep_their_labels(book, is_merged):
     rows = [

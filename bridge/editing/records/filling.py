@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from bridge.cells.address import Area
 from bridge.editing.context import EditContext
@@ -49,6 +50,11 @@ def fill_down(edit: EditContext, place: str | None, names: Sequence[str], *, ove
     for merge in filter(area.overlaps, workbook.layout(table.sheet).merges):
         if any((row, merge.left) in sources for row in range(merge.top + 1, merge.bottom + 1)):
             raise FillsMergedCells(cells=merge)
+        # The others that it hides are not empty to the eye.
+        for hidden in product(
+            range(merge.top, merge.bottom + 1), (each for each in columns if merge.left < each <= merge.right)
+        ):
+            sources.pop(hidden, None)
     format_cells(edit, table.sheet, _formats(edit, sources, cells, overwrite=overwrite))
     write_cells(edit, table.sheet, {place: _content(source, place[0]) for place, source in sources.items()})
     en, zh = "Filled {cells:cell} from above.", "已用上方的内容填充 {cells:,} 个单元格。"

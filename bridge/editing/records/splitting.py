@@ -29,8 +29,8 @@ class HowToSplit(Invalid):
 
 
 class NothingToSplit(Invalid):
-    en = "No cell of {column} has that separator, so there is nothing to split."
-    zh = "{column} 列中没有单元格含有该分隔符，无法拆分。"
+    en = "No cell of {column} has more than one part, so there is nothing to split. Check the separator."
+    zh = "{column} 列中没有可以拆开的单元格。请检查分隔符。"
 
 
 class TooManyParts(Invalid):
@@ -61,8 +61,8 @@ def split_column(
     else:
         pattern = _pattern_of(separators)
         parts = {row: pattern.split(text.strip(), max(len(into) - 1, 0)) for row, text in texts.items()}
-        if all(len(each) == 1 for each in parts.values()):
-            raise NothingToSplit(column=name)
+    if all(len(each) == 1 for each in parts.values()):
+        raise NothingToSplit(column=name)
     columns = [[part.strip() for part in each] for each in zip_longest(*parts.values(), fillvalue="")]
     while columns[1:] and not any(columns[-1]):
         columns.pop()
@@ -126,8 +126,11 @@ def _write(
 ) -> str:
     """Gives the letters of the new columns."""
     free, contents = free_columns(edit, table, after, len(headings)), dict[Place, Content]()
-    if table.header_row:
-        contents |= {(table.header_row, at): LiteralText(heading) for at, heading in zip(free, headings, strict=True)}
+    if row := table.header_row:
+        merges = [merge for merge in edit.worksheet(table.sheet).merges() if merge.top <= row <= merge.bottom]
+        for at, heading in zip(free, headings, strict=True):
+            if not any(merge.holds(row, at) for merge in merges):  # A heading that spans it serves for it too.
+                contents[row, at] = LiteralText(heading)
     for at, cells in zip(free, columns, strict=False):
         contents |= {(row, at): content for row, content in cells.items() if content != ""}
     write_cells(edit, table.sheet, contents)
