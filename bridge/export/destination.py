@@ -43,7 +43,7 @@ class Destination:
     ) -> "Destination":
         """With `may_name_records`, a placeholder needs no `split_by`: each row then has a file or a sheet."""
         if not save_as:
-            raise errors.NowhereToSplit
+            raise errors.NowhereToSave
         parts = _WITH_SHEET.fullmatch(save_as)
         name, sheet = (parts[1], parts[2] or None) if parts else (save_as, None)
         names_sheets = bool(_PLACEHOLDER.search(sheet or ""))

@@ -3,9 +3,9 @@
 from bridge.errors import Invalid, Refused
 
 
-class NowhereToSplit(Invalid):
-    en = "split_by needs save_as: a folder such as out/, or a name such as out/{{value}}.xlsx."
-    zh = "使用 split_by 时需要同时给出 save_as：可以是文件夹（如 out/），也可以是文件名（如 out/{{value}}.xlsx）。"
+class NowhereToSave(Invalid):
+    en = "That needs save_as: a name such as a.xlsx, or with split_by a folder such as out/ or out/{{value}}.xlsx."
+    zh = "需要同时给出 save_as：如 a.xlsx；使用 split_by 时可以是文件夹（如 out/）或 out/{{value}}.xlsx。"
 
 
 class NothingToSplitBy(Invalid):
@@ -71,3 +71,11 @@ class UnwritableFormat(Refused):
 class NothingToWrite(Invalid):
     en = "There is nothing to write. Give at least one row with at least one column."
     zh = "没有可写入的内容。请至少提供一行一列。"
+
+
+class LookupNotCalculated(Invalid):
+    en = (
+        "The template has formulas that read {sheets} and that Deskhand can't calculate, and those sheets can't go "
+        "into each file. Work the figures out in the query, and give them placeholders."
+    )
+    zh = "模板中有引用 {sheets} 的公式无法计算，而这些工作表不能放入每个文件。请改在查询中算出这些数字，并使用占位符。"

@@ -64,6 +64,7 @@ class Export:
     ) -> None:
         """With `wants_records`, not even a copy of a whole table brings its rows of totals along."""
         self.destination, self.job, self._outputs = destination, job, Outputs(destination, job)
+        self._wants_records = wants_records
         asking = partial(
             ask,
             sql,
@@ -148,6 +149,8 @@ class Export:
 
     def _portions(self) -> Iterator[Portion]:
         destination = self.destination
+        if self._wants_records and not self.answer.rows.total:
+            return
         if not destination.is_divided:
             yield self._portion(destination.file, destination.sheet, self.answer.rows.total, {})
             return

@@ -1,1 +1,1 @@
-"""Word documents filled in from a query's rows."""
+"""Word documents and Excel templates filled in from a query's rows."""

@@ -14,7 +14,10 @@ class NeedsQuery(Invalid):
 
 
 class NotDocx(Refused):
-    en = "{name} can't be written: documents are saved as .docx. Word or WPS can then save one as PDF."
+    en = (
+        "{name} can't be written: documents are saved as .docx. Word or WPS can then save one as PDF. "
+        "To fill an Excel template, give it to query_tables."
+    )
     zh = "无法写入 {name}：文档只能保存为 .docx。之后可用 Word 或 WPS 另存为 PDF。"
 
 
@@ -66,3 +69,36 @@ class NothingRepeats(Invalid):
         "group_by 把多行归入同一份文档，但没有哪个表格行含有能区分它们的占位符，部分行将无法显示。"
         "请添加这样的表格行，或让每份文档只对应一行。"
     )
+
+
+class NotAnExcelTemplate(Invalid):
+    en = "{name} is not an .xlsx workbook. Fill a Word template with write_document, and save an .xls as .xlsx first."
+    zh = "{name} 不是 .xlsx 工作簿。Word 模板请用 write_document 填写；.xls 请先另存为 .xlsx。"
+
+
+class SeveralTemplates(Invalid):
+    en = "Several sheets have placeholders: {sheets}. One is filled at a time, so name it: {example}."
+    zh = "多个工作表含有占位符：{sheets}。一次只能填写一个，请写明，如 {example}。"
+
+
+class TemplateIsReadBack(Invalid):
+    en = "The template reads sheet {sheet}, which reads the template in turn. Move those formulas to the template."
+    zh = "模板的公式引用了工作表 {sheet}，而它又引用了模板。请把这部分计算移到模板中。"
+
+
+class CannotBeStacked(Invalid):
+    en = (
+        "The formula in {cell} of the template goes by its place on the sheet, so copies can't stand under one "
+        "another. Give each a sheet or a file: a.xlsx#{{column}} or out/{{column}}.xlsx."
+    )
+    zh = "模板中 {cell} 的公式依赖它在表中的位置，无法把多份上下排列。请改为每份一个工作表或文件。"
+
+
+class TooManyPages(Refused):
+    en = "That takes more than {limit:,} pages, the most that a sheet can have breaks for. Divide it with split_by."
+    zh = "页数超过 {limit:,}，超出一个工作表的分页符上限。请用 split_by 分成几份。"
+
+
+class TotalOfForms(Invalid):
+    en = "totals is for one table, not for a template or strips. Select a total with sum(x) OVER ()."
+    zh = "totals 只用于普通表格，不能与 template 或 strips 同用。需要合计时请在查询中使用 sum(x) OVER ()。"

@@ -23,9 +23,9 @@ _MOST_NAMED = 50
 
 
 class Records:
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: Answer, sort_by: int | None = None) -> None:
         _ROWS.check(answer.rows.total)
-        self.columns, self.rows = answer.columns, list(answer.as_found())
+        self.columns, self.rows = answer.columns, list(answer.as_found(sort_by))
         self._forms = forms_of(measure(self.columns, self.rows, answer.percent_columns))
         self._place_of, self._widest = cache(self._find), cache(self._find_widest)
 
@@ -41,6 +41,10 @@ class Records:
 
     def cell(self, row: Row, name: str) -> Cell:
         return "" if (at := self._place_of(name)) is None else row[at]
+
+    def place_of_value(self, name: str) -> int | None:
+        """Of the column whose cell a placeholder stands for as it is, and not spelled out."""
+        return None if _key(name).endswith(_CAPITALS) else self._place_of(name)
 
     def values(self, row: Row, language: Language, *, is_listed: bool = False) -> Values:
         return partial(self._text, row, language=language, is_listed=is_listed)
@@ -59,8 +63,8 @@ class Records:
         """With the widest value of each placeholder."""
         return PLACEHOLDER.sub(lambda found: self._widest(found["name"]), text)
 
-    def notes(self, names: Iterable[str]) -> list[Note]:
-        """What a reader might not expect to find in the documents."""
+    def notes(self, names: Iterable[str], *, as_text: bool = True) -> list[Note]:
+        """What a reader might not expect to find in the documents. In a cell, a number has a format."""
         notes = []
         for at in sorted({at for at in map(self._place_of, names) if at is not None}):
             name, cells = self.columns[at], [row[at] for row in self.rows]
@@ -74,7 +78,11 @@ class Records:
                 notes.append(
                     warning("errors", en, "“{name}”列有 {rows:,} 行是错误值，已照原样写入。", name=name, rows=faults)
                 )
-            if self._forms[at].is_unrounded and not all(displayed(cell) for cell in cells if isinstance(cell, NUMBER)):
+            if (
+                as_text
+                and self._forms[at].is_unrounded
+                and not all(displayed(cell) for cell in cells if isinstance(cell, NUMBER))
+            ):
                 en = "Column “{name}” has many decimals, and all were written. Round it in the query."
                 notes.append(note("unrounded", en, "“{name}”列的小数位很多，已全部写入。", name=name))
         return notes

@@ -11,7 +11,9 @@ from bridge.cells.units import NAMES_MONEY
 from bridge.cells.values import heading_key
 from bridge.queries.answer import Answer
 from bridge.queries.parsing.statement import Node, function_of, nodes_of, tree_of
+from bridge.queries.sources.cached_table import Field
 from bridge.queries.sql import code_tokens, keywords_in
+from bridge.tables.columns.column import Column
 from bridge.workbook.looks import Look, Row, measure
 
 _NOT_TO_BE_ADDED = re.compile(
@@ -54,6 +56,11 @@ def columns_that_add_up(answer: Answer) -> list[int]:
     return [at for at, (kind, look, figure) in described if kind in ("number", "duration") and _adds_up(look, figure)]
 
 
+def may_be_added(column: Column | Field) -> bool:
+    """As far as its heading and its format tell."""
+    return not (column.is_percent or _NOT_TO_BE_ADDED.search(column.name))
+
+
 def _adds_up(look: Look, figure: Figure) -> bool:
     if look.is_percent or not figure.adds_up:
         return False
@@ -67,7 +74,7 @@ def _adds_up(look: Look, figure: Figure) -> bool:
 
 def _figures(answer: Answer) -> list[Figure]:
     known = {
-        heading_key(field.name): Figure(field.format, not (field.is_percent or _NOT_TO_BE_ADDED.search(field.name)))
+        heading_key(field.name): Figure(field.format, may_be_added(field))
         for source in answer.sources
         for field in source.table.fields
     }

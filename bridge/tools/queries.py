@@ -15,7 +15,7 @@ from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Workspace
 
 if TYPE_CHECKING:
-    from bridge.export.export import Export
+    from bridge.export.export import Contents, Export
     from bridge.queries.answer import Answer
 
 _FILES_LISTED = 200
@@ -34,11 +34,21 @@ def query_tables(
     ] = None,
     split_by: Annotated[
         str | None,
-        "A column: a file or sheet for each value, with save_as like out/{value}.xlsx or a.xlsx#{value}",
+        "A column: a file or sheet for each value, with save_as like out/{value}.xlsx or a.xlsx#{value}. "
+        "SELECT * of a sheet keeps its look, title and totals",
         Holds.SPLIT_COLUMN,
     ] = None,
     title: Annotated[str | None, "Above the saved table", Holds.TEXT] = None,
     totals: Annotated[bool | list[str], "A live total row under it: true, or the columns to add", Holds.COLUMN] = False,
+    template: Annotated[
+        str | None,
+        "An .xlsx with {{column}} placeholders, filled for each row: a page each, or with save_as like "
+        "out/{column}.xlsx or a.xlsx#{column}",
+        Holds.TEMPLATE,
+    ] = None,
+    strips: Annotated[
+        bool, "Payslips (工资条): each row under its own header, or in the template, many to a page"
+    ] = False,
 ) -> Plan[Any]:
     """Work out totals, counts and lists over all rows of spreadsheets, with SQL that selects FROM a quoted file name.
     The dialect is DuckDB's. A table is 'a.xlsx', 'a.xlsx#Sheet', 'folder/*.xlsx' (columns matched by name, plus
@@ -50,21 +60,39 @@ def query_tables(
     To put a result in a file, give save_as; never retype its rows."""
     from bridge.queries.answer import ask
 
-    if not (save_as or split_by):
+    if not (save_as or split_by or template or strips or totals):
         answer = ask(sql, workspace, job)
         return Plan(Consult(answer.files), lambda _: answer_result(answer, _queried(answer), settings, job, {}, []))
 
     from bridge.export.destination import Destination
     from bridge.export.export import Export
-    from bridge.export.tables import Tables
+    from bridge.mail_merge.errors import TotalOfForms
 
-    export = Export(sql, Destination.parse(save_as, split_by, workspace), job, totals)
-    contents = Tables(export, title or "")
+    has_forms = bool(template or strips)
+    if has_forms and totals:
+        raise TotalOfForms
+    destination = Destination.parse(save_as, split_by, workspace, may_name_records=has_forms)
+    export = Export(sql, destination, job, totals, wants_records=has_forms)
+    contents = _contents(export, title or "", template, strips)
 
     def report(notes: list[list[Note]]) -> Result:
         return answer_result(export.answer, _wrote(export), settings, job, _saved(export), export.notes(notes))
 
     return Plan(export.action(contents), report)
+
+
+def _contents(export: "Export", title: str, template: str | None, strips: bool) -> "Contents":
+    if template or strips:
+        from bridge.mail_merge.workbooks.forms import Forms
+
+        return Forms(export, template, title, as_strips=strips)
+    if export.destination.split_by and not (title or export.summed):
+        from bridge.export.split.parts import contents_of_split
+
+        return contents_of_split(export)
+    from bridge.export.tables import Tables
+
+    return Tables(export, title)
 
 
 def _queried(answer: "Answer") -> Text:

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 from bridge.cells.address import Area, address, prefix_for
 from bridge.notes import Note, note
 from bridge.ooxml import xml
 from bridge.workbook.changes import SheetChanges
+from bridge.workbook.features.defined_names import PRINT_TITLES, define
 from bridge.workbook.looks import Look
 from bridge.workbook.styles import Border, Format
-from bridge.workbook.worksheet import MAIN, Worksheet
+from bridge.workbook.worksheet import MAIN, Worksheet, columns_of
 from bridge.workbook.writer import WorkbookWriter
 
 RULE = Border("thin", "FFA6AEB8")
@@ -19,13 +21,13 @@ TOTAL = replace(BODY, bold=True, fill="FFF4F6F9", top=Border("thin", "FF404850")
 TITLE = Format(bold=True, size=16, align="center", vertical_align="center", wrap=True)
 PAGE_NUMBERS = "&C&P / &N"
 A4 = 9
-PRINT_TITLES = "_xlnm.Print_Titles"
 
 _PIXELS_A_CHARACTER, _PIXELS_AN_INCH = 7, 96
 _MARGINS = {"left": 0.5, "right": 0.5, "top": 0.75, "bottom": 0.75, "header": 0.3, "footer": 0.3}
 _A4_INCHES = {"portrait": 8.27, "landscape": 11.69}
 _LEAST_UPRIGHT_SCALE, _LEAST_READABLE_SCALE = 0.85, 0.55
 _LOWEST_FROZEN_ROW = 6
+_ROW_HEIGHT = 19.5
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ class Page:
     """A4, with these columns fitted to its width."""
 
     widths: Sequence[float]
+
+    @classmethod
+    def of(cls, sheet: Worksheet, columns: int) -> Self:
+        """For its first so many."""
+        return cls(widths_of(sheet, columns))
 
     @property
     def orientation(self) -> str:
@@ -59,13 +66,28 @@ class Page:
 
     def _scale(self, orientation: str) -> float:
         inches = _A4_INCHES[orientation] - _MARGINS["left"] - _MARGINS["right"]
-        return inches * _PIXELS_AN_INCH / (sum(self.widths) * _PIXELS_A_CHARACTER)
+        return inches * _PIXELS_AN_INCH / (max(sum(self.widths), 1) * _PIXELS_A_CHARACTER)
+
+
+def widths_of(sheet: Worksheet, columns: int) -> list[float]:
+    """Of its first so many. A hidden one has none."""
+    hidden = [columns_of(each) for each in sheet.find("cols", "col") if xml.is_on([each], "hidden")]
+    return [0 if any(column in each for each in hidden) else sheet.width_of(column) for column in range(1, columns + 1)]
 
 
 def has_own_page_setup(sheet: Worksheet) -> bool:
     """Whether somebody other than Deskhand has said how it prints."""
     footers = [each.text for each in sheet.find("headerFooter", "*") if each.text]
-    return footers != [PAGE_NUMBERS] and bool(footers or any(each.attrib for each in sheet.find("pageSetup")))
+    is_fitted = xml.is_on(sheet.find("sheetPr", "pageSetUpPr"), "fitToPage")
+    return footers != [PAGE_NUMBERS] and bool(
+        footers or is_fitted or any(each.attrib for each in sheet.find("pageSetup"))
+    )
+
+
+def space_rows(sheet: Worksheet, looks: Sequence[Look]) -> None:
+    """Text would touch the rules at the usual height. A set height would keep wrapped text from growing its row."""
+    if not (sheet.find("sheetFormatPr") or any(look.wraps for look in looks)):
+        sheet.insert(MAIN("sheetFormatPr", defaultRowHeight=_ROW_HEIGHT, customHeight=1))
 
 
 def keep_header_in_view(writer: WorkbookWriter, sheet: Worksheet, row: int) -> None:
@@ -75,10 +97,7 @@ def keep_header_in_view(writer: WorkbookWriter, sheet: Worksheet, row: int) -> N
     xml.remove(sheet.find("sheetViews"))
     sheet.insert(MAIN("sheetViews", MAIN("sheetView", pane, tabSelected=int(is_selected), workbookViewId=0)))
     writer.ensure_view()
-    scope = str(list(writer.tabs).index(sheet.name))
-    names = xml.find_all(writer.root, "definedNames", "definedName")
-    xml.remove(each for each in names if (each.get("name"), each.get("localSheetId")) == (PRINT_TITLES, scope))
-    writer.add_name(MAIN("definedName", f"{prefix_for(sheet.name)}${row}:${row}", name=PRINT_TITLES), sheet.name)
+    define(writer, PRINT_TITLES, sheet.name, f"{prefix_for(sheet.name)}${row}:${row}")
 
 
 def finish_table(

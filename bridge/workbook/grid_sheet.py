@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
 from itertools import count
@@ -31,7 +31,7 @@ from bridge.language import Text, size
 from bridge.notes import Note, joined, note, quoted
 from bridge.ooxml import xml
 from bridge.workbook.errors import TextTooLong, TooHeavyForASheet, TooLongToAdd, TooMuchForASheet, UnsafeSheet
-from bridge.workbook.finish import BODY, HEADER, TITLE, TOTAL, Page, has_own_page_setup, keep_header_in_view
+from bridge.workbook.finish import BODY, HEADER, TITLE, TOTAL, Page, has_own_page_setup, keep_header_in_view, space_rows
 from bridge.workbook.grid import Grid
 from bridge.workbook.looks import WIDEST, Look, batches, measure
 from bridge.workbook.rows import (
@@ -117,6 +117,7 @@ def fill_sheet(writer: WorkbookWriter, name: str, grid: Grid) -> "GridRows":
     sheet.set_widths(dict(enumerate(rows.widths, 1)))
     if grid.title and rows.area.width > 1:
         sheet.merge([Area(1, 1, 1, rows.area.width)])
+    space_rows(sheet, rows.looks)
     sheet.rows = rows
     writer.name_filter(name, rows.area)
     keep_header_in_view(writer, sheet, rows.area.top)
@@ -145,7 +146,8 @@ class GridRows:
     def __init__(self, grid: Grid, styles: Styles, day_zero: datetime) -> None:
         check_fits_a_sheet(len(grid.rows), len(grid.columns))
         self._grid, self._styles = grid, styles
-        self._columns = [_Column(look, styles, day_zero) for look in grid.looks or measure(grid.columns, grid.rows)]
+        self.looks = grid.looks or measure(grid.columns, grid.rows)
+        self._columns = [_Column(look, styles, day_zero) for look in self.looks]
         # Over a single column, only a gap tells a title from a heading.
         top = 1 if not grid.title else 2 if grid.columns[1:] else 3
         self.area = Area(top, 1, top + len(grid.rows), len(grid.columns))
@@ -262,7 +264,9 @@ class _Column:
             stored = as_stored(value, self._day_zero)
             if isinstance(stored, NUMBER):
                 self._sum += Decimal(str(stored))
-                self._format_of_sum = self._format_of_sum or _format_for(value, "")
+                # In a format for the time of day, a sum would start again at 24 hours.
+                own = DATE_FORMATS[timedelta] if isinstance(value, timedelta | time) else format_of(value)
+                self._format_of_sum = self._format_of_sum or own
             elif isinstance(stored, Fault):
                 self._sum = stored
             else:
@@ -304,8 +308,7 @@ class _Column:
 
 
 def _format_for(value: Cell, of_numbers: str) -> str:
-    code = format_of(value) or DATE_FORMATS.get(plain_type(type(value))) or of_numbers
-    return code if of_numbers or not isinstance(value, timedelta) else DATE_FORMATS[timedelta]
+    return format_of(value) or DATE_FORMATS.get(plain_type(type(value))) or of_numbers
 
 
 def _lines(text: str, width: float) -> int:

@@ -35,6 +35,7 @@ class Look:
     has_point: bool = False
     smallest: float | Decimal = inf
     has_own_formats: bool = False
+    has_line_breaks: bool = False
     is_summed: bool = False
     size_of_sum: float = 0
     source_format: str = ""
@@ -59,6 +60,7 @@ class Look:
         if len(numbers) < len(cells) and self.text_width < WIDEST:
             others = {cell for cell in cells if not isinstance(cell, NUMBER)}
             self.text_width = max(self.text_width, *(text_width(displayed(cell) or as_text(cell)) for cell in others))
+            self.has_line_breaks = self.has_line_breaks or any("\n" in cell for cell in others if isinstance(cell, str))
         if formatted := [number for number in numbers if isinstance(number, Formatted)]:
             self.has_own_formats, greatest = True, max(formatted)
             total = with_format(self.size_of_sum, format_of(greatest))
@@ -77,7 +79,7 @@ class Look:
 
     @property
     def wraps(self) -> bool:
-        return self.text_width > WIDEST
+        return self.text_width >= WIDEST or self.has_line_breaks
 
     @property
     def needs_a_format(self) -> bool:
@@ -105,9 +107,9 @@ class Look:
     def width(self) -> int:
         """In characters, with room for the filter's button. A number too wide for its column shows as ####."""
         code = self.number_format
-        largest = max(self.largest, self.size_of_sum)
-        digits = displayed(with_format(-largest, code)) if code == self.source_format else None
-        digits = digits or f"-{Decimal(largest):,.{len(code.partition('.')[2])}f}"
+        largest = max(self.largest, self.size_of_sum) * (-1 if self.smallest < 0 else 1)
+        digits = displayed(with_format(largest, code)) if code == self.source_format else None
+        digits = digits or f"{Decimal(largest):,.{len(code.partition('.')[2])}f}"
         shown = max(self.text_width, text_width(digits) + self.is_summed, 12 if code == GENERAL else 0)
         return min(max(_NARROWEST, text_width(self.name) + 4, shown + 2), WIDEST)
 

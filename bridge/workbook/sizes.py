@@ -82,16 +82,20 @@ def fitting_heights(workbook: Workbook, styles: Styles, sheet: Worksheet, rows: 
     for row, cells in _filled_rows(workbook, sheet.name):
         for column, found in cells.items() if row in rows else ():
             area, style = merges.get((row, column)) or Area(row, column, row, column), _style_of(found)
-            layout, lines = styles.text_layout(style), 1
-            if layout.wraps and isinstance(text := workbook.cell_reader.cell(*found), str):
-                room = max(sum(map(width_of, range(area.left, area.right + 1))) - _MARGIN / 2, 1)
-                lines = sum(
-                    _lines(line, width_needed(line, style, styles) - _MARGIN, room) for line in text.split("\n")
-                )
-            height = (lines * layout.size * _LINE_SPACING + (_PADDING if lines > 1 else 0)) / area.height
+            text = workbook.cell_reader.cell(*found) if styles.text_layout(style).wraps else ""
+            width = sum(map(width_of, range(area.left, area.right + 1)))
+            height = height_needed(text if isinstance(text, str) else "", style, styles, width) / area.height
             for each in range(area.top, area.bottom + 1):
                 heights[each] = min(max(heights.get(each, sheet.usual_height), math.ceil(height)), TALLEST)
     return {row: height for row, height in heights.items() if row in rows}
+
+
+def height_needed(text: str, style: int, styles: Styles, width: float) -> float:
+    """In points, in a cell of that width."""
+    layout, room, lines = styles.text_layout(style), max(width - _MARGIN / 2, 1), 1
+    if layout.wraps and text:
+        lines = sum(_lines(line, width_needed(line, style, styles) - _MARGIN, room) for line in text.split("\n"))
+    return lines * layout.size * _LINE_SPACING + (_PADDING if lines > 1 else 0)
 
 
 def _lines(text: str, width: float, room: float) -> int:

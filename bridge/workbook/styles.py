@@ -25,7 +25,6 @@ _FIRST_CUSTOM_FORMAT = 164
 _PALE = 0xCC
 _USUAL_SIZE = 11.0
 _WHITE = "FFFFFFFF"
-_HEADER_FILL = "FFE8EDF3"
 _HIGHLIGHT = "FFFFEB84"
 
 
@@ -98,14 +97,6 @@ class Styles:
     def highlighted(self, style: int) -> int:
         return self.changed(style, Format(fill=_HIGHLIGHT))
 
-    def header(self) -> int:
-        usual = [
-            each for font in self._all("fonts")[:1] for name in ("sz", "name") for each in xml.find_all(font, name)
-        ]
-        font = self._index("fonts", MAIN("font", MAIN("b"), *map(xml.copy, usual)))
-        alignment = MAIN("alignment", vertical="center", wrapText=1)
-        return self._style([alignment], font=font, fill=self._fill(_HEADER_FILL))
-
     def number_format_id(self, style: int) -> int:
         return int(self._element(style).get("numFmtId") or 0)
 
@@ -139,6 +130,9 @@ class Styles:
             return style
         own = xml.copy(self._element(style), fillId=fill, borderId=border, applyFill=1, applyBorder=1)
         return self._index("cellXfs", own)
+
+    def has_border(self, style: int) -> bool:
+        return any(side.get("style", "none") != "none" for side in self._part_of(self._element(style), "border"))
 
     def is_pale(self, fill: int) -> bool:
         """Or none, or one of the theme's colours, from which tables take their bands."""

@@ -114,7 +114,12 @@ class FileForEachClass(OfficeJob):
 
     def script(self):
         return [
-            calls("query_tables", sql="SELECT * FROM '年级.xlsx'", save_as="各班/", split_by="班级"),
+            calls(
+                "query_tables",
+                sql=f"SELECT 班级, 学号, 姓名, {', '.join(SUBJECTS)} FROM '年级.xlsx'",
+                save_as="各班/",
+                split_by="班级",
+            ),
             says("已拆分。"),
         ]
 

@@ -129,6 +129,10 @@ def every_call(folder, book, text_file, letter, first, pay):
     yield "query_tables", {"sql": f"SELECT {name}, 金额 FROM {table}", "save_as": "out/", "split_by": first}
     yield "query_tables", {"sql": f'SELECT {name} AS 类别, "{pay}" AS 数值 FROM {table}', "save_as": "copy.xlsx"}
     yield "read_excel", {"path": "copy.xlsx"}
+    for _ in ("new", "replaced"):
+        yield "query_tables", {"sql": f"FROM {table}", "save_as": "parts.xlsx#{value}", "split_by": first}
+    yield "query_tables", {"sql": f"FROM {table}", "save_as": f"slips/{{{first}}}.xlsx", "strips": True}
+    yield "query_tables", {"sql": f"FROM {table}", "save_as": f"slips.xlsx#{{{first}}}", "strips": True}
     yield "make_chart", {"sql": f'SELECT {name}, "{pay}" FROM {table}', "kind": "pie"}
     yield "compare_files", {"a": book, "b": text_file}
     yield "compare_files", {"a": book, "b": "copy.xlsx", "key": first}

@@ -56,11 +56,11 @@ class PartCopier:
             elif link.part in source and element.get("TargetMode") != "External":
                 element.set(
                     "Target",
-                    quote(posixpath.relpath(f"/{self._twin_of(link, left_out)}", f"/{posixpath.dirname(twin)}")),
+                    quote(posixpath.relpath(f"/{self.twin_of(link, left_out)}", f"/{posixpath.dirname(twin)}")),
                 )
         return left_out
 
-    def _twin_of(self, link: Link, left_out: list[Text]) -> str:
+    def twin_of(self, link: Link, left_out: list[Text]) -> str:
         package, source = self._writer.package, self._source.package
         if link.kind in _SHARED and not self._restyle:
             return link.part

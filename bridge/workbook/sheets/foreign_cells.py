@@ -98,10 +98,13 @@ class ForeignCells:
 
     @cached_property
     def _texts(self) -> list[str]:
-        """The XML within each shared text. It goes into the cell itself, as every text that Deskhand writes does."""
-        package = self._source.package
-        lists = (package.read(part).decode() for part in package.linked(self._source.part, "sharedStrings"))
-        return _ITEM.findall(_PREFIX.sub(r"\1", next(lists, "")))
+        return stored_texts(self._source)
+
+
+def stored_texts(workbook: Workbook) -> list[str]:
+    """The XML within each shared text. It goes into the cell itself, as every text that Deskhand writes does."""
+    lists = (workbook.package.read(part).decode() for part in workbook.package.linked(workbook.part, "sharedStrings"))
+    return _ITEM.findall(_PREFIX.sub(r"\1", next(lists, "")))
 
 
 def _styles_of(workbook: Workbook) -> Element:

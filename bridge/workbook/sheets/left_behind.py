@@ -64,7 +64,7 @@ class LeftBehind:
         def change(row: Row) -> None:
             for column, cell in row.cells.items():
                 if columns.get(column, "")[row.number : row.number + 1] == "1":
-                    _keep_only_value(cell)
+                    keep_only_value(cell)
 
         return with_rows_changed(rows, rows_of(self.cells.rows(self._sheet)), change)
 
@@ -125,7 +125,7 @@ class LeftBehind:
         return f'"{listed}"' if is_fixed and fits else ""
 
 
-def _keep_only_value(cell: StoredCell) -> None:
+def keep_only_value(cell: StoredCell) -> None:
     kind = cell.attributes.get("t", "")
     content = cell.content.replace(cell.formula[0], "", 1).strip() if cell.formula else cell.content
     if kind == "str":

@@ -1,0 +1,1 @@
+"""A split whose parts look like the sheet that they come from."""

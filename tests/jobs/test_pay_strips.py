@@ -1,0 +1,81 @@
+"""Payslips as strips, many to a page, and no salary reaches the provider."""
+
+import json
+import random
+from decimal import Decimal
+
+from tests.support.jobs import OfficeJob
+from tests.support.model_server import calls, says
+from tests.support.schemas import assert_valid
+from tests.support.styled_sheets import MONEY, RULED, built, look_of, names, prints_one_page_wide, rows_of, sheet_of
+
+HEADER = [
+    ["工号", "姓名", "部门", "应发工资", None, None, "扣款", None, "实发工资"],
+    [None, None, None, "基本工资", "绩效工资", "补贴", "社保", "个税", None],
+]
+MERGES = ["A2:A3", "B2:B3", "C2:C3", "D2:F2", "G2:H2", "I2:I3"]
+
+
+def staff():
+    chance = random.Random(33)
+    for number, name in enumerate(names(40), 1):
+        amounts = [Decimal(chance.randrange(most * 40, most * 100)) / 100 for most in (15000, 6000, 900, 2000, 700)]
+        yield [f"{number:04}", name, chance.choice(["财务部", "销售部"]), *amounts, sum(amounts[:3]) - sum(amounts[3:])]
+
+
+def payroll(people):
+    def fill(book):
+        sheet, cell = book.add_worksheet("3月"), book.add_format(RULED)
+        heading, money = (
+            book.add_format(RULED | {"bold": True, "bg_color": "#E2EFDA"}),
+            book.add_format({"border": 1, "num_format": MONEY}),
+        )
+        sheet.merge_range("A1:I1", "2025年3月工资表", book.add_format({"bold": True, "align": "center"}))
+        for cells in MERGES:
+            sheet.merge_range(cells, "", heading)
+        for row, headings in enumerate(HEADER, 1):
+            sheet.write_row(row, 0, headings, heading)
+        for row, one in enumerate(people, 4):
+            sheet.write_row(row - 1, 0, one[:3], cell)
+            sheet.write_row(row - 1, 3, one[3:8], money)
+            sheet.write_formula(f"I{row}", f"=SUM(D{row}:F{row})-G{row}-H{row}", money, float(one[8]))
+        sheet.write("A44", "合计", cell)
+        sheet.write_formula("I44", "=SUM(I4:I43)", money, float(sum(one[8] for one in people)))
+        sheet.set_column("D:I", 12)
+
+    return built(fill)
+
+
+class PayStrips(OfficeJob):
+    request = "把 工资表.xlsx 做成工资条，存为 工资条.xlsx：每人一条，带表头，一页打多条，好裁开。"
+
+    def prepare(self, desk):
+        desk.app.settings.save({"private_mode": True, "private_columns": "工资，扣款"})
+        self.people = list(staff())
+        desk.write({"工资表.xlsx": payroll(self.people)})
+
+    def script(self):
+        return [calls("query_tables", sql="FROM '工资表.xlsx'", save_as="工资条.xlsx", strips=True), says("已做好。")]
+
+    def check(self, desk, answer):
+        rows, original = rows_of(path := desk.root / "工资条.xlsx"), sheet_of(desk.root / "工资表.xlsx")
+        sheet, tops = sheet_of(path), [at for at, row in enumerate(rows, 1) if row[0] == "工号"]
+        assert len(tops) == len(self.people)
+        for top, one in zip(tops, self.people, strict=True):
+            assert rows[top - 1 : top + 2] == [*HEADER, [*one[:3], *map(float, one[3:])]]
+            assert not any(cell for row in rows[top + 2 : top + 3] for cell in row)
+            assert f"D{top}:F{top}" in sheet.merged_cells
+            for new, old in ((top, 2), (top + 2, 4)):
+                assert list(map(look_of, sheet[new])) == list(map(look_of, original[old]))
+        breaks = [each.id for each in sheet.row_breaks.brk]
+        assert 2 <= len(breaks) <= 7
+        assert not any(top <= row < top + 2 for row in breaks for top in tops)
+        assert prints_one_page_wide(sheet)
+        assert_valid(path)
+
+
+def test_each_strip_has_the_header_and_the_provider_learns_no_salary(desk, model):
+    job = PayStrips().attempt(desk, model)
+    sent = json.dumps([request["messages"][1:] for request in model.requests], ensure_ascii=False)
+    assert "40 strips" in sent
+    assert [each for one in job.people for each in (one[1], *map(float, one[3:])) if str(each) in sent] == []
