@@ -20,8 +20,8 @@ from bridge.editing.inputs import Inputs, QueryResult
 from bridge.editing.quoted import QuotedValues
 from bridge.editing.table import Table, table_meant
 from bridge.errors import DeskhandError
+from bridge.formulas.cell_move import CellMove
 from bridge.formulas.relocation import Relocation
-from bridge.formulas.shift import Shift
 from bridge.formulas.typed import read_typed
 from bridge.language import Text, some
 from bridge.notes import Note, listed
@@ -167,14 +167,17 @@ class EditContext:
         """A query of the step's own making, in which these names stand for these tables."""
         return self._inputs.select(sql, self._draft, tables, purpose)
 
-    def shift(self, shift: Shift) -> None:
+    def shift(self, move: CellMove) -> None:
+        """Insert, delete or move rows, columns or cells. A new #REF! needs the user's consent."""
         if self.editor.changes:
             self.current()
-        self.editor.shift(shift)
-        outdated, self._outdated = self._outdated, {}
-        for (sheet, row, column), step in outdated.items():
-            if cell := shift.cell(row, column) if sheet == shift.sheet else (row, column):
-                self._outdated[sheet, *cell] = step
+        self.tell_of_broken(self.editor.shift(move))
+        self._outdated = {moved: step for cell, step in self._outdated.items() if (moved := move.position(cell))}
+
+    def tell_of_broken(self, broken: Broken) -> None:
+        if broken:
+            self.notes.append(told := broken.warning())
+            self.ask_first(told.text)
 
     def relocate(self, relocation: Relocation, finish: Callable[[WorkbookWriter], None]) -> Broken:
         """For a change to the sheets, which `finish` makes once the references have followed."""

@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 
 from bridge.cells.address import sheet_and_cells
 from bridge.editing import errors
+from bridge.editing.steps import structure
 from bridge.editing.steps.annotations import Comment, Link, Name
 from bridge.editing.steps.append import Append
 from bridge.editing.steps.base import BaseStep
@@ -32,6 +33,15 @@ _AnyStep = (
     | Append
     | WriteQuery
     # Rows, columns and cells
+    | structure.InsertRows
+    | structure.InsertColumns
+    | structure.InsertCells
+    | structure.DeleteRows
+    | structure.DeleteColumns
+    | structure.DeleteCells
+    | structure.MoveRows
+    | structure.MoveColumns
+    | structure.MoveCells
     # Records
     | Sort
     | UpdateRows

@@ -13,10 +13,9 @@ from bridge.editing.copying import copy_as_xlsx
 from bridge.errors import Invalid
 from bridge.formulas.sheet_references import Placing, Renaming, TabChange, span_of
 from bridge.formulas.tokens import tokens_of
-from bridge.notes import joined, listed, note, phrase, warning
+from bridge.notes import listed, note, phrase, warning
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import choose_sheet
-from bridge.workbook.references.rewrite import Broken
 from bridge.workbook.sheet_names import is_same_sheet, legal_sheet_name
 from bridge.workbook.sheet_xml import rows_in
 from bridge.workbook.sheets import tabs
@@ -132,7 +131,7 @@ def delete(edit: EditContext, sheet: str) -> None:
             **values,
         )
     )
-    tell_of_broken(edit, broken)
+    edit.tell_of_broken(broken)
 
 
 def _add_copy(edit: EditContext, source: Workbook, sheet: str, name: str, position: int) -> None:
@@ -202,16 +201,6 @@ def _open_as_xlsx(edit: EditContext, file: Path) -> Iterator[Workbook]:
             edit.notes += copy_as_xlsx(file, file := Path(folder, file.name), job)
         with open_workbook(file, job) as workbook:
             yield workbook
-
-
-def tell_of_broken(edit: EditContext, broken: Broken) -> None:
-    if broken:
-        others = [joined([kind, sheet] if sheet else [kind], " on ", "：") for kind, sheet in broken.others]
-        things = listed([*([first_cells(broken.cells)] if broken.cells else []), *broken.names, *others], 10)
-        edit.notes.append(
-            told := warning("broken", "These get #REF!: {things}.", "以下引用将变为 #REF!：{things}。", things=things)
-        )
-        edit.ask_first(told.text)
 
 
 def _filled_rows(workbook: Workbook, sheet: str) -> int:

@@ -36,9 +36,8 @@ class ExcelTable:
 
     def cells(self, specifier: str, row: int) -> str | None:
         """The range that a specifier such as [[#This Row],[Amount]] means to a formula in `row`."""
-        items = _ITEM.findall(_BARE_COLUMN.sub(r",[\1]]", specifier))
-        marks = {item.strip().lower() for item in items if item.startswith("#")} or {"#data"}
-        names = [_ESCAPED.sub(r"\1", item).lower() for item in items if item and not item.startswith("#")]
+        marks, names = items_in(specifier)
+        marks = marks or {"#data"}
         known, whole, body = [name.lower() for name in self.columns], self.area, self.body
         parts = {"#all": [whole.top, whole.bottom], "#data": [body.top, body.bottom], "#this row": [row]}
         parts |= {"#headers": [whole.top]} if self.has_header else {}
@@ -50,6 +49,18 @@ class ExcelTable:
         fixed = "" if "#this row" in marks else "$"
         corners = (f"${column_letters(pick(columns))}{fixed}{pick(rows)}" for pick in (min, max))
         return ":".join(dict.fromkeys(corners))
+
+
+def items_in(specifier: str) -> tuple[set[str], list[str]]:
+    """The marks, such as #totals, and the columns, all in lower case."""
+    items = _ITEM.findall(_BARE_COLUMN.sub(r",[\1]]", specifier))
+    marks = {item.strip().lower() for item in items if item.startswith("#")}
+    return marks, [_ESCAPED.sub(r"\1", item).lower() for item in items if item and not item.startswith("#")]
+
+
+def spelled_column(heading: str) -> str:
+    """As it is written between the brackets of a reference."""
+    return re.sub(r"[][#']", r"'\g<0>", heading)
 
 
 class Names:

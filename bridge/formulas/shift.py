@@ -1,21 +1,19 @@
-"""Where cells go when rows or columns are inserted or deleted, and what becomes of the references to them."""
+"""Where cells go when rows or columns are inserted, deleted or put in another order."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple, Self
 
-from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area
-from bridge.cells.region import Position, Region, flags, span
-from bridge.formulas.relocation import BROKEN_REFERENCE, Relocation
+from bridge.cells.address import EVERY_CELL, MAX_COLUMNS, MAX_ROWS, OPEN, Area
+from bridge.cells.region import Region, flags, span
+from bridge.formulas.cell_move import CellMove
 from bridge.formulas.runs import Run
-from bridge.formulas.tokens import Token, edges_of, fixed_rows, tokens_of, with_edges
+from bridge.formulas.tokens import edges_of, fixed_rows, tokens_of
 
 Axis = Literal["rows", "columns"]
-
-_READS_ADDRESSES = ("ROW", "COLUMN", "OFFSET", "CELL", "FORMULATEXT", "ANCHORARRAY")
 
 
 class Stretch(NamedTuple):
@@ -27,13 +25,14 @@ class Stretch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shift(Relocation):
+class Shift(CellMove):
     """Any number of insertions or deletions on one sheet. A line is a row or a column, as `axis` says."""
 
-    sheet: str
     axis: Axis
     stretches: tuple[Stretch, ...]
     """In order. A line that is in none is deleted. The last has no end."""
+    band: Area = EVERY_CELL
+    """The columns in which cells move up or down, or the rows in which they move sideways."""
 
     @classmethod
     def inserting(cls, sheet: str, axis: Axis, counts: Mapping[int, int]) -> Self:
@@ -42,23 +41,25 @@ class Shift(Relocation):
         for line, count in sorted(counts.items()):
             stretches.append(Stretch(first, line - 1, distance))
             first, distance = line, distance + count
-        return cls._of(sheet, axis, [*stretches, Stretch(first, OPEN, distance)])
+        return cls(sheet, axis, _without_empty([*stretches, Stretch(first, OPEN, distance)]))
 
     @classmethod
     def deleting(cls, sheet: str, axis: Axis, lines: Iterable[int]) -> Self:
-        gaps = pairwise([0, *sorted(set(lines)), OPEN + 1])
-        return cls._of(
-            sheet, axis, [Stretch(above + 1, below - 1, -count) for count, (above, below) in enumerate(gaps)]
-        )
+        gaps = enumerate(pairwise([0, *sorted(set(lines)), OPEN + 1]))
+        return cls(sheet, axis, _without_empty(Stretch(above + 1, below - 1, -gone) for gone, (above, below) in gaps))
 
-    @classmethod
-    def _of(cls, sheet: str, axis: Axis, stretches: list[Stretch]) -> Self:
-        return cls(sheet, axis, tuple(each for each in stretches if each.first <= each.last))
+    def only_in(self, area: Area) -> Self:
+        """Cells move only in the area's columns, if they move up or down, or else only in its rows."""
+        return replace(self, band=self.with_extent(area, 1, OPEN))
 
     @cached_property
     def inverse(self) -> Self:
         moved = (Stretch(first + by, last if last == OPEN else last + by, -by) for first, last, by in self.stretches)
         return replace(self, stretches=tuple(sorted(moved)))
+
+    @property
+    def moves_whole_lines(self) -> bool:
+        return self.band == EVERY_CELL
 
     @property
     def last_line(self) -> int:
@@ -68,6 +69,10 @@ class Shift(Relocation):
     def deleted(self) -> list[range]:
         pairs = pairwise([Stretch(0, 0, 0), *self.stretches])
         return [gap for above, below in pairs if (gap := range(above.last + 1, below.first))]
+
+    @property
+    def deletes_cells(self) -> bool:
+        return bool(self.deleted)
 
     @property
     def inserted(self) -> list[range]:
@@ -100,75 +105,75 @@ class Shift(Relocation):
             return None
         return left[0], last if reaches_edge else min(left[1], self.last_line)
 
+    def images(self, first: int, last: int) -> list[tuple[int, int]]:
+        """Where these lines are afterwards, without any new ones."""
+        parts = _joined(self._parts(first, last).values())
+        return [(start, min(end, self.last_line)) for start, end in parts if start <= self.last_line]
+
     def cell(self, row: int, column: int) -> tuple[int, int] | None:
-        moved = self.area(Area(row, column, row, column))
-        return (moved.top, moved.left) if moved else None
+        if not self.band.holds(row, column):
+            return row, column
+        if self.axis == "rows":
+            return (line, column) if (line := self.line(row)) else None
+        return (row, line) if (line := self.line(column)) else None
 
     def area(self, area: Area) -> Area | None:
-        if not (lines := self.lines(*self.extent(area))):
-            return None
-        if self.axis == "rows":
-            return Area(lines[0], area.left, lines[1], area.right)
-        return Area(area.top, lines[0], area.bottom, lines[1])
+        """As in Excel, one that is only partly in the band stays as it is."""
+        if not self.band.contains(area):
+            return area
+        return self.with_extent(area, *lines) if (lines := self.lines(*self.extent(area))) else None
+
+    def pieces(self, area: Area) -> list[Area]:
+        part = area.within(self.band)
+        moved = part and self.area(part)
+        return [area] if moved == part else [*area.without(self.band), *([moved] if moved else [])]
+
+    def disturbs(self, area: Area) -> bool:
+        first, last = self.extent(area)
+        if not self.band.contains(area):
+            return last >= self.start and area.overlaps(self.band)
+        stretch = self.stretches[bisect_left(self._lasts, first)]
+        return not stretch.first <= first <= last <= stretch.last or self.line(first) is None
 
     def extent(self, area: Area) -> tuple[int, int]:
         """Its first and last line."""
         return (area.top, area.bottom) if self.axis == "rows" else (area.left, area.right)
 
-    def resizes(self, area: Area) -> bool:
-        """Whether it gains or loses lines, rather than moving or going as a whole."""
-        return self.area(area) is not None and not self._keeps_together(*self.extent(area))
-
-    def position(self, position: Position) -> Position | None:
-        sheet, row, column = position
-        if sheet != self.sheet:
-            return position
-        return (sheet, *cell) if (cell := self.cell(row, column)) else None
+    def with_extent(self, area: Area, first: int, last: int) -> Area:
+        if self.axis == "rows":
+            return Area(first, area.left, last, area.right)
+        return Area(area.top, first, area.bottom, last)
 
     def region(self, cells: Region) -> Region:
-        moved, known = Region(), dict[int, int]()  # Whole rows are one integer in 16,384 columns.
+        band, moved = self.band, Region()
+        moved_rows = cache(self._rows)  # Whole rows are one integer in 16,384 columns.
+        in_band = span(band.top, band.bottom)
         for sheet in cells.sheets:
             for column, rows in cells.columns(sheet).items():
-                if sheet != self.sheet:
+                if sheet != self.sheet or not band.left <= column <= band.right:
                     moved.add(sheet, column, column, rows)
                 elif self.axis == "rows":
-                    if id(rows) not in known:
-                        known[id(rows)] = self._rows(rows)
-                    moved.add(sheet, column, column, known[id(rows)])
-                elif new_column := self.line(column):
-                    moved.add(sheet, new_column, new_column, rows)
+                    moved.add(sheet, column, column, moved_rows(rows))
+                else:
+                    moved.add(sheet, column, column, rows & ~in_band)
+                    if new_column := self.line(column):
+                        moved.add(sheet, new_column, new_column, rows & in_band)
         return moved
 
-    def reference(self, token: Token, sheet: str) -> Token:
-        # A:C has no rows to move, and 2:5 no columns.
-        if not (token.is_on(self.sheet, sheet) and (edges := edges_of(token.text, self.axis))):
-            return token
-        if not (moved := self.lines(min(edges), max(edges))):
-            return Token("error", BROKEN_REFERENCE, token.prefix)
-        # Filling a formula can turn a range such as B$5:B6 into B$5:B4.
-        return token._replace(text=with_edges(token.text, self.axis, sorted(moved, reverse=edges[0] > edges[-1])))
-
-    def alters(self, tokens: list[Token], sheet: str) -> bool:
-        own = [edges_of(token.text, self.axis) or [1, OPEN] for token in tokens if token.is_on(self.sheet, sheet)]
-        if not all(self._keeps_together(min(edges), max(edges)) for edges in own):
-            return True
-        is_concerned = bool(own) or sheet == self.sheet
-        # A colon of its own makes a range of what stands on either side, as in A1:INDEX(A:A,9).
-        return any(
-            token.function == "INDIRECT" or (is_concerned and (token.function in _READS_ADDRESSES or token.text == ":"))
-            for token in tokens
-        )
-
     def treats_alike(self, run: Run, sheet: str) -> bool:
+        """So it does where each reference keeps its rows, or moves with the formula because it is to its own row."""
         if self.axis == "columns":
-            return True
-        stands_here = sheet == self.sheet
+            return self.moves_whole_lines or super().treats_alike(run, sheet)
+        run_moves = sheet == self.sheet and self.band.holds(run.top, run.column)
         for token in tokens_of(run.text):
-            fixed = fixed_rows(token.text) if token.kind == "area" else []
-            if all(fixed):
+            if token.kind != "area" or all(fixed := fixed_rows(token.text)):
                 continue
+            area = Area.parse(token.text)
             is_own_row = not any(fixed) and set(edges_of(token.text, "rows")) == {run.top}
-            if token.is_on(self.sheet, sheet) != stands_here or (stands_here and not is_own_row):
+            if token.is_on(self.sheet, sheet) and area.overlaps(self.band):
+                if not (run_moves and is_own_row and self.band.contains(area)):
+                    return False
+            elif run_moves:
                 return False
         return True
 
@@ -188,9 +193,10 @@ class Shift(Relocation):
         upper, lower = self.stretches[at_first], self.stretches[at_last]
         return max(first, upper.first) + upper.distance, min(last, lower.last) + lower.distance
 
-    def _keeps_together(self, first: int, last: int) -> bool:
-        stretch = self.stretches[bisect_left(self._lasts, first)]
-        return stretch.first <= first and last <= stretch.last
+    def _parts(self, first: int, last: int) -> dict[int, tuple[int, int]]:
+        """By the first line of each stretch, the new first and last of those that it has of these lines."""
+        met = self.stretches[bisect_left(self._lasts, first) : bisect_right(self._firsts, last)]
+        return {start: (max(first, start) + by, min(last, end) + by) for start, end, by in met}
 
     def _rows(self, rows: int) -> int:
         old, pieces, length = flags(rows), [], 0
@@ -199,3 +205,60 @@ class Shift(Relocation):
                 pieces += ["0" * (first - length), piece]
                 length = first + len(piece)
         return int("".join(pieces)[::-1] or "0", 2) & span(1, MAX_ROWS)
+
+
+@dataclass(frozen=True)
+class Reorder(Shift):
+    """Lines that are cut and inserted elsewhere. None is deleted, and none is new."""
+
+    cut: frozenset[int] = frozenset()
+    """The first line of each stretch that was cut."""
+
+    @classmethod
+    def moving(cls, sheet: str, axis: Axis, blocks: Sequence[range], before: int) -> Self:
+        """The blocks, which must not overlap, then stand in that order before the line that is now `before`."""
+        edges = sorted({1, before, *(each.start for each in blocks), *(each.stop for each in blocks)})
+        cut = [range(start, stop) for each in blocks for start, stop in _split(each, before)]
+        starts = frozenset(each.start for each in cut)
+        rest = [range(start, stop) for start, stop in pairwise(edges) if start not in starts]
+        order = [
+            *(each for each in rest if each.start < before),
+            *cut,
+            *(each for each in rest if each.start >= before),
+        ]
+        stretches, line = [Stretch(edges[-1], OPEN, 0)], 1
+        for each in order:
+            stretches.append(Stretch(each.start, each[-1], line - each.start))
+            line += len(each)
+        return cls(sheet, axis, tuple(sorted(stretches)), cut=starts)
+
+    @property
+    def changes_nothing(self) -> bool:
+        return not any(each.distance for each in self.stretches)
+
+    def pieces(self, area: Area) -> list[Area]:
+        parts = _joined(self._parts(*self.extent(area)).values())
+        return [self.with_extent(area, *each) for each in parts]
+
+    def _ends(self, first: int, last: int) -> tuple[int, int]:
+        """A range whose lines are still together has them all. Any other lets go of those that were cut."""
+        parts = self._parts(first, last)
+        kept = [lines for start, lines in parts.items() if start not in self.cut]
+        if not kept or len(_joined(parts.values())) == 1:
+            kept = list(parts.values())
+        return min(kept)[0], max(kept)[1]
+
+
+def _joined(parts: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for first, last in sorted(parts):
+        joined.append((joined.pop()[0] if joined and joined[-1][1] + 1 == first else first, last))
+    return joined
+
+
+def _split(lines: range, at: int) -> Iterable[tuple[int, int]]:
+    return pairwise([lines.start, *([at] if lines.start < at < lines.stop else []), lines.stop])
+
+
+def _without_empty(stretches: Iterable[Stretch]) -> tuple[Stretch, ...]:
+    return tuple(each for each in stretches if each.first <= each.last)

@@ -7,7 +7,7 @@ from bridge.cells.display import label_text
 from bridge.cells.number_formats import epoch
 from bridge.cells.region import Position, Region
 from bridge.cells.values import NUMBER, Cell
-from bridge.formulas.shift import BROKEN_REFERENCE
+from bridge.formulas.relocation import BROKEN_REFERENCE
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.escapes import escape_controls

@@ -9,19 +9,20 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 from bridge.calculation.recalculation import Moves, Recalculation
 from bridge.cells.region import Position, Region
+from bridge.formulas.cell_move import CellMove
 from bridge.formulas.names import Names
 from bridge.formulas.relocation import Relocation, Relocations
-from bridge.formulas.shift import Shift
 from bridge.job import Job
 from bridge.ooxml.editable import COMPRESSED, UNCOMPRESSED
 from bridge.ooxml.package import open_package
 from bridge.workbook.changes import SheetChanges
-from bridge.workbook.guards import check_shift
+from bridge.workbook.obstacles import check_move
 from bridge.workbook.old_texts import OldTexts
 from bridge.workbook.patch import SheetPatch
 from bridge.workbook.read_back import check_read_back
@@ -63,10 +64,6 @@ class Editor:
         self._write_relocation()
         return self._names
 
-    @property
-    def shifts(self) -> list[Shift]:
-        return [each for each in self.relocations if isinstance(each, Shift)]
-
     def add_sheet(self, name: str) -> None:
         self.writer.add_sheet(name)
         self.names.add_sheet(name)
@@ -91,13 +88,14 @@ class Editor:
         """`target` must be readable too. From then on, `workbook` reads what was saved."""
         self._write(target, self.original.path, COMPRESSED)
 
-    def shift(self, shift: Shift) -> Broken:
-        """Insert or delete rows or columns."""
+    def shift(self, move: CellMove) -> Broken:
+        """Insert, delete or move rows, columns or cells."""
         if self.changes:
             self.write_draft()
-        check_shift(self.workbook, self.writer.worksheet(shift.sheet), shift)
-        self.changed_sheets.add(shift.sheet)
-        return self.relocate(shift)
+        move = replace(move, tables=tuple(self.names.tables_on(move.sheet)))
+        check_move(self.workbook, self.writer.worksheet(move.sheet), move)
+        self.changed_sheets.add(move.sheet)
+        return self.relocate(move)
 
     def relocate(self, relocation: Relocation, finish: Callable[[WorkbookWriter], None] | None = None) -> Broken:
         """Make every reference follow. `workbook` then has the cells at their new addresses, but with old results.
@@ -170,7 +168,9 @@ class Editor:
         if not self._holds_a_relocation:
             return False
         last = self.relocations[-1]
-        return bool(last.deleted) if isinstance(last, Shift) else not all(map(last.sheet_name, self._workbook.sheets))
+        return (
+            last.deletes_cells if isinstance(last, CellMove) else not all(map(last.sheet_name, self._workbook.sheets))
+        )
 
     def _new_draft(self) -> tuple[IO[bytes], Path]:
         """It has the original's name, which errors and progress reports give."""

@@ -8,11 +8,10 @@ from bridge.cells.address import Area, address
 from bridge.cells.region import Region
 from bridge.cells.values import as_text
 from bridge.formulas.names import ExcelTable
-from bridge.formulas.shift import Shift
 from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.workbook.changes import LiteralText, SheetChanges
-from bridge.workbook.errors import CannotShift, UnsafeCell
+from bridge.workbook.errors import UnsafeCell
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import Worksheet, area_of
 
@@ -34,7 +33,7 @@ def check_changes(workbook: Workbook, sheet: Worksheet, changes: SheetChanges) -
                 f"它是 {area} 中数组公式的一部分，请整体替换或清除",
             )
             _check_untouched(sheet.name, changes, area, reason)
-    for area in (each for each in _pivot_tables(workbook, sheet) if each not in changes.rewritten_pivots):
+    for area in (each for each in pivot_tables(workbook, sheet) if each not in changes.rewritten_pivots):
         reason = Text(f"it is in the pivot table at {area}", f"它位于 {area} 的数据透视表中")
         _check_untouched(sheet.name, changes, area, reason)
     if sheet.is_protected and (changes.formats or changes.widths):
@@ -51,19 +50,12 @@ def indivisible_ranges(workbook: Workbook, sheet: Worksheet) -> Iterator[tuple[A
     for table in workbook.names.tables_on(sheet.name):
         yield table.area, Text(f"the table {table.name}", f"表格 {table.name}")
     yield from ((area, Text("an array formula", "数组公式")) for area in _arrays(workbook, sheet.name))
-    yield from ((area, Text("a pivot table", "数据透视表")) for area in _pivot_tables(workbook, sheet))
+    yield from ((area, Text("a pivot table", "数据透视表")) for area in pivot_tables(workbook, sheet))
 
 
 def locked(sheet: str, row: int, column: int) -> UnsafeCell:
     reason = Text("the sheet is protected and that cell is locked", "工作表已受保护，且该单元格已锁定")
     return UnsafeCell(sheet, (row, column), reason)
-
-
-def check_shift(workbook: Workbook, sheet: Worksheet, shift: Shift) -> None:
-    if sheet.is_protected:
-        raise UnsafeCell(sheet.name, None, _PROTECTED)
-    if obstacle := next(_obstacles(workbook, sheet, shift), None):
-        raise CannotShift(sheet.name, obstacle)
 
 
 def check_sortable(workbook: Workbook, sheet: Worksheet, area: Area) -> None:
@@ -72,35 +64,9 @@ def check_sortable(workbook: Workbook, sheet: Worksheet, area: Area) -> None:
     for cells in filter(area.overlaps, _arrays(workbook, sheet.name)):
         reason = Text(f"it is part of the array formula in {cells}", f"它是 {cells} 中数组公式的一部分")
         raise UnsafeCell(sheet.name, (cells.top, cells.left), reason)
-    for cells in filter(area.overlaps, _pivot_tables(workbook, sheet)):
+    for cells in filter(area.overlaps, pivot_tables(workbook, sheet)):
         reason = Text(f"it is in the pivot table at {cells}", f"它位于 {cells} 的数据透视表中")
         raise UnsafeCell(sheet.name, (cells.top, cells.left), reason)
-
-
-def _obstacles(workbook: Workbook, sheet: Worksheet, shift: Shift) -> Iterator[Text]:
-    last_row = workbook.formulas[sheet.name].last_row
-    if shift.axis == "rows" and shift.inserted and not shift.line(last_row or 1):
-        yield Text("the sheet's last row", "已到工作表的最后一行")
-    if shift.axis == "columns" and shift.inserted:
-        pushed_off = Area(1, shift.inverse.nearest(shift.last_line) + 1, last_row, shift.last_line)
-        if any(workbook.read(Region.of_area(sheet.name, pushed_off))):
-            yield Text("the sheet's last column", "已到工作表的最后一列")
-    if any(shift.resizes(area) or not shift.area(area) for area in _pivot_tables(workbook, sheet)):
-        yield Text("a pivot table", "数据透视表")
-    if any(map(shift.resizes, _arrays(workbook, sheet.name))):
-        yield Text("an array formula", "数组公式")
-    for table in workbook.names.tables_on(sheet.name):
-        if _breaks(table, shift):
-            yield Text(f"the table {table.name}", f"表格 {table.name}")
-
-
-def _breaks(table: ExcelTable, shift: Shift) -> bool:
-    """An Excel table can gain and lose records, as long as one is left, but no columns, header or totals."""
-    if shift.axis == "columns":
-        return shift.resizes(table.area) or not shift.area(table.area)
-    loses_header = table.has_header and not shift.line(table.area.top)
-    loses_totals = table.has_totals and not shift.line(table.area.bottom)
-    return loses_header or loses_totals or (bool(shift.deleted) and not shift.area(table.body))
 
 
 def _check_merge(sheet: str, changes: SheetChanges, merge: Area) -> None:
@@ -141,6 +107,6 @@ def _arrays(workbook: Workbook, sheet: str) -> list[Area]:
     return [run.array for run in runs if run.array]
 
 
-def _pivot_tables(workbook: Workbook, sheet: Worksheet) -> list[Area]:
+def pivot_tables(workbook: Workbook, sheet: Worksheet) -> list[Area]:
     pivots = map(workbook.package.xml, workbook.package.linked(sheet.part, "pivotTable"))
     return [area_of(location) for pivot in pivots for location in xml.find_all(pivot, "location")]

@@ -5,13 +5,13 @@ and any other pattern for a sheet is put together from them.
 """
 
 import re
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import re2
 
-from bridge.cells.address import Area, address, column_number
+from bridge.cells.address import Area, address, column_letters, column_number
 from bridge.ooxml.package import Package
 
 LETTERS, DIGITS = "([A-Z]++)", r"(\d++)"
@@ -66,6 +66,8 @@ _MERGE = re.compile(r"""<mergeCell\s[^>]*?ref=["']([^"']+)""")
 _ROW_START = re.compile(row_start())
 _ROW_OPENING = row_start("").removesuffix('"')
 _ROW_NUMBER = re.compile(r'(<(?:row|c) r="[A-Z]*+)\d++')
+_CELL_LETTERS = re.compile(f'<c r="{LETTERS}')
+_SPANS = re.compile(r"""(<row [^>]*?) spans=["'][^"']*["']""")
 _ROWS_END = re.compile(r"</sheetData|<sheetData[^>]*/>")
 _ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 
@@ -160,6 +162,23 @@ def renumbered(row: str, number: int) -> str:
     pieces, digits = _ROW_NUMBER.split(row), str(number)
     pieces[1::2] = [start + digits for start in pieces[1::2]]
     return "".join(pieces)
+
+
+def with_columns_moved(pieces: Iterable[str], place_of: Callable[[int], int | None]) -> Iterator[str]:
+    """The columns must keep their order. The cells of one that gets no place are left out."""
+
+    @cache
+    def start_for(letters: str) -> str:
+        column = place_of(column_number(letters))
+        return cell_start(column_letters(column), "").removesuffix('"') if column else ""
+
+    for chunk in pieces:
+        first, *parts = _CELL_LETTERS.split(_SPANS.sub(r"\1", chunk) if "spans" in chunk else chunk)
+        cells = zip(map(start_for, parts[::2]), parts[1::2], strict=True)
+        # What follows the last cell of a row is kept, even if the cell is not.
+        yield first + "".join(
+            [start + rest if start else "".join(rest.partition("</row")[1:]) for start, rest in cells]
+        )
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,9 @@ import zipfile
 import openpyxl
 import pytest
 
+from bridge.cells.address import Area
+from bridge.formulas.cell_move import Paste
+from bridge.formulas.shift import Reorder
 from bridge.job import Job
 from bridge.workbook.editor import open_editor
 from bridge.workbook.errors import CannotShift, UnsafeCell
@@ -245,7 +248,9 @@ WITH_TABLE = furnished(lambda _, sheet: sheet.add_table("E3:F4", {"name": "T"}))
         (furnished(lambda _, sheet: sheet.write_array_formula("E2:E3", "{=B2:B3}")), ROW_3_OUT, "an array formula"),
         (WITH_TABLE, ROW_3_OUT, "the table T"),
         (WITH_TABLE, block("Data", "rows", 4, -1), "the table T"),
-        (WITH_TABLE, block("Data", "columns", 6, 1), "the table T"),
+        (WITH_TABLE, block("Data", "rows", 1, 1).only_in(Area.parse("E1")), "the table T"),
+        (WITH_TABLE, Reorder.moving("Data", "rows", [range(4, 5)], 3), "the table T"),
+        (WITH_TABLE, Paste("Data", Area.parse("A2"), Area.parse("E3")), "the table T"),
         (furnished(lambda _, sheet: sheet.write("A1048576", 1)), TWO_ROWS_IN, "last row"),
         (furnished(lambda _, sheet: sheet.write("XFD1", 1)), COLUMN_IN, "last column"),
         (furnished(lambda _, sheet: sheet.protect()), TWO_ROWS_IN, "protected"),

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bridge.cells.address import Area, column_letters, column_number
 from bridge.cells.region import Region
+from bridge.formulas.cell_move import CellMove
 from bridge.formulas.relocation import Relocation, is_newly_broken
 from bridge.formulas.runs import WHAT_IF_TABLE, Run, SheetFormulas
 from bridge.formulas.tokens import Token, filler, spelled, tokens_of
@@ -86,8 +87,13 @@ class _SheetRewrite:
 
     def _moves(self, run: Run) -> bool:
         """Or loses cells. A what-if table's inputs, which may move, are not in its text."""
-        cells = str(run.area)
-        return self._relocation.formula(cells, self._sheet) != cells or run.text == WHAT_IF_TABLE
+        move = self._relocation
+        if not (isinstance(move, CellMove) and move.sheet == self._sheet):
+            return False
+        return move.disturbs(run.area) or move.area(run.area) != run.area or run.text == WHAT_IF_TABLE
+
+    def _moved(self, cells: str) -> str:
+        return spelled(self._relocation.reference(token, self._sheet) for token in tokens_of(cells))
 
     def _sharing(self, areas: list[Area]) -> set[str]:
         """Cells that share a formula with these may no longer differ only by their places, so each gets its own."""
@@ -108,9 +114,7 @@ class _SheetRewrite:
             attributes = {}
             text = text or self._formulas.shared[index].at(row, column_number(letters))
         elif old.get("t") in ("array", "dataTable"):
-            attributes = old | {
-                name: self._relocation.formula(old[name], self._sheet) for name in _PLACES if name in old
-            }
+            attributes = old | {name: self._moved(old[name]) for name in _PLACES if name in old}
         if text is None and attributes == old:
             return found[0]
         start_tag = found.string[found.start() : found.end(3) + 1]

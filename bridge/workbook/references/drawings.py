@@ -2,62 +2,112 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import astuple
+from functools import partial
 
-from bridge.cells.address import OPEN
-from bridge.formulas.shift import Shift, Stretch
+from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
+from bridge.formulas.shift import Reorder
 from bridge.ooxml import xml
+from bridge.ooxml.package import RELATIONSHIPS
+from bridge.ooxml.xml import Element
 from bridge.workbook.references.rewrite import Move
 from bridge.workbook.worksheet import Worksheet
 from bridge.workbook.writer import WorkbookWriter
 
+_NewCell = Callable[[int, int], tuple[int, int] | None]
+_NewPlace = Callable[[Area], Area]
+
+_EMBEDDED = f"{{{RELATIONSHIPS}}}embed"
+_CORNERS = (("from", "row"), ("from", "col"), ("to", "row"), ("to", "col"))
+
 # The boxes of comments and controls are in VML, which Excel does not always write as well-formed XML.
 _VML_SHAPE = re.compile(r"(?s)<(\w+:|)shape\b[^>]*(?<!/)>.*?</\1shape>")
 _VML_ANCHOR = re.compile(r"(<(?:\w+:)?Anchor>)([^<]+)")
-_VML_CELL = {"rows": re.compile(r"(<(?:\w+:)?Row>)\s*(\d+)"), "columns": re.compile(r"(<(?:\w+:)?Column>)\s*(\d+)")}
+_VML_ROW, _VML_COLUMN = (re.compile(rf"(<(?:\w+:)?{name}>)\s*(\d+)") for name in ("Row", "Column"))
 
 
 def anchors(move: Move) -> None:
     """Of pictures, charts, shapes and controls. One may move and size with its cells, only move, or do neither."""
-    axis = "row" if move.shift.axis == "rows" else "col"
-    drawings = move.linked(move.sheet, "drawing")
-    anchors = [each for root in drawings for each in root.iter("{*}oneCellAnchor", "{*}twoCellAnchor")]
-    for anchor in (*anchors, *move.sheet.root.iter("{*}anchor")):
-        if anchor.get("editAs") == "absolute":
-            continue
-        corners = [*xml.find_all(anchor, "from", axis), *xml.find_all(anchor, "to", axis)]
-        lines = [int(corner.text or 0) + 1 for corner in corners]
-        keeps_size = anchor.get("editAs") == "oneCell"
-        for corner, line in zip(corners, lines, strict=True):
-            moved = line + move.shift.nearest(lines[0]) - lines[0] if keeps_size else move.shift.nearest(line)
-            corner.text = str(min(moved, move.shift.last_line) - 1)
+    package = move.writer.package
+    for part in package.linked(move.sheet.part, "drawing"):
+        every = list(package.xml(part).iter("{*}oneCellAnchor", "{*}twoCellAnchor"))
+        _remove_pictures(move.writer, part, [each for each in every if _goes_with_its_cells(move, each)])
+        for anchor in every:
+            _move_anchor(move, anchor)
+    for anchor in move.sheet.root.iter("{*}anchor"):
+        _move_anchor(move, anchor)
+
+
+def _cells_under(anchor: Element) -> Area:
+    top, left, bottom, right = (anchor.findtext(f"{{*}}{corner}/{{*}}{axis}") for corner, axis in _CORNERS)
+    return Area(*(int(line or 0) + 1 for line in (top, left, bottom or top, right or left)))
+
+
+def _goes_with_its_cells(move: Move, anchor: Element) -> bool:
+    """A record's photo does, or it would seem to be the next one's."""
+    is_tied = xml.find_all(anchor, "pic") and xml.find_all(anchor, "to") and anchor.get("editAs") != "absolute"
+    return bool(is_tied and move.of_whole("rows")) and not move.cells.area(_cells_under(anchor))
+
+
+def _remove_pictures(writer: WorkbookWriter, drawing: str, anchors: list[Element]) -> None:
+    """With their files, unless another part shows them too."""
+    if not anchors:
+        return
+    package = writer.package
+    shown = {each.get(_EMBEDDED, "") for anchor in anchors for each in anchor.iter()}
+    xml.remove(anchors)
+    unused = shown - {each.get(_EMBEDDED, "") for each in package.xml(drawing).iter()}
+    files = {link.part for link in package.links(drawing) if link.id in unused}
+    package.unlink(drawing, unused)
+    for file in files - {link.part for part in package.parts for link in package.links(part)}:
+        package.drop(file)
+
+
+def _move_anchor(move: Move, anchor: Element) -> None:
+    if anchor.get("editAs") == "absolute":
+        return
+    old = _cells_under(anchor)
+    new = _place_after(move, old, keeps_size=anchor.get("editAs") == "oneCell")
+    for (corner, axis), line in zip(_CORNERS, astuple(new), strict=True):
+        for element in xml.find_all(anchor, corner, axis):
+            element.text = str(line - 1)
+
+
+def _place_after(move: Move, old: Area, *, keeps_size: bool) -> Area:
+    """Whatever it is set to do, nothing shrinks to nothing."""
+    shift, new = move.of_whole("rows") or move.of_whole("columns"), move.cells.area(old)
+    if not shift:
+        return new if new and (new.height, new.width) == (old.height, old.width) else old
+    first, last = shift.extent(old)
+    new_first, new_last = shift.nearest(first), shift.nearest(last)
+    if keeps_size or new_first == new_last or isinstance(shift, Reorder):
+        new_last = min(new_first + last - first, shift.last_line)
+    return shift.with_extent(old, new_first, new_last)
 
 
 def comments(move: Move) -> None:
     for root in move.linked(move.sheet, "comments", "threadedComment"):
         for comment in list(root.iter("{*}comment", "{*}threadedComment")):
-            if cell := move.ranges(comment.get("ref", "")):
+            if cell := comment.get("ref") and move.range(xml.required(comment, "ref")):
                 comment.set("ref", cell)
             else:
                 xml.remove([comment])
 
 
 def legacy_shapes(move: Move) -> None:
-    change_legacy_drawings(
-        move.writer, move.sheet, lambda vml: _VML_SHAPE.sub(lambda shape: _moved_shape(move, shape[0]), vml)
-    )
+    _move_legacy_shapes(move.writer, move.sheet, move.cells.cell, partial(_place_after, move, keeps_size=False))
 
 
 def move_comment_boxes(writer: WorkbookWriter, sheet: Worksheet, new_row: Callable[[int, int], int]) -> None:
     """Each by itself, to the row that `new_row` gives for its cell's row and column."""
+    _move_legacy_shapes(writer, sheet, lambda row, column: (new_row(row, column), column), lambda cells: cells)
 
-    def moved(shape: re.Match[str]) -> str:
-        if not ((row := _VML_CELL["rows"].search(shape[0])) and (column := _VML_CELL["columns"].search(shape[0]))):
-            return shape[0]
-        old = int(row[2]) + 1
-        stretch = Stretch(old, OPEN, new_row(old, int(column[2]) + 1) - old)
-        return _moved_shape(Move(writer, Shift(sheet.name, "rows", (stretch,))), shape[0])
 
-    change_legacy_drawings(writer, sheet, lambda vml: _VML_SHAPE.sub(moved, vml))
+def _move_legacy_shapes(writer: WorkbookWriter, sheet: Worksheet, new_cell: _NewCell, new_place: _NewPlace) -> None:
+    def moved(vml: str) -> str:
+        return _VML_SHAPE.sub(lambda shape: _moved_shape(shape[0], new_cell, new_place), vml)
+
+    change_legacy_drawings(writer, sheet, moved)
 
 
 def change_legacy_drawings(writer: WorkbookWriter, sheet: Worksheet, change: Callable[[str], str]) -> None:
@@ -67,20 +117,23 @@ def change_legacy_drawings(writer: WorkbookWriter, sheet: Worksheet, change: Cal
             writer.package.put(part, new.encode(errors="surrogateescape"))
 
 
-def _moved_shape(move: Move, shape: str) -> str:
+def _moved_shape(shape: str, new_cell: _NewCell, new_place: _NewPlace) -> str:
     """A comment's box keeps its size and its distance from its cell, and goes when the cell does."""
-    pattern, distance = _VML_CELL[move.shift.axis], None
-    if cell := pattern.search(shape):
-        if not (line := move.shift.line(int(cell[2]) + 1)):
+    row, column, distance = _VML_ROW.search(shape), _VML_COLUMN.search(shape), None
+    if row and column:
+        if not (cell := new_cell(int(row[2]) + 1, int(column[2]) + 1)):
             return ""
-        shape, distance = pattern.sub(rf"\g<1>{line - 1}", shape), line - 1 - int(cell[2])
+        distance = cell[0] - 1 - int(row[2]), cell[1] - 1 - int(column[2])
+        shape = _VML_COLUMN.sub(rf"\g<1>{cell[1] - 1}", _VML_ROW.sub(rf"\g<1>{cell[0] - 1}", shape))
 
     def anchor(found: re.Match[str]) -> str:
         """Left, top, right and bottom, each as a line from 0 and an offset."""
         old = [int(each) for each in found[2].split(",")]
+        cells = Area(old[2] + 1, old[0] + 1, old[6] + 1, old[4] + 1)
+        cells = cells.moved(*distance) if distance else new_place(cells)
         new = list(old)
-        for at in (2, 6) if move.shift.axis == "rows" else (0, 4):
-            new[at] = move.shift.nearest(old[at] + 1) - 1 if distance is None else max(old[at] + distance, 0)
+        new[0:8:4] = (min(max(line, 1), MAX_COLUMNS) - 1 for line in (cells.left, cells.right))
+        new[2:8:4] = (min(max(line, 1), MAX_ROWS) - 1 for line in (cells.top, cells.bottom))
         return found[0] if new == old else found[1] + ", ".join(map(str, new))
 
     return _VML_ANCHOR.sub(anchor, shape)

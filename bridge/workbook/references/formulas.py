@@ -3,7 +3,11 @@
 import re
 from html import escape, unescape
 
-from bridge.formulas.relocation import is_newly_broken
+from bridge.cells.address import Area
+from bridge.formulas.cell_move import pointing_at
+from bridge.formulas.insertion import Insertion
+from bridge.formulas.relocation import Relocation, is_newly_broken
+from bridge.formulas.tokens import spelled, tokens_of
 from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
@@ -16,8 +20,11 @@ RULES = {
     "conditionalFormatting": Text("a conditional format", "条件格式"),
     "dataValidation": Text("a validation rule", "数据验证"),
 }
+TABLE_FORMULA = Text("a table's formula", "表格中的公式")
 
+_PIVOT_SOURCE = Text("a pivot table's source", "数据透视表的数据源")
 _CONTROL = Text("a control or text box", "控件或文本框")
+_OVER_THE_TABLE = ("_xlnm.Print_Area", "_xlnm._FilterDatabase")
 _VML_FORMULA = re.compile(r"(<(?:\w+:)?Fmla(?:Link|Range|Txbx|Group)>)([^<]+)")
 
 
@@ -26,7 +33,7 @@ def defined_names(rewrite: Rewrite) -> None:
     source, relocation = rewrite.writer.source, rewrite.relocation
     for defined in xml.find_all(rewrite.writer.package.xml(source.part), "definedNames", "definedName"):
         old, name, scope = defined.text or "", xml.required(defined, "name"), defined.get("localSheetId")
-        if (new := relocation.formula(old, "")) == old:
+        if (new := _stretched(relocation, old) if name in _OVER_THE_TABLE else relocation.formula(old, "")) == old:
             continue
         defined.text = new
         is_on_deleted_sheet = scope is not None and not relocation.sheet_name(source.names.sheets[int(scope)])
@@ -40,19 +47,28 @@ def defined_names(rewrite: Rewrite) -> None:
             remove(defined)
 
 
+def _stretched(relocation: Relocation, text: str) -> str:
+    if not isinstance(relocation, Insertion):
+        return relocation.formula(text, "")
+    return spelled(
+        pointing_at(token, relocation.stretched(Area.parse(token.text))) if token.is_on(relocation.sheet, "") else token
+        for token in tokens_of(text)
+    )
+
+
 def _areas_in(listed: str) -> list[str]:
     return re.findall(r"(?:'[^']*'|[^,'])+", listed)
 
 
 def table_columns(rewrite: Rewrite) -> None:
-    for sheet in rewrite.sheets:
+    for sheet in rewrite.unmoved_sheets:
         for table in rewrite.linked(sheet, "table"):
             elements = table.iter("{*}calculatedColumnFormula", "{*}totalsRowFormula")
-            rewrite.formulas(elements, sheet.name, Text("a table's formula", "表格中的公式"))
+            rewrite.formulas(elements, sheet.name, TABLE_FORMULA)
 
 
 def rules(rewrite: Rewrite) -> None:
-    for sheet in rewrite.sheets:
+    for sheet in rewrite.unmoved_sheets:
         for name, holder in RULES.items():
             for rule in sheet.root.iter(f"{{*}}{name}"):
                 rewrite.formulas(formulas_of(rule), sheet.name, holder)
@@ -105,15 +121,18 @@ def pivot_sources(rewrite: Rewrite) -> None:
     package, workbook = rewrite.writer.package, rewrite.writer.source
     for part in package.linked(workbook.part, "pivotCacheDefinition"):
         for source in package.xml(part).iter("{*}worksheetSource", "{*}rangeSet"):
-            if LINK_ID in source.attrib or not (sheets := workbook.names.sheets_meant(source.get("sheet", ""))):
+            if LINK_ID in source.attrib:
                 continue
-            holder, name = (
-                Text("a pivot table's source", "数据透视表的数据源"),
-                rewrite.relocation.sheet_name(sheets[0]),
-            )
-            if not name:
-                rewrite.broken.others.append((holder, sheets[0]))
-            elif name != sheets[0]:
-                source.set("sheet", name)
-            if (old := source.get("ref")) and not is_newly_broken(old, new := rewrite.formula(old, sheets[0], holder)):
-                source.set("ref", new)
+            if name := source.get("name"):
+                rewrite.formula(name, "", _PIVOT_SOURCE)  # A table may be deleted.
+            for sheet in workbook.names.sheets_meant(source.get("sheet", ""))[:1]:
+                _move_pivot_source(rewrite, source, sheet)
+
+
+def _move_pivot_source(rewrite: Rewrite, source: Element, sheet: str) -> None:
+    if not (name := rewrite.relocation.sheet_name(sheet)):
+        rewrite.broken.others.append((_PIVOT_SOURCE, sheet))
+    elif name != sheet:
+        source.set("sheet", name)
+    if (old := source.get("ref")) and not is_newly_broken(old, new := rewrite.formula(old, sheet, _PIVOT_SOURCE)):
+        source.set("ref", new)

@@ -1,54 +1,40 @@
-"""What is laid over ranges of cells: merges, rules, links and sparklines."""
+"""What is laid over ranges of cells: rules, links, marks and sparklines."""
 
-from bridge.cells.address import Area
-from bridge.formulas.tokens import filler
+from bridge.formulas.insertion import Insertion
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
+from bridge.workbook.features.ranges import areas_in
 from bridge.workbook.references.formulas import RULES, formulas_of
 from bridge.workbook.references.rewrite import Move, change_texts, remove
-from bridge.workbook.worksheet import area_of
-
-
-def merges(move: Move) -> None:
-    for merge in move.sheet.find("mergeCells", "mergeCell"):
-        new = move.shift.area(old := area_of(merge))
-        if not new or (new.is_one_cell and not old.is_one_cell):
-            remove(merge)
-        elif new != old:
-            merge.set("ref", str(new))
 
 
 def rules(move: Move) -> None:
-    """A rule's formulas are written as for its first cell, which a deletion may change.
-
-    Its cells are in an attribute, or in a child where it uses something that is newer than Excel 2007."""
-    for rule in list(move.sheet.root.iter(*(f"{{*}}{name}" for name in RULES))):
-        children = xml.find_all(rule, "sqref")
-        old = rule.get("sqref") or " ".join(child.text or "" for child in children)
-        if not (new := move.ranges(old)):
-            remove(rule)
-            continue
-        for child in children:
-            child.text = new
-        if not children:
-            rule.set("sqref", new)
-        _refill(formulas_of(rule), _first_cell(old), move.shift.inverse.cell(*_first_cell(new)))
-
-
-def _first_cell(listed: str) -> tuple[int, int]:
-    areas = [Area.parse(each) for each in listed.split()]
-    return min(area.top for area in areas), min(area.left for area in areas)
+    """A rule's cells are in an attribute, or in a child where it uses something that is newer than Excel 2007."""
+    for name, holder in RULES.items():
+        gone = []
+        for rule in move.sheet.root.iter(f"{{*}}{name}"):
+            children = xml.find_all(rule, "sqref")
+            old = rule.get("sqref") or " ".join(child.text or "" for child in children)
+            if not (new := move.ranges(old, takes_in=_takes_in_new_lines(move, rule))):
+                gone.append(rule)
+                continue
+            for child in children:
+                child.text = new
+            if not children:
+                rule.set("sqref", new)
+            move.filled_formulas(formulas_of(rule), areas_in(old), areas_in(new), holder)
+            move.formulas(rule.iter("{*}cfvo"), move.cells.sheet, holder, "val")
+        remove(*gone)
 
 
-def _refill(formulas: list[Element], written_for: tuple[int, int], wanted_for: tuple[int, int] | None) -> None:
-    if wanted_for and wanted_for != written_for:
-        down, right = wanted_for[0] - written_for[0], wanted_for[1] - written_for[1]
-        change_texts(formulas, lambda text: filler(text, right)(down))
+def _takes_in_new_lines(move: Move, rule: Element) -> bool:
+    """A new column is for something else than its neighbour, and must not be held to that one's list."""
+    return not (isinstance(move.cells, Insertion) and move.is_sideways and xml.local_name(rule) == "dataValidation")
 
 
 def hyperlinks(move: Move) -> None:
     links = move.sheet.find("hyperlinks", "hyperlink")
-    if gone := [link for link in links if not move.ranges(xml.required(link, "ref"))]:
+    if gone := [link for link in links if not move.range(xml.required(link, "ref"))]:
         move.writer.remove_hyperlinks(move.sheet, gone)
     move.follow(move.sheet.find("hyperlinks", "hyperlink"), "ref")
 
@@ -63,7 +49,7 @@ def marked_ranges(move: Move) -> None:
 
 def sparklines(move: Move) -> None:
     for group in list(move.sheet.root.iter("{*}sparklineGroup")):
-        change_texts(group.iter("{*}sqref"), move.ranges)
+        change_texts(group.iter("{*}sqref"), move.range)
         lines = xml.find_all(group, "sparklines", "sparkline")
         xml.remove(gone := [each for each in lines if not each.findtext("{*}sqref")])
         if gone == lines:

@@ -1,14 +1,21 @@
 """What the holders of references work with: one relocation of one workbook."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
+from bridge.cells.notes import first_cells
 from bridge.cells.region import Region
-from bridge.formulas.relocation import BROKEN_REFERENCE, Relocation, is_newly_broken
-from bridge.formulas.shift import Shift
+from bridge.formulas.cell_move import CellMove
+from bridge.formulas.relocation import Relocation, is_newly_broken
+from bridge.formulas.shift import Axis, Shift
+from bridge.formulas.tokens import filler
 from bridge.language import Text
+from bridge.notes import Note, joined, listed, warning
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
+from bridge.workbook.features.ranges import areas_in, bounded, first_cell, listed_ranges
 from bridge.workbook.worksheet import Worksheet
 from bridge.workbook.writer import WorkbookWriter
 
@@ -26,6 +33,12 @@ class Broken:
     def __bool__(self) -> bool:
         return bool(self.cells or self.names or self.others)
 
+    def warning(self) -> Note:
+        cells = [first_cells(self.cells)] if self.cells else []
+        others = [joined([kind, sheet] if sheet else [kind], " on ", "：") for kind, sheet in self.others]
+        things = listed([*cells, *self.names, *others], 10)
+        return warning("broken", "These get #REF!: {things}.", "以下引用将变为 #REF!：{things}。", things=things)
+
 
 @dataclass
 class Rewrite:
@@ -38,6 +51,12 @@ class Rewrite:
         """Those that are not deleted, by their old names."""
         names = self.writer.source.worksheets
         return [self.writer.worksheet(name) for name in names if self.relocation.sheet_name(name)]
+
+    @property
+    def unmoved_sheets(self) -> list[Worksheet]:
+        """Without the one whose cells move."""
+        moved = self.relocation.sheet if isinstance(self.relocation, CellMove) else None
+        return [sheet for sheet in self.sheets if sheet.name != moved]
 
     def linked(self, sheet: Worksheet, *kinds: str) -> list[Element]:
         package = self.writer.package
@@ -58,26 +77,71 @@ class Rewrite:
 class Move(Rewrite):
     """For what is tied to places on the sheet whose cells move."""
 
-    def __init__(self, writer: WorkbookWriter, shift: Shift) -> None:
-        super().__init__(writer, shift)
-        self.shift = shift
+    def __init__(self, writer: WorkbookWriter, cells: CellMove, broken: Broken) -> None:
+        super().__init__(writer, cells, broken)
+        self.cells = cells
 
     @property
     def sheet(self) -> Worksheet:
-        return self.writer.worksheet(self.shift.sheet)
+        return self.writer.worksheet(self.cells.sheet)
 
-    def ranges(self, listed: str) -> str:
-        """What is left of a list such as A1:B2 D4."""
-        moved = (self.shift.formula(each, self.shift.sheet) for each in listed.split())
-        return " ".join(each for each in moved if each != BROKEN_REFERENCE)
+    @property
+    def is_sideways(self) -> bool:
+        return isinstance(self.cells, Shift) and self.cells.axis == "columns"
+
+    def of_whole(self, axis: Axis) -> Shift | None:
+        """The move, if it is one of whole rows or of whole columns."""
+        cells = self.cells
+        return cells if isinstance(cells, Shift) and cells.axis == axis and cells.moves_whole_lines else None
+
+    def pieces(self, area: Area) -> list[Area]:
+        return [
+            bounded(piece) for piece in self.cells.pieces(area) if piece.top <= MAX_ROWS and piece.left <= MAX_COLUMNS
+        ]
+
+    def range(self, text: str) -> str:
+        """Empty if nothing is left of it."""
+        new = self.cells.area(old := Area.parse(text))
+        return text if new == old else str(bounded(new)) if new else ""
+
+    def ranges(self, text: str, *, takes_in: bool = False) -> str:
+        """What becomes of a list such as A1:B2 D4. It may take in new cells at its edges."""
+        old, new = areas_in(text), list[Area]()
+        for area in old:
+            pieces = self.pieces(area)
+            stretched = self.cells.stretched(area) if takes_in else None
+            new += [stretched] if stretched and stretched != self.cells.area(area) else pieces
+        return text if new == old else listed_ranges(new)
 
     def follow(self, elements: Iterable[Element], attribute: str) -> None:
         """For elements that belong to the cells in that attribute, and go when those do."""
-        for element in list(elements):
-            if cells := self.ranges(xml.required(element, attribute)):
+        moved, gone = self.ranges if attribute == "sqref" else self.range, []
+        for element in elements:
+            if cells := moved(xml.required(element, attribute)):
                 element.set(attribute, cells)
             else:
-                remove(element)
+                gone.append(element)
+        remove(*gone)
+
+    def filled_formulas(self, elements: Iterable[Element], old: list[Area], new: list[Area], holder: Text) -> None:
+        """For formulas that hold for all these cells, and are written as for the first."""
+        change_texts(elements, lambda text: self._filled(text, old, new, holder))
+
+    def _filled(self, text: str, old: list[Area], new: list[Area], holder: Text) -> str:
+        """A cell beside the change may fare otherwise than the rest, so a few are tried, and most decide."""
+        sheet, (top, left), (new_top, new_left) = self.cells.sheet, first_cell(old), first_cell(new)
+        outcomes = Counter[str]()
+        for row, column in _some_cells(max(new, key=lambda area: area.height * area.width)):
+            if origin := self.cells.inverse.cell(row, column):
+                there = self.cells.formula(filler(text, origin[1] - left)(origin[0] - top), sheet)
+                outcomes[filler(there, new_left - column)(new_top - row)] += 1
+        sound = (each for each, _ in outcomes.most_common() if not is_newly_broken(text, each))
+        return next(sound, None) or self.formula(text, sheet, holder)
+
+
+def _some_cells(area: Area) -> list[tuple[int, int]]:
+    """From one corner to the other."""
+    return [(area.top + (area.height - 1) * at // 4, area.left + (area.width - 1) * at // 4) for at in range(5)]
 
 
 def change_texts(elements: Iterable[Element], change: Callable[[str], str], attribute: str = "") -> None:
@@ -88,13 +152,14 @@ def change_texts(elements: Iterable[Element], change: Callable[[str], str], attr
             element.set(attribute, change(text))
 
 
-def remove(element: Element) -> None:
-    """Also its list, once that is empty, since Excel refuses an empty one."""
-    parent = element.getparent()
-    xml.remove([element])
-    if parent is None or parent.getparent() is None:
-        return
-    if not len(parent) and "ref" not in parent.attrib:
-        remove(parent)
-    elif "count" in parent.attrib:
-        parent.set("count", str(len(parent)))
+def remove(*elements: Element) -> None:
+    """Also their list, once that is empty, since Excel refuses an empty one."""
+    parents = dict.fromkeys(element.getparent() for element in elements)
+    xml.remove(elements)
+    for parent in parents:
+        if parent is None or parent.getparent() is None:
+            continue
+        if not len(parent) and "ref" not in parent.attrib:
+            remove(parent)
+        elif "count" in parent.attrib:
+            parent.set("count", str(len(parent)))

@@ -1,0 +1,1 @@
+"""Inserting, deleting and moving rows, columns and cells."""

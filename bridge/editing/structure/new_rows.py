@@ -1,0 +1,131 @@
+"""Inserted rows, which join the records next to them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from bridge.cells.address import EVERY_CELL, Area, column_letters
+from bridge.cells.region import Region
+from bridge.cells.values import as_text
+from bridge.editing.appending.summaries import is_per_record
+from bridge.editing.context import EditContext
+from bridge.editing.structure import lines
+from bridge.editing.structure.lines import Layout, Places
+from bridge.formulas.insertion import Block, Insertion
+from bridge.formulas.runs import Formula, Run
+from bridge.formulas.tokens import filler, fixed_rows, tokens_of
+from bridge.language import Text
+from bridge.notes import listed, note
+
+
+def insert_at(edit: EditContext, places: Places | None, count: int | None, formulas: bool | None) -> None:
+    if not places:
+        raise lines.Missing(
+            what=Text("range, such as 3:4, or else where or between", "range（如 3:4），或 where、between")
+        )
+    new = lines.rows_given(edit, places)
+    counts = lines.counts_before(new)
+    if count and all(len(block) == 1 for block in new):
+        counts = dict.fromkeys(counts, count)
+    layouts = lines.layouts_on_sheet(edit)
+    _insert(edit, [joining(before, size, layouts) for before, size in counts.items()], layouts, formulas)
+
+
+def insert_where(
+    edit: EditContext, place: Places | None, condition: str, count: int, below: bool, formulas: bool | None
+) -> None:
+    from bridge.editing.records.conditions import columns_named, rows_where
+
+    table = edit.table(lines.one_range(place), columns_named(condition))
+    edit.sheet, layouts = table.sheet, [Layout.of(table)]
+    rows = rows_where(edit, table, condition)
+    _insert(edit, [joining(row + 1 if below else row, count, layouts) for row in rows], layouts, formulas)
+
+
+def insert_between(edit: EditContext, place: Places | None, heading: str, count: int) -> None:
+    """An empty cell goes on with the value above it, as in merged cells. Groups that are apart already stay so."""
+    table = edit.table(lines.one_range(place), [heading])
+    edit.sheet, column, records = table.sheet, table.column(heading), set(table.rows)
+    cells = edit.current().read(Region((table.sheet, row, column) for row in table.rows))
+    values = [(row, key) for (_, row, _), value in cells if (key := as_text(value).strip().casefold())]
+    starts = [row for (_, above), (row, value) in pairwise(values) if value != above and row - 1 in records]
+    _insert(edit, [Block(row, count, row - 1) for row in starts], [Layout.of(table)], formulas=False)
+
+
+def joining(before: int, size: int, layouts: Sequence[Layout]) -> Block:
+    """They take after the record above them, or else the one below, and never after a header or the last total."""
+    above = before - 1
+    for model in (above, before):
+        for layout in layouts:
+            if records := layout.records_with(model):
+                return Block(before, size, model, records)
+    ends = [row for each in layouts for row in (each.header_row, *each.totals[-1:])]
+    return Block(before, size, above if above and above not in ends else None)
+
+
+def insert_blocks(
+    edit: EditContext, blocks: Sequence[Block], filled: Sequence[Run], band: Area = EVERY_CELL
+) -> Insertion:
+    """`filled` are the formulas that the new rows get."""
+    insertion = Insertion.of(edit.sheet, "rows", blocks).only_in(band)
+    edit.shift(insertion)
+    if filled:
+        _fill(edit, insertion, filled)
+    return insertion
+
+
+def formulas_of_records(edit: EditContext, blocks: Sequence[Block]) -> list[Run]:
+    models = Region((edit.sheet, block.model, 1) for block in blocks if block.model and block.records)
+    runs = edit.current().formulas[edit.sheet].runs if models else []
+    return [run for run in runs if models.rows_in(edit.sheet, replace(run.area, left=1)) and is_per_record(run)]
+
+
+def _insert(edit: EditContext, blocks: Sequence[Block], layouts: Sequence[Layout], formulas: bool | None) -> None:
+    if not blocks:
+        edit.changes(edit.sheet)
+        edit.notes.append(note("inserted", "No row matched, so none was inserted.", "没有符合条件的行，未插入任何行。"))
+        return
+    runs = formulas_of_records(edit, blocks)
+    tables = [layout.body for layout in layouts if layout.name and formulas is None]
+    filled = [run for run in runs if formulas or any(map(run.area.overlaps, tables))]
+    new = insert_blocks(edit, blocks, filled).inserted
+    en, zh = "Inserted {rows:row} in {sheet}: {places}.", "已在 {sheet} 中插入 {rows:,} 行：{places}。"
+    edit.notes.append(
+        note("inserted", en, zh, rows=sum(map(len, new)), sheet=edit.sheet, places=lines.spelled(new, "rows"))
+    )
+    if formulas is None and (left := sorted({run.column for run in runs} - {run.column for run in filled})):
+        en = "The records have formulas in {columns}. The new rows get them only with formulas: true."
+        zh = "原有记录的 {columns} 列是公式，新行中没有填入。"
+        edit.notes.append(note("no_formulas", en, zh, columns=listed(map(column_letters, left))))
+
+
+def _fill(edit: EditContext, insertion: Insertion, runs: Sequence[Run]) -> None:
+    """A formula that builds on the row above is filled into the next old row too, or that would skip the new ones."""
+    sheet, by_model = edit.sheet, _by_model(insertion, runs)
+    cells = ((sheet, insertion.nearest(model), run.column) for model, each in by_model.items() for run in each)
+    texts = {cell: text.removeprefix("=") for cell, text in edit.editor.workbook.formulas_of(cells).items()}
+    for block in insertion.blocks:
+        new, model = insertion.lines_of(block), insertion.nearest(block.model or 1)
+        for run in by_model.get(block.model or 0, ()):
+            is_chain = _reads_other_rows(run)
+            if is_chain and model > new.start:
+                continue  # The first of a running balance starts from something else.
+            filled = filler(texts[sheet, model, run.column])
+            for row in range(new.start, new.stop + (is_chain and block.before <= run.bottom)):
+                texts[sheet, row, run.column] = text = filled(row - model)
+                edit.changes(sheet).put(row, run.column, [[Formula(text, run.kind)]])
+
+
+def _by_model(insertion: Insertion, runs: Sequence[Run]) -> Mapping[int, list[Run]]:
+    models, found = {block.model for block in insertion.blocks if block.records}, defaultdict(list)
+    for run in runs:
+        for row in models.intersection(range(run.top, run.bottom + 1)):
+            found[row or 0].append(run)
+    return found
+
+
+def _reads_other_rows(run: Run) -> bool:
+    """Of its own sheet, and none that slide along another."""
+    sliding = [token for token in tokens_of(run.text) if token.kind == "area" and not all(fixed_rows(token.text))]
+    return not any(token.prefix for token in sliding) and any(Area.parse(token.text).top < run.top for token in sliding)
