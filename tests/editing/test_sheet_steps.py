@@ -12,7 +12,7 @@ from PIL import Image
 from tests.support.edited import EditedWorkbook
 from tests.support.schemas import assert_valid
 from tests.support.stored import calculated_workbook
-from tests.support.zip_parts import parts_changed, parts_of, with_part
+from tests.support.zip_parts import parts_changed, parts_of, with_part, with_parts
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:openpyxl")
 MONTHS = {"Jan": [[1]], "Feb": [[20]], "Mar": [[300]], "Total": [[("=SUM(Jan:Mar!A1)", 321), ("=Feb!A1*2", 40)]]}
@@ -179,6 +179,23 @@ def test_a_deleted_sheet_leaves_nothing_behind(book):
     run(book.holding(furnished()), step("delete_sheet", sheet="Data"))
     assert not re.search(r"Zhang Wei|a remark|\bData\b|Print_Area", text_of(book))
     assert not [name for name in parts_of(book.path) if re.search("media|comments|table|vml|chart1", name)]
+
+
+def test_the_pictures_that_wps_shows_in_its_cells_go_with_a_sheet(book):
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    shown = {name: [[(f'=_xlfn.DISPIMG("ID_{name}",1)', "x")]] for name in ("One", "Two")}
+    pictures = "".join(f'<cellImage><cNvPr name="ID_{name}"/><blip r:embed="{name}"/></cellImage>' for name in shown)
+    links = "".join(f'<Relationship Id="{name}" Type="{kinds}/image" Target="media/{name}.xml"/>' for name in shown)
+    to_list = '<Relationship Id="x" Type="http://www.wps.cn/officeDocument/2020/cellImage" Target="cellimages.xml"/></R'
+    content = with_part(
+        calculated_workbook(**shown), "xl/_rels/workbook.xml.rels", lambda xml: xml.replace("</R", to_list)
+    )
+    parts = {f"xl/media/{name}.xml": "<picture/>" for name in shown} | {
+        "xl/cellimages.xml": f'<cellImages xmlns:r="{kinds}">{pictures}</cellImages>',
+        "xl/_rels/cellimages.xml.rels": f"<Relationships>{links}</Relationships>",
+    }
+    run(book.holding(with_parts(content, parts)), step("delete_sheet", sheet="One"))
+    assert [name for name in parts_of(book.path) if "media" in name] == ["xl/media/Two.xml"]
 
 
 def test_a_sheets_own_chart_is_not_said_to_break(book):

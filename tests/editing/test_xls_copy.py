@@ -6,6 +6,7 @@ from struct import pack
 import openpyxl
 import pytest
 import xlsxwriter
+from PIL import Image
 
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.libreoffice import converted, needs_libreoffice
@@ -101,6 +102,8 @@ def furnished():
         sheet.data_validation("F1:F9", {"validate": "list", "source": ["是", "否"]})
         green = book.add_format({"bg_color": "#00FF00"})
         sheet.conditional_format("B2:B3", {"type": "formula", "criteria": "=B2>B1", "format": green})
+        Image.new("RGB", (60, 40), "red").save(seal := io.BytesIO(), "PNG")
+        sheet.insert_image("F12", "seal.png", {"image_data": seal, "x_offset": 5, "y_offset": 5})
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
         sheet.repeat_rows(0)
@@ -157,6 +160,9 @@ def test_what_a_clerk_set_up_is_all_there(desk, tmp_path):
     assert (sheet.oddFooter.center.text, book["Q 1"].sheet_state) == ("第 &P 页", "hidden")
     [condition] = book["Q 1"].auto_filter.filterColumn[0].customFilters.customFilter
     assert (condition.operator, condition.val) == ("notEqual", "b")
+    [seal] = sheet._images
+    assert (seal.width, seal.anchor._from.row, seal.anchor._from.col) == (60, 11, 5)
+    assert (seal.anchor.ext.cx / 9525, seal.anchor.ext.cy / 9525) == pytest.approx((60, 40), rel=0.15)
     assert result["warnings"] == ["Not carried over from old.xls: charts."]
 
 

@@ -30,6 +30,7 @@ def remove_linked_parts(writer: WorkbookWriter, name: str) -> None:
     package.drop(links_part(writer.part_of(name)))
     _unlink_slicer_caches(writer, xml.required(writer.tabs[name], "sheetId"), table_ids)
     _unlink_pivot_caches(writer)
+    _unlink_pictures_in_cells(writer, name)
     for part in used - package.reachable():
         package.drop(part)
 
@@ -90,6 +91,18 @@ def _unlink_pivot_caches(writer: WorkbookWriter) -> None:
             is_on_cells = all(each.get("type") != "external" for each in xml.find_all(cache, "cacheSource"))
             if is_on_cells and not ids & sliced:
                 _unlink(writer, link.id)
+
+
+def _unlink_pictures_in_cells(writer: WorkbookWriter, name: str) -> None:
+    """WPS keeps them for the whole workbook, and a cell shows one by DISPIMG("its name",1)."""
+    for part in writer.package.linked(writer.source.part, "cellImage"):
+        pictures, own, others = writer.package.xml(part), set[str](), set[str]()
+        for sheet, formulas in writer.source.formulas.items():
+            (own if sheet == name else others).update(text for run in formulas.runs for text in run.text.split('"'))
+        own -= others
+        xml.remove(each for each in pictures for label in each.iter("{*}cNvPr") if label.get("name") in own)
+        shown = {value for each in pictures.iter("{*}blip") for value in each.attrib.values()}
+        writer.package.unlink(part, {link.id for link in writer.package.links(part)} - shown)
 
 
 def _unlink(writer: WorkbookWriter, link_id: str) -> None:

@@ -29,15 +29,18 @@ from bridge.workbook.writer import WorkbookWriter, open_writer
 from bridge.workbook.xls.cells import CellFormulas, OldRows
 from bridge.workbook.xls.formulas import DefinedName, Formulas
 from bridge.workbook.xls.layout import copy_layout
+from bridge.workbook.xls.pictures import Pictures
 from bridge.workbook.xls.records import Record, Substream, area_of
 from bridge.workbook.xls.rules import Rules
 from bridge.workbook.xls.styles import OldStyles, given
 
 _EXCEL_95 = 50
 _CHARTS, _MACROS, _SHAPES = Text("charts", "图表"), Text("macros", "宏"), Text("shapes and controls", "形状和控件")
+_SOME_PICTURES = Text("some pictures or embedded objects", "部分图片或嵌入对象")
+_PICTURE = 0x08
 _OTHER_SHEETS = {1: _MACROS, 2: _CHARTS, 6: _MACROS}
-# A group only holds others, a drop-down arrow belongs to a filter or a rule, and a comment is carried over.
-_OBJECTS = {0x05: _CHARTS, 0x08: Text("pictures", "图片"), 0x00: None, 0x14: None, 0x19: None}
+# A group only holds others, a drop-down arrow belongs to a filter or a rule, and comments are carried over.
+_OBJECTS = {0x05: _CHARTS, _PICTURE: None, 0x00: None, 0x14: None, 0x19: None}
 _FEATURES = {
     Record.SX_VIEW: Text("pivot tables (their figures are kept)", "数据透视表（其中的数字已保留）"),
     Record.FEATURE11: Text("Excel tables (their cells are kept)", "表格（其中的单元格已保留）"),
@@ -93,6 +96,7 @@ class _Conversion:
                 self.sheets.append(_OldSheet(self._new_name(cells.name), cells, Substream.at(stream, start)))
             self._tabs.append(None if kind else self.sheets[-1].name)
         self._styles, self._formulas = OldStyles(book), Formulas(book, self._records, self._tabs)
+        self._pictures = Pictures(self._records)
         self._names, self.losses.names = self._formulas.defined_names()
 
     def fill(self, writer: WorkbookWriter, report: Callable[[float], None]) -> None:
@@ -107,6 +111,7 @@ class _Conversion:
             sheet.rows = _reporting(rows, partial(report, at / len(self.sheets)))
             self.losses.formulas |= Region((old.name, row + 1, column + 1) for row, column in formulas[old.name].lost)
             self._furnish(writer, old, sheet)
+            self._copy_objects(writer, old, sheet, rows)
         self._copy_settings(writer)
 
     def _new_name(self, name: str) -> str:
@@ -129,9 +134,14 @@ class _Conversion:
         _copy_hyperlinks(writer, old.cells, sheet)
         if comments := {(row + 1, column + 1): each.text for (row, column), each in old.cells.cell_note_map.items()}:
             set_comments(writer, sheet, comments)
-        objects = (_OBJECTS.get(reader.number("4xH"), _SHAPES) for _, reader in old.records.each(Record.OBJ))
         features = (feature for kind, feature in _FEATURES.items() if kind in old.records)
-        self.losses.features += [*rules.left_out, *filter(None, objects), *features]
+        self.losses.features += [*rules.left_out, *features]
+
+    def _copy_objects(self, writer: WorkbookWriter, old: _OldSheet, sheet: Worksheet, rows: OldRows) -> None:
+        kinds = [reader.number("4xH") for _, reader in old.records.each(Record.OBJ)]
+        if self._pictures.copy(old.records, writer, sheet, rows) < kinds.count(_PICTURE):
+            self.losses.features.append(_SOME_PICTURES)
+        self.losses.features += filter(None, (_OBJECTS.get(kind, _SHAPES) for kind in kinds))
 
     def _copy_settings(self, writer: WorkbookWriter) -> None:
         for defined in self._names:

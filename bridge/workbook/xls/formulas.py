@@ -14,7 +14,7 @@ import xlrd
 from xlrd.formula import func_defs
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, column_letters
-from bridge.cells.values import ERROR_CODES
+from bridge.cells.values import ERROR_CODES, EXACT_DIGITS
 from bridge.formulas.functions import functions
 from bridge.formulas.relocation import BROKEN_REFERENCE
 from bridge.formulas.sheet_references import prefix_of
@@ -294,7 +294,7 @@ def _stored_function(name: str) -> str:
     """One that is called by name is newer than the format, or else a macro."""
     if known := functions().get(name.removeprefix("_xlfn.").removeprefix("_xlws.").upper()):
         return known.stored_name
-    if not name.startswith("_xl"):
+    if not name.startswith("_xl") or name.endswith("DISPIMG"):  # That is how WPS shows a picture in a cell.
         raise NotCarriedOver
     return name
 
@@ -310,7 +310,7 @@ def _signed(distance: int, size: int) -> int:
 
 
 def _numeral(number: float) -> str:
-    return repr(number).removesuffix(".0").upper()
+    return f"{number:.{EXACT_DIGITS}G}"
 
 
 def _quoted(text: str) -> str:

@@ -37,6 +37,8 @@ class Record(IntEnum):
     H_CENTER = 0x0083
     HEADER = 0x0014
     LEFT_MARGIN = 0x0026
+    MSO_DRAWING = 0x00EC
+    MSO_DRAWING_GROUP = 0x00EB
     OBJ = 0x005D
     PASSWORD = 0x0013
     PRINT_GRID = 0x002B
