@@ -118,7 +118,7 @@ class Table:
         if missing := {at: column for at, column in enumerate(known) if column in columns and column not in cells}:
             records = [[record[at] for at in missing] for record in self.found.records_as_found()]
             cells |= {column: [record[at] for record in records] for at, column in enumerate(missing.values())}
-        typed = [map(known[column].convert, cells[column]) if column in known else repeat("") for column in columns]
+        typed = [_typed(known[column], cells[column]) if column in known else repeat("") for column in columns]
         top, bottom = self.body.top, self.body.bottom
         return ((row, values) for row, *values in zip(self.found_rows, *typed, strict=False) if top <= row <= bottom)
 
@@ -328,6 +328,11 @@ def _body(rows: Sequence[int], first_free: int, left: int, right: int) -> Area:
 def _short_forms(heading: str) -> set[str]:
     """金额 for 金额(元), and Sales for Q1 Sales."""
     return {heading_key(split_heading(heading)[0]), heading_key(heading.rpartition(" ")[2])}
+
+
+def _typed(column: Column, cells: Iterable[Cell]) -> Iterable[Cell]:
+    """A number among codes stays a number, so that 9 comes before 10."""
+    return cells if column.kind == "text" else map(column.convert, cells)
 
 
 def _names_of(heading: str, column: int) -> set[str]:

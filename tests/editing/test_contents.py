@@ -239,6 +239,13 @@ def test_only_the_rows_that_meet_a_condition_are_copied_under_the_header(book):
     assert [edited.cells("Big", formulas=True)[cell] for cell in ("C3", "D3")] == ["=B3*2", 13]
 
 
+def test_a_formula_on_a_new_sheet_still_reads_what_was_not_copied(book):
+    edited = book(workbook_of([[10, "=A1*$D$1", None, 3]]))
+    edited.edit(steps=step("copy_range", range="A1:B1", to="New!B2") + step("copy_range", range="A1:B1", to="A2"))
+    assert (edited.cells("New", formulas=True)["C2"], edited.cells("New")["C2"]) == ("=B2*'Data'!$D$1", 30)
+    assert edited.cells(formulas=True)["B2"] == "=A2*$D$1"
+
+
 def test_a_transposed_copy_keeps_its_formulas_right(book):
     edited = book(calculated_workbook(Data=PAY))
     edited.edit(steps=step("copy_range", range="B2:C6", to="E1", transpose=True))

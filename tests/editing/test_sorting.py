@@ -54,6 +54,12 @@ def test_chinese_goes_by_pinyin_and_ties_keep_their_order(book):
     assert column(edited, "A")[1:] == ["阿宝", "李白", "张三", "李四", "王五"]
 
 
+def test_numbers_among_codes_are_sorted_as_numbers(book):
+    edited = book(workbook_of([["编号", "n"], [10, "a"], ["007", "b"], [9, "c"], [100, "d"]]))
+    edited.edit(steps=by("编号"))
+    assert column(edited, "A")[1:] == [9, 10, 100, "007"]
+
+
 def test_numbers_and_dates_that_are_text_go_by_their_values_and_stay_text(book):
     edited = book(workbook_of([["day", "sum"], ["2025/10/1", "100"], ["2025/2/1", 20], ["2025/1/15", "3"]]))
     edited.edit(steps=by("sum desc") + by("day"))

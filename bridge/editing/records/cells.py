@@ -1,5 +1,6 @@
 """The cells that a step on contents means, and writing what it makes of them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -15,12 +16,16 @@ from bridge.workbook.rows import Row
 from bridge.workbook.scan import FoundCell, scan_cells
 from bridge.workbook.styles import Format
 
+_LIKE_A_RANGE = re.compile(r"[:：]|[0-9]$")
+
 Place = tuple[int, int]
 """A cell's row and column."""
 
 
 def cells_meant(edit: EditContext, place: str | None, columns: Sequence[str]) -> tuple[str, Iterator[FoundCell]]:
     """The records' cells in those columns, or else all in the range, or else all on the sheet. With their sheet."""
+    if place and not columns and not _LIKE_A_RANGE.search(place):  # A heading, as other steps take for a range.
+        place, columns = None, [place]
     if not columns:
         workbook = edit.current()
         sheet, area = edit.place(place) if place else (edit.sheet, EVERY_CELL)

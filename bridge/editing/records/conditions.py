@@ -4,7 +4,7 @@ The query engine does the work, so a step reads a cell exactly as query_tables d
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import cast
 
 from bridge.cells.address import Area
@@ -109,8 +109,11 @@ class _Query:
 
     def tell_of_undecided(self, condition: str) -> None:
         """To SQL an empty cell is neither equal nor unequal to anything, which a clerk does not expect of “is not”."""
-        is_negated = any(token.text.lower() in _NEGATIONS for token in code_tokens(condition))
-        if is_negated and (total := self.select([], f"(\n{condition}\n)::BOOLEAN IS NULL", "show").rows.total):
+        total = 0
+        if any(token.text.lower() in _NEGATIONS for token in code_tokens(condition)):
+            with suppress(InDoubt):  # Put this way, it no longer plainly asks for the totals that it names.
+                total = self.select([], f"(\n{condition}\n)::BOOLEAN IS NULL", "show").rows.total
+        if total:
             en = (
                 "{rows:row} did not match only because a cell is empty, which in SQL meets no comparison. "
                 "IS DISTINCT FROM or IS NULL takes in such rows."

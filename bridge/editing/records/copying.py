@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, address, sheet_and_cells
+from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, address, prefix_for, sheet_and_cells
 from bridge.cells.number_formats import is_date
 from bridge.cells.region import Region, span
-from bridge.cells.values import NOT_CALCULATED
+from bridge.cells.values import NOT_CALCULATED, Cell
 from bridge.editing.context import EditContext
 from bridge.editing.records.cells import Place, format_cells, write_cells
 from bridge.errors import Invalid, Refused
@@ -20,7 +20,7 @@ from bridge.workbook.changes import Content
 from bridge.workbook.errors import PastTheEdge
 from bridge.workbook.features.ranges import areas_in, first_cell, listed_ranges
 from bridge.workbook.features.views import set_row_heights
-from bridge.workbook.guards import check_unprotected
+from bridge.workbook.guards import check_unprotected, indivisible_ranges
 from bridge.workbook.scan import FoundCell, scan_cells
 from bridge.workbook.styles import Format
 from bridge.workbook.workbook import Workbook
@@ -54,6 +54,11 @@ class OntoPartOfAMerge(Refused):
     zh = "副本只会覆盖合并区域 {cells} 的一部分。请先取消合并，或换一个位置。"
 
 
+class MergesNotAllowed(Refused):
+    en = "The copy has merged cells, which can't be in {what}. Copy only values, or to another place."
+    zh = "副本含有合并单元格，不能放进{what}。请只复制值，或换一个位置。"
+
+
 @dataclass(frozen=True)
 class _Copy:
     sheet: str
@@ -63,6 +68,7 @@ class _Copy:
     target_sheet: str
     corner: Place
     is_transposed: bool
+    is_on_new_sheet: bool
 
     @property
     def keeps_shape(self) -> bool:
@@ -82,7 +88,9 @@ class _Copy:
 
     def image(self, area: Area) -> Area | None:
         """Where an area's copy is, if all of it is copied."""
-        if not (self.area.contains(area) and all(map(self.has, range(area.top, area.bottom + 1)))):
+        if not (self.area.contains(area) and self.has(area.top) and self.has(area.bottom)):
+            return None
+        if self._places[area.bottom] - self._places[area.top] + 1 < area.height:
             return None
         return Area(*self.place(area.top, area.left), *self.place(area.bottom, area.right))
 
@@ -99,14 +107,18 @@ def copy_range(
     sheet, area, rows = _source(edit, place, condition)
     workbook = edit.editor.workbook
     cells = list(scan_cells(workbook, sheet, area, as_stored=True))
+    if not to:
+        _keep_only_results(edit, sheet, cells)
+        return
     if area.is_open:
         area = _used_part(area, cells, f"{sheet}!{place or 'A1'}")
     if rows == []:
         edit.changes(sheet)
         edit.notes.append(note("no_match", "No row matched.", "没有符合条件的行。"))
         return
-    target_sheet, corner = _target(edit, to) if to else (sheet, (area.top, area.left))
-    copy = _Copy(sheet, area, rows or range(area.top, area.bottom + 1), target_sheet, corner, transpose)
+    target_sheet, corner = _target(edit, to)
+    is_new = target_sheet not in workbook.worksheets or not workbook.formulas[target_sheet].last_row
+    copy = _Copy(sheet, area, rows or range(area.top, area.bottom + 1), target_sheet, corner, transpose, is_new)
     if copy.target.bottom > MAX_ROWS or copy.target.right > MAX_COLUMNS:
         raise PastTheEdge(cells=copy.target)
     edit.changes(target_sheet).check_room(len(copy.rows) * area.width)
@@ -141,6 +153,19 @@ def _source(edit: EditContext, place: str | None, condition: str | None) -> tupl
     return table.sheet, replace(table.body, top=rows[0], bottom=rows[-1]) if rows else table.area, rows
 
 
+def _keep_only_results(edit: EditContext, sheet: str, cells: list[FoundCell]) -> None:
+    results = {(cell.row, cell.column): _result_of(cell) for cell in cells if cell.is_calculated}
+    write_cells(edit, sheet, results)
+    en, zh = "Replaced the formulas of {cells:cell} by their results.", "已把 {cells:,} 个单元格的公式替换为其结果。"
+    edit.notes.append(note("results_kept", en, zh, cells=len(results)))
+
+
+def _result_of(cell: FoundCell) -> Cell:
+    if cell.value == NOT_CALCULATED:
+        raise NoResultToCopy(cell=address(cell.row, cell.column))
+    return cell.value
+
+
 def _used_part(area: Area, cells: list[FoundCell], name: str) -> Area:
     """Of whole rows or columns."""
     if not (filled := [cell for cell in cells if cell.value != "" or cell.formula]):
@@ -171,10 +196,8 @@ def _copy_contents(edit: EditContext, copy: _Copy, cells: list[FoundCell], *, ke
         if formula:
             contents[copy.place(cell.row, cell.column)] = formula
             spilled += [array.area] if array else []
-        elif cell.value == NOT_CALCULATED:
-            raise NoResultToCopy(cell=address(cell.row, cell.column))
         elif cell.value != "" and not any(each.holds(cell.row, cell.column) for each in spilled):
-            contents[copy.place(cell.row, cell.column)] = cell.value
+            contents[copy.place(cell.row, cell.column)] = _result_of(cell)
             as_values += keeps_formulas and cell.formula is not None
     edit.changes(copy.target_sheet).clear(copy.target)
     write_cells(edit, copy.target_sheet, contents)
@@ -190,7 +213,7 @@ def _adjusted(cell: FoundCell, formula: Formula, copy: _Copy) -> Formula | None:
     tokens = tokens_of(formula.text)
     if any(token.kind == "table" and "[#this row]" in token.text.lower() for token in tokens):
         return None
-    if copy.keeps_shape:
+    if copy.keeps_shape and not copy.is_on_new_sheet:
         if any(_leaves_the_sheet(token, row - cell.row, column - cell.column) for token in tokens):
             raise FormulaOffTheSheet(cell=address(cell.row, cell.column))
         return Formula(filler(formula.text, column - cell.column)(row - cell.row), formula.kind)
@@ -205,6 +228,8 @@ def _followed(token: Token, copy: _Copy) -> Token | None:
     if image := copy.image(Area.parse(token.text)):
         text = with_edges(token.text, "rows", [image.top, image.bottom])
         return Token("area", with_edges(text, "columns", [image.left, image.right]))
+    if copy.keeps_shape:  # On a new sheet there is nothing else to read.
+        return token._replace(prefix=prefix_for(copy.sheet))
     return token if all(fixed_rows(token.text)) and copy.sheet == copy.target_sheet else None
 
 
@@ -219,8 +244,6 @@ def _number_formats(edit: EditContext, copy: _Copy, cells: list[FoundCell]) -> d
     """Without its format, a date would show as a number of five digits, and 15% as 0.15."""
     styles = edit.editor.writer.styles
     codes = ((cell, styles.number_format(cell.style)) for cell in cells if isinstance(cell.value, float))
-    if (copy.sheet, copy.area) == (copy.target_sheet, copy.target):
-        return {}
     return {copy.place(cell.row, cell.column): Format(code) for cell, code in codes if is_date(code) or "%" in code}
 
 
@@ -228,8 +251,7 @@ def _copy_looks(edit: EditContext, copy: _Copy, cells: list[FoundCell]) -> None:
     workbook, changes = edit.editor.workbook, edit.changes(copy.target_sheet)
     source, target = edit.editor.writer.worksheet(copy.sheet), edit.worksheet(copy.target_sheet)
     check_unprotected(target)
-    is_new = copy.target_sheet not in workbook.worksheets
-    covered = [] if is_new else scan_cells(workbook, copy.target_sheet, copy.target)
+    covered = [] if copy.is_on_new_sheet else scan_cells(workbook, copy.target_sheet, copy.target)
     formats = {(cell.row, cell.column): Format(base=0) for cell in covered if cell.style}
     formats |= {copy.place(cell.row, cell.column): Format(base=cell.style) for cell in cells if cell.style}
     format_cells(edit, copy.target_sheet, formats)
@@ -237,6 +259,9 @@ def _copy_looks(edit: EditContext, copy: _Copy, cells: list[FoundCell]) -> None:
     covered_merges = list(filter(copy.target.overlaps, target.merges()))
     if partly_covered := [area for area in covered_merges if not copy.target.contains(area)]:
         raise OntoPartOfAMerge(cells=partly_covered[0])
+    for area, what in indivisible_ranges(workbook, target):
+        if any(map(area.overlaps, merges)):
+            raise MergesNotAllowed(what=what)
     target.unmerge(covered_merges)
     target.merge(merges)
     target.extend_dimension(copy.target)
@@ -246,7 +271,7 @@ def _copy_looks(edit: EditContext, copy: _Copy, cells: list[FoundCell]) -> None:
     def is_alone_in(lines: Area) -> bool:
         """Sizes are copied only where they can spoil nothing else."""
         others = Region.of_area(copy.target_sheet, lines) - Region.of_area(copy.target_sheet, copy.target)
-        return is_new or not any(workbook.read(others))
+        return copy.is_on_new_sheet or not any(workbook.read(others))
 
     if is_alone_in(replace(copy.target, top=1, bottom=OPEN)):
         changes.widths |= dict(_widths(source, copy))

@@ -50,6 +50,8 @@ class Search:
     is_regex: bool
 
     def changes_in(self, text: str) -> list[Change]:
+        if not self.is_regex and self.old.casefold() not in text.casefold():  # Far sooner said than by a pattern.
+            return []
         found = [self._pattern.fullmatch(text)] if self.is_whole else self._pattern.finditer(text)
         changes, end = [], -1
         for match in filter(None, found):

@@ -14,7 +14,7 @@ from bridge.editing.context import EditContext
 from bridge.editing.records.sort_keys import sorted_by
 from bridge.editing.table import Table
 from bridge.errors import Invalid, Refused
-from bridge.notes import listed, note, phrase, warning
+from bridge.notes import Quote, listed, note, phrase, warning
 from bridge.tables.doubts import ROWS
 from bridge.workbook.guards import check_sortable
 from bridge.workbook.sorting.formulas import altered_by, running_columns
@@ -25,6 +25,7 @@ _DIRECTION = re.compile(
     r"(?is)(.+?)(?:[\s:]+(?:(desc(?:ending)?)|asc(?:ending)?)|\s*(?:(降序|从大到小|从高到低)|升序|从小到大|从低到高))?"
     r"(?:\s+nulls\s+last)?"
 )
+_LIKE_SQL = re.compile(r"(?i)[(=<>*/+%_]| - | is | like ")
 _MISREAD = ("unclear_dates", "unclear_numbers", "swapped_dates", "mixed_units")
 
 
@@ -118,18 +119,20 @@ def _reorder(edit: EditContext, order: Reordering) -> None:
 def _cells_of(edit: EditContext, table: Table, keys: Sequence[_Key]) -> list[dict[int, Cell]]:
     """For each key, its cells by row. One that is no column is SQL, such as length(name) or a cell's colour."""
     whole = table.whole
-    if not all(whole.find_column(key.name) or not re.search(r"[(=<>*/+_]", key.name) for key in keys):
+    terms = [key.name for key in keys if not whole.find_column(key.name) and _LIKE_SQL.search(key.name)]
+    columns = {key.name: whole.column(key.name) for key in keys if key.name not in terms}
+    names = {whole.headings.get(column) for column in columns.values()}
+    table.check(each for each in table.found.doubts if each.kind in _MISREAD and names.intersection(each.columns))
+    found = _by_name(list(columns), list(table.values(list(columns.values()))))
+    if terms:
         from bridge.editing.records.conditions import values_where
-        from bridge.queries.sql import identifier
 
-        terms = [identifier(key.name) if whole.find_column(key.name) else key.name for key in keys]
-        found = list(values_where(edit, table, terms, None).items())
-    else:
-        columns = [whole.column(key.name) for key in keys]
-        names = {whole.headings.get(column) for column in columns}
-        table.check(each for each in table.found.doubts if each.kind in _MISREAD and names.intersection(each.columns))
-        found = list(table.values(columns))
-    return [{row: cells[at] for row, cells in found} for at in range(len(keys))]
+        found |= _by_name(terms, list(values_where(edit, table, terms, None).items()))
+    return [found[key.name] for key in keys]
+
+
+def _by_name(names: Sequence[str], records: Sequence[tuple[int, list[Cell]]]) -> dict[str, dict[int, Cell]]:
+    return {name: {row: cells[at] for row, cells in records} for at, name in enumerate(names)}
 
 
 def _lists_of(
@@ -200,8 +203,9 @@ def _check_no_parts(table: Table) -> None:
 
 def _tell(edit: EditContext, table: Table, by: Sequence[str], groups: list[list[int]], running: frozenset[int]) -> None:
     how = phrase(", each of {n} groups by itself", "，{n} 组各自排序", n=len(groups)) if groups[1:] else ""
+    keys = listed(Quote(key, "text") for key in by)
     en, zh = "Sorted {rows:row} in {cells} by {keys}{how}.", "已按 {keys} 对 {cells} 的 {rows:,} 行排序{how}。"
-    edit.notes.append(note("sorted", en, zh, rows=sum(map(len, groups)), cells=table.body, keys=listed(by), how=how))
+    edit.notes.append(note("sorted", en, zh, rows=sum(map(len, groups)), cells=table.body, keys=keys, how=how))
     if running:
         en = "The formulas in column {columns} work from the rows around them, so they stayed in place."
         zh = "{columns} 列的公式依赖相邻的行，因此留在原位。"
