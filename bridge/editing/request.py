@@ -20,7 +20,7 @@ from bridge.editing.steps.layout import Filter, Freeze, Group, MakeTable, Merge,
 from bridge.editing.steps.pivots import AddPivot, DeletePivot
 from bridge.editing.steps.printing import PageSetup
 from bridge.editing.steps.query import WriteQuery
-from bridge.editing.steps.records import Sort, UpdateRows
+from bridge.editing.steps.records import RemoveDuplicates, Sort, UpdateRows
 from bridge.editing.steps.rules import Highlight, Validate
 from bridge.editing.steps.sheets import AddSheet, ColourTab, CopySheet, DeleteSheet, HideSheet, MoveSheet, RenameSheet
 from bridge.workbook.sheet_names import is_same_sheet
@@ -44,6 +44,7 @@ _AnyStep = (
     | structure.MoveCells
     # Records
     | Sort
+    | RemoveDuplicates
     | UpdateRows
     | FillDown
     | Replace

@@ -1,4 +1,4 @@
-"""Steps on what cells hold: updating, filling, replacing, cleaning, copying, splitting and joining."""
+"""Steps on what cells hold: updating, filling, replacing, cleaning, copying, splitting, joining and duplicates."""
 
 from datetime import date, datetime
 
@@ -9,6 +9,7 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font
 from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.table import Table
 
 from tests.support.schemas import assert_valid
 from tests.support.stored import calculated_workbook
@@ -294,3 +295,51 @@ def test_columns_are_joined_as_they_show(book):
     edited = book(workbook_of([["who", "day", "n"], ["Al", date(2025, 4, 1), 1], ["Bo", None, 2.5]]))
     edited.edit(steps=step("join_columns", columns=["who", "day", "C"], separator="/", into="key"))
     assert down(edited, "D1:D3") == ["key", "Al/2025-04-01/1", "Bo/2.5"]
+
+
+@pytest.mark.parametrize("column", ["day", "last"])
+def test_the_parts_of_a_date_are_plain_numbers_and_join_an_excel_table(book, column):
+    rows = [["day", "last"], [date(2025, 4, 11), date(2025, 4, 11)], [date(2025, 5, 12), date(2025, 5, 12)]]
+    edited = book(dressed(rows, lambda sheet: sheet.add_table(Table(displayName="Days", ref="A1:B3"))))
+    edited.edit(steps=step("split_column", column=column, separator="-", into=["year", "rest"]))
+    table = opened(edited).tables["Days"]
+    assert (table.ref, table.column_names[table.column_names.index(column) + 1]) == ("A1:D3", "year")
+    assert {2025, "04-11"} < set(down(edited, "A2:D2"))
+
+
+ORDERS = [
+    ["id", "who", "sum"],
+    [1, "Al", 10],
+    [2, "Bo", 25],
+    ["1", " al", 10],
+    [None, "Cy", 7],
+    [None, "Di", 9],
+    [2, "Ed", 40],
+]
+
+
+@pytest.mark.parametrize(
+    ("fields", "left"),
+    [
+        ({}, ["Al", "Bo", "Cy", "Di", "Ed"]),
+        ({"columns": "id"}, ["Al", "Bo", "Cy", "Di"]),
+        ({"columns": ["A"], "keep": "last"}, [" al", "Cy", "Di", "Ed"]),
+        ({"columns": ["sum"], "range": "A4:C7"}, ["Al", "Bo", " al", "Cy", "Di", "Ed"]),
+    ],
+)
+def test_duplicates_go_but_records_without_a_key_stay(book, fields, left):
+    edited = book(workbook_of(ORDERS))
+    edited.edit(steps=step("remove_duplicates", **fields))
+    assert list(filter(None, down(edited, "B2:B7"))) == left
+
+
+def test_removing_duplicates_shrinks_the_total_and_leaves_what_stands_beside(book):
+    rows = [["item", "cost"], ["pen", 1], ["pen", 1, None, "rate", 5], ["ink", 7], ["Total", ("=SUM(B2:B4)", 9)]]
+    edited = book(calculated_workbook(Data=rows))
+    edited.edit(steps=step("remove_duplicates"))
+    assert edited.read("A3:E4") == [["ink", 7, None, "rate", 5], ["Total", 8, None, None, None]]
+
+
+def test_long_numbers_that_lost_their_digits_are_not_taken_for_duplicates(book):
+    edited = book(workbook_of([["身份证号", "姓名"], [1.10101199001011e17, "甲"], [1.10101199001011e17, "乙"]]))
+    assert "shortened" in edited.refuses(steps=step("remove_duplicates", columns="身份证号"))

@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 from openpyxl.worksheet.table import Table
 
+from bridge.editing.conditions import rows_where
 from bridge.editing.context import EditContext
 from bridge.editing.inputs import Inputs
-from bridge.editing.records.conditions import rows_where
 from bridge.editing.table import NoSuchColumn, NoTable
 from bridge.errors import Invalid
 from bridge.job import Job

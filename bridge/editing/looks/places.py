@@ -14,9 +14,9 @@ from bridge.cells.address import (
     sheet_and_cells,
 )
 from bridge.cells.values import heading_key
+from bridge.editing.conditions import columns_named, rows_where
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import SeveralSheets
-from bridge.editing.records.conditions import columns_named, rows_where
 from bridge.editing.table import NoTable, Table
 from bridge.notes import Phrase, listed
 from bridge.workbook.features.ranges import first_cell, range_name

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from bridge.cells.address import EVERY_CELL, Area, address
+from bridge.cells.address import EVERY_CELL, Area, address, column_letters
 from bridge.cells.region import Region
 from bridge.editing.context import EditContext
 from bridge.editing.errors import check_texts_fit
+from bridge.editing.structure.new_columns import insert_columns
 from bridge.editing.table import Table
-from bridge.formulas.shift import Shift
-from bridge.workbook.changes import Content
+from bridge.workbook.changes import Content, LiteralText
 from bridge.workbook.guards import check_unprotected
 from bridge.workbook.rows import Row
 from bridge.workbook.scan import FoundCell, scan_cells
@@ -68,14 +68,20 @@ def format_cells(edit: EditContext, sheet: str, formats: Mapping[Place, Format])
     worksheet.change_rows(sorted(by_row), restyle)
 
 
-def free_columns(edit: EditContext, table: Table, after: int, count: int) -> range:
-    """So many columns to the right of `after`. They are inserted unless they are empty, so nothing is overwritten."""
-    whole, columns = table.whole, range(after + 1, after + 1 + count)
+def add_columns(edit: EditContext, table: Table, after: int, headings: Sequence[str]) -> range:
+    """To the right of `after`. They are inserted unless they are empty, so nothing is overwritten."""
+    whole, columns = table.whole, range(after + 1, after + 1 + len(headings))
     # An empty column still has to part the table from whatever stands beside it.
     right = columns[-1] + (after >= whole.body.right)
     cells = Area(whole.area.top, columns.start, max([whole.body.bottom, *whole.total_rows]), right)
-    workbook = edit.editor.workbook
+    workbook, edit.sheet = edit.editor.workbook, table.sheet
     is_merged = any(map(cells.overlaps, workbook.layout(table.sheet).merges))
     if is_merged or any(workbook.read(Region.of_area(table.sheet, cells))):
-        edit.shift(Shift.inserting(table.sheet, "columns", {columns.start: count}))
+        letters = f"{column_letters(columns.start)}:{column_letters(columns[-1])}"
+        # A heading that is merged across the place serves for the new columns too.
+        row = table.header_row or 0
+        is_spanned = any(each.holds(row, after) and each.right > after for each in table.found.sheet.merges)
+        insert_columns(edit, letters, None, None, headings if row and not is_spanned else [])
+    elif table.header_row:
+        edit.changes(table.sheet).put(table.header_row, columns.start, [list(map(LiteralText, headings))])
     return columns

@@ -139,7 +139,7 @@ def _source(edit: EditContext, place: str | None, condition: str | None) -> tupl
     if place and not condition:
         edit.current()
         return *edit.place(place), None
-    from bridge.editing.records.conditions import columns_named, rows_where
+    from bridge.editing.conditions import columns_named, rows_where
 
     table = edit.table(place, columns_named(condition))
     header = [line.number for line in table.found.header.lines if not table.asked or line.number >= table.asked.top]

@@ -125,7 +125,7 @@ def _cells_of(edit: EditContext, table: Table, keys: Sequence[_Key]) -> list[dic
     table.check(each for each in table.found.doubts if each.kind in _MISREAD and names.intersection(each.columns))
     found = _by_name(list(columns), list(table.values(list(columns.values()))))
     if terms:
-        from bridge.editing.records.conditions import values_where
+        from bridge.editing.conditions import values_where
 
         found |= _by_name(terms, list(values_where(edit, table, terms, None).items()))
     return [found[key.name] for key in keys]

@@ -7,16 +7,21 @@ from decimal import Decimal
 from itertools import accumulate, pairwise, zip_longest
 
 from bridge.cells.address import column_letters
+from bridge.cells.display import text_width
+from bridge.cells.values import Cell, as_text
 from bridge.editing.context import EditContext
-from bridge.editing.records.cells import Place, free_columns, write_cells
+from bridge.editing.records.cells import add_columns, write_cells
 from bridge.editing.records.converting import shown_text
 from bridge.editing.table import Table
 from bridge.errors import Invalid
 from bridge.notes import note
-from bridge.workbook.changes import Content, LiteralText
+from bridge.workbook.changes import LiteralText
+from bridge.workbook.looks import WIDEST
 from bridge.workbook.scan import scan_cells
+from bridge.workbook.styles import GENERAL, Format
 
 MOST_PARTS = 200
+_MARGIN, _NARROWEST = 3, 9
 
 # A longer whole number is more often a phone number or an id.
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,9})(?:\.[0-9]{1,5})?")
@@ -82,7 +87,7 @@ def join_columns(
 ) -> None:
     table = edit.table(place, names, header)
     columns = list(map(table.column, names))
-    joined: dict[int, Content] = {
+    joined: dict[int, Cell] = {
         row: LiteralText(separator.join(filter(None, (cells.get(column, "").strip() for column in columns))))
         for row, cells in _texts(edit, table, columns).items()
     }
@@ -114,7 +119,7 @@ def _pattern_of(separators: Sequence[str]) -> re.Pattern[str]:
     return re.compile("|".join(r"\s+" if each == " " else re.escape(each) for each in longest_first))
 
 
-def _typed(texts: Sequence[str]) -> Iterable[Content]:
+def _typed(texts: Sequence[str]) -> Iterable[Cell]:
     """Numbers only if all are, so that a column of codes is text throughout and keeps its leading zeros."""
     if all(_NUMBER.fullmatch(text) for text in texts if text):
         return [Decimal(text) if text else "" for text in texts]
@@ -122,16 +127,14 @@ def _typed(texts: Sequence[str]) -> Iterable[Content]:
 
 
 def _write(
-    edit: EditContext, table: Table, after: int, headings: Sequence[str], columns: Sequence[Mapping[int, Content]]
+    edit: EditContext, table: Table, after: int, headings: Sequence[str], columns: Sequence[Mapping[int, Cell]]
 ) -> str:
     """Gives the letters of the new columns."""
-    free, contents = free_columns(edit, table, after, len(headings)), dict[Place, Content]()
-    if row := table.header_row:
-        merges = [merge for merge in edit.worksheet(table.sheet).merges() if merge.top <= row <= merge.bottom]
-        for at, heading in zip(free, headings, strict=True):
-            if not any(merge.holds(row, at) for merge in merges):  # A heading that spans it serves for it too.
-                contents[row, at] = LiteralText(heading)
-    for at, cells in zip(free, columns, strict=False):
-        contents |= {(row, at): content for row, content in cells.items() if content != ""}
-    write_cells(edit, table.sheet, contents)
+    free = add_columns(edit, table, after, headings)
+    for at, heading, cells in zip(free, headings, columns, strict=False):
+        write_cells(edit, table.sheet, {(row, at): content for row, content in cells.items() if content != ""})
+        # A new column takes after its neighbour, in whose format a part such as 2025 might show as a date.
+        edit.changes(table.sheet).formats.append((replace(table.body, left=at, right=at), Format(GENERAL)))
+        widest = max(text_width(as_text(text)) for text in (heading, *cells.values()))
+        edit.changes(table.sheet).widths[at] = min(max(widest + _MARGIN, _NARROWEST), WIDEST)
     return ":".join(dict.fromkeys(map(column_letters, (free[0], free[-1]))))

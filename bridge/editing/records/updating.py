@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from typing import Any
 
 from bridge.cells.address import column_letters, column_number
+from bridge.editing.conditions import columns_named, rows_where, values_where
 from bridge.editing.context import EditContext
-from bridge.editing.records.cells import Place, free_columns, write_cells
-from bridge.editing.records.conditions import columns_named, rows_where, values_where
+from bridge.editing.records.cells import Place, add_columns, write_cells
 from bridge.editing.table import Table
 from bridge.errors import Invalid
 from bridge.formulas.runs import Formula
@@ -71,9 +71,8 @@ def _columns(edit: EditContext, table: Table, names: Sequence[str]) -> dict[str,
                 name.casefold(), map(str.casefold, whole.headings.values()), 1, 0.8
             ):
                 whole.column(name)
-        added = free_columns(edit, table, max([whole.body.right, *columns.values()]), len(new))
+        added = add_columns(edit, table, max([whole.body.right, *columns.values()]), new)
         columns |= zip(new, added, strict=True)
-        edit.changes(table.sheet).put(whole.header_row or 1, added.start, [list(map(LiteralText, new))])
         headings = listed(f"{name} ({column_letters(columns[name])})" for name in new)
         edit.notes.append(note("new_columns", "Added the column {names}.", "已添加 {names} 列。", names=headings))
     return columns

@@ -117,8 +117,8 @@ class Filter(BaseStep):
     remove: bool = Field(default=False, description="Take the buttons away, and show the rows again")
 
     def apply(self, edit: "EditContext") -> None:
+        from bridge.editing.conditions import columns_named, rows_where
         from bridge.editing.looks import filtering
-        from bridge.editing.records.conditions import columns_named, rows_where
 
         if self.remove:
             self._remove(edit)

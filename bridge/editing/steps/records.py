@@ -63,6 +63,22 @@ class Sort(BaseStep):
         sort(edit, self.range, self.by, self.order, header=self.header, blocks=self.blocks)
 
 
+class RemoveDuplicates(BaseStep):
+    """Delete the records that repeat another, whatever their letter case and the spaces around them. What stands beside
+    the table stays. Such as {"columns": ["工号"], "keep": "last"}"""
+
+    action: Literal["remove_duplicates"]
+    columns: Columns = Field(default=[], description="Those that must agree. Without them, all")
+    keep: Literal["first", "last"] = "first"
+    range: TableRange = None
+    header: HasHeader = None
+
+    def apply(self, edit: "EditContext") -> None:
+        from bridge.editing.records.duplicates import remove_duplicates
+
+        remove_duplicates(edit, self.range, self.columns, self.keep, self.header)
+
+
 class UpdateRows(BaseStep):
     """Give new contents to columns of the records, or of those that meet a condition. A new heading adds a column.
     Such as {"where": "部门 = '销售'", "set": {"备注": "已调"}, "set_sql": "工资 = round(工资 * 1.05, 2)"}"""

@@ -29,7 +29,7 @@ def delete_rows(edit: EditContext, places: Places | None) -> None:
 
 
 def delete_matching_rows(edit: EditContext, place: Places | None, condition: str | None, empty: bool) -> None:
-    from bridge.editing.records.conditions import columns_named, rows_where
+    from bridge.editing.conditions import columns_named, rows_where
 
     table = edit.table(lines.one_range(place), columns_named(condition))
     rows = set(rows_where(edit, table, condition, with_empty_rows=True) if condition else ())

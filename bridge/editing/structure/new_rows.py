@@ -35,7 +35,7 @@ def insert_at(edit: EditContext, places: Places | None, count: int | None, formu
 def insert_where(
     edit: EditContext, place: Places | None, condition: str, count: int, below: bool, formulas: bool | None
 ) -> None:
-    from bridge.editing.records.conditions import columns_named, rows_where
+    from bridge.editing.conditions import columns_named, rows_where
 
     table = edit.table(lines.one_range(place), columns_named(condition))
     edit.sheet, layouts = table.sheet, [Layout.of(table)]
