@@ -10,6 +10,7 @@ from bridge.cells.display import displayed
 from bridge.cells.region import Region
 from bridge.cells.values import NUMBER, Cell, Fault, as_text
 from bridge.editing.context import EditContext
+from bridge.editing.looks.errors import NoHeader
 from bridge.editing.looks.formatting import hide_rows
 from bridge.editing.looks.places import is_an_address, last_row, open_sheet
 from bridge.editing.table import Table
@@ -37,6 +38,8 @@ def table_to_filter(edit: EditContext, given: str | None, naming: Collection[str
             return replace(table, asked=None)
     if not (table := edit.table(given, naming)).header_row:
         table = edit.table(given, naming, header=True)
+    if not table.header_row:
+        raise NoHeader(cells=table.area)
     return table
 
 

@@ -66,6 +66,7 @@ def make_table(
     if totals:
         label = "合计" if is_chinese([], headings) else "Total"
         add_total_row(root, label, totals)
+        edit.current()  # The totals name the table's columns, and take their formats from them.
         edit.changes(sheet).clear(under)
         edit.changes(sheet).put(under.top, area.left, [[label]])
         for column, function in totals.items():
