@@ -79,7 +79,7 @@ class EditablePackage(Package):
         """With its own links and its content type. A link to it is its owner's to `unlink`."""
         for each in (part, links_part(part)):
             del self._names[self.key(self._reset(each))]
-        xml.remove(self._overrides(part))
+            xml.remove(self._overrides(each))
 
     def free_name(self, pattern: str) -> str:
         return _first_free(pattern, self)
@@ -95,6 +95,9 @@ class EditablePackage(Package):
         A caller that adds thousands gives each an unused `link_id`, which saves a search through the others."""
         if links_part(owner) not in self:
             self.put(links_part(owner), _LINKS("Relationships"))
+            defaults = xml.find_all(self.xml(CONTENT_TYPES), "Default")
+            if not any(each.get("Extension", "").lower() == "rels" for each in defaults):  # As in LibreOffice's files.
+                self.declare(links_part(owner), _USUAL_TYPES["rels"])
         links = self.xml(links_part(owner))
         link_id = link_id or _first_free("rId{}", {each.get("Id") for each in links})
         link = _LINKS("Relationship", Id=link_id, Type=kind if "/" in kind else f"{RELATIONSHIPS}/{kind}")

@@ -215,7 +215,7 @@ class Styles:
         """As a heading does, by its fill or by being bold."""
         patterns = self._part_of(self._element(style), "fill")
         is_white = any(
-            each.get("rgb") == _WHITE or dict(each.attrib) == {"theme": "0"} for each in patterns.iter("{*}fgColor")
+            each.get("rgb") == _WHITE or each.items() == [("theme", "0")] for each in patterns.iter("{*}fgColor")
         )
         is_filled = any(each.get("patternType", "none") != "none" for each in patterns) and not is_white
         return is_filled or self.text_layout(style).is_bold

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.looks import MARKS, marks, sheet_after, step
 from tests.support.stored import calculated_workbook
-from tests.support.zip_parts import parts_of
+from tests.support.zip_parts import parts_of, with_part
 
 
 def merges_in(sheet):
@@ -115,9 +115,15 @@ def test_a_table_gets_headings_that_excel_takes_and_a_live_total_above_the_footn
     rows = [["名称", 2024, "名称", None, "金额[元]"], ["a", 1, "x", 1, 10], ["b", 2, "y", 2, 20], ["制表：小林"]]
     edited = book(calculated_workbook(Data=rows))
     made = step("make_table", range="A1:E3", name="销售", style="light9", total=True)
-    sheet = sheet_after(edited, made, step("set_cells", cells={"G1": {"formula": "=SUM(销售[2024])"}}))
+    sheet = sheet_after(
+        edited,
+        step("format", range="E2:E3", number_format="0.00"),
+        made,
+        step("set_cells", cells={"G1": {"formula": "=SUM(销售[2024])"}}),
+    )
     table, headings = sheet.tables["销售"], ["名称", "2024", "名称2", "Column4", "金额[元]"]
     assert [each.name for each in table.tableColumns] == [cell.value for cell in sheet[1][:5]] == headings
+    assert sheet["E4"].number_format == "0.00"
     assert (table.ref, table.autoFilter.ref, table.tableStyleInfo.name) == ("A1:E4", "A1:E3", "TableStyleLight9")
     assert [edited.cells()[cell] for cell in ("A4", "E4", "A5", "G1")] == ["合计", 30, "制表：小林", 3]
 
@@ -152,6 +158,16 @@ def test_comments_join_old_ones_and_controls_and_each_shape_has_its_own_number(b
     sheet_after(edited, step("comment", range="A:XFD", remove=True), step("comment", range="Other!A1", remove=True))
     [left] = [content for name, content in parts_of(edited.path).items() if "comments" in name or name.endswith(".vml")]
     assert re.findall(rb'ObjectType="(\w+)"', left) == [b"Button"]
+
+
+def test_a_sheets_first_link_gets_a_content_type_where_the_workbook_has_no_usual_one(book):
+    def as_libreoffice_writes(types):
+        usual = re.search(r'<Default Extension="rels"( [^>]+>)', types)
+        parts = ("/_rels/.rels", "/xl/_rels/workbook.xml.rels")
+        return types.replace(usual[0], "".join(f'<Override PartName="{part}"{usual[1]}' for part in parts))
+
+    edited = book(with_part(MARKS, "[Content_Types].xml", as_libreoffice_writes))
+    assert sheet_after(edited, step("comment", range="A3", text="x"))["A3"].comment.text == "x"
 
 
 def test_a_link_within_the_workbook_needs_no_approval_and_one_to_the_web_does(book):

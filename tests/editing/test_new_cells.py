@@ -99,6 +99,14 @@ def test_a_result_shows_as_what_it_is(book, formula, code):
     assert sheet_after(book(calculated_workbook(ledger, Data=[])), written(H9=formula))["H9"].number_format == code
 
 
+def test_a_column_beside_one_of_few_remarks_still_joins_the_table(book):
+    def header(book):
+        book.worksheets()[0].write_row("A1", ["a", "n", "remark"], book.add_format({"bold": True}))
+
+    edited = book(calculated_workbook(header, Data=[[], ["x", 1], ["y", 2]]))
+    assert sheet_after(edited, written(D1="twice", D2_D3="=B2*2"))["D1"].font.b
+
+
 def test_the_first_record_under_a_header_does_not_look_like_the_header(book):
     def header(book):
         book.worksheets()[0].write_row("A1", ["a", "b"], book.add_format({"bold": True}))

@@ -52,7 +52,11 @@ def header_code(left: str, centre: str, right: str) -> str:
 def set_header(sheet: Worksheet, kind: str, code: str) -> None:
     """`kind` is Header or Footer. It is for every page, also where even pages or the first have their own."""
     section = sheet.section("headerFooter")
-    own = [pages for pages, flag in (("even", "differentOddEven"), ("first", "differentFirst")) if xml.is_on([section], flag)]
+    own = [
+        pages
+        for pages, flag in (("even", "differentOddEven"), ("first", "differentFirst"))
+        if xml.is_on([section], flag)
+    ]
     for pages in ("odd", *own):
         xml.remove(xml.find_all(section, pages + kind))
         if code:

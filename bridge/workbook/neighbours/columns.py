@@ -36,7 +36,9 @@ def new_columns(around: Surroundings) -> Iterator[NewColumns]:
     for column, top in sorted(tops.items()):
         near = range(top - 1, top + _NEAR + 1)
         may_be_new = not any(around.old(row, column).is_filled for row in near[1:])
-        if column > last and may_be_new and sum(around.is_used(row, column - 1) for row in near) > 1:
+        used = sum(around.is_used(row, column - 1) or around.is_used(row, column - 2) for row in near)
+        is_beside = around.is_used(top, column - 1) or top in around.merges_in_column(column - 1)
+        if column > last and may_be_new and used > 1 and is_beside:
             written = list(takewhile(tops.__contains__, count(column)))
             around.read_columns([column - 2, column - 1, *written])
             if found := _Edge(around, column - 1, top).extended_by(written):
@@ -51,9 +53,9 @@ class _Edge:
         self._around, self._styles, self._column, self._row = around, around.styles, column, row
         self._merges, self._merges_before = around.merges_in_column(column), around.merges_in_column(column - 1)
         above = list(takewhile(self._is_in_table, range(row, 0, -1)))
-        below = takewhile(lambda each: self._is_in_table(each) or around.new(each, column + 1) != "", count(row + 1))
+        below = takewhile(lambda each: self._goes_on_in(each) or around.new(each, column + 1) != "", count(row + 1))
         rows = [*reversed(above), *below] if above else []
-        while rows and not self._is_in_table(rows[-1]):
+        while rows and not self._goes_on_in(rows[-1]):
             rows.pop()
         # A unit or a date may stand alone above the header.
         self._top = next((each for each in rows[:_NEAR] if self._has_a_cell_before(each)), rows[0] if rows else row)
@@ -120,6 +122,10 @@ class _Edge:
         if merge := self._merges.get(row):
             return merge.width == 1 or (merge.right == self._column and self._starts_within_table(merge))
         return self._around.is_used(row, self._column)
+
+    def _goes_on_in(self, row: int) -> bool:
+        """A last column of remarks is empty in most rows."""
+        return self._is_in_table(row) or (row not in self._merges and self._around.is_used(row, self._column - 1))
 
     def _starts_within_table(self, merge: Area) -> bool:
         before = replace(merge, left=merge.left - 1, right=merge.left - 1)

@@ -100,7 +100,9 @@ def _change_name(around: Surroundings, name: str, change: Callable[[Area], Area]
 def _merge_headings(around: Surroundings, new: NewColumns) -> None:
     """Beside a heading that is merged down through a header of several rows."""
     merge = around.merges_in_column(new.cells.left - 1).get(new.heading_row)
-    for column in range(new.cells.left, new.cells.right + 1) if merge and merge.height > 1 and merge.width == 1 else ():
+    if not merge or merge.width > 1 or merge.height == 1:
+        return
+    for column in range(new.cells.left, new.cells.right + 1):
         area = replace(merge, left=column, right=column)
         if _is_free(around, replace(area, top=area.top + 1)) and not any(map(area.overlaps, around.merges)):
             around.sheet.merge([area])
