@@ -57,9 +57,8 @@ def copy(edit: EditContext, sheet: str, name: str | None, position: int) -> str:
     source = edit.current()
     name = name or legal_sheet_name(sheet, source.sheets, sheet)
     _add_copy(edit, source, sheet, name, position)
-    edit.notes.append(
-        note("copied_sheet", "Copied {sheet} as {name}.", "已将 {sheet} 复制为 {name}。", sheet=sheet, name=name)
-    )
+    en, zh = "Copied {sheet} as {name}.", "已将 {sheet} 复制为 {name}。"
+    edit.notes.append(note("copied_sheet", en, zh, sheet=sheet, name=name))
     return name
 
 
@@ -84,6 +83,10 @@ def rename(edit: EditContext, old: str, new: str) -> None:
     renaming = Renaming(old, new)
     edit.relocate(renaming, lambda writer: rename_tab(writer, renaming))
     edit.notes.append(note("renamed_sheet", "Renamed {old} to {new}.", "已将 {old} 重命名为 {new}。", old=old, new=new))
+    if edit.editor.original.package.linked(edit.editor.original.part, "vbaProject"):
+        en = "Macros are not changed, so one that names {old} will fail."
+        zh = "宏不会随之更改，写有 {old} 的宏将无法运行。"
+        edit.notes.append(warning("name_in_macros", en, zh, old=old))
 
 
 def move(edit: EditContext, sheet: str, position: int) -> None:
@@ -105,9 +108,8 @@ def show(edit: EditContext, sheet: str) -> None:
 
 def colour(edit: EditContext, sheet: str, rgb: str) -> None:
     edit.relocate(TabChange(), lambda writer: tabs.colour_tab(writer, sheet, rgb))
-    edit.notes.append(
-        note("coloured_tab", "Set the tab colour of {sheet}.", "已设置 {sheet} 的标签颜色。", sheet=sheet)
-    )
+    en, zh = "Set the tab colour of {sheet}.", "已设置 {sheet} 的标签颜色。"
+    edit.notes.append(note("coloured_tab", en, zh, sheet=sheet))
 
 
 def delete(edit: EditContext, sheet: str) -> None:
@@ -117,20 +119,10 @@ def delete(edit: EditContext, sheet: str) -> None:
     _warn_of_spans(edit, deletion.order, [name for name in deletion.order if name != sheet])
     remove_linked_parts(edit.editor.writer, sheet)  # First, so that its own charts do not count as broken.
     broken = edit.relocate(deletion, lambda writer: remove_tab(writer, sheet))
-    values = {"sheet": sheet, "rows": rows}
-    edit.ask_first(
-        phrase(
-            "This deletes the sheet {sheet}, with {rows:row}.", "将删除工作表 {sheet} 及其 {rows:,} 行内容。", **values
-        ).text
-    )
-    edit.notes.append(
-        note(
-            "deleted_sheet",
-            "Deleted the sheet {sheet}, with {rows:row}.",
-            "已删除工作表 {sheet} 及其 {rows:,} 行内容。",
-            **values,
-        )
-    )
+    en, zh = "This deletes the sheet {sheet}, with {rows:row}.", "将删除工作表 {sheet} 及其 {rows:,} 行内容。"
+    edit.ask_first(phrase(en, zh, sheet=sheet, rows=rows).text)
+    en, zh = "Deleted the sheet {sheet}, with {rows:row}.", "已删除工作表 {sheet} 及其 {rows:,} 行内容。"
+    edit.notes.append(note("deleted_sheet", en, zh, sheet=sheet, rows=rows))
     edit.tell_of_broken(broken)
 
 

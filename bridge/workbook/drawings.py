@@ -130,7 +130,7 @@ def remove_drawing(package: EditablePackage, sheet: Worksheet, drawing: Drawing)
 def rewrite_chart_references(writer: WorkbookWriter, change: Callable[[str], str]) -> None:
     """The ranges that each chart draws on."""
     for part in chart_parts(writer.package):
-        for reference in writer.package.xml(part).iter("{*}f", "{*}sqref"):
+        for reference in writer.package.xml(part).iter("{*}f", "{*}nf", "{*}sqref"):
             if reference.text:
                 reference.text = change(reference.text)
 

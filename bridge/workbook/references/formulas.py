@@ -25,7 +25,7 @@ TABLE_FORMULA = Text("a table's formula", "表格中的公式")
 _PIVOT_SOURCE = Text("a pivot table's source", "数据透视表的数据源")
 _CONTROL = Text("a control or text box", "控件或文本框")
 _OVER_THE_TABLE = ("_xlnm.Print_Area", "_xlnm._FilterDatabase")
-_VML_FORMULA = re.compile(r"(<(?:\w+:)?Fmla(?:Link|Range|Txbx|Group)>)([^<]+)")
+_VML_FORMULA = re.compile(r"(<(?:\w+:)?Fmla(?:Link|Range|Txbx|Group|Pict)>)([^<]+)")
 
 
 def defined_names(rewrite: Rewrite) -> None:
@@ -96,10 +96,11 @@ def charts(rewrite: Rewrite) -> None:
 
 
 def shapes_and_controls(rewrite: Rewrite) -> None:
-    """A text box may show a cell, and a list or a tick box may read or set one."""
+    """A text box or a picture may show cells, and a list or a tick box may read or set one."""
     for sheet in rewrite.sheets:
         for drawing in rewrite.linked(sheet, "drawing"):
             rewrite.formulas(drawing.iter("{*}sp"), sheet.name, _CONTROL, "textlink")
+            rewrite.formulas(drawing.iter("{*}cameraTool"), sheet.name, _CONTROL, "cellRange")
         for attribute in ("fmlaLink", "fmlaRange", "fmlaTxbx", "fmlaGroup"):
             rewrite.formulas(rewrite.linked(sheet, "ctrlProp"), sheet.name, _CONTROL, attribute)
         for attribute in ("linkedCell", "listFillRange"):

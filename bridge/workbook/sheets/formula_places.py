@@ -1,4 +1,4 @@
-"""Where a sheet keeps formulas, for changes that read the same wherever a formula stands, as a new sheet name does."""
+"""Where a copied sheet has formulas. `references` can't reach them, since it goes by the workbook as it was saved."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID, Package
 from bridge.ooxml.xml import Element
+from bridge.workbook.references.drawings import change_legacy_drawings
 from bridge.workbook.shared_strings import unescape_xml
 from bridge.workbook.sheet_xml import FORMULA
 from bridge.workbook.writer import WorkbookWriter
@@ -46,14 +47,11 @@ class Place(NamedTuple):
 
 
 def change_formulas(writer: WorkbookWriter, sheet: str, change: Change) -> None:
-    """All that stand on one sheet, which may be one that the writer has added."""
     for place in places_on(writer, sheet):
         place.put(change(place.formula))
     change_vml(writer, sheet, change)
-    runs = () if sheet in writer.added_sheets or not writer.is_worksheet(sheet) else writer.source.formulas[sheet].runs
-    if sheet in writer.added_sheets or any(change(run.text) != run.text for run in runs):
-        worksheet = writer.worksheet(sheet)
-        worksheet.rows = _with_formulas_changed(worksheet.rows, change)
+    worksheet = writer.worksheet(sheet)
+    worksheet.rows = _with_formulas_changed(worksheet.rows, change)
 
 
 def places_on(writer: WorkbookWriter, sheet: str) -> list[Place]:
@@ -90,10 +88,7 @@ def change_vml(writer: WorkbookWriter, sheet: str, change: Change) -> None:
             return found[0]
         return new and f"<{found[1]}>{escape(new, quote=False)}</{found[1]}>"
 
-    for part in writer.package.linked(writer.part_of(sheet), "vmlDrawing"):
-        old = writer.package.read(part).decode(errors="surrogateescape")
-        if (new := _IN_VML.sub(changed, old)) != old:
-            writer.package.put(part, new.encode(errors="surrogateescape"))
+    change_legacy_drawings(writer, writer.worksheet(sheet), lambda vml: _IN_VML.sub(changed, vml))
 
 
 def _places_in(root: Element) -> Iterator[Place]:

@@ -1,26 +1,13 @@
 """Removing a sheet, with everything that only it used."""
 
-from functools import partial
-
 from bridge.formulas.sheet_references import Deletion
 from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID, links_part
 from bridge.ooxml.xml import Element
 from bridge.workbook.errors import UnsafeWorkbook
-from bridge.workbook.sheets.formula_places import change_formulas
 from bridge.workbook.sheets.tabs import changing_tabs, check_another_shows
 from bridge.workbook.writer import WorkbookWriter
-
-
-def remove_sheet(writer: WorkbookWriter, name: str) -> None:
-    """Without an editor: references to it become #REF!, but nothing is calculated again."""
-    change = partial(deletion_of(writer, name).formula, sheet="")
-    remove_linked_parts(writer, name)
-    remove_tab(writer, name)
-    writer.rewrite_names(change)
-    for sheet in writer.sheets:
-        change_formulas(writer, sheet, change)
 
 
 def remove_linked_parts(writer: WorkbookWriter, name: str) -> None:
