@@ -38,3 +38,17 @@ def test_a_name_that_was_altered_to_suit_a_file_is_still_masked(desk, result_of)
     desk.write({"people.csv": "姓名,x\n欧阳/司马,1\n"})
     result = result_of("query_tables", sql="FROM 'people.csv'", save_as="out/", split_by="姓名")
     assert ((desk.root / "out/欧阳_司马.xlsx").exists(), leaks(result, "欧阳", "司马")) == (True, [])
+
+
+@pytest.mark.usefixtures("payroll")
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [{"action": "rename_sheet", "to": "三月"}, {"action": "set_cells", "cells": {"A2": None, "B2": None}}],
+        [{"action": "copy_sheet", "to": "四月"}, {"action": "set_cells", "cells": {"四月!A2": None, "四月!B2": None}}],
+        [{"action": "delete_sheet"}],
+    ],
+)
+def test_a_change_to_a_sheet_does_not_tell_what_it_held(result_of, steps):
+    result = result_of("edit_excel", path="pay.xlsx", sheet="工资", steps=steps)
+    assert (result["ok"], leaks(result, "王小明", "8123", "97482")) == (True, [])

@@ -90,7 +90,8 @@ class CellLocator:
                 name = layout.names.get(Area.parse(change["cell"]).left - 1)
                 self.sources.derived.remember(layout.names.values(), [name] if name else [])
         found = _of_files(self._sources([*self.run.files_read, path]))
-        return found.but(has_marks=found.has_marks or from_query)
+        had_marks = str(self.sources.workspace.file(path)) in self.sources.once_marked
+        return found.but(has_marks=found.has_marks or had_marks or from_query)
 
     def _of_sheet(self) -> PrivateCells:
         options = {each.name: each.value for each in self.arguments if each.holds is Holds.READ_OPTION}

@@ -45,6 +45,8 @@ class Sources:
     ) -> None:
         self.workspace, self.headings, self.derived, self.job = workspace, headings, derived, job
         self.knows_every_table = True
+        self.once_marked: set[str] = set()
+        """The files that have had marks, even if an edit has since deleted those columns or their sheet."""
         self._masker = masker
         self._learnt: dict[int, FileFindings] = {}
 
@@ -84,6 +86,8 @@ class Sources:
         for layout in layouts.values():
             self._masker.known.amounts.update(*(layout.amounts.get(at, ()) for at in layout.marked))
         has_marks = any(layout.marked for layout in layouts.values()) if layouts else bool(found.known.amounts)
+        if has_marks:
+            self.once_marked.add(str(file))
         return Source(file.name, layouts, has_marks)
 
     def layout(self, reference: Reference) -> Layout:
