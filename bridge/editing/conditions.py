@@ -3,11 +3,12 @@
 The query engine does the work, so a step reads a cell exactly as query_tables does, and is refused where that is.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from typing import cast
 
-from bridge.cells.address import Area
+from bridge.cells.address import OPEN
 from bridge.cells.values import Cell
 from bridge.editing.context import EditContext
 from bridge.editing.table import Table
@@ -136,11 +137,12 @@ class _Query:
             select = tree["statements"][0]["node"] if tree else {}
             if not tree or len(select.get("select_list", ())) != 1 or select["from_table"]["type"] != "EMPTY":
                 raise NotAnExpression
-            for node in _own_nodes(select["select_list"]):
-                if node.get("class") == "COLUMN_REF":
-                    self._spell_out(node, row_number)
-                elif node.get("class") == "SUBQUERY":
+            own = set(map(id, _own_nodes(select["select_list"])))
+            for node in list(nodes_of(select["select_list"])):
+                if "subquery" in node:
                     _keep_to_its_table(node["subquery"]["node"])
+                elif "column_names" in node and (id(node) in own or node["column_names"][:-1] == [_OWN_NAME]):
+                    self._spell_out(node, row_number)
             for node in _own_nodes(select["select_list"]):
                 if (tested := _compared_with_nothing(node)) is not None:
                     test = "IS NULL" if node["type"] == "COMPARE_EQUAL" else "IS NOT NULL"
@@ -160,10 +162,10 @@ class _Query:
         elif stem and (column := self._table.find_column(stem)) in self._table.headings:
             name = f"{self._table.headings[column]}_{ending}"
         elif row_number and name.lower() == "source_row":
-            name = row_number
+            qualifiers, name = [], row_number
         self._mentioned.add(name)
         if name:
-            node["column_names"] = [name]
+            node["column_names"] = [*qualifiers, name]
         else:  # The letter of an empty column.
             with engine.parser() as parser:
                 _become(node, expression("NULL", parser))
@@ -175,10 +177,10 @@ class _Query:
                 raise EmptyOrWords(name=field.name, text=text_column(field.name))
 
 
-def _own_nodes(tree: object) -> Iterator[Node]:
+def _own_nodes(tree: object) -> list[Node]:
     """Without those inside a subquery, whose columns are another table's."""
     inner = {id(each) for node in nodes_of(tree) if "subquery" in node for each in nodes_of(node["subquery"])}
-    return iter([node for node in nodes_of(tree) if id(node) not in inner])
+    return [node for node in nodes_of(tree) if id(node) not in inner]
 
 
 def _keep_to_its_table(select: Node) -> None:
@@ -209,17 +211,14 @@ def _has_a_window(sql: str) -> bool:
 
 
 def _empty_rows(edit: EditContext, table: Table) -> list[int]:
-    """Among the records, or in all the rows of the range that was given."""
-    body, asked = table.whole.body, table.asked
-    top, bottom = body.top, body.bottom
+    """From the header to the last record, or in the range that was given. One that a merged cell spans is not empty."""
+    cells, asked, source = table.whole.area, table.asked, table.found.sheet
     if asked:
-        last_row = edit.editor.workbook.formulas[table.sheet].last_row
-        top, bottom = (
-            max(asked.top, (table.header_row or 0) + 1),
-            bottom if asked.is_open else min(asked.bottom, last_row),
-        )
-    if not (others := set(range(top, bottom + 1)).difference(table.rows, table.total_rows)):
+        last_row = cells.bottom if asked.bottom == OPEN else edit.editor.workbook.formulas[table.sheet].last_row
+        cells = replace(cells, top=max(asked.top, table.header_row or 1), bottom=min(asked.bottom, last_row))
+    spanned = (range(merge.top, merge.bottom + 1) for merge in source.merges if merge.height > 1)
+    others = set(range(cells.top, cells.bottom + 1)).difference(table.rows, [table.header_row], *spanned)
+    if not others:
         return []
-    cells = Area(top, body.left, bottom, body.right)
-    with closing(every_line(table.found.sheet.within(cells).rows())) as lines:
+    with closing(every_line(source.within(replace(cells, bottom=max(others))).rows())) as lines:
         return sorted(others.difference(line.number for line in lines))

@@ -148,6 +148,7 @@ def test_empty_rows_meet_a_condition_only_on_request(rows_meeting):
     rows = [["item", "cost"], ["pen", 1], [], ["ink"], ["pad", 3], [], ["cap", 4]]
     assert rows_meeting(rows, "cost = ''") == [4]
     assert rows_meeting(rows, "cost IS NULL AND source_row < 6", with_empty_rows=True) == [3, 4]
+    assert rows_meeting([rows[0], [], *rows[1:2]], "A IS NULL", with_empty_rows=True) == [2]
     assert rows_meeting(rows, "cost > 1", with_empty_rows=True) == [5, 7]
 
 
@@ -155,6 +156,7 @@ def test_a_condition_may_look_at_another_sheet(rows_meeting):
     book = workbook_of(Data=BESIDE, Gone=[["what", "when"], ["ink", 5]])
     for other in ("Gone", "'a.xlsx#Gone'"):
         assert rows_meeting(book, f"item IN (SELECT what FROM {other})") == [3]
+    assert rows_meeting(book, "EXISTS (FROM Gone WHERE what = this.A)") == [3]
     with pytest.raises(Invalid, match="item"):
         rows_meeting(book, "item IN (SELECT item FROM Gone)")
 

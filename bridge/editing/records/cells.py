@@ -25,7 +25,7 @@ Place = tuple[int, int]
 def cells_meant(edit: EditContext, place: str | None, columns: Sequence[str]) -> tuple[str, Iterator[FoundCell]]:
     """The records' cells in those columns, or else all in the range, or else all on the sheet. With their sheet."""
     if place and not columns and not _LIKE_A_RANGE.search(place):  # A heading, as other steps take for a range.
-        place, columns = None, [place]
+        columns, place = [place], None
     if not columns:
         workbook = edit.current()
         sheet, area = edit.place(place) if place else (edit.sheet, EVERY_CELL)

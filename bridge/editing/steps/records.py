@@ -29,11 +29,13 @@ def _sort_keys(given: object) -> object:
 
 Columns = Annotated[list[str], BeforeValidator(as_list), Holds.COLUMN]
 TableRange = Annotated[
-    str | None, Field(description="Without it, the sheet's table. It may include the header or not"), Holds.RANGE
+    str | None,
+    Field(description="Without it, the sheet's table. It may end in a query's options, as in A1:F99?header_row=0"),
+    Holds.RANGE,
 ]
 Where = Annotated[
     str | None,
-    Field(description="SQL on headings or letters, as after WHERE. A subquery may name other sheets or files"),
+    Field(description="SQL on headings or letters. A subquery may name other sheets or files, and this table as this"),
     Holds.CONDITION,
 ]
 HasHeader = Annotated[bool | None, Field(description="Whether the first row is a header, if that can't be seen")]
