@@ -78,6 +78,11 @@ class Fact(Enum):
     ROW_COUNT = auto()  # How many such rows there are in all.
     SHEET_ROWS = auto()  # Records of the INPUT, as they stand.
     SHEET_CELLS = auto()  # The cells of the RANGE in the INPUT, as lists.
+    GRID = auto()  # Cells of the INPUT, by row number and then by column letter.
+    PLACES = auto()  # Ranges and row numbers. They are sent as they are, and are no figures.
+    FORMATS = auto()  # By kind, each look with its ranges. Only a number format may hold a user's words.
+    FEATURES = auto()  # By kind, lines on a sheet's rules, comments and the like. A user's words are in double quotes.
+    OUTLINE = auto()  # Objects with a `sheet` and its `headings`, and otherwise only ranges and counts.
     FIGURES = auto()  # Values worked out from any cells of the files that were read, as a formula's are.
     CELL_FINDINGS = auto()  # Objects with a `cell`, and its `value`, or `before` and `after`.
     WRITTEN_CELLS = auto()  # The same, for the cells of the FILE that the call wrote.

@@ -112,14 +112,15 @@ class CallFigures:
     def cells(self) -> Iterator[tuple[Decimal, Cell]]:
         rows = self._traits.find(self._facts, *ALL_ROWS) or self._grid
         read = cache(values_in)  # A column repeats its texts.
+        labels = 1 if rows is self._grid and self._traits.keys(self._facts, Fact.GRID) else 0  # Its rows' numbers.
         for row, cells in enumerate(rows[:_MOST_ROWS] if isinstance(rows, list) else ()):
-            for column, cell in enumerate(cells if isinstance(cells, list) else [cells]):
+            for column, cell in enumerate(cells[labels:] if isinstance(cells, list) else [cells], labels):
                 for value in (cell,) if isinstance(cell, Decimal) else read(str(cell)):
                     yield value, (row, column) if self._grid else None
 
     def other_numbers(self) -> Iterator[Decimal]:
         """The numbers outside its rows: in its text, its notes and its counts."""
-        passed_over = self._traits.keys(self._facts, *ALL_ROWS, *_NAME_FACTS)
+        passed_over = self._traits.keys(self._facts, *ALL_ROWS, *_NAME_FACTS, Fact.PLACES, Fact.FORMATS)
         yield from _values([fact for key, fact in self._facts.items() if key not in passed_over], _NAME_KEYS)
         if sources := self._listed(Fact.SOURCES):  # As the working sums them up.
             yield Decimal(len(sources))

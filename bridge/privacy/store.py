@@ -22,6 +22,7 @@ class PrivateCells(Record):
     names: dict[str, Kind] = Field(default_factory=dict)  # Of the same, by heading in lower case.
     split: Kind | None = None  # Of the column whose values name the files that it saved.
     first_row: int = 0  # Rows before it are titles and headings.
+    body_start: int | None = None  # The same, as a row's number on the sheet, for a grid. Its columns are `places`.
     has_marks: bool = False  # Whether what the tool read has marked columns, in its result or not.
     is_traced: bool = True
     is_derived: bool = False  # An extension was given a marked value, and may have spelled it in any way.

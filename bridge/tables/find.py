@@ -67,8 +67,8 @@ class FoundTable:
     labels: Mapping[str, Mapping[str, Role]]
     """By column, the texts that only `totals` have."""
     last_row: int
-    """Of a workbook's last record, or else of its header."""
-    _opening: Sequence[Sequence[Cell]]
+    """Of its last record, or else of its header."""
+    _opening: Block
     """The first records, so that a first page needs no second pass."""
 
     @property
@@ -83,12 +83,21 @@ class FoundTable:
 
     def records_as_found(self, start: int = 0, stop: int | None = None) -> Generator[list[Cell], None, None]:
         indexes = [column.index for column in self.columns]
-        with closing(self._record_blocks()) as blocks:
-            rows: Iterable[Sequence[Cell]] = chain.from_iterable(block.rows for block in blocks)
-            if len(self._opening) >= (self.total_rows if stop is None else stop):
-                rows = self._opening
-            for cells in islice(rows, start, stop):
+        with closing(self._numbered(start, stop)) as rows:
+            for _, cells in rows:
                 yield [cells[at] if at < len(cells) else "" for at in indexes]
+
+    def lines(self, start: int = 0, stop: int | None = None) -> Generator[Line, None, None]:
+        """The records in their places on the sheet."""
+        with closing(self._numbered(start, stop)) as rows:
+            yield from (Line(number, list(cells)) for number, cells in rows)
+
+    def _numbered(self, start: int, stop: int | None) -> Generator[tuple[int, Sequence[Cell]], None, None]:
+        with closing(self._record_blocks()) as every:
+            is_at_hand = len(self._opening.rows) >= (self.total_rows if stop is None else stop)
+            blocks = [self._opening] if is_at_hand else every
+            rows = chain.from_iterable(zip(block.numbers, block.rows, strict=True) for block in blocks)
+            yield from islice(rows, start, stop)
 
     def record_rows(self) -> list[int]:
         return [number for block in self._record_blocks() for number in block.numbers]
@@ -186,7 +195,7 @@ def _result(done: "TablePass", findings: TotalsFindings, header_row: int | None)
         ],
         labels=findings.labels,
         last_row=done.last_row,
-        _opening=done.opening.rows,
+        _opening=done.opening,
     )
 
 
@@ -310,6 +319,7 @@ class TablePass:
                 for run in feed.skim(fit):
                     self.skimmed += run.rows
                     self.reader.passed += run.rows
+                    self._last_row = self.reader.passed
                     self.body.pass_over(run.rows)
                     yield run
 

@@ -13,6 +13,7 @@ from bridge.cells.address import MAX_ROWS, Area, address
 from bridge.cells.recognition import kind_of
 from bridge.cells.region import Region
 from bridge.cells.values import Cell, Value, spell
+from bridge.formulas.display import FormulaBlock, as_typed, blocks_in
 from bridge.formulas.neighbours import Place, expected_formulas
 from bridge.formulas.runs import Run, SheetFormulas
 from bridge.formulas.tokens import calls_in, tokens_of
@@ -35,29 +36,27 @@ class Oddity:
 
 @dataclass(frozen=True)
 class Inspection:
-    formulas: dict[str, str]
-    """By range, each as it reads in the first cell."""
+    formulas: list[FormulaBlock]
     oddities: list[Oddity]
     notes: list[Note]
 
 
 def inspect(sheet: Sheet, area: Area) -> Inspection:
     found = sheet.scan_formulas(MAX_ROWS) if sheet.scan_formulas else SheetFormulas()
-    runs = [run for run in found.runs if run.area.overlaps(area)]
-    formulas = {str(run.area): f"={run.text}" for run in runs[:MOST_LISTED]}
+    blocks = blocks_in(found.runs, area)
     oddities, tally = _oddities(sheet, area, found.runs)
     counts = ", ".join(f"{number:,} × {finding}" for finding, number in tally.items())
     notes = [note("oddities", f"In all: {counts}.", "共发现 {total:,} 处异常。", total=tally.total())] if tally else []
     if tally.total() > len(oddities):
         en = "Only {most} oddities of each kind are listed; give a range for others."
         notes.append(note("part", en, "每类异常只列出前 {most} 处。", most=MOST_LISTED))
-    if runs[MOST_LISTED:]:
+    if blocks[MOST_LISTED:]:
         en = "These are the first {most} of {total:,} formulas; give a range for others."
-        notes.append(note("part", en, "只列出 {total:,} 个公式中的前 {most} 个。", most=MOST_LISTED, total=len(runs)))
+        notes.append(note("part", en, "只列出 {total:,} 个公式中的前 {most} 个。", most=MOST_LISTED, total=len(blocks)))
     if not sheet.scan_formulas and sheet.name:
         en = "Formulas can be read only from .xlsx and .xlsm. Save it as .xlsx in Excel or WPS to see them."
         notes.append(note("no_formulas", en, "只能读取 .xlsx 和 .xlsm 中的公式。请用 Excel 或 WPS 另存为 .xlsx。"))
-    return Inspection(formulas, oddities, notes)
+    return Inspection(blocks[:MOST_LISTED], oddities, notes)
 
 
 def _oddities(sheet: Sheet, area: Area, runs: Sequence[Run]) -> tuple[list[Oddity], Counter[str]]:
@@ -74,7 +73,7 @@ def _oddities(sheet: Sheet, area: Area, runs: Sequence[Run]) -> tuple[list[Oddit
 
 
 def _search(sheet: Sheet, area: Area, runs: Sequence[Run]) -> Iterator[tuple[Place, Oddity]]:
-    expected = {place: f"={text}" for place, text in expected_formulas(runs)}
+    expected = {place: as_typed(text) for place, text in expected_formulas(runs)}
     is_formula, is_added = _among(run.area for run in runs), _among(_added_by(runs))
     with closing(sheet.rows()) as rows:
         for row, cells in enumerate(islice(rows, area.top - 1, area.bottom), area.top):

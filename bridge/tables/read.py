@@ -4,25 +4,32 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice, starmap
+from itertools import islice
 from pathlib import Path
 
-from bridge.cells.address import EVERY_CELL, OPEN, Area, address, sheet_and_cells
-from bridge.cells.notes import as_one, of_column, percent_note, place
+from bridge.cells.address import EVERY_CELL, MAX_ROWS, OPEN, Area, address, sheet_and_cells
+from bridge.cells.notes import as_one, of_column, percent_note
 from bridge.cells.recognition import kind_of
 from bridge.cells.values import Cell, Percent, Value, as_text, spell
 from bridge.errors import DeskhandError
+from bridge.formulas.display import blocks_in
 from bridge.job import Job
-from bridge.notes import Note, Quote, about, joined, listed, note, phrase
+from bridge.notes import Note, about, note, phrase
+from bridge.tables.blocks import Line
 from bridge.tables.columns.column import Column
+from bridge.tables.describing.grid import Facts, formulas_note, given, look_alikes
+from bridge.tables.describing.ranges import cells_named
+from bridge.tables.describing.table_places import places_of
 from bridge.tables.errors import BadPage, RangeTooLarge
 from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
 
 MAX_RANGE_CELLS = 200_000
+MOST_BYTES_CHECKED = 2 * 10**6
+"""A larger file is not read a second time for what nobody asked."""
 _CELLS_NAMED = 30
-_MOST_BYTES_CHECKED = 2 * 10**6
+_FORMULAS_BESIDE_A_TABLE = 8
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,8 @@ class TablePage:
     rows: list[list[Value]]
     notes: list[Note]
     encoding: str | None
+    places: Facts
+    """Where things are on the sheet, if that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,7 @@ class CellRange:
     cells: list[list[Value]]
     notes: list[Note]
     encoding: str | None
+    places: Facts
 
 
 def read_table(
@@ -55,6 +65,7 @@ def read_table(
     offset: int = 0,
     header_row: int | None = None,
     encoding: str | None = None,
+    with_places: bool = False,
 ) -> TablePage:
     """A page of the table's records. The types, the count and the notes come from all of them."""
     if limit < 0 or offset < 0:
@@ -62,8 +73,10 @@ def read_table(
     source = open_sheet(path, job, sheet, encoding)
     table = find_table(source, header_row)
     start, stop = min(offset, table.total_rows), min(offset + limit, table.total_rows)
-    with closing(table.records(start, stop)) as records:
-        page = list(records)
+    lines, columns = list(table.lines(start, stop)), table.columns
+    page = [
+        [each.convert(cells[each.index] if each.index < len(cells) else "") for each in columns] for _, cells in lines
+    ]
     rows = [[spell(cell) for cell in record] for record in page]
     layout = list(table.notes)
     if sheet is None and len(source.siblings) > 1 and (len(table.columns) < 2 or not table.total_rows):
@@ -79,6 +92,8 @@ def read_table(
         *as_one("layout", layout),
         *as_one("columns", [*of_columns, *_long_number_notes(table.columns, page)]),
     ]
+    if with_places and source.scan_formulas and path.stat().st_size <= MOST_BYTES_CHECKED:
+        notes += formulas_note(blocks_in(source.scan_formulas(MAX_ROWS).runs, EVERY_CELL), _FORMULAS_BESIDE_A_TABLE)
     if len(rows) < table.total_rows:
         notes.append(_part_note(start, stop, table.total_rows))
     return TablePage(
@@ -90,6 +105,7 @@ def read_table(
         rows=rows,
         notes=notes,
         encoding=source.encoding,
+        places=places_of(table, source, lines, is_first_page=not offset) if with_places else {},
     )
 
 
@@ -103,10 +119,23 @@ def read_range(
     with closing(source.rows()) as rows:
         grid = _cut(rows, area, cell_range)
     cells = [[spell(cell) for cell in row] for row in grid]
-    notes = [*source.notes, *_range_notes(source, area, grid)]
-    if path.stat().st_size <= _MOST_BYTES_CHECKED and any(kind_of(cell) == "number" for row in grid for cell in row):
+    lines = [Line(number, [""] * (area.left - 1) + row) for number, row in enumerate(grid, area.top)]
+    notes = notes_on_cells(path, source, area, lines)
+    if source.scan_formulas:
+        last = MAX_ROWS if path.stat().st_size <= MOST_BYTES_CHECKED else area.bottom
+        notes += formulas_note(blocks_in(source.scan_formulas(last).runs, area), _CELLS_NAMED)
+    read = Area(area.top, area.left, lines[-1].number, len(lines[-1].cells)) if grid and grid[0] else None
+    places = given(range=str(read or "")) | look_alikes(source, lines)
+    return CellRange(source.name, list(source.siblings), cells, notes, source.encoding, places)
+
+
+def notes_on_cells(path: Path, source: Sheet, area: Area, lines: Sequence[Line]) -> list[Note]:
+    """`lines` are those of the area that are shown."""
+    notes = [*source.notes, *_percent_notes(lines)]
+    has_numbers = any(kind_of(cell) == "number" for line in lines for cell in line.cells if cell != "")
+    if has_numbers and path.stat().st_size <= MOST_BYTES_CHECKED:
         notes += _stale_totals(source, area)
-    return CellRange(source.name, list(source.siblings), cells, notes, source.encoding)
+    return notes
 
 
 def every_row(path: Path, job: Job) -> Iterator[tuple[str | None, list[Value]]]:
@@ -171,16 +200,13 @@ def _stale_totals(source: Sheet, area: Area) -> list[Note]:
     return []
 
 
-def _range_notes(source: Sheet, area: Area, grid: list[list[Cell]]) -> Iterator[Note]:
+def _percent_notes(lines: Sequence[Line]) -> Iterator[Note]:
     percents = {
-        (row, index): cell
-        for row, cells in enumerate(grid, area.top)
-        for index, cell in enumerate(cells, area.left - 1)
+        (number, column): cell
+        for number, cells in lines
+        for column, cell in enumerate(cells, 1)
         if isinstance(cell, Percent)
     }
     if percents:
-        yield about(listed(starmap(place, percents), _CELLS_NAMED), percent_note(next(iter(percents.values()))))
-    if formulas := source.formulas(area):
-        each = (joined([phrase(cell, cell), Quote(formula, "text")], zh=" ") for cell, formula in formulas.items())
-        shown = listed(islice(each, _CELLS_NAMED), _CELLS_NAMED, len(formulas))
-        yield note("formulas", "Formulas: {formulas}", "公式：{formulas}", formulas=shown)
+        cells = cells_named(percents)
+        yield about(phrase(cells, cells), percent_note(next(iter(percents.values()))))

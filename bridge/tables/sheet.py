@@ -115,8 +115,11 @@ class Sheet:
     choices: Choices = field(default_factory=Choices)
 
     def formulas(self, area: Area) -> dict[str, str]:
+        """By cell, as they are typed."""
+        from bridge.formulas.display import as_typed
+
         found = sorted(self.scan_formulas(area.bottom).within(area)) if self.scan_formulas else []
-        return {address(row, column): f"={text}" for row, column, text in found}
+        return {address(row, column): as_typed(text) for row, column, text in found}
 
     def within(self, area: Area) -> "Sheet":
         """As if all else were empty, so that rows keep their numbers and columns their letters."""

@@ -1,14 +1,12 @@
 """Tools for workbooks and CSV files."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import Annotated, Any, BinaryIO, Literal
 
 from pydantic import Field
 
 from bridge.agent.tool import Plan, Result, tool
-from bridge.cells.address import EVERY_CELL, Area, sheet_and_cells
 from bridge.job import Job
 from bridge.language import Text, count
 from bridge.notes import Note, routine
@@ -28,10 +26,20 @@ _READ_FACTS = {
     "columns": Fact.HEADINGS,
     "rows": Fact.SHEET_ROWS,
     "cells": Fact.SHEET_CELLS,
-    "formulas": Fact.DETAILS,
     "oddities": Fact.CELL_FINDINGS,
+    "outline": Fact.OUTLINE,
+    "formats": Fact.FORMATS,
+    "features": Fact.FEATURES,
+    **dict.fromkeys(("grid", "outside"), Fact.GRID),
+    **dict.fromkeys(("formulas", "letters"), Fact.DETAILS),
+    **dict.fromkeys(("range", "used_range", "table", "header_row", "row_numbers", "more_rows_outside"), Fact.PLACES),
+    **dict.fromkeys(("merges", "spilled", "errors", "stored_as_text"), Fact.PLACES),
     **dict.fromkeys(("types", "total_rows", "encoding"), Fact.PLAIN),
 }
+_SHOW = (
+    "grid: every value by row number and column letter, with formulas; use it with a range, for a form, and before "
+    "editing. formats: colours, fonts, merges, filters, rules, comments, charts, print setup. outline: every sheet"
+)
 
 
 @tool(Text("Read a spreadsheet", "读取表格"), purpose="look", returns=_READ_FACTS, basic_rank=6)
@@ -41,9 +49,10 @@ def read_excel(
     job: Job,
     path: Annotated[str, Holds.INPUT],
     sheet: Annotated[str | None, Holds.SHEET] = None,
+    show: Annotated[Literal["grid", "formats", "outline"] | None, _SHOW] = None,
     limit: Annotated[int | None, "Rows to return", Field(ge=0, le=_MOST_ROWS)] = None,
     offset: Annotated[int, "Rows to skip", Field(ge=0)] = 0,
-    range: Annotated[str | None, "Cells such as A1:C3, given as they stand instead of as a table", Holds.RANGE] = None,
+    range: Annotated[str | None, "Only cells such as A1:C3, as they stand", Holds.RANGE] = None,
     header_row: Annotated[
         int | None, "The header's row number, if the one found was wrong; 0 for none", Field(ge=0), Holds.READ_OPTION
     ] = None,
@@ -51,51 +60,24 @@ def read_excel(
     formulas: Annotated[bool, "Also list formulas, those typed over, and numbers stored as text"] = False,
 ) -> Plan[Path]:
     """Read a spreadsheet (xlsx, xls or csv). Gives its columns, its first rows and how many rows it has in all."""
-    from bridge.tables.read import read_range, read_table
+    from bridge.tools.results.sheets import Reading
 
     file = workspace.file(path)
+    most = settings.excel_row_limit if limit is None else limit
 
     def report(opened: Path) -> Result:
-        result = report_cells(opened) if range else report_table(opened)
-        return _with_formulas(result, opened, range, job) if formulas else result
-
-    def report_cells(opened: Path) -> Result:
-        found = read_range(opened, job, range or "", sheet=sheet, encoding=encoding)
-        view = table_view([], found.cells, len(found.cells), routine(found.notes))
-        facts = {name: value for name, value in vars(found).items() if name != "notes"}
-        return Result(Text(f"Read {file} · {range}", f"已读取 {file} · {range}"), facts, view, notes=found.notes)
-
-    def report_table(opened: Path) -> Result:
-        most = settings.excel_row_limit if limit is None else limit
-        table = read_table(
-            opened, job, sheet=sheet, limit=most, offset=offset, header_row=header_row, encoding=encoding
-        )
-        shown, total = len(table.rows), table.total_rows
-        facts = {name: value for name, value in vars(table).items() if name not in ("rows", "notes")}
-        # The rows go last, so that a result cut to fit the context keeps the rest.
-        facts |= {"truncated": offset + shown < total, "rows": table.rows}
-        en, zh = (f"{shown:,} of ", f"{shown:,} / ") if shown < total else ("", "")
-        summary = Text(f"Read {file} · {en}{count(total, 'row')}", f"已读取 {file} · {zh}{total:,} 行")
-        return Result(
-            summary,
-            facts,
-            table_view(table.columns, table.rows, total, routine(table.notes), table.types),
-            notes=table.notes,
-        )
+        reading = Reading(str(file), opened, job, sheet, range, encoding)
+        if show == "outline":
+            return reading.outline()
+        if show == "formats":
+            result = reading.formats()
+        elif show == "grid":
+            result = reading.grid(most, offset)
+        else:
+            result = reading.cells() if range else reading.table(most, offset, header_row)
+        return reading.with_formulas(result) if formulas else result
 
     return Plan(Read(file), report)
-
-
-def _with_formulas(result: Result, path: Path, cells: str | None, job: Job) -> Result:
-    from bridge.tables.formats.detect import open_sheet
-    from bridge.tables.oddities import inspect
-
-    facts: dict[str, Any] = dict(result.facts)
-    area = Area.parse(sheet_and_cells(cells)[1]) if cells else EVERY_CELL
-    found = inspect(open_sheet(path, job, facts["sheet"], facts["encoding"]), area)
-    oddities = [{name: value for name, value in vars(each).items() if value is not None} for each in found.oddities]
-    notes = [*(result.notes or ()), *found.notes]
-    return replace(result, facts={"formulas": found.formulas, "oddities": oddities} | facts, notes=notes)
 
 
 @tool(Text("Write a spreadsheet", "写入表格"), returns={"columns": Fact.HEADINGS, "total_rows": Fact.PLAIN})

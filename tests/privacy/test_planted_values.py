@@ -94,6 +94,29 @@ class Planter:
         footer = [""] * chance.randrange(5) + [self.wording(FOOTERS)]
         return [[self.wording(TITLES)], header, *records, total, [""], footer], pay
 
+    def dress(self, book, rows):
+        """Wherever a sheet can hold words or amounts outside its cells."""
+        sheet, name, pay = book.worksheets()[0], rows[2][0], rows[2][4]
+        look = book.add_format({"num_format": f'0"{self.name()}"', "bg_color": "#00B050"})
+        sheet.write("F3", rows[2][5], look)
+        sheet.write_comment("A3", f"{self.wording(FOOTERS)} {self.phone()} {self.pay()}", {"author": self.name()})
+        sheet.autofilter("A2:F4")
+        sheet.filter_column_list(0, [name, self.name()])
+        sheet.filter_column(4, f"x > {pay}")
+        sheet.data_validation(
+            "A3:A9", {"validate": "list", "source": [name, self.name()], "input_message": self.name()}
+        )
+        sheet.conditional_format("E3:E9", {"type": "cell", "criteria": ">", "value": self.pay(), "format": look})
+        sheet.conditional_format("A3:A9", {"type": "formula", "criteria": f'=A3="{self.name()}"', "format": look})
+        sheet.write_url("H20", f"mailto:{self.handle()}@example.com", None, "mail")
+        sheet.insert_textbox("J2", self.wording(FOOTERS))
+        sheet.set_header(f"&L{self.name()}&R{self.wording(TITLES)}")
+        book.define_name(self.handle().replace(".", "_"), f"='{sheet.name}'!$E$3")
+        chart = book.add_chart({"type": "pie"})
+        chart.add_series({"values": [sheet.name, 2, 4, 3, 4]})
+        chart.set_title({"name": self.wording(TITLES)})
+        sheet.insert_chart("J9", chart)
+
 
 def as_csv(rows):
     csv.writer(text := io.StringIO()).writerows(rows)
@@ -108,6 +131,10 @@ def every_call(folder, book, text_file, letter, first, pay):
     for path in (book, text_file):
         yield "read_excel", {"path": path, "formulas": True}
         yield "read_excel", {"path": path, "range": "A1:G12"}
+        yield "read_excel", {"path": path, "show": "grid"}
+        yield "read_excel", {"path": path, "show": "outline"}
+    yield "read_excel", {"path": book, "show": "grid", "range": "E3:F9", "formulas": True}
+    yield "read_excel", {"path": book, "show": "formats"}
     yield "read_excel", {"path": book, "header_row": 3}
     yield "read_excel", {"path": book, "sheet": "none"}
     yield "read_file", {"path": text_file}
@@ -124,6 +151,9 @@ def every_call(folder, book, text_file, letter, first, pay):
         f"SELECT {name}::DATE FROM {table}",
         f"SELECT none FROM '{book}#*'",
         f"SELECT list(t) FROM '{text_file}' t",
+        f"SELECT *, fill_color(cell) FROM '{book}?cells=all'",
+        f"SELECT upper(text), sum(number) FROM '{text_file}?cells=A1:E9' GROUP BY ALL",
+        f"SELECT source_row, {name}, fill_color({name}) FROM {table}",
     ):
         yield "query_tables", {"sql": sql}
     yield "query_tables", {"sql": f"SELECT {name}, 金额 FROM {table}", "save_as": "out/", "split_by": first}
@@ -167,9 +197,15 @@ def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
     (rows, pay), (other_rows, _) = planter.table(), planter.table()
     folder = planter.wording(FILES)
     book, text_file, letter = (f"{folder}/{planter.wording(FILES)}{suffix}" for suffix in (".xlsx", ".csv", ".docx"))
-    sheets = {planter.wording(FILES): [[cell or None for cell in row] for row in rows], planter.name(): [["a"], [1]]}
+    sheets = {planter.wording(FILES): [[cell or None for cell in row] for row in rows], planter.name(): other_rows[2:4]}
     prose = word(planter.wording(TITLES), f"请{planter.name()}到{planter.address()}找{rows[2][0]}。")
-    desk.write({book: calculated_workbook(**sheets), text_file: as_csv(other_rows), letter: prose})
+    desk.write(
+        {
+            book: calculated_workbook(lambda made: planter.dress(made, rows), **sheets),
+            text_file: as_csv(other_rows),
+            letter: prose,
+        }
+    )
     for name, arguments in every_call(folder, book, text_file, letter, rows[1][0], pay):
         model.will(calls(name, **arguments), *([answers(a="x")] if name == "extract_table" else []))
     model.will(says("Done"))

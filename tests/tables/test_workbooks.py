@@ -70,7 +70,7 @@ def test_a_formula_gives_its_stored_value_and_a_range_shows_the_formula(workbook
 
     found = read_range(rewrite(workbook([[2, 3, "=A1*B1"], [4, 5, "=A2*B2"]]), SHEET, share), Job(), "C1:C2")
     assert found.cells == [[6], [20]]
-    assert "Formulas: C1 =A1*B1, C2 =A2*B2" in said(found.notes)
+    assert "Formulas: C1:C2 =A1*B1" in said(found.notes)
 
 
 def test_a_formula_without_a_stored_value_is_neither_blank_nor_zero(workbook):

@@ -60,7 +60,7 @@ class CellLocator:
             return self._of_edit()
         if self._queries():
             return self._of_query()
-        if self._has(Fact.SHEET_ROWS, Fact.SHEET_CELLS):
+        if self._has(Fact.SHEET_ROWS, Fact.SHEET_CELLS, Fact.GRID):
             return self._of_sheet()
         sources = self._sources(filter(is_learnt_from, self.run.files_read))
         sources += self.sources.learn_named("\n".join(self.arguments.texts(Holds.COMMAND)))
@@ -102,6 +102,8 @@ class CellLocator:
             area = Area.parse(sheet_and_cells(str(self.arguments.get(Holds.RANGE)))[1])
             columns = {at + 1 - area.left: kind for at, kind in layout.private.items() if at + 1 >= area.left}
             return _of_layout(layout).but(columns=columns, first_row=max(0, layout.first_row - area.top))
+        if not self._has(Fact.SHEET_ROWS):
+            return _of_layout(self.sources.layout(reference))
         header_row = options.get("header_row")
         layout = self.sources.layout(replace(reference, header_row=None if header_row is None else int(header_row)))
         by_name = _by_name(layout)
@@ -193,7 +195,8 @@ def _of_files(sources: Sequence[Source]) -> PrivateCells:
 
 def _of_layout(layout: Layout) -> PrivateCells:
     names = {name: kind for name, kind in _by_name(layout).items() if kind}
-    return PrivateCells(has_marks=bool(layout.marked), names=names)
+    places = {f"!{column_letters(at + 1)}": kind for at, kind in layout.private.items()}
+    return PrivateCells(has_marks=bool(layout.marked), names=names, places=places, body_start=layout.first_row)
 
 
 def _by_name(layout: Layout) -> _ColumnKinds:

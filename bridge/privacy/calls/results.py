@@ -33,6 +33,8 @@ _AMOUNT_HEADING = re.compile(
 _FILE_NAME = re.compile(r"(?!.*[:;] ).*\.[A-Za-z][A-Za-z\d]{1,4}")
 # These hold Deskhand's own sentences, addresses and formulas. Any other text is a name or a cell.
 _IN_ENGLISH = re.compile(r"reason|warning|finding|change|cell|was_at|expected|formula\w*|modified")
+_LITERAL_TEXT = re.compile(r'"[^"]*"')
+_SHEET_NAMES = ("sheet", "headings_like")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -50,6 +52,10 @@ class ResultMasker:
             for at, kind in self.private_cells.columns.items():
                 if isinstance(row, list) and at < len(row) and _is_hidden(row[at], kind):
                     self.masker.known.add(str(row[at]), kind)
+        for number, row in self.traits.find(facts, Fact.GRID, default={}).items():
+            for letter, cell in row.items():
+                if (private := self._kind_in_grid(facts, number, letter, cell)) and _is_hidden(cell, private):
+                    self.masker.known.add(str(cell), private)
         for file in self.traits.find(facts, Fact.SAVED, default=[]):
             if self.private_cells.split and "value" in file:
                 self.masker.known.add(str(file["value"]), self.private_cells.split)
@@ -71,7 +77,7 @@ class ResultMasker:
         match self.traits.fact(name), value:
             case None, _:
                 return self._wholly(value)
-            case Fact.PLAIN | Fact.ROW_COUNT, _:
+            case Fact.PLAIN | Fact.ROW_COUNT | Fact.PLACES, _:
                 return value
             case Fact.FIGURES, _ if has_marks or self.private_cells.places:  # Any private column may have gone in.
                 return self._wholly(value)
@@ -80,6 +86,19 @@ class ResultMasker:
                 return [self._row(row, names, at >= self.private_cells.first_row) for at, row in enumerate(value)]
             case Fact.ROWS | Fact.SHEET_ROWS | Fact.SHEET_CELLS, _:  # Cells in any other shape have no known column.
                 return self._wholly(value)
+            case Fact.GRID, dict() if self.private_cells.body_start is not None:
+                return {number: self._grid_row(facts, number, row) for number, row in value.items()}
+            case Fact.GRID, _:
+                return self._wholly(value)
+            case Fact.FORMATS, {"number_formats": dict(codes)}:
+                return value | {"number_formats": {self._number_format(code): each for code, each in codes.items()}}
+            case Fact.FORMATS, _:
+                return value
+            case Fact.FEATURES, dict():
+                is_private = self._may_be_marked if has_marks else self.masker.is_telling
+                return {kind: [self.masker.message(line, is_private) for line in each] for kind, each in value.items()}
+            case Fact.OUTLINE, list():
+                return list(map(self._outlined, value))
             case Fact.HEADINGS, list():
                 return self._nested(value, self.masker.is_telling if self.private_cells.is_traced else _is_no_year)
             case Fact.NOTES, list():
@@ -140,6 +159,26 @@ class ResultMasker:
             self._cell(cell, kinds.get(at) if is_in_table or amount_in(str(cell)) else None, names.get(at, ""))
             for at, cell in enumerate(row)
         ]
+
+    def _grid_row(self, facts: Json, number: str, row: Json) -> Json:
+        kinds = {letter: self._kind_in_grid(facts, number, letter, cell) for letter, cell in row.items()}
+        return {letter: self._cell(cell, kinds[letter], "") for letter, cell in row.items()}
+
+    def _kind_in_grid(self, facts: Json, number: str, letter: str, cell: Any) -> Kind | None:
+        """Beside a table's rows, a grid has only what is no record, so a footnote in it keeps its ordinary words."""
+        kind, text = self.private_cells.places.get(f"!{letter}"), str(cell)
+        is_a_footnote = kind != "VALUE" and CAPTION.search(text) and self.traits.keys(facts, Fact.SHEET_ROWS)
+        is_in_table = int(number) >= (self.private_cells.body_start or 0) and not is_a_footnote
+        return kind if is_in_table or amount_in(text) else None
+
+    def _number_format(self, code: str) -> str:
+        return _LITERAL_TEXT.sub(lambda found: self.masker.label(found[0], self._is_private), code)
+
+    def _outlined(self, sheet: Json) -> Json:
+        """What was taken for headings may be a first record, with anyone's pay."""
+        names = {key: self._nested(sheet[key], self.masker.is_telling) for key in sheet.keys() & _SHEET_NAMES}
+        headings = {"headings": self._nested(sheet["headings"], self._may_be_marked)} if "headings" in sheet else {}
+        return sheet | names | headings
 
     def _cell(self, cell: Any, kind: Kind | None, heading: str) -> Any:
         # A form has its labels in the same columns as its values, and can't be filled in without them.

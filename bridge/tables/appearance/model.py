@@ -70,6 +70,12 @@ class Appearance:
     row_styles: dict[int, int] = field(default_factory=dict)
     column_styles: list[tuple[range, int]] = field(default_factory=list)
     """A row's or a column's style shows in those of its cells that the file does not hold."""
+    widths: list[tuple[range, float]] = field(default_factory=list)
+    heights: dict[int, float] = field(default_factory=dict)
+    """Of the rows whose height someone chose."""
+    hidden_rows: list[int] = field(default_factory=list)
+    unfrozen: Place = (1, 1)
+    """The first cell that scrolls."""
     rules: list[Rule] = field(default_factory=list)
     """In the order of their priority."""
     text_colours: Callable[[], Mapping[Place, str]] = dict

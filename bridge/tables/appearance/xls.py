@@ -27,6 +27,10 @@ def appearance_in_xls(book: xlrd.Book, sheet: xlrd.sheet.Sheet, contents: bytes)
         last_row=sheet.nrows,
         row_styles={at + 1: row.xf_index + 1 for at, row in sheet.rowinfo_map.items() if row.has_default_xf_index},
         column_styles=[(range(at + 1, at + 2), column.xf_index + 1) for at, column in sheet.colinfo_map.items()],
+        widths=[(range(at + 1, at + 2), column.width / 256) for at, column in sheet.colinfo_map.items()],
+        heights={at + 1: row.height / 20 for at, row in sheet.rowinfo_map.items() if row.height_mismatch},
+        hidden_rows=[at + 1 for at, row in sheet.rowinfo_map.items() if row.hidden],
+        unfrozen=(sheet.horz_split_pos + 1, sheet.vert_split_pos + 1) if sheet.panes_are_frozen else (1, 1),
         rules=[Rule(areas, "unread") for areas in _ruled_areas(book, sheet.name, contents)],
         text_colours=lambda: dict(_text_colours(book, sheet)),
     )

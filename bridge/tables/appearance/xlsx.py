@@ -23,9 +23,10 @@ from bridge.workbook.sheet_xml import (
 )
 from bridge.workbook.styles import SIDES, TEXT
 from bridge.workbook.workbook import Workbook, open_workbook
-from bridge.workbook.worksheet import Worksheet
+from bridge.workbook.worksheet import Worksheet, columns_of
 
-_STYLED_ROW = re.compile(row_start() + r"""([^>]*? customFormat=["'](?:1|true)[^>]*+)""")
+_ROW = re.compile(f"{row_start()}({ATTRIBUTES})")
+_ON = ("1", "true")
 _EMPHASIS = {"b": "bold", "i": "italic", "u": "underline", "strike": "strike"}
 _RED_BELOW_ZERO = {6: "#,##0;[Red](#,##0)", 38: "#,##0;[Red](#,##0)"} | dict.fromkeys(
     (8, 40), "#,##0.00;[Red](#,##0.00)"
@@ -60,6 +61,8 @@ def appearance_in_xlsx(workbook: Workbook, sheet: Worksheet, columns: Collection
     found = Appearance(
         looks=styles.of_cells(),
         column_styles=sheet.column_styles().spans,
+        widths=[(columns_of(each), float(width)) for each in sheet.find("cols", "col") if (width := each.get("width"))],
+        unfrozen=_unfrozen(sheet),
         rules=_rules(sheet, styles),
         text_colours=text_colours,
     )
@@ -67,10 +70,10 @@ def appearance_in_xlsx(workbook: Workbook, sheet: Worksheet, columns: Collection
     cell = re.compile(f"{cell_start(letters)}({ATTRIBUTES})")
     for chunk in workbook.chunks(sheet.name):
         found.last_row = last_filled_row(chunk) or found.last_row
-        if "customFormat" in chunk:
-            found.row_styles |= {int(row): _style_in(rest) for row, rest in _STYLED_ROW.findall(chunk)}
+        for row, attributes in _ROW.findall(chunk) if "custom" in chunk or "hidden" in chunk else ():
+            _add_row(found, int(row), attributes_of(attributes))
         for column, row, attributes in cell.findall(chunk):
-            found.add_cell(int(row), column_number(column), _style_in(attributes))
+            found.add_cell(int(row), column_number(column), int(attributes_of(attributes).get("s") or 0))
     return found
 
 
@@ -79,8 +82,20 @@ def areas_of(element: Element) -> list[Area]:
     return areas_in(element.get("sqref") or element.findtext("{*}sqref") or "")
 
 
-def _style_in(attributes: str) -> int:
-    return int(attributes_of(attributes).get("s") or 0)
+def _add_row(found: Appearance, row: int, attributes: dict[str, str]) -> None:
+    if attributes.get("customFormat") in _ON:
+        found.row_styles[row] = int(attributes.get("s") or 0)
+    if attributes.get("customHeight") in _ON and "ht" in attributes:
+        found.heights[row] = round(float(attributes["ht"]), 1)
+    if attributes.get("hidden") in _ON:
+        found.hidden_rows.append(row)
+
+
+def _unfrozen(sheet: Worksheet) -> Place:
+    for pane in sheet.find("sheetViews", "sheetView", "pane")[:1]:
+        if pane.get("state", "").startswith("frozen"):
+            return int(float(pane.get("ySplit", 0))) + 1, int(float(pane.get("xSplit", 0))) + 1
+    return 1, 1
 
 
 class _StyleReader:

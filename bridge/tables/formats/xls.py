@@ -75,6 +75,7 @@ def sheet_in_xls(book: xlrd.Book, path: Path, job: Job, wanted: str | None) -> S
         rows,
         name,
         book.sheet_names(),
+        is_hidden=bool(sheet.visibility),
         notes=notes,
         merges=merges,
         hidden_columns=hidden,

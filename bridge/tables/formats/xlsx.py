@@ -57,6 +57,7 @@ def open_xlsx(workbook: Workbook, wanted: str | None) -> Sheet:
         rows=rows,
         name=name,
         siblings=list(visible),
+        is_hidden=not visible[name],
         notes=notes,
         merges=scan.merges,
         hidden_columns=scan.hidden_columns,

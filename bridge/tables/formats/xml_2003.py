@@ -33,6 +33,7 @@ def open_xml_2003(text: TextFile, wanted: str | None) -> Sheet:
         name,
         list(sheets),
         text.encoding,
+        is_hidden=not visible[name],
         notes=notes,
         merges=merges,
         hidden_columns=hidden,

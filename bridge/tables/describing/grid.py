@@ -1,0 +1,83 @@
+"""Cells under their row numbers and column letters, and what a value alone does not tell of its cell."""
+
+import re
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+
+from bridge.cells.address import Area, column_letters
+from bridge.cells.recognition import kind_of
+from bridge.cells.values import ERRORS, Fault, Value, spell
+from bridge.formulas.display import FormulaBlock
+from bridge.notes import Note, Phrase, Quote, listed, note, phrase
+from bridge.tables.blocks import Line
+from bridge.tables.describing.ranges import cells_named
+from bridge.tables.sheet import Sheet
+
+Facts = dict[str, object]
+
+_CODE = re.compile(r"\s*(?:0\d+|\d{11,})\s*")  # Text, as anyone would expect.
+
+
+def lines_in(sheet: Sheet, area: Area) -> Generator[Line, None, None]:
+    """Its rows that hold anything, exactly as they stand."""
+    with closing(sheet.within(area).rows()) as rows:
+        for number, row in enumerate(rows, 1):
+            if row.count("") < len(row):
+                yield Line(number, list(row))
+
+
+def grid_of(lines: Iterable[Line]) -> dict[str, dict[str, Value]]:
+    """Without the empty cells."""
+    return {
+        str(line.number): {column_letters(at + 1): spell(cell) for at, cell in line.filled.items()} for line in lines
+    }
+
+
+def extent_of(lines: Iterable[Line], start: Area | None = None) -> Area | None:
+    """The smallest range that holds all their values, and `start`."""
+    top, left, bottom, right = (start.top, start.left, start.bottom, start.right) if start else (0, 0, 0, 0)
+    for number, cells in lines:
+        # Most rows lie within the columns of those above, which their ends show.
+        if not top or any(cell != "" for cell in (*cells[: left - 1], *cells[right:])):
+            filled = [at for at, cell in enumerate(cells, 1) if cell != ""]
+            left, right = min(left or filled[0], filled[0]), max(right, filled[-1])
+        top, bottom = min(top or number, number), max(bottom, number)
+    return Area(top, left, bottom, right) if top else None
+
+
+def look_alikes(sheet: Sheet, lines: Iterable[Line]) -> Facts:
+    """Where the errors are, and the texts that only look like numbers, dates or errors. JSON spells them alike."""
+    errors: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    texts = []
+    for line in lines if sheet.name is not None else ():  # A text file has nothing but text.
+        for column, cell in enumerate(line.cells, 1):
+            if isinstance(cell, Fault):
+                errors[cell.text].append((line.number, column))
+            elif cell and isinstance(cell, str) and _looks_like_a_value(cell):
+                texts.append((line.number, column))
+    return given(errors={text: cells_named(each) for text, each in errors.items()}, stored_as_text=cells_named(texts))
+
+
+def _looks_like_a_value(text: str) -> bool:
+    return text in ERRORS or (kind_of(text.strip()) != "text" and not _CODE.fullmatch(text))
+
+
+def formula_facts(blocks: Sequence[FormulaBlock]) -> Facts:
+    spilled = [str(block.area) for block in blocks if block.spills]
+    return {"formulas": {block.place: block.typed for block in blocks}} | given(spilled=spilled)
+
+
+def formulas_note(blocks: Sequence[FormulaBlock], most: int) -> Iterator[Note]:
+    def told(block: FormulaBlock) -> Phrase:
+        en, zh = (f" (spills over {block.area})", f"（溢出到 {block.area}）") if block.spills else ("", "")
+        return phrase(f"{block.place} {{text}}{en}", f"{block.place} {{text}}{zh}", text=Quote(block.typed, "text"))
+
+    if blocks:
+        shown = listed(map(told, blocks[:most]), most, len(blocks))
+        yield note("formulas", "Formulas: {formulas}", "公式：{formulas}", formulas=shown)
+
+
+def given(**facts: object) -> Facts:
+    """Those that say anything."""
+    return {name: value for name, value in facts.items() if value}

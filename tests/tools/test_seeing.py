@@ -1,0 +1,186 @@
+"""What read_excel shows a model of a sheet, besides its records."""
+
+import json
+from datetime import date
+
+import pytest
+
+from bridge.formulas.display import as_typed
+from bridge.tables.describing import outline
+from tests.support.stored import calculated_workbook
+
+REPORT = [
+    ["Sales in March"],
+    [],
+    [None, "item", "count", "price", "amount"],
+    [None, "pen", 2, 3, ("=C4*D4", 6)],
+    [None, "ink", "4", 5, ("=C5*D5", 20)],
+    [],
+    [None, "#N/A", 1, ("=1/0", "#DIV/0!"), ("=C7*D7", "#DIV/0!")],
+    [None, "Total", ("=SUM(C4:C7)", 3), ("=SUM(D4:D7)", "#DIV/0!"), ("=SUM(E4:E7)", "#DIV/0!")],
+]
+
+
+@pytest.fixture
+def read(desk):
+    def run(content=None, name="a.xlsx", **arguments):
+        desk.write({name: content or calculated_workbook(Data=REPORT)})
+        result = desk.tool("read_excel", path=name, **arguments)
+        assert result["ok"], result
+        return result
+
+    return run
+
+
+def test_a_table_says_where_it_stands_and_what_stands_around_it(read):
+    found = read()
+    assert (found["table"], found["header_row"], found["row_numbers"]) == ("B3:E7", 3, "4:5, 7:7")
+    assert found["letters"] == {"B": "item", "C": "count", "D": "price", "E": "amount"}
+    assert {row: next(iter(cells.items())) for row, cells in found["outside"].items()} == {
+        "1": ("A", "Sales in March"),
+        "8": ("B", "Total"),
+    }
+    assert "E4:E5 =C4*D4" in str(found["notes"])
+
+
+def test_a_later_page_of_a_long_text_file_knows_its_rows(read):
+    text = "Export\n\nn,item\n" + "".join(f"{number},a\n" for number in range(4, 9000))
+    found = read(text, "a.csv", offset=5000, limit=2)
+    assert (found["table"], found["row_numbers"], found["rows"][0]) == ("A3:B8999", "5004:5005", [5004, "a"])
+
+
+@pytest.mark.parametrize("form", [{}, {"range": "A1:E7"}, {"range": "A1:E7", "show": "grid"}])
+def test_errors_and_numbers_are_told_apart_from_text_that_looks_like_them(read, form):
+    found = read(**form)
+    assert found["stored_as_text"] == "C5, B7"
+    assert found["errors"].keys() == {"#DIV/0!"}
+    assert found["errors"]["#DIV/0!"].startswith("D7:E")
+
+
+def test_a_grid_has_every_value_under_its_row_and_letter(read):
+    form = [["Leave request"], [], ["Name", "Ann ", None, "From", date(2025, 4, 14)], ["Days", 3]]
+    found = read(
+        calculated_workbook(lambda book: book.worksheets()[0].merge_range("A6:E7", "Signed"), F=form), show="grid"
+    )
+    assert found["grid"] == {
+        "1": {"A": "Leave request"},
+        "3": {"A": "Name", "B": "Ann ", "D": "From", "E": "2025-04-14"},
+        "4": {"A": "Days", "B": 3},
+        "6": {"A": "Signed"},
+    }
+    assert (found["used_range"], found["merges"], found["truncated"]) == ("A1:E6", "A6:E7", False)
+
+
+def test_a_grid_that_is_cut_names_the_rest(read):
+    found = read(show="grid", limit=2, offset=1)
+    assert (list(found["grid"]), found["used_range"], found["truncated"]) == (["3", "4"], "A1:E8", True)
+    assert "The rest is in A5:E8" in str(found["notes"])
+
+
+def test_a_full_grid_is_well_under_twice_the_size_of_plain_lists(read):
+    book = calculated_workbook(Data=[[f"name {row}", date(2025, 4, 14), row * 1.5, row] for row in range(100)])
+    grid, cells = (len(json.dumps(read(book, range="A:D", **form))) for form in ({"show": "grid"}, {}))
+    assert grid < 1.6 * cells
+
+
+def test_formulas_are_grouped_across_and_down_and_spelled_as_they_are_typed(read):
+    def prepare(book):
+        sheet = book.worksheets()[0]
+        sheet.write_dynamic_array_formula("G1:G2", "=_xlfn._xlws.SORT(A1:A2)", None, 1)
+        sheet.write_array_formula("H1:H2", "{=A1:A2*2}", None, 2)
+
+    rows = [[row, row, *((f"=_xlfn.IFNA({letter}{row},$A$1)", row) for letter in "AB")] for row in (1, 2)]
+    found = read(calculated_workbook(prepare, Data=rows), show="grid")
+    assert found["formulas"] == {"C1:D2": "=IFNA(A1,$A$1)", "G1": "=SORT(A1:A2)", "H1:H2": "{=A1:A2*2}"}
+    assert found["spilled"] == ["G1:G2"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"),
+    [
+        ('_xlfn.LET(_xlpm.x,A1,_xlpm.x&"_xlfn.")', '=LET(x,A1,x&"_xlfn.")'),
+        ("SUM(_xlfn.ANCHORARRAY(S!A1))+_xlfn.SINGLE(INDEX(A:A,(2)))", "=SUM(S!A1#)+@INDEX(A:A,(2))"),
+        ("_xlfn.BYROW(A1:B2,_xleta.SUM)", "=BYROW(A1:B2,SUM)"),
+        ("T[[#This Row],[qty]]*T[[#This Row],[unit price]]", "=T[@qty]*T[@[unit price]]"),
+    ],
+)
+def test_a_formula_is_shown_without_what_only_the_file_has(stored, typed):
+    assert as_typed(stored) == typed
+
+
+def dress(book):
+    sheet, heading = book.worksheets()[0], book.add_format({"bold": True, "bg_color": "#C6EFCE", "border": 1})
+    sheet.write_row("A1", ["item", "count"], heading)
+    sheet.write_column("B2", [1, 2], book.add_format({"num_format": "0.0%", "font_color": "red", "align": "center"}))
+    sheet.set_column("A:B", 20)
+    sheet.set_column("C:C", None, None, {"hidden": True})
+    sheet.set_row(2, None, None, {"hidden": True})
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter("A1:B3")
+    sheet.filter_column_list(0, ["pen"])
+    sheet.conditional_format("B2:B3", {"type": "cell", "criteria": ">", "value": 1, "format": heading})
+    sheet.data_validation("A2:A9", {"validate": "list", "source": ["pen", "ink"]})
+    sheet.write_comment("A2", 'Ask "why"')
+    sheet.add_table("E1:E3", {"name": "Stock"})
+    book.define_name("Rate", "=Data!$B$2")
+    chart = book.add_chart({"type": "column"})
+    chart.add_series({"values": "=Data!$B$2:$B$3"})
+    chart.set_title({"name": "Counts"})
+    sheet.insert_chart("G2", chart)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(0)
+    sheet.set_footer("&CPage &P")
+
+
+def test_formats_and_features_are_given_briefly_by_range(read):
+    found = read(calculated_workbook(dress, Data=[[], ["pen"], ["ink"]]), show="formats")
+    assert found["formats"] == {
+        "fills": {"light green C6EFCE": "A1:B1"},
+        "usual_font": "Calibri 11pt",
+        "fonts": {"bold": "A1:B1", "red FF0000": "B2:B3"},
+        "number_formats": {"0.0%": "B2:B3"},
+        "borders": {"thin": "A1:B1"},
+        "alignment": {"center": "B2:B3"},
+        "widths": {"A:B": 20.7, "C:C": 0},
+        "hidden_rows": "3:3",
+        "hidden_columns": "C:C",
+        "frozen_at": "A2",
+    }
+    assert found["features"] == {
+        "conditional_formats": ["B2:B3 if greater than 1: fill light green C6EFCE, font bold, border thin"],
+        "filters": ['A1:B3; A shows "pen"', "E1:E3"],
+        "validation": ['A2:A9 list "pen,ink"'],
+        "comments": ["A2 \"Ask 'why'\""],
+        "tables": ['"Stock" E1:E3'],
+        "names": ['"Rate" =Data!$B$2'],
+        "charts": ['G2:N16 column "Counts" of Data!$B$2:$B$3'],
+        "printing": ["landscape", "fit to pages: 1 wide", "titles =Data!$1:$1", 'footer "Page &P"'],
+    }
+
+
+def test_a_workbook_of_twelve_sheets_has_a_short_outline(read):
+    months = {f"{month}月": [["费用"], ["部门", "金额"], *[["财务", 5]] * month] for month in range(1, 13)}
+    book = calculated_workbook(lambda book: book.worksheets()[11].hide(), **months)
+    found = read(book, show="outline")["outline"]
+    assert found[0] == {
+        "sheet": "1月",
+        "used_range": "A1:B3",
+        "table": "A2:B3",
+        "records": 1,
+        "headings": ["部门", "金额"],
+    }
+    assert (found[11]["records"], found[11]["hidden"], found[11]["headings_like"]) == (12, True, "1月")
+    assert len(json.dumps(found, ensure_ascii=False)) < 1300
+    assert read(book)["outline"] == found
+    assert "outline" not in read(book, sheet="2月")
+
+
+def test_a_large_sheet_is_outlined_from_its_first_rows(read, monkeypatch):
+    monkeypatch.setattr(outline, "_MOST_BYTES_READ", 0)
+    monkeypatch.setattr("bridge.workbook.sheet_xml._CHUNK_BYTES", 4000)
+    rows = [["n", "double"], *([row, (f"=A{row}*2", row * 2)] for row in range(2, 501))]
+    [found] = read(
+        calculated_workbook(lambda book: book.worksheets()[0].autofilter("A1:B500"), D=rows), show="outline"
+    )["outline"]
+    assert (found["used_range"], found["records_about"], found["holds"]) == ("A1:B500", 499, ["formulas", "filter"])
