@@ -10,6 +10,7 @@ from bridge.cells.address import address
 from bridge.cells.notes import still_hidden
 from bridge.cells.region import Position, Region, rows_of
 from bridge.cells.values import NOT_CALCULATED, Value, spell, with_format
+from bridge.formulas.display import as_typed
 from bridge.language import Text
 from bridge.notes import Note, Quote, listed, note
 from bridge.workbook.editor import Editor
@@ -65,7 +66,8 @@ def _changes_in(editor: Editor, cells: Region) -> Iterator[CellChange]:
             sheet, row, column = position
             is_recalculated = old_formula and old_formula == new_formula
             change: Literal["changed", "recalculated"] = "recalculated" if is_recalculated else "changed"
-            yield CellChange(change, sheet, address(row, column), spell(old), spell(new), old_formula, new_formula)
+            formulas = (each and as_typed(each) for each in (old_formula, new_formula))
+            yield CellChange(change, sheet, address(row, column), spell(old), spell(new), *formulas)
 
 
 def _by_row(cells: Region, sheet: str) -> Iterator[Position]:

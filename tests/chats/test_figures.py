@@ -163,6 +163,7 @@ def test_the_terminal_names_the_amounts_on_standard_error(desk, model):
     [
         calls("read_excel", path="a.csv"),
         calls("read_excel", path="a.csv", range="A1:B4"),
+        calls("read_excel", path="a.csv", show="grid"),
         "SELECT sum(amount) FROM 'a.csv'",
     ],
 )
@@ -173,3 +174,11 @@ def test_a_typed_total_that_its_rows_do_not_add_up_to_is_not_linked(desk, verdic
     assert "4,600.50" in found
     chat = desk.app.chats.store.get(desk.chat_id)
     assert "是 5,600.50，但各行之和为 4,600.50" in export.as_markdown(chat, desk.entries(), "zh")
+
+
+@pytest.mark.parametrize("form", [{}, {"show": "grid"}])
+def test_a_figure_that_was_read_beside_a_table_or_in_a_grid_is_not_marked(desk, verdicts, form):
+    desk.write({"a.csv": "Budget,7300.25\n\nitem,amount,note\na,1200.50,x\nb,3400,y\n"})
+    found = verdicts(calls("read_excel", path="a.csv", **form), reply="Of 7,300.25, a took 1,200.50, not 9,100.75.")
+    assert [text for text, verdict in found.items() if verdict == MARKED] == ["9,100.75"]
+    assert {"7,300.25", "1,200.50"} <= found.keys()

@@ -126,6 +126,7 @@ def as_csv(rows):
 def every_call(folder, book, text_file, letter, first, pay):
     table = f"'{book}'"
     name = f'"{first}"'
+    yield "explain_steps", {"actions": ["sort"]}
     yield "list_directory", {}
     yield "list_directory", {"path": folder}
     for path in (book, text_file):
@@ -197,7 +198,10 @@ def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
     (rows, pay), (other_rows, _) = planter.table(), planter.table()
     folder = planter.wording(FILES)
     book, text_file, letter = (f"{folder}/{planter.wording(FILES)}{suffix}" for suffix in (".xlsx", ".csv", ".docx"))
-    sheets = {planter.wording(FILES): [[cell or None for cell in row] for row in rows], planter.name(): other_rows[2:4]}
+    sheets = {
+        planter.wording(FILES): [[cell or None for cell in row] for row in rows],
+        planter.name(): [[row[0], row[4]] for row in rows[2:4]],
+    }
     prose = word(planter.wording(TITLES), f"请{planter.name()}到{planter.address()}找{rows[2][0]}。")
     desk.write(
         {
