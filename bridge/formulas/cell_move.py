@@ -64,6 +64,8 @@ class CellMove(Relocation, ABC):
         return token if new == old else pointing_at(token, new)
 
     def alters(self, tokens: list[Token], sheet: str) -> bool:
+        if any(map(self.leaves_behind, tokens)):
+            return True
         own = [Area.parse(token.text) for token in tokens if token.is_on(self.sheet, sheet)]
         is_concerned = bool(own) or sheet == self.sheet
         # A colon of its own makes a range of what stands on either side, as in A1:INDEX(A:A,9).
@@ -72,8 +74,15 @@ class CellMove(Relocation, ABC):
             for token in tokens
         )
 
+    def leaves_behind(self, token: Token) -> bool:
+        """A reference to a span of sheets, such as Jan:Dec!B5, can't follow cells that move on one of them."""
+        if token.kind != "area" or token.is_external or ":" not in token.prefix:
+            return False
+        return self.area(area := Area.parse(token.text)) != area
+
     def treats_alike(self, run: Run, sheet: str) -> bool:
-        return sheet != self.sheet and not any(token.is_on(self.sheet, sheet) for token in tokens_of(run.text))
+        reads_it = any(token.is_on(self.sheet, sheet) or ":" in token.prefix for token in tokens_of(run.text))
+        return sheet != self.sheet and not reads_it
 
     def remains_of(self, table: ExcelTable) -> TableRemains:
         whole = table.area

@@ -58,9 +58,9 @@ def items_in(specifier: str) -> tuple[set[str], list[str]]:
     return marks, [_ESCAPED.sub(r"\1", item).lower() for item in items if item and not item.startswith("#")]
 
 
-def spelled_column(heading: str) -> str:
-    """As it is written between the brackets of a reference."""
-    return re.sub(r"[][#']", r"'\g<0>", heading)
+def in_brackets(heading: str) -> str:
+    """As a formula names the column."""
+    return "[" + re.sub(r"[\[\]#'@]", r"'\g<0>", heading) + "]"
 
 
 class Names:

@@ -168,6 +168,8 @@ class Shift(CellMove):
         for token in tokens_of(run.text):
             if token.kind != "area" or all(fixed := fixed_rows(token.text)):
                 continue
+            if ":" in token.prefix:
+                return False
             area = Area.parse(token.text)
             is_own_row = not any(fixed) and set(edges_of(token.text, "rows")) == {run.top}
             if token.is_on(self.sheet, sheet) and area.overlaps(self.band):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bridge.formulas.names import ExcelTable, items_in, spelled_column
+from bridge.formulas.names import ExcelTable, in_brackets, items_in
 from bridge.formulas.relocation import BROKEN_REFERENCE
 from bridge.formulas.tokens import Token
 
@@ -47,9 +47,8 @@ def _outcome(token: Token, remains: TableRemains, marks: set[str], named: list[s
         return _BROKEN
     if not named or (left[0], left[-1]) == (spanned[0], spanned[-1]):
         return token
-    items = [*(f"[{mark}]" for mark in _MARKS if mark.lower() in marks), ":".join(_ends(left))]
+    items = [
+        *(f"[{mark}]" for mark in _MARKS if mark.lower() in marks),
+        f"{in_brackets(left[0])}:{in_brackets(left[-1])}",
+    ]
     return token._replace(text=f"{token.text.partition('[')[0]}[{','.join(items)}]")
-
-
-def _ends(columns: list[str]) -> list[str]:
-    return [f"[{spelled_column(column)}]" for column in (columns[0], columns[-1])]

@@ -104,6 +104,11 @@ def grows_when_filled(area: str) -> bool:
     return len(set(fixed_rows(area))) > 1
 
 
+def is_relative(formula: str) -> bool:
+    """Whether it reads otherwise when it is filled into another cell."""
+    return filler(formula, 1)(1) != formula
+
+
 def is_a_sum(formula: str) -> bool:
     """Whether it starts as a total does."""
     return any(token.function in ("SUM", "SUBTOTAL") for token in tokens_of(formula)[:1])

@@ -1,12 +1,17 @@
 import json
+import re
+import subprocess
 import time
 
 import openpyxl
 
 from tests.bench.memory import peak_mib
+from tests.bench.timing import seconds_for
+from tests.support.command_line import DESKHAND
 from tests.support.desk import Desk
 from tests.support.sales import save_xlsx
 from tests.support.stored import calculated_workbook
+from tests.support.zip_parts import with_part
 
 ROWS = 200_000
 FORMULA_ROWS = 50_000
@@ -36,6 +41,34 @@ def measure(workspace, _server):
     small, large = (seconds({"A1": 5}, _with_a_total(rows)) for rows in (FORMULA_ROWS // 10, FORMULA_ROWS))
     yield f"under a total of {FORMULA_ROWS:,} formulas: {large:.1f} s, {large / small:.1f}x that of a tenth as many"
     desk.close()
+    yield from _deleting(path, original, theirs)
+
+
+def _deleting(path, original, theirs):
+    call = {"path": path.name, "steps": [{"action": "delete_rows", "where": '"order" % 20 = 7'}]}
+    arguments = "tool", "edit_excel", json.dumps(call)
+
+    def seconds(content):
+        path.write_bytes(content)
+        taken = seconds_for(subprocess.run, [*DESKHAND, *arguments], cwd=path.parent, check=True, capture_output=True)
+        assert path.read_bytes() != content
+        return taken
+
+    ours = seconds(original)
+    path.write_bytes(original)
+    peak = peak_mib(path.parent, *arguments)
+    yield f"deleting {ROWS // 20:,} scattered rows in a new process: {ours:.1f} s, {ours / theirs:.2f} of openpyxl's"
+    yield f"its peak memory: {peak:.0f} MiB"
+    save_xlsx(path, ROWS // 10)
+    small, large = (seconds(_with_amounts_calculated(content)) for content in (path.read_bytes(), original))
+    yield f"with a column of formulas: {large:.1f} s, {large / small:.1f}x that of a tenth as many rows"
+
+
+def _with_amounts_calculated(content):
+    def calculated(xml):
+        return re.sub(r'<c r="H(\d+)">', r"\g<0><f>F\1*G\1</f>", xml)
+
+    return with_part(content, "xl/worksheet.xml", calculated)
 
 
 def _with_a_total(rows):

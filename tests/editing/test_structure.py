@@ -195,6 +195,29 @@ def test_a_lookup_that_now_picks_another_column_is_warned_of(run):
     assert warning.startswith("VLOOKUP in Other!B1 picks")
 
 
+def test_a_span_of_sheets_stays_as_in_excel_with_a_new_result_and_a_warning(run):
+    content = calculated_workbook(Jan=[["n"], [1]], Feb=[["n"], [20]], Year=[[("=SUM(Jan:Feb!A2)", 21)]])
+    sheet = run(content, step("insert_rows", "2"))
+    assert cells_in(sheet.file, "Year", formulas=True) == {"A1": "=SUM(Jan:Feb!A2)"}
+    assert (cells_in(sheet.file, "Year"), sheet.result["warnings"][0].endswith("Year!A1.")) == ({"A1": 20}, True)
+
+
+def test_a_relative_name_keeps_its_distance(run):
+    def furnish(book):
+        book.define_name("above", "=Data!$A1048576")
+
+    content = calculated_workbook(furnish, Data=[[1], [2], [("=above*10", 20)]])
+    sheet = run(content, step("delete_rows", "2"), step("insert_columns", "A:A"))
+    assert (sheet.parent.defined_names["above"].value, sheet.stored["B2"]) == ("Data!$B1048576", 10)
+
+
+def test_a_spill_spills_again_over_inserted_rows(book):
+    edited = book(calculated_workbook(Data=[[3], [1], [2]]))
+    edited.edit(cells={"C1": {"formula": "=SORT(FILTER(A1:A3,A1:A3>0))"}})
+    edited.edit(steps=[step("insert_rows", "2")])
+    assert edited.cells() == {"A1": 3, "A3": 1, "A4": 2, "C1": 1, "C2": 2, "C3": 3}
+
+
 def headings_of(sheet):
     table = sheet.tables["T"]
     names = [each.name for each in table.tableColumns]
@@ -286,7 +309,7 @@ def test_a_records_photo_goes_with_it(run):
         (step("delete_rows", "A:B"), "names no rows"),
         (step("delete_columns", "qty"), "has no column qty"),
         (step("insert_columns", "B:C", headings=["a"]), "one for each"),
-        (step("insert_columns", "B:XFD"), "last column"),
+        (step("insert_columns", "B:XFD"), "up to 200 columns"),
         (step("move_rows", "3:4,4", before=6), "twice"),
         (step("move_columns", "A"), "before or after"),
         (step("move_cells", "A3", to="Other!A1"), "within their sheet"),

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from bridge.cells.address import Area, address
 from bridge.cells.region import Region
-from bridge.formulas.shift import Shift
+from bridge.formulas.cell_move import Paste
+from bridge.formulas.shift import Reorder, Shift
 from tests.support.shifts import block
 
 LINES = st.integers(1, 30)
@@ -76,3 +77,55 @@ def test_references_change_as_in_excel(axis, start, count, before, after):
 
 def test_a_reference_without_a_sheet_belongs_to_the_formulas_own():
     assert block("Q 2", "rows", 1, 1).formula("A1+'q 2'!A1", "Other") == "A1+'q 2'!A2"
+
+
+AREAS = st.builds(
+    lambda top, left, down, right: Area(top, left, top + down, left + right),
+    *[st.integers(1, 9)] * 2,
+    *[st.integers(0, 4)] * 2,
+)
+SINGLE_LINES = st.lists(st.integers(1, 12), min_size=1, max_size=4, unique=True)
+REORDERS = st.builds(
+    lambda axis, lines, before: Reorder.moving("Data", axis, [range(line, line + 1) for line in lines], before),
+    AXES,
+    SINGLE_LINES,
+    st.integers(1, 13),
+)
+PASTES = st.builds(
+    lambda area, to: Paste("Data", area, area.moved(to.top - area.top, to.left - area.left)), AREAS, AREAS
+)
+
+
+@seed(4)
+@given(SINGLE_LINES, st.integers(1, 13))
+def test_moved_lines_stand_in_the_order_given(lines, before):
+    rest = [line for line in range(1, 60) if line not in lines]
+    at = sum(line < before for line in rest)
+    reorder = Reorder.moving("Data", "rows", [range(line, line + 1) for line in lines], before)
+    assert_goes_as_in([*rest[:at], *lines, *rest[at:]], reorder)
+
+
+@seed(5)
+@given(REORDERS | PASTES | st.builds(Shift.only_in, SHIFTS, AREAS), AREAS)
+def test_a_set_of_cells_goes_where_its_cells_go_and_an_undisturbed_range_moves_whole(move, area):
+    cells = Region.of_area("Data", area)
+    places = {moved for cell in cells if (moved := move.position(cell))}
+    assert set(move.region(cells)) == places
+    assert {move.inverse.position(place) for place in places} <= set(cells)
+    assert all(any(piece.holds(*place[1:]) for piece in move.pieces(area)) for place in places)
+    assert move.disturbs(area) or set(Region.of_area("Data", move.area(area))) == places
+
+
+@pytest.mark.parametrize(
+    ("move", "after"),
+    [
+        (Reorder.moving("Data", "rows", [range(2, 3)], 10), "SUM(B2:B9)+B9"),
+        (Reorder.moving("Data", "rows", [range(2, 3)], 15), "SUM(B2:B8)+B14"),
+        (Reorder.moving("Data", "rows", [range(15, 16)], 5), "SUM(B2:B10)+B2"),
+        (Paste("Data", Area.parse("B9"), Area.parse("B12")), "SUM(B2:B12)+B2"),
+        (Paste("Data", Area.parse("B2:B9"), Area.parse("D1:D8")), "SUM(D1:D8)+D1"),
+        (Paste("Data", Area.parse("A1"), Area.parse("B2")), "SUM(B2:B9)+#REF!"),
+    ],
+)
+def test_a_range_keeps_or_loses_what_is_moved(move, after):
+    assert move.formula("SUM(B2:B9)+B2", "Data") == after

@@ -8,7 +8,7 @@ from bridge.cells.address import address
 from bridge.cells.values import as_text
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import BadHeading
-from bridge.formulas.names import ExcelTable
+from bridge.formulas.names import ExcelTable, in_brackets
 from bridge.formulas.relocation import Relocation
 from bridge.formulas.runs import Formula
 from bridge.formulas.tokens import Token
@@ -17,7 +17,6 @@ from bridge.workbook.changes import LiteralText
 from bridge.workbook.features.excel_tables import (
     LONGEST_HEADING,
     columns_of_table,
-    in_brackets,
     is_filled_by_a_query,
     stored_heading,
 )

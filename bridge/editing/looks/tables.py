@@ -15,6 +15,7 @@ from bridge.editing.looks.filtering import remove_filter
 from bridge.editing.looks.names import check_name
 from bridge.editing.looks.places import open_sheet
 from bridge.editing.table import Table
+from bridge.formulas.names import in_brackets
 from bridge.formulas.runs import Formula
 from bridge.formulas.shift import Shift
 from bridge.language import Text
@@ -24,7 +25,6 @@ from bridge.workbook.features.excel_tables import (
     TOTAL_FUNCTIONS,
     add_table,
     add_total_row,
-    in_brackets,
 )
 from bridge.workbook.guards import indivisible_ranges
 from bridge.workbook.worksheet import area_of

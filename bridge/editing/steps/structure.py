@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field
 
 from bridge.editing.steps.base import BaseStep
+from bridge.language import Text
 from bridge.traits import Holds
 
 if TYPE_CHECKING:
@@ -35,8 +36,10 @@ class InsertRows(BaseStep):
     )
 
     def apply(self, edit: "EditContext") -> None:
-        from bridge.editing.structure import new_rows
+        from bridge.editing.structure import lines, new_rows
 
+        if self.between and self.where:
+            raise lines.Missing(what=Text("either where or between", "where 或 between 之一"))
         if self.between:
             new_rows.insert_between(edit, self.range, self.between, self.count or 1)
         elif self.where:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area
 from bridge.editing.context import EditContext
 from bridge.editing.structure import lines
+from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Places
-from bridge.editing.structure.lookups import shift_and_check_lookups
 from bridge.editing.structure.new_columns import beside
 from bridge.editing.structure.new_rows import joining
 from bridge.errors import Invalid
@@ -29,16 +29,14 @@ def insert_cells(edit: EditContext, places: Places, axis: Axis) -> None:
         joining(before, size, layouts) if axis == "rows" else beside(before, size, None)
         for before, size in lines.counts_before(new).items()
     ]
-    shift_and_check_lookups(edit, Insertion.of(edit.sheet, axis, blocks).only_in(band))
+    shift_and_warn(edit, Insertion.of(edit.sheet, axis, blocks).only_in(band))
     en, zh = "Inserted cells in {sheet}: {cells}.", "已在 {sheet} 中插入单元格：{cells}。"
     edit.notes.append(note("inserted", en, zh, sheet=edit.sheet, cells=listed(lines.items_of(places))))
 
 
 def delete_cells(edit: EditContext, places: Places, axis: Axis) -> None:
     band, axis, gone = _band_and_lines(edit, places, axis)
-    shift_and_check_lookups(
-        edit, Shift.deleting(edit.sheet, axis, (line for each in gone for line in each)).only_in(band)
-    )
+    shift_and_warn(edit, Shift.deleting(edit.sheet, axis, (line for each in gone for line in each)).only_in(band))
     en, zh = "Deleted cells of {sheet}: {cells}.", "已删除 {sheet} 中的单元格：{cells}。"
     edit.notes.append(note("deleted", en, zh, sheet=edit.sheet, cells=listed(lines.items_of(places))))
 

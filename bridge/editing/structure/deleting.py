@@ -9,8 +9,8 @@ from bridge.cells.region import Region
 from bridge.cells.values import as_text
 from bridge.editing.context import EditContext
 from bridge.editing.structure import lines
+from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Layout, Places
-from bridge.editing.structure.lookups import shift_and_check_lookups
 from bridge.editing.structure.new_rows import formulas_of_records, insert_blocks, joining
 from bridge.editing.structure.typed_totals import TypedTotals
 from bridge.editing.table import Table
@@ -67,7 +67,7 @@ def delete_columns(edit: EditContext, places: Places | None, empty: bool) -> Non
         edit.changes(edit.sheet)
         edit.notes.append(note("deleted", "No column is empty, so none was deleted.", "没有空列，未删除任何列。"))
         return
-    shift_and_check_lookups(edit, shift := Shift.deleting(edit.sheet, "columns", columns))
+    shift_and_warn(edit, shift := Shift.deleting(edit.sheet, "columns", columns))
     en, zh = "Deleted {count:column} of {sheet}: {places}.", "已删除 {sheet} 中的 {count:,} 列：{places}。"
     edit.notes.append(
         note("deleted", en, zh, count=len(columns), sheet=edit.sheet, places=lines.spelled(shift.deleted, "columns"))
@@ -78,7 +78,7 @@ def _delete(edit: EditContext, table: Table | None, rows: set[int], band: Area) 
     totals = TypedTotals(edit, table, rows) if table else None
     spare = _spare_rows(edit, rows, band)
     shift = Shift.deleting(edit.sheet, "rows", map(spare.nearest, rows)).only_in(band)
-    shift_and_check_lookups(edit, shift)
+    shift_and_warn(edit, shift)
     if totals:
         totals.renew(lambda row: shift.nearest(spare.nearest(row)))
 
@@ -127,7 +127,7 @@ def _empty_rows(workbook: Workbook, table: Table) -> set[int]:
     top, bottom = table.area.top, max(body.bottom, *table.total_rows, 0)
     if asked and asked.top <= (last_row := workbook.formulas[table.sheet].last_row):
         top, bottom = asked.top, bottom if asked.bottom == OPEN else min(asked.bottom, last_row)
-    cells = replace(body, top=top, bottom=bottom)
+    cells = Area(top, max(body.left - 1, 1), bottom, body.right + 1)  # What adjoins it would be deleted too.
     filled = {row for row, _ in _filled(workbook, table.sheet, cells)}
     spanned = (
         range(each.top, each.bottom + 1)

@@ -122,11 +122,11 @@ def layouts_on_sheet(edit: EditContext) -> list[Layout]:
 
 def one_range(places: Places | None) -> str | None:
     """For where it means a table."""
-    if places and not isinstance(places, str):
-        if len(places) > 1:
-            raise Missing(what=Text("one range for the table", "表格的一个 range"))
-        return places[0]
-    return places or None
+    if not places or isinstance(places, str):
+        return str(places) if places else None
+    if len(places) > 1:
+        raise Missing(what=Text("one range for the table", "表格的一个 range"))
+    return places[0]
 
 
 def blocks_of(lines: Iterable[int]) -> list[range]:

@@ -8,8 +8,8 @@ from bridge.cells.notes import first_cells
 from bridge.cells.region import Region
 from bridge.editing.context import EditContext
 from bridge.editing.structure import lines
+from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Places
-from bridge.editing.structure.lookups import shift_and_check_lookups
 from bridge.errors import Invalid
 from bridge.formulas.cell_move import Paste
 from bridge.formulas.shift import Axis, Reorder
@@ -60,7 +60,7 @@ def move_cells(edit: EditContext, place: str, to: str) -> None:
     overwritten = Region(
         cell for cell, _ in workbook.read(Region.of_area(sheet, target) - Region.of_area(sheet, source))
     )
-    edit.shift(Paste(sheet, source, target))
+    shift_and_warn(edit, Paste(sheet, source, target))
     edit.notes.append(
         note(
             "moved",
@@ -87,7 +87,7 @@ def _reorder(edit: EditContext, axis: Axis, blocks: Sequence[range], before: int
     if reorder.changes_nothing:
         _tell_of_no_move(edit)
         return
-    shift_and_check_lookups(edit, reorder)
+    shift_and_warn(edit, reorder)
     now = range(reorder.nearest(blocks[0].start), reorder.nearest(blocks[-1][-1]) + 1)
     en, zh = "Moved {old} of {sheet} to {new}.", "已将 {sheet} 的 {old} 移到 {new}。"
     edit.notes.append(

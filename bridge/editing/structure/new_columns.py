@@ -7,13 +7,20 @@ from itertools import chain
 from bridge.editing.context import EditContext
 from bridge.editing.looks.headings import rename_headings
 from bridge.editing.structure import lines
+from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Layout, Places
-from bridge.editing.structure.lookups import shift_and_check_lookups
 from bridge.errors import Invalid
 from bridge.formulas.insertion import Block, Insertion
 from bridge.language import Text
 from bridge.notes import note
 from bridge.workbook.changes import LiteralText
+
+_MOST_COLUMNS = 200
+
+
+class TooManyColumns(Invalid):
+    en = "One step inserts up to {limit} columns. Give only the letters that the new ones get, such as C:D."
+    zh = "一个步骤最多插入 {limit} 列。请只给出新列的列字母，如 C:D。"
 
 
 class HeadingsDoNotFit(Invalid):
@@ -32,11 +39,13 @@ def insert_columns(
     counts = _counts(edit, places, before, after, len(headings))
     if headings and len(headings) != sum(counts.values()):
         raise HeadingsDoNotFit(headings=len(headings), columns=sum(counts.values()))
+    if sum(counts.values()) > _MOST_COLUMNS:
+        raise TooManyColumns(limit=_MOST_COLUMNS)
     layout = _nearest(lines.layouts_on_sheet(edit), min(counts))
     insertion = Insertion.of(edit.sheet, "columns", [beside(column, size, layout) for column, size in counts.items()])
     if layout:
         insertion = replace(insertion, body=layout.body, widened_table=layout.name if headings else "")
-    shift_and_check_lookups(edit, insertion)
+    shift_and_warn(edit, insertion)
     new = insertion.inserted
     if headings:
         _write_headings(edit, layout, dict(zip(chain(*new), headings, strict=True)))

@@ -11,6 +11,7 @@ from bridge.cells.values import as_text
 from bridge.editing.appending.summaries import is_per_record
 from bridge.editing.context import EditContext
 from bridge.editing.structure import lines
+from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Layout, Places
 from bridge.formulas.insertion import Block, Insertion
 from bridge.formulas.runs import Formula, Run
@@ -28,6 +29,8 @@ def insert_at(edit: EditContext, places: Places | None, count: int | None, formu
     counts = lines.counts_before(new)
     if count and all(len(block) == 1 for block in new):
         counts = dict.fromkeys(counts, count)
+    elif count and set(counts.values()) != {count}:
+        raise lines.Missing(what=Text("either count or a range of several rows", "count 或多行的 range 之一"))
     layouts = lines.layouts_on_sheet(edit)
     _insert(edit, [joining(before, size, layouts) for before, size in counts.items()], layouts, formulas)
 
@@ -69,7 +72,7 @@ def insert_blocks(
 ) -> Insertion:
     """`filled` are the formulas that the new rows get."""
     insertion = Insertion.of(edit.sheet, "rows", blocks).only_in(band)
-    edit.shift(insertion)
+    shift_and_warn(edit, insertion)
     if filled:
         _fill(edit, insertion, filled)
     return insertion

@@ -1,6 +1,5 @@
 """Excel tables: making one, and changing its columns."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -71,8 +70,3 @@ def is_filled_by_a_query(writer: WorkbookWriter, table: ExcelTable) -> bool:
 
 def stored_heading(heading: str) -> str:
     return escape_controls(heading).replace("\n", "_x000a_").replace("\t", "_x0009_")
-
-
-def in_brackets(heading: str) -> str:
-    """As a formula names the column."""
-    return "[" + re.sub(r"[\[\]#'@]", r"'\g<0>", heading) + "]"

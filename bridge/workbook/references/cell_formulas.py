@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from bridge.cells.address import Area, column_letters, column_number
+from bridge.cells.address import EVERY_CELL, Area, column_letters, column_number
 from bridge.cells.region import Region
 from bridge.formulas.cell_move import CellMove
 from bridge.formulas.relocation import Relocation, is_newly_broken
 from bridge.formulas.runs import WHAT_IF_TABLE, Run, SheetFormulas
-from bridge.formulas.tokens import Token, filler, spelled, tokens_of
+from bridge.formulas.tokens import filler, is_relative, spelled, tokens_of
 from bridge.workbook.references.rewrite import Rewrite
 from bridge.workbook.rows import formula_xml
 from bridge.workbook.shared_strings import unescape_xml
@@ -27,22 +27,33 @@ def rewrite_all(rewrite: Rewrite) -> None:
 
 def altered_formulas(workbook: Workbook, relocation: Relocation) -> Region:
     """Those whose results may change, at their old addresses."""
-    altered = Region()
-    for sheet, formulas in workbook.formulas.items():
-        single = []
-        for run in (each for written in formulas.runs for each in _readings(workbook, sheet, written)):
-            workbook.job.check()
-            if run.top < run.bottom and relocation.treats_alike(run, sheet):
-                if (row := _first_left(run, sheet, relocation)) and relocation.alters(tokens_of(run.at(row)), sheet):
-                    altered.add_area(sheet, _cells_of(run))
-            else:
-                rows = (row for row in _rows_of(run) if relocation.alters(tokens_of(run.at(row)), sheet))
-                single += [(sheet, row, run.column) for row in rows]
-        # What stands in the way of a spill may go, and what it spills over may move.
-        spills = (run for run in formulas.runs if run.kind == "dynamic")
-        single += [(sheet, run.top, run.column) for run in spills if relocation.alters(_spill(run), sheet)]
-        altered |= Region(single)
-    return altered
+    relative_names = {name for (_, name), text in workbook.names.defined.items() if is_relative(text)}
+
+    def rows_of(sheet: str, run: Run) -> Iterable[int]:
+        workbook.job.check()
+        readings = list(_readings(workbook, sheet, run))
+        if isinstance(relocation, CellMove) and _depends_on_its_place(readings, sheet, relocation, relative_names):
+            return _rows_of(run)
+        return {row for each in readings for row in _altered_rows(each, sheet, relocation)}
+
+    runs = ((sheet, run) for sheet, formulas in workbook.formulas.items() for run in formulas.runs)
+    return Region((sheet, row, run.column) for sheet, run in runs for row in rows_of(sheet, run))
+
+
+def _altered_rows(run: Run, sheet: str, relocation: Relocation) -> Iterable[int]:
+    if run.top < run.bottom and relocation.treats_alike(run, sheet):
+        row = _first_left(run, sheet, relocation)
+        return _rows_of(run) if row and relocation.alters(tokens_of(run.at(row)), sheet) else ()
+    return (row for row in _rows_of(run) if relocation.alters(tokens_of(run.at(row)), sheet))
+
+
+def _depends_on_its_place(readings: list[Run], sheet: str, move: CellMove, relative_names: set[str]) -> bool:
+    """What stands in the way of a spill may go, and a relative name means whatever is then at that distance."""
+    if readings[0].kind == "dynamic" and sheet == move.sheet and move.disturbs(readings[0].array or EVERY_CELL):
+        return True
+    tokens = [token for run in readings for token in tokens_of(run.text)] if relative_names else []
+    has_relative_name = any(token.kind == "name" and token.text.lower() in relative_names for token in tokens)
+    return has_relative_name and any(token.is_on(move.sheet, sheet) for token in tokens)
 
 
 class _SheetRewrite:
@@ -132,10 +143,6 @@ def _readings(workbook: Workbook, sheet: str, run: Run) -> Iterator[Run]:
 
 def _first_left(run: Run, sheet: str, relocation: Relocation) -> int | None:
     return next((row for row in _rows_of(run) if relocation.position((sheet, row, run.column))), None)
-
-
-def _spill(run: Run) -> list[Token]:
-    return tokens_of(str(run.array) if run.array else "A:XFD")
 
 
 def _rows_of(run: Run) -> range:

@@ -1,18 +1,20 @@
 """The formulas that are not in cells."""
 
 import re
+from dataclasses import replace
 from html import escape, unescape
 
-from bridge.cells.address import Area
-from bridge.formulas.cell_move import pointing_at
+from bridge.cells.address import OPEN, Area
+from bridge.formulas.cell_move import CellMove, pointing_at
 from bridge.formulas.insertion import Insertion
 from bridge.formulas.relocation import Relocation, is_newly_broken
-from bridge.formulas.tokens import spelled, tokens_of
+from bridge.formulas.tokens import Token, coordinates, fixed_rows, is_relative, spelled, tokens_of
 from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.workbook.drawings import rewrite_chart_references
+from bridge.workbook.features.ranges import bounded
 from bridge.workbook.references.drawings import change_legacy_drawings
 from bridge.workbook.references.rewrite import Rewrite, remove
 
@@ -24,6 +26,7 @@ TABLE_FORMULA = Text("a table's formula", "表格中的公式")
 
 _PIVOT_SOURCE = Text("a pivot table's source", "数据透视表的数据源")
 _CONTROL = Text("a control or text box", "控件或文本框")
+_BUILT_IN = "_xlnm."
 _OVER_THE_TABLE = ("_xlnm.Print_Area", "_xlnm._FilterDatabase")
 _VML_FORMULA = re.compile(r"(<(?:\w+:)?Fmla(?:Link|Range|Txbx|Group|Pict)>)([^<]+)")
 
@@ -33,13 +36,13 @@ def defined_names(rewrite: Rewrite) -> None:
     source, relocation = rewrite.writer.source, rewrite.relocation
     for defined in xml.find_all(rewrite.writer.package.xml(source.part), "definedNames", "definedName"):
         old, name, scope = defined.text or "", xml.required(defined, "name"), defined.get("localSheetId")
-        if (new := _stretched(relocation, old) if name in _OVER_THE_TABLE else relocation.formula(old, "")) == old:
+        if (new := _definition(relocation, name, old)) == old:
             continue
         defined.text = new
         is_on_deleted_sheet = scope is not None and not relocation.sheet_name(source.names.sheets[int(scope)])
         if is_on_deleted_sheet or not is_newly_broken(old, new):
             continue
-        if not name.startswith("_xlnm."):
+        if not name.startswith(_BUILT_IN):
             rewrite.broken.names.append(name)
         elif left := [each for each in _areas_in(new) if not is_newly_broken("", each)]:
             defined.text = ",".join(left)
@@ -47,13 +50,33 @@ def defined_names(rewrite: Rewrite) -> None:
             remove(defined)
 
 
-def _stretched(relocation: Relocation, text: str) -> str:
-    if not isinstance(relocation, Insertion):
-        return relocation.formula(text, "")
-    return spelled(
-        pointing_at(token, relocation.stretched(Area.parse(token.text))) if token.is_on(relocation.sheet, "") else token
-        for token in tokens_of(text)
+def _definition(relocation: Relocation, name: str, text: str) -> str:
+    if isinstance(relocation, Insertion) and name in _OVER_THE_TABLE:
+        return spelled(_stretched(relocation, token) for token in tokens_of(text))
+    if isinstance(relocation, CellMove) and not name.startswith(_BUILT_IN) and is_relative(text):
+        return spelled(_with_distances_kept(relocation, token) for token in tokens_of(text))
+    return relocation.formula(text, "")
+
+
+def _stretched(insertion: Insertion, token: Token) -> Token:
+    return (
+        pointing_at(token, insertion.stretched(Area.parse(token.text))) if token.is_on(insertion.sheet, "") else token
     )
+
+
+def _with_distances_kept(move: CellMove, token: Token) -> Token:
+    """In a name, a row or a column without a $ is a distance from the cell that uses it."""
+    if not token.is_on(move.sheet, ""):
+        return move.reference(token, "")
+    reach, parts = Area.parse(token.text), coordinates(token.text)  # All that it may mean, wherever it is used.
+    if not any(fixed_rows(token.text)):
+        reach = replace(reach, top=1, bottom=OPEN)
+    if not any(part[0] == "$" and part[1:].isalpha() for part in parts):
+        reach = replace(reach, left=1, right=OPEN)
+    if not (moved := move.area(reach)):
+        return pointing_at(token, None)
+    pairs = zip(parts, coordinates(pointing_at(token, bounded(moved)).text), strict=True)
+    return token._replace(text="".join(now if was.startswith("$") else was for was, now in pairs))
 
 
 def _areas_in(listed: str) -> list[str]:

@@ -47,7 +47,7 @@ def _dress_rows(move: Move, insertion: Insertion) -> None:
 
 
 def _read_rows(move: Move, numbers: set[int]) -> dict[int, Row]:
-    found = {}
+    found = dict[int, Row]()
     for chunk in only_rows(move.writer.source.chunks(move.cells.sheet)) if numbers else ():
         found |= {row: Row.parse(row, chunk[start:end]) for row, start, end in rows_in(chunk) if row in numbers}
         if len(found) == len(numbers):
@@ -60,11 +60,11 @@ class _NewColumns:
         self._move, self._insertion, self._styles = move, insertion, move.writer.styles
         self._for_any_value = cache(self._style_for_any_value)
         # The new columns, with the new numbers of their model and of their other neighbour.
-        self._blocks = [
-            (lines, *sorted((lines.start - 1, lines.stop), reverse=block.model == block.before))
-            for block in insertion.blocks
-            if block.model and (lines := insertion.lines_of(block))
-        ]
+        self._blocks: list[tuple[range, int, int]] = []
+        for block in insertion.blocks:
+            if block.model and (lines := insertion.lines_of(block)):
+                left, right = lines.start - 1, lines.stop
+                self._blocks.append((lines, right, left) if block.model == block.before else (lines, left, right))
 
     def dress(self) -> None:
         band, sheet = self._insertion.band, self._move.sheet
@@ -81,7 +81,7 @@ class _NewColumns:
                 for element in [each for each in section if model in columns_of(each)]:
                     new = xml.copy(element, min=lines[0], max=min(lines[-1], MAX_COLUMNS))
                     for name in ("hidden", "collapsed", "bestFit"):
-                        new.attrib.pop(name, None)
+                        new.attrib.pop(name, "")
                     if not float(new.get("width") or 0):
                         new.set("width", str(self._move.sheet.usual_width))
                     if style := int(new.get("style") or 0):

@@ -1,0 +1,71 @@
+"""The formulas that don't follow a move, here or in Excel, and then read other cells without showing an error."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from bridge.cells.address import Area
+from bridge.cells.notes import first_cells
+from bridge.cells.region import Region
+from bridge.editing.context import EditContext
+from bridge.formulas.cell_move import CellMove
+from bridge.formulas.runs import Run
+from bridge.formulas.shift import Shift
+from bridge.formulas.tokens import Token, calls_in, tokens_of
+from bridge.notes import warning
+from bridge.workbook.workbook import Workbook
+
+_LOOKUPS = {"columns": "VLOOKUP", "rows": "HLOOKUP"}
+
+
+def shift_and_warn(edit: EditContext, move: CellMove) -> None:
+    workbook = edit.current()
+    if isinstance(move, Shift) and (cells := _formulas(workbook, move, partial(_picks_another, workbook, move))):
+        en = "{function} in {cells} picks by a typed number, which now means other cells. Correct the number."
+        zh = "{cells} 中的 {function} 按序号取值，该序号现在指向别的单元格，请更正。"
+        edit.notes.append(warning("lookup_slipped", en, zh, function=_LOOKUPS[move.axis], cells=first_cells(cells)))
+    if cells := _formulas(workbook, move, partial(_spans_sheets, workbook, move)):
+        en = "These formulas read the same cells of several sheets, and so follow no move. Check them: {cells}."
+        zh = "以下公式读取多张工作表的相同位置，不会随单元格移动而调整，请检查：{cells}。"
+        if (told := warning("span_left_behind", en, zh, cells=first_cells(cells))) not in edit.notes:
+            edit.notes.append(told)
+    edit.shift(move)
+
+
+def _formulas(workbook: Workbook, move: CellMove, is_concerned: Callable[[str, Run], bool]) -> Region:
+    """At their new addresses."""
+    runs = ((sheet, run) for sheet, each in workbook.formulas.items() for run in each.runs if is_concerned(sheet, run))
+    return move.region(
+        Region((sheet, row, run.column) for sheet, run in runs for row in range(run.top, run.bottom + 1))
+    )
+
+
+def _spans_sheets(workbook: Workbook, move: CellMove, _: str, run: Run) -> bool:
+    tokens = tokens_of(run.at(run.bottom)) if "!" in run.text else []
+    spans = (token.sheet or "" for token in tokens if move.leaves_behind(token))
+    return any(move.sheet in workbook.names.sheets_meant(span) for span in spans)
+
+
+def _picks_another(workbook: Workbook, shift: Shift, sheet: str, run: Run) -> bool:
+    if (function := _LOOKUPS[shift.axis]) not in run.text.upper():
+        return False
+    picks = _picks(list(workbook.names.resolved(run.text, sheet, run.top, run.column)), function)
+    return any(
+        _slips(shift, Area.parse(cells.text), number) for cells, number in picks if cells.is_on(shift.sheet, sheet)
+    )
+
+
+def _picks(tokens: list[Token], function: str) -> Iterator[tuple[Token, int]]:
+    """The range and the number of each call."""
+    ranges: dict[int, Token] = {}  # By how deep the call is.
+    for token, calls in calls_in(tokens):
+        if calls[-1:] == [(function, 1)] and token.kind == "area":
+            ranges[len(calls)] = token
+        elif calls[-1:] == [(function, 2)] and token.text.isdecimal() and len(calls) in ranges:
+            yield ranges.pop(len(calls)), int(token.text)
+
+
+def _slips(shift: Shift, area: Area, number: int) -> bool:
+    if not ((new := shift.area(area)) and shift.disturbs(area)):
+        return False
+    first, new_first = shift.extent(area)[0], shift.extent(new)[0]
+    return (shift.line(first), shift.line(first + number - 1)) != (new_first, new_first + number - 1)
