@@ -66,7 +66,7 @@ def _areas(workbook: Workbook, formula: str) -> list[tuple[str, Area]] | None:
     tokens = [token for token in workbook.names.resolved(formula, "", 1, 1) if token.text not in ("(", ",", ")")]
     if not tokens or any(token.kind != "area" or token.is_external for token in tokens):
         return None
-    areas = [(token.sheet, Area.parse(token.text)) for token in tokens]
+    areas = [(token.sheet or "", Area.parse(token.text)) for token in tokens]
     return areas if sum(area.height * area.width for _, area in areas) < _MOST_POINTS else None
 
 

@@ -3,7 +3,7 @@
 import posixpath
 from dataclasses import dataclass
 
-from bridge.cells.address import EVERY_CELL, Area, BadRange
+from bridge.cells.address import EVERY_CELL, OPEN, Area, BadRange
 from bridge.formulas.names import Names
 from bridge.notes import Note, Phrase, joined, phrase, warning
 from bridge.ooxml import xml
@@ -58,8 +58,9 @@ def pivot_caches(workbook: Workbook) -> list[PivotCache]:
         own = [table for table in tables if part in package.linked(table.part, "pivotCacheDefinition")]
         elements = list(package.xml(part).iter("{*}worksheetSource", "{*}rangeSet"))
         found = [_source(each, workbook.names) for each in elements if LINK_ID not in each.attrib]
-        is_one_range = len(elements) == len(found) == 1 and found[0][1] and len(found[0][0]) == 1
-        caches.append(PivotCache(part, own, [source for sources, _ in found for source in sources], is_one_range))
+        sources = [source for ranges, _ in found for source in ranges]
+        is_one_range = len(elements) == len(sources) == 1 and all(is_outright for _, is_outright in found)
+        caches.append(PivotCache(part, own, sources, is_one_range and sources[0][1].right != OPEN))
     return caches
 
 
@@ -156,7 +157,7 @@ def _source(element: Element, names: Names) -> tuple[list[tuple[str, Area]], boo
             return [(table.sheet, Area(table.area.top, table.area.left, table.body.bottom, table.area.right))], True
     tokens = list(names.resolved(name, sheet or names.sheets[0], 1, 1))
     areas = [
-        (token.sheet, Area.parse(token.text)) for token in tokens if token.kind == "area" and not token.is_external
+        (token.sheet or "", Area.parse(token.text)) for token in tokens if token.kind == "area" and not token.is_external
     ]
     # A formula such as OFFSET may reach any cell of the sheets that it names.
     return (areas, True) if len(tokens) == 1 else ([(each, EVERY_CELL) for each in dict(areas)], False)

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 import openpyxl
 import pytest
 
+from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.pivots import assert_consistent, pivot_rows
 from tests.support.schemas import assert_valid
@@ -259,6 +260,57 @@ def test_a_renamed_heading_is_still_the_same_field(book):
     edited = with_pivot(book)
     edited.edit(cells={"D2": "Cost", "D3": 1})
     assert shown(edited)[-1] == ["Grand Total", 18.3]
+
+
+def test_the_pivot_follows_new_columns_and_deleted_rows(book):
+    edited = with_pivot(book, **SHAPES[0])
+    edited.edit(steps=[{"action": "delete_columns", "range": "C:C"}, {"action": "delete_rows", "range": "3:3"}])
+    edited.edit(steps=[{"action": "insert_columns", "range": "B:B"}, {"action": "set_cells", "cells": {"B2": "Tax"}}])
+    assert shown(edited)[-1] == ["Grand Total", 10, 10, 7.2, 0.1, 7.3, 17.3]
+    assert [each.name for each in _cache_of(edited).cacheFields] == ["Date", "Tax", "Team", "Amount", "Years"]
+
+
+def _cache_of(edited):
+    return openpyxl.load_workbook(edited.path)["Pivot"]._pivots[0].cache
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [({"action": "delete_columns", "range": "B:B"}, "has changed"), ({"action": "delete_sheet"}, "is gone")],
+)
+def test_one_that_loses_its_source_or_a_field_is_warned_of(book, step, words):
+    edited = with_pivot(book)
+    [warning] = edited.edit(steps=[step | {"sheet": "Data"}], approve="allow")["warnings"]
+    assert (words in warning, _cache_of(edited).records) == (True, None)
+
+
+def test_replacing_the_source_sheet_names_the_pivot_table(book, desk):
+    edited = with_pivot(book)
+    result = desk.tool("write_excel", path="a.xlsx", sheet="Data", data=[{"Team": "a"}], approve="allow")
+    assert ("PivotTable1" in result["warnings"][0], _cache_of(edited).refreshOnLoad) == (True, True)
+
+
+def test_empty_rows_and_dates_make_a_blank_item(book):
+    edited = with_pivot(book, [HEADINGS, RECORDS[1], [], [None, "West", "Tea", 5]], **SHAPES[0], as_is=True)
+    assert [(row[0], row[-1]) for row in shown(edited)[3:]] == [
+        ("east", 0.2),
+        ("West", 5),
+        ("(blank)", None),
+        ("Grand Total", 5.2),
+    ]
+
+
+@needs_corpus
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Slicer List")
+def test_a_pivot_that_excel_made_is_refreshed_in_its_own_form(book):
+    edited = book((CORPUS / "openxlsx-data/pivot_notes.xlsx").read_bytes())
+    before = pivot_rows(edited.path, "Sheet4")
+    edited.edit(sheet="Sheet3", append=[[100, 9, "a"]])
+    after = pivot_rows(edited.path, "Sheet4")
+    assert ([row for row in after[:-1] if row[0] != 9], after[-1][-1]) == (before[:-1], before[-1][-1] + 100)
+    assert_consistent(edited.path)
+    assert_valid(edited.path, edited.original)
 
 
 def test_an_edit_beside_the_source_leaves_the_pivot_alone_and_says_nothing(book):

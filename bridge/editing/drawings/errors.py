@@ -9,8 +9,8 @@ class NothingToChart(Invalid):
 
 
 class NumbersAsText(Invalid):
-    en = "Excel would draw {cells} as zero, since they hold numbers as text. First write them as numbers (set_cells)."
-    zh = "{cells} 的数字是以文本存储的，Excel 会画成 0。请先用 set_cells 写成数字。"
+    en = "Excel would draw {cells} as zero, since they hold numbers as text. First use the step convert on them."
+    zh = "{cells} 的数字是以文本存储的，Excel 会画成 0。请先用 convert 步骤转换。"
 
 
 class NeedsOneSeries(Invalid):

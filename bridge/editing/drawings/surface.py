@@ -18,7 +18,7 @@ from bridge.workbook.finish import Page
 from bridge.workbook.geometry import PIXELS_PER_CHARACTER, Box, column_ruler, row_ruler
 
 # What is sure to fit on A4 or Letter with the usual margins, in pixels. Rows print a little taller than they show.
-_PAGES = {"portrait": (600, 840), "landscape": (860, 560)}
+_PAGES = {"portrait": (600.0, 840.0), "landscape": (860.0, 560.0)}
 _NARROWEST = 520
 _MOST_ROWS_ABOVE = 40
 

@@ -141,7 +141,7 @@ def _drop_subtotal_of_a_lone_year(table: Element, contents: Sequence[Field]) -> 
     for element, field in zip(xml.find_all(table, "pivotFields", "*"), contents, strict=True):
         if field.period == "years" and len(set(field.item_of_record) - {0}) == 1:
             [items] = element
-            xml.remove(items[-1:])
+            items.remove(items[-1])
             items.set("count", str(len(items)))
             element.set("defaultSubtotal", "0")
 

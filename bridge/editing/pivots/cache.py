@@ -80,7 +80,7 @@ def period_number(day: date, period: str) -> int:
 
 def _listed(element: Element, cells: Sequence[Item]) -> Field:
     indexes: dict[Hashable, int] = {}
-    items, item_of_record = [], []
+    items, item_of_record = list[Item](), list[int]()
     for cell in cells:
         if (index := indexes.setdefault(key_of(cell), len(indexes))) == len(items):
             items.append(cell)
@@ -158,7 +158,7 @@ def _describe(element: Element, field: Field) -> None:
 
 def _grouped(element: Element, groups: Element, columns: Sequence[Sequence[Item]], wording: Wording) -> Field:
     [group], ranges = xml.find_all(element, "fieldGroup"), xml.find_all(element, "fieldGroup", "rangePr")
-    settings = dict(ranges[0].attrib) if ranges else {}
+    settings = dict(ranges[0].items()) if ranges else {}
     period, base = str(settings.get("groupBy")), int(group.get("base", len(columns)))
     is_chosen = any(settings.get(name, "1") not in ("1", "true") for name in ("autoStart", "autoEnd", "groupInterval"))
     if period not in PERIODS or is_chosen or base >= len(columns):

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from bridge.cells.address import Area, address
@@ -44,17 +44,18 @@ def layout_flaws(table: Table, source: Source, request: PivotRequest, merges: Se
         if merge.top > area.top and merge.height > 1 and merge.overlaps(area) and merge.left in labels:
             en = "a merged label, as in {cells}, counts for its first row only"
             cause = phrase(en, "合并的单元格（如 {cells}）只对其第一行有效", cells=merge)
-            yield Flaw(cause, phrase("use unmerge and fill_down", "使用 unmerge 和 fill_down"))
+            yield Flaw(cause, phrase("use the step unmerge, with fill", "使用 unmerge 步骤并加上 fill"))
             return
 
 
 def cell_flaws(source: Source, request: PivotRequest) -> Iterator[Flaw]:
     retype = phrase("correct them (set_cells)", "改正这些单元格（set_cells）")
+    convert = phrase("use the step convert on that column", "对该列使用 convert 步骤")
 
     def flaws(column: int, is_faulty: Callable[[Item], bool], en: str, zh: str, *, converts: bool) -> Iterator[Flaw]:
         if rows := [row for row, cell in source.rows_of(column) if is_faulty(cell)]:
             cells = listed((address(row, column) for row in rows[:5]), total=len(rows))
-            yield Flaw(phrase(en, zh, cells=cells), retype, converts)
+            yield Flaw(phrase(en, zh, cells=cells), convert if converts else retype, converts)
 
     for column in request.used_columns:
         en = "there are errors, or formulas without results, in {cells}"
@@ -66,8 +67,12 @@ def cell_flaws(source: Source, request: PivotRequest) -> Iterator[Flaw]:
     for each in request.values:
         assert each.column
         if each.function == "count":
-            en, zh = "the formulas in {cells} show nothing, but would be counted", "{cells} 的公式显示为空，但会被计数"
-            yield from flaws(each.column, lambda cell: cell == "", en, zh, converts=True)
+            en, zh = (
+                "{cells} show nothing, but hold an empty text and would be counted",
+                "{cells} 看似为空，实为空文本，会被计数",
+            )
+            for flaw in flaws(each.column, lambda cell: cell == "", en, zh, converts=True):
+                yield replace(flaw, mend=phrase("count another column", "改为对其他列计数"))
         else:
             en, zh = (
                 "the numbers in {cells} are stored as text, and would be left out",
@@ -95,6 +100,14 @@ def doubts_about(table: Table, request: PivotRequest) -> Iterator[Doubt]:
 
 def remarks(source: Source, request: PivotRequest) -> Iterator[Note]:
     """On what the figures are right about, but a reader may not expect."""
+    if empty := [
+        row
+        for row, cells in enumerate(zip(*source.columns, strict=True), source.area.top + 1)
+        if all(cell is None for cell in cells)
+    ]:
+        en = "As in Excel, the source's empty rows ({rows}) make a blank item. It goes if they are deleted."
+        zh = "与 Excel 一样，数据源中的空行（第 {rows} 行）会形成一个“(空白)”项。删除这些行后即会消失。"
+        yield note("blank_item", en, zh, rows=listed(empty))
     for column in sorted({each.column for each in request.groupings if not each.period}):
         heading, spellings = source.headings[column - source.area.left], defaultdict(list)
         for item in {key_of(cell): cell for cell in source.cells(column) if cell is not None}.values():

@@ -50,7 +50,7 @@ def refresh_pivots(edit: EditContext, *, has_added_any: bool) -> None:
 
 def _bring_up_to_date(edit: EditContext, cache: PivotCache, old: PivotCache | None) -> None:
     editor = edit.editor
-    source = read_source(editor.workbook, *_grown(edit, *cache.sources[0])) if cache.is_one_range else None
+    source = read_source(editor.workbook, *_grown(edit, cache)) if cache.is_one_range else None
     if old and _is_unchanged(editor.original, old, editor.workbook, cache, source):
         return
     try:
@@ -85,10 +85,11 @@ def _is_unchanged(before: Workbook, old: PivotCache, after: Workbook, new: Pivot
     return values(before, old) == values(after, new)
 
 
-def _grown(edit: EditContext, sheet: str, area: Area) -> tuple[str, Area]:
-    """With the records that this edit has added directly under it. An Excel table has grown by itself."""
-    editor = edit.editor
-    if editor.names.table_at(sheet, area.top, area.left) or not editor.changed.rows_in(sheet, _row_under(area)):
+def _grown(edit: EditContext, cache: PivotCache) -> tuple[str, Area]:
+    """With the records that this edit has added directly under it. A name or an Excel table grows by itself."""
+    editor, [(sheet, area)] = edit.editor, cache.sources
+    is_named = editor.workbook.package.xml(cache.part).find(".//{*}worksheetSource[@name]") is not None
+    if is_named or not editor.changed.rows_in(sheet, _row_under(area)):
         return sheet, area
     records = edit.table(prefix_for(sheet) + address(area.top, area.left)).rows
     below = [row for row in records if row > area.bottom]
