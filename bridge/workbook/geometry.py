@@ -14,7 +14,6 @@ from bridge.workbook.worksheet import Worksheet, columns_of
 PIXELS_PER_CHARACTER = 7  # Of the usual fonts, at their usual size.
 
 _PIXELS_PER_POINT = 96 / 72
-_USUAL_WIDTH, _USUAL_HEIGHT = 9.140625, 15.0
 _SIZED_ROW = re.compile(rf"{row_start()}([^>]*\s(?:ht|hidden)=[^>]*)>")
 
 
@@ -64,8 +63,7 @@ class Box:
 
 
 def column_ruler(sheet: Worksheet) -> Ruler:
-    stated = (each.get("defaultColWidth") for each in sheet.find("sheetFormatPr"))
-    usual, sizes = float(next(filter(None, stated), _USUAL_WIDTH)), dict[int, float]()
+    usual, sizes = sheet.usual_width, dict[int, float]()
     for each in sheet.find("cols", "col"):
         width = 0 if xml.is_on([each], "hidden") else float(each.get("width") or usual)
         sizes |= dict.fromkeys(columns_of(each), width * PIXELS_PER_CHARACTER)
@@ -73,8 +71,7 @@ def column_ruler(sheet: Worksheet) -> Ruler:
 
 
 def row_ruler(sheet: Worksheet, chunks: Iterable[str]) -> Ruler:
-    stated = (each.get("defaultRowHeight") for each in sheet.find("sheetFormatPr"))
-    usual, sizes = float(next(filter(None, stated), 0)) or _USUAL_HEIGHT, {}
+    usual, sizes = sheet.usual_height, {}
     for row, text in (found for chunk in chunks for found in _SIZED_ROW.findall(chunk)):
         given = attributes_of(text)
         height = 0 if given.get("hidden") in ("1", "true") else float(given.get("ht") or usual)

@@ -1,6 +1,7 @@
 """The parts that hold a workbook's pivot tables and their caches: finding, adding and removing them."""
 
 import posixpath
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bridge.cells.address import EVERY_CELL, OPEN, Area, BadRange
@@ -39,6 +40,11 @@ class PivotCache:
     is_one_range: bool
     """Whether it reads all of one range, and not several, or what a formula picks from some."""
 
+    def column_of(self, field: int) -> tuple[str, int] | None:
+        if not self.is_one_range or field >= self.sources[0][1].width:
+            return None
+        return self.sources[0][0], self.sources[0][1].left + field
+
 
 def pivot_tables(workbook: Workbook, sheet: str) -> list[PivotTable]:
     package = workbook.package
@@ -62,6 +68,18 @@ def pivot_caches(workbook: Workbook) -> list[PivotCache]:
         is_one_range = len(elements) == len(sources) == 1 and all(is_outright for _, is_outright in found)
         caches.append(PivotCache(part, own, sources, is_one_range and sources[0][1].right != OPEN))
     return caches
+
+
+def figure_sources(workbook: Workbook) -> Iterator[tuple[tuple[str, int], tuple[str, int] | None]]:
+    """Each column of figures other than counts, with the column that they come from if that is known. Both by sheet."""
+    for cache in pivot_caches(workbook):
+        for pivot in cache.tables:
+            root = workbook.package.xml(pivot.part)
+            measures, lines = xml.find_all(root, "dataFields", "*"), xml.find_all(root, "colItems", "*")
+            for column, line in enumerate(lines, pivot.area.right - len(lines) + 1):
+                for measure in measures[int(line.get("i", 0)) :][:1]:
+                    if not measure.get("subtotal", "").startswith("count"):
+                        yield (pivot.sheet, column), cache.column_of(int(measure.get("fld", 0)))
 
 
 def has_slicers(workbook: Workbook, cache: PivotCache) -> bool:
@@ -157,7 +175,9 @@ def _source(element: Element, names: Names) -> tuple[list[tuple[str, Area]], boo
             return [(table.sheet, Area(table.area.top, table.area.left, table.body.bottom, table.area.right))], True
     tokens = list(names.resolved(name, sheet or names.sheets[0], 1, 1))
     areas = [
-        (token.sheet or "", Area.parse(token.text)) for token in tokens if token.kind == "area" and not token.is_external
+        (token.sheet or "", Area.parse(token.text))
+        for token in tokens
+        if token.kind == "area" and not token.is_external
     ]
     # A formula such as OFFSET may reach any cell of the sheets that it names.
     return (areas, True) if len(tokens) == 1 else ([(each, EVERY_CELL) for each in dict(areas)], False)

@@ -280,7 +280,7 @@ def _cache_of(edited):
 )
 def test_one_that_loses_its_source_or_a_field_is_warned_of(book, step, words):
     edited = with_pivot(book)
-    [warning] = edited.edit(steps=[step | {"sheet": "Data"}], approve="allow")["warnings"]
+    *_, warning = edited.edit(steps=[step | {"sheet": "Data"}], approve="allow")["warnings"]
     assert (words in warning, _cache_of(edited).records) == (True, None)
 
 

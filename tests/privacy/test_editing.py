@@ -52,3 +52,12 @@ def test_a_name_that_was_altered_to_suit_a_file_is_still_masked(desk, result_of)
 def test_a_change_to_a_sheet_does_not_tell_what_it_held(result_of, steps):
     result = result_of("edit_excel", path="pay.xlsx", sheet="工资", steps=steps)
     assert (result["ok"], leaks(result, "王小明", "8123", "97482")) == (True, [])
+
+
+def test_a_pivot_tables_sums_of_a_marked_column_are_not_told(desk, result_of):
+    rows = [["部门", "类别", "基本工资"], *(["销售", kind, pay] for kind in ("正式", "临时") for pay in (8123.5, 9456))]
+    desk.write({"a.xlsx": calculated_workbook(Data=rows)})
+    step = {"action": "pivot", "rows": ["部门"], "columns": ["类别"], "values": ["sum(基本工资)"], "at": "透视!A1"}
+    made = result_of("edit_excel", path="a.xlsx", steps=[step])
+    read = [result_of("read_excel", path="a.xlsx", sheet="透视", **more) for more in ({}, {"range": "A1:D4"})]
+    assert (cells_in(desk.root / "a.xlsx", "透视")["B3"], leaks([made, read], "17579", "35159")) == (17579.5, [])

@@ -25,6 +25,8 @@ from bridge.tables.columns.column import Column
 from bridge.tables.find import FoundTable, find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
+from bridge.workbook.pivot_parts import figure_sources
+from bridge.workbook.workbook import open_workbook
 from bridge.workspace.file_status import check_present, stamp
 from bridge.workspace.folder import Place
 from bridge.workspace.kinds import is_document, is_recording
@@ -142,6 +144,13 @@ class FileFindings:
                 self.known.add(each.value, each.kind)
         return {each.column: Decision("VALUE", "sensitive") for each in within if is_personal and each.is_an_amount}
 
+    def note_pivot_tables(self, path: Path) -> None:
+        """Their figures follow from a column as a formula's do, whatever they are headed."""
+        with suppress(DeskhandError), open_workbook(path) as workbook:
+            for (sheet, column), source in figure_sources(workbook):
+                read = (source[0], source[1] - 1) if source else ANY_COLUMN
+                self.formula_sources.setdefault((sheet, column - 1), set()).add(read)
+
     def _note_formulas(self, sheet: Sheet, head: Area) -> None:
         if not sheet.scan_formulas:
             return
@@ -216,6 +225,8 @@ def _studied(file: Place, headings: Headings, job: Job) -> FileFindings:
     check_present(path := file.path)
     found, first = FileFindings(), open_sheet(path, job)
     found.learn(first, file.name, headings, job)
+    if first.scan_formulas:
+        found.note_pivot_tables(path)
     for name in first.siblings:
         if name != first.name:
             with suppress(DeskhandError):  # Then no tool can read that sheet either.
