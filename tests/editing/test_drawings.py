@@ -153,6 +153,17 @@ def test_a_charts_copies_follow_its_cells_and_only_those(book):
     assert_valid(edited.path, edited.original)
 
 
+def test_a_charts_copies_follow_a_sort_and_a_deletion(book):
+    edited = book(calculated_workbook(Data=SALES))
+    edited.edit(steps=[chart(y=["Total"])])
+    edited.edit(steps=[{"action": "sort", "by": ["Plan desc"]}, {"action": "delete_rows", "range": "4:4"}])
+    assert references(edited.path) == {
+        "Data!E2": ["Total"],
+        "Data!B3:B4": ["North", "East"],
+        "Data!E3:E4": ["65", "22"],
+    }
+
+
 def test_a_chart_joins_the_sheets_own_and_either_can_be_removed(book):
     edited = book(calculated_workbook(with_own_chart, Data=SALES))
     assert edited.edit(steps=[chart(title="New")])["warnings"] == []

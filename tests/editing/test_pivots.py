@@ -270,6 +270,13 @@ def test_the_pivot_follows_new_columns_and_deleted_rows(book):
     assert [each.name for each in _cache_of(edited).cacheFields] == ["Date", "Tax", "Team", "Amount", "Years"]
 
 
+def test_sorting_the_source_changes_no_figure(book):
+    edited = with_pivot(book, **SHAPES[1])
+    before = [row[2:] for row in shown(edited)]
+    edited.edit(steps=[{"action": "sort", "by": ["Amount desc"]}])
+    assert [row[2:] for row in shown(edited)] == before
+
+
 def _cache_of(edited):
     return openpyxl.load_workbook(edited.path)["Pivot"]._pivots[0].cache
 

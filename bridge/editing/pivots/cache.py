@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from html import escape
 
-from bridge.cells.values import ERRORS, Fault
+from bridge.cells.values import ERROR_CODES, Fault
 from bridge.editing.pivots.errors import NotRefreshable
 from bridge.editing.pivots.items import Item, in_order, key_of, moment_of
 from bridge.editing.pivots.wording import Wording
@@ -85,6 +85,8 @@ def _listed(element: Element, cells: Sequence[Item]) -> Field:
         if (index := indexes.setdefault(key_of(cell), len(indexes))) == len(items):
             items.append(cell)
         item_of_record.append(index)
+    if any(isinstance(item, Fault) and item.text not in ERROR_CODES.values() for item in items):
+        raise NotRefreshable  # Such as a formula that has no result yet.
     old_keys = [key_of(_read(each)) for each in xml.find_all(element, "sharedItems", "*")]
     return Field(name_of(element), cells, items, list(indexes), old_keys, item_of_record)
 
@@ -107,7 +109,7 @@ def _written(item: Item) -> str:
         case date():
             return f'<d v="{_iso(item)}"/>'
         case Fault(text):
-            return f'<e v="{text if text in ERRORS[:7] else "#N/A"}"/>'
+            return f'<e v="{text if text in ERROR_CODES.values() else "#N/A"}"/>'
     return "<m/>"
 
 

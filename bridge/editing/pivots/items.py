@@ -27,7 +27,8 @@ def key_of(item: Item) -> Hashable:
         return (item,)  # Or TRUE would be 1.
     if isinstance(item, float):
         return as_shown(item)
-    return moment_of(item) if isinstance(item, date) else item
+    # A cache keeps whole seconds, and its items must all differ.
+    return moment_of(item).replace(microsecond=0) if isinstance(item, date) else item
 
 
 def moment_of(day: date) -> datetime:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from bridge.editing.steps.base import BaseStep
-from bridge.editing.steps.pivots import Headings
+from bridge.editing.steps.records import Columns
 from bridge.traits import Holds
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class AddChart(BaseStep):
     x: Annotated[str | None, Holds.COLUMN] = Field(
         default=None, description="The labels; by default the first text or dates"
     )
-    y: Headings = Field(default=[], description="The series; by default the columns of numbers, without totals")
+    y: Columns = Field(default=[], description="The series; by default the columns of numbers, without totals")
     by_rows: bool = Field(default=False, description="Make each row a series, and the headings the labels")
     stacked: bool = Field(default=False, description="For columns and bars. Several areas always are")
     title: Annotated[str | None, Holds.TEXT] = Field(default=None, max_length=255)

@@ -7,14 +7,11 @@ from pydantic import BeforeValidator, Field
 
 from bridge.cells.address import EVERY_CELL
 from bridge.editing.steps.base import BaseStep
+from bridge.editing.steps.records import Columns
 from bridge.traits import Holds
 
 if TYPE_CHECKING:
     from bridge.editing.context import EditContext
-
-Headings = Annotated[
-    list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given), Holds.COLUMN
-]
 
 
 def _as_filters(given: Any) -> Any:
@@ -31,13 +28,13 @@ class AddPivot(BaseStep):
     may_add_sheet = True
 
     action: Literal["pivot"]
-    rows: Headings = Field(
+    rows: Columns = Field(
         min_length=1,
         description="Headings, outermost first. Dates go by month within their year, or as year(heading), quarter(…) "
         "or day(…) says",
     )
-    columns: Headings = Field(default=[], description="As rows")
-    values: Headings = Field(
+    columns: Columns = Field(default=[], description="As rows")
+    values: Columns = Field(
         min_length=1,
         description="Each is sum, count, average, min or max(heading), or count(*). “sum(amount) as Sales” names it",
     )
