@@ -82,7 +82,10 @@ def test_libreoffice_opens_each_with_the_new_values(desk, tmp_path):
         files[path] = result, (number + 7) * 2
         has_changed_a_source = "pivot table" in " ".join([*result["notes"], *result["warnings"]])
         may_change = f"{MAY_CHANGE}|xl/pivot.*" if has_changed_a_source else MAY_CHANGE
-        changed = parts_changed(CORPUS / entry["file"], path)
+        charts = [
+            name for name, xml in parts_of(path).items() if f"v>{number + 7}</".encode() in xml and "/charts/" in name
+        ]
+        changed = [name for name in parts_changed(CORPUS / entry["file"], path) if name not in charts]
         assert [name for name in changed if not re.fullmatch(may_change, name)] == []
         path.write_bytes(without_date_axes(path.read_bytes()))
     assert len(files) == 13

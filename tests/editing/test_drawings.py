@@ -109,6 +109,16 @@ def test_a_chart_of_a_pivot_table_can_go_on_a_new_sheet(book):
     edited.edit(steps=[pivot, chart(sheet="Pivot", at="Picture!A1")])
     edited.edit(cells={"B2": 10})
     assert references(edited.path)["Pivot!B2:B3"] == ["14", "2"]
+    assert edited.edit(append=[["c", 3]])["warnings"] == []
+    assert references(edited.path)["Pivot!B2:B4"] == ["14", "2", "3"]
+
+
+def test_a_chart_that_can_not_follow_its_pivot_table_is_warned_of(book):
+    edited = book(calculated_workbook(Data=[["Team", "Kind", "Cost"], ["a", "x", 1], ["b", "y", 2], ["a", "y", 4]]))
+    pivot = {"action": "pivot", "rows": ["Team"], "columns": ["Kind"], "values": ["Cost"], "at": "Pivot!A1"}
+    edited.edit(steps=[pivot, chart(sheet="Pivot")])
+    [warning] = edited.edit(append=[["a", "w", 3]])["warnings"]
+    assert "Make the chart of its cells again" in warning
 
 
 @pytest.mark.parametrize(

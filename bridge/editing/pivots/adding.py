@@ -37,6 +37,7 @@ from bridge.workbook.styles import GENERAL, TEXT
 from bridge.workbook.worksheet import MAIN
 
 _USUAL_WIDTH, _LONG, _LOWEST_FROZEN_ROW = 9, 20, 8
+_ROW_HEIGHT = 19.5
 _SAMPLE, _LONGEST_CAPTION = 100, 250
 
 
@@ -205,6 +206,7 @@ def _set_up_page(edit: EditContext, sheet: str, filled: Filled) -> None:
         return
     page = Page([edit.changes(sheet).widths.get(column, _USUAL_WIDTH) for column in range(1, area.right + 1)])
     page.set_up(worksheet)
+    xml.set_attributes(worksheet.section("sheetFormatPr"), defaultRowHeight=_ROW_HEIGHT, customHeight=1)
     edit.notes += page.notes()
     header = Area(area.top, 1, area.top + filled.layout.first_row - 1, OPEN)
     set_titles(writer, sheet, "rows", header)

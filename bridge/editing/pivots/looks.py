@@ -14,7 +14,7 @@ _BAND, _LIGHT_BAND = "FFDDE6F3", "FFF2F5FA"
 
 
 def heading_style(styles: Styles) -> int:
-    return styles.changed(styles.changed(0, RULED), Format(bold=True, fill=_BAND))
+    return styles.changed(styles.changed(0, RULED), Format(bold=True, fill=_BAND, vertical_align="center"))
 
 
 def styles_of(layout: Layout, styles: Styles, number_styles: Sequence[int]) -> StyleAt:
@@ -29,6 +29,8 @@ def styles_of(layout: Layout, styles: Styles, number_styles: Sequence[int]) -> S
         plain = styles.changed(0, Format(align="left")) if is_label else number_styles[column.measure]
         fill = {"grand": _BAND, "default": _LIGHT_BAND}.get(row.kind)
         is_total = fill or column.kind in ("default", "grand")
-        return styles.changed(styles.changed(plain, RULED), Format(bold=True if is_total else None, fill=fill))
+        return styles.changed(
+            styles.changed(plain, RULED), Format(bold=True if is_total else None, fill=fill, vertical_align="center")
+        )
 
     return lambda row, column: style(rows[row], columns[column])

@@ -12,6 +12,7 @@ from bridge.cells.region import Region
 from bridge.cells.values import Cell
 from bridge.editing.context import EditContext
 from bridge.editing.pivots.cache import Field, fill_cache
+from bridge.editing.pivots.charted import adjust_charts
 from bridge.editing.pivots.definition import Filled, fill_table, listed_fields, renew_items, stored_lines
 from bridge.editing.pivots.errors import NotRefreshable, PivotTooLarge
 from bridge.editing.pivots.fitness import is_number_as_text
@@ -34,6 +35,7 @@ class _Refreshed:
     definition: Element
     filled: Filled
     style_at: StyleAt
+    has_same_columns: bool
 
 
 def refresh_pivots(edit: EditContext, *, has_added_any: bool) -> None:
@@ -128,6 +130,8 @@ def _refresh(edit: EditContext, cache: PivotCache, source: Source | None) -> Non
         package.put(each.pivot.part, each.definition)
         vacate(edit, each.pivot.sheet, each.pivot.area)
         put(edit, each.pivot.sheet, each.filled.area, each.filled.cells, each.style_at)
+        if each.filled.area != each.pivot.area or not each.has_same_columns:
+            adjust_charts(edit, each.pivot, each.filled, has_same_columns=each.has_same_columns)
     _warn_of_text(edit, tables, fields)
 
 
@@ -150,14 +154,21 @@ def _refreshed(edit: EditContext, pivot: PivotTable, table: Element, fields: Seq
     if any(obstacles(edit, sheet, filled.area, area)):
         raise NotRefreshable
     cells = Region.of_area(sheet, area)
-    _keep_captions(filled, {(row - area.top, at - area.left): cell for (_, row, at), cell in workbook.read(cells)})
+    shown = {(row - area.top, at - area.left): cell for (_, row, at), cell in workbook.read(cells)}
+    _keep_captions(filled, shown)
+    header = ((row, at, cell) for row in range(layout.first_row) for at, cell in enumerate(filled.cells[row]))
+    has_same_columns = filled.area.width == area.width and all(
+        shown.get((row, at), "") == cell for row, at, cell in header
+    )
     old_rows, old_columns = replace(layout, rows=rows, columns=columns).roles()
     found, stored = defaultdict(list), dict(workbook.styles_of(cells))
     for position in cells:
         found[old_rows[position[1] - area.top], old_columns[position[2] - area.left]].append(stored.get(position, 0))
     styles = {roles: mode(each) for roles, each in found.items()}
     down, across = layout.roles()
-    return _Refreshed(pivot, table, filled, lambda row, column: styles.get((down[row], across[column]), 0))
+    return _Refreshed(
+        pivot, table, filled, lambda row, column: styles.get((down[row], across[column]), 0), has_same_columns
+    )
 
 
 def _keep_captions(filled: Filled, old: dict[tuple[int, int], Cell]) -> None:
