@@ -29,14 +29,6 @@ class Solved:
     cells: dict
     """By sheet, the addresses of formulas and of the cells that array formulas fill."""
 
-    def without(self, *elements):
-        """The workbook, with v (results) or with f and v (formulas too) taken out of those cells."""
-        file = io.BytesIO()
-        with zipfile.ZipFile(file, "w") as archive:
-            for name, content in parts_of(self.path).items():
-                archive.writestr(name, _stripped(content, elements) if "worksheets/sheet" in name else content)
-        return file.getvalue()
-
 
 @dataclass
 class Score:
@@ -51,9 +43,18 @@ class Score:
         return "wrong" if self.wrong else "incomplete" if self.pending or not self.right else "right"
 
 
-def solved_workbooks():
+def without(path, *elements):
+    """The workbook, with v (results) or with f and v (formulas too) taken out of the cells that have formulas."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in parts_of(path).items():
+            archive.writestr(name, _stripped(content, elements) if "worksheets/sheet" in name else content)
+    return file.getvalue()
+
+
+def solved_workbooks(paths=None):
     """Those that have formulas, and would give the same results on any day and with no other workbook."""
-    for path in sorted(SHEETBENCH.glob("*.after.xlsx")):
+    for path in paths or sorted(SHEETBENCH.glob("*.after.xlsx")):
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(path)
         solved = Solved(path, {}, {})
@@ -69,12 +70,12 @@ def solved_workbooks():
 
 
 def opened(desk, solved):
-    desk.write({"a.xlsx": solved.without("v")})
+    desk.write({"a.xlsx": without(solved.path, "v")})
     return _score(desk, solved)
 
 
 def retyped(desk, solved):
-    desk.write({"a.xlsx": solved.without("f", "v")})
+    desk.write({"a.xlsx": without(solved.path, "f", "v")})
     cells = {place: {"formula": text} for place, text in solved.formulas.items()}
     result = desk.tool("edit_excel", approve="allow", path="a.xlsx", cells=cells)
     return _score(desk, solved) if result["ok"] else Score(message=result["error"]["message"])
