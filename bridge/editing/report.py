@@ -1,9 +1,11 @@
 """An account of a saved edit: its cells before and after, and notes."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from string import digits
 from typing import Literal
 
 from bridge.cells.address import address
@@ -12,10 +14,11 @@ from bridge.cells.region import Position, Region, rows_of
 from bridge.cells.values import NOT_CALCULATED, Value, spell, with_format
 from bridge.formulas.display import as_typed
 from bridge.language import Text
-from bridge.notes import Note, Quote, listed, note
+from bridge.notes import Note, Quote, listed, note, phrase
 from bridge.workbook.editor import Editor
 
 MOST_LISTED = 200
+_SAMPLES = 2
 
 
 @dataclass(frozen=True)
@@ -36,16 +39,43 @@ class EditReport:
     changed: list[CellChange]
     recalculated: list[CellChange]
     """Each list has the first of its cells, in reading order."""
+    is_partial: bool
     notes: list[Note]
     reasons_to_ask: list[Text]
 
 
 def report_on(editor: Editor, sheet: str, notes: list[Note], reasons_to_ask: list[Text]) -> EditReport:
     changed = list(_changes_in(editor, editor.changed))
-    recalculated = list(_changes_in(editor, editor.recalculation.affected - editor.changed))
+    affected = editor.recalculation.affected - editor.changed
+    recalculated = list(_changes_in(editor, affected))
     unlisted = max(len(editor.changed) - MOST_LISTED, 0)
-    notes = [*notes, *_notes(editor, changed), *editor.recalculation.notes()]
-    return EditReport(sheet, len(changed) + unlisted, changed, recalculated, notes, reasons_to_ask)
+    is_partial = bool(unlisted) or len(affected) > MOST_LISTED
+    notes = [*notes, *_counts(editor), *_notes(editor, changed), *editor.recalculation.notes()]
+    return EditReport(sheet, len(changed) + unlisted, changed, recalculated, is_partial, notes, reasons_to_ask)
+
+
+def samples_of(changes: list[CellChange]) -> Iterator[CellChange]:
+    """The first two of each kind of value in each column, which show as much as 200 alike would."""
+    seen = Counter[tuple[str, str, type]]()
+    for change in changes:
+        seen[kind := (change.sheet, change.cell.rstrip(digits), type(change.after))] += 1
+        if seen[kind] <= _SAMPLES:
+            yield change
+
+
+def _counts(editor: Editor) -> Iterator[Note]:
+    """Said wherever cells were emptied, since a list of the first few would hide how much is gone."""
+    if emptied := editor.emptied:
+        rows, written = sum(emptied.rows(sheet).bit_count() for sheet in emptied.sheets), editor.changed - emptied
+        wrote = phrase("{cells:cell}", "写入了 {cells:,} 个单元格", cells=len(written))
+        yield note(
+            "cleared",
+            "Cleared {cells:cell} in {rows:row}, and wrote {wrote}.",
+            "清空了 {rows:,} 行中的 {cells:,} 个单元格，{wrote}。",
+            cells=len(emptied),
+            rows=rows,
+            wrote=wrote if written else phrase("none", "没有写入任何内容"),
+        )
 
 
 def _changes_in(editor: Editor, cells: Region) -> Iterator[CellChange]:

@@ -107,16 +107,20 @@ def edit_excel(
 
 
 def _result(file: Place, answers: list["Answer"], language: Language, report: "EditReport") -> Result:
+    from bridge.editing.report import samples_of
+
     total, view = report.total_changed, _before_and_after(report, language)
-    facts = written_file(file) | {"sheet": report.sheet, "total_changed": total}
+    facts = written_file(file) | {"sheet": report.sheet, "total_changed": total, "truncated": report.is_partial}
     if workings := [working_of(answer) for answer in answers]:
         sources = [source for each in workings for source in each.sources]
         notes = [note for each in workings for note in each.notes]
         facts["sources"] = [source.model_dump() for source in sources]
         view = view.but(working=Working(sql=";\n".join(each.sql for each in workings), sources=sources, notes=notes))
     for key, changes in (("recalculated", report.recalculated), ("changed", report.changed)):
-        facts[key] = [difference_facts(Difference(**asdict(change))) for change in changes]
-    summary = Text(f"Edited {file} · {count(total, 'cell')}", f"已修改 {file} · {total:,} 个单元格")
+        listed = samples_of(changes) if report.is_partial else changes
+        facts[key] = [difference_facts(Difference(**asdict(change))) for change in listed]
+    cells = Text(f" · {count(total, 'cell')}", f" · {total:,} 个单元格") if total else Text("", "")
+    summary = Text(f"Edited {file}{cells.en}", f"已修改 {file}{cells.zh}")
     return Result(summary, facts, view, notes=[*report.notes, *(note for answer in answers for note in answer.notes)])
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -40,8 +41,9 @@ class Editor:
         self.added_sheets: list[str] = []
         self.relocations: list[Relocation] = []
         self.changes: dict[str, SheetChanges] = defaultdict(SheetChanges)
-        # These four say what has been written so far, with each cell at its latest address.
+        # These five say what has been written so far, with each cell at its latest address.
         self.changed = Region()
+        self.emptied = Region()
         self.changed_sheets: set[str] = set()
         self.kept_as_text: list[str] = []
         self.recalculation = Recalculation()
@@ -109,6 +111,7 @@ class Editor:
             finish(writer)
         self.relocations.append(relocation)
         self.changed, self._altered = relocation.region(self.changed), relocation.region(self._altered | altered)
+        self.emptied = relocation.region(self.emptied)
         self.changed_sheets = set(filter(None, map(relocation.sheet_name, self.changed_sheets)))
         self.added_sheets = list(filter(None, map(relocation.sheet_name, self.added_sheets)))
         self._has_stale_results = self._holds_a_relocation = True
@@ -141,8 +144,9 @@ class Editor:
             patch.apply()
         written = {sheet: patch.written for sheet, patch in patches.items()}
 
-        def changed() -> Region:
-            return self.changed | Region((sheet, *cell) for sheet in written for cell in written[sheet])
+        @cache  # The patches know their cells only once they have been written.
+        def patched() -> Region:
+            return Region((sheet, *cell) for sheet in written for cell in written[sheet])
 
         def has_lost_text() -> bool:
             return self._deletes_cells() or any(patch.has_lost_text for patch in patches.values())
@@ -151,13 +155,15 @@ class Editor:
             self._writer,
             file,
             self.original,
-            changed,
+            lambda: self.changed | patched(),
             OldTexts(self._workbook, has_lost_text),
             moves=Moves(Relocations(self.relocations), self._altered),
             adds_formulas=any(changes.adds_formulas for changes in self.changes.values()),
             level=level,
         )
-        self.changed, self._has_stale_results = changed(), False
+        emptied = Region((sheet, *cell) for sheet in written for cell, held in written[sheet].items() if held == "")
+        self.changed, self.emptied = self.changed | patched(), (self.emptied - patched()) | emptied
+        self._has_stale_results = False
         self.changed_sheets |= patches.keys()
         self.kept_as_text += [place for patch in patches.values() for place in patch.kept_as_text]
         check_read_back(saved := self._open(file, path), self._writer, written, self.recalculation)

@@ -4,7 +4,6 @@ import math
 import random
 import re
 from dataclasses import dataclass
-
 from itertools import islice
 
 import pytest

@@ -160,3 +160,16 @@ def test_a_table_is_not_cleared_and_then_written_over_with_its_own_no_rows(book)
 def test_a_formula_in_a_step_that_can_reach_the_network_waits_for_approval(book, desk):
     book(SUMMED).refuses(steps=[put(C2={"formula": '=HYPERLINK("https://example.com/"&A2)'})])
     assert "can reach the network" in desk.asked[0].warnings[0].en
+
+
+def test_the_result_of_a_large_edit_is_brief_and_says_what_was_lost(book):
+    edited = book(calculated_workbook(Data=[["item", "cost"], *([f"item {n}", n] for n in range(1041))]))
+    result = edited.edit(sql="FROM 'a.xlsx' WHERE cost < 0", at="A2:B2000")
+    assert "Cleared 2,082 cells in 1,041 rows, and wrote none." in result["notes"]
+    assert (result["total_changed"], result["truncated"]) == (2082, True)
+    assert [each["cell"] for each in result["changed"]] == ["A2", "B2", "A3", "B3"]
+
+
+def test_cells_that_are_filled_again_or_moved_count_once(book):
+    steps = [clear("A2:B3"), {"action": "insert_rows", "range": "1:1"}, put(A3="pad")]
+    assert "Cleared 3 cells in 2 rows, and wrote 1 cell." in book(SUMMED).edit(steps=steps)["notes"]
