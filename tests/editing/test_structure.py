@@ -291,6 +291,13 @@ def test_inserted_and_deleted_cells_move_only_their_own_columns_or_rows(run):
     assert ([cell.value for cell in sheet[2]], sheet.stored["C1"]) == ([20, "=A3", None], 67)
 
 
+def test_a_rule_is_parted_by_inserted_cells_and_whole_again_without_them(run):
+    content = orders(lambda _, sheet: sheet.data_validation("B3:B6", {"validate": "list", "source": ["open"]}))
+    steps = [step("insert_cells", "A4", shift="right"), step("delete_cells", "A4", shift="left")]
+    rules = [str(run(content, *steps[:count]).data_validations.dataValidation[0].sqref) for count in (1, 2)]
+    assert [set(each.split()) for each in rules] == [{"B3", "C4", "B5:B6"}, {"B3:B6"}]
+
+
 def test_a_records_photo_goes_with_it(run):
     def furnish(_, sheet):
         for row, colour in ((3, "red"), (4, "blue")):

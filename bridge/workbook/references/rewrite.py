@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
 from bridge.cells.notes import first_cells
@@ -111,7 +112,7 @@ class Move(Rewrite):
             pieces = self.pieces(area)
             stretched = self.cells.stretched(area) if takes_in else None
             new += [stretched] if stretched and stretched != self.cells.area(area) else pieces
-        return text if new == old else listed_ranges(new)
+        return text if new == old else listed_ranges(_joined(new) if len(old) > 1 else new)
 
     def follow(self, elements: Iterable[Element], attribute: str) -> None:
         """For elements that belong to the cells in that attribute, and go when those do."""
@@ -137,6 +138,20 @@ class Move(Rewrite):
                 outcomes[filler(there, new_left - column)(new_top - row)] += 1
         sound = (each for each, _ in outcomes.most_common() if not is_newly_broken(text, each))
         return next(sound, None) or self.formula(text, sheet, holder)
+
+
+def _joined(areas: list[Area]) -> list[Area]:
+    """Those that an earlier move parted, and that meet again, are one. Or a rule would fall into ever more pieces."""
+    for in_order in (attrgetter("left", "right", "top"), attrgetter("top", "bottom", "left")):
+        joined = list[Area]()
+        for area in sorted(areas, key=in_order):
+            both = replace(joined[-1], bottom=area.bottom, right=area.right) if joined else area
+            if joined and both.contains(joined[-1]) and both.without(joined[-1]) == [area]:
+                joined[-1] = both
+            else:
+                joined.append(area)
+        areas = joined
+    return areas
 
 
 def _some_cells(area: Area) -> list[tuple[int, int]]:
