@@ -3,6 +3,7 @@
 The query engine does the work, so a step reads a cell exactly as query_tables does, and is refused where that is.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -27,6 +28,7 @@ _ROW = identifier(ROW_NUMBER)
 _OWN_NAME = "this"
 _EMPTY_ROW = "\ufdd0empty row"
 _KEYWORDS = ("and", "or", "not", "in", "is", "null", "like", "ilike", "between", "true", "false", "as", "end")
+_WHERE = re.compile(r"(?i)^\s*where\s")
 _NEGATIONS = ("not", "<>", "!=")
 
 
@@ -51,7 +53,7 @@ def rows_where(edit: EditContext, table: Table, condition: str, *, with_empty_ro
     """The rows of the records that meet it, in order, and of the totals that it asks for by their label.
 
     An empty row among them is no record, but a step that deletes wants it too where it meets the condition."""
-    query = _Query(edit, table)
+    query, condition = _Query(edit, table), _WHERE.sub("", condition)
     rows = [cast(int, row) for (row,) in query.select([], condition, "show").rows.read()]
     if with_empty_rows and not _has_a_window(condition) and (empty := _empty_rows(edit, table)):
         rows += query.empty_rows_meeting(condition, empty)
@@ -63,7 +65,7 @@ def values_where(
     edit: EditContext, table: Table, expressions: Sequence[str], condition: str | None
 ) -> dict[int, list[Cell]]:
     """By row, what the expressions give for each record that meets the condition."""
-    query = _Query(edit, table)
+    query, condition = _Query(edit, table), condition and _WHERE.sub("", condition)
     found = {cast(int, row): cells for row, *cells in query.select(expressions, condition, "write").as_found()}
     if condition:
         query.tell_of_undecided(condition)
@@ -93,6 +95,7 @@ class _Query:
         # A window sees all the records, so it can tell which come first or occur twice.
         last = ""
         if condition:
+            self._check_is_a_test(condition)
             last = f"{'QUALIFY' if _has_a_window(condition) else 'AND'} {self._prepared(condition)}"
         tested = set(self._tested_for_null)
         values = [f"{self._prepared(each)} AS {identifier(f'value {at}')}" for at, each in enumerate(expressions, 1)]
@@ -169,6 +172,12 @@ class _Query:
         else:  # The letter of an empty column.
             with engine.parser() as parser:
                 _become(node, expression("NULL", parser))
+
+    def _check_is_a_test(self, condition: str) -> None:
+        """To SQL, a heading alone is true of every record whose number is not 0."""
+        kinds = {each.index + 1: each.kind for each in self._table.found.columns}
+        if (column := self._table.find_column(condition)) and kinds.get(column) != "boolean":
+            raise NotAnExpression
 
     def _check_null_means_empty(self, answer: Answer, tested: set[str]) -> None:
         own = (part for part in answer.sources if part.reference.sheet == self._table.sheet)

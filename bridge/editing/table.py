@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import groupby, islice, repeat
+from itertools import groupby, islice, repeat, takewhile
 
 from bridge.cells.address import EVERY_CELL, MAX_ROWS, OPEN, Area, column_letters, column_number
 from bridge.cells.units import split_heading
@@ -165,6 +165,8 @@ def table_meant(
         table = replace(table, body=replace(table.body, left=cells.left, right=cells.right))
     else:
         table = finder.around(area) if area else finder.main(naming)
+        if naming and not any(map(table.find_column, naming)):
+            table = finder.headed_by(naming, table, area) or table
         if header is not None and header != bool(table.header_row):
             table = finder.read(replace(table.area, bottom=OPEN), table.area.top if header else 0)
     return table.within(part) if part else table
@@ -265,6 +267,22 @@ class _Finder:
         if area.is_one_cell:
             area = replace(EVERY_CELL, top=area.top, left=met[0].start, right=met[-1].stop - 1) if met else area
         return self.read(area if self._starts_with_a_header(area) else self._with_rows_above(area))
+
+    def headed_by(self, naming: Collection[str], first: Table, area: Area | None) -> Table | None:
+        """A table under the first, whose header has one of the names. It starts the range, or follows an empty row."""
+        wanted, found, above = set(map(heading_key, naming)), list[int](), 0
+        with closing(every_line(self._source.rows())) as lines:
+            for line in takewhile(lambda each: not area or each.number <= area.top, lines):
+                starts = line.number > above + 1 or (area and line.number == area.top)
+                above, texts = line.number, line.filled.values()
+                is_labels = starts and len(texts) > 1 and not line.values and above not in first.total_rows
+                if is_labels and not wanted.isdisjoint(heading_key(str(text)) for text in texts):
+                    found.append(line.number)
+        if not found:
+            return None
+        row = found[-1 if area else 0]
+        table = self.read(replace(EVERY_CELL, top=row), row)
+        return table if table.rows else None
 
     def first_row(self, area: Area) -> int:
         """That holds anything."""

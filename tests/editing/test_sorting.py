@@ -130,6 +130,29 @@ def test_rows_are_not_parted_from_a_label_that_is_written_once(book, is_merged):
     assert edited.read("A2:B5") == [["销售", "乙"], [None, "甲"], ["财务", "丁"], [None, "丙"]]
 
 
+def test_a_line_that_names_each_group_stays_at_its_head(book):
+    rows = [["k", "v"], ["一组"], ["b", 7], ["a", 2], ["小计", 9], ["二组"], ["d", 8], ["c", 4], ["小计", 12]]
+    edited = book(workbook_of(rows))
+    edited.edit(steps=[{"action": "sort", "by": "v, -k"}])
+    assert column(edited, "A")[1:] == ["一组", "a", "b", "小计", "二组", "c", "d", "小计"]
+
+
+def test_only_formulas_that_depend_on_the_order_are_calculated_again(book):
+    figures = [
+        ("=SUM(Data!B2:B6)", 155),
+        ("=SUM(Data!B2:B3)", 40),
+        ("=LARGE(Data!B:B,1)", 50),
+        ("=INDEX(Data!B:B,2)", 30),
+    ]
+    edited = book(calculated_workbook(Data=COSTS, Figures=[figures]))
+    assert "Calculated 2 formulas." in edited.edit(steps=by("cost"))["notes"]
+    assert list(edited.cells("Figures").values()) == [155, 30, 50, 10]
+
+
+def test_a_header_that_may_be_a_record_is_told_of(book):
+    assert "give header as false" in book(workbook_of([["b"], ["c"], ["a"]])).edit(steps=by("A"))["notes"][0]
+
+
 def test_empty_rows_stay_and_part_blocks_on_request(book):
     rows = [*COSTS[:3], [], *COSTS[3:]]
     edited = book(workbook_of(rows))

@@ -102,6 +102,11 @@ def test_a_range_finds_a_table_under_another(table_in):
     assert (table.headings, table.rows) == ({1: "town", 2: "size"}, [6, 7, 8])
 
 
+@pytest.mark.parametrize("place", [None, "A6:B8"])
+def test_a_named_column_finds_a_table_under_another(table_in, place):
+    assert table_in(STACKED, place, ["size"]).rows == [6, 7, 8]
+
+
 def test_of_tables_side_by_side_the_named_columns_choose(table_in):
     areas = [str(table_in(BESIDE, None, naming).area) for naming in ([], ["cost"], ["rate"])]
     assert areas == ["A1:B4", "A1:B4", "D1:E2"]
@@ -133,7 +138,7 @@ def test_an_empty_range_is_no_table(table_in):
         ('C > (SELECT avg("金额(元)") FROM this)', [8, 9]),
         ("row_number() OVER (PARTITION BY 部门 ORDER BY source_row) > 1", [5, 9]),
         ("部门 = '小计'", [6, 10]),
-        ("姓名 = ''", []),
+        ("WHERE 姓名 = ''", []),
     ],
 )
 def test_a_condition_gives_rows_of_the_sheet(rows_meeting, condition, rows):
@@ -181,7 +186,7 @@ def test_a_doubt_refuses_a_condition_until_the_range_settles_it(rows_meeting):
     assert rows_meeting(costs, "cost > 20", "Data!A1:B5?as_is=cost") == [4, 5]
 
 
-@pytest.mark.parametrize("condition", ["cost > 1) FROM this WHERE (true", "cost >", "price > 1", "1), (2"])
+@pytest.mark.parametrize("condition", ["cost > 1) FROM this WHERE (true", "cost >", "price > 1", "1), (2", "cost"])
 def test_what_is_no_condition_on_the_table_is_refused(rows_meeting, condition):
     with pytest.raises(Invalid):
         rows_meeting(BESIDE, condition)

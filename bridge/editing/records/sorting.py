@@ -86,6 +86,9 @@ def sort(
     cells, lists = _cells_of(edit, table, keys), _lists_of(table, keys, orders)
     columns = {column for key in keys if (column := table.whole.find_column(key.name))}
     groups, labels = _groups(edit, table, columns, blocks=blocks)
+    if header is None and _is_header_in_doubt(table, keys):
+        en = "Row {row} was taken for the header. If it is a record, give header as false."
+        edit.notes.append(note("header_assumed", en, "第 {row} 行被视为表头，未参与排序。", row=table.header_row))
     rows = list(table.rows)
     for key, values, order in reversed(list(zip(keys, cells, lists, strict=True))):
         rows = sorted_by(rows, values, order, descending=key.is_descending)
@@ -99,6 +102,13 @@ def sort(
     running = running_columns(workbook.formulas[table.sheet], table.sheet, table.body, groups)
     _reorder(edit, Reordering(table.sheet, table.body, new_rows, running | labels))
     _tell(edit, table, by, groups, running)
+
+
+def _is_header_in_doubt(table: Table, keys: Sequence[_Key]) -> bool:
+    """It is text over text, and the step names none of it."""
+    named = {heading_key(key.name) for key in keys} & set(map(heading_key, table.headings.values()))
+    is_all_text = all(column.kind == "text" for column in table.found.columns)
+    return bool(table.header_row) and is_all_text and not (named or table.excel_table)
 
 
 def _reorder(edit: EditContext, order: Reordering) -> None:
@@ -171,6 +181,8 @@ def _groups(edit: EditContext, table: Table, keys: set[int], *, blocks: bool) ->
         starts |= written
     ordered = sorted(starts)
     groups = [list(group) for _, group in groupby(rows, partial(bisect_right, ordered))]
+    if groups[1:] and body.width > 1 and _are_captions(edit, table, [group[0] for group in groups]):
+        return [group[1:] for group in groups if group[1:]], frozenset()
     firsts = {group[0] for group in groups}
     if written is not None and groups[1:] and written.intersection(rows) == firsts and len(firsts) < len(rows):
         return groups, frozenset([body.left])
@@ -178,6 +190,13 @@ def _groups(edit: EditContext, table: Table, keys: set[int], *, blocks: bool) ->
         raise LabelsWrittenOnce(cause=once[0].cause, range=f"{table.as_given}{'&' if table.options else '?'}as_is=*")
     edit.notes += [each.as_note("warning") for each in once]
     return groups, frozenset()
+
+
+def _are_captions(edit: EditContext, table: Table, rows: Sequence[int]) -> bool:
+    """Whether each has only its first cell filled, with the name of the group that it heads."""
+    cells, firsts = Region(), Region((table.sheet, row, table.body.left) for row in rows)
+    cells.add(table.sheet, table.body.left, table.body.right, firsts.rows(table.sheet))
+    return {position for position, cell in edit.editor.workbook.read(cells) if cell != ""} == set(firsts)
 
 
 def _label_rows(edit: EditContext, table: Table) -> set[int] | None:

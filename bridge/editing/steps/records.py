@@ -1,5 +1,6 @@
 """Steps on a table's records."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -16,14 +17,18 @@ def as_list(given: object) -> object:
 
 
 def _sort_keys(given: object) -> object:
-    """Models also write a key as an object, such as {"column": "金额", "order": "desc"}."""
+    """Models also write keys in one text, or one as -金额 or as {"column": "金额", "order": "desc"}."""
 
     def spelled(key: object) -> object:
+        if isinstance(key, str) and re.fullmatch(r"-\w+", key):
+            return f"{key[1:]} desc"
         if not isinstance(key, dict) or not isinstance(column := key.get("column"), str):
             return key
         is_descending = key.get("descending") is True or key.get("ascending") is False
         return f"{column} {key.get('order') or key.get('direction') or ('desc' if is_descending else 'asc')}"
 
+    if isinstance(given, str) and "(" not in given:
+        given = [key.strip() for key in given.split(",")]
     return list(map(spelled, given)) if isinstance(given, list) else [spelled(given)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bridge.cells.address import column_number
-from bridge.workbook.rows import Row, StoredCell
+from bridge.workbook.rows import Row
 from bridge.workbook.sheet_xml import ANY_CELL, ROW, attributes_of, last_row_in, renumbered, row_start, rows_in
 from bridge.workbook.sorting.reordering import Reordering
 from bridge.workbook.sorting.ruling import Ruling
@@ -63,13 +63,11 @@ class _Sorter:
     def _row(self, old: int, new: int) -> str:
         record, place = self._held[old], self._held[new]
         start = f"{row_start(str(new))}{self._mixed(record.attributes, place.attributes)}>"
-        inside = record.inside if old == new else renumbered(record.inside, new)
+        inside = record.inside if old == new else self._ruling.restyled(renumbered(record.inside, new), old, new)
         xml = f"{start}{place.left}{inside}{place.right}</row>"
-        if old == new or not ((styles := self._ruling.restyled(old, new)) or self._order.fixed_columns):
+        if old == new or not self._order.fixed_columns:
             return xml
         row, staying = Row.parse(new, xml), Row.parse(new, f"{start}{place.inside}</row>")
-        for column, style in styles.items():
-            row.cells.setdefault(column, StoredCell()).restyle(style)
         for column in self._order.fixed_columns:
             row.cells.pop(column, None)
             if column in staying.cells:

@@ -12,13 +12,15 @@ from dataclasses import replace
 from bridge.cells.address import Area, column_number
 from bridge.cells.region import Region
 from bridge.formulas.runs import Run, SheetFormulas
-from bridge.formulas.tokens import Token, edges_of, filler, fixed_rows, spelled, tokens_of, with_edges
+from bridge.formulas.tokens import Token, calls_in, edges_of, filler, fixed_rows, spelled, tokens_of, with_edges
 from bridge.workbook.rows import formula_xml
 from bridge.workbook.sheet_xml import FORMULA_CELL, attributes_of
 from bridge.workbook.sorting.reordering import Reordering
 from bridge.workbook.workbook import Workbook
 
 _READS_ADDRESSES = ("ROW", "OFFSET", "INDIRECT", "CELL", "FORMULATEXT")
+_OF_ANY_ORDER = ("SUM", "AVERAGE", "COUNT", "COUNTA", "COUNTBLANK", "MIN", "MAX", "MEDIAN")
+_ARGUMENT_OF_ANY_ORDER = {"COUNTIF": 0, "LARGE": 0, "SMALL": 0, "RANK": 1, "RANK.EQ": 1}
 
 
 def running_columns(formulas: SheetFormulas, sheet: str, area: Area, groups: Sequence[Sequence[int]]) -> frozenset[int]:
@@ -102,21 +104,38 @@ def _followed(token: Token, row: int, order: Reordering) -> Token:
 
 
 def _is_altered(order: Reordering, workbook: Workbook, sheet: str, run: Run) -> bool:
-    tokens = list(workbook.names.resolved(run.text, sheet, run.top, run.column))
+    resolved = workbook.names.resolved(run.text, sheet, run.top, run.column)
+    tokens = [token for token in resolved if token.kind != "space"]
     is_moved = sheet == order.sheet and order.moves(run.column) and run.area.overlaps(order.area)
     if any(token.function in (_READS_ADDRESSES if is_moved else ("INDIRECT", "OFFSET")) for token in tokens):
         return True
-    for token in (each for each in tokens if each.is_on(order.sheet, sheet)):
+    in_any_order = _read_in_any_order(tokens)
+    for at, token in ((at, each) for at, each in enumerate(tokens) if each.is_on(order.sheet, sheet)):
         first, last = (Area.parse(filler(token.text)(down)) for down in (0, run.bottom - run.top))
         is_own_row = first.top == first.bottom == run.top and not any(fixed_rows(token.text))
         if is_moved and is_own_row:
-            if not all(map(order.moves, range(first.left, min(first.right, order.area.right + 1) + 1))):
-                return True
-        elif (is_moved and _slides(token)) or replace(first, bottom=max(first.bottom, last.bottom)).overlaps(
-            order.area
-        ):
+            alters = not all(map(order.moves, range(first.left, min(first.right, order.area.right + 1) + 1)))
+        elif is_moved and _slides(token):
+            alters = True
+        elif at in in_any_order and first == last and order.keeps_within(first.top, first.bottom):
+            alters = False
+        else:
+            alters = replace(first, bottom=max(first.bottom, last.bottom)).overlaps(order.area)
+        if alters:
             return True
     return False
+
+
+def _read_in_any_order(tokens: Sequence[Token]) -> set[int]:
+    """The places of those that are a whole argument of a function such as SUM, to which their order is all one."""
+    places = set()
+    for at, (_, calls) in enumerate(calls_in(tokens)):
+        if calls and at + 1 < len(tokens) and tokens[at + 1].text in (",", ")"):
+            name, argument = calls[-1]
+            is_whole = tokens[at - 1].kind == "function" or tokens[at - 1].text == ","
+            if is_whole and (name in _OF_ANY_ORDER or _ARGUMENT_OF_ANY_ORDER.get(name) == argument):
+                places.add(at)
+    return places
 
 
 def _slides(token: Token) -> bool:

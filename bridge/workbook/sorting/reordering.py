@@ -32,6 +32,10 @@ class Reordering(Relocation):
         """The new one of that cell."""
         return self.new_rows.get(row, row) if self.moves(column) else row
 
+    def keeps_within(self, top: int, bottom: int) -> bool:
+        """Whether no record leaves or enters these rows."""
+        return top - 1 not in self._crossed and bottom not in self._crossed
+
     def position(self, position: Position) -> Position:
         sheet, row, column = position
         return (sheet, self.row(row, column), column) if sheet == self.sheet else position
@@ -50,3 +54,12 @@ class Reordering(Relocation):
     def alters(self, tokens: list[Token], sheet: str) -> bool:
         """That depends on where a formula stands, so `formulas.altered_by` says it."""
         return False
+
+    @cached_property
+    def _crossed(self) -> set[int]:
+        """The rows over whose lower edge a record moves."""
+        crossed, lowest = set(), 0
+        for row in range(self.area.top, self.area.bottom + 1):
+            if (lowest := max(lowest, self.new_rows.get(row, row))) > row:
+                crossed.add(row)
+        return crossed

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from bridge.cells.address import column_number
-from bridge.workbook.sheet_xml import ATTRIBUTES, cell_start
+from bridge.workbook.rows import Row, StoredCell
+from bridge.workbook.sheet_xml import ATTRIBUTES, cell_start, row_start
 from bridge.workbook.styles import Styles
 
-_STYLE = re.compile(r""" s=["'](\d++)""")
+_STYLE = re.compile(r"""( s=["'])(\d++)""")
 _STYLED_CELL = re.compile(rf"""{cell_start(row="[0-9]++")}[^>]*? s=["'](\d++){ATTRIBUTES}""")
 _FEWEST_BANDS, _SURELY_BANDS = 4, 8
 _MOSTLY = 0.8
@@ -28,7 +29,7 @@ class Ruling:
         self._bands: dict[int, int] = {}  # The fill of each row.
         self._banded_columns: set[str] = set()
         self._between = cache(self._styles_between)
-        used = {int(style) for xml in cells.values() for style in set(_STYLE.findall(xml))}
+        used = {int(style) for xml in cells.values() for _, style in set(_STYLE.findall(xml))}
         if any(styles.part(style, "fill") or styles.part(style, "border") for style in used):
             alike: dict[_RowStyles, _RowStyles] = {}
             for row, xml in cells.items():
@@ -40,15 +41,26 @@ class Ruling:
     def has_bands(self) -> bool:
         return bool(self._bands)
 
-    def restyled(self, old: int, new: int) -> Mapping[int, int]:
-        """By column, the styles that change when a record goes from one row to another."""
+    def restyled(self, cells: str, old: int, new: int) -> str:
+        """The XML of a record's cells, which already have their new addresses, as they are to look in the new row."""
         if not self._rows:
-            return {}
-        return self._between(self._rows[old], self._rows[new], self._bands.get(old), self._bands.get(new))
+            return cells
+        record = self._rows[old]
+        if not (changed := self._between(record, self._rows[new], self._bands.get(old), self._bands.get(new))):
+            return cells
+        pieces = _STYLE.split(cells)
+        if len(pieces) == 3 * len(record) + 1 and changed.keys() <= dict(record).keys():
+            pieces[2::3] = [changed.get(letters, style) for letters, style in record]
+            return "".join(pieces)
+        row = Row.parse(new, f"{row_start(str(new))}>{cells}</row>")
+        for letters, style in changed.items():
+            row.cells.setdefault(column_number(letters), StoredCell()).restyle(int(style))
+        return row.xml().partition(">")[2].removesuffix("</row>")
 
     def _styles_between(
         self, record: _RowStyles, place: _RowStyles, old_band: int | None, new_band: int | None
-    ) -> dict[int, int]:
+    ) -> dict[str, str]:
+        """By letters, the styles that change."""
         styles, own, there, changed = self._styles, dict(record), dict(place), {}
         for letters in own | there:
             style, other = int(own.get(letters, 0)), int(there.get(letters, 0))
@@ -56,7 +68,7 @@ class Ruling:
             if new_band is not None and fill == old_band and letters in self._banded_columns:
                 fill = new_band
             if (new := styles.with_parts(style, fill=fill, border=styles.part(other, "border"))) != style:
-                changed[column_number(letters)] = new
+                changed[letters] = str(new)
         return changed
 
     def _fill_of(self, row: _RowStyles) -> int:
