@@ -70,7 +70,7 @@ class Export:
             sql,
             destination.workspace,
             job,
-            "records" if wants_records else "export",
+            "records" if wants_records or totals else "export",
             split_by=destination.split_by,
             is_output=self._outputs.is_file,
             is_output_sheet=self._outputs.is_sheet,

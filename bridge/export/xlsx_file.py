@@ -23,8 +23,8 @@ def write_workbook(
     target: BinaryIO, grids: Mapping[str | None, Grid], name: str, existing: Path | None, job: Job
 ) -> list[Note]:
     """`grids` are by sheet, and are read in order. A new workbook is a blank one that is filled."""
-    for wanted in (each for each in grids if each is not None):
-        check_sheet_name(wanted)
+    for named in (each for each in grids if each is not None):
+        check_sheet_name(named)
     with open_writer(existing, name, next(iter(grids)) or DEFAULT_SHEET, job) as writer:
         source, notes, filled, replaced = writer.source, list[Note](), list[GridRows](), Region()
         for wanted, grid in grids.items():
@@ -37,6 +37,8 @@ def write_workbook(
                 notes += empty_sheet(writer, sheet)
                 replaced.add_area(sheet, EVERY_CELL)
             filled.append(fill_sheet(writer, sheet, grid))
+        if not existing and any(grid.total_label for grid in grids.values()):
+            writer.recalculate_on_load(results_hold=True)
         notes += save_replacing(writer, target, replaced)
     return notes + [each for rows in filled for each in rows.notes()]
 

@@ -31,7 +31,7 @@ from bridge.workspace.folder import Place, Workspace
 
 Purpose = Literal["show", "chart", "write", "cells", "export", "records"]
 """Rows are written into a document, or into cells. An export may be a copy of a whole table, with its totals.
-Records each get a copy of a form, so no total is among them."""
+Records are to be added up or each put in a form, so no total is among them."""
 
 _USE_FOR: dict[Purpose, Use] = {
     "show": "shown",
@@ -108,10 +108,8 @@ def ask(
     if statement.tree and exclude_added_columns(trace, views):
         statement = parse(sql_of(statement.tree, database), database)
         trace = _traced(statement, views, purpose, split_by, summed)
-    is_copy = purpose == "export" and not (split_by or summed) and _is_a_copy(trace, views)
-    is_whole = is_copy or (
-        purpose not in ("chart", "records") and not (split_by or summed) and _lists_an_outline(trace, views)
-    )
+    is_copy = purpose == "export" and not split_by and _is_a_copy(trace, views)
+    is_whole = is_copy or (purpose not in ("chart", "records") and not split_by and _lists_an_outline(trace, views))
     if wanting_totals := [
         name for name in (views if is_whole else totals_asked_for(trace, views)) if _has_totals(views[name])
     ]:

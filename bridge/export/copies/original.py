@@ -15,7 +15,7 @@ from bridge.formulas.tokens import Token, spelled, tokens_of
 from bridge.job import Job
 from bridge.ooxml.editable import UNCOMPRESSED
 from bridge.ooxml.package import open_package
-from bridge.workbook.results import missing_results, with_results
+from bridge.workbook.results import has_doubtful_results, missing_results, with_results
 from bridge.workbook.rows import Row, StoredCell, formula_xml
 from bridge.workbook.shared_strings import unescape_xml
 from bridge.workbook.sheet_names import is_same_sheet
@@ -64,6 +64,7 @@ class Original:
             with package.open(part := book.worksheets[sheet]) as stream:
                 self.sheet = Worksheet.load(sheet, part, stream, ())
             self.names, self.is_1904, self._reader = book.names, book.is_1904, book.cell_reader
+            self.has_doubtful_results = book.has_doubtful_results and has_doubtful_results(book, missing_results(book))
             self._texts, self._shared = stored_texts(book), book.formulas[sheet].shared
             chunks = book.chunks(sheet)
             lacks_results = book.formulas[sheet].without_results

@@ -243,7 +243,7 @@ def _tidy(lists: Sequence[Element]) -> None:
     """Excel refuses an empty list, and one whose count is wrong."""
     for each in lists:
         if not len(each):
-            xml.remove_from_lists([each.getparent() if xml.local_name(each) == "sparklines" else each])
+            xml.remove_from_lists(list(each.iterancestors("{*}sparklineGroup")) or [each])
         elif "count" in each.attrib:
             each.set("count", str(len(each)))
 

@@ -69,6 +69,7 @@ class Workbooks:
             parts = PartCopier(blank, source, lambda _: None)
             for name, copy in zip(names, copies, strict=True):
                 self._put(blank, blank.add_sheet(name), copy, parts, None, has_other_sheets=bool(brought))
+            blank.recalculate_on_load(results_hold=not self._original.has_doubtful_results)
             copier = SheetCopier(blank, source) if brought else None
             notes = [each for name in brought if copier for each in copier.copy(name, name).notes()]
             blank.save(target)
@@ -132,8 +133,6 @@ class Workbooks:
         if copy.reading_other_sheets and not has_other_sheets:
             rows = self._as_values(copy)
         sheet.rows = foreign.rows(rows) if foreign else rows
-        if copy.to_calculate:
-            writer.recalculate_on_load(results_hold=True)
         if copy.finish:
             copy.finish(sheet)
         elif not has_own_page_setup(sheet):

@@ -185,6 +185,11 @@ class Parts:
         yield note("same_look", en, zh, sheet=self._original.name)
         if self._frame.has_totals:
             yield note("own_totals", "Totals cover each part's own rows.", "合计只统计各自的行。")
+        if cells := self._frame.changing_cells - self._emptied:
+            en = "The formulas in the source's {cells} now read only each part's own rows, so their results differ."
+            yield warning(
+                "own_figures", en, "原表 {cells} 的公式现在只读取各份自己的行，结果与原表不同。", cells=_cells(cells)
+            )
         if self._made_right:
             en, zh = "Typed totals were worked out anew: the source's {cells}.", "原表 {cells} 中手填的合计已重新计算。"
             yield note("made_right", en, zh, cells=_cells(self._made_right))

@@ -59,8 +59,7 @@ class Totals:
         return self.records[self._slice(self.spans[total])]
 
     def count_of(self, span: Span) -> int:
-        inside = self._slice(span)
-        return inside.stop - inside.start
+        return bisect_right(self.records, span[1]) - bisect_left(self.records, span[0])
 
     def is_a_figure(self, cell: Cell, column: int, records: Sequence[int]) -> bool:
         """For a cell of a total. A year or a code that repeats that of its records is a label."""
