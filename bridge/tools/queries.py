@@ -35,15 +35,14 @@ def query_tables(
     split_by: Annotated[
         str | None,
         "A column: a file or sheet for each value, with save_as like out/{value}.xlsx or a.xlsx#{value}. "
-        "SELECT * of a sheet keeps its look, title and totals",
+        "SELECT * keeps the sheet's look and totals",
         Holds.SPLIT_COLUMN,
     ] = None,
     title: Annotated[str | None, "Above the saved table", Holds.TEXT] = None,
-    totals: Annotated[bool | list[str], "A live total row under it: true, or the columns to add", Holds.COLUMN] = False,
+    totals: Annotated[bool | list[str], "A total row: true, or the columns to add", Holds.COLUMN] = False,
     template: Annotated[
         str | None,
-        "An .xlsx with {{column}} placeholders, filled for each row: a page each, or with save_as like "
-        "out/{column}.xlsx or a.xlsx#{column}",
+        "An .xlsx with {{column}} placeholders, filled for each row. save_as may hold {column}",
         Holds.TEMPLATE,
     ] = None,
     strips: Annotated[

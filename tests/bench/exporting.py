@@ -27,6 +27,11 @@ def measure(workspace, _server):
     yield f"saving {ROWS:,} x 10 as xlsx: {ours:.1f} s, {ours / theirs:.2f}x the {theirs:.1f} s of write-only openpyxl"
     split = seconds("query_tables", sql="FROM 'some.csv'", save_as="out/", split_by="quantity")
     yield f"split into 200 files: {split:.1f} s, {split / ours:.2f}x that of one file"
+    few, many = (
+        seconds("query_tables", sql="FROM 'out/some.xlsx'", save_as=f"{column}/", split_by=column)
+        for column in ("region", "quantity")
+    )
+    yield f"split with the sheet's look into 200 files: {many:.1f} s, {many / few:.2f}x that of a file a region"
     text = seconds("query_tables", sql="FROM 'some.csv'", save_as="out/some.csv")
     yield f"as csv: {text:.1f} s, {text / ours:.2f}x that of xlsx"
     full = seconds("query_tables", sql="FROM 'full.csv'", save_as="out/full.xlsx")

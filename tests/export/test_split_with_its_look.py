@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 from PIL import Image
 
+from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.paperwork import merged_workbook, saved
 from tests.support.schemas import assert_valid
 from tests.support.stored import calculated_workbook
@@ -184,3 +185,18 @@ def test_a_split_into_sheets_can_be_repeated(desk, split, book):
     assert openpyxl.load_workbook(desk.root / book).sheetnames[-2:] == ["East", "West"]
     west, original = sheet_of(desk.root / book, "West", values=True), sheet_of(desk.root / "a.xlsx")
     assert (west["C5"].value, len(west.tables), look_of(west["B3"])) == (40200, 1, look_of(original["B4"]))
+
+
+@pytest.mark.slow
+@needs_libreoffice
+def test_an_xls_file_is_split_with_its_look(desk, tmp_path):
+    def embolden(book):
+        book.worksheets()[0].write("B4", "Cove", book.add_format({"bold": True}))
+
+    rows = [HEADER, *SALES, ["Total", None, ("=SUM(C2:C5)", 43210)]]
+    (source := tmp_path / "a.xlsx").write_bytes(calculated_workbook(embolden, Data=rows))
+    converted([source], "xls", desk.root)
+    saved(desk, "FROM 'a.xls'", "out/", split_by="Region")
+    assert east(desk)[1:] == [SALES[0], SALES[2], ["Total", None, 3010]]
+    assert sheet_of(desk.root / "out/East.xlsx")["B3"].font.b
+    assert "Bolt" not in all_text_in(desk.root / "out/East.xlsx")

@@ -4,7 +4,11 @@ import json
 import random
 from decimal import Decimal
 
+import pypdfium2
+import pytest
+
 from tests.support.jobs import OfficeJob
+from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.model_server import calls, says
 from tests.support.schemas import assert_valid
 from tests.support.styled_sheets import MONEY, RULED, built, look_of, names, prints_one_page_wide, rows_of, sheet_of
@@ -79,3 +83,28 @@ def test_each_strip_has_the_header_and_the_provider_learns_no_salary(desk, model
     sent = json.dumps([request["messages"][1:] for request in model.requests], ensure_ascii=False)
     assert "40 strips" in sent
     assert [each for one in job.people for each in (one[1], *map(float, one[3:])) if str(each) in sent] == []
+
+
+@pytest.mark.slow
+@needs_libreoffice
+def test_every_printed_page_holds_whole_strips(desk, tmp_path):
+    desk.write({"工资表.xlsx": payroll(list(staff()))})
+    result = desk.tool("query_tables", sql="FROM '工资表.xlsx'", save_as="工资条.xlsx", strips=True)
+    [printed] = converted([desk.root / "工资条.xlsx"], "pdf", tmp_path)
+    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(printed)]
+    assert f"on {len(pages)} pages" in result["notes"][0]
+    assert all(page.count("工号") * 6 == page.count("¥") > 0 for page in pages)
+
+
+@pytest.mark.parametrize("save_as", ["out/{姓名}{实发工资}.xlsx", "a.xlsx#{姓名}{实发工资}"])
+def test_names_made_from_rows_that_the_model_was_not_shown_are_masked_too(desk, model, save_as):
+    desk.app.settings.save({"private_mode": True, "private_columns": "工资", "excel_row_limit": 10})
+    desk.write({"工资表.xlsx": payroll(people := list(staff()))})
+    sql = "SELECT 姓名, 实发工资 * 2 AS 实发工资 FROM '工资表.xlsx'"
+    model.will(calls("query_tables", sql=sql, save_as=save_as, strips=True), says("已做好。"))
+    desk.turn("做工资条", approve="allow")
+    sent = json.dumps(model.last_tool_result(), ensure_ascii=False)
+    assert "40 strips" in sent
+    assert [
+        each for one in people for each in (one[1], f"{int(one[8] * 2)}.", f"{int(one[8] * 2):,}.") if each in sent
+    ] == []

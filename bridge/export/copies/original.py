@@ -13,8 +13,11 @@ from bridge.cells.address import Area, column_number
 from bridge.cells.values import Cell
 from bridge.formulas.tokens import Token, spelled, tokens_of
 from bridge.job import Job
+from bridge.language import Text
 from bridge.ooxml.editable import UNCOMPRESSED
 from bridge.ooxml.package import open_package
+from bridge.ooxml.signatures import COMPOUND_FILE
+from bridge.ooxml.xml import namespace_of
 from bridge.workbook.results import has_doubtful_results, missing_results, with_results
 from bridge.workbook.rows import Row, StoredCell, formula_xml
 from bridge.workbook.shared_strings import unescape_xml
@@ -24,8 +27,8 @@ from bridge.workbook.sheets.copier import open_writer_like
 from bridge.workbook.sheets.foreign_cells import stored_texts
 from bridge.workbook.sheets.left_behind import keep_only_value
 from bridge.workbook.styles import Styles
-from bridge.workbook.workbook import Workbook
-from bridge.workbook.worksheet import Worksheet
+from bridge.workbook.workbook import Workbook, is_xlsx_inside, open_workbook
+from bridge.workbook.worksheet import MAIN, Worksheet
 from bridge.workbook.writer import WorkbookWriter
 
 _COLUMN = re.compile(cell_start(row=r"\d++"))
@@ -56,9 +59,11 @@ class SourceRow:
 
 
 class Original:
-    def __init__(self, path: Path, sheet: str, job: Job) -> None:
-        """The file is held in memory, so that none stays open while the user is asked."""
-        self.path, self.name, self.job, self._file = path, sheet, job, path.read_bytes()
+    def __init__(self, path: Path, sheet: str, job: Job, content: bytes | None = None) -> None:
+        """The file is held in memory, so that none stays open while the user is asked. `content` stands in for it."""
+        self.path, self.name, self.job, self._file = path, sheet, job, content or path.read_bytes()
+        self.left_out: set[Text] = set()
+        """What the file has and `content` lacks."""
         with open_package(io.BytesIO(self._file), path.name) as package:
             book = Workbook(package, path, job)
             with package.open(part := book.worksheets[sheet]) as stream:
@@ -146,3 +151,22 @@ class Original:
         array = Area.parse(given["ref"]) if given.get("t") == "array" and "ref" in given else None
         result = StoredCell(cell.attributes, cell.content.replace(element[0], "", 1).strip())
         return CellFormula(self.tokens(text, row, column), array, result)
+
+
+def open_original(path: Path, sheet: str, job: Job) -> Original | None:
+    """None for a kind of file whose look can't be read."""
+    if is_xlsx_inside(path):
+        with open_workbook(path) as book:
+            is_standard = namespace_of(book.package.xml(book.part)) == MAIN.uri
+        return Original(path, sheet, job) if is_standard else None
+    with path.open("rb") as file:
+        if file.read(len(COMPOUND_FILE)) != COMPOUND_FILE:
+            return None
+
+    from bridge.workbook.xls.convert import convert_xls
+
+    if not (losses := convert_xls(path, converted := io.BytesIO(), job)):
+        return None
+    original = Original(path, sheet, job, converted.getvalue())
+    original.left_out.update(losses.features)
+    return original

@@ -77,8 +77,8 @@ class Workbooks:
 
     def notes(self) -> list[Note]:
         """Complete once every file has been written."""
-        notes = []
-        if left_out := self._surroundings.left_out | (self._attachments.left_out if self._attachments else set()):
+        notes, attached = [], self._original.left_out | self._attachments.left_out if self._attachments else set()
+        if left_out := self._surroundings.left_out | attached:
             things = listed(sorted(left_out, key=lambda each: each.en), 10)
             notes.append(warning("not_copied", "Not copied: {things}.", "以下内容未复制：{things}。", things=things))
         if self._has_dropped_formulas:
@@ -99,10 +99,10 @@ class Workbooks:
         with open_writer(existing, portions[0].file.path.name, "", source.job) as writer:
             foreign = ForeignCells(writer, Workbook(blank.package, source.path, source.job))
             parts = PartCopier(writer, source, foreign.restyle)
-            for portion, copy in zip(portions, copies, strict=True):
-                name, _ = choose_sheet_to_write(list(writer.source.sheets), portion.sheet)
+            names = [choose_sheet_to_write(list(writer.source.sheets), portion.sheet)[0] for portion in portions]
+            _detach(writer, [name for name in names if name in writer.source.sheets])
+            for name, copy in zip(names, copies, strict=True):
                 if name in writer.source.sheets:
-                    _detach(writer, name)
                     notes += empty_sheet(writer, name)
                     replaced.add_area(name, EVERY_CELL)
                 else:
@@ -187,13 +187,13 @@ class Workbooks:
                 yield writer
 
 
-def _detach(writer: WorkbookWriter, sheet: str) -> None:
-    """What belonged to a sheet that a copy replaces whole."""
-    package, part = writer.package, writer.part_of(sheet)
-    links = [link for link in package.links(part) if link.kind in _OF_THE_OLD_SHEET]
-    package.unlink(part, {link.id for link in links})
-    for link in links:
-        for each in (*package.linked(link.part, "chart"), link.part):
-            package.drop(each)
-    for name in (FILTER, PRINT_AREA, PRINT_TITLES):
-        undefine(writer, name, sheet)
+def _detach(writer: WorkbookWriter, sheets: Sequence[str]) -> None:
+    """What belonged to the sheets that copies replace whole."""
+    package, used = writer.package, writer.package.reachable()
+    for sheet in sheets:
+        part = writer.part_of(sheet)
+        package.unlink(part, {link.id for link in package.links(part) if link.kind in _OF_THE_OLD_SHEET})
+        for name in (FILTER, PRINT_AREA, PRINT_TITLES):
+            undefine(writer, name, sheet)
+    for part in used - package.reachable():
+        package.drop(part)

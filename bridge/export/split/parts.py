@@ -14,7 +14,7 @@ from bridge.cells.address import Area, address, column_letters
 from bridge.cells.values import NOT_CALCULATED, as_shown
 from bridge.export.copies.copy import Copy
 from bridge.export.copies.merged_labels import MergedLabels
-from bridge.export.copies.original import CellFormula, Original, SourceRow
+from bridge.export.copies.original import CellFormula, SourceRow
 from bridge.export.copies.placement import Lines, Placement, is_own, leads_elsewhere
 from bridge.export.copies.workbooks import Workbooks
 from bridge.export.export import Contents, Export, Portion
@@ -41,7 +41,8 @@ def contents_of_split(export: Export) -> Contents:
         return Tables(export, "")
     if is_too_large(export):
         return _as_tables(export, Text(f"it has over {MOST_CELLS:,} cells", f"它有超过 {MOST_CELLS:,} 个单元格"))
-    source = sheet_rows(export)
+    if not (source := sheet_rows(export)):
+        return _as_tables(export, Text("only .xlsx and .xls files keep it", "只有 .xlsx 和 .xls 文件能保留"))
     numbers = iter(source.numbers)
     parts = [list(islice(numbers, portion.rows)) for portion in export.portions]
     if any(rows != sorted(rows) for rows in parts) and _has_groups(source):
@@ -54,7 +55,7 @@ class Parts:
     files: Sequence[Place] = ()
 
     def __init__(self, export: Export, source: SheetRows, parts: list[list[int]]) -> None:
-        self._export, self._original = export, Original(source.file.path, source.sheet, export.job)
+        self._export, self._original = export, source.original
         split_by = export.answer.columns[export.split_at or 0]
         has_totals = source.table.sheet.choices.totals != "drop"
         self._frame = Frame(self._original, source, parts, split_by, has_totals=has_totals)

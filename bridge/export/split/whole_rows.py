@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from bridge.cells.address import EVERY_CELL, Area
+from bridge.export.copies.original import Original, open_original
 from bridge.export.copies.placement import Lines
 from bridge.export.destination import column_key
 from bridge.export.export import Export
 from bridge.export.write import is_csv
-from bridge.ooxml.xml import namespace_of
 from bridge.queries import engine
 from bridge.queries.answer import ask
 from bridge.queries.parsing.statement import Node, expression, sql_of, statement_of
@@ -15,17 +15,13 @@ from bridge.queries.sources.cached_table import ROW_NUMBER
 from bridge.queries.sql import identifier
 from bridge.tables.find import FoundTable, find_table
 from bridge.tables.formats.detect import open_sheet
-from bridge.workbook.workbook import is_xlsx_inside, open_workbook
-from bridge.workbook.worksheet import MAIN
-from bridge.workspace.folder import Place
 
 MOST_CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
 class SheetRows:
-    file: Place
-    sheet: str
+    original: Original
     table: FoundTable
     numbers: list[int]
     """Of the result's rows, in the order of the portions."""
@@ -44,7 +40,7 @@ class SheetRows:
 
 
 def is_of_a_sheet(export: Export, *, may_pick_columns: bool = False) -> bool:
-    """Whether it is SELECT * of one sheet of an .xlsx workbook, on its way to another."""
+    """Whether it is SELECT * of one sheet of a workbook, on its way to another."""
     tree, sources = statement_of(export.answer.sql).tree, export.answer.sources
     if not tree or len(sources) != 1 or is_csv(export.destination.name):
         return False
@@ -57,11 +53,7 @@ def is_of_a_sheet(export: Export, *, may_pick_columns: bool = False) -> bool:
     if is_converted or is_outline or choices.totals == "keep" or not _selects_rows(node, may_pick_columns):
         return False
     own = iter(field.name for field in source.table.fields)
-    is_in_order = all(name in own for name in export.answer.columns)
-    if not (is_in_order and is_xlsx_inside(source.reference.file.path)):
-        return False
-    with open_workbook(source.reference.file.path) as book:
-        return namespace_of(book.package.xml(book.part)) == MAIN.uri
+    return source.table.sheet is not None and all(name in own for name in export.answer.columns)  # In their order.
 
 
 def is_too_large(export: Export) -> bool:
@@ -70,10 +62,12 @@ def is_too_large(export: Export) -> bool:
     return table.rows_read * len(table.fields) > MOST_CELLS
 
 
-def sheet_rows(export: Export) -> SheetRows:
-    """For an export that `is_of_a_sheet`."""
+def sheet_rows(export: Export) -> SheetRows | None:
+    """For an export that `is_of_a_sheet`. None if the sheet's look can't be read."""
     [source], job = export.answer.sources, export.job
     reference, tree = source.reference, statement_of(export.answer.sql).tree or {}
+    if not (original := open_original(reference.file.path, source.table.sheet or "", job)):
+        return None
     with engine.parser() as parser:
         tree["statements"][0]["node"]["select_list"].append(expression(identifier(ROW_NUMBER), parser))
         numbered = ask(
@@ -86,8 +80,7 @@ def sheet_rows(export: Export) -> SheetRows:
     hidden = {each for each in sheet.hidden_columns if each <= last}
     has_others = any(each.kind in ("next_table", "upper_table") for each in table.notes)
     return SheetRows(
-        reference.file,
-        sheet.name or "",
+        original,
         table,
         [int(str(row[-1])) for row in numbered.rows.read(sort_by=export.split_at)],
         ({each.index + 1 for each in table.columns} | hidden) - shown,

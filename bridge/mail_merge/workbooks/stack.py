@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from bridge.cells.address import OPEN, Area
 from bridge.export.copies.copy import Copy
@@ -38,17 +39,25 @@ _WIDTH_OF_A_DIGIT = 0.47  # Of the size of the font. Some fonts are wider, which
 _SAFETY = 0.96  # Programs and printers differ a little in how much goes on a page.
 
 
+class _Form(NamedTuple):
+    last_row: int
+    height: float
+    breaks: list[int]
+    """The template's own, within it."""
+
+
 class Stack:
     def __init__(self, original: Original, columns: Lines, *, as_strips: bool, has_own_page: bool) -> None:
         self._original, self._columns, self._as_strips, self._has_own_page = original, columns, as_strips, has_own_page
-        self._forms: list[tuple[int, float]] = []  # The last row and the height of each on the current sheet.
+        self._forms: list[_Form] = []  # Those on the current sheet.
         self._widths = widths_of(original.sheet, original.last_column)
         self._merges = {(area.top, area.left): area for area in original.sheet.merges()}
+        self._own_breaks = [int(each.get("id") or 0) for each in original.sheet.find("rowBreaks", "brk")]
         self._small_print: list[Note] = []
         self.pages = 0
 
     def add(self, copy: Copy, title: str, fill: Fill) -> None:
-        top, height = self._forms[-1][0] + 1 if self._forms else 1, 0.0
+        top, height = self._forms[-1].last_row + 1 if self._forms else 1, 0.0
         if self._as_strips and self._forms:
             copy.rows.append(Row(top, _fixed(_GAP)).xml())
             top += 1
@@ -61,7 +70,8 @@ class Stack:
                 row.attributes |= _fixed(points := self._height_of(row))
                 height += points
             copy.add(row, placement)
-        self._forms.append((placement.rows.stop - 1, height))
+        last_row, breaks = placement.rows.stop - 1, filter(None, map(placement.rows.line, self._own_breaks))
+        self._forms.append(_Form(last_row, height, [row for row in breaks if row < last_row]))
 
     def finisher(self) -> Callable[[Worksheet], None]:
         """For the sheet of the forms that were added since the last call."""
@@ -93,7 +103,7 @@ class Stack:
                 heights.append((height_needed(text, cell.style, styles, width) + _PADDING) / area.height)
         return min(max(heights), _TALLEST_ROW)
 
-    def _set_pages(self, forms: Sequence[tuple[int, float]], sheet: Worksheet) -> None:
+    def _set_pages(self, forms: Sequence[_Form], sheet: Worksheet) -> None:
         page = Page.of(sheet, self._printed_columns())
         if not self._has_own_page:
             page.set_up(sheet)
@@ -105,7 +115,7 @@ class Stack:
         scale = min(
             1 if is_fitted else int(setup.get("scale") or 100) / 100, to_fit if is_fitted or self._as_strips else 4
         )
-        tallest = max(height for _, height in forms)
+        tallest = max(form.height for form in forms)
         fits_one_page = self._as_strips or (is_fitted and setup.get("fitToHeight", "1") == "1")
         if fits_one_page and tallest * scale > room:
             scale = min(room / tallest, to_fit * _SAFETY)
@@ -127,14 +137,16 @@ class Stack:
         right = min(max((area.right for area in areas), default=OPEN), self._columns.kept[-1])
         return self._columns.nearest(right + 1) - 1
 
-    def _breaks(self, forms: Sequence[tuple[int, float]], room: float) -> list[int]:
+    def _breaks(self, forms: Sequence[_Form], room: float) -> list[int]:
         """The last row of each page but the last. The gap after a strip goes to the top of the next page."""
-        breaks, used = [], forms[0][1]
-        for (last_row, _), (_, height) in pairwise(forms):
-            used += _GAP + height
-            if not self._as_strips or used > room:
-                breaks.append(last_row)
-                used = _GAP + height
+        if not self._as_strips:
+            return [row for form in forms for row in (*form.breaks, form.last_row)][:-1]
+        breaks, used = [], forms[0].height
+        for above, form in pairwise(forms):
+            used += _GAP + form.height
+            if used > room:
+                breaks.append(above.last_row)
+                used = _GAP + form.height
         return breaks
 
 

@@ -34,7 +34,7 @@ class Strips:
             sheet_rows(export) if is_of_a_sheet(export, may_pick_columns=True) and not is_too_large(export) else None
         )
         if source and source.table.header.lines and not source.table.sheet.choices.fill_down:
-            self.original, header = Original(source.file.path, source.sheet, export.job), source.table.header
+            self.original, header = source.original, source.table.header
             self._header, self._numbers = list(range(header.lines[0].number, header.body_start)), source.numbers
             columns = [each.index + 1 for each in source.table.columns if each.index + 1 not in source.left_out_columns]
         else:
