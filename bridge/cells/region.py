@@ -101,6 +101,10 @@ class Region:
         sheet, row, column = position
         return bool(self.rows(sheet, column, column) >> row & 1)
 
+    def __bool__(self) -> bool:
+        """Counting the cells of a whole sheet takes long."""
+        return any(self._sheets.values())
+
     def __len__(self) -> int:
         return sum(rows.bit_count() for _, _, rows in self._entries())
 

@@ -25,6 +25,8 @@ class PrivateCells(Record):
     body_start: int | None = None  # The same, as a row's number on the sheet, for a grid. Its columns are `places`.
     has_marks: bool = False  # Whether what the tool read has marked columns, in its result or not.
     is_traced: bool = True
+    names_from_rows: bool = False
+    """Whether files or sheets are named after cells, which may be in rows that the result does not show."""
     is_derived: bool = False  # An extension was given a marked value, and may have spelled it in any way.
     marks: list[str] | None = None  # Those in force when this was found. With None, it is to be found again.
 

@@ -98,10 +98,10 @@ def test_every_printed_page_holds_whole_strips(desk, tmp_path):
 
 @pytest.mark.parametrize("save_as", ["out/{姓名}{实发工资}.xlsx", "a.xlsx#{姓名}{实发工资}"])
 def test_names_made_from_rows_that_the_model_was_not_shown_are_masked_too(desk, model, save_as):
-    desk.app.settings.save({"private_mode": True, "private_columns": "工资", "excel_row_limit": 10})
+    desk.app.settings.save({"private_mode": True, "private_columns": "工资", "excel_row_limit": 1})
     desk.write({"工资表.xlsx": payroll(people := list(staff()))})
     sql = "SELECT 姓名, 实发工资 * 2 AS 实发工资 FROM '工资表.xlsx'"
-    model.will(calls("query_tables", sql=sql, save_as=save_as, strips=True), says("已做好。"))
+    model.will(*(calls("query_tables", sql=sql, save_as=save_as, strips=True) for _ in range(2)), says("已做好。"))
     desk.turn("做工资条", approve="allow")
     sent = json.dumps(model.last_tool_result(), ensure_ascii=False)
     assert "40 strips" in sent

@@ -42,6 +42,7 @@ class CellLocator:
         if keys and self._headings:
             self.sources.derived.remember(self._headings, keys)
         is_an_extension = self.run.name != DELEGATE and self.traits is OF_AN_EXTENSION and self._has(Fact.OUTPUT)
+        found = found.but(names_from_rows=any("{" in name for name in self.arguments.texts(Holds.OUTPUT)))
         return found.but(is_derived=is_an_extension and bool(self._marked_arguments()))
 
     @property

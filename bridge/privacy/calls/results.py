@@ -36,6 +36,7 @@ _IN_ENGLISH = re.compile(r"reason|warning|finding|change|cell|was_at|expected|fo
 _LITERAL_TEXT = re.compile(r'"[^"]*"')
 _SHEET_NAMES = ("sheet", "headings_like")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_ON_WHAT_WAS_WRITTEN = ("replaced", "replaced_sheet", "added_sheet", "leftovers")
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,8 @@ class ResultMasker:
                 return list(map(self._difference, value))
             case Fact.MADE_NAMES, list() if has_marks:
                 return self._nested(value, self._may_be_marked)
+            case Fact.SAVED | Fact.FILE, _ if has_marks and self.private_cells.names_from_rows:
+                return self._under(name, value, self._may_be_marked)
             case Fact.SOURCES | Fact.SHEET | Fact.SHEETS, _:
                 return self._under(name, value, self.masker.is_telling)
         return self._under(name, value, self._is_private)
@@ -194,15 +197,17 @@ class ResultMasker:
         return cell
 
     def _note(self, note: Note) -> str:
-        return "".join(part if isinstance(part, str) else self._quote(part) for part in note.wording.parts)
+        return "".join(part if isinstance(part, str) else self._quote(part, note) for part in note.wording.parts)
 
-    def _quote(self, quote: Quote) -> str:
+    def _quote(self, quote: Quote, note: Note) -> str:
         text, has_marks = quote.text, self.private_cells.has_marks
         if quote.origin == "derived" and (has_marks or self.private_cells.columns):
             return self.masker.tokens.token_for(text, "VALUE" if has_marks else "TEXT")
         kind = self._kind_of(quote.column) if quote.column else None
         if kind and _is_hidden(text, kind) and (kind == "VALUE" or not CAPTION.search(text)):
             return self.masker.whole(text, kind)
+        if quote.origin == "name" and note.kind in _ON_WHAT_WAS_WRITTEN and self.private_cells.names_from_rows:
+            return self.masker.label(text, self._may_be_marked if has_marks else self.masker.is_telling)
         is_ordinary = not has_marks or quote.origin == "name" or (quote.column and self._is_ordinary(quote.column))
         is_private = self.masker.is_telling if is_ordinary else self._may_be_marked
         is_label = quote.origin in ("cell", "derived") or (quote.origin == "name" and _FILE_NAME.fullmatch(text))
