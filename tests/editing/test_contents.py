@@ -247,6 +247,16 @@ def test_a_formula_on_a_new_sheet_still_reads_what_was_not_copied(book):
     assert edited.cells(formulas=True)["B2"] == "=A2*$D$1"
 
 
+def test_a_value_that_a_merge_hides_does_not_stop_a_copy(book):
+    def merge(workbook):
+        workbook.worksheets()[0].merge_range("A1:B1", "shown")
+        workbook.worksheets()[0].write("B1", "hidden")
+
+    edited = book(calculated_workbook(merge, Data=[]))
+    edited.edit(steps=step("copy_range", range="A1:B1", to="A3"))
+    assert edited.read("A3:B3") == [["shown", None]]
+
+
 def test_a_transposed_copy_keeps_its_formulas_right(book):
     edited = book(calculated_workbook(Data=PAY))
     edited.edit(steps=step("copy_range", range="B2:C6", to="E1", transpose=True))

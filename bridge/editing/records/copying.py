@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice, product
 from typing import Literal
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, address, prefix_for, sheet_and_cells
@@ -199,6 +200,10 @@ def _copy_contents(edit: EditContext, copy: _Copy, cells: list[FoundCell], *, ke
         elif cell.value != "" and not any(each.holds(cell.row, cell.column) for each in spilled):
             contents[copy.place(cell.row, cell.column)] = _result_of(cell)
             as_values += keeps_formulas and cell.formula is not None
+    # Some programs leave values in the cells that a merge hides.
+    for merge in filter(copy.target.overlaps, edit.worksheet(copy.target_sheet).merges()) if keeps_formulas else ():
+        for place in islice(product(range(merge.top, merge.bottom + 1), range(merge.left, merge.right + 1)), 1, None):
+            contents.pop(place, None)
     edit.changes(copy.target_sheet).clear(copy.target)
     write_cells(edit, copy.target_sheet, contents)
     if as_values:

@@ -21,14 +21,14 @@ def remove_duplicates(
     if not table.asked:
         table.check(each for each in table.found.doubts if each.kind == "other_table")
     keys = [table.whole.column(name) for name in columns] or list(table.headings)
-    # Long numbers that have lost their last digits look alike, and a label that is written once leaves others empty.
-    names = {table.whole.headings.get(column) for column in keys}
-    unsure = ("shortened", "labels_written_once", "mixed_units", "not_calculated")
-    table.check(each for each in table.found.doubts if each.kind in unsure and names.intersection(each.columns))
     records = [(row, tuple(map(_compared, cells))) for row, cells in table.values(keys)]
     unkeyed = sum(not any(key) for _, key in records)
     kept = set({key: row for row, key in (records if keep == "last" else reversed(records))}.values())
     if repeated := [row for row, key in records if row not in kept and any(key)]:
+        # Long numbers that have lost their last digits look alike, and a label that is written once leaves others empty.
+        names = {table.whole.headings.get(column) for column in keys}
+        unsure = ("shortened", "labels_written_once", "mixed_units", "not_calculated")
+        table.check(each for each in table.found.doubts if each.kind in unsure and names.intersection(each.columns))
         gone = set(repeated)
         if row := next((row for row, key in records if row in gone and all(map(_SHORTENED.fullmatch, key))), None):
             table.check([_shortened(row)])
