@@ -37,8 +37,8 @@ _READ_FACTS = {
     **dict.fromkeys(("types", "total_rows", "encoding"), Fact.PLAIN),
 }
 _SHOW = (
-    "grid: every value by row number and column letter, with formulas; use it with a range, for a form, and before "
-    "editing. formats: colours, fonts, merges, filters, rules, comments, charts, print setup. outline: every sheet"
+    "grid: each value by row number and column letter, with formulas. Use it with range, for forms and before edits. "
+    "formats: colours, fonts, merges, filters, rules, comments, charts, printing. outline: all sheets"
 )
 
 

@@ -177,7 +177,7 @@ def _drawn(workbook: Workbook, part: str) -> Iterator[tuple[str, str]]:
             yield "pictures", _line(place, *(_quoted(each.get("name")) for each in picture.iter("{*}cNvPr")))
         for shape in anchor.iter("{*}sp"):
             lines = ("".join(each.text or "" for each in line.iter("{*}t")) for line in shape.iter("{*}p"))
-            if (text := " ".join(lines).strip()) and not any(shape.iterancestors("{*}Fallback")):
+            if (text := " ".join(lines).strip()) and not list(shape.iterancestors("{*}Fallback")):
                 yield "text_boxes", _line(place, _quoted(text))
 
 
