@@ -113,8 +113,9 @@ def test_replacing_a_sheet_keeps_its_chart_and_drops_what_belonged_to_its_cells(
     sheet = openpyxl.load_workbook(path)["Data"]
     assert (list(sheet.values), len(sheet._charts), sheet.print_area) == ([("new",), (7,)], 1, "")
     assert "merged cells" in notes
-    for untouched in ("xl/charts/chart1.xml", "[Content_Types].xml"):
-        assert parts(path)[untouched] == parts(existing)[untouched]
+    assert parts(path)["[Content_Types].xml"] == parts(existing)["[Content_Types].xml"]
+    drawn = sheet._charts[0].series[0].val.numRef
+    assert (drawn.f, [float(point.v) for point in drawn.numCache.pt]) == ("'Data'!$A$1:$A$3", [7])
     assert read_range(path, Job(), "Other!A1:B1").cells == [["Other", 7]]
     assert openpyxl.load_workbook(path, data_only=True)["Other"]["B1"].value == 7
 
