@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from bridge.cells.address import Area
 from bridge.formulas.cell_move import pointing_at
 from bridge.formulas.shift import Axis, Shift
-from bridge.formulas.tokens import Token, grows_when_filled, spelled, tokens_of
+from bridge.formulas.tokens import Token, fixed_rows, grows_when_filled, spelled, tokens_of
 
 _COUNTS_FROM_THE_TOP = {"ROW", "ROWS", "OFFSET", "HLOOKUP"}
 
@@ -72,26 +72,28 @@ class Insertion(Shift):
         ranges = {token: Area.parse(token.text) for token in tokens if token.kind == "area" and ":" in token.text}
         may_start_higher, grown = not _counts_from_the_top(tokens), {}
         for token, area in ranges.items():
-            # A running total's range ends at its own row, and a row's own total has one row.
-            is_per_record = grows_when_filled(token.text) or area.height == 1 < area.width
-            if token.is_on(self.sheet, sheet) and not is_per_record and (new := self.area(area)):
-                above = self._joining(area.top, area) if may_start_higher else 0
-                if (under := self._joining(area.bottom + 1, area)) or above:
+            is_a_rows_own = area.height == 1 < area.width and not grows_when_filled(token.text)
+            if token.is_on(self.sheet, sheet) and not is_a_rows_own and (new := self.area(area)):
+                above, under = self._joining(token, area)
+                if (above := above if may_start_higher else 0) or under:
                     grown[token] = pointing_at(token, self.with_extent(new, new.top - above, new.bottom + under))
         # SUMPRODUCT and the like pair ranges row by row, so one can't grow without the other.
-        is_paired = {ranges[token].height for token in grown} & {
-            ranges[token].height for token in ranges.keys() - grown
-        }
-        return {} if is_paired else grown
+        left = {ranges[token].height for token in ranges.keys() - grown} - {1}
+        return {} if any(ranges[token].height in left for token in grown) else grown
 
-    def _joining(self, before: int, area: Area) -> int:
-        """How many rows are inserted there to join records that are all in the area."""
-        block = self._blocks.get(before)
-        return (
-            block.size
-            if block and block.records and area.top <= block.records[0] <= block.records[-1] <= area.bottom
-            else 0
-        )
+    def _joining(self, token: Token, area: Area) -> tuple[int, int]:
+        """How many new rows join the range at its top and at its bottom. A running total takes them where its $ is."""
+
+        def rows_at(before: int, is_fixed: bool) -> int:
+            if not ((block := self._blocks.get(before)) and (records := block.records)):
+                return 0
+            has_all = area.top <= records[0] <= records[-1] <= area.bottom
+            is_their_edge = before in (records.start, records.stop) and area.top <= (block.model or 0) <= area.bottom
+            joins = is_fixed and is_their_edge if grows_when_filled(token.text) else has_all
+            return block.size if joins else 0
+
+        first_is_fixed = any(fixed_rows(token.text)[:1])
+        return rows_at(area.top, first_is_fixed), rows_at(area.bottom + 1, not first_is_fixed)
 
 
 def _counts_from_the_top(tokens: list[Token]) -> bool:

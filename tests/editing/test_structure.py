@@ -158,6 +158,17 @@ def test_a_running_balance_goes_on_through_new_rows(run):
     assert [[sheet.stored[f"{letter}{row}"] for row in range(2, 8)] for letter in "BC"] == [[1, 2, 12, 13, 14, 114]] * 2
 
 
+def test_new_rows_join_their_own_group_and_its_running_total(run):
+    def group(top):
+        records = [[name, 1.5, (f"=SUM($B${top}:B{top + at})", 1.5 + at * 1.5)] for at, name in enumerate("ab")]
+        return [*records, ["Subtotal", (f"=SUM(B{top}:B{top + 1})", 3)]]
+
+    content = calculated_workbook(Data=[["item", "in", "so far"], *group(2), *group(5), ["Total", ("=B4+B7", 6)]])
+    sheet = run(content, step("insert_rows", "2,5,7", formulas=True), put(B2=10, B5=100, B7=1000))
+    assert [sheet.stored[cell] for cell in ("B6", "B10", "B11")] == [113, 1003, 1116]
+    assert [sheet.stored[f"C{row}"] for row in (2, 3, 4, 5, 7, 8, 9)] == [10, 11.5, 13, 113, 1000, 1001.5, 1003]
+
+
 def test_rows_are_inserted_between_groups_or_by_a_condition(run):
     rows = [["a", 1, "Li"], ["A", 2, "Wu"], [None, 7, "Xu"], ["b", 4, "Ma"], ["c", 5, "He"]]
     content = calculated_workbook(Data=[["team", "n", "name"], *rows])

@@ -21,6 +21,7 @@ def order_book(orders):
 
     def furnish(book):
         sheet, money = book.worksheets()[0], book.add_format({"border": 1, "num_format": "#,##0.00"})
+        sheet.set_column("A:F", 12)
         sheet.merge_range("A1:F1", "四月订单", book.add_format({"bold": True, "align": "center"}))
         sheet.write_row("A2", HEADER, book.add_format({"bold": True, "border": 1, "bg_color": "#DDEBF7"}))
         for row, (order, amount) in enumerate(zip(orders, amounts, strict=True), 3):

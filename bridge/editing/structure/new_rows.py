@@ -15,7 +15,7 @@ from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Layout, Places
 from bridge.formulas.insertion import Block, Insertion
 from bridge.formulas.runs import Formula, Run
-from bridge.formulas.tokens import filler, fixed_rows, tokens_of
+from bridge.formulas.tokens import edges_of, filler, fixed_rows, tokens_of
 from bridge.language import Text
 from bridge.notes import listed, note
 
@@ -112,9 +112,9 @@ def _fill(edit: EditContext, insertion: Insertion, runs: Sequence[Run]) -> None:
         new, model = insertion.lines_of(block), insertion.nearest(block.model or 1)
         for run in by_model.get(block.model or 0, ()):
             is_chain = _reads_other_rows(run)
-            if is_chain and model > new.start:
-                continue  # The first of a running balance starts from something else.
             filled = filler(texts[sheet, model, run.column])
+            if model > new.start and (is_chain or _is_upside_down(filled(new.start - model))):
+                continue  # The first of a running balance or count starts from something else.
             for row in range(new.start, new.stop + (is_chain and block.before <= run.bottom)):
                 texts[sheet, row, run.column] = text = filled(row - model)
                 edit.changes(sheet).put(row, run.column, [[Formula(text, run.kind)]])
@@ -126,6 +126,11 @@ def _by_model(insertion: Insertion, runs: Sequence[Run]) -> Mapping[int, list[Ru
         for row in models.intersection(range(run.top, run.bottom + 1)):
             found[row or 0].append(run)
     return found
+
+
+def _is_upside_down(formula: str) -> bool:
+    ranges = (edges_of(token.text, "rows") for token in tokens_of(formula) if token.kind == "area")
+    return any(rows != sorted(rows) for rows in ranges)
 
 
 def _reads_other_rows(run: Run) -> bool:
