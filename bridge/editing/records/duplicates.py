@@ -25,7 +25,7 @@ def remove_duplicates(
     unkeyed = sum(not any(key) for _, key in records)
     kept = set({key: row for row, key in (records if keep == "last" else reversed(records))}.values())
     if repeated := [row for row, key in records if row not in kept and any(key)]:
-        # Long numbers that have lost their last digits look alike, and a label that is written once leaves others empty.
+        # Long numbers that lost their last digits look alike, and a label that is written once leaves others empty.
         names = {table.whole.headings.get(column) for column in keys}
         unsure = ("shortened", "labels_written_once", "mixed_units", "not_calculated")
         table.check(each for each in table.found.doubts if each.kind in unsure and names.intersection(each.columns))
