@@ -62,7 +62,7 @@ class CellReader:
         """Rows that follow each other, with the number of the first.
 
         Those like most in the chunk are read a column at a time, and the others a cell at a time."""
-        if not (template := template_for(chunk)):
+        if not (template := template_for(chunk, self._reading_of)):
             yield from self._cell_by_cell(chunk)
             return
         numbers, *values, others = zip(*template.rows.findall(chunk), strict=True)
@@ -78,6 +78,11 @@ class CellReader:
                 yield from self._cell_by_cell(other)
             elif filled := _without_last_gaps(cells):
                 yield int(number), [filled]
+
+    def _reading_of(self, attributes: str) -> tuple[str, str]:
+        """A cell's type and number format, which are all that its value depends on."""
+        given = attributes_of(attributes)
+        return given.get("t", "n"), self._formats.get(given.get("s", "0"), "")
 
     def _column(self, texts: Sequence[str], attributes: str) -> list[Cell]:
         read, given = self._reader(attributes), attributes_of(attributes)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -28,6 +29,8 @@ class _Shape(NamedTuple):
     attributes: str
     is_inline: bool
     has_formula: bool
+    alike: tuple[str, ...] = ()
+    """Its column's other attributes that are read in the same way, as where rows are banded."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,8 @@ class Template:
     """Of each column's cells, by its place from 0."""
 
 
-def template_for(chunk: str) -> Template | None:
+def template_for(chunk: str, reading_of: Callable[[str], object]) -> Template | None:
+    """`reading_of` gives the same for the attributes of cells that are read in the same way."""
     if len(chunk) < _LEAST_CHARACTERS:
         return None
     sample = FILLED_CELL.findall(chunk, len(chunk) // 2, len(chunk) // 2 + _SAMPLE_CHARACTERS)
@@ -49,7 +53,13 @@ def template_for(chunk: str) -> Template | None:
     commonest = {column_number(shape.letters) - 1: shape for shape, _ in reversed(shapes.most_common())}
     if len({digits for _, digits, *_ in sample}) < 3 or max(commonest) >= _MOST_COLUMNS:
         return None
-    return _compile(tuple(commonest[index] for index in sorted(commonest)))
+
+    def with_alike(shape: _Shape) -> _Shape:
+        own = {each.attributes for each in shapes if each.letters == shape.letters}
+        first, *others = sorted(each for each in own if reading_of(each) == reading_of(shape.attributes))
+        return shape._replace(attributes=first, alike=tuple(others))
+
+    return _compile(tuple(with_alike(commonest[index]) for index in sorted(commonest)))
 
 
 @lru_cache(maxsize=32)
@@ -66,4 +76,5 @@ def _cell(shape: _Shape) -> str:
     else:
         content = (ANY_FORMULA if shape.has_formula else "") + value_pattern(_VALUE)
     start = cell_start(shape.letters, r"\1")
-    return f"(?>{start}{re.escape(shape.attributes)}>{content}</c>|{start}[^>]*/>|)"
+    attributes = "|".join(map(re.escape, (shape.attributes, *shape.alike)))
+    return f"(?>{start}(?:{attributes})>{content}</c>|{start}[^>]*/>|)"

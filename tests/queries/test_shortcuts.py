@@ -4,17 +4,21 @@ import csv
 import io
 import random
 import shutil
+from contextlib import closing
 from datetime import date, datetime, timedelta
 
 import pytest
 
+from bridge.job import Job
 from bridge.queries.sources import csv_copy
 from bridge.tables import blocks, find
 from bridge.tables.formats import text_file
+from bridge.tables.formats.detect import open_sheet
 from bridge.tables.layout import body
 from bridge.workbook import cell_reader as xlsx_cells
 from bridge.workbook import row_pattern as xlsx_template
 from bridge.workbook import sheet_xml as xlsx_xml
+from tests.support.stored import calculated_workbook
 from tests.support.workbooks import workbook_of
 
 
@@ -111,7 +115,7 @@ def test_shortcuts_change_no_cell_type_count_or_note(desk, monkeypatch, small_sc
         quickly = read()
         with monkeypatch.context() as careful:
             careful.setattr(body.Body, "_is_plain", lambda *_: False)
-            careful.setattr(xlsx_cells, "template_for", lambda _: None)
+            careful.setattr(xlsx_cells, "template_for", lambda *_: None)
             careful.setattr(csv_copy.ColumnWriter, "_texts", lambda self, _, cells: list(map(self._text, cells)))
             assert quickly == read(), seed
 
@@ -139,3 +143,15 @@ def test_bytes_of_another_encoding_deep_in_a_text_file_are_named(desk, small_sca
     rows = "".join(f"客户{number},10\n" for number in range(1000))
     desk.write({"t.csv": f"Client,Amount\n{rows}".encode() + "客户,10\n".encode("gbk") + rows.encode()})
     assert "utf-8" in refusal("FROM 't.csv?encoding=utf-8'")[1]
+
+
+def test_banded_rows_share_a_pattern_unless_their_number_formats_differ(desk, small_scale):
+    def prepare(book):
+        for row in range(300):
+            band = {"bg_color": "#F2F2F2"} if row % 2 else {}
+            book.worksheets()[0].write(row, 0, row, book.add_format(band))
+            book.worksheets()[0].write(row, 1, 45_000, book.add_format({"num_format": "yyyy-mm-dd"} if band else {}))
+
+    desk.write({"t.xlsx": calculated_workbook(prepare, Data=[])})
+    with closing(open_sheet(desk.root / "t.xlsx", Job()).rows()) as rows:
+        assert list(map(list, rows)) == [[row, date(2023, 3, 15) if row % 2 else 45_000] for row in range(300)]
