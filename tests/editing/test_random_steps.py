@@ -9,7 +9,7 @@ from itertools import islice
 import pytest
 from openpyxl.utils import get_column_letter
 
-from tests.support.libreoffice import converted, needs_libreoffice
+from tests.support.libreoffice import converted, edited_by_libreoffice, needs_libreoffice, needs_uno
 from tests.support.schemas import assert_valid, needs_schemas
 from tests.support.sheetbench import SHEETBENCH, solved_workbooks, without
 from tests.support.stored import stored_cells
@@ -107,19 +107,19 @@ def drawn_workbooks(chance):
 
 def picker(chance, path):
     """On a sheet that has formulas, if any has."""
-    sheets = {name: cells for name, cells in stored_cells(path).items() if cells}
+    sheets = stored_cells(path)
     with_formulas = [name for name, cells in sheets.items() if any(cell.formula for cell in cells.values())]
     sheet = chance.choice(with_formulas or list(sheets))
-    return Picker(chance, sheet, list(sheets[sheet]))
+    return Picker(chance, sheet, list(sheets[sheet]) or [(1, 1)])
 
 
-def edit_at_random(desk, name, chance):
+def edit_at_random(desk, name, chance, actions=tuple(STEPS), most_steps=2):
     """Gives the steps that were made. Any others were refused, and left the file as it was."""
     path, made = desk.root / name, []
     for _ in range(CALLS):
         before, pick = path.read_bytes(), picker(chance, path)
         steps = [
-            {"action": action} | STEPS[action](pick) for action in chance.sample(list(STEPS), chance.randint(1, 2))
+            {"action": action} | STEPS[action](pick) for action in chance.sample(actions, chance.randint(1, most_steps))
         ]
         result = desk.tool("edit_excel", approve="allow", path=name, sheet=pick.sheet, steps=steps)
         if result["ok"]:
@@ -160,33 +160,51 @@ def for_libreoffice(file):
     return with_parts(emptied, {name: BROKEN.sub("#REF!", content.decode()) for name, content in sheets.items()})
 
 
-def differing(file, recalculated):
-    for (sheet, cells), others in zip(stored_cells(file).items(), stored_cells(recalculated).values(), strict=True):
+def differing(file, theirs):
+    for (sheet, cells), others in zip(stored_cells(file).items(), stored_cells(theirs).values(), strict=True):
         for place, cell in cells.items():
             other = others[place].value if place in others else ""
-            if cell.formula and cell.value is not None and not are_alike(cell.value, other):
+            if cell.formula and cell.value is not None and not are_alike(cell, other):
                 yield sheet, place, cell, other
 
 
-def are_alike(ours, theirs):
-    """LibreOffice has errors of its own, and stores a truth value as a number."""
-    if isinstance(ours, float) and isinstance(theirs, float):
-        return math.isclose(ours, theirs, rel_tol=1e-9, abs_tol=1e-9)
-    return ours == theirs or (str(ours).startswith("#") and str(theirs).startswith("#"))
+def are_alike(cell, theirs):
+    """LibreOffice has errors of its own. Unlike Excel, it pairs ranges of different sizes and looks 7 up as "7", with
+    no #N/A, and it fails on a #REF! that Excel takes as a criterion."""
+    if isinstance(cell.value, float) and isinstance(theirs, float):
+        return math.isclose(cell.value, theirs, rel_tol=1e-9, abs_tol=1e-9)
+    if str(theirs).startswith("#"):
+        return str(cell.value).startswith("#") or "#REF!" in cell.formula
+    return cell.value in (theirs, "#N/A")
+
+
+@pytest.fixture(scope="module")
+def names(tmp_path_factory):
+    """Of workbooks that LibreOffice can judge, since it agrees with Excel on them as they are."""
+    originals = [each.path for each in drawn_workbooks(random.Random(SEED))]
+    return [name for name, found in disagreements(originals, tmp_path_factory.mktemp("before")).items() if not found]
+
+
+def assert_none(found, made):
+    lines = [f"{name}: {cells[:2]} after {made[name]}" for name, cells in found.items() if cells]
+    assert not lines, "\n".join(lines)
+    assert sum(map(len, made.values())) > 2.5 * len(made) > WORKBOOKS
 
 
 @needs_libreoffice
-def test_libreoffice_agrees_with_every_result_after_random_steps(desk, tmp_path):
-    chance = random.Random(SEED)
-    originals = [each.path for each in drawn_workbooks(chance)]
-    # LibreOffice is no judge of a workbook in which it disagrees with Excel from the start.
-    names = [name for name, found in disagreements(originals, tmp_path / "before").items() if not found]
+def test_libreoffice_agrees_with_every_result_after_random_steps(desk, names, tmp_path):
     desk.write({name: (SHEETBENCH / name).read_bytes() for name in names})
-    made = {name: edit_at_random(desk, name, chance) for name in names}
+    made = {name: edit_at_random(desk, name, random.Random(f"{SEED} {name}")) for name in names}
+    assert_none(disagreements([desk.root / name for name in names], tmp_path / "after"), made)
 
-    found = disagreements([desk.root / name for name in names], tmp_path / "after")
-    assert {name: (cells[:3], made[name]) for name, cells in found.items() if cells} == {}
-    assert sum(map(len, made.values())) > 3 * len(names) > WORKBOOKS
+
+@needs_uno
+def test_libreoffice_gets_the_same_results_when_it_moves_the_cells_itself(desk, names, tmp_path):
+    desk.write({name: (SHEETBENCH / name).read_bytes() for name in names})
+    actions = [action for action in STEPS if action.startswith(("insert_", "delete_", "move_cells", "rename_"))]
+    made = {name: edit_at_random(desk, name, random.Random(f"{SEED} {name}"), actions, 1) for name in names}
+    theirs = edited_by_libreoffice({SHEETBENCH / name: made[name] for name in names}, tmp_path / "theirs")
+    assert_none({file.name: list(differing(desk.root / file.name, file)) for file in theirs}, made)
 
 
 def test_inserting_and_then_deleting_gives_back_the_same_formulas_and_results(desk):

@@ -1,5 +1,6 @@
 """LibreOffice, as a reader that shares nothing with Deskhand."""
 
+import json
 import shutil
 import subprocess
 from functools import cache
@@ -11,6 +12,24 @@ import pytest
 needs_libreoffice = pytest.mark.skipif(
     not shutil.which("soffice"), reason="NOT TESTED in LibreOffice, which is not installed"
 )
+
+
+_UNO_PYTHON = Path("/usr/bin/python3")
+needs_uno = pytest.mark.skipif(
+    not Path("/usr/lib/python3/dist-packages/uno.py").exists(), reason="NOT TESTED: python3-uno is not installed"
+)
+
+
+def edited_by_libreoffice(steps_by_file, folder):
+    """The paths of copies in which it has made the steps itself: inserting, deleting, move_cells and rename_sheet."""
+    folder.mkdir()
+    jobs = [
+        {"source": str(file), "target": str(folder / file.name), "steps": steps}
+        for file, steps in steps_by_file.items()
+    ]
+    (listed := folder / "jobs.json").write_text(json.dumps(jobs), encoding="utf-8")
+    subprocess.run([_UNO_PYTHON, "-I", Path(__file__).with_name("libreoffice_steps.py"), listed], check=True)
+    return [folder / file.name for file in steps_by_file]
 
 
 def converted(files, kind, folder):

@@ -1,0 +1,62 @@
+"""Has LibreOffice make steps itself: libreoffice_steps.py JOBS. It runs in the Python that has LibreOffice's `uno`.
+
+JOBS is a JSON file, with a list of objects that have a `source`, a `target` and `steps`."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+import uno
+from com.sun.star.beans import PropertyValue
+from com.sun.star.connection import NoConnectException
+
+
+def connect(pipe):
+    local = uno.getComponentContext()
+    resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
+    for _ in range(1200):
+        try:
+            context = resolver.resolve(f"uno:{pipe};StarOffice.ComponentContext")
+            return context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
+        except NoConnectException:
+            time.sleep(0.1)
+    raise TimeoutError("LibreOffice did not start")
+
+
+def make(sheet, step):
+    action, cells = step["action"], sheet.getCellRangeByName(step.get("range", "A1")).RangeAddress
+    verb, _, noun = action.partition("_")
+    way = step.get("shift", noun).upper()
+    if verb == "insert":
+        sheet.insertCells(cells, uno.Enum("com.sun.star.sheet.CellInsertMode", way))
+    elif verb == "delete":
+        sheet.removeRange(cells, uno.Enum("com.sun.star.sheet.CellDeleteMode", way))
+    elif action == "move_cells":
+        sheet.moveRange(sheet.getCellRangeByName(step["to"]).CellAddress, cells)
+    else:
+        sheet.Name = step["to"]
+
+
+with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+    pipe = f"pipe,name={uuid.uuid4().hex};urp"
+    office = subprocess.Popen(
+        ["soffice", "--headless", f"-env:UserInstallation={Path(profile).as_uri()}", f"--accept={pipe};"]
+    )
+    desktop = connect(pipe)
+    try:
+        for job in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
+            book = desktop.loadComponentFromURL(Path(job["source"]).as_uri(), "_blank", 0, ())
+            for step in job["steps"]:
+                make(book.Sheets.getByName(step["sheet"]), step)
+            book.calculateAll()
+            book.storeToURL(
+                Path(job["target"]).as_uri(), (PropertyValue("FilterName", 0, "Calc MS Excel 2007 XML", 0),)
+            )
+            book.close(True)
+    finally:
+        desktop.terminate()
+        office.wait()
