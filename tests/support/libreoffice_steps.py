@@ -49,7 +49,9 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
     desktop = connect(pipe)
     try:
         for job in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
-            book = desktop.loadComponentFromURL(Path(job["source"]).as_uri(), "_blank", 0, ())
+            book = desktop.loadComponentFromURL(
+                Path(job["source"]).as_uri(), "_blank", 0, (PropertyValue("Hidden", 0, True, 0),)
+            )
             for step in job["steps"]:
                 make(book.Sheets.getByName(step["sheet"]), step)
             book.calculateAll()
