@@ -23,10 +23,9 @@ needs_uno = pytest.mark.skipif(
 def edited_by_libreoffice(steps_by_file, folder):
     """The paths of copies in which it has made the steps itself: inserting, deleting, move_cells and rename_sheet."""
     folder.mkdir()
-    jobs = [
-        {"source": str(file), "target": str(folder / file.name), "steps": steps}
-        for file, steps in steps_by_file.items()
-    ]
+    for file in steps_by_file:
+        shutil.copyfile(file, folder / file.name)
+    jobs = {str(folder / file.name): steps for file, steps in steps_by_file.items()}
     (listed := folder / "jobs.json").write_text(json.dumps(jobs), encoding="utf-8")
     subprocess.run([_UNO_PYTHON, "-I", Path(__file__).with_name("libreoffice_steps.py"), listed], check=True)
     return [folder / file.name for file in steps_by_file]

@@ -1,6 +1,6 @@
 """Has LibreOffice make steps itself: libreoffice_steps.py JOBS. It runs in the Python that has LibreOffice's `uno`.
 
-JOBS is a JSON file, with a list of objects that have a `source`, a `target` and `steps`."""
+JOBS is a JSON file with the steps for each workbook, by its path. The workbooks are changed in place."""
 
 import json
 import subprocess
@@ -48,16 +48,14 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
     )
     desktop = connect(pipe)
     try:
-        for job in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
+        for path, steps in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")).items():
             book = desktop.loadComponentFromURL(
-                Path(job["source"]).as_uri(), "_blank", 0, (PropertyValue("Hidden", 0, True, 0),)
+                Path(path).as_uri(), "_blank", 0, (PropertyValue("Hidden", 0, True, 0),)
             )
-            for step in job["steps"]:
+            for step in steps:
                 make(book.Sheets.getByName(step["sheet"]), step)
             book.calculateAll()
-            book.storeToURL(
-                Path(job["target"]).as_uri(), (PropertyValue("FilterName", 0, "Calc MS Excel 2007 XML", 0),)
-            )
+            book.store()
             book.close(True)
     finally:
         desktop.terminate()
