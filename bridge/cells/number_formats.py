@@ -128,6 +128,10 @@ def repairs_after_calamine(styles: Sequence[int], custom: Mapping[int, str], is_
     return repairs
 
 
+def makes_codes(format_code: str) -> bool:
+    return bool(_code_patterns(format_code))
+
+
 def _code_patterns(format_code: str) -> list[list[Token]]:
     """Its sections, if it makes a code of a whole number: 00000, "PO-"0000, or a phone's 000-0000-0000."""
     patterns = [

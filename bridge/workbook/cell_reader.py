@@ -9,7 +9,7 @@ from itertools import chain, groupby, repeat, zip_longest
 from operator import itemgetter
 
 from bridge.cells.address import MAX_COLUMNS, column_number
-from bridge.cells.number_formats import BUILT_IN, Repair, number_type, repair_for
+from bridge.cells.number_formats import BUILT_IN, Repair, makes_codes, number_type, repair_for
 from bridge.cells.values import EXACT_DIGITS, NOT_CALCULATED, Cell, Fault, without_midnight
 from bridge.job import Job
 from bridge.ooxml.escapes import unescape_controls
@@ -36,6 +36,11 @@ class CellReader:
         self._is_1904 = is_1904
         self._formats, self.indents = _formats_and_indents(package, workbook_part)
         self._reader = lru_cache(maxsize=4096)(self._reader_for)
+
+    @property
+    def formats_codes(self) -> bool:
+        """Whether any of the number formats makes a code of a number."""
+        return any(map(makes_codes, set(self._formats.values())))
 
     def rows(self, chunks: Iterable[str]) -> Generator[_Row, None, None]:
         number = 1

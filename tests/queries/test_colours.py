@@ -195,3 +195,13 @@ def test_an_xls_file_has_colours_too_but_its_rules_cannot_be_read(desk, query, r
     converted([desk.root / "a.xlsx"], "xls", desk.root)
     assert query("SELECT source_row FROM 'a.xls' WHERE fill_color(mark) = 'green'")["rows"] == [[2], [6]]
     assert "A2:A6" in refusal("FROM 'a.xls' WHERE fill_color(name) = 'green'")[1]
+
+
+def test_a_steps_condition_can_test_a_colour_that_an_earlier_step_set(desk, query, table):
+    steps = [
+        {"action": "format", "range": "B4", "fill": "浅绿"},
+        {"action": "delete_rows", "where": "fill_color(B) IN ('绿色', 'FF0000')"},
+    ]
+    result = desk.tool("edit_excel", approve="allow", path=table(styled(*BY_HAND)), steps=steps)
+    assert result["ok"], result
+    assert query("FROM 't.xlsx'")["rows"] == [["Ann", -5]]

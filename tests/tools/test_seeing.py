@@ -184,3 +184,21 @@ def test_a_large_sheet_is_outlined_from_its_first_rows(read, monkeypatch):
         calculated_workbook(lambda book: book.worksheets()[0].autofilter("A1:B500"), D=rows), show="outline"
     )["outline"]
     assert (found["used_range"], found["records_about"], found["holds"]) == ("A1:B500", 499, ["formulas", "filter"])
+
+
+def test_a_number_that_its_format_pads_with_zeros_is_not_said_to_be_text(read):
+    def pad(book):
+        book.worksheets()[0].write("A1", 42, book.add_format({"num_format": "00000"}))
+
+    assert read(calculated_workbook(Data=[["00042"]]), show="grid")["stored_as_text"] == "A1"
+    assert "stored_as_text" not in read(calculated_workbook(pad, Data=[]), show="grid")
+
+
+def test_a_rule_that_pasting_has_split_is_told_once(read):
+    def paste(book):
+        red = book.add_format({"font_color": "red"})
+        for cells, formula in (("A5:A6", "=$B5>1"), ("A2:A3", "=$B2>1"), ("A8", "=$B2>1")):
+            book.worksheets()[0].conditional_format(cells, {"type": "formula", "criteria": formula, "format": red})
+
+    rules = read(calculated_workbook(paste, Data=REPORT), show="formats")["features"]["conditional_formats"]
+    assert rules == ["A2:A3, A5:A6 if =$B2>1: font red FF0000", "A8 if =$B2>1: font red FF0000"]

@@ -91,7 +91,7 @@ class CachedTable(Record):
     labels: dict[str, dict[str, Role]]
     """By column, the texts that only its totals have."""
     calculated_on: date | None = None
-    """If it holds results of TODAY or NOW, which are good for that day alone."""
+    """If it holds results of TODAY or NOW, or colours that may rest on them, which are good for that day alone."""
 
     @property
     def by_key(self) -> dict[str, Field]:

@@ -78,7 +78,7 @@ def load_cells(reference: Reference, path: Path, target: BinaryIO, job: Job) -> 
         notes=[*sheet.notes, *notes],
         doubts=[],
         labels={},
-        calculated_on=date.today() if sheet.reads_the_clock else None,
+        calculated_on=date.today() if sheet.reads_the_clock or reference.colours else None,
     )
 
 

@@ -116,7 +116,7 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
         notes=[*table.notes, *(colours.notes() if colours else ())],
         doubts=[*table.doubts, *(doubt for writer in writers for doubt in writer.unread.doubts())],
         labels={name: dict(labels) for name, labels in table.labels.items()},
-        calculated_on=date.today() if sheet.reads_the_clock else None,
+        calculated_on=date.today() if sheet.reads_the_clock or reference.colours else None,
     )
 
 

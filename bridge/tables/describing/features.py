@@ -5,9 +5,11 @@ Whatever a user typed stands in double quotes, as in a formula. That is how priv
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from bridge.cells.address import Area, address, column_letters
 from bridge.formulas.display import as_typed
+from bridge.formulas.tokens import filler
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element, find_all
@@ -15,6 +17,7 @@ from bridge.tables.appearance.model import Look, Rule
 from bridge.tables.appearance.xlsx import areas_of
 from bridge.tables.describing.formats import borders_named, colour_named, font_named
 from bridge.tables.describing.ranges import some_of
+from bridge.workbook.features.ranges import first_cell
 from bridge.workbook.shared_strings import text_of
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import Worksheet, area_of
@@ -48,7 +51,19 @@ def features_of(workbook: Workbook, sheet: Worksheet, area: Area) -> dict[str, l
 
 
 def rules_told(rules: Iterable[Rule], area: Area) -> dict[str, list[str]]:
-    return briefly(conditional_formats=(_rule(rule) for rule in rules if _reaches(rule.areas, area)))
+    return briefly(conditional_formats=map(_rule, _joined(rule for rule in rules if _reaches(rule.areas, area))))
+
+
+def _joined(rules: Iterable[Rule]) -> Iterator[Rule]:
+    """Copying and pasting leaves one rule in many pieces. A rule that ranks its cells is its own."""
+    pieces: dict[object, list[Rule]] = {}
+    for at, rule in enumerate(rules):
+        top, left = first_cell(rule.areas)
+        test = filler(rule.formula, 1 - left)(1 - top) if rule.formula else at
+        pieces.setdefault((test, rule.look), []).append(rule)
+    for alike in pieces.values():
+        alike.sort(key=lambda rule: first_cell(rule.areas))
+        yield replace(alike[0], areas=list(dict.fromkeys(area for rule in alike for area in rule.areas)))
 
 
 def briefly(**features: Iterable[str]) -> dict[str, list[str]]:

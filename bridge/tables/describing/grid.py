@@ -16,7 +16,7 @@ from bridge.tables.sheet import Sheet
 
 Facts = dict[str, object]
 
-_CODE = re.compile(r"\s*(?:0\d+|\d{11,})\s*")  # Text, as anyone would expect.
+_CODE = re.compile(r"0\d+")
 
 
 def lines_in(sheet: Sheet, area: Area) -> Generator[Line, None, None]:
@@ -54,13 +54,15 @@ def look_alikes(sheet: Sheet, lines: Iterable[Line]) -> Facts:
         for column, cell in enumerate(line.cells, 1):
             if isinstance(cell, Fault):
                 errors[cell.text].append((line.number, column))
-            elif cell and isinstance(cell, str) and _looks_like_a_value(cell):
+            elif cell and isinstance(cell, str) and _looks_like_a_value(cell, sheet):
                 texts.append((line.number, column))
     return given(errors={text: cells_named(each) for text, each in errors.items()}, stored_as_text=cells_named(texts))
 
 
-def _looks_like_a_value(text: str) -> bool:
-    return text in ERRORS or (kind_of(text.strip()) != "text" and not _CODE.fullmatch(text))
+def _looks_like_a_value(text: str, sheet: Sheet) -> bool:
+    if _CODE.fullmatch(text):
+        return not sheet.may_format_codes
+    return text in ERRORS or kind_of(text.strip()) != "text"
 
 
 def formula_facts(blocks: Sequence[FormulaBlock]) -> Facts:

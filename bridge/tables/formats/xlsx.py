@@ -64,6 +64,7 @@ def open_xlsx(workbook: Workbook, wanted: str | None) -> Sheet:
         tables=[Area.parse(required(package.xml(table), "ref")) for table in package.linked(part, "table")],
         scan_formulas=formulas,
         structure=structure.found,
+        may_format_codes=reader.formats_codes,
         reads_the_clock=calculated.reads_the_clock,
     )
 
