@@ -36,7 +36,7 @@ class Palette:
     def theme(self) -> dict[str, str]:
         """By name, in the order of their numbers."""
         slots = (slot for root in self._parts("theme") for slot in xml.find_all(root, "*", "clrScheme", "*"))
-        own = {xml.local_name(slot): each.get("lastClr") or each.get("val", "") for slot in slots for each in slot[:1]}
+        own = {xml.local_name(slot): each.get("lastClr") or each.get("val", "") for slot in slots for each in slot}
         return {name: _checked(own.get(name, "")) or usual for name, usual in _USUAL_THEME.items()}
 
     @cached_property

@@ -9,6 +9,7 @@ from tests.privacy.conftest import STAFF
 from tests.support.commands import needs_bash
 from tests.support.model_server import calls, says
 from tests.support.privacy import shape
+from tests.support.stored import calculated_workbook
 from tests.support.workbooks import workbook_of
 
 SALARIES = ("8517", "6291", "27241")
@@ -239,3 +240,26 @@ def test_warnings_and_refusals_quote_no_private_cell(desk, result_of, last_rows,
     result = result_of("query_tables", sql="SELECT sum(基本工资) FROM 'staff.xlsx'")
     assert told in str(result)
     assert not leaks(result, (*SALARIES, *PEOPLE, "27,241", "31415", "31,415", "王五"))
+
+
+def test_a_grid_is_masked_by_where_its_cells_stand(result_of):
+    grid = result_of("read_excel", path="staff.xlsx", show="grid", range="B2:F3")["grid"]
+    assert grid["2"] == {"B": "姓名", "C": "部门", "D": "手机号", "E": "基本工资", "F": "报销"}
+    assert shape([list(grid["3"].values())]) == [["[NAME]", "财务", "[PHONE]", "[VALUE]", 310.5]]
+
+
+def test_a_figure_beside_a_table_with_marks_is_not_sent(desk, result_of):
+    desk.write({"mean.xlsx": workbook_of([["平均", None, 9080.42], ["最高 12433 元"], [], *STAFF[1:]])})
+    result = result_of("read_excel", path="mean.xlsx")
+    assert result["outside"]["1"]["C"] == "(a number)"
+    assert not leaks(result["outside"], (*SALARIES, "9080", "12433"))
+
+
+def test_the_colour_of_a_name_is_sent_but_not_that_of_a_salary(desk, result_of):
+    def colour(book):
+        for cell, value in (("B3", STAFF[2][1]), ("E3", STAFF[2][4])):
+            book.worksheets()[0].write(cell, value, book.add_format({"bg_color": "#00B050"}))
+
+    desk.write({"a.xlsx": calculated_workbook(colour, Data=STAFF)})
+    result = result_of("query_tables", sql="SELECT fill_color(姓名), fill_color(基本工资) FROM 'a.xlsx' LIMIT 1")
+    assert shape(result["rows"]) == [["green", "[VALUE]"]]

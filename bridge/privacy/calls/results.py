@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from bridge.cells.colours import NAMES
 from bridge.models.prompt import Json
 from bridge.notes import Note, Quote, by_level
 from bridge.privacy.calls.review import quotes_a_document, reads_a_table
@@ -25,6 +26,7 @@ _UNTRACED = (
     "Private mode could not follow the marked columns through this query, so it masked every column. "
     "Name the columns one by one to see the others."
 )
+_A_NUMBER = "(a number)"
 _TALLY = re.compile(r"size|offset|rows(?:_\w+)?")
 _ADDRESS = re.compile(r"([A-Z]{1,3})[0-9]+")
 _AMOUNT_HEADING = re.compile(
@@ -33,6 +35,7 @@ _AMOUNT_HEADING = re.compile(
 _FILE_NAME = re.compile(r"(?!.*[:;] ).*\.[A-Za-z][A-Za-z\d]{1,4}")
 # These hold Deskhand's own sentences, addresses and formulas. Any other text is a name or a cell.
 _IN_ENGLISH = re.compile(r"reason|warning|finding|change|cell|was_at|expected|formula\w*|modified")
+_COLOUR_CALL = re.compile(r"(?i)(?:fill|font)_colou?r")
 _LITERAL_TEXT = re.compile(r'"[^"]*"')
 _SHEET_NAMES = ("sheet", "headings_like")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -164,8 +167,16 @@ class ResultMasker:
         ]
 
     def _grid_row(self, facts: Json, number: str, row: Json) -> Json:
-        kinds = {letter: self._kind_in_grid(facts, number, letter, cell) for letter, cell in row.items()}
-        return {letter: self._cell(cell, kinds[letter], "") for letter, cell in row.items()}
+        """Outside a table, no heading says what a number is, so it may be a marked column's average."""
+        hides_numbers = self.private_cells.has_marks and self.traits.keys(facts, Fact.SHEET_ROWS)
+
+        def masked(letter: str, cell: Any) -> Any:
+            kind = self._kind_in_grid(facts, number, letter, cell)
+            if kind or not hides_numbers or isinstance(cell, bool):
+                return self._cell(cell, kind, "")
+            return _A_NUMBER if amount_in(str(cell)) else self.masker.label(str(cell), self._may_be_marked)
+
+        return {letter: masked(letter, cell) for letter, cell in row.items()}
 
     def _kind_in_grid(self, facts: Json, number: str, letter: str, cell: Any) -> Kind | None:
         """Beside a table's rows, a grid has only what is no record, so a footnote in it keeps its ordinary words."""
@@ -189,7 +200,9 @@ class ResultMasker:
         if kind and _is_hidden(cell, kind) and not is_label:
             return self.masker.whole(str(cell), kind)
         if isinstance(cell, str) and not amount_in(cell):
-            return self.masker.label(cell)
+            # Green and Brown are surnames too, and so no ordinary words.
+            is_a_colour = cell in NAMES and _COLOUR_CALL.search(self.run.arguments)
+            return cell if is_a_colour else self.masker.label(cell)
         # A number under an ordinary heading is no salary, whatever it equals. But it may be a phone's.
         if isinstance(cell, str | int) and not _AMOUNT_HEADING.search(heading):
             masked = self.masker.text(str(cell), lambda _: False)

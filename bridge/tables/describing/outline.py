@@ -54,8 +54,9 @@ def _sheets_of(path: Path, job: Job, encoding: str | None) -> Iterator[Facts]:
         book = load_xls(path.read_bytes(), path.name, encoding)
         yield from (_described(sheet_in_xls(book, path, job, name)) for name in book.sheet_names()[:MOST_SHEETS])
     else:
-        names = open_sheet(path, job, None, encoding).siblings[:MOST_SHEETS] or [None]
-        yield from (_described(open_sheet(path, job, name, encoding)) for name in names)
+        first = open_sheet(path, job, None, encoding)
+        others = (open_sheet(path, job, name, encoding) for name in first.siblings[:MOST_SHEETS])
+        yield from map(_described, others if first.siblings[1:] else [first])
 
 
 def _in_xlsx(workbook: Workbook, name: str) -> Facts:

@@ -50,7 +50,8 @@ def columns_named(columns: Iterable[int]) -> str:
 
 
 def merges_named(merges: Iterable[Area], area: Area) -> str:
-    return some_of(sorted(filter(area.overlaps, merges), key=lambda each: (each.top, each.left)), _MOST_MERGES)
+    inside = [merge for merge in merges if merge.overlaps(area)]
+    return some_of(sorted(inside, key=lambda merge: (merge.top, merge.left)), _MOST_MERGES)
 
 
 def some_of(ranges: Iterable[object], most: int = MOST_RANGES) -> str:
