@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from string import digits
 from typing import Literal
@@ -13,12 +13,13 @@ from bridge.cells.notes import still_hidden
 from bridge.cells.region import Position, Region, rows_of
 from bridge.cells.values import NOT_CALCULATED, Value, spell, with_format
 from bridge.formulas.display import as_typed
+from bridge.formulas.tokens import spelled, tokens_of
 from bridge.language import Text
 from bridge.notes import Note, Quote, listed, note, phrase
 from bridge.workbook.editor import Editor
 
 MOST_LISTED = 200
-_SAMPLES = 2
+_MOST_IN_FULL, _SAMPLES = 12, 2
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,29 @@ def report_on(editor: Editor, sheet: str, notes: list[Note], reasons_to_ask: lis
     return EditReport(sheet, len(changed) + unlisted, changed, recalculated, is_partial, notes, reasons_to_ask)
 
 
-def samples_of(changes: list[CellChange]) -> Iterator[CellChange]:
+def in_brief(changes: list[CellChange], *, is_partial: bool) -> list[CellChange]:
+    """For a model, whose context a long list would fill. A formula that was filled through cells is given once."""
+    if is_partial:
+        changes = list(_samples_of(changes))
+    if len(changes) <= _MOST_IN_FULL:
+        return changes
+    firsts = {(_pattern(each.formula_before), _pattern(each.formula_after)): each for each in reversed(changes)}
+    in_full = set(map(id, firsts.values()))
+    return [each if id(each) in in_full else replace(each, formula_before=None, formula_after=None) for each in changes]
+
+
+def _samples_of(changes: list[CellChange]) -> Iterator[CellChange]:
     """The first two of each kind of value in each column, which show as much as 200 alike would."""
     seen = Counter[tuple[str, str, type]]()
     for change in changes:
         seen[kind := (change.sheet, change.cell.rstrip(digits), type(change.after))] += 1
         if seen[kind] <= _SAMPLES:
             yield change
+
+
+def _pattern(formula: str | None) -> str:
+    """What is left of it without its references."""
+    return spelled(token for token in tokens_of(formula or "") if token.kind != "area")
 
 
 def _counts(editor: Editor) -> Iterator[Note]:
@@ -113,7 +130,7 @@ def _notes(editor: Editor, changed: list[CellChange]) -> Iterator[Note]:
         if table.part in sizes and (table.area.height, table.area.width) != sizes[table.part]:
             en, zh = "The table {name} now covers {area}.", "表 {name} 的范围现在是 {area}。"
             yield note("table_grown", en, zh, name=table.name, area=table.area)
-    if lost := [each for each in changed if each.formula_before and not each.formula_after]:
+    if lost := [each for each in changed if each.formula_before and not each.formula_after and each.after is not None]:
         formulas = listed(Quote(f"{each.cell} {each.formula_before}", "text") for each in lost)
         en, zh = "Formulas were overwritten: {formulas}.", "以下公式已被覆盖：{formulas}。"
         yield note("overwritten", en, zh, formulas=formulas)

@@ -22,7 +22,8 @@ _MOST_FAULTS = 5
 
 def signature(action: str) -> str:
     fields = STEPS[action].own_fields().items()
-    return f"{action}({', '.join(name if field.is_required() else f'{name}?' for name, field in fields)})"
+    names = [name if field.is_required() else f"{name}?" for name, field in fields]
+    return f"{action}({', '.join(sorted(names, key=lambda name: name.endswith('?')))})"
 
 
 def field_help(action: str) -> Iterator[tuple[str, str, str]]:
@@ -87,7 +88,9 @@ Steps = Annotated[
 @tool(Text("Look up editing steps", "查看修改步骤的用法"), purpose="look", returns={"steps": Fact.PLAIN}, drop_rank=3)
 def explain_steps(actions: list[str]) -> Plan[None]:
     """What these actions of edit_excel do, and what their fields take."""
-    for action in actions:
-        _check_action(action)
-    summary = Text(f"Looked up {', '.join(actions)}", f"已查看 {'、'.join(actions)} 的用法")
-    return Plan(Consult([]), lambda _: Result(summary, {"steps": {action: _help(action) for action in actions}}))
+    known = [action for action in actions if action in STEPS]
+    if actions and not known:
+        _check_action(actions[0])
+    helps = {action: _help(action) if action in known else "There is no such action." for action in actions}
+    summary = Text(f"Looked up {', '.join(known)}", f"已查看 {'、'.join(known)} 的用法")
+    return Plan(Consult([]), lambda _: Result(summary, {"steps": helps}))

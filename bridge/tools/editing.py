@@ -107,7 +107,7 @@ def edit_excel(
 
 
 def _result(file: Place, answers: list["Answer"], language: Language, report: "EditReport") -> Result:
-    from bridge.editing.report import samples_of
+    from bridge.editing.report import in_brief
 
     total, view = report.total_changed, _before_and_after(report, language)
     facts = written_file(file) | {"sheet": report.sheet, "total_changed": total, "truncated": report.is_partial}
@@ -117,11 +117,20 @@ def _result(file: Place, answers: list["Answer"], language: Language, report: "E
         facts["sources"] = [source.model_dump() for source in sources]
         view = view.but(working=Working(sql=";\n".join(each.sql for each in workings), sources=sources, notes=notes))
     for key, changes in (("recalculated", report.recalculated), ("changed", report.changed)):
-        listed = samples_of(changes) if report.is_partial else changes
+        listed = in_brief(changes, is_partial=report.is_partial)
         facts[key] = [difference_facts(Difference(**asdict(change))) for change in listed]
-    cells = Text(f" · {count(total, 'cell')}", f" · {total:,} 个单元格") if total else Text("", "")
-    summary = Text(f"Edited {file}{cells.en}", f"已修改 {file}{cells.zh}")
+    summary = _summary(file, report)
     return Result(summary, facts, view, notes=[*report.notes, *(note for answer in answers for note in answer.notes)])
+
+
+def _summary(file: Place, report: "EditReport") -> Text:
+    """Cells that were only moved or formatted have not changed, so then the first step says what happened."""
+    total = report.total_changed
+    done = Text(count(total, "cell"), f"{total:,} 个单元格")
+    if not total and report.notes:
+        first = report.notes[0].text
+        done = Text(first.en.partition(". ")[0].rstrip("."), first.zh.partition("。")[0])
+    return Text(f"Edited {file} · {done.en}", f"已修改 {file} · {done.zh}")
 
 
 def _before_and_after(report: "EditReport", language: Language) -> TableView:

@@ -113,13 +113,14 @@ def picker(chance, path):
     return Picker(chance, sheet, list(sheets[sheet]) or [(1, 1)])
 
 
-def edit_at_random(desk, name, chance, actions=tuple(STEPS), most_steps=2):
+def edit_at_random(desk, name, chance, kinds=STEPS, most_steps=2):
     """Gives the steps that were made. Any others were refused, and left the file as it was."""
     path, made = desk.root / name, []
     for _ in range(CALLS):
         before, pick = path.read_bytes(), picker(chance, path)
         steps = [
-            {"action": action} | STEPS[action](pick) for action in chance.sample(actions, chance.randint(1, most_steps))
+            {"action": action} | kinds[action](pick)
+            for action in chance.sample(list(kinds), chance.randint(1, most_steps))
         ]
         result = desk.tool("edit_excel", approve="allow", path=name, sheet=pick.sheet, steps=steps)
         if result["ok"]:
@@ -201,8 +202,10 @@ def test_libreoffice_agrees_with_every_result_after_random_steps(desk, names, tm
 @needs_uno
 def test_libreoffice_gets_the_same_results_when_it_moves_the_cells_itself(desk, names, tmp_path):
     desk.write({name: (SHEETBENCH / name).read_bytes() for name in names})
-    actions = [action for action in STEPS if action.startswith(("insert_", "delete_", "move_cells", "rename_"))]
-    made = {name: edit_at_random(desk, name, random.Random(f"{SEED} {name}"), actions, 1) for name in names}
+    kinds = {action: step for action, step in STEPS.items() if action.startswith(("insert_", "delete_", "rename_"))}
+    # To an empty place, since only Excel breaks the references to cells that are pasted over.
+    kinds["move_cells"] = lambda pick: {"range": pick.block(), "to": f"DA{pick.chance.randrange(2000, 9000)}"}
+    made = {name: edit_at_random(desk, name, random.Random(f"{SEED} {name}"), kinds, 1) for name in names}
     theirs = edited_by_libreoffice({SHEETBENCH / name: made[name] for name in names}, tmp_path / "theirs")
     assert_none({file.name: list(differing(desk.root / file.name, file)) for file in theirs}, made)
 

@@ -134,6 +134,7 @@ def test_every_step_is_explained_on_request(desk):
     explained = desk.tool("explain_steps", actions=list(STEPS))["steps"]
     assert [action for action, step in STEPS.items() if not step.__doc__] == []
     assert all(name in explained[action] for action, step in STEPS.items() for name in step.own_fields())
+    assert desk.tool("explain_steps", actions=["paint", "sort"])["steps"]["sort"] == explained["sort"]
     assert desk.tool("explain_steps", actions=["paint"])["error"]["code"] == "invalid"
 
 
@@ -173,3 +174,16 @@ def test_the_result_of_a_large_edit_is_brief_and_says_what_was_lost(book):
 def test_cells_that_are_filled_again_or_moved_count_once(book):
     steps = [clear("A2:B3"), {"action": "insert_rows", "range": "1:1"}, put(A3="pad")]
     assert "Cleared 3 cells in 2 rows, and wrote 1 cell." in book(SUMMED).edit(steps=steps)["notes"]
+
+
+def test_a_formula_that_is_filled_through_many_cells_is_told_once(book):
+    edited = book(calculated_workbook(Data=[[n] for n in range(20)]))
+    changed = edited.edit(cells={"B1:B20": {"formula": "=A1*2"}, "C20": {"formula": "=A20+1"}})["changed"]
+    assert [each["after"] for each in changed] == [*range(0, 40, 2), 20]
+    told = {each["cell"]: each["formula_after"] for each in changed if "formula_after" in each}
+    assert told == {"B1": "=A1*2", "C20": "=A20+1"}
+
+
+def test_an_edit_that_only_moves_cells_is_summed_up_by_what_it_did(book, desk):
+    book(SUMMED).edit(sheet="Other", steps=[{"action": "insert_rows", "range": "1:2"}])
+    assert desk.events[-1].entry.summary.en.startswith("Edited a.xlsx · Inserted 2 rows")
