@@ -10,7 +10,7 @@ from bridge.formulas.tokens import Token, absolute, spelled, tokens_of
 from bridge.formulas.typed import BadFormula, read_typed
 from bridge.language import Text, count, some
 from bridge.workbook.features.defined_names import define, definition, undefine
-from bridge.workbook.features.rules import formulas_of
+from bridge.workbook.formula_places import places_on
 
 _NAME = re.compile(r"(?i)(?!(?:r\d*)?(?:c\d*)?$|true$|false$|_xl)[^\W\d][\w.]{0,254}")
 
@@ -52,9 +52,7 @@ def remove_name(edit: EditContext, name: str) -> None:
         known = dict.fromkeys(each for _, each in edit.editor.names.defined if not each.startswith("_xl"))
         raise NoSuchName(name=name, names=some(known, 30) if known else Text("none", "无"))
     undefine(writer, name, scopes[0])
-    others = [
-        each.text or "" for sheet in writer.source.worksheets for each in formulas_of(writer.worksheet(sheet).root)
-    ]
+    others = [place.formula for sheet in writer.sheets for place in places_on(writer, sheet)]
     others += edit.editor.names.defined.values()
     rules = sum(any(is_one_of(token, [name.lower()]) for token in tokens_of(each)) for each in others)
     if (users := _after_change(edit, name) + rules) and len(scopes) == 1:

@@ -12,6 +12,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.escapes import escape_controls
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
+from bridge.workbook import vml
 from bridge.workbook.worksheet import LINKING, MAIN, Worksheet
 from bridge.workbook.writer import WorkbookWriter
 
@@ -20,7 +21,6 @@ _VML_TYPE = "application/vnd.openxmlformats-officedocument.vmlDrawing"
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _LINE_WIDTH, _SHAPES_IN_A_BLOCK = 28, 1024
 
-# VML is handled as text, since Excel does not always write it as well-formed XML.
 _NAMESPACES = (
     'xmlns:v="urn:schemas-microsoft-com:vml" xmlns:o="urn:schemas-microsoft-com:office:office" '
     'xmlns:x="urn:schemas-microsoft-com:office:excel"'
@@ -38,10 +38,8 @@ _BOX = (
     '<x:ClientData ObjectType="Note"><x:MoveWithCells/><x:SizeWithCells/><x:Anchor>{anchor}</x:Anchor>'
     "<x:AutoFill>False</x:AutoFill><x:Row>{row}</x:Row><x:Column>{column}</x:Column></x:ClientData></v:shape>"
 )
-_SHAPE = re.compile(r"(?s)<(\w+:|)shape\b[^>]*(?<!/)>.*?</\1shape>")
 _SHAPE_ID = re.compile(r"_x0000_s(\d+)")
 _BLOCKS = re.compile(r"""(<(?:\w+:)?idmap\b[^>]*\bdata=["'])([^"']*)""")
-_ROW, _COLUMN = (re.compile(rf"<(?:\w+:)?{name}>\s*(\d+)") for name in ("Row", "Column"))
 
 CellTest = Callable[[int, int], bool]
 
@@ -74,13 +72,12 @@ def remove_comments(writer: WorkbookWriter, sheet: Worksheet, is_meant: CellTest
     """With their replies. Gives how many cells had one."""
 
     def unless_meant(shape: re.Match[str]) -> str:
-        row, column = _ROW.search(shape[0]), _COLUMN.search(shape[0])
-        return "" if row and column and is_meant(int(row[1]) + 1, int(column[1]) + 1) else shape[0]
+        return "" if (cell := vml.cell_of(shape[0])) and is_meant(*cell) else shape[0]
 
     entries = [each for kind in ("comments", "threadedComment") for each in _entries(writer, sheet, kind, is_meant)]
     xml.remove(entries)
     if entries and (part := _drawing_of(writer, sheet)):
-        _write(writer, part, _SHAPE.sub(unless_meant, _read(writer, part)))
+        vml.substitute(writer.package, sheet.part, vml.SHAPE, unless_meant)
         _drop_empty_parts(writer, sheet, part)
     return len(set(map(_cell_of, entries)))
 
@@ -104,7 +101,7 @@ def _drop_empty_parts(writer: WorkbookWriter, sheet: Worksheet, drawing: str) ->
         for part in package.linked(sheet.part, kind)
         if next(package.xml(part).iter("{*}comment", "{*}threadedComment"), None) is None
     }
-    if "ClientData" not in _read(writer, drawing):
+    if "ClientData" not in vml.read(writer.package, drawing):
         empty.add(drawing)
         xml.remove(sheet.find("legacyDrawing"))
     package.unlink(sheet.part, {link.id for link in package.links(sheet.part) if link.part in empty})
@@ -129,28 +126,28 @@ def _new_drawing(writer: WorkbookWriter, sheet: Worksheet) -> str:
 
 def _add_boxes(writer: WorkbookWriter, part: str, texts: Mapping[tuple[int, int], str]) -> None:
     """A drawing lists the blocks that its shapes' numbers are from, and no two drawings may share one."""
-    vml = _read(writer, part)
+    drawing = vml.read(writer.package, part)
     others = (each for each in writer.package.parts if each.lower().endswith(".vml") and each != part)
-    foreign = {block for each in others for block in _blocks_in(_read(writer, each))}
-    taken = set(map(int, _SHAPE_ID.findall(vml)))
+    foreign = {block for each in others for block in _blocks_in(vml.read(writer.package, each))}
+    taken = set(map(int, _SHAPE_ID.findall(drawing)))
     free = (
         each
         for each in count(_SHAPES_IN_A_BLOCK + 1)
         if each not in taken and each // _SHAPES_IN_A_BLOCK not in foreign
     )
-    declared = vml[: vml.find(">", vml.find("<xml"))]
+    declared = drawing[: drawing.find(">", drawing.find("<xml"))]
     namespaces = "".join(f" {each}" for each in _NAMESPACES.split() if each not in declared)
-    shapes = [] if 'id="_x0000_t202"' in vml else [_BOX_TYPE.format(namespaces=namespaces)]
+    shapes = [] if 'id="_x0000_t202"' in drawing else [_BOX_TYPE.format(namespaces=namespaces)]
     shapes += [_box(*cell, text, number, namespaces) for (cell, text), number in zip(texts.items(), free, strict=False)]
-    before, end, after = vml.rpartition("</")
-    vml = "".join([before, *shapes, end, after])
-    blocks = ",".join(map(str, sorted(_blocks_in(vml))))
-    _write(writer, part, _BLOCKS.sub(lambda found: found[1] + blocks, vml))
+    before, end, after = drawing.rpartition("</")
+    drawing = "".join([before, *shapes, end, after])
+    blocks = ",".join(map(str, sorted(_blocks_in(drawing))))
+    vml.write(writer.package, part, _BLOCKS.sub(lambda found: found[1] + blocks, drawing))
 
 
-def _blocks_in(vml: str) -> set[int]:
-    listed = {int(each) for _, blocks in _BLOCKS.findall(vml) for each in re.findall(r"\d+", blocks)}
-    return listed | {int(each) // _SHAPES_IN_A_BLOCK for each in _SHAPE_ID.findall(vml)}
+def _blocks_in(drawing: str) -> set[int]:
+    listed = {int(each) for _, blocks in _BLOCKS.findall(drawing) for each in re.findall(r"\d+", blocks)}
+    return listed | {int(each) // _SHAPES_IN_A_BLOCK for each in _SHAPE_ID.findall(drawing)}
 
 
 def _box(row: int, column: int, text: str, number: int, namespaces: str) -> str:
@@ -162,11 +159,3 @@ def _box(row: int, column: int, text: str, number: int, namespaces: str) -> str:
     return _BOX.format(
         namespaces=namespaces, id=number, height=lines * 15, anchor=anchor, row=row - 1, column=column - 1
     )
-
-
-def _read(writer: WorkbookWriter, part: str) -> str:
-    return writer.package.read(part).decode(errors="surrogateescape")
-
-
-def _write(writer: WorkbookWriter, part: str, vml: str) -> None:
-    writer.package.put(part, vml.encode(errors="surrogateescape"))

@@ -1,6 +1,6 @@
 """Conditional formats and validation. A rule that uses what Excel 2007 lacked is kept in the sheet's extensions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 from uuid import uuid4
 
@@ -9,6 +9,7 @@ from bridge.formulas.tokens import filler
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, Namespace
 from bridge.workbook.features.ranges import areas_in, first_cell, listed_ranges, without
+from bridge.workbook.formula_places import places_in
 from bridge.workbook.worksheet import MAIN, Worksheet
 
 RuleKind = Literal["conditionalFormatting", "dataValidation"]
@@ -86,19 +87,14 @@ def change_rule_ranges(sheet: Worksheet, kind: RuleKind, change: Callable[[Eleme
         if not children:
             rule.set("sqref", listed_ranges(new))
         down, right = (now - before for now, before in zip(first_cell(new), first_cell(old), strict=True))
-        for formula in formulas_of(rule):
-            formula.text = filler(formula.text or "", right)(down)
+        for place in places_in(rule):
+            place.put(filler(place.formula, right)(down))
     return has_changed
 
 
-def formulas_of(parent: Element) -> Iterator[Element]:
-    """Of a rule, or of all the rules in a sheet's XML."""
-    return (each for each in parent.iter("{*}formula", "{*}formula1", "{*}formula2", "{*}f") if not len(each))
-
-
-def _test_of(rule: Element) -> tuple[dict[str, object], list[str | None]]:
+def _test_of(rule: Element) -> tuple[dict[str, object], list[str]]:
     attributes = {str(name): value for name, value in rule.items() if name not in ("dxfId", "priority", "rank")}
-    return dict(attributes), [each.text for each in formulas_of(rule)]
+    return dict(attributes), [place.formula for place in places_in(rule) if not place.attribute]
 
 
 def _draw_bars_from_zero(sheet: Worksheet, rule: Element, cells: str) -> None:

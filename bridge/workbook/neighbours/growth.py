@@ -12,7 +12,8 @@ from bridge.workbook.changes import Content, LiteralText
 from bridge.workbook.features.defined_names import FILTER, PRINT_AREA, define, definition
 from bridge.workbook.features.excel_tables import LONGEST_HEADING, add_column, is_filled_by_a_query
 from bridge.workbook.features.ranges import range_name
-from bridge.workbook.features.rules import change_rule_ranges, formulas_of
+from bridge.workbook.features.rules import change_rule_ranges
+from bridge.workbook.formula_places import places_in
 from bridge.workbook.neighbours.columns import NewColumns
 from bridge.workbook.neighbours.surroundings import Surroundings
 from bridge.workbook.worksheet import MAIN, area_of
@@ -30,7 +31,7 @@ def grow_sideways(around: Surroundings, new: NewColumns) -> list[tuple[Area, Are
 
     def widened_rule(rule: Element, areas: list[Area]) -> list[Area]:
         """Only one that colours whole rows, and so reads no cell by its own column."""
-        tokens = [token for each in formulas_of(rule) for token in tokens_of(each.text or "") if token.kind == "area"]
+        tokens = [token for each in places_in(rule) for token in tokens_of(each.formula) if token.kind == "area"]
         is_by_formula = all(each.get("type") == "expression" for each in rule.iter("{*}cfRule"))
         is_for_rows = is_by_formula and all(token.text.startswith("$") for token in tokens)
         return [widened(area) if is_for_rows and area.width > 1 else area for area in areas]

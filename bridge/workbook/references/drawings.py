@@ -10,6 +10,7 @@ from bridge.formulas.shift import Reorder
 from bridge.ooxml import xml
 from bridge.ooxml.package import RELATIONSHIPS
 from bridge.ooxml.xml import Element
+from bridge.workbook import vml
 from bridge.workbook.references.rewrite import Move
 from bridge.workbook.worksheet import Worksheet
 from bridge.workbook.writer import WorkbookWriter
@@ -19,11 +20,7 @@ _NewPlace = Callable[[Area], Area]
 
 _EMBEDDED = f"{{{RELATIONSHIPS}}}embed"
 _CORNERS = (("from", "row"), ("from", "col"), ("to", "row"), ("to", "col"))
-
-# The boxes of comments and controls are in VML, which Excel does not always write as well-formed XML.
-_VML_SHAPE = re.compile(r"(?s)<(\w+:|)shape\b[^>]*(?<!/)>.*?</\1shape>")
 _VML_ANCHOR = re.compile(r"(<(?:\w+:)?Anchor>)([^<]+)")
-_VML_ROW, _VML_COLUMN = (re.compile(rf"(<(?:\w+:)?{name}>)\s*(\d+)") for name in ("Row", "Column"))
 
 
 def anchors(move: Move) -> None:
@@ -86,7 +83,7 @@ def _place_after(move: Move, old: Area, *, keeps_size: bool) -> Area:
 
 
 def comments(move: Move) -> None:
-    for root in move.linked(move.sheet, "comments", "threadedComment"):
+    for root in move.linked("comments", "threadedComment"):
         for comment in list(root.iter("{*}comment", "{*}threadedComment")):
             if cell := comment.get("ref") and move.range(xml.required(comment, "ref")):
                 comment.set("ref", cell)
@@ -104,27 +101,16 @@ def move_comment_boxes(writer: WorkbookWriter, sheet: Worksheet, new_row: Callab
 
 
 def _move_legacy_shapes(writer: WorkbookWriter, sheet: Worksheet, new_cell: _NewCell, new_place: _NewPlace) -> None:
-    def moved(vml: str) -> str:
-        return _VML_SHAPE.sub(lambda shape: _moved_shape(shape[0], new_cell, new_place), vml)
-
-    change_legacy_drawings(writer, sheet, moved)
-
-
-def change_legacy_drawings(writer: WorkbookWriter, sheet: Worksheet, change: Callable[[str], str]) -> None:
-    for part in writer.package.linked(sheet.part, "vmlDrawing"):
-        old = writer.package.read(part).decode(errors="surrogateescape")
-        if (new := change(old)) != old:
-            writer.package.put(part, new.encode(errors="surrogateescape"))
+    vml.substitute(writer.package, sheet.part, vml.SHAPE, lambda shape: _moved_shape(shape[0], new_cell, new_place))
 
 
 def _moved_shape(shape: str, new_cell: _NewCell, new_place: _NewPlace) -> str:
     """A comment's box keeps its size and its distance from its cell, and goes when the cell does."""
-    row, column, distance = _VML_ROW.search(shape), _VML_COLUMN.search(shape), None
-    if row and column:
-        if not (cell := new_cell(int(row[2]) + 1, int(column[2]) + 1)):
+    distance = None
+    if old_cell := vml.cell_of(shape):
+        if not (cell := new_cell(*old_cell)):
             return ""
-        distance = cell[0] - 1 - int(row[2]), cell[1] - 1 - int(column[2])
-        shape = _VML_COLUMN.sub(rf"\g<1>{cell[1] - 1}", _VML_ROW.sub(rf"\g<1>{cell[0] - 1}", shape))
+        shape, distance = vml.with_cell(shape, *cell), (cell[0] - old_cell[0], cell[1] - old_cell[1])
 
     def anchor(found: re.Match[str]) -> str:
         """Left, top, right and bottom, each as a line from 0 and an offset."""

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from html import escape, unescape
+from functools import partial
 
 from bridge.cells.address import OPEN, Area
 from bridge.formulas.cell_move import CellMove, pointing_at
@@ -13,22 +13,21 @@ from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
-from bridge.workbook.drawings import rewrite_chart_references
 from bridge.workbook.features.ranges import bounded
-from bridge.workbook.references.drawings import change_legacy_drawings
+from bridge.workbook.formula_places import (
+    CONDITIONAL_FORMAT,
+    CONTROL,
+    TABLE_FORMULA,
+    VALIDATION,
+    change_vml_formulas,
+    places_on,
+)
 from bridge.workbook.references.rewrite import Rewrite, remove
 
-RULES = {
-    "conditionalFormatting": Text("a conditional format", "条件格式"),
-    "dataValidation": Text("a validation rule", "数据验证"),
-}
-TABLE_FORMULA = Text("a table's formula", "表格中的公式")
-
+_MOVED_WITH_CELLS = (CONDITIONAL_FORMAT, VALIDATION, TABLE_FORMULA)  # Their formulas depend on where they stand.
 _PIVOT_SOURCE = Text("a pivot table's source", "数据透视表的数据源")
-_CONTROL = Text("a control or text box", "控件或文本框")
 _BUILT_IN = "_xlnm."
 _OVER_THE_TABLE = ("_xlnm.Print_Area", "_xlnm._FilterDatabase")
-_VML_FORMULA = re.compile(r"(<(?:\w+:)?Fmla(?:Link|Range|Txbx|Group|Pict)>)([^<]+)")
 
 
 def defined_names(rewrite: Rewrite) -> None:
@@ -83,61 +82,14 @@ def _areas_in(listed: str) -> list[str]:
     return re.findall(r"(?:'[^']*'|[^,'])+", listed)
 
 
-def table_columns(rewrite: Rewrite) -> None:
-    for sheet in rewrite.unmoved_sheets:
-        for table in rewrite.linked(sheet, "table"):
-            elements = table.iter("{*}calculatedColumnFormula", "{*}totalsRowFormula")
-            rewrite.formulas(elements, sheet.name, TABLE_FORMULA)
-
-
-def rules(rewrite: Rewrite) -> None:
-    for sheet in rewrite.unmoved_sheets:
-        for name, holder in RULES.items():
-            for rule in sheet.root.iter(f"{{*}}{name}"):
-                rewrite.formulas(formulas_of(rule), sheet.name, holder)
-                rewrite.formulas(rule.iter("{*}cfvo"), sheet.name, holder, "val")
-
-
-def formulas_of(rule: Element) -> list[Element]:
-    return list(rule.iter("{*}formula", "{*}formula1", "{*}formula2", "{*}f"))
-
-
-def hyperlinks(rewrite: Rewrite) -> None:
-    for sheet in rewrite.sheets:
-        within_workbook = (each for each in sheet.find("hyperlinks", "hyperlink") if LINK_ID not in each.attrib)
-        rewrite.formulas(within_workbook, sheet.name, Text("a link", "超链接"), "location")
-
-
-def sparklines(rewrite: Rewrite) -> None:
-    for sheet in rewrite.sheets:
-        for group in sheet.root.iter("{*}sparklineGroup"):
-            rewrite.formulas(group.iter("{*}f"), sheet.name, Text("a sparkline", "迷你图"))
-
-
-def charts(rewrite: Rewrite) -> None:
-    rewrite_chart_references(rewrite.writer, lambda text: rewrite.formula(text, "", Text("a chart", "图表")))
-
-
-def shapes_and_controls(rewrite: Rewrite) -> None:
-    """A text box or a picture may show cells, and a list or a tick box may read or set one."""
-    for sheet in rewrite.sheets:
-        for drawing in rewrite.linked(sheet, "drawing"):
-            rewrite.formulas(drawing.iter("{*}sp"), sheet.name, _CONTROL, "textlink")
-            rewrite.formulas(drawing.iter("{*}cameraTool"), sheet.name, _CONTROL, "cellRange")
-        for attribute in ("fmlaLink", "fmlaRange", "fmlaTxbx", "fmlaGroup"):
-            rewrite.formulas(rewrite.linked(sheet, "ctrlProp"), sheet.name, _CONTROL, attribute)
-        for attribute in ("linkedCell", "listFillRange"):
-            rewrite.formulas(sheet.root.iter("{*}controlPr"), sheet.name, _CONTROL, attribute)
-
-
-def legacy_controls(rewrite: Rewrite) -> None:
-    for sheet in rewrite.sheets:
-
-        def formula(found: re.Match[str], sheet: str = sheet.name) -> str:
-            new = rewrite.formula(old := unescape(found[2]), sheet, _CONTROL)
-            return found[0] if new == old else found[1] + escape(new, quote=False)
-
-        change_legacy_drawings(rewrite.writer, sheet, lambda vml: _VML_FORMULA.sub(formula, vml))
+def on_sheets(rewrite: Rewrite) -> None:
+    """In rules, tables, charts, links and controls."""
+    writer, relocation = rewrite.writer, rewrite.relocation
+    moved = relocation.sheet if isinstance(relocation, CellMove) else None
+    for sheet in filter(relocation.sheet_name, writer.sheets):
+        places = places_on(writer, sheet)
+        rewrite.places((each for each in places if sheet != moved or each.holder not in _MOVED_WITH_CELLS), sheet)
+        change_vml_formulas(writer, sheet, partial(rewrite.formula, sheet=sheet, holder=CONTROL))
 
 
 def pivot_sources(rewrite: Rewrite) -> None:

@@ -1,4 +1,4 @@
-"""The list of all that holds a reference. To teach Deskhand another, write a function for it and add that here."""
+"""Making every reference follow. What stands at a place is listed here, and what has a formula in `formula_places`."""
 
 from collections.abc import Callable
 
@@ -29,19 +29,6 @@ PLACE_HOLDERS: tuple[Callable[[Move], None], ...] = (
 )
 """What stands at a place on a sheet, and moves with its cells. The first four must keep their order."""
 
-FORMULA_HOLDERS: tuple[Callable[[Rewrite], None], ...] = (
-    formulas.defined_names,
-    formulas.table_columns,
-    formulas.rules,
-    formulas.hyperlinks,
-    formulas.sparklines,
-    formulas.charts,
-    formulas.shapes_and_controls,
-    formulas.legacy_controls,
-    formulas.pivot_sources,
-)
-"""What holds a formula, beside the cells themselves."""
-
 
 def move_references(writer: WorkbookWriter, relocation: Relocation) -> Broken:
     rewrite = Rewrite(writer, relocation)
@@ -49,6 +36,8 @@ def move_references(writer: WorkbookWriter, relocation: Relocation) -> Broken:
     if isinstance(relocation, CellMove):
         for move in PLACE_HOLDERS:
             move(Move(writer, relocation, rewrite.broken))
-    for holder in FORMULA_HOLDERS:  # Last, since what has gone with its cells can't be broken.
-        holder(rewrite)
+    # Last, since what has gone with its cells can't be broken.
+    formulas.defined_names(rewrite)
+    formulas.on_sheets(rewrite)
+    formulas.pivot_sources(rewrite)
     return rewrite.broken

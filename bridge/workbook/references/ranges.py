@@ -4,13 +4,13 @@ from bridge.formulas.insertion import Insertion
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.workbook.features.ranges import areas_in
-from bridge.workbook.references.formulas import RULES, formulas_of
-from bridge.workbook.references.rewrite import Move, change_texts, remove
+from bridge.workbook.formula_places import places_in
+from bridge.workbook.references.rewrite import Move, remove
 
 
 def rules(move: Move) -> None:
     """A rule's cells are in an attribute, or in a child where it uses something that is newer than Excel 2007."""
-    for name, holder in RULES.items():
+    for name in ("conditionalFormatting", "dataValidation"):
         gone = []
         for rule in move.sheet.root.iter(f"{{*}}{name}"):
             children = xml.find_all(rule, "sqref")
@@ -22,8 +22,7 @@ def rules(move: Move) -> None:
                 child.text = new
             if not children:
                 rule.set("sqref", new)
-            move.filled_formulas(formulas_of(rule), areas_in(old), areas_in(new), holder)
-            move.formulas(rule.iter("{*}cfvo"), move.cells.sheet, holder, "val")
+            move.filled_places(places_in(rule), areas_in(old), areas_in(new))
         remove(*gone)
 
 
@@ -49,7 +48,8 @@ def marked_ranges(move: Move) -> None:
 
 def sparklines(move: Move) -> None:
     for group in list(move.sheet.root.iter("{*}sparklineGroup")):
-        change_texts(group.iter("{*}sqref"), move.range)
+        for cell in group.iter("{*}sqref"):
+            cell.text = cell.text and move.range(cell.text)
         lines = xml.find_all(group, "sparklines", "sparkline")
         xml.remove(gone := [each for each in lines if not each.findtext("{*}sqref")])
         if gone == lines:

@@ -1,7 +1,7 @@
 """What the holders of references work with: one relocation of one workbook."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
@@ -17,6 +17,7 @@ from bridge.notes import Note, joined, listed, warning
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.workbook.features.ranges import areas_in, bounded, first_cell, listed_ranges
+from bridge.workbook.formula_places import Place
 from bridge.workbook.worksheet import Worksheet
 from bridge.workbook.writer import WorkbookWriter
 
@@ -47,22 +48,6 @@ class Rewrite:
     relocation: Relocation
     broken: Broken = field(default_factory=Broken)
 
-    @property
-    def sheets(self) -> list[Worksheet]:
-        """Those that are not deleted, by their old names."""
-        names = self.writer.source.worksheets
-        return [self.writer.worksheet(name) for name in names if self.relocation.sheet_name(name)]
-
-    @property
-    def unmoved_sheets(self) -> list[Worksheet]:
-        """Without the one whose cells move."""
-        moved = self.relocation.sheet if isinstance(self.relocation, CellMove) else None
-        return [sheet for sheet in self.sheets if sheet.name != moved]
-
-    def linked(self, sheet: Worksheet, *kinds: str) -> list[Element]:
-        package = self.writer.package
-        return [package.xml(part) for kind in kinds for part in package.linked(sheet.part, kind)]
-
     def formula(self, text: str, sheet: str, holder: Text) -> str:
         """The new text of a formula that stands on `sheet`."""
         new = self.relocation.formula(text, sheet)
@@ -70,9 +55,9 @@ class Rewrite:
             self.broken.others.append((holder, sheet))
         return new
 
-    def formulas(self, elements: Iterable[Element], sheet: str, holder: Text, attribute: str = "") -> None:
-        """For elements whose text, or else that attribute, is a formula."""
-        change_texts(elements, lambda text: self.formula(text, sheet, holder), attribute)
+    def places(self, places: Iterable[Place], sheet: str) -> None:
+        for place in places:
+            place.put(self.formula(place.formula, sheet, place.holder))
 
 
 class Move(Rewrite):
@@ -89,6 +74,11 @@ class Move(Rewrite):
     @property
     def is_sideways(self) -> bool:
         return isinstance(self.cells, Shift) and self.cells.axis == "columns"
+
+    def linked(self, *kinds: str) -> list[Element]:
+        """The sheet's parts of these kinds."""
+        package = self.writer.package
+        return [package.xml(part) for kind in kinds for part in package.linked(self.sheet.part, kind)]
 
     def of_whole(self, axis: Axis) -> Shift | None:
         """The move, if it is one of whole rows or of whole columns."""
@@ -124,9 +114,10 @@ class Move(Rewrite):
                 gone.append(element)
         remove(*gone)
 
-    def filled_formulas(self, elements: Iterable[Element], old: list[Area], new: list[Area], holder: Text) -> None:
+    def filled_places(self, places: Iterable[Place], old: list[Area], new: list[Area]) -> None:
         """For formulas that hold for all these cells, and are written as for the first."""
-        change_texts(elements, lambda text: self._filled(text, old, new, holder))
+        for place in places:
+            place.put(self._filled(place.formula, old, new, place.holder))
 
     def _filled(self, text: str, old: list[Area], new: list[Area], holder: Text) -> str:
         """A cell beside the change may fare otherwise than the rest, so a few are tried, and most decide."""
@@ -157,14 +148,6 @@ def _joined(areas: list[Area]) -> list[Area]:
 def _some_cells(area: Area) -> list[tuple[int, int]]:
     """From one corner to the other."""
     return [(area.top + (area.height - 1) * at // 4, area.left + (area.width - 1) * at // 4) for at in range(5)]
-
-
-def change_texts(elements: Iterable[Element], change: Callable[[str], str], attribute: str = "") -> None:
-    for element in elements:
-        if not attribute and element.text:
-            element.text = change(element.text)
-        elif attribute and (text := element.get(attribute)):
-            element.set(attribute, change(text))
 
 
 def remove(*elements: Element) -> None:

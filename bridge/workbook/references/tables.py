@@ -11,7 +11,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.workbook.features.ranges import bounded
-from bridge.workbook.references.formulas import TABLE_FORMULA
+from bridge.workbook.formula_places import places_in
 from bridge.workbook.references.rewrite import Move, remove
 from bridge.workbook.rows import Row, StoredCell, value_xml
 from bridge.workbook.worksheet import MAIN, area_of
@@ -52,8 +52,11 @@ def _move_columns(move: Move, section: Element, old: ExcelTable, new: ExcelTable
         if not (moved := move.cells.area(cells) if move.is_sideways else _column(new.body, new.area.left + at)):
             continue
         kept[moved.left] = element
-        move.filled_formulas(xml.find_all(element, "calculatedColumnFormula"), [cells], [moved], TABLE_FORMULA)
-        move.formulas(xml.find_all(element, "totalsRowFormula"), old.sheet, TABLE_FORMULA)
+        for place in places_in(element):
+            if xml.local_name(place.element) == "totalsRowFormula":
+                move.places([place], old.sheet)
+            else:
+                move.filled_places([place], [cells], [moved])
     columns = range(new.area.left, new.area.right + 1)
     names = dict(zip((each for each in columns if each not in kept), _free_names(old.columns), strict=False))
     numbers = count(max(int(each.get("id") or 0) for each in section) + 1)
@@ -123,5 +126,5 @@ def _move_sort_orders(move: Move, root: Element) -> None:
 
 
 def pivot_tables(move: Move) -> None:
-    for pivot in move.linked(move.sheet, "pivotTable"):
+    for pivot in move.linked("pivotTable"):
         move.follow(xml.find_all(pivot, "location"), "ref")

@@ -1,10 +1,12 @@
 """Copying a sheet, within its workbook or from another."""
 
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from html import escape
 from itertools import islice
 from pathlib import Path
 
@@ -18,12 +20,13 @@ from bridge.ooxml import xml
 from bridge.ooxml.editable import UNCOMPRESSED
 from bridge.ooxml.package import open_package
 from bridge.ooxml.xml import Element
+from bridge.workbook.formula_places import change_vml_formulas, parts_with_formulas, places_on
 from bridge.workbook.results import missing_results, with_results
+from bridge.workbook.shared_strings import unescape_xml
 from bridge.workbook.sheet_names import DEFAULT_SHEET
-from bridge.workbook.sheet_xml import only_rows
+from bridge.workbook.sheet_xml import FORMULA, only_rows
 from bridge.workbook.sheets.copied_parts import PartCopier, rename_tables, renumber_threads
 from bridge.workbook.sheets.foreign_cells import ForeignCells
-from bridge.workbook.sheets.formula_places import change_formulas, change_vml, parts_with_formulas, places_on
 from bridge.workbook.sheets.left_behind import LeftBehind
 from bridge.workbook.sheets.renaming import rename_mentions
 from bridge.workbook.workbook import Workbook
@@ -87,7 +90,7 @@ class SheetCopier:
         if self._foreign:
             self._cut_loose(sheet, copy, self._foreign)
         self._copy_names(renaming)
-        change_formulas(writer, name, partial(renaming.formula, sheet=sheet))
+        _change_formulas(writer, name, partial(renaming.formula, sheet=sheet))
         rename_mentions(writer, name, renaming)
         if twin.find("sheetViews"):
             writer.ensure_view()
@@ -109,7 +112,7 @@ class SheetCopier:
             left_behind.let_go(each) for each in places_on(writer, twin.name) if left_behind.is_needed_by(each.formula)
         ]
         copy.left_out += filter(None, losses)
-        change_vml(writer, twin.name, lambda formula: "" if left_behind.is_needed_by(formula) else formula)
+        change_vml_formulas(writer, twin.name, lambda formula: "" if left_behind.is_needed_by(formula) else formula)
         for root in map(writer.package.xml, parts_with_formulas(writer.package, twin.part)):
             xml.remove(xml.find_all(root, "pivotSource"))
         if self._source.package.linked(self._source.part, "rdRichValue"):
@@ -160,6 +163,24 @@ def open_writer_like(source: Workbook, name: str) -> Iterator[WorkbookWriter]:
         writer.package.save(file := io.BytesIO(), UNCOMPRESSED)
     with open_package(file, name) as package:
         yield WorkbookWriter(Workbook(package, Path(name), source.job))
+
+
+def _change_formulas(writer: WorkbookWriter, sheet: str, change: Callable[[str], str]) -> None:
+    """All of a new sheet's. `references` can't reach its cells, since it goes by the workbook as it was saved."""
+
+    @lru_cache(maxsize=4096)
+    def changed(stored: str) -> str:
+        old = unescape_xml(stored)
+        return stored if (new := change(old)) == old else escape(new, quote=False)
+
+    def in_cell(found: re.Match[str]) -> str:
+        return f"<f{found[1]}>{changed(found[2])}</f>" if found[2] else found[0]
+
+    for place in places_on(writer, sheet):
+        place.put(change(place.formula))
+    change_vml_formulas(writer, sheet, change)
+    worksheet = writer.worksheet(sheet)
+    worksheet.rows = (re.sub(FORMULA, in_cell, chunk) for chunk in worksheet.rows)
 
 
 def _forget_identity(sheet: Worksheet) -> None:

@@ -18,9 +18,9 @@ from bridge.formulas.tokens import Token, tokens_of
 from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
+from bridge.workbook.formula_places import Place
 from bridge.workbook.rows import Row, StoredCell, with_rows_changed
 from bridge.workbook.sheet_names import is_same_sheet
-from bridge.workbook.sheets.formula_places import Place
 from bridge.workbook.workbook import Workbook
 
 _LONGEST_LIST = 255

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 from bridge.formulas.sheet_references import Renaming
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID, links_part
-from bridge.workbook.sheets.formula_places import parts_with_formulas
+from bridge.workbook.formula_places import parts_with_formulas
 from bridge.workbook.sheets.tabs import list_titles
 from bridge.workbook.writer import WorkbookWriter
 
