@@ -113,7 +113,7 @@ def picker(chance, path):
     return Picker(chance, sheet, list(sheets[sheet]) or [(1, 1)])
 
 
-def edit_at_random(desk, name, chance, kinds=STEPS, most_steps=2):
+def edit_at_random(desk, name, chance, kinds=STEPS, most_steps=2, approve="allow"):
     """Gives the steps that were made. Any others were refused, and left the file as it was."""
     path, made = desk.root / name, []
     for _ in range(CALLS):
@@ -122,13 +122,13 @@ def edit_at_random(desk, name, chance, kinds=STEPS, most_steps=2):
             {"action": action} | kinds[action](pick)
             for action in chance.sample(list(kinds), chance.randint(1, most_steps))
         ]
-        result = desk.tool("edit_excel", approve="allow", path=name, sheet=pick.sheet, steps=steps)
+        result = desk.tool("edit_excel", approve=approve, path=name, sheet=pick.sheet, steps=steps)
         if result["ok"]:
             made += [step | {"sheet": pick.sheet} for step in steps]
             assert_valid(path, before)
             assert parts_changed(before, path) & untouched_parts(before, pick.sheet) == set(), (name, made)
         else:
-            assert result["error"]["code"] in ("refused", "invalid"), (name, made, steps, result)
+            assert result["error"]["code"] in ("refused", "invalid", "denied"), (name, made, steps, result)
             assert path.read_bytes() == before
     return made
 
@@ -189,7 +189,7 @@ def names(tmp_path_factory):
 def assert_none(found, made):
     lines = [f"{name}: {cells[:2]} after {made[name]}" for name, cells in found.items() if cells]
     assert not lines, "\n".join(lines)
-    assert sum(map(len, made.values())) > 2.5 * len(made) > WORKBOOKS
+    assert sum(map(len, made.values())) > 2 * len(made) > WORKBOOKS
 
 
 @needs_libreoffice
@@ -201,11 +201,12 @@ def test_libreoffice_agrees_with_every_result_after_random_steps(desk, names, tm
 
 @needs_uno
 def test_libreoffice_gets_the_same_results_when_it_moves_the_cells_itself(desk, names, tmp_path):
+    """A step that breaks a reference asks first, and is denied. LibreOffice would not always break it as Excel does."""
     desk.write({name: (SHEETBENCH / name).read_bytes() for name in names})
     kinds = {action: step for action, step in STEPS.items() if action.startswith(("insert_", "delete_", "rename_"))}
-    # To an empty place, since only Excel breaks the references to cells that are pasted over.
+    # To an empty place, since pasting over cells asks first.
     kinds["move_cells"] = lambda pick: {"range": pick.block(), "to": f"DA{pick.chance.randrange(2000, 9000)}"}
-    made = {name: edit_at_random(desk, name, random.Random(f"{SEED} {name}"), kinds, 1) for name in names}
+    made = {name: edit_at_random(desk, name, random.Random(f"{SEED} {name}"), kinds, 1, "deny") for name in names}
     theirs = edited_by_libreoffice({SHEETBENCH / name: made[name] for name in names}, tmp_path / "theirs")
     assert_none({file.name: list(differing(desk.root / file.name, file)) for file in theirs}, made)
 
