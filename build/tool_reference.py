@@ -26,7 +26,7 @@ Any result may also hold `path`, `truncated`, and [`warnings` and `notes`](sprea
 STEPS_INTRODUCTION = """\
 ## Steps of edit_excel
 
-Each step has an `action`, and may name its own `sheet`. [Spreadsheets](spreadsheets.md#steps) has the rest.
+Each step has an `action`, and may name its own `sheet`. [Editing](editing.md#steps) says how they behave.
 """
 # For an argument whose name says enough to a model, and so has no description.
 USUAL_MEANINGS: dict[Holds | None, str] = {

@@ -134,14 +134,19 @@ def edit_at_random(desk, name, chance, kinds=STEPS, most_steps=2, approve="allow
 
 
 def untouched_parts(workbook, sheet):
-    """With the other sheets that refer to nothing. The selected tab is marked in its own part."""
+    """With the other sheets that refer to nothing and have no pivot table. The selected tab is marked in its own part."""
     parts = parts_of(workbook)
     links = dict(
         re.findall(r'(?=[^>]*Id="(\w+)")[^>]*Target="/?(?:xl/)?([^"]+)', parts["xl/_rels/workbook.xml.rels"].decode())
     )
     ids = re.findall(r'<sheet [^>]*r:id="(\w+)"', parts["xl/workbook.xml"].decode())
     others = [f"xl/{links[link]}" for link, name in zip(ids, stored_cells(workbook), strict=True) if name != sheet]
-    plain = {name for name in others if not re.search(rb"<f[ >]|formula|<xm:f|location=|tabSelected", parts[name])}
+    pivoted = {
+        name.replace("_rels/", "")[:-5] for name in parts if name.endswith(".rels") and b"pivotTable" in parts[name]
+    }
+    plain = {
+        name for name in others if not re.search(rb"<f[ >]|formula|<xm:f|location=|tabSelected", parts[name])
+    } - pivoted
     return plain | set(filter(NEVER_TOUCHED.match, parts))
 
 
