@@ -149,6 +149,11 @@ class EditContext:
         self._claims.clear()
         return self.editor.workbook
 
+    def calculated(self) -> Workbook:
+        """Like `current`, and with results for the formulas that were saved without any."""
+        self.editor.calculate_missing()
+        return self.current()
+
     def table(self, place: str | None, naming: Collection[str] = (), header: bool | None = None) -> Table:
         """The table in a range, around a cell or of that name, as the steps so far have left it; or else the sheet's.
 

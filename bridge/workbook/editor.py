@@ -122,6 +122,10 @@ class Editor:
         self._altered |= formulas
         self._has_stale_results |= bool(formulas)
 
+    def calculate_missing(self) -> None:
+        """The next draft gets results for the formulas that were saved without any."""
+        self._has_stale_results |= self._workbook is self.original and bool(self.original.without_results)
+
     def origin_of(self, position: Position) -> Position | None:
         """Where a cell stood in the original, unless it is new."""
         return None if position[0] in self.added_sheets else Relocations(self.relocations).inverse.position(position)

@@ -89,14 +89,29 @@ def has_slicers(workbook: Workbook, cache: PivotCache) -> bool:
     return any(each.get("name") in names for part in parts for each in package.xml(part).iter("{*}pivotTable"))
 
 
-def add_pivot_parts(writer: WorkbookWriter, sheet_part: str, table: Element, cache: Element, records: bytes) -> None:
+def is_stored(workbook: Workbook, cache: PivotCache, definition: Element, records: bytes) -> bool:
+    """Whether the cache's parts hold just these."""
+    parts = [cache.part, *workbook.package.linked(cache.part, "pivotCacheRecords")]
+    return [xml.serialize(definition), records] == list(map(workbook.package.read, parts))
+
+
+def add_pivot_parts(
+    writer: WorkbookWriter, sheet_part: str, table: Element, cache: Element, records: bytes, cache_part: str | None
+) -> None:
+    """`cache_part` is that of a cache which it shares with others."""
     package, book = writer.package, writer.source.part
-    cache_part, link = writer.add_part(book, "pivotCacheDefinition", "pivotCache/pivotCacheDefinition{}.xml", cache)
+    if cache_part:
+        package.put(cache_part, cache)
+    else:
+        cache_part, link = writer.add_part(book, "pivotCacheDefinition", "pivotCache/pivotCacheDefinition{}.xml", cache)
+        numbers = (int(xml.required(each, "cacheId")) for each in package.xml(book).iter("{*}pivotCache"))
+        writer.section("pivotCaches").append(
+            LINKING("pivotCache", cacheId=max(numbers, default=0) + 1, **{LINK_ID: link})
+        )
     put_records(package, cache_part, records)
-    root = package.xml(book)
-    number = max((int(xml.required(each, "cacheId")) for each in root.iter("{*}pivotCache")), default=0) + 1
-    writer.section("pivotCaches").append(LINKING("pivotCache", cacheId=number, **{LINK_ID: link}))
-    table.set("cacheId", str(number))
+    links = {link.id for link in package.links(book) if link.part == cache_part}
+    [entry] = (each for each in writer.section("pivotCaches") if each.get(LINK_ID) in links)
+    table.set("cacheId", xml.required(entry, "cacheId"))
     table_part, _ = writer.add_part(sheet_part, "pivotTable", "pivotTables/pivotTable{}.xml", table)
     package.link(table_part, "pivotCacheDefinition", cache_part)
 

@@ -11,6 +11,7 @@ from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.pivots import assert_consistent, pivot_rows
 from tests.support.schemas import assert_valid
 from tests.support.stored import calculated_workbook, cells_in
+from tests.support.workbooks import workbook_of
 from tests.support.zip_parts import parts_changed, parts_of, with_part
 
 HEADINGS = ["Date", "Team", "Kind", "Amount"]
@@ -172,7 +173,7 @@ SUBTOTALS = [
     [
         (SUBTOTALS, merged(), "rows 4, which are subtotals"),
         ([["Team", "Amount"], ["a", 1], ["a", "2"], ["b", "¥9"]], merged(), "B3, B4 are stored as text"),
-        ([["Team", "Amount"], ["a", 1], [None, 2], ["b", 9]], merged(("A2:A3", "a")), "as in A2:A3"),
+        ([["Team", "Amount"], ["a", 1], [None, 2], ["b", 9]], merged(("A2:A3", "a")), "take A3 as they are stored"),
         (
             [["Team", "Q1"], [None, "Amount", "Cost"], ["a", 3, 0], ["b", 9, 1]],
             merged(("A1:A2", "Team"), ("B1:C1", "Q1")),
@@ -180,14 +181,76 @@ SUBTOTALS = [
         ),
     ],
 )
-def test_a_source_that_excel_would_misread_is_refused_and_a_copy_mends_it(book, rows, prepare, cause):
+def test_a_source_that_excel_would_misread_is_copied_and_the_user_is_told_why(book, rows, prepare, cause):
     edited = book(calculated_workbook(prepare, Data=rows))
-    message = edited.refuses(steps=[pivot(**BY_TEAM)])
-    assert cause in message
-    assert '"copy_to": "Pivot data"' in message
-    result = edited.edit(steps=[pivot(**BY_TEAM, copy_to="Pivot data")])
+    before = edited.cells()
+    [warning] = edited.edit(steps=[pivot(**BY_TEAM)])["warnings"]
     assert shown(edited)[1:] == [["a", 3], ["b", 9], ["Grand Total", 12]]
-    assert "Later changes on Data will not reach it" in result["warnings"][0]
+    assert cause in warning
+    assert "on Pivot data. Later changes on Data will not reach it" in warning
+    assert edited.cells() == before
+
+
+def test_a_few_dates_and_amounts_stored_as_text_are_converted_where_they_are(book):
+    rows = [
+        ["费用明细表"],
+        ["日期", "部门", "金额(万元)"],
+        [date(2025, 1, 5), "销售部", 1],
+        ["2025.1.20", "销售部", "1,200.50"],
+        ["2025年2月3日", None, 4],
+        [date(2025, 2, 25), "销售部", "3万"],
+        [date(2025, 2, 26), "财务部", 8],
+        ["合计", None, ("=SUM(C3:C7)", 13)],
+    ]
+    edited = book(calculated_workbook(Data=rows))
+    [warning] = edited.edit(steps=[pivot(rows=["部门"], columns=["日期"], values=["sum(金额)"])])["warnings"]
+    assert shown(edited)[3:] == [
+        ["财务部", None, 8, 8],
+        ["销售部", 1201.5, 3, 1204.5],
+        ["(空白)", None, 4, 4],
+        ["总计", 1201.5, 15, 1216.5],
+    ]
+    assert "A4, C4, A5, C6 held numbers or dates as text" in warning
+    assert (edited.cells()["C8"], _cache_of(edited).cacheSource.worksheetSource.sheet) == (1216.5, "Data")
+
+
+def test_labels_written_once_are_filled_down_or_left_as_the_range_says(book):
+    rows = [["Team", "Kind", "Amount"], ["a", "x", 1], [None, "y", 2], ["b", "x", 4], [None, "y", 5]]
+    assert "A1:C5?fill_down=Team" in book(calculated_workbook(Data=rows)).refuses(steps=[pivot(**BY_TEAM)])
+    for option, figures in (("fill_down", [["a", 3], ["b", 9]]), ("as_is", [["a", 1], ["b", 4], ["(blank)", 7]])):
+        assert shown(with_pivot(book, rows, **BY_TEAM, range=f"A1:C5?{option}=Team"))[1:-1] == figures
+
+
+def test_formulas_saved_without_results_are_calculated_and_an_error_is_a_label(book):
+    edited = book(workbook_of(Data=[["Team", "Amount"], ["a", "=2*3"], ["=NA()", "=B2+1"], ["a", 1]]))
+    edited.edit(steps=[pivot(**BY_TEAM)])
+    assert shown(edited)[1:] == [["a", 7], ["#N/A", 7], ["Grand Total", 14]]
+
+
+QUARTERS = pivot(rows=["quarter(Date)"], values=["count(Kind)"], at="Other!A1")
+
+
+def test_two_of_one_source_share_a_cache_and_both_follow_it(book):
+    edited = with_pivot(book, **SHAPES[0])
+    edited.edit(steps=[QUARTERS])
+    assert sum(name.endswith(".xml") and "CacheDefinition" in name for name in parts_of(edited.path)) == 1
+    edited.edit(append=[["2025-02-01", "West", "Tea", 100]])
+    assert (shown(edited)[-1][-1], pivot_rows(edited.path, "Other")[-1][-1]) == (117.4, 6)
+
+
+def test_a_cache_that_is_out_of_date_is_refreshed_and_not_shared(book):
+    edited = with_pivot(book, **SHAPES[0])
+    edited.edit(cells={"D3": 1.1}, steps=[QUARTERS])
+    assert shown(edited)[-1][-1] == 18.4
+
+
+@pytest.mark.slow
+@needs_libreoffice
+def test_libreoffice_keeps_the_periods_of_a_second_one(book, tmp_path):
+    (edited := with_pivot(book, **SHAPES[0])).edit(steps=[QUARTERS])
+    [drawn] = converted([edited.path], "xlsx", tmp_path / "drawn")
+    rows = openpyxl.load_workbook(drawn)["Other"].iter_rows(values_only=True)
+    assert [row[1:3] for row in rows if row[1] in ("Q1", "Q4")] == [("Q1", 1), ("Q4", 1), ("Q1", 2), ("Q4", 1)]
 
 
 @pytest.mark.parametrize(
@@ -200,7 +263,8 @@ def test_a_source_that_excel_would_misread_is_refused_and_a_copy_mends_it(book, 
         ({}, {"filters": {"month(Date)": 1}}, "span several years"),
         ({}, {"filters": {"Kind": "Tea"}}, "No record has “Tea”"),
         ({}, {"rows": ["Tema"]}, "has no column Tema"),
-        ({"A4": "5 Jan 2025"}, {"rows": ["Date"]}, "dates in A4 are stored as text"),
+        ({"A4": "soon"}, {"rows": ["Date"]}, "no date in A4"),
+        ({"A4": "week 3"}, {"rows": ["Date"]}, "A4, whose texts are no clear numbers or dates"),
         ({"D4": {"formula": "=1/0"}}, {}, "errors, or formulas without results, in D4"),
         ({"D4": "about 5"}, {}, "D4 are part of a text"),
     ],
@@ -267,7 +331,14 @@ def test_the_pivot_follows_new_columns_and_deleted_rows(book):
     edited.edit(steps=[{"action": "delete_columns", "range": "C:C"}, {"action": "delete_rows", "range": "3:3"}])
     edited.edit(steps=[{"action": "insert_columns", "range": "B:B"}, {"action": "set_cells", "cells": {"B2": "Tax"}}])
     assert shown(edited)[-1] == ["Grand Total", 10, 10, 7.2, 0.1, 7.3, 17.3]
-    assert [each.name for each in _cache_of(edited).cacheFields] == ["Date", "Tax", "Team", "Amount", "Years"]
+    assert [each.name for each in _cache_of(edited).cacheFields] == [
+        "Date",
+        "Tax",
+        "Team",
+        "Amount",
+        "Quarters",
+        "Years",
+    ]
 
 
 def test_sorting_the_source_changes_no_figure(book):
@@ -298,7 +369,7 @@ def test_replacing_the_source_sheet_names_the_pivot_table(book, desk):
 
 
 def test_empty_rows_and_dates_make_a_blank_item(book):
-    edited = with_pivot(book, [HEADINGS, RECORDS[1], [], [None, "West", "Tea", 5]], **SHAPES[0], as_is=True)
+    edited = with_pivot(book, [HEADINGS, RECORDS[1], [], [None, "West", "Tea", 5]], **SHAPES[0], range="A1:D4?as_is=*")
     assert [(row[0], row[-1]) for row in shown(edited)[3:]] == [
         ("east", 0.2),
         ("West", 5),

@@ -175,8 +175,8 @@ def every_call(folder, book, text_file, letter, first, pay):
     for formula in ("=A1:Z99", '=TEXTJOIN("",TRUE,A1:Z99)', "=MAX(A1:Z99)", "=TOCOL(A1:Z99,1)"):
         yield "try_formula", {"path": book, "formula": formula}
     yield "edit_excel", {"path": book, "cells": {"AB1": {"formula": "=A1:Z99"}}, "save_as": "spilled.xlsx"}
-    pivot = {"action": "pivot", "rows": [first], "columns": ["C"], "values": [pay], "at": "透视!A1", "as_is": True}
-    steps = [pivot, {"action": "chart", "sheet": "透视", "by_rows": True}]
+    pivot = {"action": "pivot", "rows": [first], "columns": ["C"], "values": [pay], "at": "透视!A1"}
+    steps = [pivot | {"range": "?as_is=*"}, {"action": "chart", "sheet": "透视", "by_rows": True}]
     yield "edit_excel", {"path": book, "steps": steps, "save_as": "pivot.xlsx"}
     yield "read_excel", {"path": "pivot.xlsx", "range": "透视!A1:J12"}
     yield "explain_steps", {"actions": ["pivot"]}

@@ -50,7 +50,7 @@ def add_chart_of(edit: EditContext, request: ChartRequest) -> None:
     table, x, y = _table_and_columns(edit, request)
     choice = choose_columns(table, kind, x, y, mixes_units=form.ends_with_a_line)
     by_rows = request.by_rows or (len(table.rows) == 1 < len(choice.ys) and request.kind not in ("scatter", "combo"))
-    references = references_to(edit.current(), table, choice, kind, request.title, by_rows=by_rows)
+    references = references_to(edit.calculated(), table, choice, kind, request.title, by_rows=by_rows)
     chart = references.chart
     if form.ends_with_a_line and len(chart.series) < 2:
         raise NeedsTwoSeries

@@ -79,7 +79,7 @@ def show_only(edit: EditContext, table: Table, rows: Collection[int], condition:
     """Says whether the buttons show the condition. They can't where it joins columns by OR, or compares two."""
     values: dict[int, dict[int, Cell]] = {column: dict.fromkeys(table.rows, "") for column in sorted(columns)}
     cells = Region((table.sheet, row, column) for column in columns for row in table.rows)
-    for (_, row, column), value in edit.editor.workbook.read(cells):
+    for (_, row, column), value in edit.calculated().read(cells):
         values[column][row] = value
     element, shown = add_buttons(edit, table), set(rows)
     area = area_of(element)

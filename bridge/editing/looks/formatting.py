@@ -105,7 +105,7 @@ def copy_look(edit: EditContext, model: Place, sheet: str, area: Area, rows: Seq
 
 def set_widths(edit: EditContext, sheet: str, area: Area, width: Size) -> None:
     if width == "auto":
-        workbook = edit.current()
+        workbook = edit.calculated()
         widths = fitting_widths(workbook, edit.editor.writer.styles, open_sheet(edit, sheet), area)
     elif area.right == OPEN:
         raise PastTheEdge(cells=range_name(area))
@@ -117,7 +117,7 @@ def set_widths(edit: EditContext, sheet: str, area: Area, width: Size) -> None:
 
 def set_heights(edit: EditContext, sheet: str, area: Area, rows: Sequence[int] | None, height: Size) -> None:
     """Of these rows, or else of the area's."""
-    workbook = edit.current() if height == "auto" or area.bottom == OPEN else edit.editor.workbook
+    workbook = edit.calculated() if height == "auto" or area.bottom == OPEN else edit.editor.workbook
     worksheet = open_sheet(edit, sheet)
     rows = _rows_in(area, last_row(edit, sheet)) if rows is None else rows
     if height != "auto":

@@ -57,7 +57,7 @@ def merge(edit: EditContext, place: Place, look: Format, *, each_row: bool) -> l
 
 def merge_equal_values(edit: EditContext, place: Place, look: Format) -> list[Area]:
     """Down each column, within the runs of the columns before it. Every cell keeps its value, so totals hold."""
-    workbook, sheet, cells = edit.current(), place.sheet, Region()
+    workbook, sheet, cells = edit.calculated(), place.sheet, Region()
     for area in place.areas:
         cells.add_area(sheet, replace(area, bottom=min(area.bottom, last_row(edit, sheet))))
     values: dict[int, dict[int, Cell]] = {}

@@ -52,6 +52,6 @@ def set_page_breaks(edit: EditContext, given: Sequence[str]) -> None:
 
 def _first_rows_of_values(edit: EditContext, records: Sequence[int], column: int) -> list[int]:
     """Of each but the first. An empty cell, as in a merge, goes with the value above it."""
-    cells = edit.editor.workbook.read(Region((edit.sheet, row, column) for row in records))
+    cells = edit.calculated().read(Region((edit.sheet, row, column) for row in records))
     filled = ((value, row) for (_, row, _), value in cells if value != "")
     return [next(run)[1] for _, run in groupby(filled, lambda each: each[0])][1:]

@@ -32,6 +32,7 @@ from bridge.workbook.worksheet import area_of
 
 def table_to_make(edit: EditContext, given: str | None) -> Table:
     """A range is taken as it is given, with its empty rows and columns. Only totals at its end are left out."""
+    edit.calculated()  # A heading may be a formula.
     table = edit.table(given)
     if not (asked := table.asked) or asked.is_open:
         return table

@@ -1,11 +1,10 @@
 """Adding a pivot table to a workbook."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from itertools import count, islice
-from statistics import mode
+from itertools import count
 from typing import Any
 
 from bridge.cells.address import EVERY_CELL, MAX_ROWS, OPEN, Area
@@ -16,11 +15,11 @@ from bridge.cells.values import Cell, as_text
 from bridge.editing.context import EditContext
 from bridge.editing.pivots import errors, looks
 from bridge.editing.pivots.blank import Fields, blank_cache, blank_table
-from bridge.editing.pivots.cache import Field, fill_cache, period_number
+from bridge.editing.pivots.cache import Field, fields_with_items, fill_cache, period_number
 from bridge.editing.pivots.definition import Filled, fill_table, listed_fields, renew_items
 from bridge.editing.pivots.placing import obstacles, put
 from bridge.editing.pivots.request import PivotRequest, Value
-from bridge.editing.pivots.source import Source, unused_name
+from bridge.editing.pivots.source import Source, unused_name, usual_styles
 from bridge.editing.pivots.wording import Wording, wording_for
 from bridge.notes import note, quoted
 from bridge.ooxml import xml
@@ -31,35 +30,36 @@ from bridge.workbook.features.printing import set_titles
 from bridge.workbook.features.views import freeze
 from bridge.workbook.finish import Page, has_own_page_setup
 from bridge.workbook.looks import Look
-from bridge.workbook.pivot_parts import add_pivot_parts, pivot_tables
+from bridge.workbook.pivot_parts import add_pivot_parts, is_stored, pivot_caches, pivot_tables
 from bridge.workbook.sheet_names import legal_sheet_name
 from bridge.workbook.styles import GENERAL, TEXT
+from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import MAIN
 
 _USUAL_WIDTH, _LONG, _LOWEST_FROZEN_ROW = 9, 20, 8
 _ROW_HEIGHT = 19.5
-_SAMPLE, _LONGEST_CAPTION = 100, 250
+_LONGEST_CAPTION = 250
 
 
-def add_pivot(
-    edit: EditContext, source: Source, table_name: str | None, request: PivotRequest, sheet: str, at: Area
-) -> None:
-    """`table_name` is that of the Excel table which the source is the whole of. The workbook must be up to date."""
+def add_pivot(edit: EditContext, source: Source, request: PivotRequest, sheet: str, at: Area) -> None:
+    """The workbook must be up to date."""
     workbook, styles = edit.editor.workbook, edit.editor.writer.styles
     wording = wording_for(*source.headings)
-    fields, column_styles = Fields.of(source, request, wording), _column_styles(edit, source, request)
+    fields, column_styles = Fields.of(source, request, wording), usual_styles(workbook, source, request.used_columns)
     number_formats = {column: styles.number_format_id(style) for column, style in column_styles.items()}
     number_styles = [_number_style(edit, source, each, column_styles) for each in request.values]
     measures = list(
         _measures(request, source, fields, [styles.number_format_id(each) for each in number_styles], wording)
     )
     corner = replace(at, top=(top := at.top + len(request.filters) + bool(request.filters)), bottom=top, right=at.left)
-    cache = blank_cache(source, table_name, fields, number_formats)
+    cache = blank_cache(source, fields, number_formats)
+    if shared := _cache_to_share(workbook, cache, source, wording):
+        cache = workbook.package.xml(shared)
     table = blank_table(request, fields, measures, corner, styles.differential(looks.RULED), wording)
     for column, number_format in number_formats.items():
         xml.find_all(table, "pivotFields", "*")[column - source.area.left].set("numFmtId", str(number_format))
 
-    contents, records = fill_cache(cache, source.columns, listed_fields(table), wording)
+    contents, records = fill_cache(cache, source.columns, listed_fields(table) | fields_with_items(cache), wording)
     renew_items(table, contents)
     _drop_subtotal_of_a_lone_year(table, contents)
     filters = list(_set_filters(table, request, contents, wording))
@@ -81,7 +81,7 @@ def add_pivot(
         _set_up_page(edit, sheet, filled)
     taken = {each.name for name in workbook.worksheets for each in pivot_tables(workbook, name)}
     table.set("name", name := next(each for each in map(wording.table.format, count(1)) if each not in taken))
-    add_pivot_parts(edit.editor.writer, edit.worksheet(sheet).part, table, cache, records)
+    add_pivot_parts(edit.editor.writer, edit.worksheet(sheet).part, table, cache, records, shared)
     edit.current()  # So that later steps find it, and keep out of its cells.
     en, zh = (
         "Added the pivot table {name} at {place}, from {source}.",
@@ -92,17 +92,24 @@ def add_pivot(
     )
 
 
-def _column_styles(edit: EditContext, source: Source, request: PivotRequest) -> dict[int, int]:
-    """For each column that is used and has numbers or dates, the style that most of its first ones have."""
-    cells = Region(
-        (source.sheet, row, column)
-        for column in request.used_columns
-        for row in islice((row for row, cell in source.rows_of(column) if isinstance(cell, float | date)), _SAMPLE)
-    )
-    found: dict[int, list[int]] = defaultdict(list)
-    for (_, _, column), style in edit.editor.workbook.styles_of(cells):
-        found[column].append(style)
-    return {column: mode(styles) for column, styles in found.items()}
+def _cache_to_share(workbook: Workbook, wanted: Element, source: Source, wording: Wording) -> str | None:
+    """The part of one that has the same source and fields, and is up to date.
+
+    Excel shares a cache in that case, and LibreOffice loses the groups of dates of a second one."""
+    for cache in pivot_caches(workbook):
+        root = workbook.package.xml(cache.part)
+        if cache.sources == [(source.sheet, source.area)] and _outline(root) == _outline(wanted):
+            with suppress(errors.NotRefreshable):
+                _, records = fill_cache(root, source.columns, fields_with_items(root), wording)
+                if is_stored(workbook, cache, root, records):
+                    return cache.part
+    return None
+
+
+def _outline(cache: Element) -> list[str | None]:
+    """The names of its Excel table and its fields, and the periods of its groups."""
+    elements = cache.iter("{*}worksheetSource", "{*}cacheField", "{*}rangePr")
+    return [each.get("name") or each.get("groupBy") for each in elements]
 
 
 def _number_style(edit: EditContext, source: Source, value: Value, column_styles: dict[int, int]) -> int:

@@ -23,13 +23,18 @@ class Fields:
 
     names: list[str]
     indexes: Mapping[Grouping, int]
-    """Of those that label rows, columns or filters."""
+    """Of those that label rows, columns or filters, and of all that group dates."""
 
     @classmethod
     def of(cls, source: Source, request: PivotRequest, wording: Wording) -> "Fields":
-        """As in Excel, the shortest period is the column's own field."""
+        """As in Excel, the shortest period is the column's own field.
+
+        Dates get months, quarters and years whichever are asked for, so that the next pivot table can share them."""
         names, indexes = source.field_names(), dict[Grouping, int]()
-        for each in sorted(request.groupings, key=lambda each: -("", *PERIODS).index(each.period)):
+        dated = {each.column for each in request.groupings if each.period}
+        usual = (Grouping(column, period) for column in dated for period in ("years", "quarters", "months"))
+        groupings = {*request.groupings, *usual}
+        for each in sorted(groupings, key=lambda each: (each.column, -("", *PERIODS).index(each.period))):
             if (own := each.column - source.area.left) not in indexes.values():
                 indexes[each] = own
             else:
@@ -38,7 +43,7 @@ class Fields:
         return cls(names, indexes)
 
 
-def blank_cache(source: Source, table_name: str | None, fields: Fields, number_formats: Mapping[int, int]) -> Element:
+def blank_cache(source: Source, fields: Fields, number_formats: Mapping[int, int]) -> Element:
     """`number_formats` has the id of the format of each column that is used, by its number on the sheet."""
     width, left = source.area.width, source.area.left
     elements = [
@@ -60,7 +65,7 @@ def blank_cache(source: Source, table_name: str | None, fields: Fields, number_f
             elif further:
                 group.set("par", str(max(further)))
             elements[index].append(group)
-    cells = {"name": table_name} if table_name else {"ref": source.area, "sheet": source.sheet}
+    cells = {"name": source.table_name} if source.table_name else {"ref": source.area, "sheet": source.sheet}
     return LINKING(
         "pivotCacheDefinition",
         MAIN("cacheSource", MAIN("worksheetSource", **cells), type="worksheet"),
@@ -79,9 +84,10 @@ def blank_table(
     axes = {"axisRow": request.rows, "axisCol": request.columns, "axisPage": list(request.filters)}
     elements = [MAIN("pivotField", compact=0, outline=0, showAll=0) for _ in fields.names]
     for axis, groupings in axes.items():
-        for element in (elements[fields.indexes[each]] for each in groupings):
-            element.set("axis", axis)
-            element.append(MAIN("items", MAIN("item", t="default")))
+        for each in groupings:
+            elements[fields.indexes[each]].set("axis", axis)
+    for index in fields.indexes.values():
+        elements[index].append(MAIN("items", MAIN("item", t="default")))
     for measure in measures:
         elements[int(measure.attrib["fld"])].set("dataField", "1")
     down, across, pages = ([fields.indexes[each] for each in groupings] for groupings in axes.values())

@@ -67,6 +67,11 @@ def fill_cache(
     return fields, f'{head} count="{count}">{records}</pivotCacheRecords>'.encode()
 
 
+def fields_with_items(definition: Element) -> set[int]:
+    elements = xml.find_all(definition, "cacheFields", "cacheField")
+    return {index for index, each in enumerate(elements) if xml.find_all(each, "sharedItems", "*")}
+
+
 def name_of(element: Element, attribute: str = "name") -> str:
     return unescape_controls(element.get(attribute, ""))
 

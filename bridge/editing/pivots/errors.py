@@ -2,27 +2,19 @@
 
 from bridge.errors import Invalid
 
-_COPY = 'add "copy_to": "{copy}", which bases the pivot table on a tidy copy of the records on that new sheet'
-_COPY_ZH = '加上 "copy_to": "{copy}"，即在该新工作表中整理出一份记录副本，再据此透视'
-
 
 class NotRefreshable(Exception):
     """An existing pivot table uses something that only Excel can work out."""
 
 
 class UnfitSource(Invalid):
-    en = "Excel would get this pivot table wrong: {cause}. Either {mend}, or " + _COPY + "."
-    zh = "Excel 会算错这个数据透视表：{cause}。请{mend}，或" + _COPY_ZH + "。"
-
-
-class UnfitCells(Invalid):
     en = "The pivot table would be wrong: {cause}. First {mend}."
     zh = "数据透视表会出错：{cause}。请先{mend}。"
 
 
-class DoubtfulSource(Invalid):
-    en = '{cause} Mend that (fill_down, delete_rows, set_cells), or add "as_is": true to take the cells as they are.'
-    zh = '{cause}请先修正（fill_down、delete_rows、set_cells），或加上 "as_is": true 按现有内容计算。'
+class UnreadableTexts(Invalid):
+    en = "The pivot table would leave out {cells}, whose texts are no clear numbers or dates. Correct them (set_cells)."
+    zh = "{cells} 的文字无法确定是什么数字或日期，数据透视表会漏算。请先改正（set_cells）。"
 
 
 class NoRecords(Invalid):
@@ -66,11 +58,6 @@ class NothingPasses(Invalid):
 class NoRoom(Invalid):
     en = "The pivot table needs {cells}, but {obstacle}. Give another at, such as {free}!A1, whose sheet is added."
     zh = "数据透视表需要占用 {cells}，但{obstacle}。请另给 at，例如 {free}!A1，该工作表会自动添加。"
-
-
-class CopyNeedsNewSheet(Invalid):
-    en = "There is already a sheet {sheet}. Give copy_to a name that is new, and not that of the sheet in at."
-    zh = "已有工作表 {sheet}。copy_to 须是新的名称，且不能与 at 中的工作表相同。"
 
 
 class NoSuchPivot(Invalid):

@@ -23,7 +23,15 @@ from bridge.editing.pivots.wording import wording_for
 from bridge.notes import listed, note, warning
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.workbook.pivot_parts import PivotCache, PivotTable, has_slicers, leave_to_excel, pivot_caches, put_records
+from bridge.workbook.pivot_parts import (
+    PivotCache,
+    PivotTable,
+    has_slicers,
+    is_stored,
+    leave_to_excel,
+    pivot_caches,
+    put_records,
+)
 from bridge.workbook.workbook import Workbook
 
 _VALUES_FIELD = "4294967294"  # How a format names the measures.
@@ -118,7 +126,7 @@ def _refresh(edit: EditContext, cache: PivotCache, source: Source | None) -> Non
     _set_range(definition, source.area)
     wording = wording_for(*(table.get("dataCaption", "") for table in tables))
     fields, records = fill_cache(definition, source.columns, set().union(*map(listed_fields, tables)), wording)
-    if xml.serialize(definition) == workbook.package.read(cache.part) and _has_records(workbook, cache, records):
+    if is_stored(workbook, cache, definition, records):
         return
     results = [_refreshed(edit, pivot, table, fields) for pivot, table in zip(cache.tables, tables, strict=True)]
     for one, other in combinations(results, 2):
@@ -133,10 +141,6 @@ def _refresh(edit: EditContext, cache: PivotCache, source: Source | None) -> Non
         if each.filled.area != each.pivot.area or not each.has_same_columns:
             adjust_charts(edit, each.pivot, each.filled, has_same_columns=each.has_same_columns)
     _warn_of_text(edit, tables, fields)
-
-
-def _has_records(workbook: Workbook, cache: PivotCache, records: bytes) -> bool:
-    return [records] == list(map(workbook.package.read, workbook.package.linked(cache.part, "pivotCacheRecords")))
 
 
 def _refreshed(edit: EditContext, pivot: PivotTable, table: Element, fields: Sequence[Field]) -> _Refreshed:

@@ -1,8 +1,11 @@
 """The cells that a pivot table draws on, as Excel reads them."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import time, timedelta
+from datetime import date, time, timedelta
+from itertools import islice
+from statistics import mode
 
 from bridge.cells.address import Area
 from bridge.cells.display import label_text
@@ -10,8 +13,11 @@ from bridge.cells.number_formats import epoch
 from bridge.cells.region import Region
 from bridge.cells.values import NUMBER, Cell, format_of, plain_type, with_format
 from bridge.editing.pivots.items import Item
+from bridge.editing.table import Table
 from bridge.workbook.rows import DATE_FORMATS, as_stored
 from bridge.workbook.workbook import Workbook
+
+_SAMPLE = 100
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,8 @@ class Source:
     headings: list[str]
     """Empty for a column that has none."""
     columns: list[list[Item]]
+    table_name: str | None = None
+    """That of the Excel table which it is the whole of."""
 
     def narrowed(self, left: int, right: int) -> "Source":
         kept = slice(left - self.area.left, right - self.area.left + 1)
@@ -30,6 +38,10 @@ class Source:
     def cells(self, column: int) -> list[Item]:
         """By its number on the sheet."""
         return self.columns[column - self.area.left]
+
+    def cell(self, row: int, column: int) -> Item:
+        cells, index = self.cells(column), row - self.area.top - 1
+        return cells[index] if index < len(cells) else None
 
     def rows_of(self, column: int) -> Iterable[tuple[int, Item]]:
         return enumerate(self.cells(column), self.area.top + 1)
@@ -52,6 +64,27 @@ def read_source(workbook: Workbook, sheet: str, area: Area) -> Source:
     height = min(max(*map(len, found), 1) + 1, area.height)
     headings = ["" if not cells or cells[0] is None else label_text(cells[0]) for cells in found]
     return Source(sheet, area, headings, [(cells + [None] * (height - len(cells)))[1:] for cells in found])
+
+
+def typed_records(table: Table) -> Iterator[tuple[int, dict[int, Cell]]]:
+    """Each record's row, and by column its cells as a query reads them."""
+    wanted, columns = set(table.rows), [each.index + 1 for each in table.found.columns]
+    for row, record in zip(table.found.record_rows(), table.found.records(), strict=True):
+        if row in wanted:
+            yield row, dict(zip(columns, record, strict=True))
+
+
+def usual_styles(workbook: Workbook, source: Source, columns: Iterable[int]) -> dict[int, int]:
+    """For each of the columns that has numbers or dates, the style that most of its first ones have."""
+    cells = Region(
+        (source.sheet, row, column)
+        for column in columns
+        for row in islice((row for row, cell in source.rows_of(column) if isinstance(cell, float | date)), _SAMPLE)
+    )
+    found: dict[int, list[int]] = defaultdict(list)
+    for (_, _, column), style in workbook.styles_of(cells):
+        found[column].append(style)
+    return {column: mode(styles) for column, styles in found.items()}
 
 
 def unused_name(name: str, taken: Sequence[str]) -> str:

@@ -12,6 +12,7 @@ class Wording:
     """Each text with {} is a template."""
 
     table: str
+    copy_sheet: str
     values: str
     everything: str
     several: str
@@ -31,6 +32,7 @@ class Wording:
 
 ENGLISH = Wording(
     table="PivotTable{}",
+    copy_sheet="Pivot data",
     values="Values",
     everything="(All)",
     several="(Multiple Items)",
@@ -47,6 +49,7 @@ ENGLISH = Wording(
 )
 CHINESE = Wording(
     table="数据透视表{}",
+    copy_sheet="透视数据",
     values="值",
     everything="(全部)",
     several="(多项)",

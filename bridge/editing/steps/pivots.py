@@ -1,6 +1,5 @@
 """The steps that add and remove a pivot table."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -22,7 +21,8 @@ def _as_filters(given: Any) -> Any:
 
 class AddPivot(BaseStep):
     """Add a pivot table that Excel can refresh, with its figures, subtotals and totals in the cells, ready to print.
-    Later edits refresh it. Such as
+    Later edits refresh it. A few numbers or dates stored as text are converted. A source that Excel would misread, as
+    one with subtotals or merged labels, is first copied to a new sheet. Such as
     {"rows": ["team"], "columns": ["month(date)"], "values": ["sum(amount)"], "at": "Pivot!A1"}"""
 
     may_add_sheet = True
@@ -43,31 +43,19 @@ class AddPivot(BaseStep):
     filters: Annotated[dict[str, Any], BeforeValidator(_as_filters), Holds.TEXT] = Field(
         default={}, description='By heading, a value or a list to show, or null for all: {"year(date)": 2025}'
     )
-    copy_to: Annotated[str | None, Holds.SHEET] = Field(
-        default=None,
-        description="A new sheet for a tidy copy of the records, which it then reads. For a source with subtotals, "
-        "merged cells, or numbers or dates stored as text",
-    )
-    as_is: bool = Field(default=False, description="Overrule a doubt about the source, once an error has named it")
 
     def apply(self, edit: "EditContext") -> None:
-        from bridge.editing.pivots import errors, fitness, preparing, request
+        from bridge.editing.pivots import request
         from bridge.editing.pivots.adding import add_pivot
+        from bridge.editing.pivots.errors import NoRecords
+        from bridge.editing.pivots.preparing import prepare
 
+        edit.calculated()
         table = edit.table(self.range, request.headings_in([*self.rows, *self.columns, *self.values, *self.filters]))
         if not (table.header_row and table.rows):
-            raise errors.NoRecords(sheet=table.sheet)
+            raise NoRecords(sheet=table.sheet)
         asked = request.parse(table, self.rows, self.columns, self.values, self.filters)
-        if self.copy_to:
-            table = preparing.copy_records(edit, table, self.copy_to)
-        source = preparing.source_of(edit, table, asked.used_columns)
-        asked = preparing.completed(asked, table, source)
-        preparing.check_source(edit, table, source, asked, is_a_copy=bool(self.copy_to))
-        preparing.check_doubts(edit, table, asked, as_is=self.as_is)
-        edit.notes += fitness.remarks(source, asked)
-        marked = table.excel_table
-        is_whole = marked and source.area == replace(marked.area, bottom=marked.body.bottom)
-        add_pivot(edit, source, marked.name if marked and is_whole else None, asked, *edit.destination(self.at))
+        add_pivot(edit, *prepare(edit, table, asked), *edit.destination(self.at))
 
 
 class DeletePivot(BaseStep):
