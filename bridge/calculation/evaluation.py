@@ -139,7 +139,8 @@ class Evaluator:
             rows = [run.top] if run.array else list(rows_of(bits))
             for row, text in zip(rows, shortcuts.texts(formula, tree, rows), strict=True):
                 book.add_formula((formula.sheet, row, run.column), text, translation.kind, run.array)
-            if translation.computes_ranges and not translation.is_volatile:
+            picks_by_formulas = "INDEX" in translation.functions and formula.rows_reading(formulas)
+            if (translation.computes_ranges or picks_by_formulas) and not translation.is_volatile:
                 with_computed_ranges.update((formula.sheet, row, run.column) for row in rows)
             book.layouts |= {sheet: source.layout(sheet) for sheet in _sheets_whose_layout_matters(formula)}
         for column, helpers in enumerate(shortcuts.helpers, 1):

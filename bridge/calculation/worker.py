@@ -60,8 +60,8 @@ def _keep_compiled_code_in(folder: Path) -> None:
 def _calculate(request: Request) -> Reply:
     with _calculated(request) as book:
         reply = _results(book, request.sheets)
-    # A circular reference gives #REF!, or 0 if it goes through a computed range. So do honest formulas, but those give
-    # the same when iteration is allowed.
+    # A circular reference gives #REF!, or 0 if it goes through INDEX or a computed range. So do honest formulas, but
+    # those give the same when iteration is allowed.
     suspects = [
         position
         for position, value in reply.values.items()

@@ -34,6 +34,8 @@ class Insertion(Shift):
     """The records of the table that they are inserted in."""
     widened_table: str = ""
     """The Excel table that takes in new columns even at its edge."""
+    widens_ranges: bool = True
+    """If not, every formula changes just as in Excel."""
 
     @classmethod
     def of(cls, sheet: str, axis: Axis, blocks: Sequence[Block]) -> Self:
@@ -59,7 +61,11 @@ class Insertion(Shift):
         return spelled([grown.get(token) or self.reference(token, sheet) for token in tokens])
 
     def alters(self, tokens: list[Token], sheet: str) -> bool:
-        return bool(self._grown(tokens, sheet)) or super().alters(tokens, sheet)
+        return self.widens(tokens, sheet) or super().alters(tokens, sheet)
+
+    def widens(self, tokens: list[Token], sheet: str) -> bool:
+        """Whether a formula takes in new rows that Excel would leave out of it."""
+        return bool(self._grown(tokens, sheet))
 
     @cached_property
     def _blocks(self) -> dict[int, Block]:
@@ -67,7 +73,7 @@ class Insertion(Shift):
 
     def _grown(self, tokens: list[Token], sheet: str) -> dict[Token, Token]:
         """The ranges that have all the records which new rows join, each as it reads with those rows."""
-        if self.axis != "rows":
+        if self.axis != "rows" or not self.widens_ranges:
             return {}
         ranges = {token: Area.parse(token.text) for token in tokens if token.kind == "area" and ":" in token.text}
         may_start_higher, grown = not _counts_from_the_top(tokens), {}

@@ -133,6 +133,8 @@ class Shift(CellMove):
         if not self.band.contains(area):
             return last >= self.start and area.overlaps(self.band)
         stretch = self.stretches[bisect_left(self._lasts, first)]
+        if stretch.distance and last >= self.last_line:
+            return True  # Its cells slide along within it, since it can't follow them past the sheet's edge.
         return not stretch.first <= first <= last <= stretch.last or self.line(first) is None
 
     def extent(self, area: Area) -> tuple[int, int]:

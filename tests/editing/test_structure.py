@@ -169,6 +169,53 @@ def test_new_rows_join_their_own_group_and_its_running_total(run):
     assert [sheet.stored[f"C{row}"] for row in (2, 3, 4, 5, 7, 8, 9)] == [10, 11.5, 13, 113, 1000, 1001.5, 1003]
 
 
+def test_a_range_that_grows_where_excels_would_not_is_told_of(run):
+    def furnish(book, sheet):
+        book.define_name("sums", "=Data!$E$3:$E$6")
+        (chart := book.add_chart({"type": "bar"})).add_series({"values": "=Data!$E$3:$E$6"})
+        sheet.insert_chart("H2", chart)
+
+    told = "These take in the new rows, which Excel would leave out of them: Data!E8, sums, a chart."
+    assert told in run(orders(furnish), step("insert_rows", "7")).result["notes"]
+    assert "take in" not in str(run(orders(furnish), step("insert_rows", "5")).result["notes"])
+    sheet = run(orders(furnish), step("insert_rows", "7", in_totals=False))
+    assert (sheet["E8"].value, "take in" in str(sheet.result["notes"])) == ("=SUM(E3:E6)", False)
+
+
+@pytest.mark.parametrize(
+    ("below", "sums"), [(False, ["=SUM(B4:B5)", "=SUM(B8:B9)"]), (True, ["=SUM(B3:B5)", "=SUM(B7:B9)"])]
+)
+def test_a_row_beside_a_subtotal_joins_only_the_records_that_it_adds_up(run, below, sums):
+    def group(name, top):
+        return [[f"Total {name}", (f"=SUM(B{top + 1}:B{top + 2})", 3)], [f"{name} 1", 1], [f"{name} 2", 2]]
+
+    content = calculated_workbook(Data=[["item", "count"], *group("Bolts", 2), *group("Nails", 5)])
+    sheet = run(content, step("insert_rows", where="item IN ('Total Bolts', 'Total Nails')", below=below))
+    assert [cell for cell in column(sheet, "B") if str(cell).startswith("=")] == sums
+
+
+@pytest.mark.parametrize(
+    ("change", "results"),
+    [
+        (step("insert_rows", "1"), [3, 30, 1]),
+        (step("insert_columns", "A:A"), [2, 30, 2]),
+        (step("insert_cells", "B1"), [2, 20, 1]),
+    ],
+)
+def test_cells_that_slide_along_a_whole_column_or_row_change_its_results(run, change, results):
+    uses = [('=MATCH("b",Data!A:A,0)', 2), ('=SUMIFS(Data!B:B,Data!A:A,"b")', 30), ('=MATCH("a",Data!1:1,0)', 1)]
+    sheet = run(calculated_workbook(Data=[["a", 20], ["b", 30]], Other=[uses]), change)
+    assert list(cells_in(sheet.file, "Other").values()) == results
+
+
+@pytest.mark.parametrize("key", ["A4", "Data!$A4", "A5"])
+def test_a_lookup_of_its_own_result_is_circular(run, key):
+    cells = {"A4": f"=INDEX(A1:A2,MATCH({key},B1:B2,0))", "A5": "=INDEX(A1:A2,A4)"}
+    steps = put(**{cell: {"formula": formula} for cell, formula in cells.items()})
+    sheet = run(calculated_workbook(Data=[[1, "a"], [2, "b"]]), steps, approve="allow")
+    assert ("A4" in sheet.stored, "circular reference" in sheet.result["warnings"][0]) == (False, True)
+
+
 def test_rows_are_inserted_between_groups_or_by_a_condition(run):
     rows = [["a", 1, "Li"], ["A", 2, "Wu"], [None, 7, "Xu"], ["b", 4, "Ma"], ["c", 5, "He"]]
     content = calculated_workbook(Data=[["team", "n", "name"], *rows])

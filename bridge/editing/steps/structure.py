@@ -34,18 +34,22 @@ class InsertRows(BaseStep):
     formulas: bool | None = Field(
         default=None, description="Fill in the records' formulas. By default only in an Excel table."
     )
+    in_totals: bool = Field(
+        default=True, description="false for rows that are no records, such as a new group or a total: as in Excel."
+    )
 
     def apply(self, edit: "EditContext") -> None:
         from bridge.editing.structure import lines, new_rows
 
         if self.between and self.where:
             raise lines.Missing(what=Text("either where or between", "where 或 between 之一"))
+        wanted = new_rows.NewRows(self.count, self.formulas, self.in_totals)
         if self.between:
-            new_rows.insert_between(edit, self.range, self.between, self.count or 1)
+            new_rows.insert_between(edit, self.range, self.between, wanted)
         elif self.where:
-            new_rows.insert_where(edit, self.range, self.where, self.count or 1, self.below, self.formulas)
+            new_rows.insert_where(edit, self.range, self.where, wanted, below=self.below)
         else:
-            new_rows.insert_at(edit, self.range, self.count, self.formulas)
+            new_rows.insert_at(edit, self.range, wanted)
 
 
 class InsertColumns(BaseStep):

@@ -5,10 +5,10 @@ from dataclasses import replace
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area
 from bridge.editing.context import EditContext
 from bridge.editing.structure import lines
-from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Places
 from bridge.editing.structure.new_columns import beside
 from bridge.editing.structure.new_rows import joining
+from bridge.editing.structure.side_effects import shift_and_warn
 from bridge.errors import Invalid
 from bridge.formulas.insertion import Insertion
 from bridge.formulas.shift import Axis, Shift

@@ -9,11 +9,12 @@ from bridge.cells.region import Region
 from bridge.cells.values import as_text
 from bridge.editing.context import EditContext
 from bridge.editing.structure import lines
-from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Layout, Places
-from bridge.editing.structure.new_rows import formulas_of_records, insert_blocks, joining
+from bridge.editing.structure.new_rows import formulas_of_records, insert_filled, joining
+from bridge.editing.structure.side_effects import shift_and_warn
 from bridge.editing.structure.typed_totals import TypedTotals
 from bridge.editing.table import Table
+from bridge.formulas.insertion import Insertion
 from bridge.formulas.shift import Shift
 from bridge.language import Text
 from bridge.notes import note
@@ -70,7 +71,14 @@ def delete_columns(edit: EditContext, places: Places | None, empty: bool) -> Non
     shift_and_warn(edit, shift := Shift.deleting(edit.sheet, "columns", columns))
     en, zh = "Deleted {count:column} of {sheet}: {places}.", "已删除 {sheet} 中的 {count:,} 列：{places}。"
     edit.notes.append(
-        note("deleted", en, zh, count=len(columns), sheet=edit.sheet, places=lines.spelled(shift.deleted, "columns"))
+        note(
+            "deleted",
+            en,
+            zh,
+            count=len(columns),
+            sheet=edit.sheet,
+            places=lines.listed_blocks(shift.deleted, "columns"),
+        )
     )
 
 
@@ -96,7 +104,8 @@ def _spare_rows(edit: EditContext, rows: set[int], band: Area) -> Shift:
     if not blocks:
         return Shift.inserting(edit.sheet, "rows", {})
     runs = [run for run in formulas_of_records(edit, blocks) if any(each.body.overlaps(run.area) for each in emptied)]
-    return insert_blocks(edit, blocks, runs, band)
+    insert_filled(edit, insertion := Insertion.of(edit.sheet, "rows", blocks).only_in(band), runs)
+    return insertion
 
 
 def _band(workbook: Workbook, table: Table, rows: Collection[int]) -> Area:
@@ -153,5 +162,12 @@ def _tell_of_rows(edit: EditContext, rows: Collection[int]) -> None:
         return
     en, zh = "Deleted {rows:row} of {sheet}: {places}.", "已删除 {sheet} 中的 {rows:,} 行：{places}。"
     edit.notes.append(
-        note("deleted", en, zh, rows=len(rows), sheet=edit.sheet, places=lines.spelled(lines.blocks_of(rows), "rows"))
+        note(
+            "deleted",
+            en,
+            zh,
+            rows=len(rows),
+            sheet=edit.sheet,
+            places=lines.listed_blocks(lines.blocks_of(rows), "rows"),
+        )
     )

@@ -144,7 +144,7 @@ def counts_before(new: Iterable[range]) -> dict[int, int]:
     return counts
 
 
-def spelled(blocks: Sequence[range], axis: Axis) -> Phrase:
+def listed_blocks(blocks: Sequence[range], axis: Axis) -> Phrase:
     """The first few, such as 3:4, 9."""
     name = str if axis == "rows" else column_letters
     ends = (dict.fromkeys([name(block[0]), name(block[-1])]) for block in blocks[:5])

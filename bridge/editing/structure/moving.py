@@ -8,8 +8,8 @@ from bridge.cells.notes import first_cells
 from bridge.cells.region import Region
 from bridge.editing.context import EditContext
 from bridge.editing.structure import lines
-from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Places
+from bridge.editing.structure.side_effects import shift_and_warn
 from bridge.errors import Invalid
 from bridge.formulas.cell_move import Paste
 from bridge.formulas.shift import Axis, Reorder
@@ -91,7 +91,14 @@ def _reorder(edit: EditContext, axis: Axis, blocks: Sequence[range], before: int
     now = range(reorder.nearest(blocks[0].start), reorder.nearest(blocks[-1][-1]) + 1)
     en, zh = "Moved {old} of {sheet} to {new}.", "已将 {sheet} 的 {old} 移到 {new}。"
     edit.notes.append(
-        note("moved", en, zh, old=lines.spelled(blocks, axis), sheet=edit.sheet, new=lines.spelled([now], axis))
+        note(
+            "moved",
+            en,
+            zh,
+            old=lines.listed_blocks(blocks, axis),
+            sheet=edit.sheet,
+            new=lines.listed_blocks([now], axis),
+        )
     )
 
 

@@ -7,8 +7,8 @@ from itertools import chain
 from bridge.editing.context import EditContext
 from bridge.editing.looks.headings import rename_headings
 from bridge.editing.structure import lines
-from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Layout, Places
+from bridge.editing.structure.side_effects import shift_and_warn
 from bridge.errors import Invalid
 from bridge.formulas.insertion import Block, Insertion
 from bridge.language import Text
@@ -51,7 +51,7 @@ def insert_columns(
         _write_headings(edit, layout, dict(zip(chain(*new), headings, strict=True)))
     en, zh = "Inserted {count:column} in {sheet}: {places}.", "已在 {sheet} 中插入 {count:,} 列：{places}。"
     edit.notes.append(
-        note("inserted", en, zh, count=sum(map(len, new)), sheet=edit.sheet, places=lines.spelled(new, "columns"))
+        note("inserted", en, zh, count=sum(map(len, new)), sheet=edit.sheet, places=lines.listed_blocks(new, "columns"))
     )
 
 

@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from bridge.cells.address import EVERY_CELL, Area, column_letters
+from bridge.cells.address import Area, column_letters
 from bridge.cells.region import Region
 from bridge.cells.values import as_text
 from bridge.editing.appending.summaries import is_per_record
 from bridge.editing.context import EditContext
 from bridge.editing.structure import lines
-from bridge.editing.structure.left_behind import shift_and_warn
 from bridge.editing.structure.lines import Layout, Places
+from bridge.editing.structure.side_effects import shift_and_warn
 from bridge.formulas.insertion import Block, Insertion
 from bridge.formulas.runs import Formula, Run
 from bridge.formulas.tokens import edges_of, filler, fixed_rows, tokens_of
@@ -20,40 +20,60 @@ from bridge.language import Text
 from bridge.notes import listed, note
 
 
-def insert_at(edit: EditContext, places: Places | None, count: int | None, formulas: bool | None) -> None:
+@dataclass(frozen=True)
+class NewRows:
+    count: int | None
+    """In each place."""
+    formulas: bool | None
+    """Whether they get the records' formulas. By default they do only in an Excel table."""
+    in_totals: bool
+
+
+def insert_at(edit: EditContext, places: Places | None, wanted: NewRows) -> None:
     if not places:
         raise lines.Missing(
             what=Text("range, such as 3:4, or else where or between", "range（如 3:4），或 where、between")
         )
     new = lines.rows_given(edit, places)
-    counts = lines.counts_before(new)
+    count, counts = wanted.count, lines.counts_before(new)
     if count and all(len(block) == 1 for block in new):
         counts = dict.fromkeys(counts, count)
     elif count and set(counts.values()) != {count}:
         raise lines.Missing(what=Text("either count or a range of several rows", "count 或多行的 range 之一"))
     layouts = lines.layouts_on_sheet(edit)
-    _insert(edit, [joining(before, size, layouts) for before, size in counts.items()], layouts, formulas)
+    _insert(edit, [joining(before, size, layouts) for before, size in counts.items()], layouts, wanted)
 
 
-def insert_where(
-    edit: EditContext, place: Places | None, condition: str, count: int, below: bool, formulas: bool | None
-) -> None:
+def insert_where(edit: EditContext, place: Places | None, condition: str, wanted: NewRows, *, below: bool) -> None:
+    """A row beside a subtotal joins only the records which that adds up. On its other side, it is a gap."""
     from bridge.editing.conditions import columns_named, rows_where
 
     table = edit.table(lines.one_range(place), columns_named(condition))
     edit.sheet, layouts = table.sheet, [Layout.of(table)]
     rows = rows_where(edit, table, condition)
-    _insert(edit, [joining(row + 1 if below else row, count, layouts) for row in rows], layouts, formulas)
+    totals = set(table.total_rows).intersection(rows)
+    formulas = edit.current().formulas_of(
+        (table.sheet, row, column) for row in totals for column in table.whole.headings
+    )
+    beside = 1 if below else -1
+    gaps = totals - {row for (_, row, _), formula in formulas.items() if _reads_row(formula, row + beside)}
+    blocks = {row: joining(row + below, wanted.count or 1, layouts) for row in rows}
+    _insert(
+        edit,
+        [each._replace(records=range(0)) if row in gaps else each for row, each in blocks.items()],
+        layouts,
+        wanted,
+    )
 
 
-def insert_between(edit: EditContext, place: Places | None, heading: str, count: int) -> None:
+def insert_between(edit: EditContext, place: Places | None, heading: str, wanted: NewRows) -> None:
     """An empty cell goes on with the value above it, as in merged cells. Groups that are apart already stay so."""
     table = edit.table(lines.one_range(place), [heading])
     edit.sheet, column, records = table.sheet, table.column(heading), set(table.rows)
     cells = edit.current().read(Region((table.sheet, row, column) for row in table.rows))
     values = [(row, key) for (_, row, _), value in cells if (key := as_text(value).strip().casefold())]
     starts = [row for (_, above), (row, value) in pairwise(values) if value != above and row - 1 in records]
-    _insert(edit, [Block(row, count, row - 1) for row in starts], [Layout.of(table)], formulas=False)
+    _insert(edit, [Block(row, wanted.count or 1, row - 1) for row in starts], [Layout.of(table)], wanted)
 
 
 def joining(before: int, size: int, layouts: Sequence[Layout]) -> Block:
@@ -67,15 +87,11 @@ def joining(before: int, size: int, layouts: Sequence[Layout]) -> Block:
     return Block(before, size, above if above and above not in ends else None)
 
 
-def insert_blocks(
-    edit: EditContext, blocks: Sequence[Block], filled: Sequence[Run], band: Area = EVERY_CELL
-) -> Insertion:
+def insert_filled(edit: EditContext, insertion: Insertion, filled: Sequence[Run]) -> None:
     """`filled` are the formulas that the new rows get."""
-    insertion = Insertion.of(edit.sheet, "rows", blocks).only_in(band)
     shift_and_warn(edit, insertion)
     if filled:
         _fill(edit, insertion, filled)
-    return insertion
 
 
 def formulas_of_records(edit: EditContext, blocks: Sequence[Block]) -> list[Run]:
@@ -84,18 +100,20 @@ def formulas_of_records(edit: EditContext, blocks: Sequence[Block]) -> list[Run]
     return [run for run in runs if models.rows_in(edit.sheet, replace(run.area, left=1)) and is_per_record(run)]
 
 
-def _insert(edit: EditContext, blocks: Sequence[Block], layouts: Sequence[Layout], formulas: bool | None) -> None:
+def _insert(edit: EditContext, blocks: Sequence[Block], layouts: Sequence[Layout], wanted: NewRows) -> None:
     if not blocks:
         edit.changes(edit.sheet)
         edit.notes.append(note("inserted", "No row matched, so none was inserted.", "没有符合条件的行，未插入任何行。"))
         return
-    runs = formulas_of_records(edit, blocks)
+    runs, formulas = formulas_of_records(edit, blocks), wanted.formulas
     tables = [layout.body for layout in layouts if layout.name and formulas is None]
     filled = [run for run in runs if formulas or any(map(run.area.overlaps, tables))]
-    new = insert_blocks(edit, blocks, filled).inserted
+    insertion = replace(Insertion.of(edit.sheet, "rows", blocks), widens_ranges=wanted.in_totals)
+    insert_filled(edit, insertion, filled)
+    new = insertion.inserted
     en, zh = "Inserted {rows:row} in {sheet}: {places}.", "已在 {sheet} 中插入 {rows:,} 行：{places}。"
     edit.notes.append(
-        note("inserted", en, zh, rows=sum(map(len, new)), sheet=edit.sheet, places=lines.spelled(new, "rows"))
+        note("inserted", en, zh, rows=sum(map(len, new)), sheet=edit.sheet, places=lines.listed_blocks(new, "rows"))
     )
     if formulas is None and (left := sorted({run.column for run in runs} - {run.column for run in filled})):
         en = "The records have formulas in {columns}. The new rows get them only with formulas: true."
@@ -126,6 +144,11 @@ def _by_model(insertion: Insertion, runs: Sequence[Run]) -> Mapping[int, list[Ru
         for row in models.intersection(range(run.top, run.bottom + 1)):
             found[row or 0].append(run)
     return found
+
+
+def _reads_row(formula: str, row: int) -> bool:
+    areas = (Area.parse(token.text) for token in tokens_of(formula) if token.kind == "area" and not token.prefix)
+    return any(area.top <= row <= area.bottom for area in areas)
 
 
 def _is_upside_down(formula: str) -> bool:

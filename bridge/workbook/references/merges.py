@@ -9,7 +9,7 @@ from bridge.workbook.references.rewrite import Move, remove
 from bridge.workbook.rows import Row, StoredCell, formula_xml
 from bridge.workbook.worksheet import area_of
 
-Place = tuple[int, int]
+_RowAndColumn = tuple[int, int]
 
 
 def contents(move: Move) -> None:
@@ -17,7 +17,7 @@ def contents(move: Move) -> None:
     successors = dict(_successors(move))
     if not successors:
         return
-    sheet, held = move.cells.sheet, dict[Place, StoredCell]()
+    sheet, held = move.cells.sheet, dict[_RowAndColumn, StoredCell]()
     deleted = ((sheet, *first) for first in successors if not move.cells.cell(*first))
     formulas = move.writer.source.formulas_of(deleted)
     columns = defaultdict[int, list[int]](list)
@@ -38,7 +38,7 @@ def contents(move: Move) -> None:
     move.sheet.change_rows(columns, change)
 
 
-def _successors(move: Move) -> Iterator[tuple[Place, Place]]:
+def _successors(move: Move) -> Iterator[tuple[_RowAndColumn, _RowAndColumn]]:
     for old in move.sheet.merges():
         new = move.cells.area(old)
         if new and (first := move.cells.inverse.cell(new.top, new.left)) and first != (old.top, old.left):

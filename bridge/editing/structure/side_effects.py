@@ -1,4 +1,4 @@
-"""The formulas that don't follow a move, here or in Excel, and then read other cells without showing an error."""
+"""What a move does to formulas that nobody would expect, and that shows no error."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,10 +8,12 @@ from bridge.cells.notes import first_cells
 from bridge.cells.region import Region
 from bridge.editing.context import EditContext
 from bridge.formulas.cell_move import CellMove
+from bridge.formulas.insertion import Insertion
 from bridge.formulas.runs import Run
 from bridge.formulas.shift import Shift
 from bridge.formulas.tokens import Token, calls_in, tokens_of
-from bridge.notes import warning
+from bridge.notes import listed, note, warning
+from bridge.workbook.formula_places import places_on
 from bridge.workbook.workbook import Workbook
 
 _LOOKUPS = {"columns": "VLOOKUP", "rows": "HLOOKUP"}
@@ -28,7 +30,29 @@ def shift_and_warn(edit: EditContext, move: CellMove) -> None:
         zh = "以下公式读取多张工作表的相同位置，不会随单元格移动而调整，请检查：{cells}。"
         if (told := warning("span_left_behind", en, zh, cells=first_cells(cells))) not in edit.notes:
             edit.notes.append(told)
+    if isinstance(move, Insertion) and move.widens_ranges and any(block.records for block in move.blocks):
+        _tell_of_widened(edit, move)
     edit.shift(move)
+
+
+def _tell_of_widened(edit: EditContext, insertion: Insertion) -> None:
+    workbook, writer = edit.current(), edit.editor.writer
+
+    def widens(formula: str, sheet: str) -> bool:
+        return ":" in formula and insertion.widens(tokens_of(formula), sheet)
+
+    cells = _formulas(
+        workbook, insertion, lambda sheet, run: widens(run.text, sheet) or widens(run.at(run.bottom), sheet)
+    )
+    definitions = workbook.names.defined.items()
+    names = [name for (_, name), text in definitions if not name.startswith("_xl") and widens(text, "")]
+    holders = [
+        place.holder for sheet in writer.sheets for place in places_on(writer, sheet) if widens(place.formula, sheet)
+    ]
+    if things := [*([first_cells(cells)] if cells else []), *dict.fromkeys([*names, *holders])]:
+        en = "These take in the new rows, which Excel would leave out of them: {things}."
+        zh = "以下公式或区域已扩大到包含新行（在 Excel 中插入则不会包含）：{things}。"
+        edit.notes.append(note("widened", en, zh, things=listed(things, 10)))
 
 
 def _formulas(workbook: Workbook, move: CellMove, is_concerned: Callable[[str, Run], bool]) -> Region:
