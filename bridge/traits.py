@@ -45,6 +45,7 @@ class Holds(Enum):
     CLEARED_RANGE = auto()  # Cells that are emptied.
     QUERY_TARGET = auto()  # The cell or range that gets the QUERY's rows, or "end" to append them.
     WITH_HEADER = auto()  # Whether the QUERY's headings are written above its rows.
+    TRANSPOSED = auto()  # Whether each of the QUERY's rows is written as a column.
 
     CONTENT = auto()  # Text that the model typed, to be written.
     ROWS = auto()  # Records that the model typed, to be written.

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from typing import cast
 
-from bridge.cells.address import OPEN
+from bridge.cells.address import OPEN, column_letters
 from bridge.cells.values import Cell
 from bridge.editing.context import EditContext
 from bridge.editing.table import Table
@@ -29,12 +29,18 @@ _OWN_NAME = "this"
 _EMPTY_ROW = "\ufdd0empty row"
 _KEYWORDS = ("and", "or", "not", "in", "is", "null", "like", "ilike", "between", "true", "false", "as", "end")
 _WHERE = re.compile(r"(?i)^\s*where\s")
+_BEFORE_A_VALUE = ("=", "==", "<>", "!=", "like", "ilike", "then", "else")
 _NEGATIONS = ("not", "<>", "!=")
 
 
 class NotAnExpression(Invalid):
     en = "Give one SQL expression on the headings, as would follow WHERE: 金额 > 100 AND \"Due date\" < '2025-01-01'."
     zh = "请给出一个关于列标题的 SQL 表达式，写法同 WHERE 之后的部分：金额 > 100 AND \"Due date\" < '2025-01-01'。"
+
+
+class TextInDoubleQuotes(Invalid):
+    en = "In SQL, \"{name}\" would mean column {name}. Write '{name}' for the text, or {name} alone for the column."
+    zh = "在 SQL 中，\"{name}\" 表示 {name} 列。要表示文本请写 '{name}'，要表示列请直接写 {name}。"
 
 
 class EmptyOrWords(Invalid):
@@ -72,8 +78,8 @@ def values_where(
     return dict(sorted(found.items()))
 
 
-def columns_named(sql: str | None) -> list[str]:
-    """Perhaps with other words. They choose among a sheet's tables."""
+def names_in_sql(sql: str | None) -> list[str]:
+    """The words that may be columns, by which a step chooses among a sheet's tables."""
     return [token.value for token in code_tokens(sql or "") if token.is_name and token.keyword not in _KEYWORDS]
 
 
@@ -135,6 +141,7 @@ class _Query:
 
     def _prepared(self, given: str, row_number: str | None = None) -> str:
         """In brackets, with letters and shortened headings spelled out, and with = '' meaning an empty cell."""
+        self._check_quotes(given)
         with engine.parser() as parser:
             tree = parse(f"SELECT (\n{given}\n)", parser).tree
             select = tree["statements"][0]["node"] if tree else {}
@@ -172,6 +179,18 @@ class _Query:
         else:  # The letter of an empty column.
             with engine.parser() as parser:
                 _become(node, expression("NULL", parser))
+
+    def _check_quotes(self, sql: str) -> None:
+        """grade = "A" is meant as in a formula, but would compare each grade with the record's cell in column A."""
+        is_a_value, is_in_a_list, tokens = False, False, code_tokens(sql)
+        for token in tokens:
+            if token.kind == "quoted_name" and (is_a_value or is_in_a_list or len(tokens) == 1):
+                column = self._table.find_column(token.value)
+                heading = self._table.headings.get(column or 0, "")
+                if column and column_letters(column) == token.value.upper() != heading.upper():
+                    raise TextInDoubleQuotes(name=token.value)
+            is_a_value = token.text.lower() in _BEFORE_A_VALUE
+            is_in_a_list = token.keyword == "in" or (is_in_a_list and token.text != ")" and token.keyword != "select")
 
     def _check_is_a_test(self, condition: str) -> None:
         """To SQL, a heading alone is true of every record whose number is not 0."""

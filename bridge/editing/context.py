@@ -24,7 +24,7 @@ from bridge.formulas.cell_move import CellMove
 from bridge.formulas.relocation import Relocation
 from bridge.formulas.typed import read_typed
 from bridge.language import Text, some
-from bridge.notes import Note, listed
+from bridge.notes import Note, listed, note
 from bridge.tables.sheet import choose_sheet
 from bridge.workbook.changes import Content, SheetChanges
 from bridge.workbook.editor import Editor
@@ -165,8 +165,21 @@ class EditContext:
             area: Area | None = replace(marked, bottom=marked.top, right=marked.left)
         else:
             sheet, area = self.place(cells) if cells else (self.sheet, None)
-        given = self._inputs.reference(workbook.path, sheet, options)
-        return replace(table_meant(workbook, given, area, naming, header), options=options)
+        return replace(table_meant(workbook, self.reference(sheet, options), area, naming, header), options=options)
+
+    def reference(self, sheet: str, options: str = "") -> "Reference":
+        """By which a query reads the sheet, as the steps so far have left it."""
+        return self._inputs.reference(self.current().path, sheet, options)
+
+    def records(self, place: str | None, naming: Collection[str] = (), header: bool | None = None) -> Table:
+        """Like `table`, for a step that must reach every record. A header that may be the first of them is told of."""
+        table = self.table(place, naming, header)
+        if header is None and table.header_may_be_a_record(naming):
+            en = "Row {row} was taken for the header. If it is a record, give header as false, or range as {range}."
+            zh = "第 {row} 行被视为表头，未作处理。如果它也是记录，请把 range 写成 {range}。"
+            told = note("header_assumed", en, zh, row=table.header_row, range=table.as_given_with("header_row=0"))
+            self.notes += [] if told in self.notes else [told]
+        return table
 
     def select(self, sql: str, tables: Mapping[str, "Reference"], purpose: "Purpose" = "show") -> "Answer":
         """A query of the step's own making, in which these names stand for these tables."""
@@ -209,7 +222,7 @@ class EditContext:
         self._run_checks()
         if self._outdated:
             self._step = next(iter(self._outdated.values()))
-            raise errors.TypedTotals(cells=listed([address(row, column) for _, row, column in self._outdated], 20))
+            raise errors.OutdatedTotals(cells=listed([address(row, column) for _, row, column in self._outdated], 20))
         self.editor.save(target)
         self.notes += self._quoted.notes()
 

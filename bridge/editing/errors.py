@@ -120,7 +120,7 @@ class SecretInput(Refused):
     zh = "{name} 可能含有密码或密钥，因此不会从中取用内容。如果并非如此，请给它改名。"
 
 
-class TypedTotals(Invalid):
+class OutdatedTotals(Invalid):
     en = (
         "These totals are typed, and would leave out the new rows: {cells}, as they will stand once the rows are in. "
         "Give their new values or formulas in cells, in the same call."

@@ -80,9 +80,12 @@ class Table:
 
     @property
     def as_given(self) -> str:
-        """A range that means this table again, to which options can be added."""
+        """A range that means this table again."""
         cells = self.asked or (self.excel_table.area if self.excel_table else self.area)
         return f"{self.sheet}!{_spelled(cells)}{'?' if self.options else ''}{self.options}"
+
+    def as_given_with(self, option: str) -> str:
+        return f"{self.as_given}{'&' if self.options else '?'}{option}"
 
     @property
     def whole(self) -> "Table":
@@ -98,18 +101,17 @@ class Table:
             raise NoSuchColumn(place=f"{self.sheet}!{self.area}", column=name, columns=listed(known, 50))
         return column
 
+    def columns(self, names: Iterable[str]) -> list[int]:
+        """One name may stand for several, as B:D or 姓名,部门 does."""
+        columns = list[int]()
+        for name in names:
+            for part in [name] if self.find_column(name) else re.split("[,，、]", name):
+                ends = [part] if self.find_column(part) else part.split(":")
+                columns += range(min(found := list(map(self.column, ends))), max(found) + 1)
+        return columns
+
     def find_column(self, name: str) -> int | None:
-        """A heading comes before a letter. Its unit or its upper tier may be left out, if only one column then fits."""
-        keys = {heading_key(name), heading_key(name.strip().strip("\"'`[]"))}
-        exact = [column for column, heading in self.headings.items() if heading == name]
-        alike = [column for column, heading in self.headings.items() if heading_key(heading) in keys]
-        if exact or alike:
-            return (exact or alike)[0]
-        letters = _LETTERS.fullmatch(name.strip().upper())
-        if letters and self.body.left <= column_number(letters[1]) <= self.body.right:
-            return column_number(letters[1])
-        shortened = [column for column, heading in self.headings.items() if keys & _short_forms(heading)]
-        return shortened[0] if len(shortened) == 1 else None
+        return column_headed(self.headings, name, range(self.body.left, self.body.right + 1))
 
     def values(self, columns: Sequence[int]) -> Iterator[tuple[int, list[Cell]]]:
         """Each record's row, and its cells in these columns as a query reads them: trimmed and typed."""
@@ -121,6 +123,20 @@ class Table:
         typed = [_typed(known[column], cells[column]) if column in known else repeat("") for column in columns]
         top, bottom = self.body.top, self.body.bottom
         return ((row, values) for row, *values in zip(self.found_rows, *typed, strict=False) if top <= row <= bottom)
+
+    def header_may_be_a_record(self, naming: Iterable[str]) -> bool:
+        """Whether nothing shows it to be a header: it is not text over values, and the step names none of it."""
+        lines = self.found.header.lines
+        if len(lines) != 1 or self.excel_table or self.reference.header_row is not None:
+            return False
+        if self.asked and self.asked.top > lines[0].number:
+            return False
+        headings = {form for label in self.found.header.labels.values() for form in _short_forms(label)}
+        headings |= set(map(heading_key, self.found.header.labels.values()))
+        if not headings.isdisjoint(map(heading_key, naming)):
+            return False
+        over_values = [each.index for each in self.found.columns if each.kind != "text"]
+        return bool(lines[0].values) or lines[0].filled.keys().isdisjoint(over_values)
 
     def check(self, doubts: Iterable[Doubt]) -> None:
         """Refuse for the first of these that the range's options have not settled."""
@@ -154,6 +170,8 @@ def table_meant(
     sheet, part = given.sheet or "", None if area is None or area.is_one_cell else area
     if sheet not in workbook.worksheets:
         raise NoTable(place=sheet)
+    if given.header_row == 0 and not given.area:
+        given, header = replace(given, header_row=None), False
     finder = _Finder(open_sheet(workbook.path, workbook.job, sheet), given, naming)
     if given.area or given.header_row is not None:
         table = finder.read(given.area, given.header_row)
@@ -164,12 +182,16 @@ def table_meant(
         table = replace(finder.read(cells, cells.top if marked.has_header else 0), excel_table=marked)
         table = replace(table, body=replace(table.body, left=cells.left, right=cells.right))
     else:
-        table = finder.around(area) if area else finder.main(naming)
-        if naming and not any(map(table.find_column, naming)):
-            table = finder.headed_by(naming, table, area) or table
+        table = finder.having(naming, finder.around(area) if area else finder.main(naming), area)
         if header is not None and header != bool(table.header_row):
             table = finder.read(replace(table.area, bottom=OPEN), table.area.top if header else 0)
     return table.within(part) if part else table
+
+
+def table_across(source: Sheet, given: Reference, naming: Collection[str]) -> Table:
+    """As wide as the sheet, so together with any tables beside it. Its cells are not kept."""
+    finder = _Finder(source, given, ())
+    return finder.having(naming, finder.read(), None)
 
 
 def first_excel_table(tables: Collection[ExcelTable], headings: Collection[str]) -> ExcelTable | None:
@@ -180,6 +202,19 @@ def first_excel_table(tables: Collection[ExcelTable], headings: Collection[str])
         key=lambda table: (not wanted <= set(map(heading_key, table.columns)), table.area.top, table.area.left),
         default=None,
     )
+
+
+def column_headed(headings: Mapping[int, str], name: str, letters: range = range(0)) -> int | None:
+    """A heading comes before a letter. Its unit or its upper tier may be left out, if only one column then fits."""
+    keys = {heading_key(name), heading_key(name.strip().strip("\"'`[]"))}
+    exact = [column for column, heading in headings.items() if heading == name]
+    alike = [column for column, heading in headings.items() if heading_key(heading) in keys]
+    if exact or alike:
+        return (exact or alike)[0]
+    if (found := _LETTERS.fullmatch(name.strip().upper())) and column_number(found[1]) in letters:
+        return column_number(found[1])
+    shortened = [column for column, heading in headings.items() if keys & _short_forms(heading)]
+    return shortened[0] if len(shortened) == 1 else None
 
 
 def _excel_table_meant(workbook: Workbook, sheet: str, area: Area | None, naming: Collection[str]) -> ExcelTable | None:
@@ -268,8 +303,10 @@ class _Finder:
             area = replace(EVERY_CELL, top=area.top, left=met[0].start, right=met[-1].stop - 1) if met else area
         return self.read(area if self._starts_with_a_header(area) else self._with_rows_above(area))
 
-    def headed_by(self, naming: Collection[str], first: Table, area: Area | None) -> Table | None:
-        """A table under the first, whose header has one of the names. It starts the range, or follows an empty row."""
+    def having(self, naming: Collection[str], first: Table, area: Area | None) -> Table:
+        """The first, unless only one under it has any of the names. That starts the range, or follows an empty row."""
+        if not naming or any(map(first.find_column, naming)):
+            return first
         wanted, found, above = set(map(heading_key, naming)), list[int](), 0
         with closing(every_line(self._source.rows())) as lines:
             for line in takewhile(lambda each: not area or each.number <= area.top, lines):
@@ -279,10 +316,10 @@ class _Finder:
                 if is_labels and not wanted.isdisjoint(heading_key(str(text)) for text in texts):
                     found.append(line.number)
         if not found:
-            return None
+            return first
         row = found[-1 if area else 0]
         table = self.read(replace(EVERY_CELL, top=row), row)
-        return table if table.rows else None
+        return table if table.rows else first
 
     def first_row(self, area: Area) -> int:
         """That holds anything."""

@@ -48,7 +48,7 @@ def read_typed(typed: str, names: Names, sheet: str, row: int, column: int, *, i
         text = text[1:-1]
     tokens = _without_spill_signs(tokens_of(text.removeprefix("=")))
     try:
-        variables, table = variables_in(parse(tokens)), _table_meant(names, sheet, row, column)
+        variables, table = variables_in(parse(tokens)), _excel_table_at(names, sheet, row, column)
         tokens = [_stored(token, variables, names, sheet, table.name if table else "") for token in tokens]
         tokens = list(_with_ranges_as_arrays(tokens))
         tree = parse(tokens)
@@ -69,7 +69,7 @@ def read_typed(typed: str, names: Names, sheet: str, row: int, column: int, *, i
         raise BadFormula(formula=typed[:200], reason=_MALFORMED) from None
 
 
-def _table_meant(names: Names, sheet: str, row: int, column: int) -> ExcelTable | None:
+def _excel_table_at(names: Names, sheet: str, row: int, column: int) -> ExcelTable | None:
     """By a reference such as [@Amount]: the cell's own, or the one that it is about to become a column of."""
     return names.table_at(sheet, row, column) or names.table_at(sheet, row, column - 1)
 

@@ -36,7 +36,7 @@ class NoPlaceholders(Invalid):
     zh = "文中没有可供查询结果填写的占位符。请按 {{{{列名}}}} 的形式写入，可用的列：{columns}。"
 
 
-class NoSuchColumn(Invalid):
+class FieldsWithoutColumn(Invalid):
     en = "The query has no column for {missing}, so nothing was written. Name one for each with AS. It has: {columns}."
     zh = "查询结果中没有与 {missing} 对应的列，因此未写入任何文件。请用 AS 为其各命名一列。现有的列：{columns}。"
 

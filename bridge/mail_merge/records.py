@@ -31,7 +31,9 @@ class Records:
 
     def check_has(self, names: Iterable[str]) -> None:
         if missing := [f"{{{name}}}" for name in dict.fromkeys(names) if self._place_of(name) is None]:
-            raise errors.NoSuchColumn(missing=some(missing, _MOST_NAMED), columns=some(self.columns, _MOST_NAMED))
+            raise errors.FieldsWithoutColumn(
+                missing=some(missing, _MOST_NAMED), columns=some(self.columns, _MOST_NAMED)
+            )
 
     def check_capitals(self, names: Iterable[str]) -> None:
         """Rounding here would set the words against the figures beside them."""

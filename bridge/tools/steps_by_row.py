@@ -15,7 +15,7 @@ MOST_ROWS = 50_000
 _PLACEHOLDER = re.compile(r"\{\{([^{}]+)\}\}")
 
 
-class NoSuchColumn(Invalid):
+class NoSuchResultColumn(Invalid):
     en = "The query has no column {column}. Its columns are: {columns}."
     zh = "查询结果中没有 {column} 列。现有的列：{columns}。"
 
@@ -36,7 +36,7 @@ def repeated(steps: Sequence[Step], answer: Answer) -> list[Step]:
     keys = list(map(heading_key, answer.columns))
     for column in _PLACEHOLDER.findall(" ".join(f"{step.source} {step.destination}" for step in steps)):
         if heading_key(column) not in keys:
-            raise NoSuchColumn(column=column, columns=some(answer.columns, 50))
+            raise NoSuchResultColumn(column=column, columns=some(answer.columns, 50))
     records = [dict(zip(keys, map(shown, row), strict=True)) for row in answer.rows.read()]
     return [each for step in steps for each in _repeats(step, records)]
 

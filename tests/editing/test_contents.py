@@ -353,3 +353,98 @@ def test_removing_duplicates_shrinks_the_total_and_leaves_what_stands_beside(boo
 def test_long_numbers_that_lost_their_digits_are_not_taken_for_duplicates(book):
     edited = book(workbook_of([["身份证号", "姓名"], [1.10101199001011e17, "甲"], [1.10101199001011e17, "乙"]]))
     assert "shortened" in edited.refuses(steps=step("remove_duplicates", columns="身份证号"))
+
+
+WORDS = [["pear"], ["apple"], ["pear"], ["fig"]]
+
+
+@pytest.mark.parametrize(
+    ("action", "fields", "left"),
+    [
+        ("delete_rows", {"where": "A = 'pear'"}, ["apple", "fig", None, None]),
+        ("remove_duplicates", {}, ["pear", "apple", "fig", None]),
+        ("update_rows", {"set_sql": "A = upper(A)"}, ["PEAR", "APPLE", "PEAR", "FIG"]),
+        ("replace", {"old": "pear", "new": "x", "columns": "A"}, ["x", "apple", "x", "fig"]),
+    ],
+)
+def test_a_header_that_may_be_a_record_is_told_of_with_the_way_to_overrule_it(book, action, fields, left):
+    told = book(workbook_of(WORDS)).edit(steps=step(action, **fields))["notes"][0]
+    assert told.startswith("Row 1 was taken for the header")
+    assert told.endswith("Data!A1:A4?header_row=0.")
+    edited = book(workbook_of(WORDS))
+    edited.edit(steps=step(action, **fields, range="Data!A1:A4?header_row=0"))
+    assert down(edited, "A1:A4") == left
+
+
+@pytest.mark.parametrize(
+    ("first", "is_in_doubt"), [(["Ann", "absent", 80], True), (["Ann", 2000, 1990], True), (["name", "x", "y"], False)]
+)
+def test_a_header_with_values_in_it_is_in_doubt(book, first, is_in_doubt):
+    result = book(workbook_of([first, ["Cy", 20, 33], ["Bo", 3, 5]])).edit(steps=step("sort", by="C"))
+    assert ("taken for the header" in result["notes"][0]) == is_in_doubt
+
+
+@pytest.mark.parametrize("where", ['姓名 = "B"', '姓名 IN ("A", "B")'])
+def test_a_text_in_double_quotes_is_not_taken_for_a_columns_letter(book, where):
+    assert "for the text" in book(calculated_workbook(Data=PAY)).refuses(steps=step("delete_rows", where=where))
+
+
+def test_an_update_adds_up_typed_totals_again_or_warns_of_them(book):
+    rows = [
+        ["item", "cost", "tax", "rate"],
+        ["a", 10, ("=B2/10", 1), 4],
+        ["b", 20, ("=B3/10", 2), 6],
+        ["Total", 30, 3, 5],
+    ]
+    edited = book(calculated_workbook(Data=rows))
+    result = edited.edit(steps=step("update_rows", set_sql="cost = cost * 2, rate = rate + 1"))
+    assert edited.read("B4:D4") == [[60, 6, 5]]
+    assert result["warnings"] == ["These totals were typed, and may still count the old values: D4."]
+
+
+def test_a_whole_sheet_is_trimmed_but_for_the_headings_of_excel_tables(book):
+    rows = [["Net  pay", "name"], [100, " Ann "]]
+    edited = book(dressed(rows, lambda sheet: sheet.add_table(Table(displayName="T", ref="A1:B2"))))
+    notes = edited.edit(steps=[*step("trim"), *step("replace", old="n", new="m")])["notes"]
+    assert list(opened(edited).values)[:2] == [("Net  pay", "name"), (100, "Amm")]
+    assert "Headings of Excel tables and cells of pivot tables were left as they are: A1, B1." in notes
+
+
+def test_a_formula_that_quotes_a_replaced_text_is_warned_of(book):
+    edited = book(calculated_workbook(Data=PAY, Sums=[[('=SUMIF(Data!A3:A5,"销售",Data!C3:C5)', 510)]]))
+    assert "Sums!A1" in edited.edit(sheet="Data", steps=step("replace", old="销售", new="市场"))["warnings"][0]
+
+
+MARKS = [["name", "art", "law"], ["x", 1, "n/a"], ["y", "-", None], ["z", "#N/A", "12"], ["w", "007", 4]]
+
+
+@pytest.mark.parametrize(
+    ("change", "cells"),
+    [
+        (step("convert", to="number", columns="B:C", otherwise=0), [1, 0, 0, None, 0, 12, "007", 4]),
+        (step("replace", old="", new=0), [1, "n/a", "-", 0, "#N/A", "12", "007", 4]),
+        (step("replace", old="", new="?", range="C2:C3"), [1, "n/a", "-", "?", "#N/A", "12", "007", 4]),
+        (step("replace", old="-", new="0", columns="art, law"), [1, "n/a", 0, None, "#N/A", "12", "007", 4]),
+    ],
+)
+def test_what_is_no_number_or_is_empty_can_be_replaced(book, change, cells):
+    edited = book(workbook_of(MARKS))
+    edited.edit(steps=change)
+    assert down(edited, "B2:C5") == cells
+
+
+def test_a_sheets_name_is_not_taken_for_the_column_to_copy_to(book):
+    assert "Summary!A1" in book(workbook_of(MARKS)).refuses(steps=step("copy_range", to="New"))
+
+
+def test_a_querys_rows_can_be_written_as_columns(book):
+    edited, sql = book(calculated_workbook(Data=PAY)), "SELECT 姓名, 工资 FROM 'a.xlsx' ORDER BY 工资 DESC"
+    edited.edit(steps=step("write_query", sql=sql, at="F1", header=True, transpose=True))
+    assert edited.read("F1:I2") == [["姓名", "丙", "乙", "甲"], ["工资", 410, 250, 100]]
+
+
+def test_rows_are_appended_to_the_table_that_has_their_headings(book):
+    edited = book(workbook_of([["item", "cost"], ["pen", 1], ["ink", 2], [], ["town", "size (km)"], ["Rome", 3]]))
+    edited.edit(append=[{"town": "Oslo", "size": 4}])
+    assert edited.read("A6:B7") == [["Rome", 3], ["Oslo", 4]]
+    assert "no column size" in edited.refuses(append=[{"size (km)": 1, "size": 2}])

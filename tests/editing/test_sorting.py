@@ -288,3 +288,44 @@ def test_dates_that_could_be_read_two_ways_are_not_guessed(book):
     assert "'Data!A1:B3?dates=dmy'" in edited.refuses(steps=by("day"))
     edited.edit(steps=by("day", range="Data!A1:B3?dates=dmy"))
     assert column(edited, "B")[1:] == [5, 1]
+
+
+@pytest.mark.parametrize(
+    "fields", [{"order": "desc"}, {"order": ["DESC"]}, {"descending": True}, {"ascending": [False]}]
+)
+def test_a_direction_may_be_given_beside_the_key(book, fields):
+    edited = book(workbook_of(COSTS))
+    edited.edit(steps=by("cost", **fields))
+    assert column(edited, "B")[1:] == [50, 45, 30, 20, 10]
+
+
+def test_an_order_that_no_cell_is_in_is_refused(book):
+    assert "any value that order lists" in book(workbook_of(COSTS)).refuses(steps=by("item", order=["high", "low"]))
+
+
+def test_repeated_headers_stay_between_blocks_and_are_told_of(book):
+    edited = book(workbook_of([*COSTS[:3], COSTS[0], *COSTS[3:]]))
+    notes = edited.edit(steps=by("cost", blocks=True))["notes"]
+    assert column(edited, "B") == ["cost", 10, 30, "cost", 20, 45, 50]
+    assert "Repeated headers, captions and empty rows stayed in place: row 4." in notes
+
+
+@pytest.mark.parametrize("fields", [{"by": [2]}, {"by": ["Pens"]}, {"by": ["1"], "order": ["Jan", "Feb", "Mar"]}])
+def test_columns_are_sorted_across_with_their_formats_and_formulas(book, fields):
+    rows = [["item", "Mar", "Jan", "Feb"], ["pens", 3, 1, 2]]
+    doubled = ["twice", ("=B2*2", 6), ("=C2*2", 2), ("=D2*2+0", 4)]
+    edited = book(calculated_workbook(Data=[*rows, doubled]))
+    edited.edit(cells={"A4:D4": ["due", "2025-03-01", None, "007"]})
+    edited.edit(steps=[{"action": "sort", "range": "B1:D4", "across": True, **fields}])
+    assert list(sheet_of(edited).values) == [
+        ("item", "Jan", "Feb", "Mar"),
+        ("pens", 1, 2, 3),
+        ("twice", "=B2*2", "=C2*2+0", "=D2*2"),
+        ("due", None, "007", datetime(2025, 3, 1)),
+    ]
+    assert edited.read("B3:D3") == [[2, 4, 6]]
+
+
+def test_a_formula_that_reads_another_column_is_not_sorted_across(book):
+    edited = book(calculated_workbook(Data=[["n", 2, 1], ["change", None, ("=C1-B1", -1)]]))
+    assert "Use move_columns" in edited.refuses(steps=by("1", range="B1:C2", across=True))

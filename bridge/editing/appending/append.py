@@ -1,5 +1,6 @@
 """Rows added after a table's last record. A total or notes under it move down, and the total takes them in."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -8,13 +9,13 @@ from typing import Any
 
 from bridge.cells.address import OPEN, Area
 from bridge.cells.region import Region
-from bridge.cells.values import heading_key
 from bridge.editing import errors
 from bridge.editing.appending.formulas import extend_formulas
 from bridge.editing.appending.last_record import find_table_end
 from bridge.editing.appending.target_table import TargetTable, table_for, without_neighbours
-from bridge.editing.appending.typed_totals import renew_typed_totals
 from bridge.editing.context import EditContext
+from bridge.editing.table import column_headed
+from bridge.editing.typed_totals import extend_typed_totals
 from bridge.formulas.shift import Shift
 from bridge.language import some
 from bridge.notes import note
@@ -26,18 +27,18 @@ Record = Mapping[str, Any] | Sequence[Any]
 
 
 def append(edit: EditContext, records: Sequence[Record]) -> None:
-    sheet = edit.sheet
+    sheet, first_note = edit.sheet, len(edit.notes)
     if not records:
         edit.changes(sheet)  # The edit succeeds, as a query with no rows is no mistake.
         return
     headings = list(dict.fromkeys(chain(*(each for each in records if isinstance(each, Mapping)))))
     is_blank = sheet not in edit.editor.workbook.sheets and edit.changes(sheet).is_empty
-    table = None if is_blank else table_for(edit.current(), sheet, headings)
-    if table and table.columns:
-        by_column = _by_column(edit, records, table.columns)
+    table = None if is_blank else table_for(edit, headings)
+    if table:
+        by_column = _by_column(edit, records, table.headings)
         rows = _make_ready(edit, table, by_column)
     else:
-        by_column = _by_column(edit, records, {heading: at for at, heading in enumerate(headings, 1)})
+        by_column = _by_column(edit, records, dict(enumerate(headings, 1)))
         edit.changes(sheet).put(1, 1, [headings])
         rows = range(first := 2 if headings else 1, first + len(records))
     edit.claim(sheet, Area(rows.start, 1, OPEN, OPEN))
@@ -46,22 +47,24 @@ def append(edit: EditContext, records: Sequence[Record]) -> None:
             if (content := edit.content(value, sheet, row, column)) != "":
                 edit.changes(sheet).put(row, column, [[content]])
     en, zh = "Appended {rows:row} to {sheet}, from row {first}.", "已在 {sheet} 中从第 {first} 行起追加 {rows:,} 行。"
-    earlier = [each for each in edit.notes if each.kind == "appended"]
-    edit.notes.insert(len(earlier), note("appended", en, zh, rows=len(rows), sheet=sheet, first=rows.start))
+    edit.notes.insert(first_note, note("appended", en, zh, rows=len(rows), sheet=sheet, first=rows.start))
 
 
-def _by_column(edit: EditContext, records: Sequence[Record], columns: dict[str, int]) -> list[dict[int, Any]]:
-    known, first = {heading_key(name): column for name, column in columns.items()}, min(columns.values(), default=1)
+def _by_column(edit: EditContext, records: Sequence[Record], headings: dict[int, str]) -> list[dict[int, Any]]:
+    first = min(headings, default=1)
 
     @cache
-    def column_of(heading: str) -> int:
-        if heading_key(heading) not in known:
-            sheets = some(edit.editor.workbook.worksheets, 20)
-            raise errors.NoSuchHeading(sheet=edit.sheet, column=heading, columns=some(columns, 50), sheets=sheets)
-        return known[heading_key(heading)]
+    def columns_of(names: tuple[str, ...]) -> list[int]:
+        """A shortened heading must not take the column that another key names in full."""
+        found = {name: column_headed(headings, name) for name in names}
+        counts = Counter(found.values())
+        if wrong := [name for name, at in found.items() if not at or (counts[at] > 1 and name != headings[at])]:
+            columns, sheets = some(headings.values(), 50), some(edit.editor.workbook.worksheets, 20)
+            raise errors.NoSuchHeading(sheet=edit.sheet, column=wrong[0], columns=columns, sheets=sheets)
+        return list(filter(None, found.values()))
 
     return [
-        {column_of(heading): value for heading, value in record.items()}
+        dict(zip(columns_of(tuple(record)), record.values(), strict=True))
         if isinstance(record, Mapping)
         else dict(enumerate(record, first))
         for record in records
@@ -71,7 +74,7 @@ def _by_column(edit: EditContext, records: Sequence[Record], columns: dict[str, 
 def _make_ready(edit: EditContext, table: TargetTable, records: Sequence[Mapping[int, Any]]) -> range:
     """Gives the rows for the records, once there is room and the formulas and totals take them in."""
     workbook = edit.editor.workbook
-    filled: Collection[int] = set(chain(*records)) or set(table.columns.values())
+    filled: Collection[int] = set(chain(*records)) or set(table.headings)
     table = without_neighbours(table, filled, workbook.formulas[table.sheet].runs)
     end = find_table_end(workbook, table, filled, records, edit.notes)
     rows = range(end.records.stop, end.records.stop + len(records))
@@ -82,7 +85,7 @@ def _make_ready(edit: EditContext, table: TargetTable, records: Sequence[Mapping
     cells = replace(table.body, top=rows.start, bottom=rows[-1])
     edit.changes(table.sheet).new_records = NewRecords(cells, end.records[-1] if end.records else None)
     extend_formulas(edit, table, end, rows)
-    renew_typed_totals(edit, typed_totals, end.records, rows)
+    extend_typed_totals(edit, typed_totals, end.records, rows)
     return rows
 
 

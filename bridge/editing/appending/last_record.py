@@ -117,7 +117,7 @@ class _Reader:
             if is_per_record(run) or run.top in self.summaries.reach:
                 worked_out.add_area(table.sheet, run.area)
         self._worked_out = {column - 1: rows for column, rows in worked_out.flags(table.sheet).items()}
-        heading, column = min(table.columns.items(), key=lambda each: each[1])
+        column, heading = min(table.headings.items())
         self._first, self._first_heading = column - 1, heading_key(heading)
         self._given = sorted(column - 1 for column in given)
 

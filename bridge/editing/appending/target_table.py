@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
-from bridge.editing.table import first_excel_table
+from bridge.editing.context import EditContext
+from bridge.editing.table import NoTable, first_excel_table, table_across
 from bridge.formulas.runs import Run
 from bridge.formulas.tokens import tokens_of
-from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
-from bridge.workbook.workbook import Workbook
 
 
 @dataclass(frozen=True)
 class TargetTable:
     sheet: str
     source: Sheet
-    columns: dict[str, int]
+    headings: dict[int, str]
+    """By column."""
     body: Area
     """Its records are all in here, and so may totals be, or another table that is stacked under it."""
     is_marked: bool = False
@@ -28,31 +28,34 @@ class TargetTable:
 
     @property
     def filled_columns(self) -> Area:
-        return replace(self.body, left=min(self.columns.values()), right=max(self.columns.values()))
+        return replace(self.body, left=min(self.headings), right=max(self.headings))
 
     def spans(self, area: Area) -> bool:
         """Whether any of the area's columns is the table's."""
         return area.left <= self.body.right and self.body.left <= area.right
 
 
-def table_for(workbook: Workbook, sheet: str, headings: Collection[str]) -> TargetTable:
-    """The first Excel table that has these headings, or else the first, or else the table that is found."""
+def table_for(edit: EditContext, headings: Collection[str]) -> TargetTable | None:
+    """The first Excel table that has these headings, or else the first, or else the table that is found, if any."""
+    workbook, sheet = edit.current(), edit.sheet
     source = open_sheet(workbook.path, workbook.job, sheet)
-    marked = first_excel_table([table for table in workbook.names.tables_on(sheet) if table.has_header], headings)
-    if marked:
-        columns = {name: at for at, name in enumerate(marked.columns, marked.area.left)}
-        return TargetTable(sheet, source, columns, marked.body, is_marked=True)
-    found = find_table(source)
-    columns = {column.name: column.index + 1 for column in found.columns}
+    if marked := first_excel_table([each for each in workbook.names.tables_on(sheet) if each.has_header], headings):
+        return TargetTable(
+            sheet, source, dict(enumerate(marked.columns, marked.area.left)), marked.body, is_marked=True
+        )
+    try:
+        table = table_across(source, edit.reference(sheet), headings)
+    except NoTable:
+        return None
+    found = table.found
     bare = {line.number for line in found.totals if line.number > found.last_row and line.values == line.filled}
-    return TargetTable(
-        sheet, source, columns, Area(found.header.body_start, 1, found.last_row, MAX_COLUMNS), bare_totals=bare
-    )
+    body = Area(found.header.body_start, 1, found.last_row, MAX_COLUMNS)
+    return TargetTable(sheet, source, table.headings, body, bare_totals=bare)
 
 
 def without_neighbours(table: TargetTable, given: Collection[int], runs: Sequence[Run]) -> TargetTable:
     """An empty column parts two tables, unless values are given, or formulas read their own row, across it."""
-    body, columns = table.body, sorted(table.columns.values())
+    body, columns = table.body, sorted(table.headings)
     own = replace(body, left=min(given), right=max(given))
     if not table.is_marked:
         gaps = [left + 1 for left, right in pairwise(columns) if right > left + 1]
@@ -65,7 +68,7 @@ def without_neighbours(table: TargetTable, given: Collection[int], runs: Sequenc
     joined += [run.column for run in runs if run.top < run.bottom and any(map(body.overlaps, _in_its_row(run)))]
     body = replace(body, left=min(joined), right=max(joined))
     return replace(
-        table, body=body, columns={name: at for name, at in table.columns.items() if body.left <= at <= body.right}
+        table, body=body, headings={at: name for at, name in table.headings.items() if body.left <= at <= body.right}
     )
 
 

@@ -14,7 +14,7 @@ from bridge.cells.address import (
     sheet_and_cells,
 )
 from bridge.cells.values import heading_key
-from bridge.editing.conditions import columns_named, rows_where
+from bridge.editing.conditions import names_in_sql, rows_where
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import SeveralSheets
 from bridge.editing.table import NoTable, Table
@@ -77,7 +77,7 @@ def place_where(edit: EditContext, given: str | None, condition: str) -> Place:
     if place and not place.table:
         table = edit.table(prefix_for(place.sheet) + range_name(_around(place.areas)))
     else:
-        table = place.table if place and place.table else edit.table(None, columns_named(condition))
+        table = place.table if place and place.table else edit.table(None, names_in_sql(condition))
     rows = rows_where(edit, table, condition)
     if not place:
         return Place(table.sheet, [table.body], table, rows)

@@ -10,8 +10,9 @@ from bridge.editing.context import EditContext
 from bridge.editing.errors import check_texts_fit
 from bridge.editing.structure.new_columns import insert_columns
 from bridge.editing.table import Table
+from bridge.notes import listed, note
 from bridge.workbook.changes import Content, LiteralText
-from bridge.workbook.guards import check_unprotected
+from bridge.workbook.guards import check_unprotected, pivot_tables
 from bridge.workbook.rows import Row
 from bridge.workbook.scan import FoundCell, scan_cells
 from bridge.workbook.styles import Format
@@ -22,17 +23,21 @@ Place = tuple[int, int]
 """A cell's row and column."""
 
 
+def range_and_columns(place: str | None, columns: Sequence[str]) -> tuple[str | None, Sequence[str]]:
+    """A range may be a heading, as it may in the steps about looks."""
+    return (None, [place]) if place and not columns and not _LIKE_A_RANGE.search(place) else (place, columns)
+
+
 def cells_meant(edit: EditContext, place: str | None, columns: Sequence[str]) -> tuple[str, Iterator[FoundCell]]:
     """The records' cells in those columns, or else all in the range, or else all on the sheet. With their sheet."""
-    if place and not columns and not _LIKE_A_RANGE.search(place):  # A heading, as other steps take for a range.
-        columns, place = [place], None
+    place, columns = range_and_columns(place, columns)
     if not columns:
         workbook = edit.current()
         sheet, area = edit.place(place) if place else (edit.sheet, EVERY_CELL)
         edit.changes(sheet)  # The edit succeeds though no cell should change.
         return sheet, scan_cells(workbook, sheet, area)
-    table = edit.table(place, columns)
-    wanted, rows = set(map(table.column, columns)), {*table.rows, *table.total_rows}
+    table = edit.records(place, columns)
+    wanted, rows = set(table.columns(columns)), {*table.rows, *table.total_rows}
     area = replace(table.body, left=min(wanted), right=max(wanted))
     if not table.asked:
         area = replace(area, bottom=max(rows, default=area.bottom))
@@ -48,6 +53,26 @@ def write_cells(edit: EditContext, sheet: str, contents: Mapping[Place, Content]
     for (row, column), content in contents.items():
         check_texts_fit([content], address(row, column))
         changes.put(row, column, [[content]])
+
+
+def rewrite_cells(edit: EditContext, sheet: str, contents: Mapping[Place, Content]) -> dict[Place, Content]:
+    """For a step that goes through many cells. It passes over those that can't be changed, and gives the others."""
+    write_cells(edit, sheet, contents)
+    workbook, changes = edit.editor.workbook, edit.changes(sheet)
+    if not contents:
+        return {}
+    worksheet = edit.worksheet(sheet)
+    headers = [replace(each.area, bottom=each.area.top) for each in workbook.names.tables_on(sheet) if each.has_header]
+    fixed = {cell for area in (*headers, *pivot_tables(workbook, worksheet)) for cell in changes.given_in(area)}
+    # Some programs leave values in the cells that a merge hides.
+    hidden = {cell for area in worksheet.merges() for cell in changes.given_in(area) if cell != (area.top, area.left)}
+    for cell in (left := fixed | hidden):
+        changes.withdraw(*cell)
+    if fixed:
+        en = "Headings of Excel tables and cells of pivot tables were left as they are: {cells}."
+        zh = "Excel 表格的列标题和数据透视表的单元格未作改动：{cells}。"
+        edit.notes.append(note("fixed_cells", en, zh, cells=listed(address(*cell) for cell in sorted(fixed))))
+    return {cell: content for cell, content in contents.items() if cell not in left}
 
 
 def format_cells(edit: EditContext, sheet: str, formats: Mapping[Place, Format]) -> None:

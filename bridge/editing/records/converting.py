@@ -13,7 +13,7 @@ from bridge.cells.recognition import recognise
 from bridge.cells.units import unit_named
 from bridge.cells.values import EXACT_DIGITS, Cell, Fault, as_text, family, plain_type
 from bridge.editing.context import EditContext
-from bridge.editing.records.cells import Place, cells_meant, format_cells, write_cells
+from bridge.editing.records.cells import Place, cells_meant, format_cells, rewrite_cells
 from bridge.errors import Invalid
 from bridge.notes import listed, note, phrase
 from bridge.tables.sheet import CONVENTIONS
@@ -44,7 +44,9 @@ class SeveralCurrencies(Invalid):
     zh = "{column} 列含有多种货币的金额，转成数字后将无法区分。"
 
 
-def convert(edit: EditContext, place: str | None, columns: Sequence[str], to: Target, spelling: str | None) -> None:
+def convert(
+    edit: EditContext, place: str | None, columns: Sequence[str], to: Target, spelling: str | None, otherwise: object
+) -> None:
     if not (place or columns):
         raise WhatToConvert
     sheet, cells = cells_meant(edit, place, columns)
@@ -52,23 +54,33 @@ def convert(edit: EditContext, place: str | None, columns: Sequence[str], to: Ta
     for cell in cells:
         if cell.value != "" and not cell.is_calculated:
             by_column[cell.column].append(cell)
-    contents, formats, left = dict[Place, Content](), dict[Place, Format](), list[str]()
+    contents, formats, left = dict[Place, Content](), dict[Place, Format](), list[FoundCell]()
     for own in by_column.values():
         for cell, value in _as_texts(own) if to == "text" else _as_values(own, to, spelling):
             if value is None:
-                left.append(address(cell.row, cell.column))
+                left.append(cell)
                 continue
             contents[cell.row, cell.column], code = value, styles.number_format(cell.style)
             if (to == "text" or code in (TEXT, GENERAL)) and (wanted := _format_for(cell.value, value)) != code:
                 formats[cell.row, cell.column] = Format(wanted)
     format_cells(edit, sheet, formats)
-    write_cells(edit, sheet, contents)
     en, zh = "Turned {cells:cell} into {kind}.", "已把 {cells:,} 个单元格转为{kind}。"
-    edit.notes.append(note("converted", en, zh, cells=len(contents), kind=_NAMES[to]))
+    edit.notes.append(note("converted", en, zh, cells=len(rewrite_cells(edit, sheet, contents)), kind=_NAMES[to]))
+    if otherwise is not None:
+        left = _replace_words(edit, sheet, left, otherwise)
     if left:
-        en = "Left as they are, being words, codes with leading zeros, or too long for a number: {cells}."
-        zh = "以下单元格是文字、带前导零的编号或位数过长，保持原样：{cells}。"
-        edit.notes.append(note("not_converted", en, zh, cells=listed(left, 10)))
+        en = "Left as they are, being words, errors, codes with leading zeros, or too long for a number: {cells}."
+        zh = "以下单元格是文字、错误值、带前导零的编号或位数过长，保持原样：{cells}。"
+        edit.notes.append(note("not_converted", en, zh, cells=listed((address(*each[:2]) for each in left), 10)))
+
+
+def _replace_words(edit: EditContext, sheet: str, cells: list[FoundCell], value: object) -> list[FoundCell]:
+    """Gives the others: a code or a long number is worth keeping, though it can't be converted."""
+    words = (cell[:2] for cell in cells if not as_text(cell.value).strip().isdecimal())
+    if written := rewrite_cells(edit, sheet, {place: edit.content(value, sheet, *place) for place in words}):
+        en, zh = "Replaced what could not be converted: {cells}.", "无法转换的单元格已被替换：{cells}。"
+        edit.notes.append(note("replaced", en, zh, cells=listed((address(*place) for place in written), 10)))
+    return [cell for cell in cells if cell[:2] not in written]
 
 
 def shown_text(cell: Cell) -> str:
@@ -91,7 +103,7 @@ def _as_texts(cells: list[FoundCell]) -> Iterator[tuple[FoundCell, Cell | None]]
 
 def _as_values(cells: list[FoundCell], to: Target, spelling: str | None) -> Iterator[tuple[FoundCell, Cell | None]]:
     """Of one column, whose cells are all read under one convention. None for a text that is no such value."""
-    kinds = LiteralText | float if to == "date" else LiteralText
+    kinds = LiteralText | Fault | float if to == "date" else LiteralText | Fault
     read = [(cell, _readings(as_text(cell.value).strip(), to)) for cell in cells if isinstance(cell.value, kinds)]
     units = {unit_named(unit_of(as_text(cell.value).strip())) for cell, found in read if found}
     if to == "number" and len({unit.measure for unit in units if unit and unit.is_money} - {""}) > 1:

@@ -1,5 +1,6 @@
 """Copying a range as Excel's copy and paste do: with its formats and merges, and with its formulas adjusted."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -140,9 +141,9 @@ def _source(edit: EditContext, place: str | None, condition: str | None) -> tupl
     if place and not condition:
         edit.current()
         return *edit.place(place), None
-    from bridge.editing.conditions import columns_named, rows_where
+    from bridge.editing.conditions import names_in_sql, rows_where
 
-    table = edit.table(place, columns_named(condition))
+    table = edit.records(place, names_in_sql(condition)) if condition else edit.table(place)
     header = [line.number for line in table.found.header.lines if not table.asked or line.number >= table.asked.top]
     if not condition:
         area = replace(
@@ -179,6 +180,8 @@ def _used_part(area: Area, cells: list[FoundCell], name: str) -> Area:
 
 def _target(edit: EditContext, to: str) -> tuple[str, Place]:
     """A sheet that is not there yet is added."""
+    if re.fullmatch(r"[^\W\d]{3,}|[^\x00-\x7f]+", to):  # A sheet's name. As letters, New would be a column far away.
+        raise WhereToCopy
     if name := sheet_and_cells(to)[0]:
         edit.choose_sheet(name, may_add=True)
     sheet, area = edit.place(to)

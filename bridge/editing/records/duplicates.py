@@ -17,10 +17,10 @@ _SHORTENED = re.compile(rf"[1-9][0-9]{{{EXACT_DIGITS - 1}}}0+")
 def remove_duplicates(
     edit: EditContext, place: str | None, columns: Sequence[str], keep: Literal["first", "last"], header: bool | None
 ) -> None:
-    table = edit.table(place, columns, header)
+    table = edit.records(place, columns, header)
     if not table.asked:
         table.check(each for each in table.found.doubts if each.kind == "other_table")
-    keys = [table.whole.column(name) for name in columns] or list(table.headings)
+    keys = table.whole.columns(columns) or list(table.headings)
     records = [(row, tuple(map(_compared, cells))) for row, cells in table.values(keys)]
     unkeyed = sum(not any(key) for _, key in records)
     kept = set({key: row for row, key in (records if keep == "last" else reversed(records))}.values())

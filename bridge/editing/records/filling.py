@@ -1,12 +1,13 @@
-"""Filling empty cells from the cell above: a label that was written once, or the formulas of a first row."""
+"""Filling empty cells: with one value, or from above, as with a label that was written once or a first formula."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
 from bridge.cells.address import Area
+from bridge.cells.values import as_text
 from bridge.editing.context import EditContext
-from bridge.editing.records.cells import Place, format_cells, write_cells
+from bridge.editing.records.cells import Place, format_cells, range_and_columns, rewrite_cells, write_cells
 from bridge.editing.table import Table
 from bridge.errors import Invalid, Refused
 from bridge.formulas.runs import Formula
@@ -30,8 +31,9 @@ class FillsMergedCells(Refused):
 def fill_down(edit: EditContext, place: str | None, names: Sequence[str], *, overwrite: bool) -> None:
     if not (place or names):
         raise WhatToFill
-    table = edit.table(place, names)
-    columns = [table.column(name) for name in names] or list(range(table.body.left, table.body.right + 1))
+    place, names = range_and_columns(place, names)
+    table = edit.records(place, names)
+    columns = table.columns(names) or list(range(table.body.left, table.body.right + 1))
     rows, workbook = _rows_to_fill(table, columns), edit.editor.workbook
     edit.changes(table.sheet).check_room(len(rows) * len(columns))
     # The first cell of a range may itself be empty, and is then filled from a record above the range.
@@ -59,6 +61,24 @@ def fill_down(edit: EditContext, place: str | None, names: Sequence[str], *, ove
     write_cells(edit, table.sheet, {place: _content(source, place[0]) for place, source in sources.items()})
     en, zh = "Filled {cells:cell} from above.", "已用上方的内容填充 {cells:,} 个单元格。"
     edit.notes.append(note("filled_down", en, zh, cells=len(sources)))
+
+
+def fill_empty(edit: EditContext, place: str | None, names: Sequence[str], value: object) -> None:
+    """In a range such as B2:F9 every empty cell, and otherwise those of the records. One of spaces is empty too."""
+    place, names = range_and_columns(place, names)
+    rows: Sequence[int]
+    if place and not names and not (given := edit.place(place))[1].is_open:
+        sheet, area = given
+        rows, columns = range(area.top, area.bottom + 1), list(range(area.left, area.right + 1))
+    else:
+        table = edit.records(place, names)
+        sheet, area, rows, columns = table.sheet, table.body, table.rows, table.columns(names) or list(table.headings)
+    cells = scan_cells(edit.current(), sheet, area, as_stored=True)
+    filled = {(each.row, each.column) for each in cells if each.is_calculated or as_text(each.value).strip()}
+    edit.changes(sheet).check_room(len(rows) * len(columns) - len(filled))
+    empty = (cell for cell in product(rows, columns) if cell not in filled)
+    written = rewrite_cells(edit, sheet, {cell: edit.content(value, sheet, *cell) for cell in empty})
+    edit.notes.append(note("filled", "Filled {cells:empty cell}.", "已填充 {cells:,} 个空单元格。", cells=len(written)))
 
 
 def _rows_to_fill(table: Table, columns: Sequence[int]) -> list[int]:

@@ -1,7 +1,7 @@
 """Find and replace, and trimming: changes to parts of a text, which keeps the fonts of its runs."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
@@ -15,11 +15,12 @@ from bridge.cells.dates import from_iso
 from bridge.cells.display import plain
 from bridge.cells.values import NOT_CALCULATED, Cell, Fault, as_text
 from bridge.editing.context import EditContext
-from bridge.editing.records.cells import Place, cells_meant, write_cells
+from bridge.editing.records.cells import Place, cells_meant, rewrite_cells
 from bridge.errors import Invalid
 from bridge.formulas.runs import Formula
+from bridge.formulas.tokens import tokens_of
 from bridge.formulas.typed import read_typed
-from bridge.notes import Quote, listed, note
+from bridge.notes import Quote, listed, note, warning
 from bridge.workbook.changes import Content
 from bridge.workbook.rich_text import Change, with_changes
 from bridge.workbook.scan import FoundCell
@@ -27,6 +28,7 @@ from bridge.workbook.scan import FoundCell
 _GROUP = re.compile(r"\\(\d)|\$(\d)|\$\{(\d+)\}|\\g<(\d+)>|\\(.)|\$\$", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t"}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
+_SHORT_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,2})(?:\.[0-9]+)?")
 _INVISIBLE = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff"
 _GAP = re.compile(f"[\\s{_INVISIBLE}]+")
 
@@ -83,19 +85,21 @@ def replace_text(
     edit: EditContext, place: str | None, columns: Sequence[str], search: Search, *, in_formulas: bool
 ) -> None:
     sheet, cells = cells_meant(edit, place, columns)
-    contents, passed_over, calculated = dict[Place, Content](), list[str](), 0
+    contents, passed_over, calculated, old_texts = dict[Place, Content](), list[str](), 0, dict[Place, str]()
     for cell in (each for each in cells if each.value != "" or each.formula):
+        at = cell.row, cell.column
         if cell.formula and in_formulas:
             if changes := search.changes_in(text := f"={cell.formula.text}"):
-                contents[cell.row, cell.column] = _formula(edit, sheet, cell, with_changes(text, changes))
+                contents[at] = _formula(edit, sheet, cell, with_changes(text, changes))
         elif cell.value != NOT_CALCULATED and (changes := search.changes_in(text := _text_of(cell.value))):
             if cell.is_calculated:
                 calculated += 1
             elif (new := _changed(cell.value, text, changes, search, is_aimed=bool(place or columns))) is None:
-                passed_over.append(address(cell.row, cell.column))
+                passed_over.append(address(*at))
             elif new != cell.value or isinstance(new, str) != isinstance(cell.value, str):
-                contents[cell.row, cell.column] = new
-    write_cells(edit, sheet, contents)
+                contents[at], old_texts[at] = new, text
+    contents = rewrite_cells(edit, sheet, contents)
+    _warn_of_formulas_quoting(edit, sheet, contents, old_texts)
     done = note("replaced", "Replaced it in {cells:cell}.", "已在 {cells:,} 个单元格中替换。", cells=len(contents))
     edit.notes.append(done if contents else note("no_match", "Nothing was replaced.", "没有替换任何内容。"))
     if passed_over:
@@ -115,16 +119,37 @@ def replace_text(
 
 def trim(edit: EditContext, place: str | None, columns: Sequence[str], *, removes_all: bool) -> None:
     sheet, cells = cells_meant(edit, place, columns)
-    contents = _changed_texts(cells, lambda text: _gaps_in(text, removes_all=removes_all))
-    write_cells(edit, sheet, contents)
-    edit.notes.append(
-        note("trimmed_cells", "Trimmed {cells:cell}.", "已清理 {cells:,} 个单元格的空格。", cells=len(contents))
-    )
+    contents, texts = dict[Place, Content](), dict[Place, str]()
+    for row, column, _, text, _, is_calculated in cells:
+        if isinstance(text, str) and not is_calculated and (gaps := _gaps_in(text, removes_all=removes_all)):
+            contents[row, column], texts[row, column] = with_changes(text, gaps), text
+    contents = rewrite_cells(edit, sheet, contents)
+    en, zh = "Trimmed {cells:cell}.", "已清理 {cells:,} 个单元格的空格。"
+    edit.notes.append(note("trimmed_cells", en, zh, cells=len(contents)))
+    _warn_of_formulas_quoting(edit, sheet, contents, texts)
 
 
-def _changed_texts(cells: Iterable[FoundCell], changes_in: Callable[[str], list[Change]]) -> dict[Place, Content]:
-    texts = ((cell, cell.value) for cell in cells if isinstance(cell.value, str) and not cell.is_calculated)
-    return {(cell.row, cell.column): with_changes(text, found) for cell, text in texts if (found := changes_in(text))}
+def _warn_of_formulas_quoting(
+    edit: EditContext, sheet: str, written: Mapping[Place, Content], old_texts: Mapping[Place, str]
+) -> None:
+    """SUMIF(A:A, "Ops", B:B) gives 0 once Ops has been renamed."""
+    gone = {
+        text.casefold()
+        for at, text in old_texts.items()
+        if at in written and text.casefold() != str(written[at]).casefold()
+    }
+    quoting = [
+        f"{name}!{run.area}"
+        for name, formulas in (edit.editor.workbook.formulas.items() if gone else ())
+        for run in formulas.runs
+        if '"' in run.text
+        and not (name == sheet and (run.top, run.column) in written)
+        and any(each.kind == "text" and each.text[1:-1].casefold() in gone for each in tokens_of(run.text))
+    ]
+    if quoting:
+        en = "These formulas still have the old text in quotes, so their results may have changed: {cells}."
+        zh = "以下公式的引号中仍是原来的文本，其结果可能已经改变：{cells}。"
+        edit.notes.append(warning("old_text_in_formulas", en, zh, cells=listed(quoting)))
 
 
 def _gaps_in(text: str, *, removes_all: bool) -> list[Change]:
@@ -151,7 +176,9 @@ def _changed(old: Cell, text: str, changes: list[Change], search: Search, *, is_
         return search.new
     new = with_changes(text, changes)
     if isinstance(old, str):
-        return new
+        # 0 in place of a dash or of n/a is meant as a number, while a code that replaces a code is not.
+        is_a_placeholder = is_all and not any(map(str.isdigit, old))
+        return Decimal(new) if is_a_placeholder and _SHORT_NUMBER.fullmatch(new) else new
     as_before: Cell | None = None
     if isinstance(old, float) and _NUMBER.fullmatch(new):
         as_before = Decimal(new)

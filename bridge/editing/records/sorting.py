@@ -3,15 +3,15 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import groupby, pairwise
 
 from bridge.cells.address import Area, column_letters
 from bridge.cells.region import Region
-from bridge.cells.values import Cell, heading_key
+from bridge.cells.values import Cell, as_text, heading_key
 from bridge.editing.context import EditContext
-from bridge.editing.records.sort_keys import sorted_by
+from bridge.editing.records.sort_keys import SortKey, sorted_by
 from bridge.editing.table import Table
 from bridge.errors import Invalid, Refused
 from bridge.notes import Quote, listed, note, phrase, warning
@@ -21,10 +21,6 @@ from bridge.workbook.sorting.formulas import altered_by, running_columns
 from bridge.workbook.sorting.reordering import Reordering
 from bridge.workbook.sorting.sort import reorder_rows
 
-_DIRECTION = re.compile(
-    r"(?is)(.+?)(?:[\s:]+(?:(desc(?:ending)?)|asc(?:ending)?)|\s*(?:(降序|从大到小|从高到低)|升序|从小到大|从低到高))?"
-    r"(?:\s+nulls\s+last)?"
-)
 _LIKE_SQL = re.compile(r"(?i)[(=<>*/+%_]| - | is | like ")
 _MISREAD = ("unclear_dates", "unclear_numbers", "swapped_dates", "mixed_units")
 
@@ -58,15 +54,9 @@ class OrderWithoutKey(Invalid):
     zh = "order 中的 {column} 不在 by 中。"
 
 
-@dataclass(frozen=True)
-class _Key:
-    name: str
-    is_descending: bool
-
-    @classmethod
-    def parse(cls, given: str) -> "_Key":
-        found = _DIRECTION.fullmatch(given.strip())
-        return cls(found[1], bool(found[2] or found[3])) if found else cls(given, is_descending=False)
+class OrderOfOtherValues(Invalid):
+    en = "No cell of {column} has any value that order lists. For a direction, write desc after the key in by."
+    zh = "{column} 列中没有 order 列出的任何值。如需降序，请在 by 的列名后写 desc。"
 
 
 def sort(
@@ -79,18 +69,23 @@ def sort(
     blocks: bool,
 ) -> None:
     """`orders` are lists of values by key, or one list for the first key."""
-    keys = list(map(_Key.parse, by))
-    table = edit.table(place, [key.name for key in keys], header)
+    keys = list(map(SortKey.parse, by))
+    table = edit.records(place, [key.name for key in keys], header)
     # A heading may itself end in such a word, as Item Desc does.
-    keys = [_Key(given, False) if table.whole.find_column(given) else key for given, key in zip(by, keys, strict=True)]
+    keys = [
+        SortKey(given, False) if table.whole.find_column(given) else key for given, key in zip(by, keys, strict=True)
+    ]
     cells, lists = _cells_of(edit, table, keys), _lists_of(table, keys, orders)
     columns = {column for key in keys if (column := table.whole.find_column(key.name))}
     groups, labels = _groups(edit, table, columns, blocks=blocks)
-    if header is None and _is_header_in_doubt(table, keys):
-        en = "Row {row} was taken for the header. If it is a record, give header as false."
-        edit.notes.append(note("header_assumed", en, "第 {row} 行被视为表头，未参与排序。", row=table.header_row))
     rows = list(table.rows)
     for key, values, order in reversed(list(zip(keys, cells, lists, strict=True))):
+        if (
+            order
+            and rows
+            and set(map(heading_key, order)).isdisjoint(heading_key(as_text(each)) for each in values.values())
+        ):
+            raise OrderOfOtherValues(column=key.name)
         rows = sorted_by(rows, values, order, descending=key.is_descending)
     places = {row: free for group in groups for free in [iter(group)] for row in group}
     new_rows = dict(sorted((row, next(places[row])) for row in rows if row in places))
@@ -102,13 +97,6 @@ def sort(
     running = running_columns(workbook.formulas[table.sheet], table.sheet, table.body, groups)
     _reorder(edit, Reordering(table.sheet, table.body, new_rows, running | labels))
     _tell(edit, table, by, groups, running)
-
-
-def _is_header_in_doubt(table: Table, keys: Sequence[_Key]) -> bool:
-    """It is text over text, and the step names none of it."""
-    named = {heading_key(key.name) for key in keys} & set(map(heading_key, table.headings.values()))
-    is_all_text = all(column.kind == "text" for column in table.found.columns)
-    return bool(table.header_row) and is_all_text and not (named or table.excel_table)
 
 
 def _reorder(edit: EditContext, order: Reordering) -> None:
@@ -126,7 +114,7 @@ def _reorder(edit: EditContext, order: Reordering) -> None:
     editor.changed_sheets.add(order.sheet)
 
 
-def _cells_of(edit: EditContext, table: Table, keys: Sequence[_Key]) -> list[dict[int, Cell]]:
+def _cells_of(edit: EditContext, table: Table, keys: Sequence[SortKey]) -> list[dict[int, Cell]]:
     """For each key, its cells by row. One that is no column is SQL, such as length(name) or a cell's colour."""
     whole = table.whole
     terms = [key.name for key in keys if not whole.find_column(key.name) and _LIKE_SQL.search(key.name)]
@@ -146,7 +134,7 @@ def _by_name(names: Sequence[str], records: Sequence[tuple[int, list[Cell]]]) ->
 
 
 def _lists_of(
-    table: Table, keys: Sequence[_Key], orders: Mapping[str, Sequence[str]] | Sequence[str]
+    table: Table, keys: Sequence[SortKey], orders: Mapping[str, Sequence[str]] | Sequence[str]
 ) -> list[Sequence[str]]:
     def meant(name: str) -> int | str:
         return table.whole.find_column(name) or heading_key(name)
@@ -187,7 +175,7 @@ def _groups(edit: EditContext, table: Table, keys: set[int], *, blocks: bool) ->
     if written is not None and groups[1:] and written.intersection(rows) == firsts and len(firsts) < len(rows):
         return groups, frozenset([body.left])
     if once and written is not None:
-        raise LabelsWrittenOnce(cause=once[0].cause, range=f"{table.as_given}{'&' if table.options else '?'}as_is=*")
+        raise LabelsWrittenOnce(cause=once[0].cause, range=table.as_given_with("as_is=*"))
     edit.notes += [each.as_note("warning") for each in once]
     return groups, frozenset()
 
@@ -225,6 +213,11 @@ def _tell(edit: EditContext, table: Table, by: Sequence[str], groups: list[list[
     keys = listed(Quote(key, "text") for key in by)
     en, zh = "Sorted {rows:row} in {cells} by {keys}{how}.", "已按 {keys} 对 {cells} 的 {rows:,} 行排序{how}。"
     edit.notes.append(note("sorted", en, zh, rows=sum(map(len, groups)), cells=table.body, keys=keys, how=how))
+    if between := sorted(set(range(table.body.top, table.body.bottom)).difference(*groups, table.total_rows)):
+        en = "Repeated headers, captions and empty rows stayed in place: row {rows}."
+        edit.notes.append(
+            note("rows_stayed", en, "重复的表头、小标题和空行留在原位：第 {rows} 行。", rows=listed(between))
+        )
     if running:
         en = "The formulas in column {columns} work from the rows around them, so they stayed in place."
         zh = "{columns} 列的公式依赖相邻的行，因此留在原位。"

@@ -57,7 +57,7 @@ def split_column(
 ) -> None:
     if bool(separators) == bool(widths):
         raise HowToSplit
-    table = edit.table(place, [name], header)
+    table = edit.records(place, [name], header)
     column = table.column(name)
     texts = {row: cells[column] for row, cells in _texts(edit, table, [column]).items()}
     if widths:
@@ -85,8 +85,8 @@ def split_column(
 def join_columns(
     edit: EditContext, place: str | None, names: Sequence[str], into: str | None, separator: str, header: bool | None
 ) -> None:
-    table = edit.table(place, names, header)
-    columns = list(map(table.column, names))
+    table = edit.records(place, names, header)
+    columns = table.columns(names)
     joined: dict[int, Cell] = {
         row: LiteralText(separator.join(filter(None, (cells.get(column, "").strip() for column in columns))))
         for row, cells in _texts(edit, table, columns).items()

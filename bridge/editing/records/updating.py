@@ -6,10 +6,11 @@ from difflib import get_close_matches
 from typing import Any
 
 from bridge.cells.address import column_letters, column_number
-from bridge.editing.conditions import columns_named, rows_where, values_where
+from bridge.editing.conditions import names_in_sql, rows_where, values_where
 from bridge.editing.context import EditContext
 from bridge.editing.records.cells import Place, add_columns, write_cells
 from bridge.editing.table import Table
+from bridge.editing.typed_totals import TypedTotals
 from bridge.errors import Invalid
 from bridge.formulas.runs import Formula
 from bridge.formulas.tokens import filler
@@ -26,13 +27,18 @@ class NothingToSet(Invalid):
 
 
 def update_rows(
-    edit: EditContext, place: str | None, given: Mapping[str, Any], sql: str | None, condition: str | None
+    edit: EditContext,
+    place: str | None,
+    given: Mapping[str, Any],
+    sql: str | None,
+    condition: str | None,
+    header: bool | None,
 ) -> None:
     expressions = _assignments(sql) if sql else {}
     if not (given or expressions) or any(isinstance(each, dict) and "sql" in each for each in given.values()):
         raise NothingToSet
     names = list(dict.fromkeys([*given, *expressions]))
-    table = edit.table(place, [*names, *columns_named(condition)])
+    table = edit.records(place, [*names, *names_in_sql(condition), *names_in_sql(sql)], header)
     if expressions:
         results = values_where(edit, table, list(expressions.values()), condition)
     else:
@@ -41,6 +47,7 @@ def update_rows(
         edit.changes(table.sheet)
         edit.notes.append(note("no_match", "No row matched.", "没有符合条件的行。"))
         return
+    totals = TypedTotals(edit, table)
     columns, contents = _columns(edit, table, names), dict[Place, Content]()
     edit.changes(table.sheet).check_room(len(results) * len(names))
     for name, value in given.items():
@@ -49,6 +56,7 @@ def update_rows(
         for name, cell in zip(expressions, cells, strict=True):
             contents[row, columns[name]] = LiteralText(cell) if isinstance(cell, str) else cell
     write_cells(edit, table.sheet, contents)
+    totals.renew()
     en, zh = "Updated {columns} in {rows:row}.", "已更新 {rows:,} 行的 {columns}。"
     edit.notes.append(note("updated", en, zh, columns=listed(names), rows=len(results)))
 

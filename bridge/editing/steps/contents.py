@@ -40,10 +40,13 @@ class FillDown(BaseStep):
 
 class Replace(BaseStep):
     """Find and replace. Text stays text and keeps its fonts. A number or a date stays one, and a part of it is replaced
-    only where its range or column is given. Such as {"old": "有限责任公司", "new": "有限公司"}"""
+    only where its range or column is given. To replace whatever is no number, use convert.
+    Such as {"old": "有限责任公司", "new": "有限公司"}"""
 
     action: Literal["replace"]
-    old: Annotated[str, Holds.PASSAGE] = Field(min_length=1)
+    old: Annotated[str, Holds.PASSAGE] = Field(
+        description='"" means the empty cells of the range, or else of the records'
+    )
     new: Annotated[StrictInt | StrictFloat | str, Holds.TEXT]
     columns: Columns = Field(default=[], description=_COLUMNS)
     range: SheetRange = None
@@ -53,10 +56,14 @@ class Replace(BaseStep):
     formulas: bool = Field(default=False, description="Also in the text of formulas")
 
     def apply(self, edit: "EditContext") -> None:
+        from bridge.editing.records.filling import fill_empty
         from bridge.editing.records.replacing import Search, replace_text
 
-        search = Search(self.old, self.new, self.whole_cell, self.match_case, self.regex)
-        replace_text(edit, self.range, self.columns, search, in_formulas=self.formulas)
+        if self.old == "" or (self.regex and self.old == "^$"):
+            fill_empty(edit, self.range, self.columns, self.new)
+        else:
+            search = Search(self.old, self.new, self.whole_cell, self.match_case, self.regex)
+            replace_text(edit, self.range, self.columns, search, in_formulas=self.formulas)
 
 
 class Trim(BaseStep):
@@ -84,11 +91,14 @@ class Convert(BaseStep):
     spelling: Literal["dmy", "mdy", "ymd", "comma", "point"] | None = Field(
         default=None, description="The order of a date, or the decimal sign, where the column does not show it"
     )
+    otherwise: Annotated[StrictInt | StrictFloat | str | None, Holds.TEXT] = Field(
+        default=None, description='What replaces the words and errors that can\'t be converted, such as 0 or ""'
+    )
 
     def apply(self, edit: "EditContext") -> None:
         from bridge.editing.records.converting import convert
 
-        convert(edit, self.range, self.columns, self.to, self.spelling)
+        convert(edit, self.range, self.columns, self.to, self.spelling, self.otherwise)
 
 
 class CopyRange(BaseStep):
@@ -139,7 +149,7 @@ class JoinColumns(BaseStep):
     Such as {"columns": ["省", "市"], "into": "地区", "separator": "-"}"""
 
     action: Literal["join_columns"]
-    columns: Columns = Field(min_length=2)
+    columns: Columns = Field(min_length=1)
     into: Annotated[str | None, Holds.TEXT] = Field(
         default=None, description="The heading of a new column after them, or a column that is there"
     )

@@ -117,13 +117,13 @@ class Filter(BaseStep):
     remove: bool = Field(default=False, description="Take the buttons away, and show the rows again")
 
     def apply(self, edit: "EditContext") -> None:
-        from bridge.editing.conditions import columns_named, rows_where
+        from bridge.editing.conditions import names_in_sql, rows_where
         from bridge.editing.looks import filtering
 
         if self.remove:
             self._remove(edit)
             return
-        named = columns_named(self.where)
+        named = names_in_sql(self.where)
         table = filtering.table_to_filter(edit, self.range, named)
         if not self.where:
             filtering.add_buttons(edit, table)

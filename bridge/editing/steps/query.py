@@ -33,6 +33,7 @@ class WriteQuery(BaseStep):
     header: Annotated[bool | None, Holds.WITH_HEADER] = Field(
         None, description="Also write the column names, as is the default on a new sheet"
     )
+    transpose: Annotated[bool, Holds.TRANSPOSED] = Field(False, description="Write each row as a column")
 
     @property
     def appends(self) -> bool:
@@ -42,12 +43,27 @@ class WriteQuery(BaseStep):
         from bridge.editing.appending.append import append
 
         result = edit.query(self.sql)
-        if self.appends:
+        if self.appends and not self.transpose:
             append(edit, [dict(zip(result.columns, row, strict=True)) for row in result.rows])
-        elif self.at or edit.sheet in edit.editor.added_sheets:
-            self._put(edit, result, *edit.place(self.at or "A1"))
+        elif not self.appends and (self.at or edit.sheet in edit.editor.added_sheets):
+            (self._put_transposed if self.transpose else self._put)(edit, result, *edit.place(self.at or "A1"))
         else:
             raise errors.NowhereToPut
+        if not (result.rows or self.appends):
+            en, zh = "The query gave no rows, so none were written.", "查询没有结果，因此没有写入。"
+            edit.notes.append(note("no_rows", en, zh))
+
+    def _put_transposed(self, edit: "EditContext", result: "QueryResult", sheet: str, area: Area) -> None:
+        changes, is_new = edit.changes(sheet), sheet in edit.editor.added_sheets
+        has_header = is_new if self.header is None else self.header
+        lines = [result.columns, *result.rows] if has_header else result.rows
+        check_fits(area, len(result.columns), len(lines))
+        edit.claim(sheet, replace(area, bottom=area.top + len(result.columns) - 1, right=area.left + len(lines) - 1))
+        if not area.is_one_cell:
+            changes.clear(area)
+        for row, cells in enumerate(zip(*lines, strict=True), area.top):
+            errors.check_texts_fit(cells, f"{row}:{row}")
+            changes.put(row, area.left, [cells])
 
     def _put(self, edit: "EditContext", result: "QueryResult", sheet: str, area: Area) -> None:
         from bridge.queries.figures import measure_result
@@ -70,10 +86,7 @@ class WriteQuery(BaseStep):
         for row, cells in zip(rows, result.rows, strict=True):
             errors.check_texts_fit(cells, f"{row}:{row}")
             changes.put(row, area.left, [cells])
-        if not result.rows:
-            en, zh = "The query gave no rows, so none were written.", "查询没有结果，因此没有写入。"
-            edit.notes.append(note("no_rows", en, zh))
-        elif is_new and (has_header or not written.is_one_cell):
+        if result.rows and is_new and (has_header or not written.is_one_cell):
             looks = measure_result(result.answer, result.rows)
             edit.notes += finish_table(edit.editor.writer, sheet, changes, written, looks, has_header=has_header)
 
@@ -94,14 +107,14 @@ def _rows_for(edit: "EditContext", result: "QueryResult", sheet: str, top: int) 
 
 def _check_no_leftovers(edit: "EditContext", sheet: str, written: Area) -> None:
     """A result may be shorter than the one it is written over. Only the user knows whose the cells under it are."""
-    filled = list(_filled_rows(edit, sheet, written))
+    filled = list(_rows_of_old_result(edit, sheet, written))
     if filled and filled[-1] > written.bottom:
         left = replace(written, top=written.bottom + 1, bottom=filled[-1])
         keep = phrase(" As {area}, it keeps them.", "写 {area} 则保留。", area=written) if written.height else ""
         raise errors.LeftOver(cells=f"{sheet}!{left}", whole=replace(left, top=written.top), keep=keep)
 
 
-def _filled_rows(edit: "EditContext", sheet: str, written: Area) -> Iterator[int]:
+def _rows_of_old_result(edit: "EditContext", sheet: str, written: Area) -> Iterator[int]:
     """The rows that held values, from the result's last on, until one is empty or has a formula, as a total does."""
     workbook, changes = edit.editor.workbook, edit.changes(sheet)
     formulas, first = workbook.formulas[sheet], max(written.top, written.bottom)

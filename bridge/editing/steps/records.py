@@ -3,13 +3,19 @@
 import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from bridge.editing.steps.base import BaseStep
 from bridge.traits import Holds
 
 if TYPE_CHECKING:
     from bridge.editing.context import EditContext
+
+_DIRECTIONS = {
+    "order": {"asc": "asc", "ascending": "asc", "升序": "asc", "desc": "desc", "descending": "desc", "降序": "desc"},
+    "descending": {"true": "desc", "false": "asc"},
+    "ascending": {"true": "asc", "false": "desc"},
+}
 
 
 def as_list(given: object) -> object:
@@ -20,6 +26,8 @@ def _sort_keys(given: object) -> object:
     """Models also write keys in one text, or one as -金额 or as {"column": "金额", "order": "desc"}."""
 
     def spelled(key: object) -> object:
+        if isinstance(key, int):
+            return str(key)
         if isinstance(key, str) and re.fullmatch(r"-\w+", key):
             return f"{key[1:]} desc"
         if not isinstance(key, dict) or not isinstance(column := key.get("column"), str):
@@ -60,14 +68,39 @@ class Sort(BaseStep):
         default=[], description='Values in their own order, such as {"级别": ["高", "中", "低"]}'
     )
     blocks: bool = Field(
-        default=False, description="Sort each block by itself, as empty rows or the first column's labels part them"
+        default=False,
+        description="Sort each block by itself. Empty rows, repeated headers or the first column's labels part them, "
+        "and stay in place",
     )
     header: HasHeader = None
+    across: bool = Field(
+        default=False, description="Sort the range's columns from left to right. by then has rows' numbers or labels"
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_directions_in_by(cls, given: Any) -> Any:
+        """Models also give them as order, as descending or as ascending: one for all keys, or one for each."""
+        if not isinstance(given, dict) or not isinstance(keys := _sort_keys(given.get("by")), list):
+            return given
+        for name, directions in _DIRECTIONS.items():
+            each = given[name] if isinstance(given.get(name), list) else [given.get(name)] * len(keys)
+            found = [directions.get(str(one).lower()) for one in each]
+            if all(found) and len(found) == len(keys) and all(isinstance(key, str) for key in keys):
+                bare = (re.sub(r"(?i)\s+(?:asc|desc)$", "", key) for key in keys)
+                by = [f"{key} {direction}" for key, direction in zip(bare, found, strict=True)]
+                return {field: value for field, value in given.items() if field != name} | {"by": by}
+        return given
 
     def apply(self, edit: "EditContext") -> None:
         from bridge.editing.records.sorting import sort
+        from bridge.editing.records.sorting_across import sort_across
 
-        sort(edit, self.range, self.by, self.order, header=self.header, blocks=self.blocks)
+        if self.across:
+            order = next(iter(self.order.values()), []) if isinstance(self.order, dict) else self.order
+            sort_across(edit, self.range, self.by, order)
+        else:
+            sort(edit, self.range, self.by, self.order, header=self.header, blocks=self.blocks)
 
 
 class RemoveDuplicates(BaseStep):
@@ -99,8 +132,9 @@ class UpdateRows(BaseStep):
     )
     where: Where = None
     range: TableRange = None
+    header: HasHeader = None
 
     def apply(self, edit: "EditContext") -> None:
         from bridge.editing.records.updating import update_rows
 
-        update_rows(edit, self.range, self.set, self.set_sql, self.where)
+        update_rows(edit, self.range, self.set, self.set_sql, self.where, self.header)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field
 
 from bridge.editing.steps.base import BaseStep
+from bridge.editing.steps.records import HasHeader
 from bridge.language import Text
 from bridge.traits import Holds
 
@@ -96,12 +97,13 @@ class DeleteRows(BaseStep):
         default=None, description="An SQL condition on the table's headings."
     )
     empty: bool = Field(default=False, description="Delete the table's empty rows.")
+    header: HasHeader = None
 
     def apply(self, edit: "EditContext") -> None:
         from bridge.editing.structure import deleting
 
         if self.where or self.empty:
-            deleting.delete_matching_rows(edit, self.range, self.where, self.empty)
+            deleting.delete_matching_rows(edit, self.range, self.where, self.empty, self.header)
         else:
             deleting.delete_rows(edit, self.range)
 

@@ -12,8 +12,8 @@ from bridge.editing.structure import lines
 from bridge.editing.structure.lines import Layout, Places
 from bridge.editing.structure.new_rows import formulas_of_records, insert_filled, joining
 from bridge.editing.structure.side_effects import shift_and_warn
-from bridge.editing.structure.typed_totals import TypedTotals
 from bridge.editing.table import Table
+from bridge.editing.typed_totals import TypedTotals
 from bridge.formulas.insertion import Insertion
 from bridge.formulas.shift import Shift
 from bridge.language import Text
@@ -29,10 +29,13 @@ def delete_rows(edit: EditContext, places: Places | None) -> None:
     _tell_of_rows(edit, rows)
 
 
-def delete_matching_rows(edit: EditContext, place: Places | None, condition: str | None, empty: bool) -> None:
-    from bridge.editing.conditions import columns_named, rows_where
+def delete_matching_rows(
+    edit: EditContext, place: Places | None, condition: str | None, empty: bool, header: bool | None
+) -> None:
+    from bridge.editing.conditions import names_in_sql, rows_where
 
-    table = edit.table(lines.one_range(place), columns_named(condition))
+    cells = lines.one_range(place)
+    table = edit.records(cells, names_in_sql(condition), header) if condition else edit.table(cells, (), header)
     rows = set(rows_where(edit, table, condition, with_empty_rows=True) if condition else ())
     rows.update(_empty_rows(edit.current(), table) if empty else ())
     delete_records(edit, table, rows)
@@ -83,7 +86,7 @@ def delete_columns(edit: EditContext, places: Places | None, empty: bool) -> Non
 
 
 def _delete(edit: EditContext, table: Table | None, rows: set[int], band: Area) -> None:
-    totals = TypedTotals(edit, table, rows) if table else None
+    totals = TypedTotals(edit, table, rows) if table and not rows.isdisjoint(table.rows) else None
     spare = _spare_rows(edit, rows, band)
     shift = Shift.deleting(edit.sheet, "rows", map(spare.nearest, rows)).only_in(band)
     shift_and_warn(edit, shift)

@@ -46,9 +46,9 @@ def insert_at(edit: EditContext, places: Places | None, wanted: NewRows) -> None
 
 def insert_where(edit: EditContext, place: Places | None, condition: str, wanted: NewRows, *, below: bool) -> None:
     """A row beside a subtotal joins only the records which that adds up. On its other side, it is a gap."""
-    from bridge.editing.conditions import columns_named, rows_where
+    from bridge.editing.conditions import names_in_sql, rows_where
 
-    table = edit.table(lines.one_range(place), columns_named(condition))
+    table = edit.records(lines.one_range(place), names_in_sql(condition))
     edit.sheet, layouts = table.sheet, [Layout.of(table)]
     rows = rows_where(edit, table, condition)
     totals = set(table.total_rows).intersection(rows)

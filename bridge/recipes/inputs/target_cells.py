@@ -95,7 +95,10 @@ def target_of(group: Arguments, steps: Sequence[Step], workspace: Workspace, job
     with suppress(DeskhandError):
         if target and target.labels:
             answer = TableReader(steps, workspace, job).ask(sql)
-            return replace(target, height=answer.rows.total, width=len(answer.columns))
+            height, width = answer.rows.total, len(answer.columns)
+            if group.get(Holds.TRANSPOSED):
+                height, width = width, height
+            return replace(target, height=height, width=width)
     return target
 
 

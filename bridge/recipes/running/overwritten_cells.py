@@ -64,9 +64,11 @@ def _blocks_in(
         answer, result = tables.ask(sql), block(at)
         rows: list[Sequence[Cell]] = [answer.columns] if group.get(Holds.WITH_HEADER) else []
         rows += answer.rows.read()
-        area = result.area
+        area, width = result.area, len(answer.columns)
+        if group.get(Holds.TRANSPOSED):
+            rows, width = list(zip(*rows, strict=True)), max(len(rows), 1)
         if area.height * area.width == 1:
-            area = replace(area, bottom=area.top + max(len(rows), 1) - 1, right=area.left + len(answer.columns) - 1)
+            area = replace(area, bottom=area.top + max(len(rows), 1) - 1, right=area.left + width - 1)
         yield at, replace(result, area=area, new=rows)
     cleared = group.get(Holds.CLEARED_RANGE) or []
     yield from ((place, block(place)) for place in ([cleared] if isinstance(cleared, str) else cleared))
