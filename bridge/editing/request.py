@@ -16,7 +16,7 @@ from bridge.editing.steps.cells import Clear, SetCells
 from bridge.editing.steps.contents import Convert, CopyRange, FillDown, JoinColumns, Replace, SplitColumn, Trim
 from bridge.editing.steps.drawings import AddChart, AddPicture, DeleteChart, DeletePicture
 from bridge.editing.steps.formats import FormatCells
-from bridge.editing.steps.layout import Filter, Freeze, Group, MakeTable, Merge, Unmerge
+from bridge.editing.steps.layout import Filter, Freeze, Group, MakeTable, Merge, Protect, Unmerge, View
 from bridge.editing.steps.pivots import AddPivot, DeletePivot
 from bridge.editing.steps.printing import PageSetup
 from bridge.editing.steps.query import WriteQuery
@@ -68,6 +68,7 @@ _AnyStep = (
     | Merge
     | Unmerge
     | Freeze
+    | View
     | Filter
     | Group
     | MakeTable
@@ -75,6 +76,7 @@ _AnyStep = (
     | Comment
     | Link
     | PageSetup
+    | Protect
     # Pivot tables, charts and pictures
     | AddPivot
     | DeletePivot

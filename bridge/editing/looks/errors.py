@@ -89,3 +89,8 @@ class TooManyComments(Invalid):
 class OverExcelsLimit(Invalid):
     en = "Excel takes at most {limit:,} {things}."
     zh = "Excel 最多允许 {limit:,} {things}。"
+
+
+class HasPassword(Refused):
+    en = "{sheet} is protected by a password. Whoever knows it must unprotect the sheet in Excel or WPS."
+    zh = "{sheet} 的保护设有密码。请由知道密码的人在 Excel 或 WPS 中撤销保护。"

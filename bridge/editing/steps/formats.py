@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, Field, model_validator
 
 from bridge.cells.address import OPEN
+from bridge.cells.colours import BLACK, WHITE, colour_meant
 from bridge.editing import errors
 from bridge.editing.looks.errors import NothingGiven
 from bridge.editing.steps.base import BaseStep
@@ -20,25 +21,23 @@ if TYPE_CHECKING:
 
 _SECTION = r"""(?:"[^"]*"|\[[^\[\]]+\]|[\\_*].|general|am/pm|a/p|e[-+]|[ymdhsae]|[^a-z"\[\]\\;_*])*+"""
 _NUMBER_FORMAT = re.compile(rf"(?is){_SECTION}(?:;{_SECTION}){{0,3}}")
-_CHINESE_COLOURS = {
-    "红": "red",
-    "橙": "orange",
-    "黄": "yellow",
-    "绿": "00B050",
-    "蓝": "0070C0",
-    "紫": "7030A0",
-    "黑": "black",
-    "白": "white",
-    "灰": "gray",
-    "浅红": "FFC7CE",
-    "浅黄": "FFEB9C",
-    "浅绿": "C6EFCE",
-    "浅蓝": "DDEBF7",
-    "浅灰": "F2F2F2",
-    "lightred": "FFC7CE",
-    "深红": "C00000",
-    "深绿": "darkgreen",
-    "深蓝": "1F4E78",
+# Dark, plain and light, much as Excel offers them. CSS's own colour is taken for an English name that it has.
+_SHADES = {
+    "red": ("C00000", "FF0000", "FFC7CE"),
+    "orange": ("C65911", "FFA500", "FCE4D6"),
+    "brown": ("5C2E0A", "8B4513", "D2B48C"),
+    "yellow": ("BF8F00", "FFFF00", "FFEB9C"),
+    "green": ("006400", "00B050", "C6EFCE"),
+    "cyan": ("008B8B", "00FFFF", "E0FFFF"),
+    "blue": ("1F4E78", "0070C0", "DDEBF7"),
+    "purple": ("4B2069", "7030A0", "E4DFEC"),
+    "pink": ("C71585", "FF99CC", "FDE4EE"),
+    "gray": ("595959", "808080", "F2F2F2"),
+}
+_COLOURS = {"gold": "FFC000", "black": BLACK, "white": WHITE} | {
+    f"{shade}{name}": rgb
+    for name, shades in _SHADES.items()
+    for shade, rgb in zip(("dark ", "", "light "), shades, strict=True)
 }
 _CHINESE_SIZES = {
     "初号": 42,
@@ -98,7 +97,7 @@ class StepWithLooks(BaseStep):
     italic: bool | None = None
     underline: bool | Literal["single", "double"] | None = None
     strike: bool | None = None
-    font_color: str | None = Field(default=None, description="Such as FF0000 or red")
+    font_color: str | None = Field(default=None, description="Such as FF0000 or red, or auto")
     fill: str | None = Field(default=None, description="A colour, or none")
     border: _Line | None = None
     border_color: str | None = None
@@ -159,7 +158,7 @@ class FormatCells(StepWithLooks):
     rotation: Annotated[int, Field(ge=-90, le=90)] | Literal["vertical"] | None = Field(
         default=None, description="Degrees"
     )
-    locked: bool | None = Field(default=None, description="It counts once the sheet is protected")
+    locked: bool | None = Field(default=None, description="Every cell is, until set to false. It counts after protect")
     width: Annotated[float, Field(gt=0, le=255)] | Literal["auto"] | None = Field(
         default=None, description="Characters"
     )
@@ -244,12 +243,13 @@ def stored_colour(given: str) -> str:
     """As AARRGGBB, or empty for none."""
     from PIL import ImageColor
 
-    name = re.sub(r"[\s_-]|色$", "", given.lower())
-    if name in ("none", "auto", "transparent", "无"):
+    word, meant = re.sub(r"[\s_-]", "", given.lower()), colour_meant(given) or ""
+    if meant == "none" or word in ("transparent", "default"):
         return ""
-    name = _CHINESE_COLOURS.get(name, name)
     try:
-        red, green, blue, *_ = ImageColor.getrgb(re.sub(r"(?i)^(?:#?(?:FF|00))?([0-9A-F]{6})$", r"#\1", name))
+        red, green, blue, *_ = ImageColor.getrgb(re.sub(r"^(?:#?(?:ff|00))?([0-9a-f]{6})$", r"#\1", word))
     except ValueError:
-        raise errors.BadColour(colour=given) from None
+        if meant not in _COLOURS:
+            raise errors.BadColour(colour=given) from None
+        return f"FF{_COLOURS[meant]}"
     return f"FF{red:02X}{green:02X}{blue:02X}"

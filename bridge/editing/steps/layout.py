@@ -1,12 +1,12 @@
-"""Steps that lay a sheet out: merged cells, frozen panes, filters, groups and Excel tables."""
+"""Steps that lay a sheet out: merged cells, its view, filters, groups, Excel tables and protection."""
 
 import re
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, address
-from bridge.editing.looks.errors import GiveOne
+from bridge.editing.looks.errors import GiveOne, NothingGiven
 from bridge.editing.steps.base import BaseStep
 from bridge.editing.steps.formats import CELLS_OR_HEADINGS, spellings
 from bridge.notes import listed, note
@@ -105,6 +105,26 @@ class Freeze(BaseStep):
             edit.notes.append(note("frozen", en, zh, cell=address(rows + 1, columns + 1)))
         else:
             edit.notes.append(note("unfrozen", "Unfroze the panes.", "已取消冻结窗格。"))
+
+
+class View(BaseStep):
+    """Set how the sheet shows on screen. For paper, see page_setup."""
+
+    action: Literal["view"]
+    gridlines: bool | None = Field(default=None, validation_alias=AliasChoices("gridlines", "show_gridlines"))
+    zoom: int | None = Field(default=None, ge=10, le=400, description="Per cent")
+
+    def apply(self, edit: "EditContext") -> None:
+        from bridge.workbook.features.views import views_of
+
+        if self.gridlines is None and self.zoom is None:
+            raise NothingGiven(fields="gridlines, zoom")
+        for view in views_of(edit.editor.writer, edit.worksheet(edit.sheet)):
+            if self.gridlines is not None:
+                view.set("showGridLines", f"{self.gridlines:d}")
+            if self.zoom:
+                view.set("zoomScale", str(self.zoom))
+        edit.notes.append(note("view", "Set how {sheet} shows on screen.", "已设置 {sheet} 的视图。", sheet=edit.sheet))
 
 
 class Filter(BaseStep):
@@ -211,3 +231,15 @@ class MakeTable(BaseStep):
         if not self.total:
             return {}
         return {numbers[-1]: "sum"} if numbers else {table.body.right: "count"}
+
+
+class Protect(BaseStep):
+    """Protect the sheet, without a password. First format the cells that are to be filled in, with "locked": false."""
+
+    action: Literal["protect"]
+    remove: bool = Field(default=False, description="Unprotect it, once the user agrees, unless it has a password")
+
+    def apply(self, edit: "EditContext") -> None:
+        from bridge.editing.looks.protection import protect, unprotect
+
+        (unprotect if self.remove else protect)(edit, edit.sheet)

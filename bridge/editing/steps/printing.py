@@ -45,7 +45,7 @@ class PageSetup(BaseStep):
         Literal["horizontally", "vertically", "both", "none"] | None,
         spellings({True: "horizontally", False: "none", "horizontal": "horizontally", "vertical": "vertically"}),
     ] = None
-    gridlines: bool | None = None
+    gridlines: bool | None = Field(default=None, description="On paper. For the screen, see view")
     print_area: Annotated[str | None, Holds.RANGE] = None
     title_rows: Annotated[str | None, Holds.RANGE] = Field(
         default=None, description="Repeated on each page, such as 1:2"

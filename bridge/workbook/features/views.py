@@ -11,12 +11,17 @@ from bridge.workbook.writer import WorkbookWriter
 DEEPEST_GROUP = 7
 
 
-def freeze(writer: WorkbookWriter, sheet: Worksheet, rows: int, columns: int) -> None:
-    """None of either unfreezes it."""
+def views_of(writer: WorkbookWriter, sheet: Worksheet) -> list[xml.Element]:
+    """It has one for each window. One is added if it has none."""
     writer.ensure_view()
     if not sheet.find("sheetViews", "sheetView"):
         sheet.section("sheetViews").insert(0, MAIN("sheetView", workbookViewId=0))
-    for view in sheet.find("sheetViews", "sheetView"):
+    return sheet.find("sheetViews", "sheetView")
+
+
+def freeze(writer: WorkbookWriter, sheet: Worksheet, rows: int, columns: int) -> None:
+    """With 0 of both, it is unfrozen."""
+    for view in views_of(writer, sheet):
         xml.remove(each for name in ("pane", "selection", "pivotSelection") for each in xml.find_all(view, name))
         view.attrib.pop("topLeftCell", "")  # The frozen rows are counted from it.
         if rows or columns:
