@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bridge.cells.address import Area, address, prefix_for
+from bridge.cells.address import OPEN, Area
 from bridge.notes import Note, note
 from bridge.ooxml import xml
 from bridge.workbook.changes import SheetChanges
-from bridge.workbook.features.defined_names import PRINT_TITLES, define
+from bridge.workbook.features.printing import PAPER_SIZES, fit_to_pages, set_titles
+from bridge.workbook.features.views import freeze
+from bridge.workbook.geometry import PIXELS_PER_CHARACTER
 from bridge.workbook.looks import Look
 from bridge.workbook.styles import Border, Format
 from bridge.workbook.worksheet import MAIN, Worksheet, columns_of
@@ -20,14 +22,14 @@ HEADER = replace(BODY, bold=True, fill="FFE8EDF3", wrap=True)
 TOTAL = replace(BODY, bold=True, fill="FFF4F6F9", top=Border("thin", "FF404850"))
 TITLE = Format(bold=True, size=16, align="center", vertical_align="center", wrap=True)
 PAGE_NUMBERS = "&C&P / &N"
-A4 = 9
+A4 = PAPER_SIZES["a4"]
+ROW_HEIGHT = 19.5
 
-_PIXELS_A_CHARACTER, _PIXELS_AN_INCH = 7, 96
+_PIXELS_PER_INCH = 96
 _MARGINS = {"left": 0.5, "right": 0.5, "top": 0.75, "bottom": 0.75, "header": 0.3, "footer": 0.3}
 _A4_INCHES = {"portrait": 8.27, "landscape": 11.69}
 _LEAST_UPRIGHT_SCALE, _LEAST_READABLE_SCALE = 0.85, 0.55
 _LOWEST_FROZEN_ROW = 6
-_ROW_HEIGHT = 19.5
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,8 @@ class Page:
         self.fit(sheet)
 
     def fit(self, sheet: Worksheet) -> None:
-        sheet.print_one_page_wide(self.orientation)
-        sheet.find("pageSetup")[0].set("paperSize", str(A4))
+        fit_to_pages(sheet, 1, 0)
+        xml.set_attributes(sheet.section("pageSetup"), orientation=self.orientation, paperSize=A4)
 
     def notes(self) -> list[Note]:
         if (scale := self._scale(self.orientation)) >= _LEAST_READABLE_SCALE:
@@ -66,7 +68,7 @@ class Page:
 
     def _scale(self, orientation: str) -> float:
         inches = _A4_INCHES[orientation] - _MARGINS["left"] - _MARGINS["right"]
-        return inches * _PIXELS_AN_INCH / (max(sum(self.widths), 1) * _PIXELS_A_CHARACTER)
+        return inches * _PIXELS_PER_INCH / (max(sum(self.widths), 1) * PIXELS_PER_CHARACTER)
 
 
 def widths_of(sheet: Worksheet, columns: int) -> list[float]:
@@ -87,17 +89,13 @@ def has_own_page_setup(sheet: Worksheet) -> bool:
 def space_rows(sheet: Worksheet, looks: Sequence[Look]) -> None:
     """Text would touch the rules at the usual height. A set height would keep wrapped text from growing its row."""
     if not (sheet.find("sheetFormatPr") or any(look.wraps for look in looks)):
-        sheet.insert(MAIN("sheetFormatPr", defaultRowHeight=_ROW_HEIGHT, customHeight=1))
+        sheet.insert(MAIN("sheetFormatPr", defaultRowHeight=ROW_HEIGHT, customHeight=1))
 
 
 def keep_header_in_view(writer: WorkbookWriter, sheet: Worksheet, row: int) -> None:
     """On the screen and on every page."""
-    is_selected = xml.is_on(sheet.find("sheetViews", "sheetView"), "tabSelected")
-    pane = MAIN("pane", ySplit=row, topLeftCell=address(row + 1, 1), activePane="bottomLeft", state="frozen")
-    xml.remove(sheet.find("sheetViews"))
-    sheet.insert(MAIN("sheetViews", MAIN("sheetView", pane, tabSelected=int(is_selected), workbookViewId=0)))
-    writer.ensure_view()
-    define(writer, PRINT_TITLES, sheet.name, f"{prefix_for(sheet.name)}${row}:${row}")
+    freeze(writer, sheet, row, 0)
+    set_titles(writer, sheet.name, "rows", Area(row, 1, row, OPEN))
 
 
 def finish_table(

@@ -9,13 +9,11 @@ from bridge.cells.region import Region
 from bridge.cells.values import as_text
 from bridge.formulas.names import ExcelTable
 from bridge.language import Text
-from bridge.ooxml import xml
 from bridge.workbook.changes import LiteralText, SheetChanges
 from bridge.workbook.errors import UnsafeCell
+from bridge.workbook.pivot_parts import pivot_tables
 from bridge.workbook.workbook import Workbook
-from bridge.workbook.worksheet import Worksheet, area_of
-
-_PROTECTED = Text("the sheet is protected", "工作表已受保护")
+from bridge.workbook.worksheet import Worksheet
 
 
 def check_changes(workbook: Workbook, sheet: Worksheet, changes: SheetChanges) -> None:
@@ -33,16 +31,19 @@ def check_changes(workbook: Workbook, sheet: Worksheet, changes: SheetChanges) -
                 f"它是 {area} 中数组公式的一部分，请整体替换或清除",
             )
             _check_untouched(sheet.name, changes, area, reason)
-    for area in (each for each in pivot_tables(workbook, sheet) if each not in changes.rewritten_pivots):
+    for area in (each.area for each in pivot_tables(workbook, sheet.name) if each.area not in changes.rewritten_pivots):
         reason = Text(f"it is in the pivot table at {area}", f"它位于 {area} 的数据透视表中")
         _check_untouched(sheet.name, changes, area, reason)
-    if sheet.is_protected and (changes.formats or changes.widths):
-        raise UnsafeCell(sheet.name, None, _PROTECTED)
+    if changes.formats or changes.widths:
+        check_unprotected(sheet)
 
 
 def check_unprotected(sheet: Worksheet) -> None:
     if sheet.is_protected:
-        raise UnsafeCell(sheet.name, None, _PROTECTED)
+        en = "the sheet is protected. If the user wants that lifted, use the step protect, with remove"
+        raise UnsafeCell(
+            sheet.name, None, Text(en, "工作表已受保护。如用户同意撤销保护，请用 protect 步骤并加上 remove")
+        )
 
 
 def indivisible_ranges(workbook: Workbook, sheet: Worksheet) -> Iterator[tuple[Area, Text]]:
@@ -50,7 +51,7 @@ def indivisible_ranges(workbook: Workbook, sheet: Worksheet) -> Iterator[tuple[A
     for table in workbook.names.tables_on(sheet.name):
         yield table.area, Text(f"the table {table.name}", f"表格 {table.name}")
     yield from ((area, Text("an array formula", "数组公式")) for area in _arrays(workbook, sheet.name))
-    yield from ((area, Text("a pivot table", "数据透视表")) for area in pivot_tables(workbook, sheet))
+    yield from ((each.area, Text("a pivot table", "数据透视表")) for each in pivot_tables(workbook, sheet.name))
 
 
 def locked(sheet: str, row: int, column: int) -> UnsafeCell:
@@ -59,12 +60,11 @@ def locked(sheet: str, row: int, column: int) -> UnsafeCell:
 
 
 def check_sortable(workbook: Workbook, sheet: Worksheet, area: Area) -> None:
-    if sheet.is_protected:
-        raise UnsafeCell(sheet.name, None, _PROTECTED)
+    check_unprotected(sheet)
     for cells in filter(area.overlaps, _arrays(workbook, sheet.name)):
         reason = Text(f"it is part of the array formula in {cells}", f"它是 {cells} 中数组公式的一部分")
         raise UnsafeCell(sheet.name, (cells.top, cells.left), reason)
-    for cells in filter(area.overlaps, pivot_tables(workbook, sheet)):
+    for cells in (each.area for each in pivot_tables(workbook, sheet.name) if each.area.overlaps(area)):
         reason = Text(f"it is in the pivot table at {cells}", f"它位于 {cells} 的数据透视表中")
         raise UnsafeCell(sheet.name, (cells.top, cells.left), reason)
 
@@ -105,8 +105,3 @@ def _check_untouched(sheet: str, changes: SheetChanges, area: Area, reason: Text
 def _arrays(workbook: Workbook, sheet: str) -> list[Area]:
     runs = workbook.formulas[sheet].runs if sheet in workbook.formulas else []
     return [run.array for run in runs if run.array]
-
-
-def pivot_tables(workbook: Workbook, sheet: Worksheet) -> list[Area]:
-    pivots = map(workbook.package.xml, workbook.package.linked(sheet.part, "pivotTable"))
-    return [area_of(location) for pivot in pivots for location in xml.find_all(pivot, "location")]

@@ -13,6 +13,7 @@ from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.workbook import guards
 from bridge.workbook.errors import CannotShift
+from bridge.workbook.pivot_parts import pivot_tables
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import Worksheet
 
@@ -27,7 +28,7 @@ def _obstacles(workbook: Workbook, sheet: Worksheet, move: CellMove) -> Iterator
     if isinstance(move, Shift) and _pushes_cells_off(workbook, move):
         last_row = Text("the sheet's last row", "已到工作表的最后一行")
         yield last_row if move.axis == "rows" else Text("the sheet's last column", "已到工作表的最后一列")
-    for area in filter(move.disturbs, guards.pivot_tables(workbook, sheet)):
+    for area in filter(move.disturbs, (each.area for each in pivot_tables(workbook, sheet.name))):
         yield Text(f"a pivot table at {area}", f"{area} 的数据透视表")
     for run in workbook.formulas[sheet.name].runs:
         if run.array and _cuts_array(move, run):

@@ -131,9 +131,6 @@ class Styles:
         own = xml.copy(self._element(style), fillId=fill, borderId=border, applyFill=1, applyBorder=1)
         return self._index("cellXfs", own)
 
-    def has_border(self, style: int) -> bool:
-        return any(side.get("style", "none") != "none" for side in self._part_of(self._element(style), "border"))
-
     def is_pale(self, fill: int) -> bool:
         """Or none, or one of the theme's colours, from which tables take their bands."""
         colours = (each.get("rgb", "") for each in self._entry("fills", fill, "fill").iter("{*}fgColor"))

@@ -124,10 +124,6 @@ class Worksheet:
         free = {column: width for column, width in needed.items() if not any(column in each for each in chosen)}
         self.set_widths({column: width for column, width in free.items() if width > self.usual_width})
 
-    def print_one_page_wide(self, orientation: str) -> None:
-        self.properties("pageSetUpPr").set("fitToPage", "1")
-        xml.set_attributes(self.section("pageSetup"), orientation=orientation, fitToHeight=0)
-
     def properties(self, name: str) -> Element:
         """A child of sheetPr, which is added if it is missing."""
         return xml.find_or_insert(self.section("sheetPr"), name, ("tabColor", "outlinePr", "pageSetUpPr"))

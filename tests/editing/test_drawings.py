@@ -11,6 +11,7 @@ from PIL import Image
 
 from tests.support.schemas import assert_valid
 from tests.support.stored import calculated_workbook
+from tests.support.workbooks import workbook_of
 from tests.support.zip_parts import parts_changed, parts_of
 
 SALES = [
@@ -221,3 +222,9 @@ def test_a_file_that_is_no_picture_is_refused(book, desk):
     desk.write({"logo.png": "text"})
     step = {"action": "picture", "file": "logo.png", "at": "A1"}
     assert "logo.png is damaged" in book(calculated_workbook(Data=SALES)).refuses(steps=[step])
+
+
+def test_a_chart_has_the_figures_of_formulas_that_were_saved_without_results(book):
+    edited = book(workbook_of(Data=[["Team", "Amount"], ["a", "=6*7"], ["b", "=B2+1"]]))
+    edited.edit(steps=[{"action": "chart"}])
+    assert re.findall(rb"v>(4\d)<", parts_of(edited.path)["xl/charts/chart1.xml"]) == [b"42", b"43"]

@@ -245,3 +245,45 @@ def test_a_protected_sheet_is_refused(book):
     steps = step("freeze"), step("filter"), step("unmerge"), step("highlight", top=1), step("page_setup", scale=50)
     for each in (*steps, step("comment", range="A1", text="x"), step("format", range="1:1", height=9)):
         assert "the sheet is protected" in edited.refuses(steps=[each])
+
+
+@pytest.mark.parametrize(
+    ("given", "code"),
+    [
+        ("第&P页，共 &N 页", "&C第&P页，共 &N 页"),
+        ("&[Page] / &[总页数]", "&C&P / &N"),
+        ("S&P & AT&T", "&CS&&P && AT&&T"),
+        ("&LR&D&RPage &P", "&LR&&D&RPage &P"),
+    ],
+)
+def test_a_footer_takes_page_numbers_as_excel_spells_them(book, given, code):
+    sheet_after(edited := book(MARKS), step("page_setup", footer=given))
+    assert f"<oddFooter>{code.replace('&', '&amp;')}<" in parts_of(edited.path)["xl/worksheets/sheet1.xml"].decode()
+
+
+def test_the_view_is_set_and_frozen_panes_stay(book):
+    sheet = sheet_after(book(MARKS), step("freeze", range="B3"), step("view", gridlines=False, zoom=120))
+    assert (sheet.sheet_view.showGridLines, sheet.sheet_view.zoomScale, sheet.freeze_panes) == (False, 120, "B3")
+
+
+def test_a_sheet_is_protected_but_for_the_cells_that_were_unlocked(book):
+    edited = book(MARKS)
+    assert sheet_after(edited, step("format", range="D3:D4", locked=False), step("protect")).protection.sheet
+    edited.edit(cells={"D3": 1})
+    assert "that cell is locked" in edited.refuses(cells={"D5": 1})
+
+
+def test_lifting_a_protection_asks_first_and_what_it_allowed_is_kept(book):
+    edited = book(marks(lambda _, sheet: sheet.protect(options={"sort": True})))
+    steps = step("protect", remove=True), step("format", range="D3", bold=True)
+    assert is_asked_about(edited, *steps)
+    sheet = sheet_after(edited, *steps, approve="allow")
+    assert (sheet.protection.sheet, sheet["D3"].font.b) == (False, True)
+    protection = sheet_after(edited, step("protect")).protection
+    assert (protection.sheet, protection.sort, protection.insertRows) == (True, False, True)
+
+
+def test_a_password_is_never_lifted_nor_replaced(book):
+    edited = book(marks(lambda _, sheet: sheet.protect("secret")))
+    for steps in ([], [step("protect")]):
+        assert "by a password" in edited.refuses(steps=[*steps, step("protect", remove=True)], approve="allow")

@@ -151,3 +151,12 @@ def test_a_workbook_that_lists_no_borders_keeps_its_other_cells_unruled(book):
 )
 def test_a_wrong_format_is_refused(book, fields, reason):
     assert reason in book(MARKS).refuses(steps=[step("format", **fields)])
+
+
+@pytest.mark.parametrize(
+    ("given", "rgb"), [("auto", None), ("自动", None), ("淡绿色", "FFC6EFCE"), ("light orange", "FFFCE4D6")]
+)
+def test_a_font_colour_is_named_in_plain_words_or_made_automatic_again(book, given, rgb):
+    steps = (step("format", range="D3", font_color=each) for each in ("red", given))
+    colour = sheet_after(book(MARKS), *steps)["D3"].font.color
+    assert (colour and colour.rgb) == rgb

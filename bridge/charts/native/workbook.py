@@ -14,6 +14,7 @@ from bridge.job import Job
 from bridge.notes import Note, note
 from bridge.protocol.charts import Chart
 from bridge.workbook.drawings import RESULT_CHART, Anchor, add_chart
+from bridge.workbook.features.printing import fit_to_pages
 from bridge.workbook.grid_sheet import fill_sheet
 from bridge.workbook.sheet_names import legal_sheet_name
 from bridge.workbook.writer import open_writer
@@ -34,7 +35,8 @@ def write_native(target: BinaryIO, chart: Chart, name: str, sheet: str | None, e
         worksheet, rows = writer.worksheet(sheet), fill_sheet(writer, sheet, grid_of(chart))
         part = chart_part(References.of_grid(chart, sheet, writer.source.is_1904), Form(is_horizontal=is_horizontal))
         add_chart(writer, worksheet, part, Anchor(*_corner(rows.area), *pixels), RESULT_CHART)
-        worksheet.print_one_page_wide("landscape")  # So that no page break cuts the chart.
+        fit_to_pages(worksheet, 1, 0)  # So that no page break cuts the chart.
+        worksheet.section("pageSetup").set("orientation", "landscape")
         writer.save(target)
     en, zh = "The figures and the chart are on the new sheet {sheet}.", "数据和图表在新工作表 {sheet} 中。"
     return [note("added_sheet", en, zh, sheet=sheet), *rows.notes(), *rounding_notes(chart)]

@@ -6,16 +6,15 @@ from bridge.cells.address import Area
 from bridge.cells.region import Region
 from bridge.editing.context import EditContext
 from bridge.formulas.tokens import tokens_of
-from bridge.language import Text
 from bridge.notes import Note, warning
 from bridge.ooxml import xml
 from bridge.workbook.drawings import Anchor, Drawing, drawings_on
-from bridge.workbook.errors import UnsafeCell
 from bridge.workbook.features.defined_names import PRINT_AREA, define, definition
 from bridge.workbook.features.printing import set_breaks
 from bridge.workbook.features.ranges import bounded, reference_to
 from bridge.workbook.finish import Page
 from bridge.workbook.geometry import PIXELS_PER_CHARACTER, Box, column_ruler, row_ruler
+from bridge.workbook.guards import check_unprotected
 
 # What is sure to fit on A4 or Letter with the usual margins, in pixels. Rows print a little taller than they show.
 _PAGES = {"portrait": (600.0, 840.0), "landscape": (860.0, 560.0)}
@@ -27,8 +26,7 @@ class Surface:
     def __init__(self, edit: EditContext, sheet: str) -> None:
         self._workbook = edit.current()
         self.sheet, self.writer = edit.worksheet(sheet), edit.editor.writer
-        if self.sheet.is_protected:
-            raise UnsafeCell(sheet, None, Text("the sheet is protected", "工作表已受保护"))
+        check_unprotected(self.sheet)
         self._rows, self._columns = row_ruler(self.sheet, self._workbook.chunks(sheet)), column_ruler(self.sheet)
         self.drawings: list[Drawing] = drawings_on(self.writer.package, self.sheet, self._rows, self._columns)
 

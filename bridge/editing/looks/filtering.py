@@ -12,7 +12,7 @@ from bridge.cells.values import NUMBER, Cell, Fault, as_text
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import NoHeader
 from bridge.editing.looks.formatting import hide_rows
-from bridge.editing.looks.places import is_an_address, last_row, open_sheet
+from bridge.editing.looks.places import is_an_address, last_row, sheet_to_change
 from bridge.editing.table import Table
 from bridge.ooxml import xml
 from bridge.ooxml.escapes import escape_controls
@@ -51,14 +51,14 @@ def add_buttons(edit: EditContext, table: Table) -> Element:
         element.set("ref", str(replace(marked.area, bottom=marked.body.bottom)))
         edit.editor.writer.package.xml(marked.part).insert(0, element)
     else:
-        open_sheet(edit, table.sheet).insert(element)
+        sheet_to_change(edit, table.sheet).insert(element)
         define(edit.editor.writer, FILTER, table.sheet, reference_to(table.sheet, area_of(element)))
     return element
 
 
 def remove_filter(edit: EditContext, sheet: str, table: Table | None) -> bool:
     """That of an Excel table or else the sheet's, or without a table, all. Says whether there was one."""
-    worksheet, writer = open_sheet(edit, sheet), edit.editor.writer
+    worksheet, writer = sheet_to_change(edit, sheet), edit.editor.writer
     marked = [table.excel_table] if table else writer.source.names.tables_on(sheet)
     roots = [writer.package.xml(each.part) for each in marked if each]
     if not (table and table.excel_table):
@@ -90,7 +90,7 @@ def show_only(edit: EditContext, table: Table, rows: Collection[int], condition:
     criteria = _criteria(values, set(table.rows), shown.intersection(table.rows), condition)
     element.extend(MAIN("filterColumn", each, colId=column - area.left) for column, each in criteria.items())
     if not (table.excel_table and criteria):
-        open_sheet(edit, table.sheet).section("sheetPr").set("filterMode", "1")
+        sheet_to_change(edit, table.sheet).section("sheetPr").set("filterMode", "1")
     return bool(criteria)
 
 

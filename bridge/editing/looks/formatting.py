@@ -9,7 +9,7 @@ from bridge.cells.region import span
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import NotWholeLines
 from bridge.editing.looks.formulas import recalculate_subtotals
-from bridge.editing.looks.places import Place, last_row, open_sheet
+from bridge.editing.looks.places import Place, last_row, sheet_to_change
 from bridge.ooxml import xml
 from bridge.workbook.errors import PastTheEdge
 from bridge.workbook.features.ranges import range_name
@@ -23,7 +23,7 @@ Size = float | Literal["auto"]
 
 
 def format_area(edit: EditContext, sheet: str, area: Area, change: Format) -> None:
-    worksheet, changes = open_sheet(edit, sheet), edit.changes(sheet)
+    worksheet, changes = sheet_to_change(edit, sheet), edit.changes(sheet)
     if area.bottom != OPEN:
         changes.check_room(area.height * (area.left if area.right == OPEN else area.width))
     if area.is_open:
@@ -33,7 +33,7 @@ def format_area(edit: EditContext, sheet: str, area: Area, change: Format) -> No
 
 def format_rows(edit: EditContext, sheet: str, rows: Sequence[int], columns: Area, change: Format) -> None:
     """For any number of scattered rows. No other change may be waiting, since this one is made before those."""
-    worksheet, styles = open_sheet(edit, sheet), edit.editor.writer.styles
+    worksheet, styles = sheet_to_change(edit, sheet), edit.editor.writer.styles
     column_styles, numbers = worksheet.column_styles(), range(columns.left, columns.right + 1)
     worksheet.change_rows(rows, lambda row: restyle(row, numbers, change, styles, column_styles))
 
@@ -69,7 +69,7 @@ def borders(area: Area, border: Border, sides: str) -> Iterator[tuple[Area, Form
 def copy_look(edit: EditContext, model: Place, sheet: str, area: Area, rows: Sequence[int] | None) -> None:
     """As the format painter does: the model is repeated over the area, or over only these rows of it."""
     workbook, source = edit.current(), model.areas[0]
-    theirs, worksheet = edit.editor.writer.worksheet(model.sheet), open_sheet(edit, sheet)
+    theirs, worksheet = edit.editor.writer.worksheet(model.sheet), sheet_to_change(edit, sheet)
     their_styles, own_styles = theirs.column_styles(), worksheet.column_styles()
     if area.is_one_cell:
         bottom = OPEN if source.bottom == OPEN else min(area.top + source.height - 1, MAX_ROWS)
@@ -106,19 +106,19 @@ def copy_look(edit: EditContext, model: Place, sheet: str, area: Area, rows: Seq
 def set_widths(edit: EditContext, sheet: str, area: Area, width: Size) -> None:
     if width == "auto":
         workbook = edit.calculated()
-        widths = fitting_widths(workbook, edit.editor.writer.styles, open_sheet(edit, sheet), area)
+        widths = fitting_widths(workbook, edit.editor.writer.styles, sheet_to_change(edit, sheet), area)
     elif area.right == OPEN:
         raise PastTheEdge(cells=range_name(area))
     else:
         widths = dict.fromkeys(range(area.left, area.right + 1), width)
-    open_sheet(edit, sheet)
+    sheet_to_change(edit, sheet)
     edit.changes(sheet).widths |= widths
 
 
 def set_heights(edit: EditContext, sheet: str, area: Area, rows: Sequence[int] | None, height: Size) -> None:
     """Of these rows, or else of the area's."""
     workbook = edit.calculated() if height == "auto" or area.bottom == OPEN else edit.editor.workbook
-    worksheet = open_sheet(edit, sheet)
+    worksheet = sheet_to_change(edit, sheet)
     rows = _rows_in(area, last_row(edit, sheet)) if rows is None else rows
     if height != "auto":
         set_row_heights(worksheet, dict.fromkeys(rows, height), are_fixed=True)
@@ -138,7 +138,7 @@ def hide_lines(edit: EditContext, sheet: str, area: Area, *, is_hidden: bool) ->
     if area.right == OPEN:
         hide_rows(edit, sheet, _rows_in(area, last_row(edit, sheet)), is_hidden=is_hidden)
     if area.bottom == OPEN and not (is_hidden and area.right == OPEN):
-        worksheet = open_sheet(edit, sheet)
+        worksheet = sheet_to_change(edit, sheet)
         for element in worksheet.columns(area.left, area.right):
             xml.set_attributes(
                 element, hidden=int(is_hidden), width=float(element.get("width", 0)) or worksheet.usual_width
@@ -146,7 +146,7 @@ def hide_lines(edit: EditContext, sheet: str, area: Area, *, is_hidden: bool) ->
 
 
 def hide_rows(edit: EditContext, sheet: str, rows: Sequence[int], *, is_hidden: bool) -> None:
-    set_row_attributes(open_sheet(edit, sheet), rows, hidden=int(is_hidden))
+    set_row_attributes(sheet_to_change(edit, sheet), rows, hidden=int(is_hidden))
     recalculate_subtotals(edit)
 
 

@@ -9,7 +9,7 @@ from bridge.cells.region import span
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import GroupTooDeep, NotWholeLines
 from bridge.editing.looks.formatting import hide_lines
-from bridge.editing.looks.places import open_sheet
+from bridge.editing.looks.places import sheet_to_change
 from bridge.ooxml import xml
 from bridge.workbook.features.ranges import range_name
 from bridge.workbook.features.views import DEEPEST_GROUP, set_row_attributes
@@ -19,7 +19,7 @@ from bridge.workbook.worksheet import Worksheet, columns_of
 def group(edit: EditContext, sheet: str, areas: Sequence[Area], *, is_collapsed: bool | None, removes: bool) -> None:
     """A range that is a group already is only folded or unfolded."""
     workbook = edit.current()
-    worksheet = open_sheet(edit, sheet)
+    worksheet = sheet_to_change(edit, sheet)
     wanted = reduce(or_, (span(area.top - 1 or 1, area.bottom + 1) for area in areas if area.bottom != OPEN), 0)
     of_rows = {row.number: int(row.attributes.get("outlineLevel", 0)) for row in workbook.stored_rows(sheet, wanted)}
     elements = worksheet.find("cols", "col")

@@ -8,7 +8,7 @@ from bridge.cells.region import Region, rows_of
 from bridge.cells.values import Cell
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import InTheWay
-from bridge.editing.looks.places import Place, last_row, open_sheet
+from bridge.editing.looks.places import Place, last_row, sheet_to_change
 from bridge.formulas.runs import Formula
 from bridge.formulas.tokens import absolute
 from bridge.language import Text, some
@@ -82,7 +82,7 @@ def unmerge(edit: EditContext, sheet: str, areas: Sequence[Area], *, fills: bool
     edit.current()
     merges = [each for each in edit.editor.writer.worksheet(sheet).merges() if any(map(each.overlaps, areas))]
     contents = _contents(edit, sheet, merges) if fills else {}
-    open_sheet(edit, sheet).unmerge(merges)
+    sheet_to_change(edit, sheet).unmerge(merges)
     for area in merges:
         if (first := contents.get((area.top, area.left))) is not None:
             content = Formula(absolute(address(area.top, area.left))) if isinstance(first, Formula) else first
@@ -95,7 +95,7 @@ def unmerge(edit: EditContext, sheet: str, areas: Sequence[Area], *, fills: bool
 
 def _add_merges(edit: EditContext, sheet: str, areas: Sequence[Area]) -> None:
     """Merges that lie within one of them give way to it."""
-    worksheet, owners = open_sheet(edit, sheet), dict[tuple[int, int], Area]()
+    worksheet, owners = sheet_to_change(edit, sheet), dict[tuple[int, int], Area]()
     cells = Region((sheet, *cell) for area in areas for cell in area.cells())
     for area in areas:
         for cell in area.cells():
@@ -120,7 +120,7 @@ def _spread_styles(
     edit: EditContext, sheet: str, sources: Mapping[Area, tuple[int, int]], look: Format, *, only_unstyled: bool
 ) -> None:
     """Each area's cells get the style of its source, so that its border closes and its value shows as it did."""
-    worksheet, styles = open_sheet(edit, sheet), edit.editor.writer.styles
+    worksheet, styles = sheet_to_change(edit, sheet), edit.editor.writer.styles
     column_styles, wanted = worksheet.column_styles(), Region((sheet, *cell) for cell in sources.values()).rows(sheet)
     rows = {row.number: row for row in edit.editor.workbook.stored_rows(sheet, wanted)}
     by_row: dict[int, list[tuple[Area, int]]] = {}

@@ -8,7 +8,7 @@ from bridge.cells.address import OPEN
 from bridge.cells.region import Region
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import NotWholeLines, OverExcelsLimit, SeveralSheets
-from bridge.editing.looks.places import is_an_address, open_sheet, place_of
+from bridge.editing.looks.places import is_an_address, place_of, sheet_to_change
 from bridge.formulas.shift import Axis
 from bridge.language import Text
 from bridge.workbook.features import printing
@@ -47,7 +47,7 @@ def set_page_breaks(edit: EditContext, given: Sequence[str]) -> None:
             rows.update(_first_rows_of_values(edit, place.table.rows, place.areas[0].left))
     if max(len(rows), len(columns)) > printing.MOST_BREAKS:
         raise OverExcelsLimit(limit=printing.MOST_BREAKS, things=Text("page breaks", "个分页符"))
-    printing.set_breaks(open_sheet(edit, edit.sheet), rows, columns)
+    printing.set_breaks(sheet_to_change(edit, edit.sheet), rows, columns)
 
 
 def _first_rows_of_values(edit: EditContext, records: Sequence[int], column: int) -> list[int]:

@@ -91,8 +91,8 @@ def is_an_address(given: str) -> bool:
     return _is_a_range(given) and not _LIKE_A_HEADING.fullmatch(given)
 
 
-def open_sheet(edit: EditContext, sheet: str) -> Worksheet:
-    """To change, unless it is protected. It serves until the workbook is next read."""
+def sheet_to_change(edit: EditContext, sheet: str) -> Worksheet:
+    """Refuses one that is protected. Get it anew once the workbook has been read."""
     check_unprotected(worksheet := edit.worksheet(sheet))
     return worksheet
 

@@ -5,7 +5,9 @@ from bridge.editing.looks.errors import HasPassword
 from bridge.language import Text
 from bridge.notes import note
 from bridge.ooxml import xml
-from bridge.workbook.worksheet import MAIN
+
+_PROTECTED = ("sheet", "objects", "scenarios")
+_PASSWORD = ("password", "hashValue", "algorithmName", "saltValue", "spinCount")
 
 
 def protect(edit: EditContext, sheet: str) -> None:
@@ -14,19 +16,22 @@ def protect(edit: EditContext, sheet: str) -> None:
     if (worksheet := edit.worksheet(sheet)).is_protected:
         edit.notes.append(note("protected", "{sheet} was protected already.", "{sheet} 原本已受保护。", sheet=sheet))
         return
-    xml.remove(worksheet.find("sheetProtection"))
-    worksheet.insert(MAIN("sheetProtection", sheet=1, objects=1, scenarios=1, autoFilter=0))
+    settings = worksheet.section("sheetProtection")
+    for name in _PASSWORD:  # One that is left from an earlier protection would come into force again.
+        settings.attrib.pop(name, "")
+    xml.set_attributes(settings, **dict.fromkeys(_PROTECTED, 1), autoFilter=settings.get("autoFilter", 0))
     en = "Protected {sheet}, without a password. Only its unlocked cells can be changed."
     edit.notes.append(note("protected", en, "已保护 {sheet}（无密码），只有未锁定的单元格可以修改。", sheet=sheet))
 
 
 def unprotect(edit: EditContext, sheet: str) -> None:
+    """What it allowed, such as sorting, is kept for when the sheet is protected again."""
     if not (worksheet := edit.worksheet(sheet)).is_protected:
         edit.notes.append(note("unprotected", "{sheet} was not protected.", "{sheet} 原本未受保护。", sheet=sheet))
         return
-    settings = worksheet.find("sheetProtection")
-    if any(each.get("password") or each.get("hashValue") for each in settings):
+    settings = worksheet.section("sheetProtection")
+    if any(map(settings.get, _PASSWORD)):
         raise HasPassword(sheet=sheet)
-    xml.remove(settings)
+    xml.set_attributes(settings, **dict.fromkeys(_PROTECTED, 0))
     edit.ask_first(Text(f"The protection of {sheet} will be lifted.", f"将撤销 {sheet} 的工作表保护。"))
     edit.notes.append(note("unprotected", "Unprotected {sheet}.", "已撤销 {sheet} 的保护。", sheet=sheet))

@@ -13,7 +13,7 @@ from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import InTheWay, NameTaken, NoHeader
 from bridge.editing.looks.filtering import remove_filter
 from bridge.editing.looks.names import check_name
-from bridge.editing.looks.places import open_sheet
+from bridge.editing.looks.places import sheet_to_change
 from bridge.editing.table import Table
 from bridge.formulas.names import in_brackets
 from bridge.formulas.runs import Formula
@@ -60,10 +60,11 @@ def make_table(
     _check_is_free(edit, sheet, whole)
     headings = _write_headings(edit, table)
     if any(
-        "ref" in each.attrib and area_of(each).overlaps(whole) for each in open_sheet(edit, sheet).find("autoFilter")
+        "ref" in each.attrib and area_of(each).overlaps(whole)
+        for each in sheet_to_change(edit, sheet).find("autoFilter")
     ):
         remove_filter(edit, sheet, table)
-    root = add_table(edit.editor.writer, open_sheet(edit, sheet), name, area, headings, style)
+    root = add_table(edit.editor.writer, sheet_to_change(edit, sheet), name, area, headings, style)
     if totals:
         label = "合计" if is_chinese([], headings) else "Total"
         add_total_row(root, label, totals)
@@ -93,7 +94,7 @@ def _free_name(edit: EditContext, wanted: str | None) -> str:
 
 
 def _check_is_free(edit: EditContext, sheet: str, area: Area) -> None:
-    worksheet = open_sheet(edit, sheet)
+    worksheet = sheet_to_change(edit, sheet)
     merges = ((each, Text(f"the merged cells {each}", f"合并区域 {each}")) for each in worksheet.merges())
     for obstacle, what in (*indivisible_ranges(edit.editor.workbook, worksheet), *merges):
         if obstacle.overlaps(area):

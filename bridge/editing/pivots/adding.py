@@ -28,7 +28,7 @@ from bridge.ooxml.xml import Element
 from bridge.workbook.errors import PastTheEdge
 from bridge.workbook.features.printing import set_titles
 from bridge.workbook.features.views import freeze
-from bridge.workbook.finish import Page, has_own_page_setup
+from bridge.workbook.finish import ROW_HEIGHT, Page, has_own_page_setup
 from bridge.workbook.looks import Look
 from bridge.workbook.pivot_parts import add_pivot_parts, is_stored, pivot_caches, pivot_tables
 from bridge.workbook.sheet_names import legal_sheet_name
@@ -37,7 +37,6 @@ from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import MAIN
 
 _USUAL_WIDTH, _LONG, _LOWEST_FROZEN_ROW = 9, 20, 8
-_ROW_HEIGHT = 19.5
 _LONGEST_CAPTION = 250
 
 
@@ -213,7 +212,7 @@ def _set_up_page(edit: EditContext, sheet: str, filled: Filled) -> None:
         return
     page = Page([edit.changes(sheet).widths.get(column, _USUAL_WIDTH) for column in range(1, area.right + 1)])
     page.set_up(worksheet)
-    xml.set_attributes(worksheet.section("sheetFormatPr"), defaultRowHeight=_ROW_HEIGHT, customHeight=1)
+    xml.set_attributes(worksheet.section("sheetFormatPr"), defaultRowHeight=ROW_HEIGHT, customHeight=1)
     edit.notes += page.notes()
     header = Area(area.top, 1, area.top + filled.layout.first_row - 1, OPEN)
     set_titles(writer, sheet, "rows", header)

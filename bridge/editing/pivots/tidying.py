@@ -16,6 +16,8 @@ from bridge.editing.records.cells import format_cells, write_cells
 from bridge.editing.table import Table
 from bridge.notes import listed, warning
 from bridge.workbook.changes import LiteralText
+from bridge.workbook.finish import finish_table
+from bridge.workbook.looks import measure
 from bridge.workbook.sheet_names import legal_sheet_name
 from bridge.workbook.styles import Format
 
@@ -73,9 +75,11 @@ def _copy_records(edit: EditContext, table: Table, flaw: Flaw) -> Table:
     )
     columns, changes = range(area.left, area.right + 1), edit.changes(sheet)
     changes.check_room(len(table.rows) * area.width)
-    changes.put(1, area.left, [[LiteralText(table.headings.get(at) or column_letters(at)) for at in columns]])
-    changes.put(2, area.left, ([_literal(record.get(at, "")) for at in columns] for _, record in typed_records(table)))
-    changes.formats.append((Area(1, area.left, 1, area.right), Format(bold=True)))
+    headings = [table.headings.get(at) or column_letters(at) for at in columns]
+    rows = [[_literal(record.get(at, "")) for at in columns] for _, record in typed_records(table)]
+    changes.put(1, area.left, [list(map(LiteralText, headings)), *rows])
+    cells = Area(1, area.left, len(rows) + 1, area.right)
+    finish_table(edit.editor.writer, sheet, changes, cells, measure(headings, rows), has_header=True)
     en = (
         "Excel would get a pivot table of {sheet} wrong: {cause}. So this one reads a copy of the records, on {copy}. "
         "Later changes on {sheet} will not reach it. For one that they do reach, first {mend}."
@@ -87,7 +91,7 @@ def _copy_records(edit: EditContext, table: Table, flaw: Flaw) -> Table:
     edit.notes.append(
         warning("pivot_of_a_copy", en, zh, copy=sheet, sheet=table.sheet, cause=flaw.cause, mend=flaw.mend)
     )
-    body = Area(2, area.left, len(table.rows) + 1, area.right)
+    body = replace(cells, top=2)
     return replace(table, sheet=sheet, header_row=1, rows=range(2, body.bottom + 1), body=body, excel_table=None)
 
 

@@ -60,13 +60,13 @@ class Comment(BaseStep):
     remove: bool = False
 
     def apply(self, edit: "EditContext") -> None:
-        from bridge.editing.looks.places import open_sheet, place_of
+        from bridge.editing.looks.places import place_of, sheet_to_change
         from bridge.workbook.features import comments
 
         if bool(self.text) == self.remove:
             raise GiveOne(fields="text, remove")
         place = place_of(edit, self.range)
-        writer, sheet = edit.editor.writer, open_sheet(edit, place.sheet)
+        writer, sheet = edit.editor.writer, sheet_to_change(edit, place.sheet)
         if not self.text:
             total = comments.remove_comments(writer, sheet, place.holds)
             edit.notes.append(note("comments_removed", "Removed {n:comment}.", "已删除 {n:,} 条批注。", n=total))
@@ -101,13 +101,13 @@ class Link(BaseStep):
 
     def apply(self, edit: "EditContext") -> None:
         from bridge.editing.looks.formatting import format_area
-        from bridge.editing.looks.places import open_sheet, place_of
+        from bridge.editing.looks.places import place_of, sheet_to_change
         from bridge.workbook.features.ranges import bounded
 
         if bool(self.to) == self.remove:
             raise GiveOne(fields="to, remove")
         place = place_of(edit, self.range)
-        sheet = open_sheet(edit, place.sheet)
+        sheet = sheet_to_change(edit, place.sheet)
         old = [each for each in sheet.find("hyperlinks", "hyperlink") if any(map(area_of(each).overlaps, place.areas))]
         edit.editor.writer.remove_hyperlinks(sheet, old)
         if not self.to:
@@ -122,7 +122,7 @@ class Link(BaseStep):
                     area.top, area.left, [[edit.content(self.text, place.sheet, area.top, area.left)]]
                 )
         edit.current()  # Or the link would be taken for one that belongs to the cell's old text.
-        sheet = open_sheet(edit, place.sheet)
+        sheet = sheet_to_change(edit, place.sheet)
         target = _link_target(edit, sheet.part, self.to)
         sheet.section("hyperlinks").extend(LINKING("hyperlink", ref=bounded(area), **target) for area in place.areas)
         edit.notes.append(note("linked", "Made {cells} a link.", "已为 {cells} 添加超链接。", cells=place.named))

@@ -23,6 +23,9 @@ class BaseStep(BaseModel, ABC):
     chooses_its_sheet: ClassVar[bool] = False
     """Whether `edit.sheet` is the name as it was given, which may be a chart's, a new one, or in another workbook."""
 
+    other_names: ClassVar[dict[str, str]] = {}
+    """The field that is meant by each name which models often guess."""
+
     action: str
     sheet: Annotated[str | None, Holds.SHEET] = None
 
@@ -37,6 +40,8 @@ class BaseStep(BaseModel, ABC):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_nulls(cls, given: Any) -> Any:
+    def _as_meant(cls, given: Any) -> Any:
         """Models write null for an option that they mean to leave out."""
-        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
+        if not isinstance(given, dict):
+            return given
+        return {cls.other_names.get(name, name): value for name, value in given.items() if value is not None}

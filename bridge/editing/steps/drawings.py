@@ -27,6 +27,8 @@ class AddChart(BaseStep):
     """Add a chart of cells that are already in the workbook, which follows them. Each row is a point, so sum records up
     first. Total rows are left out. Such as {"kind": "line", "x": "month", "y": ["plan", "actual"], "title": "Sales"}"""
 
+    other_names = {"type": "kind", "chart_type": "kind", "data_labels": "labels"}
+
     action: Literal["chart"]
     kind: Literal["column", "bar", "line", "area", "pie", "scatter", "combo"] = Field(
         default="column", description="bar is horizontal. combo is columns, with the last y as a line on a second axis"
@@ -47,20 +49,16 @@ class AddChart(BaseStep):
 
     @model_validator(mode="before")
     @classmethod
-    def _with_usual_spellings(cls, given: Any) -> Any:
+    def _with_plain_kind(cls, given: Any) -> Any:
         """Such as "type": "stacked_column"."""
         if not isinstance(given, dict):
             return given
-        fields = {
-            {"type": "kind", "chart_type": "kind", "data_labels": "labels"}.get(name, name): each
-            for name, each in given.items()
-        }
+        fields = {cls.other_names.get(name, name): each for name, each in given.items()}
         if isinstance(kind := fields.get("kind"), str):
             plain = re.sub(r"stacked|clustered|chart|[\W_]", "", kind.lower())
-            fields |= {
-                "kind": _OTHER_KINDS.get(plain, plain),
-                **({"stacked": True} if "stacked" in kind.lower() else {}),
-            }
+            fields["kind"] = _OTHER_KINDS.get(plain, plain)
+            if "stacked" in kind.lower():
+                fields["stacked"] = True
         return fields
 
     def apply(self, edit: "EditContext") -> None:
@@ -71,6 +69,8 @@ class AddChart(BaseStep):
 
 class AddPicture(BaseStep):
     """Add a picture from a PNG, JPEG, GIF, WebP or BMP file. It keeps its proportions."""
+
+    other_names = {"path": "file", "range": "at"}
 
     action: Literal["picture"]
     file: Annotated[str, Holds.INPUT]

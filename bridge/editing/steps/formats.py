@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field
 
 from bridge.cells.address import OPEN
 from bridge.cells.colours import BLACK, WHITE, colour_meant
@@ -78,7 +78,7 @@ _Line = Annotated[
 class StepWithLooks(BaseStep):
     """The looks that both a cell and a conditional format can have."""
 
-    other_names: ClassVar[dict[str, str]] = {
+    other_names = {
         **dict.fromkeys(("color", "colour", "font_colour", "text_color"), "font_color"),
         **dict.fromkeys(("background", "fill_color", "bg_color"), "fill"),
         "border_colour": "border_color",
@@ -88,6 +88,8 @@ class StepWithLooks(BaseStep):
         "font_name": "font",
         "size": "font_size",
         "vertical_align": "valign",
+        "alignment": "align",
+        "column_width": "width",
         "row_height": "height",
     }
 
@@ -101,13 +103,6 @@ class StepWithLooks(BaseStep):
     fill: str | None = Field(default=None, description="A colour, or none")
     border: _Line | None = None
     border_color: str | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_usual_names(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        return {cls.other_names.get(name, name): value for name, value in given.items()}
 
     def look(self) -> Format:
         """Without the border."""
@@ -147,10 +142,10 @@ class FormatCells(StepWithLooks):
     font_size: Annotated[float | None, spellings(_CHINESE_SIZES)] = Field(default=None, ge=1, le=409)
     align: Annotated[
         Literal["left", "center", "right", "justify", "distributed", "center_across", "general"] | None,
-        spellings({"centre": "center", "middle": "center", "centercontinuous": "center_across"}),
+        spellings({"centre": "center", "middle": "center", "居中": "center", "centercontinuous": "center_across"}),
     ] = None
     valign: Annotated[
-        Literal["top", "center", "bottom"] | None, spellings({"centre": "center", "middle": "center"})
+        Literal["top", "center", "bottom"] | None, spellings({"centre": "center", "middle": "center", "居中": "center"})
     ] = None
     wrap: bool | None = None
     shrink: bool | None = Field(default=None, description="Make the text smaller until it fits")

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, address
 from bridge.editing.looks.errors import GiveOne, NothingGiven
@@ -43,10 +43,8 @@ class Merge(BaseStep):
         from bridge.editing.looks.merging import merge, merge_equal_values
         from bridge.editing.looks.places import place_of
 
-        place, look = (
-            place_of(edit, self.range),
-            Format(align="center", vertical_align="center") if self.center else Format(),
-        )
+        place = place_of(edit, self.range)
+        look = Format(align="center", vertical_align="center") if self.center else Format()
         if self.by == "equal_values":
             areas = merge_equal_values(edit, place, look)
         else:
@@ -80,6 +78,8 @@ class Unmerge(BaseStep):
 class Freeze(BaseStep):
     """Keep the first rows or columns in view. With nothing given, the rows down to the table's header."""
 
+    other_names = {"range": "at", "cell": "at", "cols": "columns"}
+
     action: Literal["freeze"]
     rows: int | None = Field(default=None, ge=0, lt=MAX_ROWS, description="How many. 0 unfreezes them")
     columns: int | None = Field(default=None, ge=0, lt=MAX_COLUMNS)
@@ -88,7 +88,7 @@ class Freeze(BaseStep):
     )
 
     def apply(self, edit: "EditContext") -> None:
-        from bridge.editing.looks.places import open_sheet
+        from bridge.editing.looks.places import sheet_to_change
         from bridge.workbook.features.views import freeze
 
         sheet, rows, columns = edit.sheet, self.rows or 0, self.columns or 0
@@ -99,7 +99,7 @@ class Freeze(BaseStep):
             rows, columns = area.top - 1, area.left - 1
         elif self.rows is None and self.columns is None:
             rows = edit.table(None).header_row or 1
-        freeze(edit.editor.writer, open_sheet(edit, sheet), rows, columns)
+        freeze(edit.editor.writer, sheet_to_change(edit, sheet), rows, columns)
         if rows or columns:
             en, zh = "Froze what is above and left of {cell}.", "已冻结 {cell} 上方和左侧的窗格。"
             edit.notes.append(note("frozen", en, zh, cell=address(rows + 1, columns + 1)))
@@ -110,8 +110,10 @@ class Freeze(BaseStep):
 class View(BaseStep):
     """Set how the sheet shows on screen. For paper, see page_setup."""
 
+    other_names = {"show_gridlines": "gridlines"}
+
     action: Literal["view"]
-    gridlines: bool | None = Field(default=None, validation_alias=AliasChoices("gridlines", "show_gridlines"))
+    gridlines: bool | None = None
     zoom: int | None = Field(default=None, ge=10, le=400, description="Per cent")
 
     def apply(self, edit: "EditContext") -> None:
@@ -185,11 +187,10 @@ class Group(BaseStep):
 
         place = place_of(edit, self.range)
         group(edit, place.sheet, place.whole_columns, is_collapsed=self.collapsed, removes=self.remove)
-        en, zh = (
-            ("Ungrouped {cells}.", "已取消 {cells} 的组合。")
-            if self.remove
-            else ("Grouped {cells}.", "已组合 {cells}。")
-        )
+        if self.remove:
+            en, zh = "Ungrouped {cells}.", "已取消 {cells} 的组合。"
+        else:
+            en, zh = "Grouped {cells}.", "已组合 {cells}。"
         edit.notes.append(note("grouped", en, zh, cells=self.range))
 
 
@@ -212,15 +213,11 @@ class MakeTable(BaseStep):
         from bridge.editing.looks.tables import make_table, table_to_make
 
         table = table_to_make(edit, self.range)
-        style = re.sub("(?i)^TableStyle", "", self.style).capitalize()
-        name, area = make_table(
-            edit, table, self.name, "" if style == "None" else f"TableStyle{style}", self._totals(table)
-        )
-        edit.notes.append(
-            note(
-                "table_made", "Made the table {name} of {cells}.", "已将 {cells} 设为表 {name}。", name=name, cells=area
-            )
-        )
+        short = re.sub("(?i)^TableStyle", "", self.style).capitalize()
+        style = "" if short == "None" else f"TableStyle{short}"
+        name, area = make_table(edit, table, self.name, style, self._totals(table))
+        en, zh = "Made the table {name} of {cells}.", "已将 {cells} 设为表 {name}。"
+        edit.notes.append(note("table_made", en, zh, name=name, cells=area))
 
     def _totals(self, table: "Table") -> dict[int, str]:
         if isinstance(self.total, dict):

@@ -27,6 +27,8 @@ class PageSetup(BaseStep):
     """Set how the sheet prints. What is not given stays, and "" or [] removes a setting.
     {"action": "page_setup", "paper": "a4", "fit_width": 1, "title_rows": "1:2", "footer": "{page} / {pages}"}"""
 
+    other_names = {"fit_to_width": "fit_width", "paper_size": "paper", "repeat_rows": "title_rows"}
+
     action: Literal["page_setup"]
     paper: Annotated[Literal["a3", "a4", "a5", "b4", "b5", "letter", "legal", "tabloid"] | None, spellings({})] = None
     orientation: Annotated[
@@ -63,7 +65,7 @@ class PageSetup(BaseStep):
 
     def apply(self, edit: "EditContext") -> None:
         from bridge.editing.looks import pages
-        from bridge.editing.looks.places import open_sheet
+        from bridge.editing.looks.places import sheet_to_change
 
         if self.model_fields_set <= {"action", "sheet"}:
             raise NothingGiven(fields=", ".join(self.own_fields()))
@@ -75,7 +77,7 @@ class PageSetup(BaseStep):
             pages.set_print_titles(edit, "rows", self.title_rows)
         if self.title_columns is not None:
             pages.set_print_titles(edit, "columns", self.title_columns)
-        self._set_page(sheet := open_sheet(edit, edit.sheet))
+        self._set_page(sheet := sheet_to_change(edit, edit.sheet))
         self._set_headers(sheet)
         edit.notes.append(
             note("page_setup", "Set how {sheet} prints.", "已完成 {sheet} 的页面设置。", sheet=edit.sheet)
@@ -109,7 +111,7 @@ class PageSetup(BaseStep):
 
         for kind, given in (("Header", self.header), ("Footer", self.footer)):
             if given is not None:
-                code = printing.header_code(*(["", given, ""] if isinstance(given, str) else given))
+                code = printing.header_code(given)
                 if len(code) > printing.LONGEST_HEADER:
                     things = Text("characters in a header or footer", "个字符的页眉或页脚")
                     raise OverExcelsLimit(limit=printing.LONGEST_HEADER, things=things)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _RED_ON_PINK = Format(fill="FFFFC7CE", colour="FF9C0006")
 _RED_TO_GREEN, _BLUE = ["F8696B", "FFEB84", "63BE7B"], "638EC6"
+_HIGHLIGHTS = ("formula", "duplicates", "top", "bottom", "color_scale", "data_bar", "icons", "remove")
 _ICON_SETS = {
     "arrows": "3Arrows",
     "traffic_lights": "3TrafficLights1",
@@ -58,15 +59,16 @@ class Highlight(StepWithLooks):
     remove: bool = Field(default=False, description="Remove the range's rules, or with no range, all the sheet's")
 
     def apply(self, edit: "EditContext") -> None:
-        from bridge.editing.looks.places import open_sheet, place_of
+        from bridge.editing.looks.places import place_of, sheet_to_change
         from bridge.workbook.features.rules import add_conditional_format
 
-        _check_one_given(self, "formula", "duplicates", "top", "bottom", "color_scale", "data_bar", "icons", "remove")
+        if sum(bool(getattr(self, name)) for name in _HIGHLIGHTS) != 1:
+            raise GiveOne(fields=", ".join(_HIGHLIGHTS))
         if self.remove:
             _remove_rules(edit, self.range, "conditionalFormatting")
             return
         place = place_of(edit, self.range)
-        add_conditional_format(open_sheet(edit, place.sheet), place.areas, self._rule(edit, place))
+        add_conditional_format(sheet_to_change(edit, place.sheet), place.areas, self._rule(edit, place))
         en, zh = "Added a conditional format to {cells}.", "已为 {cells} 添加条件格式。"
         edit.notes.append(note("highlighted", en, zh, cells=place.named))
 
@@ -99,6 +101,8 @@ class Validate(BaseStep):
     formula and remove. Values that are there already stay.
     {"action": "validate", "range": "C2:C500", "list": ["男", "女"], "error": "请从列表中选择"}"""
 
+    other_names = {"values": "list", "options": "list", "error_message": "error", "input_message": "prompt"}
+
     action: Literal["validate"]
     range: Annotated[str | None, Holds.RANGE] = Field(default=None, description=CELLS_OR_HEADINGS)
     choices: Annotated[Annotated[list[_Item], Field(min_length=1, max_length=32_767)] | str | None, Holds.TEXT] = Field(
@@ -127,7 +131,7 @@ class Validate(BaseStep):
     remove: bool = Field(default=False, description="Remove the range's rules, or with no range, all the sheet's")
 
     def apply(self, edit: "EditContext") -> None:
-        from bridge.editing.looks.places import open_sheet, place_of
+        from bridge.editing.looks.places import place_of, sheet_to_change
         from bridge.workbook.features.rules import add_validation
 
         given = sum(map(bool, (self.choices, self._has_limits, self.formula, self.remove)))
@@ -146,7 +150,7 @@ class Validate(BaseStep):
             rule.set("error", _as_attribute(self.error))
         if self.warn_only:
             rule.set("errorStyle", "warning")
-        add_validation(open_sheet(edit, place.sheet), place.areas, rule)
+        add_validation(sheet_to_change(edit, place.sheet), place.areas, rule)
         en, zh = "Set what can be entered in {cells}.", "已设置 {cells} 的数据验证。"
         edit.notes.append(note("validated", en, zh, cells=place.named))
 
@@ -167,20 +171,15 @@ class Validate(BaseStep):
         return validation.limits_rule(edit, place, kind.replace("text_length", "textLength"), self.min, self.max)
 
 
-def _check_one_given(step: BaseStep, *fields: str) -> None:
-    if sum(bool(getattr(step, name)) for name in fields) != 1:
-        raise GiveOne(fields=", ".join(fields))
-
-
 def _remove_rules(
     edit: "EditContext", given: str | None, kind: Literal["conditionalFormatting", "dataValidation"]
 ) -> None:
-    from bridge.editing.looks.places import open_sheet, place_of
+    from bridge.editing.looks.places import place_of, sheet_to_change
     from bridge.workbook.features.rules import remove_rules
 
     place = place_of(edit, given or "A:XFD")
     cells = place.named if given else place.sheet
-    if remove_rules(open_sheet(edit, place.sheet), kind, place.whole_columns):
+    if remove_rules(sheet_to_change(edit, place.sheet), kind, place.whole_columns):
         edit.notes.append(
             note("rules_removed", "Removed the rules from {cells}.", "已清除 {cells} 的规则。", cells=cells)
         )

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import AliasChoices, Field, model_validator
+from pydantic import Field, model_validator
 
 from bridge.editing.steps.base import BaseStep
 from bridge.editing.steps.formats import stored_colour
@@ -133,8 +133,10 @@ class HideSheet(_SheetStep):
 class ColourTab(_SheetStep):
     """Colour the tab of `sheet`."""
 
+    other_names = {"colour": "color"}
+
     action: Literal["color_tab"]
-    color: str = Field(description="Such as C00000 or red, or none", validation_alias=AliasChoices("color", "colour"))
+    color: str = Field(description="Such as C00000 or red, or none")
 
     def apply(self, edit: "EditContext") -> None:
         from bridge.editing import sheets

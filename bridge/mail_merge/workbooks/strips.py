@@ -44,7 +44,7 @@ class Strips:
         self.columns, self.height = Lines(columns), len(self._header) + 2
         self._labels = MergedLabels(self.original)
         first = self.original.row(self._numbers[0]).row.cells.values() if self._numbers else ()
-        self._is_ruled = any(self.original.styles.has_border(cell.style) for cell in first)
+        self._is_ruled = any(self.original.styles.ruled_sides(cell.style) for cell in first)
 
     def check_can_be_stacked(self) -> None:
         """They always can."""

@@ -153,7 +153,7 @@ class Template:
             row
             for row in original.row_numbers
             if original.values(row)
-            or any(original.styles.has_border(cell.style) for cell in original.row(row).row.cells.values())
+            or any(original.styles.ruled_sides(cell.style) for cell in original.row(row).row.cells.values())
         )
         areas = (area for area in (*original.sheet.merges(), *self._printed) if area.bottom < OPEN)
         return max([*ruled, *(row for row, _ in self._formulas), *(area.bottom for area in areas)])

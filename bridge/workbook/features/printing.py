@@ -17,8 +17,11 @@ MOST_BREAKS = 1026
 LONGEST_HEADER = 255
 
 _CM_PER_INCH = 2.54
-_FIELDS = {"page": "&P", "pages": "&N", "date": "&D", "time": "&T", "sheet": "&A", "file": "&F"}
-_FIELD = re.compile(rf"(?i)\{{({'|'.join(_FIELDS)})\}}")
+_FIELDS = {"page": "P", "pages": "N", "date": "D", "time": "T", "sheet": "A", "file": "F", "页码": "P", "总页数": "N"}
+_NAME = f"(?i:{'|'.join(_FIELDS)})"
+# {page}, or &[Page] as Excel shows it, or its code &P, unless that is part of a word such as S&P. Or else a plain &.
+_FIELD = re.compile(rf"\{{({_NAME})\}}|&\[({_NAME})\]|(?<![A-Za-z])(&[PNDTAF])(?![A-Za-z])|&")
+_SECTION = re.compile("&([LCR])")
 _HEADER_ORDER = ("oddHeader", "oddFooter", "evenHeader", "evenFooter", "firstHeader", "firstFooter")
 
 
@@ -43,10 +46,22 @@ def set_margins(sheet: Worksheet, centimetres: Sequence[float]) -> None:
     xml.set_attributes(margins, left=left, right=right, top=top, bottom=bottom, header=header, footer=footer)
 
 
-def header_code(left: str, centre: str, right: str) -> str:
-    """A field such as {page} becomes Excel's code. An & would start one, so it is doubled."""
-    sections = (f"&{mark}{text.replace('&', '&&')}" for mark, text in zip("LCR", (left, centre, right), strict=True))
-    return "".join(_FIELD.sub(lambda found: _FIELDS[found[1].lower()], each) for each in sections if each[2:])
+def header_code(given: str | Sequence[str]) -> str:
+    """Of a centred text, of three from left to right, or of one that starts with a code for its place, such as &L."""
+    if not isinstance(given, str):
+        places, texts = list("LCR"), given
+    elif _SECTION.match(given):
+        pieces = _SECTION.split(given)
+        places, texts = pieces[1::2], pieces[2::2]
+    else:
+        places, texts = ["C"], [given]
+    return "".join(f"&{place}{_FIELD.sub(_code_of, text)}" for place, text in zip(places, texts, strict=True) if text)
+
+
+def _code_of(field: re.Match[str]) -> str:
+    """A plain & would start a code, so it is doubled."""
+    name = field[1] or field[2]
+    return f"&{_FIELDS[name.lower()]}" if name else field[3] or "&&"
 
 
 def set_header(sheet: Worksheet, kind: str, code: str) -> None:
