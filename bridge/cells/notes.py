@@ -47,7 +47,7 @@ def percent_note(example: Percent, heading: str = "") -> Note:
     shown = (Decimal(f"{example:.{EXACT_DIGITS}g}") * 100).normalize()
     return note(
         "percentages",
-        "shown as percentages, so {value} appears as {shown}%.",
+        "shown as percentages, so {value} means {shown}%.",
         "以百分比显示，{value} 即 {shown}%。",
         value=cell_text(as_text(example), heading),
         shown=cell_text(f"{shown:f}", heading),

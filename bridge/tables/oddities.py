@@ -9,15 +9,16 @@ from itertools import islice
 from typing import Literal
 from unicodedata import category
 
-from bridge.cells.address import MAX_ROWS, Area, address
+from bridge.cells.address import Area, address
 from bridge.cells.recognition import kind_of
 from bridge.cells.region import Region
 from bridge.cells.values import Cell, Value, spell
-from bridge.formulas.display import FormulaBlock, as_typed, blocks_in
+from bridge.formulas.display import as_typed
 from bridge.formulas.neighbours import Place, expected_formulas
-from bridge.formulas.runs import Run, SheetFormulas
+from bridge.formulas.runs import Run
 from bridge.formulas.tokens import calls_in, tokens_of
 from bridge.notes import Note, note
+from bridge.tables.describing.formulas import FilledFormula, formulas_in, runs_of
 from bridge.tables.sheet import Sheet
 
 MOST_LISTED = 200
@@ -36,27 +37,29 @@ class Oddity:
 
 @dataclass(frozen=True)
 class Inspection:
-    formulas: list[FormulaBlock]
+    formulas: list[FilledFormula]
     oddities: list[Oddity]
     notes: list[Note]
 
 
 def inspect(sheet: Sheet, area: Area) -> Inspection:
-    found = sheet.scan_formulas(MAX_ROWS) if sheet.scan_formulas else SheetFormulas()
-    blocks = blocks_in(found.runs, area)
-    oddities, tally = _oddities(sheet, area, found.runs)
+    runs = runs_of(sheet)
+    formulas = formulas_in(runs, area)
+    oddities, tally = _oddities(sheet, area, runs)
     counts = ", ".join(f"{number:,} × {finding}" for finding, number in tally.items())
     notes = [note("oddities", f"In all: {counts}.", "共发现 {total:,} 处异常。", total=tally.total())] if tally else []
     if tally.total() > len(oddities):
         en = "Only {most} oddities of each kind are listed; give a range for others."
         notes.append(note("part", en, "每类异常只列出前 {most} 处。", most=MOST_LISTED))
-    if blocks[MOST_LISTED:]:
+    if formulas[MOST_LISTED:]:
         en = "These are the first {most} of {total:,} formulas; give a range for others."
-        notes.append(note("part", en, "只列出 {total:,} 个公式中的前 {most} 个。", most=MOST_LISTED, total=len(blocks)))
+        notes.append(
+            note("part", en, "只列出 {total:,} 个公式中的前 {most} 个。", most=MOST_LISTED, total=len(formulas))
+        )
     if not sheet.scan_formulas and sheet.name:
         en = "Formulas can be read only from .xlsx and .xlsm. Save it as .xlsx in Excel or WPS to see them."
         notes.append(note("no_formulas", en, "只能读取 .xlsx 和 .xlsm 中的公式。请用 Excel 或 WPS 另存为 .xlsx。"))
-    return Inspection(blocks[:MOST_LISTED], oddities, notes)
+    return Inspection(formulas[:MOST_LISTED], oddities, notes)
 
 
 def _oddities(sheet: Sheet, area: Area, runs: Sequence[Run]) -> tuple[list[Oddity], Counter[str]]:

@@ -12,12 +12,12 @@ from bridge.cells.notes import as_one, of_column, percent_note
 from bridge.cells.recognition import kind_of
 from bridge.cells.values import Cell, Percent, Value, as_text, spell
 from bridge.errors import DeskhandError
-from bridge.formulas.display import blocks_in
 from bridge.job import Job
 from bridge.notes import Note, about, note, phrase
 from bridge.tables.blocks import Line
 from bridge.tables.columns.column import Column
-from bridge.tables.describing.grid import Facts, formulas_note, given, look_alikes
+from bridge.tables.describing.formulas import formulas_in, formulas_note, runs_of
+from bridge.tables.describing.grid import Facts, given, look_alikes
 from bridge.tables.describing.ranges import cells_named
 from bridge.tables.describing.table_places import places_of
 from bridge.tables.errors import BadPage, RangeTooLarge
@@ -26,8 +26,7 @@ from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
 
 MAX_RANGE_CELLS = 200_000
-MOST_BYTES_CHECKED = 2 * 10**6
-"""A larger file is not read a second time for what nobody asked."""
+_MOST_BYTES_READ_TWICE = 2 * 10**6
 _CELLS_NAMED = 30
 _FORMULAS_BESIDE_A_TABLE = 8
 
@@ -92,8 +91,8 @@ def read_table(
         *as_one("layout", layout),
         *as_one("columns", [*of_columns, *_long_number_notes(table.columns, page)]),
     ]
-    if with_places and source.scan_formulas and path.stat().st_size <= MOST_BYTES_CHECKED:
-        notes += formulas_note(blocks_in(source.scan_formulas(MAX_ROWS).runs, EVERY_CELL), _FORMULAS_BESIDE_A_TABLE)
+    if with_places and is_small(path):
+        notes += formulas_note(formulas_in(runs_of(source), EVERY_CELL), _FORMULAS_BESIDE_A_TABLE)
     if len(rows) < table.total_rows:
         notes.append(_part_note(start, stop, table.total_rows))
     return TablePage(
@@ -121,19 +120,23 @@ def read_range(
     cells = [[spell(cell) for cell in row] for row in grid]
     lines = [Line(number, [""] * (area.left - 1) + row) for number, row in enumerate(grid, area.top)]
     notes = notes_on_cells(path, source, area, lines)
-    if source.scan_formulas:
-        last = MAX_ROWS if path.stat().st_size <= MOST_BYTES_CHECKED else area.bottom
-        notes += formulas_note(blocks_in(source.scan_formulas(last).runs, area), _CELLS_NAMED)
+    runs = runs_of(source, MAX_ROWS if is_small(path) else area.bottom)
+    notes += formulas_note(formulas_in(runs, area), _CELLS_NAMED)
     read = Area(area.top, area.left, lines[-1].number, len(lines[-1].cells)) if grid and grid[0] else None
     places = given(range=str(read or "")) | look_alikes(source, lines)
     return CellRange(source.name, list(source.siblings), cells, notes, source.encoding, places)
+
+
+def is_small(path: Path) -> bool:
+    """A larger file is not read a second time for what nobody asked."""
+    return path.stat().st_size <= _MOST_BYTES_READ_TWICE
 
 
 def notes_on_cells(path: Path, source: Sheet, area: Area, lines: Sequence[Line]) -> list[Note]:
     """`lines` are those of the area that are shown."""
     notes = [*source.notes, *_percent_notes(lines)]
     has_numbers = any(kind_of(cell) == "number" for line in lines for cell in line.cells if cell != "")
-    if has_numbers and path.stat().st_size <= MOST_BYTES_CHECKED:
+    if has_numbers and is_small(path):
         notes += _stale_totals(source, area)
     return notes
 

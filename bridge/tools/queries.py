@@ -55,7 +55,7 @@ def query_tables(
     notes show a wrong guess, add '?header_row=3', '?range=A3:F50' or '?totals=keep' to the name. A query that could be
     wrong fails, and names the option that settles it. Put column names in double quotes.
     source_row is a record's row number. fill_color(column) and font_color(column) equal 'green', 'none' or 'FF0000'.
-    '?cells=B2:H9' gives a record for each cell (cell, text, number).
+    '?cells=B2:H9' gives a record for each cell (cell, letter, text, number).
     To put a result in a file, give save_as; never retype its rows."""
     from bridge.queries.answer import ask
 

@@ -4,6 +4,7 @@ import json
 from datetime import date
 
 import pytest
+from openpyxl import Workbook
 
 from bridge.formulas.display import as_typed
 from bridge.tables.describing import outline
@@ -40,7 +41,7 @@ def test_a_table_says_where_it_stands_and_what_stands_around_it(read):
         "1": ("A", "Sales in March"),
         "8": ("B", "Total"),
     }
-    assert "E4:E5 =C4*D4" in str(found["notes"])
+    assert "E4:E5, E7 =C4*D4" in str(found["notes"])
 
 
 def test_a_later_page_of_a_long_text_file_knows_its_rows(read):
@@ -75,6 +76,51 @@ def test_a_grid_that_is_cut_names_the_rest(read):
     found = read(show="grid", limit=2, offset=1)
     assert (list(found["grid"]), found["used_range"], found["truncated"]) == (["3", "4"], "A1:E8", True)
     assert "The rest is in A5:E8" in str(found["notes"])
+
+
+def test_the_used_range_is_the_whole_sheets_and_has_formulas_that_show_nothing(desk):
+    book = Workbook()
+    for row in range(1, 7):
+        book.active.append([row if row < 3 else None, f'=IF(A{row}="","",A{row})'])
+    book.save(desk.root / "a.xlsx")
+    whole, part = (desk.tool("read_excel", path="a.xlsx", show="grid", **each) for each in ({}, {"range": "B2:B4"}))
+    assert (whole["used_range"], whole["blank_results"], list(whole["grid"])) == ("A1:B6", "B3:B6", ["1", "2"])
+    assert (part["used_range"], part["blank_results"]) == ("A1:B6", "B3:B4")
+    assert "blank_results" not in desk.tool("read_excel", path="a.xlsx", show="grid", limit=1)
+    assert desk.tool("read_excel", path="a.xlsx", show="outline")["outline"][0]["used_range"] == "A1:B6"
+
+
+def test_a_grid_names_the_excel_tables(read):
+    assert read(calculated_workbook(dress, Data=[]), show="grid")["features"] == {"tables": ['"Stock" E1:E3']}
+
+
+def test_a_formula_is_given_once_though_other_rows_part_its_copies(read):
+    rows = [[1, ("=A1*2", 2)], [], [1, ("=A3*2", 2)], [1, ("=A4*2", 2)], [1, ("=A1*2", 2)], [1, ("=A6*2", 2)]]
+    assert read(calculated_workbook(Data=rows), show="grid")["formulas"] == {"B1, B3:B4, B6": "=A1*2", "B5": "=A1*2"}
+
+
+def test_coloured_rows_stay_whole_beside_other_cells_of_their_colour(read):
+    def colour(book):
+        yellow = book.add_format({"bg_color": "yellow"})
+        for first, width in (("A2", 5), ("C3", 1), ("C5", 1), ("A6", 5)):
+            book.worksheets()[0].write_row(first, [1] * width, yellow)
+
+    fills = read(calculated_workbook(colour, Data=[]), show="formats")["formats"]["fills"]
+    assert fills == {"yellow FFFF00": "A2:E2, C3, C5, A6:E6"}
+
+
+def test_like_validations_and_namesakes_are_told_once(read):
+    def prepare(book):
+        for row in (3, 2, 6):
+            book.worksheets()[0].data_validation(f"B{row}", {"validate": "list", "source": ["yes", "no"]})
+            book.worksheets()[0].data_validation(f"C{row}", {"validate": "custom", "value": f"=C{row}>A{row}"})
+        book.define_name("Rate", "=Data!$A$1")
+        book.define_name("Data!Rate", "=Data!$A$2")
+
+    assert read(calculated_workbook(prepare, Data=[[1]]), show="formats")["features"] == {
+        "validation": ['B2:B3, B6 list "yes,no"', "C2:C3, C6 custom =C2>A2"],
+        "names": ['"Rate" =Data!$A$2'],
+    }
 
 
 def test_a_full_grid_is_under_twice_the_size_of_plain_lists(read):

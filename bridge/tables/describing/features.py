@@ -5,10 +5,11 @@ Whatever a user typed stands in double quotes, as in a formula. That is how priv
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from typing import TypeVar
 
 from bridge.cells.address import Area, address, column_letters
 from bridge.formulas.display import as_typed
+from bridge.formulas.names import ExcelTable
 from bridge.formulas.tokens import filler
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
@@ -16,7 +17,7 @@ from bridge.ooxml.xml import Element, find_all
 from bridge.tables.appearance.model import Look, Rule
 from bridge.tables.appearance.xlsx import areas_of
 from bridge.tables.describing.formats import borders_named, colour_named, font_named
-from bridge.tables.describing.ranges import some_of
+from bridge.tables.describing.ranges import some_of, united
 from bridge.workbook.features.ranges import first_cell
 from bridge.workbook.shared_strings import text_of
 from bridge.workbook.workbook import Workbook
@@ -28,6 +29,8 @@ _PRINT_NAMES = {"_xlnm.print_area": "area", "_xlnm.print_titles": "titles"}
 _PAPERS = {"1": "Letter", "5": "Legal", "8": "A3", "9": "A4", "11": "A5", "12": "B4", "13": "B5"}
 _CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
+_Piece = TypeVar("_Piece")
+
 
 def features_of(workbook: Workbook, sheet: Worksheet, area: Area) -> dict[str, list[str]]:
     """What belongs to cells is told only if it reaches into the area."""
@@ -36,12 +39,10 @@ def features_of(workbook: Workbook, sheet: Worksheet, area: Area) -> dict[str, l
     drawn = [each for part in package.linked(sheet.part, "drawing") for each in _drawn(workbook, part)]
     return briefly(
         filters=(_filter(each) for root in (sheet.root, *tables) for each in find_all(root, "autoFilter")),
-        validation=(
-            _validation(each) for each in sheet.root.iter("{*}dataValidation") if _reaches(areas_of(each), area)
-        ),
+        validation=_validations(sheet, area),
         comments=_comments(workbook, sheet, area),
         links=_links(workbook, sheet, area),
-        tables=map(_table, tables),
+        tables=map(_table, workbook.names.tables_on(sheet.name)),
         names=_names(workbook, sheet.name),
         **{kind: [line for each, line in drawn if each == kind] for kind in ("charts", "pictures", "text_boxes")},
         pivots=(_pivot(workbook, part) for part in package.linked(sheet.part, "pivotTable")),
@@ -51,19 +52,35 @@ def features_of(workbook: Workbook, sheet: Worksheet, area: Area) -> dict[str, l
 
 
 def rules_told(rules: Iterable[Rule], area: Area) -> dict[str, list[str]]:
-    return briefly(conditional_formats=map(_rule, _joined(rule for rule in rules if _reaches(rule.areas, area))))
+    """A rule without a formula ranks its own cells, so it is no piece of another."""
+    pieces = (
+        ((_as_in_a1(rule.formula, rule.areas) or at, rule.look), rule.areas, rule)
+        for at, rule in enumerate(rules)
+        if _reaches(rule.areas, area)
+    )
+    return briefly(conditional_formats=(_line(some_of(areas), _rule(rule)) for areas, rule in _joined(pieces)))
 
 
-def _joined(rules: Iterable[Rule]) -> Iterator[Rule]:
-    """Copying and pasting leaves one rule in many pieces. A rule that ranks its cells is its own."""
-    pieces: dict[object, list[Rule]] = {}
-    for at, rule in enumerate(rules):
-        top, left = first_cell(rule.areas)
-        test = filler(rule.formula, 1 - left)(1 - top) if rule.formula else at
-        pieces.setdefault((test, rule.look), []).append(rule)
-    for alike in pieces.values():
-        alike.sort(key=lambda rule: first_cell(rule.areas))
-        yield replace(alike[0], areas=list(dict.fromkeys(area for rule in alike for area in rule.areas)))
+def tables_told(workbook: Workbook, sheet: str) -> dict[str, list[str]]:
+    return briefly(tables=map(_table, workbook.names.tables_on(sheet)))
+
+
+def _joined(pieces: Iterable[tuple[object, Sequence[Area], _Piece]]) -> Iterator[tuple[list[Area], _Piece]]:
+    """Copying and pasting leaves one rule in many pieces, which are given with their effects and their cells.
+
+    Gives the cells of each effect, with the piece that starts them."""
+    alike: dict[object, list[tuple[Sequence[Area], _Piece]]] = {}
+    for effect, areas, piece in pieces:
+        alike.setdefault(effect, []).append((areas, piece))
+    for each in alike.values():
+        _, first = min(each, key=lambda piece: first_cell(piece[0]))
+        yield united(area for areas, _ in each for area in areas), first
+
+
+def _as_in_a1(formula: str, areas: Sequence[Area]) -> str:
+    """A rule's formula is stored as it reads in its first cell, so two are compared in the same cell."""
+    top, left = first_cell(areas)
+    return filler(formula, 1 - left)(1 - top)
 
 
 def briefly(**features: Iterable[str]) -> dict[str, list[str]]:
@@ -113,16 +130,24 @@ def _rule(rule: Rule) -> str:
         test = _line(_words(rule.kind), " to ".join(colour_named(stop.colour) for stop in rule.stops))
     shows = {"fill": colour_named(look.fill), "font": font_named(look, Look()), "border": borders_named(look)}
     shown = ", ".join(f"{name} {each}" for name, each in shows.items() if each)
-    return _line(some_of(rule.areas, 5), f"{test}: {shown}" if shown else test)
+    return f"{test}: {shown}" if shown else test
 
 
-def _validation(rule: Element) -> str:
-    ends = ["".join(map(str, each.itertext())) for name in ("formula1", "formula2") for each in find_all(rule, name)]
-    kind = rule.get("type", "any")
+def _validations(sheet: Worksheet, area: Area) -> Iterator[str]:
+    pieces = []
+    for rule in sheet.root.iter("{*}dataValidation"):
+        if _reaches(areas := areas_of(rule), area):
+            limits = ["".join(map(str, each.itertext())) for each in rule.iter("{*}formula1", "{*}formula2")]
+            effect = _validation(rule, [_as_in_a1(limit, areas) for limit in limits])
+            pieces.append((effect, areas, _validation(rule, limits)))
+    return (_line(some_of(areas), told) for areas, told in _joined(pieces))
+
+
+def _validation(rule: Element, limits: Sequence[str]) -> str:
+    kind, prompt = rule.get("type", "any"), rule.get("prompt")
     how = _words(rule.get("operator", "between")) if kind not in ("list", "custom", "any", "none") else ""
-    limits = " and ".join(end if end.startswith('"') else as_typed(end) for end in ends)
-    prompt = rule.get("prompt")
-    return _line(some_of(areas_of(rule), 5), _words(kind), how, limits, prompt and f"prompt {_quoted(prompt)}")
+    typed = " and ".join(limit if limit.startswith('"') else as_typed(limit) for limit in limits)
+    return _line(_words(kind), how, typed, prompt and f"prompt {_quoted(prompt)}")
 
 
 def _filter(element: Element) -> str:
@@ -159,17 +184,18 @@ def _links(workbook: Workbook, sheet: Worksheet, area: Area) -> Iterator[str]:
             yield _line(link.get("ref"), _quoted(targets.get(link.get(LINK_ID, "")) or link.get("location")))
 
 
-def _table(table: Element) -> str:
-    has_totals = table.get("totalsRowCount", "0") != "0"
-    return _line(_quoted(table.get("displayName")), table.get("ref"), has_totals and "with a total row")
+def _table(table: ExcelTable) -> str:
+    return _line(_quoted(table.name), table.area, table.has_totals and "with a total row")
 
 
-def _defined(workbook: Workbook, sheet: str) -> Iterator[tuple[str, str]]:
-    """The names that can be used on the sheet, with what they stand for."""
-    own = str(workbook.names.sheets.index(sheet))
-    for name in find_all(workbook.package.xml(workbook.part), "definedNames", "definedName"):
-        if name.get("localSheetId", own) == own and not xml.is_on([name], "hidden"):
-            yield name.get("name", ""), as_typed(name.text or "")
+def _defined(workbook: Workbook, sheet: str) -> Iterable[tuple[str, str]]:
+    """The names that can be used on the sheet, with what they stand for. Its own hides the workbook's namesake."""
+    own, found = str(workbook.names.sheets.index(sheet)), dict[str, tuple[str, str]]()
+    for each in find_all(workbook.package.xml(workbook.part), "definedNames", "definedName"):
+        name, scope = each.get("name", ""), each.get("localSheetId")
+        if (scope == own or (scope is None and name.lower() not in found)) and not xml.is_on([each], "hidden"):
+            found[name.lower()] = name, as_typed(each.text or "")
+    return found.values()
 
 
 def _names(workbook: Workbook, sheet: str) -> Iterator[str]:

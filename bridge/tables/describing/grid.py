@@ -2,14 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable
 from contextlib import closing
 
 from bridge.cells.address import Area, column_letters
 from bridge.cells.recognition import kind_of
 from bridge.cells.values import ERRORS, Fault, Value, spell
-from bridge.formulas.display import FormulaBlock
-from bridge.notes import Note, Phrase, Quote, listed, note, phrase
 from bridge.tables.blocks import Line
 from bridge.tables.describing.ranges import cells_named
 from bridge.tables.sheet import Sheet
@@ -34,15 +32,15 @@ def grid_of(lines: Iterable[Line]) -> dict[str, dict[str, Value]]:
     }
 
 
-def extent_of(lines: Iterable[Line], start: Area | None = None) -> Area | None:
-    """The smallest range that holds all their values, and `start`."""
-    top, left, bottom, right = (start.top, start.left, start.bottom, start.right) if start else (0, 0, 0, 0)
+def extent_of(lines: Iterable[Line]) -> Area | None:
+    """The smallest range that holds all their values."""
+    top = left = bottom = right = 0
     for number, cells in lines:
         # Most rows lie within the columns of those above, which their ends show.
         if not top or any(cell != "" for cell in (*cells[: left - 1], *cells[right:])):
             filled = [at for at, cell in enumerate(cells, 1) if cell != ""]
             left, right = min(left or filled[0], filled[0]), max(right, filled[-1])
-        top, bottom = min(top or number, number), max(bottom, number)
+        top, bottom = top or number, number
     return Area(top, left, bottom, right) if top else None
 
 
@@ -63,21 +61,6 @@ def _looks_like_a_value(text: str, sheet: Sheet) -> bool:
     if _CODE.fullmatch(text):
         return not sheet.may_format_codes
     return text in ERRORS or kind_of(text.strip()) != "text"
-
-
-def formula_facts(blocks: Sequence[FormulaBlock]) -> Facts:
-    spilled = [str(block.area) for block in blocks if block.spills]
-    return {"formulas": {block.place: block.typed for block in blocks}} | given(spilled=spilled)
-
-
-def formulas_note(blocks: Sequence[FormulaBlock], most: int) -> Iterator[Note]:
-    def told(block: FormulaBlock) -> Phrase:
-        en, zh = (f" (spills over {block.area})", f"（溢出到 {block.area}）") if block.spills else ("", "")
-        return phrase(f"{block.place} {{text}}{en}", f"{block.place} {{text}}{zh}", text=Quote(block.typed, "text"))
-
-    if blocks:
-        shown = listed(map(told, blocks[:most]), most, len(blocks))
-        yield note("formulas", "Formulas: {formulas}", "公式：{formulas}", formulas=shown)
 
 
 def given(**facts: object) -> Facts:

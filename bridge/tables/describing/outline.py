@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from bridge.cells.address import EVERY_CELL, Area
 from bridge.job import Job
+from bridge.tables.describing.formulas import runs_of
 from bridge.tables.describing.grid import Facts, extent_of, given, lines_in
+from bridge.tables.describing.ranges import enclosing
 from bridge.tables.describing.table_places import area_of
 from bridge.tables.find import find_table
 from bridge.tables.formats.detect import is_xls, open_sheet
@@ -81,15 +82,15 @@ def _in_xlsx(workbook: Workbook, name: str) -> Facts:
 
 def _described(sheet: Sheet, last_row: int = 0) -> Facts:
     """With `last_row`, the sheet has only its first rows, and those down to there are taken to be records too."""
-    with closing(lines_in(sheet, EVERY_CELL)) as lines:
-        used = extent_of(lines)
+    filled = extent_of(lines_in(sheet, EVERY_CELL))
+    used = enclosing([filled, *(run.area for run in runs_of(sheet))])
     named = given(sheet=sheet.name, hidden=sheet.is_hidden)
     table = find_table(sheet)
-    if not (used and (area := area_of(table))):
-        return named | {"records": 0}
+    if not (used and filled and (area := area_of(table))):
+        return named | given(used_range=str(used or "")) | {"records": 0}
     count = {"records": table.total_rows}
     if last_row:
-        if area.bottom + 2 >= used.bottom:
+        if area.bottom + 2 >= filled.bottom:
             count = {"records_about": table.total_rows + last_row - area.bottom}
             area = replace(area, bottom=last_row)
         used = replace(used, bottom=last_row)

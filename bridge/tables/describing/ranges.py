@@ -1,11 +1,14 @@
 """Many cells, named in a few ranges."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import TypeVar
 
 from bridge.cells.address import Area, column_letters
+from bridge.cells.region import Region, flags
 
 MOST_RANGES = 20
 _MOST_MERGES = 60
@@ -13,6 +16,7 @@ _MOST_MERGES = 60
 Key = TypeVar("Key")
 Strip = tuple[int, int, int]
 """A column, with a top and a bottom row."""
+_Edges = tuple[int, int, int, int]
 
 
 def spans(numbers: Iterable[int]) -> Iterator[tuple[int, int]]:
@@ -23,22 +27,40 @@ def spans(numbers: Iterable[int]) -> Iterator[tuple[int, int]]:
 
 
 def rectangles(strips: Iterable[Strip]) -> list[Area]:
-    """Strips that stand side by side and are as long are joined. They come in reading order."""
-    columns: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for column, top, bottom in strips:
-        columns[top, bottom].append(column)
-    found = (
-        (top, left, bottom, right) for (top, bottom), each in columns.items() for left, right in spans(sorted(each))
-    )
-    return [Area(*edges) for edges in sorted(found)]
+    """In reading order. Coloured rows are best told row by row, and formatted columns column by column."""
+    every = list(strips)
+    return [Area(*edges) for edges in sorted(min(_by_column(every), _by_row(every), key=len))]
+
+
+def united(areas: Iterable[Area]) -> list[Area]:
+    """In reading order, with those that are as wide and follow each other made one."""
+    found: list[Area] = []
+    for area in sorted(areas, key=lambda area: (area.left, area.right, area.top)):
+        last = found[-1] if found else None
+        if last and (last.left, last.right) == (area.left, area.right) and area.top <= last.bottom + 1:
+            found[-1] = replace(last, bottom=max(last.bottom, area.bottom))
+        else:
+            found.append(area)
+    return sorted(found, key=lambda area: (area.top, area.left))
+
+
+def enclosing(areas: Iterable[Area | None]) -> Area | None:
+    """The smallest range that holds them all."""
+    if not (edges := [(each.top, each.left, each.bottom, each.right) for each in areas if each]):
+        return None
+    tops, lefts, bottoms, rights = zip(*edges, strict=True)
+    return Area(min(tops), min(lefts), max(bottoms), max(rights))
 
 
 def cells_named(places: Iterable[tuple[int, int]]) -> str:
     """From their rows and columns."""
-    rows: dict[int, list[int]] = defaultdict(list)
-    for row, column in sorted(places):
-        rows[column].append(row)
-    return some_of(rectangles((column, *span) for column, each in rows.items() for span in spans(each)))
+    return region_named(Region(("", row, column) for row, column in places))
+
+
+def region_named(region: Region) -> str:
+    """Of a region on one sheet, whose name is empty."""
+    columns = region.columns("").items()
+    return some_of(rectangles((column, *span) for column, rows in columns for span in _runs_in(rows)))
 
 
 def rows_named(rows: Iterable[int], most: int = MOST_RANGES) -> str:
@@ -66,3 +88,31 @@ def grouped(pairs: Iterable[tuple[int, Key]], name: Callable[[list[int]], str]) 
     for place, key in pairs:
         places[key].append(place)
     return {name(each): key for key, each in list(places.items())[:MOST_RANGES]}
+
+
+def _by_column(strips: Iterable[Strip]) -> list[_Edges]:
+    """Strips that stand side by side and are as long are joined."""
+    columns: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for column, top, bottom in strips:
+        columns[top, bottom].append(column)
+    return [(top, left, end, right) for (top, end), each in columns.items() for left, right in spans(sorted(each))]
+
+
+def _by_row(strips: Iterable[Strip]) -> list[_Edges]:
+    """Each range is as wide as it can be, and goes down for as long as it is just so wide."""
+    changes: dict[int, int] = defaultdict(int)  # By row, a bit for each column where a strip starts or has ended.
+    for column, top, bottom in strips:
+        changes[top] ^= 1 << column
+        changes[bottom + 1] ^= 1 << column
+    found, columns, tops = list[_Edges](), 0, dict[tuple[int, int], int]()
+    for row in sorted(changes):
+        columns ^= changes[row]
+        going_on = {span: tops.pop(span, row) for span in _runs_in(columns)}
+        found += [(top, left, row - 1, right) for (left, right), top in tops.items()]
+        tops = going_on
+    return found
+
+
+def _runs_in(bits: int) -> Iterator[tuple[int, int]]:
+    """The first and last of each run of bits that are set."""
+    return ((run.start(), run.end() - 1) for run in re.finditer("1+", flags(bits)))

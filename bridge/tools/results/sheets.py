@@ -11,8 +11,9 @@ from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, count
 from bridge.notes import Note, note, routine
-from bridge.tables.describing.grid import Facts, extent_of, formula_facts
-from bridge.tables.read import MOST_BYTES_CHECKED, read_range, read_table
+from bridge.tables.describing.formulas import formula_facts
+from bridge.tables.describing.grid import Facts, extent_of
+from bridge.tables.read import is_small, read_range, read_table
 from bridge.tables.sheet import Sheet
 from bridge.tools.results.tables import ROWS_ON_SCREEN, table_view
 
@@ -60,7 +61,7 @@ class Reading:
         from bridge.tables.view import open_place, view_grid
 
         sheet, area = open_place(self.path, self.job, self.cells_asked, self.sheet, self.encoding)
-        found = view_grid(self.path, sheet, area, limit=limit, offset=offset)
+        found = view_grid(self.path, sheet, area, self.job, limit=limit, offset=offset)
         used = extent_of(found.lines)
         columns = range(used.left, used.right + 1) if used else range(0)
         rows = [
@@ -104,7 +105,7 @@ class Reading:
         from bridge.workbook.workbook import is_xlsx_inside
 
         with suppress(DeskhandError):
-            if self.path.stat().st_size <= MOST_BYTES_CHECKED or is_xlsx_inside(self.path):
+            if is_small(self.path) or is_xlsx_inside(self.path):
                 return {"outline": outline_of(self.path, self.job, self.encoding)}
         return {}
 
