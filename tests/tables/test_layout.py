@@ -1,4 +1,5 @@
 import pytest
+from openpyxl import Workbook
 from openpyxl.worksheet.table import Table
 
 from bridge.job import Job
@@ -183,3 +184,37 @@ def test_details_in_pairs_above_a_statement_are_no_header(read_csv):
     details = "账号,6222021234567890123,户名,某公司\n起始日期,2025-01-01,结束日期,2025-01-31\n"
     table = read_csv(details + "交易日期,摘要,收入,支出,余额\n2025-01-02,货款,5,,5\n2025-01-03,货款,6,,11\n")
     assert (table.columns[0], table.total_rows) == ("交易日期", 2)
+
+
+def test_a_record_with_a_figure_beside_it_is_no_header(read_csv):
+    beside = {3: ",,Today:,2025-04-09", 5: ",,Sales:,30"}
+    table = read_csv(
+        "day,sales,,,\n" + "".join(f"2025-04-0{n},{n * 7},{beside.get(n, ',,')[1:]}\n" for n in range(1, 9))
+    )
+    assert (table.columns[:2], table.total_rows, table.rows[0][:2]) == (["day", "sales"], 8, ["2025-04-01", 7])
+
+
+def test_merged_titles_side_by_side_are_no_header(tmp_path):
+    book = Workbook()
+    for row in (["Tracker", None, None, "Sum"], [None, None, None, "January"], ["id", "name", "team", "done", "open"]):
+        book.active.append(row)
+    for name in ("Ann", "Bob", "Cy"):
+        book.active.append([name.lower(), name, "Sales"])
+    for cells in ("A1:C2", "D1:E1", "D2:E2"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "a.xlsx")
+    table = read_table(tmp_path / "a.xlsx", Job())
+    assert (table.columns, table.total_rows) == (["id", "name", "team", "done", "open"], 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_doubted"),
+    [
+        ("张三\n李四\n王小五\n赵六\n孙七\n", True),
+        ("A01,XS\nA02,XL\nB07,XS\nB08,XL\nC11,XS\n", True),
+        ("Ref\nLKP103\nLKP104\nLKP105\nLKP106\n", False),
+        ("name,team\nAnna,East\nBert,West\nCarl,East\nDora,West\n", False),
+    ],
+)
+def test_a_header_that_may_be_the_first_item_of_a_list_is_noted(read_csv, text, is_doubted):
+    assert ("header_row=0" in said(read_csv(text).notes)) == is_doubted

@@ -100,4 +100,5 @@ def _described(sheet: Sheet, last_row: int = 0) -> Facts:
         | given(used_range=str(used), table=str(area) if area != used else None)
         | count
         | given(headings=headings[:_MOST_HEADINGS], more_headings=len(headings[_MOST_HEADINGS:]))
+        | given(header_may_be_a_record=table.header.may_be_a_record)
     )

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
+from unicodedata import category
 
 from bridge.cells.address import Area, column_letters
 from bridge.cells.recognition import CODE, kind_of
-from bridge.cells.values import Cell, as_text, family
+from bridge.cells.values import Cell, Kind, as_text, family
 from bridge.tables.blocks import Line
 from bridge.tables.errors import BadHeaderRow
 from bridge.tables.layout.row_labels import judge
@@ -17,6 +18,7 @@ _CAPTION = re.compile(r"^#\s|\D[:：]")  # "Unit: USD", "制表人：", "# expor
 _MADE_UP = re.compile(r"(?i)(?:column|col|field|unnamed:|列|字段) ?\d+")
 _DEEPEST_HEADER = 4
 _MOST_KEY_FIGURES = 3
+_FEWEST_ALIKE = 4
 _LONGEST_PREAMBLE = 12
 
 
@@ -26,6 +28,8 @@ class Header:
     """None of them, for a table that starts with its data."""
     body_start: int
     labels: dict[int, str]
+    may_be_a_record: bool = False
+    """Whether it was taken for the header only because it comes first."""
 
 
 def find_header(head: Sequence[Line], merges: Sequence[Area], tables: Sequence[Area]) -> Header:
@@ -38,7 +42,9 @@ def find_header(head: Sequence[Line], merges: Sequence[Area], tables: Sequence[A
     width = widths[1] if len(widths) > 1 and widths[1] > 1 else widths[0]
     if (at := _marked_header(head, tables, width)) is not None:
         return _header_of([head[at]], merges)
-    at = next((at for at in range(len(head)) if not _is_preamble(head, at, width)), 0)
+    at = _after_preamble(head, width)
+    if _is_widened_record(head, at):
+        at = _after_preamble(head, len(head[at - 1].filled))
     if _is_data(head, at):
         above = head[at - 1]
         if at == 0 or above.values or list(above.filled) == [min(head[at].filled)]:
@@ -49,7 +55,11 @@ def find_header(head: Sequence[Line], merges: Sequence[Area], tables: Sequence[A
         first -= 1
     while last - first < _DEEPEST_HEADER - 1 and _groups(head, last, merges):
         last += 1
-    return _header_of(head[first : last + 1], merges)
+    if last > first and _is_under_banners(head, last, merges):
+        last += 1
+        first = last if len(set(head[last].filled.values())) == len(head[last].filled) else first
+    header = _header_of(head[first : last + 1], merges)
+    return replace(header, may_be_a_record=first == last and _is_like_the_records(head[first], head[first + 1 :]))
 
 
 def header_at(row: int, head: Sequence[Line], merges: Sequence[Area]) -> Header:
@@ -90,6 +100,24 @@ def _marked_header(head: Sequence[Line], tables: Sequence[Area], width: int) -> 
     """Where the sheet's one Excel table starts, if that table is most of what there is."""
     tops = [table.top for table in tables if len(tables) == 1 and table.right - table.left + 1 >= width]
     return next((at for at, line in enumerate(head) if line.number in tops and _is_labels(head, at)), None)
+
+
+def _after_preamble(head: Sequence[Line], width: int) -> int:
+    return next((at for at in range(len(head)) if not _is_preamble(head, at, width)), 0)
+
+
+def _is_widened_record(head: Sequence[Line], at: int) -> bool:
+    """Whether the line is one of a narrow table's records, and is wide only by a remark or a figure beside them."""
+    below = head[at + 1 :]
+    if not (at and below and head[at - 1].values) or _is_labels(head, at):
+        return False
+    above, line, following = map(_kinds, head[at - 1 : at + 2])
+    is_mostly_narrow = 2 * sum(len(each.filled) <= len(above) for each in below) > len(below)
+    return is_mostly_narrow and above.items() <= line.items() and above.items() <= following.items()
+
+
+def _kinds(line: Line) -> dict[int, Kind]:
+    return {index: family(kind_of(cell)) for index, cell in line.filled.items()}
 
 
 def _is_preamble(head: Sequence[Line], at: int, width: int) -> bool:
@@ -191,6 +219,32 @@ def _groups(head: Sequence[Line], at: int, merges: Sequence[Area]) -> bool:
     repeats = len(set(lower.filled.values())) < len(lower.filled)
     over_values = at + 2 < len(head) and bool(gaps & head[at + 2].values.keys() - lower.values.keys())
     return over_values and (repeats or bool(upper.filled.keys() - lower.filled.keys()))
+
+
+def _is_under_banners(head: Sequence[Line], at: int, merges: Sequence[Area]) -> bool:
+    """Whether the line has only merges of several columns, and the next one has a heading in each of those columns."""
+    if at + 2 >= len(head) or head[at + 1].values:
+        return False
+    upper, lower = head[at], head[at + 1]
+    banners = [merge for merge in merges if merge.bottom == upper.number and merge.width > 1]
+    spanned = {index for merge in banners for index in range(merge.left - 1, merge.right)}
+    return len(banners) > 1 and upper.filled.keys() <= spanned <= lower.filled.keys()
+
+
+def _is_like_the_records(line: Line, below: Sequence[Line]) -> bool:
+    """Whether it would pass for an item of a single column of text, or is spelled just as all the codes below are."""
+    columns = {index for each in below for index in each.filled}
+    if len(below) < _FEWEST_ALIKE or not columns <= line.filled.keys():
+        return False
+    if len(columns) == 1 and not any(each.values for each in below):
+        heading, *lengths = (len(as_text(each.filled[min(columns)])) for each in (line, *below))
+        return min(lengths) <= heading <= max(lengths)
+    return all(len({_spelling(each.filled.get(index, "")) for each in (line, *below)}) == 1 for index in columns)
+
+
+def _spelling(cell: Cell) -> str:
+    """Whether each character is a capital, a small letter, a digit or something else."""
+    return "".join(map(category, as_text(cell)))
 
 
 def _is_under_a_span(upper: Line, lower: Line, spans: Sequence[Area]) -> bool:
