@@ -29,7 +29,8 @@ _RGB = re.compile(r"[0-9A-F]{6}")
 
 
 class Palette:
-    def __init__(self, workbook: Workbook) -> None:
+    def __init__(self, workbook: Workbook | None = None) -> None:
+        """Without a workbook, it has Excel's usual colours."""
         self._workbook = workbook
 
     @cached_property
@@ -61,6 +62,8 @@ class Palette:
         return ""
 
     def _parts(self, kind: str) -> list[Element]:
+        if self._workbook is None:
+            return []
         package = self._workbook.package
         return [package.xml(part) for part in package.linked(self._workbook.part, kind)]
 

@@ -1,15 +1,14 @@
-"""The styles and conditional formats of a sheet in an xlsx file."""
+"""The appearance of a sheet in an xlsx file: which style each cell has, and its conditional formats."""
 
 import re
-from collections.abc import Collection, Iterator
-from functools import cache
+from collections.abc import Collection
 
 from bridge.cells.address import Area, address, column_letters, column_number
-from bridge.cells.colours import BLACK, WHITE
-from bridge.cells.number_formats import BUILT_IN
+from bridge.cells.colours import BLACK
 from bridge.ooxml import xml
-from bridge.ooxml.xml import Element, find_all, required
-from bridge.tables.appearance.model import Appearance, Look, Place, Rule, Stop
+from bridge.ooxml.xml import Element, find_all
+from bridge.tables.appearance.model import Appearance, Place, Rule, Stop
+from bridge.tables.appearance.styles import StyleReader
 from bridge.workbook.features.ranges import areas_in, first_cell
 from bridge.workbook.palette import Palette
 from bridge.workbook.sheet_xml import (
@@ -21,16 +20,11 @@ from bridge.workbook.sheet_xml import (
     last_filled_row,
     row_start,
 )
-from bridge.workbook.styles import SIDES, TEXT
 from bridge.workbook.workbook import Workbook, open_workbook
 from bridge.workbook.worksheet import Worksheet, columns_of
 
 _ROW = re.compile(f"{row_start()}({ATTRIBUTES})")
 _ON = ("1", "true")
-_EMPHASIS = {"b": "bold", "i": "italic", "u": "underline", "strike": "strike"}
-_RED_BELOW_ZERO = {6: "#,##0;[Red](#,##0)", 38: "#,##0;[Red](#,##0)"} | dict.fromkeys(
-    (8, 40), "#,##0.00;[Red](#,##0.00)"
-)
 _COMPARISONS = {
     "equal": "{cell}=({0})",
     "notEqual": "{cell}<>({0})",
@@ -52,7 +46,7 @@ def around_the_rows(workbook: Workbook, sheet: str) -> Worksheet:
 
 def appearance_in_xlsx(workbook: Workbook, sheet: Worksheet, columns: Collection[int] | None = None) -> Appearance:
     """Of those columns alone, if any are given."""
-    styles = _StyleReader(workbook)
+    styles = StyleReader(Palette(workbook), _style_sheet(workbook))
 
     def text_colours() -> dict[Place, str]:
         with open_workbook(workbook.path, workbook.job) as reopened:
@@ -82,6 +76,11 @@ def areas_of(element: Element) -> list[Area]:
     return areas_in(element.get("sqref") or element.findtext("{*}sqref") or "")
 
 
+def _style_sheet(workbook: Workbook) -> Element:
+    parts = workbook.package.linked(workbook.part, "styles")
+    return workbook.package.xml(parts[0]) if parts else xml.parse("<styleSheet/>")
+
+
 def _add_row(found: Appearance, row: int, attributes: dict[str, str]) -> None:
     if attributes.get("customFormat") in _ON:
         found.row_styles[row] = int(attributes.get("s") or 0)
@@ -98,88 +97,7 @@ def _unfrozen(sheet: Worksheet) -> Place:
     return 1, 1
 
 
-class _StyleReader:
-    def __init__(self, workbook: Workbook) -> None:
-        self.palette = Palette(workbook)
-        parts = workbook.package.linked(workbook.part, "styles")
-        self._root = workbook.package.xml(parts[0]) if parts else xml.parse("<styleSheet/>")
-        self._entries = cache(self._entries_of)
-        custom = {int(required(each, "numFmtId")): each.get("formatCode", "") for each in self._entries("numFmts")}
-        self._codes = BUILT_IN | _RED_BELOW_ZERO | {49: TEXT} | custom
-
-    def of_cells(self) -> list[Look]:
-        return [
-            self._look(
-                *(self._entry(f"{kind}s", style.get(f"{kind}Id", "0")) for kind in ("font", "border")),
-                fill=self._fill(self._entry("fills", style.get("fillId", "0"))),
-                code=self._codes.get(int(style.get("numFmtId") or 0), ""),
-                alignment=find_all(style, "alignment"),
-            )
-            for style in self._entries("cellXfs")
-        ] or [Look()]
-
-    def of_rule(self, rule: Element) -> Look:
-        for style in find_all(rule, "dxf") or self._entry("dxfs", rule.get("dxfId", "")):
-            return self._look(
-                find_all(style, "font"),
-                find_all(style, "border"),
-                fill=self._fill(find_all(style, "fill"), is_a_rules=True),
-                code="".join(each.get("formatCode", "") for each in find_all(style, "numFmt")),
-                alignment=[],
-            )
-        return Look()
-
-    def _entries_of(self, section: str) -> list[Element]:
-        """Some writers wrap an entry in a choice between two."""
-        return [next(iter(find_all(each, "Fallback", "*")), each) for each in find_all(self._root, section, "*")]
-
-    def _entry(self, section: str, number: str) -> list[Element]:
-        return self._entries(section)[int(number) : int(number) + 1] if number.isdecimal() else []
-
-    def _look(
-        self, font: list[Element], border: list[Element], *, fill: str, code: str, alignment: list[Element]
-    ) -> Look:
-        parts = {xml.local_name(each): each.get("val", "1") for one in font for each in one}
-        lines = {xml.local_name(each): each.get("style", "none") for one in border for each in one}
-        return Look(
-            fill=fill,
-            colour=self.palette.rgb(each for one in font for each in find_all(one, "color")),
-            font=parts.get("name", ""),
-            size=float(parts.get("sz") or 0),
-            emphasis=tuple(
-                word for tag, word in _EMPHASIS.items() if parts.get(tag, "0") not in ("0", "false", "none")
-            ),
-            number_format="" if code.lower() == "general" else code,
-            borders=tuple((side, lines[side]) for side in SIDES if lines.get(side, "none") != "none"),
-            alignment=tuple(word for each in alignment for word in _alignment(each)),
-        )
-
-    def _fill(self, fill: list[Element], *, is_a_rules: bool = False) -> str:
-        """Of a pattern or a gradient, the colour that stands out."""
-        for pattern in (each for one in fill for each in find_all(one, "patternFill")):
-            front, back = (self.palette.rgb(find_all(pattern, name)) for name in ("fgColor", "bgColor"))
-            match pattern.get("patternType", "solid" if is_a_rules else "none"):
-                case "none":
-                    return WHITE if is_a_rules else ""
-                case "solid":  # Unlike a cell's own solid fill, a rule's shows its background colour.
-                    return (back or front) if is_a_rules else front
-            return next((each for each in (back, front) if each not in ("", WHITE, BLACK)), "")
-        stops = (self.palette.rgb([each]) for one in fill for each in find_all(one, "gradientFill", "stop", "color"))
-        return next((each for each in stops if each not in ("", WHITE)), "")
-
-
-def _alignment(element: Element) -> Iterator[str]:
-    if (across := element.get("horizontal", "general")) != "general":
-        yield across
-    if (down := element.get("vertical", "bottom")) != "bottom":
-        yield "middle" if down == "center" else down
-    if xml.is_on([element], "wrapText"):
-        yield "wrap"
-    if (indent := element.get("indent", "0")) != "0":
-        yield f"indent {indent}"
-
-
-def _rules(sheet: Worksheet, styles: _StyleReader) -> list[Rule]:
+def _rules(sheet: Worksheet, styles: StyleReader) -> list[Rule]:
     found = [
         _rule(rule, areas, styles)
         for group in sheet.root.iter("{*}conditionalFormatting")
@@ -190,7 +108,7 @@ def _rules(sheet: Worksheet, styles: _StyleReader) -> list[Rule]:
     return sorted(found, key=lambda rule: int(rule.settings.get("priority", 0)))
 
 
-def _rule(rule: Element, areas: list[Area], styles: _StyleReader) -> Rule:
+def _rule(rule: Element, areas: list[Area], styles: StyleReader) -> Rule:
     kind, settings = rule.get("type", ""), {str(name): str(value) for name, value in rule.items()}
     formulas = [(each.text or "").removeprefix("=") for name in ("formula", "f") for each in find_all(rule, name)]
     formula = formulas[0] if formulas else ""

@@ -26,6 +26,7 @@ class Record(IntEnum):
     CF = 0x01B1
     CF12 = 0x087A
     COND_FMT = 0x01B0
+    COND_FMT12 = 0x0879
     CONTINUE = 0x003C
     DV = 0x01BE
     EOF = 0x000A
