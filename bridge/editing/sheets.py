@@ -39,6 +39,11 @@ class HasNoSheets(Invalid):
     zh = "{name} 不是工作簿。请用 write_query 导入其中的数据，如 SELECT * FROM '{name}'。"
 
 
+class NotAFile(Invalid):
+    en = "`from` names another workbook. To copy this one's sheet {sheet}, give it as `sheet`."
+    zh = "`from` 指的是另一个工作簿。要复制本工作簿的工作表 {sheet}，请把它写在 `sheet` 中。"
+
+
 def sheet_named(edit: EditContext, wanted: str) -> str:
     """A sheet of any kind, such as one that is a chart."""
     return choose_sheet(edit.editor.original.path.name, wanted, dict.fromkeys(edit.editor.writer.sheets, True))[0]
@@ -49,31 +54,33 @@ def add(edit: EditContext, name: str, position: int) -> None:
     edit.editor.add_sheet(name)
     edit.notes.append(added_sheet(name))
     if not is_last:
-        edit.relocate(_placing(edit, name, position), lambda writer: tabs.place_sheet(writer, name, position))
+        _place(edit, name, position)
         edit.changes(name).fits_columns = True
 
 
-def copy(edit: EditContext, sheet: str, name: str | None, position: int) -> str:
-    source = edit.current()
-    name = name or legal_sheet_name(sheet, source.sheets, sheet)
-    _add_copy(edit, source, sheet, name, position)
-    en, zh = "Copied {sheet} as {name}.", "已将 {sheet} 复制为 {name}。"
-    edit.notes.append(note("copied_sheet", en, zh, sheet=sheet, name=name))
-    return name
+def copy(edit: EditContext, sheet: str, names: Sequence[str], position: int) -> str:
+    """Gives the first copy's name."""
+    names = _add_copies(edit, edit.current(), sheet, names, position)
+    en, zh = "Copied {sheet} as {names}.", "已将 {sheet} 复制为 {names}。"
+    edit.notes.append(note("copied_sheet", en, zh, sheet=sheet, names=listed(names, 12)))
+    return names[0]
 
 
-def copy_from(edit: EditContext, file: Path, wanted: str | None, name: str | None, position: int) -> str:
-    if file.suffix.lower() not in WORKBOOKS:
+def copy_from(edit: EditContext, path: str, wanted: str | None, names: Sequence[str], position: int) -> str:
+    if (
+        any(is_same_sheet(path, sheet) for sheet in edit.current().sheets)
+        and Path(path).suffix.lower() not in WORKBOOKS
+    ):
+        raise NotAFile(sheet=path)
+    if (file := edit.input(path)).suffix.lower() not in WORKBOOKS:
         raise HasNoSheets(name=file.name)
-    taken = edit.current().sheets
     with _open_as_xlsx(edit, file) as source:
         sheet, _ = choose_sheet(file.name, wanted, {each: each not in source.hidden_sheets for each in source.sheets})
-        name = name or legal_sheet_name(sheet, taken, sheet)
-        _add_copy(edit, source, sheet, name, position)
+        names = _add_copies(edit, source, sheet, names, position)
         edit.current()  # Its rows are read now, while the file is open.
-    en, zh = "Copied {sheet} of {file} as {name}.", "已将 {file} 的 {sheet} 复制为 {name}。"
-    edit.notes.append(note("copied_sheet", en, zh, sheet=sheet, file=file.name, name=name))
-    return name
+    en, zh = "Copied {sheet} of {file} as {names}.", "已将 {file} 的 {sheet} 复制为 {names}。"
+    edit.notes.append(note("copied_sheet", en, zh, sheet=sheet, file=file.name, names=listed(names, 12)))
+    return names[0]
 
 
 def rename(edit: EditContext, old: str, new: str) -> None:
@@ -90,10 +97,9 @@ def rename(edit: EditContext, old: str, new: str) -> None:
 
 
 def move(edit: EditContext, sheet: str, position: int) -> None:
-    placing = _placing(edit, sheet, position)
-    edit.relocate(placing, lambda writer: tabs.place_sheet(writer, sheet, position))
+    order = _place(edit, sheet, position)
     en, zh = "The sheets are now: {sheets}.", "工作表现在的顺序：{sheets}。"
-    edit.notes.append(note("moved_sheet", en, zh, sheets=listed(placing.new_order, 20)))
+    edit.notes.append(note("moved_sheet", en, zh, sheets=listed(order, 20)))
 
 
 def hide(edit: EditContext, sheet: str) -> None:
@@ -126,25 +132,38 @@ def delete(edit: EditContext, sheet: str) -> None:
     edit.tell_of_broken(broken)
 
 
-def _add_copy(edit: EditContext, source: Workbook, sheet: str, name: str, position: int) -> None:
+def _add_copies(edit: EditContext, source: Workbook, sheet: str, names: Sequence[str], position: int) -> Sequence[str]:
+    """Gives their names. Without any, there is one copy, named after its original."""
     if sheet not in source.worksheets:
         raise NotASheetOfCells(sheet=sheet)
-    edit.editor.writer.check_name_is_free(name)
+    names = names or [legal_sheet_name(sheet, edit.editor.writer.sheets, sheet)]
+    for name in names:
+        edit.editor.writer.check_name_is_free(name)
+    placing = _placing(edit, names, position, sheet if source is edit.editor.workbook else None)
 
-    def add_copy(writer: WorkbookWriter) -> None:
-        edit.notes += SheetCopier(writer, source).copy(sheet, name).notes()
-        tabs.place_sheet(writer, name, position)
+    def add_copies(writer: WorkbookWriter) -> None:
+        copier = SheetCopier(writer, source)
+        copies = [copier.copy(sheet, name) for name in names]
+        edit.notes += copies[0].notes()  # The others lack the same.
+        tabs.order_tabs(writer, placing.new_order)
 
-    original = sheet if source is edit.editor.workbook else None
-    edit.relocate(_placing(edit, name, position, original), add_copy)
+    edit.relocate(placing, add_copies)
+    return names
 
 
-def _placing(edit: EditContext, sheet: str, position: int, original: str | None = None) -> Placing:
+def _place(edit: EditContext, sheet: str, position: int) -> Sequence[str]:
+    """Gives the sheets in their new order."""
+    placing = _placing(edit, [sheet], position)
+    edit.relocate(placing, lambda writer: tabs.order_tabs(writer, placing.new_order))
+    return placing.new_order
+
+
+def _placing(edit: EditContext, sheets: Sequence[str], position: int, original: str | None = None) -> Placing:
     order = edit.editor.writer.sheets
-    new_order = [name for name in order if name != sheet]
-    new_order.insert(position, sheet)
+    new_order = [name for name in order if name not in sheets]
+    new_order[position:position] = sheets
     _warn_of_spans(edit, order, new_order)
-    return Placing(sheet, order, new_order, edit.editor.names.defined, original)
+    return Placing(sheets, order, new_order, edit.editor.names.defined, original)
 
 
 def _warn_of_spans(edit: EditContext, order: Sequence[str], new_order: Sequence[str]) -> None:

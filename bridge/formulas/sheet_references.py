@@ -70,31 +70,34 @@ class Deletion(Relocation):
 
 @dataclass(frozen=True)
 class Placing(Relocation):
-    """A sheet gets a place among the others. A span such as Jan:Dec is whatever lies between its ends."""
+    """Sheets get their places among the others. A span such as Jan:Dec is whatever lies between its ends."""
 
-    sheet: str
+    sheets: Sequence[str]
+    """One that is moved, or any number of new ones."""
     order: Sequence[str]
-    """A new sheet is not in it."""
+    """New sheets are not in it."""
     new_order: Sequence[str]
     definitions: Mapping[tuple[str | None, str], str]
     """Of the names, as `Names` has them."""
     original: str | None = None
-    """That of which the sheet is a copy."""
+    """That of which they are copies."""
 
     @property
     def inverse(self) -> Relocation:
         """A copy's cells stood in its original, where their formulas can be checked against Excel's results."""
-        if self.original:
-            return Renaming(self.sheet, self.original)
-        return self if self.sheet in self.order else Deletion(self.sheet)
+        return self if self.sheets[0] in self.order else _WithoutNewSheets(frozenset(self.sheets), self.original)
 
     def region(self, cells: Region) -> Region:
-        return cells | Renaming(self.original, self.sheet).region(cells) if self.original else cells
+        with_copies = cells | Region()
+        for column, rows in cells.columns(self.original).items() if self.original else ():
+            for copy in self.sheets:
+                with_copies.add(copy, column, column, rows)
+        return with_copies
 
     def reference(self, token: Token, sheet: str) -> Token:
         """An end that passes the other leaves the span."""
         if span_of(token, self.order) and not span_of(token, self.new_order):
-            return _without_end(token, self.sheet, self.order)
+            return _without_end(token, self.sheets[0], self.order)
         return token
 
     def alters(self, tokens: list[Token], sheet: str) -> bool:
@@ -102,6 +105,15 @@ class Placing(Relocation):
         named = [each for (_, name), text in self.definitions.items() if name in names for each in tokens_of(text)]
         spans = any(set(span_of(each, self.order)) != set(span_of(each, self.new_order)) for each in (*tokens, *named))
         return spans or _counts_sheets(tokens) or (sheet == self.original and _reads_its_sheets_name(tokens))
+
+
+@dataclass(frozen=True)
+class _WithoutNewSheets(Relocation):
+    sheets: Collection[str]
+    original: str | None
+
+    def sheet_name(self, sheet: str) -> str | None:
+        return self.original if sheet in self.sheets else sheet
 
 
 class TabChange(Relocation):

@@ -5,7 +5,8 @@ A library that loads and saves the whole file would lose whatever it does not kn
 
 import posixpath
 import shutil
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from io import BytesIO
@@ -35,6 +36,7 @@ class EditablePackage(Package):
         self._contents: dict[str, bytes] = {}
         self._trees: dict[str, tuple[Element, bytes]] = {}  # Each with how it serialized before any change.
         self._streams: dict[str, Iterable[bytes]] = {}
+        self._numbers = defaultdict[str, Iterator[int]](lambda: count(1))
 
     @classmethod
     def blank(cls) -> Self:
@@ -82,7 +84,8 @@ class EditablePackage(Package):
             xml.remove(self._overrides(each))
 
     def free_name(self, pattern: str) -> str:
-        return _first_free(pattern, self)
+        """The search goes on from the last one, or adding many parts would take quadratic time."""
+        return next(name for name in map(pattern.format, self._numbers[pattern]) if name not in self)
 
     def declare(self, part: str, content_type: str) -> None:
         if (name := f"/{self.key(part)}") in self._declared:

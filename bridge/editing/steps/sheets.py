@@ -74,7 +74,9 @@ class CopySheet(_PlacingStep):
     Such as {"sheet": "Jan", "to": "Feb", "after": "Jan"}, or {"from": "east.xlsx", "sheet": "Sales", "to": "East"}"""
 
     action: Literal["copy_sheet"]
-    to: Annotated[str | None, Holds.SHEET] = Field(default=None, description="The copy's name.")
+    to: Annotated[str | list[str] | None, Holds.SHEET] = Field(
+        default=None, description="The copy's name, or a list of names for many copies."
+    )
     source: Annotated[str | None, Holds.INPUT] = Field(
         default=None, alias="from", description="Another workbook. Without `sheet`, its first is copied."
     )
@@ -82,10 +84,11 @@ class CopySheet(_PlacingStep):
     def apply(self, edit: "EditContext") -> None:
         from bridge.editing import sheets
 
+        names = [self.to] if self.to and isinstance(self.to, str) else self.to or []
         if self.source:
-            edit.sheet = sheets.copy_from(edit, edit.input(self.source), self.sheet, self.to, self._index(edit))
+            edit.sheet = sheets.copy_from(edit, self.source, self.sheet, names, self._index(edit))
         else:
-            edit.sheet = sheets.copy(edit, sheets.sheet_named(edit, edit.sheet), self.to, self._index(edit))
+            edit.sheet = sheets.copy(edit, sheets.sheet_named(edit, edit.sheet), names, self._index(edit))
 
 
 class RenameSheet(_SheetStep):

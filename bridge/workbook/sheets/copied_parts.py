@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from itertools import count
 from urllib.parse import quote
 from uuid import uuid4
@@ -80,29 +81,41 @@ class PartCopier:
         return twin
 
 
-def rename_tables(writer: WorkbookWriter, sheet_part: str, also_taken: Iterable[str]) -> dict[str, str]:
-    """Give a copy's tables names and numbers of their own. Gives the new names, by the old in lower case."""
-    package, renamed = writer.package, {}
-    if not (own := package.linked(sheet_part, "table")):
-        return {}
-    parts = (part for sheet in writer.sheets for part in package.linked(writer.part_of(sheet), "table"))
-    others = [package.xml(part) for part in parts if part not in own]
-    names = (each.get("name", "") for each in xml.find_all(writer.root, "definedNames", "definedName"))
-    taken = {name.lower() for name in (*names, *(each.get("displayName", "") for each in others))}
-    avoided = {name.lower() for name in also_taken}
-    last_id = max((int(xml.required(each, "id")) for each in others), default=0)
-    for number, table in enumerate(map(package.xml, own), last_id + 1):
-        old = new = xml.required(table, "displayName")
-        if old.lower() in taken:
-            new = next(name for name in map(f"{old}_{{}}".format, count(2)) if name.lower() not in taken | avoided)
-        taken.add(new.lower())
-        renamed[old.lower()] = new
-        xml.set_attributes(table, id=number, name=new, displayName=new)
-        xml.remove(table.iter("{*}xmlColumnPr"))
-        for element in (table, *table.iter("{*}tableColumn")):
-            for name in (*_OF_A_QUERY, _REVISION_ID):
-                element.attrib.pop(name, "")
-    return renamed
+class TableNamer:
+    """Gives the tables of copies names and numbers of their own. It must see every sheet that is added after it."""
+
+    def __init__(self, writer: WorkbookWriter, source: Workbook) -> None:
+        self._package = package = writer.package
+        parts = (part for sheet in writer.sheets for part in package.linked(writer.part_of(sheet), "table"))
+        tables = list(map(package.xml, parts))
+        names = (each.get("name", "") for each in xml.find_all(writer.root, "definedNames", "definedName"))
+        self._taken = {name.lower() for name in (*names, *(each.get("displayName", "") for each in tables))}
+        self._in_source = {
+            *(each.name.lower() for each in source.names.tables),
+            *(name for _, name in source.names.defined),
+        }
+        self._ids = count(max((int(xml.required(each, "id")) for each in tables), default=0) + 1)
+        self._suffixes = defaultdict[str, Iterator[int]](lambda: count(2))
+
+    def rename(self, sheet_part: str) -> dict[str, str]:
+        """Gives the new names, by the old in lower case."""
+        renamed = {}
+        for table in map(self._package.xml, self._package.linked(sheet_part, "table")):
+            old = xml.required(table, "displayName")
+            renamed[old.lower()] = new = self._free_name(old)
+            self._taken.add(new.lower())
+            xml.set_attributes(table, id=next(self._ids), name=new, displayName=new)
+            xml.remove(table.iter("{*}xmlColumnPr"))
+            for element in (table, *table.iter("{*}tableColumn")):
+                for name in (*_OF_A_QUERY, _REVISION_ID):
+                    element.attrib.pop(name, "")
+        return renamed
+
+    def _free_name(self, name: str) -> str:
+        if name.lower() not in self._taken:
+            return name
+        numbered = (f"{name}_{number}" for number in self._suffixes[name])
+        return next(each for each in numbered if not (each.lower() in self._taken or each.lower() in self._in_source))
 
 
 def renumber_threads(writer: WorkbookWriter, sheet_part: str) -> None:

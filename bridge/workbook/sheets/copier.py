@@ -25,7 +25,7 @@ from bridge.workbook.results import missing_results, with_results
 from bridge.workbook.shared_strings import unescape_xml
 from bridge.workbook.sheet_names import DEFAULT_SHEET
 from bridge.workbook.sheet_xml import FORMULA, only_rows
-from bridge.workbook.sheets.copied_parts import PartCopier, rename_tables, renumber_threads
+from bridge.workbook.sheets.copied_parts import PartCopier, TableNamer, renumber_threads
 from bridge.workbook.sheets.foreign_cells import ForeignCells
 from bridge.workbook.sheets.left_behind import LeftBehind
 from bridge.workbook.sheets.renaming import rename_mentions
@@ -72,6 +72,7 @@ class SheetCopier:
             raise StrictSource(name=source.path.name)
         self._foreign = None if source is writer.source else ForeignCells(writer, source)
         self._parts = PartCopier(writer, source, self._foreign.restyle if self._foreign else None)
+        self._tables = TableNamer(writer, source)
         self._left_behind = cache(lambda sheet: LeftBehind(source, sheet))
 
     def copy(self, sheet: str, name: str) -> Copy:
@@ -85,8 +86,7 @@ class SheetCopier:
         _forget_identity(twin)
         copy.left_out += self._parts.copy_links(part, twin.part, twin.root)
         renumber_threads(writer, twin.part)
-        taken = [*(table.name for table in source.names.tables), *(name for _, name in source.names.defined)]
-        renaming = RenamingInCopy(sheet, name, rename_tables(writer, twin.part, taken))
+        renaming = RenamingInCopy(sheet, name, self._tables.rename(twin.part))
         if self._foreign:
             self._cut_loose(sheet, copy, self._foreign)
         self._copy_names(renaming)

@@ -1,6 +1,6 @@
 """The row of tabs: the sheets' order, which of them show, and which one is in front."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from bridge.errors import Invalid
@@ -15,11 +15,11 @@ class LastVisibleSheet(Invalid):
     zh = "工作簿至少要保留一个可见的工作表，而 {sheet} 是唯一的一个。请先添加或显示另一个工作表。"
 
 
-def place_sheet(writer: WorkbookWriter, name: str, position: int) -> None:
-    """`position` counts from 0, among the other sheets. Formulas are left as they are."""
+def order_tabs(writer: WorkbookWriter, order: Sequence[str]) -> None:
+    """Formulas are left as they are. A tab that is not named, such as a module of Excel 5, goes last."""
     with changing_tabs(writer):
-        tab = writer.tabs[name]
-        xml.find_all(writer.root, "sheets")[0].insert(position + (position > list(writer.tabs).index(name)), tab)
+        tabs = writer.tabs
+        xml.find_all(writer.root, "sheets")[0][:] = [tabs[name] for name in dict.fromkeys([*order, *tabs])]
 
 
 def hide_sheet(writer: WorkbookWriter, name: str) -> None:
@@ -58,8 +58,8 @@ def changing_tabs(writer: WorkbookWriter) -> Iterator[None]:
     writer.check_structure_is_open()
     before = dict(enumerate(writer.tabs.values()))
     yield
-    tabs = list(writer.tabs.values())
-    positions = {old: tabs.index(tab) for old, tab in before.items() if tab.getparent() is not None}
+    after = {tab: at for at, tab in enumerate(writer.tabs.values())}
+    positions = {old: after[tab] for old, tab in before.items() if tab in after}
     for defined in xml.find_all(writer.root, "definedNames", "definedName"):
         if scope := defined.get("localSheetId"):
             if int(scope) in positions:
