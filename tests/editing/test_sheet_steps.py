@@ -230,6 +230,18 @@ def test_a_copy_has_everything_and_stands_on_its_own(book):
     assert [book.cells("Data")[cell] for cell in ("D1", "E1", "D2")] == [3, 4, 7]
 
 
+def test_one_step_makes_many_copies(book):
+    steps = (
+        step("copy_sheet", sheet="Data", to=["East", "West"], after="Data"),
+        step("set_cells", cells={"West!B2": 10}),
+    )
+    run(book.holding(furnished()), *steps)
+    assert opened(book).sheetnames[:3] == ["Data", "East", "West"]
+    assert [list(opened(book)[name].tables) for name in ("East", "West")] == [["Sales_2"], ["Sales_3"]]
+    assert [book.cells(name)["D1"] for name in ("Data", "East", "West")] == [3, 3, 12]
+    assert_furnished(opened(book)["West"])
+
+
 def test_a_copy_has_what_earlier_steps_wrote_and_a_name_like_excels(book):
     run(book.holding(calculated_workbook(**MONTHS)), step("set_cells", cells={"A1": 5}), step("copy_sheet"))
     assert book.cells("Jan (2)") == {"A1": 5}
@@ -274,6 +286,8 @@ def test_a_csv_file_is_left_to_a_query(book):
         (step("rename_sheet", to="two"), "already"),
         (step("add_sheet", sheet="Two"), "already"),
         (step("copy_sheet", to="a/b"), "can't name a sheet"),
+        (step("copy_sheet", to=["x", "X"]), "already"),
+        (step("copy_sheet", **{"from": "One"}), "give it as `sheet`"),
         (step("move_sheet"), "give position"),
         (step("hide_sheet", sheet="One"), "one visible sheet"),
         (step("delete_sheet", sheet="One"), "one visible sheet"),

@@ -175,7 +175,7 @@ def test_a_range_that_grows_where_excels_would_not_is_told_of(run):
         (chart := book.add_chart({"type": "bar"})).add_series({"values": "=Data!$E$3:$E$6"})
         sheet.insert_chart("H2", chart)
 
-    told = "These take in the new rows, which Excel would leave out of them: Data!E8, sums, a chart."
+    told = "These take in the added rows, which Excel would leave out of them: Data!E8, sums, a chart."
     assert told in run(orders(furnish), step("insert_rows", "7")).result["notes"]
     assert "take in" not in str(run(orders(furnish), step("insert_rows", "5")).result["notes"])
     sheet = run(orders(furnish), step("insert_rows", "7", in_totals=False))
@@ -320,6 +320,23 @@ def test_moved_rows_take_their_heights_and_comments_and_stay_in_the_total(run):
     assert column(sheet, "A")[2:6] == ["cap", "pen", "ink", "pad"]
     assert column(sheet, "E")[2:] == ["=C3*D3", "=C4*D4", "=C5*D5", "=C6*D6", "=SUM(E3:E6)"]
     assert (sheet.row_dimensions[3].height, sheet["A3"].comment.text, sheet.stored["E3"]) == (42, "late", 10)
+
+
+@pytest.mark.parametrize(
+    ("cells", "before", "subtotals"), [("2", 7, [2, 31]), ("3", 5, [1, 32]), ("6", 2, [23, 10]), ("5", 4, [13, 20])]
+)
+def test_a_record_that_moves_to_the_edge_of_another_group_counts_in_its_subtotal(run, cells, before, subtotals):
+    rows = [["item", "cost"], ["a", 1], ["b", 2], ["Subtotal", ("=SUM(B2:B3)", 3)]]
+    rows += [["c", 10], ["d", 20], ["Subtotal", ("=SUM(B5:B6)", 30)], ["Total", ("=B4+B7", 33)]]
+    sheet = run(calculated_workbook(Data=rows), step("move_rows", cells, before=before))
+    assert [sheet.stored[cell.coordinate] for cell in sheet["B"] if cell.data_type == "f"] == [*subtotals, 33]
+    assert (sheet.max_row, "take in the added rows" in str(sheet.result["notes"])) == (8, True)
+
+
+def test_a_total_across_the_row_that_leaves_a_new_column_out_is_told_of(run):
+    content = calculated_workbook(Data=[["name", "maths", "art", "sum"], ["Li", 1, 2, ("=SUM(B2:C2)", 3)]])
+    sheet = run(content, step("insert_columns", after="art", headings="music"))
+    assert (sheet["E2"].value, sheet.result["notes"][0].endswith("not the new ones: Data!E2.")) == ("=SUM(B2:C2)", True)
 
 
 def test_moved_columns_take_their_widths_and_leave_the_title_whole(run):

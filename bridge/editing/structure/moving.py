@@ -9,10 +9,12 @@ from bridge.cells.region import Region
 from bridge.editing.context import EditContext
 from bridge.editing.structure import lines
 from bridge.editing.structure.lines import Places
+from bridge.editing.structure.new_rows import joining
 from bridge.editing.structure.side_effects import shift_and_warn
 from bridge.errors import Invalid
 from bridge.formulas.cell_move import Paste
-from bridge.formulas.shift import Axis, Reorder
+from bridge.formulas.insertion import Block, Insertion
+from bridge.formulas.shift import Axis, Reorder, Shift
 from bridge.language import Text
 from bridge.notes import note, warning
 from bridge.workbook.errors import PastTheEdge
@@ -33,14 +35,23 @@ class ToAnotherSheet(Invalid):
 def move_rows(edit: EditContext, places: Places, before: int | None, after: int | None) -> None:
     if (before is None) == (after is None):
         raise lines.Missing(what=_ONE_PLACE)
-    _reorder(edit, "rows", lines.rows_given(edit, places), before or (after or 0) + 1)
+    blocks, before = lines.rows_given(edit, places), before or (after or 0) + 1
+    if not (reorder := _reorder(edit, "rows", blocks, before)):
+        return
+    if place := _at_edge_of_other_records(edit, blocks, before):
+        _move_among_records(edit, blocks, place)
+    else:
+        shift_and_warn(edit, reorder)
+    _tell_of_move(edit, reorder, blocks)
 
 
 def move_columns(edit: EditContext, places: Places, before: str | None, after: str | None) -> None:
     if bool(before) == bool(after):
         raise lines.Missing(what=_ONE_PLACE)
     blocks, place = lines.columns_given(edit, places), lines.columns_given(edit, before or after or "")
-    _reorder(edit, "columns", blocks, place[0].start if before else place[-1].stop)
+    if reorder := _reorder(edit, "columns", blocks, place[0].start if before else place[-1].stop):
+        shift_and_warn(edit, reorder)
+        _tell_of_move(edit, reorder, blocks)
 
 
 def move_cells(edit: EditContext, place: str, to: str) -> None:
@@ -78,7 +89,8 @@ def move_cells(edit: EditContext, place: str, to: str) -> None:
         edit.ask_first(told.text)
 
 
-def _reorder(edit: EditContext, axis: Axis, blocks: Sequence[range], before: int) -> None:
+def _reorder(edit: EditContext, axis: Axis, blocks: Sequence[range], before: int) -> Reorder | None:
+    """None, with a note, if nothing would move."""
     if sum(map(len, blocks)) != sum(map(len, lines.blocks_of(line for block in blocks for line in block))):
         raise NamedTwice
     reorder = Reorder.moving(edit.sheet, axis, blocks, before)
@@ -86,8 +98,31 @@ def _reorder(edit: EditContext, axis: Axis, blocks: Sequence[range], before: int
         raise PastTheEdge(cells=str(before))
     if reorder.changes_nothing:
         _tell_of_no_move(edit)
-        return
-    shift_and_warn(edit, reorder)
+        return None
+    return reorder
+
+
+def _at_edge_of_other_records(edit: EditContext, blocks: Sequence[range], before: int) -> Block | None:
+    """The place, if records are to be the first or the last of another group. Excel leaves them out of its subtotal."""
+    layouts = lines.layouts_on_sheet(edit)
+    place = joining(before, 1, layouts)
+    if not place.records or before not in (place.records.start, place.records.stop):
+        return None
+    are_records = all(any(block[-1] in each.records_with(block.start) for each in layouts) for block in blocks)
+    return place if are_records and not any(block.start in place.records for block in blocks) else None
+
+
+def _move_among_records(edit: EditContext, blocks: Sequence[range], place: Block) -> None:
+    """An empty row joins the group for the time being, so that they land inside its ranges."""
+    shift_and_warn(edit, insertion := Insertion.of(edit.sheet, "rows", [place]))
+    blocks = [range(start := insertion.nearest(block.start), start + len(block)) for block in blocks]
+    is_first = place.before == place.records.start
+    shift_and_warn(edit, reorder := Reorder.moving(edit.sheet, "rows", blocks, place.before + is_first))
+    edit.shift(Shift.deleting(edit.sheet, "rows", [reorder.nearest(place.before)]))
+
+
+def _tell_of_move(edit: EditContext, reorder: Reorder, blocks: Sequence[range]) -> None:
+    axis = reorder.axis
     now = range(reorder.nearest(blocks[0].start), reorder.nearest(blocks[-1][-1]) + 1)
     en, zh = "Moved {old} of {sheet} to {new}.", "已将 {sheet} 的 {old} 移到 {new}。"
     edit.notes.append(

@@ -73,6 +73,11 @@ def insert_between(edit: EditContext, place: Places | None, heading: str, wanted
     cells = edit.current().read(Region((table.sheet, row, column) for row in table.rows))
     values = [(row, key) for (_, row, _), value in cells if (key := as_text(value).strip().casefold())]
     starts = [row for (_, above), (row, value) in pairwise(values) if value != above and row - 1 in records]
+    if not starts:
+        edit.changes(edit.sheet)
+        en, zh = "No two groups adjoin, so no row was inserted.", "各组之间已经隔开，未插入任何行。"
+        edit.notes.append(note("inserted", en, zh))
+        return
     _insert(edit, [Block(row, wanted.count or 1, row - 1) for row in starts], [Layout.of(table)], wanted)
 
 

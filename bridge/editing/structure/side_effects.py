@@ -17,6 +17,7 @@ from bridge.workbook.formula_places import places_on
 from bridge.workbook.workbook import Workbook
 
 _LOOKUPS = {"columns": "VLOOKUP", "rows": "HLOOKUP"}
+_TOTALS = ("SUM", "AVERAGE")
 
 
 def shift_and_warn(edit: EditContext, move: CellMove) -> None:
@@ -32,6 +33,14 @@ def shift_and_warn(edit: EditContext, move: CellMove) -> None:
             edit.notes.append(told)
     if isinstance(move, Insertion) and move.widens_ranges and any(block.records for block in move.blocks):
         _tell_of_widened(edit, move)
+    if (
+        isinstance(move, Insertion)
+        and move.axis == "columns"
+        and (cells := _formulas(workbook, move, partial(_ends_beside, move)))
+    ):
+        en = "As in Excel, these add up the columns next to the new ones, but not the new ones: {cells}."
+        zh = "与 Excel 相同，以下公式只计算新列旁边的列，不包含新列：{cells}。"
+        edit.notes.append(note("not_widened", en, zh, cells=first_cells(cells)))
     edit.shift(move)
 
 
@@ -50,8 +59,8 @@ def _tell_of_widened(edit: EditContext, insertion: Insertion) -> None:
         place.holder for sheet in writer.sheets for place in places_on(writer, sheet) if widens(place.formula, sheet)
     ]
     if things := [*([first_cells(cells)] if cells else []), *dict.fromkeys([*names, *holders])]:
-        en = "These take in the new rows, which Excel would leave out of them: {things}."
-        zh = "以下公式或区域已扩大到包含新行（在 Excel 中插入则不会包含）：{things}。"
+        en = "These take in the added rows, which Excel would leave out of them: {things}."
+        zh = "以下公式或区域已扩大到包含加入的行（在 Excel 中则不会包含）：{things}。"
         edit.notes.append(note("widened", en, zh, things=listed(things, 10)))
 
 
@@ -67,6 +76,18 @@ def _spans_sheets(workbook: Workbook, move: CellMove, _: str, run: Run) -> bool:
     tokens = tokens_of(run.at(run.bottom)) if "!" in run.text else []
     spans = (token.sheet or "" for token in tokens if move.leaves_behind(token))
     return any(move.sheet in workbook.names.sheets_meant(span) for span in spans)
+
+
+def _ends_beside(insertion: Insertion, sheet: str, run: Run) -> bool:
+    """Whether it is a total across a row, which a new column may or may not be meant to join."""
+    if sheet != insertion.sheet or not any(name in run.text.upper() for name in _TOTALS):
+        return False
+    places = {block.before for block in insertion.blocks}
+    summed = (token for token, calls in calls_in(tokens_of(run.text)) if calls and calls[-1][0] in _TOTALS)
+    areas = (Area.parse(token.text) for token in summed if token.is_on(sheet, sheet))
+    return any(
+        area.height == 1 < area.width and area.right + 1 in places and insertion.band.contains(area) for area in areas
+    )
 
 
 def _picks_another(workbook: Workbook, shift: Shift, sheet: str, run: Run) -> bool:

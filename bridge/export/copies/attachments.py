@@ -14,7 +14,7 @@ from bridge.ooxml.package import LINK_ID, RELATIONSHIPS, Link, Package
 from bridge.ooxml.xml import Element
 from bridge.workbook.features.comments import set_comments
 from bridge.workbook.shared_strings import text_of
-from bridge.workbook.sheets.copied_parts import PartCopier, rename_tables
+from bridge.workbook.sheets.copied_parts import PartCopier, TableNamer
 from bridge.workbook.worksheet import LINKING, Worksheet, area_of
 from bridge.workbook.writer import WorkbookWriter
 
@@ -157,12 +157,16 @@ class Attachments:
     def _add_tables(
         self, writer: WorkbookWriter, sheet: Worksheet, placement: Placement, restyle: Callable[[Element], None]
     ) -> None:
+        if not self._tables:
+            return
+        if not self._table_namer or self._table_namer.writer is not writer:
+            self._table_namer = TableNamer(writer)
         for old in self._tables:
             if (table := _table(old, placement)) is not None:
                 restyle(table)
                 _, link = writer.add_part(sheet.part, "table", "tables/table{}.xml", table)
                 sheet.section("tableParts").append(LINKING("tablePart", **{LINK_ID: link}))
-        rename_tables(writer, sheet.part, ())
+        self._table_namer.rename(sheet.part)
 
 
 def _table(old: Element, placement: Placement) -> Element | None:

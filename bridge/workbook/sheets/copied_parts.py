@@ -8,6 +8,7 @@ from itertools import count
 from urllib.parse import quote
 from uuid import uuid4
 
+from bridge.formulas.names import Names
 from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID, Link, links_part
@@ -84,23 +85,23 @@ class PartCopier:
 class TableNamer:
     """Gives the tables of copies names and numbers of their own. It must see every sheet that is added after it."""
 
-    def __init__(self, writer: WorkbookWriter, source: Workbook) -> None:
-        self._package = package = writer.package
+    def __init__(self, writer: WorkbookWriter, source: Workbook | None = None) -> None:
+        """A new name is none that the `source` of the copies has, since its formulas may come along."""
+        self.writer = writer
+        package = writer.package
         parts = (part for sheet in writer.sheets for part in package.linked(writer.part_of(sheet), "table"))
         tables = list(map(package.xml, parts))
         names = (each.get("name", "") for each in xml.find_all(writer.root, "definedNames", "definedName"))
         self._taken = {name.lower() for name in (*names, *(each.get("displayName", "") for each in tables))}
-        self._in_source = {
-            *(each.name.lower() for each in source.names.tables),
-            *(name for _, name in source.names.defined),
-        }
+        known = source.names if source else Names([], {}, [])
+        self._in_source = {*(each.name.lower() for each in known.tables), *(name for _, name in known.defined)}
         self._ids = count(max((int(xml.required(each, "id")) for each in tables), default=0) + 1)
         self._suffixes = defaultdict[str, Iterator[int]](lambda: count(2))
 
     def rename(self, sheet_part: str) -> dict[str, str]:
         """Gives the new names, by the old in lower case."""
         renamed = {}
-        for table in map(self._package.xml, self._package.linked(sheet_part, "table")):
+        for table in map(self.writer.package.xml, self.writer.package.linked(sheet_part, "table")):
             old = xml.required(table, "displayName")
             renamed[old.lower()] = new = self._free_name(old)
             self._taken.add(new.lower())
