@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
 
@@ -17,6 +18,12 @@ def span(top: int, bottom: int) -> int:
 def flags(bits: int) -> str:
     """A 0 or a 1 for each row. Unlike a bit of a long integer, one is looked up at once."""
     return bin(bits)[:1:-1]
+
+
+def consecutive(numbers: Iterable[int]) -> list[range]:
+    """Rising numbers, such as those of rows, in the stretches that have no gap."""
+    groups = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    return [range(run[0], run[-1] + 1) for run in ([number for _, number in group] for _, group in groups)]
 
 
 def rows_of(bits: int) -> Iterator[int]:

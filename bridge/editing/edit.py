@@ -7,13 +7,13 @@ from typing import BinaryIO
 
 from bridge.editing import errors
 from bridge.editing.context import EditContext
-from bridge.editing.copying import copy_as_xlsx
 from bridge.editing.errors import StepLabel
 from bridge.editing.inputs import Inputs
 from bridge.editing.pivots.refreshing import refresh_pivots
 from bridge.editing.report import EditReport, report_on
 from bridge.editing.request import Request
 from bridge.editing.steps.pivots import AddPivot
+from bridge.editing.xlsx_copy import copy_as_xlsx
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note, listed, note

@@ -9,7 +9,7 @@ from pathlib import Path
 from bridge.cells.notes import added_sheet, first_cells
 from bridge.cells.region import Region
 from bridge.editing.context import EditContext
-from bridge.editing.copying import copy_as_xlsx
+from bridge.editing.xlsx_copy import copy_as_xlsx
 from bridge.errors import Invalid
 from bridge.formulas.sheet_references import Placing, Renaming, TabChange, span_of
 from bridge.formulas.tokens import tokens_of

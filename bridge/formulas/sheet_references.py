@@ -29,7 +29,7 @@ class Renaming(Relocation):
     def reference(self, token: Token, sheet: str) -> Token:
         ends = sheets_named(token)
         renamed = list(map(self.sheet_name, ends))
-        return token if renamed == ends else token._replace(prefix=prefix_of(renamed))
+        return token if renamed == ends else token._replace(prefix=short_prefix(renamed))
 
     def alters(self, tokens: list[Token], sheet: str) -> bool:
         return super().alters(tokens, sheet) or (sheet == self.old and _reads_its_sheets_name(tokens))
@@ -149,10 +149,10 @@ def _without_end(token: Token, sheet: str, order: Sequence[str]) -> Token:
     if len(span) < 2 or sheet not in (span[0], span[-1]):
         return token
     rest = [name for name in span if name != sheet]
-    return token._replace(prefix=prefix_of(list(dict.fromkeys([rest[0], rest[-1]]))))
+    return token._replace(prefix=short_prefix(list(dict.fromkeys([rest[0], rest[-1]]))))
 
 
-def prefix_of(ends: list[str]) -> str:
+def short_prefix(ends: list[str]) -> str:
     """For a sheet, or the two ends of a span. Quotes never harm, so only plain names go without."""
     if all(_PLAIN_NAME.fullmatch(end) and not _LIKE_A_CELL.fullmatch(end) for end in ends):
         return ":".join(ends) + "!"

@@ -120,12 +120,14 @@ def remove(elements: Iterable[Element]) -> None:
 
 
 def remove_from_lists(elements: Iterable[Element]) -> None:
-    """A list that is left empty goes too, since Office refuses one. Any other keeps its count right."""
-    for element in list(elements):
-        if (parent := element.getparent()) is None:
-            continue
-        parent.remove(element)
-        if not len(parent):
+    """A list that is left empty goes too, since Office refuses one. Any other keeps its count right.
+
+    What has cells of its own, as a filter has, is more than a list, and stays."""
+    gone = list(elements)
+    parents = dict.fromkeys(parent for element in gone if (parent := element.getparent()) is not None)
+    remove(gone)
+    for parent in parents:
+        if not len(parent) and "ref" not in parent.attrib:
             remove_from_lists([parent])
         elif "count" in parent.attrib:
             parent.set("count", str(len(parent)))

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Literal
 
+from bridge.cells.region import consecutive
 from bridge.language import Text
 from bridge.notes import Level, Note, Phrase, phrase
 
@@ -54,8 +54,7 @@ def take_as_is(column: str, en: str = "to take it as it is read", zh: str = "按
 
 def row_options(rows: Sequence[int]) -> str:
     """As skip_rows takes them: 3,5-9."""
-    runs = ([row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]))
-    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in consecutive(rows))
 
 
 def skip_or_keep(rows: Sequence[int]) -> tuple[Remedy, Remedy]:

@@ -190,7 +190,7 @@ def test_a_row_beside_a_subtotal_joins_only_the_records_that_it_adds_up(run, bel
         return [[f"Total {name}", (f"=SUM(B{top + 1}:B{top + 2})", 3)], [f"{name} 1", 1], [f"{name} 2", 2]]
 
     content = calculated_workbook(Data=[["item", "count"], *group("Bolts", 2), *group("Nails", 5)])
-    sheet = run(content, step("insert_rows", where="item IN ('Total Bolts', 'Total Nails')", below=below))
+    sheet = run(content, step("insert_rows", where="item LIKE 'Total%'", below=below))
     assert [cell for cell in column(sheet, "B") if str(cell).startswith("=")] == sums
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from bridge.cells.address import EVERY_CELL, OPEN, Area, column_letters
-from bridge.cells.region import Region
+from bridge.cells.region import Region, consecutive
 from bridge.cells.values import as_text
 from bridge.editing.context import EditContext
 from bridge.editing.structure import lines
@@ -68,8 +68,9 @@ def delete_columns(edit: EditContext, places: Places | None, empty: bool) -> Non
         filled = {column for _, column in _filled(edit.current(), edit.sheet, EVERY_CELL)}
         columns = (columns or set(range(min(filled, default=1), max(filled, default=1)))) - filled
     if not columns:
-        edit.changes(edit.sheet)
-        edit.notes.append(note("deleted", "No column is empty, so none was deleted.", "没有空列，未删除任何列。"))
+        lines.tell_of_no_change(
+            edit, note("deleted", "No column is empty, so none was deleted.", "没有空列，未删除任何列。")
+        )
         return
     shift_and_warn(edit, shift := Shift.deleting(edit.sheet, "columns", columns))
     en, zh = "Deleted {count:column} of {sheet}: {places}.", "已删除 {sheet} 中的 {count:,} 列：{places}。"
@@ -171,6 +172,6 @@ def _tell_of_rows(edit: EditContext, rows: Collection[int]) -> None:
             zh,
             rows=len(rows),
             sheet=edit.sheet,
-            places=lines.listed_blocks(lines.blocks_of(rows), "rows"),
+            places=lines.listed_blocks(consecutive(sorted(rows)), "rows"),
         )
     )

@@ -5,16 +5,16 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, BadRange, column_letters, sheet_and_cells
+from bridge.cells.region import consecutive
 from bridge.editing.context import EditContext
 from bridge.editing.table import NoTable, Table
 from bridge.errors import Invalid
 from bridge.formulas.names import ExcelTable
 from bridge.formulas.shift import Axis
 from bridge.language import Text
-from bridge.notes import Phrase, listed
+from bridge.notes import Note, Phrase, listed
 
 Places = str | Sequence[str]
 
@@ -129,16 +129,10 @@ def one_range(places: Places | None) -> str | None:
     return places[0]
 
 
-def blocks_of(lines: Iterable[int]) -> list[range]:
-    """Those that follow one another, in order."""
-    runs = ([line for _, line in run] for _, run in groupby(enumerate(sorted(set(lines))), lambda at: at[1] - at[0]))
-    return [range(run[0], run[-1] + 1) for run in runs]
-
-
 def counts_before(new: Iterable[range]) -> dict[int, int]:
     """From the numbers that new lines are to get, how many go before each present line."""
     counts, earlier = {}, 0
-    for block in blocks_of(line for lines in new for line in lines):
+    for block in consecutive(sorted(set().union(*new))):
         counts[block.start - earlier] = len(block)
         earlier += len(block)
     return counts
@@ -164,3 +158,9 @@ def _choose_sheet(edit: EditContext, items: Iterable[str]) -> None:
     if len(sheets) > 1:
         raise SeveralSheets
     edit.sheet = next(iter(sheets), edit.sheet)
+
+
+def tell_of_no_change(edit: EditContext, told: Note) -> None:
+    """The edit still succeeds, since it is no mistake to ask for what is so already."""
+    edit.changes(edit.sheet)
+    edit.notes.append(told)

@@ -91,7 +91,7 @@ def move_cells(edit: EditContext, place: str, to: str) -> None:
 
 def _reorder(edit: EditContext, axis: Axis, blocks: Sequence[range], before: int) -> Reorder | None:
     """None, with a note, if nothing would move."""
-    if sum(map(len, blocks)) != sum(map(len, lines.blocks_of(line for block in blocks for line in block))):
+    if sum(map(len, blocks)) != len(set().union(*blocks)):
         raise NamedTwice
     reorder = Reorder.moving(edit.sheet, axis, blocks, before)
     if before > reorder.last_line + 1:
@@ -138,5 +138,6 @@ def _tell_of_move(edit: EditContext, reorder: Reorder, blocks: Sequence[range]) 
 
 
 def _tell_of_no_move(edit: EditContext) -> None:
-    edit.changes(edit.sheet)
-    edit.notes.append(note("moved", "They stand there already, so nothing moved.", "它们本来就在该位置，未作移动。"))
+    lines.tell_of_no_change(
+        edit, note("moved", "They stand there already, so nothing moved.", "它们本来就在该位置，未作移动。")
+    )

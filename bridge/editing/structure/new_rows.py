@@ -74,9 +74,8 @@ def insert_between(edit: EditContext, place: Places | None, heading: str, wanted
     values = [(row, key) for (_, row, _), value in cells if (key := as_text(value).strip().casefold())]
     starts = [row for (_, above), (row, value) in pairwise(values) if value != above and row - 1 in records]
     if not starts:
-        edit.changes(edit.sheet)
         en, zh = "No two groups adjoin, so no row was inserted.", "各组之间已经隔开，未插入任何行。"
-        edit.notes.append(note("inserted", en, zh))
+        lines.tell_of_no_change(edit, note("inserted", en, zh))
         return
     _insert(edit, [Block(row, wanted.count or 1, row - 1) for row in starts], [Layout.of(table)], wanted)
 
@@ -107,8 +106,9 @@ def formulas_of_records(edit: EditContext, blocks: Sequence[Block]) -> list[Run]
 
 def _insert(edit: EditContext, blocks: Sequence[Block], layouts: Sequence[Layout], wanted: NewRows) -> None:
     if not blocks:
-        edit.changes(edit.sheet)
-        edit.notes.append(note("inserted", "No row matched, so none was inserted.", "没有符合条件的行，未插入任何行。"))
+        lines.tell_of_no_change(
+            edit, note("inserted", "No row matched, so none was inserted.", "没有符合条件的行，未插入任何行。")
+        )
         return
     runs, formulas = formulas_of_records(edit, blocks), wanted.formulas
     tables = [layout.body for layout in layouts if layout.name and formulas is None]

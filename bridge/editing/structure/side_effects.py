@@ -21,27 +21,38 @@ _TOTALS = ("SUM", "AVERAGE")
 
 
 def shift_and_warn(edit: EditContext, move: CellMove) -> None:
+    _warn_of_spans(edit, move)
+    if isinstance(move, Shift):
+        _warn_of_lookups(edit, move)
+    if isinstance(move, Insertion) and move.axis == "columns":
+        _tell_of_not_widened(edit, move)
+    elif isinstance(move, Insertion) and any(block.records for block in move.blocks):
+        _tell_of_widened(edit, move)
+    edit.shift(move)
+
+
+def _warn_of_spans(edit: EditContext, move: CellMove) -> None:
     workbook = edit.current()
-    if isinstance(move, Shift) and (cells := _formulas(workbook, move, partial(_picks_another, workbook, move))):
-        en = "{function} in {cells} picks by a typed number, which now means other cells. Correct the number."
-        zh = "{cells} 中的 {function} 按序号取值，该序号现在指向别的单元格，请更正。"
-        edit.notes.append(warning("lookup_slipped", en, zh, function=_LOOKUPS[move.axis], cells=first_cells(cells)))
     if cells := _formulas(workbook, move, partial(_spans_sheets, workbook, move)):
         en = "These formulas read the same cells of several sheets, and so follow no move. Check them: {cells}."
         zh = "以下公式读取多张工作表的相同位置，不会随单元格移动而调整，请检查：{cells}。"
         if (told := warning("span_left_behind", en, zh, cells=first_cells(cells))) not in edit.notes:
             edit.notes.append(told)
-    if isinstance(move, Insertion) and move.widens_ranges and any(block.records for block in move.blocks):
-        _tell_of_widened(edit, move)
-    if (
-        isinstance(move, Insertion)
-        and move.axis == "columns"
-        and (cells := _formulas(workbook, move, partial(_ends_beside, move)))
-    ):
+
+
+def _warn_of_lookups(edit: EditContext, shift: Shift) -> None:
+    workbook = edit.current()
+    if cells := _formulas(workbook, shift, partial(_picks_another, workbook, shift)):
+        en = "{function} in {cells} picks by a typed number, which now means other cells. Correct the number."
+        zh = "{cells} 中的 {function} 按序号取值，该序号现在指向别的单元格，请更正。"
+        edit.notes.append(warning("lookup_slipped", en, zh, function=_LOOKUPS[shift.axis], cells=first_cells(cells)))
+
+
+def _tell_of_not_widened(edit: EditContext, insertion: Insertion) -> None:
+    if cells := _formulas(edit.current(), insertion, partial(_ends_beside, insertion)):
         en = "As in Excel, these add up the columns next to the new ones, but not the new ones: {cells}."
         zh = "与 Excel 相同，以下公式只计算新列旁边的列，不包含新列：{cells}。"
         edit.notes.append(note("not_widened", en, zh, cells=first_cells(cells)))
-    edit.shift(move)
 
 
 def _tell_of_widened(edit: EditContext, insertion: Insertion) -> None:
@@ -50,9 +61,10 @@ def _tell_of_widened(edit: EditContext, insertion: Insertion) -> None:
     def widens(formula: str, sheet: str) -> bool:
         return ":" in formula and insertion.widens(tokens_of(formula), sheet)
 
-    cells = _formulas(
-        workbook, insertion, lambda sheet, run: widens(run.text, sheet) or widens(run.at(run.bottom), sheet)
-    )
+    def widens_run(sheet: str, run: Run) -> bool:
+        return widens(run.text, sheet) or (run.top < run.bottom and widens(run.at(run.bottom), sheet))
+
+    cells = _formulas(workbook, insertion, widens_run)
     definitions = workbook.names.defined.items()
     names = [name for (_, name), text in definitions if not name.startswith("_xl") and widens(text, "")]
     holders = [

@@ -35,6 +35,7 @@ _OF_A_COLUMN = ("calculatedColumnFormula", "totalsRowFormula", "filterColumn", "
 
 class Attachments:
     def __init__(self, original: Original) -> None:
+        self._table_namer: TableNamer | None = None
         self._original, part = original, original.sheet.part
         last_row = max(original.row_numbers, default=0)
         with original.opened() as book:

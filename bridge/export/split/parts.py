@@ -7,10 +7,11 @@ anew from the part's own records, or else emptied, since the figure for the whol
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice, pairwise
+from itertools import islice, pairwise
 from typing import BinaryIO
 
 from bridge.cells.address import Area, address, column_letters
+from bridge.cells.region import consecutive
 from bridge.cells.values import NOT_CALCULATED, as_shown
 from bridge.export.copies.copy import Copy
 from bridge.export.copies.merged_labels import MergedLabels
@@ -270,8 +271,7 @@ def _mentions_total(text: str) -> bool:
 
 
 def _ranges(rows: Sequence[int], column: int) -> list[str]:
-    runs = ([row for _, row in run] for _, run in groupby(enumerate(rows), lambda each: each[1] - each[0]))
-    return [str(Area(run[0], column, run[-1], column)) for run in runs]
+    return [str(Area(run[0], column, run[-1], column)) for run in consecutive(rows)]
 
 
 def _cells(cells: set[tuple[int, int]]) -> Phrase:

@@ -9,6 +9,7 @@ from bridge.queries.parsing.statement import TableName, text_of
 from bridge.queries.parsing.trace import Comparison, Origin, Trace
 from bridge.queries.sources.view import View
 from bridge.tables.doubts import Doubt, remedy
+from bridge.tables.layout.row_labels import label_of
 
 _WITH_OR_WITHOUT = (
     remedy("totals=keep", "to have such rows too", "保留这类行"),
@@ -23,7 +24,8 @@ def totals_asked_for(trace: Trace, views: Mapping[TableName, View]) -> set[Table
     return {
         origin.table
         for comparison in trace.comparisons
-        if comparison.is_required and comparison.node["type"] in ("COMPARE_EQUAL", "COMPARE_IN")
+        if comparison.is_required
+        if comparison.node["type"] in ("COMPARE_EQUAL", "COMPARE_IN") or _is_a_pattern_of_totals(comparison)
         # A subquery in between might have added such rows up.
         if all(column.source and column.source[0].relation.table for _, column in comparison.operands if column)
         for origin, _ in _left_out_but_named(comparison, views)
@@ -39,7 +41,7 @@ def left_out_doubts(table: TableName, view: View, trace: Trace) -> Iterator[Doub
 
 def _left_out_but_named(comparison: Comparison, views: Mapping[TableName, View]) -> Iterator[tuple[Origin, str]]:
     """A pattern such as 华东% is not after 华东小计, but one may well be after a parent or a part."""
-    is_pattern = comparison.node.get("function_name") in ("~~", "~~*")
+    is_pattern, wants_totals = _is_a_pattern(comparison), _is_a_pattern_of_totals(comparison)
     if not (is_pattern or comparison.node["type"] in ("COMPARE_EQUAL", "COMPARE_IN")) or comparison.is_negated:
         return
     texts = [text for node, _ in comparison.operands if (text := text_of(node))]
@@ -52,8 +54,18 @@ def _left_out_but_named(comparison: Comparison, views: Mapping[TableName, View])
         parts = [part for part in views[origin.table].parts if not part.reference.choices.totals]
         labels = {label: role for part in parts for label, role in part.table.labels.get(origin.column, {}).items()}
         for label, role in labels.items():
-            if label in texts or (is_pattern and role != "total" and _is_like(label, texts[0])):
+            if label in texts or (is_pattern and (role != "total" or wants_totals) and _is_like(label, texts[0])):
                 yield origin, label
+
+
+def _is_a_pattern(comparison: Comparison) -> bool:
+    return comparison.node.get("function_name") in ("~~", "~~*")
+
+
+def _is_a_pattern_of_totals(comparison: Comparison) -> bool:
+    """Such as %小计% or Total%."""
+    texts = (text_of(node) or "" for node, _ in comparison.operands)
+    return _is_a_pattern(comparison) and any(label_of(text.strip("%_ ")) == "total" for text in texts)
 
 
 def _parents_filtered_for(table: TableName, view: View, trace: Trace) -> Iterator[Doubt]:

@@ -74,22 +74,30 @@ def change_rule_ranges(sheet: Worksheet, kind: RuleKind, change: Callable[[Eleme
     """Says whether any changed."""
     has_changed = False
     for rule in list(sheet.root.iter(f"{{*}}{kind}")):
-        children = xml.find_all(rule, "sqref")
-        old = areas_in(rule.get("sqref") or " ".join(child.text or "" for child in children))
+        old = areas_in(cells_of(rule))
         if (new := change(rule, old)) == old:
             continue
         has_changed = True
         if not new:
             xml.remove_from_lists([rule])
             continue
-        for child in children:
-            child.text = listed_ranges(new)
-        if not children:
-            rule.set("sqref", listed_ranges(new))
+        set_cells_of(rule, listed_ranges(new))
         down, right = (now - before for now, before in zip(first_cell(new), first_cell(old), strict=True))
         for place in places_in(rule):
             place.put(filler(place.formula, right)(down))
     return has_changed
+
+
+def cells_of(rule: Element) -> str:
+    """They are in an attribute, or in a child where the rule uses something that is newer than Excel 2007."""
+    return rule.get("sqref") or " ".join(child.text or "" for child in xml.find_all(rule, "sqref"))
+
+
+def set_cells_of(rule: Element, cells: str) -> None:
+    if children := xml.find_all(rule, "sqref"):
+        children[0].text = cells
+    else:
+        rule.set("sqref", cells)
 
 
 def _test_of(rule: Element) -> tuple[dict[str, object], list[str]]:

@@ -10,7 +10,7 @@ from bridge.formulas.cell_move import CellMove, Paste
 from bridge.formulas.insertion import Insertion
 from bridge.formulas.shift import Reorder, Shift
 from bridge.ooxml import xml
-from bridge.workbook.references.rewrite import Move, remove
+from bridge.workbook.references.rewrite import Move
 from bridge.workbook.rows import Row
 from bridge.workbook.sheet_xml import last_row_in, renumbered, rows_in, with_columns_moved
 from bridge.workbook.worksheet import columns_of
@@ -109,7 +109,7 @@ def column_widths(move: Move) -> None:
         ]
         section[:] = sorted(moved, key=lambda element: columns_of(element).start)
         if not moved:
-            remove(section)
+            xml.remove_from_lists([section])
 
 
 def _columns_described(shift: Shift, old: range) -> list[tuple[int, int]]:
@@ -147,7 +147,7 @@ def page_breaks(move: Move) -> None:
             if (line := shift.line(int(each.get("id") or 0) + 1)) and line > 1:
                 each.set("id", str(line - 1))
             else:
-                remove(each)
+                xml.remove_from_lists([each])
         breaks[:] = sorted(breaks, key=lambda each: int(each.get("id") or 0))
         if "manualBreakCount" in breaks.attrib:
             breaks.set("manualBreakCount", str(sum(xml.is_on([each], "man") for each in breaks)))

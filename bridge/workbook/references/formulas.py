@@ -13,6 +13,7 @@ from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
+from bridge.workbook.features.defined_names import FILTER, PRINT_AREA
 from bridge.workbook.features.ranges import bounded
 from bridge.workbook.formula_places import (
     CONDITIONAL_FORMAT,
@@ -22,12 +23,11 @@ from bridge.workbook.formula_places import (
     change_vml_formulas,
     places_on,
 )
-from bridge.workbook.references.rewrite import Rewrite, remove
+from bridge.workbook.references.rewrite import Rewrite
 
 _MOVED_WITH_CELLS = (CONDITIONAL_FORMAT, VALIDATION, TABLE_FORMULA)  # Their formulas depend on where they stand.
 _PIVOT_SOURCE = Text("a pivot table's source", "数据透视表的数据源")
 _BUILT_IN = "_xlnm."
-_OVER_THE_TABLE = ("_xlnm.Print_Area", "_xlnm._FilterDatabase")
 
 
 def defined_names(rewrite: Rewrite) -> None:
@@ -43,14 +43,14 @@ def defined_names(rewrite: Rewrite) -> None:
             continue
         if not name.startswith(_BUILT_IN):
             rewrite.broken.names.append(name)
-        elif left := [each for each in _areas_in(new) if not is_newly_broken("", each)]:
+        elif left := [each for each in _parts_of(new) if not is_newly_broken("", each)]:
             defined.text = ",".join(left)
         else:
-            remove(defined)
+            xml.remove_from_lists([defined])
 
 
 def _definition(relocation: Relocation, name: str, text: str) -> str:
-    if isinstance(relocation, Insertion) and name in _OVER_THE_TABLE:
+    if isinstance(relocation, Insertion) and name in (PRINT_AREA, FILTER):
         return spelled(_stretched(relocation, token) for token in tokens_of(text))
     if isinstance(relocation, CellMove) and not name.startswith(_BUILT_IN) and is_relative(text):
         return spelled(_with_distances_kept(relocation, token) for token in tokens_of(text))
@@ -78,7 +78,8 @@ def _with_distances_kept(move: CellMove, token: Token) -> Token:
     return token._replace(text="".join(now if was.startswith("$") else was for was, now in pairs))
 
 
-def _areas_in(listed: str) -> list[str]:
+def _parts_of(listed: str) -> list[str]:
+    """Of a name such as a print area, which lists several ranges."""
     return re.findall(r"(?:'[^']*'|[^,'])+", listed)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from bridge.cells.address import Area
 from bridge.formulas.insertion import Insertion
-from bridge.workbook.references.rewrite import Move, remove
+from bridge.ooxml import xml
+from bridge.workbook.references.rewrite import Move
 from bridge.workbook.rows import Row, StoredCell, formula_xml
 from bridge.workbook.worksheet import area_of
 
@@ -55,7 +56,7 @@ def ranges(move: Move) -> None:
             gone.append(element)
         elif new != old:
             element.set("ref", str(new))
-    remove(*gone)
+    xml.remove_from_lists(gone)
     if isinstance(cells, Insertion) and (repeated := list(_repeated(every, cells))):
         move.sheet.merge(repeated)
 

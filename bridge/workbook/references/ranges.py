@@ -4,26 +4,22 @@ from bridge.formulas.insertion import Insertion
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.workbook.features.ranges import areas_in
+from bridge.workbook.features.rules import cells_of, set_cells_of
 from bridge.workbook.formula_places import places_in
-from bridge.workbook.references.rewrite import Move, remove
+from bridge.workbook.references.rewrite import Move
 
 
 def rules(move: Move) -> None:
-    """A rule's cells are in an attribute, or in a child where it uses something that is newer than Excel 2007."""
     for name in ("conditionalFormatting", "dataValidation"):
         gone = []
         for rule in move.sheet.root.iter(f"{{*}}{name}"):
-            children = xml.find_all(rule, "sqref")
-            old = rule.get("sqref") or " ".join(child.text or "" for child in children)
+            old = cells_of(rule)
             if not (new := move.ranges(old, takes_in=_takes_in_new_lines(move, rule))):
                 gone.append(rule)
                 continue
-            for child in children:
-                child.text = new
-            if not children:
-                rule.set("sqref", new)
+            set_cells_of(rule, new)
             move.filled_places(places_in(rule), areas_in(old), areas_in(new))
-        remove(*gone)
+        xml.remove_from_lists(gone)
 
 
 def _takes_in_new_lines(move: Move, rule: Element) -> bool:
@@ -53,4 +49,4 @@ def sparklines(move: Move) -> None:
         lines = xml.find_all(group, "sparklines", "sparkline")
         xml.remove(gone := [each for each in lines if not each.findtext("{*}sqref")])
         if gone == lines:
-            remove(group)
+            xml.remove_from_lists([group])

@@ -112,7 +112,7 @@ class Move(Rewrite):
                 element.set(attribute, cells)
             else:
                 gone.append(element)
-        remove(*gone)
+        xml.remove_from_lists(gone)
 
     def filled_places(self, places: Iterable[Place], old: list[Area], new: list[Area]) -> None:
         """For formulas that hold for all these cells, and are written as for the first."""
@@ -148,16 +148,3 @@ def _joined(areas: list[Area]) -> list[Area]:
 def _some_cells(area: Area) -> list[tuple[int, int]]:
     """From one corner to the other."""
     return [(area.top + (area.height - 1) * at // 4, area.left + (area.width - 1) * at // 4) for at in range(5)]
-
-
-def remove(*elements: Element) -> None:
-    """Also their list, once that is empty, since Excel refuses an empty one."""
-    parents = dict.fromkeys(element.getparent() for element in elements)
-    xml.remove(elements)
-    for parent in parents:
-        if parent is None or parent.getparent() is None:
-            continue
-        if not len(parent) and "ref" not in parent.attrib:
-            remove(parent)
-        elif "count" in parent.attrib:
-            parent.set("count", str(len(parent)))

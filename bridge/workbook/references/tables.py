@@ -12,7 +12,7 @@ from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.workbook.features.ranges import bounded
 from bridge.workbook.formula_places import places_in
-from bridge.workbook.references.rewrite import Move, remove
+from bridge.workbook.references.rewrite import Move
 from bridge.workbook.rows import Row, StoredCell, value_xml
 from bridge.workbook.worksheet import MAIN, area_of
 
@@ -85,7 +85,7 @@ def _free_names(taken: Iterable[str]) -> Iterator[str]:
 def _remove_table(move: Move, table: ExcelTable) -> None:
     package, sheet = move.writer.package, move.sheet
     links = {link.id for link in package.links(sheet.part) if link.part == table.part}
-    remove(*(each for each in sheet.find("tableParts", "tablePart") if each.get(LINK_ID) in links))
+    xml.remove_from_lists(each for each in sheet.find("tableParts", "tablePart") if each.get(LINK_ID) in links)
     package.unlink(sheet.part, links)
     package.drop(table.part)
 
@@ -96,7 +96,7 @@ def filters(move: Move) -> None:
         if new := move.cells.stretched(area_of(element)):
             _move_filter(move, element, new)
         else:
-            remove(element)
+            xml.remove_from_lists([element])
     _move_sort_orders(move, move.sheet.root)
 
 
@@ -122,7 +122,7 @@ def _move_sort_orders(move: Move, root: Element) -> None:
         if not (
             len(state) and all(area_of(state).overlaps(area_of(key)) for key in xml.find_all(state, "sortCondition"))
         ):
-            remove(state)
+            xml.remove_from_lists([state])
 
 
 def pivot_tables(move: Move) -> None:

@@ -17,7 +17,7 @@ from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, column_letters
 from bridge.cells.values import ERROR_CODES, EXACT_DIGITS
 from bridge.formulas.functions import functions
 from bridge.formulas.relocation import BROKEN_REFERENCE
-from bridge.formulas.sheet_references import prefix_of
+from bridge.formulas.sheet_references import short_prefix
 from bridge.ooxml.escapes import escape_controls
 from bridge.workbook.xls.records import COLUMNS, ROWS, Reader, Record, Substream
 
@@ -119,7 +119,7 @@ class Formulas:
             raise NotCarriedOver
         if max(ends) >= _DELETED_SHEET - 1:
             return None
-        return prefix_of([self._sheet(end) for end in dict.fromkeys(ends)])
+        return short_prefix([self._sheet(end) for end in dict.fromkeys(ends)])
 
     def name(self, number: int, sheet: str | None) -> str:
         """As a formula on that sheet gives it. It may be a newer function's, or a parameter's."""
@@ -129,7 +129,7 @@ class Formulas:
         if defined.basic_formula_len and not self._definition(number - 1):
             raise NotCarriedOver
         scope = self._scope(defined)
-        return (prefix_of([scope]) if scope and scope != sheet else "") + _new_name(defined)
+        return (short_prefix([scope]) if scope and scope != sheet else "") + _new_name(defined)
 
     def linked_name(self, span: int, number: int, sheet: str | None) -> str:
         book = self._books[self._spans[span][0]]
