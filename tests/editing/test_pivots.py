@@ -214,6 +214,12 @@ def test_a_few_dates_and_amounts_stored_as_text_are_converted_where_they_are(boo
     assert (edited.cells()["C8"], _cache_of(edited).cacheSource.worksheetSource.sheet) == (1216.5, "Data")
 
 
+def test_dates_kept_as_eight_digits_are_grouped(book):
+    rows = [["Date", "Amount"], [20241230, 1], [20250105, 2], [20250301, 4]]
+    found = shown(with_pivot(book, rows, rows=["year(Date)"], values=["Amount"]))
+    assert found[1:] == [["2024", 1], ["2025", 6], ["Grand Total", 7]]
+
+
 def test_labels_written_once_are_filled_down_or_left_as_the_range_says(book):
     rows = [["Team", "Kind", "Amount"], ["a", "x", 1], [None, "y", 2], ["b", "x", 4], [None, "y", 5]]
     assert "A1:C5?fill_down=Team" in book(calculated_workbook(Data=rows)).refuses(steps=[pivot(**BY_TEAM)])
@@ -264,7 +270,8 @@ def test_libreoffice_keeps_the_periods_of_a_second_one(book, tmp_path):
         ({}, {"filters": {"Kind": "Tea"}}, "No record has “Tea”"),
         ({}, {"rows": ["Tema"]}, "has no column Tema"),
         ({"A4": "soon"}, {"rows": ["Date"]}, "no date in A4"),
-        ({"A4": "week 3"}, {"rows": ["Date"]}, "A4, whose texts are no clear numbers or dates"),
+        ({"A4": "week 3"}, {"rows": ["Date"]}, "A4, which hold no clear numbers or dates"),
+        ({"A4": "2024"}, {"rows": ["Date"]}, "A4, which hold no clear numbers or dates"),
         ({"D4": {"formula": "=1/0"}}, {}, "errors, or formulas without results, in D4"),
         ({"D4": "about 5"}, {}, "D4 are part of a text"),
     ],

@@ -31,8 +31,9 @@ class Fields:
 
         Dates get months, quarters and years whichever are asked for, so that the next pivot table can share them."""
         names, indexes = source.field_names(), dict[Grouping, int]()
-        dated = {each.column for each in request.groupings if each.period}
-        usual = (Grouping(column, period) for column in dated for period in ("years", "quarters", "months"))
+        usual = (
+            Grouping(column, period) for column in request.dated_columns for period in ("years", "quarters", "months")
+        )
         groupings = {*request.groupings, *usual}
         for each in sorted(groupings, key=lambda each: (each.column, -("", *PERIODS).index(each.period))):
             if (own := each.column - source.area.left) not in indexes.values():

@@ -13,8 +13,8 @@ class UnfitSource(Invalid):
 
 
 class UnreadableTexts(Invalid):
-    en = "The pivot table would leave out {cells}, whose texts are no clear numbers or dates. Correct them (set_cells)."
-    zh = "{cells} 的文字无法确定是什么数字或日期，数据透视表会漏算。请先改正（set_cells）。"
+    en = "The pivot table would leave out {cells}, which hold no clear numbers or dates. Correct them (set_cells)."
+    zh = "{cells} 的内容无法确定是什么数字或日期，数据透视表会漏算。请先改正（set_cells）。"
 
 
 class NoRecords(Invalid):

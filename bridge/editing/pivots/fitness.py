@@ -89,7 +89,7 @@ def cell_flaws(source: Source, request: PivotRequest) -> Iterator[Flaw]:
         is_faulty = _is_error if column in calculated else _lacks_a_result
         en = "there are errors, or formulas without results, in {cells}"
         yield from flaws(column, is_faulty, en, "{cells} 是错误值或尚无结果的公式", converts=False)
-    for column in sorted({each.column for each in request.groupings if each.period}):
+    for column in request.dated_columns:
         en = "the dates in {cells} are stored as text, or as plain numbers"
         yield from flaws(column, _looks_like_a_date, en, "{cells} 的日期是以文本或普通数字存储的", converts=True)
         yield from flaws(column, _is_no_date, "there is no date in {cells}", "{cells} 不是日期", converts=False)

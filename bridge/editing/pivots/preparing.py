@@ -21,7 +21,7 @@ def prepare(edit: EditContext, table: Table, asked: PivotRequest) -> tuple[Sourc
     request = _completed(asked, table, source)
     table.check(fitness.doubts_about(table, request))
     if flaws := fitness.flaws_of(table, source, request):
-        table = tidied(edit, table, source, flaws)
+        table = tidied(edit, table, source, request, flaws)
         source = _source_of(edit, table, asked.used_columns)
         request = _completed(asked, table, source)
         for flaw in fitness.cell_flaws(source, request):

@@ -48,6 +48,11 @@ class PivotRequest:
         return [*self.rows, *self.columns, *self.filters]
 
     @property
+    def dated_columns(self) -> list[int]:
+        """Those whose dates are grouped."""
+        return sorted({each.column for each in self.groupings if each.period})
+
+    @property
     def used_columns(self) -> list[int]:
         columns = [*(each.column for each in self.groupings), *(each.column for each in self.values)]
         return sorted({column for column in columns if column})

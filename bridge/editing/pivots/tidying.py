@@ -1,15 +1,17 @@
 """Making a source that Excel reads rightly, from one that it would misread."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 
 from bridge.cells.address import Area, address, column_letters
-from bridge.cells.values import Cell
+from bridge.cells.dates import read_compact_date
+from bridge.cells.values import Cell, as_text
 from bridge.editing.context import EditContext
 from bridge.editing.pivots.errors import UnfitSource, UnreadableTexts
 from bridge.editing.pivots.fitness import Flaw
+from bridge.editing.pivots.request import PivotRequest
 from bridge.editing.pivots.source import Source, typed_records, usual_styles
 from bridge.editing.pivots.wording import wording_for
 from bridge.editing.records.cells import format_cells, write_cells
@@ -25,23 +27,31 @@ _Values = dict[tuple[int, int], Cell]
 """By row and column."""
 
 
-def tidied(edit: EditContext, table: Table, source: Source, flaws: Sequence[Flaw]) -> Table:
+def tidied(edit: EditContext, table: Table, source: Source, request: PivotRequest, flaws: Sequence[Flaw]) -> Table:
     """The same table, if converting a few texts mends it, or else a copy of its records."""
     for flaw in flaws:
         if not flaw.is_mended_by_a_copy:
             raise UnfitSource(cause=flaw.cause, mend=flaw.mend)
-    meant = _values_meant(table, {cell for flaw in flaws for cell in flaw.texts})
+    meant = _values_meant(table, {cell for flaw in flaws for cell in flaw.texts}, request.dated_columns)
     if not (all(flaw.texts for flaw in flaws) and _are_slips(edit, source, meant)):
-        return _copy_records(edit, table, flaws[0])
+        return _copy_records(edit, table, meant, flaws[0])
     _convert(edit, source, meant)
     return table
 
 
-def _values_meant(table: Table, texts: set[tuple[int, int]]) -> _Values:
-    columns = sorted({column for _, column in texts})
-    records = typed_records(table) if texts else ()
-    meant = {(row, at): record[at] for row, record in records for at in columns if (row, at) in texts}
-    if unread := [address(*cell) for cell, value in meant.items() if isinstance(value, str) and value]:
+def _values_meant(table: Table, texts: set[tuple[int, int]], dated: Collection[int]) -> _Values:
+    """`dated` are the columns of dates, in which a number such as 20250414 is one too."""
+    columns, meant = sorted({column for _, column in texts}), _Values()
+    for row, record in typed_records(table) if texts else ():
+        for column in (each for each in columns if (row, each) in texts):
+            day = read_compact_date(as_text(record[column])) if column in dated else None
+            meant[row, column] = day or record[column]
+    unread = [
+        address(row, column)
+        for (row, column), value in meant.items()
+        if value != "" and (not isinstance(value, date) if column in dated else isinstance(value, str))
+    ]
+    if unread:
         raise UnreadableTexts(cells=listed(unread))
     return meant
 
@@ -67,7 +77,7 @@ def _convert(edit: EditContext, source: Source, meant: _Values) -> None:
     )
 
 
-def _copy_records(edit: EditContext, table: Table, flaw: Flaw) -> Table:
+def _copy_records(edit: EditContext, table: Table, meant: _Values, flaw: Flaw) -> Table:
     """To a new sheet, under one row of headings and in the same columns, with numbers and dates as such."""
     name, area = wording_for(*table.headings.values()).copy_sheet, table.area
     sheet = edit.choose_sheet(
@@ -76,7 +86,9 @@ def _copy_records(edit: EditContext, table: Table, flaw: Flaw) -> Table:
     columns, changes = range(area.left, area.right + 1), edit.changes(sheet)
     changes.check_room(len(table.rows) * area.width)
     headings = [table.headings.get(at) or column_letters(at) for at in columns]
-    rows = [[_literal(record.get(at, "")) for at in columns] for _, record in typed_records(table)]
+    rows = [
+        [_literal(meant.get((row, at), record.get(at, ""))) for at in columns] for row, record in typed_records(table)
+    ]
     changes.put(1, area.left, [list(map(LiteralText, headings)), *rows])
     cells = Area(1, area.left, len(rows) + 1, area.right)
     finish_table(edit.editor.writer, sheet, changes, cells, measure(headings, rows), has_header=True)
