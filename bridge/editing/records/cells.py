@@ -12,7 +12,8 @@ from bridge.editing.structure.new_columns import insert_columns
 from bridge.editing.table import Table
 from bridge.notes import listed, note
 from bridge.workbook.changes import Content, LiteralText
-from bridge.workbook.guards import check_unprotected, pivot_tables
+from bridge.workbook.guards import check_unprotected
+from bridge.workbook.pivot_parts import pivot_tables
 from bridge.workbook.rows import Row
 from bridge.workbook.scan import FoundCell, scan_cells
 from bridge.workbook.styles import Format
@@ -63,7 +64,8 @@ def rewrite_cells(edit: EditContext, sheet: str, contents: Mapping[Place, Conten
         return {}
     worksheet = edit.worksheet(sheet)
     headers = [replace(each.area, bottom=each.area.top) for each in workbook.names.tables_on(sheet) if each.has_header]
-    fixed = {cell for area in (*headers, *pivot_tables(workbook, worksheet)) for cell in changes.given_in(area)}
+    pivots = [each.area for each in pivot_tables(workbook, sheet)]
+    fixed = {cell for area in (*headers, *pivots) for cell in changes.given_in(area)}
     # Some programs leave values in the cells that a merge hides.
     hidden = {cell for area in worksheet.merges() for cell in changes.given_in(area) if cell != (area.top, area.left)}
     for cell in (left := fixed | hidden):
