@@ -26,7 +26,7 @@ def place(row: int, index: int) -> Phrase:
     return phrase(*[address(row, index + 1)] * 2)
 
 
-def cells_named(cells: Iterable[tuple[int, str]], index: int, heading: str, total: int | None = None) -> Phrase:
+def quoted_cells(cells: Iterable[tuple[int, str]], index: int, heading: str, total: int | None = None) -> Phrase:
     """Each by its address and its text, from its row and its text."""
     return listed((joined([place(row, index), quoted(text, heading)]) for row, text in cells), total=total)
 

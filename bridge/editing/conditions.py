@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import cast
 
 from bridge.cells.address import OPEN, column_letters
+from bridge.cells.recognition import kind_of
 from bridge.cells.values import Cell
 from bridge.editing.context import EditContext
 from bridge.editing.table import Table
@@ -30,6 +31,7 @@ _EMPTY_ROW = "\ufdd0empty row"
 _KEYWORDS = ("and", "or", "not", "in", "is", "null", "like", "ilike", "between", "true", "false", "as", "end")
 _WHERE = re.compile(r"(?i)^\s*where\s")
 _BEFORE_A_VALUE = ("=", "==", "<>", "!=", "like", "ilike", "then", "else")
+_NULL_SAFE = {"COMPARE_EQUAL": "COMPARE_NOT_DISTINCT_FROM", "COMPARE_NOTEQUAL": "COMPARE_DISTINCT_FROM"}
 _NEGATIONS = ("not", "<>", "!=")
 
 
@@ -157,6 +159,9 @@ class _Query:
                 if (tested := _compared_with_nothing(node)) is not None:
                     test = "IS NULL" if node["type"] == "COMPARE_EQUAL" else "IS NOT NULL"
                     _become(node, expression(f"x {test}", parser) | {"children": [tested]})
+                elif (column := self._compared_with_a_word(node)) is not None:
+                    column["column_names"][-1] = text_column(column["column_names"][-1])
+                    node["type"] = _NULL_SAFE[node["type"]]
                 if node.get("type") == "OPERATOR_IS_NULL":
                     self._tested_for_null.update(node["children"][0].get("column_names", ())[-1:])
             return f"({sql_of(tree, parser).removeprefix('SELECT ')})"
@@ -179,6 +184,16 @@ class _Query:
         else:  # The letter of an empty column.
             with engine.parser() as parser:
                 _become(node, expression("NULL", parser))
+
+    def _compared_with_a_word(self, node: Node) -> Node | None:
+        """The column in 语文 = '缺考'. The words among its numbers are in another column of the engine's."""
+        if node.get("type") not in _NULL_SAFE:
+            return None
+        column, other = operands_of(node)
+        decisions = self._table.found.decisions
+        mixed = [each.column.name for each in decisions if each.column.kind != "text" and each.tally.kinds["text"]]
+        is_mixed = column["class"] == "COLUMN_REF" and column["column_names"][-1] in mixed
+        return column if is_mixed and (word := text_of(other)) and kind_of(word) == "text" else None
 
     def _check_quotes(self, sql: str) -> None:
         """grade = "A" is meant as in a formula, but would compare each grade with the record's cell in column A."""

@@ -18,7 +18,8 @@ from bridge.editing import errors
 from bridge.editing.errors import StepLabel
 from bridge.editing.inputs import Inputs, QueryResult
 from bridge.editing.quoted import QuotedValues
-from bridge.editing.table import Table, table_meant
+from bridge.editing.table import Table
+from bridge.editing.table_finder import table_meant
 from bridge.errors import DeskhandError
 from bridge.formulas.cell_move import CellMove
 from bridge.formulas.relocation import Relocation

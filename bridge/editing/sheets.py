@@ -120,7 +120,7 @@ def colour(edit: EditContext, sheet: str, rgb: str) -> None:
 
 def delete(edit: EditContext, sheet: str) -> None:
     workbook = edit.current()
-    rows = _filled_rows(workbook, sheet)
+    rows = _count_filled_rows(workbook, sheet)
     deletion = deletion_of(edit.editor.writer, sheet)
     _warn_of_spans(edit, deletion.order, [name for name in deletion.order if name != sheet])
     remove_linked_parts(edit.editor.writer, sheet)  # First, so that its own charts do not count as broken.
@@ -214,6 +214,6 @@ def _open_as_xlsx(edit: EditContext, file: Path) -> Iterator[Workbook]:
             yield workbook
 
 
-def _filled_rows(workbook: Workbook, sheet: str) -> int:
+def _count_filled_rows(workbook: Workbook, sheet: str) -> int:
     chunks = workbook.chunks(sheet) if sheet in workbook.worksheets else ()
     return sum(bool(_CONTENT.search(chunk, start, end)) for chunk in chunks for _, start, end in rows_in(chunk))

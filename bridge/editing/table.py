@@ -1,33 +1,23 @@
 """The table that a step means: its header, its columns, and the rows that are its records."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, islice, repeat, takewhile
+from itertools import repeat
 
-from bridge.cells.address import EVERY_CELL, MAX_ROWS, OPEN, Area, column_letters, column_number
+from bridge.cells.address import MAX_ROWS, OPEN, Area, column_letters, column_number
 from bridge.cells.units import split_heading
 from bridge.cells.values import Cell, heading_key
 from bridge.errors import Invalid
 from bridge.formulas.names import ExcelTable
 from bridge.notes import joined, listed, phrase
 from bridge.queries.sources.reference import Reference, with_option
-from bridge.tables.blocks import Block, every_line
 from bridge.tables.columns.column import Column
 from bridge.tables.doubts import Doubt
-from bridge.tables.find import FoundTable, find_table
-from bridge.tables.formats.detect import open_sheet
-from bridge.tables.sheet import Run, Sheet
-from bridge.workbook.workbook import Workbook
+from bridge.tables.find import FoundTable
 
 _LETTERS = re.compile(r"\$?([A-Z]{1,3})(?::\$?\1)?")
-
-
-class NoTable(Invalid):
-    en = "There is no table in {place}, which is empty. Give the sheet or the range that has it."
-    zh = "{place} 是空的，没有表格。请给出表格所在的 sheet 或 range。"
+_NEAR_COLUMNS = 26  # Further to the right, a name such as ID or QTY is a heading and no letter.
 
 
 class NoSuchColumn(Invalid):
@@ -113,6 +103,11 @@ class Table:
     def find_column(self, name: str) -> int | None:
         return column_headed(self.headings, name, range(self.body.left, self.body.right + 1))
 
+    def column_to_write(self, name: str) -> int | None:
+        """Also the letter of a column outside the table."""
+        is_near = re.fullmatch("[A-Z]{1,3}", name) and column_number(name) <= self.body.right + _NEAR_COLUMNS
+        return self.find_column(name) or (column_number(name) if is_near else None)
+
     def values(self, columns: Sequence[int]) -> Iterator[tuple[int, list[Cell]]]:
         """Each record's row, and its cells in these columns as a query reads them: trimmed and typed."""
         known = {each.index + 1: each for each in self.found.columns}
@@ -131,8 +126,7 @@ class Table:
             return False
         if self.asked and self.asked.top > lines[0].number:
             return False
-        headings = {form for label in self.found.header.labels.values() for form in _short_forms(label)}
-        headings |= set(map(heading_key, self.found.header.labels.values()))
+        headings = {form for label in self.found.header.labels.values() for form in heading_keys(label)}
         if not headings.isdisjoint(map(heading_key, naming)):
             return False
         over_values = [each.index for each in self.found.columns if each.kind != "text"]
@@ -159,49 +153,7 @@ class Table:
         left = max(left, area.left)
         rows = [row for row in self.rows if area.top <= row <= area.bottom]
         headings = {column: heading for column, heading in self.headings.items() if left <= column <= right}
-        return replace(self, headings=headings, rows=rows, body=_body(rows, self.body.top, left, right), asked=area)
-
-
-def table_meant(
-    workbook: Workbook, given: Reference, area: Area | None, naming: Collection[str] = (), header: bool | None = None
-) -> Table:
-    """`given` has the sheet, and any options that a query could give. `naming` are columns that the step names, which
-    choose among a sheet's tables. One cell means the table around it. `header` says whether the first row is one."""
-    sheet, part = given.sheet or "", None if area is None or area.is_one_cell else area
-    if sheet not in workbook.worksheets:
-        raise NoTable(place=sheet)
-    if given.header_row == 0 and not given.area:
-        given, header = replace(given, header_row=None), False
-    finder = _Finder(open_sheet(workbook.path, workbook.job, sheet), given, naming)
-    if given.area or given.header_row is not None:
-        table = finder.read(given.area, given.header_row)
-    elif part and header is not None:
-        table = finder.read(part, finder.first_row(part) if header else 0)
-    elif marked := _excel_table_meant(workbook, sheet, area, naming):
-        cells = replace(marked.area, bottom=marked.body.bottom)
-        table = replace(finder.read(cells, cells.top if marked.has_header else 0), excel_table=marked)
-        table = replace(table, body=replace(table.body, left=cells.left, right=cells.right))
-    else:
-        table = finder.having(naming, finder.around(area) if area else finder.main(naming), area)
-        if header is not None and header != bool(table.header_row):
-            table = finder.read(replace(table.area, bottom=OPEN), table.area.top if header else 0)
-    return table.within(part) if part else table
-
-
-def table_across(source: Sheet, given: Reference, naming: Collection[str]) -> Table:
-    """As wide as the sheet, so together with any tables beside it. Its cells are not kept."""
-    finder = _Finder(source, given, ())
-    return finder.having(naming, finder.read(), None)
-
-
-def first_excel_table(tables: Collection[ExcelTable], headings: Collection[str]) -> ExcelTable | None:
-    """The first that has all these headings, or else the first."""
-    wanted = set(map(heading_key, headings))
-    return min(
-        tables,
-        key=lambda table: (not wanted <= set(map(heading_key, table.columns)), table.area.top, table.area.left),
-        default=None,
-    )
+        return replace(self, headings=headings, rows=rows, body=body_of(rows, self.body.top, left, right), asked=area)
 
 
 def column_headed(headings: Mapping[int, str], name: str, letters: range = range(0)) -> int | None:
@@ -213,186 +165,22 @@ def column_headed(headings: Mapping[int, str], name: str, letters: range = range
         return (exact or alike)[0]
     if (found := _LETTERS.fullmatch(name.strip().upper())) and column_number(found[1]) in letters:
         return column_number(found[1])
-    shortened = [column for column, heading in headings.items() if keys & _short_forms(heading)]
+    shortened = [column for column, heading in headings.items() if keys & heading_keys(heading)]
     return shortened[0] if len(shortened) == 1 else None
 
 
-def _excel_table_meant(workbook: Workbook, sheet: str, area: Area | None, naming: Collection[str]) -> ExcelTable | None:
-    tables = workbook.names.tables_on(sheet)
-    if area:
-        return next((table for table in tables if _is_about(area, table.area)), None)
-    table = first_excel_table(tables, naming)
-    if table and naming:
-        known = {name for at, heading in enumerate(table.columns, table.area.left) for name in _names_of(heading, at)}
-        return None if known.isdisjoint(map(heading_key, naming)) else table
-    return table
-
-
-def _is_about(area: Area, table: Area) -> bool:
-    """Whether the range means that table or a part of it, and not something wider that it is in."""
-    return area.overlaps(table) and (area.right == OPEN or table.left <= area.left <= area.right <= table.right)
-
-
-class _Records:
-    """Takes note of the records as they are found, which saves a second pass."""
-
-    def __init__(self, naming: Collection[str]) -> None:
-        self._named = set(map(heading_key, naming))
-
-    def __call__(self, columns: Sequence[Column], blocks: Iterator[Block | Run]) -> None:
-        named = (each for each in columns if self._named & _names_of(each.name, each.index + 1))
-        self.cells: dict[int, list[Cell]] = {each.index + 1: [] for each in named}
-        self.rows: list[int] = []
-        self.filled = Counter[int]()
-        self.last_row: dict[int, int] = {}
-        for block in blocks:
-            assert isinstance(block, Block), "only a text file has runs"
-            self.rows += block.numbers
-            for at, cells in self.cells.items():
-                cells += block.by_column[at - 1].cells if at - 1 in block.by_column else [""] * len(block.rows)
-            for index, column in block.by_column.items():
-                self.filled[index + 1] += len(column.cells) - column.gaps
-                from_below = zip(reversed(block.numbers), reversed(column.cells), strict=True)
-                self.last_row[index + 1] = next(row for row, cell in from_below if cell != "")
-
-
-class _Finder:
-    def __init__(self, source: Sheet, given: Reference, naming: Collection[str]) -> None:
-        self._source, self._given, self._records = source, given, _Records(naming)
-
-    def read(self, area: Area | None = None, header_row: int | None = None) -> Table:
-        sheet, reference = self._given.sheet or "", replace(self._given, area=area, header_row=header_row)
-        found = find_table(reference.table_in(self._source), header_row, self._records)
-        headings = {column.index + 1: column.name for column in found.columns}
-        if not headings:
-            raise NoTable(place=f"{sheet}!{area}" if area and not area.is_open else sheet)
-        last_header_row = found.header.lines[-1].number if found.header.lines else None
-        body = _body(self._records.rows, found.header.body_start, min(headings), max(headings))
-        return Table(
-            sheet,
-            last_header_row,
-            headings,
-            self._records.rows,
-            body,
-            found,
-            self._records.rows,
-            self._records.cells,
-            reference,
-        )
-
-    def main(self, naming: Collection[str]) -> Table:
-        """Of tables side by side, the one that has the named columns, or else the largest."""
-        whole = self.read()
-        named = [column for name in naming if (column := whole.find_column(name))]
-
-        def rank(columns: range) -> tuple[int, int]:
-            return sum(column in columns for column in named), sum(self._records.filled[column] for column in columns)
-
-        return self._alone(whole, max(self._side_by_side(whole), key=rank))
-
-    def around(self, area: Area) -> Table:
-        """The table that the range is in, or that is in the range."""
-        table = self.read()
-        met = [each for each in self._side_by_side(table) if each.start <= area.right and area.left < each.stop]
-        if met:
-            table = self._alone(table, range(met[0].start, met[-1].stop))
-            is_in_it = area.top <= table.body.bottom and (area.bottom >= table.area.top or area.is_one_cell)
-            if is_in_it and not (area.top > table.body.top and self._starts_with_a_header(area)):
-                return table
-        if area.is_one_cell:
-            area = replace(EVERY_CELL, top=area.top, left=met[0].start, right=met[-1].stop - 1) if met else area
-        return self.read(area if self._starts_with_a_header(area) else self._with_rows_above(area))
-
-    def having(self, naming: Collection[str], first: Table, area: Area | None) -> Table:
-        """The first, unless only one under it has any of the names. That starts the range, or follows an empty row."""
-        if not naming or any(map(first.find_column, naming)):
-            return first
-        wanted, found, above = set(map(heading_key, naming)), list[int](), 0
-        with closing(every_line(self._source.rows())) as lines:
-            for line in takewhile(lambda each: not area or each.number <= area.top, lines):
-                starts = line.number > above + 1 or (area and line.number == area.top)
-                above, texts = line.number, line.filled.values()
-                is_labels = starts and len(texts) > 1 and not line.values and above not in first.total_rows
-                if is_labels and not wanted.isdisjoint(heading_key(str(text)) for text in texts):
-                    found.append(line.number)
-        if not found:
-            return first
-        row = found[-1 if area else 0]
-        table = self.read(replace(EVERY_CELL, top=row), row)
-        return table if table.rows else first
-
-    def first_row(self, area: Area) -> int:
-        """That holds anything."""
-        with closing(every_line(self._source.within(area).rows())) as lines:
-            return next((line.number for line in lines), 0)
-
-    def _alone(self, whole: Table, columns: range) -> Table:
-        """Where its header and its records are was found for all the tables together."""
-        if (columns.start, columns.stop - 1) == (whole.body.left, whole.body.right):
-            return whole
-        return self.read(Area(1, columns.start, OPEN, columns.stop - 1))
-
-    def _side_by_side(self, whole: Table) -> list[range]:
-        """The columns of each table. An empty column parts two, unless it is only a gap within one."""
-        runs = [
-            [column for _, column in run] for _, run in groupby(enumerate(whole.headings), lambda at: at[1] - at[0])
-        ]
-        tables = runs[:1]
-        for run in runs[1:]:
-            if self._continues(whole, tables[-1], run):
-                tables[-1] = tables[-1] + run
-            else:
-                tables.append(run)
-        return [range(columns[0], columns[-1] + 1) for columns in tables]
-
-    def _continues(self, whole: Table, left: list[int], right: list[int]) -> bool:
-        """Whether the columns on the right say more about the records on the left."""
-        labels, records = whole.found.header.labels, self._records
-        named = [{labels[column - 1] for column in side if column - 1 in labels} for side in (left, right)]
-        if named[0] & named[1] or bool(named[0]) != bool(named[1]):
-            return False
-        left_end, right_end = (max(records.last_row.get(column, 0) for column in side) for side in (left, right))
-        if right_end >= left_end:
-            return right_end == left_end
-        # Remarks are here and there, while a shorter table is filled down to its end.
-        most_filled = max(records.filled[column] for column in right)
-        return not most_filled or (len(right) == 1 and most_filled < sum(row <= right_end for row in whole.rows))
-
-    def _starts_with_a_header(self, area: Area) -> bool:
-        """Whether its first row is all text, over a column of values, and is not one more record under others."""
-        with closing(every_line(self._source.within(area).rows())) as lines:
-            head = list(islice(lines, 4))
-        if len(head) < 2 or head[0].values or self._with_rows_above(area).top < head[0].number - 1:
-            return False
-        return any(all(index in line.values for line in head[1:]) for index in head[0].filled)
-
-    def _with_rows_above(self, area: Area) -> Area:
-        """As far up as the nearest empty row."""
-        with closing(every_line(self._source.within(replace(area, top=1, bottom=area.top - 1)).rows())) as lines:
-            filled = {line.number for line in lines}
-        top = area.top
-        while top - 1 in filled:
-            top -= 1
-        return replace(area, top=top)
-
-
-def _body(rows: Sequence[int], first_free: int, left: int, right: int) -> Area:
+def body_of(rows: Sequence[int], first_free: int, left: int, right: int) -> Area:
     return Area(rows[0], left, rows[-1], right) if rows else Area(first_free, left, first_free - 1, right)
 
 
-def _short_forms(heading: str) -> set[str]:
-    """金额 for 金额(元), and Sales for Q1 Sales."""
-    return {heading_key(split_heading(heading)[0]), heading_key(heading.rpartition(" ")[2])}
+def heading_keys(heading: str) -> set[str]:
+    """Its own, and those of its short forms: 金额 for 金额(元), and Sales for Q1 Sales."""
+    return {heading_key(heading), heading_key(split_heading(heading)[0]), heading_key(heading.rpartition(" ")[2])}
 
 
 def _typed(column: Column, cells: Iterable[Cell]) -> Iterable[Cell]:
     """A number among codes stays a number, so that 9 comes before 10."""
     return cells if column.kind == "text" else map(column.convert, cells)
-
-
-def _names_of(heading: str, column: int) -> set[str]:
-    """The keys of all that a step may call the column."""
-    return {heading_key(heading), column_letters(column).casefold(), *_short_forms(heading)}
 
 
 def _with_letter(heading: str, column: int) -> str:

@@ -46,6 +46,8 @@ class TypedTotals:
                 if summed in changed:
                     self._edit.changes(table.sheet).put(new_row(row), column, [[float(after[summed])]])
                     renewed.append(address(new_row(row), column))
+            elif any(_agree(total, after.get(each, _UNKNOWN)) for each in groups):
+                continue
             elif summed or groups[0] in changed or (row > table.body.bottom and groups[1] in changed):
                 doubtful.append(address(new_row(row), column))
         if renewed:

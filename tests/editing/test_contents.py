@@ -448,3 +448,43 @@ def test_rows_are_appended_to_the_table_that_has_their_headings(book):
     edited.edit(append=[{"town": "Oslo", "size": 4}])
     assert edited.read("A6:B7") == [["Rome", 3], ["Oslo", 4]]
     assert "no column size" in edited.refuses(append=[{"size (km)": 1, "size": 2}])
+
+
+@pytest.mark.parametrize(
+    ("where", "left"), [("art = 'absent'", ["x", "z", "w"]), ("art <> 'absent'", ["y", None, None])]
+)
+def test_a_condition_can_name_a_word_that_stands_among_numbers(book, where, left):
+    edited = book(workbook_of([["name", "art"], ["x", 80], ["y", "absent"], ["z", 70], ["w", 65]]))
+    edited.edit(steps=step("delete_rows", where=where))
+    assert down(edited, "A2:A4") == left
+
+
+def test_only_records_are_replaced_where_they_are_no_numbers(book):
+    edited = book(workbook_of(MARKS))
+    edited.edit(steps=step("convert", to="number", range="B:C", otherwise=""))
+    assert down(edited, "B1:C3") == ["art", "law", 1, None, None, None]
+
+
+def test_a_typed_total_follows_a_replaced_amount(book):
+    edited = book(workbook_of([["item", "cost"], ["a", 1], ["b", 5], ["Total", 6]]))
+    edited.edit(steps=step("replace", old=5, new=7))
+    assert down(edited, "B2:B4") == [1, 7, 8]
+
+
+def test_parts_go_into_the_empty_columns_that_wait_for_them_and_a_join_into_a_letter(book):
+    edited = book(workbook_of([["full", "first", "last"], ["x y"], ["z w"]]))
+    split = step("split_column", column="full", separator=" ", into=["first", "last"])
+    edited.edit(steps=[*split, *step("join_columns", columns="last, first", into="E")])
+    assert down(edited, "A1:E2") == ["full", "first", "last", None, None, "x y", "x", "y", None, "yx"]
+
+
+def test_a_new_column_is_headed_as_high_as_a_header_of_two_rows(book):
+    rows = [["name", "marks", None, "sum"], [None, "art", "law"], ["x", 1, 2, 3], ["y", 4, 5, 9]]
+    edited = book(dressed(rows, lambda sheet: [sheet.merge_cells(each) for each in ("A1:A2", "B1:C1", "D1:D2")]))
+    edited.edit(steps=step("update_rows", set_sql="SET gap = law - art"))
+    assert down(edited, "E1:E4") == ["gap", None, 1, 1]
+    assert "E1:E2" in opened(edited).merged_cells
+
+
+def test_one_copy_is_not_made_where_several_were_asked_for(book):
+    assert "several copies" in book(workbook_of(MARKS)).refuses(steps=step("copy_range", range="B2", to="E2:E5"))

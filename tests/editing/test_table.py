@@ -10,7 +10,8 @@ from openpyxl.worksheet.table import Table
 from bridge.editing.conditions import rows_where
 from bridge.editing.context import EditContext
 from bridge.editing.inputs import Inputs
-from bridge.editing.table import NoSuchColumn, NoTable
+from bridge.editing.table import NoSuchColumn
+from bridge.editing.table_finder import NoTable
 from bridge.errors import Invalid
 from bridge.job import Job
 from bridge.workbook.editor import open_editor

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
 from bridge.editing.context import EditContext
-from bridge.editing.table import NoTable, first_excel_table, table_across
+from bridge.editing.table_finder import NoTable, first_excel_table, table_across
 from bridge.formulas.runs import Run
 from bridge.formulas.tokens import tokens_of
 from bridge.tables.formats.detect import open_sheet

@@ -17,7 +17,8 @@ from bridge.cells.values import heading_key
 from bridge.editing.conditions import names_in_sql, rows_where
 from bridge.editing.context import EditContext
 from bridge.editing.looks.errors import SeveralSheets
-from bridge.editing.table import NoTable, Table
+from bridge.editing.table import Table
+from bridge.editing.table_finder import NoTable
 from bridge.notes import Phrase, listed
 from bridge.workbook.features.ranges import first_cell, range_name
 from bridge.workbook.guards import check_unprotected

@@ -96,14 +96,14 @@ def format_cells(edit: EditContext, sheet: str, formats: Mapping[Place, Format])
 
 
 def add_columns(edit: EditContext, table: Table, after: int, headings: Sequence[str]) -> range:
-    """To the right of `after`. They are inserted unless they are empty, so nothing is overwritten."""
+    """To the right of `after`. They are inserted, unless they are empty and a heading is all that they need."""
     whole, columns = table.whole, range(after + 1, after + 1 + len(headings))
     # An empty column still has to part the table from whatever stands beside it.
     right = columns[-1] + (after >= whole.body.right)
     cells = Area(whole.area.top, columns.start, max([whole.body.bottom, *whole.total_rows]), right)
     workbook, edit.sheet = edit.editor.workbook, table.sheet
     is_merged = any(map(cells.overlaps, workbook.layout(table.sheet).merges))
-    if is_merged or any(workbook.read(Region.of_area(table.sheet, cells))):
+    if is_merged or len(table.found.header.lines) > 1 or any(workbook.read(Region.of_area(table.sheet, cells))):
         letters = f"{column_letters(columns.start)}:{column_letters(columns[-1])}"
         # A heading that is merged across the place serves for the new columns too.
         row = table.header_row or 0

@@ -13,7 +13,7 @@ from bridge.cells.recognition import recognise
 from bridge.cells.units import unit_named
 from bridge.cells.values import EXACT_DIGITS, Cell, Fault, as_text, family, plain_type
 from bridge.editing.context import EditContext
-from bridge.editing.records.cells import Place, cells_meant, format_cells, rewrite_cells
+from bridge.editing.records.cells import Place, cells_meant, format_cells, range_and_columns, rewrite_cells
 from bridge.errors import Invalid
 from bridge.notes import listed, note, phrase
 from bridge.tables.sheet import CONVENTIONS
@@ -49,6 +49,8 @@ def convert(
 ) -> None:
     if not (place or columns):
         raise WhatToConvert
+    # A title, a heading and a total's label are words too, and must not be replaced.
+    records = set(edit.records(*range_and_columns(place, columns)).rows if otherwise is not None else ())
     sheet, cells = cells_meant(edit, place, columns)
     by_column, styles = defaultdict[int, list[FoundCell]](list), edit.editor.writer.styles
     for cell in cells:
@@ -66,8 +68,8 @@ def convert(
     format_cells(edit, sheet, formats)
     en, zh = "Turned {cells:cell} into {kind}.", "已把 {cells:,} 个单元格转为{kind}。"
     edit.notes.append(note("converted", en, zh, cells=len(rewrite_cells(edit, sheet, contents)), kind=_NAMES[to]))
-    if otherwise is not None:
-        left = _replace_words(edit, sheet, left, otherwise)
+    if records:
+        left = _replace_words(edit, sheet, [cell for cell in left if cell.row in records], otherwise)
     if left:
         en = "Left as they are, being words, errors, codes with leading zeros, or too long for a number: {cells}."
         zh = "以下单元格是文字、错误值、带前导零的编号或位数过长，保持原样：{cells}。"

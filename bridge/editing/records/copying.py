@@ -36,6 +36,14 @@ class WhereToCopy(Invalid):
     zh = "请给出 to，即副本的起始单元格，如 H1 或 汇总!A1。"
 
 
+class SeveralCopies(Invalid):
+    en = (
+        "{cells} has room for several copies, but this step makes one. Give its first cell. To repeat contents, use "
+        "fill_down or set_cells, and to repeat looks, format with like."
+    )
+    zh = "{cells} 可容纳多份副本，而本步骤只复制一份，请给出起始单元格。重复内容请用 fill_down，重复格式请用 format。"
+
+
 class NothingToCopy(Invalid):
     en = "{cells} is empty, so there is nothing to copy."
     zh = "{cells} 是空的，没有可复制的内容。"
@@ -118,11 +126,16 @@ def copy_range(
         edit.changes(sheet)
         edit.notes.append(note("no_match", "No row matched.", "没有符合条件的行。"))
         return
-    target_sheet, corner = _target(edit, to)
+    target_sheet, given = _target(edit, to)
+    corner = given.top, given.left
     is_new = target_sheet not in workbook.worksheets or not workbook.formulas[target_sheet].last_row
     copy = _Copy(sheet, area, rows or range(area.top, area.bottom + 1), target_sheet, corner, transpose, is_new)
     if copy.target.bottom > MAX_ROWS or copy.target.right > MAX_COLUMNS:
         raise PastTheEdge(cells=copy.target)
+    if given != copy.target and not (
+        condition or given.is_open or given.height % copy.target.height or given.width % copy.target.width
+    ):
+        raise SeveralCopies(cells=given)
     edit.changes(target_sheet).check_room(len(copy.rows) * area.width)
     cells = [cell for cell in cells if copy.has(cell.row)]
     if only == "values":
@@ -178,14 +191,13 @@ def _used_part(area: Area, cells: list[FoundCell], name: str) -> Area:
     return replace(area, bottom=bottom, right=right)
 
 
-def _target(edit: EditContext, to: str) -> tuple[str, Place]:
+def _target(edit: EditContext, to: str) -> tuple[str, Area]:
     """A sheet that is not there yet is added."""
     if re.fullmatch(r"[^\W\d]{3,}|[^\x00-\x7f]+", to):  # A sheet's name. As letters, New would be a column far away.
         raise WhereToCopy
     if name := sheet_and_cells(to)[0]:
         edit.choose_sheet(name, may_add=True)
-    sheet, area = edit.place(to)
-    return sheet, (area.top, area.left)
+    return edit.place(to)
 
 
 def _copy_contents(edit: EditContext, copy: _Copy, cells: list[FoundCell], *, keeps_formulas: bool) -> None:

@@ -10,12 +10,13 @@ from typing import Any
 
 import re2
 
-from bridge.cells.address import address
+from bridge.cells.address import address, prefix_for
 from bridge.cells.dates import from_iso
 from bridge.cells.display import plain
-from bridge.cells.values import NOT_CALCULATED, Cell, Fault, as_text
+from bridge.cells.values import NOT_CALCULATED, NUMBER, Cell, Fault, as_text
 from bridge.editing.context import EditContext
 from bridge.editing.records.cells import Place, cells_meant, rewrite_cells
+from bridge.editing.typed_totals import TypedTotals
 from bridge.errors import Invalid
 from bridge.formulas.runs import Formula
 from bridge.formulas.tokens import tokens_of
@@ -86,6 +87,7 @@ def replace_text(
 ) -> None:
     sheet, cells = cells_meant(edit, place, columns)
     contents, passed_over, calculated, old_texts = dict[Place, Content](), list[str](), 0, dict[Place, str]()
+    amount: Place | None = None  # One that changes, which shows the table whose typed totals must follow.
     for cell in (each for each in cells if each.value != "" or each.formula):
         at = cell.row, cell.column
         if cell.formula and in_formulas:
@@ -98,7 +100,11 @@ def replace_text(
                 passed_over.append(address(*at))
             elif new != cell.value or isinstance(new, str) != isinstance(cell.value, str):
                 contents[at], old_texts[at] = new, text
+                amount = at if isinstance(cell.value, float) or isinstance(new, NUMBER) else amount
+    totals = TypedTotals(edit, edit.table(prefix_for(sheet) + address(*amount))) if amount else None
     contents = rewrite_cells(edit, sheet, contents)
+    if totals:
+        totals.renew()
     _warn_of_formulas_quoting(edit, sheet, contents, old_texts)
     done = note("replaced", "Replaced it in {cells:cell}.", "已在 {cells:,} 个单元格中替换。", cells=len(contents))
     edit.notes.append(done if contents else note("no_match", "Nothing was replaced.", "没有替换任何内容。"))

@@ -74,7 +74,16 @@ def split_column(
     if len(columns) > MOST_PARTS:
         raise TooManyParts(column=name, parts=len(columns), limit=MOST_PARTS)
     headings = into or [f"{table.headings.get(column, name)} {number}" for number in range(1, len(columns) + 1)]
-    written = _write(edit, table, column, headings, [dict(zip(parts, _typed(each), strict=True)) for each in columns])
+    contents = [dict(zip(parts, _typed(each), strict=True)) for each in columns]
+    if ready := _empty_columns(edit, table, into):
+        write_cells(
+            edit,
+            table.sheet,
+            {(row, at): cell for at, cells in zip(ready, contents, strict=False) for row, cell in cells.items()},
+        )
+        written = ", ".join(map(column_letters, ready))
+    else:
+        written = _write(edit, table, column, headings, contents)
     en, zh = (
         "Split {rows:cell} of {name} into column {written}.",
         "已把 {name} 列的 {rows:,} 个单元格拆分到 {written} 列。",
@@ -91,7 +100,7 @@ def join_columns(
         row: LiteralText(separator.join(filter(None, (cells.get(column, "").strip() for column in columns))))
         for row, cells in _texts(edit, table, columns).items()
     }
-    if into and (own := table.whole.find_column(into)):
+    if into and (own := table.whole.column_to_write(into)):
         write_cells(edit, table.sheet, {(row, own): text for row, text in joined.items()})
         written = column_letters(own)
     else:
@@ -99,6 +108,12 @@ def join_columns(
         written = _write(edit, table, max(columns), [heading], [joined])
     en, zh = "Joined the cells of {rows:row} in column {written}.", "已把 {rows:,} 行的内容合并到 {written} 列。"
     edit.notes.append(note("joined_columns", en, zh, rows=len(joined), written=written))
+
+
+def _empty_columns(edit: EditContext, table: Table, names: Sequence[str]) -> list[int]:
+    """Those that the names mean, if all are in the table already and wait to be filled."""
+    columns = [column for name in names if (column := table.whole.find_column(name))]
+    return columns if names and len(columns) == len(names) and not _texts(edit, table, columns) else []
 
 
 def _texts(edit: EditContext, table: Table, columns: Sequence[int]) -> dict[int, dict[int, str]]:

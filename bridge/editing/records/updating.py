@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from bridge.cells.address import column_letters, column_number
+from bridge.cells.address import column_letters
 from bridge.editing.conditions import names_in_sql, rows_where, values_where
 from bridge.editing.context import EditContext
 from bridge.editing.records.cells import Place, add_columns, write_cells
@@ -17,8 +17,6 @@ from bridge.formulas.tokens import filler
 from bridge.notes import listed, note
 from bridge.queries.sql import Token, code_tokens
 from bridge.workbook.changes import Content, LiteralText
-
-_NEAR_COLUMNS = 26  # Further to the right, a name such as ID or QTY is a heading and no letter.
 
 
 class NothingToSet(Invalid):
@@ -34,7 +32,7 @@ def update_rows(
     condition: str | None,
     header: bool | None,
 ) -> None:
-    expressions = _assignments(sql) if sql else {}
+    expressions = _assignments(re.sub(r"(?i)^\s*set\s+(?!=)", "", sql)) if sql else {}
     if not (given or expressions) or any(isinstance(each, dict) and "sql" in each for each in given.values()):
         raise NothingToSet
     names = list(dict.fromkeys([*given, *expressions]))
@@ -72,24 +70,17 @@ def _filled(edit: EditContext, table: Table, column: int, value: object, rows: S
 def _columns(edit: EditContext, table: Table, names: Sequence[str]) -> dict[str, int]:
     """A heading that the table lacks is added after its last, unless it looks like a slip."""
     whole = table.whole
-    columns = {name: column for name in names if (column := whole.find_column(name) or _by_letter(whole, name))}
+    columns = {name: column for name in names if (column := whole.column_to_write(name))}
     if new := [name for name in names if name not in columns]:
+        known = [heading.casefold() for heading in whole.headings.values()]
         for name in new:
-            if not whole.header_row or get_close_matches(
-                name.casefold(), map(str.casefold, whole.headings.values()), 1, 0.8
-            ):
-                whole.column(name)
+            if not whole.header_row or get_close_matches(name.casefold(), known, cutoff=0.8):
+                whole.column(name)  # Raises, and lists the headings.
         added = add_columns(edit, table, max([whole.body.right, *columns.values()]), new)
         columns |= zip(new, added, strict=True)
         headings = listed(f"{name} ({column_letters(columns[name])})" for name in new)
         edit.notes.append(note("new_columns", "Added the column {names}.", "已添加 {names} 列。", names=headings))
     return columns
-
-
-def _by_letter(table: Table, name: str) -> int | None:
-    """For a column outside the table."""
-    is_near = re.fullmatch("[A-Z]{1,3}", name) and column_number(name) <= table.body.right + _NEAR_COLUMNS
-    return column_number(name) if is_near else None
 
 
 def _assignments(sql: str) -> dict[str, str]:

@@ -132,7 +132,9 @@ class SplitColumn(BaseStep):
         default=[], description="One, or a list of several"
     )
     widths: list[Annotated[int, Field(gt=0)]] = Field(default=[], description="In characters, instead of a separator")
-    into: Annotated[list[str], Holds.TEXT] = Field(default=[], description="The new headings. The last takes the rest")
+    into: Annotated[list[str], Holds.TEXT] = Field(
+        default=[], description="New headings, or those of empty columns. The last takes the rest"
+    )
     range: TableRange = None
     header: HasHeader = None
 

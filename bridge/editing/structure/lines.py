@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, BadRange, column_letters, sheet_and_cells
 from bridge.cells.region import consecutive
 from bridge.editing.context import EditContext
-from bridge.editing.table import NoTable, Table
+from bridge.editing.table import Table
+from bridge.editing.table_finder import NoTable
 from bridge.errors import Invalid
 from bridge.formulas.names import ExcelTable
 from bridge.formulas.shift import Axis

@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from bridge.cells.notes import cells_named, place
+from bridge.cells.notes import place, quoted_cells
 from bridge.cells.numerals import side_of
 from bridge.cells.values import (
     EXACT_DIGITS,
@@ -347,4 +347,4 @@ class UnreadCells:
         return (*sides, skipping)
 
     def _named(self, cells: _Cells) -> Phrase:
-        return cells_named(cells.first, self._column.index, self._column.name, cells.total)
+        return quoted_cells(cells.first, self._column.index, self._column.name, cells.total)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from bridge.cells.notes import cells_named, place
+from bridge.cells.notes import place, quoted_cells
 from bridge.cells.numerals import read_numeral
 from bridge.cells.units import Unit, follows_the_title, split_heading, unit_named
 from bridge.cells.values import as_text, family
@@ -74,7 +74,7 @@ def mixed_units(name: str, examples: Phrase, remedies: Sequence[Remedy]) -> Doub
 
 
 def _cells(decision: TypeDecision, examples: Sequence[Example]) -> Phrase:
-    return cells_named(sorted(examples), decision.column.index, decision.column.name)
+    return quoted_cells(sorted(examples), decision.column.index, decision.column.name)
 
 
 def _mixed_units(decision: TypeDecision, sheet: Sheet) -> Iterator[Doubt]:

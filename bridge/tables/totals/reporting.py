@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
 
-from bridge.cells.notes import cells_named, place
+from bridge.cells.notes import place, quoted_cells
 from bridge.cells.values import as_text
 from bridge.notes import Note, Phrase, Quote, cell_text, listed, phrase, warning
 from bridge.tables.blocks import LineLog
@@ -126,7 +126,7 @@ def _unclear_cells(found: Reconciled, rows: Mapping[int, Row], columns: Mapping[
     cells_in_doubt = {(row, at) for row, at in found.reading.unclear_cells if rows[row].amounts.get(at)}
     for at in sorted({at for _, at in cells_in_doubt}):
         numbers, name = sorted(row for row, column in cells_in_doubt if column == at), columns[at].name
-        cells = cells_named(((row, as_text(rows[row].line.filled.get(at, ""))) for row in numbers), at, name)
+        cells = quoted_cells(((row, as_text(rows[row].line.filled.get(at, ""))) for row in numbers), at, name)
         cause = phrase(
             "In “{name}”, {cells} may be worked out from other rows, unlike the rest of the row: {rows}.",
             "“{name}”列的 {cells} 可能是由其他行算出的，与同一行的其他内容不同：{rows}。",
