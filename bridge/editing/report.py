@@ -2,12 +2,14 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from string import digits
 from typing import Literal
 
+from bridge.calculation.recalculation import Recalculation, calculate_missing
 from bridge.cells.address import address
 from bridge.cells.notes import still_hidden
 from bridge.cells.region import Position, Region, rows_of
@@ -17,8 +19,10 @@ from bridge.formulas.tokens import spelled, tokens_of
 from bridge.language import Text
 from bridge.notes import Note, Quote, listed, note, phrase
 from bridge.workbook.editor import Editor
+from bridge.workbook.workbook import Workbook
 
 MOST_LISTED = 200
+_MOST_CALCULATED_AGAIN = 5_000
 _MOST_IN_FULL, _SAMPLES = 12, 2
 
 
@@ -46,9 +50,10 @@ class EditReport:
 
 
 def report_on(editor: Editor, sheet: str, notes: list[Note], reasons_to_ask: list[Text]) -> EditReport:
-    changed = list(_changes_in(editor, editor.changed))
+    unsaved_results = cache(lambda: _unsaved_results(editor.original))
+    changed = list(_changes_in(editor, editor.changed, unsaved_results))
     affected = editor.recalculation.affected - editor.changed
-    recalculated = list(_changes_in(editor, affected))
+    recalculated = list(_changes_in(editor, affected, unsaved_results))
     unlisted = max(len(editor.changed) - MOST_LISTED, 0)
     is_partial = bool(unlisted) or len(affected) > MOST_LISTED
     notes = [*notes, *_counts(editor), *_notes(editor, changed), *editor.recalculation.notes()]
@@ -95,7 +100,12 @@ def _counts(editor: Editor) -> Iterator[Note]:
         )
 
 
-def _changes_in(editor: Editor, cells: Region) -> Iterator[CellChange]:
+def _unsaved_results(original: Workbook) -> Recalculation:
+    """As a reading of the file showed them. Many are not calculated a second time for a report's sake."""
+    return calculate_missing(original) if len(original.without_results) <= _MOST_CALCULATED_AGAIN else Recalculation()
+
+
+def _changes_in(editor: Editor, cells: Region, unsaved_results: Callable[[], Recalculation]) -> Iterator[CellChange]:
     before, after = editor.original, editor.workbook
     positions = list(islice((each for sheet in cells.sheets for each in _by_row(cells, sheet)), MOST_LISTED))
     origins = {position: origin for position in positions if (origin := editor.origin_of(position))}
@@ -107,6 +117,8 @@ def _changes_in(editor: Editor, cells: Region) -> Iterator[CellChange]:
         origin = origins.get(position)
         old, old_formula = (old_values.get(origin, ""), old_formulas.get(origin)) if origin else ("", None)
         new, new_formula = new_values.get(position, ""), new_formulas.get(position)
+        if origin and old == NOT_CALCULATED:
+            old = unsaved_results().result(origin)
         if new == NOT_CALCULATED:  # A newer error, such as #SPILL!, is known but not stored.
             new = editor.recalculation.result(position)
         if repr(with_format(old, "")) != repr(with_format(new, "")) or old_formula != new_formula:

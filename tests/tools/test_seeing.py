@@ -248,3 +248,11 @@ def test_a_rule_that_pasting_has_split_is_told_once(read):
 
     rules = read(calculated_workbook(paste, Data=REPORT), show="formats")["features"]["conditional_formats"]
     assert rules == ["A2:A3, A5:A6 if =$B2>1: font red FF0000", "A8 if =$B2>1: font red FF0000"]
+
+
+def test_an_edit_tells_the_same_old_results_as_a_reading_though_none_were_saved(desk):
+    book = Workbook()
+    book.active.append([2, "=A1*2", "=1+1"])
+    book.save(desk.root / "a.xlsx")
+    recalculated = desk.perform("edit_excel", path="a.xlsx", cells={"A1": 3})["recalculated"]
+    assert [(each["cell"], each["before"], each["after"]) for each in recalculated] == [("B1", 4, 6)]
