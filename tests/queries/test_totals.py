@@ -186,6 +186,19 @@ def test_statistics_are_no_pupils(table, query, statistics):
     assert (result["rows"], result["warnings"]) == ([[70, 3]], [])
 
 
+@pytest.mark.parametrize(
+    ("content", "records"),
+    [
+        ("Day,Kind,Amount,Limit|1,A,10,30|1,B,10,|1,C,10,|2,A,10,5|2,B,10,|3,C,10,|Total,,60,35", 6),
+        ("A,B,C,D,E|s,,123,,|,d,,120,867|d,,130,,|,s,,500,|d,,140,,|,d,,,|Total,,393,620,867", 6),
+        ("ID,Impact,E,G,H|1,1,,,|2,3,,,|,,3,,x|,,1,2,|,,,2,y|Total,4,4,4,", 5),
+    ],
+)
+def test_sparse_rows_that_the_total_counts_are_records(table, query, content, records):
+    result = query(f"SELECT count(*) FROM '{table(content)}'")
+    assert (result["rows"], result["warnings"]) == ([[records]], [])
+
+
 def test_statistics_are_known_by_their_formulas_or_their_values(table, value):
     marks = [["name", "mark"], ["Ann", 80], ["Max", 60], ["Cy", 70]]
     for rows in ([["Usual", summed(70, "=AVERAGE(B2:B4)")], ["Top", summed(80, "=MAX(B2:B4)")]], [["Average", 70]]):

@@ -202,6 +202,8 @@ class Body:
             return False
         if FOOTNOTE.match(str(first)):
             return True
+        if self.totals and line.number < self.totals[-1].number:
+            return False
         # A gap says nothing where every other row is empty.
         gaps_are_rare = self.empty - (line.number - record.number) < (record.number - self.header.body_start) / 3
         set_apart = line.number > record.number + 1 and gaps_are_rare

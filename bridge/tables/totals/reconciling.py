@@ -10,7 +10,7 @@ from bridge.tables.totals.classifier import RowClassifier
 from bridge.tables.totals.groups import Family, are_striking, even_groups, ragged_groups
 from bridge.tables.totals.hierarchy import Hierarchy
 from bridge.tables.totals.reading import Check, Reading, Roles
-from bridge.tables.totals.rows import Role, Row, add_up, adds_up, is_same
+from bridge.tables.totals.rows import Role, Row, add_up, adds_up, agreeing, is_same
 
 _MOST_ALTERNATIVES = 400
 
@@ -40,6 +40,9 @@ class Reconciler:
     def reconcile(self) -> Reconciled:
         reading = self._read({})
         grand = self._grand_total(reading)
+        if grand and (counted := self._counted_by(grand, reading)):
+            reading = self._read(counted | {grand.total.number: "total"})
+            grand = self._grand_total(reading)
         if grand and not grand.agrees:
             reading = self._explained(reading, grand)
             grand = self._grand_total(reading)
@@ -88,6 +91,24 @@ class Reconciler:
             and (check.total.label or check.total.number > records[-1])
         )
         return next((check for check in checks if check.agrees), None) or next(unexplained, None)
+
+    def _counted_by(self, grand: Check, reading: Reading) -> Roles:
+        """The rows that passed for totals only by their amounts, if the sheet's own total shows them to be records."""
+        total = grand.total
+        unmarked = (row for row in self._rows if not (row.label or row.formulas or row.is_named_a_total))
+        guessed = [
+            row.number
+            for row in unmarked
+            if row.number < total.number and reading.roles.get(row.number) in ("total", "doubtful")
+            if row.number not in self._hierarchy.roles and row.number not in self._chosen
+        ]
+        roles: Roles = dict.fromkeys(guessed, "record")
+        sums, at = self._sums_with(reading, roles), total.main_column
+        # A careless SUM takes in real subtotals too, and so comes to twice the records.
+        has_sums = any(number in reading.checks and reading.checks[number].records > 1 for number in guessed)
+        if has_sums and is_same(total.amounts[at], 2 * reading.sums[at]):
+            return {}
+        return roles if agreeing(total, sums) > agreeing(total, reading.sums) and adds_up(total, sums) else {}
 
     def _explained(self, reading: Reading, grand: Check) -> Reading:
         """The first other reading that agrees with the total. With none, the total is stale."""
