@@ -38,6 +38,7 @@ class Holds(Enum):
 
     QUERY = auto()  # A whole SELECT.
     CONDITION = auto()  # A part of a query, such as what follows WHERE.
+    ASSIGNMENTS = auto()  # What follows SET in SQL: columns, each with the expression whose results it gets.
     FORMULA = auto()  # A spreadsheet formula.
     COMMAND = auto()  # A shell command.
 
@@ -54,14 +55,15 @@ class Holds(Enum):
     PASSAGE = auto()  # Text that the model quotes from a file.
     TEXT = auto()  # Other words, such as a title.
     COLUMN = auto()  # A column's heading.
+    COPIED_COLUMN = auto()  # The heading of a column whose cells, or parts of them, are written to other columns.
     SPLIT_COLUMN = auto()  # The heading of a column whose values name the files that are written.
 
 
 READ_FILES = (Holds.INPUT, Holds.TEMPLATE, Holds.EDITED)
 FILES = (*READ_FILES, Holds.OUTPUT, Holds.PATH)
-SQL = (Holds.QUERY, Holds.CONDITION)
+SQL = (Holds.QUERY, Holds.CONDITION, Holds.ASSIGNMENTS)
 RANGES = (Holds.RANGE, Holds.CLEARED_RANGE, Holds.QUERY_TARGET)
-COLUMNS = (Holds.COLUMN, Holds.SPLIT_COLUMN)
+COLUMNS = (Holds.COLUMN, Holds.COPIED_COLUMN, Holds.SPLIT_COLUMN)
 TYPED_CELLS = (Holds.ROWS, Holds.APPENDED_ROWS, Holds.CELLS)
 TYPED = (Holds.CONTENT, *TYPED_CELLS)
 

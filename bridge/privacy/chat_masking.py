@@ -111,7 +111,10 @@ class ChatMasking:
                 yield from _if_any(Delta(text.add(update.text), reasoning.add(update.reasoning)))
             elif isinstance(update, Reply):
                 yield from _if_any(Delta(text.rest(), reasoning.rest()))
-                yield self._uncovered(update)
+                reply = self._uncovered(update)
+                # An edit may take away the headings that show a column to be private.
+                self._sources.learn_named("\n".join(str(json.loads(call.arguments)) for call in reply.calls))
+                yield reply
             else:
                 yield update
 

@@ -141,3 +141,18 @@ def _kind_of_name(text: str, following: str) -> Kind:
     if text.startswith('"'):
         return "quoted_name"
     return "function" if following == "(" else "word"
+
+
+def assignments_in(sql: str) -> dict[str, str]:
+    """By column, the expressions of a list such as a = b + 1, c = upper(c). Empty if it is no such list."""
+    parts, depth = [list[Token]()], 0
+    sql = re.sub(r"(?i)^\s*set\s+(?!=)", "", sql)
+    for token in code_tokens(sql):
+        depth += (token.text in ("(", "[", "{")) - (token.text in (")", "]", "}"))
+        if token.text == "," and not depth:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    if not all(len(part) > 2 and (part[0].is_name or part[0].is_quoted) and part[1].text == "=" for part in parts):
+        return {}
+    return {part[0].value: sql[part[2].start : part[-1].end] for part in parts}

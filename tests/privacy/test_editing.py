@@ -61,3 +61,70 @@ def test_a_pivot_tables_sums_of_a_marked_column_are_not_told(desk, result_of):
     made = result_of("edit_excel", path="a.xlsx", steps=[step])
     read = [result_of("read_excel", path="a.xlsx", sheet="透视", **more) for more in ({}, {"range": "A1:D4"})]
     assert (cells_in(desk.root / "a.xlsx", "透视")["B3"], leaks([made, read], "17579", "35159")) == (17579.5, [])
+
+
+PEOPLE = [
+    ["3月名单"],
+    ["姓名", "部门", "手机号", "基本工资", "出生日期", "数量"],
+    ["仉恪婉", "销售", 13800138001, 8123.53, "1990-03-07", 41],
+    ["Mary O'Brien", "销售", 13900139002, 9456.73, "1985-11-23", 42],
+    ["蒯淼钧", "财务", 13700137003, 7311.13, "1979-06-15", 43],
+]
+BY_FORMULA = {"action": "update_rows", "set": {"数值": {"formula": "=D3*2"}}}
+AS_VALUES = {"action": "copy_range", "range": "G3:G5", "only": "values"}
+
+
+def split(column, **how):
+    return {"action": "split_column", "column": column, "into": ["类别", "类型"], **how}
+
+
+@pytest.mark.parametrize(
+    ("edits", "secret"),
+    [
+        ([[{"action": "update_rows", "set_sql": "数值 = 基本工资 * 2"}]], "16247"),
+        ([[{"action": "update_rows", "set_sql": "数值 = D * 2"}]], "16247"),
+        ([[{"action": "update_rows", "set_sql": "数值 = 777", "where": "基本工资 > 9000"}]], "777"),
+        ([[BY_FORMULA, AS_VALUES]], "16247"),
+        ([[BY_FORMULA], [AS_VALUES]], "16247"),
+        ([[split("基本工资", separator=".")]], "8123"),
+        ([[split("手机号", widths=[7])]], "8001"),
+        ([[split("出生日期", separator="-")]], "1990"),
+        ([[split("A", widths=[1])]], "恪婉"),
+        ([[{"action": "delete_rows", "range": "1:2"}]], "8123"),
+        ([[{"action": "replace", "old": "出生日期", "new": "日期"}]], "1990"),
+        ([[{"action": "move_cells", "range": "D3:D5", "to": "G3"}]], "8123"),
+        ([[{"action": "pivot", "rows": "部门", "columns": "数量", "values": "基本工资", "at": "J1"}]], "17580"),
+        ([[{"action": "pivot", "rows": "部门", "columns": "基本工资", "values": "count(*)", "at": "J1"}]], "8123"),
+    ],
+)
+def test_what_a_step_makes_of_a_private_column_is_private_in_later_turns(desk, result_of, edits, secret):
+    desk.write({"a.xlsx": calculated_workbook(Data=PEOPLE)})
+    assert all(result_of("edit_excel", path="a.xlsx", steps=steps)["ok"] for steps in edits)
+    read = [result_of("read_excel", path="a.xlsx", **how) for how in ({}, {"show": "grid"}, {"range": "A1:P9"})]
+    assert leaks(read, secret) == []
+    assert all(leaks(each, "41") for each in read)
+
+
+def test_what_a_step_makes_of_ordinary_columns_is_still_sent(desk, result_of):
+    desk.write({"a.xlsx": calculated_workbook(Data=PEOPLE)})
+    update = {"action": "update_rows", "set_sql": "数值 = 数量 * 2, 类别 = 基本工资 / 2", "where": "部门 = '财务'"}
+    result_of("edit_excel", path="a.xlsx", steps=[{"action": "sort", "by": "基本工资"}, update])
+    assert result_of("read_excel", path="a.xlsx")["rows"][0][5:7] == [43, 86]
+
+
+def test_a_name_in_a_sort_key_stays_within_its_quotes(desk, result_of):
+    desk.write({"a.xlsx": calculated_workbook(Data=PEOPLE)})
+    token = result_of("read_excel", path="a.xlsx")["rows"][1][0]
+    result_of("edit_excel", path="a.xlsx", steps=[{"action": "sort", "by": [f"姓名 = '{token}' desc"]}])
+    assert cells_in(desk.root / "a.xlsx")["A3"] == "Mary O'Brien"
+
+
+@pytest.mark.parametrize("save_as", ["forms.xlsx", "out/{姓名}.xlsx"])
+def test_pay_in_a_filled_template_is_private_whatever_its_label(desk, result_of, save_as):
+    form = [["通知"], ["{{姓名}}"], ["数值", "{{基本工资}}"], ["全年", ("=B3*12", 0)]]
+    desk.write({"a.xlsx": calculated_workbook(Data=PEOPLE), "form.xlsx": calculated_workbook(Form=form)})
+    made = result_of("query_tables", sql="FROM 'a.xlsx'", template="form.xlsx", save_as=save_as)
+    path = made["saved"][0]["path"]
+    read = [result_of("read_excel", path=path, **how) for how in ({}, {"show": "grid"}, {"range": "A1:B9"})]
+    assert all(each["ok"] for each in read)
+    assert leaks(read, "8123", "9456", "7311", "97482", "113480", "87733") == []

@@ -8,7 +8,9 @@ import string
 from decimal import Decimal
 
 import pytest
+from PIL import Image
 
+from bridge.editing.request import STEPS
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.events import Answer, Done
 from bridge.tools.registry import MEMORY_TOOLS, TOOLS
@@ -164,6 +166,12 @@ def every_call(folder, book, text_file, letter, first, pay):
         yield "query_tables", {"sql": f"FROM {table}", "save_as": "parts.xlsx#{value}", "split_by": first}
     yield "query_tables", {"sql": f"FROM {table}", "save_as": f"slips/{{{first}}}.xlsx", "strips": True}
     yield "query_tables", {"sql": f"FROM {table}", "save_as": f"slips.xlsx#{{{first}}}", "strips": True}
+    for made in ("out", "slips"):
+        yield "list_directory", {"path": made}
+    for made in ("parts.xlsx", "slips.xlsx"):
+        yield "read_excel", {"path": made, "show": "outline"}
+        yield "read_excel", {"path": made, "sheet": "none"}
+    yield "read_excel", {"path": "slips/none.xlsx"}
     yield "make_chart", {"sql": f'SELECT {name}, "{pay}" FROM {table}', "kind": "pie"}
     yield "compare_files", {"a": book, "b": text_file}
     yield "compare_files", {"a": book, "b": "copy.xlsx", "key": first}
@@ -193,6 +201,122 @@ def every_call(folder, book, text_file, letter, first, pay):
     yield "delete_file", {"path": text_file}
 
 
+def every_step(first, pay, other):
+    """Each as a model might mean it. Some of them fail, and some ask first."""
+    name = f'"{first}"'
+    yield "set_cells", {"cells": {"E3": None, "H3": {"formula": "=A3&E4"}}}
+    yield "clear", {"range": "A3:F4"}
+    yield "append", {"rows": [{"部门": "螺丝车间", "金额": 5}]}
+    yield "write_query", {"sql": f"FROM '{other}'", "at": "A3"}
+    yield "write_query", {"sql": f"FROM '{other}'", "at": "H2", "header": True}
+    yield "insert_rows", {"between": first}
+    yield "insert_columns", {"after": first, "headings": ["新"]}
+    yield "insert_cells", {"range": "A3:E3", "shift": "down"}
+    yield "delete_rows", {"where": "金额 = 10"}
+    yield "delete_rows", {"where": f"{name}::DATE > current_date"}
+    yield "delete_rows", {"range": "1:2"}
+    yield "delete_columns", {"range": "E:E"}
+    yield "delete_cells", {"range": "A3:E3", "shift": "up"}
+    yield "move_rows", {"range": "4:4", "before": 2}
+    yield "move_columns", {"range": "E:E", "before": "A"}
+    yield "move_cells", {"range": "A3:E4", "to": "B4"}
+    yield "sort", {"by": [f"{pay} desc", "部门"], "order": {"部门": ["无"]}}
+    yield "sort", {"by": ["none"], "range": "A3:F5", "header": True}
+    yield "remove_duplicates", {"columns": ["部门"]}
+    yield "update_rows", {"set_sql": f'金额 = "{pay}", 类别 = {name}'}
+    yield "update_rows", {"set_sql": f"金额 = {name}::INT"}
+    yield "fill_down", {"range": "A3:E5", "overwrite": True}
+    yield "replace", {"old": "^", "new": "新 ", "regex": True, "range": "A1:F12"}
+    yield "trim", {"all_spaces": True, "columns": ["部门"]}
+    yield "convert", {"to": "number", "range": "A1:E12"}
+    yield "convert", {"to": "date", "columns": [first, pay]}
+    yield "convert", {"to": "text", "columns": [pay]}
+    yield "copy_range", {"range": "A2:F5", "to": "A3", "transpose": True}
+    yield "split_column", {"column": first, "separator": " "}
+    yield "join_columns", {"columns": [first, pay], "into": "部门", "separator": "-"}
+    yield "add_sheet", {"name": "新", "after": "none"}
+    yield "add_sheet", {"name": "新"}
+    yield "copy_sheet", {"from": other}
+    yield "copy_sheet", {}
+    yield "rename_sheet", {"to": "新"}
+    yield "move_sheet", {"position": 2}
+    yield "hide_sheet", {}
+    yield "color_tab", {"color": "red"}
+    yield "delete_sheet", {}
+    yield "format", {"range": "A:F", "number_format": "0.00", "width": 3}
+    yield "format", {"where": f'"{pay}" > 1', "fill": "yellow"}
+    yield "highlight", {"range": "A3:E9", "formula": "=$E3>1", "fill": "red"}
+    yield "highlight", {"range": "A3:E9", "remove": True}
+    yield "validate", {"range": "A3:E9", "list": ["是", "否"]}
+    yield "validate", {"range": "E3:E9", "type": "whole", "max": 5}
+    yield "merge", {"range": "A3:E4"}
+    yield "unmerge", {}
+    yield "freeze", {"rows": 2}
+    yield "filter", {"where": f"{name} LIKE '%a%' OR \"{pay}\" > 9000"}
+    yield "group", {"range": "3:4", "collapsed": True}
+    yield "make_table", {"range": "A3:F5"}
+    yield "name", {"name": "none", "remove": True}
+    yield "name", {"name": "税率", "refers_to": "E3"}
+    yield "comment", {"range": "A3", "text": "已核对"}
+    yield "link", {"range": "A3", "to": "E3"}
+    yield "page_setup", {"breaks": first, "footer": "{page}"}
+    yield "pivot", {"rows": [pay], "columns": [first], "values": ["金额"], "at": "透视!A1"}
+    yield "pivot", {"rows": ["部门"], "values": [f"sum({first})"], "at": "A3"}
+    yield "delete_pivot", {}
+    yield "chart", {"x": first, "y": [pay], "at": "J9"}
+    yield "chart", {"range": "A3:C5", "by_rows": True}
+    yield "delete_chart", {"name": "none"}
+    yield "delete_chart", {}
+    yield "picture", {"file": "logo.png", "at": "A3"}
+    yield "delete_picture", {}
+
+
+def planted_workbook(planter, rows):
+    sheets = {
+        planter.wording(FILES): [[cell or None for cell in row] for row in rows],
+        planter.name(): [[row[0], row[4]] for row in rows[2:4]],
+    }
+    return calculated_workbook(lambda made: planter.dress(made, rows), **sheets)
+
+
+def found_in_requests(planter, model):
+    messages = {json.dumps(each, ensure_ascii=False) for request in model.requests for each in request["messages"]}
+    assert any("螺丝车间" in each for each in messages)
+    return {value: each for each in messages for value in planter.planted if value.lower() in each.lower()}
+
+
+def test_every_step_is_tried():
+    assert {action for action, _ in every_step("a", "b", "c")} == STEPS.keys()
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))])
+@pytest.mark.costly
+def test_no_step_of_an_edit_tells_a_planted_value(desk, model, monkeypatch, seed):
+    monkeypatch.setenv("PRIVATE_MODE", "1")
+    monkeypatch.setenv("STEP_LIMIT", "100")
+    planter, logo = Planter(seed), io.BytesIO()
+    Image.new("RGB", (8, 8)).save(logo, "png")
+    (rows, pay), (other_rows, _) = planter.table(), planter.table()
+    files = {"a.xlsx": planted_workbook(planter, rows), "b.xlsx": planted_workbook(planter, other_rows)}
+    desk.write(files | {"logo.png": logo.getvalue()})
+    steps = [{"action": action, **fields} for action, fields in every_step(rows[1][0], pay, "b.xlsx")]
+    model.will(calls("read_excel", path="a.xlsx"))
+    for number, step in enumerate(steps):
+        # A change to a private cell gives every result something to report.
+        both = [step, {"action": "set_cells", "cells": {"E4": None}}] if step["action"] == "picture" else [step]
+        model.will(calls("edit_excel", path="a.xlsx", steps=both, save_as=f"out/{number}.xlsx"))
+    asking = [step for step in steps if step["action"] in ("merge", "delete_sheet", "delete_columns", "move_cells")]
+    model.will(*(calls("edit_excel", path="a.xlsx", steps=[step]) for step in asking), says("Done"))
+    last = desk.turn(
+        "请整理", approve=lambda _: Answer(choice="deny" if len(model.requests) > len(steps) + 1 else "allow")
+    )
+    assert isinstance(last, Done), last.message
+    states = [run.state for run in desk.entries(ToolRun)]
+    assert states.count("done") > 0.7 * len(steps)
+    assert {"failed", "denied"} <= set(states)
+    assert found_in_requests(planter, model) == {}
+
+
 @needs_bash
 @pytest.mark.parametrize("seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 6))])
 @pytest.mark.costly
@@ -203,14 +327,10 @@ def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
     (rows, pay), (other_rows, _) = planter.table(), planter.table()
     folder = planter.wording(FILES)
     book, text_file, letter = (f"{folder}/{planter.wording(FILES)}{suffix}" for suffix in (".xlsx", ".csv", ".docx"))
-    sheets = {
-        planter.wording(FILES): [[cell or None for cell in row] for row in rows],
-        planter.name(): [[row[0], row[4]] for row in rows[2:4]],
-    }
     prose = word(planter.wording(TITLES), f"请{planter.name()}到{planter.address()}找{rows[2][0]}。")
     desk.write(
         {
-            book: calculated_workbook(lambda made: planter.dress(made, rows), **sheets),
+            book: planted_workbook(planter, rows),
             text_file: as_csv(other_rows),
             letter: prose,
         }
@@ -231,7 +351,4 @@ def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
     assert {run.name for run in runs} >= TOOLS.keys() - {tool.name for tool in MEMORY_TOOLS}
     assert [key for run in runs for key in json.loads(run.result) if not TOOLS[run.name].traits.fact(key)] == []
     assert sum(run.state == "done" for run in runs) > 0.75 * len(runs)
-    messages = {json.dumps(each, ensure_ascii=False) for request in model.requests for each in request["messages"]}
-    found = {value: each for each in messages for value in planter.planted if value.lower() in each.lower()}
-    assert found == {}
-    assert any("螺丝车间" in each for each in messages)
+    assert found_in_requests(planter, model) == {}

@@ -1,6 +1,5 @@
 """Giving new values, formulas or the results of SQL to the records that meet a condition."""
 
-import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
@@ -15,7 +14,7 @@ from bridge.errors import Invalid
 from bridge.formulas.runs import Formula
 from bridge.formulas.tokens import filler
 from bridge.notes import listed, note
-from bridge.queries.sql import Token, code_tokens
+from bridge.queries.sql import assignments_in
 from bridge.workbook.changes import Content, LiteralText
 
 
@@ -32,8 +31,8 @@ def update_rows(
     condition: str | None,
     header: bool | None,
 ) -> None:
-    expressions = _assignments(re.sub(r"(?i)^\s*set\s+(?!=)", "", sql)) if sql else {}
-    if not (given or expressions) or any(isinstance(each, dict) and "sql" in each for each in given.values()):
+    expressions = assignments_in(sql or "")
+    if not (expressions if sql else given) or any(isinstance(each, dict) and "sql" in each for each in given.values()):
         raise NothingToSet
     names = list(dict.fromkeys([*given, *expressions]))
     table = edit.records(place, [*names, *names_in_sql(condition), *names_in_sql(sql)], header)
@@ -81,17 +80,3 @@ def _columns(edit: EditContext, table: Table, names: Sequence[str]) -> dict[str,
         headings = listed(f"{name} ({column_letters(columns[name])})" for name in new)
         edit.notes.append(note("new_columns", "Added the column {names}.", "已添加 {names} 列。", names=headings))
     return columns
-
-
-def _assignments(sql: str) -> dict[str, str]:
-    """By column, the expressions of a list such as a = b + 1, c = upper(c)."""
-    parts, depth = [list[Token]()], 0
-    for token in code_tokens(sql):
-        depth += (token.text in ("(", "[", "{")) - (token.text in (")", "]", "}"))
-        if token.text == "," and not depth:
-            parts.append([])
-        else:
-            parts[-1].append(token)
-    if not all(len(part) > 2 and (part[0].is_name or part[0].is_quoted) and part[1].text == "=" for part in parts):
-        raise NothingToSet
-    return {part[0].value: sql[part[2].start : part[-1].end] for part in parts}

@@ -127,7 +127,7 @@ class SplitColumn(BaseStep):
     their leading zeros. Such as {"column": "科目", "separator": "-", "into": ["代码", "名称"]}"""
 
     action: Literal["split_column"]
-    column: Annotated[str, Holds.COLUMN]
+    column: Annotated[str, Holds.COPIED_COLUMN]
     separator: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(as_list), Holds.TEXT] = Field(
         default=[], description="One, or a list of several"
     )
@@ -151,7 +151,7 @@ class JoinColumns(BaseStep):
     Such as {"columns": ["省", "市"], "into": "地区", "separator": "-"}"""
 
     action: Literal["join_columns"]
-    columns: Columns = Field(min_length=1)
+    columns: Annotated[list[str], BeforeValidator(as_list), Holds.COPIED_COLUMN] = Field(min_length=1)
     into: Annotated[str | None, Holds.TEXT] = Field(
         default=None, description="The heading of a new column after them, or a column that is there"
     )

@@ -73,7 +73,7 @@ class AddPicture(BaseStep):
     other_names = {"path": "file", "range": "at"}
 
     action: Literal["picture"]
-    file: Annotated[str, Holds.INPUT]
+    file: Annotated[str, Holds.TEMPLATE]
     at: Annotated[str, Holds.RANGE] = Field(
         description="Its top left cell. A range, merged cells or a tall cell is a frame that it is fitted into",
     )

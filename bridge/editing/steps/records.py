@@ -127,7 +127,7 @@ class UpdateRows(BaseStep):
     set: Annotated[dict[str, Any], Holds.ROWS] = Field(
         default={}, description='By heading or letter: a value, null, or {"formula": "=B2*C2"} as for the first record'
     )
-    set_sql: Annotated[str | None, Holds.CONDITION] = Field(
+    set_sql: Annotated[str | None, Holds.ASSIGNMENTS] = Field(
         default=None, description="As after SET in SQL. The results are written as values"
     )
     where: Where = None

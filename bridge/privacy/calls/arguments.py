@@ -23,9 +23,15 @@ def restored_arguments(arguments: str, traits: Traits, tokens: Tokens) -> str:
         is_number = token and token.kind == "VALUE" and _JSON_NUMBER.fullmatch(token.value)
         return json.loads(tokens.restored(text)) if is_number else tokens.restored(text)
 
+    def heading_or_sql(key: str) -> str:
+        """A sort key may be either, and a heading has no quotes there."""
+        return restored_sql(key, tokens) if re.search("['=<>]", key) else tokens.restored(key)
+
     def restored(argument: Argument) -> object:
         if isinstance(argument.value, str) and argument.holds in SQL:
             return restored_sql(argument.value, tokens)
+        if isinstance(argument.value, list) and argument.holds in SQL:
+            return with_texts(argument.value, heading_or_sql, tokens.restored)
         if isinstance(argument.value, str) and not argument.group.outer:
             return tokens.restored(argument.value)
         return with_texts(argument.value, nested, tokens.restored)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from bridge.cells.address import EVERY_CELL, Area, column_letters, sheet_and_cells
 from bridge.models.prompt import Json
 from bridge.privacy.calls.arguments import keys_over_marked, restored_sql
+from bridge.privacy.calls.edited_columns import EditedColumns
 from bridge.privacy.calls.lineage import MARKED_CONSTANT, Lineage
 from bridge.privacy.files.sheets import Layout
 from bridge.privacy.files.sources import UNREADABLE, Source, Sources, is_learnt_from
@@ -17,6 +18,7 @@ from bridge.protocol.entries import DELEGATE, ToolRun
 from bridge.protocol.privacy import Kind
 from bridge.queries.sources.reference import CELL_COLUMNS, Reference, resolve
 from bridge.traits import ALL_ROWS, OF_AN_EXTENSION, Arguments, Fact, Holds, Traits
+from bridge.workspace.kinds import is_table
 
 _ColumnKinds = dict[str, Kind | None]
 """By heading in lower case. None is for an ordinary column."""
@@ -80,19 +82,22 @@ class CellLocator:
         return PrivateCells(has_marks=bool(width or self.sources.headings.marks), columns=_by_place(["VALUE"] * width))
 
     def _of_edit(self) -> PrivateCells:
-        path = self.traits.find(self.facts, Fact.FILE)
-        [edited] = self._sources([path])
+        names = [*filter(is_learnt_from, self.run.files_read), self.traits.find(self.facts, Fact.FILE)]
+        versions = [each for name in names for each in self.sources.versions_of(self.sources.workspace.file(name))]
         from_query = any(map(self._may_give_marked_values, self._queries()))
         given = {amount_in(token.value) or token.value for token in self._marked_arguments()}
-        for change in self.traits.find(self.facts, Fact.WRITTEN_CELLS):
-            after = amount_in(str(change.get("after"))) or change.get("after")
-            layout = edited.layouts.get(change.get("sheet"))
-            if layout and (after in given or (from_query and isinstance(change.get("after"), int | float))):
-                name = layout.names.get(Area.parse(change["cell"]).left - 1)
-                self.sources.derived.remember(layout.names.values(), [name] if name else [])
-        found = _of_files(self._sources([*self.run.files_read, path]))
-        had_marks = str(self.sources.workspace.file(path)) in self.sources.once_marked
-        return found.but(has_marks=found.has_marks or had_marks or from_query)
+        changes = self.traits.find(self.facts, Fact.WRITTEN_CELLS)
+        edit = EditedColumns(self.arguments, changes, versions, bool(self.facts.get("truncated")))
+        for layout in self._sources(names[-1:])[0].layouts.values():
+            self.sources.derived.remember_in(layout, edit.made_private(layout, given, from_query=from_query))
+        return _of_files(self._sources(names)).but(has_marks=from_query or any(each.has_marks for each in versions))
+
+    def _remember_forms(self) -> None:
+        """A template puts values wherever it likes, under no heading, and may work out more from them."""
+        paths = {each["path"] for each in self.traits.find(self.facts, Fact.SAVED, default=[])}
+        for source in self.sources.learn(filter(is_table, paths)):
+            for layout in source.layouts.values():
+                self.sources.derived.remember_in(layout, layout.with_figures)
 
     def _of_sheet(self) -> PrivateCells:
         options = {each.name: each.value for each in self.arguments if each.holds is Holds.READ_OPTION}
@@ -126,6 +131,8 @@ class CellLocator:
             kinds, marked = [read.get(name.lower()) for name in names], []
         if names and self.arguments.get(Holds.OUTPUT):
             self.sources.derived.remember(names, (name for name in marked if not self.sources.headings.kind_of(name)))
+        if "VALUE" in kinds and self.arguments.get(Holds.TEMPLATE):
+            self._remember_forms()
         split_by = str(self.arguments.get(Holds.SPLIT_COLUMN) or "").lower()
         split = next((kind for name, kind in zip(names, kinds, strict=True) if name.lower() == split_by), None)
         if not names and (found.has_marks or private):  # Rows without headings can't be matched to the query.

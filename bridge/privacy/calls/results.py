@@ -183,6 +183,8 @@ class ResultMasker:
         kind, text = self.private_cells.places.get(f"!{letter}"), str(cell)
         is_a_footnote = kind != "VALUE" and CAPTION.search(text) and self.traits.keys(facts, Fact.SHEET_ROWS)
         is_in_table = int(number) >= (self.private_cells.body_start or 0) and not is_a_footnote
+        if not (kind or is_in_table) and self.masker.is_telling(amount_in(text) or ""):
+            return "VALUE"  # As among the headings of a pivot table.
         return kind if is_in_table or amount_in(text) else None
 
     def _number_format(self, code: str) -> str:

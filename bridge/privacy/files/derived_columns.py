@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from bridge.cells.address import column_letters
 from bridge.privacy.files.columns import Decision
 from bridge.privacy.files.sheets import ANY_COLUMN, FileFindings, Layout
 from bridge.privacy.store import PrivacyStore
@@ -29,15 +30,19 @@ class DerivedColumns:
                 self._store.add_derived_column(table, heading)
                 self._saved.add((table, heading))
 
+    def remember_in(self, layout: Layout, columns: Iterable[int]) -> None:
+        self.remember(_identity_of(layout), (layout.names[at] for at in columns if at in layout.names))
+
     def layouts_of(self, findings: FileFindings) -> dict[str | None, Layout]:
         layouts = {name: self.applied_to(layout) for name, layout in findings.layouts.items()}
         while fresh := list(_calculated_from_private(findings, layouts)):
             for name, at in fresh:
                 layouts[name] = _with_private(layouts[name], [at])
+                self._private_amounts.update(layouts[name].amounts.get(at, ()))
         return layouts
 
     def applied_to(self, layout: Layout) -> Layout:
-        names = {name.lower() for name in layout.names.values()}
+        names = _identity_of(layout)
         saved = {heading for table, heading in self._saved if _is_that_table(table, names)}
         found = (at for at, name in layout.names.items() if name.lower() in saved or self._is_a_copy(layout, at))
         return _with_private(layout, [at for at in found if _may_become_private(layout, at)])
@@ -49,6 +54,12 @@ class DerivedColumns:
         large = [amount for amount in shared if len(amount) > 2]
         is_telling = len(large) >= _MANY or any(len(amount.rstrip("0")) > 2 for amount in large)
         return is_telling and len(shared) >= _SHARE_OF_A_COPY * len(amounts)
+
+
+def _identity_of(layout: Layout) -> set[str]:
+    """Its headings. Letters would fit every table without a header, so then its sheet's name is among them."""
+    has_header = any(name != column_letters(at + 1) for at, name in layout.names.items())
+    return {name.lower() for name in (*layout.names.values(), *([] if has_header else [f"#{layout.sheet}"]))}
 
 
 def _is_that_table(saved: frozenset[str], names: set[str]) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bridge.cells.address import OPEN, Area
+from bridge.cells.recognition import kind_of
 from bridge.cells.values import Cell, as_text
 from bridge.errors import DeskhandError
 from bridge.formulas.tokens import Token, edges_of, tokens_of
@@ -42,11 +43,14 @@ _COUNTING = ("COUNT", "COUNTA", "COUNTIF", "COUNTIFS", "ROW", "ROWS")
 class Layout:
     """One reading of a sheet. Columns go by their place on it, from 0."""
 
+    sheet: str | None
     names: dict[int, str]
     decisions: dict[int, Decision]
     first_row: int
     amounts: dict[int, set[str]]
     """The first of each column of amounts, by which a copy of a private one can be told."""
+    with_figures: frozenset[int]
+    """The columns that hold any number or date, as a form's do among its labels."""
 
     @property
     def private(self) -> dict[int, Kind]:
@@ -93,7 +97,8 @@ class FileFindings:
             if column.kind == "number" and decisions[column.index].kind in (None, "VALUE")
         }
         names = {column.index: column.name for column in table.columns}
-        layout = Layout(names, decisions, table.header.body_start, amounts)
+        with_figures = frozenset(at for at in names if any(map(_is_a_figure, cells.first_of(at))))
+        layout = Layout(sheet.name, names, decisions, table.header.body_start, amounts, with_figures)
         self.layouts.setdefault(sheet.name, layout)
         return layout
 
@@ -144,9 +149,12 @@ class FileFindings:
                 self.known.add(each.value, each.kind)
         return {each.column: Decision("VALUE", "sensitive") for each in within if is_personal and each.is_an_amount}
 
-    def note_pivot_tables(self, path: Path) -> None:
-        """Their figures follow from a column as a formula's do, whatever they are headed."""
+    def learn_workbook(self, path: Path) -> None:
+        """Ranges and tables may be named after people. A pivot table's figures follow from a column as a formula's
+        do, whatever they are headed."""
         with suppress(DeskhandError), open_workbook(path) as workbook:
+            self.labels.update(name for _, name in workbook.names.defined if not name.startswith("_xl"))
+            self.labels.update(table.name for table in workbook.names.tables)
             for (sheet, column), source in figure_sources(workbook):
                 read = (source[0], source[1] - 1) if source else ANY_COLUMN
                 self.formula_sources.setdefault((sheet, column - 1), set()).add(read)
@@ -157,12 +165,12 @@ class FileFindings:
         for run in sheet.scan_formulas(head.bottom).runs:
             tokens = tokens_of(run.text)
             if run.area.overlaps(head) and not (tokens and tokens[0].function in _COUNTING):
-                read = set(_columns_read(tokens, sheet.name))
+                read = set(columns_read(tokens, sheet.name))
                 for column in range(run.area.left - 1, run.area.right):
                     self.formula_sources.setdefault((sheet.name, column), set()).update(read)
 
 
-def _columns_read(tokens: Iterable[Token], sheet: str | None) -> Iterator[tuple[str | None, int]]:
+def columns_read(tokens: Iterable[Token], sheet: str | None) -> Iterator[tuple[str | None, int]]:
     for token in tokens:
         is_a_name = token.kind in ("name", "table") and token.text.upper() not in ("TRUE", "FALSE")
         if token.kind == "area" and (columns := edges_of(token.text, "columns")):
@@ -201,6 +209,10 @@ def _reread(usual: Decision, now: Decision | None) -> Decision:
     return Decision(None, "ordinary") if now.reason == "unknown" and usual.reason in ("category", "chosen") else now
 
 
+def _is_a_figure(cell: Cell) -> bool:
+    return cell != "" and kind_of(cell) != "text"
+
+
 def _amounts(column: Column, cells: Iterable[Cell]) -> Iterator[str]:
     return filter(None, (amount_in(as_text(column.convert(cell))) for cell in cells))
 
@@ -226,7 +238,7 @@ def _studied(file: Place, headings: Headings, job: Job) -> FileFindings:
     found, first = FileFindings(), open_sheet(path, job)
     found.learn(first, file.name, headings, job)
     if first.scan_formulas:
-        found.note_pivot_tables(path)
+        found.learn_workbook(path)
     for name in first.siblings:
         if name != first.name:
             with suppress(DeskhandError):  # Then no tool can read that sheet either.

@@ -45,10 +45,9 @@ class Sources:
     ) -> None:
         self.workspace, self.headings, self.derived, self.job = workspace, headings, derived, job
         self.knows_every_table = True
-        self.once_marked: set[str] = set()
-        """The files that have had marks, even if an edit has since deleted those columns or their sheet."""
         self._masker = masker
         self._learnt: dict[int, FileFindings] = {}
+        self._versions: dict[str, dict[int, Source]] = {}  # By file, and then by its findings.
 
     def learn(self, names: Iterable[str]) -> list[Source]:
         """A file that can't be read is passed over, as no tool gets anything out of it either."""
@@ -86,9 +85,13 @@ class Sources:
         for layout in layouts.values():
             self._masker.known.amounts.update(*(layout.amounts.get(at, ()) for at in layout.marked))
         has_marks = any(layout.marked for layout in layouts.values()) if layouts else bool(found.known.amounts)
-        if has_marks:
-            self.once_marked.add(str(file))
-        return Source(file.name, layouts, has_marks)
+        self._versions.setdefault(str(file), {})[id(found)] = source = Source(file.name, layouts, has_marks)
+        return source
+
+    def versions_of(self, file: Place) -> list[Source]:
+        """As it is now, and as it was earlier in this turn. An edit may have moved or deleted what made it private."""
+        self.source(file)
+        return list(self._versions[str(file)].values())
 
     def layout(self, reference: Reference) -> Layout:
         file, layouts = reference.file, self.source(reference.file).layouts
