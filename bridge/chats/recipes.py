@@ -116,7 +116,7 @@ class Recipes:
             outputs = Outputs(self.store.record_of(name), saved, filled, history.journal.workspace, turn.job)
             with recorded(turn, history, message) as change:
                 gate = Gate(TOOLS, change, history.audit, settings, turn.job, turn.emit, turn.approve)
-                run(filled, outputs, gate, history, message.id)
+                run(filled, saved, outputs, gate, history, message.id)
             turn.emit(EntryChanged(entry=Notice(text=finished)))
             return finished.en
 

@@ -159,6 +159,28 @@ class RowsPastRange(Invalid):
     zh = "流程读取的是 {file} 的 {area}，但第 {row} 行也有内容。请在输入中写明这个文件的范围，如 {file}?range=A1:F99。"
 
 
+class RangeOutgrown(Invalid):
+    en = (
+        "It names {cells}, which suited the saved table, but the records of {table} are now in rows {first} to {last}. "
+        "In the recipe's file, leave the range out so that the step finds the table, or give headings or whole columns."
+    )
+    zh = (
+        "该步骤指定的 {cells} 适用于保存时的表格，而 {table} 的记录现在位于第 {first} 至 {last} 行。"
+        "请在流程文件中去掉 range，让该步骤自行查找表格，或改用列标题、整列。"
+    )
+
+
+class RecordsByNumber(Invalid):
+    en = (
+        "It deletes or moves {cells} by number, and {table} may now have other records there. "
+        "Ask for the job again with those rows chosen by a condition, and save that."
+    )
+    zh = (
+        "该步骤按行号删除或移动 {cells}，而 {table} 的这些位置现在可能是其他记录。"
+        "请让助手改用条件选取行，再重新保存流程。"
+    )
+
+
 class NothingMatches(Invalid):
     en = "No row is found by {condition}, though some were when the recipe was saved. Check the input and the period."
     zh = "{condition} 没有找到任何行，而保存流程时是有的。请检查输入文件和期间。"

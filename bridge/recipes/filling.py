@@ -54,6 +54,13 @@ class FilledRecipe:
     dates: dict[str, Dates] = field(default_factory=dict)
     digests: list[str] = field(default_factory=list)
     """These three tell one run's data from another's that has the same name."""
+    untouched: list[str] = field(default_factory=list)
+    """The input files that are just as the saved job left them."""
+    last_rows: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def has_new_data(self) -> bool:
+        return any(file not in self.untouched for file in self.inputs.values())
 
     @property
     def described(self) -> Text | None:
@@ -126,6 +133,9 @@ def fill(recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job, sa
     filled = _filled(recipe, choices, run_period, others)
     dates, digests = files.all_dates(inputs), [files.digest(inputs[name]) for name in data_inputs(recipe)]
     filled = replace(filled, months={name: months_of(dates[name]) for name in dates}, dates=dates, digests=digests)
+    same = (file for name, file in inputs.items() if file == recipe.inputs[name])
+    untouched = [file for file in same if not files.is_newer(file, saved_at)]
+    filled = replace(filled, untouched=untouched, last_rows=recipe.last_rows)
     if not (saved and run_period) or run_period.period.overlaps(saved):
         return filled
     pairs, periods = zip(filled.steps, saved_steps, strict=True), (saved, run_period.period)

@@ -154,6 +154,8 @@ class Recipe(BaseModel):
     """Of its inputs' columns of dates, by which a run knows another month's file of the same name."""
     columns: dict[str, list[str]] = {}
     """Those that the steps need, by table as a query names it."""
+    last_rows: dict[str, int] = {}
+    """Where the tables ended, by their saved names, of which an edit names rows by number."""
     steps: list[Step] = Field(min_length=1)
 
     @field_validator("period")

@@ -172,6 +172,9 @@ class ResultMasker:
 
         def masked(letter: str, cell: Any) -> Any:
             kind = self._kind_in_grid(facts, number, letter, cell)
+            is_above = int(number) < (self.private_cells.body_start or 0)
+            if is_above and not hides_numbers and self.masker.is_telling(amount_in(str(cell)) or ""):
+                kind = "VALUE"  # As among the headings of a pivot table.
             if kind or not hides_numbers or isinstance(cell, bool):
                 return self._cell(cell, kind, "")
             return _A_NUMBER if amount_in(str(cell)) else self.masker.label(str(cell), self._may_be_marked)
@@ -183,8 +186,6 @@ class ResultMasker:
         kind, text = self.private_cells.places.get(f"!{letter}"), str(cell)
         is_a_footnote = kind != "VALUE" and CAPTION.search(text) and self.traits.keys(facts, Fact.SHEET_ROWS)
         is_in_table = int(number) >= (self.private_cells.body_start or 0) and not is_a_footnote
-        if not (kind or is_in_table) and self.masker.is_telling(amount_in(text) or ""):
-            return "VALUE"  # As among the headings of a pivot table.
         return kind if is_in_table or amount_in(text) else None
 
     def _number_format(self, code: str) -> str:

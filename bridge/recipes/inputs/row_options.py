@@ -34,6 +34,12 @@ def with_options(table: str, changed: Collection[str], given: Mapping[str, str])
     return f"{name}?{'&'.join(options)}" if options else name
 
 
+def without_row_options(place: str) -> str:
+    cells, _, saved = place.partition("?")
+    options = [option for option in _options(saved) if not option.startswith(_ROW_OPTIONS)]
+    return f"{cells}?{'&'.join(options)}" if options else cells
+
+
 def check_range(reference: Reference, job: Job) -> None:
     """A range that fitted the last file would cut a longer one short."""
     if (area := reference.area) and area.bottom != OPEN:

@@ -14,6 +14,7 @@ from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, some
 from bridge.recipes.filling import FilledRecipe
+from bridge.recipes.inputs.edit_steps import builds_on_itself
 from bridge.recipes.inputs.files import has_moved_from
 from bridge.recipes.inputs.tables import TableReader, appends
 from bridge.recipes.periods import period_in
@@ -50,6 +51,7 @@ class Outputs:
         self._origins: dict[str, Origin] = {}
         with suppress(OSError, ValidationError):
             self._origins = _RECORD.validate_json(record.read_bytes())
+        self._left_by_runs = set(self._origins)
         self._before: dict[Path, Origin] = {}
         self._rewritten: set[tuple[Path, str | None]] = set()  # Files and sheets that are all this run's work.
         self._blocks: dict[str, WrittenCells] = {}
@@ -74,6 +76,9 @@ class Outputs:
             if any(repeats):
                 en = f"{file} already has the rows from {now.en}. This run would add them again."
                 warnings.append(Text(en, f"{file} 中已有来自 {now.zh} 的行。本次运行将再添加一遍。"))
+            if builds_on_itself(step) and self._is_edited_already(file):
+                en = f"These steps have been made in {file} already. This run would make them a second time."
+                warnings.append(Text(en, f"{file} 已经执行过这些步骤。本次运行将再执行一遍。"))
         if others:
             names = some(others)
             en = f"What is in {names.en} now was made from other data. This run, on {now.en}, would replace it."
@@ -106,6 +111,11 @@ class Outputs:
         dates = self._now.dates
         has_moved = any(has_moved_from(old, dates[name]) for name, old in origin.months.items() if name in dates)
         return origin.sources == _origin_of(self._now).sources and not has_moved
+
+    def _is_edited_already(self, file: Place) -> bool:
+        """It is as the saved job or an earlier run left it, which had these same inputs."""
+        is_as_left = str(file) in self._now.untouched or _version(file.path) in self._left_by_runs
+        return is_as_left and self._is_ours(self._before[file.path])
 
     def _cells_of_others(self, step: Step, saved: Step, file: Place) -> Iterator[str]:
         for place, block in blocks_of(step, saved, file, self._tables):

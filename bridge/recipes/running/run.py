@@ -16,6 +16,7 @@ from bridge.queries.sources.reference import file_in
 from bridge.recipes import errors
 from bridge.recipes.filling import FilledRecipe
 from bridge.recipes.inputs.columns import respelled, without_keywords
+from bridge.recipes.inputs.edit_steps import check_rows, with_doubts_unsettled
 from bridge.recipes.inputs.empty_filters import empty_filter, has_no_rows
 from bridge.recipes.inputs.row_options import check_range
 from bridge.recipes.inputs.tables import TableReader, check_columns, tables_of
@@ -28,20 +29,35 @@ _PARTLY_TAKEN_BACK = Text("Not all that its earlier steps changed was undone.", 
 _TAKEN_BACK = Text("What its earlier steps changed has been undone.", "此前步骤所作的更改已撤销。")
 
 
-def run(recipe: FilledRecipe, outputs: Outputs, gate: Gate, history: History, turn_id: str) -> None:
+def run(
+    recipe: FilledRecipe, saved: FilledRecipe, outputs: Outputs, gate: Gate, history: History, turn_id: str
+) -> None:
     workspace = history.journal.workspace
     tables = TableReader(recipe.steps, workspace, gate.job)
     try:
         steps = _checked(recipe, gate, tables)
     except DeskhandError as error:
         raise errors.NotStarted(reason=error.text) from error
-    for number, step in enumerate(steps, 1):
+    for number, (step, as_saved) in enumerate(zip(steps, saved.steps, strict=True), 1):
         asking = replace(gate, warnings_on=partial(outputs.warnings_on, number - 1, step))
-        if reason := _failure_of(step, asking, tables, may_be_empty=number in recipe.may_be_empty):
+        if reason := (
+            _misfit_of(step, as_saved, recipe, tables, has_run=False)
+            or _failure_of(step, asking, tables, may_be_empty=number in recipe.may_be_empty)
+            or _misfit_of(step, as_saved, recipe, tables, has_run=True)
+        ):
             raise errors.StepFailed(number=number, total=len(steps), reason=reason, state=_undo(history, turn_id, gate))
         if change := history.of_turn(turn_id):
             outputs.note(Place(workspace, workspace.root / file.path) for file in change.files)
     outputs.save()
+
+
+def _misfit_of(step: Step, as_saved: Step, recipe: FilledRecipe, tables: TableReader, *, has_run: bool) -> Text | None:
+    try:
+        if recipe.has_new_data:
+            check_rows(step, as_saved, recipe.last_rows, tables, has_run=has_run)
+    except (errors.RangeOutgrown, errors.RecordsByNumber) as error:
+        return error.text
+    return None
 
 
 def _failure_of(step: Step, gate: Gate, tables: TableReader, *, may_be_empty: bool) -> Text | None:
@@ -78,7 +94,8 @@ def _checked(recipe: FilledRecipe, gate: Gate, tables: TableReader) -> list[Step
         for table, columns in recipe.columns.items()
         if file_in(table, workspace) not in recipe.made
     }
-    return respelled(recipe.steps, check_columns(needed, tables))
+    steps = list(map(with_doubts_unsettled, recipe.steps)) if recipe.has_new_data else recipe.steps
+    return respelled(steps, check_columns(needed, tables))
 
 
 def _undo(history: History, turn_id: str, gate: Gate) -> Text:
