@@ -252,6 +252,8 @@ def every_step(first, pay, other):
     yield "merge", {"range": "A3:E4"}
     yield "unmerge", {}
     yield "freeze", {"rows": 2}
+    yield "view", {"zoom": 80}
+    yield "protect", {}
     yield "filter", {"where": f"{name} LIKE '%a%' OR \"{pay}\" > 9000"}
     yield "group", {"range": "3:4", "collapsed": True}
     yield "make_table", {"range": "A3:F5"}
