@@ -208,6 +208,12 @@ def test_cells_that_slide_along_a_whole_column_or_row_change_its_results(run, ch
     assert list(cells_in(sheet.file, "Other").values()) == results
 
 
+@pytest.mark.parametrize(("sheet", "cell", "result"), [("Data", "A3", 20), ("Other", "A4", 40)])
+def test_a_range_that_gives_the_value_in_its_formulas_row_gives_another_after_a_move(run, sheet, cell, result):
+    content = calculated_workbook(Data=[["n"], [2], [3], [4]], Other=[["tenfold"], [], [("=Data!A2:A4*10", 30)]])
+    assert cells_in(run(content, step("insert_rows", "1", sheet=sheet)).file, "Other")[cell] == result
+
+
 @pytest.mark.parametrize("key", ["A4", "Data!$A4", "A5"])
 def test_a_lookup_of_its_own_result_is_circular(run, key):
     cells = {"A4": f"=INDEX(A1:A2,MATCH({key},B1:B2,0))", "A5": "=INDEX(A1:A2,A4)"}

@@ -9,6 +9,9 @@ from bridge.cells.region import Region
 from bridge.formulas.cell_move import CellMove
 from bridge.formulas.relocation import Relocation, is_newly_broken
 from bridge.formulas.runs import WHAT_IF_TABLE, Run, SheetFormulas
+from bridge.formulas.shapes import Shapes
+from bridge.formulas.shift import Shift
+from bridge.formulas.syntax import MalformedFormula, parse
 from bridge.formulas.tokens import filler, is_relative, spelled, tokens_of
 from bridge.workbook.references.rewrite import Rewrite
 from bridge.workbook.rows import formula_xml
@@ -51,9 +54,25 @@ def _depends_on_its_place(readings: list[Run], sheet: str, move: CellMove, relat
     """What stands in the way of a spill may go, and a relative name means whatever is then at that distance."""
     if readings[0].kind == "dynamic" and sheet == move.sheet and move.disturbs(readings[0].array or EVERY_CELL):
         return True
+    if readings[0].kind == "plain" and _picks_by_its_place(readings[-1], sheet, move):
+        return True
     tokens = [token for run in readings for token in tokens_of(run.text)] if relative_names else []
     has_relative_name = any(token.kind == "name" and token.text.lower() in relative_names for token in tokens)
     return has_relative_name and any(token.is_on(move.sheet, sheet) for token in tokens)
+
+
+def _picks_by_its_place(run: Run, sheet: str, move: CellMove) -> bool:
+    """Where one value is wanted, a range gives that in the formula's own row or column, and the two may move apart."""
+    tokens = tokens_of(run.text) if ":" in run.text else []
+    are_on_it = {token.is_on(move.sheet, sheet) for token in tokens if token.kind == "area" and ":" in token.text}
+    moves_as_one = isinstance(move, Shift) and move.moves_whole_lines
+    is_on_it = sheet == move.sheet
+    if not any(each != is_on_it or (each and not moves_as_one) for each in are_on_it):
+        return False
+    try:
+        return Shapes(tree := parse(tokens)).with_intersections() != tree
+    except MalformedFormula:
+        return False
 
 
 class _SheetRewrite:
