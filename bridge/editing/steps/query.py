@@ -33,7 +33,7 @@ class WriteQuery(BaseStep):
     header: Annotated[bool | None, Holds.WITH_HEADER] = Field(
         None, description="Also write the column names, as is the default on a new sheet"
     )
-    transpose: Annotated[bool, Holds.TRANSPOSED] = Field(False, description="Write each row as a column")
+    transpose: Annotated[bool, Holds.TRANSPOSED] = Field(default=False, description="Write each row as a column")
 
     @property
     def appends(self) -> bool:
