@@ -37,7 +37,6 @@ class Attachments:
     def __init__(self, original: Original) -> None:
         self._table_namer: TableNamer | None = None
         self._original, part = original, original.sheet.part
-        last_row = max(original.row_numbers, default=0)
         with original.opened() as book:
             package, self._links = book.package, book.package.links(part)
             self.left_out = {_NEVER_COPIED[link.kind] for link in self._links if link.kind in _NEVER_COPIED}
@@ -45,10 +44,10 @@ class Attachments:
                 each for root in map(package.xml, package.linked(part, "comments")) for each in root.iter("{*}comment")
             )
             texts = ((area_of(each), text_of(text)) for each in comments for text in xml.find_all(each, "text"))
-            self._comments = ByRow(texts, last_row)
+            self._comments = ByRow(texts, original.last_row)
             self._tables = [package.xml(each) for each in package.linked(part, "table")]
             self._parts = set(map(package.key, package.parts))
-            self._read_drawing(package, last_row)
+            self._read_drawing(package)
 
     def apply(
         self,
@@ -72,7 +71,7 @@ class Attachments:
         if texts := {(new.top, new.left): text for _, new, text in found}:
             set_comments(writer, sheet, texts)
 
-    def _read_drawing(self, package: Package, last_row: int) -> None:
+    def _read_drawing(self, package: Package) -> None:
         """A picture belongs to the row that it starts in, as a photo does to its record. A chart belongs to all."""
         self._drawing, self._drawing_links = None, dict[str, Link]()
         self._charts: dict[str, Element] = {}
@@ -90,7 +89,7 @@ class Attachments:
                 row, column = (int(anchor.findtext(f"{{*}}from/{{*}}{axis}") or 0) + 1 for axis in ("row", "col"))
                 is_chart = any(each.get(name) in self._charts for each, name in _links_in(anchor))
                 anchors.append((Area(1, 1, OPEN, OPEN) if is_chart else Area(row, column, row, column), anchor))
-        self._anchors = ByRow(anchors, last_row)
+        self._anchors = ByRow(anchors, self._original.last_row)
 
     def _can_copy(self, anchor: Element) -> bool:
         links = [self._drawing_links.get(each.get(name, "")) for each, name in _links_in(anchor)]

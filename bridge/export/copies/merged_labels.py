@@ -10,7 +10,7 @@ from bridge.workbook.rows import StoredCell
 class MergedLabels:
     def __init__(self, original: Original) -> None:
         self._original = original
-        self._merges = ByRow(((area, None) for area in original.sheet.merges()), max(original.row_numbers, default=0))
+        self._merges = ByRow(((area, None) for area in original.sheet.merges()), original.last_row)
 
     def moved_by(self, placement: Placement) -> dict[int, dict[int, StoredCell]]:
         """By the original's row and column, the cells that now begin a merge. A number stays with its own row."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bridge.cells.address import Area, column_number
 from bridge.cells.values import Cell
+from bridge.export.copies.placement import own_areas
 from bridge.formulas.tokens import Token, spelled, tokens_of
 from bridge.job import Job
 from bridge.language import Text
@@ -18,6 +19,7 @@ from bridge.ooxml.editable import UNCOMPRESSED
 from bridge.ooxml.package import open_package
 from bridge.ooxml.signatures import COMPOUND_FILE
 from bridge.ooxml.xml import namespace_of
+from bridge.workbook.features.defined_names import PRINT_AREA
 from bridge.workbook.results import has_doubtful_results, missing_results, with_results
 from bridge.workbook.rows import Row, StoredCell, formula_xml
 from bridge.workbook.shared_strings import unescape_xml
@@ -86,6 +88,14 @@ class Original:
     @property
     def row_numbers(self) -> list[int]:
         return list(self._rows)
+
+    @cached_property
+    def last_row(self) -> int:
+        return max(self._rows, default=0)
+
+    @cached_property
+    def print_areas(self) -> list[Area]:
+        return own_areas(self.definition(PRINT_AREA))
 
     @cached_property
     def last_column(self) -> int:

@@ -1,12 +1,13 @@
 """Where some of a sheet's rows and columns go in a copy, and what becomes of the references to them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, Area
 from bridge.formulas.tokens import Token, edges_of, with_edges
+from bridge.workbook.features.ranges import bounded
 
 _AXES: tuple[Literal["rows", "columns"], ...] = ("rows", "columns")
 
@@ -57,8 +58,8 @@ class Placement:
     columns: Lines
 
     def area(self, old: Area) -> Area | None:
-        bottom, right = min(old.bottom, MAX_ROWS), min(old.right, MAX_COLUMNS)
-        rows, columns = self.rows.span(old.top, bottom), self.columns.span(old.left, right)
+        old = bounded(old)
+        rows, columns = self.rows.span(old.top, old.bottom), self.columns.span(old.left, old.right)
         return Area(rows[0], columns[0], rows[1], columns[1]) if rows and columns else None
 
     def loses_columns(self, old: Area) -> bool:
@@ -96,3 +97,7 @@ def is_own(token: Token) -> bool:
 def leads_elsewhere(token: Token) -> bool:
     """Whether it needs more of the workbook than that sheet."""
     return bool(token.prefix) or token.kind == "table"
+
+
+def own_areas(tokens: Iterable[Token]) -> list[Area]:
+    return [Area.parse(token.text) for token in tokens if is_own(token)]

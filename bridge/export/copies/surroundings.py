@@ -13,7 +13,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.workbook.features.defined_names import FILTER, PRINT_AREA, PRINT_TITLES, define
-from bridge.workbook.features.ranges import reference_to
+from bridge.workbook.features.ranges import first_cell, reference_to
 from bridge.workbook.worksheet import MAIN, Worksheet, area_of, columns_of
 from bridge.workbook.writer import WorkbookWriter
 
@@ -48,12 +48,8 @@ class Surroundings:
         xml.remove(each for each, _ in found)
         self._lists = {each: _path_to(parent) for each, parent in found if parent is not None}
         areas = {each: list(map(Area.parse, _cells_of(each).split())) for each in self._lists}
-        self._corners = {
-            each: (min(one.top for one in own), min(one.left for one in own)) for each, own in areas.items() if own
-        }
-        self._items = ByRow(
-            ((area, each) for each, own in areas.items() for area in own), max(original.row_numbers, default=0)
-        )
+        self._corners = {each: first_cell(own) for each, own in areas.items() if own}
+        self._items = ByRow(((area, each) for each, own in areas.items() for area in own), original.last_row)
         self._priorities = max((int(rule.get("priority") or 0) for each in self._lists for rule in each), default=0)
         with original.opened() as book:
             self._targets = {link.id: link.target for link in book.package.links(original.sheet.part)}
@@ -139,9 +135,7 @@ class Surroundings:
         """The filter, the page breaks, and what is printed."""
         first, last, own = copy.placements[0], copy.placements[-1], prefix_for(sheet.name)
         if copy.is_stack:
-            areas = [
-                first.area(Area.parse(each.text)) for each in self._original.definition(PRINT_AREA) if is_own(each)
-            ]
+            areas = list(map(first.area, self._original.print_areas))
             if len(areas) == 1 and areas[0]:
                 printed = replace(areas[0], top=1, bottom=last.rows.stop - 1)
                 define(writer, PRINT_AREA, sheet.name, reference_to(sheet.name, printed))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from bridge.cells.address import Area
 from bridge.cells.values import Cell, as_text, heading_key
 from bridge.export.copies.original import Original
-from bridge.export.copies.placement import is_own
+from bridge.export.copies.placement import own_areas
 from bridge.export.split.totals import Totals
 from bridge.export.split.whole_rows import SheetRows
 
@@ -31,7 +31,7 @@ class Frame:
         self._part_of = {row: at for at, rows in enumerate(parts) for row in rows}
         self._names = self._names_of_groups(split_by)
         self.header = (table.header.lines[0].number, table.header.body_start - 1) if table.header.lines else None
-        self.end = max([self.last, *original.row_numbers])
+        self.end = max(self.last, original.last_row)
         self.common: list[int] = []
         self.own: list[list[int]] = [[] for _ in parts]
         """For each part, the rows besides its records that not every part has."""
@@ -126,7 +126,7 @@ class Frame:
 
     def _find_changing_cells(self) -> None:
         reads = {
-            (row, column): [Area.parse(token.text) for token in formula.tokens if is_own(token)]
+            (row, column): own_areas(formula.tokens)
             for row in self.common
             if row not in self.totals.spans
             for column, formula in self._original.row(row).formulas.items()

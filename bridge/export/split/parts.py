@@ -16,8 +16,8 @@ from bridge.cells.values import NOT_CALCULATED, as_shown
 from bridge.export.copies.copy import Copy
 from bridge.export.copies.merged_labels import MergedLabels
 from bridge.export.copies.original import CellFormula, SourceRow
-from bridge.export.copies.placement import Lines, Placement, is_own, leads_elsewhere
-from bridge.export.copies.workbooks import Workbooks
+from bridge.export.copies.placement import Lines, Placement, is_own, leads_elsewhere, own_areas
+from bridge.export.copies.writer import CopyWriter
 from bridge.export.export import Contents, Export, Portion
 from bridge.export.split.frame import Frame
 from bridge.export.split.totals import COUNT_OF_ROWS
@@ -29,7 +29,7 @@ from bridge.notes import Note, Phrase, listed, note, warning
 from bridge.workbook.rows import StoredCell, formula_xml, value_xml
 from bridge.workspace.folder import Place
 
-_GO_BY_PLACE = ("INDIRECT", "OFFSET", "ROW", "COLUMN", "CELL", "ANCHORARRAY", "SHEET", "SHEETS", "GETPIVOTDATA")
+_READ_UNNAMED_CELLS = ("INDIRECT", "OFFSET", "ROW", "COLUMN", "CELL", "ANCHORARRAY", "SHEET", "SHEETS", "GETPIVOTDATA")
 _MOST_RANGES = 30
 _AMOUNT_IN_WORDS = re.compile("[壹贰叁肆伍陆柒捌玖拾佰仟][万亿]?[元圆角分]|[零壹贰叁肆伍陆柒捌玖拾佰仟万]{3}")
 _COUNT_IN_WORDS = re.compile(r"(?i)(?<![\d.,])\d+(?=\s*(?:[人条项笔名个户行]|(?:record|row|item|entrie)s?\b))")
@@ -66,12 +66,12 @@ class Parts:
         self._without_values: set[int] = set()
         self._made_right: set[tuple[int, int]] = set()
         self._emptied: set[tuple[int, int]] = set()
-        self._workbooks = Workbooks(self._original, self._copies(parts))
+        self._writer = CopyWriter(self._original, self._copies(parts))
 
     def write(self, target: BinaryIO, portions: Sequence[Portion]) -> list[Note]:
-        notes = self._workbooks.write(target, portions)
+        notes = self._writer.write(target, portions)
         is_last = portions[-1] is self._export.portions[-1]
-        return [*self._notes(), *notes, *self._workbooks.notes()] if is_last else notes
+        return [*self._notes(), *notes, *self._writer.notes()] if is_last else notes
 
     def _copies(self, parts: list[list[int]]) -> Iterator[Copy]:
         for at, records in enumerate(parts):
@@ -108,7 +108,7 @@ class Parts:
         for column, formula in source.formulas.items():
             if not placement.columns.line(column):
                 continue
-            areas = [Area.parse(token.text) for token in formula.tokens if is_own(token)]
+            areas = own_areas(formula.tokens)
             is_same = all(area.top == area.bottom == number or self._frame.is_the_same_in_all(area) for area in areas)
             if is_same and _can_move(formula, placement) and (moved := placement.formula(formula.tokens)):
                 source.put_formula(column, moved, formula.array and placement.area(formula.array), keeps_result=True)
@@ -134,7 +134,7 @@ class Parts:
             if not (new_column := placement.columns.line(column)):
                 continue
             if formula:
-                areas = [Area.parse(token.text) for token in formula.tokens if is_own(token)]
+                areas = own_areas(formula.tokens)
                 changes = is_total or not all(map(frame.is_the_same_in_all, areas))
                 tokens = _with_count(formula.tokens, whole, len(covered)) if changes else formula.tokens
                 if _can_move(formula, placement) and (
@@ -235,7 +235,7 @@ def _can_move(formula: CellFormula, placement: Placement) -> bool:
     if formula.array and not formula.array.is_one_cell:
         return False
     for token in formula.tokens:
-        if leads_elsewhere(token) or token.function in _GO_BY_PLACE or token.text in (":", "#"):
+        if leads_elsewhere(token) or token.function in _READ_UNNAMED_CELLS or token.text in (":", "#"):
             return False
         if is_own(token) and placement.loses_columns(Area.parse(token.text)):
             return False

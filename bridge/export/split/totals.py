@@ -8,11 +8,10 @@ from functools import cache
 from itertools import accumulate
 from statistics import median
 
-from bridge.cells.address import Area
 from bridge.cells.display import plain
 from bridge.cells.values import NUMBER, Cell
 from bridge.export.copies.original import Original
-from bridge.export.copies.placement import is_own
+from bridge.export.copies.placement import own_areas
 from bridge.queries.figures import may_be_added
 from bridge.tables.find import FoundTable
 from bridge.tables.layout.row_labels import OF_A_GROUP, label_of
@@ -126,7 +125,7 @@ class Totals:
     def _span_of_formulas(self, total: int) -> Span | None:
         """All the records that it reads, also by way of the totals above it."""
         formulas = self._original.row(total).formulas.values()
-        areas = {Area.parse(token.text) for each in formulas for token in each.tokens if is_own(token)}
+        areas = [area for each in formulas for area in own_areas(each.tokens)]
         edges: list[int] = []
         for top, bottom in {(area.top, area.bottom) for area in areas}:
             inside = self._slice((top, bottom))

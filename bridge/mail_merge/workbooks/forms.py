@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from bridge.export import errors as export_errors
 from bridge.export.copies.copy import Copy
-from bridge.export.copies.workbooks import Workbooks
+from bridge.export.copies.writer import CopyWriter
 from bridge.export.export import Export, Portion
 from bridge.export.write import is_csv
 from bridge.language import Text, has_chinese
@@ -48,7 +48,7 @@ class Forms:
         )
         # Other sheets may tell of other people, so they go only into a file that has everyone anyway.
         is_one_file = len({portion.file for portion in export.portions}) == 1
-        self._workbooks = Workbooks(
+        self._writer = CopyWriter(
             self._form.original,
             self._copies(),
             only_looks=not template,
@@ -57,10 +57,10 @@ class Forms:
         )
 
     def write(self, target: BinaryIO, portions: Sequence[Portion]) -> list[Note]:
-        notes = self._workbooks.write(target, portions)
+        notes = self._writer.write(target, portions)
         if portions[-1] is not self._export.portions[-1]:
             return notes
-        return [*self._notes(), *notes, *self._workbooks.notes(), *self._records.notes(self._names, as_text=False)]
+        return [*self._notes(), *notes, *self._writer.notes(), *self._records.notes(self._names, as_text=False)]
 
     def _copies(self) -> Iterator[Copy]:
         records = enumerate(self._records.rows)

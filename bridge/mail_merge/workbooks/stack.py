@@ -9,11 +9,10 @@ from typing import NamedTuple
 from bridge.cells.address import OPEN, Area
 from bridge.export.copies.copy import Copy
 from bridge.export.copies.original import Original
-from bridge.export.copies.placement import Lines, Placement, is_own
+from bridge.export.copies.placement import Lines, Placement
 from bridge.mail_merge import errors
 from bridge.notes import Note
 from bridge.ooxml import xml
-from bridge.workbook.features.defined_names import PRINT_AREA
 from bridge.workbook.features.printing import MOST_BREAKS, fit_to_pages, set_scale
 from bridge.workbook.finish import A4, TITLE, Page, widths_of
 from bridge.workbook.rows import Row, StoredCell, value_xml
@@ -133,8 +132,7 @@ class Stack:
 
     def _printed_columns(self) -> int:
         """How many, counted from the first."""
-        areas = [Area.parse(each.text) for each in self._original.definition(PRINT_AREA) if is_own(each)]
-        right = min(max((area.right for area in areas), default=OPEN), self._columns.kept[-1])
+        right = min(max((area.right for area in self._original.print_areas), default=OPEN), self._columns.kept[-1])
         return self._columns.nearest(right + 1) - 1
 
     def _breaks(self, forms: Sequence[_Form], room: float) -> list[int]:

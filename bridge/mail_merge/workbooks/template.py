@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from bridge.cells.address import OPEN, Area, address
+from bridge.cells.address import OPEN, address
 from bridge.cells.number_formats import epoch
 from bridge.cells.values import LONGEST_TEXT, NUMBER, Cell, format_of, plain_type, with_format
 from bridge.export.copies.copy import Copy
 from bridge.export.copies.original import Original, SourceRow
-from bridge.export.copies.placement import Lines, Placement, is_own
+from bridge.export.copies.placement import Lines, Placement
 from bridge.export.export import Export
 from bridge.language import Language, has_chinese, some
 from bridge.mail_merge import errors
@@ -19,7 +19,6 @@ from bridge.queries.figures import measure_result
 from bridge.tables.sheet import choose_sheet
 from bridge.word.templates.placeholders import PLACEHOLDER, Values
 from bridge.workbook.errors import TextTooLong
-from bridge.workbook.features.defined_names import PRINT_AREA
 from bridge.workbook.finish import has_own_page_setup, widths_of
 from bridge.workbook.looks import Row as Record
 from bridge.workbook.rows import DATE_FORMATS, Row, StoredCell, as_stored, value_xml
@@ -30,7 +29,7 @@ from bridge.workbook.workbook import Workbook, is_xlsx_inside, open_workbook
 from bridge.workspace.kinds import is_secret
 
 _WITH_SHEET = re.compile(r"(?is)(.+\.xl[st][xm])#(.+)")
-_GO_BY_PLACE = ("INDIRECT", "ROW", "ADDRESS", "CELL")
+_READ_ROW_NUMBERS = ("INDIRECT", "ROW", "ADDRESS", "CELL")
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -65,7 +64,6 @@ class Template:
         }
         self.placeholders = [name for text in self._texts.values() for name in PLACEHOLDER.findall(text)]
         self._language: Language = "zh" if has_chinese(*texts.values()) else "en"
-        self._printed = [Area.parse(each.text) for each in self.original.definition(PRINT_AREA) if is_own(each)]
         self.height = self._last_row()
         self.columns = Lines(range(1, self.original.last_column + 1), self.original.last_column)
         self.has_own_page = has_own_page_setup(self.original.sheet)
@@ -77,12 +75,12 @@ class Template:
         """Lower on the sheet, a formula that goes by a row's number would read another record's cells."""
         first = Placement(Lines(range(1, self.height + 1)), self.columns)
         for cell, tokens in self._formulas.items():
-            if any(each.function in _GO_BY_PLACE for each in tokens) or not first.formula(tokens):
+            if any(each.function in _READ_ROW_NUMBERS for each in tokens) or not first.formula(tokens):
                 raise errors.CannotBeStacked(cell=address(*cell))
 
     def fill(self, copy: Copy, at: int, top: int | None) -> tuple[Placement, list[Row]]:
         """From `top` on, or without one, as the whole sheet."""
-        last = self.height if top else max(self.height, *self.original.row_numbers)
+        last = self.height if top else max(self.height, self.original.last_row)
         placement = Placement(Lines(range(1, last + 1), None if top else last, top or 1), self.columns)
         copy.placements.append(placement)
         rows = [self.original.row(number) for number in placement.rows.kept]
@@ -93,13 +91,13 @@ class Template:
                 rows[row - 1].row.attributes.pop("ht", "")  # So that it is fitted to the new text.
         for source in rows:
             _put_formulas(source, copy, placement)
-            if (
-                top
-                and self._printed
-                and not any(area.top <= source.row.number <= area.bottom for area in self._printed)
-            ):
+            if top and not self._is_printed(source.row.number):
                 source.row.attributes["hidden"] = "1"
         return placement, [source.row for source in rows]
+
+    def _is_printed(self, row: int) -> bool:
+        areas = self.original.print_areas
+        return not areas or any(area.top <= row <= area.bottom for area in areas)
 
     def _fill_cell(self, cell: StoredCell, text: str, record: Record) -> None:
         if (typed := self._typed(text, cell.style, record)) is not None:
@@ -155,7 +153,7 @@ class Template:
             if original.values(row)
             or any(original.styles.ruled_sides(cell.style) for cell in original.row(row).row.cells.values())
         )
-        areas = (area for area in (*original.sheet.merges(), *self._printed) if area.bottom < OPEN)
+        areas = (area for area in (*original.sheet.merges(), *original.print_areas) if area.bottom < OPEN)
         return max([*ruled, *(row for row, _ in self._formulas), *(area.bottom for area in areas)])
 
     def _sheets_read(self) -> list[str]:

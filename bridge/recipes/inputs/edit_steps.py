@@ -64,7 +64,7 @@ def with_doubts_unsettled(step: Step) -> Step:
     def unsettled(argument: Argument) -> Any:
         if argument.holds is Holds.RANGE and isinstance(argument.value, str):
             return without_row_options(argument.value)
-        return False if argument.group.outer and argument.name == "as_is" else argument.value
+        return argument.value
 
     return step.changed(unsettled)
 

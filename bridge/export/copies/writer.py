@@ -38,7 +38,7 @@ _SHEETS_CALCULATED_AT_ONCE = 200  # Starting the engine takes longer than calcul
 _OF_THE_OLD_SHEET = ("table", "drawing", "comments", "threadedComment", "vmlDrawing")
 
 
-class Workbooks:
+class CopyWriter:
     def __init__(
         self,
         original: Original,
