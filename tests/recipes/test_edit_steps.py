@@ -7,7 +7,9 @@ import openpyxl
 import pytest
 from PIL import Image
 
+from bridge.editing.request import STEPS
 from bridge.protocol.events import Done
+from bridge.recipes.inputs import edit_steps
 from tests.support.model_server import calls
 from tests.support.recipes import run, save_from_turn
 from tests.support.workbooks import workbook_of
@@ -116,3 +118,7 @@ def test_splits_strips_and_forms_are_made_for_the_next_month(desk, model, how, m
     assert isinstance(last, Done), last.message
     assert [cell for cell in column(desk, made, "C") if cell != "金额"] == amounts
     assert "title" not in how or column(desk, made, "A")[0].startswith("5月")
+
+
+def test_the_actions_that_recipes_watch_for_exist():
+    assert {*edit_steps._CHANGING_THE_ROWS, *edit_steps._ADDING, *edit_steps._DISPLACING} <= STEPS.keys()

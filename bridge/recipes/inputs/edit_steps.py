@@ -17,8 +17,10 @@ from bridge.recipes.recipe import Step
 from bridge.traits import Argument, Arguments, Holds
 
 _REMOVING = ("delete_rows", "delete_cells", "move_rows")
-_CHANGING_THE_ROWS = (*_REMOVING, "insert_rows", "insert_cells", "move_cells", "remove_duplicates", "copy_range")
-_CHANGING_THE_ROWS += ("append", "write_query", "add_sheet", "copy_sheet", "rename_sheet", "pivot")
+_CHANGING_THE_ROWS = (
+    *(*_REMOVING, "insert_rows", "insert_cells", "move_cells", "remove_duplicates", "copy_range"),
+    *("append", "write_query", "add_sheet", "copy_sheet", "rename_sheet", "pivot"),
+)
 _ADDING = ("insert_rows", "insert_columns", "insert_cells", "split_column", "join_columns", "chart", "picture")
 _DISPLACING = (*_REMOVING, "delete_columns", "move_columns", "move_cells")
 _ROW = re.compile(r"\d+")
@@ -50,11 +52,11 @@ def check_rows(step: Step, saved: Step, last_rows: Mapping[str, int], tables: Ta
             continue
         if not (span := _records_of(rows.table, tables)) or rows.area.bottom < span[0]:
             continue
-        first, last = span
-        fits = last == last_rows[as_saved.table] or (rows.area.top <= first and rows.area.bottom >= last)
-        if rows.is_removed and rows.area.top <= last:
+        (first, last), saved_last, area = span, last_rows[as_saved.table], rows.area
+        takes_all = area.top <= first and area.bottom >= last
+        if rows.is_removed and area.top <= last and not (takes_all and area.bottom >= saved_last):
             raise errors.RecordsByNumber(cells=rows.given, table=rows.table)
-        if not fits:
+        if not takes_all and last != saved_last:
             raise errors.RangeOutgrown(cells=rows.given, table=rows.table, first=first, last=last)
 
 
