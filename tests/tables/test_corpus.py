@@ -20,7 +20,7 @@ pytestmark = needs_corpus
 # The manifest has a date here. The cell is 8 squared, in the General format, as LibreOffice shows too.
 CORRECTIONS = {("poi/testEXCEL_95.xls", "C13"): 64}
 LISTS_OF_PARTS = {"[Content_Types].xml", "xl/_rels/workbook.xml.rels", "xl/workbook.xml", "xl/styles.xml"}
-COPIES_OF_TEXT = re.compile(r"sharedStrings|/chart(?:Ex)?\d*\.xml$|/pivotCache\w+\.xml$|worksheets/_rels/")
+COPIES_OF_TEXT = re.compile(r"sharedStrings|/chart(?:Ex)?\d*\.xml$|/pivotCache\w+\.xml(?:\.rels)?$|worksheets/_rels/")
 RECORD = {"名": "00123", "day": "2025-04-14", "amount": 1.5}
 
 
@@ -158,7 +158,8 @@ def test_each_sheet_of_a_rich_workbook_is_replaced_alone_or_refused(entry, write
         copies = set(filter(COPIES_OF_TEXT.search, changed))
         sheets = changed - LISTS_OF_PARTS - {"xl/calcChain.xml"} - copies
         (sheet_part,) = (name for name in sheets if without_results(after[name]) != without_results(before[name]))
-        for name in (sheet_part, *copies):
+        # A pivot table's copy of the old records is dropped.
+        for name in (sheet_part, *(name for name in copies if name in after or "pivotCache" not in name)):
             ElementTree.fromstring(after[name])
         assert texts_beside(path, sheet) == texts_beside(existing, sheet)
         assert b"calcChain" not in after["[Content_Types].xml"] + after["xl/_rels/workbook.xml.rels"]
