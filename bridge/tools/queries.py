@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
+from pydantic import BeforeValidator
+
 from bridge.agent.tool import Plan, Result, tool
 from bridge.cells.values import spell
 from bridge.job import Job
@@ -23,6 +25,10 @@ _FILES_LISTED = 200
 _FACTS = QUERY_FACTS | {"files_saved": Fact.PLAIN, "saved": Fact.SAVED}
 
 
+def _one_as_a_list(totals: object) -> object:
+    return [totals] if isinstance(totals, str) and totals.lower() not in ("true", "false", "") else totals
+
+
 @tool(Text("Query tables", "查询表格"), purpose="answer", returns=_FACTS, basic_rank=7)
 def query_tables(
     workspace: Workspace,
@@ -39,7 +45,9 @@ def query_tables(
         Holds.SPLIT_COLUMN,
     ] = None,
     title: Annotated[str | None, "Above the saved table", Holds.TEXT] = None,
-    totals: Annotated[bool | list[str], "A total row: true, or the columns to add", Holds.COLUMN] = False,
+    totals: Annotated[
+        bool | list[str], "A total row: true, or the columns to add", Holds.COLUMN, BeforeValidator(_one_as_a_list)
+    ] = False,
     template: Annotated[
         str | None,
         "An .xlsx with {{column}} placeholders, filled for each row. save_as may hold {column}",
@@ -72,7 +80,7 @@ def query_tables(
         raise TotalOfForms
     destination = Destination.parse(save_as, split_by, workspace, may_name_records=has_forms)
     export = Export(sql, destination, job, totals, wants_records=has_forms)
-    contents = _contents(export, title or "", template, strips)
+    contents = _contents(export, title or "", template, strips, totals)
 
     def report(notes: list[list[Note]]) -> Result:
         return answer_result(export.answer, _wrote(export), settings, job, _saved(export), export.notes(notes))
@@ -80,15 +88,15 @@ def query_tables(
     return Plan(export.action(contents), report)
 
 
-def _contents(export: "Export", title: str, template: str | None, strips: bool) -> "Contents":
+def _contents(export: "Export", title: str, template: str | None, strips: bool, totals: bool | list[str]) -> "Contents":
     if template or strips:
         from bridge.mail_merge.workbooks.forms import Forms
 
         return Forms(export, template, title, as_strips=strips)
-    if export.destination.split_by and not (title or export.summed):
+    if export.destination.split_by:
         from bridge.export.split.parts import contents_of_split
 
-        return contents_of_split(export)
+        return contents_of_split(export, title, totals)
     from bridge.export.tables import Tables
 
     return Tables(export, title)

@@ -200,3 +200,11 @@ def test_an_xls_file_is_split_with_its_look(desk, tmp_path):
     assert east(desk)[1:] == [SALES[0], SALES[2], ["Total", None, 3010]]
     assert sheet_of(desk.root / "out/East.xlsx")["B3"].font.b
     assert "Bolt" not in all_text_in(desk.root / "out/East.xlsx")
+
+
+@pytest.mark.parametrize(("totals", "label"), [(True, "合计"), ("Amount", "Total")])
+def test_asking_for_totals_keeps_the_look_of_a_sheet_that_has_them(desk, totals, label):
+    desk.write({"a.xlsx": calculated_workbook(Data=[HEADER, *SALES, ["合计", None, ("=SUM(C2:C5)", 43210)]])})
+    result = saved(desk, "FROM 'a.xlsx'", "out/", split_by="Region", totals=totals)
+    assert east(desk)[-1] == [label, None, 3010]
+    assert any("plain tables" in each for each in result["notes"]) == (totals is not True)

@@ -100,3 +100,16 @@ def test_what_cannot_be_filled_rightly_is_refused_before_anything_is_written(des
     before = desk.files()
     assert said in desk.tool("query_tables", sql=sql, save_as=save_as, template="slip.xlsx")["error"]["message"]
     assert desk.files() == before
+
+
+def test_a_filled_text_that_would_be_cut_off_wraps_or_shrinks(desk):
+    def fill(book):
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["{{pay大写}}", "{{team}}", "{{pay大写}}"])
+        sheet.merge_range("A2:B2", "Paid in full to {{name}} of {{team}}")
+
+    desk.write({"narrow.xlsx": built(fill)})
+    saved(desk, f"{SQL} LIMIT 1", "out.xlsx", template="narrow.xlsx")
+    sheet = sheet_of(desk.root / "out.xlsx")
+    assert [bool(cell.alignment.wrap_text) for cell in sheet[1]] == [True, False, False]
+    assert sheet["A2"].alignment.shrink_to_fit

@@ -8,7 +8,7 @@ from bridge.cells.address import Area
 from bridge.cells.values import Cell, as_text, heading_key
 from bridge.export.copies.original import Original
 from bridge.export.copies.placement import own_areas
-from bridge.export.split.totals import Totals
+from bridge.export.split.totals import SheetTotals
 from bridge.export.split.whole_rows import SheetRows
 
 _MOST_EMPTY_ROWS = 50
@@ -25,7 +25,7 @@ class Frame:
     ) -> None:
         """`parts` has the rows of each part's records."""
         self._original, self._source, table = original, source, source.table
-        self.totals = Totals(original, table)
+        self.totals = SheetTotals(original, table)
         records = self.totals.records
         self.first, self.last = records[0], records[-1]
         self._part_of = {row: at for at, rows in enumerate(parts) for row in rows}

@@ -23,6 +23,7 @@ from bridge.export.split.frame import Frame
 from bridge.export.split.totals import COUNT_OF_ROWS
 from bridge.export.split.whole_rows import MOST_CELLS, SheetRows, is_of_a_sheet, is_too_large, sheet_rows
 from bridge.export.tables import Tables
+from bridge.export.totals import Totals
 from bridge.formulas.tokens import Token, tokens_of
 from bridge.language import Text
 from bridge.notes import Note, Phrase, listed, note, warning
@@ -36,14 +37,18 @@ _COUNT_IN_WORDS = re.compile(r"(?i)(?<![\d.,])\d+(?=\s*(?:[人条项笔名个户
 _AMOUNT_IN_FIGURES = re.compile(r"\d[\d,]*\.\d+|\d{1,3}(?:,\d{3})+|\d+\s*万?元|[¥￥$€£]\s*\d")
 
 
-def contents_of_split(export: Export) -> Contents:
+def contents_of_split(export: Export, title: str, totals: Totals) -> Contents:
     """With the look of the sheet, where the result is its rows as they stand."""
     if not (export.portions and is_of_a_sheet(export)):
-        return Tables(export, "")
+        return Tables(export, title)
+    if title or (totals and totals is not True):
+        return _as_asked(export, title)
     if is_too_large(export):
         return _as_tables(export, Text(f"it has over {MOST_CELLS:,} cells", f"它有超过 {MOST_CELLS:,} 个单元格"))
     if not (source := sheet_rows(export)):
         return _as_tables(export, Text("only .xlsx and .xls files keep it", "只有 .xlsx 和 .xls 文件能保留"))
+    if totals and not (source.table.totals and source.table.sheet.choices.totals != "drop"):
+        return _as_asked(export, title)
     numbers = iter(source.numbers)
     parts = [list(islice(numbers, portion.rows)) for portion in export.portions]
     if any(rows != sorted(rows) for rows in parts) and _has_groups(source):
@@ -213,6 +218,12 @@ class Parts:
             en = "Rows {rows} of the source are in no part, since they may tell of other groups."
             zh = "原表第 {rows} 行可能涉及其他分组，因此没有放入任何一份。"
             yield warning("rows_left_out", en, zh, rows=listed(self._frame.left_out))
+
+
+def _as_asked(export: Export, title: str) -> Tables:
+    en = "The parts are plain tables, since title or totals was given. Without those, they keep the sheet's look."
+    zh = "因指定了标题或合计，拆分结果是普通表格。不指定则保留原表格式。"
+    return Tables(export, title, [note("plain_parts", en, zh)])
 
 
 def _as_tables(export: Export, reason: Text) -> Tables:

@@ -39,7 +39,7 @@ _BLOCKS_TRIED = 12
 _SLACK = Decimal("0.005")
 
 
-class Totals:
+class SheetTotals:
     def __init__(self, original: Original, table: FoundTable) -> None:
         self._original, self._table = original, table
         self.records = table.record_rows()

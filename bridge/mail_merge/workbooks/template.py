@@ -1,7 +1,7 @@
 """A sheet with placeholders, and its cells filled in from one record."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bridge.cells.address import OPEN, address
 from bridge.cells.number_formats import epoch
@@ -69,7 +69,11 @@ class Template:
         self.has_own_page = has_own_page_setup(self.original.sheet)
         self.other_sheets = self._sheets_read()
         self._formats = [look.number_format for look in measure_result(export.answer, records.rows)]
+        self._merges = {(area.top, area.left): area for area in self.original.sheet.merges()}
         self._widen_for_numbers()
+        right = max([self.original.last_column, *(area.right for area in self._merges.values())])
+        widths = widths_of(self.original.sheet, right)
+        self._rooms = {cell: self._room_at(*cell, widths) for cell in self._texts}
 
     def check_can_be_stacked(self) -> None:
         """Lower on the sheet, a formula that goes by a row's number would read another record's cells."""
@@ -86,9 +90,12 @@ class Template:
         rows = [self.original.row(number) for number in placement.rows.kept]
         record = self._records.rows[at]
         for (row, column), text in self._texts.items():
-            self._fill_cell(rows[row - 1].row.cells[column], text, record)
-            if rows[row - 1].row.attributes.get("customHeight") not in ("1", "true"):
-                rows[row - 1].row.attributes.pop("ht", "")  # So that it is fitted to the new text.
+            stored = rows[row - 1].row
+            has_set_height = stored.attributes.get("customHeight") in ("1", "true")
+            if filled := self._fill_cell(stored.cells[column], text, record):
+                self._keep_in_view(stored.cells[column], filled, (row, column), may_wrap=not has_set_height)
+            if not has_set_height:
+                stored.attributes.pop("ht", "")  # So that it is fitted to the new text.
         for source in rows:
             _put_formulas(source, copy, placement)
             if top and not self._is_printed(source.row.number):
@@ -99,19 +106,38 @@ class Template:
         areas = self.original.print_areas
         return not areas or any(area.top <= row <= area.bottom for area in areas)
 
-    def _fill_cell(self, cell: StoredCell, text: str, record: Record) -> None:
+    def _fill_cell(self, cell: StoredCell, text: str, record: Record) -> str:
+        """Gives the text that it then holds, if it is no number or date."""
         if (typed := self._typed(text, cell.style, record)) is not None:
             value, style = typed
             cell.restyle(style)
             stored = as_stored(value, epoch(self.original.is_1904))
             cell.hold(*value_xml("" if stored is None else stored))
-            return
+            return ""
         values = self._records.values(record, self._language)
         filled = PLACEHOLDER.sub(lambda found: values(found["name"]), text)
         if len(filled) > LONGEST_TEXT:
             raise TextTooLong(column=text)
         is_rich = filled and "<r>" in cell.content
         cell.hold(*((_filled_runs(cell.content, values), "inlineStr") if is_rich else value_xml(filled)))
+        return filled
+
+    def _keep_in_view(self, cell: StoredCell, text: str, place: tuple[int, int], *, may_wrap: bool) -> None:
+        """A text that would be cut off wraps, or shrinks where its row can't grow."""
+        styles, room = self.original.styles, self._rooms.get(place)
+        if room and not styles.text_layout(cell.style).wraps and width_needed(text, cell.style, styles) > room:
+            fit = Format(wrap=True) if may_wrap and place not in self._merges else Format(shrink=True)
+            cell.restyle(styles.changed(cell.style, fit))
+
+    def _room_at(self, row: int, column: int, widths: Sequence[float]) -> float | None:
+        """The width up to the next cell that holds something. None where a text may run on freely."""
+        if merge := self._merges.get((row, column)):
+            return sum(widths[column - 1 : merge.right])
+        cells, values = self.original.row(row).row.cells, self.original.values(row)
+        if self.original.styles.ruled_sides(cells[column].style):
+            return widths[column - 1]
+        taken = [each for each in cells if each > column and (each in values or (row, each) in self._formulas)]
+        return sum(widths[column - 1 : min(taken) - 1]) if taken else None
 
     def _typed(self, text: str, style: int, record: Record) -> tuple[Cell, int] | None:
         """The number or date for a cell that is only a placeholder, with its style. None where the cell gets text."""
@@ -135,7 +161,7 @@ class Template:
         """A number or a date that is too wide for its column shows as ####."""
         sheet, styles = self.original.sheet, self.original.styles
         widths, wider = widths_of(sheet, self.original.last_column), dict[int, float]()
-        merged = {(area.top, area.left) for area in sheet.merges() if area.width > 1}
+        merged = {(area.top, area.left) for area in self._merges.values() if area.width > 1}
         for (row, column), text in self._texts.items():
             own = self.original.row(row).row.cells[column].style
             for value, style in filter(None, (self._typed(text, own, record) for record in self._records.rows)):
