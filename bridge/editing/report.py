@@ -56,7 +56,12 @@ def report_on(editor: Editor, sheet: str, notes: list[Note], reasons_to_ask: lis
     recalculated = list(_changes_in(editor, affected, unsaved_results))
     unlisted = max(len(editor.changed) - MOST_LISTED, 0)
     is_partial = bool(unlisted) or len(affected) > MOST_LISTED
-    notes = [*notes, *_counts(editor), *_notes(editor, changed), *editor.recalculation.notes()]
+    notes = [
+        *notes,
+        *_counts(editor),
+        *_notes(editor, changed, has_other_notes=bool(notes)),
+        *editor.recalculation.notes(),
+    ]
     return EditReport(sheet, len(changed) + unlisted, changed, recalculated, is_partial, notes, reasons_to_ask)
 
 
@@ -136,7 +141,7 @@ def _by_row(cells: Region, sheet: str) -> Iterator[Position]:
     return heapq.merge(*(down(*each) for each in cells.columns(sheet).items()))
 
 
-def _notes(editor: Editor, changed: list[CellChange]) -> Iterator[Note]:
+def _notes(editor: Editor, changed: list[CellChange], *, has_other_notes: bool) -> Iterator[Note]:
     sizes = {table.part: (table.area.height, table.area.width) for table in editor.original.names.tables}
     for table in editor.workbook.names.tables:
         if table.part in sizes and (table.area.height, table.area.width) != sizes[table.part]:
@@ -146,7 +151,7 @@ def _notes(editor: Editor, changed: list[CellChange]) -> Iterator[Note]:
         formulas = listed(Quote(f"{each.cell} {each.formula_before}", "text") for each in lost)
         en, zh = "Formulas were overwritten: {formulas}.", "以下公式已被覆盖：{formulas}。"
         yield note("overwritten", en, zh, formulas=formulas)
-    if editor.changed and not changed and len(editor.changed) <= MOST_LISTED:
+    if editor.changed and not changed and len(editor.changed) <= MOST_LISTED and not has_other_notes:
         yield note("unchanged", "The cells held these values already.", "这些单元格本来就是这些值。")
     if editor.kept_as_text:
         en, zh = "Written as text, since a cell would alter it: {cells}.", "为免被单元格改变，已写为文本：{cells}。"

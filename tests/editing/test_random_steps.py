@@ -141,13 +141,14 @@ def untouched_parts(workbook, sheet):
     )
     ids = re.findall(r'<sheet [^>]*r:id="(\w+)"', parts["xl/workbook.xml"].decode())
     others = [f"xl/{links[link]}" for link, name in zip(ids, stored_cells(workbook), strict=True) if name != sheet]
-    pivoted = {
-        name.replace("_rels/", "")[:-5] for name in parts if name.endswith(".rels") and b"pivotTable" in parts[name]
-    }
-    plain = {
-        name for name in others if not re.search(rb"<f[ >]|formula|<xm:f|location=|tabSelected", parts[name])
-    } - pivoted
+    plain = {name for name in others if not re.search(rb"<f[ >]|formula|<xm:f|location=|tabSelected", parts[name])}
+    plain -= {name for name in plain if b"pivotTable" in parts.get(links_of(name), b"")}
     return plain | set(filter(NEVER_TOUCHED.match, parts))
+
+
+def links_of(part):
+    folder, _, name = part.rpartition("/")
+    return f"{folder}/_rels/{name}.rels"
 
 
 def disagreements(files, folder):
