@@ -1,6 +1,6 @@
 """Making one sheet's changes: in the XML around its rows at once, and in the rows as they stream into the new file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -64,7 +64,7 @@ class SheetPatch:
         if changes.adds_dynamic_arrays:
             self._dynamic_array_id = dynamic_array_id(self._writer)
         if changes.fits_columns:
-            sheet.set_widths(_fitting_widths(changes))
+            sheet.set_widths(_widths_for_a_new_sheet(changes))
         else:
             sheet.widen(_least_widths(changes))
         sheet.set_widths(changes.widths)
@@ -199,14 +199,10 @@ class SheetPatch:
 
     def _format(self, row: Row, area: Area, change: Format) -> None:
         """In whole rows or columns, only the cells that are there."""
-        columns = [column for column in row.cells if area.holds(row.number, column)] if area.is_open else None
-        restyle(
-            row,
-            range(area.left, area.right + 1) if columns is None else columns,
-            change,
-            self._styles,
-            self._column_styles,
-        )
+        columns: Sequence[int] = range(area.left, area.right + 1)
+        if area.is_open:
+            columns = [column for column in row.cells if area.holds(row.number, column)]
+        restyle(row, columns, change, self._styles, self._column_styles)
 
     def _spell_out_orphans(self, row: Row) -> None:
         """Cells that shared the formula of one that is overwritten each get their own."""
@@ -229,7 +225,7 @@ def _least_widths(changes: SheetChanges) -> dict[int, float]:
     return needed
 
 
-def _fitting_widths(changes: SheetChanges) -> dict[int, float]:
+def _widths_for_a_new_sheet(changes: SheetChanges) -> dict[int, float]:
     widths: dict[int, float] = {}
     for row in changes.contents.values():
         for column, content in row.items():

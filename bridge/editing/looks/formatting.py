@@ -88,9 +88,8 @@ def copy_look(edit: EditContext, model: Place, sheet: str, area: Area, rows: Seq
     def paint(row: Row) -> None:
         like = models.get(source.top + (row.number - area.top) % source.height) or Row(0)
         for column in range(area.left, (max([widest, *row.cells]) if area.right == OPEN else area.right) + 1):
-            if (style := their_styles.style_in(like, model_column(column))) != own_styles.style_in(
-                row, column
-            ) or area.bottom == OPEN:
+            style = their_styles.style_in(like, model_column(column))
+            if style != own_styles.style_in(row, column) or area.bottom == OPEN:
                 own_styles.cell_in(row, column).restyle(style)
         if source.right == OPEN:
             row.attributes = without_look(row) | look_of(like)
@@ -111,7 +110,6 @@ def set_widths(edit: EditContext, sheet: str, area: Area, width: Size) -> None:
         raise PastTheEdge(cells=range_name(area))
     else:
         widths = dict.fromkeys(range(area.left, area.right + 1), width)
-    sheet_to_change(edit, sheet)
     edit.changes(sheet).widths |= widths
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from bridge.cells.address import Area, address
-from bridge.cells.display import displayed, label_text, text_width
 from bridge.cells.region import Region
 from bridge.cells.values import NUMBER, Cell, with_format
 from bridge.editing.context import EditContext
@@ -13,8 +12,10 @@ from bridge.workbook.geometry import PIXELS_PER_CHARACTER, column_ruler
 from bridge.workbook.looks import WIDEST
 from bridge.workbook.pivot_parts import pivot_tables
 from bridge.workbook.rows import Row, StoredCell
+from bridge.workbook.sizes import width_needed
+from bridge.workbook.styles import Styles
 
-_NARROWEST, _MARGIN = 9, 3
+_NARROWEST, _MARGIN = 9, 1.5
 
 StyleAt = Callable[[int, int], int]
 """The style of the cell in a row and a column of an area, both from 0."""
@@ -41,16 +42,16 @@ def put(edit: EditContext, sheet: str, area: Area, cells: Sequence[Sequence[Cell
     rows = ([LiteralText(cell) if isinstance(cell, str) else cell for cell in row] for row in cells)
     changes, styles = edit.changes(sheet), edit.editor.writer.styles
     changes.put(area.top, area.left, rows)
-    restyle(edit, sheet, area, style_at)
+    _set_styles(edit, sheet, area, style_at)
     ruler = column_ruler(edit.worksheet(sheet))
     for at, column in enumerate(range(area.left, area.right + 1)):
-        widest = max(_width(row[at], styles.number_format(style_at(down, at))) for down, row in enumerate(cells))
+        widest = max(_width(row[at], style_at(down, at), styles) for down, row in enumerate(cells))
         present = changes.widths.get(column) or ruler.length(column, column) / PIXELS_PER_CHARACTER
         if changes.fits_columns or 0 < present < widest:
-            changes.widths[column] = max(min(max(widest + _MARGIN, _NARROWEST), WIDEST), present)
+            changes.widths[column] = max(min(max(round(widest + _MARGIN), _NARROWEST), WIDEST), present)
 
 
-def restyle(edit: EditContext, sheet: str, area: Area, style_at: StyleAt) -> None:
+def _set_styles(edit: EditContext, sheet: str, area: Area, style_at: StyleAt) -> None:
     def change(row: Row) -> None:
         for column in range(area.left, area.right + 1):
             if (style := style_at(row.number - area.top, column - area.left)) or column in row.cells:
@@ -64,10 +65,9 @@ def vacate(edit: EditContext, sheet: str, area: Area) -> None:
     changes = edit.changes(sheet)
     changes.rewritten_pivots.append(area)
     changes.clear(area)
-    restyle(edit, sheet, area, lambda *_: 0)
+    _set_styles(edit, sheet, area, lambda *_: 0)
 
 
-def _width(cell: Cell, number_format: str) -> int:
-    if isinstance(cell, NUMBER) and not isinstance(cell, bool):
-        return text_width(displayed(with_format(cell, number_format)) or label_text(cell)) + 1
-    return text_width(label_text(cell))
+def _width(cell: Cell, style: int, styles: Styles) -> float:
+    is_figure = isinstance(cell, NUMBER) and not isinstance(cell, bool)
+    return width_needed(with_format(cell, styles.number_format(style)) if is_figure else cell, style, styles)
