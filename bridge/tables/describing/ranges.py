@@ -29,7 +29,8 @@ def spans(numbers: Iterable[int]) -> Iterator[tuple[int, int]]:
 def rectangles(strips: Iterable[Strip]) -> list[Area]:
     """In reading order. Coloured rows are best told row by row, and formatted columns column by column."""
     every = list(strips)
-    return [Area(*edges) for edges in sorted(min(_by_column(every), _by_row(every), key=len))]
+    fewest = min(_by_column(every), _by_row(every), key=len)
+    return [Area(*edges) for edges in sorted(fewest)]
 
 
 def united(areas: Iterable[Area]) -> list[Area]:
