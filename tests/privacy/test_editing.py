@@ -128,3 +128,27 @@ def test_pay_in_a_filled_template_is_private_whatever_its_label(desk, result_of,
     read = [result_of("read_excel", path=path, **how) for how in ({}, {"show": "grid"}, {"range": "A1:B9"})]
     assert all(each["ok"] for each in read)
     assert leaks(read, "8123", "9456", "7311", "97482", "113480", "87733") == []
+
+
+WORKED_OUT = [["部门", "数值"], *(["销售", (f"=Data!D{row}*2", PEOPLE[row - 1][3] * 2)] for row in (3, 4, 5))]
+PIVOT = {"action": "pivot", "rows": "部门", "columns": "数量", "values": "基本工资", "at": "P!A1"}
+
+
+@pytest.mark.parametrize(
+    ("path", "steps"),
+    [
+        ("b.xlsx", [{"action": "copy_sheet", "from": "a.xlsx", "sheet": "Twice", "to": "New"}]),
+        ("a.xlsx", [{"action": "copy_range", "range": "Twice!A1:B4", "to": "New!A1", "only": "values"}]),
+        ("a.xlsx", [{"action": "copy_range", "range": "D3:D5", "to": "New!A1", "transpose": True}]),
+        ("a.xlsx", [{"action": "copy_range", "range": "B3:D5", "to": "New!A1", "transpose": True}]),
+        ("a.xlsx", [PIVOT, {"action": "copy_range", "range": "P!A1:E5", "to": "New!A1", "only": "values"}]),
+        ("b.xlsx", [{"action": "write_query", "sql": "SELECT 基本工资 * 2 FROM 'a.xlsx'", "sheet": "New", "at": "A1"}]),
+    ],
+)
+def test_copies_of_pay_on_a_new_sheet_are_private(desk, result_of, path, steps):
+    desk.write({"a.xlsx": calculated_workbook(Data=PEOPLE, Twice=WORKED_OUT), "b.xlsx": calculated_workbook(B=[["x"]])})
+    assert result_of("edit_excel", path=path, steps=steps)["ok"]
+    ways = ({}, {"show": "grid"}, {"range": "A1:F9"})
+    read = [result_of("read_excel", path=path, sheet="New", **how) for how in ways]
+    assert all(each["ok"] for each in read)
+    assert leaks(read, "8123", "9456", "7311", "16247", "18913", "17580", "24891") == []

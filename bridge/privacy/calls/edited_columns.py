@@ -1,4 +1,4 @@
-"""Which columns an edit has filled from private ones, or has robbed of the heading that showed them to be private."""
+"""Which columns an edit has filled from private ones, or left without the heading that showed them to be private."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -31,11 +31,12 @@ class EditedColumns:
         found.update(self._renamed(layout), self._assigned(layout, is_given_marks=bool(given)))
         takes_figures = from_query or self._has_a_formula_on_marks(layout)
         copies = any(self._is_private(name) for name in self.arguments.texts(Holds.COPIED_COLUMN))
+        private = {*given, *self._transposed_amounts()}
         for change in (each for each in self.changes if each.get("sheet") == layout.sheet):
             area, after = Area.parse(change["cell"]), change.get("after")
             is_a_figure = isinstance(after, int | float) and (from_query or not change.get("formula_after"))
             is_copied = copies and after not in (None, "")
-            if is_copied or (takes_figures and is_a_figure) or (amount_in(str(after)) or after) in given:
+            if is_copied or (takes_figures and is_a_figure) or (amount_in(str(after)) or after) in private:
                 found.add(area.left - 1)
         if copies and self.is_partial:
             found.update(at for at, name in layout.names.items() if self._is_new(name, layout))
@@ -62,6 +63,11 @@ class EditedColumns:
             for target, expression in assignments_in(sql).items():
                 if is_given_marks or is_chosen_by_marks or any(map(self._is_private, _names_in(expression))):
                     yield from _columns_called(target, layout)
+
+    def _transposed_amounts(self) -> Iterator[str]:
+        """A marked column that is laid on its side puts one amount into each of many columns."""
+        if any(step.values.get("transpose") for step in self.arguments.groups()):
+            yield from (amount for each in self._layouts for at in each.marked for amount in each.amounts.get(at, ()))
 
     def _has_a_formula_on_marks(self, layout: Layout) -> bool:
         """A later step of the same edit may have put its results in its place."""
