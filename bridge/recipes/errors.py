@@ -63,6 +63,10 @@ class StepFailed(DeskhandError):
     zh = "流程在第 {number} 步（共 {total} 步）停止。{reason}{state}"
 
 
+class CallFailed(Invalid):
+    en = zh = "{summary}"
+
+
 class NoSuchName(Invalid):
     en = "This recipe takes no word {name} from an input's name. Those that it takes are: {names}."
     zh = "此流程没有取自输入文件名的词 {name}。现有的词：{names}。"
@@ -178,6 +182,17 @@ class RecordsByNumber(Invalid):
     zh = (
         "该步骤按行号删除或移动 {cells}，而 {table} 的这些位置现在可能是其他记录。"
         "请让助手改用条件选取行，再重新保存流程。"
+    )
+
+
+class OtherColumnsDeleted(Invalid):
+    en = (
+        "It would delete {columns} from {table}, which the saved job kept: the columns are now in another order. "
+        "In the recipe's file, give the headings of those to delete instead of their letters."
+    )
+    zh = (
+        "列的顺序变了，该步骤会从 {table} 中删除 {columns}，而保存时这些列是保留的。"
+        "请在流程文件中用列标题代替列字母来指定要删除的列。"
     )
 
 

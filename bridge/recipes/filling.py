@@ -57,6 +57,7 @@ class FilledRecipe:
     untouched: list[str] = field(default_factory=list)
     """The input files that are just as the saved job left them."""
     last_rows: dict[str, int] = field(default_factory=dict)
+    kept_columns: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def has_new_data(self) -> bool:
@@ -135,7 +136,7 @@ def fill(recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job, sa
     filled = replace(filled, months={name: months_of(dates[name]) for name in dates}, dates=dates, digests=digests)
     same = (file for name, file in inputs.items() if file == recipe.inputs[name])
     untouched = [file for file in same if not files.is_newer(file, saved_at)]
-    filled = replace(filled, untouched=untouched, last_rows=recipe.last_rows)
+    filled = replace(filled, untouched=untouched, last_rows=recipe.last_rows, kept_columns=recipe.kept_columns)
     if not (saved and run_period) or run_period.period.overlaps(saved):
         return filled
     pairs, periods = zip(filled.steps, saved_steps, strict=True), (saved, run_period.period)

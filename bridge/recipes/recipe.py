@@ -156,6 +156,8 @@ class Recipe(BaseModel):
     """Those that the steps need, by table as a query names it."""
     last_rows: dict[str, int] = {}
     """Where the tables ended, by their saved names, of which an edit names rows by number."""
+    kept_columns: dict[str, list[str]] = {}
+    """What was left of the tables from which an edit deletes columns."""
     steps: list[Step] = Field(min_length=1)
 
     @field_validator("period")

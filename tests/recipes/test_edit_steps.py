@@ -83,6 +83,16 @@ def test_a_range_with_room_to_spare_still_fits(desk, save):
     assert column(desk, MAY, "C") == ["金额", 7, 100, 200, 300, 400, 500]
 
 
+@pytest.mark.parametrize("save_as", [None, "4月报表.xlsx"])
+def test_a_letter_does_not_delete_another_column_than_it_did(desk, save, save_as):
+    save({"action": "delete_columns", "range": "B:B"}, save_as=save_as)
+    assert isinstance(run(desk, 销售=MAY), Done)
+    desk.write({"销售 2025-06.xlsx": workbook_of([["日期", "金额", "地区"], [date(2025, 6, 1), 5, "东"]])})
+    before = desk.tree()
+    assert "would delete 金额" in run(desk, approve="allow", 销售="销售 2025-06.xlsx").message
+    assert desk.tree() == before
+
+
 def test_a_raise_is_not_given_twice_unasked(desk, save):
     save({"action": "update_rows", "set_sql": "金额 = 金额 * 2"})
     for inputs, is_done in (({"销售": APRIL}, False), ({"销售": MAY}, True), ({"销售": MAY}, False)):

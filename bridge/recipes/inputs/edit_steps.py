@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, cast
 
 from bridge.cells.address import OPEN, Area, sheet_and_cells
 from bridge.cells.values import heading_key
 from bridge.errors import DeskhandError
+from bridge.language import some
 from bridge.queries.sql import assignments_in, code_tokens, literal
 from bridge.recipes import errors
 from bridge.recipes.inputs.row_options import without_row_options
@@ -45,19 +46,49 @@ def last_rows_in(step: Step, tables: TableReader) -> dict[str, int]:
     return {table: span[1] for table, span in spans.items() if span}
 
 
-def check_rows(step: Step, saved: Step, last_rows: Mapping[str, int], tables: TableReader, *, has_run: bool) -> None:
-    """On new data, a range must take in all the records or none, unless the table ends where it did."""
-    for rows, as_saved in zip(_numbered_rows(step), _numbered_rows(saved), strict=False):
-        if rows.is_in_the_result != has_run or as_saved.table not in last_rows:
-            continue
-        if not (span := _records_of(rows.table, tables)) or rows.area.bottom < span[0]:
-            continue
-        (first, last), saved_last, area = span, last_rows[as_saved.table], rows.area
-        takes_all = area.top <= first and area.bottom >= last
-        if rows.is_removed and area.top <= last and not (takes_all and area.bottom >= saved_last):
-            raise errors.RecordsByNumber(cells=rows.given, table=rows.table)
-        if not takes_all and last != saved_last:
-            raise errors.RangeOutgrown(cells=rows.given, table=rows.table, first=first, last=last)
+def kept_columns_in(step: Step, tables: TableReader) -> dict[str, list[str]]:
+    """What is left of each table from which it deletes columns."""
+    return {after: _headings_of(after, tables) for _, after in _tables_losing_columns(step)}
+
+
+@dataclass(frozen=True)
+class EditCheck:
+    """Of one step on new data, against what the saved job found."""
+
+    step: Step
+    saved: Step
+    last_rows: Mapping[str, int]
+    kept_columns: Mapping[str, list[str]]
+    tables: TableReader
+
+    @contextmanager
+    def around_the_step(self) -> Iterator[None]:
+        self._check_rows(has_run=False)
+        pairs = zip(_tables_losing_columns(self.step), _tables_losing_columns(self.saved), strict=False)
+        wanted = [
+            (after, set(self.kept_columns.get(saved, ())).intersection(_headings_of(before, self.tables)))
+            for (before, after), (_, saved) in pairs
+        ]
+        yield
+        self._check_rows(has_run=True)
+        for table, headings in wanted:
+            left = _headings_of(table, self.tables)  # Empty if a later step renamed the sheet.
+            if left and (lost := headings.difference(left)):
+                raise errors.OtherColumnsDeleted(columns=some(sorted(lost)), table=table)
+
+    def _check_rows(self, *, has_run: bool) -> None:
+        """A range must take in all the records or none, unless the table ends where it did."""
+        for rows, as_saved in zip(_numbered_rows(self.step), _numbered_rows(self.saved), strict=False):
+            if rows.is_in_the_result != has_run or as_saved.table not in self.last_rows:
+                continue
+            if not (span := _records_of(rows.table, self.tables)) or rows.area.bottom < span[0]:
+                continue
+            (first, last), saved_last, area = span, self.last_rows[as_saved.table], rows.area
+            takes_all = area.top <= first and area.bottom >= last
+            if rows.is_removed and area.top <= last and not (takes_all and area.bottom >= saved_last):
+                raise errors.RecordsByNumber(cells=rows.given, table=rows.table)
+            if not takes_all and last != saved_last:
+                raise errors.RangeOutgrown(cells=rows.given, table=rows.table, first=first, last=last)
 
 
 def with_doubts_unsettled(step: Step) -> Step:
@@ -98,6 +129,21 @@ def _numbered_rows(step: Step) -> Iterator[NumberedRows]:
                 if area.height * area.width > 1 or action in _REMOVING:
                     yield NumberedRows(table, area, place, action in _REMOVING, have_changed)
         have_changed |= action in _CHANGING_THE_ROWS or bool(group.get(Holds.QUERY) or group.get(Holds.APPENDED_ROWS))
+
+
+def _tables_losing_columns(step: Step) -> Iterator[tuple[str, str]]:
+    """Each by its name before the edit and after."""
+    edited = step.given.get(Holds.EDITED)
+    for group in step.given.groups():
+        if edited and group.values.get("action") == "delete_columns" and group.get(Holds.RANGE):
+            sheet = f"#{name}" if (name := group.inherited(Holds.SHEET)) else ""
+            yield edited + sheet, next(iter(step.outputs), edited) + sheet
+
+
+def _headings_of(table: str, tables: TableReader) -> list[str]:
+    with suppress(DeskhandError):
+        return tables.common_columns(table)
+    return []
 
 
 def _places_in(group: Arguments) -> Iterator[str]:

@@ -1,13 +1,14 @@
 """Running a recipe's steps through the gate, as one change: all of them, or none."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
 from bridge.agent.gate import Gate
 from bridge.changes.history import History
-from bridge.errors import DeskhandError
+from bridge.errors import DeskhandError, Invalid
 from bridge.language import Text
 from bridge.notes import Quote
 from bridge.protocol.entries import Reply, ToolCall, new_id
@@ -16,7 +17,7 @@ from bridge.queries.sources.reference import file_in
 from bridge.recipes import errors
 from bridge.recipes.filling import FilledRecipe
 from bridge.recipes.inputs.columns import respelled, without_keywords
-from bridge.recipes.inputs.edit_steps import check_rows, with_doubts_unsettled
+from bridge.recipes.inputs.edit_steps import EditCheck, with_doubts_unsettled
 from bridge.recipes.inputs.empty_filters import empty_filter, has_no_rows
 from bridge.recipes.inputs.row_options import check_range
 from bridge.recipes.inputs.tables import TableReader, check_columns, tables_of
@@ -40,35 +41,28 @@ def run(
         raise errors.NotStarted(reason=error.text) from error
     for number, (step, as_saved) in enumerate(zip(steps, saved.steps, strict=True), 1):
         asking = replace(gate, warnings_on=partial(outputs.warnings_on, number - 1, step))
-        if reason := (
-            _misfit_of(step, as_saved, recipe, tables, has_run=False)
-            or _failure_of(step, asking, tables, may_be_empty=number in recipe.may_be_empty)
-            or _misfit_of(step, as_saved, recipe, tables, has_run=True)
-        ):
-            raise errors.StepFailed(number=number, total=len(steps), reason=reason, state=_undo(history, turn_id, gate))
+        check = EditCheck(step, as_saved, recipe.last_rows, recipe.kept_columns, tables)
+        try:
+            with check.around_the_step() if recipe.has_new_data else nullcontext():
+                _run_step(step, asking, tables, may_be_empty=number in recipe.may_be_empty)
+        except Invalid as error:
+            state = _undo(history, turn_id, gate)
+            raise errors.StepFailed(number=number, total=len(steps), reason=error.text, state=state) from error
         if change := history.of_turn(turn_id):
             outputs.note(Place(workspace, workspace.root / file.path) for file in change.files)
     outputs.save()
 
 
-def _misfit_of(step: Step, as_saved: Step, recipe: FilledRecipe, tables: TableReader, *, has_run: bool) -> Text | None:
-    try:
-        if recipe.has_new_data:
-            check_rows(step, as_saved, recipe.last_rows, tables, has_run=has_run)
-    except (errors.RangeOutgrown, errors.RecordsByNumber) as error:
-        return error.text
-    return None
-
-
-def _failure_of(step: Step, gate: Gate, tables: TableReader, *, may_be_empty: bool) -> Text | None:
-    """Run it, unless it would work on no rows."""
+def _run_step(step: Step, gate: Gate, tables: TableReader, *, may_be_empty: bool) -> None:
+    """Unless it would work on no rows."""
     if not may_be_empty and (condition := empty_filter(step, tables)):
-        return errors.NothingMatches(condition=Quote(condition, "text")).text
+        raise errors.NothingMatches(condition=Quote(condition, "text"))
     # As a model's reply would, so that the chat can be carried on with one.
     gate.emit(EntryChanged(entry=Reply(calls=[call := _call(step)])))
     if (done := gate.run(call)).state != "done":
-        return done.summary
-    return errors.NoRows().text if has_no_rows(done) and not may_be_empty else None
+        raise errors.CallFailed(summary=done.summary)
+    if has_no_rows(done) and not may_be_empty:
+        raise errors.NoRows
 
 
 def _call(step: Step) -> ToolCall:

@@ -16,7 +16,7 @@ from bridge.queries.sources.reference import file_in
 from bridge.recipes import errors
 from bridge.recipes.filling import as_it_was
 from bridge.recipes.inputs.columns import columns_used
-from bridge.recipes.inputs.edit_steps import last_rows_in
+from bridge.recipes.inputs.edit_steps import kept_columns_in, last_rows_in
 from bridge.recipes.inputs.empty_filters import empty_filter, has_no_rows
 from bridge.recipes.inputs.files import InputFiles, data_inputs, edited_inputs, holding, made_inputs, months_of
 from bridge.recipes.inputs.row_options import has_row_options
@@ -59,6 +59,7 @@ def draft(runs: Sequence[ToolRun], request: str, workspace: Workspace, job: Job)
         inputs={name: file for name, file in inputs.items() if f"${{{name}}}" in written},
         columns={with_placeholder(table): used for table, used in columns_used(sources, steps, tables) if used},
         last_rows={table: row for step in steps for table, row in last_rows_in(step, tables).items()},
+        kept_columns={table: kept for step in steps for table, kept in kept_columns_in(step, tables).items()},
         steps=general,
     )
     return _with_its_data(recipe, InputFiles(recipe, tables), workspace, job)
