@@ -488,3 +488,18 @@ def test_a_new_column_is_headed_as_high_as_a_header_of_two_rows(book):
 
 def test_one_copy_is_not_made_where_several_were_asked_for(book):
     assert "several copies" in book(workbook_of(MARKS)).refuses(steps=step("copy_range", range="B2", to="E2:E5"))
+
+
+@pytest.mark.parametrize(
+    ("heading", "texts", "numbers"),
+    [
+        ("金额(万元)", ["3万", "5000元", "2"], [3, 0.5, 2]),
+        ("金额(万元)", ["3万", "1.5万", "2万"], [3, 1.5, 2]),
+        ("金额(元)", ["3万", "5000元", "2"], [30000, 5000, 2]),
+        ("金额", ["3万", "5000元", "2"], [30000, 5000, 2]),
+    ],
+)
+def test_converted_numbers_are_in_the_unit_of_their_column(book, heading, texts, numbers):
+    edited = book(workbook_of([["项目", heading], *([name, text] for name, text in zip("甲乙丙", texts, strict=True))]))
+    edited.edit(steps=step("convert", to="number", columns=["B"]))
+    assert [edited.cells()[f"B{row}"] for row in (2, 3, 4)] == numbers

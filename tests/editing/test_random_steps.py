@@ -134,7 +134,7 @@ def edit_at_random(desk, name, chance, kinds=STEPS, most_steps=2, approve="allow
 
 
 def untouched_parts(workbook, sheet):
-    """With the other sheets that refer to nothing and have no pivot table. The selected tab is marked in its own part."""
+    """With the other sheets that refer to nothing and have no pivot table, unless their tab is selected."""
     parts = parts_of(workbook)
     links = dict(
         re.findall(r'(?=[^>]*Id="(\w+)")[^>]*Target="/?(?:xl/)?([^"]+)', parts["xl/_rels/workbook.xml.rels"].decode())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Literal
 
-from bridge.cells.address import address, column_letters
+from bridge.cells.address import address, column_letters, prefix_for
 from bridge.cells.dates import read_compact_date, read_serial
 from bridge.cells.display import displayed, plain
 from bridge.cells.numerals import DECIMAL_POINT, side_of, unit_of
@@ -25,6 +25,7 @@ from bridge.workbook.styles import GENERAL, TEXT, Format
 Target = Literal["number", "date", "text"]
 
 _NAMES = {"number": phrase("numbers", "数字"), "date": phrase("dates", "日期"), "text": phrase("text", "文本")}
+_Converted = tuple[FoundCell, Cell | None]
 _Readings = Mapping[str, Cell]
 """By the convention, such as day first, under which a text means that."""
 
@@ -58,7 +59,8 @@ def convert(
             by_column[cell.column].append(cell)
     contents, formats, left = dict[Place, Content](), dict[Place, Format](), list[FoundCell]()
     for own in by_column.values():
-        for cell, value in _as_texts(own) if to == "text" else _as_values(own, to, spelling):
+        converted = _as_texts(own) if to == "text" else _as_values(own, to, spelling)
+        for cell, value in _in_the_columns_unit(edit, sheet, list(converted)) if to == "number" else converted:
             if value is None:
                 left.append(cell)
                 continue
@@ -92,7 +94,7 @@ def shown_text(cell: Cell) -> str:
     return displayed(cell) or (plain(cell) if isinstance(cell, float) else as_text(cell))
 
 
-def _as_texts(cells: list[FoundCell]) -> Iterator[tuple[FoundCell, Cell | None]]:
+def _as_texts(cells: list[FoundCell]) -> Iterator[_Converted]:
     """A number keeps all its digits, also those that its format hides."""
     for cell in (each for each in cells if not isinstance(each.value, LiteralText | bool | Fault)):
         text = shown_text(cell.value)
@@ -103,7 +105,7 @@ def _as_texts(cells: list[FoundCell]) -> Iterator[tuple[FoundCell, Cell | None]]
         yield cell, LiteralText(text)
 
 
-def _as_values(cells: list[FoundCell], to: Target, spelling: str | None) -> Iterator[tuple[FoundCell, Cell | None]]:
+def _as_values(cells: list[FoundCell], to: Target, spelling: str | None) -> Iterator[_Converted]:
     """Of one column, whose cells are all read under one convention. None for a text that is no such value."""
     kinds = LiteralText | Fault | float if to == "date" else LiteralText | Fault
     read = [(cell, _readings(as_text(cell.value).strip(), to)) for cell in cells if isinstance(cell.value, kinds)]
@@ -122,6 +124,20 @@ def _as_values(cells: list[FoundCell], to: Target, spelling: str | None) -> Iter
             spellings = (option.partition("=")[2] for option, convention in CONVENTIONS.items() if convention in found)
             raise UnclearSpelling(cell=address(cell.row, cell.column), spellings=listed(spellings))
         yield cell, next(iter(values), None)
+
+
+def _in_the_columns_unit(edit: EditContext, sheet: str, converted: list[_Converted]) -> list[_Converted]:
+    """As a query reads them: under 金额(万元), 3万 is 3 and 5000元 is 0.5."""
+    written = [cell for cell, value in converted if value is not None and unit_of(as_text(cell.value)) not in ("", "%")]
+    if not written:
+        return converted
+    row, index = written[0].row, written[0].column - 1
+    columns = edit.table(prefix_for(sheet) + address(row, index + 1)).found.columns
+    column = next((each for each in columns if each.index == index), None)
+    if not (column and column.rescales):
+        return converted
+    scaled = {cell[:2]: column.convert(as_text(cell.value).strip()) for cell in written}
+    return [(cell, new if isinstance(new := scaled.get(cell[:2]), Decimal) else value) for cell, value in converted]
 
 
 def _readings(text: str, to: Target) -> _Readings:
