@@ -64,7 +64,8 @@ class StepFailed(DeskhandError):
 
 
 class CallFailed(Invalid):
-    en = zh = "{summary}"
+    en = "{summary}"
+    zh = "未能完成：{summary}"
 
 
 class NoSuchName(Invalid):
