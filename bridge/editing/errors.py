@@ -33,7 +33,7 @@ class UnknownAction(Invalid):
 
 class BadStep(Invalid):
     en = "{faults}. How it is used:\n{help}"
-    zh = "参数有误：{faults}。"
+    zh = "参数有误：{faults}。用法：\n{help}"
 
 
 class NothingToEdit(Invalid):

@@ -27,7 +27,7 @@ class BadColourCall(Invalid):
 
 class UnknownColour(Invalid):
     en = "'{colour}' is no colour that Deskhand knows. Give RRGGBB or one of {names}, perhaps after light or dark."
-    zh = "无法识别颜色“{colour}”。请写 RRGGBB 或红、橙、棕、黄、绿、青、蓝、紫、粉、灰、黑、白、无，可加“浅”或“深”。"
+    zh = "无法识别颜色“{colour}”。请写 RRGGBB、“浅绿”这样的中文名称，或以下之一：{names}。"
 
 
 class ColoursOverlap(Invalid):

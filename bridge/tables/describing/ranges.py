@@ -29,7 +29,8 @@ def spans(numbers: Iterable[int]) -> Iterator[tuple[int, int]]:
 def rectangles(strips: Iterable[Strip]) -> list[Area]:
     """In reading order. Coloured rows are best told row by row, and formatted columns column by column."""
     every = list(strips)
-    fewest = min(_by_column(every), _by_row(every), key=len)
+    by_column, by_row = _by_column(every), _by_row(every)
+    fewest = by_row if len(by_row) < len(by_column) else by_column
     return [Area(*edges) for edges in sorted(fewest)]
 
 
