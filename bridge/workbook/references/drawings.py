@@ -65,6 +65,9 @@ def _move_anchor(move: Move, anchor: Element) -> None:
         return
     old = _cells_under(anchor)
     new = _place_after(move, old, keeps_size=anchor.get("editAs") == "oneCell")
+    # Excel would squash a chart that stands beside deleted records, which nobody wants.
+    if xml.find_all(anchor, "graphicFrame") and (new.height < old.height or new.width < old.width):
+        new = _place_after(move, old, keeps_size=True)
     for (corner, axis), line in zip(_CORNERS, astuple(new), strict=True):
         for element in xml.find_all(anchor, corner, axis):
             element.text = str(line - 1)
