@@ -44,7 +44,7 @@ def query_tables(
         "SELECT * keeps the sheet's look and totals",
         Holds.SPLIT_COLUMN,
     ] = None,
-    title: Annotated[str | None, "Above the saved table", Holds.TEXT] = None,
+    title: Annotated[str | None, "Above the saved table, or each strip", Holds.TEXT] = None,
     totals: Annotated[
         bool | list[str], "A total row: true, or the columns to add", Holds.COLUMN, BeforeValidator(_one_as_a_list)
     ] = False,

@@ -67,6 +67,7 @@ class PayStrips(OfficeJob):
         assert len(tops) == len(self.people)
         for top, one in zip(tops, self.people, strict=True):
             assert rows[top - 1 : top + 2] == [*HEADER, [*one[:3], *map(float, one[3:])]]
+            assert rows[top - 2][0] == original["A1"].value
             assert not any(cell for row in rows[top + 2 : top + 3] for cell in row)
             assert f"D{top}:F{top}" in sheet.merged_cells
             for new, old in ((top, 2), (top + 2, 4)):

@@ -78,6 +78,8 @@ class Forms:
             yield copy
 
     def _title_for(self, record: Row) -> str:
+        if not self._title and isinstance(self._form, Strips):
+            return self._form.title
         values = self._records.values(record, "zh" if has_chinese(self._title) else "en")
         return PLACEHOLDER.sub(lambda found: values(found["name"]), self._title)
 

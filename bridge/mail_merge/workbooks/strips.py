@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from bridge.export.copies.copy import Copy
@@ -13,6 +14,8 @@ from bridge.export.split.whole_rows import is_of_a_sheet, is_too_large, sheet_ro
 from bridge.export.write import write_grid
 from bridge.mail_merge.records import Records
 from bridge.queries.figures import measure_result
+from bridge.tables.blocks import every_line
+from bridge.tables.find import FoundTable
 from bridge.workbook.finish import RULE
 from bridge.workbook.grid import Grid
 from bridge.workbook.rows import Row, StoredCell
@@ -28,6 +31,8 @@ class Strips:
     placeholders: Sequence[str] = ()
     other_sheets: Sequence[str] = ()
     has_own_page = False
+    title = ""
+    """The sheet's own, which usually tells the month."""
 
     def __init__(self, export: Export, records: Records) -> None:
         source = (
@@ -36,6 +41,7 @@ class Strips:
         if source and source.table.header.lines and not source.table.sheet.choices.fill_down:
             self.original, header = source.original, source.table.header
             self._header, self._numbers = list(range(header.lines[0].number, header.body_start)), source.numbers
+            self.title = _title_of(source.table)
             columns = [each.index + 1 for each in source.table.columns if each.index + 1 not in source.left_out_columns]
         else:
             self.original = _as_a_sheet(export, records)
@@ -68,6 +74,14 @@ class Strips:
         for column in self.columns.kept:
             cell = row.cells.setdefault(column, StoredCell())
             cell.restyle(self.original.styles.changed(cell.style, Format().ruled(RULE)))
+
+
+def _title_of(table: FoundTable) -> str:
+    """The first row above the header, if it is one text alone."""
+    with closing(every_line(table.sheet.rows())) as lines:
+        first = next(lines)
+    cells = list(first.filled.values()) if first.number < table.header.lines[0].number else []
+    return cells[0].strip() if len(cells) == 1 and isinstance(cells[0], str) else ""
 
 
 def _as_a_sheet(export: Export, records: Records) -> Original:
