@@ -111,8 +111,8 @@ class Sheet:
     structure: Structure = field(default_factory=Structure)
     reads_the_clock: bool = False
     """Whether results that were calculated for this reading depend on the day."""
-    may_format_codes: bool = True
-    """Whether a cell that reads as 00042 may be a number that its format shows so, and no text."""
+    stored_numbers: Callable[[Sequence[tuple[int, int]]], set[tuple[int, int]]] | None = None
+    """Which of these cells, by row and column, read as text such as 00042 but are numbers that a format shows so."""
     stray_quotes: StrayQuotes = field(default_factory=StrayQuotes)
     choices: Choices = field(default_factory=Choices)
 

@@ -33,7 +33,9 @@ _READ_FACTS = {
     **dict.fromkeys(("grid", "outside"), Fact.GRID),
     **dict.fromkeys(("formulas", "letters"), Fact.DETAILS),
     **dict.fromkeys(("range", "used_range", "table", "header_row", "row_numbers", "more_rows_outside"), Fact.PLACES),
-    **dict.fromkeys(("merges", "spilled", "blank_results", "errors", "stored_as_text"), Fact.PLACES),
+    **dict.fromkeys(
+        ("merges", "spilled", "blank_results", "errors", "stored_as_text", "stored_as_numbers"), Fact.PLACES
+    ),
     **dict.fromkeys(("types", "total_rows", "encoding"), Fact.PLAIN),
 }
 _SHOW = (

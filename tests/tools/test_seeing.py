@@ -256,3 +256,13 @@ def test_an_edit_tells_the_same_old_results_as_a_reading_though_none_were_saved(
     book.save(desk.root / "a.xlsx")
     recalculated = desk.perform("edit_excel", path="a.xlsx", cells={"A1": 3})["recalculated"]
     assert [(each["cell"], each["before"], each["after"]) for each in recalculated] == [("B1", 4, 6)]
+
+
+def test_a_number_that_its_format_pads_is_told_from_a_code_stored_as_text(desk):
+    def pad(book):
+        book.worksheets()[0].write_column("A1", [7, 410], book.add_format({"num_format": "000"}))
+
+    desk.write({"a.xlsx": calculated_workbook(pad, Data=[[0, "007"], [0, "410"]])})
+    seen = desk.tool("read_excel", path="a.xlsx", show="grid")
+    assert seen["grid"] == {"1": {"A": "007", "B": "007"}, "2": {"A": "410", "B": "410"}}
+    assert (seen["stored_as_numbers"], seen["stored_as_text"]) == ("A1:A2", "B1:B2")

@@ -54,12 +54,17 @@ def look_alikes(sheet: Sheet, lines: Iterable[Line]) -> Facts:
                 errors[cell.text].append((line.number, column))
             elif cell and isinstance(cell, str) and _looks_like_a_value(cell, sheet):
                 texts.append((line.number, column))
-    return given(errors={text: cells_named(each) for text, each in errors.items()}, stored_as_text=cells_named(texts))
+    numbers = sheet.stored_numbers(texts) if sheet.stored_numbers else set()
+    return given(
+        errors={text: cells_named(each) for text, each in errors.items()},
+        stored_as_text=cells_named([cell for cell in texts if cell not in numbers]),
+        stored_as_numbers=cells_named(sorted(numbers)),
+    )
 
 
 def _looks_like_a_value(text: str, sheet: Sheet) -> bool:
     if _CODE.fullmatch(text):
-        return not sheet.may_format_codes
+        return sheet.stored_numbers is not None  # Otherwise it may be a number, padded by its format.
     return text in ERRORS or kind_of(text.strip()) != "text"
 
 

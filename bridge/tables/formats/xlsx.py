@@ -1,12 +1,14 @@
 """xlsx and xlsm, streamed. calamine would hold the whole sheet, and drop its errors and formats."""
 
 import re
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
 from bridge.calculation.recalculation import Recalculation
 from bridge.cells.address import MAX_COLUMNS, Area, column_number
 from bridge.cells.notes import hidden_notes
+from bridge.cells.region import Region
 from bridge.formulas.runs import SheetFormulas
 from bridge.notes import note
 from bridge.ooxml.xml import required
@@ -53,6 +55,13 @@ def open_xlsx(workbook: Workbook, wanted: str | None) -> Sheet:
         with open_workbook(path, job) as reopened, closing(reopened.chunks(name)) as pieces:
             return read_formulas(pieces, last_row)
 
+    def stored_numbers(cells: Sequence[tuple[int, int]]) -> set[tuple[int, int]]:
+        if not (cells and reader.formats_codes):
+            return set()
+        with open_workbook(path, job) as reopened:
+            stored = reopened.read(Region((name, *cell) for cell in cells), as_stored=True)
+            return {(row, column) for (_, row, column), value in stored if isinstance(value, float)}
+
     return Sheet(
         rows=rows,
         name=name,
@@ -64,7 +73,7 @@ def open_xlsx(workbook: Workbook, wanted: str | None) -> Sheet:
         tables=[Area.parse(required(package.xml(table), "ref")) for table in package.linked(part, "table")],
         scan_formulas=formulas,
         structure=structure.found,
-        may_format_codes=reader.formats_codes,
+        stored_numbers=stored_numbers,
         reads_the_clock=calculated.reads_the_clock,
     )
 
