@@ -65,7 +65,8 @@ def edit(target: BinaryIO, source: Path, request: Request, inputs: Inputs, job: 
             refresh_pivots(context, has_added_any=any(isinstance(step, AddPivot) for step in request.steps))
             context.save(target)
         default = context.default_sheet
-        main_sheet = sheets[0] if sheets and not request.sheet else default
+        changed = [sheet for sheet in sheets if sheet in editor.changed_sheets] or sorted(editor.changed_sheets)
+        main_sheet = changed[0] if changed and not request.sheet else default
         notes = [*context.notes, *_notes_on_default(editor, request, default)]
         return report_on(editor, main_sheet, notes, context.reasons_to_ask)
 
@@ -81,7 +82,9 @@ def edit_copy(target: BinaryIO, source: Path, request: Request, inputs: Inputs, 
 
 def _notes_on_default(editor: Editor, request: Request, default: str) -> list[Note]:
     worksheets = editor.original.worksheets
-    is_assumed = request.sheet is None and any(not step.sheet for _, step in request.numbered())
+    is_assumed = request.sheet is None and any(
+        not (step.sheet or step.chooses_its_sheet) for _, step in request.numbered()
+    )
     if not (is_assumed and default in editor.changed_sheets and len(worksheets) > 1):
         return []
     en = "No sheet was named, so {sheet} was changed, of {sheets}."

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
+from math import isclose
 from string import digits
 from typing import Literal
 
@@ -151,6 +152,10 @@ def _notes(editor: Editor, changed: list[CellChange], *, has_other_notes: bool) 
         formulas = listed(Quote(f"{each.cell} {each.formula_before}", "text") for each in lost)
         en, zh = "Formulas were overwritten: {formulas}.", "以下公式已被覆盖：{formulas}。"
         yield note("overwritten", en, zh, formulas=formulas)
+    if differing := [each.cell for each in changed if _contradicts_a_typed_value(each)]:
+        en = "Formulas replaced typed values, and give other results than those in {cells}."
+        zh = "公式替换了手工输入的值，且 {cells} 的结果与原值不同。"
+        yield note("typed_replaced", en, zh, cells=listed(differing, 10))
     if editor.changed and not changed and len(editor.changed) <= MOST_LISTED and not has_other_notes:
         yield note("unchanged", "The cells held these values already.", "这些单元格本来就是这些值。")
     if editor.kept_as_text:
@@ -158,3 +163,13 @@ def _notes(editor: Editor, changed: list[CellChange], *, has_other_notes: bool) 
         yield note("as_text", en, zh, cells=listed(editor.kept_as_text))
     if hidden := sorted(editor.changed_sheets & editor.original.hidden_sheets & editor.workbook.hidden_sheets):
         yield still_hidden(hidden)
+
+
+def _contradicts_a_typed_value(change: CellChange) -> bool:
+    """Users type in a few results as examples, or keep figures that a formula should arrive at."""
+    before, after = change.before, change.after
+    if change.formula_before or not change.formula_after or before is None:
+        return False
+    if isinstance(before, int | float) and isinstance(after, int | float):
+        return not isclose(before, after, rel_tol=1e-12)
+    return before != after

@@ -187,3 +187,25 @@ def test_a_formula_that_is_filled_through_many_cells_is_told_once(book):
 def test_an_edit_that_only_moves_cells_is_summed_up_by_what_it_did(book, desk):
     book(SUMMED).edit(sheet="Other", steps=[{"action": "insert_rows", "range": "1:2"}])
     assert desk.events[-1].entry.summary.en.startswith("Edited a.xlsx · Inserted 2 rows")
+
+
+def test_a_formula_that_disagrees_with_the_value_that_it_replaces_is_named(book):
+    notes = book(calculated_workbook(Data=[[1, 2], [2, 5], [3]])).edit(cells={"B1:B3": {"formula": "=A1*2"}})["notes"]
+    assert "Formulas replaced typed values, and give other results than those in B2." in notes
+
+
+def test_the_result_names_a_sheet_that_was_changed_and_is_still_there(book):
+    scratch = [{"action": "add_sheet", "name": "tmp"}, put("tmp", A1=1), {"action": "delete_sheet", "sheet": "tmp"}]
+    result = book(SUMMED).desk.perform("edit_excel", path="a.xlsx", steps=[*scratch, put("Other", A2=1)])
+    assert (result["sheet"], [note for note in result["notes"] if "No sheet was named" in note]) == ("Other", [])
+
+
+def test_a_chart_beside_deleted_rows_keeps_its_size(book):
+    def add_chart(book):
+        (chart := book.add_chart({"type": "line"})).add_series({"values": "=Data!$A$1:$A$30"})
+        book.worksheets()[0].insert_chart("C2", chart)
+
+    edited = book(calculated_workbook(add_chart, Data=[[n] for n in range(30)]))
+    edited.edit(steps=[{"action": "delete_rows", "range": "4:12"}])
+    [anchor] = [chart.anchor for chart in openpyxl.load_workbook(edited.path).active._charts]
+    assert (anchor._from.row, anchor.to.row) == (1, 15)

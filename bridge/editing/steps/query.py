@@ -86,6 +86,9 @@ class WriteQuery(BaseStep):
         for row, cells in zip(rows, result.rows, strict=True):
             errors.check_texts_fit(cells, f"{row}:{row}")
             changes.put(row, area.left, [cells])
+        if len(result.rows) > 1:
+            en, zh = "Wrote the query's {rows:row} to {cells}.", "已把查询的 {rows:,} 行写入 {cells}。"
+            edit.notes.append(note("query_written", en, zh, rows=len(result.rows), cells=replace(written, top=top)))
         if result.rows and is_new and (has_header or not written.is_one_cell):
             looks = measure_result(result.answer, result.rows)
             edit.notes += finish_table(edit.editor.writer, sheet, changes, written, looks, has_header=has_header)

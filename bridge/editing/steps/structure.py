@@ -94,7 +94,7 @@ class DeleteRows(BaseStep):
         default=None, description="The rows, such as 3:4 or 3,7,11. With where or empty, the table or a part of it."
     )
     where: Annotated[str | None, Holds.CONDITION] = Field(
-        default=None, description="An SQL condition on the table's headings."
+        default=None, description="An SQL condition on the headings. A subquery may name other sheets or files."
     )
     empty: bool = Field(default=False, description="Delete the table's empty rows.")
     header: HasHeader = None
