@@ -9,6 +9,7 @@ from openpyxl import Workbook
 from bridge.formulas.display import as_typed
 from bridge.tables.describing import outline
 from tests.support.stored import calculated_workbook
+from tests.support.zip_parts import with_part
 
 REPORT = [
     ["Sales in March"],
@@ -266,3 +267,12 @@ def test_a_number_that_its_format_pads_is_told_from_a_code_stored_as_text(desk):
     seen = desk.tool("read_excel", path="a.xlsx", show="grid")
     assert seen["grid"] == {"1": {"A": "007", "B": "007"}, "2": {"A": "410", "B": "410"}}
     assert (seen["stored_as_numbers"], seen["stored_as_text"]) == ("A1:A2", "B1:B2")
+
+
+@pytest.mark.parametrize(("element", "holds"), [('objects="1"', None), ('sheet="1"', ["protection"])])
+def test_an_outline_tells_of_protection_only_where_it_is_on(desk, element, holds):
+    def protect(xml):
+        return xml.replace("</sheetData>", f"</sheetData><sheetProtection {element}/>")
+
+    desk.write({"a.xlsx": with_part(calculated_workbook(Data=[["a"], [1]]), "xl/worksheets/sheet1.xml", protect)})
+    assert desk.tool("read_excel", path="a.xlsx", show="outline")["outline"][0].get("holds") == holds

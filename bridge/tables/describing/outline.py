@@ -27,7 +27,7 @@ _MARKS = {
     "filter": "<autoFilter ",
     "conditional formats": "<cfRule ",
     "validation": "<dataValidation ",
-    "protection": "<sheetProtection ",
+    "protection": """<sheetProtection [^>]*\\bsheet=["'](?:1|true)""",
 }
 _LINKED = {"table": "tables", "pivotTable": "pivots", "comments": "comments", "chart": "charts", "image": "pictures"}
 
@@ -67,7 +67,7 @@ def _in_xlsx(workbook: Workbook, name: str) -> Facts:
         if "formulas" not in holds and "<f" in chunk and _FORMULA.search(chunk):
             holds["formulas"] = None
         if "sheetData" in chunk or "</row>" not in chunk:  # The others are listed after the rows.
-            holds |= dict.fromkeys(kind for kind, mark in _MARKS.items() if mark in chunk)
+            holds |= dict.fromkeys(kind for kind, mark in _MARKS.items() if re.search(mark, chunk))
             merges += merges_in(chunk)
         head, last_row = head or chunk, last_filled_row(chunk) or last_row
     links = [link for each in (part, *package.linked(part, "drawing")) for link in package.links(each)]
