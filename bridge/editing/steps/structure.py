@@ -113,7 +113,7 @@ class DeleteColumns(BaseStep):
 
     action: Literal["delete_columns"]
     range: Annotated[Places | None, Holds.RANGE] = Field(
-        default=None, description='Letters or headings, such as C:D or ["Notes", "F"].'
+        default=None, description='Letters or headings, such as C:D or ["Notes", "F"]. In a heading, * is any text.'
     )
     empty: bool = Field(default=False, description="Delete only the empty ones, of the range or else of the sheet.")
 

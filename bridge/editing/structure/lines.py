@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 from bridge.cells.address import MAX_COLUMNS, MAX_ROWS, OPEN, Area, BadRange, column_letters, sheet_and_cells
 from bridge.cells.region import consecutive
@@ -93,7 +94,16 @@ def columns_given(edit: EditContext, places: Places) -> list[range]:
     table = table_if_any(edit, items_of(names))
     # A heading may have a comma in it.
     items = [each for name in names for each in ([name] if table and table.find_column(name) else items_of(name))]
-    return [_columns(edit, table, sheet_and_cells(each)[1] if each in named else each) for each in items]
+    items = [sheet_and_cells(each)[1] if each in named else each for each in items]
+    return [columns for name in items for columns in _matching(table, name) or [_columns(edit, table, name)]]
+
+
+def _matching(table: Table | None, pattern: str) -> list[range]:
+    """The columns whose headings fit a pattern with a *, unless one has that very heading."""
+    if not table or "*" not in pattern or table.find_column(pattern):
+        return []
+    wanted = re.sub(r"[\[?]", r"[\g<0>]", pattern.casefold())
+    return [range(at, at + 1) for at, heading in table.headings.items() if fnmatchcase(heading.casefold(), wanted)]
 
 
 def _columns(edit: EditContext, table: Table | None, name: str) -> range:
