@@ -14,7 +14,7 @@ from bridge.calculation.recalculation import Recalculation, calculate_missing
 from bridge.cells.address import address
 from bridge.cells.notes import still_hidden
 from bridge.cells.region import Position, Region, rows_of
-from bridge.cells.values import NOT_CALCULATED, Value, spell, with_format
+from bridge.cells.values import ERRORS, NOT_CALCULATED, Value, spell, with_format
 from bridge.formulas.display import as_typed
 from bridge.formulas.tokens import spelled, tokens_of
 from bridge.language import Text
@@ -24,7 +24,7 @@ from bridge.workbook.workbook import Workbook
 
 MOST_LISTED = 200
 _MOST_CALCULATED_AGAIN = 5_000
-_MOST_IN_FULL, _SAMPLES = 12, 2
+_MOST_FOR_A_MODEL, _MOST_IN_FULL, _SAMPLES = 50, 12, 2
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class EditReport:
     recalculated: list[CellChange]
     """Each list has the first of its cells, in reading order."""
     is_partial: bool
+    """Whether there are too many cells to tell a model of each."""
     notes: list[Note]
     reasons_to_ask: list[Text]
 
@@ -56,13 +57,14 @@ def report_on(editor: Editor, sheet: str, notes: list[Note], reasons_to_ask: lis
     affected = editor.recalculation.affected - editor.changed
     recalculated = list(_changes_in(editor, affected, unsaved_results))
     unlisted = max(len(editor.changed) - MOST_LISTED, 0)
-    is_partial = bool(unlisted) or len(affected) > MOST_LISTED
+    is_partial = bool(unlisted) or len(affected) > MOST_LISTED or len(changed) + len(recalculated) > _MOST_FOR_A_MODEL
     notes = [
         *notes,
         *_counts(editor),
         *_notes(editor, changed, has_other_notes=bool(notes)),
         *editor.recalculation.notes(),
     ]
+    notes += _new_errors([*changed, *recalculated])
     return EditReport(sheet, len(changed) + unlisted, changed, recalculated, is_partial, notes, reasons_to_ask)
 
 
@@ -163,6 +165,14 @@ def _notes(editor: Editor, changed: list[CellChange], *, has_other_notes: bool) 
         yield note("as_text", en, zh, cells=listed(editor.kept_as_text))
     if hidden := sorted(editor.changed_sheets & editor.original.hidden_sheets & editor.workbook.hidden_sheets):
         yield still_hidden(hidden)
+
+
+def _new_errors(changes: list[CellChange]) -> Iterator[Note]:
+    """They would be easy to miss among the other results, and samples may leave them out."""
+    failing = (each for each in changes if each.formula_after and each.after in ERRORS and each.before not in ERRORS)
+    if cells := [f"{each.sheet}!{each.cell} {each.after}" for each in failing]:
+        en, zh = "Formulas now give errors: {cells}.", "以下公式的结果是错误值：{cells}。"
+        yield note("new_errors", en, zh, cells=listed(cells))
 
 
 def _contradicts_a_typed_value(change: CellChange) -> bool:

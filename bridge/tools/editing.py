@@ -71,7 +71,8 @@ def edit_excel(
 ) -> Plan["EditReport"]:
     """Change an existing workbook, keeping its formats, charts and macros. A formula given to a range is filled
     through it, and dependent formulas are recalculated. Give dates as 2025-04-14. To put worked-out figures in, use
-    formulas, or sql and at; never retype them."""
+    formulas, or sql and at; never retype them. Apply the plain rule that was asked for to every cell: add no trimming,
+    blanking or special case unasked. If the sheet already shows wanted results, reproduce them exactly."""
     from bridge.editing.edit import edit, edit_copy, needs_a_copy
     from bridge.editing.inputs import Inputs
 

@@ -209,3 +209,15 @@ def test_a_chart_beside_deleted_rows_keeps_its_size(book):
     edited.edit(steps=[{"action": "delete_rows", "range": "4:12"}])
     [anchor] = [chart.anchor for chart in openpyxl.load_workbook(edited.path).active._charts]
     assert (anchor._from.row, anchor.to.row) == (1, 15)
+
+
+def test_an_error_among_many_results_is_named(book):
+    edited = book(calculated_workbook(Data=[[n] for n in range(-70, 10)]))
+    result = edited.edit(cells={"B1:B80": {"formula": "=1/A1"}})
+    assert (result["truncated"], result["notes"][-1]) == (True, "Formulas now give errors: Data!B71 #DIV/0!.")
+
+
+def test_columns_are_deleted_by_a_pattern_of_their_headings(book):
+    edited = book(calculated_workbook(Data=[["id", "a/Note [1]", "cost*", "b/note [2]"], [1, "x", 2, "y"]]))
+    edited.edit(steps=[{"action": "delete_columns", "range": "*/note [*]"}])
+    assert edited.cells() == {"A1": "id", "B1": "cost*", "A2": 1, "B2": 2}
