@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Generic, TypedDict, Unpack, get_args, get_origin, overload
@@ -62,6 +63,8 @@ class Declared(TypedDict, total=False):
     """Its place, from 1, among the few tools that a small model gets. Each costs it seconds and some of its aim."""
     drop_rank: int
     """Its turn, from 1, to be left out where the tools' descriptions would leave a small context no room."""
+    extras: Sequence[str]
+    """The options that go unmentioned in such a context, before any whole tool is left out."""
 
 
 class Tool:
@@ -73,6 +76,13 @@ class Tool:
         parameters = {name: Parameter.of(one.annotation) for name, one in self._parameters.items()}
         self.traits = Traits(declared.get("purpose", "make"), parameters, declared.get("returns", {}))
         self.basic_rank, self.drop_rank = declared.get("basic_rank", 0), declared.get("drop_rank", 0)
+        self._extras = declared.get("extras", ())
+
+    def without_extras(self) -> "Tool":
+        lean, schema = copy(self), self.portable_schema
+        kept = {name: each for name, each in schema["properties"].items() if name not in self._extras}
+        lean.portable_schema = schema | {"properties": kept}
+        return lean
 
     def declaration(self, *, brief: bool = False) -> Json:
         """The tool as a provider wants it. A brief one leaves out the options that a small model would misuse."""

@@ -85,7 +85,7 @@ Steps = Annotated[
 ]
 
 
-@tool(Text("Look up editing steps", "查看修改步骤的用法"), purpose="look", returns={"steps": Fact.PLAIN}, drop_rank=3)
+@tool(Text("Look up editing steps", "查看修改步骤的用法"), purpose="look", returns={"steps": Fact.PLAIN}, drop_rank=1)
 def explain_steps(actions: list[str]) -> Plan[None]:
     """What these actions of edit_excel do, and what their fields take."""
     known = [action for action in actions if action in STEPS]

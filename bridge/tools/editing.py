@@ -39,7 +39,7 @@ _FACTS = {
 }
 
 
-@tool(Text("Edit a workbook", "修改工作簿"), returns=_FACTS, drop_rank=3)
+@tool(Text("Edit a workbook", "修改工作簿"), returns=_FACTS, drop_rank=3, extras=["steps"])
 def edit_excel(
     workspace: Workspace,
     settings: Settings,

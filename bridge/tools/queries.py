@@ -29,7 +29,13 @@ def _one_as_a_list(totals: object) -> object:
     return [totals] if isinstance(totals, str) and totals.lower() not in ("true", "false", "") else totals
 
 
-@tool(Text("Query tables", "查询表格"), purpose="answer", returns=_FACTS, basic_rank=7)
+@tool(
+    Text("Query tables", "查询表格"),
+    purpose="answer",
+    returns=_FACTS,
+    basic_rank=7,
+    extras=["title", "totals", "template", "strips"],
+)
 def query_tables(
     workspace: Workspace,
     settings: Settings,

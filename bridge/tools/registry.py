@@ -25,11 +25,18 @@ def offered(settings: Settings, *, basic: bool) -> list[Tool]:
         tools = [tool for tool in tools if not _runs_commands(tool)]
     if basic:
         return sorted((tool for tool in tools if tool.basic_rank), key=lambda tool: tool.basic_rank)
-    costs = {tool: estimate_tokens(json.dumps(tool.declaration())) for tool in tools}
-    for tool in sorted((tool for tool in tools if tool.drop_rank), key=lambda tool: tool.drop_rank):
-        if sum(costs.values()) > settings.context_tokens * _MOST_OF_THE_CONTEXT:
+    room = settings.context_tokens * _MOST_OF_THE_CONTEXT
+    if sum(map(_cost, tools)) <= room:
+        return tools
+    costs = {tool: _cost(tool) for tool in map(Tool.without_extras, tools)}
+    for tool in sorted((tool for tool in costs if tool.drop_rank), key=lambda tool: tool.drop_rank):
+        if sum(costs.values()) > room:
             del costs[tool]
     return list(costs)
+
+
+def _cost(tool: Tool) -> int:
+    return estimate_tokens(json.dumps(tool.declaration()))
 
 
 def _runs_commands(tool: Tool) -> bool:

@@ -44,7 +44,7 @@ _SHOW = (
 )
 
 
-@tool(Text("Read a spreadsheet", "读取表格"), purpose="look", returns=_READ_FACTS, basic_rank=6)
+@tool(Text("Read a spreadsheet", "读取表格"), purpose="look", returns=_READ_FACTS, basic_rank=6, extras=["show"])
 def read_excel(
     workspace: Workspace,
     settings: Settings,

@@ -44,7 +44,7 @@ def test_the_steps_of_a_long_job_do_not_count_against_the_limit(desk, model, mon
 
 @pytest.mark.parametrize("padding", ["word " * 4500, "字" * 6500], ids=["English", "Chinese"])
 def test_the_oldest_turns_make_way_when_the_context_is_full(desk, model, monkeypatch, padding):
-    monkeypatch.setenv("CONTEXT_TOKENS", "24000")
+    monkeypatch.setenv("CONTEXT_TOKENS", "26000")
     earlier_turns(desk, 5, padding)
     model.will(says("Yes"))
     desk.turn("Now")
@@ -107,3 +107,15 @@ def test_a_small_context_is_offered_fewer_tools_and_still_has_room(desk, model, 
     assert desk.turn("Hi").message == "Hello"
     names = [tool["function"]["name"] for tool in model.requests[0]["tools"]]
     assert ("query_tables" in names, "extract_table" in names) == (True, False)
+
+
+@pytest.mark.parametrize(("tokens", "has_steps"), [(8192, False), (16384, True)])
+def test_a_small_context_loses_rarer_options_before_it_loses_editing(desk, model, monkeypatch, tokens, has_steps):
+    monkeypatch.setenv("CONTEXT_TOKENS", str(tokens))
+    model.will(says("Yes"))
+    desk.turn("Now")
+    tools = {each["function"]["name"]: each["function"]["parameters"] for each in model.requests[0]["tools"]}
+    assert ("steps" in tools["edit_excel"]["properties"], "cells" in tools["edit_excel"]["properties"]) == (
+        has_steps,
+        True,
+    )
