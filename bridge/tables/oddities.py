@@ -18,7 +18,7 @@ from bridge.formulas.neighbours import Place, expected_formulas
 from bridge.formulas.runs import Run
 from bridge.formulas.tokens import calls_in, tokens_of
 from bridge.notes import Note, note
-from bridge.tables.describing.formulas import FilledFormula, formulas_in, runs_of
+from bridge.tables.describing.formulas import FilledFormula, blocks_in, runs_of
 from bridge.tables.sheet import Sheet
 
 MOST_LISTED = 200
@@ -44,7 +44,7 @@ class Inspection:
 
 def inspect(sheet: Sheet, area: Area) -> Inspection:
     runs = runs_of(sheet)
-    formulas = formulas_in(runs, area)
+    formulas = blocks_in(runs, area)
     oddities, tally = _oddities(sheet, area, runs)
     counts = ", ".join(f"{number:,} × {finding}" for finding, number in tally.items())
     notes = [note("oddities", f"In all: {counts}.", "共发现 {total:,} 处异常。", total=tally.total())] if tally else []

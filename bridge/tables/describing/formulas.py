@@ -44,11 +44,16 @@ def runs_of(sheet: Sheet, last_row: int = MAX_ROWS) -> list[Run]:
     return sheet.scan_formulas(last_row).runs if sheet.scan_formulas else []
 
 
-def formulas_in(runs: Iterable[Run], area: Area) -> list[FilledFormula]:
-    """Those that reach into the area, in reading order. Empty rows and subtotals don't part a formula's copies."""
-    found: dict[object, FilledFormula] = {}
+def blocks_in(runs: Iterable[Run], area: Area) -> list[FilledFormula]:
+    """Those that reach into the area, in reading order. Each has one range."""
     reaching = (each for each in _joined_across(runs) if each.areas[0].overlaps(area))
-    for formula in sorted(reaching, key=lambda each: (each.areas[0].top, each.areas[0].left)):
+    return sorted(reaching, key=lambda each: (each.areas[0].top, each.areas[0].left))
+
+
+def formulas_in(runs: Iterable[Run], area: Area) -> list[FilledFormula]:
+    """The same, but empty rows and subtotals don't part a formula's copies."""
+    found: dict[object, FilledFormula] = {}
+    for formula in blocks_in(runs, area):
         [block] = formula.areas
         in_first_row = filler(formula.text)(1 - block.top)
         key = block if formula.is_one_formula else (block.left, block.right, formula.kind, in_first_row)
