@@ -162,6 +162,9 @@ class _Query:
                 elif (column := self._compared_with_a_word(node)) is not None:
                     column["column_names"][-1] = text_column(column["column_names"][-1])
                     node["type"] = _NULL_SAFE[node["type"]]
+                elif _is_a_cast_to_text(node) and self._has_words(node["child"]):
+                    words = node["child"] | {"column_names": [text_column(node["child"]["column_names"][-1])]}
+                    _become(node, expression("coalesce(x, y)", parser) | {"children": [words, dict(node)]})
                 if node.get("type") == "OPERATOR_IS_NULL":
                     self._tested_for_null.update(node["children"][0].get("column_names", ())[-1:])
             return f"({sql_of(tree, parser).removeprefix('SELECT ')})"
@@ -190,10 +193,13 @@ class _Query:
         if node.get("type") not in _NULL_SAFE:
             return None
         column, other = operands_of(node)
+        return column if self._has_words(column) and (word := text_of(other)) and kind_of(word) == "text" else None
+
+    def _has_words(self, node: Node) -> bool:
+        """Whether it is a column of numbers or dates with some among them."""
         decisions = self._table.found.decisions
         mixed = [each.column.name for each in decisions if each.column.kind != "text" and each.tally.kinds["text"]]
-        is_mixed = column["class"] == "COLUMN_REF" and column["column_names"][-1] in mixed
-        return column if is_mixed and (word := text_of(other)) and kind_of(word) == "text" else None
+        return node["class"] == "COLUMN_REF" and node["column_names"][-1] in mixed
 
     def _check_quotes(self, sql: str) -> None:
         """grade = "A" is meant as in a formula, but would compare each grade with the record's cell in column A."""
@@ -242,6 +248,14 @@ def _compared_with_nothing(node: Node) -> Node | None:
         return None
     column, other = operands_of(node)
     return column if text_of(other) == "" and column["class"] in ("COLUMN_REF", "CONSTANT") else None
+
+
+def _is_a_cast_to_text(node: Node) -> bool:
+    return node.get("class") == "CAST" and node["type_expr"].get("type_name", "").upper() in (
+        "VARCHAR",
+        "TEXT",
+        "STRING",
+    )
 
 
 def _become(node: Node, other: Node) -> None:

@@ -221,3 +221,9 @@ def test_columns_are_deleted_by_a_pattern_of_their_headings(book):
     edited = book(calculated_workbook(Data=[["id", "a/Note [1]", "cost*", "b/note [2]"], [1, "x", 2, "y"]]))
     edited.edit(steps=[{"action": "delete_columns", "range": "*/note [*]"}])
     assert edited.cells() == {"A1": "id", "B1": "cost*", "A2": 1, "B2": 2}
+
+
+def test_a_column_of_numbers_that_is_cast_to_text_has_its_words_too(book):
+    edited = book(calculated_workbook(Data=[["id", "mark"], ["a", 1], ["b", "Absent"], ["c", 3], ["d", 4]]))
+    edited.edit(steps=[{"action": "delete_rows", "where": "lower(CAST(mark AS VARCHAR)) IN ('absent', '3')"}])
+    assert edited.read("A2:A4") == [["a"], ["d"], [None]]
