@@ -32,6 +32,7 @@ def try_formula(
     def report(_: Path) -> Result:
         trial = try_out(file, formula, sheet, at, job)
         facts = {"sheet": trial.sheet, "total_rows": trial.height, "total_columns": trial.width, "values": trial.values}
+        facts["truncated"] = (len(trial.values), len(trial.values[0])) != (trial.height, trial.width)
         view = table_view([], trial.values, trial.height, routine(trial.notes))
         return Result(Text(f"Tried a formula in {file}", f"已在 {file} 中试算公式"), facts, view, notes=trial.notes)
 

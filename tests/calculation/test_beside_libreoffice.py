@@ -1,6 +1,9 @@
 """The usual functions, on untidy cells, beside LibreOffice's answer."""
 
+from datetime import datetime
+
 import pytest
+from openpyxl.utils.datetime import to_excel
 
 from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.stored import cells_in
@@ -64,4 +67,6 @@ def test_each_result_is_libreoffices(book, tmp_path):
 
 
 def are_alike(ours, theirs):
+    """A formula that gives a date gets a date's format from Deskhand, as from Excel."""
+    ours, theirs = (to_excel(each) if isinstance(each, datetime) else each for each in (ours, theirs))
     return ours == (pytest.approx(theirs, rel=1e-12) if isinstance(theirs, float) else theirs)

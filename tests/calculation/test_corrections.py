@@ -152,7 +152,7 @@ def test_libreoffice_agrees(tmp_path):
 
 @pytest.mark.parametrize(
     ("formula", "result"),
-    [("CODE(CHAR(160))", 160), ('DATEVALUE("4/14/2025")', 45761), ("RMB(5)", "¥5.00"), ("NUMBERSTRING(5,2)", "伍")],
+    [("CODE(CHAR(160))", 160), ('N(DATEVALUE("4/14/2025"))', 45761), ("RMB(5)", "¥5.00"), ("NUMBERSTRING(5,2)", "伍")],
 )
 def test_a_workbook_with_no_chinese_in_it_is_american_but_for_chinese_functions(book, formula, result):
     edited = book(workbook_of([[1]]))

@@ -158,7 +158,9 @@ VALUES = st.one_of(
     st.integers(-(10**15) + 1, 10**15 - 1),
     st.floats(allow_nan=False, allow_infinity=False),
     st.dates(date(1900, 3, 1)),
-    st.text(st.characters(codec="utf-8"), min_size=1) | st.sampled_from(["_x0041_", " a ", "=A1", "]]>", "<c r='A1'>"]),
+    # A number in quotes that joins numbers becomes one, which is tested with appending.
+    st.text(st.characters(codec="utf-8"), min_size=1).filter(lambda text: not re.fullmatch(r"[-\d,.% ¥￥$€£]+", text))
+    | st.sampled_from(["_x0041_", " a ", "=A1", "]]>", "<c r='A1'>"]),
 )
 PLACES = st.builds("{}{}".format, st.sampled_from(["A", "B", "C", "D", "Z", "AA"]), st.integers(1, 12))
 

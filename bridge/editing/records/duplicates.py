@@ -33,7 +33,7 @@ def remove_duplicates(
         if row := next((row for row, key in records if row in gone and all(map(_SHORTENED.fullmatch, key))), None):
             table.check([_shortened(row)])
         delete_records(edit, table, repeated)
-        en = "Removed {count:duplicate row}, and {left:,} remain. They were row {rows}."
+        en = "Removed {count:duplicate row}, and {left:,} remain. Removed: row {rows}."
         zh = "已删除 {count:,} 行重复记录，保留 {left:,} 行。删除的是第 {rows} 行。"
         left = len(records) - len(repeated)
         edit.notes.append(note("duplicates", en, zh, count=len(repeated), left=left, rows=listed(repeated, 10)))
