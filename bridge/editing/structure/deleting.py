@@ -123,6 +123,9 @@ def _band(workbook: Workbook, table: Table, rows: Collection[int]) -> Area:
         for each in workbook.names.tables_on(sheet)
         if not each.area.overlaps(body) and beside.rows_in(sheet, each.area)
     ]
+    # A table that was found on the whole sheet has every column that its records fill, which saves a pass.
+    if not (others or table.reference.area) and set(rows) <= set(table.rows):
+        return EVERY_CELL
     filled = {column for (_, _, column), _ in workbook.read(beside)}
     own = filled.difference(*(range(each.left, each.right + 1) for each in others))
     left, right = body.left, body.right
