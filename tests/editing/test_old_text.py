@@ -67,4 +67,4 @@ def test_text_stays_however_another_program_spells_the_cell_that_holds_it(desk):
 def test_an_edit_of_numbers_leaves_the_texts_alone(desk):
     desk.write({"a.xlsx": (before := calculated_workbook(with_chart_and_link, Data=ROWS))})
     desk.tool("edit_excel", path="a.xlsx", cells={"B2": 9})
-    assert sorted(parts_changed(before, desk.root / "a.xlsx")) == ["xl/charts/chart1.xml", "xl/worksheets/sheet1.xml"]
+    assert list(parts_changed(before, desk.root / "a.xlsx")) == ["xl/worksheets/sheet1.xml"]

@@ -5,7 +5,7 @@ from bridge.editing.context import EditContext
 from bridge.editing.drawings.errors import NoSuchDrawing
 from bridge.editing.drawings.surface import Surface
 from bridge.language import Text
-from bridge.notes import Phrase, Quote, listed, note, phrase
+from bridge.notes import Phrase, cell_text, joined, listed, note, phrase, quoted
 from bridge.workbook.drawings import Drawing, remove_drawing
 
 
@@ -15,7 +15,7 @@ def remove(edit: EditContext, kind: str, name: str | None, at: str | None) -> No
     surface = Surface(edit, sheet)
 
     def label(drawing: Drawing) -> Phrase:
-        words = Quote(" ".join(filter(None, (drawing.name, drawing.title and f"“{drawing.title}”"))), "text")
+        words = joined([cell_text(drawing.name), *([quoted(drawing.title)] if drawing.title else [])])
         return phrase("{words} ({cells})", "{words}（{cells}）", words=words, cells=surface.cells(drawing.box))
 
     every = [each for each in surface.drawings if each.kind == kind]
