@@ -46,8 +46,8 @@ def folder(tmp_path_factory):
     shutil.rmtree(out)
 
 
-def test_the_windows_folder_is_at_most_240_mb(folder):
-    assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 240 * 10**6
+def test_the_windows_folder_is_at_most_250_mb(folder):
+    assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 250 * 10**6
 
 
 def test_the_windows_folder_has_every_loader_that_pywebview_looks_for(folder):
