@@ -1,6 +1,7 @@
 """The copies that charts keep of their cells, which are all that previews and phones look at."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
 
 from bridge.cells.address import Area
 from bridge.cells.display import label_text
@@ -29,7 +30,8 @@ def chart_parts(package: Package) -> list[str]:
 
 
 def renew_chart_caches(package: EditablePackage, before: Workbook, after: Workbook) -> None:
-    """Only those whose cells differ. `after` reads what `package` is being saved as."""
+    """`after` reads what `package` is being saved as. A chart whose figures were only replaced by others stays byte
+    for byte, since Excel reads them again when it opens the file."""
     now = {part: _references_in(package.xml(part)) for part in chart_parts(package)}
     earlier = {part: _references_in(before.package.xml(part)) for part in now if part in before.package}
     new, old = (
@@ -37,10 +39,19 @@ def renew_chart_caches(package: EditablePackage, before: Workbook, after: Workbo
         for workbook, found in ((after, now), (before, earlier))
     )
     for part, references in now.items():
-        were = dict(enumerate(old[_formula(each)] for each in earlier.get(part, ())))
-        for index, reference in enumerate(references):
-            if (cells := new[_formula(reference)]) is not None and cells != were.get(index):
-                _fill(reference, cells, after)
+        were = [(_formula(each), old[_formula(each)]) for each in earlier.get(part, ())]
+        was_rewritten = [formula for formula, _ in were] != list(map(_formula, references))
+        pairs = [(were[at][1] if were[at:] else None, new[_formula(each)]) for at, each in enumerate(references)]
+        if was_rewritten or any(_has_lost_something(*pair) for pair in pairs):
+            for reference, (held, cells) in zip(references, pairs, strict=True):
+                if cells is not None and cells != held:
+                    _fill(reference, cells, after)
+
+
+def _has_lost_something(old: _Cells | None, new: _Cells | None) -> bool:
+    """A text or an emptied figure must not linger in a file that is sent on."""
+    pairs = zip_longest(chain(*old or ()), chain(*new or ()), fillvalue="")
+    return any(was not in ("", now) and (isinstance(was, str) or now == "") for was, now in pairs)
 
 
 def _references_in(chart: Element) -> list[Element]:

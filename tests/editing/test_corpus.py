@@ -82,9 +82,7 @@ def test_libreoffice_opens_each_with_the_new_values(desk, tmp_path):
         files[path] = result, (number + 7) * 2
         has_changed_a_source = "pivot table" in " ".join([*result["notes"], *result["warnings"]])
         may_change = f"{MAY_CHANGE}|xl/pivot.*" if has_changed_a_source else MAY_CHANGE
-        new = [f"v>{each['after']}</".encode() for each in (*result["changed"], *result["recalculated"])]
-        charts = [name for name, xml in parts_of(path).items() if "/charts/" in name and any(v in xml for v in new)]
-        changed = [name for name in parts_changed(CORPUS / entry["file"], path) if name not in charts]
+        changed = parts_changed(CORPUS / entry["file"], path)
         assert [name for name in changed if not re.fullmatch(may_change, name)] == []
         path.write_bytes(without_date_axes(path.read_bytes()))
     assert len(files) == 13

@@ -91,8 +91,9 @@ def test_a_subtotal_among_the_records_is_left_out(book):
     rows = [["Item", "Cost"], ["a", 1], ["b", 2], ["Subtotal", ("=SUM(B2:B3)", 3)], ["c", 4], ["d", 5]]
     edited = book(calculated_workbook(Data=rows))
     edited.edit(steps=[chart()])
-    edited.edit(cells={"B6": 7})
-    assert references(edited.path)["(Data!B2:B3,Data!B5:B6)"] == ["1", "2", "4", "7"]
+    assert references(edited.path)["(Data!B2:B3,Data!B5:B6)"] == ["1", "2", "4", "5"]
+    edited.edit(cells={"B2": None, "B6": 7})
+    assert references(edited.path)["(Data!B2:B3,Data!B5:B6)"] == ["2", "4", "7"]
 
 
 def test_beside_a_long_table_it_has_a_page_of_its_own_within_the_print_area(book):
@@ -108,8 +109,8 @@ def test_a_chart_of_a_pivot_table_can_go_on_a_new_sheet(book):
     edited = book(calculated_workbook(Data=[["Team", "Cost"], ["a", 1], ["b", 2], ["a", 4]]))
     pivot = {"action": "pivot", "rows": ["Team"], "values": ["Cost"], "at": "Pivot!A1"}
     edited.edit(steps=[pivot, chart(sheet="Pivot", at="Picture!A1")])
+    assert references(edited.path)["Pivot!B2:B3"] == ["5", "2"]
     edited.edit(cells={"B2": 10})
-    assert references(edited.path)["Pivot!B2:B3"] == ["14", "2"]
     assert edited.edit(append=[["c", 3]])["warnings"] == []
     assert references(edited.path)["Pivot!B2:B4"] == ["14", "2", "3"]
 
