@@ -179,7 +179,8 @@ class EditContext:
             en = "Row {row} was taken for the header. If it is a record, give header as false, or range as {range}."
             zh = "第 {row} 行被视为表头，未作处理。如果它也是记录，请把 range 写成 {range}。"
             told = note("header_assumed", en, zh, row=table.header_row, range=table.as_given_with("header_row=0"))
-            self.notes += [] if told in self.notes else [told]
+            if told not in self.notes:
+                self.notes.append(told)
         return table
 
     def select(self, sql: str, tables: Mapping[str, "Reference"], purpose: "Purpose" = "show") -> "Answer":
@@ -191,7 +192,7 @@ class EditContext:
         if self.editor.changes:
             self.current()
         self.tell_of_broken(self.editor.shift(move))
-        self._outdated = {moved: step for cell, step in self._outdated.items() if (moved := move.position(cell))}
+        self._follow_outdated(move)
 
     def tell_of_broken(self, broken: Broken) -> None:
         if broken:
@@ -206,7 +207,7 @@ class EditContext:
         self.sheet, self.default_sheet = (
             relocation.sheet_name(name) or name for name in (self.sheet, self.default_sheet)
         )
-        self._outdated = {moved: step for cell, step in self._outdated.items() if (moved := relocation.position(cell))}
+        self._follow_outdated(relocation)
         return broken
 
     def check_before_writing(self, check: Callable[[], None]) -> None:
@@ -237,6 +238,9 @@ class EditContext:
         for sheet, row, column in list(self._outdated):
             if sheet in waiting and waiting[sheet].replaces(row, column):
                 del self._outdated[sheet, row, column]
+
+    def _follow_outdated(self, relocation: Relocation) -> None:
+        self._outdated = {moved: step for cell, step in self._outdated.items() if (moved := relocation.position(cell))}
 
     def _draft(self) -> Path | None:
         return self.current().path if self.editor.has_changes else None

@@ -46,14 +46,11 @@ class Inputs:
 
     def query(self, sql: str, draft: Callable[[], Path | None]) -> QueryResult:
         """If the query names the edited workbook, it reads what `draft` gives, or without one, the file itself."""
-        from bridge.queries.answer import ask
-
-        answer = ask(sql, _WorkspaceWithDraft(self.source, draft), self._job, "cells")
+        answer = self.select(sql, draft, {}, "cells")
         SheetChanges().check_room(answer.rows.total * len(answer.columns))
         self.answers.append(answer)
-        for place in answer.files:
-            self._remember(self.source if isinstance(place, _Draft) else place)
-        own = [part for part in answer.sources if str(part.reference.file) == str(self.source)]
+        if own := [part for part in answer.sources if str(part.reference.file) == str(self.source)]:
+            self._remember(self.source)
         return QueryResult(answer, list(answer.as_found()), own)
 
     def reference(self, workbook: Path, sheet: str, options: str) -> Reference:
@@ -64,7 +61,7 @@ class Inputs:
     def select(
         self, sql: str, draft: Callable[[], Path | None], tables: Mapping[str, Reference], purpose: "Purpose"
     ) -> "Answer":
-        """For a query that a step makes itself, and that the user is not shown."""
+        """Unlike a `query`, it is not shown to the user, as suits one that a step makes itself."""
         from bridge.queries.answer import ask
 
         answer = ask(sql, _WorkspaceWithDraft(self.source, draft), self._job, purpose, tables=tables)

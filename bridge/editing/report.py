@@ -2,15 +2,13 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import islice
 from math import isclose
 from string import digits
 from typing import Literal
 
-from bridge.calculation.recalculation import Recalculation, calculate_missing
 from bridge.cells.address import address
 from bridge.cells.notes import still_hidden
 from bridge.cells.region import Position, Region, rows_of
@@ -20,7 +18,7 @@ from bridge.formulas.tokens import spelled, tokens_of
 from bridge.language import Text
 from bridge.notes import Note, Quote, listed, note, phrase
 from bridge.workbook.editor import Editor
-from bridge.workbook.workbook import Workbook
+from bridge.workbook.results import missing_results
 
 MOST_LISTED = 200
 _MOST_CALCULATED_AGAIN = 5_000
@@ -52,10 +50,9 @@ class EditReport:
 
 
 def report_on(editor: Editor, sheet: str, notes: list[Note], reasons_to_ask: list[Text]) -> EditReport:
-    unsaved_results = cache(lambda: _unsaved_results(editor.original))
-    changed = list(_changes_in(editor, editor.changed, unsaved_results))
+    changed = list(_changes_in(editor, editor.changed))
     affected = editor.recalculation.affected - editor.changed
-    recalculated = list(_changes_in(editor, affected, unsaved_results))
+    recalculated = list(_changes_in(editor, affected))
     unlisted = max(len(editor.changed) - MOST_LISTED, 0)
     is_partial = bool(unlisted) or len(affected) > MOST_LISTED or len(changed) + len(recalculated) > _MOST_FOR_A_MODEL
     notes = [
@@ -108,12 +105,7 @@ def _counts(editor: Editor) -> Iterator[Note]:
         )
 
 
-def _unsaved_results(original: Workbook) -> Recalculation:
-    """As a reading of the file showed them. Many are not calculated a second time for a report's sake."""
-    return calculate_missing(original) if len(original.without_results) <= _MOST_CALCULATED_AGAIN else Recalculation()
-
-
-def _changes_in(editor: Editor, cells: Region, unsaved_results: Callable[[], Recalculation]) -> Iterator[CellChange]:
+def _changes_in(editor: Editor, cells: Region) -> Iterator[CellChange]:
     before, after = editor.original, editor.workbook
     positions = list(islice((each for sheet in cells.sheets for each in _by_row(cells, sheet)), MOST_LISTED))
     origins = {position: origin for position in positions if (origin := editor.origin_of(position))}
@@ -125,8 +117,9 @@ def _changes_in(editor: Editor, cells: Region, unsaved_results: Callable[[], Rec
         origin = origins.get(position)
         old, old_formula = (old_values.get(origin, ""), old_formulas.get(origin)) if origin else ("", None)
         new, new_formula = new_values.get(position, ""), new_formulas.get(position)
-        if origin and old == NOT_CALCULATED:
-            old = unsaved_results().result(origin)
+        # As a reading of the file showed it. Many are not calculated a second time for a report's sake.
+        if origin and old == NOT_CALCULATED and len(before.without_results) <= _MOST_CALCULATED_AGAIN:
+            old = missing_results(before).result(origin)
         if new == NOT_CALCULATED:  # A newer error, such as #SPILL!, is known but not stored.
             new = editor.recalculation.result(position)
         if repr(with_format(old, "")) != repr(with_format(new, "")) or old_formula != new_formula:
