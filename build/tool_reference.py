@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from bridge.agent.schema import type_name
 from bridge.agent.tool import Tool
-from bridge.editing.request import STEPS
 from bridge.models.prompt import Json
 from bridge.tools.discovery import built_in_tools
-from bridge.tools.edit_steps import field_help, purpose
+from bridge.tools.edit_steps import CATALOGUES, Catalogue
 from bridge.traits import Holds
 
 INTRODUCTION = """\
@@ -23,11 +22,10 @@ argument. For examples and the meaning of results, see [spreadsheets](spreadshee
 
 Any result may also hold `path`, `truncated`, and [`warnings` and `notes`](spreadsheets.md#warnings-and-notes).
 """
-STEPS_INTRODUCTION = """\
-## Steps of edit_excel
-
-Each step has an `action`, and may name its own `sheet`. [Editing](editing.md#steps) says how they behave.
-"""
+STEPS_INTRODUCTIONS = {
+    "edit_excel": "Each step may name its own `sheet`. [Editing](editing.md#steps) says how they behave.",
+    "edit_document": "[Editing documents](editing-documents.md) says how they behave.",
+}
 # For an argument whose name says enough to a model, and so has no description.
 USUAL_MEANINGS: dict[Holds | None, str] = {
     Holds.INPUT: "The file to read",
@@ -58,26 +56,32 @@ def argument_table(schema: Json, meanings: dict[str, str]) -> str:
     return "\n".join(rows)
 
 
-def item_tables(schema: Json) -> Iterator[str]:
+def item_tables(tool: Tool) -> Iterator[str]:
     """For each argument that is a list of objects."""
-    for name, argument in schema["properties"].items():
+    for name, argument in tool.portable_schema["properties"].items():
         item = argument.get("items", {})
         if item.get("additionalProperties") and "action" in item.get("properties", {}):
-            yield "Each step is described [below](#steps-of-edit_excel)."
+            yield f"Each step has an `action`, and is described [below](#steps-of-{tool.name})."
         elif item.get("properties"):
             yield f"Each item of `{name}` takes:\n\n{argument_table(item, {})}"
 
 
-def step_section(action: str) -> str:
-    rows = [f"| `{name}` | {kind} | {escaped(meaning)} |" for name, kind, meaning in field_help(action)]
+def step_section(catalogue: Catalogue, action: str) -> str:
+    rows = [f"| `{name}` | {kind} | {escaped(meaning)} |" for name, kind, meaning in catalogue.field_help(action)]
     table = ["", "| Field | Type | Meaning |", "|---|---|---|", *rows] if rows else []
-    return "\n".join([f"### {action}", "", escaped(purpose(action)), *table, ""])
+    return "\n".join([f"### {action}", "", escaped(catalogue.purpose(action)), *table, ""])
+
+
+def step_sections() -> Iterator[str]:
+    for name, catalogue in CATALOGUES.items():
+        yield f"## Steps of {name}\n\n{STEPS_INTRODUCTIONS[name]}\n"
+        yield from (step_section(catalogue, action) for action in catalogue.steps)
 
 
 def section(tool: Tool) -> str:
     schema = tool.portable_schema
     meanings = {name: USUAL_MEANINGS.get(one.holds, "") for name, one in tool.traits.parameters.items()}
-    paragraphs = [f"## {tool.name}", escaped(tool.description), argument_table(schema, meanings), *item_tables(schema)]
+    paragraphs = [f"## {tool.name}", escaped(tool.description), argument_table(schema, meanings), *item_tables(tool)]
     if keys := ", ".join(f"`{key}`" for key in tool.traits.returns):
         paragraphs.append(f"The result may hold {keys}.")
     return "\n\n".join(paragraphs) + "\n"
@@ -104,5 +108,5 @@ def overview(tools: list[Tool]) -> str:
 
 
 tools = list(built_in_tools())
-sections = [INTRODUCTION, overview(tools), *map(section, tools), STEPS_INTRODUCTION, *map(step_section, STEPS)]
+sections = [INTRODUCTION, overview(tools), *map(section, tools), *step_sections()]
 sys.stdout.buffer.write("\n".join(sections).encode())

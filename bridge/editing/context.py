@@ -15,7 +15,6 @@ from bridge.cells.notes import added_sheet
 from bridge.cells.region import Position
 from bridge.cells.values import Fault
 from bridge.editing import errors
-from bridge.editing.errors import StepLabel
 from bridge.editing.inputs import Inputs, QueryResult
 from bridge.editing.quoted import QuotedValues
 from bridge.editing.table import Table
@@ -26,6 +25,7 @@ from bridge.formulas.relocation import Relocation
 from bridge.formulas.typed import read_typed
 from bridge.language import Text, some
 from bridge.notes import Note, listed, note
+from bridge.steps import StepLabel, name_step
 from bridge.tables.sheet import choose_sheet
 from bridge.workbook.changes import Content, SheetChanges
 from bridge.workbook.editor import Editor
@@ -63,7 +63,7 @@ class EditContext:
         try:
             yield
         except DeskhandError as error:
-            errors.name_step(error, self._step_behind(error) if isinstance(error, UnsafeCell) else self._step)
+            name_step(error, self._step_behind(error) if isinstance(error, UnsafeCell) else self._step)
             raise
 
     def choose_sheet(self, wanted: str | None, *, may_add: bool = False, is_meant_as_new: bool = False) -> str:

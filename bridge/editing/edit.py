@@ -7,7 +7,6 @@ from typing import BinaryIO
 
 from bridge.editing import errors
 from bridge.editing.context import EditContext
-from bridge.editing.errors import StepLabel
 from bridge.editing.inputs import Inputs
 from bridge.editing.pivots.refreshing import refresh_pivots
 from bridge.editing.report import EditReport, report_on
@@ -18,6 +17,7 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note, listed, note
 from bridge.ooxml.errors import Damaged
+from bridge.steps import StepLabel
 from bridge.tables.formats.detect import open_sheet
 from bridge.workbook.editor import Editor, open_editor
 from bridge.workbook.workbook import is_xlsx_inside

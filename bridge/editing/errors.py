@@ -1,39 +1,15 @@
 """Why an edit was not made. In every case the workbook is as it was."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from bridge.cells.values import LONGEST_TEXT
-from bridge.errors import DeskhandError, Invalid, Refused
+from bridge.errors import Invalid, Refused
 from bridge.language import Text
-from bridge.notes import phrase
-
-
-class StepLabel(NamedTuple):
-    number: int
-    action: str
-
-
-def name_step(error: DeskhandError, step: StepLabel | None) -> None:
-    """Make its message say which step failed."""
-    if step:
-        en, zh = "Step {number} ({action}): {fault}", "第 {number} 步（{action}）：{fault}"
-        error.reword(phrase(en, zh, number=step.number, action=step.action, fault=error.wording))
 
 
 def check_texts_fit(values: Iterable[object], cells: str) -> None:
     if any(isinstance(value, str) and len(value) > LONGEST_TEXT for value in values):
         raise BadContent(cells=cells, value=Text(f"over {LONGEST_TEXT:,} characters", f"超过 {LONGEST_TEXT:,} 个字符"))
-
-
-class UnknownAction(Invalid):
-    en = "There is no action {action}. The actions are: {actions}."
-    zh = "没有 {action} 这种操作。可用的操作：{actions}。"
-
-
-class BadStep(Invalid):
-    en = "{faults}. How it is used:\n{help}"
-    zh = "参数有误：{faults}。用法：\n{help}"
 
 
 class NothingToEdit(Invalid):
@@ -113,11 +89,6 @@ class QueryOfClearedSheet(Invalid):
         "step out and give at as the whole range, which is emptied after the query has run."
     )
     zh = "该查询读取的 {sheets} 已被前面的步骤清空。如需原地改写，请去掉清空步骤，把 at 写成整个区域。"
-
-
-class SecretInput(Refused):
-    en = "{name} may hold passwords or keys, so nothing is taken from it. Rename it if it does not."
-    zh = "{name} 可能含有密码或密钥，因此不会从中取用内容。如果并非如此，请给它改名。"
 
 
 class OutdatedTotals(Invalid):

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bridge.cells.values import Cell
-from bridge.editing.errors import SecretInput
 from bridge.job import Job
 from bridge.queries.sources.reference import Options, Reference
 from bridge.workbook.changes import SheetChanges
 from bridge.workspace import kinds
+from bridge.workspace.errors import SecretInput
 from bridge.workspace.folder import Place, Workspace
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
@@ -23,6 +23,7 @@ from bridge.editing.steps.query import WriteQuery
 from bridge.editing.steps.records import RemoveDuplicates, Sort, UpdateRows
 from bridge.editing.steps.rules import Highlight, Validate
 from bridge.editing.steps.sheets import AddSheet, ColourTab, CopySheet, DeleteSheet, HideSheet, MoveSheet, RenameSheet
+from bridge.steps import by_action
 from bridge.workbook.sheet_names import is_same_sheet
 
 # In the order in which a model reads of them.
@@ -86,9 +87,7 @@ _AnyStep = (
     | DeletePicture
 )
 Step = Annotated[_AnyStep, Field(discriminator="action")]
-STEPS: dict[str, type[BaseStep]] = {
-    get_args(step.model_fields["action"].annotation)[0]: step for step in get_args(_AnyStep)
-}
+STEPS = by_action(_AnyStep)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import TABLES
 
 if TYPE_CHECKING:
-    from bridge.documents.comparison.revisions import Revision
+    pass
 
 _NAMES_A_TABLE = re.compile(rf"(?i)\*|(?:{'|'.join(map(re.escape, TABLES))})(?:$|[#?!])")
 
@@ -48,11 +48,11 @@ def compare_files(
 
 def _of_documents(old: Place, new: Place, settings: Settings, job: Job) -> Plan[None]:
     from bridge.documents.comparison.files import compare_documents
-    from bridge.tools.results.revisions import revisions_view
+    from bridge.tools.results.revisions import revision_facts, revisions_view
 
     def report(_: None) -> Result:
         found, notes = compare_documents(old, new, job)
-        listed = list(map(_revision_facts, found[: settings.excel_row_limit]))
+        listed = list(map(revision_facts, found[: settings.excel_row_limit]))
         counts, view = (
             Counter(each.change for each in found),
             revisions_view(found, settings.effective_language) if found else None,
@@ -106,10 +106,3 @@ def _result(
 def _summary(a: object, b: object, total: int) -> Text:
     en, zh = (count(total, "difference"), f"{total:,} 处差异") if total else ("no differences", "没有差异")
     return Text(f"Compared {a} with {b} · {en}", f"已比较 {a} 和 {b} · {zh}")
-
-
-def _revision_facts(revision: "Revision") -> Json:
-    """`place` is in the newer file, unless the passage was removed."""
-    places = [location.text.en for location in (revision.now_at, revision.was_at) if location]
-    sides = dict(zip(("place", "was_at"), places, strict=False)) | {"before": revision.before, "after": revision.after}
-    return {"change": revision.change} | {name: value for name, value in sides.items() if value}

@@ -15,7 +15,7 @@ from bridge.notes import routine
 from bridge.protocol.views import TableView, TextView
 from bridge.protocol.working import Working
 from bridge.settings.values import Settings
-from bridge.tools.edit_steps import Steps
+from bridge.tools.edit_steps import WorkbookSteps
 from bridge.tools.results.differences import difference_facts
 from bridge.tools.results.files import written_file
 from bridge.tools.results.tables import shown, working_of
@@ -65,7 +65,7 @@ def edit_excel(
     formats: Annotated[
         dict[str, Any] | None, "By range: number_format, bold, fill (a colour), width", Holds.RANGE
     ] = None,
-    steps: Steps = None,
+    steps: WorkbookSteps = None,
     new_sheet: bool = False,
     save_as: Annotated[str | None, "Change a copy with this name instead", Holds.OUTPUT] = None,
 ) -> Plan["EditReport"]:

@@ -43,13 +43,13 @@ def extract_table(
 ) -> Plan["Extracted"]:
     """Turn many documents, scans or photos into one table, with a row for each file. Use it instead of reading them
     one by one. It adds the columns source_file and to_check. Tell the user of unreadable files and doubtful cells."""
-    from bridge.documents.extraction.sources import files_named
     from bridge.documents.extraction.table import headings_of
     from bridge.export.destination import Destination
     from bridge.tools.extracting_action import Extraction
+    from bridge.workspace.named_files import files_named
 
     destination, headings = Destination.parse(save_as, None, workspace), headings_of(columns)
-    named = files_named([files] if isinstance(files, str) else files, workspace, destination.file)
+    named = files_named([files] if isinstance(files, str) else files, workspace, lambda file: file != destination.file)
     return Plan(
         Extraction(named, headings, destination, asker, settings.effective_language, job),
         partial(_report, settings, job),

@@ -263,10 +263,14 @@ class WriteAll(Action[list[Made]]):
     """Several files, filled in order, of which all are written or none."""
 
     def __init__(
-        self, writes: Sequence[Write[Made]], warnings: Sequence[Text] = (), deletions: Sequence["Delete"] = ()
+        self,
+        writes: Sequence[Write[Made]],
+        warnings: Sequence[Text] = (),
+        deletions: Sequence["Delete"] = (),
+        shown: TextView | None = None,
     ) -> None:
-        """`deletions` are of files that these supersede."""
-        self._writes, self._warnings, self._deletions = writes, warnings, deletions
+        """`deletions` are of files that these supersede. Without `shown`, the card lists the files."""
+        self._writes, self._warnings, self._deletions, self._shown = writes, warnings, deletions, shown
         self._names = some(str(write.target) for write in writes)
 
     def preview(self) -> Preview:
@@ -278,7 +282,7 @@ class WriteAll(Action[list[Made]]):
             Text("Write these files?", "写入这些文件？"),
             Text(f"write {names.en}", f"写入 {names.zh}"),
             warnings,
-            TextView(text="\n".join(str(write.target) for write in self._writes)),
+            self._shown or TextView(text="\n".join(str(write.target) for write in self._writes)),
             is_change=bool(previews),
             advice=list(dict.fromkeys(each for preview in previews for each in preview.advice)),
         )

@@ -153,3 +153,18 @@ class CommandsOff(DeskhandError):
 class CommandTimedOut(DeskhandError):
     en = "The command was ended after {seconds} s, its time limit, which the settings can raise. Its output:\n{output}"
     zh = "命令运行 {seconds} 秒后达到时限而被终止，可在设置中延长时限。其输出：\n{output}"
+
+
+class SecretInput(Refused):
+    en = "{name} may hold passwords or keys, so nothing is taken from it. Rename it if it does not."
+    zh = "{name} 可能含有密码或密钥，因此不会从中取用内容。如果并非如此，请给它改名。"
+
+
+class NoFiles(Invalid):
+    en = "There are no files in {names}. List the folder to see what is there."
+    zh = "{names} 中没有文件。请列出文件夹查看其中的内容。"
+
+
+class TooManyFiles(Refused):
+    en = "These are {files:,} files, and one call takes {limit:,}. Do a part at a time."
+    zh = "共有 {files:,} 个文件，一次最多处理 {limit:,} 个。请分批处理。"

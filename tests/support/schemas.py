@@ -19,6 +19,8 @@ needs_schemas = pytest.mark.skipif(not SCHEMAS.name, reason="DESKHAND_SCHEMAS is
 _OPEN_XML = "http://schemas.openxmlformats.org"
 _SCHEMA_FILES = {
     f"{_OPEN_XML}/spreadsheetml/2006/main": "sml.xsd",
+    f"{_OPEN_XML}/wordprocessingml/2006/main": "wml.xsd",
+    f"{_OPEN_XML}/presentationml/2006/main": "pml.xsd",
     f"{_OPEN_XML}/drawingml/2006/chart": "dml-chart.xsd",
     f"{_OPEN_XML}/drawingml/2006/main": "dml-main.xsd",
     f"{_OPEN_XML}/drawingml/2006/spreadsheetDrawing": "dml-spreadsheetDrawing.xsd",

@@ -1,21 +1,11 @@
 """Why files could not be turned into a table."""
 
-from bridge.errors import DeskhandError, Invalid, Refused
+from bridge.errors import DeskhandError, Invalid
 
 
 class BadColumns(Invalid):
     en = "Give each column a name of its own. {reserved} are added by Deskhand."
     zh = "请为每一列取一个不重复的名称。{reserved} 两列由 Deskhand 自动添加。"
-
-
-class NoFiles(Invalid):
-    en = "There are no files in {names}. List the folder to see what is there."
-    zh = "{names} 中没有文件。请列出文件夹查看其中的内容。"
-
-
-class TooManyFiles(Refused):
-    en = "These are {files:,} files, and one call takes {limit:,}. Do a part at a time, then merge the tables."
-    zh = "共有 {files:,} 个文件，一次最多处理 {limit:,} 个。请分批处理，再合并表格。"
 
 
 class NoAnswer(DeskhandError):

@@ -6,16 +6,11 @@ from bridge.documents import pictures
 from bridge.documents.cache import DocumentCache
 from bridge.documents.errors import NoText, SecretFile
 from bridge.documents.excerpts import excerpt_of
-from bridge.documents.extraction.errors import NoFiles, TooManyFiles
 from bridge.job import Job
-from bridge.language import some
 from bridge.workspace import kinds
-from bridge.workspace.folder import Place, Workspace
-from bridge.workspace.listing import visible_files
+from bridge.workspace.folder import Place
 
-MOST_FILES = 2000
 MOST_PICTURES = 10
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -46,22 +41,3 @@ class Source:
 
     def without_pictures(self) -> "Source":
         return replace(self, pictures=[], is_cut=True)
-
-
-def files_named(names: list[str], workspace: Workspace, output: Place) -> list[Place]:
-    """Each name is a file, a folder with all that is under it, or a pattern."""
-    from bridge.workspace.organizing.sources import select
-    from bridge.workspace.organizing.tree import Tree
-
-    tree, files = Tree(workspace), []
-    for name in names:
-        is_there = "*" not in name and "?" not in name and workspace.place(name).exists
-        for place in map(workspace.existing, [name] if is_there else [node.path for node in select(tree, name).nodes]):
-            paths = visible_files(workspace, place.path) if place.path.is_dir() else [place.path]
-            files += [Place(workspace, path) for path in paths if path.name.lower() not in _SYSTEM_FILES]
-    files = [file for file in dict.fromkeys(files) if file != output]
-    if not files:
-        raise NoFiles(names=some(names))
-    if len(files) > MOST_FILES:
-        raise TooManyFiles(files=len(files), limit=MOST_FILES)
-    return files

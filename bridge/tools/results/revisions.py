@@ -1,7 +1,9 @@
-"""A comparison of documents on the screen: each passage before and after, with the words that differ marked."""
+"""The differences between documents. The screen has each passage before and after, with its changed words marked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
+from bridge.document_editing.edit import Report
 from bridge.documents.comparison.revisions import Change, Revision
 from bridge.documents.comparison.words import marked, unmarked
 from bridge.language import Language, Text
@@ -25,9 +27,31 @@ def revisions_view(revisions: Sequence[Revision], language: Language) -> TextVie
     return TextView(kind="revisions", text="\n".join(lines))
 
 
-def _lines(revision: Revision, language: Language) -> Iterator[str]:
+def files_view(reports: Mapping[str, Report], language: Language) -> TextView:
+    """Of an edit. One that changed no words, as of margins or page numbers, shows its notes."""
+    changes = ((name, change) for name, report in reports.items() for change in report.changes)
+    shown = list(islice(changes, MOST_SHOWN + 1))
+    if not shown:
+        notes = dict.fromkeys(told.text[language] for report in reports.values() for told in report.notes)
+        return TextView(text="\n".join(notes))
+    lines = [
+        line
+        for name, change in shown[:MOST_SHOWN]
+        for line in _lines(change, language, name if len(reports) > 1 else "")
+    ]
+    return TextView(kind="revisions", text="\n".join([*lines, *(f"@ {_CUT[language]}" for _ in shown[MOST_SHOWN:])]))
+
+
+def _lines(revision: Revision, language: Language, file: str = "") -> Iterator[str]:
     places = dict.fromkeys(location.text[language] for location in (revision.was_at, revision.now_at) if location)
-    yield unmarked(f"@ {_CHANGES[revision.change][language]} · {' → '.join(places)}")
+    yield unmarked("@ " + " · ".join(filter(None, [_CHANGES[revision.change][language], file, " → ".join(places)])))
     sides = revision.before, revision.after
     before, after = marked(*sides) if all(sides) else map(unmarked, sides)
-    yield from (f"{sign} {text}" for sign, text in (("-", before), ("+", after)) if text)
+    yield from (f"{sign} {' '.join(text.splitlines())}" for sign, text in (("-", before), ("+", after)) if text)
+
+
+def revision_facts(revision: Revision) -> dict[str, str]:
+    """`place` is in the newer file, unless the passage was removed."""
+    places = [location.text.en for location in (revision.now_at, revision.was_at) if location]
+    sides = dict(zip(("place", "was_at"), places, strict=False)) | {"before": revision.before, "after": revision.after}
+    return {"change": revision.change} | {name: value for name, value in sides.items() if value}

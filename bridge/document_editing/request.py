@@ -1,0 +1,22 @@
+"""The steps that an edit of a document may have."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from bridge.document_editing.steps.forms import Fill
+from bridge.document_editing.steps.text import Replace
+from bridge.steps import by_action
+
+# In the order in which a model reads of them.
+_AnyStep = (
+    # Words
+    Replace | Fill
+    # Paragraphs, tables and pictures
+    # Looks
+    # Review
+    # Slides
+    # PDF pages
+)
+Step = Annotated[_AnyStep, Field(discriminator="action")]
+STEPS = by_action(_AnyStep)

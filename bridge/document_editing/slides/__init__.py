@@ -1,0 +1,1 @@
+"""The work of the steps on a PowerPoint file."""

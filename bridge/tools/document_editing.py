@@ -1,0 +1,118 @@
+"""Changing Word, PowerPoint and PDF files in place."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from bridge.agent.tool import Plan, Result, tool
+from bridge.job import Job
+from bridge.language import Language, Text, count, first_few, some
+from bridge.notes import Note, about, joined, warning
+from bridge.protocol.views import TextView
+from bridge.settings.values import Settings
+from bridge.tools.edit_steps import DocumentSteps
+from bridge.tools.results.files import written_file
+from bridge.traits import Fact, Holds
+from bridge.workspace.actions import Derive, InPlace, Write, WriteAll
+from bridge.workspace.errors import ChangedMeanwhile
+from bridge.workspace.file_status import stamp
+from bridge.workspace.folder import Workspace
+
+if TYPE_CHECKING:
+    from bridge.document_editing.batch import Batch, Edited
+
+_MOST_LISTED = 20
+
+_FACTS = {
+    "files_saved": Fact.PLAIN,
+    "saved": Fact.SAVED,
+    "total_changes": Fact.PLAIN,
+    "sources": Fact.SOURCES,
+    "changes": Fact.DIFFERENCES,
+}
+
+
+@tool(Text("Edit a document", "修改文档"), returns=_FACTS, drop_rank=2)
+def edit_document(
+    workspace: Workspace,
+    settings: Settings,
+    job: Job,
+    path: Annotated[str, "A file, or many: contracts/*.docx", Holds.EDITED],
+    steps: DocumentSteps,
+    track_changes: bool | None = None,
+    save_as: Annotated[str | None, "Change a copy; with sql, out/{column}.docx makes one a row", Holds.OUTPUT] = None,
+    sql: Annotated[str | None, "A SELECT for the {{column}} in the steps' texts", Holds.QUERY] = None,
+) -> Plan[list[None]]:
+    """Change a Word, PowerPoint or PDF file in place, or fill in a form. Never retype figures: use sql."""
+    from bridge.document_editing.batch import Batch
+    from bridge.document_editing.inputs import Inputs
+    from bridge.tools.results.tables import working_of
+
+    inputs = Inputs(workspace, job)
+    batch = Batch(path, save_as, sql, inputs)
+    batch.run(steps, track_changes)
+    redline = _redline(batch, settings.effective_language)
+    reasons = [*dict.fromkeys(reason for each in batch.edited for reason in each.report.reasons_to_ask)]
+    action = WriteAll([_write(each, redline) for each in batch.edited], first_few(reasons, 5), shown=redline)
+    sources = [each.target.source for each in batch.edited if each.target.source != each.target.file]
+
+    def report(_: object) -> Result:
+        facts = _facts(batch)
+        if read := [source.model_dump() for answer in inputs.answers for source in working_of(answer).sources]:
+            facts = {"sources": read} | facts
+        notes = [*_notes(batch), *(note for answer in inputs.answers for note in answer.notes)]
+        return Result(_summary(batch), facts, redline, notes=notes)
+
+    return Plan(Derive([*dict.fromkeys(sources), *inputs.files], action), report)
+
+
+def _write(edited: "Edited", shown: TextView) -> Write[None]:
+    source, file = edited.target.source, edited.target.file
+    write = Write(file, edited.write_to, shown, scope=InPlace() if file == source else None)
+    if stamp(source.path) != edited.source_stamp:
+        raise ChangedMeanwhile(path=source)
+    return write
+
+
+def _redline(batch: "Batch", language: Language) -> TextView:
+    from bridge.tools.results.revisions import files_view
+
+    return files_view({str(each.target.file): each.report for each in batch.edited}, language)
+
+
+def _facts(batch: "Batch") -> dict[str, object]:
+    from bridge.tools.results.revisions import revision_facts
+
+    files = [each.target.file for each in batch.edited]
+    changes = [change for each in batch.edited for change in each.report.changes]
+    # Of many files the first stands for all, since the same steps changed each.
+    listed = batch.edited[0].report.changes[:_MOST_LISTED]
+    saved = {"files_saved": len(files), "saved": list(map(written_file, files[:_MOST_LISTED]))}
+    return (written_file(files[0]) if len(files) == 1 else saved) | {
+        "total_changes": len(changes),
+        "truncated": len(listed) < len(changes),
+        "changes": list(map(revision_facts, listed)),
+    }
+
+
+def _notes(batch: "Batch") -> list[Note]:
+    """What is true of every file is said once."""
+    files_by_note: dict[Note, list[str]] = {}
+    for each in batch.edited:
+        for told in dict.fromkeys(each.report.notes):
+            files_by_note.setdefault(told, []).append(str(each.target.file))
+    notes = [
+        told if len(files) == len(batch.edited) else about(some(files, 3), told)
+        for told, files in files_by_note.items()
+    ]
+    notes = sorted(notes, key=lambda told: told.level != "warning")[:_MOST_LISTED]
+    if batch.skipped:
+        en, zh = "{files:file} could not be changed. {reasons}", "有 {files:,} 个文件未能修改。{reasons}"
+        reasons = joined(batch.reasons()[:_MOST_LISTED])
+        notes.insert(0, warning("skipped", en, zh, files=len(batch.skipped), reasons=reasons))
+    return [*notes, *batch.notes_on_records()]
+
+
+def _summary(batch: "Batch") -> Text:
+    names = some((str(each.target.file) for each in batch.edited), 1)
+    if changes := sum(len(each.report.changes) for each in batch.edited):
+        return Text(f"Edited {names.en} · {count(changes, 'change')}", f"已修改 {names.zh} · {changes:,} 处")
+    return Text(f"Edited {names.en}", f"已修改 {names.zh}")

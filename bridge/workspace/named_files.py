@@ -1,0 +1,29 @@
+"""The files that a call names, for work on many at once."""
+
+from collections.abc import Callable, Sequence
+
+from bridge.language import some
+from bridge.workspace.errors import NoFiles, TooManyFiles
+from bridge.workspace.folder import Place, Workspace
+from bridge.workspace.listing import visible_files
+from bridge.workspace.organizing.sources import select
+from bridge.workspace.organizing.tree import Tree
+
+MOST_FILES = 2000
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+
+
+def files_named(names: Sequence[str], workspace: Workspace, is_wanted: Callable[[Place], bool]) -> list[Place]:
+    """Each name is a file, a folder with all that is under it, or a pattern."""
+    tree, files = Tree(workspace), []
+    for name in names:
+        is_there = "*" not in name and "?" not in name and workspace.place(name).exists
+        for place in map(workspace.existing, [name] if is_there else [node.path for node in select(tree, name).nodes]):
+            paths = visible_files(workspace, place.path) if place.path.is_dir() else [place.path]
+            files += [Place(workspace, path) for path in paths if path.name.lower() not in _SYSTEM_FILES]
+    files = list(filter(is_wanted, dict.fromkeys(files)))
+    if not files:
+        raise NoFiles(names=some(names))
+    if len(files) > MOST_FILES:
+        raise TooManyFiles(files=len(files), limit=MOST_FILES)
+    return files
