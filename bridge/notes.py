@@ -18,9 +18,10 @@ class Quote:
     """A part of a sentence that is not Deskhand's own words."""
 
     text: str
-    origin: Literal["name", "cell", "text", "derived"] = "name"
+    origin: Literal["name", "cell", "text", "derived", "passage"] = "name"
     """A name is a file's, a sheet's or a column's. A text, such as a formula, may hold any cell's value. What is
-    derived was worked out from cells, and so can't be recognised."""
+    derived was worked out from cells, and so can't be recognised. A passage is a document's running text, which can't
+    be masked reliably, so private mode hides all of it."""
     column: str = ""
     """The heading over a cell, if it has one."""
 

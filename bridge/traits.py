@@ -90,6 +90,7 @@ class Fact(Enum):
     CELL_FINDINGS = auto()  # Objects with a `cell`, and its `value`, or `before` and `after`.
     WRITTEN_CELLS = auto()  # The same, for the cells of the FILE that the call wrote.
     DIFFERENCES = auto()  # Between the cells or the passages of two files.
+    REDLINE = auto()  # The passages that the call changed. Private mode leaves them out.
 
     TEXT = auto()  # A file's running text.
     MATCHES = auto()  # Objects with a `path`, a `place` and the `text` found there.

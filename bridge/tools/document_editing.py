@@ -26,7 +26,7 @@ _FACTS = {
     "saved": Fact.SAVED,
     "total_changes": Fact.PLAIN,
     "sources": Fact.SOURCES,
-    "changes": Fact.DIFFERENCES,
+    "changes": Fact.REDLINE,
 }
 
 

@@ -26,6 +26,7 @@ _UNTRACED = (
     "Private mode could not follow the marked columns through this query, so it masked every column. "
     "Name the columns one by one to see the others."
 )
+_NO_REDLINE = "[Private mode leaves out the changed text. The user sees it.]"
 _A_NUMBER = "(a number)"
 _TALLY = re.compile(r"size|offset|rows(?:_\w+)?")
 _ADDRESS = re.compile(r"([A-Z]{1,3})[0-9]+")
@@ -113,6 +114,8 @@ class ResultMasker:
                 return _WITHHELD if has_marks else self.masker.label(value)
             case Fact.TEXT, str():
                 return self.masker.text(value, self._is_private)
+            case Fact.REDLINE, _:
+                return _NO_REDLINE
             case Fact.OUTPUT, _:
                 return self._output(value)
             case Fact.MATCHES, list():
@@ -217,6 +220,8 @@ class ResultMasker:
 
     def _quote(self, quote: Quote, note: Note) -> str:
         text, has_marks = quote.text, self.private_cells.has_marks
+        if quote.origin == "passage":
+            return self.masker.tokens.token_for(text, "TEXT")
         if quote.origin == "derived" and (has_marks or self.private_cells.columns):
             return self.masker.tokens.token_for(text, "VALUE" if has_marks else "TEXT")
         kind = self._kind_of(quote.column) if quote.column else None
