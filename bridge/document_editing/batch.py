@@ -13,7 +13,7 @@ from typing import BinaryIO
 from bridge.document_editing import errors
 from bridge.document_editing.edit import QueryRow, Report, Task
 from bridge.document_editing.inputs import Inputs
-from bridge.document_editing.run import ENDINGS, edited
+from bridge.document_editing.run import edited
 from bridge.document_editing.steps.base import DocumentStep
 from bridge.errors import DeskhandError, explain
 from bridge.language import Text
@@ -22,7 +22,7 @@ from bridge.word.limits import Limit
 from bridge.workspace.errors import SecretInput
 from bridge.workspace.file_status import check_present, stamp
 from bridge.workspace.folder import Place, Workspace
-from bridge.workspace.kinds import is_secret
+from bridge.workspace.kinds import EDITABLE_DOCUMENTS, is_secret
 
 _COPIES = Limit(5000, Text("documents", "份文档"))
 _MEGABYTES = Limit(1000, Text("MB of documents in one call", "MB/每次处理的文档"))
@@ -102,7 +102,7 @@ class Batch:
     def _of_one(self, path: str, save_as: str | None) -> list[Target]:
         source = self._workspace.file(path)
         ending = source.path.suffix.lower()
-        if ending not in ENDINGS:
+        if ending not in EDITABLE_DOCUMENTS:
             raise errors.NotADocument(name=source)
         if save_as and not save_as.lower().endswith(ending):
             raise errors.WrongKindOfCopy(name=source, suffix=ending)
@@ -128,7 +128,7 @@ class Batch:
 
         if len(self._records) > 1:
             raise errors.ManyFilesAndRecords(rows=len(self._records))
-        if folder and PurePath(folder).suffix.lower() in ENDINGS:
+        if folder and PurePath(folder).suffix.lower() in EDITABLE_DOCUMENTS:
             raise errors.NeedsAFolder(name=folder)
         sources = files_named([path], self._workspace, _is_a_document)
         top = os.path.commonpath([source.path.parent for source in sources])
@@ -143,4 +143,4 @@ def _names_many(path: str, workspace: Workspace) -> bool:
 
 def _is_a_document(file: Place) -> bool:
     """Office keeps a small file named ~$… beside each that it has open."""
-    return file.path.suffix.lower() in ENDINGS and not file.path.name.startswith("~$")
+    return file.path.suffix.lower() in EDITABLE_DOCUMENTS and not file.path.name.startswith("~$")

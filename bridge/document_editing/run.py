@@ -10,9 +10,7 @@ from bridge.document_editing.edit import Edit, Report, Task
 from bridge.document_editing.steps.base import DocumentStep
 from bridge.errors import DeskhandError
 from bridge.steps import StepLabel, name_step
-
-WORD, SLIDES, PDF = (".docx", ".docm", ".dotx", ".dotm"), (".pptx", ".pptm", ".potx", ".ppsx"), (".pdf",)
-ENDINGS = (*WORD, *SLIDES, *PDF)
+from bridge.workspace.kinds import SLIDE_FILES, WORD_FILES
 
 _Kind = TypeVar("_Kind", bound=Edit)
 
@@ -20,13 +18,13 @@ _Kind = TypeVar("_Kind", bound=Edit)
 def edited(task: Task, steps: Sequence[DocumentStep]) -> tuple[bytes, Report]:
     """Each kind's libraries load only when a file of that kind is changed."""
     ending = PurePath(task.name).suffix.lower()
-    if ending in WORD:
+    if ending in WORD_FILES:
         from bridge.document_editing.word.edit import WordEdit
 
         return _run(WordEdit(task), [(step.action, step.in_word) for step in steps])
     if task.track_changes:
         raise errors.CannotTrack(name=task.name)
-    if ending in SLIDES:
+    if ending in SLIDE_FILES:
         from bridge.document_editing.slides.edit import SlidesEdit
 
         return _run(SlidesEdit(task), [(step.action, step.in_slides) for step in steps])

@@ -14,6 +14,9 @@ MOST_IMAGE_BYTES = 20 * 10**6
 PICTURES = frozenset({*IMAGE_TYPES, ".bmp", ".tif", ".tiff", ".heic", ".heif"})
 PRESENTATIONS = frozenset({".pptx", ".pptm", ".ppsx", ".potx", ".ppt", ".pps", ".odp", ".dps"})
 DOCUMENTS = PRESENTATIONS | {".docx", ".docm", ".dotx", ".doc", ".odt", ".wps", ".pdf", ".ofd"}
+WORD_FILES = frozenset({".docx", ".docm", ".dotx", ".dotm"})
+SLIDE_FILES = frozenset({".pptx", ".pptm", ".potx", ".ppsx"})
+EDITABLE_DOCUMENTS = WORD_FILES | SLIDE_FILES | {".pdf"}
 RECORDINGS = frozenset(
     {".wav", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".mp4", ".mov", ".3gp", ".amr", ".opus", ".silk", ".webm", ".wma"}
 )

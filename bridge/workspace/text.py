@@ -83,12 +83,14 @@ def _instead_of_text(file: Place) -> Text:
     if suffix in kinds.WORKBOOKS:
         tool = "edit_excel" if file.exists else "write_excel"
         return Text(f"Use {tool}.", f"请使用 {tool}。")
+    if file.exists and suffix in kinds.EDITABLE_DOCUMENTS:
+        return Text("Use edit_document.", "请使用 edit_document。")
     if file.exists:
         return Text(
             "No tool changes part of it. Leave it as it is, and tell the user what to change in its own program.",
             "没有工具能局部修改它。请保持原样，在对应的程序中修改。",
         )
-    if suffix == ".docx":
+    if suffix in (".docx", ".pptx", ".pdf"):
         return Text("Use write_document.", "请使用 write_document。")
     return Text("Use write_file with a name ending in .md or .txt.", "请用 write_file 写入 .md 或 .txt 文件。")
 
