@@ -1,0 +1,1 @@
+"""How much room text takes on a slide, and making it fit. Start at `fitting`."""
