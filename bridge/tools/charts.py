@@ -5,7 +5,6 @@ from typing import Annotated
 
 from bridge.agent.tool import Plan, Result, tool
 from bridge.cells.values import spell
-from bridge.charts.errors import TooManyPoints
 from bridge.job import Job
 from bridge.language import Text, some
 from bridge.notes import Note, routine
@@ -34,21 +33,14 @@ def make_chart(
     """Show the user a chart of a query's result. The first column is the labels or x, and each number column is a
     series; month, region, amount gives a series for each region. Column names are shown, so name them with AS in
     the user's language. ORDER BY orders the labels."""
+    from bridge.charts.answers import chart_of
     from bridge.charts.destination import Destination
-    from bridge.charts.roles import Column
-    from bridge.charts.shaping import MOST_POINTS, shape
     from bridge.queries.answer import ask
 
     to = Destination.parse(save_as, workspace) if save_as else None
     answer = ask(sql, workspace, job, "chart", is_output=lambda place: to is not None and to.is_earlier_result(place))
-    if answer.rows.total > MOST_POINTS:
-        raise TooManyPoints(count=answer.rows.total, limit=MOST_POINTS)
+    chart, remarks = chart_of(answer, kind, title)
     rows = list(answer.rows.read())
-    columns = [
-        Column(name, answer.rows.kinds[at] == "number", [row[at] for row in rows])
-        for at, name in enumerate(answer.columns)
-    ]
-    chart, remarks = shape(columns, kind, title.strip(), sql)
 
     def report(saving_notes: list[Note] | None) -> Result:
         working = working_of(answer).but(notes=routine([*answer.notes, *remarks]))

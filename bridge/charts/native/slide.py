@@ -1,0 +1,115 @@
+"""A chart on a slide, in the deck's own colours and fonts, with its figures in a workbook inside it."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from io import BytesIO
+from typing import cast
+
+from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from pptx.opc.packuri import PackURI
+from pptx.parts.chart import ChartPart
+from pptx.shapes.graphfrm import GraphicFrame
+from pptx.slide import Slide
+from pptx.util import Emu
+
+from bridge.cells.display import text_width
+from bridge.charts.native.cells import References, grid_of
+from bridge.charts.native.plot import Form, chart_part
+from bridge.charts.native.style import PALETTE
+from bridge.charts.wording import one_line, printed_places
+from bridge.job import Job
+from bridge.ooxml import xml
+from bridge.ooxml.xml import Element, Namespace, find_all
+from bridge.protocol.charts import Chart
+from bridge.workbook.grid import Grid
+from bridge.workbook.grid_sheet import fill_sheet
+from bridge.workbook.writer import open_writer
+
+SHEET = "Sheet1"
+
+_A = Namespace("http://schemas.openxmlformats.org/drawingml/2006/main", "a")
+_ACCENTS = 6
+# Each as one of the theme's colours, and how much of it is let through. That suits dark slides as well as light.
+_THEME_COLOURS = {
+    PALETTE.page: ("bg1", 100),
+    PALETTE.ink: ("tx1", 100),
+    PALETTE.muted: ("tx1", 100),
+    PALETTE.axis: ("tx1", 45),
+    PALETTE.grid: ("tx1", 12),
+}
+_ROOMY_WIDTH = 500  # In points.
+_LINE_WIDTH = 31750
+
+
+def add_chart(
+    slide: Slide, chart: Chart, box: tuple[int, int, int, int], percent_columns: Collection[str] = ()
+) -> GraphicFrame:
+    """`box` is its left, top, width and height in EMU. `percent_columns` are those of the query's answer."""
+    width = Emu(box[2]).pt
+    points = 14 if width >= _ROOMY_WIDTH and len(chart.xs) * len(chart.series) <= 12 else 12
+    formats = [_percent_format(chart, at, percent_columns) for at in range(len(chart.series))]
+    references = replace(References.of_grid(chart, SHEET, is_1904=False), value_formats=formats)
+    root = xml.parse(chart_part(references, Form(is_horizontal=_needs_horizontal_bars(chart, width, points))))
+    _follow_theme(root)
+    _enlarge(root, points)
+    name, package = PackURI("/ppt/charts/chart1.xml"), slide.part.package  # The deck gives it a free name.
+    part = cast(ChartPart, ChartPart.load(name, CONTENT_TYPE.DML_CHART, package, xml.serialize(root)))
+    part.chart_workbook.update_from_xlsx_blob(workbook_of(grid_of(chart)))
+    link = slide.part.relate_to(part, RELATIONSHIP_TYPE.CHART)
+    frame = slide.shapes._add_chart_graphicFrame(link, *map(Emu, box))
+    described = chart.title or ", ".join(one.name for one in chart.series)
+    find_all(frame, "*", "cNvPr")[0].set("descr", one_line(described))
+    return GraphicFrame(frame, slide.shapes)
+
+
+def workbook_of(grid: Grid) -> bytes:
+    with open_writer(None, "chart.xlsx", SHEET, Job()) as writer:
+        fill_sheet(writer, SHEET, grid)
+        writer.save(saved := BytesIO())
+    return saved.getvalue()
+
+
+def accent(number: int) -> Element:
+    """The theme's colour for a series or a slice, counted from 0. After the sixth they come again, darker."""
+    darker = [_A("lumMod", val=60000)] if number >= _ACCENTS else []
+    return _A("schemeClr", *darker, val=f"accent{number % _ACCENTS + 1}")
+
+
+def _percent_format(chart: Chart, series: int, percent_columns: Collection[str]) -> str:
+    name, values = chart.series[series].name, chart.series[series].values
+    if (chart.y_name or name.rpartition(" · ")[2]) not in percent_columns:
+        return ""
+    return "0.0%" if printed_places(values) > 2 else "0%"
+
+
+def _needs_horizontal_bars(chart: Chart, width: float, points: int) -> bool:
+    """Whether the labels would have to slant, even on two lines."""
+    if chart.kind != "bar" or chart.x_kind != "label":
+        return False
+    room = 0.85 * width / len(chart.xs) / (0.55 * points)
+    longest_word = max((text_width(word) for label in chart.xs for word in label.split()), default=0)
+    return longest_word > room or max(map(text_width, chart.xs)) > 2 * room
+
+
+def _follow_theme(root: Element) -> None:
+    """The slide's background shows through. A font that is not named is the theme's."""
+    for frame in find_all(root, "spPr"):
+        frame[:] = [_A("noFill"), _A("ln", _A("noFill"))]
+    for colour in list(root.iter("{*}srgbClr")):
+        code = f"#{colour.get('val', '').lower()}"
+        if code in PALETTE.series:
+            themed = accent(PALETTE.series.index(code))
+        else:
+            name, percent = _THEME_COLOURS.get(code, ("tx1", 100))
+            themed = _A("schemeClr", *([_A("alpha", val=percent * 1000)] if percent < 100 else []), val=name)
+        cast(Element, colour.getparent()).replace(colour, themed)
+
+
+def _enlarge(root: Element, points: int) -> None:
+    """A slide is read from across a room."""
+    headings = set(root.iterfind("{*}chart/{*}title//*"))
+    for font in root.iter("{*}defRPr", "{*}rPr"):
+        font.set("sz", str(100 * (points + 2 if font in headings else points)))
+    for plot in root.iter("{*}lineChart", "{*}scatterChart"):
+        for line in plot.iterfind("{*}ser/{*}spPr/{*}ln[@w]"):
+            line.set("w", str(_LINE_WIDTH))
