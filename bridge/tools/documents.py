@@ -38,6 +38,9 @@ def write_document(
     group_by: Annotated[
         str | None, "A column whose rows share one document, such as a customer's invoices", Holds.COLUMN
     ] = None,
+    style: Annotated[
+        str | None, "business (default), gb9704 (公文), or a file whose look to follow", Holds.TEMPLATE
+    ] = None,
 ) -> Plan[Any]:
     """Write a new Word document from Markdown, or fill a template once for each row of a query.
     Never retype figures: give sql, and write {{column}} in the text. A table row such as | {{item}} | {{amount}} |
