@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import pypdfium2 as pdfium
 
@@ -21,17 +21,23 @@ _PROTECTED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 @contextmanager
 def open_pdf(path: Path, job: Job) -> Iterator[pdfium.PdfDocument]:
+    with path.open("rb") as file, open_content(path.name, file, job) as pdf:
+        yield pdf
+
+
+@contextmanager
+def open_content(name: str, content: bytes | BinaryIO, job: Job) -> Iterator[pdfium.PdfDocument]:
     """Closing it closes its pages too, so that no finaliser calls PDFium from another thread."""
     while not _ONE_AT_A_TIME.acquire(timeout=0.1):
         job.check()
     try:
-        with path.open("rb") as file, closing(pdfium.PdfDocument(file)) as pdf:
+        with closing(pdfium.PdfDocument(content)) as pdf:
             pdf.init_forms()
             yield pdf
     except pdfium.PdfiumError as error:
         if error.err_code in _PROTECTED:
-            raise NeedsPassword(name=path.name) from None
-        raise Damaged(name=path.name, reason=Text("its pages can't be found", "找不到其中的页面")) from error
+            raise NeedsPassword(name=name) from None
+        raise Damaged(name=name, reason=Text("its pages can't be found", "找不到其中的页面")) from error
     finally:
         _ONE_AT_A_TIME.release()
 

@@ -1,0 +1,1 @@
+"""Changing PDFs and making new ones, on pypdf's objects."""

@@ -1,0 +1,151 @@
+"""Opening a PDF in order to change it or to take pages from it, and refusing one that must be left alone."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from io import BytesIO
+from typing import Literal
+
+from pypdf import PasswordType, PdfReader
+from pypdf.constants import UserAccessPermissions as May
+from pypdf.errors import DependencyError, PyPdfError
+from pypdf.generic import DictionaryObject, IndirectObject, PdfObject
+
+from bridge.errors import Refused
+from bridge.job import Job
+from bridge.language import Text
+from bridge.passages.errors import Damaged, NeedsPassword, TooLarge
+from bridge.pdf.file import open_content
+from bridge.pdf.reading import MAX_PAGES
+from bridge.pdf.writing.document import Document, belongings, fields_of
+from bridge.pdf.writing.objects import descendants, dictionaries, entry, put, resolved
+
+MAX_MEGABYTES = 500
+
+Use = Literal["change", "draw", "fill", "arrange", "copy"]
+# Any one of the permissions is enough.
+_ALLOWED_BY: dict[Use, May] = {
+    "change": May.MODIFY | May.ADD_OR_MODIFY | May.FILL_FORM_FIELDS | May.ASSEMBLE_DOC,
+    "draw": May.MODIFY,
+    "fill": May.MODIFY | May.ADD_OR_MODIFY | May.FILL_FORM_FIELDS,
+    "arrange": May.MODIFY | May.ASSEMBLE_DOC,
+    "copy": May.MODIFY | May.ASSEMBLE_DOC | May.EXTRACT,
+}
+_WHAT_DAMAGE_RAISES = (
+    PyPdfError,
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    RecursionError,
+    NotImplementedError,
+)
+
+# It reports each small fault that it mends, and may quote the file.
+logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+
+
+class Signed(Refused):
+    en = (
+        "{name} is digitally signed or certified, and any change would make that invalid. Ask for an unsigned copy. "
+        "For one to print, merge_pdfs makes a copy that shows the seal but has no valid signature."
+    )
+    zh = (
+        "{name} 带有数字签名或认证，任何修改都会使其失效。请索取未签名的版本。"
+        "如果只是打印，可用 merge_pdfs 生成保留印章外观、但不含有效签名的副本。"
+    )
+
+
+class Restricted(Refused):
+    en = "{name} is protected: its author's permissions forbid this. Ask them for a copy without restrictions."
+    zh = "{name} 受保护：作者设置的权限不允许此操作。请向作者索取没有限制的副本。"
+
+
+class PagesMadeByViewer(Refused):
+    en = "{name} is an XFA form or a portfolio, whose real pages only Adobe Reader shows. Print it to a new PDF there."
+    zh = "{name} 是 XFA 表单或 PDF 包，只有 Adobe Reader 能显示其真正的页面。请在其中打印为新的 PDF。"
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_MEGABYTES * 10**6:
+        raise TooLarge(name=name, amount=f"{size / 10**6:,.0f} MB", limit=f"{MAX_MEGABYTES} MB")
+
+
+def check_pages(name: str, pages: int) -> None:
+    if pages > MAX_PAGES:
+        raise TooLarge(name=name, amount=Text(f"{pages:,} pages", f"{pages:,} 页"), limit=f"{MAX_PAGES:,}")
+
+
+@contextmanager
+def reporting_damage(name: str) -> Iterator[None]:
+    """pypdf reads each object when it is first needed, so damage may show at any time."""
+    try:
+        yield
+    except DependencyError:
+        raise NeedsPassword(name=name) from None
+    except _WHAT_DAMAGE_RAISES as error:
+        raise Damaged(name=name, reason=Text("a part of it can't be read", "部分内容无法读取")) from error
+
+
+class Source:
+    def __init__(self, name: str, content: bytes, job: Job) -> None:
+        self.name = name
+        check_size(name, len(content))
+        with open_content(name, content, job) as shown:
+            total = len(shown)
+        check_pages(name, total)
+        with reporting_damage(name):
+            self.reader = PdfReader(BytesIO(content))
+            self.root, self.pages = self.reader.root_object, list(_pages(self.reader))
+            if not total or len(self.pages) != total or any(map(_has_lost_its_content, self.pages)):
+                raise Damaged(name=name, reason=Text("some of its pages are missing", "部分页面已丢失"))
+            if entry(self.root, "/Collection") is not None or getattr(entry(self.root, "/NeedsRendering"), "value", 0):
+                raise PagesMadeByViewer(name=name)
+            self.belongings: dict[int, PdfObject] = {id(each): each for page in self.pages for each in belongings(page)}
+
+    @cached_property
+    def is_signed(self) -> bool:
+        """A signature field that is still empty does not count."""
+        fields = [*descendants(dictionaries(self.root, "/AcroForm", "/Fields")), *self.belongings.values()]
+        return entry(self.root, "/Perms", "/DocMDP") is not None or any(map(holds_a_signature, fields))
+
+    def check_allows(self, use: Use) -> None:
+        # An empty owner's password opens the file with every right.
+        is_restricted = self.reader.is_encrypted and self.reader.decrypt("") != PasswordType.OWNER_PASSWORD
+        if is_restricted and not (self.reader.user_access_permissions or 0) & _ALLOWED_BY[use]:
+            raise Restricted(name=self.name)
+
+    def for_change(self) -> Document:
+        """The whole file, with its bookmarks, links, fields, attachments, properties and restrictions."""
+        with reporting_damage(self.name):
+            if self.is_signed:
+                raise Signed(name=self.name)
+            self.check_allows("change")
+        document = Document(self.reader, self.pages)
+        document.of_pages.append(self.belongings)
+        return document
+
+
+def holds_a_signature(field: object) -> bool:
+    if not isinstance(field, DictionaryObject) or not isinstance(value := entry(field, "/V"), DictionaryObject):
+        return False
+    return "/ByteRange" in value or any(entry(each, "/FT") == "/Sig" for each in fields_of(field))
+
+
+def _pages(reader: PdfReader) -> Iterator[DictionaryObject]:
+    """The objects that links refer to, each with what it inherits from the tree of pages."""
+    seen = set()
+    for page in reader.pages:
+        own = resolved(page.indirect_reference)
+        if own is None or id(own) in seen:
+            own = DictionaryObject()
+        seen.add(id(own))
+        own.update(page)
+        put(own, Type="/Page")
+        yield own
+
+
+def _has_lost_its_content(page: DictionaryObject) -> bool:
+    reference = page.get("/Contents")
+    return isinstance(reference, IndirectObject) and reference.get_object() is None
