@@ -29,6 +29,9 @@ class Records:
         self._forms = forms_of(measure(self.columns, self.rows, answer.percent_columns))
         self._place_of, self._widest = cache(self._find), cache(self._find_widest)
 
+    def has(self, name: str) -> bool:
+        return self._place_of(name) is not None
+
     def check_has(self, names: Iterable[str]) -> None:
         if missing := [f"{{{name}}}" for name in dict.fromkeys(names) if self._place_of(name) is None]:
             raise errors.FieldsWithoutColumn(
@@ -50,6 +53,10 @@ class Records:
 
     def values(self, row: Row, language: Language, *, is_listed: bool = False) -> Values:
         return partial(self._text, row, language=language, is_listed=is_listed)
+
+    def texts(self, row: Row, language: Language) -> list[str]:
+        """Every cell, as a table lists it."""
+        return [value_text(cell, form, language, is_listed=True) for cell, form in zip(row, self._forms, strict=True)]
 
     def grouped_by(self, name: str) -> list[Group]:
         groups: dict[Cell, list[Row]] = {}

@@ -56,6 +56,8 @@ class Quote:
 @dataclass(frozen=True)
 class Code:
     text: str
+    info: str = ""
+    """What follows the opening fence."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ def _converted(node: SyntaxTreeNode) -> Iterable[Block]:
             return [Table([[list(_spans(cell)) for cell in row] for row in rows], alignments)]
         case "hr":
             return [Break("rule")]
-    return [Code(node.content.removesuffix("\n"))]
+    return [Code(node.content.removesuffix("\n"), node.info)]
 
 
 def _paragraphs(node: SyntaxTreeNode) -> Iterator[Block]:

@@ -8,6 +8,7 @@ from bridge.language import Text, count, some
 from bridge.notes import Note, listed, note
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
+from bridge.tools.decks import OneDeck, Queries, QueriesAreForSlides, deck_plan
 from bridge.tools.results.files import written_file
 from bridge.tools.results.tables import QUERY_FACTS, answer_result
 from bridge.traits import Fact, Holds
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 _FILES_LISTED = 20
 
-_FACTS = QUERY_FACTS | {"documents": Fact.PLAIN, "files_saved": Fact.PLAIN, "saved": Fact.SAVED}
+_FACTS = QUERY_FACTS | {"documents": Fact.PLAIN, "files_saved": Fact.PLAIN, "saved": Fact.SAVED, "slides": Fact.PLAIN}
 
 
 @tool(Text("Write a Word document", "生成 Word 文档"), returns=_FACTS, drop_rank=2)
@@ -41,17 +42,26 @@ def write_document(
     style: Annotated[
         str | None, "business (default), gb9704 (公文), or a file whose look to follow", Holds.TEMPLATE
     ] = None,
+    queries: Queries = None,
 ) -> Plan[Any]:
     """Write a new Word document from Markdown, or fill a template once for each row of a query.
     Never retype figures: give sql, and write {{column}} in the text. A table row such as | {{item}} | {{amount}} |
     repeats for each row of the result, or of the group; get totals with sum(x) OVER (). Money and dates are
-    formatted for you, and {{金额大写}} spells out the column 金额; for a percentage use printf('%.1f%%', x)."""
+    formatted for you, and {{金额大写}} spells out the column 金额; for a percentage use printf('%.1f%%', x).
+    A .pptx path makes slides, one for each ##; explain_steps(['slides']) has charts and more."""
     from bridge.mail_merge.errors import NeedsQuery
     from bridge.mail_merge.file_names import FileNames
     from bridge.mail_merge.merge import Merge
     from bridge.mail_merge.sources import MarkdownSource, source_of
     from bridge.queries.answer import ask
 
+    if path.lower().endswith(".pptx"):
+        if group_by or "{" in path:
+            raise OneDeck
+        file, looks = workspace.new_file(path), list(filter(None, (template, style)))
+        return deck_plan(file, markdown, looks, sql, queries or [], job, _replacing([file]))
+    if queries:
+        raise QueriesAreForSlides
     source = source_of(markdown, template, workspace)
     naming = FileNames.parse(path, workspace, source.file)
     if not sql:

@@ -66,7 +66,7 @@ class TextStyle:
         return left + right, top + bottom
 
     def frame_setting(self, name: str) -> str | None:
-        return _setting(self.frames, name)
+        return setting(self.frames, name)
 
     def levels(self, level: int) -> list[Element]:
         """The paragraph settings for a level, from 0."""
@@ -92,15 +92,15 @@ class TextStyle:
         )
 
     def _run(self, text: str, settings: Sequence[Element], is_bold: bool) -> Run:
-        font = _setting(_children(settings, "latin"), "typeface") or "+mn-lt"
+        font = setting(_children(settings, "latin"), "typeface") or "+mn-lt"
         if font.startswith("+") and self.theme is not None:
             role = "majorFont" if font.startswith("+mj") else "minorFont"
             script = "ea" if font.endswith("-ea") else "latin"
-            font = _setting(xml.find_all(self.theme, "themeElements", "fontScheme", role, script), "typeface") or ""
+            font = setting(xml.find_all(self.theme, "themeElements", "fontScheme", role, script), "typeface") or ""
         fits = (fit for frame in self.frames[:1] for fit in xml.find_all(frame, "normAutofit"))
-        bold = _setting(settings, "b")
+        bold = setting(settings, "b")
         return Run(
-            text.upper() if _setting(settings, "cap") in ("all", "small") else text,
+            text.upper() if setting(settings, "cap") in ("all", "small") else text,
             _number(settings, "sz", _USUAL_SIZE)
             / 100
             * _number(fits, "fontScale", _HUNDRED_PERCENT)
@@ -147,13 +147,13 @@ def _children(parents: Iterable[Element], name: str) -> list[Element]:
     return [child for parent in parents for child in xml.find_all(parent, name)]
 
 
-def _setting(elements: Iterable[Element], name: str) -> str | None:
+def setting(elements: Iterable[Element], name: str) -> str | None:
     return next((value for each in elements if (value := each.get(name)) is not None), None)
 
 
 def _number(elements: Iterable[Element], name: str, usual: float) -> float:
     """A share may be written as 90000 or as 90%."""
-    value = _setting(elements, name) or ""
+    value = setting(elements, name) or ""
     try:
         return float(value[:-1]) * 1000 if value.endswith("%") else float(value)
     except ValueError:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bridge.cells.alignment import holds_figures
 from bridge.cells.display import text_width
-from bridge.cells.numerals import read_numeral
 from bridge.render.structure import Table, plain_text
 from bridge.word import limits
 
@@ -13,8 +13,6 @@ _CHARACTER, _PADDING = 108, 260
 _LONGEST_UNBROKEN = 20  # An id fits, and a web address may break.
 _SHORT = 10  # A name or a heading of this width is not worth wrapping.
 _WORD = re.compile(r"[!-~¥£€]+")
-_NO_VALUE = re.compile(r"(?i)[-–—/]*|n/?a")
-_LONG_ID = re.compile(r"\d{11,}")
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ def columns_of(table: Table, sample: Callable[[str], str]) -> list[Column]:
         widest = max(map(text_width, texts))
         unbroken = max((_printed_width(word) for text in texts for word in _WORD.findall(text)), default=0)
         least = max(min(unbroken, _LONGEST_UNBROKEN), min(widest, _SHORT), 2)
-        alignment = table.alignments[at] or ("right" if _holds_figures(texts[1:], is_first=not at) else "left")
+        alignment = table.alignments[at] or ("right" if holds_figures(texts[1:], is_first=not at) else "left")
         columns.append(Column(least * _CHARACTER + _PADDING, max(widest, least) * _CHARACTER + _PADDING, alignment))
     return columns
 
@@ -52,10 +50,3 @@ def widths(columns: Sequence[Column], room: int) -> list[int]:
 def _printed_width(word: str) -> int:
     """In digits. Bold letters and capitals are wider."""
     return len(word) + (sum(map(str.isalpha, word)) + sum(map(str.isupper, word)) + 5) // 6
-
-
-def _holds_figures(texts: Sequence[str], *, is_first: bool) -> bool:
-    """Whole numbers in the first column are labels, such as years."""
-    values = [text for text in texts if not _NO_VALUE.fullmatch(text)]
-    figures = [text for text in values if read_numeral(text.replace("￥", "¥")) and not _LONG_ID.fullmatch(text)]
-    return 2 * len(figures) > len(values) and not (is_first and all(map(str.isdigit, figures)))

@@ -1,0 +1,73 @@
+"""The theme's colours that can be read on a slide, whether it is light or dark."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from pptx.slide import SlideLayout
+
+from bridge.ooxml import xml
+from bridge.ooxml.xml import Element
+from bridge.slides.measuring.inheritance import TextStyle
+from bridge.slides.writing.markup import A
+
+_ACCENTS = [f"accent{number}" for number in range(1, 7)]
+_LEAST_CONTRAST = 3  # What WCAG asks of large text.
+_MIDDLE_GREY = 0.18
+_DARK_PAGE = 0.02
+
+
+@dataclass(frozen=True)
+class Colours:
+    """Each is an element such as a:schemeClr, to be copied."""
+
+    text: Element
+    accent: Element
+    on_accent: Element
+    strong_text: Element
+    """The accent, if that stands out from the page."""
+    hairline: Element
+
+    @classmethod
+    def of(cls, layout: SlideLayout, body: TextStyle) -> Self:
+        """The page is judged by the colour of its text, since its background may be a picture."""
+        fills = (found for level in body.levels(0) for found in xml.find_all(level, "defRPr", "solidFill", "*"))
+        text = next(fills, A("schemeClr", val="tx1"))
+        maps = [*xml.find_all(layout.element, "clrMapOvr", "overrideClrMapping")]
+        maps += xml.find_all(layout.slide_master.element, "clrMap")
+
+        def luminance(colour: Element) -> float:
+            if xml.local_name(colour) == "schemeClr" and body.theme is not None:
+                name = colour.get("val", "")
+                name = maps[0].get(name, name) if maps else name
+                colour = next(iter(xml.find_all(body.theme, "themeElements", "clrScheme", name, "*")), colour)
+            return _luminance(colour.get("lastClr") or colour.get("val", ""))
+
+        page = _DARK_PAGE if luminance(text) > 2 * _MIDDLE_GREY else 1
+        accents = [A("schemeClr", val=name) for name in _ACCENTS]
+        accent = next((each for each in accents if _contrast(luminance(each), page) > 1.3), accents[0])
+        light, dark = sorted((A("schemeClr", val=name) for name in ("bg1", "tx1")), key=luminance, reverse=True)
+        on_accent = light if _contrast(luminance(light), luminance(accent)) >= _LEAST_CONTRAST else dark
+        strong_text = accent if _contrast(luminance(accent), page) >= _LEAST_CONTRAST else text
+        hairline = xml.copy(light)
+        hairline.append(A("lumMod", val=82_000 if page > _DARK_PAGE else 45_000))
+        return cls(text, accent, on_accent, strong_text, hairline)
+
+
+def fill(colour: Element, opacity: float = 1) -> Element:
+    """A tint is made by letting the page show through, so that it suits any background."""
+    colour = xml.copy(colour)
+    if opacity < 1:
+        colour.append(A("alpha", val=round(opacity * 100_000)))
+    return A("solidFill", colour)
+
+
+def _luminance(hexadecimal: str) -> float:
+    with suppress(ValueError):
+        red, green, blue = (float((level / 255) ** 2.2) for level in bytes.fromhex(hexadecimal))
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    return 1 if hexadecimal in ("white", "window") else 0
+
+
+def _contrast(one: float, other: float) -> float:
+    return (max(one, other) + 0.05) / (min(one, other) + 0.05)
