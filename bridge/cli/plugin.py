@@ -74,7 +74,12 @@ def show(name: str, workspace: str | None, approve: Approval) -> None:
 def install(name: str, workspace: str | None, approve: Approval) -> None:
     """Install a plugin and turn it on. Name a .py or .whl file, or one in the catalogue."""
     with running(workspace) as app:
-        _install(app, _listing(app, name), approve)
+        from bridge.extensions.plugins.installed import NOW_BUILT_IN
+
+        if name in NOW_BUILT_IN and not Path(name).exists():
+            click.echo(Text(f"{name} is built in now.", f"{name} 现已内置，无需安装。")[app.settings.language])
+        else:
+            _install(app, _listing(app, name), approve)
 
 
 @plugin.command()

@@ -5,18 +5,27 @@ from typing import Annotated
 from pydantic import Field
 
 from bridge.document_editing.steps.forms import Fill
+from bridge.document_editing.steps.pages import AddPages, DeletePages, MovePages, NumberPages, Rotate, Stamp, Watermark
 from bridge.document_editing.steps.text import Replace
 from bridge.steps import by_action
 
 # In the order in which a model reads of them.
 _AnyStep = (
     # Words
-    Replace | Fill
+    Replace
+    | Fill
     # Paragraphs, tables and pictures
     # Looks
     # Review
     # Slides
     # PDF pages
+    | Rotate
+    | NumberPages
+    | Watermark
+    | Stamp
+    | AddPages
+    | DeletePages
+    | MovePages
 )
 Step = Annotated[_AnyStep, Field(discriminator="action")]
 STEPS = by_action(_AnyStep)

@@ -11,7 +11,7 @@ from tests.support.extensions import install
 from tests.support.loopback import LoopbackServer
 from tests.support.systems import needs_extra_roots
 
-SHIPPED = ["pdf_pages", "mail_drafts", "china_forms"]
+SHIPPED = ["mail_drafts", "china_forms"]
 
 
 @pytest.fixture
@@ -114,5 +114,5 @@ def test_a_catalogue_on_the_web_must_be_https_throughout(desk, share, tmp_path):
 
 
 def test_a_plugin_of_the_users_own_is_not_out_of_date_for_sharing_a_name(desk):
-    install(desk, "@tool\ndef mine(): return 1", "pdf_pages")
+    install(desk, "@tool\ndef mine(): return 1", "mail_drafts")
     assert catalogue_at(desk, "")[1].listings[0].state == "available"

@@ -3,14 +3,13 @@ import re
 from decimal import Decimal
 from email import policy
 
-import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bridge.extensions.shipped import china_forms
-from tests.support.documents import pdf, prose
-from tests.support.extensions import install_shipped
+from bridge.job import Job
+from tests.support.extensions import install, install_shipped
 from tests.support.workbooks import workbook_of
 
 pytestmark = pytest.mark.costly
@@ -18,31 +17,8 @@ pytestmark = pytest.mark.costly
 VALID_ID = "11010519491231002X"  # The example in GB 11643.
 
 
-def pages_of(path):
-    return [page.get_textpage().get_text_range().strip() for page in pypdfium2.PdfDocument(path.read_bytes())]
-
-
 def in_capitals(amount):
     return china_forms.amounts_in_capitals([amount])[amount]
-
-
-def test_pdfs_are_merged_in_the_order_of_their_numbers_and_split_by_ranges(desk):
-    install_shipped(desk, "pdf_pages")
-    desk.write({f"发票/{number}.PDF": pdf(prose(f"Invoice {number}")) for number in (10, 2, 1)} | {"发票/._1.pdf": ""})
-    assert desk.tool("merge_pdfs", files=["发票"], save_as="out/all.pdf", approve="allow")["output"]["pages"] == 3
-    assert pages_of(desk.root / "out/all.pdf") == ["Invoice 1", "Invoice 2", "Invoice 10"]
-    desk.tool("split_pdf", file="out/all.pdf", folder="parts", parts=["3，1", "2-"], approve="allow")
-    parts = [pages_of(file) for file in sorted((desk.root / "parts").iterdir())]
-    assert parts == [["Invoice 10", "Invoice 1"], ["Invoice 2", "Invoice 10"]]
-    desk.write({"bad.pdf": "no"})
-    before = desk.tree()
-    for name, arguments, cause in [
-        ("merge_pdfs", {"files": ["发票"], "save_as": "out/all.pdf"}, "exists already"),
-        ("merge_pdfs", {"files": ["发票", "bad.pdf"], "save_as": "b.pdf"}, "bad.pdf is damaged"),
-        ("split_pdf", {"file": "out/all.pdf", "folder": "more", "parts": ["1", "2-9"]}, "between 1 and 3"),
-    ]:
-        assert cause in desk.tool(name, approve="allow", **arguments)["error"]["message"]
-    assert desk.tree() == before
 
 
 def test_a_draft_is_saved_for_each_row_with_its_own_attachment_or_none_is(desk):
@@ -129,3 +105,12 @@ def test_a_rosters_id_numbers_are_checked_without_being_retyped(desk):
     assert (found["checked"], [one["record"] for one in found["faults"]]) == (9, list(range(2, 10)))
     for one, cause in zip(found["faults"], [*faults.values(), "more than once", "more than once"], strict=True):
         assert cause in one["fault"]
+
+
+def test_a_changed_copy_of_the_pdf_plugin_gives_way_to_the_built_in_tools_and_keeps_its_others(desk):
+    install(desk, "@tool\ndef merge_pdfs(): return 'old'\n@tool\ndef mine(): return 'mine'", "pdf_pages")
+    faults = []
+    assert list(desk.app.extensions.tools(Job(), faults.append)) == ["mine"]
+    assert faults == []
+    assert desk.command("plugin", "install", "pdf_pages").stdout == "pdf_pages is built in now.\n"
+    assert "def merge_pdfs" in (desk.home / "plugins/pdf_pages.py").read_text()

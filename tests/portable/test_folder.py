@@ -102,9 +102,10 @@ def test_every_core_feature_is_in_the_folder(pc):
     pc.tool("write_document", path="a.docx", markdown="# Marriage\n\n| a |\n|---|\n| 1 |")
     assert len(pc.tool("search_files", text="marriage")["matches"]) == 2
     assert pc.tool("execute_command", command="echo ${LD_LIBRARY_PATH:-clean}")["output"] == "clean\n"
-    for name in ("pdf_pages", "mail_drafts", "china_forms"):
+    for name in ("mail_drafts", "china_forms"):
         assert pc.run("plugin", "install", name).returncode == 0
     assert pc.tool("merge_pdfs", files=["a.pdf", "a.pdf"], save_as="b.pdf")["output"]["pages"] == 2
+    assert pc.tool("edit_document", path="b.pdf", steps=[{"action": "number_pages"}])["ok"]
     pc.tool("draft_mail", to="a@example.com", subject="你好", body="", save_as="a.eml", attachments=["b.pdf"])
     pc.model.will(calls("delegate", role="checker", task="Check"), says("Fine"), says("Checked"))
     assert pc.run("ask", "Check", USE_ROLES="1", PRIVATE_MODE="1").stdout == "Checked\n"

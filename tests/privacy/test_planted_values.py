@@ -15,7 +15,7 @@ from bridge.protocol.entries import ToolRun
 from bridge.protocol.events import Answer, Done
 from bridge.tools.registry import MEMORY_TOOLS, TOOLS
 from tests.support.commands import needs_bash
-from tests.support.documents import answers, word
+from tests.support.documents import answers, pdf, word
 from tests.support.model_server import calls, says
 from tests.support.stored import calculated_workbook
 
@@ -189,6 +189,9 @@ def every_call(folder, book, text_file, letter, first, pay):
     yield "read_excel", {"path": "pivot.xlsx", "range": "透视!A1:J12"}
     yield "explain_steps", {"actions": ["pivot"]}
     yield "read_excel", {"path": "spilled.xlsx", "range": "AB1:AZ99"}
+    yield "merge_pdfs", {"files": [f"{folder}/*.pdf"], "save_as": "all.pdf"}
+    yield "merge_pdfs", {"files": [folder], "save_as": f"{folder}/all.pdf"}
+    yield "split_pdf", {"file": "all.pdf", "folder": folder}
     yield "write_excel", {"path": "edited.xlsx", "data": [{"a": 1}]}
     yield "edit_file", {"path": text_file, "old": "合计", "new": "总计"}
     yield "write_file", {"path": text_file + "/a.txt", "content": "a"}
@@ -335,6 +338,7 @@ def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
             book: planted_workbook(planter, rows),
             text_file: as_csv(other_rows),
             letter: prose,
+            f"{folder}/{planter.wording(FILES)}.pdf": pdf(planter.wording(TITLES)),
         }
     )
     for name, arguments in every_call(folder, book, text_file, letter, rows[1][0], pay):

@@ -9,14 +9,14 @@ TOTAL = "SELECT sum(cost) AS total FROM 'costs.csv'"
 
 def test_the_page(desk, look, model, open_window):
     _, shoot = look
-    install_shipped(desk, "pdf_pages")
+    install_shipped(desk, "mail_drafts")
     install(desk, source := from_the_docs("Writing a plugin"), "word_count")
     (desk.home / "plugins/word_count.py").write_text(source.replace(" words", " word(s)"))
     (desk.home / "plugins/payroll.py").write_text(source)
     add_servers(desk, time=TIME_SERVER, ledger=unruly("dead"))
     page = open_window()
     page.click(".open-extensions")
-    page.sees("merge_pdfs")
+    page.sees("draft_mail")
     shoot(page, "plugins")
     page.click(".look")
     page.sees("SHA-256")

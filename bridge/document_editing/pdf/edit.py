@@ -1,17 +1,23 @@
 """A PDF file while it is edited."""
 
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import cached_property
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
+
+import pypdfium2 as pdfium
+from pypdf.generic import DictionaryObject
 
 from bridge.document_editing.edit import Edit, Task
 from bridge.language import Language, has_chinese
 from bridge.notes import note
+from bridge.passages.page_ranges import pages_named
 from bridge.pdf.file import open_content
 from bridge.pdf.writing.objects import entry
 from bridge.pdf.writing.source import Source, reporting_damage
 
 _PAGES_SAMPLED = 3
+_Read = TypeVar("_Read")
 
 
 class PdfEdit(Edit):
@@ -31,6 +37,22 @@ class PdfEdit(Edit):
                     if has_chinese(text.get_text_range()):
                         return "zh"
         return "zh" if has_chinese(self.name) else "en"
+
+    def pages(self, named: str | None) -> dict[int, DictionaryObject]:
+        """By their numbers, as the earlier steps have left them."""
+        every = self.document.pages
+        return {number: every[number - 1] for number in pages_named(named or "all", len(every))}
+
+    def read_pages(self, numbers: Iterable[int], read: Callable[[int, pdfium.PdfTextPage], _Read]) -> dict[int, _Read]:
+        """What `read` finds in the text of each of these pages, as they now are."""
+        with reporting_damage(self.name):
+            content, found = self.document.saved(self.job), {}
+        with open_content(self.name, content, self.job) as pdf:
+            for number in numbers:
+                self.job.check()
+                with closing(pdf[number - 1]) as page:
+                    found[number] = read(number, page.get_textpage())
+        return found
 
     def save(self, target: BinaryIO) -> None:
         with reporting_damage(self.name):

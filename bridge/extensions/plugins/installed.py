@@ -25,6 +25,8 @@ from bridge.workspace.folder import Workspace
 
 _TOOL_NAME = re.compile(r"(?!.*__)[A-Za-z]\w{0,63}", re.ASCII)  # Two underscores mark an MCP server's tool.
 _BUILT_IN = (*TOOLS, DELEGATE, *BUILT_IN_PARTS)
+NOW_BUILT_IN = {"pdf_pages": ("merge_pdfs", "split_pdf")}
+"""Plugins that Deskhand once shipped, and their tools. A copy stays where it is, since its user may have changed it."""
 _DESKHAND = Text("Deskhand itself", " Deskhand 自身")
 _WARNING = Text(
     "A plugin is a program, and runs with all your rights: it can read, change and send whatever you can. "
@@ -62,6 +64,8 @@ class InstalledPlugins:
     def tools(self, report: Callable[[DeskhandError], None]) -> Iterator[ExternalTool]:
         for name, approval in self.turned_on():
             for spec in approval.manifest.tools:
+                if spec.name in NOW_BUILT_IN.get(name, ()):
+                    continue
                 if spec.name in _BUILT_IN:  # A later release of Deskhand has taken the name.
                     report(errors.NameTaken(name=name, taken=spec.name, owner=_DESKHAND))
                 else:
@@ -139,7 +143,7 @@ class InstalledPlugins:
         for spec in manifest.tools:
             if not _TOOL_NAME.fullmatch(spec.name):
                 raise errors.BadToolName(name=name, tool=spec.name)
-        owners = dict.fromkeys(_BUILT_IN, _DESKHAND)
+        owners = {each: _DESKHAND for each in _BUILT_IN if each not in NOW_BUILT_IN.get(name, ())}
         for other, theirs in self.turned_on():
             if other != name:
                 owners |= dict.fromkeys(_names_in(theirs.manifest), Text(f"the plugin {other}", f"插件 {other} "))

@@ -1,6 +1,6 @@
 """Drawing over a page as it is shown: upright, in points, from its lower left corner."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
@@ -9,10 +9,11 @@ from pypdf import Transformation
 from pypdf.generic import DictionaryObject, NameObject, PdfObject, StreamObject
 
 from bridge.pdf.writing.content import balanced, instructions
-from bridge.pdf.writing.fonts import Font
+from bridge.pdf.writing.fonts import ASCENT, DESCENT, Font
 from bridge.pdf.writing.objects import Reference, dictionary, entry, items, operands, put, resolved, section, stream
 
 MM = 72 / 25.4
+LINE_SPACING = 1.3
 Colour = tuple[float, float, float]
 
 
@@ -39,6 +40,10 @@ class Area(NamedTuple):
     def top(self) -> float:
         return self.bottom + self.height
 
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.left + self.width / 2, self.bottom + self.height / 2
+
     def transformed(self, matrix: Transformation) -> "Area":
         """The upright area that holds it afterwards."""
         corners = [matrix.apply_on((x, y)) for x in (self.left, self.right) for y in (self.bottom, self.top)]
@@ -56,6 +61,7 @@ class Area(NamedTuple):
 
 
 A4 = Size(210 * MM, 297 * MM)
+_LARGE_SHEETS = (420 * MM, 594 * MM, 841 * MM, 17 * 72, 18 * 72, 22 * 72, 24 * 72, 34 * 72, 36 * 72)  # Shorter sides.
 _LETTER = Area(0, 0, 612, 792)  # What viewers take for a page without a size.
 
 
@@ -85,7 +91,9 @@ class Canvas:
         self.area = Area(0, 0, shown.width, shown.height)
         self.from_page = turned.translate(-shown.left, -shown.bottom)
         """From the page's own coordinates."""
-        self._to_page = Transformation().translate(shown.left, shown.bottom).scale(1 / unit).rotate(rotation_of(page))
+        self.to_page = Transformation().translate(shown.left, shown.bottom).scale(1 / unit).rotate(rotation_of(page))
+        self.scale = _scale_of(self.area)
+        """By which all that is drawn must grow, in order to print at its true size."""
 
     @contextmanager
     def transformed(self, matrix: Transformation) -> Iterator[None]:
@@ -101,6 +109,15 @@ class Canvas:
     def text(self, text: str, x: float, baseline: float, font: Font, size: float, colour: Colour = (0, 0, 0)) -> None:
         chosen = f"{self._named('/Font', font.reference)} {operands(size)} Tf {operands(*colour)} rg"
         self._instructions.append(f"BT {chosen} {operands(x, baseline)} Td {font.show(text)} ET")
+
+    def centred_lines(
+        self, lines: Sequence[str], centre: tuple[float, float], font: Font, size: float, colour: Colour
+    ) -> None:
+        first = centre[1] + ((len(lines) - 1) * LINE_SPACING - ASCENT + DESCENT) * size / 2
+        for at, line in enumerate(lines):
+            self.text(
+                line, centre[0] - font.width(line, size) / 2, first - at * LINE_SPACING * size, font, size, colour
+            )
 
     def frame(self, area: Area, thickness: float, colour: Colour) -> None:
         self._instructions.append(f"{operands(*colour)} RG {operands(thickness)} w {operands(*area)} re S")
@@ -124,7 +141,7 @@ class Canvas:
 
     def finish(self, is_furniture: bool = False) -> None:
         """Furniture, such as a page number, is marked so that a screen reader passes over it."""
-        drawn = "\n".join([f"q {_matrix(self._to_page)} cm", *self._instructions, "Q"])
+        drawn = "\n".join([f"q {_matrix(self.to_page)} cm", *self._instructions, "Q"])
         if is_furniture:
             drawn = f"/Artifact << /Type /Pagination >> BDC\n{drawn}\nEMC"
         if not (old := instructions(self._page)):
@@ -154,6 +171,13 @@ def _visible(page: DictionaryObject) -> Area:
     left, bottom = max(paper.left, crop.left), max(paper.bottom, crop.bottom)
     right, top = min(paper.right, crop.right), min(paper.top, crop.top)
     return Area.between(left, bottom, right, top) if left < right and bottom < top else paper
+
+
+def _scale_of(page: Area) -> float:
+    """Some scanners and phones make a point of each pixel, so that a sheet of A4 claims to be a metre high."""
+    shorter = min(page.width, page.height)
+    is_paper = shorter < 900 or any(abs(shorter - side) < 3 for side in _LARGE_SHEETS)
+    return 1 if is_paper else shorter / A4.width
 
 
 def _matrix(matrix: Transformation) -> str:

@@ -12,7 +12,7 @@ from bridge.passages.errors import Damaged, NeedsPassword
 from bridge.pdf.file import open_content
 from bridge.pdf.writing.fonts import Font
 from bridge.pdf.writing.installed_fonts import Face
-from bridge.pdf.writing.navigation import Bookmark, outline_of, page_of, points_at_a_page, relabel
+from bridge.pdf.writing.navigation import Bookmark, outline_of, page_of, relabel
 from bridge.pdf.writing.objects import Reference, dictionaries, dictionary, entry, put
 from bridge.pdf.writing.saving import Output
 
@@ -35,8 +35,8 @@ class Document:
         self.header = max("%PDF-1.7", original.pdf_header if original else "")
         self.is_partial = False
         """Whether pages of its sources are missing, so that nothing of theirs may be saved."""
-        self.of_pages: list[dict[int, PdfObject]] = []
-        """For each source, the objects that are saved only if their page is. See `belongings`."""
+        self.of_pages: dict[int, PdfObject] = {}
+        """By their ids, the objects of its sources that are saved only if their page is. See `belongings`."""
         self._fonts: dict[Face, Font] = {}
 
     def font(self, face: Face = "sans") -> Font:
@@ -60,10 +60,10 @@ class Document:
         if self.bookmarks:
             put(self.root, Outlines=Reference(outline_of(self.bookmarks)))
         kept = {id(self.root), id(tree), *map(id, self.pages)}
-        kept |= {id(each) for page in self.pages for each in belongings(page) if not self._leads_outside(each, kept)}
+        kept |= {id(each) for page in self.pages for each in belongings(page) if not _leads_elsewhere(each, kept)}
 
         def is_left_out(value: PdfObject) -> bool:
-            is_of_a_page = entry(value, "/Type") in _FRAMEWORK or any(id(value) in each for each in self.of_pages)
+            is_of_a_page = entry(value, "/Type") in _FRAMEWORK or id(value) in self.of_pages
             return is_of_a_page and id(value) not in kept
 
         Output(is_left_out, self.is_partial, job).write(self.root, self._original, self.header, file := BytesIO())
@@ -79,9 +79,10 @@ class Document:
         if len(sizes) != len(self.pages):
             raise NotReadBack
 
-    def _leads_outside(self, annotation: DictionaryObject, pages: set[int]) -> bool:
-        is_a_link = entry(annotation, "/Subtype") == "/Link" and points_at_a_page(annotation)
-        return self.is_partial and is_a_link and id(page_of(annotation)) not in pages
+
+def _leads_elsewhere(annotation: DictionaryObject, pages: set[int]) -> bool:
+    page = page_of(annotation) if entry(annotation, "/Subtype") == "/Link" else None
+    return page is not None and id(page) not in pages
 
 
 def belongings(page: DictionaryObject) -> Iterator[DictionaryObject]:

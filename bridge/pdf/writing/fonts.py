@@ -5,6 +5,7 @@ flavour, and a batch reads a large font once, where subsetting it would read it 
 """
 
 import hashlib
+import math
 import re
 import unicodedata
 from io import BytesIO
@@ -16,6 +17,7 @@ from pypdf.generic import DictionaryObject, TextStringObject
 
 from bridge.errors import Invalid
 from bridge.notes import Quote
+from bridge.passages.text import CJK
 from bridge.pdf.writing.installed_fonts import UNITS_PER_EM, Face, Shape, shape_of
 from bridge.pdf.writing.objects import Reference, dictionary, put, stream
 
@@ -24,6 +26,7 @@ _PER_THOUSAND = 1000 / UNITS_PER_EM
 # From Hebrew and Arabic to Myanmar, and Khmer and Mongolian: their letters join, or change places.
 _NEEDS_SHAPING = re.compile("[\u0590-\u109f\u1780-\u18af\ufb1d-\ufdff\ufe70-\ufefc]")
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]")
+_WORD = re.compile(rf"(?:[^\s{CJK}]+|.)[，。、；：！？）”]*\s*")
 _SYMBOLIC = 4
 _MOST_IN_A_BLOCK = 100
 
@@ -52,6 +55,16 @@ class Font:
     def show(self, text: str) -> str:
         """The instruction that draws one line."""
         return f"<{''.join(f'{self._code(character):04X}' for character in _characters(text))}> Tj"
+
+    def wrapped(self, line: str, widest: float) -> list[str]:
+        """In lines of about equal length, of at most `widest` times the size unless one word is longer."""
+        total = self.width(line, 1)
+        aim, lines = total / max(math.ceil(total / widest), 1), [""]
+        for word in _WORD.findall(line):
+            if lines[-1] and self.width(lines[-1] + word, 1) - self.width(word, 1) / 2 > aim:
+                lines.append("")
+            lines[-1] += word
+        return [each.strip() for each in lines]
 
     def embed(self) -> None:
         """With the characters that have been shown so far."""

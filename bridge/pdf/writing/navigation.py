@@ -29,15 +29,17 @@ class Destinations:
     def __init__(self, root: DictionaryObject, pages: Sequence[DictionaryObject]) -> None:
         self._root, self._pages = root, pages
 
-    def spell_out(self, owner: DictionaryObject, names_too: bool) -> None:
+    def spell_out(self, owner: DictionaryObject) -> None:
         """Make a link or a bookmark point at the page itself. A name would mean another place in another file."""
         holder, key = _where_it_points(owner)
         place = entry(holder, key)
-        if isinstance(place, str | bytes) and names_too:
-            place = self._named.get(_plain_name(place))
-            place = entry(place, "/D") if isinstance(place, DictionaryObject) else place
-            holder[NameObject(key)] = place = place if isinstance(place, ArrayObject) else ArrayObject()
-        if isinstance(place, ArrayObject) and place and isinstance(place[0], int) and 0 <= place[0] < len(self._pages):
+        if isinstance(place, str | bytes):
+            place = _explicit(self._named.get(_plain_name(place)))
+            if place is None:
+                owner.pop("/Dest" if holder is owner else "/A")
+            else:
+                holder[NameObject(key)] = ArrayObject(place)
+        if (place := _explicit(entry(holder, key))) and isinstance(place[0], int) and 0 <= place[0] < len(self._pages):
             place[0] = Reference(self._pages[place[0]])
 
     @cached_property
@@ -46,18 +48,13 @@ class Destinations:
         return {_plain_name(name): resolved(place) for name, place in pairs}
 
 
-def points_at_a_page(owner: DictionaryObject) -> bool:
-    return isinstance(entry(*_where_it_points(owner)), ArrayObject)
-
-
 def page_of(owner: DictionaryObject) -> DictionaryObject | None:
     """That a link or a bookmark leads to, once it is spelled out."""
     return page_at(entry(*_where_it_points(owner)))
 
 
 def page_at(place: object) -> DictionaryObject | None:
-    place = entry(place, "/D") if isinstance(place, DictionaryObject) else place
-    page = resolved(place[0]) if isinstance(place, ArrayObject) and place else None
+    page = resolved(explicit[0]) if (explicit := _explicit(place)) else None
     return page if isinstance(page, DictionaryObject) else None
 
 
@@ -119,6 +116,12 @@ def relabel(root: DictionaryObject, old: Sequence[DictionaryObject], new: Sequen
 
 def _where_it_points(owner: DictionaryObject) -> tuple[DictionaryObject, str]:
     return (entry(owner, "/A"), "/D") if entry(owner, "/A", "/S") == "/GoTo" else (owner, "/Dest")
+
+
+def _explicit(place: object) -> ArrayObject | None:
+    """A destination as a page and a view of it."""
+    place = entry(place, "/D") if isinstance(place, DictionaryObject) else place
+    return place if isinstance(place, ArrayObject) else None
 
 
 def _plain_name(name: object) -> object:

@@ -22,6 +22,7 @@ _MOST_PIXELS = 6_000_000  # 250 to the inch over a sheet of A4.
 _LARGE = 500_000  # Bytes, above which a photo that came as a PNG is worth turning into a JPEG.
 _MARGIN = 18 * MM  # A page number fits in it.
 _GAP = 6 * MM
+_LEAST_DPI_OF_A_SCAN = 149
 _TURNED_ON_ITS_SIDE = (5, 6, 7, 8)
 
 
@@ -35,7 +36,7 @@ class Picture:
 
 
 def frames_of(file: Path, most_pixels: int = _MOST_PIXELS) -> Iterator[Image.Image]:
-    """Upright, in mode 1, L, RGB or RGBA, with `is_photo` and `dpi` as their only info. A TIFF may have many."""
+    """Upright, in mode 1, L, RGB or RGBA, with only `is_photo`, `is_scan` and `dpi` as info. A TIFF has many."""
     with file.open("rb") as opened:
         try:
             image = Image.open(opened, formats=_FORMATS)
@@ -56,7 +57,9 @@ def pictures_in(file: Path, job: Job) -> Iterator[Picture]:
         across, down = frame.info["dpi"]
         paper = Size(frame.width * 72 / across, frame.height * 72 / down)
         # A fax's pixels are not square.
-        yield Picture(embedded(frame), Size(frame.width, frame.height * across / down), paper if across > 96 else None)
+        yield Picture(
+            embedded(frame), Size(frame.width, frame.height * across / down), paper if frame.info["is_scan"] else None
+        )
 
 
 def embedded(frame: Image.Image) -> StreamObject:
@@ -110,7 +113,7 @@ def _fitted(size: Size, cell: Area) -> Size:
 def _plain(image: Image.Image, most_pixels: int) -> Image.Image:
     stated = [float(each) for each in image.info.get("dpi", ())]
     across, down = stated if len(stated) == 2 and all(each > 1 for each in stated) else (72, 72)
-    if image.getexif().get(ExifTags.Base.Orientation) in _TURNED_ON_ITS_SIDE:
+    if (exif := image.getexif()).get(ExifTags.Base.Orientation) in _TURNED_ON_ITS_SIDE:
         across, down = down, across
     frame = ImageOps.exif_transpose(image)
     if frame.mode.startswith("I"):
@@ -122,7 +125,9 @@ def _plain(image: Image.Image, most_pixels: int) -> Image.Image:
     if scale < 1:
         frame = frame.resize((math.ceil(frame.width * scale), math.ceil(frame.height * scale)))
     is_photo = image.format in ("JPEG", "MPO") or (image.format != "GIF" and _looks_like_a_photo(frame))
-    frame.info = {"is_photo": is_photo, "dpi": (across * scale, down * scale)}
+    # A camera and a screen state a resolution too, which says nothing of the size of what they show.
+    is_scan = across >= _LEAST_DPI_OF_A_SCAN and ExifTags.Base.ExposureTime not in exif.get_ifd(ExifTags.IFD.Exif)
+    frame.info = {"is_photo": is_photo, "is_scan": is_scan, "dpi": (across * scale, down * scale)}
     return frame
 
 

@@ -19,6 +19,7 @@ from bridge.passages.errors import Damaged, NeedsPassword, TooLarge
 from bridge.pdf.file import open_content
 from bridge.pdf.reading import MAX_PAGES
 from bridge.pdf.writing.document import Document, belongings, fields_of
+from bridge.pdf.writing.navigation import Bookmark, Destinations, bookmarks_in
 from bridge.pdf.writing.objects import descendants, dictionaries, entry, put, resolved
 
 MAX_MEGABYTES = 500
@@ -67,18 +68,18 @@ class PagesMadeByViewer(Refused):
     zh = "{name} 是 XFA 表单或 PDF 包，只有 Adobe Reader 能显示其真正的页面。请在其中打印为新的 PDF。"
 
 
-def check_size(name: str, size: int) -> None:
+def check_size(name: str | Text, size: int) -> None:
     if size > MAX_MEGABYTES * 10**6:
         raise TooLarge(name=name, amount=f"{size / 10**6:,.0f} MB", limit=f"{MAX_MEGABYTES} MB")
 
 
-def check_pages(name: str, pages: int) -> None:
+def check_pages(name: str | Text, pages: int) -> None:
     if pages > MAX_PAGES:
         raise TooLarge(name=name, amount=Text(f"{pages:,} pages", f"{pages:,} 页"), limit=f"{MAX_PAGES:,}")
 
 
 @contextmanager
-def reporting_damage(name: str) -> Iterator[None]:
+def reporting_damage(name: str | Text) -> Iterator[None]:
     """pypdf reads each object when it is first needed, so damage may show at any time."""
     try:
         yield
@@ -110,6 +111,14 @@ class Source:
         fields = [*descendants(dictionaries(self.root, "/AcroForm", "/Fields")), *self.belongings.values()]
         return entry(self.root, "/Perms", "/DocMDP") is not None or any(map(holds_a_signature, fields))
 
+    def spell_out_destinations(self) -> list[Bookmark]:
+        """Make each link and bookmark point at its page itself, so that pages may move. Gives the bookmarks."""
+        destinations, bookmarks = Destinations(self.root, self.pages), list(bookmarks_in(self.root))
+        annotations = (annotation for page in self.pages for annotation in dictionaries(page, "/Annots"))
+        for owner in (*annotations, *(bookmark.entries for bookmark in bookmarks)):
+            destinations.spell_out(owner)
+        return bookmarks
+
     def check_allows(self, use: Use) -> None:
         # An empty owner's password opens the file with every right.
         is_restricted = self.reader.is_encrypted and self.reader.decrypt("") != PasswordType.OWNER_PASSWORD
@@ -123,7 +132,7 @@ class Source:
                 raise Signed(name=self.name)
             self.check_allows("change")
         document = Document(self.reader, self.pages)
-        document.of_pages.append(self.belongings)
+        document.of_pages |= self.belongings
         return document
 
 

@@ -1,0 +1,201 @@
+"""Steps that add, remove, turn and mark whole pages."""
+
+import re
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from bridge.document_editing.steps.base import DocumentStep
+from bridge.traits import Holds
+
+if TYPE_CHECKING:
+    from bridge.document_editing.pdf.edit import PdfEdit
+
+_UP_OR_DOWN = {"top": "top|upper|header|上|顶|页眉", "bottom": "bottom|lower|footer|下|底|页脚"}
+_SIDES = {"left": "left|左", "right": "right|右", "outside": "outside|outer|外", "center": "cent|middle|中"}
+
+
+def _as_text(pages: Any) -> Any:
+    return ",".join(map(str, pages)) if isinstance(pages, list) else pages
+
+
+def _as_list(files: Any) -> Any:
+    return [files] if isinstance(files, str) else files
+
+
+def _spelled_position(given: Any, level: str = "bottom") -> Any:
+    """From Bottom Right, footer or 右下角. `level` stands where neither top nor bottom is said."""
+    said = [
+        next((name for name, words in names.items() if re.search(words, str(given), re.IGNORECASE)), "")
+        for names in (_UP_OR_DOWN, _SIDES)
+    ]
+    return f"{said[0] or level}-{said[1] or 'center'}" if any(said) else given
+
+
+def _spelled_place(given: Any) -> Any:
+    if re.search("edge|seam|骑缝", str(given), re.IGNORECASE):
+        return "edge"
+    return _spelled_position(given, level="middle")
+
+
+Pages = Annotated[str, BeforeValidator(_as_text), Field(description="Such as 1-3,5,7- or last, odd, even")]
+SomePages = Annotated[str | None, BeforeValidator(_as_text), Field(description="Such as 1-3,5,7- or odd. Else all")]
+Position = Literal[
+    "bottom-center",
+    "bottom-left",
+    "bottom-right",
+    "bottom-outside",
+    "top-center",
+    "top-left",
+    "top-right",
+    "top-outside",
+]
+_PLACE = r"^(edge|(top|middle|bottom)-(left|center|right)|\d+(\.\d+)?%[,， ]+\d+(\.\d+)?%)$"
+
+
+class Rotate(DocumentStep):
+    """Turn pages of a PDF."""
+
+    other_names = {"angle": "degrees", "by": "degrees", "page": "pages"}
+
+    action: Literal["rotate"]
+    degrees: Annotated[int, Field(multiple_of=90, description="Clockwise: 90, 180 or 270. -90 is anticlockwise")]
+    pages: SomePages = None
+
+    def in_pdf(self, edit: "PdfEdit") -> None:
+        from bridge.document_editing.pdf.arranging import rotate
+
+        rotate(edit, self.pages, self.degrees)
+
+
+class NumberPages(DocumentStep):
+    """Number the pages. To leave out a cover: {"action": "number_pages", "format": "- {page} -", "pages": "2-"}"""
+
+    other_names = {"text": "format", "template": "format", "start_at": "start", "first": "start"}
+
+    action: Literal["number_pages"]
+    format: Annotated[
+        str | None, Field(description="Such as 第 {page} 页 共 {pages} 页. Else in the file's language"), Holds.TEXT
+    ] = None
+    position: Annotated[Position, BeforeValidator(_spelled_position)] = "bottom-center"
+    pages: SomePages = None
+    start: Annotated[int, Field(ge=0, le=10**6, description="The number that the first of them gets")] = 1
+
+    def in_pdf(self, edit: "PdfEdit") -> None:
+        from bridge.document_editing.pdf.marking import number_pages
+
+        number_pages(edit, self.pages, self.format, self.position, self.start)
+
+
+class Watermark(DocumentStep):
+    """Write large, pale words diagonally across the pages of a PDF."""
+
+    other_names = {"page": "pages"}
+
+    action: Literal["watermark"]
+    text: Annotated[str, Field(pattern=r"\S", max_length=300), Holds.CONTENT]
+    pages: SomePages = None
+
+    def in_pdf(self, edit: "PdfEdit") -> None:
+        from bridge.document_editing.pdf.marking import watermark
+
+        watermark(edit, self.pages, edit.filled(self.text))
+
+
+class Stamp(DocumentStep):
+    """Stamp a PDF with a picture of a seal or a signature, or with words in a red box. What is beneath stays legible.
+    {"action": "stamp", "image": "公章.png", "over": "乙方（盖章）", "width_mm": 42}"""
+
+    other_names = {
+        **dict.fromkeys(("picture", "file", "path", "seal"), "image"),
+        **dict.fromkeys(("size_mm", "size", "width", "diameter_mm"), "width_mm"),
+        **dict.fromkeys(("near", "at", "on", "anchor"), "over"),
+        "page": "pages",
+        "corner": "position",
+    }
+
+    action: Literal["stamp"]
+    image: Annotated[str | None, Field(description="Its paper is taken away"), Holds.TEMPLATE] = None
+    text: Annotated[str | None, Field(max_length=300, description="Instead of an image"), Holds.CONTENT] = None
+    over: Annotated[str | None, Field(description="Words of the file to stamp over"), Holds.PASSAGE] = None
+    pages: Annotated[
+        str | None, BeforeValidator(_as_text), Field(description="Such as 1 or all. Else where `over` is, or the last")
+    ] = None
+    position: Annotated[
+        str | None,
+        Field(
+            pattern=_PLACE,
+            description="bottom-right unless given: top, middle or bottom, and left, center or right; or its centre "
+            "from the left and the top, as 70%,85%; or edge, for one seal across the pages' edges (骑缝章). "
+            "With `over`, it picks the nearest match",
+        ),
+        BeforeValidator(_spelled_place),
+    ] = None
+    width_mm: Annotated[float | None, Field(ge=5, le=500, description="Else a scan's true size, or 40")] = None
+
+    @model_validator(mode="after")
+    def _has_one_thing_to_stamp(self) -> "Stamp":
+        if bool(self.image) == bool(self.text and self.text.strip()):
+            raise ValueError("give either image or text")
+        if self.position == "edge" and (self.over or not self.image):
+            raise ValueError("position edge takes an image, and no over")
+        return self
+
+    def in_pdf(self, edit: "PdfEdit") -> None:
+        from bridge.document_editing.pdf import stamping
+
+        if self.image:
+            stamp: stamping.Mark = stamping.SealMark(edit, edit.filled(self.image), self.width_mm)
+        else:
+            stamp = stamping.WordsMark(edit, edit.filled(self.text or ""), self.width_mm)
+        stamping.stamp(edit, stamp, self.pages, self.position, self.over and edit.filled(self.over))
+
+
+class AddPages(DocumentStep):
+    """Add the pages of other files to a PDF. A picture gets a page of the size of its neighbour."""
+
+    other_names = dict.fromkeys(("file", "path", "paths", "images", "pictures", "from", "source", "sources"), "files")
+
+    action: Literal["add_pages"]
+    files: Annotated[
+        list[str],
+        Field(min_length=1, description="PDFs, pictures and Office files, or folders or patterns of them"),
+        BeforeValidator(_as_list),
+        Holds.INPUT,
+    ]
+    after: Annotated[int | None, Field(ge=0, description="A page, or 0 for the start. Else the end")] = None
+    per_page: Annotated[int, Field(ge=1, le=16, description="Pictures to a page")] = 1
+
+    def in_pdf(self, edit: "PdfEdit") -> None:
+        from bridge.document_editing.pdf.arranging import add_pages
+
+        add_pages(edit, list(map(edit.filled, self.files)), self.after, self.per_page)
+
+
+class DeletePages(DocumentStep):
+    """Delete pages. Later steps count the pages that are left."""
+
+    other_names = {"page": "pages"}
+
+    action: Literal["delete_pages"]
+    pages: Pages
+
+    def in_pdf(self, edit: "PdfEdit") -> None:
+        from bridge.document_editing.pdf.arranging import delete_pages
+
+        delete_pages(edit, self.pages)
+
+
+class MovePages(DocumentStep):
+    """Move pages, in the order in which they are named."""
+
+    other_names = {"page": "pages"}
+
+    action: Literal["move_pages"]
+    pages: Pages
+    after: Annotated[int, Field(ge=0, description="A page as it is numbered before the move, or 0 for the start")]
+
+    def in_pdf(self, edit: "PdfEdit") -> None:
+        from bridge.document_editing.pdf.arranging import move_pages
+
+        move_pages(edit, self.pages, self.after)
