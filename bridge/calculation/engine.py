@@ -1,19 +1,20 @@
 """Asking the engine's process, which is started at the first question and ended when the work is done."""
 
 import os
-import pickle
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from bridge.calculation import causes
-from bridge.calculation.messages import Reply, Request
+from bridge.calculation.messages import FormatRequest, Reply, Request
 from bridge.job import Job
 from bridge.language import Text
 from bridge.program import IS_PORTABLE
 from bridge.settings.folders import data_folder
+from bridge.stoppable import WorkerEnded, ask
 from bridge.workers import start_worker
 
 MOST_SECONDS = 60
@@ -27,38 +28,35 @@ class Engine:
         self._seconds_used = 0.0
 
     def calculate(self, request: Request) -> Reply:
-        worker = self._worker = self._worker or start_worker("bridge.calculation.worker", str(_cache_folder()))
         started = time.monotonic()
-        with ThreadPoolExecutor(1, "calculating") as other_thread:
-            reply = other_thread.submit(_ask, worker, request)
-            try:
-                while not reply.done():
-                    if (used := self._seconds_used + time.monotonic() - started) >= MOST_SECONDS:
-                        raise causes.GaveUp(causes.too_slow(MOST_SECONDS))
-                    self._job.progress_as_share(_CALCULATING, used / MOST_SECONDS)
-                    wait([reply], timeout=0.1)
-            finally:
-                if not reply.done():
-                    worker.kill()
+
+        def check() -> None:
+            if (used := self._seconds_used + time.monotonic() - started) >= MOST_SECONDS:
+                raise causes.GaveUp(causes.too_slow(MOST_SECONDS))
+            self._job.progress_as_share(_CALCULATING, used / MOST_SECONDS)
+
+        reply: Reply = self._ask(request, check)
         self._seconds_used += time.monotonic() - started
-        return reply.result()
+        return reply
+
+    def format(self, request: FormatRequest) -> list[str | None]:
+        """Each value as Excel shows it, or None where its format is not understood."""
+        texts: list[str | None] = self._ask(request, self._job.check)
+        return texts
 
     def close(self) -> None:
         if self._worker:
             self._worker.kill()
             self._worker.communicate()
+            self._worker = None
 
-
-def _ask(worker: "subprocess.Popen[bytes]", request: Request) -> Reply:
-    assert worker.stdin
-    assert worker.stdout
-    try:
-        pickle.dump(request, worker.stdin)
-        worker.stdin.flush()
-        reply: Reply = pickle.load(worker.stdout)
-    except (OSError, EOFError, pickle.UnpicklingError):
-        raise causes.GaveUp(causes.ENGINE_FAILED) from None
-    return reply
+    def _ask(self, request: object, check: Callable[[], None]) -> Any:
+        self._worker = self._worker or start_worker("bridge.calculation.worker", str(_cache_folder()))
+        try:
+            return ask(self._worker, request, check)
+        except WorkerEnded:
+            self.close()
+            raise causes.GaveUp(causes.ENGINE_FAILED) from None
 
 
 def _cache_folder() -> Path:

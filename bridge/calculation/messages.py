@@ -21,6 +21,13 @@ class Request:
     """The formulas that use OFFSET or INDIRECT, and should give the same result each time."""
 
 
+@dataclass(frozen=True)
+class FormatRequest:
+    values: list[tuple[float | str, str]]
+    """Each with its number format. A date counts from 1900."""
+    profile: Profile
+
+
 @dataclass
 class Reply:
     values: dict[Position, Cell] = field(default_factory=dict)

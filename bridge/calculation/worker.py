@@ -1,6 +1,6 @@
 """Formulon, the engine, in a process of its own: it can't be interrupted, and it never gives memory back.
 
-Each request is a workbook and a region's settings, and each reply the results of that workbook's formulas."""
+A request is a workbook, whose formulas' results are wanted, or a list of values to show in their number formats."""
 
 import hashlib
 import io
@@ -16,7 +16,7 @@ from zipfile import ZipFile
 import formulon
 import wasmtime
 
-from bridge.calculation.messages import Reply, Request
+from bridge.calculation.messages import FormatRequest, Reply, Request
 from bridge.cells.address import Area, row_and_column
 from bridge.cells.values import CALC_ERROR, SPILL_ERROR, Cell, Fault, as_shown
 from bridge.disk import replacing
@@ -35,7 +35,9 @@ def main() -> None:
     _keep_compiled_code_in(Path(sys.argv[1]))
     with suppress(EOFError):
         while True:
-            pickle.dump(_calculate(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+            request = pickle.load(sys.stdin.buffer)
+            reply = _format(request) if isinstance(request, FormatRequest) else _calculate(request)
+            pickle.dump(reply, sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
 
@@ -55,6 +57,19 @@ def _keep_compiled_code_in(folder: Path) -> None:
         return module
 
     wasmtime.Module.from_file = load  # type: ignore[method-assign, assignment]
+
+
+def _format(request: FormatRequest) -> list[str | None]:
+    with formulon.Workbook.create_default() as book:
+        book.set_excel_profile_id(request.profile)
+        shown = (book.format_value(_as_value(value), code) for value, code in request.values)
+        return [text if status == formulon.DisplayStatus.OK else None for text, status in shown]
+
+
+def _as_value(value: float | str) -> formulon.Value:
+    if isinstance(value, str):
+        return formulon.Value(kind=formulon.ValueKind.TEXT, text=value)
+    return formulon.Value(kind=formulon.ValueKind.NUMBER, number=value)
 
 
 def _calculate(request: Request) -> Reply:

@@ -21,8 +21,9 @@ from bridge.notes import Note, Phrase, joined, phrase
 from bridge.word.limits import Limit
 from bridge.workspace.errors import SecretInput
 from bridge.workspace.file_status import check_present, stamp
-from bridge.workspace.folder import Place, Workspace
+from bridge.workspace.folder import Place
 from bridge.workspace.kinds import EDITABLE_DOCUMENTS, is_secret
+from bridge.workspace.named_files import files_named, names_many
 
 _COPIES = Limit(5000, Text("documents", "份文档"))
 _MEGABYTES = Limit(1000, Text("MB of documents in one call", "MB/每次处理的文档"))
@@ -53,7 +54,7 @@ class Batch:
     def __init__(self, path: str, save_as: str | None, sql: str | None, inputs: Inputs) -> None:
         self._inputs, self._workspace = inputs, inputs.workspace
         self._records = self._records_of(sql) if sql else []
-        self.is_of_many_files = _names_many(path, self._workspace)
+        self.is_of_many_files = names_many(path, self._workspace)
         self.targets = self._of_files(path, save_as) if self.is_of_many_files else self._of_one(path, save_as)
         _MEGABYTES.check(sum(target.source.path.stat().st_size for target in self.targets) / 10**6)
         self.edited: list[Edited] = []
@@ -124,8 +125,6 @@ class Batch:
         return [Target(source, file, record) for file, record in zip(files, self._records, strict=True)]
 
     def _of_files(self, path: str, folder: str | None) -> list[Target]:
-        from bridge.workspace.named_files import files_named
-
         if len(self._records) > 1:
             raise errors.ManyFilesAndRecords(rows=len(self._records))
         if folder and PurePath(folder).suffix.lower() in EDITABLE_DOCUMENTS:
@@ -135,10 +134,6 @@ class Batch:
         names = (f"{folder}/{each.path.relative_to(top).as_posix()}" if folder else str(each) for each in sources)
         record = next(iter(self._records), None)
         return [Target(each, self._workspace.new_file(name), record) for each, name in zip(sources, names, strict=True)]
-
-
-def _names_many(path: str, workspace: Workspace) -> bool:
-    return "*" in path or "?" in path or workspace.place(path).path.is_dir()
 
 
 def _is_a_document(file: Place) -> bool:

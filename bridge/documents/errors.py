@@ -31,3 +31,8 @@ class InTheCloud(Invalid):
 class SecretFile(Refused):
     en = "{name} may hold passwords or keys, so only read_file opens it, after asking."
     zh = "{name} 中可能有密码或密钥，只能在征得同意后用 read_file 打开。"
+
+
+class NoLongerKept(Invalid):
+    en = "That picture of {name} is no longer kept. Look at the page again."
+    zh = "{name} 的这张图片已不再保留。请重新查看该页。"

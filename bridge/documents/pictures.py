@@ -1,6 +1,7 @@
 """Photos and scanned pages, upright and at a size that a model takes."""
 
 import base64
+import hashlib
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bridge.documents.errors import OtherFormat
+from bridge.documents.errors import NoLongerKept, OtherFormat
 from bridge.job import Job
 from bridge.language import Text
 from bridge.passages.errors import Damaged, TooLarge
@@ -20,11 +21,25 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _LONGEST_SIDE = 2000  # Pixels: small print on A4 stays legible, and providers shrink anything larger.
-_PAGE = "#page="
+_PAGE, _VIEW = "#page=", "&view="
+_MOST_KEPT = 30
+_KEPT: dict[str, str] = {}
 
 
 def page_name(file: Place, page: int) -> str:
     return f"{file}{_PAGE}{page}"
+
+
+def keep_picture(file: Place, page: int, picture: "Image") -> str:
+    """Name a page that was drawn, and hold it in memory. A model then sees the page as it was when it asked, however
+    the file has changed, and it is not laid out again for each request."""
+    url = _as_url(picture)
+    name = f"{page_name(file, page)}{_VIEW}{hashlib.sha256(url.encode()).hexdigest()[:12]}"
+    _KEPT.pop(name, None)
+    _KEPT[name] = url
+    for oldest in list(_KEPT)[:-_MOST_KEPT]:
+        _KEPT.pop(oldest, None)
+    return name
 
 
 def pages_in(photo: Place) -> int:
@@ -34,8 +49,12 @@ def pages_in(photo: Place) -> int:
 
 
 def data_url(name: str, workspace: Workspace, job: Job) -> str:
-    """Of a page, as `page_name` names it."""
+    """Of a page, as `page_name` or `keep_picture` names it."""
     file, _, page = name.rpartition(_PAGE)
+    if _VIEW in page:
+        if name not in _KEPT:
+            raise NoLongerKept(name=file)
+        return _KEPT[name]
     path = workspace.file(file).path
     job.check()
     return _encoded(path, int(page), stamp(path))
@@ -43,8 +62,11 @@ def data_url(name: str, workspace: Workspace, job: Job) -> str:
 
 @lru_cache(maxsize=16)  # Each step of a turn sends the same pictures again.
 def _encoded(path: Path, page: int, _version: Stamp | None) -> str:
-    jpeg = io.BytesIO()
-    (_photo if kinds.is_picture(path.name) else _rendered)(path, page).save(jpeg, "JPEG", quality=85)
+    return _as_url((_photo if kinds.is_picture(path.name) else _rendered)(path, page))
+
+
+def _as_url(picture: "Image") -> str:
+    picture.save(jpeg := io.BytesIO(), "JPEG", quality=85)
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
 
 

@@ -1,9 +1,13 @@
 """Choosing a reader by what a file holds: a .doc or a .wps is often a .docx inside, and the other way round."""
 
 import mmap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bridge.documents.errors import NoTextLayer, NotTranscribed, OtherFormat
+from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, size
 from bridge.ooxml import errors as package_errors
@@ -15,6 +19,9 @@ from bridge.workspace import kinds
 from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place
 from bridge.workspace.text import every_line
+
+if TYPE_CHECKING:
+    from bridge.ooxml.document_package import DocumentPackage
 
 MAX_FILE_BYTES = 2 * 10**9
 MAX_TEXT_BYTES = 100 * 10**6
@@ -32,26 +39,58 @@ def read_document(file: Place, job: Job) -> Document:
         raise NotTranscribed(name=file)
     if not kinds.is_document(path.name):
         return _read_workbook(file, job) if path.suffix.lower() in kinds.WORKBOOKS else _read_text(file, job)
-    if (length := path.stat().st_size) > MAX_FILE_BYTES:
-        raise TooLarge(name=file, amount=size(length), limit=size(MAX_FILE_BYTES))
-    with path.open("rb") as stream:
-        start = stream.read(1024)
+    start = _start_of(path, file)
     if start.startswith(ZIP):
         return _read_zipped(path, job)
     if b"%PDF-" in start:
         from bridge.pdf.reading import read_pdf
 
         return read_pdf(path, job)
+    raise _why_unreadable(path, file, start)
+
+
+@contextmanager
+def open_document_package(path: Path) -> Iterator[tuple["DocumentPackage", str, str]]:
+    """A Word or PowerPoint file, with its main part and its kind: document or presentation."""
+    from bridge.ooxml.document_package import DocumentPackage
+    from bridge.ooxml.package import CONTENT_TYPES, open_package
+
+    if not (start := _start_of(path, path.name)).startswith(ZIP):
+        raise _why_unreadable(path, path.name, start)
+    try:
+        with open_package(path, path.name) as source:
+            package = DocumentPackage(source, path.name)
+            main = package.main_part
+            if not main and CONTENT_TYPES in package:
+                raise LookupError("its main part is missing")
+            if not main or (kind := package.kind_of(main)) not in ("document", "presentation"):
+                raise _other_format(path)
+            yield package, main, kind
+    # In their own words these would send the user to Excel.
+    except (package_errors.Damaged, RecursionError) as error:
+        raise Damaged(name=path.name, reason=error.__cause__ or error) from error
+    except package_errors.NeedsPassword:
+        raise NeedsPassword(name=path.name) from None
+
+
+def _start_of(path: Path, file: Place | str) -> bytes:
+    if (length := path.stat().st_size) > MAX_FILE_BYTES:
+        raise TooLarge(name=file, amount=size(length), limit=size(MAX_FILE_BYTES))
+    with path.open("rb") as stream:
+        return stream.read(1024)
+
+
+def _why_unreadable(path: Path, file: Place | str, start: bytes) -> DeskhandError:
     if start.startswith(COMPOUND_FILE):
-        raise NeedsPassword(name=file) if _is_encrypted(path) else _other_format(path)
+        return NeedsPassword(name=file) if _is_encrypted(path) else _other_format(path)
     if path.suffix.lower() != ".pdf" and start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(_NOT_WORD_INSIDE):
-        raise _other_format(path)
+        return _other_format(path)
     reason = (
         Text("it does not begin as such a file does", "文件开头不符合该格式")
         if start
         else Text("it is empty", "文件为空")
     )
-    raise Damaged(name=file, reason=reason)
+    return Damaged(name=file, reason=reason)
 
 
 def _read_text(file: Place, job: Job) -> Document:
@@ -77,28 +116,12 @@ def _read_workbook(file: Place, job: Job) -> Document:
 
 
 def _read_zipped(path: Path, job: Job) -> Document:
-    from bridge.ooxml.document_package import DocumentPackage
-    from bridge.ooxml.package import CONTENT_TYPES, open_package
     from bridge.slides.reading import read_slides
     from bridge.word.file import WordFile
     from bridge.word.reading import read_word
 
-    try:
-        with open_package(path, path.name) as source:
-            package = DocumentPackage(source, path.name)
-            main = package.main_part
-            if main and package.kind_of(main) == "document":
-                return read_word(WordFile(package, main), job)
-            if main and package.kind_of(main) == "presentation":
-                return read_slides(package, main, job)
-            if not main and CONTENT_TYPES in package:
-                raise LookupError("its main part is missing")
-            raise _other_format(path)
-    # In their own words these would send the user to Excel.
-    except (package_errors.Damaged, RecursionError) as error:
-        raise Damaged(name=path.name, reason=error.__cause__ or error) from error
-    except package_errors.NeedsPassword:
-        raise NeedsPassword(name=path.name) from None
+    with open_document_package(path) as (package, main, kind):
+        return read_word(WordFile(package, main), job) if kind == "document" else read_slides(package, main, job)
 
 
 def _is_encrypted(path: Path) -> bool:

@@ -1,11 +1,12 @@
 """A workbook whose own format can't be changed in place is edited as an .xlsx copy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from io import BytesIO
 from pathlib import Path
 
 from bridge.cells.notes import first_cells
+from bridge.cells.values import Cell
 from bridge.job import Job
 from bridge.notes import Note, listed, note, warning
 from bridge.ooxml.signatures import COMPOUND_FILE
@@ -20,13 +21,16 @@ from bridge.workbook.xls.convert import Losses, convert_xls
 
 _BARE_XLS = b"\x09\x08"  # Some programs write the records without the container around them.
 
+Typing = Callable[[Cell, int], Cell]
+"""What is written for a cell, given its column."""
+
 
 def copy_as_xlsx(source: Path, copy: Path, job: Job) -> list[Note]:
     """Of a file that `open_sheet` can read. The notes say what the copy has and lacks."""
     with source.open("rb") as file, copy.open("w+b") as target:
         if file.read(4).startswith((COMPOUND_FILE, _BARE_XLS)) and (losses := convert_xls(source, target, job)):
             return list(_notes_on(losses, source.name))
-    _copy_values(source, copy, job)
+    copy_values(source, copy, job)
     en = "This is a copy of {name} with its values, number formats and merged cells, but no formulas, looks or charts."
     zh = "这是 {name} 的副本，只含值、数字格式和合并单元格，不含公式、样式和图表。"
     return [note("copy", en, zh, name=source.name)]
@@ -47,7 +51,7 @@ def _notes_on(losses: Losses, name: str) -> Iterator[Note]:
         yield warning("not_copied", en, zh, name=name, things=listed(dict.fromkeys(losses.features), 20))
 
 
-def _copy_values(source: Path, copy: Path, job: Job) -> None:
+def copy_values(source: Path, copy: Path, job: Job, typed: Typing = lambda cell, column: cell) -> None:
     originals: dict[str, str | None] = {}
     names: Sequence[str | None] = open_sheet(source, job).siblings
     for name in names or [None]:
@@ -58,7 +62,7 @@ def _copy_values(source: Path, copy: Path, job: Job) -> None:
         for name, original in originals.items():
             if name not in editor.workbook.sheets:
                 editor.add_sheet(name)
-            _copy_sheet(sheet := open_sheet(source, job, original), editor.changes[name])
+            _copy_sheet(sheet := open_sheet(source, job, original), editor.changes[name], typed)
             for column in sheet.hidden_columns:
                 editor.writer.worksheet(name).columns(column, column)[0].set("hidden", "1")
             hidden += [name] if sheet.is_hidden else []
@@ -68,11 +72,11 @@ def _copy_values(source: Path, copy: Path, job: Job) -> None:
     copy.write_bytes(filled.getvalue())
 
 
-def _copy_sheet(sheet: Sheet, changes: SheetChanges) -> None:
+def _copy_sheet(sheet: Sheet, changes: SheetChanges, typed: Typing) -> None:
     with closing(sheet.rows()) as rows:
         for row, cells in enumerate(rows, 1):
-            for column, cell in enumerate(cells, 1):
-                if cell != "":
+            for column, found in enumerate(cells, 1):
+                if (cell := typed(found, column)) != "":
                     changes.put(row, column, [[LiteralText(cell) if isinstance(cell, str) else cell]])
     changes.merges += sheet.merges
     changes.fits_columns = True

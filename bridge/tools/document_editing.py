@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 from bridge.agent.tool import Plan, Result, tool
 from bridge.job import Job
 from bridge.language import Language, Text, count, first_few, some
-from bridge.notes import Note, about, joined, warning
+from bridge.notes import Note, joined, warning
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tools.edit_steps import DocumentSteps
-from bridge.tools.results.files import written_file
+from bridge.tools.results.files import notes_on_files, written_files
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Derive, InPlace, Write, WriteAll
 from bridge.workspace.errors import ChangedMeanwhile
@@ -85,8 +85,7 @@ def _facts(batch: "Batch") -> dict[str, object]:
     changes = [change for each in batch.edited for change in each.report.changes]
     # Of many files the first stands for all, since the same steps changed each.
     listed = batch.edited[0].report.changes[:_MOST_LISTED]
-    saved = {"files_saved": len(files), "saved": list(map(written_file, files[:_MOST_LISTED]))}
-    return (written_file(files[0]) if len(files) == 1 else saved) | {
+    return written_files(files) | {
         "total_changes": len(changes),
         "truncated": len(listed) < len(changes),
         "changes": list(map(revision_facts, listed)),
@@ -94,16 +93,7 @@ def _facts(batch: "Batch") -> dict[str, object]:
 
 
 def _notes(batch: "Batch") -> list[Note]:
-    """What is true of every file is said once."""
-    files_by_note: dict[Note, list[str]] = {}
-    for each in batch.edited:
-        for told in dict.fromkeys(each.report.notes):
-            files_by_note.setdefault(told, []).append(str(each.target.file))
-    notes = [
-        told if len(files) == len(batch.edited) else about(some(files, 3), told)
-        for told, files in files_by_note.items()
-    ]
-    notes = sorted(notes, key=lambda told: told.level != "warning")[:_MOST_LISTED]
+    notes = notes_on_files({each.target.file: each.report.notes for each in batch.edited})
     if batch.skipped:
         en, zh = "{files:file} could not be changed. {reasons}", "有 {files:,} 个文件未能修改。{reasons}"
         reasons = joined(batch.reasons()[:_MOST_LISTED])

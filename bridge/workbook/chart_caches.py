@@ -1,6 +1,6 @@
 """The copies that charts keep of their cells, which are all that previews and phones look at."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 
 from bridge.cells.address import Area
@@ -48,6 +48,24 @@ def renew_chart_caches(package: EditablePackage, before: Workbook, after: Workbo
                     _fill(reference, cells, after)
 
 
+def fill_chart_caches(
+    package: EditablePackage,
+    workbook: Workbook,
+    read: Callable[[Region], Mapping[Position, Cell]],
+    is_hidden: Callable[[Position], bool],
+) -> None:
+    """With what Excel would plot on opening the file. Unless a chart says otherwise, hidden cells are left out."""
+    charts = [package.xml(part) for part in chart_parts(package)]
+    areas = {formula: _areas(workbook, formula) for chart in charts for formula in map(_formula, _references_in(chart))}
+    values = read(_region_of(areas.values()))
+    for chart in charts:
+        plots_all = any(each.get("val") in ("0", "false") for each in chart.iter("{*}plotVisOnly"))
+        for reference in _references_in(chart):
+            if found := areas[_formula(reference)]:
+                rows = _rows(found, values) if plots_all else filter(None, _rows(found, values, is_hidden))
+                _fill(reference, list(rows), workbook)
+
+
 def _has_lost_something(old: _Cells | None, new: _Cells | None) -> bool:
     """A text or an emptied figure must not linger in a file that is sent on."""
     pairs = zip_longest(chain(*old or ()), chain(*new or ()), fillvalue="")
@@ -64,11 +82,16 @@ def _formula(reference: Element) -> str:
 
 def _read(workbook: Workbook, formulas: set[str]) -> dict[str, _Cells | None]:
     """None for one that is more than a list of ranges, such as a name with OFFSET."""
-    areas, wanted = {formula: _areas(workbook, formula) for formula in formulas}, Region()
-    for sheet, area in (each for found in areas.values() for each in found or ()):
-        wanted.add_area(sheet, area)
-    values = dict(workbook.read(wanted))
+    areas = {formula: _areas(workbook, formula) for formula in formulas}
+    values = dict(workbook.read(_region_of(areas.values())))
     return {formula: None if found is None else list(_rows(found, values)) for formula, found in areas.items()}
+
+
+def _region_of(references: Iterable[list[tuple[str, Area]] | None]) -> Region:
+    region = Region()
+    for sheet, area in (each for areas in references for each in areas or ()):
+        region.add_area(sheet, area)
+    return region
 
 
 def _areas(workbook: Workbook, formula: str) -> list[tuple[str, Area]] | None:
@@ -81,10 +104,15 @@ def _areas(workbook: Workbook, formula: str) -> list[tuple[str, Area]] | None:
     return areas if sum(area.height * area.width for _, area in areas) < _MOST_POINTS else None
 
 
-def _rows(areas: Sequence[tuple[str, Area]], values: dict[Position, Cell]) -> Iterator[list[Cell]]:
+def _rows(
+    areas: Sequence[tuple[str, Area]],
+    values: Mapping[Position, Cell],
+    is_left_out: Callable[[Position], bool] = lambda position: False,
+) -> Iterator[list[Cell]]:
     for sheet, area in areas:
         for row in range(area.top, area.bottom + 1):
-            yield [values.get((sheet, row, column), "") for column in range(area.left, area.right + 1)]
+            positions = ((sheet, row, column) for column in range(area.left, area.right + 1))
+            yield [values.get(position, "") for position in positions if not is_left_out(position)]
 
 
 def _fill(reference: Element, rows: _Cells, workbook: Workbook) -> None:

@@ -13,6 +13,10 @@ MOST_FILES = 2000
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
+def names_many(name: str, workspace: Workspace) -> bool:
+    return "*" in name or "?" in name or workspace.place(name).path.is_dir()
+
+
 def files_named(names: Sequence[str], workspace: Workspace, is_wanted: Callable[[Place], bool]) -> list[Place]:
     """Each name is a file, a folder with all that is under it, or a pattern."""
     tree, files = Tree(workspace), []

@@ -68,7 +68,7 @@ def _font(family: str, is_bold: bool) -> ImageFont.FreeTypeFont | None:
 def _installed() -> dict[tuple[str, bool], tuple[Path, int]]:
     """By family and boldness: the file, and the face in it."""
     faces: dict[tuple[str, bool], tuple[Path, int]] = {}
-    for file in _font_files():
+    for file in font_files():
         with suppress(OSError):  # The collection has no more faces, or the file is no font.
             for index in range(_MOST_FACES if file.suffix.lower() == ".ttc" else 1):
                 family, style = _opened(file, index).getname()
@@ -81,7 +81,7 @@ def _opened(file: Path, index: int) -> ImageFont.FreeTypeFont:
     return ImageFont.FreeTypeFont(file, _EM, index, layout_engine=ImageFont.Layout.BASIC)
 
 
-def _font_files() -> Iterator[Path]:
+def font_files() -> Iterator[Path]:
     if sys.platform == "win32":
         windows = Path(os.environ.get("WINDIR", "C:/Windows"))
         folders = [windows / "Fonts", Path.home() / "AppData/Local/Microsoft/Windows/Fonts"]

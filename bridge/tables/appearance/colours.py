@@ -154,7 +154,7 @@ class SeenColours:
         found = {}
         for column in columns if codes else ():
             for row, style in enumerate(self._appearance.styles_in(column, self._bottom)):
-                if style in codes and (rgb := _colour_in_format(codes[style], self._values[column].get(row, ""))):
+                if style in codes and (rgb := colour_in_format(codes[style], self._values[column].get(row, ""))):
                     found[row, column] = rgb
         return found
 
@@ -187,7 +187,7 @@ class SeenColours:
         return found
 
 
-def _colour_in_format(code: str, cell: Cell) -> str:
+def colour_in_format(code: str, cell: Cell) -> str:
     """That of the section which shows the cell, such as the red of 0;[Red]-0."""
     if isinstance(cell, bool) or not isinstance(cell, int | float):
         return ""

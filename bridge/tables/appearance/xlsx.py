@@ -71,6 +71,11 @@ def appearance_in_xlsx(workbook: Workbook, sheet: Worksheet, columns: Collection
     return found
 
 
+def rules_of(workbook: Workbook, sheet: Worksheet) -> list[Rule]:
+    """Its conditional formats, in the order of their priority."""
+    return _rules(sheet, StyleReader(Palette(workbook), _style_sheet(workbook)))
+
+
 def areas_of(element: Element) -> list[Area]:
     """Of a rule, which gives them in an attribute, or in a child if it is of the newer kind."""
     return areas_in(element.get("sqref") or element.findtext("{*}sqref") or "")

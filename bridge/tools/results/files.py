@@ -1,11 +1,13 @@
 """The facts that tools tell the model about the files that they wrote, or could not read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from bridge.language import Text
+from bridge.language import Text, some
+from bridge.notes import Note, about
 from bridge.workspace.folder import Place
 
 _LONGEST_FOR_OFFICE = 259
+_MOST_LISTED = 20
 
 
 def written_file(place: Place) -> dict[str, object]:
@@ -13,6 +15,25 @@ def written_file(place: Place) -> dict[str, object]:
     if len(str(place.path)) > _LONGEST_FOR_OFFICE:
         facts["warning"] = f"The full path is over {_LONGEST_FOR_OFFICE} characters, so Office can't open it."
     return facts
+
+
+def written_files(places: Sequence[Place]) -> dict[str, object]:
+    """One as `written_file` gives it. Of several, their number and the first few."""
+    if len(places) == 1:
+        return written_file(places[0])
+    return {"files_saved": len(places), "saved": list(map(written_file, places[:_MOST_LISTED]))}
+
+
+def notes_on_files(notes: Mapping[Place, Sequence[Note]]) -> list[Note]:
+    """What is true of every file is said once. Warnings come first."""
+    files_by_note: dict[Note, list[str]] = {}
+    for file, own in notes.items():
+        for told in dict.fromkeys(own):
+            files_by_note.setdefault(told, []).append(str(file))
+    merged = [
+        told if len(files) == len(notes) else about(some(files, 3), told) for told, files in files_by_note.items()
+    ]
+    return sorted(merged, key=lambda told: told.level != "warning")[:_MOST_LISTED]
 
 
 def unreadable_files(reasons: Mapping[Place, Text]) -> list[dict[str, str]]:

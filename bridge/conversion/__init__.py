@@ -1,0 +1,1 @@
+"""Saving a file in another format, and drawing its pages as pictures."""

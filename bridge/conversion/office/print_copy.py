@@ -1,0 +1,48 @@
+"""What the converter is given in place of the user's file."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from io import BytesIO
+
+from bridge.conversion.office.messages import Kind
+from bridge.notes import Note, listed, warning
+from bridge.ooxml import xml
+from bridge.ooxml.editable import UNCOMPRESSED, EditablePackage
+from bridge.ooxml.xml import Element
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A part of a file. With nothing given, it is all that the file's own program would print."""
+
+    sheet: str | None = None
+    cells: str | None = None
+    slide: int | None = None
+    """Counting hidden ones, as read_file does."""
+
+
+@dataclass
+class PrintCopy:
+    kind: Kind
+    package: EditablePackage
+    texts: list[str] = field(default_factory=list)
+    """Each paragraph or cell that the PDF must hold."""
+    notes: list[Note] = field(default_factory=list)
+    slides: int = 0
+    """How many the deck has, printed or not."""
+
+    def content(self) -> bytes:
+        self.package.save(file := BytesIO(), UNCOMPRESSED)
+        return file.getvalue()
+
+
+def hidden_shapes(root: Element) -> Iterator[Element]:
+    """On a slide or a sheet, those that were switched off in the selection pane."""
+    for properties in root.iter("{*}cNvPr"):
+        if xml.is_on([properties], "hidden"):
+            yield from list(properties.iterancestors())[1:2]
+
+
+def left_out(things: Iterable[object]) -> Note:
+    en, zh = "Left out or simplified in the PDF: {things}.", "PDF 中省略或简化了以下内容：{things}。"
+    return warning("not_drawn", en, zh, things=listed(things))

@@ -1,0 +1,102 @@
+"""Conditional formats, worked out on the real cells and given to the printed ones as their own looks."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from bridge.cells.region import Position, Region
+from bridge.cells.values import Cell
+from bridge.conversion.office.sheets.printout import Place, PrintedCell, Printout
+from bridge.notes import Note, warning
+from bridge.ooxml import xml
+from bridge.ooxml.xml import Element
+from bridge.tables.appearance.conditional import NotCalculated, met_among, met_by_formulas, on_the_scale
+from bridge.tables.appearance.model import Look, Rule
+from bridge.tables.appearance.xlsx import areas_of, rules_of
+from bridge.workbook.features.ranges import listed_ranges
+from bridge.workbook.styles import Border, Format, Styles
+from bridge.workbook.workbook import Workbook, open_workbook
+from bridge.workbook.worksheet import MAIN, Worksheet
+
+Reader = Callable[[Region], Mapping[Position, Cell]]
+
+_DRAWN_BY_THE_CONVERTER = ("dataBar", "iconSet")
+
+
+def apply_rules(printout: Printout, workbook: Workbook, sheet: Worksheet, styles: Styles, read: Reader) -> list[Note]:
+    if next(sheet.root.iter("{*}cfRule"), None) is None:
+        return []
+    rules = [
+        rule
+        for rule in rules_of(workbook, sheet)
+        if rule.kind not in _DRAWN_BY_THE_CONVERTER and any(map(printout.part_of, rule.areas))
+    ]
+    try:
+        found = list(_looks_by_rule(rules, printout, workbook, read))
+    except NotCalculated as error:
+        en = "The conditional colours of {sheet} are left out, since the rule for {cells} {cause}."
+        zh = "工作表 {sheet} 的条件格式未能显示，因为 {cells} 的规则{cause}。"
+        cells = listed_ranges(error.rule.areas[:3])
+        return [warning("rules_not_drawn", en, zh, sheet=sheet.name, cells=cells, cause=error.cause)]
+    looks: dict[Place, list[Look]] = {}
+    stopped = set[Place]()
+    for rule, met in zip(rules, found, strict=True):
+        for place in met.keys() - stopped:
+            looks.setdefault(place, []).append(met[place])
+        stopped.update(met if rule.is_on("stopIfTrue") else ())
+    downs, acrosses = ({line: at for at, line in enumerate(each, 1)} for each in (printout.rows, printout.columns))
+    for (row, column), own in looks.items():
+        if row in downs and column in acrosses:
+            cell = printout.cells.setdefault((downs[row], acrosses[column]), PrintedCell(0))
+            for look in reversed(own):  # The first rule has the last word.
+                cell.style = styles.changed(cell.style, _as_format(look))
+    return []
+
+
+def bars_and_icons(printout: Printout, sheet: Worksheet) -> Iterator[Element]:
+    """These rules are kept, for the printed cells."""
+    for group in sheet.find("conditionalFormatting"):
+        rules = [xml.copy(rule) for rule in group if rule.get("type") in _DRAWN_BY_THE_CONVERTER]
+        if rules and (parts := list(filter(None, map(printout.part_of, areas_of(group))))):
+            for place in (place for part in parts for place in part.cells() if place in printout.cells):
+                printout.cells[place].has_a_bar_or_icon = True
+            xml.remove(each for rule in rules for each in xml.find_all(rule, "extLst"))
+            yield MAIN("conditionalFormatting", *rules, sqref=listed_ranges(parts))
+
+
+def _looks_by_rule(
+    rules: Sequence[Rule], printout: Printout, workbook: Workbook, read: Reader
+) -> Iterator[dict[Place, Look]]:
+    calculated: Iterator[set[Place]] = iter(())
+    if with_formulas := [rule for rule in rules if rule.formula]:
+        with open_workbook(workbook.path, workbook.job) as spare:
+            calculated = iter(
+                met_by_formulas(spare, printout.sheet, with_formulas, printout.columns, printout.rows[-1])
+            )
+    for rule in rules:
+        if rule.formula:
+            yield dict.fromkeys(next(calculated), rule.look)
+            continue
+        region = Region()
+        for area in rule.areas:
+            region.add_area(printout.sheet, area)
+        cells = {(row, column): cell for (_, row, column), cell in read(region).items() if cell != ""}
+        if rule.stops:
+            yield {place: Look(fill=colour) for place, colour in on_the_scale(rule, cells).items()}
+        else:
+            yield dict.fromkeys(met_among(rule, cells), rule.look)
+
+
+def _as_format(look: Look) -> Format:
+    change = Format(
+        fill=f"FF{look.fill}" if look.fill else None,
+        colour=f"FF{look.colour}" if look.colour else None,
+        number_format=look.number_format or None,
+        bold="bold" in look.emphasis or None,
+        italic="italic" in look.emphasis or None,
+        strike="strike" in look.emphasis or None,
+        underline="single" if "underline" in look.emphasis else None,
+    )
+    lines = {side: Border(style) for side, style in look.borders}
+    return replace(
+        change, left=lines.get("left"), right=lines.get("right"), top=lines.get("top"), bottom=lines.get("bottom")
+    )

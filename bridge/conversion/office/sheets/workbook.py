@@ -1,0 +1,184 @@
+"""A workbook's print copy: a new sheet for each print area, with only its visible cells, each holding its text."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+
+from bridge.calculation.engine import Engine
+from bridge.calculation.recalculation import Recalculation
+from bridge.calculation.region_settings import is_chinese
+from bridge.cells.notes import first_cells
+from bridge.cells.region import Position, Region
+from bridge.cells.values import NOT_CALCULATED, Cell
+from bridge.conversion import errors
+from bridge.conversion.office.charts import prepare_charts
+from bridge.conversion.office.fonts import Fonts
+from bridge.conversion.office.print_copy import PrintCopy, Selection, left_out
+from bridge.conversion.office.sheets.conditional import apply_rules, bars_and_icons
+from bridge.conversion.office.sheets.display import UNCALCULATED, Display
+from bridge.conversion.office.sheets.fitting import Fitting
+from bridge.conversion.office.sheets.page_setup import PageSetup
+from bridge.conversion.office.sheets.printout import Printout
+from bridge.conversion.office.sheets.source import MOST_CELLS, SourceSheet, hidden_columns
+from bridge.conversion.office.sheets.writer import CopyWriter
+from bridge.conversion.tables import save_as_xlsx
+from bridge.job import Job
+from bridge.notes import Note, Phrase, listed, note, phrase, warning
+from bridge.ooxml import xml
+from bridge.tables.sheet import choose_sheet
+from bridge.workbook.chart_caches import fill_chart_caches
+from bridge.workbook.results import has_doubtful_results, missing_results
+from bridge.workbook.workbook import Workbook, is_xlsx_inside, open_workbook
+from bridge.workbook.worksheet import MAIN
+
+_NOT_DRAWN = {
+    "sparklineGroup": phrase("sparklines", "迷你图"),
+    "control": phrase("tick boxes or other controls", "复选框等控件"),
+    "oleObject": phrase("embedded objects", "嵌入的对象"),
+    "legacyDrawingHF": phrase("pictures in the header or footer", "页眉或页脚中的图片"),
+}
+_TURNED_TEXT = phrase("the slant of turned text", "文字的旋转角度")
+_LARGEST_OTHER_FORMAT = 20 * 10**6
+
+
+@contextmanager
+def copy_of_workbook(path: Path, selection: Selection, fonts: Fonts, engine: Engine, job: Job) -> Iterator[PrintCopy]:
+    with _as_xlsx(path, job) as (xlsx, losses), open_workbook(xlsx, job) as workbook:
+        printer = _Printer(workbook, fonts, engine)
+        for name in _sheets_to_print(workbook, selection):
+            printer.add(name, selection.cells)
+        copy = printer.finish()
+        copy.notes += losses
+        yield copy
+
+
+@contextmanager
+def _as_xlsx(path: Path, job: Job) -> Iterator[tuple[Path, list[Note]]]:
+    """With what a copy lacks."""
+    if _is_usual_xlsx(path):
+        yield path, []
+        return
+    if path.stat().st_size > _LARGEST_OTHER_FORMAT:
+        raise errors.TooManyCells(name=path.name, limit=MOST_CELLS)
+    with tempfile.TemporaryDirectory() as folder:
+        notes = save_as_xlsx(path, copy := Path(folder, path.name), job)
+        has_lost_its_looks = path.suffix.lower() not in (".xls", ".et")
+        lacks = [each for each in notes if each.kind == "not_copied" or (each.kind == "copy" and has_lost_its_looks)]
+        yield copy, [replace(each, level="warning") for each in lacks]
+
+
+def _is_usual_xlsx(path: Path) -> bool:
+    if not is_xlsx_inside(path):
+        return False
+    with open_workbook(path) as workbook:
+        return xml.namespace_of(workbook.package.xml(workbook.part)) == MAIN.uri
+
+
+def _sheets_to_print(workbook: Workbook, selection: Selection) -> list[str]:
+    """A hidden one only if it is asked for by name."""
+    kinds = ("worksheet",) if selection.cells else ("worksheet", "chartsheet")
+    visible = {name: name not in workbook.hidden_sheets for name, link in workbook.sheets.items() if link.kind in kinds}
+    if selection.sheet or selection.cells:
+        return [choose_sheet(workbook.path.name, selection.sheet, visible)[0]]
+    return [name for name in visible if visible[name]]
+
+
+class _Printer:
+    def __init__(self, workbook: Workbook, fonts: Fonts, engine: Engine) -> None:
+        self._workbook, self._fonts, self._engine = workbook, fonts, engine
+        self._writer = CopyWriter(workbook, fonts)
+        self._copy = PrintCopy("xlsx", self._writer.package)
+        self._cell_count, self._scaled, self._not_drawn = 0, list[str](), dict[Phrase, None]()
+        self._uncalculated, self._unformatted = list[Position](), Region()
+
+    def add(self, name: str, cells: str | None) -> None:
+        if name not in self._workbook.worksheets:
+            self._writer.keep_chart_sheet(name)
+            return
+        source = SourceSheet(self._workbook, name, self._writer.styles, self._results, cells)
+        self._cell_count += source.cell_count
+        if self._cell_count > MOST_CELLS:
+            raise errors.TooManyCells(name=self._workbook.path.name, limit=MOST_CELLS)
+        for printout in source.printouts(self._writer.styles.points_per_width):
+            self._workbook.job.check()
+            self._spell_out(printout, source)
+            self._lay_out(printout, source, is_one_picture=bool(cells))
+            self._copy.texts += [cell.text for cell in printout.cells.values() if cell.text]
+
+    def finish(self) -> PrintCopy:
+        if not self._writer.has_sheets:
+            raise errors.NothingToPrint(name=self._workbook.path.name)
+        self._writer.finish()
+        hidden = cache(lambda sheet: (self._workbook.layout(sheet).hidden_rows, hidden_columns(self._workbook, sheet)))
+
+        def is_hidden(position: Position) -> bool:
+            sheet, row, column = position
+            return sheet in self._workbook.worksheets and (row in hidden(sheet)[0] or column in hidden(sheet)[1])
+
+        fill_chart_caches(self._writer.package, self._workbook, self._read, is_hidden)
+        self._copy.notes += [*prepare_charts(self._writer.package), *self._notes()]
+        return self._copy
+
+    @cached_property
+    def _results(self) -> Recalculation:
+        return missing_results(self._workbook) if self._workbook.without_results else Recalculation()
+
+    def _read(self, cells: Region) -> dict[Position, Cell]:
+        calculated = {position: self._results.result(position) for position in self._results.affected & cells}
+        return dict(self._workbook.read(cells)) | calculated
+
+    def _spell_out(self, printout: Printout, source: SourceSheet) -> None:
+        styles, cells = self._writer.styles, printout.cells
+        self._copy.notes += apply_rules(printout, self._workbook, source.worksheet, styles, self._read)
+        codes = {styles.number_format(cell.style) for cell in cells.values()}
+        chinese = is_chinese([*codes, *self._workbook.sheets], (cell.value for cell in cells.values()))
+        display = Display(styles, self._engine, is_chinese=chinese, is_1904=self._workbook.is_1904)
+        display.spell_out(printout, source.worksheet)
+        self._unformatted |= display.unformatted
+        for place, cell in cells.items():
+            if cell.text:
+                cell.style = styles.in_installed_font(cell.style)
+            if cell.value == NOT_CALCULATED:
+                self._uncalculated.append((source.name, *printout.origin_of(place)))
+
+    def _lay_out(self, printout: Printout, source: SourceSheet, *, is_one_picture: bool) -> None:
+        sheet, styles = self._writer.new_sheet(source.worksheet), self._writer.styles
+        setup = PageSetup(source.worksheet, sheet, printout)
+        fitting = Fitting(printout, styles, styles.text_style, source.worksheet.usual_height)
+        fitting.widen_columns()
+        if is_one_picture:
+            setup.make_one_picture()
+        elif setup.keep_one_page_wide():
+            self._scaled.append(source.name)
+        fitting.wrap_and_heighten(setup.width)
+        setup.spell_out_headers(self._workbook.path.name, source.name)
+        for rules in bars_and_icons(printout, source.worksheet):
+            sheet.insert(rules)
+        self._writer.write(sheet, printout, source)
+        found = {xml.local_name(each) for each in source.worksheet.root.iter(*(f"{{*}}{name}" for name in _NOT_DRAWN))}
+        things = [_NOT_DRAWN[name] for name in sorted(found)]
+        self._not_drawn |= dict.fromkeys([*things, _TURNED_TEXT] if fitting.has_turned_text else things)
+
+    def _notes(self) -> Iterator[Note]:
+        if self._uncalculated:
+            en = (
+                "The formulas in {cells} have no result that Deskhand can work out, and are printed as {mark}. "
+                "Save the workbook in Excel or WPS first."
+            )
+            zh = "{cells} 的公式没有结果，Deskhand 也无法算出，已打印为 {mark}。请先用 Excel 或 WPS 打开并保存。"
+            yield warning("not_calculated", en, zh, cells=first_cells(Region(self._uncalculated)), mark=UNCALCULATED)
+        if has_doubtful_results(self._workbook, self._results):
+            en = "Formula results may be out of date until the workbook is opened and saved in Excel or WPS."
+            yield warning("not_recalculated", en, "公式的结果可能已过时，用 Excel 或 WPS 打开并保存后才会更新。")
+        if self._unformatted:
+            en = "The number format of {cells} could not be applied, so the plain number is printed."
+            zh = "{cells} 的数字格式无法应用，已按原始数值打印。"
+            yield warning("not_formatted", en, zh, cells=first_cells(self._unformatted))
+        if self._not_drawn:
+            yield left_out(self._not_drawn)
+        if self._scaled:
+            en, zh = "Scaled down to one page wide: {sheets}.", "以下工作表已缩小为一页宽：{sheets}。"
+            yield note("scaled", en, zh, sheets=listed(dict.fromkeys(self._scaled)))

@@ -1,0 +1,65 @@
+"""A deck's print copy: without hidden slides and shapes, and in installed fonts."""
+
+from bridge.conversion import errors
+from bridge.conversion.office.charts import prepare_charts
+from bridge.conversion.office.fonts import Fonts
+from bridge.conversion.office.print_copy import PrintCopy, hidden_shapes
+from bridge.language import has_chinese
+from bridge.ooxml import xml
+from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.package import LINK_ID
+from bridge.ooxml.xml import Element
+
+
+def copy_of_slides(package: EditablePackage, main: str, fonts: Fonts, only: int | None, name: str) -> PrintCopy:
+    """With `only`, that one slide, even if it is hidden."""
+    parts = {link.id: link.part for link in package.links(main)}
+    slides = [parts[xml.required(each, LINK_ID)] for each in xml.find_all(package.xml(main), "sldIdLst", "sldId")]
+    if only and only > len(slides):
+        raise errors.NoSuchPage(name=name, page=only, pages=len(slides))
+    printed = [slides[only - 1]] if only else [each for each in slides if _is_shown(package.xml(each))]
+    if not printed:
+        raise errors.NothingToPrint(name=name)
+    for part in slides:  # The converter passes over a hidden slide, and still counts it in the slides' numbers.
+        package.xml(part).set("show", f"{part in printed:d}")
+    copy = PrintCopy("pptx", package, slides=len(slides))
+    layouts = {each for part in printed for each in package.linked(part, "slideLayout")}
+    masters = {each for part in layouts for each in package.linked(part, "slideMaster")}
+    for part in (*printed, *layouts, *masters):
+        xml.remove(hidden_shapes(package.xml(part)))
+    for part in printed:
+        copy.texts += _texts(package.xml(part))
+    is_chinese = has_chinese(*copy.texts)
+    for part in (*printed, *sorted(layouts), *sorted(masters)):
+        _use_installed_fonts(package.xml(part), fonts, is_chinese=is_chinese)
+    for theme in {each for part in masters for each in package.linked(part, "theme")}:
+        _name_chinese_fonts(package.xml(theme))
+        _use_installed_fonts(package.xml(theme), fonts, is_chinese=is_chinese)
+    copy.notes += prepare_charts(package)
+    return copy
+
+
+def _is_shown(slide: Element) -> bool:
+    return slide.get("show") not in ("0", "false")
+
+
+def _texts(slide: Element) -> list[str]:
+    """Without fields, such as the date, which are worked out anew, and cells that a merged one covers."""
+    covered = (cell for cell in slide.iter("{*}tc") if xml.is_on([cell], "hMerge") or xml.is_on([cell], "vMerge"))
+    unseen = {each for holder in (*covered, *slide.iter("{*}Fallback")) for each in holder.iter("{*}p")}
+    runs = (xml.find_all(each, "r", "t") for each in slide.iter("{*}p") if each not in unseen)
+    return ["".join(text.text or "" for text in texts) for texts in runs]
+
+
+def _name_chinese_fonts(theme: Element) -> None:
+    """A theme may leave its East Asian font to a list by script, which the converter does not read."""
+    for scheme in theme.iter("{*}majorFont", "{*}minorFont"):
+        for font in xml.find_all(scheme, "ea"):
+            for_chinese = (each.get("typeface") for each in scheme if each.get("script") == "Hans")
+            font.set("typeface", font.get("typeface") or next(for_chinese, None) or "")
+
+
+def _use_installed_fonts(root: Element, fonts: Fonts, *, is_chinese: bool) -> None:
+    for font in root.iter("{*}latin", *(["{*}ea"] if is_chinese else [])):
+        if (name := font.get("typeface", "")) and not name.startswith("+"):
+            font.set("typeface", fonts.installed_for(name))

@@ -1,0 +1,109 @@
+"""A Word file's print copy: as it reads with every tracked change accepted, and without hidden text or comments."""
+
+from collections.abc import Iterator
+
+from bridge.conversion.office.charts import prepare_charts
+from bridge.conversion.office.fonts import Fonts
+from bridge.conversion.office.print_copy import PrintCopy
+from bridge.conversion.office.word_formats import Formats
+from bridge.notes import note
+from bridge.ooxml import xml
+from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.package import LINK_ID
+from bridge.word.fields import fields_in
+from bridge.word.file import WordFile
+from bridge.word.markup import W, find, find_every, is_on, replace, text_element, value_of, w
+from bridge.word.paragraphs import DELETED, Paragraph
+from bridge.word.stories import Story
+
+_INSERTED = ("ins", "moveTo")
+_RENUMBERED = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF", "TOC")
+_ACCEPTED = note(
+    "changes_accepted",
+    "The document has tracked changes. It is printed as if they were all accepted.",
+    "文档含有修订，已按全部接受修订后的样子打印。",
+)
+
+
+def copy_of_word(package: EditablePackage, main: str, fonts: Fonts) -> PrintCopy:
+    file, copy = WordFile(package, main), PrintCopy("docx", package)
+    formats, sure_to_print = Formats(file, fonts), _parts_sure_to_print(file)
+    stories = [file.body, *file.stories("header", "footer", "footnotes", "endnotes")]
+    if any(
+        next(story.root.iter(*(W + name for name in (*DELETED, *_INSERTED))), None) is not None for story in stories
+    ):
+        copy.notes.append(_ACCEPTED)
+    for story in stories:
+        _remove_what_is_not_shown(story)
+        for paragraph in story.every_paragraph():
+            formats.spell_out(paragraph)
+        if story.part in sure_to_print:
+            copy.texts += _texts(story)
+    copy.notes += prepare_charts(package)
+    return copy
+
+
+def _remove_what_is_not_shown(story: Story) -> None:
+    root = story.root
+    xml.remove(
+        row for row in root.iter(f"{W}tr") if find(row, "trPr/del") is not None or is_on(value_of(row, "trPr/hidden"))
+    )
+    xml.remove(cell for cell in root.iter(f"{W}tc") if find(cell, "tcPr/cellDel") is not None)
+    xml.remove(table for table in root.iter(f"{W}tbl") if next(table.iter(f"{W}tr"), None) is None)
+    for paragraph in story.every_paragraph():
+        for segment in list(paragraph.segments()):
+            if segment.visibility == "hidden" and segment.run:
+                xml.remove(each for each in segment.run.element if each.tag not in (f"{W}fldChar", f"{W}instrText"))
+            elif segment.visibility in ("instruction", "prompt") or segment.kind == "commentReference":
+                xml.remove([segment.element])
+            elif segment.kind in ("sym", "noBreakHyphen") and segment.text != "\ufffd":
+                replace(segment.element, text_element(segment.text))
+            elif segment.kind == "fldChar" and segment.text and segment.run:  # A tick box or a list of the older kind.
+                segment.run.element.addprevious(w("r", text_element(segment.text)))
+    for paragraph in story.every_paragraph():
+        _join_to_the_next_if_it_has_no_end(paragraph)
+    xml.remove(
+        root.iter(*(W + name for name in (*DELETED, "commentRangeStart", "commentRangeEnd", "rPrChange", "pPrChange")))
+    )
+    for inserted in list(root.iter(*(W + name for name in _INSERTED))):
+        replace(inserted, *inserted)
+
+
+def _join_to_the_next_if_it_has_no_end(paragraph: Paragraph) -> None:
+    element = paragraph.element
+    is_deleted = any(xml.local_name(mark) in DELETED for mark in find_every(element, "pPr/rPr/*"))
+    is_hidden = is_on(value_of(element, "pPr/rPr/vanish") or paragraph.setting("rPr/vanish"))
+    following = next(element.itersiblings(f"{W}p", f"{W}tbl"), None)
+    if not (is_deleted or is_hidden) or following is None or find(element, "pPr/sectPr") is not None:
+        return
+    if following.tag == f"{W}p":
+        start = len(find_every(following, "pPr"))
+        following[start:start] = [child for child in element if child.tag != f"{W}pPr"]
+    if following.tag == f"{W}p" or not any(each.text for each in paragraph.segments() if each.visibility == "shown"):
+        xml.remove([element])
+
+
+def _parts_sure_to_print(file: WordFile) -> set[str]:
+    """A header for even pages, or for all but the first, may have no page to go on."""
+    parts = {file.main, *file.linked("footnotes", "endnotes").values()}
+    margins = file.linked("header", "footer")
+    for section in file.body.root.iter(f"{W}sectPr"):
+        kind = "first" if is_on(value_of(section, "titlePg")) else "default"
+        parts |= {margins.get(each.get(LINK_ID, ""), "") for each in section if each.get(f"{W}type") == kind}
+    return parts
+
+
+def _texts(story: Story) -> Iterator[str]:
+    """Without page numbers, which are worked out anew, and the second form in which a text box is saved."""
+    fields = [field for field in fields_in(story.root) if field.kind in _RENUMBERED]
+    unsure = {text for field in fields for text in field.result}
+    unsure.update(text for fallback in story.root.iter("{*}Fallback") for text in fallback.iter(f"{W}t"))
+    for merged in (
+        cell for cell in story.root.iter(f"{W}tc") if value_of(cell, "tcPr/vMerge") not in (None, "restart")
+    ):
+        unsure.update(merged.iter(f"{W}t"))
+    for paragraph in story.every_paragraph():
+        pieces = (
+            each.text if each.kind == "t" and each.element not in unsure else " " for each in paragraph.segments()
+        )
+        yield "".join(pieces)

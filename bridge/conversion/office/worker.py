@@ -1,0 +1,39 @@
+"""office2pdf, in a process of its own: it can't be interrupted, and a file that it can't handle may crash it."""
+
+import os
+import pickle
+import sys
+from contextlib import suppress
+
+import office2pdf
+
+from bridge.conversion.office.messages import Reply, Request
+
+
+def main() -> None:
+    with os.fdopen(os.dup(1), "wb") as replies, suppress(EOFError):
+        os.dup2(2, 1)  # Whatever the library prints must not get into a reply.
+        while True:
+            pickle.dump(_convert(pickle.load(sys.stdin.buffer)), replies)
+            replies.flush()
+
+
+def _convert(request: Request) -> Reply:
+    options = office2pdf.ConvertOptions(xlsx_ui_script="latin", last_resort_font_family=request.last_resort_font)
+    try:
+        result = office2pdf.convert_bytes(request.content, request.kind, options)
+    except office2pdf.Office2PdfError as error:
+        return Reply(failure=str(error))
+    return Reply(result.pdf, not_drawn=[*dict.fromkeys(filter(None, map(_not_drawn, result.warnings)))])
+
+
+def _not_drawn(warning: office2pdf.ConvertWarning) -> str:
+    """Fonts are left to Deskhand, since the library also names each Latin font that has no Chinese characters. Any
+    other stand-in, such as a data table for a chart, is named in small letters."""
+    if isinstance(warning, office2pdf.FallbackUsedWarning) and not warning.to.islower():
+        return ""
+    return warning.message.partition("] ")[2] or warning.message
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+"""Which kinds of file can become which, and how."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from bridge.conversion import errors
+from bridge.conversion.office.converter import Converter, Pdf
+from bridge.conversion.office.print_copy import Selection
+from bridge.conversion.pictures import PictureFormat, drawn, encoded
+from bridge.job import Job
+from bridge.language import Text
+from bridge.notes import Note
+from bridge.pdf.file import open_content
+from bridge.word.limits import Limit
+from bridge.workspace import kinds
+
+# What a file holds decides how it is read, and a .doc or a .wps is often a .docx inside.
+OFFICE = (kinds.DOCUMENTS - {".pdf", ".ofd", ".odt", ".odp"}) | kinds.TABLES
+PICTURES = kinds.PICTURES - {".heic", ".heif"}
+
+_PAGES = Limit(500, Text("pages of one file as pictures", "页/每个转为图片的文件"))
+_PDF_MEGABYTES = Limit(500, Text("MB in a PDF", "MB/每个 PDF"))
+_DRAWING = Text("Drawing the pages", "正在生成图片")
+
+
+@dataclass(frozen=True)
+class Converted:
+    files: list[bytes]
+    """One, or a picture of each page."""
+    notes: Sequence[Note] = field(default_factory=list)
+    pages: int = 0
+
+
+Route = Callable[[Path, Selection, Converter], Converted]
+
+
+def route_for(source: Path, ending: str) -> Route:
+    routes = routes_from(source)
+    if not routes:
+        raise errors.NotConvertible(name=source.name)
+    if ending not in routes:
+        raise errors.NoRoute(name=source.name, ending=ending, endings=", ".join(routes))
+    return routes[ending]
+
+
+def routes_from(source: Path) -> dict[str, Route]:
+    """By the ending of what it becomes."""
+    own = source.suffix.lower()
+    return {ending: route for sources, ending, route in _ROUTES if own in sources and own != ending}
+
+
+def pdf_of(source: Path, selection: Selection, converter: Converter) -> Pdf:
+    """Of any file that has pages, a PDF too."""
+    ending = source.suffix.lower()
+    if (selection.sheet or selection.cells) and ending not in kinds.TABLES:
+        raise errors.HasNoSheets(name=source.name)
+    if ending in OFFICE:
+        return converter.pdf_of(source, selection)
+    if ending in PICTURES:
+        return pdf_of_pictures([source], converter.job)
+    if ending != ".pdf":
+        raise errors.NotConvertible(name=source.name)
+    _PDF_MEGABYTES.check(source.stat().st_size / 10**6)
+    with open_content(source.name, content := source.read_bytes(), converter.job) as pdf:
+        return Pdf(content, len(pdf), [])
+
+
+def pdf_of_pictures(files: Sequence[Path], job: Job) -> Pdf:
+    from bridge.pdf.writing.document import Document
+    from bridge.pdf.writing.pictures import picture_pages, pictures_in
+
+    pages = picture_pages(picture for file in files for picture in pictures_in(file, job))
+    return Pdf(Document(pages=pages).saved(job), len(pages), [])
+
+
+def _to_pdf(source: Path, selection: Selection, converter: Converter) -> Converted:
+    pdf = pdf_of(source, selection, converter)
+    return Converted([pdf.content], pdf.notes, pdf.pages)
+
+
+def _to_pictures(kind: PictureFormat, source: Path, selection: Selection, converter: Converter) -> Converted:
+    pdf, pictures = pdf_of(source, selection, converter), []
+    _PAGES.check(pdf.pages)
+    with open_content(source.name, pdf.content, converter.job) as pages:
+        for done, page in enumerate(pages):
+            converter.job.progress_as_share(_DRAWING, done / pdf.pages)
+            pictures.append(encoded(drawn(page), kind))
+    return Converted(pictures, pdf.notes, pdf.pages)
+
+
+def _to_xlsx(source: Path, _: Selection, converter: Converter) -> Converted:
+    from bridge.conversion.tables import save_as_xlsx
+
+    with tempfile.TemporaryDirectory() as folder:
+        notes = save_as_xlsx(source, copy := Path(folder, "copy.xlsx"), converter.job)
+        return Converted([copy.read_bytes()], notes)
+
+
+def _to_csv(source: Path, selection: Selection, converter: Converter) -> Converted:
+    from bridge.conversion.tables import as_csv
+
+    content, notes = as_csv(source, selection.sheet, converter.job)
+    return Converted([content], notes)
+
+
+_ROUTES: list[tuple[frozenset[str], str, Route]] = [
+    (OFFICE | PICTURES, ".pdf", _to_pdf),
+    (OFFICE | {".pdf"}, ".png", partial(_to_pictures, "PNG")),
+    (OFFICE | {".pdf"}, ".jpg", partial(_to_pictures, "JPEG")),
+    (OFFICE | {".pdf"}, ".jpeg", partial(_to_pictures, "JPEG")),
+    (kinds.TABLES - {".xlsm"}, ".xlsx", _to_xlsx),
+    (kinds.TABLES, ".csv", _to_csv),
+]
