@@ -60,7 +60,7 @@ class Batch:
         self.edited: list[Edited] = []
         self.skipped: dict[Place, Phrase] = {}
 
-    def run(self, steps: Sequence[DocumentStep], track_changes: bool | None) -> None:
+    def run(self, steps: Sequence[DocumentStep], track_changes: bool | None, author: str | None = None) -> None:
         """Of many files, one that can't be changed is skipped. Copies of one form are all made, or none."""
         if not steps:
             raise errors.NothingToEdit
@@ -68,7 +68,7 @@ class Batch:
             if len(self.targets) > 1:
                 self._inputs.job.progress_as_share(_EDITING, done / len(self.targets))
             try:
-                self.edited.append(self._edit(target, steps, track_changes))
+                self.edited.append(self._edit(target, steps, track_changes, author))
             except (DeskhandError, OSError) as error:
                 if not self.is_of_many_files or len(self.targets) == 1:
                     raise
@@ -82,13 +82,15 @@ class Batch:
     def notes_on_records(self) -> list[Note]:
         return self._records[0].records.notes(self._records[0].used) if self._records else []
 
-    def _edit(self, target: Target, steps: Sequence[DocumentStep], track_changes: bool | None) -> Edited:
+    def _edit(
+        self, target: Target, steps: Sequence[DocumentStep], track_changes: bool | None, author: str | None
+    ) -> Edited:
         source = target.source
         if is_secret(str(source)):
             raise SecretInput(name=source)
         check_present(source.path)
         seen = stamp(source.path)
-        task = Task(str(source), source.path.read_bytes(), self._inputs, target.record, track_changes)
+        task = Task(str(source), source.path.read_bytes(), self._inputs, target.record, track_changes, author)
         return Edited(target, *edited(task, steps), seen)
 
     def _records_of(self, sql: str) -> list[QueryRow]:

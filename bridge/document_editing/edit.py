@@ -48,6 +48,8 @@ class Task:
     record: QueryRow | None = None
     track_changes: bool | None = None
     """None leaves it to the document's own setting."""
+    author: str | None = None
+    """Of tracked changes and comments."""
 
 
 @dataclass

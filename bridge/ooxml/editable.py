@@ -133,6 +133,11 @@ class EditablePackage(Package):
                 if name not in written:
                     self._write(archive, name)
 
+    def is_changed_in(self, saved: Package, part: str) -> bool:
+        """Whether a part of the saved file differs from the source's, by the checksums that both zips hold."""
+        before, after = (each.archive.NameToInfo.get(self.stored_name(part)) for each in (self, saved))
+        return after is not None and (before is None or before.CRC != after.CRC)
+
     def _write(self, archive: ZipFile, name: str) -> None:
         with self.open(name) as source, archive.open(name, "w") as entry:
             shutil.copyfileobj(source, entry)

@@ -21,7 +21,7 @@ LINK_ID = f"{{{RELATIONSHIPS}}}id"
 """The attribute by which an element names one of its part's links."""
 
 MAX_UNPACKED_BYTES = 4 * 10**9
-_PARSER_FAILURES = (
+PARSER_FAILURES = (
     *(BadZipFile, zlib.error, EOFError, NotImplementedError),
     *(SyntaxError, struct.error, LookupError, ValueError),
 )
@@ -126,5 +126,5 @@ def open_package(source: Path | IO[bytes], name: str) -> Iterator[Package]:
             if unpacked > MAX_UNPACKED_BYTES:
                 raise FileTooLarge(name=name, size=size(unpacked), limit=size(MAX_UNPACKED_BYTES))
             yield Package(archive)
-    except _PARSER_FAILURES as error:
+    except PARSER_FAILURES as error:
         raise Damaged(name=name, reason=error) from error

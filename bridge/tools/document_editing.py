@@ -40,6 +40,7 @@ def edit_document(
     track_changes: bool | None = None,
     save_as: Annotated[str | None, "Change a copy; with sql, out/{column}.docx makes one a row", Holds.OUTPUT] = None,
     sql: Annotated[str | None, "A SELECT for the {{column}} in the steps' texts", Holds.QUERY] = None,
+    author: Annotated[str | None, Holds.TEXT] = None,
 ) -> Plan[list[None]]:
     """Change a Word, PowerPoint or PDF file in place, or fill in a form. Never retype figures: use sql."""
     from bridge.document_editing.batch import Batch
@@ -48,7 +49,7 @@ def edit_document(
 
     inputs = Inputs(workspace, job)
     batch = Batch(path, save_as, sql, inputs)
-    batch.run(steps, track_changes)
+    batch.run(steps, track_changes, author)
     redline = _redline(batch, settings.effective_language)
     reasons = [*dict.fromkeys(reason for each in batch.edited for reason in each.report.reasons_to_ask)]
     action = WriteAll([_write(each, redline) for each in batch.edited], first_few(reasons, 5), shown=redline)

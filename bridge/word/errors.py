@@ -4,26 +4,8 @@ from bridge.errors import Invalid, Refused
 
 
 class NotATemplate(Invalid):
-    en = (
-        "{name} is not a .docx file inside. It may be in an older format, have macros, or be encrypted by your "
-        "company's software. Open it in Word or WPS and save it as a plain .docx."
-    )
-    zh = "{name} 实际上不是 .docx 文件，可能是旧格式、带有宏，或被公司的软件加密。请用 Word 或 WPS 另存为普通的 .docx。"
-
-
-class DamagedTemplate(Invalid):
-    en = "{name} is damaged or incomplete. Get a fresh copy, or let Word or WPS repair it and save it again."
-    zh = "{name} 已损坏或不完整。请重新获取，或用 Word 或 WPS 修复后再保存。"
-
-
-class TemplateNeedsPassword(Invalid):
-    en = "{name} is protected by a password. Open it in Word or WPS and save a copy without one."
-    zh = "{name} 有密码保护。请用 Word 或 WPS 打开，另存一份不带密码的副本。"
-
-
-class SignedTemplate(Refused):
-    en = "{name} is digitally signed, and filling it in would break the signature. Save a copy without one."
-    zh = "{name} 带有数字签名，填写后签名会失效。请另存一份不带签名的副本。"
+    en = "{name} is not a .docx file inside: it may have macros. Open it in Word or WPS and save it as a plain .docx."
+    zh = "{name} 实际上不是 .docx 文件，可能带有宏。请用 Word 或 WPS 另存为普通的 .docx。"
 
 
 class MergeRule(Invalid):

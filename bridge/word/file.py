@@ -27,6 +27,10 @@ class WordFile:
     def numbering(self) -> Numbering:
         return Numbering(self._root_or_empty("numbering"))
 
+    @cached_property
+    def settings(self) -> Element:
+        return self._root_or_empty("settings")
+
     def story(self, part: str) -> Story:
         return Story(part, self.package.xml(part), self.styles)
 

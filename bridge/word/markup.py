@@ -25,7 +25,10 @@ def w(name: str, /, *children: Element | None, **attributes: object) -> Element:
 
 
 def text_element(text: str) -> Element:
-    element = _ELEMENTS("t", text)
+    return keep_spaces(_ELEMENTS("t", text))
+
+
+def keep_spaces(element: Element) -> Element:
     element.set(_KEEP_SPACES, "preserve")
     return element
 

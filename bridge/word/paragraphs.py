@@ -1,5 +1,6 @@
 """A paragraph's text, as segments that each know the element and the run that they come from."""
 
+import re
 from bisect import bisect
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -29,6 +30,12 @@ _SYMBOLS = {
     "Symbol": {0x2D: "−", 0xA3: "≤", 0xB3: "≥", 0xB1: "±", 0xB4: "×", 0xB0: "°", 0xB7: "•", 0x6D: "µ", 0xD6: "√"},
 }
 _RUN_PROPERTIES = f"{W}rPr"
+_RAISED, _LOWERED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"), str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
+_TYPED_HEADING = re.compile(
+    r"第[一二三四五六七八九十百零〇\d]+[章节節编篇][^。；]{0,30}|[一二三四五六七八九十]+、[^。；，]{1,20}"
+)
+_LONGEST_HEADING = 80
+_CONTENTS_STYLE = re.compile(r"(?i)toc \d|table of figures|WPSOffice手动目录 \d")
 
 
 class Run:
@@ -65,13 +72,28 @@ class Paragraph:
     def heading_level(self) -> int:
         return self._styles.heading_level(self.style, self.setting("pPr/outlineLvl"))
 
+    @property
+    def elements(self) -> list[Element]:
+        """More than one where a tracked change has deleted the marks between them."""
+        return [*self._earlier, self.element]
+
+    @property
+    def is_in_contents(self) -> bool:
+        """Whether it is an entry of a table of contents."""
+        return bool(_CONTENTS_STYLE.fullmatch(self._styles.setting(self.style, "name") or ""))
+
+    def text_and_anchors(self) -> tuple[str, list[Element]]:
+        """What is shown of it, and what hangs on it."""
+        shown = [segment for segment in self.segments() if segment.visibility == "shown"]
+        return "".join(map(shown_text, shown)), [segment.element for segment in shown if segment.kind in ANCHORS]
+
     def setting(self, path: str) -> str | None:
         """Its own, or its style's."""
         return value_of(self.element, path) or self._styles.setting(self.style, path)
 
     def segments(self) -> Iterator[Segment]:
         """In order, whether they are shown or not. A text box is one anchor, and has paragraphs of its own."""
-        for element in (*self._earlier, self.element):
+        for element in self.elements:
             yield from self._segments(element, None, "shown")
 
     def _segments(self, parent: Element, run: Run | None, visibility: Visibility) -> Iterator[Segment]:
@@ -128,6 +150,26 @@ class EditableText:
         self._elements[at : at + 1] = halves
         self._starts.insert(at + 1, offset)
         return at + 1
+
+
+def shown_text(segment: Segment) -> str:
+    """With raised digits as such, or 10⁶ would be 106."""
+    is_raised = segment.run and segment.run.setting("vertAlign") == "superscript"
+    return segment.text.translate(_RAISED) if is_raised else segment.text
+
+
+def lowered(text: str) -> str:
+    return text.translate(_LOWERED)
+
+
+def level_of(paragraph: Paragraph, line: str) -> int:
+    """As a heading, whether by its style or by its typed number. 0 for body text."""
+    return paragraph.heading_level or (1 if _TYPED_HEADING.fullmatch(line) else 0)
+
+
+def heading_of(paragraph: Paragraph, line: str) -> str:
+    """The line, if it is a heading that is short enough to name a place."""
+    return line if len(line) <= _LONGEST_HEADING and level_of(paragraph, line) else ""
 
 
 def shows_prompt(element: Element) -> bool:

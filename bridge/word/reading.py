@@ -14,7 +14,17 @@ from bridge.passages.text import continued, one_line, row_of, without_page_numbe
 from bridge.word.file import WordFile
 from bridge.word.markup import ID, W, is_on, value_of
 from bridge.word.numbering import ListCounter
-from bridge.word.paragraphs import ANCHORS, DELETED, NOTE_REFERENCES, Paragraph, Run, Segment
+from bridge.word.paragraphs import (
+    ANCHORS,
+    DELETED,
+    NOTE_REFERENCES,
+    Paragraph,
+    Run,
+    Segment,
+    heading_of,
+    level_of,
+    shown_text,
+)
 from bridge.word.stories import Story, WordTable
 
 Aside = tuple[Part, str]
@@ -22,11 +32,6 @@ Aside = tuple[Part, str]
 
 _SAVED_BREAK, _TYPED_BREAK = "\f", "\v"  # Of pages. XML can hold neither character, so no text does.
 _BREAK = re.compile(f"([{_SAVED_BREAK}{_TYPED_BREAK}])")
-_RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
-_TYPED_HEADING = re.compile(
-    r"第[一二三四五六七八九十百零〇\d]+[章节節编篇][^。；]{0,30}|[一二三四五六七八九十]+、[^。；，]{1,20}"
-)
-_LONGEST_HEADING = 80
 
 
 def read_word(file: WordFile, job: Job) -> Document:
@@ -91,11 +96,10 @@ class _Reader:
                 continue
             with_breaks = self._paragraph(story, block, asides)
             pieces, text = self._pages.split(with_breaks), one_line(with_breaks)
-            level = block.heading_level or (1 if _TYPED_HEADING.fullmatch(text) else 0)
+            level = level_of(block, text)
             if text or asides:
                 paragraphs += 1
-            if level and 0 < len(text) <= _LONGEST_HEADING:
-                heading = text
+            heading = heading_of(block, text) or heading
             for page, piece in pieces:
                 yield Passage(one_line(piece), Location(page, heading=heading, paragraph=paragraphs), level)
             yield from _placed(asides, Location(self._pages.current, heading=heading, paragraph=paragraphs))
@@ -145,11 +149,9 @@ class _Reader:
 
     def _run(self, run: Run | None, segments: list[Segment]) -> str:
         """With the formats that change its meaning."""
-        text = "".join([segment.text if segment.kind == "t" else self._mark(segment) for segment in segments])
+        text = "".join([shown_text(segment) if segment.kind == "t" else self._mark(segment) for segment in segments])
         if run is None:
             return text
-        if run.setting("vertAlign") == "superscript" and any(segment.kind == "t" for segment in segments):
-            text = text.translate(_RAISED)  # Or 10⁶ would be 106.
         is_struck = is_on(run.setting("strike")) or is_on(run.setting("dstrike"))
         return f"~~{text}~~" if is_struck and text.strip() else text
 

@@ -1,28 +1,148 @@
 """A Word file while it is edited."""
 
+from collections.abc import Iterable
 from functools import cached_property
-from io import BytesIO
 from typing import BinaryIO
-from zipfile import ZipFile
 
 from bridge.document_editing.edit import Edit, Task
-from bridge.language import Language, has_chinese
+from bridge.document_editing.word.finding import QUOTE_MORE, Match, Search
+from bridge.errors import Invalid, Refused
+from bridge.language import Language, Text
+from bridge.notes import Phrase, note
+from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
-from bridge.ooxml.package import Package
+from bridge.ooxml.opening import open_for_change, reporting_damage
+from bridge.ooxml.package import open_package
+from bridge.ooxml.xml import Element
+from bridge.passages.document import Location
+from bridge.passages.text import language_of
 from bridge.word.file import WordFile
-from bridge.word.markup import W
+from bridge.word.markup import W, find, find_every, is_on, value_of
+from bridge.word.paragraphs import Paragraph
+from bridge.word.places import Flow, Placed, flows_of, paragraphs_in
+from bridge.word.revisions.tracker import Tracker
+from bridge.word.spans import ParagraphText
+from bridge.word.text_boxes import TextBoxes
+
+DEFAULT_AUTHOR = "Deskhand"
+
+_ALLOWED_ACTIONS = {"forms": ("fill",), "comments": ("comment",), "readOnly": ()}
+_PROTECTIONS = {
+    "forms": Text("only its form fields may be filled in", "只能填写窗体"),
+    "comments": Text("only comments may be added", "只能添加批注"),
+    "trackedChanges": Text("every change must stay tracked", "所有修改都必须保留为修订"),
+    "readOnly": Text("it may only be read", "只能阅读"),
+}
+
+
+class Protected(Refused):
+    en = "{name} is protected: {rule}. Ask its owner to stop the protection (Review, Restrict Editing)."
+    zh = "{name} 已被保护：{rule}。请让文档所有者停止保护（审阅 → 限制编辑）。"
+
+
+class NotAsWritten(Invalid):
+    en = "{name} did not read back as it was written ({part}), so nothing was saved. Change it in Word or WPS."
+    zh = "{name} 写入后校验不一致（{part}），因此没有保存。请用 Word 或 WPS 修改。"
 
 
 class WordEdit(Edit):
+    """A step finds its place with `find` or `paragraphs`, and changes it through `text_of` and `tracker`, which track
+    the change if that is wanted. Of a text box's two saved forms it need change only the first."""
+
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self.package = EditablePackage(Package(ZipFile(BytesIO(task.content))))
-        self.file = WordFile(self.package, self.package.main_part or "")
-        self.is_tracked = bool(task.track_changes)
+        self.package = EditablePackage(open_for_change(task.content, task.name, "document"))
+        with reporting_damage(task.name):
+            self.file = WordFile(self.package, self.package.main_part or "")
+            self._others = {kind: self.file.stories(kind) for kind in ("header", "footer", "footnotes", "endnotes")}
+            self.stories = [self.file.body, *(story for stories in self._others.values() for story in stories)]
+            roots = [story.root for story in (*self.stories, *self.file.stories("comments"))]
+            settings = self.file.settings
+        self.protection = _protection_in(settings)
+        """What the document's owner allows: forms, comments, trackedChanges or readOnly. Empty if anything."""
+        must_track = self.protection == "trackedChanges"
+        if must_track and task.track_changes is False:
+            raise self._protected()
+        tracks_itself = must_track or is_on(value_of(settings, "trackRevisions"))
+        self.is_tracked = tracks_itself if task.track_changes is None else task.track_changes
+        if self.is_tracked and task.track_changes is None:
+            en = "The document has Track Changes on, so the changes are tracked."
+            self.note(note("tracked", en, "文档已开启修订，因此修改均记为修订。"))
+        self.tracker = Tracker(roots, task.author or DEFAULT_AUTHOR, is_on=self.is_tracked)
+        self._text_boxes = TextBoxes(roots)
 
     @cached_property
     def language(self) -> Language:
-        return "zh" if has_chinese(*(text.text or "" for text in self.file.body.root.iter(f"{W}t"))) else "en"
+        return language_of("".join(text.text or "" for text in self.file.body.root.iter(f"{W}t")))
+
+    def check_allows(self, actions: Iterable[str]) -> None:
+        for action in actions:
+            if action not in _ALLOWED_ACTIONS.get(self.protection, (action,)):
+                raise self._protected()
+            if self.protection and action in ("accept_changes", "reject_changes"):
+                raise self._protected()
+
+    def flows(self) -> list[Flow]:
+        """As the file now stands. Each call walks all of it."""
+        self.job.check()
+        with reporting_damage(self.name):
+            return flows_of(self.file, self._others)
+
+    def paragraphs(self) -> list[Placed]:
+        """The body's, and then those of text boxes, notes, headers and footers. Each call walks the whole file."""
+        return [placed for flow in self.flows() for placed in paragraphs_in(flow)]
+
+    def locations(self) -> "Locations":
+        return Locations(self.paragraphs())
+
+    def search(self, words: str) -> Search:
+        return Search(self.flows(), self.filled(words))
+
+    def find(self, words: str, near: str | None = None, how: Phrase = QUOTE_MORE) -> Match:
+        """The one place that has these words. Otherwise the error shows the nearest, or says `how` to choose."""
+        return self.search(words).one(near and self.filled(near), how)
+
+    def text_of(self, paragraph: Paragraph) -> ParagraphText:
+        return ParagraphText(paragraph, self.tracker)
 
     def save(self, target: BinaryIO) -> None:
+        self._text_boxes.update_older_forms(self.tracker)
         self.package.save(target)
+        with open_package(target, self.name) as saved:
+            for story in self.stories:
+                if self.package.is_changed_in(saved, story.part) and not _is_sound(saved.xml(story.part), story.root):
+                    raise NotAsWritten(name=self.name, part=story.part)
+
+    def _protected(self) -> Protected:
+        return Protected(name=self.name, rule=_PROTECTIONS[self.protection])
+
+
+class Locations:
+    """Where things stood when it was made."""
+
+    def __init__(self, paragraphs: Iterable[Placed]) -> None:
+        self._by_paragraph = {element: each.location for each in paragraphs for element in each.paragraph.elements}
+
+    def of(self, element: Element) -> Location | None:
+        """Of a paragraph, of something in one, or of a cell, a row or a table. None if it is not shown."""
+        for paragraphs in (element.iter(f"{W}p"), element.iterancestors(f"{W}p")):
+            for paragraph in paragraphs:
+                if paragraph in self._by_paragraph:
+                    return self._by_paragraph[paragraph]
+        return None
+
+
+def _protection_in(settings: Element) -> str:
+    for lock in find_every(settings, "writeProtection"):
+        if any(lock.get(W + name) for name in ("hash", "hashValue", "password")):
+            return "readOnly"
+    for lock in find_every(settings, "documentProtection"):
+        if is_on(lock.get(f"{W}enforcement")) and (kind := lock.get(f"{W}edit", "")) in _PROTECTIONS:
+            return kind
+    return ""
+
+
+def _is_sound(saved: Element, meant: Element) -> bool:
+    """It has the words that it should, and no cell without a paragraph, which Word would call damage."""
+    has_empty_cell = any(find(cell, ".//p") is None for cell in saved.iter(f"{W}tc"))
+    return xml.text_in(saved) == xml.text_in(meant) and not has_empty_cell

@@ -1,13 +1,11 @@
 """A Word file with placeholders, and the filled copies that are made of it."""
 
-from io import BytesIO
 from typing import BinaryIO, NamedTuple, Self
 
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage, Prepacked
-from bridge.ooxml.errors import Damaged, FileTooLarge, NeedsPassword
-from bridge.ooxml.package import CONTENT_TYPES, Package, open_package
-from bridge.ooxml.signatures import ENCRYPTED_PACKAGE, ZIP
+from bridge.ooxml.opening import open_for_change, reporting_damage
+from bridge.ooxml.package import Package
 from bridge.ooxml.xml import Element
 from bridge.passages.text import language_of
 from bridge.word import errors, limits
@@ -50,20 +48,12 @@ class Template:
     def of_file(cls, file: Place) -> Self:
         check_present(file.path)
         limits.TEMPLATE_MB.check(file.path.stat().st_size / 10**6)
-        data = file.path.read_bytes()
-        if data and not data.startswith(ZIP):
-            raise (errors.TemplateNeedsPassword if ENCRYPTED_PACKAGE in data else errors.NotATemplate)(name=file)
-        return cls.of_bytes(data, str(file))
+        return cls.of_bytes(file.path.read_bytes(), str(file))
 
     @classmethod
     def of_bytes(cls, data: bytes, name: str) -> Self:
-        try:
-            with open_package(BytesIO(data), name) as package:
-                return cls(package, name)
-        except NeedsPassword:
-            raise errors.TemplateNeedsPassword(name=name) from None
-        except (Damaged, FileTooLarge):
-            raise errors.DamagedTemplate(name=name) from None
+        with reporting_damage(name):
+            return cls(open_for_change(data, name, "document"), name)
 
     def placeholders(self) -> list[Placeholder]:
         slots = (slot for root in self._with_slots.values() for slot in slots_in(root))
@@ -86,12 +76,7 @@ class Template:
 def _as_document(source: Package, name: str) -> WordFile:
     """A .docx or a .dotx, as a .docx that can be changed."""
     limits.TEMPLATE_MB.check(sum(map(source.size, source.parts)) / 10**6)
-    if source.linked("", "origin"):
-        raise errors.SignedTemplate(name=name)
-    if CONTENT_TYPES not in source:
-        raise errors.NotATemplate(name=name)
-    if (main := source.main_part) is None:
-        raise errors.DamagedTemplate(name=name)
+    main = source.main_part or ""
     package, kind = EditablePackage(source), source.content_type(main)
     if kind not in (_DOCX, _DOTX) or find(package.xml(main), "body") is None:
         raise errors.NotATemplate(name=name)

@@ -1,0 +1,227 @@
+"""Finding a passage of a Word file by its quoted words."""
+
+import re
+from bisect import bisect, bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bridge.errors import Invalid
+from bridge.notes import Phrase, Quote, joined, phrase
+from bridge.passages.document import Location
+from bridge.passages.quotations import (
+    CELL,
+    PARAGRAPH,
+    Found,
+    Quotation,
+    best_fitting,
+    excerpt,
+    nearest,
+    without_markup,
+)
+from bridge.word.places import Flow, Placed
+
+_MOST_SHOWN = 5
+_FIRST_WORD = re.compile(rf"(?:^|(?<=[\n{CELL}]))(\S+(?: [\dIVX]+\S*)?) +")
+_COUNTER = re.compile(r"\d+|[一二三四五六七八九十百零〇]+|\b(?:[ivx]+|[IVX]+|[a-zA-Z])\b")
+
+
+class PassageNotFound(Invalid):
+    en = "“{words}” is not in the document. Quote the words as read_file shows them. {nearest}"
+    zh = "文档中没有“{words}”。请按 read_file 显示的文字引用。{nearest}"
+
+
+class OnlyInFigures(Invalid):
+    en = "“{words}” is only found inside longer figures. Quote the whole figure. {places}"
+    zh = "“{words}”只出现在更长的数字中。请引用完整的数字。{places}"
+
+
+class NotNear(Invalid):
+    en = "“{words}” is in no paragraph, row or section that has “{near}”. It is here: {places}"
+    zh = "含有“{near}”的段落、行或章节中没有“{words}”。它出现在：{places}"
+
+
+class SeveralMatches(Invalid):
+    en = "“{words}” is in {matches:,} places. To choose, {how}. {places}"
+    zh = "“{words}”出现了 {matches:,} 处。请{how}。{places}"
+
+
+QUOTE_MORE = phrase("quote more of the words", "多引用一些文字")
+
+
+class Span(NamedTuple):
+    """Of one paragraph's text."""
+
+    placed: Placed
+    start: int
+    end: int
+
+
+class FlowText:
+    """A flow as one text, so that a quotation may run over several paragraphs or cells."""
+
+    def __init__(self, flow: Flow) -> None:
+        self.paragraphs: list[Placed] = []
+        self.starts: list[int] = []
+        pieces, length = [], 0
+        for piece in _pieces(flow):
+            if isinstance(piece, Placed):
+                self.paragraphs.append(piece)
+                self.starts.append(length)
+            pieces.append(piece.text if isinstance(piece, Placed) else piece)
+            length += len(pieces[-1])
+        self.text = "".join(pieces)
+
+    def spans(self, start: int, end: int) -> list[Span]:
+        """Of each paragraph that `text[start:end]` touches, if only at its edge."""
+        first, stop = max(0, bisect(self.starts, start) - 1), bisect_left(self.starts, end + 1)
+        pairs = zip(self.paragraphs[first:stop], self.starts[first:stop], strict=True)
+        spans = (Span(placed, max(0, start - at), min(len(placed.text), end - at)) for placed, at in pairs)
+        return [span for span in spans if span.start <= span.end]
+
+
+@dataclass(frozen=True)
+class Match:
+    flow: FlowText
+    found: Found
+
+    @property
+    def spans(self) -> list[Span]:
+        """One for each paragraph that has some of the words."""
+        spans = self.flow.spans(self.found.start, self.found.end)
+        return [span for span in spans if span.start < span.end] or spans
+
+    @property
+    def placed(self) -> Placed:
+        """The paragraph where it begins."""
+        return self.spans[0].placed
+
+
+class Search:
+    """The words are looked for as they are. Failing that, less the markup and the list numbers that read_file adds."""
+
+    def __init__(self, flows: Sequence[Flow], words: str) -> None:
+        self._flows, self._words = [FlowText(flow) for flow in flows], Quote(words, "passage")
+        self._paragraphs = [placed for flow in self._flows for placed in flow.paragraphs]
+        self.quotation, self._is_marked_up = Quotation(words), False
+        found = self._find()
+        if not found:
+            self._is_marked_up = True
+            self.quotation = Quotation(self.as_meant(words))
+            found = self._find()
+            found = [each for each in found if each.placed.label and words.startswith(f"{each.placed.label} ")] or found
+        fit = best_fitting([match.found.fit for match in found])
+        self.matches = [match for match in found if match.found.fit == fit]
+        self.passed_over = [match for match in found if match.found.fit != fit]
+        """Those inside longer words and figures."""
+
+    def as_meant(self, words: str) -> str:
+        """Other words from the same hand, less markup if the quotation had some."""
+        return self.without_labels(without_markup(words)) if self._is_marked_up else words
+
+    def without_labels(self, words: str) -> str:
+        """Less what begins a line and has the form of one of the document's list numbers."""
+        forms = {_COUNTER.sub("1", placed.label) for placed in self._paragraphs if placed.label}
+
+        def rest(found: re.Match[str]) -> str:
+            label = next((each for each in (found[1], found[1].split()[0]) if _COUNTER.sub("1", each) in forms), "")
+            return found[0].removeprefix(label).lstrip(" ")
+
+        return _FIRST_WORD.sub(rest, words)
+
+    def every(self, near: str | None = None) -> list[Match]:
+        """At least one."""
+        if not self.matches and self.passed_over:
+            raise OnlyInFigures(words=self._words, places=places_of(self.passed_over))
+        if not self.matches:
+            raise PassageNotFound(words=self._words, nearest=self._nearest())
+        if not near:
+            return self.matches
+        if chosen := self.near(self.matches, near):
+            return chosen
+        raise NotNear(words=self._words, near=Quote(near, "passage"), places=places_of(self.matches))
+
+    def one(self, near: str | None = None, how: Phrase = QUOTE_MORE) -> Match:
+        """`how` tells a model how to choose among several. An entry of the table of contents gives way to any other."""
+        matches = self.every(near)
+        matches = [match for match in matches if not match.placed.paragraph.is_in_contents] or matches
+        if len(matches) > 1:
+            raise SeveralMatches(words=self._words, matches=len(matches), how=how, places=places_of(matches))
+        return matches[0]
+
+    def near(self, matches: list[Match], words: str) -> list[Match]:
+        """Those that the words overlap. Failing that, those in the same paragraph, row, part or section."""
+        quotation = Quotation(without_markup(words).strip(CELL))
+
+        def places_in(text: str) -> list[Found]:
+            return [found for found in quotation.find(text) if found.fit != "in a figure"]
+
+        def overlaps(span: Span) -> bool:
+            return any(found.start < span.end and span.start < found.end for found in places_in(span.placed.text))
+
+        having = {placed for placed in self._paragraphs if places_in(placed.line)}
+        rows = {placed.row for placed in having if placed.row is not None}
+        headings = defaultdict[Placed, str](str, _headings_over(self._flows[0].paragraphs))
+        tests = (
+            lambda span: span.placed in having and overlaps(span),
+            lambda span: span.placed in having,
+            lambda span: span.placed.row in rows,
+            lambda span: span.placed.location.part == words.strip().lower(),
+            lambda span: places_in(f"{span.placed.location.heading}{PARAGRAPH}{headings[span.placed]}"),
+        )
+        chosen = ([match for match in matches if any(map(test, match.spans))] for test in tests)
+        return next(filter(None, chosen), [])
+
+    def _find(self) -> list[Match]:
+        matches = (Match(flow, found) for flow in self._flows for found in self.quotation.find(flow.text))
+        return [match for match in matches if match.spans]
+
+    def _nearest(self) -> Phrase:
+        likest = nearest(self._words.text, [placed.line for placed in self._paragraphs])
+        places = joined((_shown(self._paragraphs[at].location, words) for at, words in likest), "; ", "；")
+        return phrase("The nearest: {places}", "最接近的是：{places}", places=places) if likest else places
+
+
+def places_of(matches: Sequence[Match]) -> Phrase:
+    """The first few, each with the words around it."""
+    spans = (match.spans[0] for match in matches[:_MOST_SHOWN])
+    return joined((_shown(placed.location, excerpt(placed.text, *ends)) for placed, *ends in spans), "; ", "；")
+
+
+def place_phrase(location: Location) -> Phrase:
+    """Its heading is marked as the document's own words."""
+    place = location._replace(heading="").text
+    if not location.heading:
+        return phrase("{place}", "{place}", place=place)
+    return phrase(
+        "under “{heading}”, {place}", "“{heading}”下，{place}", heading=Quote(location.heading, "passage"), place=place
+    )
+
+
+def _shown(location: Location, words: str) -> Phrase:
+    return phrase(
+        "{place}: “{words}”", "{place}：“{words}”", place=place_phrase(location), words=Quote(words, "passage")
+    )
+
+
+def _headings_over(body: list[Placed]) -> Iterator[tuple[Placed, str]]:
+    """Those of every level."""
+    above: dict[int, str] = {}
+    for placed in body:
+        if level := placed.paragraph.heading_level:
+            above = {higher: text for higher, text in above.items() if higher < level} | {level: placed.line}
+        yield placed, PARAGRAPH.join(above.values())
+
+
+def _pieces(flow: Flow) -> Iterator[Placed | str]:
+    for at, item in enumerate(flow):
+        if at:
+            yield PARAGRAPH
+        if isinstance(item, Placed):
+            yield item
+            continue
+        for column in item.columns:
+            yield CELL
+            yield from _pieces(column)
+        yield CELL

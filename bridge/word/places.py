@@ -1,0 +1,126 @@
+"""Every paragraph that a reader sees, with where it stands, counted as read_file counts."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bridge.ooxml.xml import Element
+from bridge.passages.document import Location, Part
+from bridge.passages.text import one_line
+from bridge.word.file import WordFile
+from bridge.word.markup import ID, W
+from bridge.word.numbering import ListCounter
+from bridge.word.paragraphs import Paragraph, heading_of
+from bridge.word.stories import Story, WordTable
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A paragraph as it was when the file was walked."""
+
+    story: Story
+    paragraph: Paragraph
+    location: Location
+    text: str
+    label: str
+    """Its list number or bullet."""
+    row: Element | None
+    """The innermost row that it is in."""
+
+    @property
+    def element(self) -> Element:
+        return self.paragraph.element
+
+    @property
+    def line(self) -> str:
+        """As read_file shows it."""
+        return one_line(f"{self.label} {self.text}") if self.text.strip() else ""
+
+
+class Row(NamedTuple):
+    columns: list[list["Placed | Row"]]
+    """What each holds. One that a merged cell covers holds nothing."""
+
+
+Flow = list[Placed | Row]
+"""Text that is read from one end to the other: the body, a header, a text box or a note."""
+
+
+def flows_of(file: WordFile, stories: Mapping[str, list[Story]]) -> list[Flow]:
+    """The body's first. `stories` has the headers, footers, footnotes and endnotes, by kind."""
+    walk = _Walk(file, stories)
+    walk.body()
+    margins: tuple[Part, ...] = ("header", "footer")
+    for part in margins:
+        for story in stories[part]:
+            walk.aside(story, story.root, Location(part=part))
+    return walk.flows
+
+
+def paragraphs_in(flow: Flow) -> Iterator[Placed]:
+    for item in flow:
+        if isinstance(item, Placed):
+            yield item
+        else:
+            for column in item.columns:
+                yield from paragraphs_in(column)
+
+
+class _Walk:
+    def __init__(self, file: WordFile, stories: Mapping[str, list[Story]]) -> None:
+        self.flows: list[Flow] = []
+        self._body, self._lists = file.body, ListCounter(file.numbering)
+        self._notes = {
+            (f"{note.tag}Reference", note.get(ID)): (story, note)
+            for story in (*stories["footnotes"], *stories["endnotes"])
+            for note in story.root
+        }
+
+    def body(self) -> None:
+        self.flows.append(flow := Flow())
+        story, heading, paragraphs, tables = self._body, "", 0, 0
+        for block in story.blocks():
+            if isinstance(block, WordTable):
+                tables += 1
+                flow += self._rows(story, block, Location(heading=heading, table=tables), is_counted=True)
+                continue
+            (text, anchors), label = block.text_and_anchors(), self._lists.next_label(block)
+            if text.strip():
+                heading = heading_of(block, one_line(f"{label} {text}")) or heading
+            paragraphs += bool(text.strip() or anchors)
+            flow.append(
+                placed := Placed(story, block, Location(heading=heading, paragraph=paragraphs), text, label, None)
+            )
+            self._asides(placed, anchors)
+
+    def aside(self, story: Story, container: Element, location: Location) -> None:
+        self.flows.append(flow := Flow())
+        flow += self._blocks(story, container, location, None)
+
+    def _blocks(self, story: Story, container: Element, location: Location, row: Element | None) -> Flow:
+        flow = Flow()
+        for block in story.blocks(container):
+            if isinstance(block, WordTable):
+                flow += self._rows(story, block, location, is_counted=False)
+            else:
+                text, anchors = block.text_and_anchors()
+                flow.append(placed := Placed(story, block, location, text, self._lists.next_label(block), row))
+                self._asides(placed, anchors)
+        return flow
+
+    def _rows(self, story: Story, table: WordTable, location: Location, *, is_counted: bool) -> Iterator[Row]:
+        for number, cells in enumerate(table.rows(), 1):
+            place = location._replace(row=number) if is_counted else location
+            columns = [Flow() for _ in range(cells[-1].column + cells[-1].span if cells else 0)]
+            for cell in cells:
+                row = next(cell.element.iterancestors(f"{W}tr"), None)
+                columns[cell.column] = self._blocks(story, cell.element, place, row)
+            yield Row(columns)
+
+    def _asides(self, placed: Placed, anchors: list[Element]) -> None:
+        location = placed.location
+        for anchor in anchors:
+            if anchor.tag == f"{W}txbxContent":
+                self.aside(placed.story, anchor, location._replace(part=location.part or "text box"))
+            elif note := self._notes.pop((anchor.tag, anchor.get(ID)), None):
+                self.aside(*note, location._replace(part="footnote"))

@@ -1,0 +1,1 @@
+"""Tracked changes and comments: making them, listing them, and accepting or rejecting them."""
