@@ -73,6 +73,7 @@ class MarkdownSources:
         """`queries` are by name."""
         self._inputs, self._queries, self._language = inputs, queries, language
         self._records, self._picture = cache(self._run), cache(Picture.load)
+        self._is_single = cache(self._has_one_value)
         self._written: dict[str, dict[str, None]] = {}
         self._notes: list[Note] = []
 
@@ -95,6 +96,8 @@ class MarkdownSources:
         else:
             places = {name: self._owner(name) for name in names}
         listed = [query for name, query in places.items() if not self._is_single(query, name)]
+        if not listed and all(self._names_in(cell) for cell in cells if cell):  # Records that happen to be alike.
+            listed = [query for query in places.values() if len(self._records(query).rows) > 1]
         if not listed:
             return [[self._filled(cell, {}, places) for cell in cells]]
         rows = self._limited(listed[0])
@@ -118,7 +121,7 @@ class MarkdownSources:
             return Table(rows, [""] * len(records.columns))
         if not texts:
             return self._nothing()
-        if len(texts) == 1 and not (len(texts[0]) == 2 and self._is_a_label(query)):
+        if len(texts) == 1 and not self._is_one_figure(query):
             return _figures(Figure(value, label) for label, value in zip(records.columns, texts[0], strict=True))
         return _figures(Figure(row[1], row[0], " · ".join(row[2:])) if row[1:] else Figure(row[0], "") for row in texts)
 
@@ -209,14 +212,15 @@ class MarkdownSources:
         column = name.removeprefix(f"{query}.")
         return column if self._records(query).has(column) else None
 
-    def _is_single(self, query: str, name: str) -> bool:
+    def _has_one_value(self, query: str, name: str) -> bool:
         records = self._records(query)
         return bool(records.rows) and not records.differing([name.removeprefix(f"{query}.")], [records.rows])
 
-    def _is_a_label(self, query: str) -> bool:
-        """Whether the first column names the others, as 华东 does and 12.5% does not."""
-        first = self._records(query).rows[0][0]
-        return isinstance(first, str) and not _likeness_to_a_value(first)
+    def _is_one_figure(self, query: str) -> bool:
+        """Whether its row is a label, a value and perhaps a remark. 华东 is a label, and 12.5% is none."""
+        label, *others = self._records(query).rows[0]
+        has_the_shape = len(others) == 1 or (len(others) == 2 and isinstance(others[1], str))
+        return has_the_shape and isinstance(label, str) and not _likeness_to_a_value(label)
 
     def _texts(self, query: str, row: Row) -> list[str]:
         records = self._records(query)

@@ -19,6 +19,7 @@ from bridge.slides.writing.text_part import TextPart
 _SQUEEZES = (0, 0.2, 0.4, 0.6, 0.8, 1)
 _WHEN_CONTINUED = 0.4
 _MOST_COLUMNS = 3
+_MOST_EVENED = 12  # Slides.
 _BESIDE_OTHERS = 20  # The largest type for text that shares its slide, in points.
 _LEAD = 0.2  # Of the height. Text that is no taller stands above a chart, and longer text beside it.
 _TEXT_SHARE = 0.37
@@ -43,10 +44,16 @@ class Arranger:
 
     def pages(self, topic: Topic) -> Iterator[Page]:
         contents, sections = _joined(topic.contents), topic.sections
-        if 2 <= len(sections) <= _MOST_COLUMNS:
+        within = [each for section in sections for each in section.contents]
+        if 2 <= len(sections) <= _MOST_COLUMNS and all(self._is_narrow(each, 1.4 / len(sections)) for each in within):
             yield from self._in_sections(contents, sections)
             return
-        for group in _groups(_joined([*contents, *(each for section in sections for each in _headed(section))])):
+        runs = [contents]
+        for section in sections:  # One with a chart or a table of its own needs a slide of its own.
+            if any(map(_is_an_exhibit, runs[-1])) and any(map(_is_an_exhibit, section.contents)):
+                runs.append([])
+            runs[-1] += _headed(section)
+        for group in (group for run in runs for group in _groups(_joined(run))):
             yield from self._pages_of(group)
 
     def _in_sections(self, lead: Sequence[Content], sections: Sequence[Section]) -> Iterator[Page]:
@@ -65,7 +72,7 @@ class Arranger:
 
     def _pages_of(self, contents: Sequence[Content]) -> Iterator[Page]:
         design = self._designs.content
-        exhibits = [at for at, each in enumerate(contents) if isinstance(each, Table | Chart | Illustration)]
+        exhibits = [at for at, each in enumerate(contents) if _is_an_exhibit(each)]
         if len(exhibits) > 1:
             first, last = exhibits[0], exhibits[-1]
             row = contents[first : last + 1]
@@ -109,7 +116,7 @@ class Arranger:
             match content:
                 case Prose(lines):
                     parts.append(
-                        TextPart(lines, slot, strip) if is_alone else TextPart(lines, slot, strip, _BESIDE_OTHERS)
+                        TextPart.of(lines, slot, strip) if is_alone else TextPart.of(lines, slot, strip, _BESIDE_OTHERS)
                     )
                 case Table():
                     parts += table_parts(content, self._plain_style, strip, self._designs.table_style)
@@ -124,7 +131,7 @@ class Arranger:
             return False
         body = self._designs.content.bodies[0]
         is_a_list = sum(bool(line.marker) for line in content.lines) > 1
-        text = TextPart(content.lines, body, body.box.strip, _BESIDE_OTHERS)
+        text = TextPart.of(content.lines, body, body.box.strip, _BESIDE_OTHERS)
         return is_a_list or text.split(int(body.box.height * _LEAD), 0)[1] is not None
 
     def _is_narrow(self, content: Content, share: float) -> bool:
@@ -143,7 +150,7 @@ def _paginated(design: Design, content: Part) -> Iterator[Page]:
             return iter([Page(design, content, squeeze)])
     for squeeze in (_WHEN_CONTINUED, 1):
         if pieces := _pieces(content, height, squeeze):
-            for share in (0.92, 0.84, 0.76, 0.68, 0.6):
+            for share in (0.92, 0.84, 0.76, 0.68, 0.6) if len(pieces) <= _MOST_EVENED else ():
                 if len(evener := _pieces(content, int(height * share), squeeze)) != len(pieces):
                     break
                 pieces = evener
@@ -152,7 +159,7 @@ def _paginated(design: Design, content: Part) -> Iterator[Page]:
 
 
 def _pieces(content: Part, height: int, squeeze: float) -> list[Part]:
-    """None, if something fits nowhere."""
+    """Empty, if something fits nowhere."""
     pieces: list[Part] = []
     rest: Part | None = content
     while rest:
@@ -173,6 +180,10 @@ def _groups(contents: Sequence[Content]) -> Iterator[Sequence[Content]]:
             group = []
         group.append(content)
     yield group
+
+
+def _is_an_exhibit(content: Content) -> bool:
+    return isinstance(content, Table | Chart | Illustration)
 
 
 def _headed(section: Section) -> list[Content]:

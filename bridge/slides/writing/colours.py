@@ -10,8 +10,9 @@ from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.slides.measuring.inheritance import TextStyle
 from bridge.slides.writing.markup import A
+from bridge.slides.writing.samples import Look
 
-_ACCENTS = [f"accent{number}" for number in range(1, 7)]
+ACCENTS = [f"accent{number}" for number in range(1, 7)]
 _LEAST_CONTRAST = 3  # What WCAG asks of large text.
 _MIDDLE_GREY = 0.18
 _DARK_PAGE = 0.02
@@ -29,11 +30,12 @@ class Colours:
     hairline: Element
 
     @classmethod
-    def of(cls, layout: SlideLayout, body: TextStyle) -> Self:
-        """The page is judged by the colour of its text, since its background may be a picture."""
+    def of(cls, layout: SlideLayout, body: TextStyle, look: Look | None) -> Self:
+        """A page is light or dark by the colour of its text, since its background may be a picture."""
         fills = (found for level in body.levels(0) for found in xml.find_all(level, "defRPr", "solidFill", "*"))
         text = next(fills, A("schemeClr", val="tx1"))
-        maps = [*xml.find_all(layout.element, "clrMapOvr", "overrideClrMapping")]
+        overriding = [look.sample, layout] if look else [layout]
+        maps = [found for each in overriding for found in xml.find_all(each.element, "clrMapOvr", "overrideClrMapping")]
         maps += xml.find_all(layout.slide_master.element, "clrMap")
 
         def luminance(colour: Element) -> float:
@@ -43,14 +45,18 @@ class Colours:
                 colour = next(iter(xml.find_all(body.theme, "themeElements", "clrScheme", name, "*")), colour)
             return _luminance(colour.get("lastClr") or colour.get("val", ""))
 
-        page = _DARK_PAGE if luminance(text) > 2 * _MIDDLE_GREY else 1
-        accents = [A("schemeClr", val=name) for name in _ACCENTS]
+        is_dark = luminance(text) > 2 * _MIDDLE_GREY
+        pages = [*([look.sample] if look and look.background is not None else []), layout, layout.slide_master]
+        backgrounds = [found for each in pages for found in xml.find_all(each.element, "cSld", "bg")][:1]
+        shades = [luminance(colour) for each in backgrounds for colour in each.iter("{*}schemeClr", "{*}srgbClr")]
+        page = next((each for each in shades if (each < _MIDDLE_GREY) == is_dark), _DARK_PAGE if is_dark else 1)
+        accents = [*(look.own_colours if look else ()), *(A("schemeClr", val=name) for name in ACCENTS)]
         accent = next((each for each in accents if _contrast(luminance(each), page) > 1.3), accents[0])
         light, dark = sorted((A("schemeClr", val=name) for name in ("bg1", "tx1")), key=luminance, reverse=True)
         on_accent = light if _contrast(luminance(light), luminance(accent)) >= _LEAST_CONTRAST else dark
         strong_text = accent if _contrast(luminance(accent), page) >= _LEAST_CONTRAST else text
         hairline = xml.copy(light)
-        hairline.append(A("lumMod", val=82_000 if page > _DARK_PAGE else 45_000))
+        hairline.append(A("lumMod", val=45_000 if is_dark else 82_000))
         return cls(text, accent, on_accent, strong_text, hairline)
 
 

@@ -34,8 +34,8 @@ _COLOURS = {
     "folHlink": "7663A8",
 }
 _LATIN_FONT, _CHINESE_FONT = "Arial", "Microsoft YaHei"
-_LEVELS = ((20, "•", 14), (18, "–", 6), (16, "•", 4), (16, "–", 4), (16, "•", 4))  # Size, bullet and space before.
-_INDENT = 22
+_LEVELS = ((24, "•", 14), (20, "–", 6), (18, "•", 4), (18, "–", 4), (18, "•", 4))  # Size, bullet and space before.
+_INDENT = 24
 _PROMPTS = {"title": Text("Add a title", "单击此处添加标题"), "text": Text("Add text", "单击此处添加文本")}
 _FIRST_ID = 2**31  # Of a master. Its layouts' follow.
 
@@ -158,7 +158,7 @@ def _master(language: Language, layouts: int) -> Element:
         P("sldLayoutIdLst", *listed),
         P(
             "txStyles",
-            P("titleStyle", A("lvl1pPr", A("buNone"), _type(28, "tx2", font="mj", b=1), algn="l")),
+            P("titleStyle", A("lvl1pPr", A("buNone"), _type(30, "tx2", font="mj", b=1), algn="l")),
             P("bodyStyle", *levels),
             P("otherStyle", A("lvl1pPr", _type(18, "tx1", font="mn"))),
         ),
@@ -182,14 +182,14 @@ def _layouts(language: Language) -> Iterator[Element]:
     def columns(top: int) -> Iterator[Element]:
         for index, left in enumerate(_COLUMNS, 1):
             smaller = (
-                A(f"lvl{level}pPr", A("defRPr", sz=size * 100)) for level, size in enumerate((18, 16, 14, 14, 14), 1)
+                A(f"lvl{level}pPr", A("defRPr", sz=size * 100)) for level, size in enumerate((20, 18, 16, 16, 16), 1)
             )
             yield _placeholder("obj", index, language, (left, top, _COLUMN_WIDTH, _BOTTOM - top), *smaller)
 
     def headings() -> Iterator[Element]:
         for index, left in enumerate(_COLUMNS, 3):
             yield _placeholder(
-                "body", index, language, (left, _TOP, _COLUMN_WIDTH, 38), plain(20, "accent1", b=1), anchor="ctr"
+                "body", index, language, (left, _TOP, _COLUMN_WIDTH, 38), plain(22, "accent1", b=1), anchor="ctr"
             )
             yield _block("accent1", (left, _TOP + 40, _COLUMN_WIDTH, 1))
 

@@ -42,7 +42,7 @@ class FigureRow(Part):
 
     def draw(self, canvas: Canvas, top: int, height: int) -> None:
         needed = self.height(canvas.squeeze)
-        own = min(height, needed * 8 // 5) if self.is_alone else needed
+        own = min(height, needed * 4 // 3) if self.is_alone else needed
         top += int((height - own) * self.lift) if self.is_alone else 0
         inset = self._inset(canvas.squeeze) + (own - needed) // 2  # From the top, so that the values line up.
         for figure, strip in zip(self.figures, self.strips, strict=False):
@@ -52,7 +52,7 @@ class FigureRow(Part):
             add_shape(canvas.slide, "Figure", P("cNvSpPr"), P("nvPr"), card, text)
 
     def _inset(self, squeeze: float) -> int:
-        return int((16 - 8 * squeeze) * POINT)
+        return int(max(26 - 30 * squeeze, 8) * POINT)
 
     def _paragraphs(self, figure: Figure, squeeze: float, colours: Colours | None = None) -> list[Element]:
         size = min(self.size, int((48 if self.is_alone else 40) - 12 * squeeze))

@@ -24,6 +24,7 @@ from bridge.slides.writing.samples import Look, has_field, kind_of, layout_artwo
 
 _TITLES, _TEXTS, _FOOTERS = ("title", "ctrTitle"), ("obj", "body", "subTitle"), ("dt", "ftr", "sldNum")
 _MOST_SAMPLES = 30
+_USUAL_SIZE = 22  # Of text, in points.
 _USUAL_TABLE_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
 _FOOTER_PROMPT = re.compile(r"(?i)footer|页脚|presentation title|演示文稿标题")
 
@@ -44,7 +45,7 @@ class Design:
 
     @cached_property
     def colours(self) -> Colours:
-        return Colours.of(self.layout, self.bodies[0].style)
+        return Colours.of(self.layout, self.bodies[0].style, self.look)
 
     @property
     def area(self) -> Box:
@@ -108,6 +109,9 @@ class Designs:
         self._uses = Counter(each.slide_layout.part for each in self._samples)
         self._look = samples.content_look(self._samples, page)
         self._main = max(self._every, key=self._merit_for_content)
+        self._is_hand_made = False
+        if self._look and not (drawn_on := _Layout(self._look.sample.slide_layout, page)).bodies:
+            self._main, self._is_hand_made = drawn_on, True
         master = self._main.layout.slide_master.part
         self._family = [each for each in self._every if each.layout.slide_master.part is master]
 
@@ -120,8 +124,8 @@ class Designs:
         self.comparison = self._first_for_content(each for each in pairs if each.headings and each.others == 2)
 
     def _first_for_content(self, layouts: Iterable[_Layout]) -> Design | None:
-        """Artwork that is copied from a sample suits only the layout that it was drawn on."""
-        return None if self._look else next(map(self._for_content, layouts), None)
+        """Slides that were drawn by hand on an empty layout owe nothing to the others."""
+        return None if self._is_hand_made else next(map(self._for_content, layouts), None)
 
     def _is_a_title_slide(self, slide: Slide) -> bool:
         layout = _Layout(slide.slide_layout, self.page)
@@ -149,8 +153,6 @@ class Designs:
     def _for_content(self, source: _Layout) -> Design:
         layout, page = source.layout, self.page
         sample = self._look.sample if self._look else None
-        if sample is not None and not source.bodies and not _Layout(sample.slide_layout, page).bodies:
-            layout = (source := _Layout(sample.slide_layout, page)).layout
         texts = texts_by_size(sample) if sample is not None else []
         usual = Box(page.width // 18, page.height // 20, page.width * 8 // 9, page.height // 7)
         has_title = source.title is not None and source.has_title_on_top
@@ -167,8 +169,9 @@ class Designs:
         else:
             top, left = title.box.bottom + self.gap, min(title.box.left, page.width // 10)
             bodies = [_like_master(layout, "body", Box(left, top, page.width - 2 * left, page.height * 9 // 10 - top))]
+            bodies = [_no_larger_than(_USUAL_SIZE, bodies[0])]
             artwork += map(Box.of, layout_artwork(layout))
-        footers = self._footers(layout, self._samples, is_numbered=True)
+        footers = self._footers(layout, self._samples, is_numbered=not self._is_hand_made)
         obstacles = [title.box, *artwork, *(slot.box for slot, _ in footers)]
         bodies = [_moved(each, self._clear(each.box.within(page), obstacles)) for each in bodies]
         if words := [each for each in texts[1:] if self._look and each not in self._look.shapes]:
@@ -233,7 +236,7 @@ class Designs:
     ) -> list[tuple[Slot, Sequence[Element]]]:
         """A layout's footers show only where a slide has them too."""
         switches = [*xml.find_all(layout.element, "hf"), *xml.find_all(layout.slide_master.element, "hf")][:1]
-        has_number = bool(self._look) and any(map(has_field, self._look.shapes if self._look else ()))
+        has_number = any(map(has_field, self._look.shapes if self._look else ()))
         has_number |= any(map(has_field, layout_artwork(layout)))
         footers: list[tuple[Slot, Sequence[Element]]] = []
         for own in (each for each in layout.placeholders if kind_of(each) in _FOOTERS and Box.of(each).area):
@@ -278,6 +281,14 @@ def _like_master(layout: SlideLayout, kind: str, box: Box) -> Slot:
     mark = P("ph", type=kind)
     style = TextStyle.on(layout, P("sp", P("nvSpPr", P("nvPr", mark))))
     return Slot(box, style, mark if kind == "title" else None, is_as_inherited=False)
+
+
+def _no_larger_than(size: int, slot: Slot) -> Slot:
+    """A master that no slide uses often still has the 32 points that it came with."""
+    if slot.style.paragraph(A("p")).size <= size:
+        return slot
+    levels = (A(f"lvl{level + 1}pPr", A("defRPr", sz=100 * (size - 2 * min(level, 2)))) for level in range(9))
+    return replace(slot, style=replace(slot.style, lists=[A("lstStyle", *levels), *slot.style.lists]))
 
 
 def _below(title: Slot, box: Box) -> Slot:

@@ -26,7 +26,8 @@ _NOTES = re.compile(
 _COMMENT = re.compile(r"(?s)<!--(.*?)-->")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)+---\n")
 _TYPED_BULLET = re.compile(r"^( *)[•●▪] *")
-_TYPED_NUMBER = re.compile(r"^( *\d{1,2})[、．）] *")
+_TYPED_NUMBER = re.compile(r"^( *\d{1,2})(?:[、）]|．(?!\d)) *")
+_UNSPACED_HEADING = re.compile(r"^(#{3,})(?=[\u3400-\u9fff])")
 _KINDS = {"图表": "chart", "表格": "table", "指标": "figures", "数字": "figures", "graph": "chart"}
 _KINDS |= dict.fromkeys(("figure", "kpi", "kpis", "metrics", "stats", "numbers"), "figures")
 _DATA_KINDS = ("chart", "table", "figures")
@@ -171,9 +172,15 @@ def _split(markdown: str) -> list[_Source]:
             if is_after_rule and line.strip():
                 found.append(_Source(2, found[-1].title))
                 lines, is_after_rule = found[-1].body, False
-            lines.append(_TYPED_NUMBER.sub(r"\1. ", _TYPED_BULLET.sub(r"\1- ", _COMMENT.sub("", line))))
+            lines.append(_as_markdown(line))
         is_fenced ^= bool(_FENCE.match(line))
     return found if "".join(found[0].body).strip() else found[1:]
+
+
+def _as_markdown(line: str) -> str:
+    """People type • and 1、 for lists, and no space after ### in Chinese."""
+    line = _TYPED_BULLET.sub(r"\1- ", _COMMENT.sub("", line))
+    return _UNSPACED_HEADING.sub(r"\1 ", _TYPED_NUMBER.sub(r"\1. ", line))
 
 
 def _contents(block: Block, sources: Sources) -> Iterator[Content]:

@@ -14,7 +14,7 @@ from pptx.slide import Slide
 from pptx.util import Emu
 
 from bridge.ooxml import xml
-from bridge.slides.writing.colours import Colours
+from bridge.slides.writing.colours import ACCENTS, Colours
 from bridge.slides.writing.geometry import Box, Strip
 from bridge.slides.writing.markup import Slot, storable
 from bridge.slides.writing.outline import Chart, Illustration
@@ -78,10 +78,12 @@ class Visual(Part):
             return
         frame = self.content.add_to(canvas.slide, box)
         canvas.slot.adopt(frame, "chart")
-        if canvas.colours.text.get("val") != "tx1":  # The layout has a background of its own.
-            for colour in frame.chart.element.findall(".//{*}schemeClr[@val='tx1']"):
-                colour.addnext(own := xml.copy(canvas.colours.text))
-                own.extend(colour)
+        # A layout or a sample may have colours other than the theme's first.
+        own = {"tx1": canvas.colours.text, "accent1": canvas.colours.accent}
+        for colour in frame.chart.element.findall(".//{*}schemeClr"):
+            if (name := colour.get("val")) in own and own[name].get("val") not in (name, *ACCENTS):
+                colour.addnext(replacement := xml.copy(own[name]))
+                replacement.extend(colour)
                 xml.remove([colour])
 
 
@@ -113,12 +115,14 @@ class Stack(Part):
 
     def draw(self, canvas: Canvas, top: int, height: int) -> None:
         spare = height - self.height(canvas.squeeze)
+        gap = self.gap if self.grows else self.gap + min(spare // max(4 * len(self.parts), 1), self.gap)
+        spare -= (gap - self.gap) * (len(self.parts) - 1)
         takers = [at for at, part in enumerate(self.parts) if part.grows] or [len(self.parts) - 1]
         owner = max(self.parts, key=lambda part: part.claim_to_slot, default=None)
         for at, part in enumerate(self.parts):
             own = part.height(canvas.squeeze) + (spare // len(takers) if at in takers else 0)
             part.draw(replace(canvas, slot=self.slot if part is owner else self.slot.as_text_box), top, own)
-            top += own + self.gap
+            top += own + gap
 
 
 @dataclass(frozen=True)
@@ -146,11 +150,11 @@ class Columns(Part):
 
 
 def _add_picture(slide: Slide, content: Illustration, box: Box) -> BaseShape:
-    """Whole, in the middle of the box."""
+    """Whole, and level with any text beside it."""
     picture = content.picture
     pixel = min(box.width / picture.width, box.height / picture.height, _LARGEST_PIXEL)
     width, height = int(picture.width * pixel), int(picture.height * pixel)
-    place = (box.left + (box.width - width) // 2, box.top + (box.height - height) // 2, width, height)
+    place = (box.left + (box.width - width) // 2, box.top, width, height)
     shape = slide.shapes.add_picture(BytesIO(picture.data), *map(Emu, place))
     xml.find_all(shape.element, "*", "cNvPr")[0].set("descr", " ".join(storable(content.description).split()))
     return shape

@@ -1,5 +1,6 @@
 """The look that a deck keeps on its slides rather than in its layouts: backgrounds, bands, logos, formatted titles."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -28,6 +29,13 @@ class Look:
     sample: Slide
     background: Element | None
     shapes: Sequence[BaseShape]
+
+    @property
+    def own_colours(self) -> list[Element]:
+        """Those of its shapes that are not the theme's, and are no greys."""
+        fills = (each for shape in self.shapes for each in xml.find_all(shape.element, "spPr", "solidFill", "srgbClr"))
+        codes = (code for each in fills if re.fullmatch("[0-9A-Fa-f]{6}", code := each.get("val", "")))
+        return [A("srgbClr", val=code) for code in codes if max(bytes.fromhex(code)) - min(bytes.fromhex(code)) > 40]
 
     def apply_to(self, slide: Slide) -> None:
         if self.background is not None:

@@ -134,7 +134,11 @@ class TablePart(Part):
         colour = None if self.style_id else colours.text if row else colours.on_accent
         look = {"sz": size * 100} | ({"b": 1} if is_total or not row else {})
         margins = {"marL": _MARGIN, "marR": _MARGIN, "marT": _padding(size), "marB": _padding(size)}
-        for column in self.columns:
+        follows_figures = [False, *(column.alignment == "r" for column in self.columns)]
+        for column, width, is_close in zip(self.columns, self._widths(size), follows_figures, strict=False):
+            # Words that follow figures would touch them, so they move along as far as they have room to spare.
+            spare = int(width - _width([column.wanted], size)) if is_close and column.alignment == "l" else 0
+            margins["marL"] = _MARGIN + min(max(spare, 0), 4 * _MARGIN)
             text = paragraph(column.cells[row], A("pPr", algn=column.alignment), linker(canvas.slide), colour, **look)
             painted = [] if self.style_id else _paint(colours, is_header=not row, is_total=is_total)
             yield A("tc", A("txBody", A("bodyPr"), A("lstStyle"), text), A("tcPr", *painted, anchor="ctr", **margins))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from math import ceil
+from math import ceil, inf
+from typing import Self
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
@@ -18,7 +19,7 @@ from bridge.slides.writing.parts import Canvas, Part, Split
 _LEAST_SIZE = 15  # Of the first level, in points.
 _NUMBERINGS = {"number": "arabicPeriod", "letter": "alphaUcPeriod"}
 _BULLETS = ("buNone", "buChar", "buBlip", "buAutoNum")
-_LONGEST_ON_A_SLIDE = 6000  # Characters. No more of a paragraph need be measured to find where it is cut.
+_LONGEST_ON_A_SLIDE = 12_000  # Characters. No more of a paragraph need be measured to find where it is cut.
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,16 @@ class TextPart(Part):
     lines: Sequence[Line]
     slot: Slot
     strip: Strip
-    largest_size: float = 100
+    largest_size: float
+    highest_number: int
+    """In the whole text, before it was split."""
     _measured: dict[int, tuple[Line, Paragraph]] = field(default_factory=dict)
     """By the id of the line, and shared with the parts that are split from this one."""
+
+    @classmethod
+    def of(cls, lines: Sequence[Line], slot: Slot, strip: Strip, largest_size: float = inf) -> Self:
+        numbers = (max(line.number, 1) for line in lines if line.marker in _NUMBERINGS)
+        return cls(lines, slot, strip, largest_size, max(numbers, default=0))
 
     def height(self, squeeze: float) -> int:
         paragraphs = list(map(self._measure, self.lines))
@@ -105,27 +113,27 @@ class TextPart(Part):
 
     def _settings(self, line: Line, start: int) -> Element:
         """The layout's own bullets and indents, wherever it has any."""
-        style, em = self.slot.style, min(self._size(line.level), self.largest_size) * POINT
         if not line.marker:  # Within a list, it lines up with the text of its item.
             level = max(line.level - 1, 0)
             margin = self._bullet_edges(level)[1] if line.level else 0
             return A("pPr", A("buNone"), marL=margin, indent=0, lvl=level)
         edge, margin = self._bullet_edges(line.level)
+        indents = {"marL": margin, "indent": edge - margin, "lvl": line.level}
         if line.marker in _NUMBERINGS:
-            hanging = int(em * (0.9 + 0.6 * len(str(line.number)))) if line.number > 99 else int(em * 1.9)
             numbering = A("buAutoNum", type=_NUMBERINGS[line.marker], **({"startAt": start} if start > 1 else {}))
             font = A("buFont", typeface="+mn-lt")
-            return A("pPr", A("buSzTx"), font, numbering, marL=edge + hanging, indent=-hanging, lvl=line.level)
-        if _has_bullet(style.levels(line.level)):
-            return A("pPr", lvl=line.level)
+            return A("pPr", A("buSzTx"), font, numbering, **indents)
+        if _has_bullet(self.slot.style.levels(line.level)):
+            return A("pPr", **indents) if self.highest_number else A("pPr", lvl=line.level)
         bullet = [A("buFont", typeface="Arial"), A("buChar", char="•")]
-        return A("pPr", *bullet, marL=margin, indent=edge - margin, lvl=line.level)
+        return A("pPr", *bullet, **indents)
 
     def _bullet_edges(self, level: int) -> tuple[int, int]:
         """Where the bullet starts, and where the text does."""
         settings = self.slot.style.levels(level)
-        if not _has_bullet(settings):
-            step = int(min(self._size(0), self.largest_size) * POINT * 1.1)
+        if self.highest_number or not _has_bullet(settings):  # A number needs more room than a bullet.
+            ems = 0.85 + 0.6 * len(str(self.highest_number)) if self.highest_number else 1.1
+            step = int(min(self._size(0), self.largest_size) * POINT * ems)
             return level * step, (level + 1) * step
         margin, indent = (int(setting(settings, name) or 0) for name in ("marL", "indent"))
         return max(margin + indent, 0), margin
