@@ -1,9 +1,13 @@
 """The words and figures of the charts and SmartArt diagrams that both Word and PowerPoint embed."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import timedelta
 
+from bridge.cells.number_formats import epoch, is_date
+from bridge.cells.values import as_text, without_midnight
 from bridge.ooxml.package import LINK_ID, RELATIONSHIPS, Package
-from bridge.ooxml.xml import Element, find_all, local_name
+from bridge.ooxml.xml import Element, find_all, is_on, local_name
 from bridge.passages.text import row_of
 
 EMBEDDED = ("chart", "relIds")
@@ -38,7 +42,17 @@ def _chart(chart: Element) -> Iterator[str]:
 def _points(series: Element, axis: str) -> dict[int, str]:
     # Backwards, so that of several levels of labels the innermost wins.
     points = reversed(series.findall(f"{{*}}{axis}//{{*}}pt"))
-    return {int(point.get("idx", 0)): point.findtext("{*}v", "") for point in points}
+    texts = {int(point.get("idx", 0)): point.findtext("{*}v", "") for point in points}
+    if axis in ("cat", "xVal") and is_date(series.findtext(f"{{*}}{axis}//{{*}}formatCode") or "General"):
+        return {index: _day(text, series.getroottree().getroot()) for index, text in texts.items()}
+    return texts
+
+
+def _day(serial: str, chart: Element) -> str:
+    with suppress(ValueError, OverflowError):
+        day_zero = epoch(is_on(find_all(chart, "date1904"), "val"))
+        return as_text(without_midnight(day_zero + timedelta(seconds=round(float(serial) * 86_400))))
+    return serial
 
 
 def _text(element: Element) -> str:

@@ -133,9 +133,7 @@ class Deck:
     def _forget_old_slides(self, package: EditablePackage) -> None:
         """The file's properties list every slide's title, and its thumbnail shows the first."""
         before, now = ([slide.part for slide in slides] for slides in (self._slides_as_opened, self.slides))
-        if before == now:
-            return
-        for properties in map(package.xml, package.linked("", "extended-properties")):
+        for properties in map(package.xml, package.linked("", "extended-properties") if {*before} != {*now} else ()):
             xml.remove([*find_all(properties, "TitlesOfParts"), *find_all(properties, "HeadingPairs")])
             for count in find_all(properties, "Slides"):
                 count.text = str(len(now))

@@ -1,10 +1,10 @@
 """The links from a slide's markup to other parts and to outside addresses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pptx.opc.package import XmlPart
 
-from bridge.ooxml import xml
 from bridge.ooxml.package import RELATIONSHIPS
 from bridge.ooxml.xml import Element
 
@@ -15,11 +15,10 @@ def link_ids(element: Element) -> set[str]:
     return {value for name, value in attributes if value and name.startswith(f"{{{RELATIONSHIPS}}}")}
 
 
-def remove_with_links(part: XmlPart, elements: Iterable[Element]) -> None:
-    """What only they led to, such as a picture or an address, leaves the file too."""
-    gone = list(elements)
-    ids = {link for element in gone for link in link_ids(element)}
-    xml.remove(gone)
-    for link in ids and ids - link_ids(part._element):
-        if link in part.rels:
-            part.rels.pop(link)
+@contextmanager
+def dropping_unused_links(part: XmlPart) -> Iterator[None]:
+    """If the block removes the last mention of a picture or an address, that leaves the file too."""
+    before = link_ids(part._element)
+    yield
+    for link in (before - link_ids(part._element)) & set(part.rels):
+        part.rels.pop(link)

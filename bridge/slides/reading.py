@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from bridge.job import Job
 from bridge.language import Text, some
-from bridge.ooxml.document_package import children
 from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
 from bridge.ooxml.list_numbers import spelled
 from bridge.ooxml.package import LINK_ID, Package
 from bridge.ooxml.xml import Element, find_all, is_on, local_name, required
 from bridge.passages.document import Document, Location, Passage, unread_pictures
 from bridge.passages.text import continued, one_line, row_of
+from bridge.slides.frames import named_frames, role_of, shapes_in
 
 _TITLES = ("title", "ctrTitle")
 _NUMBER_STYLES = {
@@ -45,13 +45,16 @@ def read_slides(package: Package, main: str, job: Job) -> Document:
 
 
 def _passages(slide: Element, package: Package, part: str, location: Location) -> Iterator[Passage]:
-    for shape in sorted(_shapes(slide), key=lambda shape: _role(shape) not in _TITLES):
-        if _role(shape) != "sldNum":
-            level = 1 if _role(shape) in _TITLES else 0
-            yield from (Passage(line, location, level) for line in _lines(shape, package, part))
+    # Where a slide has several of a kind, a step needs a name for each.
+    names = {shape: name for name, shape in named_frames(slide).items() if name[-1].isdecimal()}
+    for shape in sorted(shapes_in(slide), key=lambda shape: role_of(shape) not in _TITLES):
+        if role_of(shape) != "sldNum":
+            level = 1 if role_of(shape) in _TITLES else 0
+            lines = list(_lines(shape, package, part))
+            yield from (Passage(line, location, level) for line in _named(lines, names.get(shape)))
     for page in map(package.xml, package.linked(part, "notesSlide")):
-        for shape in _shapes(page):
-            if _role(shape) in ("body", ""):
+        for shape in shapes_in(page):
+            if role_of(shape) in ("body", ""):
                 yield from (Passage(line, location._replace(part="notes")) for line in _paragraphs(shape))
     for comments in map(package.xml, package.linked(part, "comments")):
         for comment in comments:
@@ -59,18 +62,10 @@ def _passages(slide: Element, package: Package, part: str, location: Location) -
             yield Passage(text, location._replace(part="comment"))
 
 
-def _shapes(group: Element) -> Iterator[Element]:
-    for shape in children(group):
-        if is_on(find_all(shape, "*", "cNvPr"), "hidden"):
-            continue
-        if local_name(shape) in ("sp", "graphicFrame"):
-            yield shape
-        elif local_name(shape) in ("cSld", "spTree", "grpSp"):
-            yield from _shapes(shape)
-
-
-def _role(shape: Element) -> str:
-    return next((placeholder.get("type", "body") for placeholder in find_all(shape, "*", "nvPr", "ph")), "")
+def _named(lines: list[str], name: str | None) -> list[str]:
+    if name and lines and lines[0].startswith("[Chart]"):
+        return [lines[0].replace("Chart", name, 1), *lines[1:]]
+    return [f"[{name}]", *lines] if name else lines
 
 
 def _lines(shape: Element, package: Package, part: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from pptx.slide import Slide
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element, Namespace, find_all, required
-from bridge.slides.links import remove_with_links
+from bridge.slides.links import dropping_unused_links
 
 # What a copy of a slide has in common with it. It gets its own of anything else, such as a chart.
 _SHARED = ("slide", "slideLayout", "slideMaster", "notesMaster", "image", "hdphoto", "media", "video", "audio")
@@ -44,7 +44,7 @@ def move_slides(presentation: Presentation, slides: Sequence[Slide], after: Slid
 
 def copy_slide(presentation: Presentation, slide: Slide) -> Slide:
     """At the end. Its charts, diagrams and notes are its own, so changing them leaves the original as it is."""
-    part = cast(SlidePart, _copied(slide.part, {}))
+    part = cast(SlidePart, copy_part(slide.part, {}))
     creation_ids = part._element.findall(".//{*}ext/{*}creationId[@val]")  # Each slide's must differ.
     xml.remove_from_lists([*creation_ids, *part._element.findall(".//{*}ext/{*}commentRel")])
     link = presentation.part.relate_to(part, RELATIONSHIP_TYPE.SLIDE)
@@ -87,8 +87,9 @@ def _entries(presentation: Presentation) -> dict[Part, Element]:
 
 def _unlink(part: Part, slides: Collection[Part], ids: Collection[str]) -> None:
     links = {rel.rId for rel in part.rels.values() if not rel.is_external and rel.target_part in slides}
-    if isinstance(part, SlidePart):
-        remove_with_links(part, _zooms(part._element, ids))
+    if isinstance(part, SlidePart) and (zooms := list(_zooms(part._element, ids))):
+        with dropping_unused_links(part):
+            xml.remove(zooms)
     if not links:
         return
     root = part._element if isinstance(part, XmlPart) else xml.parse(part.blob)
@@ -106,7 +107,7 @@ def _zooms(slide: Element, ids: Collection[str]) -> Iterator[Element]:
             yield from list(zoom.iterancestors("{*}AlternateContent"))[:1]
 
 
-def _copied(part: Part, copies: dict[Part, Part]) -> Part:
+def copy_part(part: Part, copies: dict[Part, Part]) -> Part:
     """Its links keep their ids, since its markup names them. The deck gives it a free name when it is saved."""
     twin = copies[part] = cast(Part, PartFactory(part.partname, part.content_type, part.package, part.blob))
     for rel in part.rels.values():
@@ -114,6 +115,6 @@ def _copied(part: Part, copies: dict[Part, Part]) -> Part:
         if kind in _NOT_COPIED:
             continue
         if isinstance(target, Part):
-            target = copies.get(target) or (target if kind in _SHARED else _copied(target, copies))
+            target = copies.get(target) or (target if kind in _SHARED else copy_part(target, copies))
         twin.rels._rels[rel.rId] = _Relationship(rel._base_uri, rel.rId, rel.reltype, rel._target_mode, target)
     return twin

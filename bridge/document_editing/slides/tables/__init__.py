@@ -1,0 +1,1 @@
+"""New rows for a table that is already on a slide. Start at `update`."""
