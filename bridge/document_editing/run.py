@@ -31,8 +31,10 @@ def edited(task: Task, steps: Sequence[DocumentStep]) -> tuple[bytes, Report]:
 
         return _run(SlidesEdit(task), [(step.action, step.in_slides) for step in steps])
     from bridge.document_editing.pdf.edit import PdfEdit
+    from bridge.pdf.writing.source import reporting_damage
 
-    return _run(PdfEdit(task), [(step.action, step.in_pdf) for step in steps])
+    with reporting_damage(task.name):
+        return _run(PdfEdit(task), [(step.action, step.in_pdf) for step in steps])
 
 
 def _run(edit: _Kind, steps: Sequence[tuple[str, Callable[[_Kind], None]]]) -> tuple[bytes, Report]:

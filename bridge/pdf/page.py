@@ -15,6 +15,7 @@ from bridge.pdf.layout import Block, blocks_of
 from bridge.pdf.ruled_tables import is_vertical, ruled_tables_of
 
 _STAMP_CHARACTERS = 60  # A scanner may add its name, a date or a page number as text.
+_WATERMARK_CHARACTERS = 300
 _OUTLINED_CHARACTERS = 20
 _USUAL_MARGIN = 0.2  # The widest, as a share of the page.
 
@@ -32,7 +33,9 @@ def read_page(page: pdfium.PdfPage) -> Page:
     with closing(page.get_textpage()) as text:
         is_unreadable = is_garbled(text)
         characters = {} if is_unreadable else characters_by_angle(text)
-    angle = max(characters, key=lambda angle: len(characters[angle]), default=0)
+    # A watermark may have more characters than a cover or a scan.
+    angles = [angle for angle in characters if angle % 90 == 0 or len(characters[angle]) > _WATERMARK_CHARACTERS]
+    angle = max(angles, key=lambda angle: len(characters[angle]), default=0)
     box, graphics = upright(page.get_bbox(), angle), graphics_of(page, angle)
     annotations, written = list(annotations_of(page, angle)), characters.pop(angle, [])
     fragments = list(fragments_of(written, list(filter(is_vertical, graphics.rules))))

@@ -3,6 +3,8 @@ import pytest
 from PIL import Image
 from pypdf.constants import UserAccessPermissions as May
 
+from bridge.job import Job
+from bridge.pdf.reading import read_pdf
 from bridge.pdf.writing.canvas import MM
 from bridge.pdf.writing.objects import put, stream
 from tests.support import pdfs
@@ -82,6 +84,14 @@ def test_a_watermark_shows_on_a_scan_and_leaves_it_legible(desk, edit):
     left, top, right, bottom = bounds_of(darkened[..., 0] > 10)
     assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((298, 421), abs=20)
     assert texts_of(edit.path) == ["仅供办理签证使用 (copy)"]
+
+
+def test_a_scan_with_a_long_watermark_is_still_known_for_a_scan(edit):
+    edit(
+        drawn(scanned),
+        step("watermark", text="For the use of Example Bank only, and not valid for any other purpose at all"),
+    )
+    assert read_pdf(edit.path, Job()).scans == [1]
 
 
 CONTRACT = drawn([(72, 700, "本合同盖章后生效")], [(72, 200, "甲方（盖 章）"), (350, 200, "乙方（盖 章）")])

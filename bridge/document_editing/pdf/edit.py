@@ -14,7 +14,7 @@ from bridge.notes import note
 from bridge.passages.page_ranges import pages_named
 from bridge.pdf.file import open_content
 from bridge.pdf.writing.objects import entry
-from bridge.pdf.writing.source import Source, reporting_damage
+from bridge.pdf.writing.source import Source
 
 _PAGES_SAMPLED = 3
 _Read = TypeVar("_Read")
@@ -45,8 +45,7 @@ class PdfEdit(Edit):
 
     def read_pages(self, numbers: Iterable[int], read: Callable[[int, pdfium.PdfTextPage], _Read]) -> dict[int, _Read]:
         """What `read` finds in the text of each of these pages, as they now are."""
-        with reporting_damage(self.name):
-            content, found = self.document.saved(self.job), {}
+        content, found = self.document.saved(self.job), {}
         with open_content(self.name, content, self.job) as pdf:
             for number in numbers:
                 self.job.check()
@@ -55,9 +54,8 @@ class PdfEdit(Edit):
         return found
 
     def save(self, target: BinaryIO) -> None:
-        with reporting_damage(self.name):
-            self._drop_reader_rights()
-            target.write(self.document.saved(self.job))
+        self._drop_reader_rights()
+        target.write(self.document.saved(self.job))
 
     def _drop_reader_rights(self) -> None:
         """They are Adobe's signature over the file. Left in, they make Reader say that the file is no longer valid."""

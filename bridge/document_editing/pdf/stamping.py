@@ -132,9 +132,11 @@ def _draw_across_edges(mark: SealMark, canvases: list[Canvas]) -> None:
         raise TooFewPages
     seals = math.ceil(total / _MOST_SLICES)
     for group in (canvases[total * seal // seals : total * (seal + 1) // seals] for seal in range(seals)):
+        depth = min(canvas.area.height / canvas.scale for canvas in group) / 2  # A stack is evened at its top.
         for index, canvas in enumerate(group):
             size = _size_on(canvas, mark)
-            piece = canvas.area.aligned(Size(size.width / len(group), size.height), across=1)
+            width, bottom = size.width / len(group), canvas.area.top - depth * canvas.scale - size.height / 2
+            piece = Area(canvas.area.right - width, bottom, width, size.height)
             canvas.picture(mark.seal.image, Area(piece.left - index * piece.width, piece.bottom, *size), clip=piece)
 
 

@@ -86,6 +86,7 @@ def reporting_damage(name: str | Text) -> Iterator[None]:
     except DependencyError:
         raise NeedsPassword(name=name) from None
     except _WHAT_DAMAGE_RAISES as error:
+        logging.getLogger(__name__).info("A PDF could not be read", exc_info=error)
         raise Damaged(name=name, reason=Text("a part of it can't be read", "部分内容无法读取")) from error
 
 
