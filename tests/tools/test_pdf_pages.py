@@ -7,9 +7,10 @@ from bridge.job import Job, Stopped
 from bridge.pdf.writing.objects import dictionary, put, stream
 from bridge.protocol.events import Done
 from tests.support import pdfs
-from tests.support.documents import saved
+from tests.support.documents import saved, word
+from tests.support.model_server import calls
 from tests.support.pdfs import altered, bookmarks_of, everything_in, handbook, lettered, links_of, texts_of, values_of
-from tests.support.recipes import run, write_recipe
+from tests.support.recipes import run, save_from_turn, write_recipe
 
 
 def test_pdfs_are_merged_in_the_order_of_their_numbers_and_split_by_ranges(desk):
@@ -108,6 +109,13 @@ def test_a_folder_stands_for_its_pdfs_and_a_pattern_for_pictures_too(desk):
     assert pdfs.pixels_of(desk.root / "b.pdf", 2).shape[:2] == (596, 842)
 
 
+@pytest.mark.slow
+def test_a_word_file_is_converted_on_its_way_in(desk):
+    desk.write({"封面.docx": word("投标文件"), "a.pdf": lettered("a")})
+    desk.tool("merge_pdfs", files=["封面.docx", "a.pdf"], save_as="all.pdf")
+    assert texts_of(desk.root / "all.pdf") == ["投标文件", "a"]
+
+
 def test_a_stopped_split_leaves_no_part(desk):
     desk.write({"a.pdf": lettered(*"abcd")})
     job = Job(lambda _, done, total: job.stop.set() if done >= total / 2 else None)
@@ -134,3 +142,13 @@ def test_a_recipe_from_the_time_of_the_plugin_runs(desk):
     )
     assert isinstance(run(desk), Done)
     assert texts_of(desk.root / "parts/all_1.pdf") == ["b"]
+
+
+def test_merging_and_stamping_are_saved_as_a_recipe_that_takes_in_new_files(desk, model):
+    desk.write({"in/1.pdf": lettered("a"), "seal.png": pdfs.seal()})
+    steps = [{"action": "stamp", "image": "seal.png"}, {"action": "number_pages", "format": "{page}/{pages}"}]
+    merging = calls("merge_pdfs", files=["in"], save_as="all.pdf")
+    save_from_turn(desk, model, merging, calls("edit_document", path="all.pdf", steps=steps))
+    desk.write({"in/2.pdf": lettered("b")})
+    assert isinstance(run(desk, approve="allow"), Done)
+    assert texts_of(desk.root / "all.pdf") == ["a 1/2", "b 2/2"]

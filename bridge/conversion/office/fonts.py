@@ -7,8 +7,8 @@ from functools import cache
 
 from fontTools.ttLib import TTCollection, TTFont, TTLibError
 
+from bridge.font_files import font_files
 from bridge.notes import Note, listed, phrase, warning
-from bridge.slides.measuring.fonts import font_files
 
 _SANS = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei", "SimHei")
 _SERIF = ("SimSun", "Songti SC", "Noto Serif CJK SC", "Source Han Serif SC", "AR PL UMing CN")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bridge.charts.order import natural
+from bridge.conversion.routes import OFFICE
 from bridge.errors import Invalid
 from bridge.notes import Note, listed, warning
 from bridge.pdf.writing.pictures import PICTURE_ENDINGS
@@ -11,9 +12,8 @@ from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import is_hidden
 from bridge.workspace.named_files import MOST_FILES, files_named
 
-OFFICE_ENDINGS = (".docx", ".xlsx", ".pptx")
 PDFS, PDFS_AND_PICTURES = (".pdf",), (".pdf", *PICTURE_ENDINGS)
-_ANY = (*PDFS_AND_PICTURES, *OFFICE_ENDINGS)
+_ANY = (*PDFS_AND_PICTURES, *OFFICE)
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 

@@ -1,15 +1,19 @@
 """From PDFs, pictures and Office files to pages, for merging and for adding to a PDF."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from pypdf.generic import DictionaryObject
 
+from bridge.conversion.office.converter import Converter
+from bridge.conversion.office.print_copy import Selection
+from bridge.conversion.routes import OFFICE
 from bridge.document_editing.inputs import Inputs
 from bridge.language import Text, some
-from bridge.notes import Note, listed, note, warning
-from bridge.pdf.writing.assembly import Assembly, Loan, under_a_title
+from bridge.notes import Note, about, listed, note, warning
+from bridge.pdf.writing.assembly import Assembly, CopyableFile, under_a_title
 from bridge.pdf.writing.canvas import Size
 from bridge.pdf.writing.document import Document
 from bridge.pdf.writing.navigation import Bookmark
@@ -17,6 +21,7 @@ from bridge.pdf.writing.pictures import PICTURE_ENDINGS, picture_pages, pictures
 from bridge.pdf.writing.source import Source, check_pages, check_size, reporting_damage
 from bridge.workspace.folder import Place
 
+_MOST_NOTES = 20
 _RESULT = Text("The result", "结果")
 _JOINING = Text("Joining the files", "正在合并文件")
 
@@ -35,7 +40,7 @@ class Joiner:
         self._document, self._inputs, self._job = document, inputs, inputs.job
         self._picture_size, self._per_page = picture_size, per_page
         self._assembly = Assembly(document)
-        self._loans: list[Loan] = []
+        self._copied: list[CopyableFile] = []
         self._renamed: list[str] = []
         self._notes: list[Note] = []
 
@@ -44,16 +49,19 @@ class Joiner:
             self._inputs.file(str(file))
         check_size(_RESULT, sum(file.path.stat().st_size for file in files if not _is_a_picture(file)))
         sections, pages, done = [], len(self._document.pages), 0
-        for group in self._groups(files):
-            self._job.progress_as_share(_JOINING, done / len(files))
-            sections.append(self._of_pictures(group) if _is_a_picture(group[0]) else self._of_pdf(group[0]))
-            check_pages(_RESULT, pages := pages + len(sections[-1].pages))
-            done += len(group)
+        with closing(Converter(self._job.quietly())) as converter:
+            for group in self._groups(files):
+                self._job.progress_as_share(_JOINING, done / len(files))
+                section = self._of_pictures(group) if _is_a_picture(group[0]) else self._of_file(group[0], converter)
+                check_pages(_RESULT, pages := pages + len(section.pages))
+                sections.append(section)
+                done += len(group)
         self._assembly.finish()
         return sections
 
     def notes(self) -> list[Note]:
-        notes = [*notes_on_copying(self._loans), *self._notes]
+        converting = sorted(self._notes, key=lambda told: told.level != "warning")[:_MOST_NOTES]
+        notes = [*notes_on_copying(self._copied), *converting]
         if self._renamed:
             en = "Form fields of {files} got a number after their names, so that each keeps its own value."
             zh = "{files} 中的同名表单域已在名称后加上编号，以保留各自的值。"
@@ -69,12 +77,18 @@ class Joiner:
         pictures = (picture for file in files for picture in pictures_in(file.path, self._job))
         return Section(files[0].path.stem, picture_pages(pictures, self._picture_size, self._per_page))
 
-    def _of_pdf(self, file: Place) -> Section:
-        loan = Loan(Source(str(file), file.path.read_bytes(), self._job))
-        self._loans.append(loan)
-        if self._assembly.take(loan):
+    def _of_file(self, file: Place, converter: Converter) -> Section:
+        if file.path.suffix.lower() in OFFICE:
+            converted = converter.pdf_of(file.path, Selection())
+            self._notes += [about(file, told) for told in converted.notes]
+            content = converted.content
+        else:
+            content = file.path.read_bytes()
+        whole = CopyableFile(Source(str(file), content, self._job))
+        self._copied.append(whole)
+        if self._assembly.take(whole):
             self._renamed.append(str(file))
-        return Section(file.path.stem, loan.pages, loan.bookmarks)
+        return Section(file.path.stem, whole.pages, whole.bookmarks)
 
 
 def merged(files: Sequence[Place], inputs: Inputs) -> tuple[bytes, int, list[Note]]:
@@ -91,12 +105,12 @@ def bookmarks_of(sections: Sequence[Section]) -> list[Bookmark]:
     return [mark for each in sections for mark in under_a_title(each.title, each.pages[0], each.bookmarks)]
 
 
-def notes_on_copying(loans: Sequence[Loan]) -> Iterator[Note]:
-    if signed := [loan.source.name for loan in loans if loan.is_signed]:
+def notes_on_copying(copied: Sequence[CopyableFile]) -> Iterator[Note]:
+    if signed := [whole.source.name for whole in copied if whole.is_signed]:
         en = "The copy shows the seals of {files}, but carries no valid digital signature. Keep the originals as proof."
         zh = "副本保留了 {files} 的印章外观，但不含有效的数字签名。请保留原件作为凭证。"
         yield warning("signature_not_copied", en, zh, files=listed(dict.fromkeys(signed)))
-    if restricted := [loan.source.name for loan in loans if loan.source.reader.is_encrypted]:
+    if restricted := [whole.source.name for whole in copied if whole.source.reader.is_encrypted]:
         en, zh = "The copy does not have the restrictions of {files}.", "副本不再带有 {files} 的权限限制。"
         yield warning("restrictions_not_copied", en, zh, files=listed(dict.fromkeys(restricted)))
 

@@ -28,7 +28,7 @@ _ONLY_IN_ITS_OWN_FILE = ("/StructParents", "/StructParent", "/B", "/PieceInfo")
 _HIDDEN = 2  # Among an annotation's flags.
 
 
-class Loan:
+class CopyableFile:
     """A source whose pages are ready to go into other files. It is prepared once, however many parts are made."""
 
     def __init__(self, source: Source) -> None:
@@ -71,16 +71,16 @@ class Assembly:
         self._attachments = dict(tree_entries(document.root, "/Names", "/EmbeddedFiles"))
         self._field_names = {_name_of(field) for field in _named_fields(document.pages)}
 
-    def take(self, loan: Loan) -> int:
+    def take(self, whole: CopyableFile) -> int:
         """Gives the number of fields that had to be renamed."""
         self._files += 1
-        self._document.of_pages |= loan.source.belongings
-        self._document.header = max(self._document.header, loan.source.reader.pdf_header)
-        with reporting_damage(loan.source.name):
-            renamed = self._rename_fields(loan)
-            _add_fields(self._document, loan.source, loan.pages)
-            _add_layers(self._document, loan.source)
-        for name, file in loan.attachments.items():
+        self._document.of_pages |= whole.source.belongings
+        self._document.header = max(self._document.header, whole.source.reader.pdf_header)
+        with reporting_damage(whole.source.name):
+            renamed = self._rename_fields(whole)
+            _add_fields(self._document, whole.source, whole.pages)
+            _add_layers(self._document, whole.source)
+        for name, file in whole.attachments.items():
             self._attach(str(name), file)
         return renamed
 
@@ -96,9 +96,9 @@ class Assembly:
             put(file, F=key, UF=key)
         self._attachments[key] = file
 
-    def _rename_fields(self, loan: Loan) -> int:
+    def _rename_fields(self, whole: CopyableFile) -> int:
         """Fields of one name are one field, with one value."""
-        fields = _named_fields(loan.pages)
+        fields = _named_fields(whole.pages)
         own = dict.fromkeys(map(_name_of, fields))
         clashing = [name for name in own if name in self._field_names]
         self._field_names.update(own)

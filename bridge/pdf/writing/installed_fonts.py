@@ -1,7 +1,5 @@
 """The shapes of characters, from the fonts on this PC."""
 
-import os
-import sys
 import threading
 from dataclasses import dataclass
 from fnmatch import filter as matching
@@ -13,6 +11,8 @@ from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.recordingPen import DecomposingRecordingPen, RecordingPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTCollection, TTFont, TTLibError
+
+from bridge.font_files import font_files
 
 Face = Literal["sans", "serif", "bold"]
 UNITS_PER_EM = 2000
@@ -59,8 +59,8 @@ class Shape:
 def shape_of(character: str, face: Face) -> Shape | None:
     patterns = dict.fromkeys([*_FILES[face], *_FILES["sans"], *_FILES["serif"], *_LAST_RESORTS])
     with _ONE_AT_A_TIME:
-        for name in (name for pattern in patterns for name in matching(_font_files(), pattern)):
-            if (font := _opened(_font_files()[name])) and (glyph := font.getBestCmap().get(ord(character))):
+        for name in (name for pattern in patterns for name in matching(_files_by_name(), pattern)):
+            if (font := _opened(_files_by_name()[name])) and (glyph := font.getBestCmap().get(ord(character))):
                 return _shape(font, glyph)
     return None
 
@@ -92,15 +92,5 @@ def _suitability(font: Any) -> tuple[bool, bool]:
 
 
 @cache
-def _font_files() -> dict[str, Path]:
-    files = (Path(top, name) for folder in _folders() for top, _, names in os.walk(folder) for name in names)
-    return {file.name.lower(): file for file in sorted(files) if file.suffix.lower() in (".ttf", ".ttc", ".otf")}
-
-
-def _folders() -> list[Path]:
-    home = Path.home()
-    if sys.platform == "win32":
-        return [Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"), home / "AppData/Local/Microsoft/Windows/Fonts"]
-    if sys.platform == "darwin":
-        return [Path("/System/Library/Fonts"), Path("/Library/Fonts"), home / "Library/Fonts"]
-    return [Path("/usr/share/fonts"), Path("/usr/local/share/fonts"), home / ".local/share/fonts", home / ".fonts"]
+def _files_by_name() -> dict[str, Path]:
+    return {file.name.lower(): file for file in font_files()}

@@ -7,6 +7,7 @@ from typing import Any
 
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject, TextStringObject
 
+from bridge.language import well_formed
 from bridge.pdf.writing.objects import Reference, dictionary, entry, pdf_object, put, resolved, tree_entries
 
 _OWN_TO_A_BOOKMARK = ("/Title", "/Dest", "/A", "/C", "/F")
@@ -20,7 +21,7 @@ class Bookmark:
 
     @classmethod
     def to(cls, page: DictionaryObject, title: str) -> "Bookmark":
-        return cls(dictionary(Title=TextStringObject(title), Dest=[Reference(page), "/Fit"]))
+        return cls(dictionary(Title=TextStringObject(well_formed(title)), Dest=[Reference(page), "/Fit"]))
 
 
 class Destinations:

@@ -1,17 +1,15 @@
 """How wide a character is: by its real font where this PC has it, and else by a generous estimate."""
 
-import os
-import sys
 import unicodedata
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
 from PIL import ImageFont
 
+from bridge.font_files import font_files
+
 _EM = 1000
-_FONT_FILES = (".ttf", ".ttc", ".otf")
 _MOST_FACES = 4  # Of a collection. The later ones are regional variants.
 _UPRIGHT = {"regular": False, "book": False, "normal": False, "roman": False, "bold": True}
 _SAME_WIDTHS = {
@@ -79,14 +77,3 @@ def _installed() -> dict[tuple[str, bool], tuple[Path, int]]:
 
 def _opened(file: Path, index: int) -> ImageFont.FreeTypeFont:
     return ImageFont.FreeTypeFont(file, _EM, index, layout_engine=ImageFont.Layout.BASIC)
-
-
-def font_files() -> Iterator[Path]:
-    if sys.platform == "win32":
-        windows = Path(os.environ.get("WINDIR", "C:/Windows"))
-        folders = [windows / "Fonts", Path.home() / "AppData/Local/Microsoft/Windows/Fonts"]
-    elif sys.platform == "darwin":
-        folders = [Path("/System/Library/Fonts"), Path("/Library/Fonts"), Path.home() / "Library/Fonts"]
-    else:
-        folders = [Path("/usr/share/fonts"), Path.home() / ".local/share/fonts", Path.home() / ".fonts"]
-    return (file for folder in folders for file in sorted(folder.rglob("*")) if file.suffix.lower() in _FONT_FILES)
