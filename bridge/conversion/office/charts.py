@@ -1,8 +1,94 @@
-"""Charts, in any kind of file."""
+"""Charts, in any kind of file. The converter draws them from the figures that each keeps a copy of."""
 
-from bridge.notes import Note
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from bridge.cells.display import label_text
+from bridge.cells.number_formats import repair_for, sections
+from bridge.notes import Phrase, phrase
+from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.xml import Element, Namespace
+
+_DRAWING = Namespace("http://schemas.openxmlformats.org/drawingml/2006/main", "a")
+_KNOWN_DIGITS = re.compile(r"|general|#?,?#*0*(?:\.0+#*)?,*%?")
+_PLAIN_FORMAT = "#,##0.00"
+_LABEL_SETTINGS = ("dLbl", "idx", "layout", "tx", "numFmt", "spPr", "txPr")
+
+_OTHER_FORMAT = phrase("the number format of a chart, which shows plain figures", "图表的数字格式（已显示原始数值）")
+_NOT_DRAWN = {
+    "areaChart": phrase("the fill of an area chart", "面积图的填充"),
+    "trendline": phrase("trend lines", "趋势线"),
+    "errBars": phrase("error bars", "误差线"),
+    "dTable": phrase("the data table under a chart", "图表下方的数据表"),
+    "dispUnits": phrase("the display unit of a chart's axis", "图表坐标轴的显示单位"),
+    "logBase": phrase("the logarithmic scale of a chart", "图表的对数刻度"),
+    "plotAreaRegion": phrase("newer kinds of chart, such as waterfalls", "瀑布图等新式图表"),
+}
 
 
-def prepare_charts(package: EditablePackage) -> list[Note]:
-    return []
+def prepare_charts(package: EditablePackage, owners: Iterable[str]) -> Iterator[Phrase]:
+    """Those that these parts show. Gives what will not be drawn as it should."""
+    parts = {link.part for owner in owners for link in package.links(owner) if link.kind in ("chart", "chartEx")}
+    for chart in (package.xml(part) for part in sorted(parts) if part in package):
+        for categories in chart.iterfind(".//{*}cat/{*}numRef"):
+            _spell_out(categories)
+        for labels in chart.iter("{*}dLbls"):
+            _make_legible(labels)
+        for axis in chart.iter("{*}valAx") if chart.find(".//{*}grouping[@val='percentStacked']") is not None else ():
+            xml.remove(xml.find_all(axis, "numFmt"))
+            axis.append(Namespace(xml.namespace_of(axis))("numFmt", formatCode='0"%"', sourceLinked=0))
+        if _drop_unknown_formats(chart):
+            yield _OTHER_FORMAT
+        yield from (thing for name, thing in _NOT_DRAWN.items() if chart.find(f".//{{*}}{name}") is not None)
+
+
+def _spell_out(categories: Element) -> None:
+    """Dates along an axis would be printed as the numbers that they are stored as."""
+    axis_formats = categories.getroottree().iterfind(".//{*}dateAx/{*}numFmt[@sourceLinked='0']")
+    code = next((each.get("formatCode") for each in axis_formats), categories.findtext(".//{*}formatCode")) or "General"
+    as_shown = repair_for(code, is_1904=False) or (lambda number: number)
+    for value in categories.iterfind(".//{*}pt/{*}v"):
+        with suppress(ValueError):
+            value.text = label_text(as_shown(float(value.text or "")))
+    xml.remove(categories.iter("{*}formatCode"))
+    for each in (categories, *xml.find_all(categories, "numCache")):
+        each.tag = each.tag.replace("}num", "}str")
+
+
+def _make_legible(labels: Element) -> None:
+    """The converter prints a label that has no colour of its own in white, even beside its bar."""
+    if labels.find("{*}txPr//{*}solidFill") is not None:
+        return
+    tag = Namespace(xml.namespace_of(labels))
+    if (looks := labels.find("{*}txPr//{*}defRPr")) is None:
+        xml.remove(xml.find_all(labels, "txPr"))
+        paragraph = _DRAWING("p", _DRAWING("pPr", looks := _DRAWING("defRPr")))
+        xml.insert_in_order(labels, tag("txPr", _DRAWING("bodyPr"), paragraph), _LABEL_SETTINGS)
+    looks.insert(0, _DRAWING("solidFill", _DRAWING("srgbClr", val="000000")))
+
+
+def _drop_unknown_formats(chart: Element) -> bool:
+    """The converter would show 140,000 in 0\\.0,"万" as 140.0万. Says whether there were any."""
+    cached = [each for each in chart.iterfind(".//{*}val//{*}formatCode") if not _is_known(each.text or "")]
+    stated = [
+        each
+        for owner in chart.iter("{*}valAx", "{*}dLbls")
+        for each in owner.iter("{*}numFmt")
+        if not _is_known(each.get("formatCode", ""))
+    ]
+    for each in cached:
+        each.text = _PLAIN_FORMAT
+    for each in stated:
+        each.set("formatCode", _PLAIN_FORMAT)
+    return bool(cached or stated)
+
+
+def _is_known(code: str) -> bool:
+    """Plain digits, with any text only before and after them."""
+    for section in sections(re.sub(r"(?i)\[(?:red|black|blue|green)\]", "", code))[:2]:
+        shape = "".join(" " if token.is_literal else token.text for token in section)
+        if not _KNOWN_DIGITS.fullmatch(shape.strip().lower()):
+            return False
+    return True

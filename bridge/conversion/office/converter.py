@@ -11,12 +11,13 @@ from bridge.calculation.engine import Engine
 from bridge.conversion import errors
 from bridge.conversion.office.fonts import Fonts, any_chinese_font
 from bridge.conversion.office.messages import Reply, Request
-from bridge.conversion.office.print_copy import PrintCopy, Selection, left_out
+from bridge.conversion.office.print_copy import PrintCopy, Selection
 from bridge.conversion.office.text_check import notes_on_lost_text
+from bridge.conversion.office.word.table_lines import with_whole_table_lines
 from bridge.documents.reading import open_document_package
 from bridge.job import Job
 from bridge.language import Text, has_chinese
-from bridge.notes import Note, Quote
+from bridge.notes import Note, Quote, listed, warning
 from bridge.ooxml.editable import EditablePackage
 from bridge.pdf.file import open_content
 from bridge.stoppable import WorkerEnded, ask
@@ -54,10 +55,16 @@ class Converter:
         if not request.last_resort_font and has_chinese(*copy.texts):
             raise errors.NoChineseFont(name=path.name)
         reply = self._draw(request, path.name)
-        with open_content(path.name, reply.pdf, self.job) as pdf:
+        content = with_whole_table_lines(reply.pdf) if copy.kind == "docx" else reply.pdf
+        with open_content(path.name, content, self.job) as pdf:
             pages = [page.get_textpage().get_text_range() for page in pdf]
-        notes = [*notes_on_lost_text(copy.texts, "\n".join(pages)), *_notes_on(reply), *copy.notes, *fonts.notes()]
-        return Pdf(reply.pdf, len(pages), notes, copy.slides)
+        notes = [
+            *notes_on_lost_text(copy.texts, "\n".join(pages)),
+            *_notes_on(copy, reply),
+            *copy.notes,
+            *fonts.notes(),
+        ]
+        return Pdf(content, len(pages), notes, copy.slides)
 
     def close(self) -> None:
         self._engine.close()
@@ -98,7 +105,7 @@ class Converter:
 @contextmanager
 def _copy_of_document(path: Path, selection: Selection, fonts: Fonts) -> Iterator[PrintCopy]:
     from bridge.conversion.office.slides import copy_of_slides
-    from bridge.conversion.office.word import copy_of_word
+    from bridge.conversion.office.word.document import copy_of_word
 
     with open_document_package(path) as (source, main, kind):
         package = EditablePackage(source)
@@ -111,6 +118,7 @@ def _copy_of_document(path: Path, selection: Selection, fonts: Fonts) -> Iterato
             yield copy_of_slides(package, main, fonts, selection.slide, path.name)
 
 
-def _notes_on(reply: Reply) -> list[Note]:
-    things = [Quote(each[:_LONGEST_REASON], "text") for each in reply.not_drawn]
-    return [left_out(things)] if things else []
+def _notes_on(copy: PrintCopy, reply: Reply) -> list[Note]:
+    things = [*dict.fromkeys(copy.not_drawn), *(Quote(each[:_LONGEST_REASON], "text") for each in reply.not_drawn)]
+    en, zh = "Left out or simplified in the PDF: {things}.", "PDF 中省略或简化了以下内容：{things}。"
+    return [warning("not_drawn", en, zh, things=listed(things, 8))] if things else []

@@ -40,7 +40,7 @@ class Fonts:
         self._missing: dict[str, str | None] = {}
 
     def installed_for(self, name: str) -> str:
-        if name and not _is_installed(name):
+        if name and not is_installed(name):
             self._missing[name] = _stand_in(name)
         return nearest_font(name)
 
@@ -62,7 +62,7 @@ def nearest_font(name: str) -> str:
     return _installed().get(name.casefold()) or _stand_in(name) or name
 
 
-def _is_installed(name: str) -> bool:
+def is_installed(name: str) -> bool:
     return name.casefold() in _installed() or _LOOK_ALIKES.get(name.casefold()) in _installed()
 
 

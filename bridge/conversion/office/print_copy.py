@@ -1,11 +1,11 @@
 """What the converter is given in place of the user's file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
 
 from bridge.conversion.office.messages import Kind
-from bridge.notes import Note, listed, warning
+from bridge.notes import Note, Phrase
 from bridge.ooxml import xml
 from bridge.ooxml.editable import UNCOMPRESSED, EditablePackage
 from bridge.ooxml.xml import Element
@@ -28,6 +28,8 @@ class PrintCopy:
     texts: list[str] = field(default_factory=list)
     """Each paragraph or cell that the PDF must hold."""
     notes: list[Note] = field(default_factory=list)
+    not_drawn: list[Phrase] = field(default_factory=list)
+    """What the converter is known to leave out or simplify."""
     slides: int = 0
     """How many the deck has, printed or not."""
 
@@ -41,8 +43,3 @@ def hidden_shapes(root: Element) -> Iterator[Element]:
     for properties in root.iter("{*}cNvPr"):
         if xml.is_on([properties], "hidden"):
             yield from list(properties.iterancestors())[1:2]
-
-
-def left_out(things: Iterable[object]) -> Note:
-    en, zh = "Left out or simplified in the PDF: {things}.", "PDF 中省略或简化了以下内容：{things}。"
-    return warning("not_drawn", en, zh, things=listed(things))

@@ -35,7 +35,7 @@ def copy_of_slides(package: EditablePackage, main: str, fonts: Fonts, only: int 
     for theme in {each for part in masters for each in package.linked(part, "theme")}:
         _name_chinese_fonts(package.xml(theme))
         _use_installed_fonts(package.xml(theme), fonts, is_chinese=is_chinese)
-    copy.notes += prepare_charts(package)
+    copy.not_drawn += prepare_charts(package, printed)
     return copy
 
 

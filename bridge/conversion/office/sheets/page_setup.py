@@ -51,14 +51,22 @@ class PageSetup:
         )
         self._column_breaks = [at for at in columns if 1 < at <= len(printout.columns)]
         set_breaks(target, [at for at in rows if at <= len(printout.rows)], self._column_breaks)
+        self._has_breaks = bool(target.find("rowBreaks") or self._column_breaks)
 
     @property
     def width(self) -> float:
         """What a page has room for, in the sheet's points."""
-        short, long = _PAPER_POINTS.get(int(self._setup.get("paperSize", _A4)), _A4_POINTS)
-        margins = 72 * sum(float(self._margins.get(side, 0)) for side in ("left", "right"))
+        return self._room[0]
+
+    @property
+    def _room(self) -> tuple[float, float]:
+        paper = _PAPER_POINTS.get(int(self._setup.get("paperSize", _A4)), _A4_POINTS)
+        width, height = reversed(paper) if self._setup.get("orientation") == "landscape" else paper
+        left, right, top, bottom = (
+            72 * float(self._margins.get(side, 0)) for side in ("left", "right", "top", "bottom")
+        )
         scale = 1 if self._fits else int(self._setup.get("scale") or 100) / 100 or 1
-        return ((long if self._setup.get("orientation") == "landscape" else short) - margins) / scale
+        return (width - left - right) / scale, (height - top - bottom) / scale
 
     def keep_one_page_wide(self) -> bool:
         """If Excel would, or if nobody has set the sheet up for printing. Says whether it had to be scaled down."""
@@ -73,7 +81,17 @@ class PageSetup:
         if not needed * _SMALLEST_SCALE <= self.width < needed:
             return False
         fit_to_pages(self._target, 1, 0)
+        self._fits = True
         return True
+
+    def keep_one_page_tall(self, usual_height: float) -> None:
+        """Where a last row or two would be alone on a second page, as they probably are not in Excel."""
+        printout, (width, height) = self._printout, self._room
+        is_one_page_wide = self._setup.get("fitToWidth") == "1" if self._fits else printout.width <= width
+        needed = sum(printout.heights.get(row, usual_height) for row in range(1, len(printout.rows) + 1))
+        needed *= min(width / printout.width, 1)
+        if is_one_page_wide and not self._has_breaks and height * 0.97 < needed < height * _MEASURING_ERROR:
+            fit_to_pages(self._target, 1, 1)
 
     def spell_out_headers(self, file_name: str, sheet_name: str) -> None:
         """The converter knows no date or file name, and a sheet without a header would get the last one's."""

@@ -164,8 +164,12 @@ class SourceSheet:
         for part in self.workbook.package.linked(self.workbook.part, "sharedStrings"):
             with self.workbook.package.open(part) as stream:
                 items = enumerate(xml.stream_elements(stream, "{*}si"))
-                found = {number_xml(str(at)): xml.copy(item) for at, item in items if xml.find_all(item, "r")}
+                found = {number_xml(str(at)): xml.copy(item) for at, item in items if _is_all_runs(item)}
         return found
+
+
+def _is_all_runs(text: Element) -> bool:
+    return bool(xml.find_all(text, "r")) and not xml.find_all(text, "t")
 
 
 def hidden_columns(workbook: Workbook, sheet: str) -> set[int]:

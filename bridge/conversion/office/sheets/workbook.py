@@ -16,7 +16,7 @@ from bridge.cells.values import NOT_CALCULATED, Cell
 from bridge.conversion import errors
 from bridge.conversion.office.charts import prepare_charts
 from bridge.conversion.office.fonts import Fonts
-from bridge.conversion.office.print_copy import PrintCopy, Selection, left_out
+from bridge.conversion.office.print_copy import PrintCopy, Selection
 from bridge.conversion.office.sheets.conditional import apply_rules, bars_and_icons
 from bridge.conversion.office.sheets.display import UNCALCULATED, Display
 from bridge.conversion.office.sheets.fitting import Fitting
@@ -26,7 +26,7 @@ from bridge.conversion.office.sheets.source import MOST_CELLS, SourceSheet, hidd
 from bridge.conversion.office.sheets.writer import CopyWriter
 from bridge.conversion.tables import save_as_xlsx
 from bridge.job import Job
-from bridge.notes import Note, Phrase, listed, note, phrase, warning
+from bridge.notes import Note, listed, note, phrase, warning
 from bridge.ooxml import xml
 from bridge.tables.sheet import choose_sheet
 from bridge.workbook.chart_caches import fill_chart_caches
@@ -91,7 +91,7 @@ class _Printer:
         self._workbook, self._fonts, self._engine = workbook, fonts, engine
         self._writer = CopyWriter(workbook, fonts)
         self._copy = PrintCopy("xlsx", self._writer.package)
-        self._cell_count, self._scaled, self._not_drawn = 0, list[str](), dict[Phrase, None]()
+        self._cell_count, self._scaled = 0, list[str]()
         self._uncalculated, self._unformatted = list[Position](), Region()
 
     def add(self, name: str, cells: str | None) -> None:
@@ -119,7 +119,8 @@ class _Printer:
             return sheet in self._workbook.worksheets and (row in hidden(sheet)[0] or column in hidden(sheet)[1])
 
         fill_chart_caches(self._writer.package, self._workbook, self._read, is_hidden)
-        self._copy.notes += [*prepare_charts(self._writer.package), *self._notes()]
+        self._copy.not_drawn += prepare_charts(self._writer.package, self._writer.package.reachable())
+        self._copy.notes += self._notes()
         return self._copy
 
     @cached_property
@@ -154,13 +155,15 @@ class _Printer:
         elif setup.keep_one_page_wide():
             self._scaled.append(source.name)
         fitting.wrap_and_heighten(setup.width)
+        setup.keep_one_page_tall(source.worksheet.usual_height)
         setup.spell_out_headers(self._workbook.path.name, source.name)
         for rules in bars_and_icons(printout, source.worksheet):
             sheet.insert(rules)
         self._writer.write(sheet, printout, source)
         found = {xml.local_name(each) for each in source.worksheet.root.iter(*(f"{{*}}{name}" for name in _NOT_DRAWN))}
-        things = [_NOT_DRAWN[name] for name in sorted(found)]
-        self._not_drawn |= dict.fromkeys([*things, _TURNED_TEXT] if fitting.has_turned_text else things)
+        self._copy.not_drawn += [_NOT_DRAWN[name] for name in sorted(found)]
+        if fitting.has_turned_text:
+            self._copy.not_drawn.append(_TURNED_TEXT)
 
     def _notes(self) -> Iterator[Note]:
         if self._uncalculated:
@@ -177,8 +180,6 @@ class _Printer:
             en = "The number format of {cells} could not be applied, so the plain number is printed."
             zh = "{cells} 的数字格式无法应用，已按原始数值打印。"
             yield warning("not_formatted", en, zh, cells=first_cells(self._unformatted))
-        if self._not_drawn:
-            yield left_out(self._not_drawn)
         if self._scaled:
             en, zh = "Scaled down to one page wide: {sheets}.", "以下工作表已缩小为一页宽：{sheets}。"
             yield note("scaled", en, zh, sheets=listed(dict.fromkeys(self._scaled)))

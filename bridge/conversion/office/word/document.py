@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from bridge.conversion.office.charts import prepare_charts
 from bridge.conversion.office.fonts import Fonts
 from bridge.conversion.office.print_copy import PrintCopy
-from bridge.conversion.office.word_formats import Formats
+from bridge.conversion.office.word import layout
+from bridge.conversion.office.word.formats import Formats
 from bridge.notes import note
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
@@ -35,16 +36,23 @@ def copy_of_word(package: EditablePackage, main: str, fonts: Fonts) -> PrintCopy
         copy.notes.append(_ACCEPTED)
     for story in stories:
         _remove_what_is_not_shown(story)
+        _keep_fields_as_they_read(story)
         for paragraph in story.every_paragraph():
             formats.spell_out(paragraph)
+        layout.let_full_rows_grow(story.root)
+        layout.draw_lines_as_borders(story.root)
+        copy.not_drawn += layout.not_drawn(story.root, file, story.part)
         if story.part in sure_to_print:
             copy.texts += _texts(story)
-    copy.notes += prepare_charts(package)
+    layout.make_room_for_headers(file)
+    copy.not_drawn += prepare_charts(package, [main])
     return copy
 
 
 def _remove_what_is_not_shown(story: Story) -> None:
     root = story.root
+    # A text box is saved twice, and a list in it would be counted twice.
+    xml.remove(each for each in root.iter("{*}Fallback") if each.find(f".//{W}txbxContent") is not None)
     xml.remove(
         row for row in root.iter(f"{W}tr") if find(row, "trPr/del") is not None or is_on(value_of(row, "trPr/hidden"))
     )
@@ -83,6 +91,13 @@ def _join_to_the_next_if_it_has_no_end(paragraph: Paragraph) -> None:
         xml.remove([element])
 
 
+def _keep_fields_as_they_read(story: Story) -> None:
+    """The converter would print its own number for a caption next to Word's."""
+    for field in fields_in(story.root):
+        if field.kind not in _RENUMBERED and field.result:
+            field.unlink()
+
+
 def _parts_sure_to_print(file: WordFile) -> set[str]:
     """A header for even pages, or for all but the first, may have no page to go on."""
     parts = {file.main, *file.linked("footnotes", "endnotes").values()}
@@ -94,10 +109,9 @@ def _parts_sure_to_print(file: WordFile) -> set[str]:
 
 
 def _texts(story: Story) -> Iterator[str]:
-    """Without page numbers, which are worked out anew, and the second form in which a text box is saved."""
+    """Without page numbers, which are worked out anew, and cells that a merged one covers."""
     fields = [field for field in fields_in(story.root) if field.kind in _RENUMBERED]
     unsure = {text for field in fields for text in field.result}
-    unsure.update(text for fallback in story.root.iter("{*}Fallback") for text in fallback.iter(f"{W}t"))
     for merged in (
         cell for cell in story.root.iter(f"{W}tc") if value_of(cell, "tcPr/vMerge") not in (None, "restart")
     ):

@@ -1,0 +1,1 @@
+"""The print copy of a Word file."""

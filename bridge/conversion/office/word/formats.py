@@ -1,0 +1,206 @@
+"""The formats that the converter passes over or gets wrong, said again on each paragraph in terms that it knows."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+from bridge.conversion.office.fonts import Fonts, is_installed, nearest_font
+from bridge.language import has_chinese
+from bridge.ooxml import xml
+from bridge.ooxml.xml import Element
+from bridge.word.file import WordFile
+from bridge.word.markup import W, find, find_every, is_on, run_content, value_of, w
+from bridge.word.numbering import ListCounter
+from bridge.word.paragraphs import Paragraph, Run
+from bridge.word.properties import properties_of, property_of, remove_properties, set_property
+
+Holders = list[Element]
+"""What may hold a setting, from the run or the paragraph itself to the document's defaults."""
+
+_IN_CHARACTERS = {
+    "firstLineChars": "firstLine",
+    "hangingChars": "hanging",
+    "leftChars": "left",
+    "startChars": "left",
+    "rightChars": "right",
+    "endChars": "right",
+}
+# From where Symbol and Wingdings have them.
+_BULLETS = {"o": "◦", "\uf0a7": "▪", "\uf06c": "●", "\uf06e": "■", "\uf075": "◆", "\uf0d8": "➢", "\uf0fc": "✓"}
+_USUAL_CHINESE_FONT, _USUAL_HALF_POINTS = "宋体", 20
+_SINGLE_SPACING = 240
+_CHINESE_LINE, _YAHEI_LINE = 1.3, 1.72  # Times the font's size, as Word sets them.
+
+
+class Formats:
+    def __init__(self, file: WordFile, fonts: Fonts) -> None:
+        self._fonts, self._numbering, self._counter = fonts, file.numbering, ListCounter(file.numbering)
+        sheet = next(map(file.package.xml, file.linked("styles").values()), w("styles"))
+        self._styles = {style.get(f"{W}styleId"): style for style in find_every(sheet, "style")}
+        self._defaults = find_every(sheet, "docDefaults/*")
+        of_paragraphs = (each for each in self._styles.values() if each.get(f"{W}type") == "paragraph")
+        self._usual = next((each.get(f"{W}styleId") for each in of_paragraphs if is_on(each.get(f"{W}default"))), None)
+        self._themes = [file.package.xml(part) for part in file.linked("theme").values()]
+        self._theme_font = cache(self._font_in_theme)
+        grids = (each for each in file.body.root.iter(f"{W}docGrid") if each.get(f"{W}type", "default") != "default")
+        self._grid = next((_number([each], ".", "linePitch") for each in grids), 0)
+
+    def spell_out(self, paragraph: Paragraph) -> None:
+        """Paragraphs must come in their order, since lists are counted."""
+        element, inherited = paragraph.element, [*self._with_bases(paragraph.style or self._usual), *self._defaults]
+        level = self._write_label(paragraph)
+        # A list's indents come before a style's, unless the style itself names the list.
+        is_own = find(element, "pPr/numPr") is not None
+        holders = [element, *level, *inherited] if is_own else [element, *inherited[:1], *level, *inherited[1:]]
+        texts: dict[Run, str] = {}
+        for segment in paragraph.segments():
+            if segment.run and segment.text:
+                texts[segment.run] = texts.get(segment.run, "") + segment.text
+        runs = {run: [run.element, *self._with_bases(run.setting("rStyle")), *inherited] for run in texts}
+        _indent_in_twips(element, holders, _half_points(next(iter(runs.values()), inherited)), is_listed=bool(level))
+        self._keep_line_height(
+            element, holders, [runs[run] for run in texts if has_chinese(texts[run])], list(runs.values())
+        )
+        for run, text in texts.items():
+            self._name_fonts(run.element, text, runs[run])
+            _imitate_narrow_letters(run.element, runs[run])
+            if "\t" in text and _setting(runs[run], "rPr/u", "val") not in (None, "none"):
+                _rule_the_tabs(element)
+        if level:
+            set_property(properties_of(element), w("numPr", w("numId", val=0)))
+
+    def _with_bases(self, name: str | None) -> Holders:
+        found: Holders = []
+        while (style := self._styles.get(name)) is not None and style not in found:
+            found.append(style)
+            name = value_of(style, "basedOn")
+        return found
+
+    def _write_label(self, paragraph: Paragraph) -> Holders:
+        """As text, since the converter prints 第十一条 as 11 and loses count. Gives the paragraph's level."""
+        item, label = self._numbering.item_of(paragraph), self._counter.next_label(paragraph)
+        if not item or (level := self._numbering.lists[item.list_id].levels.get(item.depth)) is None:
+            return []
+        looks = properties_of(run := w("r"))
+        for setting in (*find_every(paragraph.element, "pPr/rPr/*"), *find_every(level, "rPr/*")):
+            if xml.local_name(setting) in ("rFonts", "b", "i", "color", "sz"):
+                set_property(looks, xml.copy(setting))
+        if value_of(level, "numFmt") == "bullet":
+            sign = value_of(level, "lvlText") or ""
+            label = _BULLETS.get(sign, label if "\uf000" <= sign <= "\uf0ff" else sign)
+            remove_properties(looks, "rFonts")
+        run.extend(run_content(label + {"space": " ", "nothing": ""}.get(value_of(level, "suff") or "", "\t")))
+        if label:
+            properties_of(paragraph.element).addnext(run)
+        return [level]
+
+    def _keep_line_height(
+        self, paragraph: Element, holders: Holders, chinese: list[Holders], runs: list[Holders]
+    ) -> None:
+        """The stand-ins for Chinese fonts have far taller lines, which would push a form onto a second page."""
+        missing = [name for run in chinese if not is_installed(name := self._chinese_font(run))]
+        rule = _setting(holders, "pPr/spacing", "lineRule") or "auto"
+        if (
+            not missing
+            or rule == "exact"
+            or next(paragraph.iter(f"{W}drawing", f"{W}pict", f"{W}object"), None) is not None
+        ):
+            return
+        is_yahei = any("雅黑" in name or "yahei" in name.lower() for name in missing)
+        natural = max(map(_half_points, runs)) * 10 * (_YAHEI_LINE if is_yahei else _CHINESE_LINE)
+        line, unit = _number(holders, "pPr/spacing", "line") or _SINGLE_SPACING, natural
+        if self._grid and _setting(holders, "pPr/snapToGrid", "val") not in ("0", "false"):
+            natural, unit = math.ceil(natural / self._grid - 0.01) * self._grid, self._grid
+        wanted = line if rule == "atLeast" else unit * line / _SINGLE_SPACING
+        height = wanted if rule == "auto" and unit != self._grid else max(wanted, natural)
+        spacing = property_of(properties_of(paragraph), "spacing")
+        xml.set_attributes(spacing, **{f"{W}line": round(height), f"{W}lineRule": "exact"})
+
+    def _name_fonts(self, run: Element, text: str, holders: Holders) -> None:
+        """A font is reported missing only if the run has words in it."""
+        latin, chinese = self._font_of(holders, "ascii"), self._chinese_font(holders)
+        has_latin = any(char.isalnum() and not has_chinese(char) for char in text)
+        latin = self._fonts.installed_for(latin) if has_latin else nearest_font(latin)
+        chinese = self._fonts.installed_for(chinese) if has_chinese(text) else nearest_font(chinese)
+        names = {"ascii": latin, "hAnsi": latin, "eastAsia": "" if text.isascii() else chinese}
+        set_property(properties_of(run), w("rFonts", **{script: name for script, name in names.items() if name}))
+
+    def _chinese_font(self, holders: Holders) -> str:
+        return self._font_of(holders, "eastAsia") or _USUAL_CHINESE_FONT
+
+    def _font_of(self, holders: Holders, script: str) -> str:
+        for fonts in _settings(holders, "rPr/rFonts"):
+            if in_theme := fonts.get(f"{W}{script}Theme"):
+                return self._theme_font(in_theme)
+            if name := fonts.get(W + script):
+                return name
+        return ""
+
+    def _font_in_theme(self, role: str) -> str:
+        """Such as minorEastAsia or majorHAnsi."""
+        paths = ("{*}ea", "{*}font[@script='Hans']") if role.endswith("EastAsia") else ("{*}latin",)
+        schemes = (each for theme in self._themes for each in theme.iter(f"{{*}}{role[:5]}Font"))
+        names = (font.get("typeface") for scheme in schemes for path in paths for font in scheme.findall(path))
+        return next(filter(None, names), "")
+
+
+def _indent_in_twips(paragraph: Element, holders: Holders, half_points: int, *, is_listed: bool) -> None:
+    """An indent in hundredths of a character takes the place of one in twips."""
+    given = {name: _number(holders, "pPr/ind", name) for name in _IN_CHARACTERS}
+    twips = {_IN_CHARACTERS[name]: count * half_points // 10 for name, count in given.items() if count}
+    if not (twips or is_listed):
+        return
+    if "hanging" in twips:  # In characters, the left indent is that of the first line.
+        twips["left"] = twips.get("left", 0) + twips["hanging"]
+    indents = {
+        name: _number(holders, "pPr/ind", name) or _number(holders, "pPr/ind", other)
+        for name, other in (("left", "start"), ("right", "end"))
+    }
+    if not twips.keys() & {"firstLine", "hanging"}:  # These two exclude each other, so the nearest decides.
+        stated = ((each, name) for each in _settings(holders, "pPr/ind") for name in ("hanging", "firstLine"))
+        indents |= next(({name: _number([each], ".", name)} for each, name in stated if each.get(W + name)), {})
+    indents |= twips
+    set_property(properties := properties_of(paragraph), w("ind", **indents))
+    if is_listed and indents.get("hanging"):
+        stops = property_of(properties, "tabs")
+        xml.remove(each for each in stops if whole_number(each.get(f"{W}pos")) <= indents["left"])
+        stops.insert(0, w("tab", val="left", pos=indents["hanging"]))  # The converter counts from the line's start.
+
+
+def _imitate_narrow_letters(run: Element, holders: Holders) -> None:
+    """Smaller ones take the same width, so that a letterhead that was squeezed onto one line stays there."""
+    if 0 < (percent := _number(holders, "rPr/w", "val")) < 100:
+        set_property(properties_of(run), w("sz", val=_half_points(holders) * percent // 100))
+
+
+def _rule_the_tabs(paragraph: Element) -> None:
+    """The converter does not underline a tab, which is how many forms draw a blank."""
+    tabs = paragraph.findall(f".//{W}r/{W}tab")
+    for tab, stop in zip(tabs, find_every(paragraph, "pPr/tabs/tab"), strict=False):
+        if any(value_of(run, "rPr/u") not in (None, "none") for run in tab.iterancestors(f"{W}r")):
+            stop.set(f"{W}leader", "underscore")
+
+
+def _half_points(holders: Holders) -> int:
+    return _number(holders, "rPr/sz", "val") or _USUAL_HALF_POINTS
+
+
+def _settings(holders: Holders, path: str) -> Iterator[Element]:
+    return (found for holder in holders if (found := find(holder, path)) is not None)
+
+
+def _setting(holders: Holders, path: str, attribute: str) -> str | None:
+    """From the first that has it."""
+    return next(filter(None, (each.get(W + attribute) for each in _settings(holders, path))), None)
+
+
+def _number(holders: Holders, path: str, attribute: str) -> int:
+    return whole_number(_setting(holders, path, attribute))
+
+
+def whole_number(text: str | None) -> int:
+    """0 if there is none, or if it has a unit, as 12pt has."""
+    try:
+        return round(float((text or "0").removesuffix("%")))
+    except ValueError:
+        return 0
