@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 
+from bridge.cells.display import plain
 from bridge.cells.number_formats import epoch, is_date
 from bridge.cells.values import as_text, without_midnight
 from bridge.ooxml.package import LINK_ID, RELATIONSHIPS, Package
@@ -45,7 +46,14 @@ def _points(series: Element, axis: str) -> dict[int, str]:
     texts = {int(point.get("idx", 0)): point.findtext("{*}v", "") for point in points}
     if axis in ("cat", "xVal") and is_date(series.findtext(f"{{*}}{axis}//{{*}}formatCode") or "General"):
         return {index: _day(text, series.getroottree().getroot()) for index, text in texts.items()}
-    return texts
+    return {index: _figure(text) for index, text in texts.items()} if axis in ("val", "yVal") else texts
+
+
+def _figure(text: str) -> str:
+    """Office may save 8.2 as 8.200000000000001."""
+    with suppress(ValueError):
+        return plain(float(text))
+    return text
 
 
 def _day(serial: str, chart: Element) -> str:

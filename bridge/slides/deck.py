@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 from io import BytesIO
 from typing import IO, NamedTuple, cast
-from zipfile import ZipFile
 
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.opc.package import Part, XmlPart
@@ -18,16 +17,14 @@ from pptx.presentation import Presentation
 from pptx.slide import Slide
 
 from bridge.errors import Invalid, Refused
-from bridge.language import size
 from bridge.ooxml import xml
-from bridge.ooxml.document_package import MAX_XML_BYTES
 from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.opening import open_for_change, reporting_damage
 from bridge.ooxml.package import LINK_ID, Package, open_package
 from bridge.ooxml.xml import Namespace, find_all
 from bridge.slides import slide_list
 from bridge.slides.links import link_ids
 
-_MOST_BYTES = 10**9  # Unpacked. python-pptx holds every picture and film in memory.
 _P = Namespace("http://schemas.openxmlformats.org/presentationml/2006/main", "p")
 
 
@@ -36,9 +33,14 @@ class NotAsWritten(Invalid):
     zh = "{name} 写入后校验不一致（{part}），因此没有保存。请用 PowerPoint 或 WPS 修改。"
 
 
-class DeckTooLarge(Refused):
-    en = "{name} holds {size}, and the limit is {limit}. Split it, or compress its pictures and films."
-    zh = "{name} 含有 {size} 数据，超过了 {limit} 的上限。请拆分文件，或压缩其中的图片和视频。"
+class ProtectedDeck(Refused):
+    en = "{name} needs a password to be changed. Open it in PowerPoint or WPS and save a copy without one."
+    zh = "{name} 设有修改密码。请用 PowerPoint 或 WPS 打开，另存一份不带密码的副本。"
+
+
+class MarkedFinal(Refused):
+    en = "{name} is marked as final. If it may be changed, open it in PowerPoint, choose Edit Anyway, and save it."
+    zh = "{name} 已标记为最终版本。如确需修改，请在 PowerPoint 中打开，选择“仍然编辑”后保存。"
 
 
 class _Link(NamedTuple):
@@ -59,13 +61,13 @@ class Deck:
 
     def __init__(self, content: bytes, name: str) -> None:
         self.name = name
-        with open_package(BytesIO(content), name) as source:
-            _check_size(source, name)
+        self._source = open_for_change(content, name, "presentation")
+        with reporting_damage(name):
+            _check_unprotected(self._source, name)
             self._package = PptxPackage.open(BytesIO(content))
             self._opened = {part: _AsOpened(part.partname, part.blob, _links(part)) for part in self._parts()}
             self.presentation: Presentation = self._package.main_document_part.presentation
             self._slides_as_opened = self.slides
-        self._content = content
 
     @property
     def slides(self) -> list[Slide]:
@@ -74,18 +76,17 @@ class Deck:
     def save(self, target: IO[bytes], *, as_pptx: bool = False) -> None:
         """A part that has not changed keeps its name and its bytes. The target must be readable too.
         `as_pptx` makes a plain presentation of a template, a show or one with macros."""
-        source = Package(ZipFile(BytesIO(self._content)))
-        package = EditablePackage(source)
+        package = EditablePackage(self._source)
         slide_list.put_in_sections(self.presentation)
         self._list_notes_master()
         written = self._write_parts(package)
         self._forget_old_slides(package)
         if as_pptx:
             _make_plain(package)
-        for part in source.reachable() - package.reachable():
+        for part in self._source.reachable() - package.reachable():
             package.drop(part)
         package.save(target)
-        self._read_back(target, source, written)
+        self._read_back(target, written)
 
     def _parts(self) -> list[Part]:
         """Without recursion, since slides that link to each other may form a long chain."""
@@ -140,7 +141,8 @@ class Deck:
         if before[:1] != now[:1]:
             package.unlink("", {link.id for link in package.links("") if link.kind == "thumbnail"})
 
-    def _read_back(self, target: IO[bytes], source: Package, written: list[Part]) -> None:
+    def _read_back(self, target: IO[bytes], written: list[Part]) -> None:
+        source = self._source
         with open_package(target, self.name) as saved:
             for part in written:
                 name = part.partname.membername
@@ -155,11 +157,12 @@ class Deck:
                 raise NotAsWritten(name=self.name, part=main)
 
 
-def _check_size(source: Package, name: str) -> None:
-    markup = [part for part in source.parts if part.endswith(".xml")]
-    for parts, limit in ((source.parts, _MOST_BYTES), (markup, MAX_XML_BYTES)):
-        if (total := sum(map(source.size, parts))) > limit:
-            raise DeckTooLarge(name=name, size=size(total), limit=size(limit))
+def _check_unprotected(source: Package, name: str) -> None:
+    if source.xml(cast(str, source.main_part)).find(".//{*}modifyVerifier") is not None:
+        raise ProtectedDeck(name=name)
+    for properties in map(source.xml, source.linked("", "custom-properties")):
+        if properties.findtext("*[@name='_MarkAsFinal']/*") in ("true", "1"):
+            raise MarkedFinal(name=name)
 
 
 def _links(part: Part) -> frozenset[_Link]:

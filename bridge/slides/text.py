@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import cast
 
 from pptx.oxml import parse_xml
@@ -36,13 +37,37 @@ def body_text(holder: Element) -> str:
 
 def replace_span(paragraph: Element, start: int, end: int, new: str) -> None:
     """The new words look like the first of the old ones. Where none go, they look like the word before them."""
-    offset, is_placed = 0, False
-    for piece in pieces_of(paragraph):
+    offset, pieces = 0, pieces_of(paragraph)
+    if not pieces:
+        set_paragraph(paragraph, new)
+    for piece in pieces:
         text = _text(piece)
         first, last, offset = start - offset, end - offset, offset + len(text)
-        if (first < len(text) and last > 0) if start < end else (not is_placed and first <= len(text)):
-            _rewrite(piece, text[: max(first, 0)] + ("" if is_placed else new) + text[last:])
-            is_placed = True
+        if start == end and first <= len(text):
+            if local_name(piece) == "fld" and first in (0, len(text)):  # It stays a field.
+                at = paragraph.index(piece) + bool(first)
+                paragraph[at:at] = _pieces(new, _look(piece))
+            else:
+                _rewrite(piece, text[:first] + new + text[first:])
+            return
+        if first < len(text) and last > 0:
+            _rewrite(piece, text[: max(first, 0)] + new + text[last:])
+            new = ""
+
+
+def join_paragraphs(first: Element, last: Element) -> None:
+    """Any between them go."""
+    at = len(find_all(first, "pPr")) + len(pieces_of(first))
+    first[at:at] = pieces_of(last)
+    xml.remove([*takewhile(lambda each: each is not last, first.itersiblings()), last])
+
+
+def split_paragraph(paragraph: Element, mark: str) -> None:
+    """At each mark in its text, into paragraphs that look alike."""
+    while (at := (text := text_of(paragraph)).rfind(mark)) >= 0:
+        paragraph.addnext(rest := xml.copy(paragraph))
+        replace_span(rest, 0, at + len(mark), "")
+        replace_span(paragraph, at, len(text), "")
 
 
 def set_paragraph(paragraph: Element, text: str) -> None:
@@ -92,8 +117,12 @@ def _text(piece: Element) -> str:
 
 def _rewrite(piece: Element, text: str) -> None:
     """A field becomes plain words, or PowerPoint would put its own back."""
+    swap([piece], _pieces(text, _look(piece)))
+
+
+def _look(piece: Element) -> Element:
     looks = find_all(piece, "rPr")
-    swap([piece], _pieces(text, looks[0] if looks else drawing_element("rPr")))
+    return looks[0] if looks else drawing_element("rPr")
 
 
 def _pieces(text: str, look: Element) -> list[Element]:

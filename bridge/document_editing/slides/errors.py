@@ -1,6 +1,12 @@
 """Why a step on a presentation could not be made."""
 
 from bridge.errors import Invalid
+from bridge.notes import Phrase, Quote, phrase
+
+
+def in_quotes(words: str) -> Phrase:
+    """The deck's own, marked so that private mode hides them."""
+    return phrase("“{words}”", "“{words}”", words=Quote(words, "passage"))
 
 
 class NoSuchSlide(Invalid):
@@ -43,6 +49,16 @@ class NoSlideLeft(Invalid):
 class AfterItself(Invalid):
     en = "Slide {number} is among those that move, so they can't go after it. Name another, or 0 for the front."
     zh = "第 {number} 张本身也在移动之列，不能作为目标位置。请指定另一张，或用 0 表示最前面。"
+
+
+class OnlyInChartData(Invalid):
+    en = "“{words}” is only in the data of a chart, on slide {slides}. Change that with set_data."
+    zh = "“{words}”只出现在第 {slides} 张幻灯片的图表数据中，请用 set_data 修改。"
+
+
+class AcrossCells(Invalid):
+    en = "The new words must have as many cells as the old. To add or remove rows of a table, use set_data."
+    zh = "新文字的单元格数必须与原文相同。如需增删表格的行，请用 set_data。"
 
 
 class NothingToSet(Invalid):

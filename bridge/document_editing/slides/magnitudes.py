@@ -6,7 +6,8 @@ from statistics import median
 
 from bridge.cells.display import plain
 from bridge.cells.values import NUMBER, Cell
-from bridge.notes import Note, cell_text, warning
+from bridge.document_editing.slides.errors import in_quotes
+from bridge.notes import Note, warning
 
 _FAR_APART = 50
 
@@ -29,6 +30,6 @@ def unit_warnings(slide: int, name: str, old: Sequence[Decimal | None], new: Seq
     """Yuan under a heading that says 万元 would be wrong, though every digit is right."""
     if (times_apart(old, new) or 0) < _FAR_APART:
         return []
-    en = "Slide {slide}: the new figures for “{name}” are far larger or smaller than the old. Check their unit."
-    zh = "第 {slide} 张幻灯片：“{name}”的新数字与原来的相差悬殊，请核对单位。"
-    return [warning("unit", en, zh, slide=slide, name=cell_text(name))]
+    en = "Slide {slide}: the new figures for {name} are far larger or smaller than the old. Check their unit."
+    zh = "第 {slide} 张幻灯片：{name}的新数字与原来的相差悬殊，请核对单位。"
+    return [warning("unit", en, zh, slide=slide, name=in_quotes(name))]

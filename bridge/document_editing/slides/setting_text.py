@@ -129,8 +129,12 @@ def _write_body(edit: SlidesEdit, slide: Slide, shape: Element, lines: list[_Lin
 
 
 def _keep_usual_words(paragraph: Element) -> None:
-    """Its longest run gives the look, and not a bold word that opens it."""
-    xml.remove(sorted(find_all(paragraph, "r"), key=lambda run: len(run.findtext("{*}t") or ""))[:-1])
+    """Its longest plain run gives the look, and not a word that stands out."""
+
+    def usualness(run: Element) -> tuple[bool, int]:
+        return not xml.is_on(find_all(run, "rPr"), "b"), len(run.findtext("{*}t") or "")
+
+    xml.remove(sorted(find_all(paragraph, "r"), key=usualness)[:-1])
 
 
 def _shown(span: Span) -> str:

@@ -5,7 +5,7 @@ from decimal import Decimal, InvalidOperation
 from typing import cast
 
 from bridge.cells.values import heading_key
-from bridge.charts.native.slide import accent
+from bridge.document_editing.slides.charts.colours import Colours
 from bridge.document_editing.slides.magnitudes import times_apart
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, Namespace, find_all, local_name
@@ -17,7 +17,6 @@ _ORDER = (
     *("idx", "order", "tx", "spPr", "invertIfNegative", "pictureOptions", "marker", "explosion", "dPt", "dLbls"),
     *("trendline", "errBars", "cat", "xVal", "val", "yVal"),
 )
-_COLOURS = ("{*}srgbClr", "{*}schemeClr", "{*}sysClr", "{*}prstClr")
 _MOST_POINTS = 100_000
 
 
@@ -59,7 +58,9 @@ def format_in(series: Element, names: Sequence[str]) -> str:
     return "" if source is None else source.findtext(".//{*}formatCode", "")
 
 
-def matched(old: Sequence[Element], names: Sequence[str], values: Sequence[Sequence[Decimal | None]]) -> list[Element]:
+def matched(
+    old: Sequence[Element], names: Sequence[str], values: Sequence[Sequence[Decimal | None]], colours: Colours
+) -> list[Element]:
     """A series for each name: the one that has the name, or else the next that is free, or a new one. Where their
     number changes, figures go with those of their own size, so that a rate stays on its line and its axis."""
     by_name = {heading_key(name_of(series)): series for series in reversed(old)}
@@ -71,7 +72,7 @@ def matched(old: Sequence[Element], names: Sequence[str], values: Sequence[Seque
             plot = _plot_for(old, numbers)
             series = next((each for each in free if keeps_count or _axes(parent_of(each)) == _axes(plot)), None)
             if series is None:
-                used.append(series := _another(plot, used))
+                used.append(series := _another(plot, used, colours))
             else:
                 free.remove(series)
         result.append(series)
@@ -94,7 +95,7 @@ def reference(kind: str, cells: str, texts: Sequence[str], number_format: str | 
     return C(kind, C("numRef", C("f", cells), C("numCache", C("formatCode", number_format or "General"), *cache)))
 
 
-def follow_points(series: Element, old: Sequence[str], new: Sequence[str]) -> None:
+def follow_points(series: Element, old: Sequence[str], new: Sequence[str], colours: Colours) -> None:
     """A point's own colour and label stay with its category, but a mark on the latest point moves on."""
     is_coloured_throughout = len(find_all(series, "dPt")) >= len(old) > 0
     places = {label: at for at, label in enumerate(new)}
@@ -106,7 +107,7 @@ def follow_points(series: Element, old: Sequence[str], new: Sequence[str]) -> No
         is_only_last = [setting(point, "idx") for point in points] == [len(old) - 1] and len(old) > 1
         _move(points, {len(old) - 1: len(new) - 1} if is_only_last and new[-1] not in old else moves)
     if is_coloured_throughout:
-        _colour_the_rest(series, len(new))
+        _colour_the_rest(series, len(new), colours)
 
 
 def _move(points: list[Element], moves: dict[int, int]) -> None:
@@ -122,46 +123,26 @@ def _move(points: list[Element], moves: dict[int, int]) -> None:
         xml.remove([parent])
 
 
-def _colour_the_rest(series: Element, count: int) -> None:
+def _colour_the_rest(series: Element, count: int, colours: Colours) -> None:
     points = {setting(point, "idx"): point for point in find_all(series, "dPt")}
     if not points:
         return
-    is_varied = len({_colour(point) for point in points.values()}) == len(points)
+    is_varied = len({colours.of(point) for point in points.values()}) == len(points)
     for at in (at for at in range(count) if at not in points and is_varied):
-        points[at] = _recoloured(next(iter(points.values())), list(points.values()), at)
+        points[at] = colours.another(next(iter(points.values())), list(points.values()), at)
     xml.remove(find_all(series, "dPt"))
     for at in sorted(points):
         xml.insert_in_order(series, points[at], _ORDER)
 
 
-def _another(plot: Element, others: Sequence[Element]) -> Element:
+def _another(plot: Element, others: Sequence[Element], colours: Colours) -> Element:
     """Like the plot's last, in a colour of its own."""
     last, number = find_all(plot, "ser")[-1], max(setting(series, "idx") for series in others) + 1
-    series = _recoloured(last, others, number)
+    series = colours.another(last, others, number)
     xml.remove([*find_all(series, "dPt"), *find_all(series, "dLbls", "dLbl"), *find_all(series, "trendline")])
     find_all(series, "order")[0].set("val", str(max(setting(each, "order") for each in others) + 1))
     last.addnext(series)
     return series
-
-
-def _recoloured(model: Element, others: Sequence[Element], number: int) -> Element:
-    """A copy of a series or a point, in the first of the theme's colours that none of the others has."""
-    twin, taken, own = xml.copy(model), set(map(_colour, others)), _colour(model)
-    xml.remove(find_all(twin, "extLst"))
-    find_all(twin, "idx")[0].set("val", str(number))
-    free = next((at for at in range(len(others) + 1) if _key(accent(at)) not in taken), number)
-    for colour in [each for each in twin.iter(*_COLOURS) if _key(each) == own]:
-        parent_of(colour).replace(colour, accent(free))
-    return twin
-
-
-def _colour(element: Element) -> tuple[str | None, ...]:
-    looks = [*find_all(element, "spPr"), *find_all(element, "marker", "spPr")]
-    return next((_key(colour) for look in looks for colour in look.iter(*_COLOURS)), ())
-
-
-def _key(colour: Element) -> tuple[str | None, ...]:
-    return tuple(each.get("val") for each in colour.iter())
 
 
 def _axes(plot: Element) -> list[str | None]:

@@ -22,13 +22,15 @@ from bridge.charts.shaping import shape
 from bridge.charts.wording import one_line, x_labels
 from bridge.document_editing.slides import errors
 from bridge.document_editing.slides.charts import axes, series
-from bridge.document_editing.slides.charts.series import LABELS, VALUES
+from bridge.document_editing.slides.charts.colours import Colours
+from bridge.document_editing.slides.charts.series import LABELS, VALUES, C
 from bridge.document_editing.slides.charts.workbook import Block, Written, write_figures
 from bridge.document_editing.slides.edit import SlidesEdit
+from bridge.document_editing.slides.errors import in_quotes
 from bridge.document_editing.slides.magnitudes import unit_warnings
 from bridge.document_editing.slides.tables.figures import date_format
 from bridge.language import Text
-from bridge.notes import Note, listed, note, quoted, warning
+from bridge.notes import Note, listed, note, warning
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.signatures import ZIP
@@ -36,6 +38,7 @@ from bridge.ooxml.xml import Element, find_all, local_name
 from bridge.passages.text import row_of
 from bridge.protocol.charts import Chart, ChartKind
 from bridge.queries.sql import has_clause
+from bridge.slides.measuring.inheritance import theme_of
 from bridge.slides.slide_list import copy_part
 
 _KINDS: dict[str, ChartKind] = {
@@ -61,12 +64,13 @@ def update_chart(edit: SlidesEdit, slide: Slide, frame: Element, columns: list[C
         notes = [told for told in notes if told.kind != "sorted"]
     labels = _labels(chart, columns, old[0], has_date_axis=bool(find_all(root, "chart", "plotArea", "dateAx")))
     values = [[None if value is None else Decimal(value) for value in one.values] for one in chart.series]
-    new = series.matched(old, [one.name for one in chart.series], values)
+    colours = Colours(theme_of(slide.slide_layout.slide_master))
+    new = series.matched(old, [one.name for one in chart.series], values, colours)
     names = [
         _name(one.name, element, is_new=element not in old) for one, element in zip(chart.series, new, strict=True)
     ]
     for element, name, numbers in zip(new, names, values, strict=True):
-        notes += unit_warnings(number, name, series.numbers_in(element), numbers)
+        notes += unit_warnings(number, name, series.numbers_in(element) if element in old else [], numbers)
     figures = [row[1 : len(new) + 1] for row in grid_of(chart).rows]
     formats = [series.format_in(element, VALUES) for element in new]
     rows = [
@@ -76,9 +80,11 @@ def update_chart(edit: SlidesEdit, slide: Slide, frame: Element, columns: list[C
     written = _write_workbook(edit, part, number, old_block, rows)
     _write_caches(root, new, rows, written)
     for element in new:
-        series.follow_points(element, old_labels, series.texts_in(element, LABELS))
+        series.follow_points(element, old_labels, series.texts_in(element, LABELS), colours)
+    if len(old) == 1 < len(new):
+        _tell_series_apart(root)
     notes += _tidy(root, number, _TIME_UNITS.get(chart.x_kind, "days") if isinstance(labels[0], date) else None)
-    if gone := [quoted(series.name_of(element)) for element in old if element not in new]:
+    if gone := [in_quotes(series.name_of(element)) for element in old if element not in new]:
         en = "Slide {slide}: the data has no {names}, so the chart no longer shows that."
         zh = "第 {slide} 张幻灯片：数据中没有 {names}，图表已不再显示。"
         notes.append(warning("series_removed", en, zh, slide=number, names=listed(gone)))
@@ -212,6 +218,15 @@ def _write_caches(root: Element, new: list[Element], rows: list[list[Cell]], wri
         plot[start:start] = own
     for flag in find_all(root, "date1904"):
         flag.set("val", str(int(written.is_1904)))
+
+
+def _tell_series_apart(root: Element) -> None:
+    """A lone series needed no legend, and gave its name to a title that has no words of its own."""
+    [chart] = find_all(root, "chart")
+    xml.remove(title for title in find_all(chart, "title") if not find_all(title, "tx"))
+    if not find_all(chart, "legend"):
+        find_all(chart, "plotArea")[0].addnext(C("legend", C("legendPos", val="b"), C("overlay", val=0)))
+        xml.remove(find_all(chart, "plotArea", "layout", "manualLayout"))
 
 
 def _tidy(root: Element, slide: int, time_unit: str | None) -> list[Note]:

@@ -1,5 +1,6 @@
 """The workbook inside a chart, which PowerPoint reads again whenever someone chooses Edit Data."""
 
+import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -23,6 +24,10 @@ from bridge.workbook.sheet_names import legal_sheet_name
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import MAIN
 from bridge.workbook.writer import WorkbookWriter, blank_workbook, open_writer
+
+_HINT = re.compile(
+    "To resize chart data range|若要调整图表数据区域"
+)  # PowerPoint 2007 and 2010 write it under the figures.
 
 
 @dataclass(frozen=True)
@@ -131,11 +136,8 @@ def _can_replace(writer: WorkbookWriter, old: Block, new: Block, header: Sequenc
     sheet, gained = writer.worksheet(old.sheet), Region()
     for area in new.area.without(old.area):
         gained.add_area(old.sheet, area)
-    if (
-        sheet.is_protected
-        or any(map(new.area.overlaps, sheet.merges()))
-        or any(cell != "" for _, cell in book.read(gained))
-    ):
+    is_taken = any(cell != "" and not _HINT.match(as_text(cell)) for _, cell in book.read(gained))
+    if is_taken or sheet.is_protected or any(map(new.area.overlaps, sheet.merges())):
         return False
     tables = [table for table in book.names.tables_on(old.sheet) if table.area.overlaps(new.area)]
     if book.has_formulas:  # A sum under the figures would not take in new rows.

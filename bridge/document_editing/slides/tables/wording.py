@@ -8,11 +8,12 @@ from decimal import Decimal
 from bridge.cells.display import displayed
 from bridge.cells.values import Cell, heading_key, with_format
 from bridge.document_editing.slides import errors
+from bridge.document_editing.slides.errors import in_quotes
 from bridge.document_editing.slides.magnitudes import number_in, times_apart, unit_warnings
 from bridge.document_editing.slides.tables.figures import Figure, FigureForm, date_format, usual_unit
 from bridge.document_editing.slides.tables.layout import Layout, is_a_total, texts_of
 from bridge.document_editing.slides.tables.totals import Totals
-from bridge.notes import Note, cell_text, listed, note, quoted, warning
+from bridge.notes import Note, listed, note, warning
 from bridge.ooxml.xml import Element
 from bridge.tables.layout.row_labels import OF_A_GROUP
 
@@ -65,14 +66,14 @@ class Wording:
             free.remove(0)
         if len(others) != len(free) and (others not in ([], [0]) or not named or len(others) > len(free)):
             raise errors.WrongColumns(
-                wanted=len(headings), headings=listed(map(quoted, headings), 20), given=len(names)
+                wanted=len(headings), headings=listed(map(in_quotes, headings), 20), given=len(names)
             )
         in_order = dict(zip(free, others, strict=False))
         for column, at in in_order.items():
             if names[at] and headings[column]:
                 en = "Slide {slide}: “{name}” went under the heading {heading}, which was kept."
                 zh = "第 {slide} 张幻灯片：“{name}”填在了表头 {heading} 之下，表头未改。"
-                heading = quoted(headings[column])
+                heading = in_quotes(headings[column])
                 self.notes.append(note("heading", en, zh, slide=self.slide, name=names[at], heading=heading))
         return [(named | in_order).get(column) for column in range(len(headings))]
 
@@ -140,12 +141,12 @@ class Wording:
             if as_they_are and if_converted and max(as_they_are, if_converted) < _CLOSE:
                 en = "Slide {slide}: the figures under {heading} could be fractions or percentages. Check them."
                 zh = "第 {slide} 张幻灯片：{heading} 列的数字既可能是小数也可能是百分数，请核对。"
-                self.notes.append(warning("unit", en, zh, slide=self.slide, heading=quoted(heading)))
+                self.notes.append(warning("unit", en, zh, slide=self.slide, heading=in_quotes(heading)))
         self.notes += unit_warnings(self.slide, heading, old, converted)
         if any(form.rounded(number) != number for number in converted):
             en = "Slide {slide}: the figures under {heading} were rounded to as many decimals as the old ones had."
             zh = "第 {slide} 张幻灯片：{heading} 列的数字已按原有的小数位数舍入。"
-            self.notes.append(note("rounded", en, zh, slide=self.slide, heading=quoted(heading)))
+            self.notes.append(note("rounded", en, zh, slide=self.slide, heading=in_quotes(heading)))
         return converted
 
     def _kept(self, column: int, earlier: list[Element | None]) -> list[tuple[str, Decimal | None]]:
@@ -157,7 +158,7 @@ class Wording:
             ]
         en = "Slide {slide}: the data has no column {heading}, so each row kept what it had there."
         zh = "第 {slide} 张幻灯片：数据中没有 {heading} 列，各行保留了该列原有的内容。"
-        self.notes.append(warning("kept", en, zh, slide=self.slide, heading=quoted(self.layout.headings[column])))
+        self.notes.append(warning("kept", en, zh, slide=self.slide, heading=in_quotes(self.layout.headings[column])))
         texts = ["" if row is None else texts_of(row)[column] for row in earlier]
         return [(text, figure.number if (figure := Figure.read(text, self.layout.point)) else None) for text in texts]
 
@@ -175,12 +176,14 @@ class Wording:
             if not figure:
                 continue
             if (number := totals.of(column)) is None:
-                raise errors.UnknownTotal(heading=quoted(layout.headings[column]), label=quoted(layout.label_in(total)))
+                raise errors.UnknownTotal(
+                    heading=in_quotes(layout.headings[column]), label=in_quotes(layout.label_in(total))
+                )
             parts = (row[column] for row in old)
             alike = [part for part in parts if part and part.unit == figure.unit and part.places == figure.places]
             texts[column] = FigureForm([figure, *alike], layout.point).write(number)
-        en, zh = "Slide {slide}: the row “{label}” was worked out anew.", "第 {slide} 张幻灯片：已重新计算“{label}”行。"
-        self.notes.append(note("total", en, zh, slide=self.slide, label=cell_text(layout.label_in(total))))
+        en, zh = "Slide {slide}: the row {label} was worked out anew.", "第 {slide} 张幻灯片：已重新计算{label}行。"
+        self.notes.append(note("total", en, zh, slide=self.slide, label=in_quotes(layout.label_in(total))))
         return texts
 
 
