@@ -7,7 +7,7 @@ from bridge.job import Job, Stopped
 from bridge.pdf.writing.objects import dictionary, put, stream
 from bridge.protocol.events import Done
 from tests.support import pdfs
-from tests.support.documents import saved, word
+from tests.support.documents import drawn, saved, word
 from tests.support.model_server import calls
 from tests.support.pdfs import altered, bookmarks_of, everything_in, handbook, lettered, links_of, texts_of, values_of
 from tests.support.recipes import run, save_from_turn, write_recipe
@@ -86,6 +86,31 @@ def test_a_signed_invoice_is_merged_with_its_seal_and_a_warning(desk):
     )
     assert "SIGNATURE" not in everything_in(desk.root / "all.pdf")
     assert (desk.root / "a.pdf").read_bytes() == original
+
+
+def test_a_download_with_lines_before_its_header_or_without_its_last_ones_is_merged(desk):
+    content = lettered("a")
+    desk.write(
+        {"1.pdf": b"Content-Type: application/pdf\r\n" + content, "2.pdf": content[: content.rindex(b"startxref")]}
+    )
+    desk.tool("merge_pdfs", files=["1.pdf", "2.pdf"], save_as="all.pdf")
+    assert texts_of(desk.root / "all.pdf") == ["a", "a"]
+
+
+def test_a_field_that_spans_pages_brings_no_other_page_into_a_part(desk):
+    def page(number):
+        def draw(canvas):
+            canvas.drawString(72, 700, f"Page {number}")
+            canvas.acroForm.radio(name="choice", value=f"option{number}", selected=number == 1)
+
+        return draw
+
+    desk.write({"a.pdf": drawn(page(1), page(2))})
+    desk.tool("split_pdf", file="a.pdf", folder=".")
+    assert values_of(desk.root / "a_1.pdf") == {"choice": "/option1"}
+    assert "option2" not in everything_in(desk.root / "a_1.pdf")
+    desk.tool("merge_pdfs", files=["a.pdf", "a.pdf"], save_as="all.pdf")
+    assert list(values_of(desk.root / "all.pdf")) == ["choice", "choice_2"]
 
 
 def test_a_hidden_layer_stays_hidden(desk):

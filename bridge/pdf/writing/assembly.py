@@ -15,6 +15,7 @@ from bridge.pdf.writing.objects import (
     dictionaries,
     entry,
     extend,
+    is_set,
     items,
     name_tree,
     put,
@@ -167,7 +168,7 @@ def _add_fields(document: Document, source: Source, pages: Sequence[DictionaryOb
         extend(form, "/CO", sorted(calculated, key=lambda field: order.get(id(field), len(order))))
     for name, font in (entry(theirs, "/DR", "/Font") or {}).items():
         section(section(form, "/DR"), "/Font").setdefault(name, font)
-    if getattr(entry(theirs, "/NeedAppearances"), "value", False):
+    if is_set(theirs, "/NeedAppearances"):
         put(form, NeedAppearances=True)
 
 

@@ -79,6 +79,11 @@ def entry(owner: Any, *keys: str) -> Any:
     return owner
 
 
+def is_set(owner: Any, key: str) -> bool:
+    """To Python, pypdf's false is true."""
+    return isinstance(flag := entry(owner, key), BooleanObject) and bool(flag.value)
+
+
 def items(owner: Any, *keys: str) -> list[Any]:
     """The members of an array. A single value may stand for an array of one."""
     value = entry(owner, *keys)

@@ -35,8 +35,7 @@ class Seal:
     @classmethod
     def load(cls, file: Path) -> "Seal":
         frame = next(frames_of(file, _MOST_PIXELS))
-        colours = _on_white_paper(frame)
-        ink = _ink(colours)
+        colours, ink = _colours_and_ink(frame)
         rows, columns = _inked(ink.T), _inked(ink)
         if not (rows and columns):
             raise BlankSeal(name=file.name)
@@ -52,12 +51,16 @@ class Seal:
         return Size(millimetres * MM, millimetres * MM * self.proportion)
 
 
-def _on_white_paper(frame: Image.Image) -> NDArray[Any]:
-    """From 0 to 1. In a photo the paper is grey or yellow."""
-    flat = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA")).convert("RGB")
-    colours = np.asarray(flat, np.float32) / 255
+def _colours_and_ink(frame: Image.Image) -> tuple[NDArray[Any], NDArray[Any]]:
+    """From 0 to 1. In a photo the paper is grey or yellowish, and is made white."""
+    pixels = np.asarray(frame.convert("RGBA"), np.float32) / 255
+    colours, opacity = pixels[..., :3], pixels[..., 3]
+    if (opacity < 0.9).mean() > 0.05:  # Its paper has been taken away already.
+        return colours, opacity / (opacity.max() or 1)
     paper = np.percentile(colours[::4, ::4], 85, axis=(0, 1))
-    return np.minimum(colours / paper, 1) if paper.min() > _DARKEST_PAPER else colours
+    if paper.min() > _DARKEST_PAPER and np.ptp(paper) < 0.25:
+        colours = np.minimum(colours / paper, 1)
+    return colours, _ink(colours) * opacity
 
 
 def _ink(colours: NDArray[Any]) -> NDArray[Any]:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from pypdf import PasswordType, PdfReader
 from pypdf.constants import UserAccessPermissions as May
-from pypdf.errors import DependencyError, PyPdfError
+from pypdf.errors import DependencyError, PdfReadError, PyPdfError
 from pypdf.generic import DictionaryObject, IndirectObject, PdfObject
 
 from bridge.errors import Refused
@@ -20,9 +20,10 @@ from bridge.pdf.file import open_content
 from bridge.pdf.reading import MAX_PAGES
 from bridge.pdf.writing.document import Document, belongings, fields_of
 from bridge.pdf.writing.navigation import Bookmark, Destinations, bookmarks_in
-from bridge.pdf.writing.objects import descendants, dictionaries, entry, put, resolved
+from bridge.pdf.writing.objects import descendants, dictionaries, entry, is_set, put, resolved
 
 MAX_MEGABYTES = 500
+_LATEST_HEADER = 1030  # Bytes into the file.
 
 Use = Literal["change", "draw", "fill", "arrange", "copy"]
 # Any one of the permissions is enough.
@@ -98,11 +99,11 @@ class Source:
             total = len(shown)
         check_pages(name, total)
         with reporting_damage(name):
-            self.reader = PdfReader(BytesIO(content))
+            self.reader = _reader(name, content, job)
             self.root, self.pages = self.reader.root_object, list(_pages(self.reader))
             if not total or len(self.pages) != total or any(map(_has_lost_its_content, self.pages)):
                 raise Damaged(name=name, reason=Text("some of its pages are missing", "部分页面已丢失"))
-            if entry(self.root, "/Collection") is not None or getattr(entry(self.root, "/NeedsRendering"), "value", 0):
+            if entry(self.root, "/Collection") is not None or is_set(self.root, "/NeedsRendering"):
                 raise PagesMadeByViewer(name=name)
             self.belongings: dict[int, PdfObject] = {id(each): each for page in self.pages for each in belongings(page)}
 
@@ -141,6 +142,16 @@ def holds_a_signature(field: object) -> bool:
     if not isinstance(field, DictionaryObject) or not isinstance(value := entry(field, "/V"), DictionaryObject):
         return False
     return "/ByteRange" in value or any(entry(each, "/FT") == "/Sig" for each in fields_of(field))
+
+
+def _reader(name: str, content: bytes, job: Job) -> PdfReader:
+    """What a viewer opens is taken: a download may have lines before its header, or lack its last ones."""
+    try:
+        return PdfReader(BytesIO(content[max(content.find(b"%PDF-", 0, _LATEST_HEADER), 0) :]))
+    except PdfReadError:
+        with open_content(name, content, job) as pdf:
+            pdf.save(mended := BytesIO())
+        return PdfReader(mended)
 
 
 def _pages(reader: PdfReader) -> Iterator[DictionaryObject]:
