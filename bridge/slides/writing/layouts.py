@@ -172,7 +172,7 @@ class Designs:
             bodies = [_no_larger_than(_USUAL_SIZE, bodies[0])]
             artwork += map(Box.of, layout_artwork(layout))
         footers = self._footers(layout, self._samples, is_numbered=not self._is_hand_made)
-        obstacles = [title.box, *artwork, *(slot.box for slot, _ in footers)]
+        obstacles = [title.box, *(each.grown(self.gap // 2) for each in artwork), *(slot.box for slot, _ in footers)]
         bodies = [_moved(each, self._clear(each.box.within(page), obstacles)) for each in bodies]
         if words := [each for each in texts[1:] if self._look and each not in self._look.shapes]:
             bodies = [samples.coloured_like(max(words, key=lambda each: len(text_of(each))), body) for body in bodies]
@@ -186,7 +186,7 @@ class Designs:
             source, look = _Layout(sample.slide_layout, self.page), samples.cover_look(sample)
             if look or source.title is not None:
                 return self._for_title(source, look, [sample])
-        every = [*self._family, *self._every]
+        every = [] if self._is_hand_made else [*self._family, *self._every]
         covers = [each for each in every if each.is_cover and each.title is not None]
         covers.sort(key=lambda each: "pic" in each.kinds)  # There is no picture to put in it.
         covers += [each for each in every if each.title is not None and not each.has_title_on_top and not each.bodies]
@@ -197,7 +197,7 @@ class Designs:
         found = [each for each in titled if each.type == "secHead"]
         found += [each for each in titled if not (each.has_title_on_top or each.bodies or "pic" in each.kinds)]
         found = [each for each in found if each.layout.part is not self.cover.layout.part]
-        return self._for_title(found[0], None) if found and not self.cover.look else self.cover
+        return self._for_title(found[0], None) if found and not (self.cover.look or self._is_hand_made) else self.cover
 
     def _for_title(self, source: _Layout, look: Look | None, shown_on: Sequence[Slide] = ()) -> Design:
         layout, page = source.layout, self.page

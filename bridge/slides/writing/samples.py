@@ -76,7 +76,7 @@ def cover_look(sample: Slide) -> Look | None:
 
 
 def content_look(samples: Sequence[Slide], page: Box) -> Look | None:
-    """What most of them share around their edges. A lone sample's words and central shapes are its content."""
+    """What most of them share around their edges. Of a lone sample, only its bands and logos."""
     if not samples:
         return None
     middle = Box(page.width // 7, page.height // 4, page.width * 5 // 7, page.height * 3 // 5)
@@ -87,7 +87,11 @@ def content_look(samples: Sequence[Slide], page: Box) -> Look | None:
         if box.touches(middle) and (box.area < page.area * _BACKDROP or text_of(shape)):
             return False
         if len(samples) == 1:
-            return not text_of(shape) and not layout_artwork(samples[0].slide_layout)
+            is_a_frame = (
+                box.width > page.width / 2 or box.bottom < middle.top or box.grown(1).within(page) != box.grown(1)
+            )
+            is_artwork = not text_of(shape) and (is_a_frame or xml.local_name(shape.element) == "pic")
+            return is_artwork and not layout_artwork(samples[0].slide_layout)
         return 2 * seen[_identity(shape)] > len(samples)
 
     def shared_on(slide: Slide) -> list[BaseShape]:

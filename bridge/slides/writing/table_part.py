@@ -139,7 +139,9 @@ class TablePart(Part):
             # Words that follow figures would touch them, so they move along as far as they have room to spare.
             spare = int(width - _width([column.wanted], size)) if is_close and column.alignment == "l" else 0
             margins["marL"] = _MARGIN + min(max(spare, 0), 4 * _MARGIN)
-            text = paragraph(column.cells[row], A("pPr", algn=column.alignment), linker(canvas.slide), colour, **look)
+            # Unless the spacing is stated, LibreOffice takes the font's own, which is far wider in Chinese fonts.
+            settings = A("pPr", A("lnSpc", A("spcPct", val=100_000)), algn=column.alignment)
+            text = paragraph(column.cells[row], settings, linker(canvas.slide), colour, **look)
             painted = [] if self.style_id else _paint(colours, is_header=not row, is_total=is_total)
             yield A("tc", A("txBody", A("bodyPr"), A("lstStyle"), text), A("tcPr", *painted, anchor="ctr", **margins))
 
