@@ -131,8 +131,8 @@ def random_deck(chance, topics):
 
 @pytest.mark.slow
 @needs_libreoffice
-def test_random_content_stays_in_its_shapes_and_none_is_lost(desk, tmp_path, seed=1):
-    chance, files = random.Random(seed), []
+def test_random_content_stays_in_its_shapes_and_none_is_lost(desk, tmp_path):
+    chance, files = random.Random(1), []
     for name in ("default", *TEMPLATES):
         markdown, template = random_deck(chance, 5), {}
         if name in TEMPLATES:

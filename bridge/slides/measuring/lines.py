@@ -12,14 +12,17 @@ from bridge.slides.measuring.fonts import is_full_width, width_in_ems
 LINE_HEIGHT = 1.22  # PowerPoint's single spacing, whatever the font.
 
 _SAFETY = 1.02  # Programs round each glyph in their own way.
-_BETWEEN_SCRIPTS = 0.25  # LibreOffice and WPS set Latin text off from Chinese.
+_BETWEEN_SCRIPTS = 0.35  # LibreOffice and WPS set Latin text off from Chinese.
 _TAB = 72
 _WIDE_IN_CHINESE = "“”‘’—…·×÷°±"
 _CHINESE = r"\u2e80-\ud7ff\uf900-\uffef\U0001f000-\U0003ffff"
 _OPENING, _CLOSING = "（《〈「『【〔“‘￥(", "，。、；：！？）》〉」』】〕”’％…,.;:!?)%"
+_LATIN = rf"-?[^ \n\-{_CHINESE}“]+(?:-(?!\d))?"
 # A line may end after a space or a hyphen, or beside a Chinese character; never after an opening mark or before a
-# closing one.
-_WORD = re.compile(rf"\n|[{_OPENING}]*(?:[{_CHINESE}]|-?[^ \n\-{_CHINESE}“]+(?:-(?!\d))?|[^\n])[{_CLOSING}]* *")
+# closing one. LibreOffice also keeps Latin text with a Chinese closing mark before it.
+_WORD = re.compile(
+    rf"\n|[{_OPENING}]*(?:[{_CHINESE}]|{_LATIN}|[^\n])(?:[{_CLOSING}]|(?<=[，。、；：！？）》”]){_LATIN})* *"
+)
 
 
 @dataclass(frozen=True)

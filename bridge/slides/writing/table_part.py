@@ -14,8 +14,9 @@ from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.render.structure import Spans, Table, plain_text
 from bridge.slides.measuring.fitting import height_of
+from bridge.slides.measuring.fonts import is_full_width
 from bridge.slides.measuring.inheritance import POINT, TextStyle
-from bridge.slides.measuring.lines import Paragraph
+from bridge.slides.measuring.lines import Paragraph, Spacing
 from bridge.slides.writing.colours import Colours, fill
 from bridge.slides.writing.geometry import Strip
 from bridge.slides.writing.markup import A, linker, paragraph
@@ -25,6 +26,7 @@ _SIZES = (16, 14, 12, 11)  # In points. The last is only for a table that is oth
 _MARGIN = 7 * POINT
 _WIDEST_UNBROKEN = 12  # In ems. A figure or an id fits, and a web address may break.
 _SHORT = 5.5  # In ems. A name of this width is not worth wrapping.
+_CHINESE_LINE = Spacing(lines=1.2)  # In a cell, LibreOffice spaces lines as the font asks, and Chinese fonts ask more.
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 _ALIGNMENTS = {"left": "l", "center": "ctr", "right": "r"}
 _TOTAL = re.compile(r"(?i)[合总] *计|(?:grand )?totals?")
@@ -139,9 +141,7 @@ class TablePart(Part):
             # Words that follow figures would touch them, so they move along as far as they have room to spare.
             spare = int(width - _width([column.wanted], size)) if is_close and column.alignment == "l" else 0
             margins["marL"] = _MARGIN + min(max(spare, 0), 4 * _MARGIN)
-            # Unless the spacing is stated, LibreOffice takes the font's own, which is far wider in Chinese fonts.
-            settings = A("pPr", A("lnSpc", A("spcPct", val=100_000)), algn=column.alignment)
-            text = paragraph(column.cells[row], settings, linker(canvas.slide), colour, **look)
+            text = paragraph(column.cells[row], A("pPr", algn=column.alignment), linker(canvas.slide), colour, **look)
             painted = [] if self.style_id else _paint(colours, is_header=not row, is_total=is_total)
             yield A("tc", A("txBody", A("bodyPr"), A("lstStyle"), text), A("tcPr", *painted, anchor="ctr", **margins))
 
@@ -166,6 +166,10 @@ def _columns(table: Table, style: TextStyle) -> Iterator[_Column]:
     for at, cells in enumerate(zip(*table.rows, strict=True)):
         bold = (0, len(cells) - 1)
         measured = [style.paragraph(paragraph(cell, sz=100), is_bold=row in bold) for row, cell in enumerate(cells)]
+        measured = [
+            replace(each, line_spacing=_CHINESE_LINE) if any(map(is_full_width, each.text)) else each
+            for each in measured
+        ]
         are_figures = holds_figures(list(map(plain_text, cells[1:])), is_first=not at)
         yield _Column(cells, measured, _ALIGNMENTS.get(table.alignments[at]) or ("r" if are_figures else "l"))
 
@@ -175,7 +179,7 @@ def _width(texts: Sequence[float], size: int) -> float:
 
 
 def _padding(size: int) -> int:
-    return ceil(size * POINT * (0.4 if size > 12 else 0.3))
+    return ceil(size * POINT * (0.35 if size > 12 else 0.25))
 
 
 def _paint(colours: Colours, *, is_header: bool, is_total: bool) -> list[Element]:
