@@ -65,7 +65,9 @@ class Deck:
         with reporting_damage(name):
             _check_unprotected(self._source, name)
             self._package = PptxPackage.open(BytesIO(content))
-            self._opened = {part: _AsOpened(part.partname, part.blob, _links(part)) for part in self._parts()}
+            self._opened = {
+                part: _AsOpened(part.partname, part.blob, _links(part)) for part in self._package.iter_parts()
+            }
             self.presentation: Presentation = self._package.main_document_part.presentation
             self._slides_as_opened = self.slides
 
@@ -88,19 +90,9 @@ class Deck:
         package.save(target)
         self._read_back(target, written)
 
-    def _parts(self) -> list[Part]:
-        """Without recursion, since slides that link to each other may form a long chain."""
-        found: dict[Part, None] = {}
-        waiting = [rel.target_part for rel in self._package._rels.values() if not rel.is_external]
-        while waiting:
-            if (part := waiting.pop()) not in found:
-                found[part] = None
-                waiting += reversed([rel.target_part for rel in part.rels.values() if not rel.is_external])
-        return list(found)
-
     def _write_parts(self, package: EditablePackage) -> list[Part]:
         """Gives those whose content or links have changed."""
-        parts, written = self._parts(), []
+        parts, written = list(self._package.iter_parts()), []
         for part in parts:
             if part in self._opened:
                 part.partname = self._opened[part].name

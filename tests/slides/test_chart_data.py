@@ -159,3 +159,13 @@ def test_several_on_a_slide_are_told_apart_by_the_names_that_read_file_shows(des
     for name in ("Chart 2", "cost"):
         _, after = edit(desk, deck, step | {"name": name})
         assert figures_in(after.slides[0].shapes[2].chart) == SHOWN
+
+
+def test_series_keep_their_order_and_data_on_its_side_is_turned(desk):
+    deck, _ = with_chart({"Plan": [1, 2], "Actual": [3, 4]})
+    _, chart = filled(desk, deck, [["", "North", "East"], ["Actual", 5, 6], ["Plan", 7, 8]])
+    assert list(figures_in(chart).items()) == [("Plan", {"North": 7, "East": 8}), ("Actual", {"North": 5, "East": 6})]
+
+
+def test_a_second_series_brings_a_legend(desk):
+    assert filled(desk, with_chart()[0], [["", "Sales", "Cost"], ["North", 5, 6]])[1].has_legend

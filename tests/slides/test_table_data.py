@@ -104,3 +104,10 @@ def test_figures_in_another_unit_are_a_warning_and_wrong_columns_an_error(desk):
     deck, _ = with_table([["地区", "销售额（万元）"], ["华东", "12.8"]])
     assert "Check their unit" in filled(desk, deck, [["华东", 131000]])[0]["warnings"][0]
     assert "“地区”, “销售额（万元）”" in refusal(desk, deck, {"action": "set_data", "slide": 1, "rows": [["a", 1, 2]]})
+
+
+def test_only_a_row_that_says_so_is_an_average(desk):
+    old, step = [["Shop", "Margin"], ["A", "30%"], ["B", "32%"]], {"action": "set_data", "slide": 1}
+    rows = [["A", 0.2], ["B", 0.5]]
+    assert rows_in(filled(desk, with_table([*old, ["Average", "31%"]])[0], rows)[1])[-1] == ["Average", "35%"]
+    assert "can't be worked out" in refusal(desk, with_table([*old, ["Total", "31%"]])[0], step | {"rows": rows})

@@ -123,3 +123,8 @@ def test_signed_protected_final_and_broken_decks_are_refused(desk):
         (with_parts(deck, {"ppt/slides/slide1.xml": b"<p:sld"}), "damaged"),
     ):
         assert reason in refusal(desk, content, replacing("A", "B"))
+
+
+def test_a_querys_value_is_written_like_the_figure_that_it_replaces(desk):
+    _, deck = edit(desk, september(), replacing("295,650.50 元", "{{n}} 元"), sql="SELECT 357000 AS n")
+    assert deck.slides[1].placeholders[1].text == "9月销售额 357,000.00 元"

@@ -119,11 +119,11 @@ class WrongColumns(Invalid):
 
 class UnknownTotal(Invalid):
     en = (
-        "The table's total under {heading} is not the sum, the average or a ratio of what stands in the table, so it "
+        "The table's total under {heading} is not a sum or a ratio of what stands in the table, so it "
         "can't be worked out. Make the total the query's last row, with UNION ALL and the label {label}."
     )
     zh = (
-        "表格中 {heading} 列的合计不是表内数字的和、平均值或比率，无法推算。"
+        "表格中 {heading} 列的合计不是表内数字的和或比率，无法推算。"
         "请用 UNION ALL 把合计作为查询的最后一行，并以 {label} 为标签。"
     )
 

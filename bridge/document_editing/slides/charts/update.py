@@ -17,7 +17,7 @@ from bridge.cells.display import displayed
 from bridge.cells.number_formats import epoch, is_date
 from bridge.cells.values import Cell, format_of, with_format
 from bridge.charts.native.cells import grid_of, rounding_notes, x_cells, x_format
-from bridge.charts.roles import Column
+from bridge.charts.roles import MOST_SERIES, Column
 from bridge.charts.shaping import shape
 from bridge.charts.wording import one_line, x_labels
 from bridge.document_editing.slides import errors
@@ -36,7 +36,7 @@ from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.signatures import ZIP
 from bridge.ooxml.xml import Element, find_all, local_name
 from bridge.passages.text import row_of
-from bridge.protocol.charts import Chart, ChartKind
+from bridge.protocol.charts import Chart, ChartKind, Series
 from bridge.queries.sql import has_clause
 from bridge.slides.measuring.inheritance import theme_of
 from bridge.slides.slide_list import copy_part
@@ -49,6 +49,7 @@ _KINDS: dict[str, ChartKind] = {
 }
 _OTHER_KIND = Text("is not of bars, lines, areas, slices or points", "不是柱形、折线、面积、饼形、雷达或散点图")
 _READS_MORE_CELLS = Text("takes its labels or error bars from other cells", "的数据标签或误差线取自其他单元格")
+_NESTED_LABELS = Text("has two or more levels of categories", "带有多级分类")
 _AN_EXPRESSION = re.compile(r"[a-z_]+\(.*\)")
 _TIME_UNITS = {"year": "years", "month": "months", "quarter": "months"}
 
@@ -57,33 +58,25 @@ def update_chart(edit: SlidesEdit, slide: Slide, frame: Element, columns: list[C
     part, number = _own_part(edit, slide, frame), edit.number_of(slide)
     root: Element = part._element
     old = series.series_in(root)
-    chart, notes = shape(columns, _kind(root, old), "", sql)
+    chart, notes = _shaped(columns, sql, _kind(root, old), old)
     old_labels, old_lines, old_block = series.texts_in(old[0], LABELS), _lines(old), Block.of(old)
-    if has_clause(sql, "group", "by") and not has_clause(sql, "order", "by") and chart.x_kind == "label":
-        chart = _in_old_order(chart, old_labels, series.numbers_in(old[0]))
-        notes = [told for told in notes if told.kind != "sorted"]
     labels = _labels(chart, columns, old[0], has_date_axis=bool(find_all(root, "chart", "plotArea", "dateAx")))
-    values = [[None if value is None else Decimal(value) for value in one.values] for one in chart.series]
     colours = Colours(theme_of(slide.slide_layout.slide_master))
-    new = series.matched(old, [one.name for one in chart.series], values, colours)
-    names = [
-        _name(one.name, element, is_new=element not in old) for one, element in zip(chart.series, new, strict=True)
-    ]
-    for element, name, numbers in zip(new, names, values, strict=True):
-        notes += unit_warnings(number, name, series.numbers_in(element) if element in old else [], numbers)
-    figures = [row[1 : len(new) + 1] for row in grid_of(chart).rows]
-    formats = [series.format_in(element, VALUES) for element in new]
-    rows = [
-        [chart.x_name, *names],
-        *([label, *map(_formatted, row, formats)] for label, row in zip(labels, figures, strict=True)),
-    ]
-    written = _write_workbook(edit, part, number, old_block, rows)
-    _write_caches(root, new, rows, written)
+    matched = series.matched(old, [one.name for one in chart.series], list(map(_numbers, chart.series)), colours)
+    by_element = dict(zip(matched, chart.series, strict=True))
+    new = series.series_in(root)
+    chart = chart.model_copy(update={"series": [_named(by_element[each], each, old) for each in new]})
+    for element, one in zip(new, chart.series, strict=True):
+        notes += unit_warnings(number, one.name, series.numbers_in(element) if element in old else [], _numbers(one))
+
+    rows = _rows(chart, labels, new)
+    _write_caches(root, new, rows, _write_workbook(edit, part, number, old_block, rows))
     for element in new:
         series.follow_points(element, old_labels, series.texts_in(element, LABELS), colours)
     if len(old) == 1 < len(new):
         _tell_series_apart(root)
     notes += _tidy(root, number, _TIME_UNITS.get(chart.x_kind, "days") if isinstance(labels[0], date) else None)
+
     if gone := [in_quotes(series.name_of(element)) for element in old if element not in new]:
         en = "Slide {slide}: the data has no {names}, so the chart no longer shows that."
         zh = "第 {slide} 张幻灯片：数据中没有 {names}，图表已不再显示。"
@@ -118,20 +111,28 @@ def _kind(root: Element, old: Sequence[Element]) -> ChartKind:
         raise errors.UnsupportedChart(why=_OTHER_KIND)
     if root.find(".//{*}datalabelsRange") is not None or root.find(".//{*}errBars//{*}numRef") is not None:
         raise errors.UnsupportedChart(why=_READS_MORE_CELLS)
+    if old[0].find("{*}cat//{*}lvl[2]") is not None:
+        raise errors.UnsupportedChart(why=_NESTED_LABELS)
     return _KINDS[plots[0]]
 
 
-def _in_old_order(chart: Chart, labels: Sequence[str], numbers: Sequence[Decimal | None]) -> Chart:
-    """For a query that gives no order. A chart that was ranked is ranked again, and any other keeps its order."""
-    sizes, places = [number or 0 for number in numbers], {label: at for at, label in enumerate(labels)}
-    order = sorted(range(len(chart.xs)), key=lambda at: places.get(chart.xs[at], len(labels)))
+def _shaped(columns: list[Column], sql: str, kind: ChartKind, old: Sequence[Element]) -> tuple[Chart, list[Note]]:
+    """As make_chart would, but the same way round as the chart, and in its order if the query gives none."""
+    chart, notes = shape(columns, kind, "", sql)
+    labels, names = series.texts_in(old[0], LABELS), set(map(series.name_of, old))
+    if chart.x_kind != "label":
+        return chart, notes
+    if names & set(chart.xs) and names.isdisjoint(one.name for one in chart.series) and len(chart.xs) <= MOST_SERIES:
+        turned = [Series(name=x, values=[one.values[at] for one in chart.series]) for at, x in enumerate(chart.xs)]
+        chart, notes = chart.model_copy(update={"xs": [one.name for one in chart.series], "series": turned}), []
     is_numbered = all(any(map(str.isdecimal, label)) for label in chart.xs)
-    if is_numbered or not places.keys() & set(chart.xs):
-        return chart
-    if len(sizes) > 3 and len(chart.series) == 1 and sizes in (sorted(sizes), sorted(sizes, reverse=True)):
-        order.sort(key=lambda at: Decimal(chart.series[0].values[at] or 0), reverse=sizes[0] > sizes[-1])
-    moved = [one.model_copy(update={"values": [one.values[at] for at in order]}) for one in chart.series]
-    return chart.model_copy(update={"xs": [chart.xs[at] for at in order], "series": moved})
+    if has_clause(sql, "order", "by") or not has_clause(sql, "group", "by") or is_numbered:
+        return chart, notes
+    places = {label: at for at, label in enumerate(labels)}
+    order = sorted(range(len(chart.xs)), key=lambda at: places.get(chart.xs[at], len(labels)))
+    moved = [Series(name=one.name, values=[one.values[at] for at in order]) for one in chart.series]
+    chart = chart.model_copy(update={"xs": [chart.xs[at] for at in order], "series": moved})
+    return chart, [told for told in notes if told.kind != "sorted"]
 
 
 def _labels(chart: Chart, columns: list[Column], model: Element, *, has_date_axis: bool) -> list[Cell]:
@@ -151,17 +152,24 @@ def _labels(chart: Chart, columns: list[Column], model: Element, *, has_date_axi
     return list(x_labels(chart))
 
 
-def _name(name: str, element: Element, *, is_new: bool) -> str:
+def _numbers(one: Series) -> list[Decimal | None]:
+    return [None if value is None else Decimal(value) for value in one.values]
+
+
+def _named(one: Series, element: Element, old: Sequence[Element]) -> Series:
     """A column that was given no name, such as sum(amount), does not rename its series."""
-    return (
-        (_AN_EXPRESSION.fullmatch(name) and not is_new and series.name_of(element))
-        or one_line(name)
-        or series.name_of(element)
-    )
+    is_unnamed = not one.name or _AN_EXPRESSION.fullmatch(one.name)
+    name = series.name_of(element) if is_unnamed and element in old else one_line(one.name)
+    return Series(name=name, values=one.values)
 
 
-def _formatted(cell: Cell, code: str) -> Cell:
-    return cell if code in ("", "General") else with_format(cell, code)
+def _rows(chart: Chart, labels: list[Cell], elements: Sequence[Element]) -> list[list[Cell]]:
+    """For its workbook, under a header. A label that follows its cell's format needs the cell to have one."""
+    codes = [series.format_in(element, VALUES) for element in elements]
+    codes = ["" if code == "General" else code for code in codes]
+    rows = zip(labels, grid_of(chart).rows, strict=True)
+    header: list[Cell] = [chart.x_name, *(one.name for one in chart.series)]
+    return [header, *([label, *map(with_format, row[1:], codes)] for label, row in rows)]
 
 
 def _write_workbook(
@@ -203,7 +211,7 @@ def _write_caches(root: Element, new: list[Element], rows: list[list[Cell]], wri
         return f"{cell:f}" if isinstance(cell, Decimal) else str(cell)
 
     (_, *labels), *columns = zip(*rows, strict=True)
-    block, orders = written.block, sorted(series.setting(element, "order") for element in new)
+    block = written.block
     label_format = None if isinstance(labels[0], str) else format_of(labels[0]) or series.format_in(new[0], LABELS)
     for at, (element, (name, *values)) in enumerate(zip(new, columns, strict=True)):
         x, y = ("xVal", "yVal") if local_name(series.parent_of(element)) == "scatterChart" else ("cat", "val")
@@ -211,11 +219,6 @@ def _write_caches(root: Element, new: list[Element], rows: list[list[Cell]], wri
         series.put(element, series.reference(x, block.label_cells(), list(map(stored, labels)), label_format))
         code = series.format_in(element, VALUES)
         series.put(element, series.reference(y, block.value_cells(at), list(map(stored, values)), code))
-        find_all(element, "order")[0].set("val", str(orders[at]))
-    for plot in dict.fromkeys(map(series.parent_of, new)):
-        start, own = plot.index(find_all(plot, "ser")[0]), [each for each in new if each.getparent() is plot]
-        xml.remove(own)
-        plot[start:start] = own
     for flag in find_all(root, "date1904"):
         flag.set("val", str(int(written.is_1904)))
 

@@ -19,17 +19,17 @@ class Totals:
     ) -> None:
         self._old, self._old_total, self._new = old, old_total, new
 
-    def of(self, column: int) -> Decimal | None:
-        """None if the old total can't be explained. A rate is tried as a ratio first, since it may also be close to
-        the rates' average."""
-        total = self._old_total[column]
-        is_rate = total is not None and total.power < 0
-        ways = (self._ratio, self._sum, self._average) if is_rate else (self._sum, self._ratio, self._average)
+    def of(self, column: int, *, is_an_average: bool) -> Decimal | None:
+        """None if the old total can't be explained. Only a row that says so is taken for an average, since an overall
+        rate is often close to one by chance."""
+        ways = (self._average,) if is_an_average else (self._sum, self._ratio)
         return next((found for way in ways if (found := way(column)) is not None), None)
 
     def _sum(self, column: int) -> Decimal | None:
         parts, total = self._parts(column), self._old_total[column]
         if not total or any(part.power != total.power for part in parts):
+            return None
+        if total.power < 0 and round(total.number) != 100:  # Of percentages, only shares add up.
             return None
         # Each of the old figures may have been rounded.
         slack = sum(map(_half_a_step, [*parts, total]))

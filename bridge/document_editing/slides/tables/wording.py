@@ -15,8 +15,9 @@ from bridge.document_editing.slides.tables.layout import Layout, is_a_total, tex
 from bridge.document_editing.slides.tables.totals import Totals
 from bridge.notes import Note, listed, note, warning
 from bridge.ooxml.xml import Element
-from bridge.tables.layout.row_labels import OF_A_GROUP
+from bridge.tables.layout.row_labels import OF_A_GROUP, label_of
 
+_LARGEST_FRACTION = 5  # Where the old figures give no hint, 88 is 88% and not 8,800%.
 _CLOSE = 30  # Figures that are fewer times apart than this may be in one unit.
 
 
@@ -53,7 +54,7 @@ class Wording:
         if brings_total:
             return texts[:-1], self._with_old_label(texts[-1], total)
         numbers = [[number for _, number in row] for row in zip(*columns, strict=True)]
-        records = [row for row, label in zip(numbers, labels, strict=True) if not is_a_total(label)]
+        records = [row for row, label in zip(numbers, labels, strict=True) if _is_counted(label)]
         return texts, self._worked_out(total, records)
 
     def _sources(self) -> list[int | None]:
@@ -135,10 +136,12 @@ class Wording:
         converted = [number.scaleb(-example.power) for number in numbers]
         heading = self.layout.headings[column] or name
         if example.power and name not in self.data.percent_columns:
-            as_they_are, if_converted = times_apart(old, numbers), times_apart(old, converted)
-            if as_they_are and if_converted and as_they_are < if_converted:
+            as_they_are, if_converted = (times_apart(old, each) or Decimal() for each in (numbers, converted))
+            largest, is_a_rate = max(map(abs, numbers)), example.power < 0
+            if as_they_are < if_converted or (not if_converted and is_a_rate and largest > _LARGEST_FRACTION):
                 converted = numbers
-            if as_they_are and if_converted and max(as_they_are, if_converted) < _CLOSE:
+            could_be_either = 0 < max(as_they_are, if_converted) < _CLOSE or (converted is numbers and largest < 1)
+            if is_a_rate and could_be_either:
                 en = "Slide {slide}: the figures under {heading} could be fractions or percentages. Check them."
                 zh = "第 {slide} 张幻灯片：{heading} 列的数字既可能是小数也可能是百分数，请核对。"
                 self.notes.append(warning("unit", en, zh, slide=self.slide, heading=in_quotes(heading)))
@@ -169,26 +172,34 @@ class Wording:
         return [*old[:first_figure], *texts[first_figure:]]
 
     def _worked_out(self, total: Element, records: list[list[Decimal | None]]) -> list[str]:
-        layout, texts = self.layout, texts_of(total)
-        old = [layout.figures_in(row) for row in layout.body if not is_a_total(layout.label_in(row))]
+        layout, texts, label = self.layout, texts_of(total), self.layout.label_in(total)
+        if not any(layout.figures_in(total)):
+            en = "Slide {slide}: the row {label} had no figures, and still has none. Make it the query's last row."
+            zh = "第 {slide} 张幻灯片：{label}行原本没有数字，现在仍为空。可把它作为查询的最后一行。"
+            self.notes.append(warning("total", en, zh, slide=self.slide, label=in_quotes(label)))
+            return texts
+        old = [layout.figures_in(row) for row in layout.body if _is_counted(layout.label_in(row))]
         totals = Totals(old, layout.figures_in(total), records)
         for column, figure in enumerate(layout.figures_in(total)):
             if not figure:
                 continue
-            if (number := totals.of(column)) is None:
-                raise errors.UnknownTotal(
-                    heading=in_quotes(layout.headings[column]), label=in_quotes(layout.label_in(total))
-                )
+            if (number := totals.of(column, is_an_average=label_of(label) == "statistic")) is None:
+                raise errors.UnknownTotal(heading=in_quotes(layout.headings[column]), label=in_quotes(label))
             parts = (row[column] for row in old)
             alike = [part for part in parts if part and part.unit == figure.unit and part.places == figure.places]
             texts[column] = FigureForm([figure, *alike], layout.point).write(number)
         en, zh = "Slide {slide}: the row {label} was worked out anew.", "第 {slide} 张幻灯片：已重新计算{label}行。"
-        self.notes.append(note("total", en, zh, slide=self.slide, label=in_quotes(layout.label_in(total))))
+        self.notes.append(note("total", en, zh, slide=self.slide, label=in_quotes(label)))
         return texts
 
 
 def _label(row: Sequence[Cell]) -> str:
     return next((cell.strip() for cell in row if isinstance(cell, str) and cell and not cell.isdecimal()), "")
+
+
+def _is_counted(label: str) -> bool:
+    """Subtotals are not, and nor is a part of the row above, such as 其中：线上."""
+    return not is_a_total(label) and label_of(label) != "part"
 
 
 def _is_one_measure(figures: Sequence[Figure]) -> bool:
