@@ -103,7 +103,8 @@ class Deck:
             _, old_content, old_links = self._opened.get(part, (name, None, frozenset[_Link]()))
             if content != old_content:
                 package.put(name, content)
-            package.unlink(name, {link.id for link in old_links - links})
+            # A new link may have the id of a broken one, which python-pptx did not load.
+            package.unlink(name, {link.id for link in old_links ^ links})
             for link_id, kind, to in sorted(links - old_links, key=lambda link: link.id):
                 address = to if isinstance(to, str) else to.partname.membername
                 package.link(name, kind, address, is_external=isinstance(to, str), link_id=link_id)

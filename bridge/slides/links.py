@@ -12,7 +12,7 @@ from bridge.ooxml.xml import Element
 def link_ids(element: Element) -> set[str]:
     """Of every link that it or anything in it names."""
     attributes = (each for inner in element.iter("*") for each in inner.items())
-    return {value for name, value in attributes if value and name.startswith(f"{{{RELATIONSHIPS}}}")}
+    return {str(value) for name, value in attributes if value and str(name).startswith(f"{{{RELATIONSHIPS}}}")}
 
 
 @contextmanager

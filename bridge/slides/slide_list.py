@@ -109,7 +109,7 @@ def _zooms(slide: Element, ids: Collection[str]) -> Iterator[Element]:
 
 def copy_part(part: Part, copies: dict[Part, Part]) -> Part:
     """Its links keep their ids, since its markup names them. The deck gives it a free name when it is saved."""
-    twin = copies[part] = cast(Part, PartFactory(part.partname, part.content_type, part.package, part.blob))
+    twin = copies[part] = PartFactory(part.partname, part.content_type, part.package, part.blob)
     for rel in part.rels.values():
         kind, target = rel.reltype.rpartition("/")[2], rel._target
         if kind in _NOT_COPIED:

@@ -24,7 +24,7 @@ def shape_for(slide: Slide, element: Element) -> BaseShape:
 
 def height_for(edit: SlidesEdit, slide: Slide, shape: BaseShape) -> int:
     """How tall it may become before it reaches what stands under it, on the slide or its layout, or the margin."""
-    if local_name(shape.element.getparent()) != "spTree":  # A group has measures of its own.
+    if _is_in_a_group(shape):  # A group has measures of its own.
         return int(shape.height)
     fixed = (each for page in (slide.slide_layout, slide.slide_layout.slide_master) for each in page.shapes)
     others = [*slide.shapes, *(each for each in fixed if not each.is_placeholder)]
@@ -90,7 +90,7 @@ def _fit(edit: SlidesEdit, slide: Slide, shape: BaseShape, old_size: tuple[int, 
 def _width_for(edit: SlidesEdit, slide: Slide, shape: BaseShape) -> int:
     """Text that does not wrap runs out of its box, as far as its neighbour or the slide's edge."""
     is_filled = bool(find_all(shape.element, "spPr", "solidFill") or find_all(shape.element, "style"))
-    if is_filled or local_name(shape.element.getparent()) != "spTree":
+    if is_filled or _is_in_a_group(shape):
         return int(shape.width)
     start, end = shape.left, shape.left + shape.width
     placed = [each for each in slide.shapes if None not in (each.left, each.top, each.width, each.height)]
@@ -99,6 +99,10 @@ def _width_for(edit: SlidesEdit, slide: Slide, shape: BaseShape) -> int:
     to_right = min([edit.presentation.slide_width or 0, *(each.left for each in beside if each.left >= end)]) - end
     side = next((each.get("algn") for each in find_all(shape.element, "txBody", "p", "pPr")), None)
     return int(shape.width + max({"ctr": 2 * min(to_left, to_right), "r": to_left}.get(side or "", to_right), 0))
+
+
+def _is_in_a_group(shape: BaseShape) -> bool:
+    return any(True for _ in shape.element.iterancestors("{*}grpSp"))
 
 
 def _is_unused(shape: BaseShape) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.slide import Slide
@@ -68,7 +68,7 @@ def _title_of(edit: SlidesEdit, slide: Slide) -> Element:
     if (title := next((each for each in shapes_in(slide.element) if role_of(each) in _TITLES), None)) is not None:
         return title
     if not any(body_text(each).strip() for each in shapes_in(slide.element)):
-        for placeholder in slide.slide_layout.placeholders:
+        for placeholder in slide.slide_layout.iter_cloneable_placeholders():
             if role_of(placeholder.element) in _TITLES:
                 slide.shapes.clone_placeholder(placeholder)
                 return slide.shapes[-1].element
@@ -91,7 +91,7 @@ def _notes_of(slide: Slide) -> Element:
     if page.notes_placeholder is None:  # The deck's notes master has none.
         number = page.shapes.element.max_shape_id + 1
         return page.shapes.element.add_placeholder(number, "Notes", PP_PLACEHOLDER.BODY, "horz", "full", 1)
-    return page.notes_placeholder.element
+    return cast(Element, page.notes_placeholder.element)
 
 
 def _lines(blocks: Sequence[Block], level: int = 0, listing: Listing | None = None) -> Iterator[_Line]:

@@ -42,11 +42,8 @@ def free_bounds(area: Element) -> bool:
         cutting = [each for each in find_all(axis, "scaling", "min") if _value(each) > low or _value(each) == low > 0]
         cutting += [each for each in find_all(axis, "scaling", "max") if _value(each) < high]
         steps = [] if local_name(axis) == "dateAx" else find_all(axis, "majorUnit")
-        if cutting or any(
-            max(high, 0) - min(low, 0) > _MOST_GRIDLINES * _value(step)
-            for step in steps
-            if not find_all(axis, "scaling", "min")
-        ):
+        start = max(map(_value, find_all(axis, "scaling", "min")), default=min(low, Decimal()))
+        if cutting or any(high - start > _MOST_GRIDLINES * _value(step) for step in steps):
             xml.remove([*cutting, *steps, *(find_all(axis, "minorUnit") if steps else [])])
             is_freed = True
     return is_freed

@@ -176,4 +176,4 @@ def _show(writer: WorkbookWriter, sheet: str) -> None:
     find_all(writer.root, "bookViews", "workbookView")[0].set("activeTab", str(list(writer.tabs).index(sheet)))
     for other in writer.source.worksheets:
         for view in writer.worksheet(other).find("sheetViews", "sheetView"):
-            view.attrib.pop("tabSelected", None)
+            view.attrib.pop("tabSelected", "")

@@ -26,7 +26,7 @@ def new_rows(layout: Layout, texts: Sequence[Sequence[str]]) -> list[Element]:
             row, count = xml.copy(_model(records, count)), count + 1
         for cell, text, models in zip(cells_of(row), line, signed, strict=False):
             for name in _MERGING:
-                cell.attrib.pop(name, None)
+                cell.attrib.pop(name, "")
             if models and not is_subtotal and (figure := Figure.read(text, layout.point)):
                 swap(find_all(cell, "txBody"), [xml.copy(models[figure.number < 0])])
             fill(cell, text)

@@ -46,10 +46,10 @@ class Totals:
 
     def _ratio(self, column: int) -> Decimal | None:
         """Such as sales over target, if that holds in every row, old and new."""
-        sums = {at: total for at in range(len(self._old_total)) if at != column and (total := self._sum(at))}
+        sums = {at: added for at in range(len(self._old_total)) if at != column and (added := self._sum(at))}
         if not (total := self._old_total[column]):
             return None
-        old = [[figure and figure.number for figure in row] for row in (*self._old, self._old_total)]
+        old = [[figure.number if figure else None for figure in row] for row in (*self._old, self._old_total)]
         for a, b in permutations(sums, 2):
             shift = self._power(a) - self._power(b)
             for formula in _OF_TWO_COLUMNS:
