@@ -6,6 +6,7 @@ from pydantic import Field
 
 from bridge.document_editing.steps.forms import Fill
 from bridge.document_editing.steps.pages import AddPages, DeletePages, MovePages, NumberPages, Rotate, Stamp, Watermark
+from bridge.document_editing.steps.review import AcceptChanges, Comment, RejectChanges
 from bridge.document_editing.steps.slides import AddSlides, CopySlide, DeleteSlides, MoveSlides, SetData, SetSlide
 from bridge.document_editing.steps.text import Replace
 from bridge.steps import by_action
@@ -18,6 +19,9 @@ _AnyStep = (
     # Paragraphs, tables and pictures
     # Looks
     # Review
+    | Comment
+    | AcceptChanges
+    | RejectChanges
     # Slides
     | SetSlide
     | SetData

@@ -33,10 +33,10 @@ class Signed(Refused):
 
 class Misnamed(Invalid):
     en = (
-        "{name} is not a {ending} file inside. It may be in an older format, or be encrypted by your company's software. "
-        "Open it in {program} or WPS and save it as a plain {ending}."
+        "{name} is not a {ending} file inside. It may be in an older format, or be encrypted by your company's "
+        "software. Open it in {program} or WPS and save it as a plain {ending}."
     )
-    zh = "{name} 实际上不是 {ending} 文件，可能是旧格式，或被公司的软件加密。请用 {program} 或 WPS 另存为普通的 {ending}。"
+    zh = "{name} 实际上不是 {ending} 文件，可能是旧格式，或被公司的软件加密。请用 {program} 或 WPS 另存一份。"
 
     def __init__(self, name: str, kind: Kind) -> None:
         super().__init__(name=name, program=_PROGRAMS[kind], ending=_ENDINGS[kind])

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 from heapq import nlargest
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from bridge.passages.text import CJK
@@ -33,8 +33,8 @@ _MARKUP = re.compile(
     r"(?m)^(?:#{1,9} |¶\d+ |\[(?:Header|Footer|Footnote|Text box|Notes)\] )?(?:\[\^\d+\] )?|\[\^\d+\]|~~"
 )
 _DIVIDER = re.compile(r" *(?<!\\)\| *")
+_LINE_OR_CELL_END = re.compile(f"[\n{CELL}]")
 _MOST_COMPARED = 1500  # Tokens. The time to compare two texts grows with the square of their length.
-_SHORTEST_KEPT = 2
 _EXCERPT = 120
 
 
@@ -97,15 +97,28 @@ def without_markup(words: str) -> str:
 
 @lru_cache(maxsize=64)
 def differences(old: str, new: str) -> list[Splice]:
-    """By whole words and figures, and in Chinese by characters. Cells are compared one by one."""
-    olds, news = old.split(CELL), new.split(CELL)
-    if len(olds) != len(news):
+    """By whole words and figures, and in Chinese by characters. Cells are compared one by one, and so are lines
+    if there are as many."""
+    if _LINE_OR_CELL_END.findall(old) == _LINE_OR_CELL_END.findall(new):
+        olds, news = _LINE_OR_CELL_END.split(old), _LINE_OR_CELL_END.split(new)
+    elif old.count(CELL) == new.count(CELL):
+        olds, news = old.split(CELL), new.split(CELL)
+    else:
         return [Splice(0, len(old), new)]
     splices, offset = [], 0
     for before, after in zip(olds, news, strict=True):
         splices += [Splice(offset + start, offset + end, words) for start, end, words in _differences(before, after)]
         offset += len(before) + 1
     return splices
+
+
+def spliced(text: str, splices: Iterable[Splice], start: int, end: int) -> str:
+    """What `text[start:end]` becomes."""
+    pieces = []
+    for splice in splices:
+        pieces += [text[start : splice.start], splice.new]
+        start = splice.end
+    return "".join([*pieces, text[start:end]])
 
 
 def nearest(words: str, texts: list[str], most: int = 3) -> list[tuple[int, str]]:
@@ -171,21 +184,11 @@ def _fit(text: str, start: int, end: int) -> Fit:
 
 def _differences(old: str, new: str) -> Iterator[Splice]:
     olds, news = _TOKEN.findall(old), _TOKEN.findall(new)
-    opcodes = SequenceMatcher(None, olds, news, autojunk=len(news) > _MOST_COMPARED).get_opcodes()
-    pending, offset = None, 0
-    for at, (kind, old_start, old_end, new_start, new_end) in enumerate(opcodes):
-        before, after = "".join(olds[old_start:old_end]), "".join(news[new_start:new_end])
-        # A space or one character that two changes happen to share would only make the redline hard to read.
-        is_chance = 0 < at < len(opcodes) - 1 and len(before) < _SHORTEST_KEPT and before != "\n"
-        if kind != "equal" or is_chance:
-            start, words = (pending.start, pending.new) if pending else (offset, "")
-            pending = Splice(start, offset + len(before), words + after)
-        elif pending:
-            yield pending
-            pending = None
-        offset += len(before)
-    if pending:
-        yield pending
+    offsets = [0, *accumulate(map(len, olds))]
+    matcher = SequenceMatcher(None, olds, news, autojunk=len(news) > _MOST_COMPARED)
+    for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if kind != "equal":
+            yield Splice(offsets[old_start], offsets[old_end], "".join(news[new_start:new_end]))
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:

@@ -13,7 +13,12 @@ from bridge.word.styles import Styles
 class WordFile:
     def __init__(self, package: Package, main: str) -> None:
         self.package, self.main = package, main
-        self._links = [link for link in package.links(main) if link.part in package]
+        self.reread_links()
+
+    def reread_links(self) -> None:
+        """After a part has been added or replaced."""
+        self._stories: dict[str, Story] = {}
+        self._links = [link for link in self.package.links(self.main) if link.part in self.package]
 
     @cached_property
     def body(self) -> Story:
@@ -31,12 +36,24 @@ class WordFile:
     def settings(self) -> Element:
         return self._root_or_empty("settings")
 
+    @property
+    def text_stories(self) -> list[Story]:
+        """The body, the notes, the headers and the footers."""
+        return [self.body, *self.stories("footnotes", "endnotes"), *self.stories("header", "footer")]
+
     def story(self, part: str) -> Story:
-        return Story(part, self.package.xml(part), self.styles)
+        if part not in self._stories:
+            self._stories[part] = Story(part, self.package.xml(part), self.styles)
+        return self._stories[part]
 
     def stories(self, *kinds: str) -> list[Story]:
         """Of these kinds: header, footer, footnotes, endnotes, comments."""
         return [self.story(part) for part in dict.fromkeys(self.linked(*kinds).values())]
+
+    def revisable_roots(self) -> list[Element]:
+        """Of every part that may hold tracked changes."""
+        stories = [*self.text_stories, *self.stories("comments")]
+        return [*(story.root for story in stories), self.styles.root, self.numbering.root]
 
     def linked(self, *kinds: str) -> dict[str, str]:
         """The parts of these kinds, by the ids that the body knows them by."""

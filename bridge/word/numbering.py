@@ -34,7 +34,7 @@ class ListItem(NamedTuple):
 
 class Numbering:
     def __init__(self, root: Element) -> None:
-        self._root = root
+        self.root = root
         self._definitions = {one.get(f"{W}abstractNumId"): one for one in find_every(root, "abstractNum")}
         elements = {one.get(f"{W}numId", ""): one for one in find_every(root, "num")}
         self.lists = {list_id: found for list_id, one in elements.items() if (found := self._resolved(one))}
@@ -53,7 +53,7 @@ class Numbering:
     def add_list(self, definition_id: int, depth: int, start: int) -> ListItem:
         """A new list that counts from `start`."""
         list_id = next(self._unused_ids)
-        self._root.append(w("num", w("abstractNumId", val=definition_id), _restart(depth, start), numId=list_id))
+        self.root.append(w("num", w("abstractNumId", val=definition_id), _restart(depth, start), numId=list_id))
         return ListItem(list_id, depth)
 
     def add_restarted(self, list_id: str) -> str:

@@ -1,6 +1,6 @@
 """Every paragraph that a reader sees, with where it stands, counted as read_file counts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -46,13 +46,38 @@ Flow = list[Placed | Row]
 """Text that is read from one end to the other: the body, a header, a text box or a note."""
 
 
-def flows_of(file: WordFile, stories: Mapping[str, list[Story]]) -> list[Flow]:
-    """The body's first. `stories` has the headers, footers, footnotes and endnotes, by kind."""
-    walk = _Walk(file, stories)
+class Locations:
+    """Where things stood when it was made."""
+
+    def __init__(self, paragraphs: Iterable[Placed]) -> None:
+        self._by_element = {element: placed for placed in paragraphs for element in placed.paragraph.elements}
+
+    def of(self, element: Element) -> Location | None:
+        """Of a paragraph, of something in one, or of a cell, a row or a table. None if it is not shown."""
+        inside = (self._by_element[each] for each in element.iter(f"{W}p") if each in self._by_element)
+        placed = self._by_element.get(element) or self.paragraph_of(element) or next(inside, None)
+        return placed.location if placed else None
+
+    def near(self, element: Element) -> Location | None:
+        """For what is not shown, such as a deleted row, that of the row or the table around it."""
+        if location := self.of(element):
+            return location
+        for holder in element.iterancestors(f"{W}tr", f"{W}tbl"):
+            if location := self.of(holder):
+                return location if holder.tag == f"{W}tr" else location._replace(row=0)
+        return None
+
+    def paragraph_of(self, element: Element) -> Placed | None:
+        return next(filter(None, map(self._by_element.get, element.iterancestors(f"{W}p"))), None)
+
+
+def flows_of(file: WordFile) -> list[Flow]:
+    """The body's first."""
+    walk = _Walk(file)
     walk.body()
     margins: tuple[Part, ...] = ("header", "footer")
     for part in margins:
-        for story in stories[part]:
+        for story in file.stories(part):
             walk.aside(story, story.root, Location(part=part))
     return walk.flows
 
@@ -67,12 +92,12 @@ def paragraphs_in(flow: Flow) -> Iterator[Placed]:
 
 
 class _Walk:
-    def __init__(self, file: WordFile, stories: Mapping[str, list[Story]]) -> None:
+    def __init__(self, file: WordFile) -> None:
         self.flows: list[Flow] = []
         self._body, self._lists = file.body, ListCounter(file.numbering)
         self._notes = {
             (f"{note.tag}Reference", note.get(ID)): (story, note)
-            for story in (*stories["footnotes"], *stories["endnotes"])
+            for story in file.stories("footnotes", "endnotes")
             for note in story.root
         }
 

@@ -121,7 +121,8 @@ class _Reader:
             )
         if _holds(body, "ins", "moveTo", *DELETED):
             yield Text(
-                "It has tracked changes, and is read as if all were accepted.", "其中有修订，已按全部接受来读取。"
+                "It has tracked changes, and is read as if all were accepted. list_revisions shows them.",
+                "其中有修订，已按全部接受来读取。",
             )
         if self._has_hidden_text:
             yield Text("Hidden text is left out.", "未读取隐藏文字。")

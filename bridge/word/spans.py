@@ -12,6 +12,8 @@ from bridge.word.paragraphs import Paragraph, Segment, lowered, shown_text
 from bridge.word.revisions.tracker import Tracker, formats_of
 from bridge.word.structure import content_of, parent_of
 
+_LOOK_OF_A_LINK = ("rStyle", "color", "u")
+
 
 class NotPlainText(Invalid):
     en = "“{text}” is in an equation, a tick box or a drop-down list. Use fill for a form, and Word for an equation."
@@ -39,6 +41,20 @@ class ParagraphText:
         """The texts, tabs and breaks that the span touches. Nothing is cut."""
         segments = self._segments[bisect(self._starts, start) - 1 : bisect_left(self._starts, end)]
         return [segment.element for segment in segments]
+
+    def is_uniform(self, start: int, end: int) -> bool:
+        """Whether the span is typed text in one look, with no edge of a link, a field or a bookmark within it."""
+        elements = self.elements(start, end)
+        runs = list(dict.fromkeys(map(parent_of, elements)))
+        is_typed = all(each.tag == f"{W}t" for run in runs for each in content_of(run))
+        looks = {xml.canonical(look) if (look := find(run, "rPr")) is not None else b"" for run in runs}
+        return is_typed and len(looks) == 1 and _last_in_a_row(runs) is runs[-1]
+
+    def is_plainer_after(self, offset: int) -> bool:
+        """Whether the character there has fewer formats than the one before it."""
+        beside = self.elements(max(0, offset - 1), offset + 1)
+        formats = [len(find_every(parent_of(element), "rPr/*")) for element in beside]
+        return len(formats) > 1 and formats[1] < formats[0]
 
     def delete(self, start: int, end: int) -> None:
         self.replace(start, end, "")
@@ -69,7 +85,9 @@ class ParagraphText:
             new = _run_like(find(neighbour, "rPr"), text)
             if lowered(text) == text:  # Or the words after m² would be raised too.
                 xml.remove(find_every(new, "rPr/vertAlign"))
-            self._tracker.put_beside(neighbour, new, before=like_next)
+            if (beside := _outside_link_or_field(neighbour, before=like_next)) is not neighbour:
+                xml.remove(each for name in _LOOK_OF_A_LINK for each in find_every(new, f"rPr/{name}"))
+            self._tracker.put_beside(beside, new, before=like_next)
         else:
             new = _run_like(find(self._paragraph.element, "pPr/rPr"), text)
             self._paragraph.element.append(new)
@@ -122,6 +140,25 @@ def _last_in_a_row(runs: list[Element]) -> Element:
             break
         last = run
     return last
+
+
+def _outside_link_or_field(run: Element, *, before: bool) -> Element:
+    """What to put new words beside. At the edge of a link or a field they go outside it, as typed words do."""
+    parent = parent_of(run)
+    nearer = next(run.itersiblings(f"{W}r", preceding=before), None)
+    if nearer is None:
+        return parent if parent.tag in (f"{W}hyperlink", f"{W}fldSimple") else run
+    if _field_mark(nearer) != ("separate" if before else "end"):
+        return run
+    earlier = (each for each in run.itersiblings(f"{W}r", preceding=True) if _field_mark(each) == "begin")
+    beginning = next(earlier, None)
+    if beginning is None or find(beginning, "fldChar/ffData") is not None:  # A form's field is there to be typed in.
+        return run
+    return beginning if before else nearer
+
+
+def _field_mark(run: Element) -> str | None:
+    return next((mark.get(f"{W}fldCharType") for mark in find_every(run, "fldChar")), None)
 
 
 def _is_page_break(run: Element) -> bool:

@@ -12,6 +12,7 @@ _BODY_TEXT = 9
 
 class Styles:
     def __init__(self, root: Element) -> None:
+        self.root = root
         self._by_id = {style.get(f"{W}styleId"): style for style in find_every(root, "style")}
         self._inherited: dict[tuple[str | None, str], str | None] = {}
 
@@ -21,6 +22,11 @@ class Styles:
             values = (value_of(base, path) for base in self._with_bases(style))
             self._inherited[style, path] = next(filter(None, values), None)
         return self._inherited[style, path]
+
+    def id_of(self, name: str) -> str | None:
+        """Of the style with this name, in any letter case."""
+        names = ((style_id, value_of(style, "name") or "") for style_id, style in self._by_id.items())
+        return next((style_id for style_id, own in names if own.casefold() == name.casefold()), None)
 
     def heading_level(self, style: str | None, outline_level: str | None) -> int:
         """From 1, or 0 for body text. A style's id follows Word's language, but its name does not."""

@@ -142,6 +142,7 @@ def every_call(folder, book, text_file, letter, first, pay):
     yield "read_excel", {"path": book, "sheet": "none"}
     yield "read_file", {"path": text_file}
     yield "read_file", {"path": letter}
+    yield "list_revisions", {"path": letter}
     yield "read_file", {"path": f"{folder}/none.txt"}
     for sought in ("螺丝", "报销", "请", "e"):
         yield "search_files", {"text": sought}
@@ -332,7 +333,13 @@ def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
     (rows, pay), (other_rows, _) = planter.table(), planter.table()
     folder = planter.wording(FILES)
     book, text_file, letter = (f"{folder}/{planter.wording(FILES)}{suffix}" for suffix in (".xlsx", ".csv", ".docx"))
-    prose = word(planter.wording(TITLES), f"请{planter.name()}到{planter.address()}找{rows[2][0]}。")
+    tracked = f'<w:p><w:ins w:id="1" w:author="{planter.name()}"><w:r><w:t>{planter.name()}</w:t></w:r></w:ins></w:p>'
+    prose = word(
+        planter.wording(TITLES),
+        f"请{planter.name()}到{planter.address()}找{rows[2][0]}。",
+        tracked,
+        change=lambda document: document.add_comment(document.paragraphs[1].runs, planter.name(), planter.name()),
+    )
     desk.write(
         {
             book: planted_workbook(planter, rows),

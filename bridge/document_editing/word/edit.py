@@ -14,23 +14,25 @@ from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.opening import open_for_change, reporting_damage
 from bridge.ooxml.package import open_package
 from bridge.ooxml.xml import Element
-from bridge.passages.document import Location
 from bridge.passages.text import language_of
 from bridge.word.file import WordFile
 from bridge.word.markup import W, find, find_every, is_on, value_of
+from bridge.word.orphans import Notes
 from bridge.word.paragraphs import Paragraph
-from bridge.word.places import Flow, Placed, flows_of, paragraphs_in
+from bridge.word.places import Flow, Locations, Placed, flows_of, paragraphs_in
+from bridge.word.revisions.changes import changes_in
 from bridge.word.revisions.tracker import Tracker
 from bridge.word.spans import ParagraphText
 from bridge.word.text_boxes import TextBoxes
 
 DEFAULT_AUTHOR = "Deskhand"
 
-_ALLOWED_ACTIONS = {"forms": ("fill",), "comments": ("comment",), "readOnly": ()}
+_ALLOWED_ACTIONS = {"forms": ("fill",), "comments": ("comment",), "styles": ("fill", "comment"), "readOnly": ()}
 _PROTECTIONS = {
     "forms": Text("only its form fields may be filled in", "只能填写窗体"),
     "comments": Text("only comments may be added", "只能添加批注"),
     "trackedChanges": Text("every change must stay tracked", "所有修改都必须保留为修订"),
+    "styles": Text("its formatting is restricted", "格式设置受到限制"),
     "readOnly": Text("it may only be read", "只能阅读"),
 }
 
@@ -54,12 +56,12 @@ class WordEdit(Edit):
         self.package = EditablePackage(open_for_change(task.content, task.name, "document"))
         with reporting_damage(task.name):
             self.file = WordFile(self.package, self.package.main_part or "")
-            self._others = {kind: self.file.stories(kind) for kind in ("header", "footer", "footnotes", "endnotes")}
-            self.stories = [self.file.body, *(story for stories in self._others.values() for story in stories)]
+            self.stories = self.file.text_stories
             roots = [story.root for story in (*self.stories, *self.file.stories("comments"))]
             settings = self.file.settings
+            self.changes_as_opened = changes_in(self.file.revisable_roots())
         self.protection = _protection_in(settings)
-        """What the document's owner allows: forms, comments, trackedChanges or readOnly. Empty if anything."""
+        """What the document's owner allows: forms, comments, trackedChanges, styles or readOnly. Empty if anything."""
         must_track = self.protection == "trackedChanges"
         if must_track and task.track_changes is False:
             raise self._protected()
@@ -69,7 +71,7 @@ class WordEdit(Edit):
             en = "The document has Track Changes on, so the changes are tracked."
             self.note(note("tracked", en, "文档已开启修订，因此修改均记为修订。"))
         self.tracker = Tracker(roots, task.author or DEFAULT_AUTHOR, is_on=self.is_tracked)
-        self._text_boxes = TextBoxes(roots)
+        self._text_boxes, self._notes = TextBoxes(roots), Notes(self.file, self.stories)
 
     @cached_property
     def language(self) -> Language:
@@ -86,13 +88,13 @@ class WordEdit(Edit):
         """As the file now stands. Each call walks all of it."""
         self.job.check()
         with reporting_damage(self.name):
-            return flows_of(self.file, self._others)
+            return flows_of(self.file)
 
     def paragraphs(self) -> list[Placed]:
         """The body's, and then those of text boxes, notes, headers and footers. Each call walks the whole file."""
         return [placed for flow in self.flows() for placed in paragraphs_in(flow)]
 
-    def locations(self) -> "Locations":
+    def locations(self) -> Locations:
         return Locations(self.paragraphs())
 
     def search(self, words: str) -> Search:
@@ -106,6 +108,7 @@ class WordEdit(Edit):
         return ParagraphText(paragraph, self.tracker)
 
     def save(self, target: BinaryIO) -> None:
+        self._notes.remove_orphans()
         self._text_boxes.update_older_forms(self.tracker)
         self.package.save(target)
         with open_package(target, self.name) as saved:
@@ -117,28 +120,15 @@ class WordEdit(Edit):
         return Protected(name=self.name, rule=_PROTECTIONS[self.protection])
 
 
-class Locations:
-    """Where things stood when it was made."""
-
-    def __init__(self, paragraphs: Iterable[Placed]) -> None:
-        self._by_paragraph = {element: each.location for each in paragraphs for element in each.paragraph.elements}
-
-    def of(self, element: Element) -> Location | None:
-        """Of a paragraph, of something in one, or of a cell, a row or a table. None if it is not shown."""
-        for paragraphs in (element.iter(f"{W}p"), element.iterancestors(f"{W}p")):
-            for paragraph in paragraphs:
-                if paragraph in self._by_paragraph:
-                    return self._by_paragraph[paragraph]
-        return None
-
-
 def _protection_in(settings: Element) -> str:
     for lock in find_every(settings, "writeProtection"):
         if any(lock.get(W + name) for name in ("hash", "hashValue", "password")):
             return "readOnly"
     for lock in find_every(settings, "documentProtection"):
-        if is_on(lock.get(f"{W}enforcement")) and (kind := lock.get(f"{W}edit", "")) in _PROTECTIONS:
-            return kind
+        if is_on(lock.get(f"{W}enforcement")):
+            if (kind := lock.get(f"{W}edit", "")) in _PROTECTIONS:
+                return kind
+            return "styles" if is_on(lock.get(f"{W}formatting")) else ""
     return ""
 
 

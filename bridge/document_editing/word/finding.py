@@ -3,7 +3,7 @@
 import re
 from bisect import bisect, bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,6 +48,10 @@ class SeveralMatches(Invalid):
 
 
 QUOTE_MORE = phrase("quote more of the words", "多引用一些文字")
+GIVE_NEAR = phrase(
+    "quote more of the words, or give near (other words of the same paragraph, row or heading)",
+    "多引用一些文字，或给出 near（同一段落、行或标题中的其他文字）",
+)
 
 
 class Span(NamedTuple):
@@ -72,6 +76,10 @@ class FlowText:
             pieces.append(piece.text if isinstance(piece, Placed) else piece)
             length += len(pieces[-1])
         self.text = "".join(pieces)
+        self._start_by_paragraph = dict(zip(self.paragraphs, self.starts, strict=True))
+
+    def start_of(self, placed: Placed) -> int:
+        return self._start_by_paragraph[placed]
 
     def spans(self, start: int, end: int) -> list[Span]:
         """Of each paragraph that `text[start:end]` touches, if only at its edge."""
@@ -104,31 +112,30 @@ class Search:
     def __init__(self, flows: Sequence[Flow], words: str) -> None:
         self._flows, self._words = [FlowText(flow) for flow in flows], Quote(words, "passage")
         self._paragraphs = [placed for flow in self._flows for placed in flow.paragraphs]
-        self.quotation, self._is_marked_up = Quotation(words), False
+        self._is_marked_up, self._quoted_labels = False, list[str]()
+        self.quotation = Quotation(words)
         found = self._find()
-        if not found:
-            self._is_marked_up = True
-            self.quotation = Quotation(self.as_meant(words))
+        if not found and without_markup(words) != words:
+            self._is_marked_up, self.quotation = True, Quotation(without_markup(words))
             found = self._find()
-            found = [each for each in found if each.placed.label and words.startswith(f"{each.placed.label} ")] or found
+        found = found or self._find_after_labels(without_markup(words))
+        if "\n" not in words:  # A space is taken for the end of a paragraph only if nothing else fits.
+            found = [match for match in found if len(match.spans) == 1] or found
         fit = best_fitting([match.found.fit for match in found])
         self.matches = [match for match in found if match.found.fit == fit]
         self.passed_over = [match for match in found if match.found.fit != fit]
         """Those inside longer words and figures."""
 
-    def as_meant(self, words: str) -> str:
-        """Other words from the same hand, less markup if the quotation had some."""
-        return self.without_labels(without_markup(words)) if self._is_marked_up else words
-
-    def without_labels(self, words: str) -> str:
-        """Less what begins a line and has the form of one of the document's list numbers."""
-        forms = {_COUNTER.sub("1", placed.label) for placed in self._paragraphs if placed.label}
-
-        def rest(found: re.Match[str]) -> str:
-            label = next((each for each in (found[1], found[1].split()[0]) if _COUNTER.sub("1", each) in forms), "")
-            return found[0].removeprefix(label).lstrip(" ")
-
-        return _FIRST_WORD.sub(rest, words)
+    def as_meant(self, new: str, match: Match) -> str:
+        """Words that are to replace a match, less the markup that the quotation had, and less list numbers."""
+        new = without_markup(new) if self._is_marked_up else new
+        if self._quoted_labels:
+            forms = set(map(_form_of, self._quoted_labels))
+            return _without_labels(new, lambda label: _form_of(label) in forms)[0]
+        # A paragraph that is added to a list gets its number from Word. But a bare figure may begin a sentence.
+        first, line_end, rest = new.partition("\n")
+        form = _form_of(match.placed.label)
+        return first + line_end + _without_labels(rest, lambda label: _form_of(label) == form != "1")[0]
 
     def every(self, near: str | None = None) -> list[Match]:
         """At least one."""
@@ -177,6 +184,19 @@ class Search:
         matches = (Match(flow, found) for flow in self._flows for found in self.quotation.find(flow.text))
         return [match for match in matches if match.spans]
 
+    def _find_after_labels(self, words: str) -> list[Match]:
+        """Each number that is quoted must be that of one of the match's paragraphs."""
+        labels = {placed.label for placed in self._paragraphs}
+        rest, self._quoted_labels = _without_labels(words, labels.__contains__)
+        if not self._quoted_labels:
+            return []
+        self._is_marked_up, self.quotation = True, Quotation(rest)
+
+        def labels_of(match: Match) -> set[str]:
+            return {placed.label for placed, start, _ in match.spans if not placed.text[:start].strip()}
+
+        return [match for match in self._find() if labels_of(match).issuperset(self._quoted_labels)]
+
     def _nearest(self) -> Phrase:
         likest = nearest(self._words.text, [placed.line for placed in self._paragraphs])
         places = joined((_shown(self._paragraphs[at].location, words) for at, words in likest), "; ", "；")
@@ -197,6 +217,24 @@ def place_phrase(location: Location) -> Phrase:
     return phrase(
         "under “{heading}”, {place}", "“{heading}”下，{place}", heading=Quote(location.heading, "passage"), place=place
     )
+
+
+def _without_labels(words: str, is_label: Callable[[str], bool]) -> tuple[str, list[str]]:
+    """The words, less the list number that begins each line or cell, and those numbers."""
+    labels = []
+
+    def rest(start: re.Match[str]) -> str:
+        for label in filter(is_label, (start[1], start[1].split()[0])):
+            labels.append(label)
+            return start[0].removeprefix(label).lstrip(" ")
+        return start[0]
+
+    return _FIRST_WORD.sub(rest, words), labels
+
+
+def _form_of(label: str) -> str:
+    """The same for (a) and (b), or for 2.1 and 2.2."""
+    return _COUNTER.sub("1", label)
 
 
 def _shown(location: Location, words: str) -> Phrase:

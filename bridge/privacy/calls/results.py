@@ -246,10 +246,15 @@ class ResultMasker:
     def _may_be_marked(self, amount: str) -> bool:
         return self.masker.is_telling(amount) or (amount != "0" and _is_no_year(amount))
 
+    def _of_a_passage(self, name: str, value: Any) -> Any:
+        if name == "author":
+            return self.masker.whole(value, "NAME")
+        return value if name in ("number", "reply_to", "date") else self.masker.text(value, self._is_private)
+
     def _difference(self, difference: Json) -> Json:
         """Its cells are given by heading or by address, singly or as a row. A document's passages are text."""
         if "place" in difference:
-            return {name: self.masker.text(text, self._is_private) for name, text in difference.items()}
+            return {name: self._of_a_passage(name, value) for name, value in difference.items()}
 
         def kind(*labels: str) -> Kind | None:
             letters = (found[1] for found in map(_ADDRESS.fullmatch, labels) if found)

@@ -98,7 +98,8 @@ def with_running_text(run: ToolRun, traits: Traits, facts: Json, change: Callabl
         return changed(match, match["path"], "place", "text") if quotes_a_document(match) else match
 
     def of_difference(difference: Json) -> Json:
-        return changed(difference, files, "place", "was_at", "before", "after") if "place" in difference else difference
+        texts = ("place", "was_at", "before", "after", "text", "on")
+        return changed(difference, files, *texts) if "place" in difference else difference
 
     for key, value in list(facts.items()):
         match traits.fact(key):

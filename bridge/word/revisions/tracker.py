@@ -40,6 +40,7 @@ class Tracker:
         self.author, self.is_on, self._roots = storable(author), is_on, roots
         # Word writes the local time, though with a Z, and shows it as it stands.
         self.date = datetime.now().strftime("%Y-%m-%dT%H:%M:00Z")
+        self._pieces: dict[Element, list[Element]] = {}
 
     def new_id(self) -> str:
         """For a tracked change, a bookmark or a comment."""
@@ -57,12 +58,16 @@ class Tracker:
 
     def cut_before(self, child: Element) -> Element:
         """Cut a run or a tracked change in two, and give the half that begins with `child`."""
-        twin = cut_before(child)
+        original, twin = parent_of(child), cut_before(child)
         if ID in twin.attrib:
-            twin.set(ID, self.new_id())
-        for change in find_every(twin, "rPr/rPrChange"):
-            change.set(ID, self.new_id())
+            self._record_piece(original, twin)
+        for pair in zip(find_every(original, "rPr/rPrChange"), find_every(twin, "rPr/rPrChange"), strict=True):
+            self._record_piece(*pair)
         return twin
+
+    def pieces_of(self, mark: Element) -> list[Element]:
+        """A tracked change's mark, and those that have been cut from it."""
+        return self._pieces.get(mark, [mark])
 
     def put_beside(self, run: Element, new: Element, *, before: bool = False) -> None:
         """Outside any tracked change that the run is in, so that `new` is not taken for a part of it."""
@@ -144,6 +149,11 @@ class Tracker:
             properties.append(earlier)  # It knows the original format, and must stay last.
         elif list(map(xml.canonical, before)) != list(map(xml.canonical, formats_of(properties))):
             properties.append(self.mark(f"{name}Change", before))
+
+    def _record_piece(self, mark: Element, piece: Element) -> None:
+        piece.set(ID, self.new_id())
+        self._pieces[piece] = self._pieces.setdefault(mark, [mark])
+        self._pieces[piece].append(piece)
 
     def _wrap(self, runs: Iterable[Element], name: str) -> None:
         wrapper = None
