@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from bridge.cells.display import label_text
 from bridge.cells.number_formats import repair_for, sections
+from bridge.language import has_chinese
 from bridge.notes import Phrase, phrase
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
@@ -14,9 +15,9 @@ from bridge.ooxml.xml import Element, Namespace
 _DRAWING = Namespace("http://schemas.openxmlformats.org/drawingml/2006/main", "a")
 _KNOWN_DIGITS = re.compile(r"|general|#?,?#*0*(?:\.0+#*)?,*%?")
 _PLAIN_FORMAT = "#,##0.00"
-_LABEL_SETTINGS = ("dLbl", "idx", "layout", "tx", "numFmt", "spPr", "txPr")
 
 _OTHER_FORMAT = phrase("the number format of a chart, which shows plain figures", "图表的数字格式（已显示原始数值）")
+_LINE_LABELS = phrase("the figures on the points of a line chart", "折线图上的数据标签")
 _NOT_DRAWN = {
     "areaChart": phrase("the fill of an area chart", "面积图的填充"),
     "trendline": phrase("trend lines", "趋势线"),
@@ -34,14 +35,16 @@ def prepare_charts(package: EditablePackage, owners: Iterable[str]) -> Iterator[
     for chart in (package.xml(part) for part in sorted(parts) if part in package):
         for categories in chart.iterfind(".//{*}cat/{*}numRef"):
             _spell_out(categories)
-        for labels in chart.iter("{*}dLbls"):
-            _make_legible(labels)
+        _colour_the_labels(chart)
+        _keep_axis_titles(chart)
         for axis in chart.iter("{*}valAx") if chart.find(".//{*}grouping[@val='percentStacked']") is not None else ():
             xml.remove(xml.find_all(axis, "numFmt"))
             axis.append(Namespace(xml.namespace_of(axis))("numFmt", formatCode='0"%"', sourceLinked=0))
         if _drop_unknown_formats(chart):
             yield _OTHER_FORMAT
-        yield from (thing for name, thing in _NOT_DRAWN.items() if chart.find(f".//{{*}}{name}") is not None)
+        yield from (thing for name, thing in _NOT_DRAWN.items() if _has(chart, name))
+        if xml.is_on(chart.iterfind(".//{*}lineChart//{*}showVal"), "val"):
+            yield _LINE_LABELS
 
 
 def _spell_out(categories: Element) -> None:
@@ -57,16 +60,33 @@ def _spell_out(categories: Element) -> None:
         each.tag = each.tag.replace("}num", "}str")
 
 
-def _make_legible(labels: Element) -> None:
-    """The converter prints a label that has no colour of its own in white, even beside its bar."""
-    if labels.find("{*}txPr//{*}solidFill") is not None:
-        return
-    tag = Namespace(xml.namespace_of(labels))
-    if (looks := labels.find("{*}txPr//{*}defRPr")) is None:
-        xml.remove(xml.find_all(labels, "txPr"))
-        paragraph = _DRAWING("p", _DRAWING("pPr", looks := _DRAWING("defRPr")))
-        xml.insert_in_order(labels, tag("txPr", _DRAWING("bodyPr"), paragraph), _LABEL_SETTINGS)
-    looks.insert(0, _DRAWING("solidFill", _DRAWING("srgbClr", val="000000")))
+def _colour_the_labels(chart: Element) -> None:
+    """The converter gives them the colour of the chart's other text, or else white. A pie's are on its slices."""
+    colours = chart.findall("{*}txPr//{*}defRPr/{*}solidFill")
+    if _has(chart, "pieChart") or _has(chart, "doughnutChart"):
+        xml.remove(colours)
+    elif not colours:
+        if (looks := chart.find("{*}txPr//{*}defRPr")) is None:
+            xml.remove(xml.find_all(chart, "txPr"))
+            paragraph = _DRAWING("p", _DRAWING("pPr", looks := _DRAWING("defRPr")))
+            chart.append(Namespace(xml.namespace_of(chart))("txPr", _DRAWING("bodyPr"), paragraph))
+        looks.insert(0, _DRAWING("solidFill", _DRAWING("schemeClr", val="tx1")))
+
+
+def _keep_axis_titles(chart: Element) -> None:
+    """The converter drops that of a line chart's values, and jumbles a Chinese one. It can stand over the chart."""
+    for title in chart.findall(".//{*}valAx/{*}title")[:1]:
+        is_lost = not _has(chart, "barChart") or has_chinese(*title.itertext())
+        if is_lost and chart.find("{*}chart/{*}title") is None and not _has(chart, "scatterChart"):
+            xml.remove(chart.iterfind("{*}chart/{*}autoTitleDeleted"))
+            xml.find_all(chart, "chart")[0].insert(0, title)
+        else:
+            for text in title.iter("{*}t"):
+                text.text = "\N{WORD JOINER}".join(text.text or "") if has_chinese(text.text or "") else text.text
+
+
+def _has(chart: Element, name: str) -> bool:
+    return chart.find(f".//{{*}}{name}") is not None
 
 
 def _drop_unknown_formats(chart: Element) -> bool:

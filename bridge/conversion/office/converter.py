@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from subprocess import Popen
 
@@ -13,7 +13,6 @@ from bridge.conversion.office.fonts import Fonts, any_chinese_font
 from bridge.conversion.office.messages import Reply, Request
 from bridge.conversion.office.print_copy import PrintCopy, Selection
 from bridge.conversion.office.text_check import notes_on_lost_text
-from bridge.conversion.office.word.table_lines import with_whole_table_lines
 from bridge.documents.reading import open_document_package
 from bridge.job import Job
 from bridge.language import Text, has_chinese
@@ -55,9 +54,9 @@ class Converter:
         if not request.last_resort_font and has_chinese(*copy.texts):
             raise errors.NoChineseFont(name=path.name)
         reply = self._draw(request, path.name)
-        content = with_whole_table_lines(reply.pdf) if copy.kind == "docx" else reply.pdf
+        content = self._finished(reply.pdf, request, copy, path.name) if copy.kind == "docx" else reply.pdf
         with open_content(path.name, content, self.job) as pdf:
-            pages = [page.get_textpage().get_text_range() for page in pdf]
+            pages = [page.get_textpage().get_text_bounded() for page in pdf]  # Not what ran off the page.
         notes = [
             *notes_on_lost_text(copy.texts, "\n".join(pages)),
             *_notes_on(copy, reply),
@@ -76,6 +75,12 @@ class Converter:
         from bridge.conversion.office.sheets.workbook import copy_of_workbook
 
         return copy_of_workbook(path, selection, fonts, self._engine, self.job)
+
+    def _finished(self, pdf: bytes, request: Request, copy: PrintCopy, name: str) -> bytes:
+        from bridge.conversion.office.word.finishing import finished
+
+        even = self._draw(replace(request, content=copy.for_even_pages), name).pdf if copy.for_even_pages else None
+        return finished(pdf, even, copy.first_page)
 
     def _draw(self, request: Request, name: str) -> Reply:
         self._worker = self._worker or start_worker("bridge.conversion.office.worker")

@@ -8,18 +8,25 @@ from functools import cache
 from fontTools.ttLib import TTCollection, TTFont, TTLibError
 
 from bridge.font_files import font_files
+from bridge.language import has_chinese
 from bridge.notes import Note, listed, phrase, warning
 
 _SANS = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei", "SimHei")
 _SERIF = ("SimSun", "Songti SC", "Noto Serif CJK SC", "Source Han Serif SC", "AR PL UMing CN")
-# By what a Chinese font's name says of its style, those that may stand in for it, the likest first.
-_CHINESE_STYLES = {
+_ARIAL = ("Arial", "Liberation Sans")
+# By what a font's name says of its style, those that may stand in for it, the likest first.
+_STYLES = {
     "仿宋|fangsong": ("FangSong", "FangSong_GB2312", "STFangsong", *_SERIF, *_SANS),
     "楷|kaiti|stkai|-kai": ("KaiTi", "KaiTi_GB2312", "STKaiti", "Kaiti SC", "AR PL UKai CN", *_SERIF, *_SANS),
     "标宋|biaosong|中宋": ("STZhongsong", *_SERIF, *_SANS),
     "宋|明|simsun|song|mingliu|mincho|serif (?:cjk|sc)": (*_SERIF, *_SANS),
     "^黑体|simhei": ("SimHei", "Heiti SC", *_SANS, *_SERIF),
     "[\u4e00-\u9fff]|yahei|jhenghei|dengxian|pingfang|heiti|sans (?:cjk|sc)": (*_SANS, *_SERIF),
+    "dings|symbol|math|emoji|barcode": (),
+    "mono|courier|consol": ("Courier New", "Liberation Mono"),
+    "times|roman|(?<!sans )serif|cambria|georgia|garamond|book|palatino": ("Times New Roman", "Liberation Serif"),
+    "calibri|aptos|narrow": ("Calibri", "Carlito", *_ARIAL),
+    "": _ARIAL,
 }
 # The converter takes these by itself. Their letters are as wide, so no line breaks elsewhere.
 _LOOK_ALIKES = {
@@ -59,7 +66,9 @@ class Fonts:
 @cache
 def nearest_font(name: str) -> str:
     """Under its English name, which is the one that the converter knows."""
-    return _installed().get(name.casefold()) or _stand_in(name) or name
+    if not name or is_installed(name):
+        return _installed().get(name.casefold(), name)
+    return _stand_in(name) or name
 
 
 def is_installed(name: str) -> bool:
@@ -71,9 +80,17 @@ def any_chinese_font() -> str | None:
     return _stand_in("微软雅黑")
 
 
+def is_a_chinese_font(name: str) -> bool:
+    """As far as its name tells."""
+    return has_chinese(name) or any_chinese_font() in _alike(name) or name.casefold().startswith(("fz", "st", "hy"))
+
+
+def _alike(name: str) -> tuple[str, ...]:
+    return next(fonts for style, fonts in _STYLES.items() if re.search(style, name.casefold()))
+
+
 def _stand_in(name: str) -> str | None:
-    alike = next((fonts for style, fonts in _CHINESE_STYLES.items() if re.search(style, name.casefold())), ())
-    return next((font for font in alike if font.casefold() in _installed()), None)
+    return next((font for font in _alike(name) if font.casefold() in _installed()), None)
 
 
 @cache

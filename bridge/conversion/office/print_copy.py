@@ -1,6 +1,7 @@
 """What the converter is given in place of the user's file."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
 
@@ -9,6 +10,8 @@ from bridge.notes import Note, Phrase
 from bridge.ooxml import xml
 from bridge.ooxml.editable import UNCOMPRESSED, EditablePackage
 from bridge.ooxml.xml import Element
+
+_CHANGE_OF_SCRIPT = re.compile(r"(?<=[\u3400-\u9fff])(?=[!-~])|(?<=[!-~])(?=[\u3400-\u9fff])")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,9 @@ class PrintCopy:
     notes: list[Note] = field(default_factory=list)
     not_drawn: list[Phrase] = field(default_factory=list)
     """What the converter is known to leave out or simplify."""
+    for_even_pages: bytes | None = None
+    """The same document with the headers and footers of its even pages."""
+    first_page: int = 1
     slides: int = 0
     """How many the deck has, printed or not."""
 
@@ -43,3 +49,13 @@ def hidden_shapes(root: Element) -> Iterator[Element]:
     for properties in root.iter("{*}cNvPr"):
         if xml.is_on([properties], "hidden"):
             yield from list(properties.iterancestors())[1:2]
+
+
+def keep_searchable(texts: Iterable[Element]) -> None:
+    """Of one paragraph or cell. The converter would set digits off from Chinese by spaces, and a search for 2025年
+    would fail. A space without width prevents that, and is not in the PDF."""
+    before = ""
+    for element in texts:
+        if text := element.text:
+            element.text = _CHANGE_OF_SCRIPT.sub("\N{ZERO WIDTH SPACE}", before + text)[len(before) :]
+            before = text[-1]

@@ -1,13 +1,15 @@
 """A deck's print copy: without hidden slides and shapes, and in installed fonts."""
 
+import posixpath
+
 from bridge.conversion import errors
 from bridge.conversion.office.charts import prepare_charts
-from bridge.conversion.office.fonts import Fonts
-from bridge.conversion.office.print_copy import PrintCopy, hidden_shapes
+from bridge.conversion.office.fonts import Fonts, any_chinese_font, is_a_chinese_font
+from bridge.conversion.office.print_copy import PrintCopy, hidden_shapes, keep_searchable
 from bridge.language import has_chinese
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
-from bridge.ooxml.package import LINK_ID
+from bridge.ooxml.package import LINK_ID, links_part
 from bridge.ooxml.xml import Element
 
 
@@ -27,8 +29,13 @@ def copy_of_slides(package: EditablePackage, main: str, fonts: Fonts, only: int 
     masters = {each for part in layouts for each in package.linked(part, "slideMaster")}
     for part in (*printed, *layouts, *masters):
         xml.remove(hidden_shapes(package.xml(part)))
+    for layout in sorted(layouts):
+        if package.xml(layout).get("showMasterSp") in ("0", "false"):
+            masters.add(_give_a_bare_master(package, layout))
     for part in printed:
         copy.texts += _texts(package.xml(part))
+        for paragraph in package.xml(part).iter("{*}p"):
+            keep_searchable(paragraph.iter("{*}t"))
     is_chinese = has_chinese(*copy.texts)
     for part in (*printed, *sorted(layouts), *sorted(masters)):
         _use_installed_fonts(package.xml(part), fonts, is_chinese=is_chinese)
@@ -37,6 +44,19 @@ def copy_of_slides(package: EditablePackage, main: str, fonts: Fonts, only: int 
         _use_installed_fonts(package.xml(theme), fonts, is_chinese=is_chinese)
     copy.not_drawn += prepare_charts(package, printed)
     return copy
+
+
+def _give_a_bare_master(package: EditablePackage, layout: str) -> str:
+    """The converter draws the master's logo and bands even under a layout that hides them."""
+    link = next(each for each in package.links(layout) if each.kind == "slideMaster")
+    master = xml.copy(package.xml(link.part))
+    shapes = (each for each in xml.find_all(master, "cSld", "spTree", "*") if not each.tag.endswith("Pr"))
+    xml.remove(shape for shape in shapes if shape.find(".//{*}ph") is None)
+    package.unlink(layout, {link.id})
+    pattern = posixpath.join(posixpath.dirname(link.part), "slideMaster{}.xml")
+    part, _ = package.add(layout, "slideMaster", pattern, package.content_type(link.part) or "", master)
+    package.put(links_part(part), package.read(links_part(link.part)))
+    return part
 
 
 def _is_shown(slide: Element) -> bool:
@@ -62,4 +82,5 @@ def _name_chinese_fonts(theme: Element) -> None:
 def _use_installed_fonts(root: Element, fonts: Fonts, *, is_chinese: bool) -> None:
     for font in root.iter("{*}latin", *(["{*}ea"] if is_chinese else [])):
         if (name := font.get("typeface", "")) and not name.startswith("+"):
-            font.set("typeface", fonts.installed_for(name))
+            is_unfit = xml.local_name(font) == "ea" and not is_a_chinese_font(name)
+            font.set("typeface", (any_chinese_font() or name) if is_unfit else fonts.installed_for(name))

@@ -16,11 +16,9 @@ from bridge.workbook.styles import Format, Styles
 
 _PADDING, _INDENT = 5.5, 9  # Points, as the converter sets a cell.
 _LINE_SPACING, _TIGHTEST_SPACING = 1.35, 1.15
-_SCRIPT_GAP = 0.25  # Ems, which the converter puts between a Chinese character and a letter or a digit.
 _WIDEST_LABEL = 220
 _SMALLEST_FONT, _FEWEST_DECIMALS = 5, 4
 _STACKED = 255
-_CHANGE_OF_SCRIPT = re.compile("(?<=[\u3400-\u9fff])(?=[0-9A-Za-z])|(?<=[0-9A-Za-z])(?=[\u3400-\u9fff])")
 _UNBREAKABLE = re.compile(r"[!-~]+ *|.")
 
 
@@ -164,7 +162,6 @@ def _width(text: str, style: TextStyle) -> float:
     ems = sum(_ems(char, style.font, style.is_bold) for char in text)
     if not text.isascii() and has_chinese(text):  # All of it may then be set in a Chinese font, with wider letters.
         ems = max(ems, sum(_ems(char, any_chinese_font() or "", style.is_bold) for char in text))
-        ems += len(_CHANGE_OF_SCRIPT.findall(text)) * _SCRIPT_GAP
     return ems * style.size
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from bridge.conversion.office.sheets.printout import Printout
 from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
+from bridge.ooxml.xml import Element
 from bridge.workbook.features.printing import PAPER_SIZES, fit_to_pages, set_breaks
 from bridge.workbook.worksheet import Worksheet
 
@@ -93,16 +94,6 @@ class PageSetup:
         if is_one_page_wide and not self._has_breaks and height * 0.97 < needed < height * _MEASURING_ERROR:
             fit_to_pages(self._target, 1, 1)
 
-    def spell_out_headers(self, file_name: str, sheet_name: str) -> None:
-        """The converter knows no date or file name, and a sheet without a header would get the last one's."""
-        now, section = datetime.now(), self._target.section("headerFooter")
-        values = {"&F": file_name, "&A": sheet_name, "&D": f"{now:%Y-%m-%d}", "&T": f"{now:%H:%M}", "&Z": "", "&&": "&"}
-        for each in section:
-            each.text = re.sub("&[&FADTZ]", lambda code: values[code[0]].replace("&", "&&"), each.text or "")
-        for name in ("oddHeader", "oddFooter"):
-            text = xml.find_or_insert(section, name, ("oddHeader", "oddFooter"))
-            text.text = text.text or f"&C{_NOTHING}"
-
     def make_one_picture(self) -> None:
         """For a look at some cells: all on one page, with grid lines as on the screen, and no header."""
         is_wide = self._printout.width > 15 * len(self._printout.rows)
@@ -113,3 +104,14 @@ class PageSetup:
         set_breaks(self._target, (), ())
         fit_to_pages(self._target, 1, 1)
         self._fits = True
+
+
+def spell_out_headers(section: Element, file_name: str, sheet_name: str) -> None:
+    """The converter knows no date or file name, and a sheet without a header would get the last one's."""
+    now = datetime.now()
+    values = {"&F": file_name, "&A": sheet_name, "&D": f"{now:%Y-%m-%d}", "&T": f"{now:%H:%M}", "&Z": "", "&&": "&"}
+    for each in section:
+        each.text = re.sub("&[&FADTZ]", lambda code: values[code[0]].replace("&", "&&"), each.text or "")
+    for name in ("oddHeader", "oddFooter"):
+        text = xml.find_or_insert(section, name, ("oddHeader", "oddFooter"))
+        text.text = text.text or f"&C{_NOTHING}"

@@ -20,7 +20,7 @@ from bridge.conversion.office.print_copy import PrintCopy, Selection
 from bridge.conversion.office.sheets.conditional import apply_rules, bars_and_icons
 from bridge.conversion.office.sheets.display import UNCALCULATED, Display
 from bridge.conversion.office.sheets.fitting import Fitting
-from bridge.conversion.office.sheets.page_setup import PageSetup
+from bridge.conversion.office.sheets.page_setup import PageSetup, spell_out_headers
 from bridge.conversion.office.sheets.printout import Printout
 from bridge.conversion.office.sheets.source import MOST_CELLS, SourceSheet, hidden_columns
 from bridge.conversion.office.sheets.writer import CopyWriter
@@ -96,7 +96,7 @@ class _Printer:
 
     def add(self, name: str, cells: str | None) -> None:
         if name not in self._workbook.worksheets:
-            self._writer.keep_chart_sheet(name)
+            spell_out_headers(self._writer.keep_chart_sheet(name), self._workbook.path.name, name)
             return
         source = SourceSheet(self._workbook, name, self._writer.styles, self._results, cells)
         self._cell_count += source.cell_count
@@ -156,7 +156,7 @@ class _Printer:
             self._scaled.append(source.name)
         fitting.wrap_and_heighten(setup.width)
         setup.keep_one_page_tall(source.worksheet.usual_height)
-        setup.spell_out_headers(self._workbook.path.name, source.name)
+        spell_out_headers(sheet.section("headerFooter"), self._workbook.path.name, source.name)
         for rules in bars_and_icons(printout, source.worksheet):
             sheet.insert(rules)
         self._writer.write(sheet, printout, source)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from bridge.cells.address import OPEN, Area, column_letters
 from bridge.conversion.office.fonts import Fonts
+from bridge.conversion.office.print_copy import keep_searchable
 from bridge.conversion.office.sheets.drawings import moved_drawing
 from bridge.conversion.office.sheets.printout import PrintedCell, Printout
 from bridge.conversion.office.sheets.source import SourceSheet
@@ -24,6 +25,7 @@ from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import LINKING, MAIN, Worksheet, area_of
 
 _TYPE = "application/vnd.openxmlformats-officedocument.{}+xml"
+_CHART_SHEET_ORDER = ("sheetPr", "sheetViews", "sheetProtection", "pageMargins", "pageSetup", "headerFooter")
 _KEEP_SPACES = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 
 
@@ -40,8 +42,10 @@ class CopyWriter:
     def has_sheets(self) -> bool:
         return len(self._tabs) > 0
 
-    def keep_chart_sheet(self, name: str) -> None:
-        self._add_tab(self._source.sheets[name].id)
+    def keep_chart_sheet(self, name: str) -> Element:
+        """Gives its header and footer."""
+        self._add_tab((link := self._source.sheets[name]).id)
+        return xml.find_or_insert(self.package.xml(link.part), "headerFooter", _CHART_SHEET_ORDER)
 
     def new_sheet(self, original: Worksheet) -> Worksheet:
         part, link = self._add(self._source.part, "worksheet", "worksheets/sheet{}.xml", b"")
@@ -122,6 +126,7 @@ class CopyWriter:
             item = MAIN("si", *(plain if cell.runs is None else map(xml.copy, xml.find_all(cell.runs, "r"))))
             for font in item.iter("{*}rFont"):
                 font.set("val", self._fonts.installed_for(font.get("val", "")))
+            keep_searchable(item.iter("{*}t"))
             self._texts.append(item)
         return self._text_numbers[key]
 

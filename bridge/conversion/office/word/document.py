@@ -4,18 +4,22 @@ from collections.abc import Iterator
 
 from bridge.conversion.office.charts import prepare_charts
 from bridge.conversion.office.fonts import Fonts
-from bridge.conversion.office.print_copy import PrintCopy
+from bridge.conversion.office.print_copy import PrintCopy, keep_searchable
 from bridge.conversion.office.word import layout
-from bridge.conversion.office.word.formats import Formats
+from bridge.conversion.office.word.formats import Formats, whole_number
 from bridge.notes import note
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.package import LINK_ID
-from bridge.word.fields import fields_in
+from bridge.ooxml.xml import Element
+from bridge.word.fields import Field, fields_in
 from bridge.word.file import WordFile
-from bridge.word.markup import W, find, find_every, is_on, replace, text_element, value_of, w
+from bridge.word.markup import ID, VALUE, W, ancestor, find, find_every, is_on, replace, text_element, value_of, w
 from bridge.word.paragraphs import DELETED, Paragraph
 from bridge.word.stories import Story
+
+_References = list[tuple[Element | None, Element]]
+"""To headers and footers, each with its section."""
 
 _INSERTED = ("ins", "moveTo")
 _RENUMBERED = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF", "TOC")
@@ -35,18 +39,31 @@ def copy_of_word(package: EditablePackage, main: str, fonts: Fonts) -> PrintCopy
     ):
         copy.notes.append(_ACCEPTED)
     for story in stories:
+        _remove_unused_notes(story, file.body)
         _remove_what_is_not_shown(story)
         _keep_fields_as_they_read(story)
         for paragraph in story.every_paragraph():
             formats.spell_out(paragraph)
         layout.let_full_rows_grow(story.root)
+        layout.split_long_rows(story.root)
         layout.draw_lines_as_borders(story.root)
         copy.not_drawn += layout.not_drawn(story.root, file, story.part)
         if story.part in sure_to_print:
             copy.texts += _texts(story)
+        for paragraph in story.every_paragraph():
+            keep_searchable(each.element for each in paragraph.segments() if each.kind == "t")
     layout.make_room_for_headers(file)
     copy.not_drawn += prepare_charts(package, [main])
+    _variant_for_even_pages(file, copy)
     return copy
+
+
+def _remove_unused_notes(story: Story, body: Story) -> None:
+    """Such as the footnote of a sentence that was deleted."""
+    for kind in ("footnote", "endnote"):
+        if notes := find_every(story.root, kind):
+            used = {each.get(ID) for each in body.root.iter(f"{W}{kind}Reference")}
+            xml.remove(each for each in notes if each.get(ID) not in used and not each.get(f"{W}type"))
 
 
 def _remove_what_is_not_shown(story: Story) -> None:
@@ -92,10 +109,55 @@ def _join_to_the_next_if_it_has_no_end(paragraph: Paragraph) -> None:
 
 
 def _keep_fields_as_they_read(story: Story) -> None:
-    """The converter would print its own number for a caption next to Word's."""
+    """The converter would print its own number for a caption next to Word's. It makes a table of contents anew."""
+    for field in fields_in(story.root):
+        if (
+            field.kind == "TOC"
+            and "\\o" in field.instruction
+            and any(each.heading_level for each in story.every_paragraph())
+        ):
+            _remove_entries(field)
     for field in fields_in(story.root):
         if field.kind not in _RENUMBERED and field.result:
             field.unlink()
+
+
+def _remove_entries(contents: Field) -> None:
+    first, last = (ancestor(mark, "p") for mark in (contents.start, (contents.code or [contents.start])[-1]))
+    if first is None or last is None or first is last:
+        return
+    first.append(w("r", contents.code[-1]))
+    entries = {ancestor(text, "p") for text in contents.result} - {first}
+    xml.remove(each for each in entries if each is not None and find(each, "pPr/sectPr") is None)
+
+
+def _variant_for_even_pages(file: WordFile, copy: PrintCopy) -> None:
+    """The converter gives every page the odd pages' header, so even pages come from a second copy."""
+    references = list(file.body.root.iter(f"{W}headerReference", f"{W}footerReference"))
+    even = [(each.getparent(), each) for each in references if each.get(f"{W}type") == "even"]
+    switches = [
+        each
+        for part in file.linked("settings").values()
+        for each in find_every(file.package.xml(part), "evenAndOddHeaders")
+    ]
+    is_used = any(is_on(each.get(VALUE, "1")) for each in switches)
+    xml.remove([*switches, *(reference for _, reference in even)])
+    if not (is_used and even):
+        return
+    usual = [(each.getparent(), each) for each in references if each.get(f"{W}type") == "default"]
+    _exchange(usual, even)
+    copy.for_even_pages = copy.content()
+    _exchange(even, usual)
+    starts = (each.get(f"{W}start") for each in next(file.body.root.iter(f"{W}sectPr")).iter(f"{W}pgNumType"))
+    copy.first_page = whole_number(next(starts, None) or "1")
+
+
+def _exchange(old: _References, new: _References) -> None:
+    xml.remove(reference for _, reference in old)
+    for section, reference in new:
+        reference.set(f"{W}type", "default")
+        if section is not None:
+            section.insert(0, reference)
 
 
 def _parts_sure_to_print(file: WordFile) -> set[str]:

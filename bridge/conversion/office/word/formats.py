@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from functools import cache
 
-from bridge.conversion.office.fonts import Fonts, is_installed, nearest_font
+from bridge.conversion.office.fonts import Fonts, is_a_chinese_font, is_installed, nearest_font
 from bridge.language import has_chinese
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.word.file import WordFile
-from bridge.word.markup import W, find, find_every, is_on, run_content, value_of, w
+from bridge.word.markup import VALUE, W, find, find_every, is_on, run_content, value_of, w
 from bridge.word.numbering import ListCounter
 from bridge.word.paragraphs import Paragraph, Run
 from bridge.word.properties import properties_of, property_of, remove_properties, set_property
@@ -28,7 +28,8 @@ _IN_CHARACTERS = {
 # From where Symbol and Wingdings have them.
 _BULLETS = {"o": "◦", "\uf0a7": "▪", "\uf06c": "●", "\uf06e": "■", "\uf075": "◆", "\uf0d8": "➢", "\uf0fc": "✓"}
 _USUAL_CHINESE_FONT, _USUAL_HALF_POINTS = "宋体", 20
-_SINGLE_SPACING = 240
+_SINGLE_SPACING, _WIDEST_PAGE = 240, 31680
+_CLEARANCE = 40
 _CHINESE_LINE, _YAHEI_LINE = 1.3, 1.72  # Times the font's size, as Word sets them.
 
 
@@ -44,6 +45,7 @@ class Formats:
         self._theme_font = cache(self._font_in_theme)
         grids = (each for each in file.body.root.iter(f"{W}docGrid") if each.get(f"{W}type", "default") != "default")
         self._grid = next((_number([each], ".", "linePitch") for each in grids), 0)
+        self._text_width = max(map(_text_width, file.body.root.iter(f"{W}sectPr")), default=_WIDEST_PAGE)
 
     def spell_out(self, paragraph: Paragraph) -> None:
         """Paragraphs must come in their order, since lists are counted."""
@@ -57,15 +59,18 @@ class Formats:
             if segment.run and segment.text:
                 texts[segment.run] = texts.get(segment.run, "") + segment.text
         runs = {run: [run.element, *self._with_bases(run.setting("rStyle")), *inherited] for run in texts}
-        _indent_in_twips(element, holders, _half_points(next(iter(runs.values()), inherited)), is_listed=bool(level))
+        has_tabs = any("\t" in text for text in texts.values())
+        size = _half_points(next(iter(runs.values()), inherited))
+        _indent_in_twips(element, holders, size, always=bool(level) or has_tabs)
+        if has_tabs:
+            _restate_tab_stops(element, holders, self._text_width)
+            _rule_underlined_tabs(element)
         self._keep_line_height(
             element, holders, [runs[run] for run in texts if has_chinese(texts[run])], list(runs.values())
         )
         for run, text in texts.items():
             self._name_fonts(run.element, text, runs[run])
             _imitate_narrow_letters(run.element, runs[run])
-            if "\t" in text and _setting(runs[run], "rPr/u", "val") not in (None, "none"):
-                _rule_the_tabs(element)
         if level:
             set_property(properties_of(element), w("numPr", w("numId", val=0)))
 
@@ -115,6 +120,8 @@ class Formats:
         height = wanted if rule == "auto" and unit != self._grid else max(wanted, natural)
         spacing = property_of(properties_of(paragraph), "spacing")
         xml.set_attributes(spacing, **{f"{W}line": round(height), f"{W}lineRule": "exact"})
+        if (above := paragraph.getprevious()) is not None and above.tag == f"{W}tcPr":  # Or it touches the cell's line.
+            spacing.set(f"{W}before", str(max(_number(holders, "pPr/spacing", "before"), _CLEARANCE)))
 
     def _name_fonts(self, run: Element, text: str, holders: Holders) -> None:
         """A font is reported missing only if the run has words in it."""
@@ -126,7 +133,8 @@ class Formats:
         set_property(properties_of(run), w("rFonts", **{script: name for script, name in names.items() if name}))
 
     def _chinese_font(self, holders: Holders) -> str:
-        return self._font_of(holders, "eastAsia") or _USUAL_CHINESE_FONT
+        name = self._font_of(holders, "eastAsia")
+        return name if is_a_chinese_font(name) else _USUAL_CHINESE_FONT  # As in Word, for one such as Calibri.
 
     def _font_of(self, holders: Holders, script: str) -> str:
         for fonts in _settings(holders, "rPr/rFonts"):
@@ -144,11 +152,11 @@ class Formats:
         return next(filter(None, names), "")
 
 
-def _indent_in_twips(paragraph: Element, holders: Holders, half_points: int, *, is_listed: bool) -> None:
+def _indent_in_twips(paragraph: Element, holders: Holders, half_points: int, *, always: bool) -> None:
     """An indent in hundredths of a character takes the place of one in twips."""
     given = {name: _number(holders, "pPr/ind", name) for name in _IN_CHARACTERS}
     twips = {_IN_CHARACTERS[name]: count * half_points // 10 for name, count in given.items() if count}
-    if not (twips or is_listed):
+    if not (twips or always):
         return
     if "hanging" in twips:  # In characters, the left indent is that of the first line.
         twips["left"] = twips.get("left", 0) + twips["hanging"]
@@ -160,11 +168,26 @@ def _indent_in_twips(paragraph: Element, holders: Holders, half_points: int, *, 
         stated = ((each, name) for each in _settings(holders, "pPr/ind") for name in ("hanging", "firstLine"))
         indents |= next(({name: _number([each], ".", name)} for each, name in stated if each.get(W + name)), {})
     indents |= twips
-    set_property(properties := properties_of(paragraph), w("ind", **indents))
-    if is_listed and indents.get("hanging"):
-        stops = property_of(properties, "tabs")
-        xml.remove(each for each in stops if whole_number(each.get(f"{W}pos")) <= indents["left"])
-        stops.insert(0, w("tab", val="left", pos=indents["hanging"]))  # The converter counts from the line's start.
+    set_property(properties_of(paragraph), w("ind", **indents))
+
+
+def _restate_tab_stops(paragraph: Element, holders: Holders, text_width: int) -> None:
+    """The converter counts them from where the line starts, and not from the margin, and breaks the line at one that is
+    past the right margin. A hanging indent is a stop too."""
+    left, hanging, first = (_number([paragraph], "pPr/ind", name) for name in ("left", "hanging", "firstLine"))
+    stated = {
+        _number([each], ".", "pos"): each for holder in reversed(holders) for each in find_every(holder, "pPr/tabs/tab")
+    }
+    stops = {at: each for at, each in stated.items() if each.get(VALUE) not in ("clear", "num", "bar")}
+    if hanging:
+        stops.setdefault(left, w("tab", val="left"))
+    start = left - hanging + (0 if hanging else first)
+    moved = {min(at, text_width) - start: each for at, each in sorted(stops.items()) if at > start}
+    cleared = (w("tab", val="clear", pos=at) for at in stated.keys() - moved.keys())
+    set_property(
+        properties_of(paragraph),
+        w("tabs", *(xml.copy(each, **{f"{W}pos": at}) for at, each in moved.items()), *cleared),
+    )
 
 
 def _imitate_narrow_letters(run: Element, holders: Holders) -> None:
@@ -173,12 +196,17 @@ def _imitate_narrow_letters(run: Element, holders: Holders) -> None:
         set_property(properties_of(run), w("sz", val=_half_points(holders) * percent // 100))
 
 
-def _rule_the_tabs(paragraph: Element) -> None:
+def _rule_underlined_tabs(paragraph: Element) -> None:
     """The converter does not underline a tab, which is how many forms draw a blank."""
     tabs = paragraph.findall(f".//{W}r/{W}tab")
     for tab, stop in zip(tabs, find_every(paragraph, "pPr/tabs/tab"), strict=False):
         if any(value_of(run, "rPr/u") not in (None, "none") for run in tab.iterancestors(f"{W}r")):
             stop.set(f"{W}leader", "underscore")
+
+
+def _text_width(section: Element) -> int:
+    margins = sum(_number([section], "pgMar", side) for side in ("left", "right"))
+    return (_number([section], "pgSz", "w") or _WIDEST_PAGE) - margins
 
 
 def _half_points(holders: Holders) -> int:

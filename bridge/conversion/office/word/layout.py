@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import accumulate, groupby
 
 from bridge.cells.display import text_width
 from bridge.conversion.office.word.formats import whole_number
@@ -11,14 +12,17 @@ from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.word.file import WordFile
-from bridge.word.markup import VALUE, W, ancestor, find, find_every, w
-from bridge.word.properties import properties_of, property_of
+from bridge.word.markup import VALUE, W, ancestor, find, find_every, replace, w
+from bridge.word.properties import properties_of, property_of, remove_properties
 
 _EMU_PER_TWIP = 635
 _LINE, _HALF_CHARACTER = 260, 105  # Twips, of text in the usual size.
+_USUAL_CELL = 4000
+_LONGEST_ROW, _PORTION = 20, 5  # Lines.
 _LINE_ENDS = re.compile(r"[-\d.]+[a-z]*,([-\d.]+)[a-z]*")
 _OBJECTS = phrase("embedded objects", "嵌入的对象")
 _SHAPES = phrase("shapes, WordArt or watermarks of Word's older kind", "旧式的形状、艺术字或水印")
+_IMPORTED = phrase("a part that Word imports on opening the file", "Word 打开文件时才导入的内容")
 _VERTICAL = phrase("the direction of vertical text", "竖排文字的方向")
 
 
@@ -47,6 +51,40 @@ def let_full_rows_grow(root: Element) -> None:
                 height.set(f"{W}hRule", "atLeast")
 
 
+def split_long_rows(root: Element) -> None:
+    """The converter can't continue a row on the next page. Several rows with no lines between them look the same."""
+    for row in list(root.iter(f"{W}tr")):
+        cells = find_every(row, "tc")
+        if max(map(_lines_in, cells), default=0) <= _LONGEST_ROW or row.find(f".//{W}tbl") is not None:
+            continue
+        remove_properties(properties_of(row), "trHeight", "tblHeader")
+        portions = [_portions(cell) for cell in cells]
+        xml.remove(paragraph for cell in cells for paragraph in find_every(cell, "p"))
+        rows = [xml.copy(row) for _ in range(max(map(len, portions)))]
+        for at, new in enumerate(rows):
+            for cell, own in zip(find_every(new, "tc"), portions, strict=True):
+                cell.extend(own[at] if at < len(own) else [w("p")])
+                _continue(cell, is_first=at == 0, is_last=at == len(rows) - 1)
+        replace(row, *rows)
+
+
+def _portions(cell: Element) -> list[list[Element]]:
+    paragraphs = find_every(cell, "p")
+    starts = accumulate((_lines_of(each, cell) for each in paragraphs), initial=0)
+    groups = groupby(zip(starts, paragraphs, strict=False), lambda pair: pair[0] // _PORTION)
+    return [[paragraph for _, paragraph in group] for _, group in groups]
+
+
+def _continue(cell: Element, *, is_first: bool, is_last: bool) -> None:
+    properties = properties_of(cell)
+    remove_properties(properties, "vAlign")
+    for side in ["top"] * (not is_first) + ["bottom"] * (not is_last):
+        xml.remove(find_every(borders := property_of(properties, "tcBorders"), side))
+        borders.append(w(side, val="nil"))
+    for merged in () if is_first else find_every(properties, "vMerge"):
+        merged.set(VALUE, "continue")
+
+
 def draw_lines_as_borders(root: Element) -> None:
     """A level line in Word's older kind of drawing, such as the red one under a letterhead, would be dropped."""
     for line in list(root.iter("{urn:schemas-microsoft-com:vml}line")):
@@ -71,6 +109,8 @@ def not_drawn(root: Element, file: WordFile, part: str) -> Iterator[Phrase]:
             yield _OBJECTS if drawing.tag == f"{W}object" else _SHAPES
     if any(each.get(VALUE, "lrTb") not in ("lrTb", "lrTbV", "tb") for each in root.iter(f"{W}textDirection")):
         yield _VERTICAL
+    if next(root.iter(f"{W}altChunk"), None) is not None:
+        yield _IMPORTED
 
 
 def _is_a_fallback(element: Element) -> bool:
@@ -88,7 +128,10 @@ def _height_of(header: Element) -> int:
 
 
 def _lines_in(cell: Element) -> int:
+    return sum(_lines_of(paragraph, cell) for paragraph in find_every(cell, "p"))
+
+
+def _lines_of(paragraph: Element, cell: Element) -> int:
     widths = (each for each in find_every(cell, "tcPr/tcW") if each.get(f"{W}type") == "dxa")
-    room = next((whole_number(each.get(f"{W}w")) for each in widths), 0) or math.inf
-    texts = ("".join(each.text or "" for each in paragraph.iter(f"{W}t")) for paragraph in find_every(cell, "p"))
-    return sum(max(math.ceil(text_width(text) * _HALF_CHARACTER / room), 1) for text in texts if text)
+    room = next((whole_number(each.get(f"{W}w")) for each in widths), 0) or _USUAL_CELL
+    return math.ceil(text_width("".join(each.text or "" for each in paragraph.iter(f"{W}t"))) * _HALF_CHARACTER / room)
