@@ -90,8 +90,9 @@ def _notes_of(slide: Slide) -> Element:
     page = slide.notes_slide
     if page.notes_placeholder is None:  # The deck's notes master has none.
         number = page.shapes.element.max_shape_id + 1
-        return page.shapes.element.add_placeholder(number, "Notes", PP_PLACEHOLDER.BODY, "horz", "full", 1)
-    return cast(Element, page.notes_placeholder.element)
+        added = page.shapes.element.add_placeholder(number, "Notes", PP_PLACEHOLDER.BODY, "horz", "full", 1)
+        return cast(Element, added)
+    return page.notes_placeholder.element
 
 
 def _lines(blocks: Sequence[Block], level: int = 0, listing: Listing | None = None) -> Iterator[_Line]:
