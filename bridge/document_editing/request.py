@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bridge.document_editing.steps.forms import Fill
+from bridge.document_editing.steps.house_style import AddContents, Restyle
 from bridge.document_editing.steps.pages import AddPages, DeletePages, MovePages, NumberPages, Rotate, Stamp, Watermark
 from bridge.document_editing.steps.review import AcceptChanges, Comment, RejectChanges
 from bridge.document_editing.steps.slides import AddSlides, CopySlide, DeleteSlides, MoveSlides, SetData, SetSlide
@@ -18,6 +19,8 @@ _AnyStep = (
     | Fill
     # Paragraphs, tables and pictures
     # Looks
+    | Restyle
+    | AddContents
     # Review
     | Comment
     | AcceptChanges

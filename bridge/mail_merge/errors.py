@@ -4,8 +4,18 @@ from bridge.errors import Invalid, Refused
 
 
 class NeedsOneSource(Invalid):
-    en = "Give either markdown, the document's text, or template, a file to fill in."
-    zh = "请提供 markdown（文档内容）或 template（要填写的模板文件），二者取其一。"
+    en = "Give either markdown, the document's text, or template, a file to fill in. A look to follow is a style."
+    zh = "请提供 markdown（文档内容）或 template（要填写的模板文件），二者取其一。要仿照的文件请填入 style。"
+
+
+class TemplateHasItsLook(Invalid):
+    en = "A Word template keeps its own look, so leave out style. To change it, first use edit_document's restyle."
+    zh = "Word 模板会保留自己的版式，请去掉 style。如需改变版式，请先用 edit_document 的 restyle 处理模板。"
+
+
+class PerPageNeedsOneFile(Invalid):
+    en = "per_page puts from 1 to {most} records on each page of one file. Give sql, and a path without a placeholder."
+    zh = "per_page 用于在同一个文件的每页排 1 至 {most} 条记录。请提供 sql，且路径中不要含占位符。"
 
 
 class NeedsQuery(Invalid):
@@ -15,10 +25,10 @@ class NeedsQuery(Invalid):
 
 class NotDocx(Refused):
     en = (
-        "{name} can't be written: documents are saved as .docx. Word or WPS can then save one as PDF. "
+        "{name} can't be written: documents are saved as .docx, .pdf or .pptx. "
         "To fill an Excel template, give it to query_tables."
     )
-    zh = "无法写入 {name}：文档只能保存为 .docx。之后可用 Word 或 WPS 另存为 PDF。"
+    zh = "无法写入 {name}：文档只能保存为 .docx、.pdf 或 .pptx。"
 
 
 class OverTheTemplate(Refused):

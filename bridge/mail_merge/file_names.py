@@ -22,7 +22,7 @@ class FileNames:
 
     @classmethod
     def parse(cls, path: str, workspace: Workspace, template: Place | None) -> Self:
-        if not path.lower().endswith(".docx"):
+        if not path.lower().endswith((".docx", ".pdf")):
             raise errors.NotDocx(name=path)
         return cls(path, workspace, template)
 

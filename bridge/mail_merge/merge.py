@@ -1,6 +1,6 @@
 """Filling a template from a query's rows: which rows make each document, and which files those go in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import BinaryIO
 
@@ -16,8 +16,12 @@ from bridge.queries.answer import Answer
 from bridge.word.limits import Limit
 from bridge.word.templates.combined_file import CombinedFile, check_combinable
 from bridge.word.templates.placeholders import Filling
+from bridge.word.templates.several_to_a_page import SharedPages, grid_for
 from bridge.word.templates.template import Template
 from bridge.workspace.actions import Action, Derive, Write, WriteAll
+from bridge.workspace.folder import Place
+
+Fill = Callable[[BinaryIO], None]
 
 _DOCUMENTS = Limit(5000, Text("documents", "份文档"))
 _LISTED_ROWS = Limit(10_000, Text("rows in one document", "行/每份文档"))
@@ -27,13 +31,15 @@ _FILLING = Text("Filling in the documents", "正在生成文档")
 class Merge:
     """Whatever can be wrong with it is found before anything is written."""
 
-    def __init__(self, source: Source, answer: Answer, file_names: FileNames, group_by: str | None, job: Job) -> None:
+    def __init__(
+        self, source: Source, answer: Answer, file_names: FileNames, group_by: str | None, per_page: int, job: Job
+    ) -> None:
         self._source, self._answer, self._job = source, answer, job
         self._records = records = Records(answer)
         if isinstance(source, WordSource):
             self._template = source.template
         else:
-            self._template = Template.of_bytes(source.document(job, records.sample), "markdown")
+            self._template = Template.of_bytes(source.document(job, records.sample, per_page), "markdown")
         self._placeholders = self._template.placeholders()
         self._names = [placeholder.name for placeholder in self._placeholders]
         if not self._names:
@@ -41,7 +47,7 @@ class Merge:
         records.check_has([*self._names, *file_names.placeholders, *filter(None, [group_by])])
         records.check_capitals(self._names)
 
-        self.groups = self._grouped(group_by, is_one_file=not file_names.placeholders)
+        self.groups = self._grouped(group_by, may_be_a_list=not file_names.placeholders and per_page == 1)
         _DOCUMENTS.check(len(self.groups))
         self._listed = records.differing(self._names, self.groups)
         self._check_nothing_is_hidden(file_names)
@@ -49,13 +55,15 @@ class Merge:
             self.files, self._numbered = file_names.files_for([partial(records.cell, rows[0]) for rows in self.groups])
         else:
             self.files, self._numbered = [file_names.file] if self.groups else [], 0
-        self._is_combined = len(self.groups) > len(self.files)
+        self._grid = grid_for(self._template, per_page) if per_page > 1 else None
+        self._is_combined = len(self.groups) > len(self.files) or self._grid is not None
         if self._is_combined:
             check_combinable(self._template, len(self.groups))
 
-    def action(self) -> Action[list[None]]:
+    def action(self, saving: Callable[[Place, Fill], Fill]) -> Action[list[None]]:
+        """`saving` gives what writes a file, from what writes its Word document."""
         fill, shown = partial(self._fill, self._fillings()), TextView(text=self._answer.sql)
-        writes = [Write(file, fill, shown) for file in self.files]
+        writes = [Write(file, saving(file, fill), shown) for file in self.files]
         return Derive([*self._source.files, *self._answer.files], WriteAll(writes))
 
     def notes(self) -> list[Note]:
@@ -64,7 +72,11 @@ class Merge:
                 note("no_rows", "The result has no rows, so no document was written.", "查询没有结果，未生成文档。")
             ]
         notes = self._records.notes(self._names)
-        if self._is_combined:
+        if grid := self._grid:
+            en = "Each page has {rows} rows of {columns}. A record too long for its share takes more, and is not split."
+            zh = "每页 {rows} 行 {columns} 列。内容过长的记录会多占位置，不会跨页。"
+            notes.append(note("shared_pages", en, zh, rows=grid.rows, columns=grid.columns))
+        elif self._is_combined:
             en = "The file holds the whole text once for each document, and each starts a new page."
             notes.append(note("bound", en, "所有文档合在一个文件中，每份另起一页。"))
         if self._numbered:
@@ -78,11 +90,11 @@ class Merge:
             notes.append(note("switches", en, "没有应用 {fields} 上的 Word 格式开关。", fields=listed(fields)))
         return notes
 
-    def _grouped(self, group_by: str | None, *, is_one_file: bool) -> list[Group]:
+    def _grouped(self, group_by: str | None, *, may_be_a_list: bool) -> list[Group]:
         rows = self._records.rows
         if group_by:
             return self._records.grouped_by(group_by)
-        if rows and is_one_file and isinstance(self._source, MarkdownSource) and self._is_a_list():
+        if rows and may_be_a_list and isinstance(self._source, MarkdownSource) and self._is_a_list():
             return [rows]
         return [[row] for row in rows]
 
@@ -105,7 +117,9 @@ class Merge:
 
     def _fill(self, fillings: Iterator[Filling], target: BinaryIO) -> None:
         """The files are filled in order, each taking its share of `fillings`."""
-        if self._is_combined:
+        if self._grid:
+            SharedPages(self._template, self._grid).write(fillings, len(self.groups), target)
+        elif self._is_combined:
             CombinedFile(self._template).write(fillings, len(self.groups), target)
         else:
             self._template.write(next(fillings), target)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from bridge.mail_merge.sources import MarkdownSource
 
 _FILES_LISTED = 20
+_MOST_PER_PAGE = 100
 
 _FACTS = QUERY_FACTS | {"documents": Fact.PLAIN, "files_saved": Fact.PLAIN, "saved": Fact.SAVED, "slides": Fact.PLAIN}
 
@@ -28,9 +29,11 @@ def write_document(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    path: Annotated[str, "a.docx; with sql, out/{column}.docx makes a file for each row or group", Holds.OUTPUT],
+    path: Annotated[
+        str, "a.docx or a.pdf; with sql, out/{column}.docx makes a file for each row or group", Holds.OUTPUT
+    ],
     markdown: Annotated[
-        str | None, r"The text. ![](chart.png) places a picture; a line \newpage, a break", Holds.CONTENT
+        str | None, r"The text, with ![](chart.png), \newpage, [TOC], <center>, <right>", Holds.CONTENT
     ] = None,
     template: Annotated[str | None, "Instead of markdown: the user's .docx with placeholders", Holds.TEMPLATE] = None,
     sql: Annotated[
@@ -42,35 +45,39 @@ def write_document(
     style: Annotated[
         str | None, "business (default), gb9704 (公文), or a file whose look to follow", Holds.TEMPLATE
     ] = None,
+    per_page: Annotated[int, "Records on each page, as for labels"] = 1,
     queries: Queries = None,
 ) -> Plan[Any]:
     """Write a new Word document from Markdown, or fill a template once for each row of a query.
     Never retype figures: give sql, and write {{column}} in the text. A table row such as | {{item}} | {{amount}} |
     repeats for each row of the result, or of the group; get totals with sum(x) OVER (). Money and dates are
     formatted for you, and {{金额大写}} spells out the column 金额; for a percentage use printf('%.1f%%', x).
-    A .pptx path makes slides, one for each ##; explain_steps(['slides']) has charts and more."""
-    from bridge.mail_merge.errors import NeedsQuery
+    A .pptx path makes slides, one for each ##; explain_steps(['slides', 'word']) has charts, headers and more."""
+    from bridge.conversion.word_pages import Saving
+    from bridge.mail_merge.errors import NeedsQuery, PerPageNeedsOneFile
     from bridge.mail_merge.file_names import FileNames
     from bridge.mail_merge.merge import Merge
     from bridge.mail_merge.sources import MarkdownSource, source_of
     from bridge.queries.answer import ask
 
     if path.lower().endswith(".pptx"):
-        if group_by or "{" in path:
+        if group_by or per_page != 1 or "{" in path:
             raise OneDeck
         file, looks = workspace.new_file(path), list(filter(None, (template, style)))
         return deck_plan(file, markdown, looks, sql, queries or [], job, _replacing([file]))
     if queries:
         raise QueriesAreForSlides
-    source = source_of(markdown, template, workspace)
-    naming = FileNames.parse(path, workspace, source.file)
+    source = source_of(markdown, template, style, workspace)
+    naming = FileNames.parse(path, workspace, source.look or source.file)
+    if per_page != 1 and (naming.placeholders or not sql or not 1 < per_page <= _MOST_PER_PAGE):
+        raise PerPageNeedsOneFile(most=_MOST_PER_PAGE)
     if not sql:
         if group_by or naming.placeholders or not isinstance(source, MarkdownSource):
             raise NeedsQuery
         return _as_it_stands(source, naming.file, job)
 
     answer = ask(sql, workspace, job, "write")
-    merge = Merge(source, answer, naming, group_by, job)
+    merge, saving = Merge(source, answer, naming, group_by, per_page, job), Saving(job)
     files, documents = merge.files, len(merge.groups)
     notes = [*_replacing(files), *merge.notes()]
 
@@ -81,14 +88,16 @@ def write_document(
             "saved": list(map(written_file, files[:_FILES_LISTED])),
         }
         facts = (written_file(files[0]) if len(files) == 1 else {}) | saved
-        return answer_result(answer, _wrote(files, documents), settings, job, facts, notes)
+        return answer_result(answer, _wrote(files, documents), settings, job, facts, [*notes, *saving.notes])
 
-    return Plan(merge.action(), report)
+    return Plan(saving.around(merge.action(saving)), report)
 
 
 def _as_it_stands(source: "MarkdownSource", file: Place, job: Job) -> Plan[int]:
-    document, shown = source.document(job), TextView(text=source.text)
-    notes = _replacing([file])
+    from bridge.conversion.word_pages import as_saved
+
+    document, notes = as_saved(source.document(job), file, job)
+    notes, shown = [*_replacing([file]), *notes], TextView(text=source.text)
     if "{{" in source.text:
         notes.append(
             note("placeholders", "Without sql, placeholders were written as they stand.", "没有查询，占位符保持原样。")

@@ -4,7 +4,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, local_name
 from bridge.word.markup import W, find, w
 
-_ORDERS = {
+ORDERS = {
     "pPr": [
         "pStyle",
         "keepNext",
@@ -152,7 +152,7 @@ def set_property(properties: Element, new: Element) -> Element:
     if name == f"{kind}Change":  # After those of newer versions of Word too.
         properties.append(new)
         return new
-    order = _ORDERS[kind]
+    order = ORDERS[kind]
     earlier = {W + each for each in order[: order.index(name)]}
     properties.insert(max((at for at, each in enumerate(properties, 1) if each.tag in earlier), default=0), new)
     return new

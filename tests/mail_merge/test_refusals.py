@@ -62,7 +62,7 @@ def test_the_template_is_never_written_over(desk, refusal, path):
         ({"markdown": "a", "template": "t.docx"}, "either markdown"),
         ({"template": "t.docx"}, "needs sql"),
         ({"markdown": "a", "path": "{name}.docx"}, "needs sql"),
-        ({"markdown": "a", "path": "a.pdf"}, "saved as .docx"),
+        ({"markdown": "a", "path": "a.odt"}, "saved as .docx"),
         ({"markdown": "a", "path": "../a.docx"}, "outside the workspace"),
         ({"template": "secrets.txt"}, "passwords or keys"),
         ({"markdown": "a" * 1_000_001}, "1,000,000 characters"),

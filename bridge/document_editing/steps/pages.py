@@ -10,6 +10,7 @@ from bridge.traits import Holds
 
 if TYPE_CHECKING:
     from bridge.document_editing.pdf.edit import PdfEdit
+    from bridge.document_editing.word.edit import WordEdit
 
 _UP_OR_DOWN = {"top": "top|upper|header|上|顶|页眉", "bottom": "bottom|lower|footer|下|底|页脚"}
 _SIDES = {"left": "left|左", "right": "right|右", "outside": "outside|outer|外", "center": "cent|middle|中"}
@@ -83,6 +84,11 @@ class NumberPages(DocumentStep):
 
     def in_pdf(self, edit: "PdfEdit") -> None:
         from bridge.document_editing.pdf.marking import number_pages
+
+        number_pages(edit, self.pages, self.format, self.position, self.start)
+
+    def in_word(self, edit: "WordEdit") -> None:
+        from bridge.document_editing.word.house_style import number_pages
 
         number_pages(edit, self.pages, self.format, self.position, self.start)
 

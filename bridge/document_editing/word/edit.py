@@ -55,8 +55,7 @@ class WordEdit(Edit):
         super().__init__(task)
         self.package = EditablePackage(open_for_change(task.content, task.name, "document"))
         with reporting_damage(task.name):
-            self.file = WordFile(self.package, self.package.main_part or "")
-            self.stories = self.file.text_stories
+            self.read_parts()
             roots = [story.root for story in (*self.stories, *self.file.stories("comments"))]
             settings = self.file.settings
             self.changes_as_opened = changes_in(self.file.revisable_roots())
@@ -72,6 +71,11 @@ class WordEdit(Edit):
             self.note(note("tracked", en, "文档已开启修订，因此修改均记为修订。"))
         self.tracker = Tracker(roots, task.author or DEFAULT_AUTHOR, is_on=self.is_tracked)
         self._text_boxes, self._notes = TextBoxes(roots), Notes(self.file, self.stories)
+
+    def read_parts(self) -> None:
+        """Again, after a step has changed the styles, or added or removed a part."""
+        self.file = WordFile(self.package, self.package.main_part or "")
+        self.stories = self.file.text_stories
 
     @cached_property
     def language(self) -> Language:

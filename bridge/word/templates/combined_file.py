@@ -51,7 +51,11 @@ class CombinedFile:
             self._package.put(story.part, Filling(lambda _: "").filled_copy(story.root))
 
     def write(self, fillings: Iterable[Filling], copies: int, target: BinaryIO) -> None:
-        self._package.stream(self._file.main, self._pieces(fillings, copies))
+        self._write(self._sections(fillings, copies), target)
+
+    def _write(self, documents: Iterable[tuple[Element, bool]], target: BinaryIO) -> None:
+        """Their bodies, one after another. Each comes with whether it is the last."""
+        self._package.stream(self._file.main, _pieces(documents))
         self._package.save(target)
 
     def _mark_list_items(self) -> None:
@@ -90,18 +94,12 @@ class CombinedFile:
                 raise errors.CannotCountPages
             field.set_instruction(field.instruction.replace(field.instruction.split()[0], "SECTIONPAGES"))
 
-    def _pieces(self, fillings: Iterable[Filling], copies: int) -> Iterator[bytes]:
-        """A copy at a time, so that memory does not grow with their text."""
+    def _sections(self, fillings: Iterable[Filling], copies: int) -> Iterator[tuple[Element, bool]]:
         for number, filling in enumerate(fillings, 1):
             document = self._copy(filling)
             if number < copies:
                 _end_section(document)
-            _, head, body, tail, _ = _BODY.split(xml.serialize(document))
-            if number == 1:
-                yield head
-            yield body
-            if number == copies:
-                yield tail
+            yield document, number == copies
 
     def _copy(self, filling: Filling) -> Element:
         document = filling.filled_copy(self._file.body.root)
@@ -147,6 +145,17 @@ class CombinedFile:
                 if list_id not in copies:
                     copies[list_id] = numbering.add_restarted(list_id)
                 mark.set(VALUE, copies[list_id])
+
+
+def _pieces(documents: Iterable[tuple[Element, bool]]) -> Iterator[bytes]:
+    """One at a time, so that memory does not grow with their text."""
+    for at, (document, is_last) in enumerate(documents):
+        _, head, body, tail, _ = _BODY.split(xml.serialize(document))
+        if at == 0:
+            yield head
+        yield body
+        if is_last:
+            yield tail
 
 
 def _margins_of(*sections: Element) -> set[tuple[str, str]]:

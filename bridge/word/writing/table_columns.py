@@ -9,7 +9,7 @@ from bridge.cells.display import text_width
 from bridge.render.structure import Table, plain_text
 from bridge.word import limits
 
-_CHARACTER, _PADDING = 108, 260
+_CHARACTER, _USUAL_SIZE, _PADDING = 108, 19, 260
 _LONGEST_UNBROKEN = 20  # An id fits, and a web address may break.
 _SHORT = 10  # A name or a heading of this width is not worth wrapping.
 _WORD = re.compile(r"[!-~¥£€]+")
@@ -22,17 +22,17 @@ class Column:
     alignment: str
 
 
-def columns_of(table: Table, sample: Callable[[str], str]) -> list[Column]:
-    """`sample` gives a cell's text as it will be once its placeholders are filled."""
+def columns_of(table: Table, sample: Callable[[str], str], size: int = _USUAL_SIZE) -> list[Column]:
+    """`sample` gives a cell's text as it will be once its placeholders are filled. `size` is in half points."""
     limits.COLUMNS.check(len(table.alignments))
-    columns = []
+    columns, character = [], _CHARACTER * size // _USUAL_SIZE
     for at, cells in enumerate(zip(*table.rows, strict=True)):
         texts = [sample(plain_text(cell)) for cell in cells]
         widest = max(map(text_width, texts))
         unbroken = max((_printed_width(word) for text in texts for word in _WORD.findall(text)), default=0)
         least = max(min(unbroken, _LONGEST_UNBROKEN), min(widest, _SHORT), 2)
         alignment = table.alignments[at] or ("right" if holds_figures(texts[1:], is_first=not at) else "left")
-        columns.append(Column(least * _CHARACTER + _PADDING, max(widest, least) * _CHARACTER + _PADDING, alignment))
+        columns.append(Column(least * character + _PADDING, max(widest, least) * character + _PADDING, alignment))
     return columns
 
 

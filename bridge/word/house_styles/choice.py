@@ -1,0 +1,38 @@
+"""The house style that a call names."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from bridge.errors import Invalid
+from bridge.job import Job
+from bridge.language import Language
+from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.opening import open_for_change, reporting_damage
+from bridge.word import limits
+from bridge.word.house_styles.house_style import HouseStyle
+from bridge.word.house_styles.learned import learned_style
+from bridge.word.house_styles.parts import Parts
+from bridge.word.house_styles.shipped import is_shipped, shipped_style
+
+_WORD_FILES = (".docx", ".dotx", ".docm", ".dotm")
+
+
+class UnknownStyle(Invalid):
+    en = "There is no style {name}. Give business, gb9704, or the path of a .docx or .dotx whose look to follow."
+    zh = "没有名为 {name} 的样式。请填写 business、gb9704（公文），或要仿照的 .docx、.dotx 文件的路径。"
+
+
+def names_a_file(style: str) -> bool:
+    return style.lower().endswith(_WORD_FILES)
+
+
+def style_named(name: str | None, language: Language, find_file: Callable[[str], Path], job: Job) -> HouseStyle:
+    if name is None or is_shipped(name):
+        return shipped_style(name, language)
+    if not names_a_file(name):
+        raise UnknownStyle(name=name)
+    path = find_file(name)
+    limits.TEMPLATE_MB.check(path.stat().st_size / 10**6)
+    with reporting_damage(name):
+        package = EditablePackage(open_for_change(path.read_bytes(), name, "document"))
+        return learned_style(Parts(package, package.main_part or ""), language, job)

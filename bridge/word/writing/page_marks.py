@@ -1,0 +1,153 @@
+"""What Markdown has no way to say about a page: settings at its top, alignment, a signature block, contents."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from bridge.render.structure import Block, Listing, Paragraph, Span, Spans, blocks_of, plain_text
+from bridge.word.house_styles.roles import Alignment, Role, begins_attachments, is_date
+
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:[\w -]+:.*\n)+)---[ \t]*(?:\n|\Z)")
+_SETTINGS = {
+    "header": "header",
+    "页眉": "header",
+    "footer": "footer",
+    "页脚": "footer",
+    "toc": "toc",
+    **dict.fromkeys(("indent", "firstlineindent", "首行缩进"), "indent"),
+    **dict.fromkeys(("pagenumbers", "pagenumber", "页码"), "page_numbers"),
+}
+_OFF = ("false", "no", "none", "off", "0", "否", "无")
+_CONTENTS = re.compile(r"(?i)\[\[?_?(?:toc|contents|目录)_?\]\]?|\\(?:tableofcontents|toc)|<!--\s*toc\s*-->")
+_KIND = r"(center|centre|right|left|noindent|signature)"
+_OPENING = re.compile(
+    rf"(?i)\s*(?::::+\s*\{{?\.?{_KIND}\}}?|<{_KIND}>|<(?:p|div)\s[^>]*?(?:align|class)\s*[=:]\s*[\"']?{_KIND}[^>]*>)\s*"
+)
+_CLOSING = re.compile(rf"(?i)\s*(?::::+|</(?:{_KIND}|p|div)>)\s*$")
+_BARE_LABEL = re.compile(r"[^：:]+[：:]\s*")
+
+
+@dataclass(frozen=True)
+class Settings:
+    header: str = ""
+    footer: str = ""
+    indent: bool | None = None
+    page_numbers: bool | None = None
+
+
+@dataclass(frozen=True)
+class TextLine:
+    """One line of a paragraph that is in no list or quotation."""
+
+    spans: Spans
+    heading: int = 0
+    alignment: Alignment = ""
+    role: Role | None = None
+    """Where the Markdown says it."""
+    continues: bool = False
+    """Whether it is in the same paragraph as the line before."""
+
+
+class Contents:
+    pass
+
+
+Piece = TextLine | Contents | Block
+
+
+def pieces_of(markdown: str) -> tuple[Settings, list[Piece]]:
+    given, text = _front_matter(markdown.replace("\r\n", "\n"))
+    switches = {name: given[name].lower() not in _OFF for name in ("indent", "page_numbers", "toc") if name in given}
+    settings = Settings(
+        given.get("header", ""), given.get("footer", ""), switches.get("indent"), switches.get("page_numbers")
+    )
+    pieces = list(_with_attachments_as_lines(list(_marked(blocks_of(text)))))
+    if switches.get("toc") and pieces:
+        pieces.insert(int(isinstance(pieces[0], TextLine) and pieces[0].heading == 1), Contents())
+    return settings, pieces
+
+
+def _front_matter(markdown: str) -> tuple[dict[str, str], str]:
+    """Lines that are no setting stay in the text."""
+    if not (found := _FRONT_MATTER.match(markdown)):
+        return {}, markdown
+    given, others = {}, []
+    for line in found[1].splitlines():
+        name, _, value = line.partition(":")
+        if setting := _SETTINGS.get(re.sub(r"[\s_-]", "", name.lower())):
+            given[setting] = re.sub(r"""^(["'])(.*)\1$""", r"\2", value.strip())
+        else:
+            others.append(line)
+    return (given, "\n".join([*others, "", markdown[found.end() :]])) if given else ({}, markdown)
+
+
+def _marked(blocks: Iterable[Block]) -> Iterator[Piece]:
+    kind = ""
+    for block in blocks:
+        if not isinstance(block, Paragraph):
+            yield block
+            continue
+        continues = False
+        for spans in [list(block.spans)] if block.heading else _lines(block.spans):
+            if spans and _is_prose(spans[0]) and (opening := _OPENING.match(spans[0].text)):
+                kind, continues = next(filter(None, opening.groups())).lower(), False
+                spans[0] = replace(spans[0], text=spans[0].text[opening.end() :])
+            if closing := kind and spans and _is_prose(spans[-1]) and _CLOSING.search(spans[-1].text):
+                spans[-1] = replace(spans[-1], text=spans[-1].text[: closing.start()])
+            if spans and _is_prose(spans[0]) and _CONTENTS.fullmatch(plain_text(spans).strip()):
+                yield Contents()
+                continues = False
+            elif spans := [span for span in spans if span.text or span.picture]:
+                yield _line(spans, block.heading, kind, continues=continues)
+                continues = True
+            if closing:
+                kind, continues = "", False
+
+
+def _lines(spans: Spans) -> list[list[Span]]:
+    return [list(line) for is_end, line in groupby(spans, lambda span: span == Span("\n")) if not is_end]
+
+
+def _is_prose(span: Span) -> bool:
+    return "code" not in span.marks and span.picture is None
+
+
+def _line(spans: Spans, heading: int, kind: str, *, continues: bool) -> TextLine:
+    line = TextLine(spans, heading, continues=continues)
+    match kind:
+        case "center" | "centre":
+            return replace(line, alignment="center")
+        case "right":
+            return replace(line, alignment="right")
+        case "signature":
+            return replace(line, role=Role.DATE if is_date(plain_text(spans)) else Role.SIGNATURE)
+        case "left" | "noindent" if not heading:
+            return replace(line, role=Role.UNINDENTED)
+    return line
+
+
+def _with_attachments_as_lines(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """A numbered list after 附件： is set as the standard has it, with its first item on that line."""
+    for before, piece, after in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
+        if isinstance(piece, TextLine) and _is_bare_label(piece) and (items := _attachments(piece, after)):
+            yield replace(piece, spans=[*piece.spans, *items[0]])
+        elif items := _attachments(before, piece):
+            yield from map(TextLine, items[1:] if isinstance(before, TextLine) and _is_bare_label(before) else items)
+        else:
+            yield piece
+
+
+def _is_bare_label(line: TextLine) -> bool:
+    return bool(_BARE_LABEL.fullmatch(plain_text(line.spans)))
+
+
+def _attachments(label: Piece | None, listing: Piece | None) -> list[Spans]:
+    if not (isinstance(label, TextLine) and isinstance(listing, Listing)) or label.heading:
+        return []
+    text = plain_text(label.spans)
+    lines = [item[0].spans for item in listing.items if len(item) == 1 and isinstance(item[0], Paragraph)]
+    if text.isascii() or not begins_attachments(text) or listing.marker != "number" or len(lines) < len(listing.items):
+        return []
+    numbered = ([Span(f"{number}."), *spans] for number, spans in enumerate(lines, listing.start))
+    return [line for spans in numbered for line in _lines(spans)]
