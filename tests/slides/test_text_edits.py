@@ -128,3 +128,8 @@ def test_signed_protected_final_and_broken_decks_are_refused(desk):
 def test_a_querys_value_is_written_like_the_figure_that_it_replaces(desk):
     _, deck = edit(desk, september(), replacing("295,650.50 元", "{{n}} 元"), sql="SELECT 357000 AS n")
     assert deck.slides[1].placeholders[1].text == "9月销售额 357,000.00 元"
+
+
+def test_other_words_choose_among_matches(desk):
+    _, deck = edit(desk, with_list("Pay in 30 days", "Ship in 30 days"), replacing("30", "45", near="Ship"))
+    assert lines_in(deck) == [(0, "Pay in 30 days"), (0, "Ship in 45 days")]
