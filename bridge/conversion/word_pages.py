@@ -32,6 +32,7 @@ from bridge.workspace.folder import Place
 from bridge.workspace.journal.change import Change
 
 _TAG = re.compile(r"ZQ(\d+)QZ")
+_SQUEEZED = re.compile("[，。、；：（）《》]")  # The converter sets these closer than Word does.
 _NUMBERED = note(
     "contents",
     "The contents' page numbers are as Deskhand lays the pages out. Word may break them elsewhere: F9 updates them.",
@@ -89,6 +90,8 @@ def _pages_of(paragraphs: list[Element], parts: Parts, job: Job) -> dict[Element
         if field.kind == "TOC":  # Or the converter would make its own, which takes other room than Word's.
             xml.remove(tab for text in field.result for tab in _tabs_beside(text))
             field.unlink()
+    for text in tagged.body.iter(f"{W}t"):
+        text.text = _SQUEEZED.sub("口", text.text or "")
     with closing(Converter(job)) as converter:
         pdf = pdf_of_document(_saved(tagged), "contents", converter)
     with open_content("contents", pdf.content, job) as pages:

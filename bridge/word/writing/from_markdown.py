@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from bridge.cells.display import text_width
 from bridge.job import Job
 from bridge.language import Language
 from bridge.ooxml import xml
@@ -37,6 +38,7 @@ FindPicture = Callable[[str], Picture | None]
 
 _EMPHASIS = {"strong": "b", "em": "i", "s": "strike"}
 _OFFICIAL_LEVELS = 4
+_WIDEST_LEAD_IN = 200  # In half characters. A longer paragraph that clung to its list would leave a gap on the page.
 _TALLEST_PICTURE = 0.8  # Of a page, which leaves room for its heading.
 
 
@@ -60,7 +62,10 @@ def compose(
         settings = replace(settings, page_numbers=bool(settings.page_numbers))
     if grid.columns > 1:
         settings = replace(settings, indent=bool(settings.indent))
-    document = BlankDocument(style or shipped_style(None, language), settings, _title_of(pieces))
+    style = style or shipped_style(None, language)
+    if style.is_shipped and style.keeps_heading_levels and any(isinstance(piece, Contents) for piece in pieces):
+        style = shipped_style("business", language)  # A title that is a heading would be listed in them.
+    document = BlankDocument(style, settings, _title_of(pieces))
     size = document.sheet.look("Table Text").size
     if any(sum(each.least for each in columns_of(table, sample, size)) > document.page.text_width for table in tables):
         document.turn_sideways()
@@ -172,7 +177,7 @@ class _Composer:
         else:
             paragraph = self._paragraph(name, spans)
             self.placed.append(Placed(paragraph, role, text or plain_text(spans)))
-        if leads_on:
+        if leads_on and text_width(text) <= _WIDEST_LEAD_IN:
             set_paragraph(paragraph, w("keepNext"))
         if (line.alignment and role not in (Role.SIGNATURE, Role.DATE)) or line.alignment == "right" != sheet.look(
             name
