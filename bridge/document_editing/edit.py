@@ -75,6 +75,11 @@ class Edit(ABC):
     def save(self, target: BinaryIO) -> None:
         """And read it back. The target is readable too."""
 
+    @property
+    def columns(self) -> Sequence[str]:
+        """Those of the call's query, if it has one."""
+        return self._record.records.columns if self._record else ()
+
     def filled(self, text: str) -> str:
         """With the record's value for each {{column}}. A value is plain text, so markup must be parsed first."""
         return self._record.filled(text, self.language) if self._record and "{{" in text else text

@@ -1,12 +1,12 @@
 """What any file comes to once it is read: passages of text, each knowing where it stands."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from bridge.language import Text, count
+from bridge.language import Text, count, some
 from bridge.notes import Note, note
 
 Part = Literal["", "header", "footer", "footnote", "text box", "comment", "notes"]
@@ -19,6 +19,7 @@ _PARTS_IN_CHINESE = {
     "comment": "批注",
     "notes": "备注",
 }
+_MOST_FIELDS, _LONGEST_FIELD = 100, 200
 _HYPHENATED = re.compile("[a-z]-[a-z]")
 
 
@@ -96,6 +97,14 @@ class Document:
                 ordered[at] = ordered[at]._replace(text=ordered[at].text + rest)
                 ordered[at + 1] = following._replace(text=others)
         return [passage for passage in ordered if passage.text]
+
+
+def form_fields(fields: Iterable[tuple[str, Sequence[str]]]) -> Iterator[Text]:
+    """Each has a name and any options. A note tells of them, since in the text they would be taken for values."""
+    told = (f"{name} ({' / '.join(options)})".strip() if options else name for name, options in fields)
+    if names := [name[:_LONGEST_FIELD] for name in dict.fromkeys(told) if name]:
+        listed = some(names, _MOST_FIELDS)
+        yield Text(f"Form fields that can be filled in: {listed.en}.", f"可填写的表单域：{listed.zh}。")
 
 
 def unread_pictures(pictures: int) -> Text:

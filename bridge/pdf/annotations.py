@@ -11,6 +11,7 @@ from bridge.passages.text import one_line
 from bridge.pdf.geometry import Box, upright
 
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
+_TYPED_OR_CHOSEN = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
 _TEXT_HEIGHT = 12
 
@@ -40,6 +41,25 @@ def annotations_of(page: pdfium.PdfPage, angle: int) -> Iterator[Annotation]:
             y, right = min(box.y, box.top + _TEXT_HEIGHT), box.left + min(box.width / 2, len(text) * _TEXT_HEIGHT)
             box = Box(box.left, y - _TEXT_HEIGHT / 2, right, y + _TEXT_HEIGHT / 2)
             yield Annotation(text, box, kind not in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT))
+
+
+def unfilled_on(page: pdfium.PdfPage) -> Iterator[tuple[str, list[str]]]:
+    """The name and the options of each empty field, and of each list. Tick boxes show in the text."""
+    if (form := page.pdf.formenv) is None:
+        return
+    for index in range(raw.FPDFPage_GetAnnotCount(page.raw)):
+        widget = raw.FPDFPage_GetAnnot(page.raw, index)
+        is_open = not raw.FPDFAnnot_GetFormFieldFlags(form.raw, widget) & raw.FPDF_FORMFLAG_READONLY
+        name, options = "", []
+        if is_open and raw.FPDFAnnot_GetFormFieldType(form.raw, widget) in _TYPED_OR_CHOSEN:
+            places = range(raw.FPDFAnnot_GetOptionCount(form.raw, widget))
+            options = [_string(raw.FPDFAnnot_GetOptionLabel, form.raw, widget, place) for place in places]
+            if options or not _field(form, widget):
+                name = _string(raw.FPDFAnnot_GetFormFieldAlternateName, form.raw, widget)
+                name = name or _string(raw.FPDFAnnot_GetFormFieldName, form.raw, widget)
+        raw.FPDFPage_CloseAnnot(widget)
+        if name:
+            yield name, options
 
 
 def _field(form: pdfium.PdfFormEnv | None, widget: object) -> str:

@@ -9,9 +9,10 @@ from pypdfium2.raw import FORMTYPE_XFA_FULL
 
 from bridge.job import Job
 from bridge.language import Text, count
-from bridge.passages.document import Document, Location, Part, Passage
+from bridge.passages.document import Document, Location, Part, Passage, form_fields
 from bridge.passages.errors import TooLarge
 from bridge.passages.text import without_page_number
+from bridge.pdf.annotations import unfilled_on
 from bridge.pdf.file import open_pdf
 from bridge.pdf.layout import Block
 from bridge.pdf.page import Page, read_page
@@ -22,14 +23,16 @@ _MARGIN = 0.11  # Of the page's height.
 
 def read_pdf(path: Path, job: Job) -> Document:
     label, pages = Text(f"Reading {path.name}", f"正在读取 {path.name}"), []
+    fields: list[tuple[str, list[str]]] = []
     with open_pdf(path, job) as pdf:
         if (total := len(pdf)) > MAX_PAGES:
             raise TooLarge(name=path.name, amount=Text(f"{total:,} pages", f"{total:,} 页"), limit=f"{MAX_PAGES:,}")
         for index in range(total):
             with closing(pdf[index]) as page:
                 pages.append(read_page(page))
+                fields += unfilled_on(page)
             job.progress(label, index + 1, total)
-        notes = []
+        notes = list(form_fields(fields))
         if attached := pdf.count_attachments():
             notes.append(Text(f"Not read: {count(attached, 'attached file')}.", f"未读取 {attached:,} 个附件。"))
         if pdf.get_formtype() == FORMTYPE_XFA_FULL:

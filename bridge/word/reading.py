@@ -9,8 +9,9 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
 from bridge.ooxml.xml import Element, local_name
-from bridge.passages.document import Document, Location, Part, Passage, unread_pictures
+from bridge.passages.document import Document, Location, Part, Passage, form_fields, unread_pictures
 from bridge.passages.text import continued, one_line, row_of, without_page_number
+from bridge.word.content_controls import unfilled_in
 from bridge.word.file import WordFile
 from bridge.word.markup import ID, W, is_on, value_of
 from bridge.word.numbering import ListCounter
@@ -124,6 +125,7 @@ class _Reader:
                 "It has tracked changes, and is read as if all were accepted. list_revisions shows them.",
                 "其中有修订，已按全部接受来读取。",
             )
+        yield from form_fields(unfilled_in(body.root))
         if self._has_hidden_text:
             yield Text("Hidden text is left out.", "未读取隐藏文字。")
         if pictures := len(body.root.findall(".//{*}pic")):

@@ -21,10 +21,12 @@ class Story:
     root: Element
     styles: Styles
 
-    def blocks(self, container: Element | None = None) -> Iterator["Paragraph | WordTable"]:
+    def blocks(
+        self, container: Element | None = None, *, with_prompts: bool = False
+    ) -> Iterator["Paragraph | WordTable"]:
         """Of the whole story, or of one cell, text box or note in it, as if every tracked change were accepted."""
         earlier: list[Element] = []  # Paragraphs whose ends were deleted, and which so run on into the next.
-        for element in _shown(self.root if container is None else container, ("p", "tbl")):
+        for element in _shown(self.root if container is None else container, ("p", "tbl"), with_prompts):
             if element.tag == f"{W}tbl":
                 if earlier:
                     yield self._paragraph(w("p"), earlier)
@@ -62,27 +64,27 @@ class Cell(NamedTuple):
 class WordTable:
     element: Element
 
-    def rows(self) -> Iterator[list[Cell]]:
-        for row in _shown(self.element, ("tr",)):
+    def rows(self, *, with_prompts: bool = False) -> Iterator[list[Cell]]:
+        for row in _shown(self.element, ("tr",), with_prompts):
             if find(row, "trPr/del") is None:
-                yield list(_cells(row))
+                yield list(_cells(row, with_prompts))
 
 
-def _cells(row: Element) -> Iterator[Cell]:
+def _cells(row: Element, with_prompts: bool) -> Iterator[Cell]:
     column = max(0, min(int(value_of(row, "trPr/gridBefore") or 0), _WIDEST_SPAN))
-    for cell in _shown(row, ("tc",)):
+    for cell in _shown(row, ("tc",), with_prompts):
         span = max(1, min(int(value_of(cell, "tcPr/gridSpan") or 1), _WIDEST_SPAN))
         yield Cell(cell, column, span, is_merged_upward=value_of(cell, "tcPr/vMerge") not in (None, "restart"))
         column += span
 
 
-def _shown(container: Element, names: tuple[str, ...]) -> Iterator[Element]:
+def _shown(container: Element, names: tuple[str, ...], with_prompts: bool) -> Iterator[Element]:
     """Through content controls and whatever else wraps them. An empty control's cell still takes its column."""
     for child in children(container):
         name = local_name(child)
         if name in names:
             yield child
-        elif shows_prompt(child):
+        elif shows_prompt(child) and not with_prompts:
             yield from (w("tc") for _ in find_every(child, "sdtContent/tc"))
         elif name not in DELETED and not name.endswith("Pr"):
-            yield from _shown(child, names)
+            yield from _shown(child, names, with_prompts)

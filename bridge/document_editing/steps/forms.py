@@ -1,13 +1,48 @@
 """The step that fills in a form."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
 
 from bridge.document_editing.steps.base import DocumentStep
 from bridge.traits import Holds
 
+if TYPE_CHECKING:
+    from bridge.document_editing.edit import Edit
+    from bridge.document_editing.forms.values import Value
+    from bridge.document_editing.pdf.edit import PdfEdit
+    from bridge.document_editing.word.edit import WordEdit
+
+_VALUES = (
+    "By label: text, an option's words, true or false for a tick box, or a photo's path. A list is several "
+    "options, or the rows under a heading. Without it, each column of the call's sql fills the label of its name"
+)
+
 
 class Fill(DocumentStep):
-    """Fill in a form by its labels."""
+    """Fill in a Word or PDF form by its labels: the cell beside or under one, a blank after a colon, an underline, tick
+    boxes, a content control or a field. Of a label that stands twice, say which as "乙方 电话" or "电话#2".
+    {"action": "fill", "values": {"Name": "{{name}}", "Sex": "Female", "Married": true, "Children": ["Ann", "Bo"]}}"""
+
+    other_names: ClassVar[dict[str, str]] = dict.fromkeys(("fields", "data", "answers"), "values")
 
     action: Literal["fill"]
-    values: Annotated[dict[str, Any], Holds.CONTENT]
+    values: Annotated[dict[str, Any] | None, Field(description=_VALUES), Holds.CONTENT] = None
+
+    def in_word(self, edit: "WordEdit") -> None:
+        from bridge.document_editing.word.forms.fill import fill_word
+
+        fill_word(edit, self._values(edit))
+
+    def in_pdf(self, edit: "PdfEdit") -> None:
+        from bridge.document_editing.pdf.forms.fill import fill_pdf
+
+        fill_pdf(edit, self._values(edit))
+
+    def _values(self, edit: "Edit") -> list["Value"]:
+        from bridge.document_editing.forms.errors import NoValues
+        from bridge.document_editing.forms.values import values_in
+
+        if not (given := self.values or {column: f"{{{{{column}}}}}" for column in edit.columns}):
+            raise NoValues
+        return list(values_in(given, edit.filled, edit.language))

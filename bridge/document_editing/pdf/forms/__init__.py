@@ -1,0 +1,1 @@
+"""Filling in the fields of a PDF form."""

@@ -1,0 +1,1 @@
+"""Filling in a Word form: finding its blanks, giving each its label, and writing in them."""

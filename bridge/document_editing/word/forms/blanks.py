@@ -1,0 +1,275 @@
+"""The blanks that are only typed into a form, and how each takes a value without moving what is around it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from bridge.cells.display import text_width
+from bridge.document_editing.forms import errors
+from bridge.document_editing.forms.form import Blank, Box, Column
+from bridge.document_editing.forms.labels import HAN, key_of
+from bridge.document_editing.forms.parts import parts_of
+from bridge.document_editing.forms.values import Value, option_named
+from bridge.document_editing.word.forms.line import Line
+from bridge.document_editing.word.forms.spots import TICKED, Spot
+from bridge.document_editing.word.forms.wording import UNIT, is_hint
+from bridge.language import Language
+from bridge.notes import listed, quoted, warning
+from bridge.ooxml import xml
+from bridge.ooxml.xml import Element
+from bridge.word.markup import find_every, is_on, value_of, w
+from bridge.word.properties import properties_of, remove_properties, set_property
+
+_PADDING = "_＿.．·… \t\u3000\xa0\u2002"
+_WORD = re.compile(rf"\n|[{HAN}][，。、；：！？）”]*|[^\s{HAN}]+ *| +")
+_TICKS = {"○": "●", "◯": "●", "☐": "☒"}
+_CLEARED = {"●": "○", "◉": "○", "☒": "☐"}
+_SYMBOLS = {"Wingdings": ("F0A8", "F0FE"), "Wingdings 2": ("F0A3", "F052")}  # Clear, and ticked.
+_WINGDINGS_CIRCLES = ("F0A1", "F0A4")
+_LEAST_GAP = 2  # Spaces before the next label.
+
+
+@dataclass(eq=False, kw_only=True)
+class Gap(Blank):
+    """A rule, a space, a hint or an earlier value."""
+
+    line: Line
+    spot: Spot
+    more: list["Gap"] = field(default_factory=list)
+    """The lines under it on which a long value goes on."""
+    label_line: Line | None = None
+    """Lends its font to an empty paragraph that has none of its own."""
+    takes_a_tick: bool = False
+
+    @classmethod
+    def of_line(cls, line: Line) -> "Gap":
+        return cls(line=line, spot=Spot("value" if line.text.strip() else "space", 0, len(line.text)))
+
+    def suits(self, value: Value) -> bool:
+        return isinstance(value.given, str)
+
+    def fill(self, value: Value) -> None:
+        check_is_open(self.line, value)
+        text = value.text
+        if self.takes_a_tick and isinstance(value.given, bool):
+            text = "√" if value.given else ""
+        elif (unit := re.match(rf"\s*({UNIT})", self.spot.after)) and re.search(rf"[\d\s整]{unit[1]}$", text):
+            text = text.removesuffix(unit[1]).rstrip()
+        old = " ".join(filter(None, (gap.written for gap in (self, *self.more))))
+        if old and old != text and not is_hint(old):
+            en, zh = "{label} was filled in already, and its value was replaced.", "{label}原先已有内容，现已替换。"
+            self.line.edit.note(warning("refilled", en, zh, label=value.name))
+        for gap, piece in zip((self, *self.more), self._spread(text), strict=False):
+            gap.write(piece)
+
+    @property
+    def written(self) -> str:
+        if self.spot.kind == "rule":
+            return self._text.strip(_PADDING)
+        return self._text.strip() if self.spot.kind == "value" else ""
+
+    def write(self, text: str) -> None:
+        if text == self.written:
+            return
+        if self.spot.kind == "rule":
+            self._on_rule(text)
+        elif self.spot.kind == "space" and self.line.text.strip():
+            self._in_space(text)
+        else:
+            self.line.write(self.spot.start, self.spot.end, text, self._restyle)
+
+    def _on_rule(self, text: str) -> None:
+        """As much of the rule goes as the value is wide. One before a unit stands in the middle."""
+        old, language = self._text.partition("\t")[0], self.line.edit.language
+        spare = _width(old, language) - _width(text, language)
+        if self.written and self.written in old:
+            lead = old.index(self.written)
+            text += " " * round((_width(self.written, language) - _width(text, language)) / _width(" ", language))
+        else:
+            lead = (
+                _count_within(old, spare / 2, language)
+                if re.match(rf"\s*(?:{UNIT}|[年月时分/])", self.spot.after)
+                else 0
+            )
+        lead = lead if spare > 0 else 0
+        taken = _count_within(old[lead:], _width(text, language) + 0.5, language)
+        end = max(lead + taken, len(old.rstrip(_PADDING)))
+        self.line.write(self.spot.start + lead, self.spot.start + end, text, self._restyle)
+
+    def _in_space(self, text: str) -> None:
+        spaces, spot, language = self._text, self.spot, self.line.edit.language
+        follows_latin = re.search(r"[A-Za-z]\W?:$", self.line.text[: spot.start])
+        if re.match(rf"{UNIT}|[年月时点分/]", spot.after) and not re.match(r"\w{2,}[:：]", spot.after):
+            taken = _count_within(spaces.rpartition("\t")[2][::-1], _width(text, language), language)
+            self.line.write(spot.end - taken, spot.end, text, self._restyle)
+        elif "\t" in spaces and not spot.after.strip():
+            self.line.write(spot.end, spot.end, text, self._restyle)
+        else:
+            text = f" {text}" if follows_latin else text
+            room = spaces.partition("\t")[0]
+            room = room[:-_LEAST_GAP] if spot.after.strip() and room == spaces else room
+            if len(spaces) < _LEAST_GAP and "\t" not in spaces and re.match(r"\w", spot.after):
+                text += " "
+            taken = _count_within(room, _width(text, language), language)
+            self.line.write(spot.start, spot.start + taken, text, self._restyle)
+
+    def _spread(self, text: str) -> Iterator[str]:
+        """A piece for each of its lines. The last takes all that is left."""
+        words, language = _WORD.findall(text), self.line.edit.language
+        if not self.more:
+            yield text
+            return
+        for gap in (self, *self.more[:-1]):
+            count = words.index("\n") if "\n" in words else len(words)
+            if gap.spot.kind == "rule" and "\t" not in gap._text:
+                widths = accumulate(_width(word, language) for word in words[:count])
+                count = sum(width <= _width(gap._text, language) for width in widths)
+            yield "".join(words[:count]).rstrip()
+            words = words[count + (words[count : count + 1] == ["\n"]) :]
+        yield "".join(words)
+
+    def _restyle(self, run: Element) -> None:
+        look, kind = properties_of(run), self.spot.kind
+        if kind == "rule" and value_of(look, "u") in (None, "none"):
+            set_property(look, w("u", val="dotted" if self._text.strip()[:1] in tuple(".．·…") else "single"))
+        if kind == "hint" or is_hint(self.written):
+            remove_properties(look, "color", "i", "iCs", "highlight", "rStyle")
+        if kind in ("space", "rule") and self._shares_its_labels_run:
+            remove_properties(look, "b", "bCs", "spacing", "fitText", "caps")
+        if not self.line.text and not len(look) and self.label_line:
+            for run in [each.run.element for each in self.label_line.characters if each.run and each.text.strip()][:1]:
+                for setting in (each for name in ("rFonts", "sz", "szCs") for each in find_every(run, f"rPr/{name}")):
+                    set_property(look, xml.copy(setting))
+        if not len(look):
+            xml.remove([look])
+
+    @property
+    def _shares_its_labels_run(self) -> bool:
+        """Then its look was chosen for the label."""
+        runs = [each.run for each in self.line.characters[max(0, self.spot.start - 1) : self.spot.end]]
+        return self.spot.start > 0 and all(run is runs[0] for run in runs)
+
+    @property
+    def _text(self) -> str:
+        return self.line.text[self.spot.start : self.spot.end]
+
+
+@dataclass(eq=False, kw_only=True)
+class Parts(Blank):
+    """Gaps that share one value, as in ＿年＿月＿日 or ＿省＿市."""
+
+    gaps: list[Gap]
+
+    @property
+    def is_a_date(self) -> bool:
+        return self.gaps[0].spot.after.strip() == "年"
+
+    def suits(self, value: Value) -> bool:
+        return not isinstance(value.given, bool)
+
+    def fill(self, value: Value) -> None:
+        check_is_open(self.gaps[0].line, value)
+        words = [self.gaps[0].spot.before, *(gap.spot.after for gap in self.gaps)]
+        for gap, part in zip(self.gaps, parts_of(value, words, " ".join(self.labels)), strict=True):
+            gap.write(part)
+
+
+@dataclass(eq=False, kw_only=True)
+class Digits(Blank):
+    """A box for each character."""
+
+    gaps: list[Gap]
+
+    def fill(self, value: Value) -> None:
+        check_is_open(self.gaps[0].line, value)
+        characters = "".join(value.text.split())
+        if len(characters) > len(self.gaps):
+            raise errors.TooLong(label=value.name, most=len(self.gaps), length=len(characters))
+        for at, gap in enumerate(self.gaps):
+            if at < len(characters) and gap.written in ("□", "☐"):
+                gap.line.write(gap.spot.start, gap.spot.end, characters[at], _boxed)
+            elif gap.written not in ("□", "☐"):
+                gap.write(characters[at : at + 1])
+
+
+@dataclass(eq=False, kw_only=True)
+class Across(Column):
+    """A row of cells under headings. It takes a value for each, or the heading of the one to tick."""
+
+    def suits(self, value: Value) -> bool:
+        return True
+
+    def fill(self, value: Value) -> None:
+        if value.is_list or not value.text:
+            super().fill(value)
+        elif (place := option_named(value.text, [cell.headings[:1] for cell in self.cells])) is not None:
+            self.cells[place].fill(Value(value.label, True, value.language))
+        else:
+            names = listed((quoted(f"{self.label} {cell.label}") for cell in self.cells), 20)
+            raise errors.AmbiguousLabel(label=value.name, places=len(self.cells), names=names)
+
+
+@dataclass(eq=False, kw_only=True)
+class TypedBox(Box):
+    """A character such as □, or a pair of brackets."""
+
+    line: Line
+    spot: Spot
+
+    def suits(self, value: Value) -> bool:
+        return super().suits(value) or self.spot.kind == "brackets"
+
+    def fill(self, value: Value) -> None:
+        is_a_tick = isinstance(value.given, bool) or (value.truth is not None and not value.text.isdecimal())
+        if self.spot.kind == "box" or is_a_tick or key_of(value.text) == key_of(self.label):
+            super().fill(value)
+        else:
+            check_is_open(self.line, value)
+            self.line.write(self.spot.start + 1, self.spot.end - 1, value.text)
+
+    def tick(self, is_ticked: bool, value: Value) -> None:
+        check_is_open(self.line, value)
+        line, start, end = self.line, self.spot.start, self.spot.end
+        old = line.text[start:end]
+        if self.spot.kind == "brackets":
+            if is_ticked != bool(old[1:-1].strip()):
+                line.write(start + 1, end - 1, ("X" if old[0] == "[" else "√") if is_ticked else "  ")
+        elif is_ticked != (old in TICKED):
+            if font := line.characters[start].symbol_font:
+                codes = _WINGDINGS_CIRCLES if old in "○◉" else _SYMBOLS[font]
+                line.write(start, end, "□", lambda run: _as_symbol(run, w("sym", font=font, char=codes[is_ticked])))
+            else:
+                line.write(start, end, _TICKS.get(old, "☑") if is_ticked else _CLEARED.get(old, "□"))
+
+
+def check_is_open(line: Line, value: Value) -> None:
+    """Protection for forms leaves only fields open, except in a section that is left out of it."""
+    if line.edit.protection != "forms":
+        return
+    ends = line.paragraph.element.xpath("(descendant::* | following::*)[local-name() = 'sectPr'][1]")
+    section = next((each for each in ends if isinstance(each, Element)), None) if isinstance(ends, list) else None
+    if is_on(value_of(section, "formProt") or "1"):
+        raise errors.Locked(label=value.name)
+
+
+def _width(text: str, language: Language) -> float:
+    """Roughly, in widths of a digit. In the usual Chinese fonts every Latin character has that width."""
+    if language == "zh":
+        return text_width(text) + text.count("…")
+    narrow, wide = len(re.findall(r"[ .,:;'/()fijlrtI\xa0-]", text)), len(re.findall("[A-HJ-Zmw@…]", text))
+    return text_width(text) - narrow * 0.45 + wide * 0.4
+
+
+def _count_within(padding: str, width: float, language: Language) -> int:
+    """How many of its first characters are together no wider."""
+    return sum(total <= width for total in accumulate(_width(each, language) for each in padding))
+
+
+def _boxed(run: Element) -> None:
+    set_property(properties_of(run), w("bdr", val="single", sz=4, space=0, color="auto"))
+
+
+def _as_symbol(run: Element, symbol: Element) -> None:
+    xml.remove(find_every(run, "t"))
+    run.append(symbol)

@@ -1,0 +1,139 @@
+"""One paragraph of a form, as a row of characters that each know their look."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from bridge.document_editing.word.edit import WordEdit
+from bridge.ooxml.xml import Element
+from bridge.word.markup import VALUE, W, find_every
+from bridge.word.paragraphs import ANCHORS, Paragraph, Run, Segment
+from bridge.word.spans import ParagraphText
+
+CONTROL = "\ufffc"
+"""Stands for a whole content control or form field."""
+
+_IN_SYMBOL_FONTS = {
+    "Wingdings": {
+        0x6F: "☐",
+        0x70: "☐",
+        0x71: "☐",
+        0x72: "☐",
+        0xA8: "☐",
+        0x78: "☒",
+        0xFD: "☒",
+        0xFE: "☑",
+        0xA1: "○",
+        0xA4: "◉",
+    },
+    "Wingdings 2": {0xA3: "☐", 0x2A: "☐", 0x52: "☑", 0x53: "☒", 0x54: "☒"},
+}
+
+
+class Character(NamedTuple):
+    text: str
+    offset: int
+    """In the paragraph's shown text."""
+    run: Run | None = None
+    symbol_font: str = ""
+    control: Element | None = None
+
+
+class Line:
+    """Changes wait until `finish`, so that every place in it stays where it was found."""
+
+    def __init__(self, paragraph: Paragraph, edit: WordEdit, control_of: Callable[[Element], Element | None]) -> None:
+        self.paragraph, self.edit = paragraph, edit
+        self.characters, self._length = list[Character](), 0
+        self.anchors: list[Element] = []
+        """Its text boxes, the marks of its notes and the like."""
+        for segment in paragraph.segments():
+            self._add(segment, control_of(segment.element))
+        met = {each.control for each in self.characters}
+        empty = dict.fromkeys(map(control_of, [paragraph.element, *find_every(paragraph.element, "sdt/sdtContent")]))
+        self.characters += [
+            Character(CONTROL, self._length, control=each) for each in empty if each is not None and each not in met
+        ]
+        self.text = "".join(each.text for each in self.characters)
+        self.before: str | None = None
+        """Its text for the redline, once it is changed."""
+        self._changes: list[tuple[int, Callable[[], object]]] = []
+
+    @property
+    def shown(self) -> str:
+        """As it now stands."""
+        return self.paragraph.text_and_anchors()[0]
+
+    def is_underlined(self, at: int) -> bool:
+        character = self.characters[at]
+        if character.text == "\t" and self._has_leader:
+            return True
+        if not (run := character.run):
+            return False
+        style = self.edit.file.styles.setting(run.setting("rStyle"), "rPr/u")
+        return (run.setting("u") or style or "none") != "none"
+
+    def write(self, start: int, end: int, text: str, restyle: Callable[[Element], object] | None = None) -> None:
+        """`restyle` is given the new run, which looks like what it replaces or follows."""
+
+        def change() -> None:
+            first, last = self._offset(start), self._offset(end)
+            run = self._editable.replace(first, last, text) if first < last else self._editable.insert(first, text)
+            if run is not None and restyle:
+                restyle(run)
+
+        self.later(start, change)
+
+    def later(self, at: int, change: Callable[[], object]) -> None:
+        if self.before is None:
+            self.before = self._editable.text
+        self._changes.append((at, change))
+
+    def finish(self) -> None:
+        for _, change in sorted(self._changes, key=lambda each: each[0], reverse=True):
+            change()
+
+    def _add(self, segment: Segment, control: Element | None) -> None:
+        is_shown = segment.visibility == "shown"
+        if is_shown and segment.kind in ANCHORS:
+            self.anchors.append(segment.element)
+        if control is not None and segment.visibility in ("shown", "prompt"):
+            if not self.characters or self.characters[-1].control is not control:
+                self.characters.append(Character(CONTROL, self._length, control=control))
+        elif is_shown:
+            font = _symbol_font(segment)
+            text = _as_drawn(segment, _IN_SYMBOL_FONTS[font]) if font else segment.text
+            self.characters += [Character(each, at, segment.run, font) for at, each in enumerate(text, self._length)]
+        self._length += len(segment.text) if is_shown else 0
+
+    def _offset(self, at: int) -> int:
+        return self.characters[at].offset if at < len(self.characters) else self._length
+
+    @cached_property
+    def _editable(self) -> ParagraphText:
+        return self.edit.text_of(self.paragraph)
+
+    @cached_property
+    def _has_leader(self) -> bool:
+        """Whether its tabs draw a line. Those of a table of contents lead to a number, and so to no blank."""
+        stops = [each for each in find_every(self.paragraph.element, "pPr/tabs/tab") if each.get(VALUE) != "clear"]
+        return any(each.get(f"{W}leader", "none") != "none" for each in stops) and not self.paragraph.is_in_contents
+
+
+def text_in(lines: Iterable[Line]) -> str:
+    return " ".join(line.text for line in lines).strip()
+
+
+def _symbol_font(segment: Segment) -> str:
+    if segment.kind == "sym":
+        font = segment.element.get(f"{W}font", "")
+    else:
+        fonts = find_every(segment.run.element, "rPr/rFonts") if segment.run and segment.kind == "t" else []
+        font = fonts[0].get(f"{W}ascii", "") if fonts else ""
+    return font if font in _IN_SYMBOL_FONTS else ""
+
+
+def _as_drawn(segment: Segment, symbols: Mapping[int, str]) -> str:
+    if segment.kind == "sym":
+        return symbols.get(int(segment.element.get(f"{W}char", "0"), 16) % 256, segment.text)
+    return "".join(symbols.get(ord(each) & ~0xF000 if each >= "\uf000" else ord(each), each) for each in segment.text)

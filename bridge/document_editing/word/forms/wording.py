@@ -1,0 +1,46 @@
+"""Telling a form's printed words from a hint, a unit and a value that somebody has filled in."""
+
+import re
+
+from bridge.cells.display import text_width
+from bridge.document_editing.forms.labels import is_usual_label, key_of
+
+UNIT = (
+    r"(?:万?元整?|小时|个月|周岁|平方米|公里|公斤|厘米|[天日人次份个件台张岁名%％㎡]|[ck]m|kg|days?|hours?|years?)"
+    r"(?:/\w{1,2})?"
+)
+CURRENCY = r"(?:人民币)?[¥￥$€£]|人民币|RMB|USD|EUR|GBP"
+ASIDE = r"[(（][^()（）]*[)）]"
+
+_HINT = re.compile(
+    r"(?i)\[[^\[\]]+\]|【[^【】]+】|<[^<>]+>|[x×]{2,}|[(（]?(?:请在?此?处?(?:填写|输入|选择)|[单点]击|例?如[:：]|"
+    r"(?:please )?(?:enter|type|insert|click|choose|select)\b|e\.g\.).*"
+)
+_FOR_A_PEN_OR_A_SEAL = re.compile(r"(?i)[签盖公]|sign|seal|stamp")
+_PHOTO = re.compile(r"(?i)照片|相片|[寸冠彩近件]照|photo")
+_INSTRUCTION = re.compile(
+    r"(?i)[。！？；!?;]|请|[须应需]|不得|本表|本人|填写|如下|[详参]?见[附下背]|\b(?:please|must|shall|see|should)\b"
+)
+_REMARK = re.compile(r"(?i)注|备注|注意(?:事项)?|(?:填表)?说明|提示|附件?|notes?|nb|important|warning|instructions?")
+_LONGEST_VALUE = 80
+
+
+def is_hint(text: str) -> bool:
+    """It says what to write in its place."""
+    return bool(_HINT.fullmatch(text.strip())) and not asks_for_a_signature(text)
+
+
+def asks_for_a_signature(text: str) -> bool:
+    return bool(_FOR_A_PEN_OR_A_SEAL.search(text))
+
+
+def asks_for_a_photo(text: str) -> bool:
+    return bool(_PHOTO.search(key_of(text))) and text_width(key_of(text)) <= 40
+
+
+def may_be_a_value(text: str, label: str = "") -> bool:
+    """When in doubt it is printed, and stays."""
+    if not key_of(text) or is_usual_label(text) or _REMARK.fullmatch(key_of(label)):
+        return False
+    is_only_a_unit = re.fullmatch(rf"(?:{UNIT}|{CURRENCY}|{ASIDE}|[年月时分\s_])+", text)
+    return text_width(text) <= _LONGEST_VALUE and not (is_only_a_unit or _INSTRUCTION.search(text))
