@@ -61,10 +61,12 @@ class Formats:
         runs = {run: [run.element, *self._with_bases(run.setting("rStyle")), *inherited] for run in texts}
         has_tabs = any("\t" in text for text in texts.values())
         size = _half_points(next(iter(runs.values()), inherited))
-        _indent_in_twips(element, holders, size, always=bool(level) or has_tabs)
+        _indent_in_twips(element, holders, size, always=bool(level or has_tabs or paragraph.heading_level))
         if has_tabs:
             _restate_tab_stops(element, holders, self._text_width)
             _rule_underlined_tabs(element)
+        if paragraph.heading_level:
+            _indent_as_a_whole(element)
         self._keep_line_height(
             element, holders, [runs[run] for run in texts if has_chinese(texts[run])], list(runs.values())
         )
@@ -169,6 +171,14 @@ def _indent_in_twips(paragraph: Element, holders: Holders, half_points: int, *, 
         indents |= next(({name: _number([each], ".", name)} for each, name in stated if each.get(W + name)), {})
     indents |= twips
     set_property(properties_of(paragraph), w("ind", **indents))
+
+
+def _indent_as_a_whole(heading: Element) -> None:
+    """The converter drops a heading whose first line has an indent of its own."""
+    left, right, first, hanging = (
+        _number([heading], "pPr/ind", name) for name in ("left", "right", "firstLine", "hanging")
+    )
+    set_property(properties_of(heading), w("ind", left=left + (-hanging or first), right=right, firstLine=0))
 
 
 def _restate_tab_stops(paragraph: Element, holders: Holders, text_width: int) -> None:
