@@ -10,7 +10,7 @@ from pptx.util import Pt
 from bridge.slides.measuring.fitting import fit_table, fit_text, text_size
 from bridge.slides.measuring.lines import Paragraph, Run, Spacing
 from tests.support.deck_templates import TEMPLATES
-from tests.support.libreoffice import needs_libreoffice
+from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.made_decks import assert_tidy, overflows, slides_in
 from tests.support.schemas import assert_valid
 
@@ -133,10 +133,13 @@ def random_deck(chance, topics):
 @needs_libreoffice
 def test_random_content_stays_in_its_shapes_and_none_is_lost(desk, tmp_path):
     chance, files = random.Random(1), []
-    for name in ("default", *TEMPLATES):
+    templates = {name: make() for name, make in TEMPLATES.items()}
+    desk.write({"t.pptx": templates["company"]})
+    templates["saved_by_libreoffice"] = converted([desk.root / "t.pptx"], "pptx", tmp_path)[0].read_bytes()
+    for name in ("default", *templates):
         markdown, template = random_deck(chance, 5), {}
-        if name in TEMPLATES:
-            desk.write({"t.pptx": TEMPLATES[name]()})
+        if name in templates:
+            desk.write({"t.pptx": templates[name]})
             template = {"template": "t.pptx"}
         desk.perform("write_document", path=f"{name}.pptx", markdown=markdown, **template)
         files.append(file := desk.root / f"{name}.pptx")

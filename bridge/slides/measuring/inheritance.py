@@ -15,8 +15,8 @@ from bridge.slides.measuring.lines import Paragraph, Run, Spacing
 
 POINT = 12_700  # In EMU, the unit of every length in a deck.
 
-_TITLES = ("title", "ctrTitle")
-_FOOTERS = ("dt", "ftr", "sldNum")
+TITLES = ("title", "ctrTitle")
+FOOTERS = ("dt", "ftr", "sldNum")
 _INSETS = {"lIns": 91_440, "rIns": 91_440, "tIns": 45_720, "bIns": 45_720}
 _USUAL_SIZE = 1800
 _HUNDRED_PERCENT = 100_000
@@ -127,16 +127,16 @@ _parsed = lru_cache(maxsize=4)(xml.parse)
 
 
 def _behind(mark: Element, placeholders: Sequence[Element]) -> list[Element]:
-    """The layout's placeholder with the same index, or else of the same kind."""
+    """The layout's placeholder with the same index, or else of the same kind. LibreOffice gives a body no index."""
     marks = [(each, found) for each in placeholders if (found := placeholder_mark(each)) is not None]
-    by_index = [each for each, found in marks if found.get("idx", "0") == mark.get("idx", "0")]
+    by_index = [each for each, found in marks if found.get("idx", "0") == mark.get("idx", "0") != "0"]
     return (by_index or [each for each, found in marks if _kind(found) == _kind(mark)])[:1]
 
 
 def _kind(mark: Element | None) -> str:
     """As a master has them."""
     kind = "" if mark is None else mark.get("type", "")
-    return "title" if kind in _TITLES else kind if kind in _FOOTERS else "body"
+    return "title" if kind in TITLES else kind if kind in FOOTERS else "body"
 
 
 def _text(piece: Element) -> str:

@@ -8,12 +8,13 @@ from pptx.slide import SlideLayout
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.slides.measuring.inheritance import TextStyle
-from bridge.slides.writing.markup import A
-from bridge.slides.writing.samples import Look
+from bridge.slides.writing.geometry import Box
+from bridge.slides.writing.markup import A, Slot
+from bridge.slides.writing.samples import Look, layout_artwork
 
 ACCENTS = [f"accent{number}" for number in range(1, 7)]
 _LEAST_CONTRAST = 3  # What WCAG asks of large text.
+_UNEVEN = ("blip", "gradFill")  # On a picture or a gradient, text needs more.
 _MIDDLE_GREY = 0.18
 _DARK_PAGE = 0.02
 
@@ -30,19 +31,19 @@ class Colours:
     hairline: Element
 
     @classmethod
-    def of(cls, layout: SlideLayout, body: TextStyle, look: Look | None) -> Self:
+    def of(cls, layout: SlideLayout, body: Slot, look: Look | None) -> Self:
         """A page is light or dark by the colour of its text, since its background may be a picture."""
-        fills = (found for level in body.levels(0) for found in xml.find_all(level, "defRPr", "solidFill", "*"))
+        fills = (found for level in body.style.levels(0) for found in xml.find_all(level, "defRPr", "solidFill", "*"))
         text = next(fills, A("schemeClr", val="tx1"))
         overriding = [look.sample, layout] if look else [layout]
         maps = [found for each in overriding for found in xml.find_all(each.element, "clrMapOvr", "overrideClrMapping")]
         maps += xml.find_all(layout.slide_master.element, "clrMap")
 
         def luminance(colour: Element) -> float:
-            if xml.local_name(colour) == "schemeClr" and body.theme is not None:
+            if xml.local_name(colour) == "schemeClr" and body.style.theme is not None:
                 name = colour.get("val", "")
                 name = maps[0].get(name, name) if maps else name
-                colour = next(iter(xml.find_all(body.theme, "themeElements", "clrScheme", name, "*")), colour)
+                colour = next(iter(xml.find_all(body.style.theme, "themeElements", "clrScheme", name, "*")), colour)
             return _luminance(colour.get("lastClr") or colour.get("val", ""))
 
         is_dark = luminance(text) > 2 * _MIDDLE_GREY
@@ -54,7 +55,11 @@ class Colours:
         accent = next((each for each in accents if _contrast(luminance(each), page) > 1.3), accents[0])
         light, dark = sorted((A("schemeClr", val=name) for name in ("bg1", "tx1")), key=luminance, reverse=True)
         on_accent = light if _contrast(luminance(light), luminance(accent)) >= _LEAST_CONTRAST else dark
-        strong_text = accent if _contrast(luminance(accent), page) >= _LEAST_CONTRAST else text
+        backdrops = [shape.element for shape in layout_artwork(layout) if Box.of(shape).area > body.box.area]
+        is_plain = not any(
+            each.find(f".//{{*}}{tag}") is not None for each in (*backgrounds, *backdrops) for tag in _UNEVEN
+        )
+        strong_text = accent if _contrast(luminance(accent), page) >= _LEAST_CONTRAST * (1 if is_plain else 2) else text
         hairline = xml.copy(light)
         hairline.append(A("lumMod", val=45_000 if is_dark else 82_000))
         return cls(text, accent, on_accent, strong_text, hairline)

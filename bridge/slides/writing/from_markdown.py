@@ -71,7 +71,7 @@ class _Writer:
         if topic.kind != "content":
             design = self.designs.cover if topic.kind == "cover" else self.designs.divider
             slide = self._new_slide(design, topic.title, number)
-            topic = replace(topic, contents=self._subtitled(slide, design.bodies[0], topic))
+            topic = replace(topic, contents=self._subtitled(slide, design.bodies, topic))
             yield self._with_footers(slide, design)
             if not topic.contents:
                 return
@@ -103,13 +103,14 @@ class _Writer:
         if title and not fit_text(_add_text(slide, slot, [title], name), least_scale=_LEAST_TITLE_SCALE):
             raise errors.TitleTooLong(number=number)
 
-    def _subtitled(self, slide: Slide, slot: Slot, topic: Topic) -> list[Content]:
+    def _subtitled(self, slide: Slide, slots: Sequence[Slot], topic: Topic) -> list[Content]:
         """Gives what a title slide has no room for."""
         lines = [line.spans for each in topic.contents if isinstance(each, Prose) for line in each.lines]
-        if lines and not fit_text(shape := _add_text(slide, slot, lines, "Subtitle")):
+        for slot in slots if lines else ():
+            if fit_text(shape := _add_text(slide, slot, lines, "Subtitle")):
+                return [each for each in topic.contents if not isinstance(each, Prose)]
             xml.remove([shape.element])
-            return topic.contents
-        return [each for each in topic.contents if not isinstance(each, Prose)]
+        return topic.contents
 
     def _with_footers(self, slide: Slide, design: Design) -> Slide:
         for slot, paragraphs in design.footers:

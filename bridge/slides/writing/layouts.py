@@ -9,24 +9,23 @@ from functools import cached_property
 
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.presentation import Presentation
-from pptx.shapes.base import BaseShape
 from pptx.slide import Slide, SlideLayout
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.slides.measuring.inheritance import TextStyle, placeholder_mark
+from bridge.slides.measuring.inheritance import FOOTERS, TextStyle
 from bridge.slides.writing import samples
 from bridge.slides.writing.colours import Colours
 from bridge.slides.writing.errors import NoLayouts
 from bridge.slides.writing.geometry import Box
 from bridge.slides.writing.markup import A, P, Slot
+from bridge.slides.writing.placeholders import Layout, is_on_top, slot_of
 from bridge.slides.writing.samples import Look, has_field, kind_of, layout_artwork, text_of, texts_by_size
 
-_TITLES, _TEXTS, _FOOTERS = ("title", "ctrTitle"), ("obj", "body", "subTitle"), ("dt", "ftr", "sldNum")
 _MOST_SAMPLES = 30
 _USUAL_SIZE = 22  # Of text, in points.
 _USUAL_TABLE_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
-_FOOTER_PROMPT = re.compile(r"(?i)footer|页脚|presentation title|演示文稿标题")
+_FOOTER_PROMPT = re.compile(r"(?i)<.*>|footer|页脚|presentation title|演示文稿标题")
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Design:
     layout: SlideLayout
     title: Slot
     bodies: Sequence[Slot]
-    """From left to right. On a cover, the subtitle."""
+    """From left to right. On a cover, the places to try for the subtitle."""
     headings: Sequence[Slot] = ()
     """One above each body."""
     footers: Sequence[tuple[Slot, Sequence[Element]]] = ()
@@ -45,53 +44,12 @@ class Design:
 
     @cached_property
     def colours(self) -> Colours:
-        return Colours.of(self.layout, self.bodies[0].style, self.look)
+        return Colours.of(self.layout, self.bodies[0], self.look)
 
     @property
     def area(self) -> Box:
         first, last = self.bodies[0].box, self.bodies[-1].box
         return replace(first, width=last.right - first.left)
-
-
-class _Layout:
-    """A layout's placeholders, by what they are good for."""
-
-    def __init__(self, layout: SlideLayout, page: Box) -> None:
-        self.layout, self.type = layout, layout.element.get("type")
-        placed = [each for each in layout.placeholders if Box.of(each).area and kind_of(each) not in _FOOTERS]
-        upright = [each for each in placed if TextStyle.of(each).frame_setting("vert") in (None, "horz")]
-        self.kinds = [kind_of(each) for each in placed]
-        self.texts = sorted((each for each in upright if kind_of(each) in _TEXTS), key=lambda each: Box.of(each).top)
-        self.title = next((each for each in upright if kind_of(each) in _TITLES), None)
-        if self.title is None and self.texts and Box.of(self.texts[0]).height < page.height / 4:
-            self.title = self.texts.pop(0)  # Many designers make the title of a plain text placeholder.
-        large = (each for each in self.texts if kind_of(each) != "subTitle" and Box.of(each).height > page.height * 0.3)
-        self.bodies = sorted(large, key=lambda each: Box.of(each).left)
-        self.others = len(placed) - len(self.bodies) - (self.title is not None)
-        title = Box.of(self.title) if self.title is not None else page
-        self.has_title_on_top = title.top + title.height / 2 < page.height * 0.28
-        self.is_cover = self.type == "title" or "ctrTitle" in self.kinds
-        self.is_cover |= "subTitle" in self.kinds and not self.has_title_on_top
-
-    @property
-    def has_two_columns(self) -> bool:
-        if len(self.bodies) != 2 or not self.has_title_on_top:
-            return False
-        left, right = map(Box.of, self.bodies)
-        is_level = abs(left.top - right.top) < left.height / 20
-        return is_level and left.right <= right.left and 0.75 < left.width / right.width < 1.33
-
-    @property
-    def headings(self) -> list[BaseShape]:
-        """One just above each body, or none."""
-
-        def above(body: Box) -> list[BaseShape]:
-            zone = replace(body, top=body.top - body.height // 3, height=body.height // 3)
-            small = (each for each in self.texts if each not in self.bodies and Box.of(each).width < body.width * 1.2)
-            return [each for each in small if Box.of(each).touches(zone)][-1:]
-
-        found = [each for body in self.bodies for each in above(Box.of(body))]
-        return found if len(found) == len(self.bodies) else []
 
 
 class Designs:
@@ -100,7 +58,7 @@ class Designs:
     def __init__(self, presentation: Presentation) -> None:
         self.page = page = Box(0, 0, presentation.slide_width or 9_144_000, presentation.slide_height or 6_858_000)
         self.gap = page.height // 36
-        self._every = [_Layout(each, page) for master in presentation.slide_masters for each in master.slide_layouts]
+        self._every = [Layout(each, page) for master in presentation.slide_masters for each in master.slide_layouts]
         if not self._every:
             raise NoLayouts
         slides = list(presentation.slides)[:_MOST_SAMPLES]
@@ -110,7 +68,7 @@ class Designs:
         self._look = samples.content_look(self._samples, page)
         self._main = max(self._every, key=self._merit_for_content)
         self._is_hand_made = False
-        if self._look and not (drawn_on := _Layout(self._look.sample.slide_layout, page)).bodies:
+        if self._look and not (drawn_on := Layout(self._look.sample.slide_layout, page)).bodies:
             self._main, self._is_hand_made = drawn_on, True
         master = self._main.layout.slide_master.part
         self._family = [each for each in self._every if each.layout.slide_master.part is master]
@@ -123,25 +81,27 @@ class Designs:
         self.two_columns = self._first_for_content(each for each in pairs if not each.others)
         self.comparison = self._first_for_content(each for each in pairs if each.headings and each.others == 2)
 
-    def _first_for_content(self, layouts: Iterable[_Layout]) -> Design | None:
+    def _first_for_content(self, layouts: Iterable[Layout]) -> Design | None:
         """Slides that were drawn by hand on an empty layout owe nothing to the others."""
         return None if self._is_hand_made else next(map(self._for_content, layouts), None)
 
     def _is_a_title_slide(self, slide: Slide) -> bool:
-        layout = _Layout(slide.slide_layout, self.page)
+        layout = Layout(slide.slide_layout, self.page)
         if layout.is_cover or layout.type == "secHead":
             return True
         titles = [Box.of(each) for each in texts_by_size(slide)[:1]]
         has_data = bool(xml.find_all(slide.shapes.element, "graphicFrame"))
-        return not has_data and any(box.top + box.height / 2 > self.page.height * 0.28 for box in titles)
+        return not has_data and not all(is_on_top(box, self.page) for box in titles)
 
-    def _merit_for_content(self, each: _Layout) -> tuple[object, ...]:
+    def _merit_for_content(self, each: Layout) -> tuple[object, ...]:
         is_titled = each.has_title_on_top and not each.is_cover
-        is_wide = len(each.bodies) == 1 and Box.of(each.bodies[0]).width > self.page.width * 0.55
-        master = each.layout.slide_master
+        is_wide = len(each.bodies) == 1 and each.bodies[0].box.width > self.page.width * 0.55
+        uses_of_master = sum(self._uses[layout.part] for layout in each.layout.slide_master.slide_layouts)
         return (
             each.type != "secHead" and not each.is_cover and (is_titled or not each.kinds),
-            sum(self._uses[layout.part] for layout in master.slide_layouts),
+            uses_of_master > 0,
+            is_titled and is_wide and not self._is_cluttered(each),
+            uses_of_master,
             is_titled and is_wide,
             not each.bodies or is_wide,
             is_titled,
@@ -150,22 +110,27 @@ class Designs:
             "obj" in each.kinds,
         )
 
-    def _for_content(self, source: _Layout) -> Design:
+    def _is_cluttered(self, each: Layout) -> bool:
+        """Whether artwork covers much of its body, as on a layout for a table of contents."""
+        body = each.bodies[0].box
+        overlaps = (Box.of(shape).within(body).area for shape in layout_artwork(each.layout))
+        return sum(area for area in overlaps if area < body.area * 0.8) > body.area / 10
+
+    def _for_content(self, source: Layout) -> Design:
         layout, page = source.layout, self.page
         sample = self._look.sample if self._look else None
         texts = texts_by_size(sample) if sample is not None else []
         usual = Box(page.width // 18, page.height // 20, page.width * 8 // 9, page.height // 7)
-        has_title = source.title is not None and source.has_title_on_top
-        title = _slot(source.title) if source.title is not None and has_title else _like_master(layout, "title", usual)
+        title = source.title if source.title and source.has_title_on_top else _like_master(layout, "title", usual)
         if texts and Box.of(texts[0]).bottom < page.height / 3:
             title = samples.formatted_like(texts[0], title)
         artwork = [Box.of(each) for each in (self._look.shapes if self._look else ())]
-        if not title.is_as_inherited:
+        if title is not source.title:
             wide = replace(title.box, width=max(title.box.width, page.width - 2 * title.box.left))
             title = replace(title, box=self._clear(wide, [each for each in artwork if each.left > title.box.right]))
 
-        if has_title and (len(source.bodies) == 1 or source.has_two_columns):
-            bodies = list(map(_slot, source.bodies))
+        if source.has_title_on_top and (len(source.bodies) == 1 or source.has_two_columns):
+            bodies = source.bodies
         else:
             top, left = title.box.bottom + self.gap, min(title.box.left, page.width // 10)
             bodies = [_like_master(layout, "body", Box(left, top, page.width - 2 * left, page.height * 9 // 10 - top))]
@@ -178,12 +143,12 @@ class Designs:
             bodies = [samples.coloured_like(max(words, key=lambda each: len(text_of(each))), body) for body in bodies]
         elif texts and self._look and self._look.background is not None:
             bodies = [samples.coloured_like(texts[0], body) for body in bodies]
-        headings = list(map(_slot, source.headings)) if source.has_two_columns else []
+        headings = source.headings if source.has_two_columns else []
         return Design(layout, title, bodies, headings, footers, self._look)
 
     def _for_cover(self) -> Design:
         if (sample := self._cover_sample) is not None:
-            source, look = _Layout(sample.slide_layout, self.page), samples.cover_look(sample)
+            source, look = Layout(sample.slide_layout, self.page), samples.cover_look(sample)
             if look or source.title is not None:
                 return self._for_title(source, look, [sample])
         every = [] if self._is_hand_made else [*self._family, *self._every]
@@ -195,24 +160,31 @@ class Designs:
     def _for_divider(self) -> Design:
         titled = [each for each in self._family if each.title is not None and not each.is_cover]
         found = [each for each in titled if each.type == "secHead"]
-        found += [each for each in titled if not (each.has_title_on_top or each.bodies or "pic" in each.kinds)]
+        found += [each for each in titled if not (each.has_title_on_top or each.bodies or each.others > 1)]
         found = [each for each in found if each.layout.part is not self.cover.layout.part]
         return self._for_title(found[0], None) if found and not (self.cover.look or self._is_hand_made) else self.cover
 
-    def _for_title(self, source: _Layout, look: Look | None, shown_on: Sequence[Slide] = ()) -> Design:
+    def _for_title(self, source: Layout, look: Look | None, shown_on: Sequence[Slide] = ()) -> Design:
         layout, page = source.layout, self.page
         usual = Box(page.width // 10, page.height // 4, page.width * 4 // 5, page.height // 4)
-        title = _slot(source.title) if source.title is not None else _like_master(layout, "title", usual)
+        title = source.title or _like_master(layout, "title", usual)
         texts = texts_by_size(shown_on[0]) if shown_on else []
-        is_formatted_by_hand = bool(texts) and (bool(look) or source.has_title_on_top)
+        is_formatted_by_hand = bool(texts) and (bool(look) or Box.of(texts[0]) != title.box)
         if is_formatted_by_hand:
             title = samples.formatted_like(texts[0], title)
-        subtitles = sorted(source.texts, key=lambda each: (kind_of(each) != "subTitle", -Box.of(each).area))
+        subtitles = sorted(source.texts, key=lambda each: (each.kind != "subTitle", -each.box.area))
         below = title.box.strip.box(title.box.bottom + self.gap, page.height // 6).within(page)
-        subtitle = _slot(subtitles[0]) if subtitles else _below(title, below)
-        if is_formatted_by_hand and texts[1:]:
+        subtitle = subtitles[0] if subtitles else _below(title, below)
+        if is_formatted_by_hand and texts[1:] and Box.of(texts[1]).within(title.box).area < title.box.area / 4:
             subtitle = samples.formatted_like(texts[1], subtitle)
-        return Design(layout, title, [subtitle], (), self._footers(layout, shown_on, is_numbered=False), look)
+        return Design(
+            layout,
+            title,
+            [subtitle, _below(title, below)],
+            (),
+            self._footers(layout, shown_on, is_numbered=False),
+            look,
+        )
 
     def _in_the_middle(self) -> Design:
         """A cover for a template that has none."""
@@ -239,7 +211,7 @@ class Designs:
         has_number = any(map(has_field, self._look.shapes if self._look else ()))
         has_number |= any(map(has_field, layout_artwork(layout)))
         footers: list[tuple[Slot, Sequence[Element]]] = []
-        for own in (each for each in layout.placeholders if kind_of(each) in _FOOTERS and Box.of(each).area):
+        for own in (each for each in layout.placeholders if kind_of(each) in FOOTERS and Box.of(each).area):
             kind = str(kind_of(own))
             shown = [each for slide in shown_on for each in slide.placeholders if kind_of(each) == kind]
             is_off = any(each.get(kind) in ("0", "false") for each in switches)
@@ -254,7 +226,7 @@ class Designs:
                 candidates = [
                     each for each in candidates if text_of(each) and not _FOOTER_PROMPT.fullmatch(text_of(each))
                 ]
-            footers += [(_slot(own), xml.find_all(each.element, "txBody", "p")) for each in candidates[:1]]
+            footers += [(slot_of(own), xml.find_all(each.element, "txBody", "p")) for each in candidates[:1]]
         return footers
 
 
@@ -266,10 +238,6 @@ def _own_table_style(presentation: Presentation, shown_on: Sequence[Slide]) -> s
         used = [each.text for slide in shown_on for each in slide.element.iter(A.tag("tableStyleId"))]
         return next((each for each in (styles.get("def"), *used) if each in defined), None)
     return None
-
-
-def _slot(placeholder: BaseShape) -> Slot:
-    return Slot(Box.of(placeholder), TextStyle.of(placeholder), placeholder_mark(placeholder.element))
 
 
 def _moved(slot: Slot, box: Box) -> Slot:

@@ -44,6 +44,14 @@ class Slot:
     """Whether the layout gives the placeholder this box and style."""
 
     @property
+    def kind(self) -> str | None:
+        return None if self.mark is None else self.mark.get("type", "obj")
+
+    @property
+    def index(self) -> str | None:
+        return None if self.mark is None else self.mark.get("idx")
+
+    @property
     def as_text_box(self) -> "Slot":
         return replace(self, mark=None)
 
@@ -75,7 +83,7 @@ class Slot:
 
     def adopt(self, shape: BaseShape, kind: str) -> None:
         """Make a table, a chart or a picture the content of the placeholder, if that takes its kind."""
-        if self.mark is not None and self.mark.get("type", "obj") in ("obj", kind):
+        if self.kind in ("obj", kind):
             shape.element.findall("./*/{*}nvPr")[0].insert(0, self.new_mark())
 
 

@@ -13,12 +13,11 @@ from pptx.slide import Slide, SlideLayout
 from bridge.ooxml import xml
 from bridge.ooxml.package import RELATIONSHIPS
 from bridge.ooxml.xml import Element
-from bridge.slides.measuring.inheritance import TextStyle, placeholder_mark, setting
+from bridge.slides.measuring.inheritance import FOOTERS, TITLES, TextStyle, placeholder_mark, setting
 from bridge.slides.writing.geometry import Box
 from bridge.slides.writing.markup import A, P, Slot, append, next_id
 
 _ARTWORK = ("sp", "pic", "cxnSp", "grpSp")
-_FOOTERS = ("dt", "ftr", "sldNum")
 _BACKDROP = 0.6  # Of the slide. A shape this large lies behind the content.
 
 
@@ -111,9 +110,9 @@ def texts_by_size(slide: Slide) -> list[BaseShape]:
 
     def prominence(shape: BaseShape) -> tuple[bool, float, int]:
         size = TextStyle.of(shape).paragraph(_first_paragraph(shape)).size
-        return kind_of(shape) in ("title", "ctrTitle"), size, -Box.of(shape).top
+        return kind_of(shape) in TITLES, size, -Box.of(shape).top
 
-    texts = [shape for shape in slide.shapes if shape.has_text_frame and kind_of(shape) not in _FOOTERS]
+    texts = [shape for shape in slide.shapes if shape.has_text_frame and kind_of(shape) not in FOOTERS]
     return sorted((shape for shape in texts if text_of(shape) and not has_field(shape)), key=prominence, reverse=True)
 
 
