@@ -1,6 +1,5 @@
 """What read_file does alike for every kind of document: paging, pictures, and files that can't be read."""
 
-import base64
 import io
 import zipfile
 
@@ -11,14 +10,8 @@ from bridge.ooxml import document_package
 from bridge.ooxml.signatures import COMPOUND_FILE
 from bridge.pdf import reading
 from bridge.protocol.entries import Notice, Reply
-from tests.support.documents import drawn, pdf, picture, repacked, saved, scanned, word
+from tests.support.documents import drawn, pdf, picture, pictures_in, repacked, saved, scanned, word
 from tests.support.model_server import calls, refuses, says
-
-
-def pictures_in(request):
-    parts = [part for one in request["messages"] if isinstance(one["content"], list) for part in one["content"]]
-    urls = [part["image_url"]["url"] for part in parts if part["type"] == "image_url"]
-    return [Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))) for url in urls]
 
 
 def open_document():

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from tests.support.jobs import OfficeJob
 from tests.support.model_server import calls, says
+from tests.support.pdfs import texts_of
 from tests.support.schemas import assert_valid
 from tests.support.styled_sheets import MONEY, built, prints_one_page_wide, rows_of, sheet_of
 
@@ -18,7 +19,7 @@ SQL = f"SELECT 部门, {SUMS}, sum(金额) AS 全年 FROM '费用.xlsx' GROUP BY
 class ReportForTheBoss(OfficeJob):
     request = (
         "用 费用.xlsx 给领导做一张报表，存为 报表.xlsx：标题“2025年各部门费用”，每个部门一行，"
-        "列为 部门、1月 到 10月、全年，最后一行合计。要能直接打印在一页宽内。"
+        "列为 部门、1月 到 10月、全年，最后一行合计。要能直接打印在一页宽内，再存一份 报表.pdf。"
     )
 
     def prepare(self, desk):
@@ -47,6 +48,7 @@ class ReportForTheBoss(OfficeJob):
     def script(self):
         return [
             calls("query_tables", sql=SQL, save_as="报表.xlsx", title="2025年各部门费用", totals=True),
+            calls("convert_file", source="报表.xlsx", destination="报表.pdf"),
             says("已做好。"),
         ]
 
@@ -64,6 +66,10 @@ class ReportForTheBoss(OfficeJob):
         assert prints_one_page_wide(sheet)
         assert sheet.page_setup.orientation == "landscape"
         assert_valid(path)
+        [page] = texts_of(desk.root / "报表.pdf")
+        assert page.startswith(f"2025年各部门费用 {' '.join(header)} ")
+        for label, *amounts in [*departments, total]:
+            assert " ".join([label, *(f"¥{amount:,.2f}" for amount in amounts)]) in page
 
 
 def test_the_report_is_ruled_totalled_and_one_page_wide(desk, model):

@@ -190,6 +190,9 @@ def every_call(folder, book, text_file, letter, first, pay):
     yield "read_excel", {"path": "pivot.xlsx", "range": "透视!A1:J12"}
     yield "explain_steps", {"actions": ["pivot"]}
     yield "read_excel", {"path": "spilled.xlsx", "range": "AB1:AZ99"}
+    yield "convert_file", {"source": folder, "destination": "pdf"}
+    yield "convert_file", {"source": book, "destination": "sheet.csv", "sheet": "none"}
+    yield "view_page", {"path": book, "range": "A1:P25"}
     yield "merge_pdfs", {"files": [f"{folder}/*.pdf"], "save_as": "all.pdf"}
     yield "merge_pdfs", {"files": [folder], "save_as": f"{folder}/all.pdf"}
     yield "split_pdf", {"file": "all.pdf", "folder": folder}

@@ -1,5 +1,6 @@
 """Word, PowerPoint and PDF files and photos, made to order, as bytes."""
 
+import base64
 import io
 import json
 import zipfile
@@ -128,3 +129,10 @@ def marked_in(path):
     """The highlighted cells of an extracted table, by file and heading."""
     header, *rows = openpyxl.load_workbook(path).worksheets[0].rows
     return {(row[0].value, header[cell.column - 1].value) for row in rows for cell in row if cell.fill.fill_type}
+
+
+def pictures_in(request):
+    """Those that a model was sent."""
+    parts = [part for one in request["messages"] if isinstance(one["content"], list) for part in one["content"]]
+    urls = [part["image_url"]["url"] for part in parts if part["type"] == "image_url"]
+    return [Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))) for url in urls]

@@ -124,6 +124,6 @@ def _copy_of_document(path: Path, selection: Selection, fonts: Fonts) -> Iterato
 
 
 def _notes_on(copy: PrintCopy, reply: Reply) -> list[Note]:
-    things = [*dict.fromkeys(copy.not_drawn), *(Quote(each[:_LONGEST_REASON], "text") for each in reply.not_drawn)]
+    things = [*dict.fromkeys(copy.not_drawn), *(Quote(each[:_LONGEST_REASON], "derived") for each in reply.not_drawn)]
     en, zh = "Left out or simplified in the PDF: {things}.", "PDF 中省略或简化了以下内容：{things}。"
     return [warning("not_drawn", en, zh, things=listed(things, 8))] if things else []

@@ -118,7 +118,9 @@ def _keep_fields_as_they_read(story: Story) -> None:
         ):
             _remove_entries(field)
     for field in fields_in(story.root):
-        if field.kind not in _RENUMBERED and field.result:
+        if field.kind in _RENUMBERED:
+            field.set_instruction(field.instruction)  # In one piece, or the converter prints the last result.
+        elif field.result:
             field.unlink()
 
 
