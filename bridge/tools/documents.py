@@ -53,7 +53,7 @@ def write_document(
     repeats for each row of the result, or of the group; get totals with sum(x) OVER (). Money and dates are
     formatted for you, and {{金额大写}} spells out the column 金额; for a percentage use printf('%.1f%%', x).
     A .pptx path makes slides, one for each ##; explain_steps(['slides', 'word']) has charts, headers and more."""
-    from bridge.conversion.word_pages import Saving
+    from bridge.conversion.new_documents import Saving
     from bridge.mail_merge.errors import NeedsQuery, PerPageNeedsOneFile
     from bridge.mail_merge.file_names import FileNames
     from bridge.mail_merge.merge import Merge
@@ -94,7 +94,7 @@ def write_document(
 
 
 def _as_it_stands(source: "MarkdownSource", file: Place, job: Job) -> Plan[int]:
-    from bridge.conversion.word_pages import as_saved
+    from bridge.conversion.new_documents import as_saved
 
     document, notes = as_saved(source.document(job), file, job)
     notes, shown = [*_replacing([file]), *notes], TextView(text=source.text)

@@ -1,5 +1,6 @@
 """From an Office file to its PDF, with warnings about whatever is not as its own program would print it."""
 
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -64,6 +65,12 @@ class Converter:
             *fonts.notes(),
         ]
         return Pdf(content, len(pages), notes, copy.slides)
+
+    def pdf_of_document(self, content: bytes, name: str) -> Pdf:
+        """Of a Word document that is not saved anywhere."""
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, name).with_suffix(".docx")).write_bytes(content)
+            return self.pdf_of(path, Selection())
 
     def close(self) -> None:
         self._engine.close()

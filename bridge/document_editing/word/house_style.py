@@ -90,7 +90,7 @@ def put_into_style(edit: WordEdit, name: str) -> None:
 
 
 def add_contents(edit: WordEdit, before: str | None) -> None:
-    from bridge.conversion.word_pages import number_contents
+    from bridge.conversion.contents_pages import number_contents
 
     asked = edit.find(before).placed.paragraph.element if before else None
     with _as_a_whole(edit) as parts:

@@ -112,13 +112,10 @@ def unnumbered_entries(body: Element) -> list[tuple[Element, Element]]:
 
 
 def leave_out_page_numbers(body: Element) -> None:
-    """Where they can't be known. The entries still lead to their headings."""
+    """Where they can't be known. The entries still lead to their headings, and updating them adds the numbers."""
     for text, _ in unnumbered_entries(body):
         if (link := ancestor(text, "hyperlink")) is not None:
             xml.remove(link[1:])
-    for field in fields_in(body):
-        if field.kind == "TOC" and "\\n" not in field.instruction:
-            field.set_instruction(f"{field.instruction.rstrip()} \\n ")
 
 
 def _block_of(element: Element, body: Element) -> Element:

@@ -2,7 +2,9 @@
 
 import posixpath
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Self
+from zipfile import ZipFile
 
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
@@ -35,6 +37,16 @@ class Parts:
         mode = w("compatSetting", name="compatibilityMode", uri="http://schemas.microsoft.com/office/word", val=15)
         parts.root("settings").append(w("compat", mode))
         return parts
+
+    @classmethod
+    def opened(cls, content: bytes) -> Self:
+        """Of a document that Deskhand wrote."""
+        package = EditablePackage(Package(ZipFile(BytesIO(content))))
+        return cls(package, package.main_part or "")
+
+    def saved(self) -> bytes:
+        self.package.save(file := BytesIO())
+        return file.getvalue()
 
     def file(self) -> WordFile:
         """As it now stands."""

@@ -1,7 +1,6 @@
 """An empty document in a house style, to which blocks are then added."""
 
 from datetime import UTC, datetime
-from io import BytesIO
 from itertools import count
 
 from bridge.ooxml import xml
@@ -74,10 +73,6 @@ class BlankDocument:
             pattern, kind = f"word/media/image{{}}.{picture.format}", f"image/{picture.format}"
             _, self._links[picture] = self._package.add(self.parts.main, "image", pattern, kind, picture.data)
         return inline_drawing(picture, width, description, self._links[picture], next(self._drawing_ids))
-
-    def saved(self) -> bytes:
-        self._package.save(file := BytesIO())
-        return file.getvalue()
 
     def _follow(self, settings: Settings) -> None:
         if settings.indent is not None:

@@ -74,7 +74,7 @@ def compose(
     composer.fill_contents(language)
     if not has_fixed_pages:
         leave_out_page_numbers(document.parts.body)
-    return document.saved()
+    return document.parts.saved()
 
 
 def _title_of(pieces: Sequence[Piece]) -> str:
