@@ -20,6 +20,9 @@ class TypedStep(BaseModel):
     other_names: ClassVar[dict[str, str]] = {}
     """The field that is meant by each name which models often guess."""
 
+    rare_fields: ClassVar[tuple[str, ...]] = ()
+    """Those that only its help names, to keep what is sent with every request short."""
+
     action: str
 
     @classmethod

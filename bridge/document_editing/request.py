@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from bridge.document_editing.steps.blocks import Delete, DeleteRows, Format, Insert, InsertRows, Move
 from bridge.document_editing.steps.forms import Fill
 from bridge.document_editing.steps.house_style import AddContents, Restyle
 from bridge.document_editing.steps.pages import AddPages, DeletePages, MovePages, NumberPages, Rotate, Stamp, Watermark
@@ -18,7 +19,13 @@ _AnyStep = (
     Replace
     | Fill
     # Paragraphs, tables and pictures
+    | Insert
+    | Delete
+    | Move
+    | InsertRows
+    | DeleteRows
     # Looks
+    | Format
     | Restyle
     | AddContents
     # Review

@@ -80,9 +80,11 @@ class Catalogue:
                 raise
 
     def _signature(self, action: str) -> str:
-        fields = self.steps[action].own_fields().items()
+        step = self.steps[action]
+        fields = ((name, field) for name, field in step.own_fields().items() if name not in step.rare_fields)
         names = [name if field.is_required() else f"{name}?" for name, field in fields]
-        return f"{action}({', '.join(sorted(names, key=lambda name: name.endswith('?')))})"
+        more = ", ..." if step.rare_fields else ""
+        return f"{action}({', '.join(sorted(names, key=lambda name: name.endswith('?')))}{more})"
 
 
 def _list_schema(*common_fields: str) -> WithJsonSchema:

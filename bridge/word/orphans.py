@@ -1,12 +1,20 @@
-"""A footnote, an endnote or a comment goes with the mark that refers to it, or its words would stay in the file."""
+"""A note, a comment or a picture's data goes with the mark that refers to it, or it would stay in the file unseen."""
 
 from collections.abc import Sequence
 
 from bridge.ooxml import xml
+from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.package import Package
+from bridge.ooxml.xml import Element
 from bridge.word.file import WordFile
 from bridge.word.markup import ID, W
 from bridge.word.revisions.comments import REFERENCE, remove_comments
 from bridge.word.stories import Story
+
+_NAMED_IN_TEXT = (
+    *("image", "hdphoto", "hyperlink", "chart", "chartEx", "oleObject", "package"),
+    *("diagramData", "diagramLayout", "diagramQuickStyle", "diagramColors", "diagramDrawing"),
+)
 
 
 class Notes:
@@ -27,3 +35,25 @@ class Notes:
     def _references(self) -> set[tuple[str, str]]:
         tags = (f"{W}footnoteReference", f"{W}endnoteReference", REFERENCE)
         return {(mark.tag, mark.get(ID, "")) for root in self._roots for mark in root.iter(*tags)}
+
+
+def remove_unused_links(package: EditablePackage, story: Story) -> None:
+    """With the parts that only they lead to. One that the file came with unused stays."""
+    ids = {link.id for link in package.links(story.part) if link.kind in _NAMED_IN_TEXT}
+    if not ids or not (unused := ids - _named_links(package, story.part, story.root)):
+        return
+    if story.part in (source := Package(package.archive)):
+        unused -= {link.id for link in source.links(story.part)} - _named_links(
+            source, story.part, source.xml(story.part)
+        )
+    reachable = package.reachable()
+    package.unlink(story.part, unused)
+    for part in reachable - package.reachable():
+        package.drop(part)
+
+
+def _named_links(package: Package, part: str, root: Element) -> set[str]:
+    """A diagram's drawing is named by its data."""
+    named = set(map(str, root.xpath("//@*[contains(namespace-uri(), 'relationships') or local-name()='relid']")))  # type: ignore[arg-type]
+    data = (link.part for link in package.links(part) if link.kind == "diagramData" and link.id in named)
+    return named | {each.get("relId", "") for name in data for each in package.xml(name).iter("{*}dataModelExt")}

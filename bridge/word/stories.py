@@ -28,6 +28,8 @@ class Story:
         earlier: list[Element] = []  # Paragraphs whose ends were deleted, and which so run on into the next.
         for element in _shown(self.root if container is None else container, ("p", "tbl"), with_prompts):
             if element.tag == f"{W}tbl":
+                if next(WordTable(element).rows(), None) is None:
+                    continue
                 if earlier:
                     yield self._paragraph(w("p"), earlier)
                 yield WordTable(element)

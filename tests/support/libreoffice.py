@@ -21,7 +21,8 @@ needs_uno = pytest.mark.skipif(
 
 
 def edited_by_libreoffice(steps_by_file, folder):
-    """The paths of copies in which it has made the steps itself: inserting, deleting, move_cells and rename_sheet."""
+    """The paths of copies in which it has made the steps itself. In a workbook those are inserting, deleting,
+    move_cells and rename_sheet, and in a Word file accept_changes and reject_changes."""
     folder.mkdir()
     for file in steps_by_file:
         shutil.copyfile(file, folder / file.name)

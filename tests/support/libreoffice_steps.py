@@ -1,6 +1,6 @@
 """Has LibreOffice make steps itself: libreoffice_steps.py JOBS. It runs in the Python that has LibreOffice's `uno`.
 
-JOBS is a JSON file with the steps for each workbook, by its path. The workbooks are changed in place."""
+JOBS is a JSON file with the steps for each file, by its path. The files are changed in place."""
 
 import json
 import subprocess
@@ -20,8 +20,7 @@ def connect(pipe):
     resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
     for _ in range(1200):
         try:
-            context = resolver.resolve(f"uno:{pipe};StarOffice.ComponentContext")
-            return context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
+            return resolver.resolve(f"uno:{pipe};StarOffice.ComponentContext").ServiceManager
         except NoConnectException:
             time.sleep(0.1)
     raise TimeoutError("LibreOffice did not start")
@@ -41,20 +40,31 @@ def make(sheet, step):
         sheet.Name = step["to"]
 
 
+def review(services, document, steps):
+    commands = {"accept_changes": ".uno:AcceptAllTrackedChanges", "reject_changes": ".uno:RejectAllTrackedChanges"}
+    dispatcher = services.createInstance("com.sun.star.frame.DispatchHelper")
+    for step in steps:
+        dispatcher.executeDispatch(document.CurrentController.Frame, commands[step["action"]], "", 0, ())
+
+
 with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
     pipe = f"pipe,name={uuid.uuid4().hex};urp"
     office = subprocess.Popen(
         ["soffice", "--headless", f"-env:UserInstallation={Path(profile).as_uri()}", f"--accept={pipe};"]
     )
-    desktop = connect(pipe)
+    services = connect(pipe)
+    desktop = services.createInstance("com.sun.star.frame.Desktop")
     try:
         for path, steps in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")).items():
             book = desktop.loadComponentFromURL(
                 Path(path).as_uri(), "_blank", 0, (PropertyValue("Hidden", 0, True, 0),)
             )
-            for step in steps:
-                make(book.Sheets.getByName(step["sheet"]), step)
-            book.calculateAll()
+            if path.endswith(".docx"):
+                review(services, book, steps)
+            else:
+                for step in steps:
+                    make(book.Sheets.getByName(step["sheet"]), step)
+                book.calculateAll()
             book.store()
             book.close(True)
     finally:

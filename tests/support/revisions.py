@@ -36,13 +36,33 @@ def _drop(element):
     element.getparent().remove(element)
 
 
+def _spell_out(field):
+    """Both forms of a field look the same."""
+
+    def run(name, text=None, **attributes):
+        etree.SubElement(
+            made := etree.Element(f"{W}r"), W + name, {W + k: v for k, v in attributes.items()}
+        ).text = text
+        return made
+
+    begin, separate, end = (run("fldChar", fldCharType=kind) for kind in ("begin", "separate", "end"))
+    field[:] = [begin, run("instrText", field.get(f"{W}instr")), separate, *field, end]
+
+
 def _settle(root, is_accepted):
+    for field in _every(root, "//w:fldSimple"):
+        _spell_out(field)
     gone, kept = (_REMOVED, _ADDED) if is_accepted else (_ADDED, _REMOVED)
     for change in list(root.iter(*(W + name for name in _CHANGES))):
         properties = change.getparent()
         if not is_accepted:
             properties[:] = [*change[0], *(each for each in properties if _name(each) in _NOT_FORMATS)]
         _drop(change)
+    for start in _every(root, f"//w:customXml{gone[0].title()}RangeStart[following-sibling::*[1][self::w:sdt]]"):
+        start.getparent().replace(start, content := start.getnext().find(f"{W}sdtContent"))
+        _drop(content.getnext())
+        content.tag = "unwrapped"
+    etree.strip_tags(root, "unwrapped")
     for name in gone:
         for element in _every(root, f"//w:tr[w:trPr/w:{name}] | //w:{name}[not(parent::w:rPr or parent::w:trPr)]"):
             _drop(element)

@@ -17,7 +17,7 @@ from bridge.ooxml.xml import Element
 from bridge.passages.text import language_of
 from bridge.word.file import WordFile
 from bridge.word.markup import W, find, find_every, is_on, value_of
-from bridge.word.orphans import Notes
+from bridge.word.orphans import Notes, remove_unused_links
 from bridge.word.paragraphs import Paragraph
 from bridge.word.places import Flow, Locations, Placed, flows_of, paragraphs_in
 from bridge.word.revisions.changes import changes_in
@@ -113,6 +113,8 @@ class WordEdit(Edit):
 
     def save(self, target: BinaryIO) -> None:
         self._notes.remove_orphans()
+        for story in self.stories:
+            remove_unused_links(self.package, story)
         self._text_boxes.update_older_forms(self.tracker)
         self.package.save(target)
         with open_package(target, self.name) as saved:

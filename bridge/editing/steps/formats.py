@@ -39,7 +39,7 @@ _COLOURS = {"gold": "FFC000", "black": BLACK, "white": WHITE} | {
     for name, shades in _SHADES.items()
     for shade, rgb in zip(("dark ", "", "light "), shades, strict=True)
 }
-_CHINESE_SIZES = {
+CHINESE_SIZES = {
     "初号": 42,
     "小初": 36,
     "一号": 26,
@@ -139,7 +139,7 @@ class FormatCells(StepWithLooks):
         spellings({"outside": "outline", "outer": "outline", "box": "outline", "inner": "inside"}),
     ] = Field(default="all", description="Of the range. All means every cell's")
     font: str | None = Field(default=None, pattern=r"^[^\x00-\x1f]{1,31}$", description="Such as 宋体 or Arial")
-    font_size: Annotated[float | None, spellings(_CHINESE_SIZES)] = Field(default=None, ge=1, le=409)
+    font_size: Annotated[float | None, spellings(CHINESE_SIZES)] = Field(default=None, ge=1, le=409)
     align: Annotated[
         Literal["left", "center", "right", "justify", "distributed", "center_across", "general"] | None,
         spellings({"centre": "center", "middle": "center", "居中": "center", "centercontinuous": "center_across"}),

@@ -82,7 +82,7 @@ class Tracker:
     def inserted(self, element: Element) -> None:
         """Mark a new run, paragraph, row or table, with all that is in it. A run must be in its place already."""
         if self.is_on:
-            self._wrap(_runs_in(element), "ins")
+            self._wrap(runs_in(element), "ins")
             for paragraph in _own(element, "p"):
                 self.mark_paragraph_end(paragraph, "ins")
             for row in _own(element, "tr"):
@@ -109,7 +109,7 @@ class Tracker:
         if not self.is_on and element.tag != f"{W}p":
             remove_keeping_ranges(element)
             return
-        self.delete_runs(_runs_in(element))
+        self.delete_runs(runs_in(element))
         for row in _own(element, "tr"):
             self._mark_row(row, "del")
         for paragraph in _own(element, "p"):
@@ -186,9 +186,9 @@ def _own(element: Element, name: str) -> list[Element]:
     return [each for each in element.iter(W + name) if each not in boxed]
 
 
-def _runs_in(element: Element) -> list[Element]:
+def runs_in(element: Element) -> list[Element]:
     """Those that are not deleted yet. Of an equation too."""
     if local_name(element) == "r":
         return [element]
     children = (child for child in content_of(element) if child.tag not in DELETIONS)
-    return [run for child in children for run in _runs_in(child)]
+    return [run for child in children for run in runs_in(child)]

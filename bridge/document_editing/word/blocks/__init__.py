@@ -1,0 +1,1 @@
+"""The steps that insert, delete, move and format paragraphs, rows, tables and pictures."""

@@ -1,0 +1,73 @@
+"""What a user must hear when paragraphs or rows come or go: of notes, comments, cross-references and contents."""
+
+from collections.abc import Sequence
+
+from bridge.document_editing.word.blocks.choosing import Chooser
+from bridge.document_editing.word.edit import WordEdit
+from bridge.document_editing.word.finding import place_phrase
+from bridge.notes import listed, note, warning
+from bridge.ooxml import xml
+from bridge.ooxml.xml import Element
+from bridge.word.blocks.placing import Stretch
+from bridge.word.fields import fields_in
+from bridge.word.markup import ID, W, find_every
+
+_REFERENCES = ("REF", "PAGEREF", "NOTEREF", "HYPERLINK")
+
+
+def report_added(edit: WordEdit, blocks: Sequence[Element]) -> None:
+    """Of paragraphs, tables or rows that are in their places."""
+    now = Chooser(edit)
+    now.report_added(blocks)
+    _tell_of_contents(edit, now, blocks)
+
+
+def tell_of_removal(edit: WordEdit, chooser: Chooser, stretch: Stretch) -> None:
+    """Before it is deleted. A bookmark that is referred to stays, or Word would print an error for the reference."""
+    _tell_of_contents(edit, chooser, stretch.blocks)
+    notes = len(stretch.every(f"{W}footnoteReference", f"{W}endnoteReference"))
+    if (comments := len(stretch.every(f"{W}commentReference"))) or notes:
+        en = "With the deleted text go {notes:footnote} and {comments:comment}."
+        zh = "随文字一并删除的还有 {notes:,} 条脚注和 {comments:,} 条批注。"
+        edit.note(note("attached", en, zh, notes=notes, comments=comments))
+    starts = {each.get(f"{W}name", ""): each for each in stretch.every(f"{W}bookmarkStart")}
+    references = [(name, element) for name, element in _references(edit) if name in starts] if starts else []
+    outside = [(name, element) for name, element in references if not stretch.holds(element)]
+    places = [place for name, each in outside if not name.startswith("_Toc") and (place := chooser.locations.of(each))]
+    if places:
+        en = "What was deleted is still referred to here: {places}. Change or delete those references."
+        named = listed(map(place_phrase, dict.fromkeys(places)))
+        edit.note(
+            warning("references", en, "被删除的内容仍在以下位置被引用：{places}。请修改或删除这些引用。", places=named)
+        )
+    if not edit.is_tracked:
+        ends = {each.get(ID): each for each in stretch.every(f"{W}bookmarkEnd")}
+        unused = (starts[name] for name in starts.keys() - dict(outside).keys())
+        xml.remove(mark for start in unused if start.get(ID) in ends for mark in (start, ends[start.get(ID)]))
+
+
+def tell_of_typed_numbers(edit: WordEdit) -> None:
+    en = "The numbers of these clauses or headings are typed, so the others keep theirs. Renumber them with replace."
+    edit.note(note("typed_numbers", en, "这些条款或标题的编号是手工输入的，其他编号没有改变。可用 replace 重新编号。"))
+
+
+def _tell_of_contents(edit: WordEdit, chooser: Chooser, blocks: Sequence[Element]) -> None:
+    paragraphs = chooser.paragraphs_in(blocks)
+    has_heading = any(each.paragraph.heading_level for each in paragraphs)
+    has_numbers = any(each.label not in ("", "•") for each in paragraphs)
+    kinds = {field.kind for field in fields_in(edit.file.body.root)} if has_heading or has_numbers else set()
+    if (has_heading and "TOC" in kinds) or (has_numbers and "REF" in kinds):
+        en = (
+            "The table of contents and cross-references show what they did until they are updated in Word (Ctrl+A, F9)."
+        )
+        edit.note(note("stale_fields", en, "目录和交叉引用需在 Word 中更新（Ctrl+A，F9）后才会随之改变。"))
+
+
+def _references(edit: WordEdit) -> list[tuple[str, Element]]:
+    """Each word that may name a bookmark, with the field or the link that has it."""
+    found = []
+    for story in edit.stories:
+        found += [(link.get(f"{W}anchor", ""), link) for link in find_every(story.root, ".//hyperlink[@anchor]")]
+        fields = (field for field in fields_in(story.root) if field.kind in _REFERENCES)
+        found += [(word.strip('"'), field.start) for field in fields for word in field.instruction.split()[1:]]
+    return found

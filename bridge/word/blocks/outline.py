@@ -1,0 +1,194 @@
+"""Which paragraphs are headings and what stands under each, whether styles say so or only typed numbers and bold."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from bridge.cells.display import text_width
+from bridge.ooxml.xml import Element
+from bridge.word.markup import W, find, is_on, value_of
+from bridge.word.paragraphs import Segment
+from bridge.word.places import Placed
+
+_COUNT = "[一二三四五六七八九十百零〇]+"
+_TYPED_LABEL = re.compile(
+    rf"""\s*(第\s*(?:{_COUNT}|\d+)\s*(?:[编篇章节条]|部分)
+    | (?:Part|Chapter|Article|Section|Clause|PART|CHAPTER|ARTICLE|SECTION)\ (?:\d+|[IVX]+)\b(?!\.\d|\ [a-z])
+    | {_COUNT}、 | [（(](?:{_COUNT}|\d{{1,2}}|[a-z]|[ivx]+)[）)]
+    | \d{{1,2}}(?:\.\d{{1,2}})+(?=\.?\s+[^a-z\s]|(?![万亿元米倍个吨天年])[\u4e00-\u9fff])\.?
+    | \d{{1,3}}(?:[.．](?!\d)|[、)）]) | (?:[IVX]+|[A-Za-z])[.)](?=\s) | [•●■◆·])[ \t\u3000]*""",
+    re.VERBOSE,
+)
+_COUNTERS = {"一": re.compile(_COUNT), "1": re.compile(r"\d+"), "a": re.compile(r"\b(?:[ivx]+|[a-z])\b")}
+_COUNTERS |= {"A": re.compile(r"\b(?:[IVX]+|[A-Z])\b")}
+_PLAIN_PUNCTUATION = str.maketrans("（）．", "().", " ")
+# From the outermost. Styled headings come before them all, and other numbers rank in the order in which they are met.
+_DIVISIONS = ("编|篇|部分|part", "章|chapter", "节", "条|article|section|clause", "一、", r"\(一\)")
+_OF_DIVISIONS, _OF_BOLD_LINES, _OF_ITEMS = 10, 20, 21
+_SENTENCE = re.compile(r"[。；！？]|[.;!?][\"”’)]?$")
+_CLOSING = re.compile(
+    r"(?i)特此.{0,6}$|此\s*致$|附\s*件\s*\d*\s*(?:[：:]|$)|[（(]?(?:以下|本页)无正文|.{0,12}[（(](?:盖章|签字|签章|公章)"
+    r"|in witness whereof|signed (?:by|for)|(?:yours \w+|sincerely|\w+ regards),?$"
+)
+_WIDEST_HEADING = 80  # In half characters.
+BULLET = "•"
+
+
+class Label(NamedTuple):
+    """A number or a bullet that is typed at the start of a paragraph."""
+
+    text: str
+    end: int
+    """Where the words after it begin."""
+
+
+class Rank(NamedTuple):
+    """Headings or items of one rank are siblings."""
+
+    order: int
+    """A lower one is never under a higher."""
+    form: str = ""
+
+    @property
+    def is_of_items(self) -> bool:
+        return self.order == _OF_ITEMS
+
+
+def typed_label(text: str) -> Label | None:
+    found = _TYPED_LABEL.match(text)
+    return Label(found[1], found.end()) if found else None
+
+
+def form_of(label: str) -> str:
+    """The same for the labels of one list: 第一条 for 第十二条, and 1.1 for 4.2."""
+    for first, counter in _COUNTERS.items():
+        label = counter.sub(first, label)
+    return label.translate(_PLAIN_PUNCTUATION)
+
+
+def is_first(label: str) -> bool:
+    return bool(re.search(r"(?:(?<![\d十百零])[1一]|\b[aAiI]\b)[^\d十百a-zA-Z]*$", label))
+
+
+def is_sentence(text: str) -> bool:
+    return bool(_SENTENCE.search(text.strip()))
+
+
+def is_phrase(text: str) -> bool:
+    """Short enough for a heading, and no sentence."""
+    return text_width(text.strip()) <= _WIDEST_HEADING and not is_sentence(text)
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A paragraph with words."""
+
+    placed: Placed
+
+    @property
+    def text(self) -> str:
+        return self.placed.text
+
+    @cached_property
+    def typed(self) -> Label | None:
+        return None if self.placed.label else typed_label(self.text)
+
+    @cached_property
+    def form(self) -> str:
+        """Of its number, automatic or typed. Empty if it has none."""
+        return form_of(self.typed.text if self.typed else self.placed.label)
+
+    @cached_property
+    def level(self) -> int:
+        """That of its style. Contracts use the lower heading styles for whole clauses, which are no headings."""
+        is_clause = self.placed.label and is_sentence(self.text)
+        return 0 if is_clause else self.placed.paragraph.heading_level
+
+    @cached_property
+    def rank(self) -> Rank | None:
+        """None for ordinary text."""
+        if level := self.placed.paragraph.heading_level:
+            return Rank(level)
+        for order, words in enumerate(_DIVISIONS, _OF_DIVISIONS):
+            if re.search(words, self.form.lower()):
+                return Rank(order, self.form)
+        if self.is_bold and is_phrase(self.text):
+            return Rank(_OF_BOLD_LINES, self.form or value_of(self.usual_run, "rPr/sz") or "")
+        depth = self.placed.paragraph.setting("pPr/numPr/ilvl") or "0"
+        return Rank(_OF_ITEMS, f"{self.form} {depth}") if self.form else None
+
+    @property
+    def is_heading(self) -> bool:
+        return bool(self.level or (self.rank and not self.rank.is_of_items and is_phrase(self.text)))
+
+    @property
+    def is_closing(self) -> bool:
+        """Whether it is of a signature block, or the like at the end of a document."""
+        is_right = self.placed.paragraph.setting("pPr/jc") in ("right", "end")
+        return is_right or bool(_CLOSING.match(self.text.strip()))
+
+    @cached_property
+    def is_bold(self) -> bool:
+        own = (each.run.setting("b") for each in self.words if each.run)
+        return all(is_on(setting or self.placed.paragraph.setting("rPr/b")) for setting in own)
+
+    @cached_property
+    def words(self) -> list[Segment]:
+        segments = self.placed.paragraph.segments()
+        return [each for each in segments if each.visibility == "shown" and each.kind == "t" and each.text.strip()]
+
+    @cached_property
+    def usual_run(self) -> Element | None:
+        """One with the look that most of its words have. A link's does not count, nor a heading that it begins with."""
+        lengths, runs = Counter[str](), dict[str, Element]()
+        for segment in self.words:
+            if segment.run and segment.run.element.tag == f"{W}r":
+                look = look_of(run := segment.run.element)
+                is_special = next(run.iterancestors(f"{W}hyperlink"), None) is not None or is_on(value_of(run, "rPr/b"))
+                lengths[look] += 0 if is_special else len(segment.text)
+                runs.setdefault(look, run)
+        return runs[lengths.most_common(1)[0][0]] if runs else None
+
+
+def look_of(run: Element) -> str:
+    """Equal for runs that look alike."""
+    properties = find(run, "rPr")
+    settings = () if properties is None else properties
+    unseen = (f"{W}lang", f"{W}noProof", f"{W}rPrChange")
+    values = ((each.tag, [item for item in each.items() if item[0] != f"{W}hint"]) for each in settings)
+    return str([(tag, items) for tag, items in values if tag not in unseen and (items or tag != f"{W}rFonts")])
+
+
+def lines_of(paragraphs: Sequence[Placed]) -> list[Line]:
+    return [Line(each) for each in paragraphs if each.text.strip() and not each.paragraph.is_in_contents]
+
+
+def depths(lines: Sequence[Line]) -> Iterator[int | None]:
+    """How many headings and items each is under. None for ordinary text."""
+    above: list[Rank] = []
+    for line in lines:
+        if (rank := line.rank) is None:
+            yield None
+            continue
+        above = [each for each in (above[: above.index(rank)] if rank in above else above) if each.order <= rank.order]
+        yield len(above)
+        above.append(rank)
+
+
+def first_after_section(lines: Sequence[Line], heading: int) -> Line | None:
+    """The first line that is no longer under a heading or an item. None if all to the end are.
+
+    The last heading does not take the signatures with it, nor an item the text that follows its list."""
+    levels, rank = list(depths(lines)), lines[heading].rank
+    own, rest = levels[heading], range(heading + 1, len(lines))
+    end = next((at for at in rest if own is None or ((depth := levels[at]) is not None and depth <= own)), None)
+    under = lines[heading + 1 : end]
+    is_last = end is None or lines[end].rank != rank
+    if is_last and rank and rank.is_of_items and not is_phrase(lines[heading].text):
+        under_list = next((line for line in under if line.rank is None), None)
+        return under_list or (None if end is None else lines[end])
+    closing = next((line for line in under if line.is_closing), None) if is_last else None
+    return closing or (None if end is None else lines[end])
