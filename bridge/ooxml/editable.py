@@ -12,10 +12,11 @@ from functools import cached_property
 from io import BytesIO
 from itertools import count
 from typing import IO, Self
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from bridge.ooxml import xml
 from bridge.ooxml.package import CONTENT_TYPES, RELATIONSHIPS, Package, links_part
+from bridge.ooxml.packed_entries import copy_packed
 from bridge.ooxml.xml import Element, Namespace
 
 COMPRESSED = 3  # Much quicker than the usual 6, for a file that is little larger.
@@ -133,10 +134,18 @@ class EditablePackage(Package):
                 if name not in written:
                     self._write(archive, name)
 
-    def is_changed_in(self, saved: Package, part: str) -> bool:
-        """Whether a part of the saved file differs from the source's, by the checksums that both zips hold."""
-        before, after = (each.archive.NameToInfo.get(self.stored_name(part)) for each in (self, saved))
-        return after is not None and (before is None or before.CRC != after.CRC)
+    def save_changes(self, target: IO[bytes]) -> list[str]:
+        """Quicker than `save`, since the other parts are not even unpacked. None may be streamed. Gives the names of
+        the parts that were written."""
+        written = []
+        with ZipFile(target, "w") as archive:
+            for name in self.parts:
+                if (content := self._changed(name)) is None:
+                    copy_packed(self.archive, name, archive)
+                else:
+                    archive.writestr(ZipInfo(name), content, ZIP_DEFLATED, COMPRESSED)
+                    written.append(name)
+        return written
 
     def _write(self, archive: ZipFile, name: str) -> None:
         with self.open(name) as source, archive.open(name, "w") as entry:

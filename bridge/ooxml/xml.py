@@ -55,11 +55,6 @@ def canonical(element: Element) -> bytes:
     return etree.tostring(element, method="c14n", exclusive=True)
 
 
-def text_in(element: Element) -> str:
-    """All of it, at any depth."""
-    return etree.tostring(element, method="text", encoding=str, with_tail=False)
-
-
 class Namespace:
     """Makes the elements of one namespace: `main("row", main("c", r="A1"), r=1)`. A string is the element's text."""
 

@@ -5,6 +5,7 @@ definition count on from one another, unless one says where it restarts.
 """
 
 import re
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
@@ -82,6 +83,7 @@ class ListCounter:
         self._numbering = numbering
         self._counts: dict[Element, dict[int, int]] = {}  # By definition, and then by depth.
         self._begun: set[ListItem] = set()
+        self._setting = cache(value_of)  # Of a level, which each of its items asks for again.
 
     def next_label(self, paragraph: Paragraph) -> str:
         """Count the paragraph, and give what stands before it."""
@@ -100,9 +102,23 @@ class ListCounter:
             if other < depth and other not in counts:
                 counts[other] = _start(level)
             # Articles that run on through the chapters say so with lvlRestart.
-            elif other > depth and other in counts and depth < int(value_of(level, "lvlRestart") or other):
+            elif other > depth and other in counts and depth < int(self._setting(level, "lvlRestart") or other):
                 del counts[other]
-        return _label(levels, depth, counts)
+        return self._label(levels, depth, counts)
+
+    def _label(self, levels: Levels, depth: int, counts: dict[int, int]) -> str:
+        def number(placeholder: re.Match[str]) -> str:
+            at = int(placeholder[1]) - 1
+            style = (
+                "decimal"
+                if is_on(self._setting(levels[depth], "isLgl"))
+                else self._setting(levels.get(at), ".//numFmt")
+            )
+            return spelled(counts.get(at, 1), style or "decimal")
+
+        if self._setting(levels[depth], "numFmt") == "bullet":
+            return "•"
+        return re.sub(r"%([1-9])", number, self._setting(levels[depth], "lvlText") or "")
 
 
 def _restart(depth: int, start: int) -> Element:
@@ -111,14 +127,3 @@ def _restart(depth: int, start: int) -> Element:
 
 def _start(level: Element | None) -> int:
     return int(value_of(level, "start") or 0)
-
-
-def _label(levels: Levels, depth: int, counts: dict[int, int]) -> str:
-    def number(placeholder: re.Match[str]) -> str:
-        at = int(placeholder[1]) - 1
-        style = "decimal" if is_on(value_of(levels[depth], "isLgl")) else value_of(levels.get(at), ".//numFmt")
-        return spelled(counts.get(at, 1), style or "decimal")
-
-    if value_of(levels[depth], "numFmt") == "bullet":
-        return "•"
-    return re.sub(r"%([1-9])", number, value_of(levels[depth], "lvlText") or "")

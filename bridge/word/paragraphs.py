@@ -29,6 +29,12 @@ _SYMBOLS = {
     "Wingdings 2": {0xA3: "☐", 0x52: "☑", 0x53: "☒", 0x54: "☒", 0x4F: "✗", 0x50: "✓"},
     "Symbol": {0x2D: "−", 0xA3: "≤", 0xB3: "≥", 0xB1: "±", 0xB4: "×", 0xB0: "°", 0xB7: "•", 0x6D: "µ", 0xD6: "√"},
 }
+_NOT_PLAIN = (
+    *(W + name for name in (*DELETED, "sym", "fldChar", "sdt", "ruby", "vanish", "vertAlign", "rStyle")),
+    *(W + name for name in _FIXED_TEXTS if name != "lastRenderedPageBreak"),
+    *(W + name for name in ("drawing", "pict", "object")),
+    *("{*}AlternateContent", "{*}oMath"),
+)
 _RUN_PROPERTIES = f"{W}rPr"
 _RAISED, _LOWERED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"), str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 _TYPED_HEADING = re.compile(
@@ -150,6 +156,15 @@ class EditableText:
         self._elements[at : at + 1] = halves
         self._starts.insert(at + 1, offset)
         return at + 1
+
+
+def intricate_paragraphs(root: Element, styles: Styles) -> set[Element]:
+    """Any other paragraph shows just its t elements, unless its style hides it, and so can be read far more quickly."""
+    found = set[Element]()
+    for element in root.iter(*_NOT_PLAIN):
+        if element.tag != f"{W}rStyle" or styles.setting(element.get(VALUE), "rPr/vanish"):
+            found.update(element.iterancestors(f"{W}p"))
+    return found
 
 
 def shown_text(segment: Segment) -> str:

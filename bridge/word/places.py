@@ -10,8 +10,10 @@ from bridge.passages.text import one_line
 from bridge.word.file import WordFile
 from bridge.word.markup import ID, W
 from bridge.word.numbering import ListCounter
-from bridge.word.paragraphs import Paragraph, heading_of
+from bridge.word.paragraphs import Paragraph, heading_of, intricate_paragraphs
 from bridge.word.stories import Story, WordTable
+
+_TEXT = f"{W}t"
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +97,7 @@ class _Walk:
     def __init__(self, file: WordFile) -> None:
         self.flows: list[Flow] = []
         self._body, self._lists = file.body, ListCounter(file.numbering)
+        self._intricate = {story.part: intricate_paragraphs(story.root, file.styles) for story in file.text_stories}
         self._notes = {
             (f"{note.tag}Reference", note.get(ID)): (story, note)
             for story in file.stories("footnotes", "endnotes")
@@ -109,7 +112,7 @@ class _Walk:
                 tables += 1
                 flow += self._rows(story, block, Location(heading=heading, table=tables), is_counted=True)
                 continue
-            (text, anchors), label = block.text_and_anchors(), self._lists.next_label(block)
+            (text, anchors), label = self._text_and_anchors(story, block), self._lists.next_label(block)
             if text.strip():
                 heading = heading_of(block, one_line(f"{label} {text}")) or heading
             paragraphs += bool(text.strip() or anchors)
@@ -128,7 +131,7 @@ class _Walk:
             if isinstance(block, WordTable):
                 flow += self._rows(story, block, location, is_counted=False)
             else:
-                text, anchors = block.text_and_anchors()
+                text, anchors = self._text_and_anchors(story, block)
                 flow.append(placed := Placed(story, block, location, text, self._lists.next_label(block), row))
                 self._asides(placed, anchors)
         return flow
@@ -141,6 +144,12 @@ class _Walk:
                 row = next(cell.element.iterancestors(f"{W}tr"), None)
                 columns[cell.column] = self._blocks(story, cell.element, place, row)
             yield Row(columns)
+
+    def _text_and_anchors(self, story: Story, paragraph: Paragraph) -> tuple[str, list[Element]]:
+        elements = paragraph.elements
+        if not self._intricate[story.part].isdisjoint(elements) or story.styles.setting(paragraph.style, "rPr/vanish"):
+            return paragraph.text_and_anchors()
+        return "".join([text.text or "" for element in elements for text in element.iter(_TEXT)]), []
 
     def _asides(self, placed: Placed, anchors: list[Element]) -> None:
         location = placed.location

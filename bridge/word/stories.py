@@ -33,7 +33,7 @@ class Story:
                 if earlier:
                     yield self._paragraph(w("p"), earlier)
                 yield WordTable(element)
-            elif any(local_name(mark) in DELETED for mark in find_every(element, "pPr/rPr/*")):
+            elif _has_deleted_end(element):
                 earlier.append(element)
                 continue
             else:
@@ -70,6 +70,11 @@ class WordTable:
         for row in _shown(self.element, ("tr",), with_prompts):
             if find(row, "trPr/del") is None:
                 yield list(_cells(row, with_prompts))
+
+
+def _has_deleted_end(paragraph: Element) -> bool:
+    marks = find(paragraph, "pPr/rPr")
+    return marks is not None and any(local_name(mark) in DELETED for mark in marks)
 
 
 def _cells(row: Element, with_prompts: bool) -> Iterator[Cell]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from tests.bench import (
     assistant,
     calculating,
+    contracts,
     copying,
     editing,
     exporting,
@@ -43,6 +44,7 @@ PARTS = {
     "showing": showing.measure,
     "editing": editing.measure,
     "sorting": sorting.measure,
+    "contracts": contracts.measure,
     "calculating": calculating.measure,
     "formulas": calculating.measure_accuracy,
     "searching": searching.measure,

@@ -16,7 +16,7 @@ from bridge.ooxml.package import open_package
 from bridge.ooxml.xml import Element
 from bridge.passages.text import language_of
 from bridge.word.file import WordFile
-from bridge.word.markup import W, find, find_every, is_on, value_of
+from bridge.word.markup import W, find_every, is_on, value_of
 from bridge.word.orphans import Notes, remove_unused_links
 from bridge.word.paragraphs import Paragraph
 from bridge.word.places import Flow, Locations, Placed, flows_of, paragraphs_in
@@ -116,11 +116,16 @@ class WordEdit(Edit):
         for story in self.stories:
             remove_unused_links(self.package, story)
         self._text_boxes.update_older_forms(self.tracker)
-        self.package.save(target)
+        with reporting_damage(self.name):
+            written = self.package.save_changes(target)
         with open_package(target, self.name) as saved:
-            for story in self.stories:
-                if self.package.is_changed_in(saved, story.part) and not _is_sound(saved.xml(story.part), story.root):
-                    raise NotAsWritten(name=self.name, part=story.part)
+            for part in written:
+                content = saved.read(part)  # This checks it against its checksum.
+                if part.endswith((".xml", ".rels")) and not xml.is_well_formed([content]):
+                    raise NotAsWritten(name=self.name, part=part)
+        for story in self.stories:
+            if story.part in written and _has_a_bare_cell(story.root):
+                raise NotAsWritten(name=self.name, part=story.part)
 
     def _protected(self) -> Protected:
         return Protected(name=self.name, rule=_PROTECTIONS[self.protection])
@@ -138,7 +143,6 @@ def _protection_in(settings: Element) -> str:
     return ""
 
 
-def _is_sound(saved: Element, meant: Element) -> bool:
-    """It has the words that it should, and no cell without a paragraph, which Word would call damage."""
-    has_empty_cell = any(find(cell, ".//p") is None for cell in saved.iter(f"{W}tc"))
-    return xml.text_in(saved) == xml.text_in(meant) and not has_empty_cell
+def _has_a_bare_cell(root: Element) -> bool:
+    """One with no paragraph, which Word would call damage."""
+    return any(next(cell.iter(f"{W}p"), None) is None for cell in root.iter(f"{W}tc"))
