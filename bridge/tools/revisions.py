@@ -27,7 +27,7 @@ _FACTS = {
 def list_revisions(
     workspace: Workspace, settings: Settings, job: Job, path: Annotated[str, Holds.INPUT], offset: int = 0
 ) -> Plan[Path]:
-    """A Word file's tracked changes and comments."""
+    """Tracked changes and comments."""
     file, start = workspace.file(path), max(0, offset)
 
     def report(_: Path) -> Result:

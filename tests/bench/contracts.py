@@ -5,10 +5,10 @@ import random
 from itertools import cycle, pairwise
 
 import docx
-from docx.enum.style import WD_STYLE_TYPE
 from docx.shared import Pt
 
 from tests.bench.timing import medians
+from tests.support.contracts import drop_unused_styles
 from tests.support.desk import Desk
 from tests.support.word import a_picture, add_field, add_runs, add_table, bytes_of
 
@@ -66,15 +66,5 @@ def a_long_contract(seed, party, sections=15):
             paragraph = add_runs(document.add_paragraph(style="List Number"), *(text[a:b] for a, b in pairwise(cuts)))
             for run in paragraph.runs:
                 run.font.name, run.font.size = "Times New Roman", Pt(11)
-    _drop_unused_styles(document)
+    drop_unused_styles(document)  # A real file has few, and these would hide any other cost.
     return bytes_of(document)
-
-
-def _drop_unused_styles(document):
-    """python-docx's template has 800 KB of them, far more than a real file, which would hide any other cost."""
-    for style in list(document.styles):
-        if style.type == WD_STYLE_TYPE.TABLE and style.name not in ("Normal Table", "Table Grid"):
-            style.delete()
-    for link_id, link in list(document.part.rels.items()):
-        if link.reltype.endswith("stylesWithEffects"):
-            del document.part.rels[link_id]

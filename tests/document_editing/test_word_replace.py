@@ -1,11 +1,13 @@
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 
 from tests.support.documents import repacked, run, word
 from tests.support.tracked import deleted, edited, inserted, paragraph, redline, refusal, root_of
-from tests.support.word import add_field, add_text_box, bytes_of, document_of
+from tests.support.word import add_field, add_text_box, bytes_of, document_of, xml
 from tests.support.zip_parts import parts_changed, parts_of, with_part, with_parts
 
+LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 BOLD = "<w:b/>"
 NOTE = '<w:r><w:footnoteReference w:id="2"/></w:r>'
 BOOKMARK = '<w:bookmarkStart w:id="1" w:name="a"/><w:bookmarkEnd w:id="1"/>'
@@ -21,18 +23,21 @@ def with_footnote(content, *note):
     notes = (
         f'<w:footnotes xmlns:w="{qn("w:p")[1:-2]}"><w:footnote w:id="2">{paragraph(*note)}</w:footnote></w:footnotes>'
     )
-    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/footnotes"
-    link = f'<Relationship Id="n" Type="{kind}" Target="footnotes.xml"/></Relationships>'
+    return with_linked(content, "footnotes", notes)
 
-    def linked(name, xml):
-        return xml.replace("</Relationships>", link) if name.endswith("document.xml.rels") else xml
 
-    return repacked(content, linked, footnotes=notes)
+def with_linked(content, kind, part):
+    link = f'<Relationship Id="n" Type="{LINKS}/{kind}" Target="{kind}.xml"/></Relationships>'
+
+    def linked(name, text):
+        return text.replace("</Relationships>", link) if name.endswith("document.xml.rels") else text
+
+    return repacked(content, linked, **{kind: part})
 
 
 def with_setting(content, setting):
     return with_part(
-        content, "word/settings.xml", lambda xml: xml.replace("<w:defaultTabStop", f"{setting}<w:defaultTabStop")
+        content, "word/settings.xml", lambda text: text.replace("<w:defaultTabStop", f"{setting}<w:defaultTabStop")
     )
 
 
@@ -170,6 +175,33 @@ def test_a_field_keeps_its_code_and_a_bound_control_its_new_words(desk):
     path = edited(desk, control('<w:dataBinding w:xpath="/a" w:storeItemID="{1}"/>'), replace("Acme", "Beta"))
     assert (redline(path), b"dataBinding" in parts_of(path)["word/document.xml"]) == (["Beta"], False)
     assert "locked" in refusal(desk, control('<w:lock w:val="contentLocked"/>'), replace("Acme", "Beta"))
+
+
+def test_a_link_that_shows_its_address_leads_to_the_new_one(desk):
+    document = document_of("")
+    link_id = document.part.relate_to("mailto:ann@old.com", RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+    document.paragraphs[0]._p.append(xml(f'<w:hyperlink r:id="{link_id}">{run("ann@old.com")}</w:hyperlink>'))
+    add_field(document.add_paragraph(), 'HYPERLINK "https://www.old.com/"', "www.old.com")
+    step = replace("old.com", "new.org", all=True)
+    saved = b"".join(parts_of(edited(desk, bytes_of(document), step)).values())
+    assert [each in saved for each in (b"mailto:ann@new.org", b"https://www.new.org/", b"old.com")] == [
+        True,
+        True,
+        False,
+    ]
+    desk.write({"a.docx": bytes_of(document)})
+    result = desk.perform("edit_document", path="a.docx", steps=[step], track_changes=True)
+    assert "still leads to the old one" in result["warnings"][0]
+
+
+def test_words_that_stay_in_a_chart_are_a_warning(desk):
+    chart = "http://schemas.openxmlformats.org/drawingml/2006/chart"
+    series = "<c:tx><c:v>Acme</c:v></c:tx><c:val><c:pt idx='0'><c:v>1</c:v></c:pt></c:val>"
+    anchor = f'<w:r><w:drawing><c:chart xmlns:c="{chart}" xmlns:r="{LINKS}" r:id="n"/></w:drawing></w:r>'
+    part = f'<c:chartSpace xmlns:c="{chart}"><c:ser>{series}</c:ser></c:chartSpace>'
+    desk.write({"a.docx": with_linked(word(paragraph("Acme", anchor)), "chart", part)})
+    result = desk.perform("edit_document", path="a.docx", steps=[replace("Acme", "Beta", all=True)])
+    assert "also in a chart" in result["warnings"][0]
 
 
 def test_a_heading_is_one_match_and_its_entry_in_the_contents_follows(desk):

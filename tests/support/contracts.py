@@ -27,7 +27,7 @@ _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 def a_contract(*, is_revised=False):
     """`is_revised` adds another's tracked changes."""
     document = docx.Document()
-    _drop_unused_styles(document)
+    drop_unused_styles(document)
     document.sections[0].header.paragraphs[0].text = "Acme purchasing"
     document.sections[0].header.add_paragraph("Draft for review")
     document.add_heading("Supply agreement", 0)
@@ -65,7 +65,7 @@ def a_contract(*, is_revised=False):
 def a_notice():
     """As clerks type one: no styles, and numbers and indents by hand."""
     document = docx.Document()
-    _drop_unused_styles(document)
+    drop_unused_styles(document)
 
     def add(text, font="仿宋", size=16, indent=True, align=None, lead=""):
         paragraph = document.add_paragraph()
@@ -92,7 +92,7 @@ def a_notice():
     return bytes_of(document)
 
 
-def _drop_unused_styles(document):
+def drop_unused_styles(document):
     """Checking python-docx's hundreds of styles would take most of a test's time."""
     used = ("Normal", "Title", "Heading 1", "Heading 2", "Caption", "List Number", "Table Grid", "Header", "Strong")
     for style in list(document.styles):

@@ -10,9 +10,11 @@ from bridge.document_editing.word.finding import GIVE_NEAR, FlowText, Match, Sea
 from bridge.errors import Invalid, Refused
 from bridge.notes import note, phrase, warning
 from bridge.ooxml import xml
+from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
 from bridge.ooxml.xml import Element
 from bridge.passages.quotations import CELL, PARAGRAPH, Splice, spliced
 from bridge.passages.text import one_line
+from bridge.word.address_links import AddressLinks
 from bridge.word.fields import fields_in
 from bridge.word.markup import W, find, find_every, value_of
 from bridge.word.places import Placed
@@ -52,8 +54,11 @@ def replace_words(edit: WordEdit, old: str, new: str, *, every: bool, near: str 
         words = edit.filled(search.as_meant(new, match))
         replacement.keep_inside(match)
         by_flow[match.flow] += search.quotation.splices(match.flow.text, match.found, words)
+    stories = {match.placed.story.part: match.placed.story for match in matches}
+    links = [AddressLinks(edit.package, story) for story in stories.values()]
     for flow, splices in by_flow.items():
         replacement.make(flow, splices)
+    _update_links(edit, links)
     if not any(by_flow.values()):
         en = "Nothing was replaced: the words are the same. List numbers and the marks of notes are Word's to count."
         edit.note(warning("unchanged", en, "新旧文字相同，未作替换。列表编号和脚注序号由 Word 自动生成。"))
@@ -61,6 +66,25 @@ def replace_words(edit: WordEdit, old: str, new: str, *, every: bool, near: str 
         en = "Left as part of a longer word or figure, in {count:place}: {places}"
         zh = "有 {count:,} 处是更长的词或数字的一部分，未作替换：{places}"
         edit.note(warning("passed_over", en, zh, count=len(left), places=places_of(left)))
+    if every and _is_in_a_chart(edit, search):
+        en = "The words are also in a chart or SmartArt, where they were not changed. Change them there in Word or WPS."
+        edit.note(warning("in_a_chart", en, "图表或 SmartArt 中也有这些文字，未作替换。请在 Word 或 WPS 中修改。"))
+
+
+def _update_links(edit: WordEdit, links: list[AddressLinks]) -> None:
+    """Word can't track a link's target, and rejecting the change must give the original."""
+    if not edit.is_tracked:
+        for each in links:
+            each.follow_their_words()
+    elif any(each.have_changed() for each in links):
+        en = "A link shows a new address but still leads to the old one, since its target can't be tracked."
+        edit.note(warning("link", en, "有链接显示为新地址，但仍指向旧地址，因为链接目标无法记为修订。"))
+
+
+def _is_in_a_chart(edit: WordEdit, search: Search) -> bool:
+    anchors = edit.file.body.root.iter(*(f"{{*}}{name}" for name in EMBEDDED))
+    lines = (line for anchor in anchors for line in embedded_lines(anchor, edit.package, edit.file.main))
+    return any(map(search.quotation.find, lines))
 
 
 def _with_its_contents_entry(search: Search, match: Match) -> list[Match]:
