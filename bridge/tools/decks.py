@@ -27,14 +27,14 @@ class NamedQuery(BaseModel):
 
 Queries = Annotated[
     list[NamedQuery] | None,
-    "For slides: [{name, sql}]",
+    "Slides: {name, sql}",
     WithJsonSchema({"type": "array", "items": {"type": "object"}}),
 ]
 
 
 class OneDeck(Invalid):
-    en = "One call makes one deck. Leave out group_by, and any placeholder in the path."
-    zh = "一次只能生成一份演示文稿。请去掉 group_by 和路径中的占位符。"
+    en = "One call makes one deck. Leave out group_by, per_page and any placeholder in the path."
+    zh = "一次只能生成一份演示文稿。请去掉 group_by、per_page 和路径中的占位符。"
 
 
 class NotADeckTemplate(Invalid):

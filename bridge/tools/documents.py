@@ -52,7 +52,7 @@ def write_document(
     Never retype figures: give sql, and write {{column}} in the text. A table row such as | {{item}} | {{amount}} |
     repeats for each row of the result, or of the group; get totals with sum(x) OVER (). Money and dates are
     formatted for you, and {{金额大写}} spells out the column 金额; for a percentage use printf('%.1f%%', x).
-    A .pptx path makes slides, one for each ##; explain_steps(['slides', 'word']) has charts, headers and more."""
+    A .pptx path makes a slide of each ##; explain_steps(['slides', 'word']) has charts, headers and more."""
     from bridge.conversion.new_documents import Saving
     from bridge.mail_merge.errors import NeedsQuery, PerPageNeedsOneFile
     from bridge.mail_merge.file_names import FileNames

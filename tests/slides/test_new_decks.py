@@ -72,7 +72,10 @@ def test_headings_make_slides_on_the_layouts_for_them(desk, write):
     assert_valid(desk.root / "a.pptx")
 
 
-@pytest.mark.parametrize("name", TEMPLATES)
+@pytest.mark.parametrize(
+    "name",
+    [name if name in ("company", "on_samples") else pytest.param(name, marks=pytest.mark.slow) for name in TEMPLATES],
+)
 def test_a_template_gives_its_look_and_leaves_no_trace_of_its_slides(desk, write, name):
     desk.write({"t.potx": (template := as_potx(TEMPLATES[name]()))})
     slides = write(EVERYTHING, queries=[REGIONS, TOTALS], template="t.potx")
@@ -129,6 +132,11 @@ def test_blocks_are_known_in_their_usual_spellings(write):
         "BarPlot",
     ]
     assert charts[-1].chart_title.text_frame.text == "Of 2,099.75"
+
+
+def test_a_blocks_title_stands_above_its_table(write):
+    [slide] = write("## T\n```table regions\ntitle: By region\n```", queries=[REGIONS])
+    assert (texts_of(slide), tables_of(slide)) == (["By region"], [BY_REGION])
 
 
 def test_values_fill_titles_figures_and_a_row_that_repeats(write):

@@ -52,6 +52,7 @@ def add_chart(
     root = xml.parse(chart_part(references, Form(is_horizontal=_needs_horizontal_bars(chart, width, points))))
     _follow_theme(root)
     _enlarge(root, points)
+    _leave_room_around_a_pie(root)
     name, package = PackURI("/ppt/charts/chart1.xml"), slide.part.package  # The deck gives it a free name.
     part = cast(ChartPart, ChartPart.load(name, CONTENT_TYPE.DML_CHART, package, xml.serialize(root)))
     part.chart_workbook.update_from_xlsx_blob(workbook_of(grid_of(chart)))
@@ -103,6 +104,17 @@ def _follow_theme(root: Element) -> None:
             name, percent = _THEME_COLOURS.get(code, ("tx1", 100))
             themed = _A("schemeClr", *([_A("alpha", val=percent * 1000)] if percent < 100 else []), val=name)
         cast(Element, colour.getparent()).replace(colour, themed)
+
+
+def _leave_room_around_a_pie(root: Element) -> None:
+    """Left to itself, LibreOffice draws it so large that a label such as 18.7% breaks in two."""
+    if find_all(root, "chart", "legend"):
+        return
+    tag = Namespace(xml.namespace_of(root), root.prefix)
+    place = {"layoutTarget": "inner", "xMode": "edge", "yMode": "edge", "x": 0.2, "y": 0.18, "w": 0.6, "h": 0.68}
+    for area in root.iterfind("{*}chart/{*}plotArea[{*}pieChart]"):
+        xml.remove(find_all(area, "layout"))
+        area.insert(0, tag("layout", tag("manualLayout", *(tag(name, val=value) for name, value in place.items()))))
 
 
 def _enlarge(root: Element, points: int) -> None:

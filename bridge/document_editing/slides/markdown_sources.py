@@ -30,6 +30,7 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_FIGURES = 2000, 40, 24
 _PLACEHOLDER = re.compile(r"[{｛]{2}\s*([^{}｛｝\n]{1,80}?)\s*[}｝]{2}")
 _SELECT = re.compile(r"(?im)^\s*(?:(?:sql|query)\s*[:：]\s*)?(?:select\s|with\s+\S+\s+as\b|from\s+['\"])")
 _OPTION = re.compile(r"(?im)^[ \t]*(query|data|source|name|type|kind|title|查询|数据|类型|标题)[ \t]*[:：=][ \t]*(.*)$")
+_TITLE = re.compile(r"(?im)^[ \t]*(title|标题)[ \t]*[:：=][ \t]*(.*)$")
 _CHART_KINDS: dict[ChartKind, str] = {
     "bar": "bar|column|柱[状形]?图?|条形图?",
     "line": "line|折线图?",
@@ -103,23 +104,30 @@ class MarkdownSources:
         rows = self._limited(listed[0])
         return [[self._filled(cell, {listed[0]: row}, places) for cell in cells] for row in rows]
 
-    def content(self, block: DataBlock) -> Content:
+    def contents(self, block: DataBlock) -> Sequence[Content]:
         if _SELECT.search(block.body) or _SELECT.search(block.heading):
             raise QueryInMarkdown(kind=block.kind)
-        options = {name.lower(): value.strip().strip("\"'") for name, value in _OPTION.findall(block.body)}
-        title = options.pop("title", "") or options.pop("标题", "")
-        lines = [line for line in map(str.strip, _OPTION.sub("", block.body).splitlines()) if line]
-        if block.kind == "figures" and any(re.search("[|｜:：{]", line) for line in lines):
-            return self._typed_figures([line for line in block.body.splitlines() if line.strip()])
+        is_typed = block.kind == "figures" and bool(re.search("[|｜:：{]", _OPTION.sub("", block.body)))
+        option = _TITLE if is_typed else _OPTION  # A figure may well be labelled Data or Type.
+        options = {name.lower(): value.strip().strip("\"'") for name, value in option.findall(block.body)}
+        title = self.filled([Span(options.pop("title", "") or options.pop("标题", ""))])
+        heading = [Prose([Line(title, is_heading=True)])] if plain_text(title) else []
+        lines = [line for line in map(str.strip, option.sub("", block.body).splitlines()) if line]
+        if is_typed:
+            return [*heading, self._typed_figures(lines)]
         query, kind = self._named([block.heading, *options.values(), *lines], block)
         if block.kind == "chart":
-            return self._chart(query, kind, plain_text(self.filled([Span(title)])))
+            return [self._chart(query, kind, plain_text(title))]
+        return [*heading, self._table(query) if block.kind == "table" else self._figures_of(query)]
+
+    def _table(self, query: str) -> Table:
+        columns = self._records(query).columns
+        rows = [[[Span(text)] if text else [] for text in row] for row in (columns, *self._texts(query))]
+        return Table(rows, [""] * len(columns))
+
+    def _figures_of(self, query: str) -> Content:
         records = self._records(query)
-        texts = [self._texts(query, row) for row in self._limited(query)]
-        if block.kind == "table":
-            rows = [[[Span(text)] if text else [] for text in row] for row in (records.columns, *texts)]
-            return Table(rows, [""] * len(records.columns))
-        if not texts:
+        if not (texts := self._texts(query)):
             return self._nothing()
         if len(texts) == 1 and not self._is_one_figure(query):
             return _figures(Figure(value, label) for label, value in zip(records.columns, texts[0], strict=True))
@@ -150,7 +158,7 @@ class MarkdownSources:
         percents = answer.percent_columns
         return Chart(lambda slide, box: add_chart(slide, chart, (box.left, box.top, box.width, box.height), percents))
 
-    def _typed_figures(self, lines: Sequence[str]) -> Figures:
+    def _typed_figures(self, lines: Sequence[str]) -> Content:
         """Each is a label and a value, in either order, and perhaps a remark."""
         figures = []
         for line in (re.sub(r"^\s*[-*] |\*\*", "", line).strip(" |") for line in lines):
@@ -160,7 +168,7 @@ class MarkdownSources:
                 label, value = value, label
             cells = [[Span(text)] for text in (value, label, " · ".join(filter(None, remarks)))]
             figures += [Figure(*map(plain_text, row)) for row in self.rows(cells)]
-        return _figures(figures) if figures else Figures([Figure("", _NOTHING[self._language])])
+        return _figures(figures) if figures else self._nothing()
 
     def _nothing(self) -> Prose:
         return Prose([Line([Span(_NOTHING[self._language])])])
@@ -222,10 +230,10 @@ class MarkdownSources:
         has_the_shape = len(others) == 1 or (len(others) == 2 and isinstance(others[1], str))
         return has_the_shape and isinstance(label, str) and not _likeness_to_a_value(label)
 
-    def _texts(self, query: str, row: Row) -> list[str]:
+    def _texts(self, query: str) -> list[list[str]]:
         records = self._records(query)
         self._written.setdefault(query, {}).update(dict.fromkeys(records.columns))
-        return records.texts(row, self._language)
+        return [records.texts(row, self._language) for row in self._limited(query)]
 
     def _limited(self, query: str) -> Sequence[Row]:
         records = self._records(query)

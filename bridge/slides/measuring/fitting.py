@@ -48,7 +48,7 @@ def fit_text(shape: BaseShape, room: tuple[int, int] | None = None, least_scale:
 def row_heights(frame: GraphicFrame, scale: float = 1) -> list[int]:
     """What each row of a table needs for its text, whatever height it has now."""
     style = TextStyle.of(frame)
-    widths = [int(column.width) for column in frame.table.columns]
+    widths = [int(column.get("w", 0)) for column in frame.element.findall(".//{*}gridCol")]
     heights = [0] * len(frame.table.rows)
     for row, column, cell, is_bold in _cells(frame):
         settings = {name: value for each in xml.find_all(cell, "tcPr") for name, value in each.items()}

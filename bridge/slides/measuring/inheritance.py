@@ -48,11 +48,11 @@ class TextStyle:
         lists = xml.find_all(master.part.package.presentation_part.presentation.element, "defaultTextStyle")
         if shape is not None and (mark := placeholder_mark(shape)) is not None and xml.local_name(shape) == "sp":
             if page is not layout:
-                shapes += _behind(mark, [each.element for each in layout.placeholders])
+                shapes += _behind(mark, [each.element for each in placeholders_of(layout)])
             kind = _kind(placeholder_mark(shapes[-1]))
-            shapes += [each.element for each in master.placeholders if _kind(placeholder_mark(each.element)) == kind][
-                :1
-            ]
+            shapes += [
+                each.element for each in placeholders_of(master) if _kind(placeholder_mark(each.element)) == kind
+            ][:1]
             style = f"{kind}Style" if kind in ("title", "body") else "otherStyle"
             lists = [*xml.find_all(master.element, "txStyles", style), *lists]
         frames = [frame for each in shapes for frame in xml.find_all(each, "txBody", "bodyPr")]
@@ -112,6 +112,10 @@ class TextStyle:
 
 
 _BULLETS = {"buNone": 0, "buChar": 0.7, "buBlip": 1, "buAutoNum": 1.4}  # How wide each is, in ems.
+
+
+def placeholders_of(page: Slide | SlideLayout | SlideMaster) -> list[BaseShape]:
+    return [shape for shape in page.shapes if shape.is_placeholder]
 
 
 def placeholder_mark(shape: Element) -> Element | None:

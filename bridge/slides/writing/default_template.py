@@ -174,7 +174,7 @@ def _layouts(language: Language) -> Iterator[Element]:
 
     def plain(size: int, colour: str, **look: int) -> Element:
         spacing = A("spcBef", A("spcPts", val=400))
-        return A("lvl1pPr", spacing, A("buNone"), _type(size, colour, **look), marL=0, indent=0)
+        return A("lvl1pPr", spacing, A("buNone"), _type(size, colour, None, **look), marL=0, indent=0)
 
     def title() -> Element:
         return _placeholder("title", 0, language)

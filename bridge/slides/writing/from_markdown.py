@@ -20,7 +20,7 @@ from bridge.slides.writing.markup import A, Slot, linker, paragraph, storable
 from bridge.slides.writing.outline import Content, Prose, Sources, Topic, topics_of
 from bridge.slides.writing.parts import Canvas
 
-MOST_SLIDES, MOST_CHARACTERS = 300, 200_000
+MOST_SLIDES, MOST_CHARACTERS, MOST_LINES = 300, 200_000, 10_000
 
 _LEAST_TITLE_SCALE = 0.3
 _MAKING = Text("Making the slides", "正在生成幻灯片")
@@ -41,11 +41,11 @@ def add_slides(
     """At the end, in the look of the slides that are there. With `has_cover`, even the first # is a section's."""
     if len(markdown) > MOST_CHARACTERS:
         raise errors.TooMuch(most=MOST_CHARACTERS, what=Text("characters of Markdown", "个 Markdown 字符"))
+    if markdown.count("\n") > MOST_LINES:
+        raise errors.TooMuch(most=MOST_LINES, what=Text("lines of Markdown", "行 Markdown"))
     if not (topics := topics_of(markdown, sources, has_cover=has_cover)):
         raise errors.NoSlides
-    writer = _Writer(
-        presentation, Designs(presentation), has_chinese(markdown), Added(title=plain_text(topics[0].title))
-    )
+    writer = _Writer(presentation, Designs(presentation), Added(title=plain_text(topics[0].title)))
     for number, topic in enumerate(topics, 1):
         job.progress_as_share(_MAKING, (number - 1) / len(topics))
         try:
@@ -64,7 +64,6 @@ def add_slides(
 class _Writer:
     presentation: Presentation
     designs: Designs
-    is_chinese: bool
     added: Added
 
     def slides_of(self, topic: Topic, number: int) -> Iterator[Slide]:
@@ -76,7 +75,11 @@ class _Writer:
             if not topic.contents:
                 return
         for at, page in enumerate(Arranger(self.designs).pages(topic)):
-            mark = [Span("（续）" if self.is_chinese else " (continued)")] if at and topic.title else []
+            mark = (
+                [Span("（续）" if has_chinese(plain_text(topic.title)) else " (continued)")]
+                if at and topic.title
+                else []
+            )
             yield self._content_slide(page, [*topic.title, *mark], number)
 
     def _content_slide(self, page: Page, title: Spans, number: int) -> Slide:
@@ -91,7 +94,7 @@ class _Writer:
         """A placeholder is made only once there is something to put in it."""
         if len(self.added.slides) == MOST_SLIDES:
             raise errors.TooMuch(most=MOST_SLIDES, what=Text("slides", "张幻灯片"))
-        slide = self.presentation.slides.add_slide(design.layout)
+        slide: Slide = self.presentation.slides.add_slide(design.layout)
         self.added.slides.append(slide)
         xml.remove([shape.element for shape in slide.shapes])
         if design.look:

@@ -13,7 +13,7 @@ from pptx.slide import Slide, SlideLayout
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.slides.measuring.inheritance import FOOTERS, TextStyle
+from bridge.slides.measuring.inheritance import FOOTERS, TextStyle, placeholders_of
 from bridge.slides.writing import samples
 from bridge.slides.writing.colours import Colours
 from bridge.slides.writing.errors import NoLayouts
@@ -172,15 +172,20 @@ class Designs:
         is_formatted_by_hand = bool(texts) and (bool(look) or Box.of(texts[0]) != title.box)
         if is_formatted_by_hand:
             title = samples.formatted_like(texts[0], title)
+
+        def is_clear(box: Box) -> bool:
+            return box.within(title.box).area <= title.box.area / 4
+
         subtitles = sorted(source.texts, key=lambda each: (each.kind != "subTitle", -each.box.area))
         below = title.box.strip.box(title.box.bottom + self.gap, page.height // 6).within(page)
         subtitle = subtitles[0] if subtitles else _below(title, below)
-        if is_formatted_by_hand and texts[1:] and Box.of(texts[1]).within(title.box).area < title.box.area / 4:
+        if is_formatted_by_hand and texts[1:] and is_clear(Box.of(texts[1])):
             subtitle = samples.formatted_like(texts[1], subtitle)
+        places = [each for each in (subtitle, _below(title, below)) if is_clear(each.box)]
         return Design(
             layout,
             title,
-            [subtitle, _below(title, below)],
+            places,
             (),
             self._footers(layout, shown_on, is_numbered=False),
             look,
@@ -211,11 +216,11 @@ class Designs:
         has_number = any(map(has_field, self._look.shapes if self._look else ()))
         has_number |= any(map(has_field, layout_artwork(layout)))
         footers: list[tuple[Slot, Sequence[Element]]] = []
-        for own in (each for each in layout.placeholders if kind_of(each) in FOOTERS and Box.of(each).area):
+        for own in (each for each in placeholders_of(layout) if kind_of(each) in FOOTERS and Box.of(each).area):
             kind = str(kind_of(own))
             shown = [each for slide in shown_on for each in slide.placeholders if kind_of(each) == kind]
             is_off = any(each.get(kind) in ("0", "false") for each in switches)
-            inherited = [own, *(each for each in layout.slide_master.placeholders if kind_of(each) == kind)]
+            inherited = [own, *(each for each in placeholders_of(layout.slide_master) if kind_of(each) == kind)]
             is_wanted = is_numbered and not is_off and (kind != "dt" or bool(switches))
             candidates = [*(shown if 2 * len(shown) >= len(shown_on) else []), *(inherited if is_wanted else [])]
             if kind == "sldNum":

@@ -156,7 +156,7 @@ def _list_style(style: TextStyle) -> Element:
 
 
 def _merged(name: str, elements: Sequence[Element], groups: Sequence[str]) -> Element:
-    attributes = {key: value for each in reversed(elements) for key, value in each.items()}
+    attributes = {str(key): value for each in reversed(elements) for key, value in each.items()}
     children = [child for each in elements for child in each]
     firsts = ([child for child in children if re.fullmatch(group, xml.local_name(child))][:1] for group in groups)
     return A(name, *(xml.copy(child) for first in firsts for child in first), **attributes)

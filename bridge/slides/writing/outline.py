@@ -97,7 +97,7 @@ class Sources(Protocol):
     def rows(self, cells: Sequence[Spans]) -> Sequence[Sequence[Spans]]:
         """The rows that one row of a table becomes."""
 
-    def content(self, block: DataBlock) -> Content: ...
+    def contents(self, block: DataBlock) -> Sequence[Content]: ...
 
 
 @dataclass
@@ -140,7 +140,7 @@ def topics_of(markdown: str, sources: Sources, *, has_cover: bool = False) -> li
             if isinstance(block, structure.Paragraph) and block.heading == 3 and topic.kind == "content":
                 topic.sections.append(Section(sources.filled(block.spans)))
             else:
-                (topic.sections or [topic])[-1].contents.extend(_contents(block, sources))
+                (topic.sections[-1] if topic.sections else topic).contents.extend(_contents(block, sources))
         notes = (line for block in blocks_of("\n".join(source.notes)) for line in _lines(block))
         topic.notes = "\n".join(plain_text(sources.filled(line.spans)) for line in notes)
         topics.append(topic)
@@ -189,7 +189,7 @@ def _contents(block: Block, sources: Sources) -> Iterator[Content]:
         rows = [list(map(sources.filled, header)), *(row for cells in body for row in sources.rows(cells))]
         yield structure.Table(rows, block.alignments)
     elif data := _data_block(block):
-        yield sources.content(data)
+        yield from sources.contents(data)
     elif isinstance(block, structure.Listing):
         for line, inner in _items(block):
             if inner:

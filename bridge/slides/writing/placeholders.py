@@ -8,7 +8,7 @@ from pptx.slide import SlideLayout
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.slides.measuring.inheritance import FOOTERS, TITLES, TextStyle, placeholder_mark, setting
+from bridge.slides.measuring.inheritance import FOOTERS, TITLES, TextStyle, placeholder_mark, placeholders_of, setting
 from bridge.slides.writing.geometry import Box
 from bridge.slides.writing.markup import A, Slot
 from bridge.slides.writing.samples import kind_of
@@ -21,7 +21,7 @@ _TOP = 0.28  # Of the slide's height. A title whose middle is lower is that of a
 class Layout:
     def __init__(self, layout: SlideLayout, page: Box) -> None:
         self.layout, self.type = layout, layout.element.get("type")
-        placed = [each for each in layout.placeholders if Box.of(each).area and kind_of(each) not in FOOTERS]
+        placed = [each for each in placeholders_of(layout) if Box.of(each).area and kind_of(each) not in FOOTERS]
         self.kinds = [kind_of(each) for each in placed]
         slots = [_from_master(each) or slot_of(each) if len(placed) <= 2 else slot_of(each) for each in placed]
         upright = [each for each in slots if each.style.frame_setting("vert") in (None, "horz")]
@@ -74,7 +74,7 @@ def _from_master(placeholder: BaseShape) -> Slot | None:
     master, kind = part.slide_master, kind_of(placeholder)
     if xml.find_all(master.element, "txStyles") or kind not in (*TITLES, *_TEXTS):
         return None
-    prompts = {kind_of(each): each for each in reversed(list(master.placeholders)) if Box.of(each).area}
+    prompts = {kind_of(each): each for each in reversed(placeholders_of(master)) if Box.of(each).area}
     if (prompt := prompts.get("title" if kind in TITLES else "body")) is None:
         return None
     levels = list(map(_as_level, xml.find_all(prompt.element, "txBody", "p")))

@@ -57,9 +57,9 @@ class Look:
         xml.remove(list(copy.iter(*(f"{{*}}{name}" for name in ties))))
         for each in copy.iter():
             for name, link_id in each.items():
-                if name.startswith(f"{{{RELATIONSHIPS}}}"):
+                if str(name).startswith(f"{{{RELATIONSHIPS}}}"):
                     del each.attrib[name]
-                    link = self.sample.part.rels.get(link_id)
+                    link = self.sample.part.rels.get(str(link_id))
                     if link and link.reltype == RELATIONSHIP_TYPE.IMAGE and not link.is_external:
                         each.set(name, slide.part.relate_to(link.target_part, link.reltype))
         return copy
@@ -120,7 +120,7 @@ def formatted_like(shape: BaseShape, slot: Slot) -> Slot:
     """The slot, at the place of a sample's title and in the type of its first words."""
     first, style = _first_paragraph(shape), TextStyle.of(shape)
     run = [*xml.find_all(first, "r", "rPr"), A("rPr")][0]
-    looks = {name: value for name, value in run.items() if name in ("sz", "b", "i", "cap", "spc")}
+    looks = {str(name): str(value) for name, value in run.items() if name in ("sz", "b", "i", "cap", "spc")}
     alignment = {"algn": side} if (side := setting(xml.find_all(first, "pPr"), "algn")) else {}
     plain = {"algn": "l", "marL": 0, "indent": 0} if kind_of(shape) is None else {}
     own = A("lvl1pPr", *_type_of(first, looks), *xml.find_all(xml.copy(first), "pPr", "defRPr"), **alignment)
