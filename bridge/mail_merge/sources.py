@@ -8,12 +8,12 @@ from typing import Self
 from bridge.job import Job
 from bridge.mail_merge import errors
 from bridge.ooxml.pictures import Picture
-from bridge.passages.text import language_of
 from bridge.word import limits
 from bridge.word.house_styles.choice import names_a_file, style_named
 from bridge.word.house_styles.shipped import is_shipped
 from bridge.word.templates.template import Template
 from bridge.word.writing.from_markdown import compose
+from bridge.word.writing.page_marks import language_of_words
 from bridge.workspace.errors import WrongEncoding
 from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place, Workspace
@@ -52,7 +52,7 @@ class MarkdownSource:
 
     def document(self, job: Job, sample: Callable[[str], str] | None = None, per_page: int = 1) -> bytes:
         """With a `sample` it is a template, whose pages differ from copy to copy."""
-        style = style_named(self.style, language_of(self.text), self._style_path, job)
+        style = style_named(self.style, language_of_words(self.text), self._style_path, job)
         return compose(self.text, self._picture, job, sample or str, style, per_page, has_fixed_pages=not sample)
 
     def _style_path(self, name: str) -> Path:

@@ -1,6 +1,7 @@
 """A notice as people type it, and what a paragraph finally looks like, worked out without Deskhand."""
 
 import docx
+import pypdfium2 as pdfium
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt
@@ -154,3 +155,9 @@ def _with_bases(style):
 def _first(holders, path):
     namespaces = {"w": qn("w:p")[1:].partition("}")[0]}
     return next((found[0] for each in holders if (found := etree.XPath(path, namespaces=namespaces)(each))), None)
+
+
+def pages_of(pdf):
+    """The text of each, without white space."""
+    with pdfium.PdfDocument(pdf) as pages:
+        return ["".join(page.get_textpage().get_text_range().split()) for page in pages]

@@ -9,7 +9,6 @@ from bridge.language import Language
 from bridge.ooxml import xml
 from bridge.ooxml.pictures import Picture
 from bridge.ooxml.xml import Element
-from bridge.passages.text import language_of
 from bridge.render.structure import Block, Break, Code, Listing, Paragraph, Quote, Span, Spans, Table, plain_text
 from bridge.word import limits
 from bridge.word.house_styles.contents import (
@@ -29,7 +28,7 @@ from bridge.word.house_styles.shipped import LIST_INDENT, shipped_style
 from bridge.word.markup import find, find_every, run_content, value_of, w
 from bridge.word.numbering import ListItem
 from bridge.word.writing.blank_document import BlankDocument
-from bridge.word.writing.page_marks import Contents, Piece, TextLine, pieces_of
+from bridge.word.writing.page_marks import Contents, Piece, TextLine, language_of_words, pieces_of
 from bridge.word.writing.pictures import width_within
 from bridge.word.writing.table_columns import columns_of, widths
 
@@ -55,7 +54,7 @@ def compose(
     """It is laid out for its text as `sample` gives it, and for its share of a page.
     With `has_fixed_pages`, any contents get places for page numbers, which the caller must fill in."""
     limits.MARKDOWN.check(len(markdown))
-    language, (settings, pieces) = language_of(markdown), pieces_of(markdown)
+    language, (settings, pieces) = language_of_words(markdown), pieces_of(markdown)
     tables = [piece for piece in pieces if isinstance(piece, Table)]
     grid = Grid.of(per_page, has_table=bool(tables))
     if per_page > 1:

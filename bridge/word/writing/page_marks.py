@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from bridge.language import Language
+from bridge.passages.text import language_of
 from bridge.render.structure import Block, Listing, Paragraph, Span, Spans, blocks_of, plain_text
 from bridge.word.house_styles.roles import Alignment, Role, begins_attachments, is_date
 
@@ -54,6 +56,11 @@ class Contents:
 
 
 Piece = TextLine | Contents | Block
+
+
+def language_of_words(markdown: str) -> Language:
+    """Rather than of the marks around them."""
+    return language_of(_OPENING.sub(" ", re.sub(r"</\w+>", " ", _front_matter(markdown)[1])))
 
 
 def pieces_of(markdown: str) -> tuple[Settings, list[Piece]]:

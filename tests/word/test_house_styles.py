@@ -1,0 +1,188 @@
+import re
+
+import docx
+import pytest
+from docx.enum.style import WD_STYLE_TYPE
+from docx.shared import Mm, Pt
+
+from tests.support.libreoffice import converted, needs_libreoffice
+from tests.support.notices import NOTICE, TITLE, by_hand, font_of, pages_of, paragraph_with, setting
+from tests.support.schemas import assert_valid
+from tests.support.word import a_picture, add_field, bytes_of, lines_in, rows_of
+from tests.support.zip_parts import parts_of
+
+PEOPLE = "name\n" + "".join(f"P{number:02}\n" for number in range(13))
+
+
+def styles_in(document):
+    return [(each.style.name, each.text) for each in document.paragraphs]
+
+
+def test_an_official_notice_has_the_page_fonts_and_places_of_the_standard(desk, write):
+    document = write(markdown=NOTICE, style="GB/T 9704-2012")
+    assert_valid(desk.root / "out.docx")
+    [section] = document.sections
+    margins = (section.top_margin, section.bottom_margin, section.left_margin, section.right_margin)
+    assert [round(each.mm) for each in margins] == [37, 35, 28, 26]
+    fonts = {
+        "关于做好": ("方正小标宋简体", 22),
+        "各区": ("仿宋", 16),
+        "一、总体": ("黑体", 16),
+        "（一）加强": ("楷体", 16),
+        "各单位主要": ("仿宋", 16),
+        "（二）开展": ("楷体", 16),
+        "抄送": ("仿宋", 14),
+    }
+    assert {words: font_of(paragraph_with(document, words), words) for words in fonts} == fonts
+    indents = [
+        setting(paragraph_with(document, words), "w:ind/@w:firstLineChars") for words in ("各区", "特此", "一、")
+    ]
+    assert indents == ["0", "200", "200"]
+    assert [name for name, _ in styles_in(document)[-11:]] == [
+        *("Attachments", "Attachments Continued", "Signature", "Date", "Body Text"),
+        *("Annex Label", "Annex Title", "Body Text", "Copies", "Printed", "Gap"),
+    ]
+    assert paragraph_with(document, "附件：").text == "附件：1.安全检查项目清单"
+    assert setting(paragraph_with(document, "9月20日"), "w:ind/@w:right") == "1280"
+    assert setting(paragraph_with(document, "〔2025〕"), "w:pBdr/w:bottom/@w:color") == "FF0000"
+    footers = (section.footer, section.even_page_footer)
+    assert [(lines_in(each._element), setting(each.paragraphs[0], "w:jc/@w:val")) for each in footers] == [
+        (["— 1 —"], "right"),
+        (["— 1 —"], "left"),
+    ]
+
+
+def test_official_headings_without_numbers_get_words_own(desk, write, read):
+    write(markdown="# 方案\n\n## 目标\n\n### 近期\n\n正文。\n\n## 措施", style="公文")
+    shown = "\n".join(read("copy.docx", (desk.root / "out.docx").read_bytes()))
+    assert re.findall(r"(\S+) (?:目标|近期|措施)", shown) == ["一、", "（一）", "二、"]
+
+
+def test_a_letter_has_its_greeting_and_signature_recognised(write):
+    markdown = "Dear Ms Lee,\n\nThank you for your order.\n\nYours sincerely,\nAda Byron\nSales Director"
+    assert [name for name, _ in styles_in(write(markdown=markdown))] == ["Salutation", "Body Text", *["Signature"] * 3]
+
+
+def test_a_date_in_the_text_is_no_signature(write):
+    document = write(markdown="# 安排\n\n报名截止：\n2025年3月1日\n\n请按时报名。", style="business")
+    assert [name for name, _ in styles_in(document)[2:]] == ["Body Text", "Body Text"]
+
+
+@pytest.mark.parametrize("marked", ["<center>甲</center>", "::: center\n甲\n:::", '<p align="center">甲</p>'])
+def test_a_line_is_centred_in_any_of_the_usual_ways(write, marked):
+    document = write(markdown=f"这是正文。\n\n{marked}\n\n<right>乙</right>\n\n<noindent>丙。</noindent>\n\n丁。")
+    assert [
+        (each.text, setting(each, "w:jc/@w:val"), setting(each, "w:ind/@w:firstLineChars"))
+        for each in document.paragraphs[1:]
+    ] == [("甲", "center", "0"), ("乙", "right", "0"), ("丙。", "both", "0"), ("丁。", "both", "200")]
+
+
+def test_settings_at_the_top_give_the_header_footer_and_indent(write):
+    document = write(markdown="---\nheader: 内部资料\nfooter: 第 {page} 页\nindent: false\n---\n这是正文。")
+    [section] = document.sections
+    assert (lines_in(section.header._element), lines_in(section.footer._element)) == (["内部资料"], ["第 1 页"])
+    assert [(each.text, setting(each, "w:ind/@w:firstLine")) for each in document.paragraphs] == [("这是正文。", "0")]
+    assert not write(markdown="---\npage_numbers: false\n---\nText.").element.xpath("//w:footerReference")
+
+
+@pytest.mark.parametrize("argument", ["style", "template"])
+def test_a_look_that_was_applied_by_hand_is_followed_and_nothing_else_is_taken(desk, write, argument):
+    desk.write({"old.docx": bytes_of(by_hand())})
+    document = write(markdown=NOTICE[NOTICE.index("# ") :], **{argument: "old.docx"})
+    assert_valid(desk.root / "out.docx")
+    fonts = {
+        TITLE: ("华文中宋", 20),
+        "一、总体": ("微软雅黑", 15),
+        "特此": ("华文仿宋", 14),
+        "9月20日": ("华文仿宋", 14),
+    }
+    assert {words: font_of(paragraph_with(document, words)) for words in fonts} == fonts
+    body = paragraph_with(document, "特此")
+    assert (setting(body, "w:ind/@w:firstLineChars"), setting(body, "w:spacing/@w:line")) == ("200", "520")
+    assert document.tables[0].style.element.xpath(".//w:shd/@w:fill") == ["FFE699"]
+    [section] = document.sections
+    assert (round(section.left_margin.mm), lines_in(section.header._element)) == (33, ["远山科技有限公司"])
+    everything = b"".join(parts_of(desk.root / "out.docx").values())
+    assert [words for words in ("旧", "搬迁", "老秘书") if words.encode() in everything] == []
+
+
+def test_a_files_own_styles_and_letterhead_are_used_but_not_its_title(desk, write):
+    old = docx.Document()
+    own = old.styles.add_style("House Body", WD_STYLE_TYPE.PARAGRAPH)
+    own.font.name, own.font.size = "Georgia", Pt(13)
+    old.styles["Heading 1"].font.size = Pt(17)
+    old.add_heading("Merger plan", 0)
+    old.add_heading("Secret terms", 1)
+    old.add_paragraph("The price is not to be told to anyone.", own)
+    desk.write({"logo.png": a_picture()})
+    header = old.sections[0].header.paragraphs[0]
+    header.add_run("Acme | Merger plan").add_picture(str(desk.root / "logo.png"), Mm(9))
+    add_field(old.sections[0].footer.paragraphs[0], ' STYLEREF "Heading 1" ', "Secret terms")
+    desk.write({"old.docx": bytes_of(old)})
+    document = write(markdown="# Picnic\n\n## Food\n\nBring some.", style="old.docx")
+    assert_valid(desk.root / "out.docx")
+    assert styles_in(document) == [("Title", "Picnic"), ("Heading 1", "Food"), ("House Body", "Bring some.")]
+    assert [font_of(each)[1] for each in document.paragraphs[1:]] == [17, 13]
+    parts = parts_of(desk.root / "out.docx")
+    assert (lines_in(document.sections[0].header._element), a_picture() in parts.values()) == (["Acme | Picnic"], True)
+    assert not re.search(b"Merger|Secret", b"".join(parts.values()))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"style": "fancy"}, "no style fancy"),
+        ({"style": "none.docx"}, "does not exist"),
+        ({"style": "old.docx", "path": "old.docx"}, "never written over"),
+        ({"per_page": 4}, "Give sql"),
+        ({"per_page": 2, "sql": "SELECT 1 AS a", "markdown": "{{a}}\n\\newpage\nb"}, "can't share a page"),
+    ],
+)
+def test_what_cannot_be_done_is_said(desk, refusal, arguments, message):
+    desk.write({"old.docx": bytes_of(by_hand())})
+    assert message in refusal(**{"markdown": "Text."} | arguments)
+
+
+def test_records_share_pages_in_rows_that_never_break(desk, write):
+    desk.write({"people.csv": PEOPLE})
+    document = write(markdown="Badge of **{{name}}**", sql="FROM 'people.csv'", per_page=10)
+    assert_valid(desk.root / "out.docx")
+    assert [len(table.rows) for table in document.tables] == [5, 2]
+    assert rows_of(document.tables[1]) == [["Badge of P10", "Badge of P11"], ["Badge of P12", ""]]
+    assert len(document.element.xpath("//w:tr/w:trPr/w:cantSplit")) == 7
+
+
+def test_contents_of_a_mail_merge_have_entries_but_no_guessed_pages(write):
+    document = write(markdown="# Plan\n\n[TOC]\n\n## For {{name}}\n\nText.", sql="SELECT 'Ada' AS name")
+    assert lines_in(document.element) == ["Plan", "Contents", "For Ada", "For Ada", "Text."]
+
+
+@pytest.mark.slow
+def test_a_pdf_path_writes_a_pdf_once_or_for_each_row(desk):
+    desk.write({"people.csv": PEOPLE})
+    assert desk.tool("write_document", path="通知.pdf", markdown=NOTICE, style="gb9704")["ok"]
+    pages = pages_of(desk.root / "通知.pdf")
+    assert ("一、总体要求" in pages[0], "—2—" in pages[1]) == (True, True)
+    assert desk.tool("write_document", path="{name}.pdf", markdown="Hi {{name}}", sql="FROM 'people.csv' LIMIT 2")["ok"]
+    assert [pages_of(desk.root / f"{name}.pdf")[0][:5] for name in ("P00", "P01")] == ["HiP00", "HiP01"]
+
+
+@pytest.mark.slow
+@needs_libreoffice
+def test_libreoffice_lays_the_pages_out_as_promised(desk, tmp_path):
+    desk.write({"people.csv": PEOPLE})
+    sections = (f"## Part{at}x\n\n" + "The margin rose to its highest level. " * (30 + 17 * at) for at in range(8))
+    calls = {
+        "grid.docx": {"markdown": "正" * 28 * 50, "style": "gb9704"},
+        "report.docx": {"markdown": "# Report\n\n[TOC]\n\n" + "\n\n".join(sections)},
+        "cards.docx": {"markdown": "# Card\n\nFor {{name}}.", "sql": "FROM 'people.csv'", "per_page": 3},
+    }
+    for path, arguments in calls.items():
+        assert desk.tool("write_document", path=path, **arguments)["ok"]
+        assert_valid(desk.root / path)
+    grid, report, cards = map(pages_of, converted([desk.root / path for path in calls], "pdf", tmp_path))
+    assert grid[1].count("正") == 22 * 28
+    listed = {heading: int(page) for heading, page in re.findall(r"(Part\dx)\.+(\d)", report[0])}
+    assert listed == {each: page for page, text in enumerate(report[1:], 2) for each in re.findall(r"Part\dx", text)}
+    assert b"updateFields" not in parts_of(desk.root / "report.docx")["word/settings.xml"]
+    assert [page.count("Card") for page in cards] == [3, 3, 3, 3, 1]
