@@ -29,23 +29,13 @@ def write_document(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    path: Annotated[
-        str, "a.docx or a.pdf; with sql, out/{column}.docx makes a file for each row or group", Holds.OUTPUT
-    ],
-    markdown: Annotated[
-        str | None, r"The text, with ![](chart.png), \newpage, [TOC], <center>, <right>", Holds.CONTENT
-    ] = None,
-    template: Annotated[str | None, "Instead of markdown: the user's .docx with placeholders", Holds.TEMPLATE] = None,
-    sql: Annotated[
-        str | None, "One SELECT, as for query_tables, with a column for each placeholder", Holds.QUERY
-    ] = None,
-    group_by: Annotated[
-        str | None, "A column whose rows share one document, such as a customer's invoices", Holds.COLUMN
-    ] = None,
-    style: Annotated[
-        str | None, "business (default), gb9704 (公文), or a file whose look to follow", Holds.TEMPLATE
-    ] = None,
-    per_page: Annotated[int, "Records on each page, as for labels"] = 1,
+    path: Annotated[str, "a.docx or a.pdf; with sql, out/{column}.docx makes a file each", Holds.OUTPUT],
+    markdown: Annotated[str | None, r"With ![](chart.png), \newpage, [TOC], <center>, <right>", Holds.CONTENT] = None,
+    template: Annotated[str | None, "Or the user's .docx with placeholders", Holds.TEMPLATE] = None,
+    sql: Annotated[str | None, "A SELECT with a column for each placeholder", Holds.QUERY] = None,
+    group_by: Annotated[str | None, "A column whose rows share one document", Holds.COLUMN] = None,
+    style: Annotated[str | None, "business, gb9704 (公文), or a file whose look to follow", Holds.TEMPLATE] = None,
+    per_page: Annotated[int, "Records to a page"] = 1,
     queries: Queries = None,
 ) -> Plan[Any]:
     """Write a new Word document from Markdown, or fill a template once for each row of a query.

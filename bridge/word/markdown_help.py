@@ -1,6 +1,7 @@
 """What a model is told, on request, about the Markdown of a Word document."""
 
 WORD_HELP = """write_document with a .docx or .pdf path. style is business, gb9704, or a .docx or .dotx to follow.
+Of that file's words only its headers and footers are taken, so type an issuer's mark that stands in its text.
 # is the title, and ## to ##### the headings. Chinese paragraphs are indented for you, so type no spaces.
 Recognised on lines of their own: an addressee (各部门： or Dear …,), 附件：1.… with its further items, a closing
 name with the date under it, 附件1 with its title (on a new page), 抄送：…, and 某某办公室 2025年3月1日印发.

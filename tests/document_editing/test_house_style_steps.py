@@ -147,15 +147,15 @@ def test_real_files_can_be_restyled_and_followed(desk):
     files = sorted(Path(os.environ.get("DESKHAND_DOCUMENTS", "none")).glob("*.docx"))
     if not files:
         pytest.skip("NOT TESTED: DESKHAND_DOCUMENTS names no folder of documents")
-    for file in files:
-        desk.write({file.name: file.read_bytes()})
-        result = desk.tool("write_document", path=f"new {file.name}", markdown=NOTICE, style=file.name)
+    for at, file in enumerate(files):
+        desk.write({(name := f"{at}.docx"): file.read_bytes()})
+        result = desk.tool("write_document", path=f"new {name}", markdown=NOTICE, style=name)
         assert result["ok"], result
-        assert_valid(desk.root / f"new {file.name}", file)
-        result = desk.tool("edit_document", path=file.name, steps=[OFFICIAL], track_changes=False, approve="allow")
+        assert_valid(desk.root / f"new {name}", file)
+        result = desk.tool("edit_document", path=name, steps=[OFFICIAL], track_changes=False, approve="allow")
         if not result["ok"]:
             assert "protected" in result["error"]["message"]
             continue
-        assert_valid(desk.root / file.name, file)
-        before, after = ("".join(text_of(docx.Document(each)).split()) for each in (file, desk.root / file.name))
+        assert_valid(desk.root / name, file)
+        before, after = ("".join(text_of(docx.Document(each)).split()) for each in (file, desk.root / name))
         assert before == after

@@ -158,15 +158,13 @@ class Layout:
                 set_paragraph(line.element, tabs, w("ind", left=hanging, hanging=hanging))
                 if find(line.element, "r/tab") is None:
                     line.element.insert(1, w("r", w("tab")))
-        self._move_to_the_foot(block)
+        self._set_apart(block)
 
-    def _move_to_the_foot(self, block: Sequence[Placed]) -> None:
-        """Of the last page, if the style has a frame for it. Some programs heed only a paragraph's own."""
+    def _set_apart(self, block: Sequence[Placed]) -> None:
+        """Its style's frame takes it to the foot of the last page. Programs that ignore that show it after a gap."""
         frames, above = find_every(self._look(Role.COPIES).paragraph, "framePr"), block[0].element.getprevious()
         if above is not None and above.tag == f"{W}p":
             set_paragraph(above, w("spacing", after=self._look(Role.BODY).line))
-        for line in block:
-            set_paragraph(line.element, *frames)
         if frames and ((following := block[-1].element.getnext()) is None or following.tag != f"{W}p"):
             # A frame goes on the page of the paragraph after it.
             block[-1].element.addnext(w("p", w("pPr", w("pStyle", val=self._sheet.id("Gap")))))

@@ -24,12 +24,14 @@ from bridge.word.properties import remove_properties
 
 _Item = TypeVar("_Item")
 
-_OF_ONE_PARAGRAPH = ("pageBreakBefore", "numPr", "tabs")
+_PAGINATION = ("pageBreakBefore", "keepNext", "keepLines")
+_OF_ONE_PARAGRAPH = (*_PAGINATION, "numPr", "tabs")
 _OF_A_FEW_WORDS = ("highlight", "vanish", "strike", "dstrike", "vertAlign", "fitText", "lang", "noProof")
 # What these look like follows from the body text.
 _NOT_LEARNED = (Role.UNINDENTED, Role.ATTACHMENTS, Role.ATTACHMENTS_CONTINUED, Role.COPIES, Role.PRINTED)
 _MARKERS: dict[str | None, Marker] = {"bullet": "bullet", "decimal": "number"}
 _OFFICIAL_SIZE = 32
+_MOST_UNDER_A_HEADING = 120
 _DEEPEST_TYPED_INDENT = 8  # In half characters.
 
 
@@ -55,7 +57,7 @@ class _Learning:
         self._language = language_of(text) if text.strip() else language
         self._names = self._style_names()
         example = self._examples.get(Role.BODY)
-        self._body = self._look(example) if example else self._sheet.look(self._names[Role.BODY])
+        self._body = self._look(example) if example else self._sheet.look(self._style_for_typing())
         self._is_official = "仿宋" in self._body.font and self._body.size == _OFFICIAL_SIZE
         # In such a file, the styles that nobody used are still as the program made them.
         self._is_by_hand = any(
@@ -94,19 +96,23 @@ class _Learning:
             is_free = each.style not in (*names.values(), "normal", "normal (web)", "list paragraph", "plain text")
             if is_free and uses[each.style] == 1:
                 names[role] = each.style
-        if Role.BODY not in self._examples and "body text" not in self._sheet:
-            self._sheet.define(Role.BODY.value, self._sheet.look("normal"))
         return names
+
+    def _style_for_typing(self) -> str:
+        """In a template with no text. Its Body Text counts only if it is offered in Word's gallery."""
+        is_offered = "body text" in self._sheet and find(self._sheet["body text"], "qFormat") is not None
+        return "body text" if is_offered else "normal"
 
     def _look(self, example: Typed) -> Look:
         """With the spaces and empty lines that were typed around it as indents and spacing."""
         look, role, peers = example.look.under(), example.role, self._by_role[example.role]
-        numbering = find_every(self._sheet.look(example.style).paragraph, "numPr")
+        in_its_style = self._sheet.look(example.style).paragraph
+        numbering = find_every(in_its_style, "numPr")
         if example.item and role in HEADINGS and not numbering:
             numbering = [example.item.mark()]
         remove_properties(look.paragraph, *_OF_ONE_PARAGRAPH)
         remove_properties(look.run, *_OF_A_FEW_WORDS)
-        added = [*numbering, *find_every(self._sheet.look(example.style).paragraph, "pageBreakBefore")]
+        added = [*numbering, *(each for each in in_its_style if xml.local_name(each) in _PAGINATION)]
         spaces = _commonest(peers, lambda each: each.spaces).spaces
         if example.line.alignment not in ("", look.alignment):
             right = 2 * look.character * (example.line.alignment == "right")
@@ -114,7 +120,10 @@ class _Learning:
             added += [w("jc", val=example.line.alignment), w("ind", firstLine=0, firstLineChars=0, right=right)]
         elif 1 < spaces <= _DEEPEST_TYPED_INDENT and not example.line.alignment:
             added.append(w("ind", firstLineChars=200, firstLine=2 * look.character))
-        spacing = find(look.paragraph, "spacing")
+        added += self._apart_from_its_words(example)
+        spacing = find((peers[-1] if role is Role.TITLE else example).look.paragraph, "spacing")
+        if role is Role.TITLE:
+            added.append(w("spacing", after=length(spacing, "after")))
         if role in (Role.TITLE, Role.NUMBER, Role.ISSUER, Role.BODY):
             gap = _commonest(peers, lambda each: each.empty_after) if role is Role.BODY else peers[-1]
             if gap.empty_after and (role is not Role.BODY or len(peers) > 2):
@@ -124,6 +133,21 @@ class _Learning:
             if find(look.paragraph, "outlineLvl") is None or not example.line.heading:
                 added.append(w("outlineLvl", val=HEADINGS.index(role)))
         return look.under(added)
+
+    def _apart_from_its_words(self, example: Typed) -> list[Element]:
+        """Undoes what suited only that line's length or neighbours."""
+        date = self._examples.get(Role.DATE)
+        flush = w("ind", left=0, right=0, firstLine=0, leftChars=0, rightChars=0, firstLineChars=0)
+        match example.role:
+            case Role.NUMBER if "签发人" in example.line.text:
+                return [flush, w("jc", val="center")]
+            case Role.TITLE | Role.ANNEX_TITLE if example.look.alignment == "center":
+                return [flush]
+            case Role.SIGNATURE if date and date.look.alignment == example.look.alignment == "right":
+                return [w("ind", right=date.look.indent("right"), rightChars=0), w("spacing", before=0)]
+            case Role.SIGNATURE:
+                return [w("spacing", before=0, after=0)]
+        return []
 
     def _define(self, looks: dict[str, Look]) -> None:
         sheet, shipped = self._sheet, definitions(self._language, self._body.size, is_official=self._is_official)
@@ -153,7 +177,8 @@ class _Learning:
 
     def _derive_headings(self, missing: Sequence[str]) -> None:
         """Those that the file has no example of are its body text in bold, which is sure to suit it."""
-        bold = self._body.under([w("keepNext")], [w("b")])
+        after = min(length(find(self._body.paragraph, "spacing"), "after"), _MOST_UNDER_A_HEADING)
+        bold = self._body.under([w("keepNext"), w("spacing", after=after)], [w("b")])
         for level, role in enumerate(HEADINGS):
             if self._names[role] in missing:
                 self._sheet.define(self._names[role], bold.under([w("outlineLvl", val=level)]))
@@ -183,12 +208,12 @@ class _Learning:
 
     def _without_defaults(self, look: Look, *, is_heading: bool) -> Look:
         """What a table's own style says counts only where its paragraphs' styles are silent."""
-        normal, look = self._sheet.look("normal"), look.under([w("keepNext")] if is_heading else [])
+        normal, look = self._sheet.look("normal"), look.under()
         for own, usual in ((look.paragraph, normal.paragraph), (look.run, normal.run)):
             inherited = set(map(xml.canonical, usual))
             xml.remove(each for each in own if xml.canonical(each) in inherited)
         remove_properties(look.paragraph, *_OF_ONE_PARAGRAPH)
-        return look
+        return look.under([w("keepNext")] if is_heading else [])
 
     def _table_style(self, table: Element) -> None:
         """The style that it has, with the rules and the shading that were added by hand."""

@@ -61,6 +61,7 @@ class _Restyling:
                 placed.append(Placed(each.element, self._paragraph(each, each.role), each.line.text, each.label))
             elif has_picture(each.element) and find(each.element, "pPr/framePr") is None:
                 self._figure(each, pages[each.element])
+        self._deleted_paragraphs()
         for paragraph, look in self._old_looks.items():
             if ancestor(paragraph, "txbxContent") is not None:
                 _keep_size(paragraph, look)
@@ -94,6 +95,16 @@ class _Restyling:
             for mark in list(paragraph.iterchildren(f"{W}bookmarkStart", f"{W}bookmarkEnd")):
                 paragraph.addprevious(mark)
             xml.remove([paragraph])
+
+    def _deleted_paragraphs(self) -> None:
+        """So that they suit the rest if their deletion is rejected."""
+        lines = {each.element for each in self._lines}
+        for paragraph in self._parts.body.iterchildren(f"{W}p"):
+            if paragraph not in lines and find(paragraph, "del") is not None:
+                old = Paragraph(paragraph, self._styles)
+                if not (old.heading_level or old.setting("pPr/numPr/numId")):
+                    self._set_style(paragraph, self._style.name_of(Role.BODY))
+                self._runs(paragraph, keeps_emphasis=True)
 
     def _set_style(self, paragraph: Element, name: str) -> Look:
         properties = child(paragraph, "pPr")

@@ -77,7 +77,15 @@ def list_definitions(indent: int = 0) -> dict[Marker, Element]:
 def official_heading_numbers() -> Element:
     forms = (("chineseCounting", "%1、"), ("chineseCounting", "（%2）"), ("decimal", "%3."), ("decimal", "（%4）"))
     levels = (
-        w("lvl", w("start", val=1), w("numFmt", val=form), w("suff", val="nothing"), w("lvlText", val=text), ilvl=depth)
+        w(
+            "lvl",
+            w("start", val=1),
+            w("numFmt", val=form),
+            w("suff", val="nothing"),
+            w("lvlText", val=text),
+            w("pPr", w("ind", firstLine=2 * _OFFICIAL_CHARACTER)),
+            ilvl=depth,
+        )
         for depth, (form, text) in enumerate(forms)
     )
     return w("abstractNum", w("multiLevelType", val="multilevel"), *levels)
