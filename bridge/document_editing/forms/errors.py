@@ -71,11 +71,6 @@ class NeedsParts(Invalid):
     zh = "{label}的填写位置分为 {parts:,} 段：{shape}。请给出一个列表，每段一个值，而不是{value}。"
 
 
-class NotADate(Invalid):
-    en = "{label} takes a date. Write it as 2026-03-05, not as {value}."
-    zh = "{label}应填写日期。请写成 2026-03-05 的形式，而不是{value}。"
-
-
 class Locked(Refused):
     en = "The form's author has locked {label}, so it can't be filled in. Leave it out."
     zh = "表单的作者已锁定{label}，无法填写。请去掉这一项。"

@@ -9,12 +9,13 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from bridge.document_editing.forms import errors
-from bridge.document_editing.forms.labels import bare, endings_of, key_of, keys_of, names_a_party, tidy
+from bridge.document_editing.forms.labels import bare, endings_of, is_usual_label, key_of, keys_of, names_a_party, tidy
 from bridge.document_editing.forms.values import Value
-from bridge.notes import listed, quoted
+from bridge.notes import Phrase, Quote, listed, phrase, quoted
 
 _NUMBERED = re.compile(r"(.+?)\s*(?:[#＃]\s*(\d{1,4})|\[(\d{1,4})\])\s*")
 _MADE_UP = re.compile(r"^[A-Za-z_ ]+\d[\d_.]*$|\[\d+\]")  # By a program that makes fields: Text12, f1_01[0].
+_POSSESSIVE = re.compile(r"['’]s\b|(?<=[方人])的")
 _BY_ANOTHER_NAME, _BY_ITS_SENTENCE = 3, 6  # Added to a key's distance, so that any label of a blank's own wins.
 _FARTHEST_HEADING = 40  # In blanks and captions.
 _MOST_LISTED = 150
@@ -88,6 +89,8 @@ class Boxes(Blank):
 
     boxes: list[Box]
     takes_only_one: bool = False
+    doubtful: list[Box] = field(default_factory=list)
+    """Those of its boxes that may be questions of their own, and so are never cleared."""
 
     def suits(self, value: Value) -> bool:
         return True
@@ -99,7 +102,8 @@ class Boxes(Blank):
             options = [[*box.labels, *box.other_names] or [""] for box in self.boxes]
             chosen = value.chosen(options, only_one=self.takes_only_one)
             for place, box in enumerate(self.boxes):
-                box.tick(place in chosen, value)
+                if place in chosen or box not in self.doubtful:
+                    box.tick(place in chosen, value)
 
 
 Row = Sequence[Blank | str]
@@ -128,9 +132,7 @@ class Form:
     def fill(self, values: Iterable[Value]) -> None:
         found = [(value, self._suited(value)) for value in values]
         if missing := [value.name for value, blanks in found if not blanks]:
-            raise errors.LabelsNotFound(
-                missing=listed(missing, 20), labels=listed(map(quoted, self._names()), _MOST_LISTED)
-            )
+            raise errors.LabelsNotFound(missing=listed(missing, 20), labels=listed(self._names(), _MOST_LISTED))
         taken = {blanks[0] for _, blanks in found if len(blanks) == 1}
         chosen: dict[Blank, Value] = {}
         for value, blanks in found:
@@ -159,11 +161,13 @@ class Form:
             return self._named(numbered[1])[number - 1 : number] if number else []
         if len(spelled) == 1 and re.search(r"[._\[]\w", label):
             return spelled
-        return _nearest(self._by_key.get(key, {})) or _nearest(dict(self._under_headings(key)))
+        return _nearest(self._by_key.get(key, {})) or _nearest(
+            dict(self._under_headings(key_of(_POSSESSIVE.sub("", label))[:_LONGEST_KEY]))
+        )
 
     def _under_headings(self, key: str) -> Iterator[tuple[Blank, int]]:
         for cut in range(1, len(key)):
-            for heading, own in ((key[:cut].removesuffix("的"), key[cut:]), (key[cut:], key[:cut])):
+            for heading, own in ((key[:cut], key[cut:]), (key[cut:], key[:cut])):
                 for blank, distance in self._by_key.get(own, {}).items():
                     keys = [each for text in self._headings_of(blank) for each in keys_of(text)]
                     if heading in keys or any(outer + inner == heading for outer in keys for inner in keys):
@@ -211,10 +215,14 @@ class Form:
     def _uses(self) -> Counter[str]:
         return Counter(key_of(blank.label) for blank in self._places)
 
-    def _names(self) -> list[str]:
-        return list(
-            dict.fromkeys(blank.label for blank in self._places if not (isinstance(blank, Box) and blank.headings))
-        )
+    def _names(self) -> Iterator[Phrase]:
+        """Options are left out: the error for a wrong one lists them."""
+        groups = [blank for blank in self._places if isinstance(blank, Boxes)]
+        options = {box for group in groups for box in group.boxes if box not in group.doubtful}
+        blanks = {blank.label: blank for blank in self._places if blank not in options}
+        for label, blank in blanks.items():
+            is_running_text = blank.sentence and not is_usual_label(label)
+            yield phrase("“{text}”", "“{text}”", text=Quote(label, "passage")) if is_running_text else quoted(label)
 
     def _name_of(self, blank: Blank) -> str:
         """One that means it alone."""

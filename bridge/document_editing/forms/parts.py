@@ -9,7 +9,7 @@ from bridge.notes import quoted
 
 _UNTIL = r"至|到|~|～|—+|–|\sto\s|\s-\s"
 BETWEEN_PARTS = re.compile(
-    rf"\s*(?:[年月日时点分省市区县路/.:-]|{_UNTIL}|[月日时分]\s*起?[\s，]*(?:{_UNTIL}|-+))\s*(?:20\d?)?\s*"
+    rf"\s*(?:[年月日时点分省市区县路/.:)-]|{_UNTIL}|[月日时分]\s*起?[\s，]*(?:{_UNTIL}|-+))\s*(?:20\d?)?\s*"
 )
 _YEAR_AND_MONTH = re.compile(r"(\d{4})\s*[年./-]\s*(\d{1,2})\s*月?")
 _ORDERS = {"年月日": r"(?i)y+\W+m+\W+d", "日月年": r"(?i)\bd(?:d|ay)?\W+m", "月日年": r"(?i)\bm(?:m|onth)?\W+d"}
@@ -32,6 +32,10 @@ def _as_printed(text: str, words: Sequence[str]) -> list[str] | None:
     """The value has the same words between its parts. A date that begins with its year is not in the form's order."""
     between = [re.escape(each.strip()) for each in words[1:-1]]
     last = re.escape(words[-1].strip()[:1])
+    if words[0].endswith("("):  # A telephone number, however it is punctuated.
+        digits = re.fullmatch(r"\(?(\d{3})\W*(\d{3})\W*(\d{4})", text) if len(words) == 4 else None
+        digits = digits or re.fullmatch(r"\(?(\d+)\W+(.+)", text)
+        return list(digits.groups()) if digits and len(digits.groups()) == len(words) - 1 else None
     if date_in(text) and re.match(r"\d{4}", text):
         return None
     found = re.fullmatch("".join(f"(.+?){each}" for each in between) + f"(.+?)(?:{last})?", text)
@@ -55,7 +59,7 @@ def _of_dates(value: Value, words: Sequence[str], label: str) -> list[str] | Non
             if not str(numbers["年"]).startswith(printed[1]):
                 return None
             part = part.removeprefix(printed[1]) if unit == "年" else part
-        parts.append(part.zfill(2) if part and (unit == "分" or "/" in words[1]) else part)
+        parts.append(part.zfill(2) if part and (unit == "分" or words[1].strip() in tuple("/.-")) else part)
     return parts if parts and next(dates, None) is None else None
 
 

@@ -145,5 +145,5 @@ def spelled_date(day: date, pattern: str, language: Language) -> str:
 
 
 def _truth_of(text: str) -> bool | None:
-    word = text.strip().casefold()
+    word = text.strip().casefold().replace("/yes", "yes").replace("/off", "off")  # As PDF names its states.
     return True if word in _YES else False if word in _NO else None

@@ -74,6 +74,37 @@ def test_fields_are_found_by_name_tooltip_or_printed_label_and_stay_fields(desk,
     }
 
 
+def crowded(canvas):
+    fields = canvas.acroForm
+    for x, y, text in (
+        (50, 760, "爱好：棋"),
+        (115, 760, "网球"),
+        (50, 740, "部门：________________"),
+        (50, 720, "甲方"),
+        (250, 720, "乙方"),
+    ):
+        canvas.drawString(x, y, text)
+    for x in (93, 138):
+        fields.checkbox(name=f"Check{x}", x=x, y=758, size=11)
+    fields.choice(name="Drop1", value="a", options=["a", "b"], x=82, y=736, height=16, fontSize=10)
+    for x in (50, 250):
+        canvas.drawString(x, 700, "电话")
+        fields.textfield(name=f"Text{x}", x=x + 25, y=696, height=16, fontSize=0)
+
+
+def test_options_may_come_before_their_boxes_and_a_label_may_stand_twice(desk, fill):
+    writer = PdfWriter(clone_from=BytesIO(drawn(crowded)))
+    writer.pages[0]["/Annots"][2].get_object()["/Opt"][1] = TextStringObject("市场部")
+    writer.write(content := BytesIO())
+    assert fill(content.getvalue(), {"爱好": "棋", "部门": "市场部", "乙方 电话": "139"}).get("error") is None
+    assert values_in(desk.root / "out.pdf") == {
+        "Check93": "/Yes",
+        "Check138": "/Off",
+        "Drop1": "市场部",
+        "Text250": "139",
+    }
+
+
 def test_reading_names_the_empty_fields_and_the_options_of_lists(desk):
     desk.write({"form.pdf": drawn(application)})
     [told] = desk.tool("read_file", path="form.pdf")["notes"]

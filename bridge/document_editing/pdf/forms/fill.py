@@ -1,5 +1,6 @@
 """Giving each field of a PDF its labels, and filling them in."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -20,6 +21,8 @@ from bridge.pdf.file import open_content
 from bridge.pdf.geometry import Fragment
 from bridge.pdf.writing.objects import entry, items, put
 from bridge.pdf.writing.source import reporting_damage
+
+_QUESTION_AND_OPTION = re.compile(r"(.+[:：?？])\s*(\S.*)")
 
 
 def fill_pdf(edit: PdfEdit, values: Iterable[Value]) -> None:
@@ -45,12 +48,10 @@ def _keep_appearances(edit: PdfEdit, form: DictionaryObject, fields: list[Field]
     put(form, NeedAppearances=False)
     for field in fields:
         for widget in field.widgets:
-            if entry(widget.annotation, "/AP", "/N") is None:
-                appearance = Appearance(field, widget, edit.document)
-                if field.is_box:
-                    appearance.add_tick()
-                else:
-                    appearance.show_text(field.text)
+            if not field.is_box:
+                Appearance(field, widget, edit.document).show_text(field.text)
+            elif not widget.states:
+                Appearance(field, widget, edit.document).add_tick()
 
 
 def _rows(edit: PdfEdit, fields: list[Field]) -> list[Row]:
@@ -123,7 +124,10 @@ class _Page:
                 option = printed.after(widget) if words_follow else printed.before(widget) or printed.above(widget)
                 before = printed.before(option if option and not words_follow else widget)
                 question = self._words(None if before in self._used else before)
-                box = TickBox(edit=self._edit, field=field, widget=widget, other_names=self._words(option))
+                words = self._words(option)
+                if not words_follow and (both := _QUESTION_AND_OPTION.fullmatch("".join(words))):
+                    question, words = [both[1]], [both[2]]
+                box = TickBox(edit=self._edit, field=field, widget=widget, other_names=words)
                 if len({each.on_state for each in field.widgets}) > 1:
                     box.other_names.append(_stored_name(field, widget))
                     group = self._groups.get(field) or self._group(widget, question)

@@ -65,10 +65,15 @@ def picture_run(
     fitted = width_within(picture, room.text_width, int(room.text_height * _TALLEST))
     if width is not None:
         fitted = min(length_of(width, "cm").stored, room.text_width)
+    return w("r", drawing_in(edit, spot.story.part, picture, fitted, description or file.stem))
+
+
+def drawing_in(edit: WordEdit, part: str, picture: Picture, width: int, description: str) -> Element:
+    """The picture's file is added to the package, and linked to the part."""
     pattern, kind = f"word/media/image{{}}.{picture.format}", f"image/{picture.format}"
-    _, link = edit.package.add(spot.story.part, "image", pattern, kind, picture.data)
-    number = unused_drawing_id(edit.file) + len(edit.package.links(spot.story.part))  # Others may await their places.
-    return w("r", inline_drawing(picture, max(fitted, 1), description or file.stem, link, number))
+    _, link = edit.package.add(part, "image", pattern, kind, picture.data)
+    number = unused_drawing_id(edit.file) + len(edit.package.links(part))  # Others may await their places.
+    return inline_drawing(picture, max(width, 1), description, link, number)
 
 
 def figure(run: Element) -> Element:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import accumulate
 
 from bridge.cells.display import text_width
@@ -13,7 +14,7 @@ from bridge.document_editing.forms.parts import parts_of
 from bridge.document_editing.forms.values import Value, option_named
 from bridge.document_editing.word.forms.line import Line
 from bridge.document_editing.word.forms.spots import TICKED, Spot
-from bridge.document_editing.word.forms.wording import UNIT, is_hint
+from bridge.document_editing.word.forms.wording import CURRENCY, is_for_remarks, is_hint, unit_that_begins
 from bridge.language import Language
 from bridge.notes import listed, quoted, warning
 from bridge.ooxml import xml
@@ -23,6 +24,7 @@ from bridge.word.properties import properties_of, remove_properties, set_propert
 
 _PADDING = "_＿.．·… \t\u3000\xa0\u2002"
 _WORD = re.compile(rf"\n|[{HAN}][，。、；：！？）”]*|[^\s{HAN}]+ *| +")
+_AMOUNT = r"\W?[\d,.零一二三四五六七八九十两百千万壹贰叁肆伍陆柒捌玖拾佰仟亿]+"
 _TICKS = {"○": "●", "◯": "●", "☐": "☒"}
 _CLEARED = {"●": "○", "◉": "○", "☒": "☐"}
 _SYMBOLS = {"Wingdings": ("F0A8", "F0FE"), "Wingdings 2": ("F0A3", "F052")}  # Clear, and ticked.
@@ -54,8 +56,10 @@ class Gap(Blank):
         text = value.text
         if self.takes_a_tick and isinstance(value.given, bool):
             text = "√" if value.given else ""
-        elif (unit := re.match(rf"\s*({UNIT})", self.spot.after)) and re.search(rf"[\d\s整]{unit[1]}$", text):
-            text = text.removesuffix(unit[1]).rstrip()
+        elif (unit := unit_that_begins(self.spot.after)) and re.fullmatch(rf"{_AMOUNT}\s*{unit}", text):
+            text = text.removesuffix(unit).rstrip()
+        if currency := re.search(rf"({CURRENCY})\s*$", self.line.text[: self.spot.start]):
+            text = text.removeprefix(currency[1])
         old = " ".join(filter(None, (gap.written for gap in (self, *self.more))))
         if old and old != text and not is_hint(old):
             en, zh = "{label} was filled in already, and its value was replaced.", "{label}原先已有内容，现已替换。"
@@ -87,11 +91,7 @@ class Gap(Blank):
             lead = old.index(self.written)
             text += " " * round((_width(self.written, language) - _width(text, language)) / _width(" ", language))
         else:
-            lead = (
-                _count_within(old, spare / 2, language)
-                if re.match(rf"\s*(?:{UNIT}|[年月时分/])", self.spot.after)
-                else 0
-            )
+            lead = _count_within(old, spare / 2, language) if unit_that_begins(self.spot.after) else 0
         lead = lead if spare > 0 else 0
         taken = _count_within(old[lead:], _width(text, language) + 0.5, language)
         end = max(lead + taken, len(old.rstrip(_PADDING)))
@@ -100,7 +100,7 @@ class Gap(Blank):
     def _in_space(self, text: str) -> None:
         spaces, spot, language = self._text, self.spot, self.line.edit.language
         follows_latin = re.search(r"[A-Za-z]\W?:$", self.line.text[: spot.start])
-        if re.match(rf"{UNIT}|[年月时点分/]", spot.after) and not re.match(r"\w{2,}[:：]", spot.after):
+        if unit_that_begins(spot.after):
             taken = _count_within(spaces.rpartition("\t")[2][::-1], _width(text, language), language)
             self.line.write(spot.end - taken, spot.end, text, self._restyle)
         elif "\t" in spaces and not spot.after.strip():
@@ -109,7 +109,7 @@ class Gap(Blank):
             text = f" {text}" if follows_latin else text
             room = spaces.partition("\t")[0]
             room = room[:-_LEAST_GAP] if spot.after.strip() and room == spaces else room
-            if len(spaces) < _LEAST_GAP and "\t" not in spaces and re.match(r"\w", spot.after):
+            if spaces in ("", " ") and re.match(r"\w", spot.after):
                 text += " "
             taken = _count_within(room, _width(text, language), language)
             self.line.write(spot.start, spot.start + taken, text, self._restyle)
@@ -188,7 +188,7 @@ class Digits(Blank):
             raise errors.TooLong(label=value.name, most=len(self.gaps), length=len(characters))
         for at, gap in enumerate(self.gaps):
             if at < len(characters) and gap.written in ("□", "☐"):
-                gap.line.write(gap.spot.start, gap.spot.end, characters[at], _boxed)
+                gap.line.write(gap.spot.start, gap.spot.end, characters[at], partial(_boxed, at))
             elif gap.written not in ("□", "☐"):
                 gap.write(characters[at : at + 1])
 
@@ -205,6 +205,8 @@ class Across(Column):
             super().fill(value)
         elif (place := option_named(value.text, [cell.headings[:1] for cell in self.cells])) is not None:
             self.cells[place].fill(Value(value.label, True, value.language))
+        elif len(main := [cell for cell in self.cells if not is_for_remarks(cell.label)]) == 1:
+            main[0].fill(value)
         else:
             names = listed((quoted(f"{self.label} {cell.label}") for cell in self.cells), 20)
             raise errors.AmbiguousLabel(label=value.name, places=len(self.cells), names=names)
@@ -266,8 +268,9 @@ def _count_within(padding: str, width: float, language: Language) -> int:
     return sum(total <= width for total in accumulate(_width(each, language) for each in padding))
 
 
-def _boxed(run: Element) -> None:
-    set_property(properties_of(run), w("bdr", val="single", sz=4, space=0, color="auto"))
+def _boxed(place: int, run: Element) -> None:
+    """Neighbours with the very same border would share one box."""
+    set_property(properties_of(run), w("bdr", val="single", sz=4, space=1, color=f"00000{place % 2}"))
 
 
 def _as_symbol(run: Element, symbol: Element) -> None:

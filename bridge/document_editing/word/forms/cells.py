@@ -83,6 +83,13 @@ class FormCell:
     def looks_like_a_label(self) -> bool:
         return self.is_label and (self.stands_out or is_usual_label(self.text))
 
+    @property
+    def has_a_hint(self) -> bool:
+        return isinstance(self.blank, Gap) and self.blank.spot.kind == "hint"
+
+    def take_as_words(self) -> None:
+        self.blank, self.inside.rows = None, [[self.text]]
+
     def lend(self) -> str:
         """Its words, as another cell's label."""
         self.is_used = True

@@ -148,6 +148,8 @@ class Control(_InControl, Blank):
             control.set_choice(stored)
             return shown, stored
         text = " ".join(text.splitlines()) if control.is_one_line else text
+        if is_typed:
+            control.set_choice(text)
         return text, text
 
 

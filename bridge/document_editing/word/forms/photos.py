@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from bridge.document_editing.forms.form import Blank
 from bridge.document_editing.forms.values import Value
+from bridge.document_editing.word.blocks.pictures import drawing_in
 from bridge.document_editing.word.forms.blanks import check_is_open
 from bridge.document_editing.word.forms.line import Line
 from bridge.ooxml.pictures import Picture
 from bridge.ooxml.xml import Element
 from bridge.word.markup import W, ancestor, find, w
 from bridge.word.properties import properties_of, property_of, set_property
-from bridge.word.writing.pictures import inline_drawing
 
 # In twentieths of a point.
 _PASSPORT_SIZE = 1985, 2780  # 35 by 49 mm.
@@ -59,11 +59,7 @@ def photo(line: Line, name: str, width: int, height: int) -> Element:
     edit, picture = line.edit, Picture.load(line.edit.inputs.file(name))
     root = line.paragraph.element.getroottree().getroot()
     part = next(story.part for story in edit.stories if story.root is root)
-    pattern = f"word/media/image{{}}.{picture.format}"
-    _, link = edit.package.add(part, "image", pattern, f"image/{picture.format}", picture.data)
-    taken = (each.get("id", "") for story in edit.stories for each in story.root.iter("{*}docPr"))
-    number = max((int(each) for each in taken if each.isdecimal()), default=0) + int(edit.tracker.new_id())
-    return inline_drawing(picture, min(width, height * picture.width // picture.height), "", link, number)
+    return drawing_in(edit, part, picture, min(width, height * picture.width // picture.height), "")
 
 
 def room_in(control: Element) -> tuple[int, int]:

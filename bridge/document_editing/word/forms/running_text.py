@@ -15,6 +15,8 @@ from bridge.document_editing.word.forms.wording import ASIDE, CURRENCY, UNIT
 _NO_LABEL = re.compile(rf"(?i)(?:{CURRENCY}|{UNIT}|[自从共计]|from|20\d{{0,2}}年?|\W)*")
 _LEFTOVER_UNIT = re.compile(rf"^(?:{UNIT}|[年月分])(?=[\s(（]|$)")
 _ONE_SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}]{{2}})")
+_UNTIL_AN_OPEN_BRACKET = re.compile(r".*[(（](?=[^()（）]+$)")
+_NEXT_QUESTION = re.compile(r"(?<=[a-z]) (?=[A-Z][^A-Z:]*:)")  # As in ☐ Female Married: ☐ Yes.
 _COLON = re.compile("[:：]")
 
 
@@ -29,10 +31,12 @@ class RunningText:
         self.open_end: Gap | None = None
         """The space after a colon that ends the last line. It gives way to a blank that follows."""
         self._last_row: list[Blank | str] = []
+        self._follows_a_gap = False
 
     def add(self, line: Line, spots: list[Spot] | None = None) -> None:
         spots = spots_in(line) if spots is None else spots
         if not spots and not line.text.strip():
+            self._follows_a_gap = True
             return
         found = dict(self._blanks(line, spots))
         first = next(iter(found), None)
@@ -47,11 +51,8 @@ class RunningText:
         )
         if not spots:
             self._label_by_captions(captions)
-        for blank, is_labelled in found.items():
-            if not is_labelled and isinstance(blank, Parts) and blank.is_a_date:
-                blank.other_names += ["日期", "Date"]
         self.unlabelled += [blank for blank, is_labelled in found.items() if not is_labelled]
-        self._last_row = [*captions, *found]
+        self._last_row, self._follows_a_gap = [*captions, *found], False
         self.rows.append(self._last_row)
         last = next(reversed(found), None)
         is_open = isinstance(last, Gap) and last.spot.kind == "space" and not last.spot.after.strip()
@@ -68,6 +69,10 @@ class RunningText:
             group = next((each for each in reversed(self._last_row) if isinstance(each, Boxes)), None)
             if group is None or self.open_end:
                 return False
+            if len(blank.boxes) == 1 and (
+                self._follows_a_gap or sum(isinstance(each, Box) for each in self._last_row) > 1
+            ):
+                group.doubtful += blank.boxes
             group.boxes += blank.boxes
             for box in blank.boxes:
                 box.headings = group.labels
@@ -99,6 +104,9 @@ class RunningText:
     def _blanks(self, line: Line, spots: list[Spot]) -> Iterator[tuple[Blank, bool]]:
         """Each with whether the line has a label for it. A group of boxes comes before its boxes."""
         made = [self._blank_at(line, spot) for spot in spots]
+        for at in range(1, len(spots)):
+            if isinstance(made[at - 1], Box) and not WIDE_GAP.search(spots[at].before.strip()):
+                spots[at - 1].after = spots[at].before = _NEXT_QUESTION.sub("  ", spots[at].before)
         at, section = 0, ""
         while at < len(spots):
             end = at + 1
@@ -145,6 +153,7 @@ def _label(blank: Blank, before: str, after: str, *, is_first: bool) -> bool:
     """Gives whether the words before it name it."""
     before = before if is_first else _LEFTOVER_UNIT.sub("", re.sub(rf"^{ASIDE}(?=\s*\w)", "", before))
     phrase = next(reversed(phrases_in(before)), "")
+    phrase = _UNTIL_AN_OPEN_BRACKET.sub("", phrase) or phrase
     label, *rest = (each.strip() for each in _COLON.split(phrase)[-2:]) if phrase else [""]
     names = [label, *(f"{label} {each}" for each in rest if key_of(each)), *rest]
     names = [each for each in names if not _NO_LABEL.fullmatch(each)]
@@ -153,11 +162,18 @@ def _label(blank: Blank, before: str, after: str, *, is_first: bool) -> bool:
     if aside := re.match(rf"\s*(?:{UNIT})?\s*({ASIDE})", after):
         blank.other_names.append(aside[1][1:-1])
         names += [f"{each}{aside[1]}" for each in names[:1]]
-    elif not names and not _COLON.search(after.rstrip(":： ")):
+    elif not names and not isinstance(blank, Parts) and not _COLON.search(after.rstrip(":： ")):
         blank.other_names += [
             each for each in phrases_in(after)[:1] if not _NO_LABEL.fullmatch(each) and is_short(each)
         ]
     blank.other_names += [inner for each in names for inner in re.findall(r"[(（]([^()（）]{2,6})[)）]", each)]
+    if not names and (unit := re.match(r"\s*([天人次份件]|小时)", after)) and isinstance(blank, Gap):
+        blank.other_names += [f"{unit[1]}数", f"{label}{unit[1]}", label]
+    if not names and phrase.endswith(("¥", "￥")):
+        blank.other_names.append("小写")
+    if not names and isinstance(blank, Parts) and blank.is_a_date:
+        is_a_period = sum(gap.spot.after.strip() == "年" for gap in blank.gaps) > 1
+        blank.other_names += ["起止日期", "起止时间", "期限", label] if is_a_period else ["日期", "Date"]
     if names and is_first and is_short(before) and before.strip() != phrase:
         blank.other_names.append(before)
     blank.labels[:0] = names

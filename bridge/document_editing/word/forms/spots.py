@@ -14,6 +14,7 @@ from bridge.document_editing.word.forms.wording import (
     asks_for_a_signature,
     is_hint,
     may_be_a_value,
+    unit_that_begins,
 )
 
 Kind = Literal["control", "digits", "box", "brackets", "rule", "space", "hint", "value"]
@@ -30,26 +31,32 @@ _SPOT = re.compile(
     r"|(?P<digits>[□☐](?: ?[□☐]){3,})"
     rf"|(?P<box>{_BOX}|(?<![{_NUMERALS}])[○◯◉](?![{_NUMERALS}年○]))"
     r"|(?P<brackets>[(（]\s*[√✓]\s*[)）]|[(（]\s+[)）]|（）|\[(?:\s+|\s*[xX√✓]\s*)\])"
-    rf"|(?P<rule>_(?: _){{2,}}(?!_)|[_{_WRITTEN}]{{2,}}|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])"
+    rf"|(?P<rule>_(?: _){{2,}}(?!_)|[_{_WRITTEN}]{{2,}}|{_WRITTEN}|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])"
     r"|(?:[.．·]{5,}|…{3,}|(?<=[:：])\s?……)[.…]*+(?!\s*\d+$))"
 )
 # A solid box or circle is a bullet, and 口 is a word, unless the line has others to choose from.
 _BOXES_AMONG_OTHERS = (("■", "[□☐]"), ("●", "[○◯]"), (r"(?<![^\s:：])口", r"(?<![^\s:：])(?:口.*\s[口☑]|☑.*\s口)"))
 _DATE = re.compile(r"(\s*)年(\s+)月(?:(\s+)日(?:(\s+)[时点](?:(\s+)分)?)?)?")
+_SIGNER = re.compile(
+    r"(?:签[字名章]|盖章|公章|[人长导管理])[)）]?[:：]$"
+)  # The space for a name runs on into the year's.
+_YEAR_WIDTH = 4
 _SPACED_WORD_ENDS = re.compile(rf"[{HAN}]\s*[{HAN}](?<![自至从于到起为期间])$")
 _SPACE_FOR_A_NUMBER = re.compile(
     rf"(?:(?<=[共计为:：¥￥])|^)(?:\s{{2,}}|\u3000)(?={UNIT}(?![{HAN}A-Za-z]|\s*[{HAN}]\s*[:：]))"
 )
+_SPACE_FOR_A_SUM = re.compile(
+    rf"(?:(?<=[大小]写[)）])|(?<=[¥￥]))(?:\s{{2,}}+(?![\d{CONTROL}{_NUMERALS}壹贰叁肆伍陆柒捌玖])|$)"
+)
 _SLASHED_DATE = re.compile(r"(?:^|(?<=[:：]))(\s+)/(\s+)/(\s*)(?!\S)")
 _SPACED_OUT = re.compile(rf"(?<![{HAN}\d{CONTROL}:：])(?<!{CONTROL} )[{HAN}](?:[ \u3000\xa0]+[{HAN}](?![{HAN}]))+")
 _COLON = re.compile(r"：|(?<!\d):(?!//)|:(?![\d/])")
-_BREAK = re.compile(
-    rf"{WIDE_GAP.pattern}|[，。；;！!]|,\s|(?<=[a-z]{{4}})\.\s(?=[A-Z])|(?<=[{HAN}\d)）]) (?=[{HAN}]{{2}})"
-)
+_BREAK = re.compile(rf"{WIDE_GAP.pattern}|[，。；;！!]|(?<=[a-z]{{4}})\.\s(?=[A-Z])|(?<=[{HAN}\d)）]) (?=[{HAN}]{{2}})")
 _SALUTATION = re.compile(rf"\s*{CONTROL}{{2,}}[{HAN}/]{{1,6}}[:：]\s*")  # ＿＿同志：
 _INTRODUCES = re.compile(r"(?i)(?:如下|以下|下列.*|follows|following.*|below)$")
 _AROUND_A_VALUE = re.compile(
-    rf"(?P<before>\s*(?:(?:{CURRENCY})\s*)?)(?P<value>.*?)\s*(?:(?<![^\d\s]){UNIT})?\s*(?:{ASIDE})?[\s，。；,;]*",
+    rf"(?P<before>\s*(?:(?:{CURRENCY})\s*)?)(?P<value>.*?)"
+    rf"\s*+(?:(?<![^\d\s]){UNIT})?\s*+(?:{ASIDE})?[\s，。；,;]*+",
     re.DOTALL,
 )
 
@@ -108,8 +115,11 @@ def _with_rules(line: Line) -> str:
         start, text = stretch.start(), "".join(shape[stretch.start() : stretch.end()])
         words, label = text.strip("_ \t\u3000\xa0\u2002"), line.text[:start].rstrip()
         is_set_off = len(text) - len(words) >= 2 or label.endswith((":", "："))
+        # Words that are underlined, and go on in underscores or stand before a unit, were written on a rule.
+        is_written = "_" in text or (words.isdecimal() and unit_that_begins(line.text[stretch.end() :]))
+        is_written = is_written and not re.fullmatch(rf"{UNIT}|[年月时分]|{ASIDE}|\W*", words)
         is_plain = not re.search(rf"[:：{CONTROL}]|__|{WIDE_GAP.pattern}", words)
-        if is_set_off and is_plain and (is_hint(words) or may_be_a_value(words, label)):
+        if is_plain and (is_written or (is_set_off and (is_hint(words) or may_be_a_value(words, label)))):
             text = text.replace(words, _WRITTEN * len(words))
         drawn = re.sub(rf"{WIDE_GAP.pattern}|\s(?=[_{_WRITTEN}年月日])|(?<=[_{_WRITTEN}])\s", _as_rule, text)
         shape[start : stretch.end()] = drawn
@@ -136,7 +146,10 @@ def _spaces_before_units(shape: str) -> list[Spot]:
         if not is_a_label:
             has_year = re.search(rf"(?:\d{{4}}|{CONTROL})$", before)
             spans += [date.span(group) for group in range(2 if has_year else 1, (date.lastindex or 0) + 1)]
+            if not has_year and len(date[1]) > _YEAR_WIDTH and _SIGNER.search(before):
+                spans[spans.index(date.span(1))] = (date.end(1) - _YEAR_WIDTH, date.end(1))
     spans += [found.span() for found in _SPACE_FOR_A_NUMBER.finditer(shape) if found.span() not in spans]
+    spans += [found.span() for found in _SPACE_FOR_A_SUM.finditer(shape) if found.span() not in spans]
     return [Spot("space", *span) for span in spans]
 
 
@@ -156,6 +169,8 @@ def _after_colons(printed: str, spots: list[Spot]) -> Iterator[Spot]:
         if end > start and end in colons:
             words = words[: words.rindex(phrases[-1])] if phrases else words
         elif end in starts:
+            if not phrases and _SIGNER.search(printed[:start]) and printed[end:].lstrip(CONTROL).startswith("年"):
+                yield Spot("space", start, end)
             if not (phrases and WIDE_GAP.search(words.rstrip()) and is_usual_label(phrases[-1])):
                 continue
             words = words[: words.rindex(phrases[-1])]

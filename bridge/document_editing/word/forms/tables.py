@@ -17,18 +17,17 @@ _FEWEST_DIGITS = 5
 class FormTable:
     def __init__(self, grid: list[list[FormCell]]) -> None:
         """A cell that is merged over several rows is in each."""
-        self._grid = grid
+        self._grid = [[cell for cell in row if cell.text not in (":", "：")] for row in grid]
         self._at = [{cell.cell.column: cell for cell in row} for row in grid]
         self._headings: dict[FormCell, FormCell | None] = {}
         self._columns = defaultdict[FormCell, list[FormCell]](list)
         self._added = defaultdict[FormCell, list[Blank]](list)  # Blanks that are of several cells, by their label.
         for number in range(len(grid)):
+            self._find_labels_like_hints(number)
             self._find_corner(number)
             self._find_photos(number)
             self._find_values(number)
-        self._is_printed = [
-            not any(cell.blank for cell in self._own(at) if len(cell.elements) == 1) for at in range(len(grid))
-        ]
+        self._is_printed = list(map(self._is_all_words, range(len(grid))))
         for number in range(len(grid)):
             self._label_row(number)
         for heading, cells in self._columns.items():
@@ -57,6 +56,9 @@ class FormTable:
     def _own(self, number: int) -> list[FormCell]:
         return [cell for cell in self._grid[number] if cell.top == number]
 
+    def _is_all_words(self, number: int) -> bool:
+        return not any(cell.blank for cell in self._own(number) if len(cell.elements) == 1)
+
     def _beside(self, cell: FormCell, step: int) -> FormCell | None:
         row = self._grid[cell.top]
         at = row.index(cell) + step
@@ -65,6 +67,15 @@ class FormTable:
     def _in_line_with(self, cell: FormCell, number: int) -> FormCell | None:
         other = self._at[number].get(cell.cell.column) if 0 <= number < len(self._grid) else None
         return other if other and other.cell.span == cell.cell.span else None
+
+    def _find_labels_like_hints(self, number: int) -> None:
+        """Select committee, or any words in grey, are a label if they have none themselves and a blank follows."""
+        for cell in self._own(number):
+            left, above = self._beside(cell, -1), self._in_line_with(cell, number - 1)
+            following = self._beside(cell, 1), self._in_line_with(cell, number + len(cell.elements))
+            has_a_label = left.is_label if left else bool(above and above.is_label and self._is_all_words(number - 1))
+            if cell.has_a_hint and not has_a_label and any(each and each.is_empty for each in following):
+                cell.take_as_words()
 
     def _find_corner(self, number: int) -> None:
         """An empty cell between the headings of columns and those of rows is no blank."""
@@ -78,14 +89,18 @@ class FormTable:
             if asks_for_a_photo(cell.text) and (cell.is_words or isinstance(cell.blank, Gap)):
                 following = self._beside(cell, 1)
                 place = following if following and following.is_empty else cell
-                names = {"labels": [cell.lend()], "other_names": ["照片", "相片", "Photo"]}
-                place.blank, place.is_used = Photo(lines=place.lines, cells=place.elements, **names), True
+                place.blank = Photo(lines=place.lines, cells=place.elements, labels=[cell.lend()])
+                place.blank.other_names, place.is_used = ["照片", "相片", "Photo"], True
 
     def _find_values(self, number: int) -> None:
         """Cells that have been filled in. Taking a heading for one would overwrite it, so it must be plain to see."""
         pairs = []
         for label, cell in pairwise(self._grid[number]):
-            if cell.top != number or not (label.looks_like_a_label and cell.is_words) or cell.stands_out:
+            if (
+                cell.top != number
+                or not (label.looks_like_a_label and (cell.is_words or cell.text == "/"))
+                or cell.stands_out
+            ):
                 continue
             following, under = self._beside(cell, 1), self._in_line_with(label, number + 1)
             ends_a_pair = (

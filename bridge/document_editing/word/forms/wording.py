@@ -13,15 +13,17 @@ CURRENCY = r"(?:人民币)?[¥￥$€£]|人民币|RMB|USD|EUR|GBP"
 ASIDE = r"[(（][^()（）]*[)）]"
 
 _HINT = re.compile(
-    r"(?i)\[[^\[\]]+\]|【[^【】]+】|<[^<>]+>|[x×]{2,}|[(（]?(?:请在?此?处?(?:填写|输入|选择)|[单点]击|例?如[:：]|"
-    r"(?:please )?(?:enter|type|insert|click|choose|select)\b|e\.g\.).*"
+    r"(?i)\[[^\[\]]+\]|【[^【】]+】|<[^<>]+>|[x×]{2,}|[ymd]{2,4}(?:\W[ymd]{2,4}){2}|[(（]?(?:请在?此?处?(?:填写|输入|选择)|[单点]击|例?如[:：]|"
+    r"(?:please )?(?:enter|type (?:here|your)|insert|click|choose|select)\b|e\.g\.).*"
 )
 _FOR_A_PEN_OR_A_SEAL = re.compile(r"(?i)[签盖公]|sign|seal|stamp")
 _PHOTO = re.compile(r"(?i)照片|相片|[寸冠彩近件]照|photo")
 _INSTRUCTION = re.compile(
     r"(?i)[。！？；!?;]|请|[须应需]|不得|本表|本人|填写|如下|[详参]?见[附下背]|\b(?:please|must|shall|see|should)\b"
 )
-_REMARK = re.compile(r"(?i)注|备注|注意(?:事项)?|(?:填表)?说明|提示|附件?|notes?|nb|important|warning|instructions?")
+_REMARK = re.compile(
+    r"(?i)注|备注|注意(?:事项)?|(?:填表)?说明|提示|附件?|notes?|remarks?|comments?|nb|important|warning|instructions?"
+)
 _LONGEST_VALUE = 80
 
 
@@ -38,9 +40,21 @@ def asks_for_a_photo(text: str) -> bool:
     return bool(_PHOTO.search(key_of(text))) and text_width(key_of(text)) <= 40
 
 
+def is_for_remarks(label: str) -> bool:
+    return bool(_REMARK.fullmatch(key_of(label)))
+
+
+def unit_that_begins(text: str) -> str:
+    """The 年 of 年龄 is none."""
+    found = re.match(rf"\s*({UNIT}|[年月时点分/])(?![^\W\d_起止至到])", text)
+    return found[1] if found else ""
+
+
 def may_be_a_value(text: str, label: str = "") -> bool:
     """When in doubt it is printed, and stays."""
-    if not key_of(text) or is_usual_label(text) or _REMARK.fullmatch(key_of(label)):
+    if text == "/":  # Written where nothing applies.
+        return True
+    if not key_of(text) or is_usual_label(text) or is_for_remarks(label):
         return False
     is_only_a_unit = re.fullmatch(rf"(?:{UNIT}|{CURRENCY}|{ASIDE}|[年月时分\s_])+", text)
     return text_width(text) <= _LONGEST_VALUE and not (is_only_a_unit or _INSTRUCTION.search(text))
