@@ -7,7 +7,7 @@ near a break is tied to the text under it, which takes it to the later page in a
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import islice, takewhile
 from math import ceil
 from typing import NamedTuple
 
@@ -84,9 +84,8 @@ def _settled_places(
         low = next((each for each in headings if places[each].depth > _NEAR_THE_FOOT and each not in moved), None)
         if low is None:
             return places
-        while (above := low.getprevious()) in headings and places[above].page == places[low].page:
-            low = above
-        moved.add(low)
+        run_of_headings = takewhile(headings.__contains__, low.itersiblings(preceding=True))
+        moved.add([low, *(each for each in run_of_headings if places[each].page == places[low].page)][-1])
         laid_out += max(place.page for place in places.values())
     return {}
 

@@ -143,6 +143,16 @@ def test_contents_are_added_from_typed_headings_and_brought_up_to_date(edit):
 
 
 @pytest.mark.slow
+def test_old_contents_give_way_without_the_words_around_them(edit):
+    document = document_of("Report", "See: ")
+    add_field(document.paragraphs[1], ' TOC \\o "1-3" ', "Old entry")
+    document.paragraphs[1].add_run("Preface.")
+    document.add_heading("Sales", 1)
+    lines = lines_in(edit(document, {"action": "add_contents"}).element)
+    assert lines == ["Report", "See: ", "Contents", "Sales\t1", "Preface.", "Sales"]
+
+
+@pytest.mark.slow
 def test_real_files_can_be_restyled_and_followed(desk):
     files = sorted(Path(os.environ.get("DESKHAND_DOCUMENTS", "none")).glob("*.docx"))
     if not files:

@@ -62,6 +62,11 @@ class NoHeadings(Invalid):
     zh = "文档中没有可列入目录的标题。请先为标题设置标题样式。"
 
 
+class NotInTheText(Invalid):
+    en = "Those words are in a header, a footer or a note. Quote a paragraph of the text."
+    zh = "这些文字位于页眉、页脚或注释中。请引用正文中的段落。"
+
+
 class WordPagesAreNotFixed(Invalid):
     en = "A Word document's pages move, so pages can only be 2- (all but the first). For others, number its PDF."
     zh = "Word 文档的分页会变动，因此 pages 只能是 2-（首页除外）。如需其他范围，请转为 PDF 后再添加页码。"
@@ -103,7 +108,9 @@ def add_contents(edit: WordEdit, before: str | None) -> None:
             raise NoHeadings
         if asked is not None or place is None:
             place = asked if asked is not None else _after_the_title(lines)
-        place = next(each for each in (place, *place.iterancestors()) if each.getparent() is parts.body)
+        if parts.body not in place.iterancestors():
+            raise NotInTheText
+        place = [place, *place.iterancestors(f"{W}tbl", f"{W}p")][-1]
         above = place.getprevious()
         has_heading = above is not None and says_contents(words_in(above))
         place.addprevious(table := contents(parts, entries, None if has_heading else edit.language))

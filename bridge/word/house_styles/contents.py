@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain, count, takewhile
 from typing import NamedTuple
 
 from bridge.language import Language, Text
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.word.fields import fields_in
+from bridge.word.fields import Field, fields_in
 from bridge.word.house_styles.lines import blocks_in, shown_text
 from bridge.word.house_styles.looks import StyleSheet, length, set_paragraph
+from bridge.word.house_styles.margins import words_in
 from bridge.word.house_styles.parts import Page, Parts, has_page_break
-from bridge.word.markup import W, ancestor, find, find_every, run_content, text_element, w
+from bridge.word.markup import W, ancestor, find, find_every, run_content, text_element, value_of, w
 from bridge.word.numbering import ListCounter
 from bridge.word.structure import remove_keeping_ranges
 
 _HEADING = Text("Contents", "目录")
 _SAYS_CONTENTS = re.compile(r"(?i)目\s*[录次]|(?:table of )?contents")
 _OF_CAPTIONS = re.compile(r"\\[ac]\b")
+_GALLERY = "Table of Contents"
 _LEVELS = 3
 _MOST_ABOVE_TEXT = 6
 
@@ -65,7 +67,7 @@ def contents(parts: Parts, entries: Sequence[Entry], language: Language | None) 
     if language:
         heading = w("r", *run_content(_HEADING[language]))
         paragraphs.insert(0, w("p", w("pPr", w("pStyle", val=sheet.id("TOC Heading"))), heading))
-    gallery = w("docPartObj", w("docPartGallery", val="Table of Contents"), w("docPartUnique"))
+    gallery = w("docPartObj", w("docPartGallery", val=_GALLERY), w("docPartUnique"))
     return w("sdt", w("sdtPr", gallery), w("sdtContent", *paragraphs))
 
 
@@ -84,19 +86,13 @@ def take_out_contents(body: Element) -> Element | None:
     field = next(
         (each for each in fields_in(body) if each.kind == "TOC" and not _OF_CAPTIONS.search(each.instruction)), None
     )
-    if field is None:
+    if field is None or not (blocks := _blocks_of(field)):
         return None
-    first, last = (_block_of(each, body) for each in (field.start, (field.code or [field.start])[-1]))
-    blocks = body[body.index(first) : body.index(last) + 1]
-    if last.tag == f"{W}p" and last is not first and not any(ancestor(text, "p") is last for text in field.result):
-        xml.remove(field.code[-1:])  # Word ends the field in the next paragraph, which may have words of its own.
-        blocks.pop()
     following = blocks[-1].getnext()
-    for block in blocks:
-        for section in find_every(block, ".//pPr/sectPr"):
-            block.addprevious(w("p", w("pPr", section)))
-        if has_page_break(block):
-            block.addnext(following := w("p", w("r", w("br", type="page"))))
+    for block in reversed(blocks):
+        breaks = [w("p", w("pPr", section)) for section in find_every(block, ".//pPr/sectPr")]
+        for kept in breaks or ([w("p", w("r", w("br", type="page")))] if has_page_break(block) else []):
+            block.addnext(following := kept)
         remove_keeping_ranges(block)
     return following
 
@@ -115,11 +111,25 @@ def leave_out_page_numbers(body: Element) -> None:
     """Where they can't be known. The entries still lead to their headings, and updating them adds the numbers."""
     for text, _ in unnumbered_entries(body):
         if (link := ancestor(text, "hyperlink")) is not None:
-            xml.remove(link[1:])
+            xml.remove(list(link)[1:])
 
 
-def _block_of(element: Element, body: Element) -> Element:
-    return next(each for each in element.iterancestors() if each.getparent() is body)
+def _blocks_of(field: Field) -> list[Element]:
+    """Word's own control around it, or its paragraphs. One that has other words too only loses the field's part."""
+    for control in field.start.iterancestors(f"{W}sdt"):
+        if value_of(control, "sdtPr/docPartObj/docPartGallery") == _GALLERY:
+            return [control]
+    start, end = (ancestor(mark, "r") for mark in (field.start, (field.code or [field.start])[-1]))
+    first, last = (None if run is None else run.getparent() for run in (start, end))
+    if start is None or end is None or first is None or last is None or first.getparent() is not last.getparent():
+        return []
+    if any(words_in(each) for each in end.itersiblings()):
+        last.addnext(w("p", *map(xml.copy, find_every(last, "pPr")), *end.itersiblings()))
+        xml.remove(find_every(last, "pPr/sectPr"))
+    if any(words_in(each) for each in start.itersiblings(preceding=True)):
+        first.addprevious(w("p", *reversed(list(start.itersiblings(preceding=True)))))
+    between = takewhile(lambda each: each is not last, chain([first], first.itersiblings()))
+    return [*between, last]
 
 
 def _define_missing_styles(sheet: StyleSheet) -> None:

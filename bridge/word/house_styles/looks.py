@@ -108,7 +108,7 @@ def standard_copy(element: Element) -> Element:
     copy = xml.copy(element)
     xml.remove(each for each in copy.iter() if xml.namespace_of(each) != MAIN)
     for each in copy.iter():
-        for name in [name for name in each.keys() if not name.startswith(W)]:  # noqa: SIM118 (it is no dict)
+        for name in [name for name in each.keys() if not str(name).startswith(W)]:  # noqa: SIM118 (it is no dict)
             del each.attrib[name]
     return copy
 

@@ -65,7 +65,7 @@ def definitions(language: Language, size: int, *, is_official: bool = False) -> 
         official = read("gb9704.xml")
         put(sheet.root, *find_every(official, "docDefaults"))
         for style in find_every(official, "style"):
-            put(sheet[value_of(style, "name") or ""], *style[1:])
+            put(sheet[value_of(style, "name") or ""], *list(style)[1:])
     return sheet
 
 
