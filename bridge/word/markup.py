@@ -15,7 +15,7 @@ _ELEMENTS = Namespace(MAIN, "w")
 _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _BREAK_OR_TAB = re.compile(r"(\r\n|[\t-\r])")
-_NAME_IN_PATH = re.compile(r"\b(?=[a-z])")
+_NAME_IN_PATH = re.compile(r"(?<!')\b(?=[a-z])")  # Not the value in [@type='dxa'].
 
 
 def w(name: str, /, *children: Element | None, **attributes: object) -> Element:

@@ -71,6 +71,11 @@ class NeedsParts(Invalid):
     zh = "{label}的填写位置分为 {parts:,} 段：{shape}。请给出一个列表，每段一个值，而不是{value}。"
 
 
+class WorkedOut(Invalid):
+    en = "Word works out {label} by a field, and would undo a typed value. Leave it out."
+    zh = "{label}由 Word 的域自动生成，填入的内容会被覆盖。请去掉这一项。"
+
+
 class Locked(Refused):
     en = "The form's author has locked {label}, so it can't be filled in. Leave it out."
     zh = "表单的作者已锁定{label}，无法填写。请去掉这一项。"

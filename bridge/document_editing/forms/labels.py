@@ -10,9 +10,9 @@ from bridge.cells.display import text_width
 HAN = "\u3400-\u9fff"
 _BRACKETS = re.compile(r"[(\[【〔][^()\[\]【】〔〕]*[)\]】〕]")
 _NUMBER = re.compile(
-    r"^[\s*★※]*(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[一二三四五六七八九十]{1,3})[.、)]|\d{1,2}(?:\.\d{1,2})*[a-z]?\s|[①-⑳])"
+    r"^[\s*★※]*(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[一二三四五六七八九十]{1,3})[.、)](?!\d)|\d{1,2}(?:\.\d{1,2})*[a-z]?\s|[①-⑳])"
 )
-_NOT_A_WORD = re.compile(r"[^\w+<>≤≥]|_|(?<=\D)[.-]")
+_NOT_A_WORD = re.compile(r"(?!(?<=\d)\.\d)[^\w+<>≤≥]|_")
 _BETWEEN_HAN = re.compile(rf"(?<=[{HAN}])\s+(?=[{HAN}])")
 _LANGUAGES = re.compile(rf"[{HAN}][^A-Za-z]*|[A-Za-z][^{HAN}]*")
 _LINKING_WORD = re.compile(r"(?i)(?:[为是于]|\b(?:is|are|of|on|at|be))$")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.forms import LEFT, UP, form, p, shown, table
+from tests.support.forms import LEFT, UP, form, p, runs, shown, table
 from tests.support.revisions import settled
 from tests.support.schemas import assert_valid
 from tests.support.word import a_picture, add_text_box, bytes_of, document_of, opened, text_of
@@ -100,6 +100,7 @@ PAGES = [
 ]
 
 TABLES = [
+    ([["姓名", "«        »"]], {"姓名": "张三"}, [["姓名", "«张三    »"]]),
     ([["Select committee", ":", ""]], {"Select committee": "Law"}, [["Select committee", ":", "Law"]]),
     ([["项目", "内容", "备注"], ["姓名", "", ""]], {"姓名": "张三"}, [["项目", "内容", "备注"], ["姓名", "张三", ""]]),
     (
@@ -171,6 +172,13 @@ TABLES = [
 ]
 
 MISTAKES = [
+    (["Days: ☐ 1.5 ☐ 2"], {"Days": "5, 15"}, "no option “5”"),
+    (["单位：元", "姓名："], {"单位": "华美"}, "no blank for “单位”"),
+    (
+        [f"<w:p>{runs('Date: ')}<w:fldSimple w:instr='DATE'>{runs('1 May')}</w:fldSimple></w:p>"],
+        {"Date": "x"},
+        "by a field",
+    ),
     (["姓名：", "联系电话："], {"电话": "1"}, "no blank for “电话”. Its labels are: “姓名”, “联系电话”"),
     (["甲方：", "电话：", "乙方：", "电话："], {"电话": "1"}, "“甲方 电话”, “乙方 电话”"),
     (["电话：", "电话："], {"电话": "1"}, "“电话#1”, “电话#2”"),
@@ -248,6 +256,16 @@ def test_a_value_has_its_blanks_look_and_not_its_labels_or_its_hints(desk, fill)
         ("Ely", None, None, None, 114300),
         ("36", None, None, None, 177800),
     ]
+
+
+def test_a_value_skips_a_cell_that_only_makes_space(desk, fill):
+    assert fill(form(table(["Name", "", ""], widths=[2000, 100, 4000])), {"Name": "Ada"})["ok"]
+    assert shown(desk.root / "out.docx") == [[["Name", "", "Ada"]]]
+
+
+def test_a_heading_with_a_colon_names_the_table_under_it(desk, fill):
+    assert fill(form("家庭成员：", [["姓名", "关系"], ["", ""]]), {"家庭成员": [{"关系": "父"}]})["ok"]
+    assert shown(desk.root / "out.docx") == ["家庭成员：", [["姓名", "关系"], ["", "父"]]]
 
 
 def test_replacing_an_earlier_value_is_told(fill):

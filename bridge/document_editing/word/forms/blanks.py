@@ -19,8 +19,9 @@ from bridge.language import Language
 from bridge.notes import listed, quoted, warning
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.word.markup import find_every, is_on, value_of, w
+from bridge.word.markup import W, find_every, is_on, value_of, w
 from bridge.word.properties import properties_of, remove_properties, set_property
+from bridge.word.revisions.tracker import formats_of
 
 _PADDING = "_＿.．·… \t\u3000\xa0\u2002"
 _WORD = re.compile(rf"\n|[{HAN}][，。、；：！？）”]*|[^\s{HAN}]+ *| +")
@@ -61,6 +62,8 @@ class Gap(Blank):
         if currency := re.search(rf"({CURRENCY})\s*$", self.line.text[: self.spot.start]):
             text = text.removeprefix(currency[1])
         old = " ".join(filter(None, (gap.written for gap in (self, *self.more))))
+        if old and self.line.is_worked_out(self.spot.start, self.spot.end):
+            raise errors.WorkedOut(label=value.name)
         if old and old != text and not is_hint(old):
             en, zh = "{label} was filled in already, and its value was replaced.", "{label}原先已有内容，现已替换。"
             self.line.edit.note(warning("refilled", en, zh, label=value.name))
@@ -137,12 +140,20 @@ class Gap(Blank):
             remove_properties(look, "color", "i", "iCs", "highlight", "rStyle")
         if kind in ("space", "rule") and self._shares_its_labels_run:
             remove_properties(look, "b", "bCs", "spacing", "fitText", "caps")
-        if not self.line.text and not len(look) and self.label_line:
-            for run in [each.run.element for each in self.label_line.characters if each.run and each.text.strip()][:1]:
-                for setting in (each for name in ("rFonts", "sz", "szCs") for each in find_every(run, f"rPr/{name}")):
-                    set_property(look, xml.copy(setting))
+        if not self.line.text and not len(look):
+            for setting in self._look_to_borrow():
+                set_property(look, xml.copy(setting))
         if not len(look):
             xml.remove([look])
+
+    def _look_to_borrow(self) -> list[Element]:
+        """That of an empty run, as programs leave one, or else the label's font."""
+        for look in find_every(self.line.paragraph.element, "r/rPr"):
+            if settings := [each for each in formats_of(look) if each.tag.startswith(W)]:
+                return settings
+        characters = self.label_line.characters if self.label_line else []
+        runs = [each.run.element for each in characters if each.run and each.text.strip()][:1]
+        return [each for run in runs for name in ("rFonts", "sz", "szCs") for each in find_every(run, f"rPr/{name}")]
 
     @property
     def _shares_its_labels_run(self) -> bool:

@@ -12,9 +12,10 @@ from bridge.document_editing.word.forms.line import Line, text_in
 from bridge.document_editing.word.forms.running_text import RunningText
 from bridge.document_editing.word.forms.spots import whole_cell_spot
 from bridge.ooxml.xml import Element
-from bridge.word.markup import W, find_every, is_on
+from bridge.word.markup import W, find_every, is_on, value_of
 from bridge.word.stories import Cell
 
+_NARROWEST = 160  # In twentieths of a point.
 _SERIAL_NUMBER = re.compile(r"[(（]?\d{1,3}[.、)）]?")
 
 
@@ -35,7 +36,7 @@ class FormCell:
     holds_a_table: bool = False
 
     def read(self) -> None:
-        written = [line for line in self.lines if line.text.strip()]
+        written = [line for line in self.lines if not line.is_empty]
         spot = whole_cell_spot(written[0]) if len(written) == 1 else None
         for line in self.lines:
             self.inside.add(line, [spot] if spot and line is written[0] else None)
@@ -56,6 +57,14 @@ class FormCell:
     @property
     def is_empty(self) -> bool:
         return self.blank is not None and not self.text
+
+    @property
+    def is_a_spacer(self) -> bool:
+        """It has only a colon, or is too narrow to write in, or is merged into the cell before it in the older way."""
+        widths = (each.get(f"{W}w", "") for each in find_every(self.cell.element, "tcPr/tcW[@type='dxa']"))
+        is_narrow = any(width.isdecimal() and 0 < int(width) < _NARROWEST for width in widths)
+        is_merged = value_of(self.cell.element, "tcPr/hMerge") not in (None, "restart")
+        return self.text in (":", "：") or (not self.text and (is_narrow or is_merged))
 
     @property
     def inner_blanks(self) -> list[Blank]:
@@ -98,7 +107,7 @@ class FormCell:
 
     def room_under_its_label(self) -> Gap | None:
         """The empty paragraphs after its first line, as in a box for remarks."""
-        empty = list(takewhile(lambda line: not line.text.strip(), self.lines[1:]))
+        empty = list(takewhile(lambda line: line.is_empty, self.lines[1:]))
         if not empty or self.holds_a_table or self.inside.rows[:1] != [[self.lines[0].text.strip()]]:
             return None
         gap = gap_over(empty)

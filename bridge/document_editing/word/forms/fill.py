@@ -55,7 +55,8 @@ class _Reader:
         rows, text, boxed = list[Row](), RunningText(self._controls), list[Row]()
         for block in story.blocks(container, with_prompts=True):
             if isinstance(block, WordTable):
-                rows += [*text.rows, *self._table(story, block)]
+                heading = text.open_end.labels[:1] if text.open_end else []  # As in 家庭成员： over their table.
+                rows += [*text.rows, heading, *self._table(story, block)]
                 text = RunningText(self._controls)
             elif line := self._line(story, block, boxed):
                 text.add(line)

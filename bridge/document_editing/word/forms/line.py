@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bridge.document_editing.word.edit import WordEdit
 from bridge.ooxml.xml import Element
+from bridge.word.fields import fields_in
 from bridge.word.markup import VALUE, W, find_every
 from bridge.word.paragraphs import ANCHORS, Paragraph, Run, Segment
 from bridge.word.spans import ParagraphText
@@ -63,6 +64,17 @@ class Line:
     def shown(self) -> str:
         """As it now stands."""
         return self.paragraph.text_and_anchors()[0]
+
+    @property
+    def is_empty(self) -> bool:
+        """Without so much as a line to write on."""
+        return not self.text.strip() and not any(map(self.is_underlined, range(len(self.text))))
+
+    def is_worked_out(self, start: int, end: int) -> bool:
+        """Whether it is the result of a field such as DATE."""
+        fields = (each for each in fields_in(self.paragraph.element) if each.kind != "HYPERLINK")
+        runs = {text.getparent() for field in fields for text in field.result}
+        return any(each.run and each.run.element in runs for each in self.characters[start:end])
 
     def is_underlined(self, at: int) -> bool:
         character = self.characters[at]

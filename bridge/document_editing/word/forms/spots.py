@@ -182,6 +182,8 @@ def _spot_for(words: str, start: int, label: str) -> Spot | None:
     """`words` are all that stands between a colon and the next label."""
     if is_hint(words):
         return Spot("hint", start + len(words) - len(words.lstrip()), start + len(words.rstrip()))
+    if label.endswith("单位") and re.fullmatch(UNIT, words.strip()):  # 单位：元 is no blank for an employer.
+        return None
     parts = _AROUND_A_VALUE.fullmatch(words)
     if not parts or not parts["value"] or re.fullmatch(UNIT, parts["value"]):
         lead = parts["before"] if parts else ""

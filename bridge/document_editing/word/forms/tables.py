@@ -17,7 +17,7 @@ _FEWEST_DIGITS = 5
 class FormTable:
     def __init__(self, grid: list[list[FormCell]]) -> None:
         """A cell that is merged over several rows is in each."""
-        self._grid = [[cell for cell in row if cell.text not in (":", "：")] for row in grid]
+        self._grid = [[cell for cell in row if not cell.is_a_spacer] for row in grid]
         self._at = [{cell.cell.column: cell for cell in row} for row in grid]
         self._headings: dict[FormCell, FormCell | None] = {}
         self._columns = defaultdict[FormCell, list[FormCell]](list)
@@ -237,4 +237,4 @@ class FormTable:
 def _lend_font(label: FormCell, cell: FormCell) -> None:
     if isinstance(cell.blank, Gap):
         for gap in (cell.blank, *cell.blank.more):
-            gap.label_line = next(line for line in label.lines if line.text.strip())
+            gap.label_line = next((line for line in label.lines if line.text.strip()), None)
