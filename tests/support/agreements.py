@@ -10,7 +10,7 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.shared import Pt
 
-from tests.support.word import NAMESPACES, a_picture, add_field, add_runs, add_table, bytes_of, xml
+from tests.support.word import NAMESPACES, a_picture, add_field, add_runs, add_table, add_text_box, bytes_of, xml
 
 PRICES = [
     ["Group", "Item", "Price"],
@@ -25,8 +25,11 @@ _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
 @cache
-def a_contract(*, is_revised=False):
-    """`is_revised` adds another's tracked changes."""
+def a_contract(*, is_revised=False, is_for_libreoffice=False):
+    """`is_revised` adds another's tracked changes.
+
+    Headless LibreOffice can't show comments, updates references, and loses the tracked changes in a content control
+    or in a header that two sections share."""
     document = docx.Document()
     _drop_unused_styles(document)
     document.sections[0].header.paragraphs[0].text = "Acme purchasing"
@@ -39,10 +42,12 @@ def a_contract(*, is_revised=False):
     _clause(document, "Orders are placed ", "in writing.")
     _bookmark(_clause(document, "Delivery takes ", "ten days."), "_Ref1", 4)
     _footnote(document, _clause(document, "Risk passes ", "on receipt."), "As in the trade terms.", "See the annex.")
-    add_field(_body(document, "Delay is judged by clause "), r"REF _Ref1 \r \h", "2")
+    delay = _body(document, "Delay is judged by clause ")
+    add_field(delay, "QUOTE 2" if is_for_libreoffice else r"REF _Ref1 \r \h", "2")
     document.add_heading("Packing", 2)
     commented = _body(document, "Boxes are ", "recycled.")
-    document.add_comment(commented.runs, "Ask the warehouse.", "Li")
+    if not is_for_libreoffice:
+        document.add_comment(commented.runs, "Ask the warehouse.", "Li")
     document.add_paragraph().add_run().add_picture(io.BytesIO(a_picture((120, 60))))
     document.add_paragraph("Figure 1 The seal", "Caption")
 
@@ -56,7 +61,11 @@ def a_contract(*, is_revised=False):
 
     _bookmark(document.add_heading("Signatures", 1), "_Toc3", 3)
     _body(document, "Each party keeps ", "one copy.")
-    _controls(document)
+    if is_for_libreoffice:
+        document.sections[1].header.is_linked_to_previous = False
+    else:
+        _controls(document)
+        add_text_box(document.add_paragraph("Stamp here"), "Company seal")
     if is_revised:
         _revise(document)
     document.add_paragraph("Acme Limited").alignment = WD_ALIGN_PARAGRAPH.RIGHT

@@ -11,6 +11,7 @@ _PREFIXES = {"w": W[1:-1]}
 _ADDED, _REMOVED = ("ins", "moveTo"), ("del", "moveFrom")
 _CHANGES = ("rPrChange", "pPrChange", "tcPrChange", "trPrChange")
 _NOT_FORMATS = (*_ADDED, *_REMOVED, *_CHANGES, "rPr", "sectPr")
+_TEXTS = ".//w:t/text() | .//w:delText/text()"
 
 
 def settled(file, verdict):
@@ -22,6 +23,18 @@ def settled(file, verdict):
         _settle(root, is_accepted=verdict == "accept")
     notes = {(note.tag, note.get(f"{W}id")): note for name in roots if "notes" in name for note in roots[name]}
     return [line for name in sorted(roots) if "notes" not in name for line in _outline(roots[name], notes)]
+
+
+def words_in(file):
+    """The text of each paragraph that has some, tracked or not, and the edges of rows and cells."""
+    names = re.compile(r"word/(document|footnotes|endnotes|header|footer)\d*\.xml")
+    texts = {}
+    for name, data in parts_of(file).items():
+        if kind := names.fullmatch(name):
+            elements = etree.fromstring(data).iter(f"{W}p", f"{W}tr", f"{W}tc")
+            lines = (_name(each) if _name(each) != "p" else "".join(_every(each, _TEXTS)).strip() for each in elements)
+            texts.setdefault(kind[1], []).append(list(filter(None, lines)))
+    return [line for kind in sorted(texts) for lines in sorted(texts[kind]) for line in lines]
 
 
 def _every(element, path):

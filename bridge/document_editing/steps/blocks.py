@@ -171,7 +171,7 @@ class InsertRows(_Quoting):
     rare_fields = ("near", "before")
 
     action: Literal["insert_rows"]
-    rows: Annotated[list[list[str] | dict[str, str]] | None, BeforeValidator(_as_rows), Holds.CONTENT] = Field(
+    rows: Annotated[list[list[str] | dict[str, str]] | None, BeforeValidator(_as_rows), Holds.ROWS] = Field(
         default=None, description="Each has a value for every cell, or is an object by heading"
     )
     sql: Annotated[str | None, Holds.QUERY] = Field(default=None, description="A SELECT, in the place of rows")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from bridge.ooxml import xml
@@ -75,11 +76,11 @@ class Surroundings:
     def __init__(self, lines: Sequence[Line], at: int, quoted: Line | None) -> None:
         """`at` counts the lines before the place. `quoted` is the one beside it by which it was named."""
         self.lines, self.quoted, self._at = lines, quoted, at
+        self._by_nearness = [*filter(None, [quoted]), *reversed(lines[:at]), *lines[at:]]
 
     def nearest(self, fits: Callable[[Line], object]) -> Line | None:
         """The quoted line, or the last one before the place, or else the first after it."""
-        ordered = (*filter(None, [self.quoted]), *reversed(self.lines[: self._at]), *self.lines[self._at :])
-        return next(filter(fits, ordered), None)
+        return next(filter(fits, self._by_nearness), None)
 
     def for_text(self, text: str) -> Line | None:
         """For a paragraph with no number of its own. It follows the quoted line, unless that is of another sort."""
@@ -92,8 +93,9 @@ class Surroundings:
             neighbour = self.lines[self._at - 1] if following is line and self._at else following
             if neighbour and not (neighbour.is_heading or neighbour.typed) and is_sentence(neighbour.text):
                 return neighbour
-        return self.body() or (line if line and not line.is_heading else None)
+        return self.body or (line if line and not line.is_heading else None)
 
+    @cached_property
     def body(self) -> Line | None:
         """Ordinary text, in the look that is commonest near by."""
         unnumbered = [each for each in enumerate(self.lines) if not (each[1].placed.label or each[1].is_heading)]

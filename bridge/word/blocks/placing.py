@@ -65,6 +65,14 @@ def ends_section(block: Element | None) -> bool:
     return block is not None and find(block, "pPr/sectPr") is not None
 
 
+def is_blank(block: Element | None) -> bool:
+    """Whether it is a paragraph that only makes space."""
+    if block is None or block.tag != PARAGRAPH or ends_section(block):
+        return False
+    content = (each for run in runs_in(block) for each in content_of(run))
+    return all(each.tag in (f"{W}t", f"{W}lastRenderedPageBreak") and not (each.text or "").strip() for each in content)
+
+
 def put(tracker: Tracker, spot: Spot, new: Sequence[Element]) -> None:
     block, blocks = _outside_controls(spot), list(new)
     before, after = (block, neighbour(block)) if spot.is_after else (neighbour(block, before=True), block)

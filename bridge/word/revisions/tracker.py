@@ -14,6 +14,7 @@ from bridge.word.structure import (
     cut_before,
     join_to_next,
     mark_properties_of,
+    next_paragraph,
     parent_of,
     properties_of,
     remove_keeping_ranges,
@@ -106,9 +107,14 @@ class Tracker:
 
     def delete(self, element: Element) -> None:
         """A paragraph, a row or a table, with all that is in it. A paragraph that Word needs is only emptied."""
-        if not self.is_on and element.tag != f"{W}p":
+        rows = _own(element, "tr") if self.is_on else []
+        own = [row for row in rows if self._is_own(find(row, "trPr/ins"))]
+        is_all_own = bool(own) and own == rows and element.tag != f"{W}sdt"
+        if is_all_own or (not self.is_on and element.tag != f"{W}p"):
             remove_keeping_ranges(element)
             return
+        for row in own if own != rows else ():
+            remove_keeping_ranges(row)
         self.delete_runs(runs_in(element))
         for row in _own(element, "tr"):
             self._mark_row(row, "del")
@@ -117,7 +123,8 @@ class Tracker:
 
     def delete_paragraph_end(self, paragraph: Element) -> None:
         """So that it runs on into the next."""
-        if self.is_on:
+        is_own = self._is_own(find(paragraph, "pPr/rPr/ins")) and next_paragraph(paragraph) is not None
+        if self.is_on and not is_own:
             self.mark_paragraph_end(paragraph, "del")
         else:
             join_to_next(paragraph)
@@ -154,6 +161,9 @@ class Tracker:
         piece.set(ID, self.new_id())
         self._pieces[piece] = self._pieces.setdefault(mark, [mark])
         self._pieces[piece].append(piece)
+
+    def _is_own(self, mark: Element | None) -> bool:
+        return mark is not None and mark.get(AUTHOR) == self.author
 
     def _wrap(self, runs: Iterable[Element], name: str) -> None:
         wrapper = None

@@ -15,7 +15,17 @@ from bridge.ooxml.xml import Element
 from bridge.render.structure import Span, Table
 from bridge.word.blocks.moving import Move, move_blocks
 from bridge.word.blocks.outline import BULLET, Line
-from bridge.word.blocks.placing import PARAGRAPH, Spot, Stretch, container_of, ends_section, put, remove
+from bridge.word.blocks.placing import (
+    PARAGRAPH,
+    Spot,
+    Stretch,
+    blocks_in,
+    container_of,
+    ends_section,
+    is_blank,
+    put,
+    remove,
+)
 from bridge.word.markup import W, find_every
 from bridge.word.structure import content_of, parent_of
 
@@ -100,7 +110,11 @@ def move_picture(edit: WordEdit, chooser: Chooser, picture: Shown, spot: Spot) -
 
 
 def _put(edit: WordEdit, spot: Spot, blocks: Sequence[Element]) -> None:
+    """In a document or a header that was empty, no empty line stays."""
+    is_empty = is_blank(spot.block) and blocks_in(spot.story, container_of(spot.block)) == [spot.block]
     put(edit.tracker, spot, blocks)
+    if is_empty:
+        remove(edit.tracker, Stretch(spot.story, [spot.block]))
     report_added(edit, blocks)
 
 

@@ -11,12 +11,13 @@ from bridge.document_editing.word.edit import WordEdit
 from bridge.document_editing.word.finding import Match, SeveralMatches, Span, places_of
 from bridge.errors import Invalid
 from bridge.notes import Quote, phrase
+from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.passages.text import row_of
 from bridge.word.blocks.outline import Line, Rank, first_after_section, lines_of
 from bridge.word.blocks.placing import TABLE, Spot, Stretch, blocks_in, container_of
 from bridge.word.blocks.tables import rows_of
-from bridge.word.markup import W, ancestor
+from bridge.word.markup import W, ancestor, find_every
 from bridge.word.places import Locations, Placed
 from bridge.word.stories import Story, WordTable
 
@@ -101,7 +102,7 @@ class Chooser:
             return inside is None or self.placed(match.placed.element) in inside
 
         if is_every:
-            return [span for match in self._matches(words, fits, errors.NotThere) for span in match.spans]
+            return [span for match in self._matches(words, fits, errors.NotThere, self._near) for span in match.spans]
         return self.match(words, fits, errors.NotThere, key=id).spans
 
     def section(self, first: str, last: str | None = None) -> Stretch:
@@ -146,7 +147,9 @@ class Chooser:
         return Rows(start.placed.story, own, rows[rows.index(_row_of(start)) : stop + 1])
 
     def every_row(self, words: str, table: int | str | None = None) -> list[Element]:
-        return list(dict.fromkeys(map(_row_of, self._matches(words, self._is_in(table), errors.NotInATable))))
+        return list(
+            dict.fromkeys(map(_row_of, self._matches(words, self._is_in(table), errors.NotInATable, self._near)))
+        )
 
     def spot(self, after: str | None, before: str | None, rank: Rank | None = None) -> Spot:
         """`rank` is that of what will stand there. A heading does not come between another and its text."""
@@ -174,6 +177,8 @@ class Chooser:
     ) -> Match:
         """Matches with one `key` count as one. A paragraph that is quoted whole wins, as it has no more to quote."""
         matches = self._matches(words, fits, otherwise)
+        if self._near and len(matches) > 1:  # It may be meant for another of the step's quotations.
+            matches = self._edit.search(words).near(matches, self._near) or matches
         whole = [match for match in matches if is_whole(match.spans[0])]
         distinct = list({key(match): match for match in reversed(whole or matches)}.values())[::-1]
         if len(distinct) > 1:
@@ -181,13 +186,13 @@ class Chooser:
             raise SeveralMatches(words=quote, matches=len(distinct), how=_HOW, places=places_of(distinct))
         return distinct[0]
 
-    def _matches(self, words: str, fits: Callable[[Match], bool] | None, otherwise: type[Invalid]) -> list[Match]:
-        search = self._edit.search(words)
-        found = search.every()
+    def _matches(
+        self, words: str, fits: Callable[[Match], bool] | None, otherwise: type[Invalid], near: str | None = None
+    ) -> list[Match]:
+        found = self._edit.search(words).every(near)
         if not (matches := list(filter(fits, found))):
             raise otherwise(words=Quote(words, "passage"), places=places_of(found))
-        matches = [match for match in matches if not match.placed.paragraph.is_in_contents] or matches
-        return (search.near(matches, self._near) or matches) if self._near else matches
+        return [match for match in matches if not match.placed.paragraph.is_in_contents] or matches
 
     def _named(self, words: str) -> Stretch | None:
         if _TABLE_BY_NUMBER.fullmatch(words):
@@ -195,8 +200,9 @@ class Chooser:
         if words in ("start", "end"):
             stories = [self._edit.file.body]
         elif words in ("header", "footer"):
-            stories = self._edit.file.stories(words)
-            stories = [story for story in stories if next(story.root.iter(f"{W}r"), None) is not None] or stories
+            file = self._edit.file
+            usual = {each.get(LINK_ID) for each in find_every(file.body.root, f".//{words}Reference[@type='default']")}
+            stories = list(map(file.story, {part for link, part in file.linked(words).items() if link in usual}))
         else:
             return None
         if len(stories) != 1:

@@ -18,7 +18,7 @@ from bridge.render.structure import Block, Span, Spans, blocks_of, plain_text
 from bridge.word import limits
 from bridge.word.blocks.likeness import Likeness, Surroundings
 from bridge.word.blocks.outline import Line, Rank, is_phrase, is_sentence, typed_label
-from bridge.word.blocks.placing import PARAGRAPH, TABLE, Spot, blocks_in, container_of, neighbour
+from bridge.word.blocks.placing import PARAGRAPH, TABLE, Spot, blocks_in, container_of, is_blank, neighbour
 from bridge.word.markup import W, run_content, w
 from bridge.word.properties import remove_properties, set_property
 
@@ -83,7 +83,7 @@ class Composer:
             table = replace(table, rows=[[self._filled(cell) for cell in row] for row in table.rows])
         others = [each for each in blocks_in(self._spot.story, container_of(self._spot.block)) if each.tag == TABLE]
         room = room_at(self._edit, self._spot.block).text_width
-        return new_table(table, others, self._like(self._around.body()), room, self._paragraph)
+        return new_table(table, others, self._like(self._around.body), room, self._paragraph)
 
     def _block(self, block: Block, depth: int = 0) -> Iterator[Element]:
         self._edit.job.check()
@@ -127,8 +127,8 @@ class Composer:
             line = self._around.for_label(label.text, is_heading=None if is_phrase(text) else False)
             if line and line.is_heading:
                 self._begin_section(line)
-            return self._numbered(line, spans) if line else self._paragraph(self._like(self._around.body()), spans)
-        line = (self._under or self._around.body()) if self._has_structure else self._around.for_text(text)
+            return self._numbered(line, spans) if line else self._paragraph(self._like(self._around.body), spans)
+        line = (self._under or self._around.body) if self._has_structure else self._around.for_text(text)
         return self._paragraph(replace(self._like(line), lead=None) if line and line.typed else self._like(line), spans)
 
     def _numbered(self, line: Line, spans: Spans) -> Element:
@@ -164,10 +164,12 @@ class Composer:
             )
         if line and line.placed.label and not line.is_heading:
             return Likeness.of(line)
-        like = replace(self._like(self._around.body()), lead=None, indent="")
+        like = replace(self._like(self._around.body), lead=None, indent="")
         remove_properties(like.paragraph, "ind")
-        item = new_list(self._edit, listing.marker, depth, listing.start, _first_line_indent(self._around.body()))
+        item = new_list(self._edit, listing.marker, depth, listing.start, _first_line_indent(self._around.body))
         set_property(like.paragraph, item.mark())
+        if len(like.run):  # The number looks like the paragraph's mark.
+            set_property(like.paragraph, xml.copy(like.run))
         return like
 
     def _paragraph(self, like: Likeness, spans: Spans) -> Element:
@@ -200,12 +202,12 @@ class Composer:
         return Likeness.of_paragraph(self._spot.block) if is_empty else Likeness.plain()
 
     def _empty(self) -> Element:
-        return paragraph_like(self._like(self._around.body()), "")
+        return paragraph_like(self._like(self._around.body), "")
 
     def _is_spaced_by_empty_lines(self) -> bool:
         lines = [line for line in self._around.lines[:-1] if not line.form]
-        spaced = sum(_is_empty(neighbour(line.placed.element)) for line in lines)
-        is_spaced_here = _is_empty(neighbour(self._spot.block, before=not self._spot.is_after))
+        spaced = sum(is_blank(neighbour(line.placed.element)) for line in lines)
+        is_spaced_here = is_blank(neighbour(self._spot.block, before=not self._spot.is_after))
         return is_spaced_here and spaced > 2 and 3 * spaced > 2 * len(lines)
 
 
@@ -236,14 +238,6 @@ def _with_gaps(blocks: Sequence[Element]) -> list[Element]:
     for block in blocks:
         spaced += [w("p"), block] if spaced and spaced[-1].tag == block.tag == TABLE else [block]
     return spaced
-
-
-def _is_empty(block: Element | None) -> bool:
-    return (
-        block is not None
-        and block.tag == PARAGRAPH
-        and next(block.iter(f"{W}t", f"{W}drawing", f"{W}br"), None) is None
-    )
 
 
 def _first_line_indent(line: Line | None) -> int:
