@@ -37,7 +37,8 @@ def mark_properties_of(paragraph: Element) -> Element:
 def cut_before(child: Element) -> Element:
     """Move it and what follows it to a twin of its parent, which is returned. The twin has the same properties."""
     parent = parent_of(child)
-    twin = parent.makeelement(parent.tag, parent.attrib)
+    twin = parent.makeelement(parent.tag)
+    twin.attrib.update(parent.items())
     twin.extend([*map(xml.copy, find_every(parent, "rPr")), child, *child.itersiblings()])
     parent.addnext(twin)
     return twin
