@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from lxml import etree
 
@@ -88,6 +88,11 @@ def namespace_of(element: Element) -> str:
 def find_all(parent: Element, *path: str) -> list[Element]:
     """By local names, since namespaces differ between Office's strict and usual formats."""
     return parent.findall("/".join(f"{{*}}{name}" for name in path))
+
+
+def attribute_values(root: Element, namespace: str, name: str) -> list[str]:
+    """At any depth. `name` may be *."""
+    return cast(list[str], root.xpath(f"descendant::*/@a:{name}", namespaces={"a": namespace}, smart_strings=False))
 
 
 def required(element: Element, attribute: str) -> str:

@@ -39,6 +39,7 @@ class Numbering:
         self._definitions = {one.get(f"{W}abstractNumId"): one for one in find_every(root, "abstractNum")}
         elements = {one.get(f"{W}numId", ""): one for one in find_every(root, "num")}
         self.lists = {list_id: found for list_id, one in elements.items() if (found := self._resolved(one))}
+        self._style_depths: dict[str, dict[str, int]] = {}
         self._unused_ids = (list_id for list_id in map(str, count(1)) if list_id not in elements)
 
     def item_of(self, paragraph: Paragraph) -> ListItem | None:
@@ -47,9 +48,7 @@ class Numbering:
             return None
         if depth := paragraph.setting("pPr/numPr/ilvl"):
             return ListItem(list_id, int(depth))
-        levels = self.lists[list_id].levels
-        depths = (depth for depth in levels if paragraph.style and value_of(levels[depth], "pStyle") == paragraph.style)
-        return ListItem(list_id, next(depths, 0))
+        return ListItem(list_id, self._depths_of_styles(list_id).get(paragraph.style or "", 0))
 
     def add_list(self, definition_id: int, depth: int, start: int) -> ListItem:
         """A new list that counts from `start`."""
@@ -65,6 +64,12 @@ class Numbering:
             copy.insert(1, _restart(0, _start(original.levels.get(0))))
         original.element.addnext(copy)
         return copy_id
+
+    def _depths_of_styles(self, list_id: str) -> dict[str, int]:
+        if list_id not in self._style_depths:
+            levels = reversed(self.lists[list_id].levels.items())
+            self._style_depths[list_id] = {style: at for at, level in levels if (style := value_of(level, "pStyle"))}
+        return self._style_depths[list_id]
 
     def _resolved(self, element: Element) -> WordList | None:
         definition = self._definitions.get(value_of(element, "abstractNumId"))

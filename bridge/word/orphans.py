@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
-from bridge.ooxml.package import Package
+from bridge.ooxml.package import RELATIONSHIPS, Package
 from bridge.ooxml.xml import Element
 from bridge.word.file import WordFile
 from bridge.word.markup import ID, W
@@ -15,6 +15,7 @@ _NAMED_IN_TEXT = (
     *("image", "hdphoto", "hyperlink", "chart", "chartEx", "oleObject", "package"),
     *("diagramData", "diagramLayout", "diagramQuickStyle", "diagramColors", "diagramDrawing"),
 )
+_ANY_OLDER_SHAPE, _OLDER_LINK_ID = "{urn:schemas-microsoft-com:vml}*", "{urn:schemas-microsoft-com:office:office}relid"
 
 
 class Notes:
@@ -54,6 +55,7 @@ def remove_unused_links(package: EditablePackage, story: Story) -> None:
 
 def _named_links(package: Package, part: str, root: Element) -> set[str]:
     """A diagram's drawing is named by its data."""
-    named = set(map(str, root.xpath("//@*[contains(namespace-uri(), 'relationships') or local-name()='relid']")))  # type: ignore[arg-type]
+    named = set(xml.attribute_values(root, RELATIONSHIPS, "*"))
+    named.update(each.get(_OLDER_LINK_ID, "") for each in root.iter(_ANY_OLDER_SHAPE))
     data = (link.part for link in package.links(part) if link.kind == "diagramData" and link.id in named)
     return named | {each.get("relId", "") for name in data for each in package.xml(name).iter("{*}dataModelExt")}

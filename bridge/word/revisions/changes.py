@@ -60,13 +60,8 @@ def changes_in(roots: Iterable[Element]) -> list[Change]:
     """In the order of the text."""
     walk = _Walk()
     for root in roots:
-        if has_changes(root):
-            walk.through(root)
+        walk.story(root)
     return walk.changes
-
-
-def has_changes(root: Element) -> bool:
-    return next(root.iter(*_MARKS), None) is not None
 
 
 def is_of_numbering(mark: Element) -> bool:
@@ -91,14 +86,24 @@ class _Walk:
         self.changes: list[Change] = []
         self._text: Change | None = None  # The change that the next mark would continue, and the same for formats.
         self._format: Change | None = None
+        self._with_marks: set[Element] = set()
         self._moves: dict[str, Change] = {}  # By the name that both ends of a move have.
         self._move: Change | None = None
         self._tables: dict[tuple[Element, str], Change] = {}
         self._ranges: dict[tuple[str, str | None], Change] = {}
 
-    def through(self, element: Element, *, is_marked: bool = False) -> None:
+    def story(self, root: Element) -> None:
+        marks = root.iter(*_MARKS, *_RANGE_ENDS)
+        self._with_marks = {each for mark in marks for each in (mark, *mark.iterancestors())}
+        self._text = self._format = None
+        self._through(root)
+
+    def _through(self, element: Element, *, is_marked: bool = False) -> None:
         """`is_marked` says that it is within something that was inserted or deleted."""
-        if element.tag == f"{W}p":
+        if element not in self._with_marks:
+            if element.tag == f"{W}p" or next(element.iterdescendants(f"{W}t", f"{W}p"), None) is not None:
+                self._text, self._format = self._text if is_marked else None, None
+        elif element.tag == f"{W}p":
             self._paragraph(element, is_marked=is_marked)
         elif element.tag in (f"{W}tr", f"{W}tc"):
             self._row_or_cell(element, is_marked=is_marked)
@@ -114,12 +119,12 @@ class _Walk:
                 self._text = self._text if is_marked else None
                 self._format = None if find(element, "rPr/rPrChange") is None else self._format
             for child in children(element):
-                self.through(child, is_marked=is_marked or element.tag in _MARKS)
+                self._through(child, is_marked=is_marked or element.tag in _MARKS)
 
     def _paragraph(self, paragraph: Element, *, is_marked: bool) -> None:
         """Its properties come first in the XML, but are those of its end."""
         for child in (*content_of(paragraph), *find_every(paragraph, "pPr")):
-            self.through(child, is_marked=is_marked)
+            self._through(child, is_marked=is_marked)
         if not is_marked and not any(map(is_paragraph_end, find_every(paragraph, "pPr/rPr/*"))):
             self._text = None
         self._format = None
@@ -129,7 +134,7 @@ class _Walk:
         is_whole = any(each.tag in (*ADDING, *REMOVING) for each in properties)
         self._text = self._text if is_marked else None
         for child in children(element):
-            self.through(child, is_marked=is_marked or is_whole)
+            self._through(child, is_marked=is_marked or is_whole)
         self._text = self._text if is_marked else None
 
     def _add(self, mark: Element) -> None:

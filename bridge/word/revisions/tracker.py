@@ -5,9 +5,6 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 from itertools import count
-from typing import cast
-
-from lxml import etree
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, local_name
@@ -35,7 +32,6 @@ NOT_FORMATS = {
 }
 """The children of each kind of properties that a tracked change of format neither records nor restores."""
 
-_IDS = etree.XPath("descendant::*/@w:id", namespaces={"w": MAIN}, smart_strings=False)
 _MARK_ORDER = NOT_FORMATS["rPr"]
 
 
@@ -183,7 +179,7 @@ class Tracker:
 
     @cached_property
     def _unused_ids(self) -> Iterator[int]:
-        taken = {each for root in self._roots for each in cast(list[str], _IDS(root))}
+        taken = {each for root in self._roots for each in xml.attribute_values(root, MAIN, "id")}
         return (number for number in count(1) if str(number) not in taken)
 
 
