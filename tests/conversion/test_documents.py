@@ -81,6 +81,15 @@ def test_even_pages_have_their_own_footer(printed):
     assert (pdf.pages, pdf.warnings) == (["Start odd 1", "even 2", "End odd 3"], {})
 
 
+def test_a_page_number_in_a_text_box_is_printed(printed):
+    def change(document):
+        add_text_box(footer := document.sections[0].footer.paragraphs[0], "Page ")
+        for box in footer._p.iter("{*}txbxContent"):
+            add_field(docx.text.paragraph.Paragraph(box[0], footer), "PAGE", "9")
+
+    assert printed("a.docx", word("Start", change=change)).pages == ["Start Page 1"]
+
+
 def test_a_tall_row_of_a_form_has_whole_lines(printed):
     def change(document):
         document.tables[0].style, document.tables[0].rows[0].height = "Table Grid", Pt(120)

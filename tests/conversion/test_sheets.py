@@ -103,6 +103,20 @@ def test_a_wide_sheet_that_nobody_set_up_is_one_page_wide_on_a4(printed):
     assert pdf.text.endswith("column19")
 
 
+@pytest.mark.parametrize("set_up", [lambda sheet: sheet.fit_to_pages(1, 0), lambda sheet: sheet.set_print_scale(70)])
+def test_a_scaled_sheet_continues_on_further_pages_under_its_titles(printed, set_up):
+    def fill(book):
+        set_up(sheet := book.add_worksheet())
+        sheet.repeat_rows(0)
+        sheet.write("A1", "Title")
+        for row in range(1, 150):
+            sheet.write_row(row, 0, [f"r{row}", *[""] * 10, "x"])
+
+    pdf = printed("a.xlsx", built(fill))
+    assert [word for word in pdf.text.split() if word[0] == "r"] == [f"r{row}" for row in range(1, 150)]
+    assert ([page.split()[0] for page in pdf.pages], pdf.warnings) == (["Title"] * 3, {})
+
+
 def test_a_text_that_its_neighbour_would_cut_off_is_whole(printed):
     def fill(book):
         sheet = book.add_worksheet()

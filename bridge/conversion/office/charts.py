@@ -76,7 +76,7 @@ def _colour_the_labels(chart: Element) -> None:
 def _keep_axis_titles(chart: Element) -> None:
     """The converter drops that of a line chart's values, and jumbles a Chinese one. It can stand over the chart."""
     for title in chart.findall(".//{*}valAx/{*}title")[:1]:
-        is_lost = not _has(chart, "barChart") or has_chinese(*title.itertext())
+        is_lost = not _has(chart, "barChart") or has_chinese(*map(str, title.itertext()))
         if is_lost and chart.find("{*}chart/{*}title") is None and not _has(chart, "scatterChart"):
             xml.remove(chart.iterfind("{*}chart/{*}autoTitleDeleted"))
             xml.find_all(chart, "chart")[0].insert(0, title)

@@ -21,11 +21,13 @@ from bridge.notes import Note, Quote, listed, warning
 from bridge.ooxml.editable import EditablePackage
 from bridge.pdf.file import open_content
 from bridge.stoppable import WorkerEnded, ask
+from bridge.word.limits import Limit
 from bridge.workers import start_worker
 from bridge.workspace.kinds import TABLES
 
 MOST_SECONDS = 120
 
+_MEGABYTES = Limit(300, Text("MB in an unpacked document", "MB/解压后的文档"))
 _LONGEST_REASON = 200
 _CRASHED = Text("the converter stopped unexpectedly", "转换程序意外退出")
 _TOO_SLOW = Text(f"it took over {MOST_SECONDS} seconds", f"用时超过 {MOST_SECONDS} 秒")
@@ -78,7 +80,7 @@ class Converter:
 
     def _print_copy(self, path: Path, selection: Selection, fonts: Fonts) -> AbstractContextManager[PrintCopy]:
         if path.suffix.lower() not in TABLES:
-            return _copy_of_document(path, selection, fonts)
+            return _copy_of_document(path, selection, fonts, self.job)
         from bridge.conversion.office.sheets.workbook import copy_of_workbook
 
         return copy_of_workbook(path, selection, fonts, self._engine, self.job)
@@ -115,17 +117,18 @@ class Converter:
 
 
 @contextmanager
-def _copy_of_document(path: Path, selection: Selection, fonts: Fonts) -> Iterator[PrintCopy]:
+def _copy_of_document(path: Path, selection: Selection, fonts: Fonts, job: Job) -> Iterator[PrintCopy]:
     from bridge.conversion.office.slides import copy_of_slides
     from bridge.conversion.office.word.document import copy_of_word
 
     with open_document_package(path) as (source, main, kind):
+        _MEGABYTES.check(sum(map(source.size, source.parts)) / 10**6)
         package = EditablePackage(source)
         for part in package.parts:
             if part.endswith(".xml") and b"http://purl.oclc.org/ooxml/" in source.read(part)[:2000]:
                 package.put(part, source.xml(part))  # In the usual format's namespaces.
         if kind == "document":
-            yield copy_of_word(package, main, fonts)
+            yield copy_of_word(package, main, fonts, job)
         else:
             yield copy_of_slides(package, main, fonts, selection.slide, path.name)
 

@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 import office2pdf
+import office2pdf._native  # The library imports it by name, which a frozen build would not see.
 
 from bridge.conversion.office.messages import Reply, Request
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from datetime import datetime
 
 from bridge.conversion.office.sheets.printout import Printout
@@ -23,7 +24,7 @@ _PAPER_POINTS = {
 }
 _A4_POINTS = (595, 842)
 _USUAL_MARGINS = {"left": 0.7, "right": 0.7, "top": 0.75, "bottom": 0.75, "header": 0.3, "footer": 0.3}
-_MEASURING_ERROR = 1.12
+_FULL_PAGE, _MEASURING_ERROR = 0.98, 1.12
 _SMALLEST_SCALE, _SMALLEST_UPRIGHT_SCALE = 0.5, 0.8
 _NOTHING = "\N{ZERO WIDTH SPACE}"
 
@@ -41,7 +42,8 @@ class PageSetup:
         self._fits = xml.is_on(source.find("sheetPr", "pageSetUpPr"), "fitToPage")
         self._setup.attrib.pop(LINK_ID, "")
         self._setup.set("paperSize", self._setup.get("paperSize") or str(_A4))
-        xml.set_attributes(self._margins, **(_USUAL_MARGINS | dict(self._margins.attrib)))
+        for side, inches in _USUAL_MARGINS.items():
+            self._margins.set(side, self._margins.get(side, str(inches)))
         if self._fits:
             fit_to_pages(target, int(self._setup.get("fitToWidth", 1)), int(self._setup.get("fitToHeight", 1)))
         if (printout.rows[-1], printout.columns[-1]) != (len(printout.rows), len(printout.columns)):
@@ -51,8 +53,8 @@ class PageSetup:
             for name, lines in (("rowBreaks", printout.rows), ("colBreaks", printout.columns))
         )
         self._column_breaks = [at for at in columns if 1 < at <= len(printout.columns)]
-        set_breaks(target, [at for at in rows if at <= len(printout.rows)], self._column_breaks)
-        self._has_breaks = bool(target.find("rowBreaks") or self._column_breaks)
+        self._row_breaks = {at for at in rows if 1 < at <= len(printout.rows)}
+        set_breaks(target, self._row_breaks, self._column_breaks)
 
     @property
     def width(self) -> float:
@@ -85,14 +87,36 @@ class PageSetup:
         self._fits = True
         return True
 
-    def keep_one_page_tall(self, usual_height: float) -> None:
-        """Where a last row or two would be alone on a second page, as they probably are not in Excel."""
+    def break_into_pages(self, usual_height: float, title_rows: range) -> None:
+        """The converter lets a sheet that is scaled run off the foot of its first page."""
         printout, (width, height) = self._printout, self._room
-        is_one_page_wide = self._setup.get("fitToWidth") == "1" if self._fits else printout.width <= width
-        needed = sum(printout.heights.get(row, usual_height) for row in range(1, len(printout.rows) + 1))
-        needed *= min(width / printout.width, 1)
-        if is_one_page_wide and not self._has_breaks and height * 0.97 < needed < height * _MEASURING_ERROR:
+        heights = {row: printout.heights.get(row, usual_height) for row in range(1, len(printout.rows) + 1)}
+        wide, tall = (int(self._setup.get(name, 0)) if self._fits else 0 for name in ("fitToWidth", "fitToHeight"))
+        scale, total = min(wide * width / printout.width, 1) if wide else 1, sum(heights.values())
+        is_one_page_wide = printout.width * scale <= width + 1 and not self._column_breaks
+        if (
+            is_one_page_wide
+            and not self._row_breaks
+            and height * _FULL_PAGE < total * scale < height * _MEASURING_ERROR
+        ):
+            # A last row or two would be alone on a second page, as they probably are not in Excel.
             fit_to_pages(self._target, 1, 1)
+        elif tall != 1 and (self._fits or self._setup.get("scale", "100") != "100"):
+            scale = min(scale, tall * height / total) if tall else scale
+            starts = self._first_rows(heights, height * _FULL_PAGE / scale, title_rows)
+            set_breaks(self._target, list(starts), self._column_breaks)
+
+    def _first_rows(self, heights: dict[int, float], room: float, title_rows: range) -> Iterator[int]:
+        """Of each later page. Rows that share a merged cell stay together, if they fit on one."""
+        joined = {row for each in self._printout.merges.values() for row in range(each.top + 1, each.bottom + 1)}
+        repeated, first, used = sum(heights[row] for row in title_rows), 1, 0.0
+        for row, height in heights.items():
+            if row in self._row_breaks or (used + height > room and row > first):
+                whole = (each for each in range(row, first, -1) if each not in joined)
+                first = row if row in self._row_breaks else next(whole, row)
+                used = sum(heights[each] for each in range(first, row)) + (repeated if first >= title_rows.stop else 0)
+                yield first
+            used += height
 
     def make_one_picture(self) -> None:
         """For a look at some cells: all on one page, with grid lines as on the screen, and no header."""
@@ -101,6 +125,7 @@ class PageSetup:
         xml.set_attributes(self._margins, **dict.fromkeys(_USUAL_MARGINS, 0.2))
         xml.remove([*self._target.find("headerFooter"), *self._target.find("printOptions")])
         self._target.section("printOptions").set("gridLines", "1")
+        self._row_breaks, self._column_breaks = set(), []
         set_breaks(self._target, (), ())
         fit_to_pages(self._target, 1, 1)
         self._fits = True

@@ -26,7 +26,7 @@ from bridge.workbook.styles import Styles
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import MAIN, columns_of
 
-MOST_CELLS = 100_000
+MOST_CELLS = 40_000  # The converter takes over 50 KB of memory for each.
 
 # Empty cells with borders are printed, as on a form. Those farther than this from any value were ruled by accident.
 _FORM_ROWS, _FORM_COLUMNS = 200, 30
@@ -58,7 +58,7 @@ class SourceSheet:
             rows = _lines([area, *(each for each in self.titles if each.right == OPEN)], "rows", self._hidden_rows)
             repeated = (each for each in self.titles if each.bottom == OPEN)
             columns = _lines([area, *repeated], "columns", self._hidden_columns)
-            if len(rows) * len(columns) > 5 * MOST_CELLS:
+            if len(rows) * len(columns) > 3 * MOST_CELLS:
                 raise errors.TooManyCells(name=self.workbook.path.name, limit=MOST_CELLS)
             if rows and columns:
                 printout = Printout(self.name, rows, columns, is_bounded=bool(self._areas))
@@ -76,7 +76,7 @@ class SourceSheet:
 
     def _read(self, results: Recalculation) -> None:
         wanted = [*(self._areas or [EVERY_CELL]), *self.titles]
-        last = max(area.bottom for area in self._areas or [EVERY_CELL])
+        last, last_filled = max(area.bottom for area in self._areas or [EVERY_CELL]), wanted[0].top
         reader, day_zero = self.workbook.cell_reader, epoch(self.workbook.is_1904)
         with closing(self.workbook.chunks(self.name)) as chunks:
             for chunk in with_results(chunks, self.name, results) if results.affected else only_rows(chunks):
@@ -85,7 +85,10 @@ class SourceSheet:
                         return
                     if not any(area.top <= number <= area.bottom for area in wanted):
                         continue
-                    row = self._rows[number] = Row.parse(number, chunk[start:end])
+                    row = Row.parse(number, chunk[start:end])
+                    last_filled = number if any(cell.content for cell in row.cells.values()) else last_filled
+                    if number <= last_filled + _FORM_ROWS:
+                        self._rows[number] = row
                     if row.attributes.get("hidden") in ("1", "true") or float(row.attributes.get("ht", 1)) == 0:
                         self._hidden_rows.add(number)
                     for letters, _, *found in FILLED_CELL.findall(chunk, start, end):

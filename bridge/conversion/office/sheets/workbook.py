@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from bridge.calculation.engine import Engine
 from bridge.calculation.recalculation import Recalculation
 from bridge.calculation.region_settings import is_chinese
+from bridge.cells.address import OPEN
 from bridge.cells.notes import first_cells
 from bridge.cells.region import Position, Region
 from bridge.cells.values import NOT_CALCULATED, Cell
@@ -28,6 +29,7 @@ from bridge.conversion.tables import save_as_xlsx
 from bridge.job import Job
 from bridge.notes import Note, listed, note, phrase, warning
 from bridge.ooxml import xml
+from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import choose_sheet
 from bridge.workbook.chart_caches import fill_chart_caches
 from bridge.workbook.results import has_doubtful_results, missing_results
@@ -40,8 +42,8 @@ _NOT_DRAWN = {
     "oleObject": phrase("embedded objects", "嵌入的对象"),
     "legacyDrawingHF": phrase("pictures in the header or footer", "页眉或页脚中的图片"),
 }
+_MOST_CELLS_COPIED = 3 * MOST_CELLS  # Not all of them need be printed.
 _TURNED_TEXT = phrase("the slant of turned text", "文字的旋转角度")
-_LARGEST_OTHER_FORMAT = 20 * 10**6
 
 
 @contextmanager
@@ -61,13 +63,22 @@ def _as_xlsx(path: Path, job: Job) -> Iterator[tuple[Path, list[Note]]]:
     if _is_usual_xlsx(path):
         yield path, []
         return
-    if path.stat().st_size > _LARGEST_OTHER_FORMAT:
-        raise errors.TooManyCells(name=path.name, limit=MOST_CELLS)
+    _check_size(path, job)
     with tempfile.TemporaryDirectory() as folder:
         notes = save_as_xlsx(path, copy := Path(folder, path.name), job)
         has_lost_its_looks = path.suffix.lower() not in (".xls", ".et")
         lacks = [each for each in notes if each.kind == "not_copied" or (each.kind == "copy" and has_lost_its_looks)]
         yield copy, [replace(each, level="warning") for each in lacks]
+
+
+def _check_size(path: Path, job: Job) -> None:
+    """Before all of it is copied, which takes far longer than counting."""
+    cells = 0
+    for name in open_sheet(path, job).siblings or [""]:
+        with closing(open_sheet(path, job, name or None).rows()) as rows:
+            for row in rows:
+                if (cells := cells + len(row) - row.count("")) > _MOST_CELLS_COPIED:
+                    raise errors.TooManyCells(name=path.name, limit=MOST_CELLS)
 
 
 def _is_usual_xlsx(path: Path) -> bool:
@@ -155,7 +166,10 @@ class _Printer:
         elif setup.keep_one_page_wide():
             self._scaled.append(source.name)
         fitting.wrap_and_heighten(setup.width)
-        setup.keep_one_page_tall(source.worksheet.usual_height)
+        titles = next((printout.part_of(each) for each in source.titles if each.right == OPEN), None)
+        setup.break_into_pages(
+            source.worksheet.usual_height, range(titles.top, titles.bottom + 1) if titles else range(0)
+        )
         spell_out_headers(sheet.section("headerFooter"), self._workbook.path.name, source.name)
         for rules in bars_and_icons(printout, source.worksheet):
             sheet.insert(rules)

@@ -7,6 +7,8 @@ from bridge.conversion.office.fonts import Fonts
 from bridge.conversion.office.print_copy import PrintCopy, keep_searchable
 from bridge.conversion.office.word import layout
 from bridge.conversion.office.word.formats import Formats, whole_number
+from bridge.job import Job
+from bridge.language import Text
 from bridge.notes import note
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
@@ -14,6 +16,7 @@ from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.word.fields import Field, fields_in
 from bridge.word.file import WordFile
+from bridge.word.limits import Limit
 from bridge.word.markup import ID, VALUE, W, ancestor, find, find_every, is_on, replace, text_element, value_of, w
 from bridge.word.paragraphs import DELETED, Paragraph
 from bridge.word.stories import Story
@@ -21,6 +24,7 @@ from bridge.word.stories import Story
 _References = list[tuple[Element | None, Element]]
 """To headers and footers, each with its section."""
 
+_PARAGRAPHS = Limit(30_000, Text("paragraphs and cells in a document", "个段落和单元格/每份文档"))
 _INSERTED = ("ins", "moveTo")
 _RENUMBERED = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF", "TOC")
 _ACCEPTED = note(
@@ -30,8 +34,9 @@ _ACCEPTED = note(
 )
 
 
-def copy_of_word(package: EditablePackage, main: str, fonts: Fonts) -> PrintCopy:
+def copy_of_word(package: EditablePackage, main: str, fonts: Fonts, job: Job) -> PrintCopy:
     file, copy = WordFile(package, main), PrintCopy("docx", package)
+    _PARAGRAPHS.check(sum(1 for _ in file.body.root.iter(f"{W}p")))
     formats, sure_to_print = Formats(file, fonts), _parts_sure_to_print(file)
     stories = [file.body, *file.stories("header", "footer", "footnotes", "endnotes")]
     if any(
@@ -41,8 +46,11 @@ def copy_of_word(package: EditablePackage, main: str, fonts: Fonts) -> PrintCopy
     for story in stories:
         _remove_unused_notes(story, file.body)
         _remove_what_is_not_shown(story)
+        if xml.local_name(story.root) in ("hdr", "ftr"):
+            layout.take_out_of_boxes(story.root, is_for_even_pages=story.part in _parts_for_even_pages(file))
         _keep_fields_as_they_read(story)
         for paragraph in story.every_paragraph():
+            job.check()
             formats.spell_out(paragraph)
         layout.let_full_rows_grow(story.root)
         layout.split_long_rows(story.root)
@@ -160,6 +168,12 @@ def _exchange(old: _References, new: _References) -> None:
         reference.set(f"{W}type", "default")
         if section is not None:
             section.insert(0, reference)
+
+
+def _parts_for_even_pages(file: WordFile) -> set[str | None]:
+    references = file.body.root.iter(f"{W}headerReference", f"{W}footerReference")
+    parts = file.linked("header", "footer")
+    return {parts.get(each.get(LINK_ID, "")) for each in references if each.get(f"{W}type") == "even"}
 
 
 def _parts_sure_to_print(file: WordFile) -> set[str]:

@@ -8,8 +8,9 @@ from bridge.conversion.office.fonts import Fonts, is_a_chinese_font, is_installe
 from bridge.language import has_chinese
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
+from bridge.word.fields import fields_in
 from bridge.word.file import WordFile
-from bridge.word.markup import VALUE, W, find, find_every, is_on, run_content, value_of, w
+from bridge.word.markup import VALUE, W, ancestor, find, find_every, is_on, run_content, value_of, w
 from bridge.word.numbering import ListCounter
 from bridge.word.paragraphs import Paragraph, Run
 from bridge.word.properties import properties_of, property_of, remove_properties, set_property
@@ -29,8 +30,8 @@ _IN_CHARACTERS = {
 _BULLETS = {"o": "◦", "\uf0a7": "▪", "\uf06c": "●", "\uf06e": "■", "\uf075": "◆", "\uf0d8": "➢", "\uf0fc": "✓"}
 _USUAL_CHINESE_FONT, _USUAL_HALF_POINTS = "宋体", 20
 _SINGLE_SPACING, _WIDEST_PAGE = 240, 31680
-_CLEARANCE = 40
-_CHINESE_LINE, _YAHEI_LINE = 1.3, 1.72  # Times the font's size, as Word sets them.
+_CLEARANCE = 60
+_LATIN_LINE, _CHINESE_LINE, _YAHEI_LINE = 1.2, 1.3, 1.72  # Times the font's size, as Word sets them.
 
 
 class Formats:
@@ -46,10 +47,14 @@ class Formats:
         grids = (each for each in file.body.root.iter(f"{W}docGrid") if each.get(f"{W}type", "default") != "default")
         self._grid = next((_number([each], ".", "linePitch") for each in grids), 0)
         self._text_width = max(map(_text_width, file.body.root.iter(f"{W}sectPr")), default=_WIDEST_PAGE)
+        if not any(field.kind == "TOC" for field in fields_in(file.body.root)):
+            self._demote_plain_headings()
 
     def spell_out(self, paragraph: Paragraph) -> None:
         """Paragraphs must come in their order, since lists are counted."""
-        element, inherited = paragraph.element, [*self._with_bases(paragraph.style or self._usual), *self._defaults]
+        element, table = paragraph.element, ancestor(paragraph.element, "tbl")
+        styles = (paragraph.style or self._usual, value_of(table, "tblPr/tblStyle"))
+        inherited = [*(each for style in styles for each in self._with_bases(style)), *self._defaults]
         level = self._write_label(paragraph)
         # A list's indents come before a style's, unless the style itself names the list.
         is_own = find(element, "pPr/numPr") is not None
@@ -67,14 +72,21 @@ class Formats:
             _rule_underlined_tabs(element)
         if paragraph.heading_level:
             _indent_as_a_whole(element)
-        self._keep_line_height(
-            element, holders, [runs[run] for run in texts if has_chinese(texts[run])], list(runs.values())
-        )
+        self._space_in_twips(element, holders)
+        if runs:
+            chinese = [runs[run] for run in texts if has_chinese(texts[run])]
+            self._keep_line_height(element, holders, chinese, max(map(_half_points, runs.values())))
         for run, text in texts.items():
             self._name_fonts(run.element, text, runs[run])
             _imitate_narrow_letters(run.element, runs[run])
         if level:
             set_property(properties_of(element), w("numPr", w("numId", val=0)))
+
+    def _demote_plain_headings(self) -> None:
+        """The converter makes every heading bold, and needs to know them only for a table of contents."""
+        for name, style in self._styles.items():
+            if not any(is_on(value_of(each, "rPr/b")) for each in self._with_bases(name)):
+                xml.remove(find_every(style, "pPr/outlineLvl"))
 
     def _with_bases(self, name: str | None) -> Holders:
         found: Holders = []
@@ -101,29 +113,33 @@ class Formats:
             properties_of(paragraph.element).addnext(run)
         return [level]
 
-    def _keep_line_height(
-        self, paragraph: Element, holders: Holders, chinese: list[Holders], runs: list[Holders]
-    ) -> None:
-        """The stand-ins for Chinese fonts have far taller lines, which would push a form onto a second page."""
-        missing = [name for run in chinese if not is_installed(name := self._chinese_font(run))]
-        rule = _setting(holders, "pPr/spacing", "lineRule") or "auto"
-        if (
-            not missing
-            or rule == "exact"
-            or next(paragraph.iter(f"{W}drawing", f"{W}pict", f"{W}object"), None) is not None
-        ):
+    def _space_in_twips(self, paragraph: Element, holders: Holders) -> None:
+        """Chinese Word gives the space around a paragraph in hundredths of a line."""
+        for side in ("before", "after"):
+            if lines := _number(holders, "pPr/spacing", f"{side}Lines"):
+                twips = lines * (self._grid or _SINGLE_SPACING) // 100
+                property_of(properties_of(paragraph), "spacing").set(W + side, str(twips))
+
+    def _keep_line_height(self, paragraph: Element, holders: Holders, chinese: list[Holders], half_points: int) -> None:
+        """The stand-ins for Chinese fonts have far taller lines, which would push a form onto a second page. So has a
+        paragraph that the converter sets on the page's grid though it is told not to."""
+        fonts, rule = list(map(self._chinese_font, chinese)), _setting(holders, "pPr/spacing", "lineRule") or "auto"
+        grid = 0 if _setting(holders, "pPr/snapToGrid", "val") in ("0", "false") else self._grid
+        has_a_picture = next(paragraph.iter(f"{W}drawing", f"{W}pict", f"{W}object"), None) is not None
+        if rule == "exact" or has_a_picture or (all(map(is_installed, fonts)) and grid == self._grid):
             return
-        is_yahei = any("雅黑" in name or "yahei" in name.lower() for name in missing)
-        natural = max(map(_half_points, runs)) * 10 * (_YAHEI_LINE if is_yahei else _CHINESE_LINE)
-        line, unit = _number(holders, "pPr/spacing", "line") or _SINGLE_SPACING, natural
-        if self._grid and _setting(holders, "pPr/snapToGrid", "val") not in ("0", "false"):
-            natural, unit = math.ceil(natural / self._grid - 0.01) * self._grid, self._grid
-        wanted = line if rule == "atLeast" else unit * line / _SINGLE_SPACING
-        height = wanted if rule == "auto" and unit != self._grid else max(wanted, natural)
+        is_yahei = any("雅黑" in name or "yahei" in name.lower() for name in fonts)
+        single = half_points * 10 * (_YAHEI_LINE if is_yahei else _CHINESE_LINE if fonts else _LATIN_LINE)
+        least = math.ceil(single / grid - 0.01) * grid if grid else single
+        line = _number(holders, "pPr/spacing", "line") or _SINGLE_SPACING
+        if rule == "atLeast":
+            height = max(line, least)
+        else:
+            height = max(grid * line / _SINGLE_SPACING, least) if grid else single * line / _SINGLE_SPACING
         spacing = property_of(properties_of(paragraph), "spacing")
         xml.set_attributes(spacing, **{f"{W}line": round(height), f"{W}lineRule": "exact"})
-        if (above := paragraph.getprevious()) is not None and above.tag == f"{W}tcPr":  # Or it touches the cell's line.
-            spacing.set(f"{W}before", str(max(_number(holders, "pPr/spacing", "before"), _CLEARANCE)))
+        if (cell := paragraph.getparent()) is not None and cell.tag == f"{W}tc":
+            _pad_the_cell(cell, paragraph, holders)
 
     def _name_fonts(self, run: Element, text: str, holders: Holders) -> None:
         """A font is reported missing only if the run has words in it."""
@@ -198,6 +214,19 @@ def _restate_tab_stops(paragraph: Element, holders: Holders, text_width: int) ->
         properties_of(paragraph),
         w("tabs", *(xml.copy(each, **{f"{W}pos": at}) for at, each in moved.items()), *cleared),
     )
+
+
+def _pad_the_cell(cell: Element, paragraph: Element, holders: Holders) -> None:
+    """Around lines of exact height the converter drops the space at a cell's edges, and the text touches its lines."""
+    paragraphs, tables = find_every(cell, "p"), list(cell.iterancestors(f"{W}tbl"))[:1]
+    for edge, side, outermost in (("top", "before", paragraphs[0]), ("bottom", "after", paragraphs[-1])):
+        if outermost is paragraph and find(cell, f"tcPr/tcMar/{edge}") is None:
+            margin = _number([*tables, *holders], f"tblPr/tblCellMar/{edge}", "w") + _number(
+                holders, "pPr/spacing", side
+            )
+            padding = w(edge, w=max(margin, _CLEARANCE if edge == "top" else 0), type="dxa")
+            property_of(properties_of(cell), "tcMar").append(padding)
+            property_of(properties_of(paragraph), "spacing").set(W + side, "0")
 
 
 def _imitate_narrow_letters(run: Element, holders: Holders) -> None:

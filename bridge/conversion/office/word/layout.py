@@ -13,7 +13,7 @@ from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.word.file import WordFile
 from bridge.word.markup import VALUE, W, ancestor, find, find_every, replace, w
-from bridge.word.properties import properties_of, property_of, remove_properties
+from bridge.word.properties import properties_of, property_of, remove_properties, set_property
 
 _EMU_PER_TWIP = 635
 _LINE, _HALF_CHARACTER = 260, 105  # Twips, of text in the usual size.
@@ -40,6 +40,25 @@ def make_room_for_headers(file: WordFile) -> None:
                 needed = whole_number(margins.get(W + kind)) + heights[edge]
                 if heights[edge] > _LINE and 0 <= whole_number(margins.get(W + edge)) < needed:
                     margins.set(W + edge, str(needed))
+
+
+def take_out_of_boxes(header: Element, *, is_for_even_pages: bool) -> None:
+    """WPS puts a page number in a text box, which the converter drops from a header or a footer."""
+    for box in list(header.iter(f"{W}txbxContent")):
+        drawing = next(box.iterancestors(f"{W}drawing", f"{W}pict"), None)
+        if drawing is None or (host := ancestor(drawing, "p")) is None:
+            continue
+        in_older_form = re.search(r"mso-position-horizontal:(\w+)", " ".join(each.get("style", "") for each in drawing))
+        side = drawing.findtext(".//{*}positionH/{*}align") or (in_older_form and in_older_form[1])
+        if side in ("inside", "outside"):
+            side = "left" if (side == "outside") == is_for_even_pages else "right"
+        for paragraph in find_every(box, "p"):
+            if side in ("left", "center", "right"):
+                set_property(properties_of(paragraph), w("jc", val=side))
+            host.addprevious(paragraph)
+        xml.remove([drawing])
+        if next(host.iter(f"{W}t", f"{W}drawing", f"{W}pict"), None) is None:
+            xml.remove([host])
 
 
 def let_full_rows_grow(root: Element) -> None:
