@@ -132,3 +132,14 @@ def test_splits_strips_and_forms_are_made_for_the_next_month(desk, model, how, m
 
 def test_the_actions_that_recipes_watch_for_exist():
     assert {*edit_steps._CHANGING_THE_ROWS, *edit_steps._ADDING, *edit_steps._DISPLACING} <= STEPS.keys()
+
+
+def test_a_shipped_style_is_not_taken_for_an_input_file(desk, model):
+    desk.write({APRIL: sales(4, [30])})
+    sql = f"SELECT count(*) AS n FROM '{APRIL}'"
+    save_from_turn(
+        desk, model, calls("write_document", path="4月通报.docx", markdown="共{{n}}笔。", sql=sql, style="gb9704")
+    )
+    desk.write({MAY: sales(5, [500, 100])})
+    assert isinstance(run(desk, 销售=MAY), Done)
+    assert (desk.root / "5月通报.docx").exists()

@@ -56,22 +56,22 @@
   <w:style>
     <w:name w:val="heading 1"/><w:basedOn w:val="BodyText"/>
     <w:pPr><w:keepNext/><w:outlineLvl w:val="0"/></w:pPr>
-    <w:rPr><w:rFonts w:eastAsia="黑体"/><w:b w:val="0"/></w:rPr>
+    <w:rPr><w:rFonts w:eastAsia="黑体"/></w:rPr>
   </w:style>
   <w:style>
     <w:name w:val="heading 2"/><w:basedOn w:val="BodyText"/>
     <w:pPr><w:keepNext/><w:outlineLvl w:val="1"/></w:pPr>
-    <w:rPr><w:rFonts w:eastAsia="楷体"/><w:b w:val="0"/></w:rPr>
+    <w:rPr><w:rFonts w:eastAsia="楷体"/></w:rPr>
   </w:style>
   <w:style>
     <w:name w:val="heading 3"/><w:basedOn w:val="BodyText"/>
     <w:pPr><w:keepNext/><w:outlineLvl w:val="2"/></w:pPr>
-    <w:rPr><w:b w:val="0"/></w:rPr>
+    <w:rPr/>
   </w:style>
   <w:style>
     <w:name w:val="heading 4"/><w:basedOn w:val="BodyText"/>
     <w:pPr><w:keepNext/><w:outlineLvl w:val="3"/></w:pPr>
-    <w:rPr><w:b w:val="0"/></w:rPr>
+    <w:rPr/>
   </w:style>
   <w:style>
     <w:name w:val="Run-in Heading 1"/>
@@ -123,6 +123,7 @@
   </w:style>
   <w:style>
     <w:name w:val="Table Text"/>
+    <w:pPr><w:snapToGrid w:val="0"/><w:spacing w:before="0" w:after="0" w:line="460" w:lineRule="exact"/></w:pPr>
     <w:rPr><w:sz w:val="24"/></w:rPr>
   </w:style>
   <w:style>

@@ -276,6 +276,8 @@ class _Composer:
             alignment = "center"
         properties = w("pPr", self._style_mark(style), w("jc", val=alignment))
         paragraph = w("p", properties, *self._runs(spans, width * 9 // 10))
+        if any(span.picture for span in spans):
+            leave_room_for_pictures(paragraph, self.document.sheet.look(style))
         return w("tc", w("tcPr", w("tcW", w=width, type="dxa"), w("vAlign", val="center")), paragraph)
 
     def _runs(self, spans: Spans, room: int) -> Iterator[Element]:
