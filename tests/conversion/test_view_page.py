@@ -67,6 +67,16 @@ def test_a_range_is_drawn_alone_with_its_chart(desk, model):
 
 
 @pytest.mark.slow
+def test_the_model_is_told_of_a_column_that_is_too_narrow_in_the_file(desk):
+    def fill(book):
+        book.add_worksheet("Pay").write_row("A1", [5, 123456789.5], book.add_format({"num_format": "#,##0.00"}))
+
+    desk.write({"a.xlsx": built(fill)})
+    [told] = desk.perform("view_page", path="a.xlsx", range="A1:B1")["notes"]
+    assert told.endswith("#### in the workbook: columns Pay!B.")
+
+
+@pytest.mark.slow
 def test_a_file_is_laid_out_once_until_it_changes(desk, monkeypatch):
     laid_out, real = [], Converter.pdf_of
     monkeypatch.setattr(Converter, "pdf_of", lambda *arguments: laid_out.append(1) or real(*arguments))

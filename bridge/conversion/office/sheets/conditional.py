@@ -1,5 +1,6 @@
 """Conditional formats, worked out on the real cells and given to the printed ones as their own looks."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -52,15 +53,18 @@ def apply_rules(printout: Printout, workbook: Workbook, sheet: Worksheet, styles
     return []
 
 
-def bars_and_icons(printout: Printout, sheet: Worksheet) -> Iterator[Element]:
-    """These rules are kept, for the printed cells."""
+def bars_and_icons(printout: Printout, sheet: Worksheet) -> Iterator[Element | None]:
+    """These rules are kept, for the printed cells. None stands for one whose scale is in cells, which have moved."""
     for group in sheet.find("conditionalFormatting"):
-        rules = [xml.copy(rule) for rule in group if rule.get("type") in _DRAWN_BY_THE_CONVERTER]
-        if rules and (parts := list(filter(None, map(printout.part_of, areas_of(group))))):
+        parts = list(filter(None, map(printout.part_of, areas_of(group))))
+        for rule in (xml.copy(rule) for rule in group if parts and rule.get("type") in _DRAWN_BY_THE_CONVERTER):
+            shows_values = not any(each.get("showValue") in ("0", "false") for each in rule)
             for place in (place for part in parts for place in part.cells() if place in printout.cells):
-                printout.cells[place].has_a_bar_or_icon = True
-            xml.remove(each for rule in rules for each in xml.find_all(rule, "extLst"))
-            yield MAIN("conditionalFormatting", *rules, sqref=listed_ranges(parts))
+                cell = printout.cells[place]
+                cell.has_a_bar_or_icon, cell.text = True, cell.text if shows_values else ""
+            xml.remove(xml.find_all(rule, "extLst"))
+            is_fixed = all(re.fullmatch(r"[-\d.E]*", each.get("val", "")) for each in rule.iter("{*}cfvo"))
+            yield MAIN("conditionalFormatting", rule, sqref=listed_ranges(parts)) if is_fixed else None
 
 
 def _looks_by_rule(

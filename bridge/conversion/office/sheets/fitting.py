@@ -42,9 +42,12 @@ class Fitting:
         self._filled = {place: cell for place, cell in sorted(printout.cells.items()) if cell.text}
         self._taken = {*self._filled, *(place for area in printout.merges.values() for place in area.cells())}
         self.has_turned_text = False
+        self.too_narrow = set[int]()
+        """The columns in which Excel would surely show ####."""
 
     def widen_columns(self) -> None:
         """For numbers, and for short texts that have nowhere to run on to."""
+        own_widths = dict(self._printout.widths)
         for place, cell in self._filled.items():
             self._imitate_alignment(place, cell)
         for place, cell in self._filled.items():
@@ -56,6 +59,8 @@ class Fitting:
             elif isinstance(cell.value, float) and cell.text == general(cell.value):
                 self._drop_decimals(cell, cell.value, self._printout.width_of(area))
             needed, is_text = self._needed(cell), isinstance(cell.value, str)
+            if not is_text and area.width == 1 and needed - _PADDING > own_widths[area.right]:
+                self.too_narrow.add(area.right)
             if not is_text or (needed <= _WIDEST_LABEL and needed > self._room(place, cell, math.inf)):
                 self._printout.widths[area.right] += _lacking(needed, self._printout.width_of(area))
 

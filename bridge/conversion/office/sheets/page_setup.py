@@ -119,12 +119,11 @@ class PageSetup:
             used += height
 
     def make_one_picture(self) -> None:
-        """For a look at some cells: all on one page, with grid lines as on the screen, and no header."""
+        """For a look at some cells: all on one page, with no header, and no grid lines that would pass for borders."""
         is_wide = self._printout.width > 15 * len(self._printout.rows)
         xml.set_attributes(self._setup, paperSize=_A4, orientation="landscape" if is_wide else "portrait")
         xml.set_attributes(self._margins, **dict.fromkeys(_USUAL_MARGINS, 0.2))
         xml.remove([*self._target.find("headerFooter"), *self._target.find("printOptions")])
-        self._target.section("printOptions").set("gridLines", "1")
         self._row_breaks, self._column_breaks = set(), []
         set_breaks(self._target, (), ())
         fit_to_pages(self._target, 1, 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from dataclasses import replace
+from dataclasses import astuple, replace
 from datetime import date, time
 from functools import cache, cached_property
 
@@ -40,7 +40,7 @@ class SourceSheet:
         self.workbook, self.name, self._styles = workbook, name, styles
         self.worksheet = around_the_rows(workbook, name)
         self.titles = [] if cells else self._named(PRINT_TITLES)
-        self._areas = [Area.parse(cells)] if cells else self._named(PRINT_AREA)
+        self._areas = [self._with_its_drawings(Area.parse(cells))] if cells else self._named(PRINT_AREA)
         self._hidden_columns = hidden_columns(workbook, name)
         self._rows: dict[int, Row] = {}
         self._values: dict[Place, Cell] = {}
@@ -65,6 +65,12 @@ class SourceSheet:
                 printout.widths = {at: width_of(each) * points_per_width for at, each in enumerate(columns, 1)}
                 self._fill(printout)
                 yield printout
+
+    def _with_its_drawings(self, area: Area) -> Area:
+        """A chart that is partly in it is shown whole."""
+        parts = [area, *filter(area.overlaps, drawn_areas(self.workbook.package, self.worksheet))]
+        tops, lefts, bottoms, rights = zip(*map(astuple, parts), strict=True)
+        return Area(min(tops), min(lefts), max(bottoms), max(rights))
 
     def _named(self, name: str) -> list[Area]:
         """None where the name is a formula, such as one with OFFSET: all the sheet is then printed."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from bridge.calculation.engine import Engine
 from bridge.calculation.recalculation import Recalculation
 from bridge.calculation.region_settings import is_chinese
-from bridge.cells.address import OPEN
+from bridge.cells.address import OPEN, column_letters
 from bridge.cells.notes import first_cells
 from bridge.cells.region import Position, Region
 from bridge.cells.values import NOT_CALCULATED, Cell
@@ -43,6 +43,7 @@ _NOT_DRAWN = {
     "legacyDrawingHF": phrase("pictures in the header or footer", "页眉或页脚中的图片"),
 }
 _MOST_CELLS_COPIED = 3 * MOST_CELLS  # Not all of them need be printed.
+_BARS = phrase("data bars or icons whose scale is in other cells", "刻度取自其他单元格的数据条或图标")
 _TURNED_TEXT = phrase("the slant of turned text", "文字的旋转角度")
 
 
@@ -103,6 +104,7 @@ class _Printer:
         self._writer = CopyWriter(workbook, fonts)
         self._copy = PrintCopy("xlsx", self._writer.package)
         self._cell_count, self._scaled = 0, list[str]()
+        self._too_narrow: list[str] = []
         self._uncalculated, self._unformatted = list[Position](), Region()
 
     def add(self, name: str, cells: str | None) -> None:
@@ -161,6 +163,9 @@ class _Printer:
         setup = PageSetup(source.worksheet, sheet, printout)
         fitting = Fitting(printout, styles, styles.text_style, source.worksheet.usual_height)
         fitting.widen_columns()
+        self._too_narrow += [
+            f"{source.name}!{column_letters(printout.columns[at - 1])}" for at in sorted(fitting.too_narrow)
+        ]
         if is_one_picture:
             setup.make_one_picture()
         elif setup.keep_one_page_wide():
@@ -172,7 +177,10 @@ class _Printer:
         )
         spell_out_headers(sheet.section("headerFooter"), self._workbook.path.name, source.name)
         for rules in bars_and_icons(printout, source.worksheet):
-            sheet.insert(rules)
+            if rules is None:
+                self._copy.not_drawn.append(_BARS)
+            else:
+                sheet.insert(rules)
         self._writer.write(sheet, printout, source)
         found = {xml.local_name(each) for each in source.worksheet.root.iter(*(f"{{*}}{name}" for name in _NOT_DRAWN))}
         self._copy.not_drawn += [_NOT_DRAWN[name] for name in sorted(found)]
@@ -194,6 +202,10 @@ class _Printer:
             en = "The number format of {cells} could not be applied, so the plain number is printed."
             zh = "{cells} 的数字格式无法应用，已按原始数值打印。"
             yield warning("not_formatted", en, zh, cells=first_cells(self._unformatted))
+        if self._too_narrow:
+            en = "Widened here, since their numbers would show as #### in the workbook: columns {columns}."
+            zh = "以下各列在工作簿中过窄，数字会显示为 ####，此处已加宽：{columns}。"
+            yield note("widened", en, zh, columns=listed(dict.fromkeys(self._too_narrow)))
         if self._scaled:
             en, zh = "Scaled down to one page wide: {sheets}.", "以下工作表已缩小为一页宽：{sheets}。"
             yield note("scaled", en, zh, sheets=listed(dict.fromkeys(self._scaled)))

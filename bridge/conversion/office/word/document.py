@@ -18,14 +18,15 @@ from bridge.word.fields import Field, fields_in
 from bridge.word.file import WordFile
 from bridge.word.limits import Limit
 from bridge.word.markup import ID, VALUE, W, ancestor, find, find_every, is_on, replace, text_element, value_of, w
-from bridge.word.paragraphs import DELETED, Paragraph
+from bridge.word.revisions.changes import changes_in
+from bridge.word.revisions.resolving import resolve
 from bridge.word.stories import Story
+from bridge.word.structure import join_to_next
 
 _References = list[tuple[Element | None, Element]]
 """To headers and footers, each with its section."""
 
 _PARAGRAPHS = Limit(30_000, Text("paragraphs and cells in a document", "个段落和单元格/每份文档"))
-_INSERTED = ("ins", "moveTo")
 _RENUMBERED = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF", "TOC")
 _ACCEPTED = note(
     "changes_accepted",
@@ -39,9 +40,8 @@ def copy_of_word(package: EditablePackage, main: str, fonts: Fonts, job: Job) ->
     _PARAGRAPHS.check(sum(1 for _ in file.body.root.iter(f"{W}p")))
     formats, sure_to_print = Formats(file, fonts), _parts_sure_to_print(file)
     stories = [file.body, *file.stories("header", "footer", "footnotes", "endnotes")]
-    if any(
-        next(story.root.iter(*(W + name for name in (*DELETED, *_INSERTED))), None) is not None for story in stories
-    ):
+    if changes := changes_in(story.root for story in stories):
+        resolve((mark for change in changes for mark in change.marks), accept=True)
         copy.notes.append(_ACCEPTED)
     for story in stories:
         _remove_unused_notes(story, file.body)
@@ -78,10 +78,7 @@ def _remove_what_is_not_shown(story: Story) -> None:
     root = story.root
     # A text box is saved twice, and a list in it would be counted twice.
     xml.remove(each for each in root.iter("{*}Fallback") if each.find(f".//{W}txbxContent") is not None)
-    xml.remove(
-        row for row in root.iter(f"{W}tr") if find(row, "trPr/del") is not None or is_on(value_of(row, "trPr/hidden"))
-    )
-    xml.remove(cell for cell in root.iter(f"{W}tc") if find(cell, "tcPr/cellDel") is not None)
+    xml.remove(row for row in root.iter(f"{W}tr") if is_on(value_of(row, "trPr/hidden")))
     xml.remove(table for table in root.iter(f"{W}tbl") if next(table.iter(f"{W}tr"), None) is None)
     for paragraph in story.every_paragraph():
         for segment in list(paragraph.segments()):
@@ -94,26 +91,9 @@ def _remove_what_is_not_shown(story: Story) -> None:
             elif segment.kind == "fldChar" and segment.text and segment.run:  # A tick box or a list of the older kind.
                 segment.run.element.addprevious(w("r", text_element(segment.text)))
     for paragraph in story.every_paragraph():
-        _join_to_the_next_if_it_has_no_end(paragraph)
-    xml.remove(
-        root.iter(*(W + name for name in (*DELETED, "commentRangeStart", "commentRangeEnd", "rPrChange", "pPrChange")))
-    )
-    for inserted in list(root.iter(*(W + name for name in _INSERTED))):
-        replace(inserted, *inserted)
-
-
-def _join_to_the_next_if_it_has_no_end(paragraph: Paragraph) -> None:
-    element = paragraph.element
-    is_deleted = any(xml.local_name(mark) in DELETED for mark in find_every(element, "pPr/rPr/*"))
-    is_hidden = is_on(value_of(element, "pPr/rPr/vanish") or paragraph.setting("rPr/vanish"))
-    following = next(element.itersiblings(f"{W}p", f"{W}tbl"), None)
-    if not (is_deleted or is_hidden) or following is None or find(element, "pPr/sectPr") is not None:
-        return
-    if following.tag == f"{W}p":
-        start = len(find_every(following, "pPr"))
-        following[start:start] = [child for child in element if child.tag != f"{W}pPr"]
-    if following.tag == f"{W}p" or not any(each.text for each in paragraph.segments() if each.visibility == "shown"):
-        xml.remove([element])
+        if is_on(value_of(paragraph.element, "pPr/rPr/vanish") or paragraph.setting("rPr/vanish")):
+            join_to_next(paragraph.element)
+    xml.remove(root.iter(f"{W}commentRangeStart", f"{W}commentRangeEnd"))
 
 
 def _keep_fields_as_they_read(story: Story) -> None:
