@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.agreements import a_contract, a_notice
+from tests.support.contracts import a_contract, a_notice
 from tests.support.libreoffice import edited_by_libreoffice, needs_libreoffice, needs_uno
 from tests.support.random_edits import Editor
 from tests.support.revisions import settled, words_in

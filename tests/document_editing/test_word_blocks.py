@@ -4,7 +4,7 @@ import docx
 import pytest
 from docx.shared import Cm, Pt
 
-from tests.support.agreements import PRICES, a_contract, a_notice
+from tests.support.contracts import PRICES, a_contract, a_notice
 from tests.support.documents import word
 from tests.support.revisions import W, settled
 from tests.support.tracked import edited, paragraph, redline, refusal, root_of
@@ -117,6 +117,26 @@ def test_text_after_a_sections_last_paragraph_stays_in_that_section(desk):
     assert "section break" in look(path, "Pay by transfer.")
 
 
+def test_a_header_is_added_where_there_is_none(desk):
+    path = edited(desk, a_notice(), step("insert", after="header", text="内部资料"))
+    assert [each.text for each in docx.Document(path).sections[0].header.paragraphs] == ["内部资料"]
+
+
+def test_a_typed_clause_has_what_is_under_it_but_a_lists_last_item_has_not(desk):
+    lines = [
+        "第一条 范围",
+        "包括：",
+        "1. 仓库",
+        "2. 食堂",
+        "以上每月检查。",
+        "第二条 乙方应保密。",
+        "违者赔偿。",
+        "甲方（盖章）：",
+    ]
+    steps = step("insert", after="食堂", text="3. 车库"), step("delete", section="第二条")
+    assert texts(edited(desk, bytes_of(document_of(*lines)), *steps)) == [*lines[:4], "3. 车库", lines[4], lines[7]]
+
+
 def test_the_last_mark_of_a_story_is_never_tracked(desk):
     content = word(paragraph("One."), paragraph("Two."))
     added = edited(desk, content, step("insert", text="Three."), track_changes=True)
@@ -132,7 +152,7 @@ def test_a_deleted_section_takes_its_notes_comments_and_pictures_out_of_the_file
     parts = parts_of(path := desk.root / "a.docx")
     assert texts(path)[4] == "Prices"
     assert not any(b"trade terms" in data or b"warehouse" in data or "media" in name for name, data in parts.items())
-    assert "1 footnote and 1 comment" in notes
+    assert "1 footnote, 1 comment, 1 picture" in notes
     assert "table of contents" in notes
 
 

@@ -4,12 +4,13 @@ import io
 from functools import cache
 
 import docx
+from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.shared import Pt
 
-from tests.support.word import NAMESPACES, a_picture, add_field, add_runs, add_table, bytes_of, xml
+from tests.support.word import NAMESPACES, a_picture, add_field, add_runs, add_table, add_text_box, bytes_of, xml
 
 PRICES = [
     ["Group", "Item", "Price"],
@@ -24,8 +25,11 @@ _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
 @cache
-def a_contract(*, is_revised=False):
-    """`is_revised` adds another's tracked changes."""
+def a_contract(*, is_revised=False, is_for_libreoffice=False):
+    """`is_revised` adds another's tracked changes.
+
+    Headless LibreOffice can't show comments, updates references, and loses the tracked changes in a content control
+    or in a header that two sections share."""
     document = docx.Document()
     drop_unused_styles(document)
     document.sections[0].header.paragraphs[0].text = "Acme purchasing"
@@ -38,10 +42,12 @@ def a_contract(*, is_revised=False):
     _clause(document, "Orders are placed ", "in writing.")
     _bookmark(_clause(document, "Delivery takes ", "ten days."), "_Ref1", 4)
     _footnote(document, _clause(document, "Risk passes ", "on receipt."), "As in the trade terms.", "See the annex.")
-    add_field(_body(document, "Delay is judged by clause "), r"REF _Ref1 \r \h", "2")
+    delay = _body(document, "Delay is judged by clause ")
+    add_field(delay, "QUOTE 2" if is_for_libreoffice else r"REF _Ref1 \r \h", "2")
     document.add_heading("Packing", 2)
     commented = _body(document, "Boxes are ", "recycled.")
-    document.add_comment(commented.runs, "Ask the warehouse.", "Li")
+    if not is_for_libreoffice:
+        document.add_comment(commented.runs, "Ask the warehouse.", "Li")
     document.add_paragraph().add_run().add_picture(io.BytesIO(a_picture((120, 60))))
     document.add_paragraph("Figure 1 The seal", "Caption")
 
@@ -55,6 +61,11 @@ def a_contract(*, is_revised=False):
 
     _bookmark(document.add_heading("Signatures", 1), "_Toc3", 3)
     _body(document, "Each party keeps ", "one copy.")
+    if is_for_libreoffice:
+        document.sections[1].header.is_linked_to_previous = False
+    else:
+        _controls(document)
+        add_text_box(document.add_paragraph("Stamp here"), "Company seal")
     if is_revised:
         _revise(document)
     document.add_paragraph("Acme Limited").alignment = WD_ALIGN_PARAGRAPH.RIGHT
@@ -121,7 +132,8 @@ def _bookmark(paragraph, name, number):
 
 def _contents(document, headings):
     """One field, from the first entry to the last."""
-    entries = [document.add_paragraph() for _ in headings]
+    style = document.styles.add_style("toc 1", WD_STYLE_TYPE.PARAGRAPH)
+    entries = [document.add_paragraph(style=style) for _ in headings]
     code = r'<w:instrText xml:space="preserve"> TOC \o "1-1" \h </w:instrText>'
     for inner in ('<w:fldChar w:fldCharType="begin"/>', code, '<w:fldChar w:fldCharType="separate"/>'):
         entries[0]._p.append(xml(f"<w:r>{inner}</w:r>"))
@@ -158,6 +170,21 @@ def _prices(document):
     for cell in table.rows[0].cells:
         cell._tc.get_or_add_tcPr().append(xml('<w:shd w:val="clear" w:color="auto" w:fill="DDEBF7"/>'))
     table.rows[0]._tr.get_or_add_trPr().append(xml("<w:tblHeader/>"))
+
+
+def _controls(document):
+    def control(content):
+        return f"<w:sdt><w:sdtPr/><w:sdtContent>{content}</w:sdtContent></w:sdt>"
+
+    place = control("<w:r><w:t>Leeds</w:t></w:r>")
+    date = '<w:fldSimple w:instr="CREATEDATE"><w:r><w:t>May</w:t></w:r></w:fldSimple>'
+    for block in (
+        f'<w:p><w:r><w:t xml:space="preserve">Made at </w:t></w:r>{place}<w:r><w:t>/</w:t></w:r>{date}</w:p>',
+        control(
+            "<w:p><w:r><w:t>English law governs.</w:t></w:r></w:p><w:p><w:r><w:t>No waiver holds.</w:t></w:r></w:p>"
+        ),
+    ):
+        document.element.body.sectPr.addprevious(xml(block))
 
 
 def _revise(document):

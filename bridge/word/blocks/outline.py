@@ -33,6 +33,7 @@ _CLOSING = re.compile(
     r"(?i)特此.{0,6}$|此\s*致$|附\s*件\s*\d*\s*(?:[：:]|$)|[（(]?(?:以下|本页)无正文|.{0,12}[（(](?:盖章|签字|签章|公章)"
     r"|in witness whereof|signed (?:by|for)|(?:yours \w+|sincerely|\w+ regards),?$"
 )
+_UNIT = re.compile(r"(?i)单位\s*[：:]\s*\S{0,4}[元人吨个]|\bunits?:")  # Over a table.
 _WIDEST_HEADING = 80  # In half characters.
 BULLET = "•"
 
@@ -128,7 +129,7 @@ class Line:
     def is_closing(self) -> bool:
         """Whether it is of a signature block, or the like at the end of a document."""
         is_right = self.placed.paragraph.setting("pPr/jc") in ("right", "end")
-        return is_right or bool(_CLOSING.match(self.text.strip()))
+        return (is_right and not _UNIT.search(self.text)) or bool(_CLOSING.match(self.text.strip()))
 
     @cached_property
     def is_bold(self) -> bool:
@@ -185,10 +186,11 @@ def first_after_section(lines: Sequence[Line], heading: int) -> Line | None:
     levels, rank = list(depths(lines)), lines[heading].rank
     own, rest = levels[heading], range(heading + 1, len(lines))
     end = next((at for at in rest if own is None or ((depth := levels[at]) is not None and depth <= own)), None)
-    under = lines[heading + 1 : end]
-    is_last = end is None or lines[end].rank != rank
-    if is_last and rank and rank.is_of_items and not is_phrase(lines[heading].text):
-        under_list = next((line for line in under if line.rank is None), None)
-        return under_list or (None if end is None else lines[end])
-    closing = next((line for line in under if line.is_closing), None) if is_last else None
-    return closing or (None if end is None else lines[end])
+    under, following = lines[heading + 1 : end], None if end is None else lines[end]
+    if rank is None or (following and following.rank == rank):
+        return following
+    before = lines[heading - 1].rank if heading else None
+    is_in_a_list = not is_phrase(lines[heading].text) or rank.form.startswith(BULLET) or (before and before.is_of_items)
+    if rank.is_of_items and is_in_a_list:
+        return next((line for line in under if line.rank is None), following)
+    return next((line for line in under if line.is_closing), following)

@@ -183,7 +183,7 @@ def _take_look(tracker: Tracker, paragraph: Element, model: Element) -> None:
 
 def _with_whole_controls(blocks: Sequence[Element]) -> list[Element]:
     """A content control stands for its blocks if it has no others, unless nothing follows it."""
-    chosen, lifted = set(blocks), []
+    chosen, lifted = set(blocks), list[Element]()
     for parent, group in groupby(blocks, parent_of):
         shown = (each for each in parent.iterchildren(*_BLOCKS) if not _is_deleted(each))
         is_whole = parent.tag == f"{W}sdtContent" and chosen.issuperset(shown)

@@ -14,6 +14,8 @@ from bridge.word.revisions.tracker import Tracker, formats_of, runs_in
 from bridge.word.stories import Cell, WordTable
 from bridge.word.structure import parent_of
 
+_TALLEST_HEADER = 3
+
 
 @dataclass(frozen=True, eq=False)
 class TableRow:
@@ -43,11 +45,11 @@ def rows_of(table: Element) -> list[TableRow]:
 
 def header_length(rows: Sequence[TableRow]) -> int:
     """A title across the table counts, and so does a second row of headings that is merged with the first."""
-    marked = next((at for at, row in enumerate(rows) if not is_on(value_of(row.element, "trPr/tblHeader"))), len(rows))
+    marked = next((at for at, row in enumerate(rows) if not is_on(value_of(row.element, "trPr/tblHeader"))), 0)
     length = marked or 1 + (len(rows) > 2 and len(rows[0].cells) == 1 < len(rows[1].cells))
-    while length < len(rows) and rows[length].is_merged_upward:
-        length += 1
-    return length
+    merged = next((at for at in range(length, len(rows)) if not rows[at].is_merged_upward), len(rows))
+    is_of_headings = merged <= _TALLEST_HEADER and (merged < len(rows) or len(usual_rows(rows)) < len(rows))
+    return merged if is_of_headings else length
 
 
 def usual_rows(rows: Sequence[TableRow]) -> list[TableRow]:

@@ -11,13 +11,14 @@ from bridge.document_editing.word.edit import WordEdit
 from bridge.document_editing.word.finding import Match, SeveralMatches, Span, places_of
 from bridge.errors import Invalid
 from bridge.notes import Quote, phrase
-from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.passages.text import row_of
 from bridge.word.blocks.outline import Line, Rank, first_after_section, lines_of
 from bridge.word.blocks.placing import TABLE, Spot, Stretch, blocks_in, container_of
 from bridge.word.blocks.tables import rows_of
-from bridge.word.markup import W, ancestor, find_every
+from bridge.word.house_styles.margins import MARGINS, Margin, Margins
+from bridge.word.house_styles.parts import Parts
+from bridge.word.markup import W, ancestor
 from bridge.word.places import Locations, Placed
 from bridge.word.stories import Story, WordTable
 
@@ -198,20 +199,24 @@ class Chooser:
         if _TABLE_BY_NUMBER.fullmatch(words):
             return self.table(words)
         if words in ("start", "end"):
-            stories = [self._edit.file.body]
-        elif words in ("header", "footer"):
-            file = self._edit.file
-            usual = {each.get(LINK_ID) for each in find_every(file.body.root, f".//{words}Reference[@type='default']")}
-            stories = list(map(file.story, {part for link, part in file.linked(words).items() if link in usual}))
+            story = self._edit.file.body
+        elif margin := next((kind for kind in MARGINS if kind == words), None):
+            story = self._margin(margin)
         else:
             return None
-        if len(stories) != 1:
-            raise errors.NoSuchMargin(part=words)
-        [story] = stories
         container = next(story.root.iter(f"{W}body"), story.root)
         if not blocks_in(story, container):
             container.insert(0, container.makeelement(f"{W}p"))
         return Stretch(story, blocks_in(story, container))
+
+    def _margin(self, kind: Margin) -> Story:
+        """That of ordinary pages. It is added if the document has none."""
+        margins = Margins(Parts(self._edit.package, self._edit.file.main))
+        roots = [root for pages, root in margins.shown(kind) if pages == "default"]
+        self._edit.read_parts()
+        if len(roots) != 1:
+            raise errors.SeveralMargins(part=kind)
+        return next(story for story in self._edit.stories if story.root is roots[0])
 
     def _between(self, first: Placed, last: Placed) -> Stretch:
         """Where only one end is in a table, all of that table is meant."""

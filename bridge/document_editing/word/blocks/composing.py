@@ -40,12 +40,14 @@ def parsed(markdown: str) -> list[Block]:
 
 
 def rank_of(first: Block, surroundings: Surroundings) -> Rank | None:
-    """That of a text which begins with this block, if it is a heading or has a number."""
+    """That of a text which begins with this block, if it is a heading or gets a number."""
     if not isinstance(first, structure.Paragraph):
         return None
     label = typed_label(plain_text(first.spans))
     line = surroundings.for_label(label.text) if label else None
     line = line or (surroundings.for_heading(first.heading) if first.heading else None)
+    if not (label or first.heading) and (like := surroundings.for_text(plain_text(first.spans))) and like.placed.label:
+        return like.rank
     return line.rank if line else None
 
 

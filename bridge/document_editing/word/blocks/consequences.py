@@ -5,14 +5,20 @@ from collections.abc import Sequence
 from bridge.document_editing.word.blocks.choosing import Chooser
 from bridge.document_editing.word.edit import WordEdit
 from bridge.document_editing.word.finding import place_phrase
-from bridge.notes import listed, note, warning
+from bridge.notes import listed, note, phrase, warning
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.word.blocks.placing import Stretch
 from bridge.word.fields import fields_in
 from bridge.word.markup import ID, W, find_every
+from bridge.word.revisions.tracker import runs_in
 
 _REFERENCES = ("REF", "PAGEREF", "NOTEREF", "HYPERLINK")
+_ATTACHED = (
+    (("footnoteReference", "endnoteReference"), "{n:footnote}", "{n:,} 条脚注"),
+    (("commentReference",), "{n:comment}", "{n:,} 条批注"),
+    (("drawing", "pict", "object", "AlternateContent"), "{n:picture} or the like", "{n:,} 个图片或图形"),
+)
 
 
 def report_added(edit: WordEdit, blocks: Sequence[Element]) -> None:
@@ -25,11 +31,7 @@ def report_added(edit: WordEdit, blocks: Sequence[Element]) -> None:
 def tell_of_removal(edit: WordEdit, chooser: Chooser, stretch: Stretch) -> None:
     """Before it is deleted. A bookmark that is referred to stays, or Word would print an error for the reference."""
     _tell_of_contents(edit, chooser, stretch.blocks)
-    notes = len(stretch.every(f"{W}footnoteReference", f"{W}endnoteReference"))
-    if (comments := len(stretch.every(f"{W}commentReference"))) or notes:
-        en = "With the deleted text go {notes:footnote} and {comments:comment}."
-        zh = "随文字一并删除的还有 {notes:,} 条脚注和 {comments:,} 条批注。"
-        edit.note(note("attached", en, zh, notes=notes, comments=comments))
+    _tell_of_attached(edit, stretch)
     starts = {each.get(f"{W}name", ""): each for each in stretch.every(f"{W}bookmarkStart")}
     references = [(name, element) for name, element in _references(edit) if name in starts] if starts else []
     outside = [(name, element) for name, element in references if not stretch.holds(element)]
@@ -49,6 +51,14 @@ def tell_of_removal(edit: WordEdit, chooser: Chooser, stretch: Stretch) -> None:
 def tell_of_typed_numbers(edit: WordEdit) -> None:
     en = "The numbers of these clauses or headings are typed, so the others keep theirs. Renumber them with replace."
     edit.note(note("typed_numbers", en, "这些条款或标题的编号是手工输入的，其他编号没有改变。可用 replace 重新编号。"))
+
+
+def _tell_of_attached(edit: WordEdit, stretch: Stretch) -> None:
+    """The redline does not show these."""
+    content = [each for block in stretch.blocks for run in runs_in(block) for each in run]
+    counts = ((sum(xml.local_name(each) in names for each in content), en, zh) for names, en, zh in _ATTACHED)
+    if attached := [phrase(en, zh, n=count) for count, en, zh in counts if count]:
+        edit.note(note("attached", "Deleted with it: {things}.", "一并删除的有：{things}。", things=listed(attached)))
 
 
 def _tell_of_contents(edit: WordEdit, chooser: Chooser, blocks: Sequence[Element]) -> None:

@@ -41,9 +41,9 @@ class WhichPicture(Invalid):
     zh = "无法确定是哪张图片。正文中有 {pictures:,} 张图片。请给出序号（从 1 起）、图注中的文字，或 header、footer。"
 
 
-class NoSuchMargin(Invalid):
-    en = "The document has no single {part}. Quote words that are in the one that is meant."
-    zh = "文档没有唯一的 {part}。请引用其中的文字。"
+class SeveralMargins(Invalid):
+    en = "The document's sections do not share one {part}. Quote words that are in the one that is meant."
+    zh = "文档各节的 {part} 不同。请引用要修改的那一个中的文字。"
 
 
 class IntoItself(Invalid):

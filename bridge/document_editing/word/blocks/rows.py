@@ -143,7 +143,7 @@ def insert_rows(
         named = chooser.rows(beside, table=table)
         own = _Table(chooser, named.table)
         at = own.place_of(named.elements[-1]) + 1 if after else own.place_of(named.elements[0])
-        at = max(at, own.start) if after else at
+        at = max(at, own.start) if after else at  # Never amid the headings.
     else:
         own = _Table(chooser, chooser.table(table).blocks[0])
         at = own.end_of_records()
