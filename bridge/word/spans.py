@@ -9,7 +9,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.word.markup import W, find, find_every, keep_spaces, run_content, text_element, value_of, w
 from bridge.word.paragraphs import Paragraph, Segment, lowered, shown_text
-from bridge.word.revisions.tracker import Tracker, formats_of
+from bridge.word.revisions.tracker import DELETIONS, Tracker, formats_of
 from bridge.word.structure import content_of, parent_of
 
 _LOOK_OF_A_LINK = ("rStyle", "color", "u")
@@ -144,17 +144,19 @@ def _last_in_a_row(runs: list[Element]) -> Element:
 
 def _outside_link_or_field(run: Element, *, before: bool) -> Element:
     """What to put new words beside. At the edge of a link or a field they go outside it, as typed words do."""
-    parent = parent_of(run)
-    nearer = next(run.itersiblings(f"{W}r", preceding=before), None)
-    if nearer is None:
-        return parent if parent.tag in (f"{W}hyperlink", f"{W}fldSimple") else run
-    if _field_mark(nearer) != ("separate" if before else "end"):
+    link = next(run.iterancestors(f"{W}hyperlink", f"{W}fldSimple"), None)
+    holder = link if link is not None else next(run.iterancestors(f"{W}p"))
+    runs = [each for each in holder.iter(f"{W}r") if parent_of(each).tag not in DELETIONS]
+    earlier, later = runs[: runs.index(run)][::-1], runs[runs.index(run) + 1 :]
+    beside = earlier if before else later
+    if not beside:
+        return run if link is None else link
+    if _field_mark(beside[0]) != ("separate" if before else "end"):
         return run
-    earlier = (each for each in run.itersiblings(f"{W}r", preceding=True) if _field_mark(each) == "begin")
-    beginning = next(earlier, None)
+    beginning = next((each for each in earlier if _field_mark(each) == "begin"), None)
     if beginning is None or find(beginning, "fldChar/ffData") is not None:  # A form's field is there to be typed in.
         return run
-    return beginning if before else nearer
+    return beginning if before else beside[0]
 
 
 def _field_mark(run: Element) -> str | None:

@@ -78,6 +78,12 @@ CHANGES = {
     "marks within": (["ten", NOTE, BOOKMARK, " days"], "ten[^1] days", "a week", ["[-ten-]{+a+}^# [-days-]{+week+}"]),
     "in a link": (["See ", LINK], "our site", "our shop", ["See <our [-site-]{+shop+}>"]),
     "after a link": (["See ", LINK], "site", "site today", ["See <our site>{+ today+}"]),
+    "before an insertion in a link": (
+        [f'<w:hyperlink w:anchor="a">{run("our")}{inserted(" site")}</w:hyperlink>'],
+        "our",
+        "our own",
+        ["<our{+ own site+}>"],
+    ),
     "in another's insertion": ([inserted("one two three")], "two", "2", ["{+one [-two-]2 three+}"]),
     "around another's deletion": (["a", deleted("x"), "b c"], "ab c", "d c", ["[-a-]{+d+}[-xb-] c"]),
     "a new paragraph": (["One. Two."], "One. Two.", "One.\nMore.\nTwo.", ["One.[- -]{+¶+}", "{+More.¶+}", "Two."]),
