@@ -54,7 +54,7 @@ def view_page(
     page: int = 1,
     range: Annotated[str | None, Holds.RANGE] = None,
 ) -> Plan[Path]:
-    """See a page, slide or range drawn."""
+    """See a page, slide or range as it will print."""
     path, named_sheet = _with_sheet(path, workspace)
     file = workspace.file(path)
 

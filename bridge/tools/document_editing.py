@@ -86,6 +86,8 @@ def _facts(batch: "Batch") -> dict[str, object]:
     changes = [change for each in batch.edited for change in each.report.changes]
     # Of many files the first stands for all, since the same steps changed each.
     listed = batch.edited[0].report.changes[:_MOST_LISTED]
+    if not changes:
+        return written_files(files)
     return written_files(files) | {
         "total_changes": len(changes),
         "truncated": len(listed) < len(changes),

@@ -1,4 +1,4 @@
-"""Word documents, from Markdown or from a template."""
+"""New documents, from Markdown or from a template."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -24,12 +24,12 @@ _MOST_PER_PAGE = 100
 _FACTS = QUERY_FACTS | {"documents": Fact.PLAIN, "files_saved": Fact.PLAIN, "saved": Fact.SAVED, "slides": Fact.PLAIN}
 
 
-@tool(Text("Write a Word document", "生成 Word 文档"), returns=_FACTS, drop_rank=2)
+@tool(Text("Write a document", "生成文档"), returns=_FACTS, drop_rank=2)
 def write_document(
     workspace: Workspace,
     settings: Settings,
     job: Job,
-    path: Annotated[str, "a.docx or a.pdf; with sql, out/{column}.docx makes a file each", Holds.OUTPUT],
+    path: Annotated[str, "With sql, out/{column}.docx makes a file each", Holds.OUTPUT],
     markdown: Annotated[str | None, r"With ![](chart.png), \newpage, [TOC], <center>, <right>", Holds.CONTENT] = None,
     template: Annotated[str | None, "Or the user's .docx with placeholders", Holds.TEMPLATE] = None,
     sql: Annotated[str | None, "A SELECT with a column for each placeholder", Holds.QUERY] = None,
@@ -38,7 +38,7 @@ def write_document(
     per_page: Annotated[int, "Records to a page"] = 1,
     queries: Queries = None,
 ) -> Plan[Any]:
-    """Write a new Word document from Markdown, or fill a template once for each row of a query.
+    """Write a new Word file, PDF or slides from Markdown, or fill a template once for each row of a query.
     Never retype figures: give sql, and write {{column}} in the text. A table row such as | {{item}} | {{amount}} |
     repeats for each row of the result, or of the group; get totals with sum(x) OVER (). Money and dates are
     formatted for you, and {{金额大写}} spells out the column 金额; for a percentage use printf('%.1f%%', x).

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from inspect import getdoc
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import ValidationError, ValidatorFunctionWrapHandler, WithJsonSchema, WrapValidator
 
@@ -15,8 +15,10 @@ from bridge.document_editing import request as document_request
 from bridge.editing import request as workbook_request
 from bridge.errors import Invalid
 from bridge.language import Text
+from bridge.slides.markdown_help import SLIDES_HELP
 from bridge.steps import StepLabel, TypedStep, name_step
 from bridge.traits import Fact
+from bridge.word.markdown_help import WORD_HELP
 from bridge.workspace.actions import Consult
 
 _MOST_FAULTS = 5
@@ -95,6 +97,7 @@ def _list_schema(*common_fields: str) -> WithJsonSchema:
 
 _OF_WORKBOOKS, _OF_DOCUMENTS = Catalogue(workbook_request.STEPS), Catalogue(document_request.STEPS)
 CATALOGUES = {"edit_excel": _OF_WORKBOOKS, "edit_document": _OF_DOCUMENTS}
+_TOPICS = {"slides": SLIDES_HELP, "word": WORD_HELP}
 
 WorkbookSteps = Annotated[
     list[workbook_request.Step] | None,
@@ -113,16 +116,16 @@ DocumentSteps = Annotated[
 
 
 @tool(Text("Look up editing steps", "查看修改步骤的用法"), purpose="look", returns={"steps": Fact.PLAIN}, drop_rank=1)
-def explain_steps(actions: list[str], of: Literal["edit_excel", "edit_document"] = "edit_excel") -> Plan[None]:
-    """What these actions do, and what their fields take."""
-    helps = {
-        action: catalogue.help(action)
-        for catalogue in (*CATALOGUES.values(), CATALOGUES[of])
-        for action in actions
-        if action in catalogue.steps
-    }
+def explain_steps(actions: list[str]) -> Plan[None]:
+    """What these actions of edit_excel or edit_document do, and what their fields take."""
+    helps = {action: told for action in actions if (told := _TOPICS.get(action) or _help_of_each_tool(action))}
     if actions and not helps:
-        CATALOGUES[of].check_action(actions[0])
+        Catalogue({**_OF_WORKBOOKS.steps, **_OF_DOCUMENTS.steps}).check_action(actions[0])
     summary = Text(f"Looked up {', '.join(helps)}", f"已查看 {'、'.join(helps)} 的用法")
     explained = {action: helps.get(action, "There is no such action.") for action in actions}
     return Plan(Consult([]), lambda _: Result(summary, {"steps": explained}))
+
+
+def _help_of_each_tool(action: str) -> str:
+    helps = {name: catalogue.help(action) for name, catalogue in CATALOGUES.items() if action in catalogue.steps}
+    return "\n\n".join(told if len(helps) == 1 else f"In {name}: {told}" for name, told in helps.items())

@@ -5,6 +5,8 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
+from pydantic import WithJsonSchema
+
 from bridge.agent.tool import Plan, Result, tool
 from bridge.cells.values import NOT_CALCULATED
 from bridge.comparison.differences import Difference
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
 
 _COLUMNS = (Text("Cell", "单元格"), Text("Before", "修改前"), Text("After", "修改后"), Text("Formula", "公式"))
 _PENDING, _NO_FORMULA = Text("not yet calculated", "尚未计算"), Text("a value", "数值")
+# A row may be a list too, but a schema that said so would spell out every kind of cell, twice.
+_ROW_OBJECTS = WithJsonSchema({"type": "array", "items": {"type": "object", "additionalProperties": True}})
 
 _FACTS = {
     "sheet": Fact.SHEET,
@@ -59,7 +63,10 @@ def edit_excel(
     ] = None,
     header: Annotated[bool | None, "Also write the result's column names", Holds.WITH_HEADER] = None,
     append: Annotated[
-        list[dict[str, Any] | list[Any]] | None, "Rows for the table's end, keyed by heading", Holds.APPENDED_ROWS
+        list[dict[str, Any] | list[Any]] | None,
+        "Rows for the table's end, keyed by heading",
+        Holds.APPENDED_ROWS,
+        _ROW_OBJECTS,
     ] = None,
     clear: Annotated[list[str] | str | None, "Ranges to empty", Holds.CLEARED_RANGE] = None,
     formats: Annotated[

@@ -62,7 +62,7 @@ def split_pdf(
     folder: Annotated[str, Holds.OUTPUT],
     parts: list[str] | None = None,
 ) -> Plan[list[None]]:
-    """By page, or in parts like 1-3,5"""
+    """A file for each page, or each part like 1-3,5."""
     from bridge.document_editing.inputs import Inputs
     from bridge.document_editing.pdf.splitting import Splitter
 

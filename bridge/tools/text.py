@@ -19,7 +19,7 @@ from bridge.workspace.kinds import is_document, is_picture, is_recording, is_sec
 from bridge.workspace.splice import find_splice
 from bridge.workspace.text import MOST_CHARACTERS, read_lines, refuse_text_over_document
 
-Encoding = Annotated[str | None, "The file's encoding, if the detected one was wrong"]
+Encoding = Annotated[str | None, "If the detected one was wrong"]
 
 _READ_FACTS = {"text": Fact.TEXT, "encoding": Fact.PLAIN, "next_offset": Fact.PLAIN, "starts_at": Fact.DETAILS}
 

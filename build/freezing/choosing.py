@@ -60,8 +60,9 @@ def data_files(project: Path) -> list[tuple[str, str]]:
     """The plugins of the built-in catalogue are data: they are shown, hashed and copied."""
     files = (file for file in (project / "bridge").rglob("*") if file.is_file() and "__pycache__" not in file.parts)
     own = [file for file in files if file.suffix != ".py" or "shipped" in file.relative_to(project).parts]
-    others = [*collect_data_files("chardet"), *collect_data_files("docx"), *collect_dynamic_libs("xllamacpp")]
+    others = [file for package in ("chardet", "docx", "pptx") for file in collect_data_files(package)]
     others += [
+        *collect_dynamic_libs("xllamacpp"),
         *collect_data_files("formulon", includes=["**/*.wasm"]),
         *collect_dynamic_libs("wasmtime", search_patterns=["*.so", "*.dll", "*.dylib"]),
     ]

@@ -179,6 +179,9 @@ def every_call(folder, book, text_file, letter, first, pay):
     yield "write_document", {"path": f"docs/{{{first}}}.docx", "markdown": "{{金额}}", "sql": f"FROM {table}"}
     yield "write_document", {"path": "b.docx", "markdown": "Nothing"}
     yield "compare_files", {"a": letter, "b": "b.docx"}
+    steps = [{"action": "insert", "text": f"{{{{{first}}}}} {{{{{pay}}}}}"}]
+    yield "edit_document", {"path": letter, "steps": steps, "sql": f"FROM {table}", "save_as": f"e/{{{first}}}.docx"}
+    yield "edit_document", {"path": folder, "steps": [{"action": "replace", "old": "找", "new": "见"}], "save_as": "e"}
     yield "extract_table", {"files": [letter], "columns": ["a"], "save_as": "found.csv"}
     yield "edit_excel", {"path": book, "clear": ["A1:F4"], "save_as": "edited.xlsx"}
     for formula in ("=A1:Z99", '=TEXTJOIN("",TRUE,A1:Z99)', "=MAX(A1:Z99)", "=TOCOL(A1:Z99,1)"):

@@ -133,6 +133,8 @@ class FormatCells(StepWithLooks):
 
     may_add_sheet = True
 
+    rare_fields = ("strike", "border_color", "shrink", "indent", "rotation")
+
     action: Literal["format"]
     border_sides: Annotated[
         Literal["all", "outline", "inside", "top", "bottom", "left", "right"],

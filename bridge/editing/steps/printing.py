@@ -29,6 +29,8 @@ class PageSetup(BaseStep):
 
     other_names = {"fit_to_width": "fit_width", "paper_size": "paper", "repeat_rows": "title_rows"}
 
+    rare_fields = ("scale", "center", "gridlines", "title_columns")
+
     action: Literal["page_setup"]
     paper: Annotated[Literal["a3", "a4", "a5", "b4", "b5", "letter", "legal", "tabloid"] | None, spellings({})] = None
     orientation: Annotated[

@@ -41,6 +41,8 @@ class Highlight(StepWithLooks):
     Where rules overlap, the last one added wins.
     {"action": "highlight", "range": "A2:F99", "formula": "=AND(ISNUMBER($C2),$C2<60)", "fill": "FFC7CE"}"""
 
+    rare_fields = ("number_format", "italic", "underline", "strike", "border", "border_color")
+
     action: Literal["highlight"]
     formula: Annotated[str | None, Holds.FORMULA] = Field(
         default=None, description="As for the range's first cell. To Excel, an empty cell is 0"
