@@ -56,6 +56,7 @@ class FilledRecipe:
     """These three tell one run's data from another's that has the same name."""
     untouched: list[str] = field(default_factory=list)
     """The input files that are just as the saved job left them."""
+    saved_at: float = 0
     last_rows: dict[str, int] = field(default_factory=dict)
     kept_columns: dict[str, list[str]] = field(default_factory=dict)
 
@@ -136,7 +137,8 @@ def fill(recipe: Recipe, choices: RunChoices, workspace: Workspace, job: Job, sa
     filled = replace(filled, months={name: months_of(dates[name]) for name in dates}, dates=dates, digests=digests)
     same = (file for name, file in inputs.items() if file == recipe.inputs[name])
     untouched = [file for file in same if not files.is_newer(file, saved_at)]
-    filled = replace(filled, untouched=untouched, last_rows=recipe.last_rows, kept_columns=recipe.kept_columns)
+    filled = replace(filled, untouched=untouched, saved_at=saved_at)
+    filled = replace(filled, last_rows=recipe.last_rows, kept_columns=recipe.kept_columns)
     if not (saved and run_period) or run_period.period.overlaps(saved):
         return filled
     pairs, periods = zip(filled.steps, saved_steps, strict=True), (saved, run_period.period)

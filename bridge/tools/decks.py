@@ -67,7 +67,7 @@ def deck_plan(
     from bridge.document_editing.slides.new_deck import new_deck
     from bridge.mail_merge.errors import OverTheTemplate
     from bridge.mail_merge.sources import MarkdownSource
-    from bridge.tools.results.tables import working_of
+    from bridge.tools.results.tables import sources_of
 
     inputs, looks = Inputs(file.workspace, job), [name for name in dict.fromkeys(looks) if name not in _BUILT_IN]
     if not markdown and looks and looks[0].lower().endswith((".md", ".markdown", ".txt")):
@@ -80,9 +80,8 @@ def deck_plan(
     unnamed = [NamedQuery(name=UNNAMED, sql=sql)] if sql else []
     deck = new_deck(markdown or "", next(iter(looks), None), _by_name([*unnamed, *queries]), inputs)
 
-    shown, facts = TextView(text=markdown or ""), written_file(file) | {"slides": deck.slides}
-    if sources := [source for answer in inputs.answers for source in working_of(answer).sources]:
-        facts["sources"] = list({repr(source): source.model_dump() for source in sources}.values())
+    shown = TextView(text=markdown or "")
+    facts = written_file(file) | {"slides": deck.slides} | sources_of(inputs.answers)
     summary = Text(f"Wrote {file} · {count(deck.slides, 'slide')}", f"已生成 {file} · 共 {deck.slides} 页")
     result = Result(summary, facts, shown, notes=[*notes, *deck.notes])
     return Plan(Derive(inputs.files, Write(file, lambda target: target.write(deck.content), shown)), lambda _: result)

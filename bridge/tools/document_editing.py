@@ -45,7 +45,7 @@ def edit_document(
     """Change a Word, PowerPoint or PDF file in place, or fill in a form. Never retype figures: use sql."""
     from bridge.document_editing.batch import Batch
     from bridge.document_editing.inputs import Inputs
-    from bridge.tools.results.tables import working_of
+    from bridge.tools.results.tables import sources_of
 
     inputs = Inputs(workspace, job)
     batch = Batch(path, save_as, sql, inputs)
@@ -57,10 +57,8 @@ def edit_document(
 
     def report(_: object) -> Result:
         facts = _facts(batch)
-        if read := [source.model_dump() for answer in inputs.answers for source in working_of(answer).sources]:
-            facts = {"sources": read} | facts
-        notes = [*_notes(batch), *(note for answer in inputs.answers for note in answer.notes)]
-        return Result(_summary(batch), facts, redline, notes=notes)
+        notes = dict.fromkeys([*_notes(batch), *(note for answer in inputs.answers for note in answer.notes)])
+        return Result(_summary(batch), sources_of(inputs.answers) | facts, redline, notes=list(notes))
 
     return Plan(Derive([*dict.fromkeys(sources), *inputs.files], action), report)
 

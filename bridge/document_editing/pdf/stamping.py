@@ -192,7 +192,7 @@ def _nearest(words: str, texts: dict[int, str]) -> Phrase:
 
 
 def _place(number: int, context: str) -> Phrase:
-    shown = Quote(well_formed(" ".join(context.split())[:80]), "text")
+    shown = Quote(well_formed(" ".join(context.split())[:80]), "passage")
     return phrase("page {number} “{shown}”", "第 {number} 页“{shown}”", number=number, shown=shown)
 
 

@@ -16,6 +16,7 @@ from bridge.recipes.inputs.row_options import without_row_options
 from bridge.recipes.inputs.tables import TableReader
 from bridge.recipes.recipe import Step
 from bridge.traits import Argument, Arguments, Holds
+from bridge.workspace.kinds import is_table
 
 _REMOVING = ("delete_rows", "delete_cells", "move_rows")
 _CHANGING_THE_ROWS = (
@@ -23,6 +24,10 @@ _CHANGING_THE_ROWS = (
     *("append", "write_query", "add_sheet", "copy_sheet", "rename_sheet", "pivot"),
 )
 _ADDING = ("insert_rows", "insert_columns", "insert_cells", "split_column", "join_columns", "chart", "picture")
+_CUMULATIVE_IN_DOCUMENTS = (
+    *("insert", "comment", "add_slides", "copy_slide", "move_slides", "delete_slides"),
+    *("rotate", "number_pages", "watermark", "stamp", "add_pages", "delete_pages", "move_pages"),
+)
 _DISPLACING = (*_REMOVING, "delete_columns", "move_columns", "move_cells")
 _ROW = re.compile(r"\d+")
 
@@ -104,9 +109,12 @@ def with_doubts_unsettled(step: Step) -> Step:
 
 def builds_on_itself(step: Step) -> bool:
     """Whether making the edit twice differs from making it once, as a raise of 5% does."""
+    is_a_document = not is_table(step.given.get(Holds.EDITED) or "")
     for group in step.given.groups():
         action = group.values.get("action")
         if action in _ADDING or (action in _DISPLACING and group.get(Holds.RANGE)):
+            return True
+        if is_a_document and action in _CUMULATIVE_IN_DOCUMENTS:
             return True
         for target, expression in assignments_in(group.get(Holds.ASSIGNMENTS) or "").items():
             if heading_key(target) in (heading_key(token.value) for token in code_tokens(expression)):

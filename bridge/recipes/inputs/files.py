@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date
+from pathlib import Path
 
 from bridge.cells.values import as_text, heading_key
 from bridge.errors import DeskhandError
@@ -53,6 +54,12 @@ def data_inputs(recipe: Recipe) -> list[str]:
     return [name for name in recipe.inputs if name not in others]
 
 
+def last_touched(path: Path) -> float:
+    """When it was changed, or came here: a copy keeps its original's date."""
+    status = path.stat()
+    return max(status.st_mtime, status.st_ctime)
+
+
 def holding(dates: Dates, grain: Grain) -> Period | None:
     """The one month, quarter or year in which nearly all the dates lie, if there is one."""
     periods = Dates()
@@ -97,8 +104,7 @@ class InputFiles:
         return name in self._recipe.digests and self.digest(file) == self._recipe.digests[name]
 
     def is_newer(self, file: str, moment: float) -> bool:
-        statuses = (place.path.stat() for place in self._tables.files(file))
-        return any(max(status.st_mtime, status.st_ctime) > moment for status in statuses)
+        return any(last_touched(place.path) > moment for place in self._tables.files(file))
 
     def dates(self, name: str, file: str) -> Iterator[tuple[str, Dates]]:
         """Of each column of dates or months, with `file` as that input. What can't be read tells nothing."""

@@ -15,7 +15,7 @@ from bridge.job import Job
 from bridge.language import Text, some
 from bridge.recipes.filling import FilledRecipe
 from bridge.recipes.inputs.edit_steps import builds_on_itself
-from bridge.recipes.inputs.files import has_moved_from
+from bridge.recipes.inputs.files import has_moved_from, last_touched
 from bridge.recipes.inputs.tables import TableReader, appends
 from bridge.recipes.periods import period_in
 from bridge.recipes.recipe import Months, Step
@@ -23,6 +23,7 @@ from bridge.recipes.running.overwritten_cells import WrittenCells, blocks_of, is
 from bridge.traits import Arguments, Holds
 from bridge.workspace.actions import Action, Outcome
 from bridge.workspace.folder import Place, Workspace
+from bridge.workspace.named_files import names_many
 
 _MOST_KEPT = 20_000
 
@@ -69,16 +70,20 @@ class Outputs:
         now, warnings = some(_origin_of(self._now).sources), list[Text]()
         edited = step.given.get(Holds.EDITED)
         if edited and action.displaced and not action.replacements:
-            file = self._workspace.file(edited)
-            others += self._cells_of_others(step, self._saved.steps[index], file)
-            # A list, so that every append is noted for the next run.
-            repeats = [self._was_appended(index, group, file) for group in step.given.groups() if appends(group)]
-            if any(repeats):
-                en = f"{file} already has the rows from {now.en}. This run would add them again."
-                warnings.append(Text(en, f"{file} 中已有来自 {now.zh} 的行。本次运行将再添加一遍。"))
-            if builds_on_itself(step) and self._is_edited_already(file):
-                en = f"These steps have been made in {file} already. This run would make them a second time."
-                warnings.append(Text(en, f"{file} 已经执行过这些步骤。本次运行将再执行一遍。"))
+            if names_many(edited, self._workspace):
+                files = [Place(self._workspace, path) for path in action.displaced]
+            else:
+                files = [file := self._workspace.file(edited)]
+                others += self._cells_of_others(step, self._saved.steps[index], file)
+                # A list, so that every append is noted for the next run.
+                repeats = [self._was_appended(index, group, file) for group in step.given.groups() if appends(group)]
+                if any(repeats):
+                    en = f"{file} already has the rows from {now.en}. This run would add them again."
+                    warnings.append(Text(en, f"{file} 中已有来自 {now.zh} 的行。本次运行将再添加一遍。"))
+            if builds_on_itself(step) and (done := [each for each in files if self._is_edited_already(each, edited)]):
+                names = some(map(str, done))
+                en = f"These steps have been made in {names.en} already. This run would make them a second time."
+                warnings.append(Text(en, f"{names.zh} 已经执行过这些步骤。本次运行将再执行一遍。"))
         if others:
             names = some(others)
             en = f"What is in {names.en} now was made from other data. This run, on {now.en}, would replace it."
@@ -112,9 +117,10 @@ class Outputs:
         has_moved = any(has_moved_from(old, dates[name]) for name, old in origin.months.items() if name in dates)
         return origin.sources == _origin_of(self._now).sources and not has_moved
 
-    def _is_edited_already(self, file: Place) -> bool:
+    def _is_edited_already(self, file: Place, named_as: str) -> bool:
         """It is as the saved job or an earlier run left it, which had these same inputs."""
-        is_as_left = str(file) in self._now.untouched or _version(file.path) in self._left_by_runs
+        is_untouched = named_as in self._saved.inputs.values() and last_touched(file.path) <= self._now.saved_at
+        is_as_left = is_untouched or _version(file.path) in self._left_by_runs
         return is_as_left and self._is_ours(self._before[file.path])
 
     def _cells_of_others(self, step: Step, saved: Step, file: Place) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Rows as the screen and the model get them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
@@ -102,3 +102,9 @@ def shown(cell: object) -> str:
         case int() | list() | dict():
             return str(cell)
     return str(spell(cast(Cell, cell)))
+
+
+def sources_of(answers: Iterable["Answer"]) -> dict[str, object]:
+    """The fact that names each table which the queries read, if there were any."""
+    sources = {repr(source): source.model_dump() for answer in answers for source in working_of(answer).sources}
+    return {"sources": list(sources.values())} if sources else {}
