@@ -245,6 +245,13 @@ def test_rows_move_and_a_table_goes_with_its_last_row(desk):
     assert redline(edited(desk, content, step("delete_rows", row="Name", through="Bob"))) == ["Before.", "After."]
 
 
+def test_a_tracked_table_in_a_row_that_is_then_deleted_leaves_no_empty_table(desk):
+    steps = step("insert", after="Toner", text="| a | b |\n|---|---|\n| 1 | 2 |"), step("delete_rows", row="410.00")
+    path = edited(desk, a_contract(), *steps, track_changes=True)
+    assert count(path, "tbl") == 1
+    assert settled(path, "reject") == settled(a_contract(), "reject")
+
+
 def test_words_are_formatted_across_runs_and_their_paragraph_is_laid_out(desk):
     looks = {"bold": True, "size": "小四号", "font": "楷体", "colour": "红色", "highlight": True, "underline": True}
     layout = {

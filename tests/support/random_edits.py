@@ -56,6 +56,8 @@ class Editor:
         for number in range(8 * length):
             step = _step(chance, untracked, number)
             try:
+                if step["action"] == "move":  # That of a chart is refused only when it is tracked.
+                    self.edit(untracked, [step], track=True)
                 untracked = self.edit(untracked, [step])
             except Invalid:
                 continue

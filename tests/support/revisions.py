@@ -11,6 +11,9 @@ _PREFIXES = {"w": W[1:-1]}
 _ADDED, _REMOVED = ("ins", "moveTo"), ("del", "moveFrom")
 _CHANGES = ("rPrChange", "pPrChange", "tcPrChange", "trPrChange")
 _NOT_FORMATS = (*_ADDED, *_REMOVED, *_CHANGES, "rPr", "sectPr")
+# What the schemas allow and Word does not: a table with no rows, a cell that ends with one, deleted text out of place.
+_DAMAGE = """//w:tbl[not(.//w:tr)] | //w:tc/w:tbl[not(following-sibling::w:p or following-sibling::w:sdt)]
+    | //w:tc[not(.//w:p)] | //w:delText[not(ancestor::w:del or ancestor::w:moveFrom)] | //w:del/w:r/w:t"""
 _TEXTS = ".//w:t/text() | .//w:delText/text()"
 
 
@@ -20,6 +23,7 @@ def settled(file, verdict):
     names = re.compile(r"word/(document|header|footer|footnotes|endnotes)\d*\.xml")
     roots = {name: etree.fromstring(data) for name, data in parts_of(file).items() if names.fullmatch(name)}
     for root in roots.values():
+        assert not _every(root, _DAMAGE)
         _settle(root, is_accepted=verdict == "accept")
     notes = {(note.tag, note.get(f"{W}id")): note for name in roots if "notes" in name for note in roots[name]}
     return [line for name in sorted(roots) if "notes" not in name for line in _outline(roots[name], notes)]
@@ -63,8 +67,6 @@ def _spell_out(field):
 
 
 def _settle(root, is_accepted):
-    for field in _every(root, "//w:fldSimple"):
-        _spell_out(field)
     gone, kept = (_REMOVED, _ADDED) if is_accepted else (_ADDED, _REMOVED)
     for change in list(root.iter(*(W + name for name in _CHANGES))):
         properties = change.getparent()
@@ -79,8 +81,10 @@ def _settle(root, is_accepted):
     for name in gone:
         for element in _every(root, f"//w:tr[w:trPr/w:{name}] | //w:{name}[not(parent::w:rPr or parent::w:trPr)]"):
             _drop(element)
-    for table in _every(root, "//w:tbl[not(.//w:tr)]"):
-        _drop(table)
+    for emptied in _every(root, "//w:tbl[not(.//w:tr)] | //w:fldSimple[not(.//w:r)]"):
+        _drop(emptied)
+    for field in _every(root, "//w:fldSimple"):
+        _spell_out(field)
     for paragraph in _every(root, f"//w:p[w:pPr/w:rPr[w:{gone[0]} or w:{gone[1]}]]"):
         following = _every(paragraph, "following-sibling::*[self::w:p or self::w:tbl or self::w:sdt][1]")
         content = _every(paragraph, "*[not(self::w:pPr)]")

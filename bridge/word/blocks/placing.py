@@ -21,6 +21,7 @@ from bridge.word.structure import RANGE_MARKS, content_of, parent_of
 PARAGRAPH, TABLE, CONTROL = f"{W}p", f"{W}tbl", f"{W}sdt"
 _BLOCKS = (PARAGRAPH, TABLE, CONTROL, f"{W}customXml", f"{W}altChunk")
 _CONTAINERS = tuple(W + name for name in ("body", "tc", "txbxContent", "hdr", "ftr", "footnote", "endnote"))
+_FIELD_CODE = (f"{W}fldChar", f"{W}instrText")
 _NOTE_NUMBERS = (f"{W}footnoteRef", f"{W}endnoteRef")
 
 
@@ -58,7 +59,7 @@ def blocks_in(story: Story, container: Element) -> list[Element]:
 
 def neighbour(block: Element, *, before: bool = False) -> Element | None:
     """The next block, or the one before, as if every tracked change were accepted."""
-    return next((each for each in block.itersiblings(*_BLOCKS, preceding=before) if not _is_deleted(each)), None)
+    return next((each for each in block.itersiblings(*_BLOCKS, preceding=before) if not is_deleted(each)), None)
 
 
 def ends_section(block: Element | None) -> bool:
@@ -185,7 +186,7 @@ def _with_whole_controls(blocks: Sequence[Element]) -> list[Element]:
     """A content control stands for its blocks if it has no others, unless nothing follows it."""
     chosen, lifted = set(blocks), list[Element]()
     for parent, group in groupby(blocks, parent_of):
-        shown = (each for each in parent.iterchildren(*_BLOCKS) if not _is_deleted(each))
+        shown = (each for each in parent.iterchildren(*_BLOCKS) if not is_deleted(each))
         is_whole = parent.tag == f"{W}sdtContent" and chosen.issuperset(shown)
         lifted += [parent_of(parent)] if is_whole and neighbour(parent_of(parent)) is not None else group
     return lifted if lifted == blocks else _with_whole_controls(lifted)
@@ -265,11 +266,12 @@ def _is_table(block: Element | None) -> bool:
     return block is not None and block.tag == TABLE
 
 
-def _is_deleted(block: Element) -> bool:
+def is_deleted(block: Element) -> bool:
+    """Whether tracked changes have deleted all that shows of it."""
     if block.tag == TABLE:
         return next(WordTable(block).rows(), None) is None
     if block.tag == CONTROL:
         inner = [each for content in find_every(block, "sdtContent") for each in content.iterchildren(*_BLOCKS)]
-        return all(map(_is_deleted, inner))
+        return all(map(is_deleted, inner))
     is_marked = any(find(block, f"pPr/rPr/{name}") is not None for name in ("del", "moveFrom"))
-    return is_marked and not runs_in(block)
+    return is_marked and all(each.tag in _FIELD_CODE for run in runs_in(block) for each in content_of(run))

@@ -98,7 +98,7 @@ class Tracker:
                 kept.append(run)
                 continue
             parent.remove(run)
-            if parent.tag in INSERTIONS and not len(parent):
+            if parent.tag in (*INSERTIONS, f"{W}fldSimple") and not len(parent):
                 xml.remove([parent])
         for run in kept:
             for child in run:
@@ -115,6 +115,8 @@ class Tracker:
             return
         for row in own if own != rows else ():
             remove_keeping_ranges(row)
+        for table in [each for each in _own(element, "tbl") if find(each, ".//tr") is None]:
+            remove_keeping_ranges(table)
         self.delete_runs(runs_in(element))
         for row in _own(element, "tr"):
             self._mark_row(row, "del")

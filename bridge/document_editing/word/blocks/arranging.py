@@ -23,6 +23,7 @@ from bridge.word.blocks.placing import (
     container_of,
     ends_section,
     is_blank,
+    is_deleted,
     put,
     remove,
 )
@@ -111,10 +112,11 @@ def move_picture(edit: WordEdit, chooser: Chooser, picture: Shown, spot: Spot) -
 
 def _put(edit: WordEdit, spot: Spot, blocks: Sequence[Element]) -> None:
     """In a document or a header that was empty, no empty line stays."""
-    is_empty = is_blank(spot.block) and blocks_in(spot.story, container_of(spot.block)) == [spot.block]
+    old = blocks_in(spot.story, container_of(spot.block))
+    is_empty = all(map(is_blank, old)) and sum(not is_deleted(block) for block in old) == 1
     put(edit.tracker, spot, blocks)
     if is_empty:
-        remove(edit.tracker, Stretch(spot.story, [spot.block]))
+        remove(edit.tracker, Stretch(spot.story, old))
     report_added(edit, blocks)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from bridge.document_editing.word.blocks import errors
 from bridge.document_editing.word.edit import WordEdit
@@ -14,12 +14,13 @@ from bridge.notes import Quote, phrase
 from bridge.ooxml.xml import Element
 from bridge.passages.text import row_of
 from bridge.word.blocks.outline import Line, Rank, first_after_section, lines_of
-from bridge.word.blocks.placing import TABLE, Spot, Stretch, blocks_in, container_of
+from bridge.word.blocks.placing import TABLE, Spot, Stretch, blocks_in, container_of, is_deleted
 from bridge.word.blocks.tables import rows_of
 from bridge.word.house_styles.margins import MARGINS, Margin, Margins
 from bridge.word.house_styles.parts import Parts
 from bridge.word.markup import W, ancestor
 from bridge.word.places import Locations, Placed
+from bridge.word.revisions.tracker import runs_in
 from bridge.word.stories import Story, WordTable
 
 _HOW = phrase("quote more of the words, or give near", "多引用一些文字，或给出 near")
@@ -100,7 +101,7 @@ class Chooser:
         inside = None if within is None else set(self.paragraphs_in(within))
 
         def fits(match: Match) -> bool:
-            return inside is None or self.placed(match.placed.element) in inside
+            return inside is None or self.placed(_identity(match.placed)) in inside
 
         if is_every:
             return [span for match in self._matches(words, fits, errors.NotThere, self._near) for span in match.spans]
@@ -111,7 +112,11 @@ class Chooser:
         start = self.match(first, self._is_in_heading, errors.NotAHeading)
         end = self.match(last, lambda match: _follows(match, start), errors.NotAfterTheStart) if last else start
         blocks = self._between(start.placed, end.placed).blocks
-        rest = self._section_of(end.placed).blocks if self._is_in_heading(end) and end.placed.element in blocks else []
+        rest = (
+            self._section_of(end.placed).blocks
+            if self._is_in_heading(end) and _shown_elements(end.placed)[0] in blocks
+            else []
+        )
         return Stretch(start.placed.story, list(dict.fromkeys([*blocks, *rest])))
 
     def rank_of(self, block: Element) -> Rank | None:
@@ -174,7 +179,7 @@ class Chooser:
         words: str,
         fits: Callable[[Match], bool] | None = None,
         otherwise: type[Invalid] = errors.NotInATable,
-        key: Callable[[Match], Hashable] = lambda match: match.placed.element,
+        key: Callable[[Match], Hashable] = lambda match: _identity(match.placed),
     ) -> Match:
         """Matches with one `key` count as one. A paragraph that is quoted whole wins, as it has no more to quote."""
         matches = self._matches(words, fits, otherwise)
@@ -231,12 +236,12 @@ class Chooser:
     def _section_of(self, heading: Placed) -> Stretch:
         start = _shown_elements(heading)[0]
         lines, blocks = self.lines_in(container_of(start)), blocks_in(heading.story, container_of(start))
-        at = [line.placed.element for line in lines].index(heading.element)
+        at = [_identity(line.placed) for line in lines].index(_identity(heading))
         following = first_after_section(lines, at)
         stop = blocks.index(following.placed.paragraph.elements[0]) if following else len(blocks)
         chosen = blocks[blocks.index(start) : stop]
         if following is None or following.rank != lines[at].rank:  # The space before what follows stays.
-            while chosen[-1].tag != TABLE and next(chosen[-1].iter(f"{W}t", f"{W}drawing", f"{W}pict"), None) is None:
+            while (last := self.placed(chosen[-1])) and not (last.text.strip() or _has_drawing(last)):
                 chosen.pop()
         return Stretch(heading.story, chosen)
 
@@ -277,9 +282,17 @@ class Chooser:
 def _shown_elements(placed: Placed) -> list[Element]:
     """Less the deleted paragraphs before it."""
     elements = [each for each in placed.paragraph.elements if each.getparent() is not None]
-    texts = (each.element for each in placed.paragraph.segments() if each.visibility == "shown" and each.text)
-    first = next((ancestor(text, "p") for text in texts), None)
-    return elements[elements.index(first) if first in elements else -1 :]
+    return list(dropwhile(is_deleted, elements)) or elements[-1:]
+
+
+def _identity(placed: Placed) -> Element:
+    """The same in every walk of the file. Its last element is not, where a deleted mark stands before a table."""
+    return placed.paragraph.elements[0]
+
+
+def _has_drawing(placed: Placed) -> bool:
+    runs = (run for element in placed.paragraph.elements for run in runs_in(element))
+    return any(True for run in runs for _ in run.iter(f"{W}drawing", f"{W}pict", f"{W}object"))
 
 
 def _outward(paragraph: Element) -> list[Element]:
@@ -296,7 +309,7 @@ def _row_of(match: Match) -> Element:
 
 
 def _follows(match: Match, start: Match) -> bool:
-    is_same_text = match.flow.paragraphs[0].element is start.flow.paragraphs[0].element
+    is_same_text = _identity(match.flow.paragraphs[0]) is _identity(start.flow.paragraphs[0])
     return is_same_text and match.found.start >= start.found.start
 
 

@@ -35,7 +35,9 @@ class Shown(NamedTuple):
     @property
     def is_alone(self) -> bool:
         """Whether its paragraph is there only for it."""
-        content = (each for run in runs_in(self.placed.element) for each in content_of(run))
+        content = (
+            each for element in self.placed.paragraph.elements for run in runs_in(element) for each in content_of(run)
+        )
         others = (each for each in content if each is not self.drawing)
         return not self.placed.text.strip() and all(
             each.tag in (f"{W}t", f"{W}tab", f"{W}lastRenderedPageBreak") for each in others
