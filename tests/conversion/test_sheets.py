@@ -125,7 +125,7 @@ def test_a_text_that_its_neighbour_would_cut_off_is_whole(printed):
 
     pdf = printed("a.xlsx", built(fill))
     left, top, right, bottom = bounds_of(red_in(pixels_of(pdf.path)))
-    assert (right - left < 60, bottom - top > 150, pdf.warnings) == (True, True, {})
+    assert (right - left < 230, bottom - top > 35, pdf.warnings) == (True, True, {})
 
 
 def test_conditional_colours_follow_cells_that_are_not_printed(printed):

@@ -16,7 +16,7 @@ from bridge.workbook.styles import Format, Styles
 
 _PADDING, _INDENT = 5.5, 9  # Points, as the converter sets a cell.
 _LINE_SPACING, _TIGHTEST_SPACING = 1.35, 1.15
-_WIDEST_LABEL = 220
+_WIDEST_LABEL, _MOST_LINES = 220, 3
 _SMALLEST_FONT, _FEWEST_DECIMALS = 5, 4
 _STACKED = 255
 _UNBREAKABLE = re.compile(r"[!-~]+ *|.")
@@ -63,6 +63,9 @@ class Fitting:
                 self.too_narrow.add(area.right)
             if not is_text or (needed <= _WIDEST_LABEL and needed > self._room(place, cell, math.inf)):
                 self._printout.widths[area.right] += _lacking(needed, self._printout.width_of(area))
+            elif needed > _MOST_LINES * self._room(place, cell, math.inf):  # It is wrapped, but not into a tall strip.
+                wanted = min(needed / _MOST_LINES, _WIDEST_LABEL)
+                self._printout.widths[area.right] += _lacking(wanted, self._printout.width_of(area))
 
     def wrap_and_heighten(self, page_width: float) -> None:
         printout = self._printout
