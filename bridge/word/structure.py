@@ -65,6 +65,11 @@ def join_to_next(paragraph: Element) -> None:
         xml.remove([paragraph])
     elif find(paragraph, ".//r") is None and not _is_needed(paragraph):
         remove_keeping_ranges(paragraph)
+    elif (
+        _holds_only_comments(paragraph) and (earlier := paragraph.getprevious()) is not None and earlier.tag == f"{W}p"
+    ):
+        earlier.extend(content_of(paragraph))
+        xml.remove([paragraph])
 
 
 def remove_keeping_ranges(element: Element) -> None:
@@ -78,6 +83,12 @@ def parent_of(element: Element) -> Element:
     parent = element.getparent()
     assert parent is not None
     return parent
+
+
+def _holds_only_comments(paragraph: Element) -> bool:
+    """As is left when the move of a paragraph with a comment is rejected."""
+    content = {each.tag for run in find_every(paragraph, ".//r") for each in content_of(run)}
+    return content == {f"{W}commentReference"} and find(paragraph, "pPr/sectPr") is None
 
 
 def _is_needed(paragraph: Element) -> bool:

@@ -206,12 +206,13 @@ def test_a_section_moves_past_all_that_is_under_a_heading(desk):
 
 
 def test_a_tracked_move_is_one_move_and_rejecting_it_loses_no_comment(desk):
-    path = edited(desk, a_contract(), step("move", paragraph="Boxes are", before="Packing"), track_changes=True)
+    path = edited(desk, a_contract(), step("move", paragraph="Boxes are", before="table 1"), track_changes=True)
     starts = [next(root_of(path).iter(f"{W}move{end}RangeStart")) for end in ("From", "To")]
     assert starts[0].get(f"{W}name") == starts[1].get(f"{W}name")
     assert (count(path, "ins"), count(path, "del")) == (0, 0)
     path = edited(desk, path.read_bytes(), step("reject_changes"))
     assert [comment.text for comment in docx.Document(path).comments] == ["Ask the warehouse."]
+    assert settled(path, "accept") == settled(a_contract(), "accept")
 
 
 def test_new_rows_look_like_records_and_go_before_the_total(desk):
