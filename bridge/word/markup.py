@@ -48,7 +48,9 @@ def storable(text: str) -> str:
 
 def find(element: Element, path: str) -> Element | None:
     """`path` has no prefixes: pPr/numPr."""
-    return element.find(_qualified(path))
+    if (tags := _plain_steps(path)) is None:
+        return element.find(_qualified(path))
+    return _first_below(element, *tags)
 
 
 def find_every(element: Element, path: str) -> list[Element]:
@@ -77,6 +79,21 @@ def replace(old: Element, *new: Element) -> None:
 
 def content_type(kind: str) -> str:
     return f"application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml"
+
+
+def _first_below(element: Element, tag: str, *rest: str) -> Element | None:
+    """Quicker than lxml's own search, in which a walk of a file would spend half its time."""
+    for child in element.iterchildren(tag):
+        if (found := _first_below(child, *rest) if rest else child) is not None:
+            return found
+    return None
+
+
+@cache
+def _plain_steps(path: str) -> tuple[str, ...] | None:
+    """None if the path has more than names."""
+    names = path.split("/")
+    return tuple(W + name for name in names) if all(map(str.isalnum, names)) else None
 
 
 @cache

@@ -113,6 +113,14 @@ def test_every_story_and_both_forms_of_a_text_box_change(desk):
     assert not any(b"Acme" in part for part in parts_of(path).values())
 
 
+def test_a_change_to_a_header_leaves_the_body_byte_for_byte(desk):
+    def dress(document):
+        document.sections[0].header.paragraphs[0].text = "Draft"
+
+    content = with_part(word("Body", change=dress), "word/document.xml", lambda text: text.replace("/>", " />"))
+    assert parts_changed(content, edited(desk, content, replace("Draft", "Final"))) == {"word/header1.xml"}
+
+
 def test_part_of_a_figure_or_a_word_is_left_and_reported(desk):
     desk.write({"a.docx": word("30 days, 300 units, 2030, 30.5%, 1,030 and 30.", "三十日或十日", "art of a party")})
     steps = [replace("30", "45", all=True), replace("十日", "五日"), replace("art", "craft")]

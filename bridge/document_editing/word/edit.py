@@ -53,8 +53,11 @@ class WordEdit(Edit):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self.package = EditablePackage(open_for_change(task.content, task.name, "document"))
+        self._source = open_for_change(task.content, task.name, "document")
+        self.package, main = EditablePackage(self._source), self._source.main_part or ""
         with reporting_damage(task.name):
+            # The body nearly always changes, so the package is spared keeping a copy to compare it with.
+            self.package.put(main, self._source.xml(main))
             self.read_parts()
             roots = [story.root for story in (*self.stories, *self.file.stories("comments"))]
             settings = self.file.settings
@@ -117,6 +120,8 @@ class WordEdit(Edit):
             remove_unused_links(self.package, story)
         self._text_boxes.update_older_forms(self.tracker)
         with reporting_damage(self.name):
+            if not self._has_changed_the_body():
+                self.package.put(self.file.main, self._source.read(self.file.main))
             written = self.package.save_changes(target)
         with open_package(target, self.name) as saved:
             for part in written:
@@ -126,6 +131,11 @@ class WordEdit(Edit):
         for story in self.stories:
             if story.part in written and _has_a_bare_cell(story.root):
                 raise NotAsWritten(name=self.name, part=story.part)
+
+    def _has_changed_the_body(self) -> bool:
+        if any(change.now_at and not change.now_at.part for change in self.report.changes):
+            return True
+        return xml.serialize(self.file.body.root) != xml.serialize(self._source.xml(self.file.main))
 
     def _protected(self) -> Protected:
         return Protected(name=self.name, rule=_PROTECTIONS[self.protection])

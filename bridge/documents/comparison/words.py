@@ -39,12 +39,22 @@ def matcher(old: Words, new: Words) -> SequenceMatcher[str]:
 
 def marked(before: str, after: str) -> tuple[str, str]:
     """Both texts, with the words that the other lacks between OPEN and CLOSE."""
-    edits = [edit for kind, *edit in matcher(words_of(before), words_of(after)).get_opcodes() if kind != "equal"]
+    old, new = words_of(before), words_of(after)
+    # What they begin and end with is left out, since it is most of a paragraph and matching is slow.
+    start = _shared_length(old, new)
+    end = _shared_length(old[start:][::-1], new[start:][::-1])
+    opcodes = matcher(old[start : len(old) - end], new[start : len(new) - end]).get_opcodes()
+    edits = [[start + at for at in edit] for kind, *edit in opcodes if kind != "equal"]
     return _bracketed(before, [edit[:2] for edit in edits]), _bracketed(after, [edit[2:] for edit in edits])
 
 
 def unmarked(text: str) -> str:
     return text.replace(OPEN, "〚").replace(CLOSE, "〛")
+
+
+def _shared_length(old: Words, new: Words) -> int:
+    differing = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(differing, min(len(old), len(new)))
 
 
 def _bracketed(text: str, ranges: list[list[int]]) -> str:
