@@ -28,7 +28,7 @@ from bridge.document_editing.slides.charts.workbook import Block, Written, write
 from bridge.document_editing.slides.edit import SlidesEdit
 from bridge.document_editing.slides.errors import in_quotes
 from bridge.document_editing.slides.magnitudes import unit_warnings
-from bridge.document_editing.slides.tables.figures import date_format
+from bridge.document_editing.tables.figures import date_format
 from bridge.language import Text
 from bridge.notes import Note, listed, note, warning
 from bridge.ooxml import xml

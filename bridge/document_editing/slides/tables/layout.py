@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bridge.cells.values import heading_key
-from bridge.document_editing.slides.tables.figures import Figure, decimal_point
+from bridge.document_editing.tables.figures import Figure, decimal_point
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, find_all, is_on
 from bridge.slides.text import body_text

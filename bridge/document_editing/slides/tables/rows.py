@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bridge.document_editing.slides.tables.figures import Figure
 from bridge.document_editing.slides.tables.layout import Layout, cells_of, is_a_total, look_of
+from bridge.document_editing.tables.figures import Figure
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, find_all
 from bridge.slides.text import body_text, set_lines, swap

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import permutations
 
-from bridge.document_editing.slides.tables.figures import Figure
+from bridge.document_editing.tables.figures import Figure
 
 Numbers = Sequence[Decimal | None]
 """A row's, by column, in the units that the table shows."""
