@@ -11,6 +11,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 
 from bridge.conversion.office import fonts
 from tests.support.documents import run, saved, word
+from tests.support.fonts import font, install_only
 from tests.support.pdfs import bounds_of, pixels_of
 from tests.support.word import add_field, add_text_box, xml
 
@@ -114,9 +115,9 @@ def test_text_that_runs_off_the_page_is_a_warning(printed):
     assert "“word0 word1" in pdf.warnings["text_not_drawn"]
 
 
-def test_a_missing_font_gets_one_of_its_style_and_is_named(monkeypatch):
-    installed = {"宋体": "SimSun", "simsun": "SimSun", "fangsong": "FangSong", "microsoft yahei": "Microsoft YaHei"}
-    monkeypatch.setattr(fonts, "_installed", lambda: installed)
+def test_a_missing_font_gets_one_of_its_style_and_is_named(tmp_path, monkeypatch):
+    files = {"a.ttf": [font("SimSun", "宋体")], "b.ttf": [font("FangSong")], "c.ttf": [font("Microsoft YaHei")]}
+    install_only(files, tmp_path, monkeypatch)
     monkeypatch.setattr(fonts, "nearest_font", fonts.nearest_font.__wrapped__)
     used = fonts.Fonts()
     found = [used.installed_for(name) for name in ("宋体", "仿宋_GB2312", "方正小标宋简体", "思源黑体")]

@@ -1,43 +1,27 @@
 """Which installed font draws each one that a file names."""
 
 import re
-import struct
-from contextlib import suppress
 from functools import cache
 
-from fontTools.ttLib import TTCollection, TTFont, TTLibError
-
-from bridge.font_files import font_files
+from bridge.installed_fonts import CHINESE_SANS, CHINESE_SERIF, english_name, installed_font
 from bridge.language import has_chinese
 from bridge.notes import Note, listed, phrase, warning
 
-_SANS = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei", "SimHei")
-_SERIF = ("SimSun", "Songti SC", "Noto Serif CJK SC", "Source Han Serif SC", "AR PL UMing CN")
-_ARIAL = ("Arial", "Liberation Sans")
+_SANS_FIRST, _SERIF_FIRST = (*CHINESE_SANS, *CHINESE_SERIF), (*CHINESE_SERIF, *CHINESE_SANS)
 # By what a font's name says of its style, those that may stand in for it, the likest first.
 _STYLES = {
-    "仿宋|fangsong": ("FangSong", "FangSong_GB2312", "STFangsong", *_SERIF, *_SANS),
-    "楷|kaiti|stkai|-kai": ("KaiTi", "KaiTi_GB2312", "STKaiti", "Kaiti SC", "AR PL UKai CN", *_SERIF, *_SANS),
-    "标宋|biaosong|中宋": ("STZhongsong", *_SERIF, *_SANS),
-    "宋|明|simsun|song|mingliu|mincho|serif (?:cjk|sc)": (*_SERIF, *_SANS),
-    "^黑体|simhei": ("SimHei", "Heiti SC", *_SANS, *_SERIF),
-    "[\u4e00-\u9fff]|yahei|jhenghei|dengxian|pingfang|heiti|sans (?:cjk|sc)": (*_SANS, *_SERIF),
+    "仿宋|fangsong": ("FangSong", "FangSong_GB2312", "STFangsong", *_SERIF_FIRST),
+    "楷|kaiti|stkai|-kai": ("KaiTi", "KaiTi_GB2312", "STKaiti", "Kaiti SC", "AR PL UKai CN", *_SERIF_FIRST),
+    "标宋|biaosong|中宋": ("STZhongsong", *_SERIF_FIRST),
+    "宋|明|simsun|song|mingliu|mincho|serif (?:cjk|sc)": _SERIF_FIRST,
+    "^黑体|simhei": ("SimHei", "Heiti SC", *_SANS_FIRST),
+    "[\u4e00-\u9fff]|yahei|jhenghei|dengxian|pingfang|heiti|sans (?:cjk|sc)": _SANS_FIRST,
     "dings|symbol|math|emoji|barcode": (),
-    "mono|courier|consol": ("Courier New", "Liberation Mono"),
-    "times|roman|(?<!sans )serif|cambria|georgia|garamond|book|palatino": ("Times New Roman", "Liberation Serif"),
-    "calibri|aptos|narrow": ("Calibri", "Carlito", *_ARIAL),
-    "": _ARIAL,
+    "mono|courier|consol": ("Courier New",),
+    "times|roman|(?<!sans )serif|cambria|georgia|garamond|book|palatino": ("Times New Roman",),
+    "calibri|aptos|narrow": ("Calibri", "Arial"),
+    "": ("Arial",),
 }
-# The converter takes these by itself. Their letters are as wide, so no line breaks elsewhere.
-_LOOK_ALIKES = {
-    "arial": "liberation sans",
-    "calibri": "carlito",
-    "cambria": "caladea",
-    "courier new": "liberation mono",
-    "helvetica": "liberation sans",
-    "times new roman": "liberation serif",
-}
-_FAMILY = 1  # The number of that entry in a font's table of names.
 
 
 class Fonts:
@@ -67,12 +51,12 @@ class Fonts:
 def nearest_font(name: str) -> str:
     """Under its English name, which is the one that the converter knows."""
     if not name or is_installed(name):
-        return _installed().get(name.casefold(), name)
+        return english_name(name)
     return _stand_in(name) or name
 
 
 def is_installed(name: str) -> bool:
-    return name.casefold() in _installed() or _LOOK_ALIKES.get(name.casefold()) in _installed()
+    return installed_font(name) is not None
 
 
 @cache
@@ -90,17 +74,4 @@ def _alike(name: str) -> tuple[str, ...]:
 
 
 def _stand_in(name: str) -> str | None:
-    return next((font for font in _alike(name) if font.casefold() in _installed()), None)
-
-
-@cache
-def _installed() -> dict[str, str]:
-    """Each family's English name, by its name in any language."""
-    found: dict[str, str] = {}
-    for path in font_files():
-        with suppress(OSError, TTLibError, KeyError, struct.error), path.open("rb") as file:
-            is_a_collection = path.suffix.lower() == ".ttc"
-            for font in TTCollection(file, lazy=True).fonts if is_a_collection else [TTFont(file, lazy=True)]:
-                names = (each.toUnicode("replace") for each in font["name"].names if each.nameID == _FAMILY)
-                found |= {name.casefold(): font["name"].getDebugName(_FAMILY) or name for name in names}
-    return found
+    return next((font.family for font in map(installed_font, _alike(name)) if font), None)

@@ -11,10 +11,10 @@ from bridge.job import Job
 from bridge.passages.errors import Damaged, NeedsPassword
 from bridge.pdf.file import open_content
 from bridge.pdf.writing.fonts import Font
-from bridge.pdf.writing.installed_fonts import Face
 from bridge.pdf.writing.navigation import Bookmark, outline_of, page_of, relabel
 from bridge.pdf.writing.objects import Reference, dictionaries, dictionary, entry, put
 from bridge.pdf.writing.saving import Output
+from bridge.pdf.writing.shapes import Face
 
 _FRAMEWORK = ("/Catalog", "/Pages", "/Page")
 

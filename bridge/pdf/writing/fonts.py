@@ -18,8 +18,8 @@ from pypdf.generic import DictionaryObject, TextStringObject
 from bridge.errors import Invalid
 from bridge.notes import Quote
 from bridge.passages.text import CJK
-from bridge.pdf.writing.installed_fonts import UNITS_PER_EM, Face, Shape, shape_of
 from bridge.pdf.writing.objects import Reference, dictionary, put, stream
+from bridge.pdf.writing.shapes import UNITS_PER_EM, Face, Shape, shape_of
 
 ASCENT, DESCENT = 0.88, 0.12  # Above and below the baseline, as shares of the size: the square of a Chinese character.
 _PER_THOUSAND = 1000 / UNITS_PER_EM

@@ -10,8 +10,8 @@ from bridge.passages.text import CJK
 from bridge.pdf.writing.canvas import Area
 from bridge.pdf.writing.document import Document
 from bridge.pdf.writing.fonts import ASCENT, DESCENT
-from bridge.pdf.writing.installed_fonts import Face
 from bridge.pdf.writing.objects import entry, items, operands, put, stream
+from bridge.pdf.writing.shapes import Face
 
 _FONT = re.compile(r"(/\S+)\s+(\d*\.?\d+)\s+Tf")
 _COLOUR = re.compile(r"(?:\d*\.?\d+\s+){1,4}(?:g|rg|k)\b")
