@@ -59,6 +59,13 @@ class Holds(Enum):
     SPLIT_COLUMN = auto()  # The heading of a column whose values name the files that are written.
 
 
+@dataclass(frozen=True)
+class Keywords:
+    """Beside a Holds, the values that are Deskhand's own words: a shipped style's name is no file."""
+
+    include: Callable[[str], bool]
+
+
 READ_FILES = (Holds.INPUT, Holds.TEMPLATE, Holds.EDITED)
 FILES = (*READ_FILES, Holds.OUTPUT, Holds.PATH)
 SQL = (Holds.QUERY, Holds.CONDITION, Holds.ASSIGNMENTS)
@@ -124,12 +131,17 @@ class Parameter:
     holds: Holds | None = None
     models: tuple[type[BaseModel], ...] = ()
     """Those that its value, or each item of its list, may be."""
+    keywords: Keywords | None = None
 
     @classmethod
     def of(cls, annotation: object) -> "Parameter":
         parts = list(_parts_of(annotation))
         models = tuple(part for part in parts if isinstance(part, type) and issubclass(part, BaseModel))
-        return cls(next((part for part in parts if isinstance(part, Holds)), None), models)
+        keywords = next((part for part in parts if isinstance(part, Keywords)), None)
+        return cls(next((part for part in parts if isinstance(part, Holds)), None), models, keywords)
+
+    def held_by(self, value: object) -> Holds | None:
+        return None if self.keywords and isinstance(value, str) and self.keywords.include(value) else self.holds
 
 
 @dataclass(frozen=True)
@@ -192,7 +204,9 @@ class Arguments:
         }
 
     def _own(self) -> list[Argument]:
-        return [Argument(name, value, self._parameter(name).holds, self) for name, value in self.values.items()]
+        return [
+            Argument(name, value, self._parameter(name).held_by(value), self) for name, value in self.values.items()
+        ]
 
     def _parameter(self, name: str) -> Parameter:
         return self.parameters.get(name, Parameter())

@@ -9,8 +9,8 @@ from bridge.job import Job
 from bridge.mail_merge import errors
 from bridge.ooxml.pictures import Picture
 from bridge.word import limits
-from bridge.word.house_styles.choice import names_a_file, style_named
-from bridge.word.house_styles.shipped import is_shipped
+from bridge.word.house_styles.choice import style_named
+from bridge.word.house_styles.names import is_shipped, is_word_file
 from bridge.word.templates.template import Template
 from bridge.word.writing.from_markdown import compose
 from bridge.word.writing.page_marks import language_of_words
@@ -44,7 +44,7 @@ class MarkdownSource:
     @property
     def look(self) -> Place | None:
         """The file that its style is taken from."""
-        return _readable(self.style, self.workspace) if self.style and names_a_file(self.style) else None
+        return _readable(self.style, self.workspace) if self.style and is_word_file(self.style) else None
 
     @property
     def files(self) -> list[Place]:

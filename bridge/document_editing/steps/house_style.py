@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field
 
 from bridge.document_editing.steps.base import DocumentStep
-from bridge.traits import Holds
+from bridge.traits import Holds, Keywords
+from bridge.word.house_styles.names import is_shipped
 
 if TYPE_CHECKING:
     from bridge.document_editing.word.edit import WordEdit
@@ -20,7 +21,10 @@ class Restyle(DocumentStep):
 
     action: Literal["restyle"]
     style: Annotated[
-        str, Field(description="business, gb9704 (公文), or a .docx or .dotx whose look to follow"), Holds.TEMPLATE
+        str,
+        Field(description="business, gb9704 (公文), or a .docx or .dotx whose look to follow"),
+        Holds.TEMPLATE,
+        Keywords(is_shipped),
     ]
 
     def in_word(self, edit: "WordEdit") -> None:

@@ -28,7 +28,7 @@ from bridge.recipes.marks.marking import MARK, with_name_marked, with_period_mar
 from bridge.recipes.marks.period_mentions import period_of_job
 from bridge.recipes.periods import Period, period_in
 from bridge.recipes.recipe import TODAY, Kind, Recipe, Step
-from bridge.traits import READ_FILES, Holds
+from bridge.traits import READ_FILES
 from bridge.workspace.folder import Workspace
 
 _A_PERIOD = re.compile(r"(?i)\d+[年月日]|(?<![a-z])[a-z]\d+")
@@ -146,8 +146,7 @@ def _sources(steps: Sequence[Step], workspace: Workspace) -> tuple[list[str], li
     tables, files, written = list[str](), list[str](), list[str]()
     for step in steps:
         own = [table for table in tables_of(step) if not is_among(table, written)]
-        shipped_styles = [name for name in step.given.texts(Holds.TEMPLATE) if "." not in name]
-        named = [name for name in step.given.texts(*READ_FILES) if name not in shipped_styles]
+        named = step.given.texts(*READ_FILES)
         tables += own
         files += [file_in(name, workspace) for name in (*own, *named) if not is_among(name, written)]
         written += [each for output in step.outputs for each in _as_read(output, workspace)]

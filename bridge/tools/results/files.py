@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bridge.language import Text, some
-from bridge.notes import Note, about
+from bridge.notes import Note, about, listed, note
 from bridge.workspace.folder import Place
 
 _LONGEST_FOR_OFFICE = 259
@@ -22,6 +22,11 @@ def written_files(places: Sequence[Place]) -> dict[str, object]:
     if len(places) == 1:
         return written_file(places[0])
     return {"files_saved": len(places), "saved": list(map(written_file, places[:_MOST_LISTED]))}
+
+
+def notes_on_replacing(files: Sequence[Place]) -> list[Note]:
+    en, zh = "Already there, and replaced (undo brings back the old): {names}.", "已替换原有文件（可撤销）：{names}。"
+    return [note("replaced", en, zh, names=listed(there))] if (there := [file for file in files if file.exists]) else []
 
 
 def notes_on_files(notes: Mapping[Place, Sequence[Note]]) -> list[Note]:

@@ -11,10 +11,9 @@ from bridge.ooxml.opening import open_for_change, reporting_damage
 from bridge.word import limits
 from bridge.word.house_styles.house_style import HouseStyle
 from bridge.word.house_styles.learned import learned_style
+from bridge.word.house_styles.names import is_shipped, is_word_file
 from bridge.word.house_styles.parts import Parts
-from bridge.word.house_styles.shipped import is_shipped, shipped_style
-
-_WORD_FILES = (".docx", ".dotx", ".docm", ".dotm")
+from bridge.word.house_styles.shipped import shipped_style
 
 
 class UnknownStyle(Invalid):
@@ -22,14 +21,10 @@ class UnknownStyle(Invalid):
     zh = "没有名为 {name} 的样式。请填写 business、gb9704（公文），或要仿照的 .docx、.dotx 文件的路径。"
 
 
-def names_a_file(style: str) -> bool:
-    return style.lower().endswith(_WORD_FILES)
-
-
 def style_named(name: str | None, language: Language, find_file: Callable[[str], Path], job: Job) -> HouseStyle:
     if name is None or is_shipped(name):
         return shipped_style(name, language)
-    if not names_a_file(name):
+    if not is_word_file(name):
         raise UnknownStyle(name=name)
     path = find_file(name)
     limits.TEMPLATE_MB.check(path.stat().st_size / 10**6)

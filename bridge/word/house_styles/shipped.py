@@ -1,6 +1,5 @@
 """The styles that come with Deskhand: a plain business style, and GB/T 9704-2012 for official documents."""
 
-import re
 from dataclasses import replace
 from importlib.resources import files
 from string import Template
@@ -9,6 +8,7 @@ from bridge.language import Language
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.render.structure import Marker
+from bridge.word.house_styles import names
 from bridge.word.house_styles.house_style import HouseStyle
 from bridge.word.house_styles.looks import StyleSheet, put
 from bridge.word.house_styles.parts import A4, Parts
@@ -21,10 +21,6 @@ LIST_DEPTHS = range(9)
 TITLE_AS_HEADING = {role: f"heading {level}" for level, role in enumerate((Role.TITLE, *HEADINGS[:-1]), 1)}
 """The styles of a document whose title is its only Heading 1."""
 
-_BUSINESS_NAMES = re.compile(r"(?i)business|default|plain|standard|normal|商务|商务风格|默认|普通")
-_OFFICIAL_NAMES = re.compile(
-    r"(?i)(?:gb\W*t?\W*)?9704(?:\W*2012)?|official|government|gongwen|(?:党政机关|国标)?公文(?:格式)?|红头(?:文件)?|国标"
-)
 _LIST_FORMATS: dict[Marker, str] = {"bullet": "bullet", "number": "decimal", "letter": "upperLetter"}
 _BULLETS = "•◦▪"
 # What business.xml leaves open. The fonts are ones that every copy of Windows has.
@@ -39,14 +35,10 @@ _OFFICIAL_SIZE = 32  # 三号, in half points.
 _OFFICIAL_CHARACTER = 315  # A little closer than its size, for 28 to a line of 156 mm.
 
 
-def is_shipped(name: str) -> bool:
-    return any(names.fullmatch(name.strip()) for names in (_BUSINESS_NAMES, _OFFICIAL_NAMES))
-
-
 def shipped_style(name: str | None, language: Language) -> HouseStyle:
     if name is None:
         return _business_with_plain_headings(language)
-    return _official() if _OFFICIAL_NAMES.fullmatch(name.strip()) else _business(language)
+    return _official() if names.is_official(name) else _business(language)
 
 
 def definitions(language: Language, size: int, *, is_official: bool = False) -> StyleSheet:
