@@ -22,8 +22,8 @@ from bridge.word.house_styles.contents import (
     says_contents,
     take_out_contents,
 )
-from bridge.word.house_styles.lines import Typed, typed_lines
-from bridge.word.house_styles.looks import child, put, set_paragraph
+from bridge.word.house_styles.lines import BodyBlock, body_blocks
+from bridge.word.house_styles.looks import set_paragraph
 from bridge.word.house_styles.margins import (
     MARGINS,
     Margin,
@@ -37,6 +37,7 @@ from bridge.word.house_styles.parts import Parts
 from bridge.word.house_styles.restyling import restyle
 from bridge.word.house_styles.roles import HEADINGS, Role
 from bridge.word.markup import W, w
+from bridge.word.properties import properties_of, property_of, set_properties
 
 _USUAL_NUMBER = Text("Page {page} of {pages}", "第 {page} 页 共 {pages} 页")
 _ABOVE_CONTENTS = (Role.MARKING, Role.ISSUER, Role.NUMBER, Role.TITLE, Role.SUBTITLE)
@@ -78,7 +79,7 @@ class NoPlaceForTheNumber(Invalid):
 
 
 def put_into_style(edit: WordEdit, name: str) -> None:
-    with _as_a_whole(edit) as parts:
+    with _untracked_parts(edit) as parts:
         style = style_named(name, edit.language, edit.inputs.file, edit.job)
         before = {kind: _margin_words(parts, kind) for kind in MARGINS}
         lines = restyle(parts, style, edit.job)
@@ -98,9 +99,9 @@ def add_contents(edit: WordEdit, before: str | None) -> None:
     from bridge.conversion.contents_pages import number_contents
 
     asked = edit.find(before).placed.paragraph.element if before else None
-    with _as_a_whole(edit) as parts:
+    with _untracked_parts(edit) as parts:
         place = take_out_contents(parts.body)
-        is_new, lines = place is None, typed_lines(parts, edit.job)
+        is_new, lines = place is None, body_blocks(parts, edit.job)
         for each in lines:
             if each.role in HEADINGS and not each.line.heading:  # Or Word would drop it when it updates the contents.
                 set_paragraph(each.element, w("outlineLvl", val=HEADINGS.index(each.role)))
@@ -133,18 +134,18 @@ def number_pages(edit: WordEdit, pages: str | None, wording: str | None, positio
     if named == "2-" and "{pages}" in wording and start == 1:
         start = 2  # Word's number of pages counts the first, so the last page must not read 4 of 5.
     level, side = position.split("-")
-    with _as_a_whole(edit) as parts:
+    with _untracked_parts(edit) as parts:
         margins, first, has_cover = Margins(parts), parts.sections()[0], named == "2-"
         margins.remove_page_numbers()
         if any(map(has_page_number, margins.existing(*MARGINS))):
             en = "A header or footer already has a page number among other words, and keeps it."
             edit.note(warning("numbered_twice", en, "页眉或页脚的文字中原本就有页码，已保留。"))
         if side == "outside":
-            margins.part_even_from_odd()
+            margins.separate_even_pages()
         if has_cover:
-            margins.part_first_page()
+            margins.separate_first_page()
         if start - has_cover != 1:
-            child(first, "pgNumType").set(f"{W}start", str(max(0, start - has_cover)))
+            property_of(first, "pgNumType").set(f"{W}start", str(max(0, start - has_cover)))
         for kind_of_page, root in margins.shown("header" if level == "top" else "footer"):
             alignment = side if side != "outside" else "left" if kind_of_page == "even" else "right"
             if not (has_cover and kind_of_page == "first"):
@@ -153,7 +154,7 @@ def number_pages(edit: WordEdit, pages: str | None, wording: str | None, positio
 
 
 @contextmanager
-def _as_a_whole(edit: WordEdit) -> Iterator[Parts]:
+def _untracked_parts(edit: WordEdit) -> Iterator[Parts]:
     if edit.is_tracked:
         raise NotTrackable
     with reporting_damage(edit.name):
@@ -164,7 +165,7 @@ def _as_a_whole(edit: WordEdit) -> Iterator[Parts]:
 def _number_line(wording: str, alignment: str) -> Element:
     line = margin_line(wording, None, w("ind", firstLine=0, firstLineChars=0), w("jc", val=alignment))
     for run in line.iter(f"{W}r"):
-        put(child(run, "rPr"), w("sz", val=18))
+        set_properties(properties_of(run), w("sz", val=18))
     return line
 
 
@@ -175,13 +176,13 @@ def _margin_words(parts: Parts, kind: Margin) -> list[str]:
     return list(dict.fromkeys(text for text in texts if any(map(str.isalpha, text))))
 
 
-def _after_the_title(lines: Sequence[Typed]) -> Element:
+def _after_the_title(lines: Sequence[BodyBlock]) -> Element:
     return next(
         each.element for each in lines if each.role not in _ABOVE_CONTENTS and not says_contents(each.line.text)
     )
 
 
-def _what_was_found(lines: Sequence[Typed]) -> Note:
+def _what_was_found(lines: Sequence[BodyBlock]) -> Note:
     """So that a wrong guess can be seen and mended."""
     found = [
         phrase("{role} “{text}”", "{role}“{text}”", role=phrase(told.en, told.zh), text=Quote(text[:40], "passage"))

@@ -137,10 +137,10 @@ def _define_missing_styles(sheet: StyleSheet) -> None:
     for level in range(_LEVELS):
         if (name := f"toc {level + 1}") not in sheet:
             indent = w("ind", left=2 * level * usual.character, firstLine=0, firstLineChars=0)
-            sheet.define(name, usual.under([w("spacing", before=60, after=60), indent]))
+            sheet.define(name, usual.changed([w("spacing", before=60, after=60), indent]))
     if "TOC Heading" not in sheet:
         spacing, size = w("spacing", before=240, after=120), w("sz", val=usual.size + 6)
-        sheet.define("TOC Heading", usual.under([w("keepNext"), spacing], [w("b"), size]))
+        sheet.define("TOC Heading", usual.changed([w("keepNext"), spacing], [w("b"), size]))
 
 
 def _bookmarks(parts: Parts, entries: Sequence[Entry]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.render.structure import Marker
 from bridge.word.fields import fields_in
-from bridge.word.house_styles.looks import StyleSheet, add, length, put, rename_styles, standard_copy
+from bridge.word.house_styles.looks import StyleSheet, length, rename_styles, standard_copy
 from bridge.word.house_styles.margins import (
     MARGINS,
     Margin,
@@ -26,6 +26,7 @@ from bridge.word.house_styles.roles import Role
 from bridge.word.markup import VALUE, W, find, find_every, is_on, replace, run_content, value_of, w
 from bridge.word.numbering import Numbering
 from bridge.word.paragraphs import DELETED, EditableText
+from bridge.word.properties import add_property, set_properties
 from bridge.word.stories import Story
 
 _PAGE = ("pgSz", "pgMar", "pgBorders", "docGrid")
@@ -64,12 +65,12 @@ class HouseStyle:
         """Styles of the same name are replaced, and each section keeps its orientation."""
         sheet = target.style_sheet()
         own = self.source.root("styles")
-        put(sheet.root, *map(standard_copy, find_every(own, "docDefaults")))
+        set_properties(sheet.root, *map(standard_copy, find_every(own, "docDefaults")))
         ids = sheet.take(find_every(own, "style"))
         self._copy_numbering(target, [sheet[sheet.name(each)] for each in set(ids.values())], ids)
         self._copy_theme_and_fonts(target)
         settings = self.source.root("settings")
-        put(
+        set_properties(
             target.root("settings"), *(standard_copy(each) for name in _SETTINGS for each in find_every(settings, name))
         )
         for section in target.sections():
@@ -79,10 +80,10 @@ class HouseStyle:
 
     def set_page(self, section: Element, *, is_wide: bool) -> None:
         xml.remove(each for name in _PAGE for each in find_every(section, name))
-        put(section, *(standard_copy(each) for name in _PAGE for each in find_every(self.section, name)))
+        set_properties(section, *(standard_copy(each) for name in _PAGE for each in find_every(self.section, name)))
         if is_wide != is_landscape(section) and (size := find(section, "pgSz")) is not None:
             orientation = "landscape" if is_wide else "portrait"
-            put(section, w("pgSz", w=length(size, "h"), h=length(size, "w"), orient=orientation))
+            set_properties(section, w("pgSz", w=length(size, "h"), h=length(size, "w"), orient=orientation))
 
     def number_pages(self, target: Parts, sheet: StyleSheet) -> None:
         """GB/T 9704 sets the number between dashes, a character in from the outer margin."""
@@ -94,7 +95,7 @@ class HouseStyle:
         if not self.is_official:
             margins.write("footer", margin_line("{page}", sheet.id("Page Footer")))
             return
-        margins.part_even_from_odd()
+        margins.separate_even_pages()
         for pages, footer in margins.shown("footer"):
             side = w("jc", val="left" if pages == "even" else "right")
             append_line(footer, margin_line("— {page} —", sheet.id("Official Page Number"), side))
@@ -109,7 +110,9 @@ class HouseStyle:
                 rename_styles(definition, ids)
                 root = target.root("numbering")
                 copies[old] = str(1 + max((length(each, "numId") for each in find_every(root, "num")), default=0))
-                add(root, w("num", w("abstractNumId", val=add_definition(root, definition)), numId=copies[old]))
+                add_property(
+                    root, w("num", w("abstractNumId", val=add_definition(root, definition)), numId=copies[old])
+                )
             mark.set(VALUE, copies.get(old, "0"))
 
     def _copy_theme_and_fonts(self, target: Parts) -> None:
@@ -131,21 +134,21 @@ class HouseStyle:
             return
         has_even_pages = Margins(self.source).has_even_pages
         if has_even_pages:
-            margins.part_even_from_odd()
+            margins.separate_even_pages()
         for kind in dict.fromkeys(kind for kind, _ in self.margins):
             margins.remove(kind)
         for (kind, pages), part in self.margins.items():
             for each in (pages, "even") if pages == "default" and margins.has_even_pages > has_even_pages else (pages,):
                 root = xml.copy(self.source.package.xml(part))
-                self._clear_of_its_file(Story(part, root, self.source.file().styles), title)
+                self._remove_details_of_its_file(Story(part, root, self.source.file().styles), title)
                 rename_styles(root, ids)
                 copy = margins.copy_in(self.source, part, root)
                 refer(first, kind, each, target.package.link(target.main, kind, copy))
         xml.remove(each for section in (first, *later) for each in find_every(section, "titlePg"))
         if is_on(value_of(self.section, "titlePg")):
-            put(first, w("titlePg"))
+            set_properties(first, w("titlePg"))
 
-    def _clear_of_its_file(self, margin: Story, title: str) -> None:
+    def _remove_details_of_its_file(self, margin: Story, title: str) -> None:
         """A header may show its file's title or properties, and hold comments and tracked changes."""
         root = margin.root
         xml.remove([*root.iter(*(W + name for name in _REVIEW_MARKS)), *find_every(root, ".//numPr")])
@@ -173,7 +176,7 @@ def add_definition(numbering: Element, definition: Element) -> int:
     taken = (length(each, "abstractNumId") for each in find_every(numbering, "abstractNum"))
     number = 1 + max(taken, default=-1)
     xml.remove(find_every(definition, "lvl/lvlPicBulletId"))
-    add(numbering, definition).set(f"{W}abstractNumId", str(number))
+    add_property(numbering, definition).set(f"{W}abstractNumId", str(number))
     return number
 
 

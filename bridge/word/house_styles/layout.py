@@ -11,11 +11,12 @@ from bridge.cells.display import text_width
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.word.house_styles.house_style import HouseStyle
-from bridge.word.house_styles.looks import Look, StyleSheet, child, length, merge, put, set_paragraph
+from bridge.word.house_styles.looks import Look, StyleSheet, length, merge, set_paragraph
 from bridge.word.house_styles.parts import Page, has_page_break, has_picture
 from bridge.word.house_styles.roles import Role, is_closing, run_in_heading
 from bridge.word.markup import W, find, find_every, value_of, w
 from bridge.word.paragraphs import EditableText, Paragraph
+from bridge.word.properties import properties_of, set_properties
 from bridge.word.structure import cut_before
 from bridge.word.styles import Styles
 
@@ -31,7 +32,7 @@ _NUMBERED_ATTACHMENT = re.compile(r"附件[：:]\s*1\s*[.．、]")
 _THICK, _THIN = 8, 6  # 0.35 and 0.25 mm, in eighths of a point.
 
 
-class Placed(NamedTuple):
+class StyledLine(NamedTuple):
     """A paragraph that has the style of its role."""
 
     element: Element
@@ -47,7 +48,7 @@ class Layout:
         self._style, self._sheet, self._page = style, sheet, page
         self._styles = Styles(sheet.root)
 
-    def finish(self, lines: Sequence[Placed]) -> None:
+    def finish(self, lines: Sequence[StyledLine]) -> None:
         roles = [line.role for line in lines]
         for kind, group in groupby(lines, lambda line: _BLOCKS.get(line.role, line.role)):
             block = list(group)
@@ -69,12 +70,12 @@ class Layout:
     def _look(self, role: Role) -> Look:
         return self._sheet.look(self._style.name_of(role))
 
-    def _line(self, line: Placed) -> None:
+    def _line(self, line: StyledLine) -> None:
         match line.role:
             case Role.BODY:
                 self._run_in_heading(line)
             case Role.NUMBER if "签发人" in line.text:
-                self._part(line, _BEFORE_SIGNER)
+                self._move_to_the_right(line, _BEFORE_SIGNER)
                 set_paragraph(line.element, w("ind", firstLine=self._look(line.role).character), w("jc", val="left"))
             case Role.ATTACHMENTS if _NUMBERED_ATTACHMENT.match(line.text):
                 look = self._look(line.role)
@@ -86,7 +87,7 @@ class Layout:
         if has_picture(line.element):
             leave_room_for_pictures(line.element, self._look(line.role))
 
-    def _issuer(self, block: Sequence[Placed], roles: Sequence[Role]) -> None:
+    def _issuer(self, block: Sequence[StyledLine], roles: Sequence[Role]) -> None:
         """It stays on one line, and at its height whatever is marked above it."""
         look, markings = self._look(Role.ISSUER), roles[: roles.index(Role.ISSUER)].count(Role.MARKING)
         before = length(find(look.paragraph, "spacing"), "before") - markings * self._look(Role.MARKING).line
@@ -95,13 +96,13 @@ class Layout:
                 set_paragraph(line.element, w("spacing", before=0 if at else max(0, before)))
             fitting = int(self._page.text_width * 0.97 / (text_width(line.text) * 5))
             for run in line.element.iter(f"{W}r") if fitting < look.size else ():
-                put(child(run, "rPr"), w("sz", val=fitting))
+                set_properties(properties_of(run), w("sz", val=fitting))
         if Role.NUMBER not in roles:
             number = self._look(Role.NUMBER).paragraph
             after = w("spacing", after=length(find(number, "spacing"), "after"))
             set_paragraph(block[-1].element, *find_every(number, "pBdr"), after)
 
-    def _title(self, block: Sequence[Placed]) -> None:
+    def _title(self, block: Sequence[StyledLine]) -> None:
         for upper, lower in pairwise(block):
             set_paragraph(upper.element, w("spacing", after=0))
             if lower.role is upper.role:
@@ -117,7 +118,7 @@ class Layout:
                         line.element, w("ind", **dict.fromkeys(("left", "right"), spare * look.character // 2))
                     )
 
-    def _signature(self, block: Sequence[Placed]) -> None:
+    def _signature(self, block: Sequence[StyledLine]) -> None:
         """It is never alone on a page, and has room above it for a seal or under a closing for a pen."""
         first, line_height = block[0], self._look(Role.BODY).line
         above = first.element.getprevious()
@@ -131,7 +132,7 @@ class Layout:
         if block[-1].role is Role.DATE and {self._look(line.role).alignment for line in block} == {"right"}:
             self._centre_on_date(block)
 
-    def _centre_on_date(self, block: Sequence[Placed]) -> None:
+    def _centre_on_date(self, block: Sequence[StyledLine]) -> None:
         """A name too long for that moves the date to the left."""
         look = self._look(Role.DATE)
         if look.indent("right") != self._look(Role.SIGNATURE).indent("right"):
@@ -142,7 +143,7 @@ class Layout:
             if centre - half != look.indent("right"):
                 set_paragraph(line.element, w("ind", right=centre - half, rightChars=0))
 
-    def _imprint(self, block: Sequence[Placed]) -> None:
+    def _imprint(self, block: Sequence[StyledLine]) -> None:
         """Thick rules above and below it, and a thin one over the line that says who printed it."""
         for at, line in enumerate(block):
             edges = {"top": _THICK if at == 0 else _THIN * (line.role is not block[at - 1].role)}
@@ -151,16 +152,16 @@ class Layout:
             set_paragraph(line.element, w("pBdr", *rules))
             look = self._look(line.role)
             if line.role is Role.PRINTED:
-                self._part(line, _BEFORE_PRINTING_DATE)
+                self._move_to_the_right(line, _BEFORE_PRINTING_DATE)
             elif look.indent("firstLine") and (text_width(line.text) + 2) * look.character > 2 * self._page.text_width:
                 # Later lines begin under the first name. An indent in place of the tab would shorten the rules.
                 tabs, hanging = w("tabs", w("tab", val="left", pos=look.character)), 4 * look.character
                 set_paragraph(line.element, tabs, w("ind", left=hanging, hanging=hanging))
                 if find(line.element, "r/tab") is None:
                     line.element.insert(1, w("r", w("tab")))
-        self._set_apart(block)
+        self._place_at_the_foot(block)
 
-    def _set_apart(self, block: Sequence[Placed]) -> None:
+    def _place_at_the_foot(self, block: Sequence[StyledLine]) -> None:
         """Its style's frame takes it to the foot of the last page. Programs that ignore that show it after a gap."""
         frames, above = find_every(self._look(Role.COPIES).paragraph, "framePr"), block[0].element.getprevious()
         if above is not None and above.tag == f"{W}p":
@@ -169,7 +170,7 @@ class Layout:
             # A frame goes on the page of the paragraph after it.
             block[-1].element.addnext(w("p", w("pPr", w("pStyle", val=self._sheet.id("Gap")))))
 
-    def _part(self, line: Placed, gap: re.Pattern[str]) -> None:
+    def _move_to_the_right(self, line: StyledLine, gap: re.Pattern[str]) -> None:
         """What follows the gap goes to the right, a character in from the margin."""
         stop = self._page.text_width - self._look(line.role).character
         set_paragraph(line.element, w("tabs", w("tab", val="right", pos=stop)))
@@ -180,7 +181,7 @@ class Layout:
             text.isolate(found.end(), len(text.text))[0].addprevious(w("tab"))
             xml.remove(spaces)
 
-    def _run_in_heading(self, line: Placed) -> None:
+    def _run_in_heading(self, line: StyledLine) -> None:
         text = self._text(line)
         if not (heading := run_in_heading(line.label + text.text)):
             return
@@ -190,11 +191,11 @@ class Layout:
         if words and (rest := words[-1].getnext()) is not None:
             cut_before(rest)
         runs = [run for each in words if (run := each.getparent()) is not None]
-        for owner in [*runs, child(line.element, "pPr")] if line.label else runs:
+        for owner in [*runs, properties_of(line.element)] if line.label else runs:
             if value_of(owner, "rPr/rStyle") is None:
-                put(child(owner, "rPr"), xml.copy(mark))
+                set_properties(properties_of(owner), xml.copy(mark))
 
-    def _text(self, line: Placed) -> EditableText:
+    def _text(self, line: StyledLine) -> EditableText:
         segments = Paragraph(line.element, self._styles).segments()
         return EditableText(each for each in segments if each.element.tag == f"{W}t" and each.visibility == "shown")
 
@@ -203,7 +204,7 @@ def leave_room_for_pictures(paragraph: Element, look: Look) -> None:
     """A line of an exact height would show only a strip of them."""
     spacing = find(look.paragraph, "spacing")
     if spacing is not None and spacing.get(f"{W}lineRule") == "exact":
-        merge(child(paragraph, "pPr"), [w("spacing", line=look.line, lineRule="atLeast")])
+        merge(properties_of(paragraph), [w("spacing", line=look.line, lineRule="atLeast")])
 
 
 def _follows_a_break(paragraph: Element) -> bool:

@@ -12,15 +12,15 @@ from bridge.ooxml.xml import Element
 from bridge.passages.text import language_of
 from bridge.render.structure import Marker
 from bridge.word.house_styles.house_style import HouseStyle
-from bridge.word.house_styles.lines import Typed, blocks_in, look_of, shown_text, typed_lines
-from bridge.word.house_styles.looks import Look, StyleSheet, child, length, put, standard_copy
+from bridge.word.house_styles.lines import BodyBlock, blocks_in, body_blocks, look_of, shown_text
+from bridge.word.house_styles.looks import Look, StyleSheet, length, standard_copy
 from bridge.word.house_styles.margins import MARGINS, Margin, Margins
 from bridge.word.house_styles.parts import Parts
 from bridge.word.house_styles.roles import HEADINGS, Role
 from bridge.word.house_styles.shipped import TITLE_AS_HEADING, definitions, list_definitions, shipped_style
 from bridge.word.markup import W, find, find_every, is_on, value_of, w
 from bridge.word.paragraphs import Paragraph
-from bridge.word.properties import remove_properties
+from bridge.word.properties import property_of, remove_properties, set_properties
 
 _Item = TypeVar("_Item")
 
@@ -43,13 +43,13 @@ def learned_style(parts: Parts, language: Language, job: Job) -> HouseStyle:
 class _Learning:
     def __init__(self, parts: Parts, language: Language, job: Job) -> None:
         self._parts, self._sheet = parts, parts.style_sheet()
-        self._lines = typed_lines(parts, job)
-        self._by_role = defaultdict[Role | None, list[Typed]](list)
+        self._lines = body_blocks(parts, job)
+        self._by_role = defaultdict[Role | None, list[BodyBlock]](list)
         for each in self._lines:
             if not (each.role is Role.BODY and each.item):
                 self._by_role[each.role].append(each)
         self._examples = {
-            role: _commonest(lines, lambda each: _signature(each.look), lambda each: len(each.line.text))
+            role: _commonest(lines, lambda each: _main_features(each.look), lambda each: len(each.line.text))
             for role, lines in self._by_role.items()
             if role and role not in _NOT_LEARNED
         }
@@ -103,9 +103,9 @@ class _Learning:
         is_offered = "body text" in self._sheet and find(self._sheet["body text"], "qFormat") is not None
         return "body text" if is_offered else "normal"
 
-    def _look(self, example: Typed) -> Look:
+    def _look(self, example: BodyBlock) -> Look:
         """With the spaces and empty lines that were typed around it as indents and spacing."""
-        look, role, peers = example.look.under(), example.role, self._by_role[example.role]
+        look, role, peers = example.look.changed(), example.role, self._by_role[example.role]
         in_its_style = self._sheet.look(example.style).paragraph
         numbering = find_every(in_its_style, "numPr")
         if example.item and role in HEADINGS and not numbering:
@@ -120,7 +120,7 @@ class _Learning:
             added += [w("jc", val=example.line.alignment), w("ind", firstLine=0, firstLineChars=0, right=right)]
         elif 1 < spaces <= _DEEPEST_TYPED_INDENT and not example.line.alignment:
             added.append(w("ind", firstLineChars=200, firstLine=2 * look.character))
-        added += self._apart_from_its_words(example)
+        added += self._without_own_adjustments(example)
         spacing = find((peers[-1] if role is Role.TITLE else example).look.paragraph, "spacing")
         if role is Role.TITLE:
             added.append(w("spacing", after=length(spacing, "after")))
@@ -132,9 +132,9 @@ class _Learning:
             added.append(w("keepNext"))
             if find(look.paragraph, "outlineLvl") is None or not example.line.heading:
                 added.append(w("outlineLvl", val=HEADINGS.index(role)))
-        return look.under(added)
+        return look.changed(added)
 
-    def _apart_from_its_words(self, example: Typed) -> list[Element]:
+    def _without_own_adjustments(self, example: BodyBlock) -> list[Element]:
         """Undoes what suited only that line's length or neighbours."""
         date = self._examples.get(Role.DATE)
         flush = w("ind", left=0, right=0, firstLine=0, leftChars=0, rightChars=0, firstLineChars=0)
@@ -165,10 +165,10 @@ class _Learning:
             sheet.define(Role.BODY.value, self._body)
             missing.remove("body text")
         sheet.take((shipped[name] for name in missing), shipped)
-        put(sheet["unindented"], w("basedOn", val=sheet.id(body_name)))
+        set_properties(sheet["unindented"], w("basedOn", val=sheet.id(body_name)))
         fonts = find_every(self._body.run, "rFonts")
         for name in set(missing) & {"table text", "page footer"}:
-            put(child(sheet[name], "rPr"), *map(xml.copy, fonts))
+            set_properties(property_of(sheet[name], "rPr"), *map(xml.copy, fonts))
         if Role.SIGNATURE in self._examples and Role.DATE not in self._examples:
             sheet.define("Date", sheet.look(self._names[Role.SIGNATURE]))
         if not self._is_official:
@@ -178,23 +178,23 @@ class _Learning:
     def _derive_headings(self, missing: Sequence[str]) -> None:
         """Those that the file has no example of are its body text in bold, which is sure to suit it."""
         after = min(length(find(self._body.paragraph, "spacing"), "after"), _MOST_UNDER_A_HEADING)
-        bold = self._body.under([w("keepNext"), w("spacing", after=after)], [w("b")])
+        bold = self._body.changed([w("keepNext"), w("spacing", after=after)], [w("b")])
         for level, role in enumerate(HEADINGS):
             if self._names[role] in missing:
-                self._sheet.define(self._names[role], bold.under([w("outlineLvl", val=level)]))
+                self._sheet.define(self._names[role], bold.changed([w("outlineLvl", val=level)]))
         flush = w("ind", firstLine=0, firstLineChars=0)
         if "title" in missing:
             spacing, size = w("spacing", after=bold.line, line=240, lineRule="auto"), w("sz", val=bold.size + 10)
-            self._sheet.define("title", bold.under([flush, spacing, w("jc", val="center")], [size]))
+            self._sheet.define("title", bold.changed([flush, spacing, w("jc", val="center")], [size]))
         if "toc heading" in missing:
-            self._sheet.define("toc heading", bold.under([flush]))
+            self._sheet.define("toc heading", bold.changed([flush]))
 
     def _run_in_headings(self) -> None:
         for level, role in enumerate(HEADINGS[:2], 1):
             if role in self._examples:
                 run = self._sheet.look(self._names[role]).run
                 kept = (xml.copy(each) for name in ("rFonts", "b", "color") for each in find_every(run, name))
-                put(self._sheet[f"run-in heading {level}"], w("rPr", *kept))
+                set_properties(self._sheet[f"run-in heading {level}"], w("rPr", *kept))
 
     def _table_text(self, table: Element) -> dict[str, Look]:
         styles, looks = self._parts.file().styles, {}
@@ -202,18 +202,18 @@ class _Learning:
         for name, within in (("table heading", [header]), ("table text", rows)):
             paragraphs = (Paragraph(each, styles) for row in within for each in row.iter(f"{W}p"))
             if found := [look_of(each, self._sheet) for each in paragraphs if shown_text(each).strip()]:
-                look = _commonest(found, _signature)
+                look = _commonest(found, _main_features)
                 looks[name] = self._without_defaults(look, is_heading=within is not rows)
         return looks
 
     def _without_defaults(self, look: Look, *, is_heading: bool) -> Look:
         """What a table's own style says counts only where its paragraphs' styles are silent."""
-        normal, look = self._sheet.look("normal"), look.under()
+        normal, look = self._sheet.look("normal"), look.changed()
         for own, usual in ((look.paragraph, normal.paragraph), (look.run, normal.run)):
             inherited = set(map(xml.canonical, usual))
             xml.remove(each for each in own if xml.canonical(each) in inherited)
         remove_properties(look.paragraph, *_OF_ONE_PARAGRAPH)
-        return look.under([w("keepNext")] if is_heading else [])
+        return look.changed([w("keepNext")] if is_heading else [])
 
     def _table_style(self, table: Element) -> None:
         """The style that it has, with the rules and the shading that were added by hand."""
@@ -222,10 +222,12 @@ class _Learning:
         style = w("style", w("name", val="Ruled"), type="table", customStyle=1, styleId="Ruled")
         properties, regions = w("tblPr"), dict[str, Element]()
         for base in reversed(bases):
-            put(style, *(standard_copy(each) for name in ("pPr", "rPr", "tcPr") for each in find_every(base, name)))
-            put(properties, *(standard_copy(each) for each in find_every(base, "tblPr/*")))
+            set_properties(
+                style, *(standard_copy(each) for name in ("pPr", "rPr", "tcPr") for each in find_every(base, name))
+            )
+            set_properties(properties, *(standard_copy(each) for each in find_every(base, "tblPr/*")))
             regions |= {each.get(f"{W}type", ""): standard_copy(each) for each in find_every(base, "tblStylePr")}
-        put(
+        set_properties(
             properties,
             *(
                 standard_copy(each)
@@ -241,12 +243,12 @@ class _Learning:
             edges = ["top", "left", "bottom", "right", "insideH", "insideV"]
             if find(rows[1], "tc/tcBorders/left") is None and find(rows[1], "tc/tcBorders/start") is None:
                 edges = ["top", "bottom", "insideH"]
-            put(properties, w("tblBorders", *(_renamed(rule, edge) for edge in edges)))
+            set_properties(properties, w("tblBorders", *(_renamed(rule, edge) for edge in edges)))
         if find(properties, "tblCellMar") is None:
-            put(properties, w("tblCellMar", w("left", w=108, type="dxa"), w("right", w=108, type="dxa")))
+            set_properties(properties, w("tblCellMar", w("left", w=108, type="dxa"), w("right", w=108, type="dxa")))
         if (shading := find(rows[0], "tc/tcPr/shd")) is not None:
             regions["firstRow"] = w("tblStylePr", w("tcPr", standard_copy(shading)), type="firstRow")
-        put(style, properties)
+        set_properties(style, properties)
         style.extend(regions.values())
         sheet.take([style])
 
@@ -298,7 +300,7 @@ def _commonest(
     return first[weights.most_common(1)[0][0]]
 
 
-def _signature(look: Look) -> object:
+def _main_features(look: Look) -> object:
     return look.font, look.size, look.is_bold, look.alignment, look.indent("firstLine"), look.line
 
 

@@ -27,7 +27,7 @@ _RIGHT_OF_CENTRE = 0.6
 
 
 @dataclass(frozen=True)
-class Typed:
+class BodyBlock:
     """A paragraph or a table of the body."""
 
     element: Element
@@ -45,7 +45,7 @@ class Typed:
     empty_after: int = 0
 
 
-def typed_lines(parts: Parts, job: Job) -> list[Typed]:
+def body_blocks(parts: Parts, job: Job) -> list[BodyBlock]:
     """Without the empty paragraphs."""
     found = list(_read(parts, job))
     sizes = Counter[int]()
@@ -84,21 +84,21 @@ def look_of(paragraph: Paragraph, sheet: StyleSheet) -> Look:
     character_style = next((each.get(f"{W}val") for each in own if each.tag == f"{W}rStyle"), None)
     bases = reversed(sheet.with_bases(sheet.name(character_style))) if character_style else ()
     inherited = [each for style in bases for each in find_every(style, "rPr/*")]
-    return sheet.look(sheet.name(paragraph.style)).under(find_every(paragraph.element, "pPr/*"), [*inherited, *own])
+    return sheet.look(sheet.name(paragraph.style)).changed(find_every(paragraph.element, "pPr/*"), [*inherited, *own])
 
 
 def shown_text(paragraph: Paragraph) -> str:
     return "".join(segment.text for segment in paragraph.segments() if segment.visibility == "shown")
 
 
-def _read(parts: Parts, job: Job) -> Iterator[Typed]:
+def _read(parts: Parts, job: Job) -> Iterator[BodyBlock]:
     file, sheet = parts.file(), parts.style_sheet()
     paragraphs = {each.element: each for each in file.body.every_paragraph()}
     counter, page, empty = ListCounter(file.numbering), Page.of(parts.sections()[-1]), 0
     for element in blocks_in(parts.body):
         job.check()
         if element.tag == f"{W}tbl":
-            yield Typed(element, Line(), None, sheet.look("normal"), empty_before=empty)
+            yield BodyBlock(element, Line(), None, sheet.look("normal"), empty_before=empty)
         else:
             paragraph = paragraphs[element]
             text, label = shown_text(paragraph), counter.next_label(paragraph)
@@ -117,7 +117,7 @@ def _read(parts: Parts, job: Job) -> Iterator[Typed]:
                 is_red=bool(_RED.fullmatch(value_of(look.run, "color") or "")),
                 font=look.font,
             )
-            yield Typed(element, line, None, look, style, label, file.numbering.item_of(paragraph), spaces, empty)
+            yield BodyBlock(element, line, None, look, style, label, file.numbering.item_of(paragraph), spaces, empty)
         empty = 0
 
 

@@ -7,38 +7,8 @@ from typing import Self
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, local_name
 from bridge.word.markup import MAIN, W, find, find_every, is_on, value_of, w
-from bridge.word.properties import ORDERS
+from bridge.word.properties import ORDERS, properties_of, set_properties
 
-_ORDERS = {
-    "p": "pPr",
-    "r": "rPr",
-    "style": "name aliases basedOn next link autoRedefine hidden uiPriority semiHidden unhideWhenUsed qFormat locked "
-    "personal personalCompose personalReply rsid pPr rPr tblPr trPr tcPr tblStylePr",
-    "tblPr": "tblStyle tblpPr tblOverlap bidiVisual tblStyleRowBandSize tblStyleColBandSize tblW jc tblCellSpacing "
-    "tblInd tblBorders shd tblLayout tblCellMar tblLook",
-    "pBdr": "top left bottom right between bar",
-    "sectPr": "headerReference footerReference footnotePr endnotePr type pgSz pgMar paperSrc pgBorders lnNumType "
-    "pgNumType cols formProt vAlign noEndnote titlePg textDirection bidi rtlGutter docGrid printerSettings",
-    "styles": "docDefaults latentStyles style",
-    "numbering": "numPicBullet abstractNum num",
-    "settings": "writeProtection view zoom removePersonalInformation removeDateAndTime doNotDisplayPageBoundaries "
-    "displayBackgroundShape printPostScriptOverText printFractionalCharacterWidth printFormsData embedTrueTypeFonts "
-    "embedSystemFonts saveSubsetFonts saveFormsData mirrorMargins alignBordersAndEdges bordersDoNotSurroundHeader "
-    "bordersDoNotSurroundFooter gutterAtTop hideSpellingErrors hideGrammaticalErrors activeWritingStyle proofState "
-    "formsDesign attachedTemplate linkStyles stylePaneFormatFilter stylePaneSortMethod documentType mailMerge "
-    "revisionView trackRevisions doNotTrackMoves doNotTrackFormatting documentProtection autoFormatOverride "
-    "styleLockTheme styleLockQFSet defaultTabStop autoHyphenation consecutiveHyphenLimit hyphenationZone "
-    "doNotHyphenateCaps showEnvelope summaryLength clickAndTypeStyle defaultTableStyle evenAndOddHeaders "
-    "bookFoldRevPrinting bookFoldPrinting bookFoldPrintingSheets drawingGridHorizontalSpacing "
-    "drawingGridVerticalSpacing displayHorizontalDrawingGridEvery displayVerticalDrawingGridEvery "
-    "doNotUseMarginsForDrawingGridOrigin drawingGridHorizontalOrigin drawingGridVerticalOrigin doNotShadeFormData "
-    "noPunctuationKerning characterSpacingControl printTwoOnOne strictFirstAndLastChars noLineBreaksAfter "
-    "noLineBreaksBefore savePreviewPicture doNotValidateAgainstSchema saveInvalidXml ignoreMixedContent "
-    "alwaysShowPlaceholderText doNotDemarcateInvalidXml saveXmlDataOnly useXSLTWhenSaving saveThroughXslt "
-    "showXMLTags alwaysMergeEmptyNamespace updateFields hdrShapeDefaults footnotePr endnotePr compat docVars rsids "
-    "mathPr attachedSchema themeFontLang",
-}
-_ORDER = ORDERS | {parent: names.split() for parent, names in _ORDERS.items()}
 _NOT_A_LOOK = frozenset(
     (
         "pStyle",
@@ -60,27 +30,11 @@ _OVERRIDES = {"ascii": "asciiTheme", "hAnsi": "hAnsiTheme", "eastAsia": "eastAsi
 _WORDS_DEFAULT_SIZE = 20
 
 
-def child(parent: Element, name: str) -> Element:
-    """It is added in its place if it is missing."""
-    return xml.find_or_insert(parent, name, _ORDER[local_name(parent)])
-
-
-def add(parent: Element, element: Element) -> Element:
-    return xml.insert_in_order(parent, element, _ORDER[local_name(parent)])
-
-
-def put(parent: Element, *elements: Element) -> None:
-    """Each takes the place of any of its name."""
-    for element in elements:
-        xml.remove(parent.findall(element.tag))
-        add(parent, element)
-
-
 def merge(properties: Element, others: Iterable[Element]) -> None:
     """Lay `others` over them, as Word lays a style over its base."""
     for other in others:
         name = local_name(other)
-        if name in _NOT_A_LOOK or other.tag != W + name or name not in _ORDER[local_name(properties)]:
+        if name in _NOT_A_LOOK or other.tag != W + name or name not in ORDERS[local_name(properties)]:
             continue
         new, old = xml.copy(other), properties.find(other.tag)
         if old is not None and name in _INHERITED_BY_ATTRIBUTE:
@@ -88,11 +42,11 @@ def merge(properties: Element, others: Iterable[Element]) -> None:
             for key, value in old.items():
                 if key not in overridden and key not in new.attrib:
                     new.set(key, value)
-        put(properties, new)
+        set_properties(properties, new)
 
 
 def set_paragraph(paragraph: Element, *properties: Element) -> None:
-    merge(child(paragraph, "pPr"), properties)
+    merge(properties_of(paragraph), properties)
 
 
 def length(element: Element | None, attribute: str) -> int:
@@ -118,7 +72,8 @@ class Look:
     paragraph: Element
     run: Element
 
-    def under(self, paragraph: Iterable[Element] = (), run: Iterable[Element] = ()) -> Self:
+    def changed(self, paragraph: Iterable[Element] = (), run: Iterable[Element] = ()) -> Self:
+        """A copy, with these properties laid over its own."""
         look = type(self)(xml.copy(self.paragraph), xml.copy(self.run))
         merge(look.paragraph, paragraph)
         merge(look.run, run)
@@ -188,9 +143,9 @@ class StyleSheet:
         """With all that it inherits. It is kept, so a style that was asked about is changed only through `define`."""
         if name not in self._looks:
             defaults = (find_every(self.root, f"docDefaults/{kind}Default/{kind}/*") for kind in ("pPr", "rPr"))
-            look = Look(w("pPr"), w("rPr")).under(*defaults)
+            look = Look(w("pPr"), w("rPr")).changed(*defaults)
             for style in reversed(self.with_bases(name)):
-                look = look.under(find_every(style, "pPr/*"), find_every(style, "rPr/*"))
+                look = look.changed(find_every(style, "pPr/*"), find_every(style, "rPr/*"))
             self._looks[name] = look
         return self._looks[name]
 
@@ -207,8 +162,8 @@ class StyleSheet:
         if name not in self:
             self.take([w("style", w("name", val=name), w("qFormat"), type="paragraph", styleId=name.replace(" ", ""))])
         if "normal" in self and name.lower() != "normal":
-            put(self[name], w("basedOn", val=self.id("normal")))
-        put(self[name], xml.copy(look.paragraph), xml.copy(look.run))
+            set_properties(self[name], w("basedOn", val=self.id("normal")))
+        set_properties(self[name], xml.copy(look.paragraph), xml.copy(look.run))
         self._looks.clear()
 
     def take(self, styles: Iterable[Element], origin: "StyleSheet | None" = None) -> dict[str, str]:

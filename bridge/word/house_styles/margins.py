@@ -8,9 +8,9 @@ from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.word.fields import fields_in
-from bridge.word.house_styles.looks import add, put
 from bridge.word.house_styles.parts import Parts, has_picture
 from bridge.word.markup import W, content_type, find_every, is_on, run_content, value_of, w
+from bridge.word.properties import add_property, set_properties
 
 Margin = Literal["header", "footer"]
 MARGINS: tuple[Margin, ...] = ("header", "footer")
@@ -39,7 +39,7 @@ def words_in(root: Element) -> str:
 
 def refer(section: Element, kind: Margin, pages: str, link_id: str) -> None:
     xml.remove(_references(section, kind, pages))
-    add(section, w(f"{kind}Reference", type=pages)).set(LINK_ID, link_id)
+    add_property(section, w(f"{kind}Reference", type=pages)).set(LINK_ID, link_id)
 
 
 class Margins:
@@ -73,18 +73,18 @@ class Margins:
         for _, root in self.shown(kind):
             append_line(root, xml.copy(line))
 
-    def part_even_from_odd(self) -> None:
+    def separate_even_pages(self) -> None:
         """Even pages get copies of the others' headers and footers, which can then differ."""
         if not self.has_even_pages:
-            put(self._parts.root("settings"), w("evenAndOddHeaders"))
+            set_properties(self._parts.root("settings"), w("evenAndOddHeaders"))
             for section in self._parts.sections():
                 self._copy_default(section, "even")
 
-    def part_first_page(self) -> None:
+    def separate_first_page(self) -> None:
         """The same, for the document's first page."""
         first = self._parts.sections()[0]
         if not is_on(value_of(first, "titlePg")):
-            put(first, w("titlePg"))
+            set_properties(first, w("titlePg"))
             self._copy_default(first, "first")
 
     def copy_in(self, source: Parts, part: str, root: Element) -> str:

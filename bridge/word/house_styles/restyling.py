@@ -9,14 +9,14 @@ from bridge.job import Job
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, local_name
 from bridge.word.house_styles.house_style import HouseStyle
-from bridge.word.house_styles.layout import Layout, Placed, leave_room_for_pictures
-from bridge.word.house_styles.lines import Typed, blocks_in, look_of, shown_text, typed_lines
-from bridge.word.house_styles.looks import Look, StyleSheet, child, merge, put, set_paragraph
+from bridge.word.house_styles.layout import Layout, StyledLine, leave_room_for_pictures
+from bridge.word.house_styles.lines import BodyBlock, blocks_in, body_blocks, look_of, shown_text
+from bridge.word.house_styles.looks import Look, StyleSheet, merge, set_paragraph
 from bridge.word.house_styles.parts import Page, Parts, has_page_break, has_picture, narrow_table
 from bridge.word.house_styles.roles import HEADINGS, Role, is_date
 from bridge.word.markup import W, ancestor, find, find_every, is_on, value_of, w
 from bridge.word.paragraphs import Paragraph
-from bridge.word.properties import remove_properties
+from bridge.word.properties import properties_of, remove_properties, set_properties
 
 _SET_BY_THE_STYLE = (
     *("spacing", "ind", "jc", "outlineLvl", "snapToGrid", "contextualSpacing", "textAlignment"),
@@ -31,18 +31,18 @@ _NOTHING = ("pPr", "rPr", "proofErr", "lastRenderedPageBreak", "r", "t", "tab")
 _RUNNING_TEXT = (Role.BODY, Role.UNINDENTED, Role.ATTACHMENTS, Role.ATTACHMENTS_CONTINUED)
 
 
-def restyle(parts: Parts, style: HouseStyle, job: Job) -> list[Typed]:
+def restyle(parts: Parts, style: HouseStyle, job: Job) -> list[BodyBlock]:
     """Gives what it took each line for."""
     styles = parts.file().styles
     for paragraph in [each for each in blocks_in(parts.body) if each.tag == f"{W}p"]:
         _split_at_line_breaks(Paragraph(paragraph, styles))
-    lines = typed_lines(parts, job)
+    lines = body_blocks(parts, job)
     _Restyling(parts, style, lines, job).run()
     return lines
 
 
 class _Restyling:
-    def __init__(self, parts: Parts, style: HouseStyle, lines: Sequence[Typed], job: Job) -> None:
+    def __init__(self, parts: Parts, style: HouseStyle, lines: Sequence[BodyBlock], job: Job) -> None:
         self._parts, self._style, self._lines, self._job = parts, style, lines, job
         self._styles, old = parts.file().styles, parts.style_sheet()
         within = (each for table in parts.body.iter(f"{W}tbl", f"{W}txbxContent") for each in table.iter(f"{W}p"))
@@ -58,7 +58,7 @@ class _Restyling:
             if each.element.tag == f"{W}tbl":
                 self._table(each.element, pages[each.element])
             elif each.role:
-                placed.append(Placed(each.element, self._paragraph(each, each.role), each.line.text, each.label))
+                placed.append(StyledLine(each.element, self._paragraph(each, each.role), each.line.text, each.label))
             elif has_picture(each.element) and find(each.element, "pPr/framePr") is None:
                 self._figure(each, pages[each.element])
         self._deleted_paragraphs()
@@ -107,17 +107,17 @@ class _Restyling:
                 self._runs(paragraph, keeps_emphasis=True)
 
     def _set_style(self, paragraph: Element, name: str) -> Look:
-        properties = child(paragraph, "pPr")
+        properties = properties_of(paragraph)
         remove_properties(properties, *_SET_BY_THE_STYLE)
-        put(properties, w("pStyle", val=self._sheet.id(name)))
+        set_properties(properties, w("pStyle", val=self._sheet.id(name)))
         return self._sheet.look(name)
 
-    def _paragraph(self, typed: Typed, role: Role) -> Role:
+    def _paragraph(self, typed: BodyBlock, role: Role) -> Role:
         paragraph, is_listed = typed.element, typed.item is not None and role in _RUNNING_TEXT[:2]
         indent = typed.look.indent("left"), typed.look.indent("hanging")
         look = self._set_style(paragraph, "List Paragraph" if is_listed else self._style.name_of(role))
         if role not in _RUNNING_TEXT:
-            remove_properties(child(paragraph, "pPr"), "pBdr", "shd", "framePr")
+            remove_properties(properties_of(paragraph), "pBdr", "shd", "framePr")
         if typed.item:
             set_paragraph(paragraph, typed.item.mark(), *self._indent_of_item(role, look, is_listed=is_listed))
         elif find(look.paragraph, "numPr") is not None:
@@ -150,7 +150,7 @@ class _Restyling:
             self._dissolve_character_style(run)
         shared = Counter(each.tag for run in worded for each in find_every(run, "rPr/*"))
         old_look = [] if keeps_emphasis else [name for name in _EMPHASIS if shared[W + name] == len(worded)]
-        for properties in (each for owner in (*runs, child(paragraph, "pPr")) for each in find_every(owner, "rPr")):
+        for properties in (each for owner in (*runs, properties_of(paragraph)) for each in find_every(owner, "rPr")):
             remove_properties(properties, *_OF_THE_FONT, *old_look)
             _clear_font(properties)
 
@@ -160,9 +160,9 @@ class _Restyling:
             name = self._old.name(style_id)
             own = [each for style in reversed(self._old.with_bases(name)) for each in find_every(style, "rPr/*")]
             if name.startswith("run-in"):
-                remove_properties(child(run, "rPr"), "rStyle")
+                remove_properties(properties_of(run), "rStyle")
             elif any(local_name(each) in ("rFonts", "sz") for each in own) and not re.search("code|reference", name):
-                properties = child(run, "rPr")
+                properties = properties_of(run)
                 remove_properties(properties, "rStyle")
                 merge(properties, [each for each in own if properties.find(each.tag) is None])
 
@@ -171,9 +171,9 @@ class _Restyling:
         old, normal = self._old.look(old_style).run, self._old.look("normal").run
         added = [name for name in ("b", "i", "vanish") if is_on(value_of(old, name)) > is_on(value_of(normal, name))]
         for run in paragraph.iter(f"{W}r") if added else ():
-            merge(child(run, "rPr"), [w(name) for name in added if value_of(run, f"rPr/{name}") is None])
+            merge(properties_of(run), [w(name) for name in added if value_of(run, f"rPr/{name}") is None])
 
-    def _figure(self, typed: Typed, page: Page) -> None:
+    def _figure(self, typed: BodyBlock, page: Page) -> None:
         self._set_style(typed.element, "Figure")
         if typed.line.alignment == "right":
             set_paragraph(typed.element, w("jc", val="right"))
@@ -254,9 +254,9 @@ def _clear_font(properties: Element) -> None:
 
 
 def _keep_size(paragraph: Element, old: Look) -> None:
-    for owner in (*paragraph.iter(f"{W}r"), child(paragraph, "pPr")):
+    for owner in (*paragraph.iter(f"{W}r"), properties_of(paragraph)):
         if value_of(owner, "rPr/sz") is None:
-            put(child(owner, "rPr"), w("sz", val=old.size))
+            set_properties(properties_of(owner), w("sz", val=old.size))
     set_paragraph(paragraph, w("snapToGrid", val=0))
 
 

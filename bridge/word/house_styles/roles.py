@@ -127,7 +127,7 @@ class Line:
 
 
 def roles_of(lines: Sequence[Line]) -> list[Role]:
-    return _Reading(lines).roles()
+    return _RoleFinder(lines).roles()
 
 
 def run_in_heading(text: str) -> tuple[int, int] | None:
@@ -152,7 +152,7 @@ def begins_attachments(text: str) -> bool:
     return bool(_ATTACHMENTS.match(text))
 
 
-class _Reading:
+class _RoleFinder:
     """Each pass gives roles only to the lines that have none yet."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
@@ -171,7 +171,7 @@ class _Reading:
     def _line(self, at: int) -> Line:
         return self._lines[at] if 0 <= at < len(self._lines) else Line()
 
-    def _open(self, start: int = 0) -> Iterator[tuple[int, Line]]:
+    def _undecided(self, start: int = 0) -> Iterator[tuple[int, Line]]:
         for at in range(start, len(self._lines)):
             if at not in self._roles and self._lines[at].text:
                 yield at, self._lines[at]
@@ -216,7 +216,7 @@ class _Reading:
         if line.heading:
             peers = [
                 other
-                for place, other in self._open(at + 1)
+                for place, other in self._undecided(at + 1)
                 if 0 < other.heading <= line.heading
                 and not (_ANNEX.fullmatch(other.text) or _ANNEX.fullmatch(self._line(place - 1).text))
             ]
@@ -247,7 +247,7 @@ class _Reading:
             if is_list_of_names and not _INTRODUCES.search(line.text):
                 self._roles.setdefault(start, Role.ADDRESSEE)
                 return start + 1
-        for at, line in self._open(start):
+        for at, line in self._undecided(start):
             if at < start + 12 and _GREETING.fullmatch(line.text) and line.text.endswith((",", ":")):
                 self._roles[at] = Role.ADDRESSEE
                 return at + 1
@@ -255,7 +255,7 @@ class _Reading:
 
     def _imprint(self, start: int) -> None:
         """The 版记, which ends the document."""
-        for at, line in reversed(list(self._open(start))):
+        for at, line in reversed(list(self._undecided(start))):
             if _PRINTED.fullmatch(line.text):
                 self._roles[at] = Role.PRINTED
             elif _COPIES.match(line.text):
@@ -265,7 +265,7 @@ class _Reading:
 
     def _attachments(self, start: int) -> None:
         is_signed = False
-        for at, line in self._open(start):
+        for at, line in self._undecided(start):
             following = self._line(at + 1)
             is_signed = is_signed or is_date(line.text)
             has_colon = line.text.endswith(("：", ":"))
@@ -284,7 +284,7 @@ class _Reading:
                     self._roles[at] = Role.ATTACHMENTS_CONTINUED
 
     def _signatures(self, start: int) -> None:
-        for at, line in self._open(start + 1):
+        for at, line in self._undecided(start + 1):
             if is_closing(line.text):
                 self._roles[at] = Role.SIGNATURE
                 for below in range(at + 1, at + 1 + _MOST_SIGNERS):
@@ -317,8 +317,8 @@ class _Reading:
         return is_name and bool(is_nearest or line.alignment == "right" or _ORGANISATION.fullmatch(line.text))
 
     def _headings(self) -> None:
-        styled = {at: line for at, line in self._open() if line.heading}
-        typed = {at: line for at, line in self._open() if not line.heading and self._is_typed_heading(at)}
+        styled = {at: line for at, line in self._undecided() if line.heading}
+        typed = {at: line for at, line in self._undecided() if not line.heading and self._is_typed_heading(at)}
         present = {line.numbering for line in (styled | typed).values()}
         is_chinese = not present.isdisjoint(_CHINESE_NUMBERINGS)
         ranked = [each for each in _NUMBERINGS if each in present]
@@ -356,7 +356,7 @@ class _Reading:
         """Short lines that stand out, or failing those, that stand between paragraphs. The larger rank higher."""
         short = {
             at: line
-            for at, line in self._open(1)
+            for at, line in self._undecided(1)
             if line.is_phrase(_WIDEST_HEADING) and not re.search("[：:\t]|^•", line.text) and not line.numbering
             if _ordinary(line) is Role.BODY and not _COURTESY.fullmatch(line.text) and at + 1 < len(self._lines)
         }

@@ -10,10 +10,11 @@ from bridge.ooxml.xml import Element
 from bridge.render.structure import Marker
 from bridge.word.house_styles import names
 from bridge.word.house_styles.house_style import HouseStyle
-from bridge.word.house_styles.looks import StyleSheet, put
+from bridge.word.house_styles.looks import StyleSheet
 from bridge.word.house_styles.parts import A4, Parts
 from bridge.word.house_styles.roles import HEADINGS, Role
 from bridge.word.markup import find_every, value_of, w
+from bridge.word.properties import set_properties
 
 # Lengths are in twentieths of a point, as Word counts them.
 LIST_INDENT = 420
@@ -55,9 +56,9 @@ def definitions(language: Language, size: int, *, is_official: bool = False) -> 
     sheet = StyleSheet(read("business.xml"))
     if is_official:
         official = read("gb9704.xml")
-        put(sheet.root, *find_every(official, "docDefaults"))
+        set_properties(sheet.root, *find_every(official, "docDefaults"))
         for style in find_every(official, "style"):
-            put(sheet[value_of(style, "name") or ""], *list(style)[1:])
+            set_properties(sheet[value_of(style, "name") or ""], *list(style)[1:])
     return sheet
 
 
@@ -95,7 +96,7 @@ def _business_with_plain_headings(language: Language) -> HouseStyle:
     sheet = style.source.style_sheet()
     moved = {name: sheet.look(role.value) for role, name in TITLE_AS_HEADING.items()}
     for level, (name, look) in enumerate(moved.items()):
-        sheet.define(name, look.under([w("outlineLvl", val=level)]))
+        sheet.define(name, look.changed([w("outlineLvl", val=level)]))
     return replace(style, names=TITLE_AS_HEADING, keeps_heading_levels=True)
 
 

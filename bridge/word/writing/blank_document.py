@@ -15,7 +15,7 @@ from bridge.word.house_styles.roles import Role
 from bridge.word.house_styles.shipped import LIST_DEPTHS, official_heading_numbers
 from bridge.word.markup import storable, w
 from bridge.word.numbering import ListItem, Numbering
-from bridge.word.writing.page_marks import Settings
+from bridge.word.writing.page_marks import FrontMatter
 from bridge.word.writing.pictures import inline_drawing
 
 _LONGEST_TITLE = 255
@@ -29,7 +29,7 @@ _DATE_TYPE = {"{http://www.w3.org/2001/XMLSchema-instance}type": "dcterms:W3CDTF
 
 
 class BlankDocument:
-    def __init__(self, style: HouseStyle, settings: Settings, title: str) -> None:
+    def __init__(self, style: HouseStyle, settings: FrontMatter, title: str) -> None:
         self.style, self.parts = style, Parts.blank()
         self._package = self.parts.package
         self._links: dict[Picture | str, str] = {}  # The id of each picture's link, and each address's.
@@ -74,12 +74,12 @@ class BlankDocument:
             _, self._links[picture] = self._package.add(self.parts.main, "image", pattern, kind, picture.data)
         return inline_drawing(picture, width, description, self._links[picture], next(self._drawing_ids))
 
-    def _follow(self, settings: Settings) -> None:
+    def _follow(self, settings: FrontMatter) -> None:
         if settings.indent is not None:
             name = self.style.name_of(Role.BODY)
             look, characters = self.sheet.look(name), 2 * settings.indent
             indent = w("ind", firstLineChars=characters * 100, firstLine=characters * look.character)
-            self.sheet.define(name, look.under([indent]))
+            self.sheet.define(name, look.changed([indent]))
         margins = Margins(self.parts)
         if settings.page_numbers is False:
             margins.remove_page_numbers()

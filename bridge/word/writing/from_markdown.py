@@ -20,13 +20,14 @@ from bridge.word.house_styles.contents import (
 )
 from bridge.word.house_styles.grid import Grid
 from bridge.word.house_styles.house_style import HouseStyle
-from bridge.word.house_styles.layout import Layout, Placed, leave_room_for_pictures
-from bridge.word.house_styles.looks import child, put, set_paragraph
+from bridge.word.house_styles.layout import Layout, StyledLine, leave_room_for_pictures
+from bridge.word.house_styles.looks import set_paragraph
 from bridge.word.house_styles.parts import Page
 from bridge.word.house_styles.roles import HEADINGS, Line, Role, roles_of
 from bridge.word.house_styles.shipped import LIST_INDENT, shipped_style
 from bridge.word.markup import find, find_every, run_content, value_of, w
 from bridge.word.numbering import ListItem
+from bridge.word.properties import properties_of, set_properties
 from bridge.word.writing.blank_document import BlankDocument
 from bridge.word.writing.page_marks import Contents, Piece, TextLine, language_of_words, pieces_of
 from bridge.word.writing.pictures import width_within
@@ -99,7 +100,7 @@ class _Composer:
     sample: Callable[[str], str]
     job: Job
     starts_page: bool = False
-    placed: list[Placed] = field(default_factory=list)
+    placed: list[StyledLine] = field(default_factory=list)
     contents_place: Element | None = None
 
     def write_all(self, pieces: Sequence[Piece]) -> None:
@@ -144,7 +145,7 @@ class _Composer:
             above = next((line for line in self.placed if line.element is place.getprevious()), None)
             has_heading = bool(above and says_contents(above.text))
             if above and has_heading:
-                put(child(above.element, "pPr"), self._style_mark("TOC Heading"))
+                set_properties(properties_of(above.element), self._style_mark("TOC Heading"))
             place.addprevious(table := contents(parts, entries, None if has_heading else language))
             set_paragraph(find_every(table, "sdtContent/p")[0], *find_every(place, "pPr/pageBreakBefore"))
             xml.remove([place])
@@ -175,7 +176,7 @@ class _Composer:
             paragraph.extend(self._runs([Span("\n"), *spans], self.page.text_width))
         else:
             paragraph = self._paragraph(name, spans)
-            self.placed.append(Placed(paragraph, role, text or plain_text(spans)))
+            self.placed.append(StyledLine(paragraph, role, text or plain_text(spans)))
         if leads_on and text_width(text) <= _WIDEST_LEAD_IN:
             set_paragraph(paragraph, w("keepNext"))
         if (line.alignment and role not in (Role.SIGNATURE, Role.DATE)) or line.alignment == "right" != sheet.look(

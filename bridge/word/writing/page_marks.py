@@ -31,7 +31,7 @@ _BARE_LABEL = re.compile(r"[^：:]+[：:]\s*")
 
 
 @dataclass(frozen=True)
-class Settings:
+class FrontMatter:
     header: str = ""
     footer: str = ""
     indent: bool | None = None
@@ -63,10 +63,10 @@ def language_of_words(markdown: str) -> Language:
     return language_of(_OPENING.sub(" ", re.sub(r"</\w+>", " ", _front_matter(markdown)[1])))
 
 
-def pieces_of(markdown: str) -> tuple[Settings, list[Piece]]:
+def pieces_of(markdown: str) -> tuple[FrontMatter, list[Piece]]:
     given, text = _front_matter(markdown.replace("\r\n", "\n"))
     switches = {name: given[name].lower() not in _OFF for name in ("indent", "page_numbers", "toc") if name in given}
-    settings = Settings(
+    settings = FrontMatter(
         given.get("header", ""), given.get("footer", ""), switches.get("indent"), switches.get("page_numbers")
     )
     pieces = list(_with_attachments_as_lines(list(_marked(blocks_of(text)))))

@@ -7,11 +7,12 @@ from bridge.document_editing.word.edit import WordEdit
 from bridge.notes import listed
 from bridge.ooxml.xml import Element
 from bridge.render.structure import Marker
-from bridge.word.house_styles.looks import add, length
+from bridge.word.house_styles.looks import length
 from bridge.word.house_styles.parts import Page, Parts
 from bridge.word.house_styles.shipped import LIST_DEPTHS, list_definitions
 from bridge.word.markup import W, ancestor, find, find_every, value_of, w
 from bridge.word.numbering import ListItem
+from bridge.word.properties import add_property
 
 # Word stores the names of its own styles in English, whatever it shows.
 _SHOWN_AS = {
@@ -61,7 +62,7 @@ def paragraph_style(edit: WordEdit, name: str) -> str:
 def new_list(edit: WordEdit, marker: Marker, depth: int, start: int, indent: int) -> ListItem:
     root = Parts(edit.package, edit.file.main).root("numbering")
     number = max((length(each, "abstractNumId") for each in find_every(root, "abstractNum")), default=0) + 1
-    add(root, list_definitions(indent)[marker]).set(f"{W}abstractNumId", str(number))
+    add_property(root, list_definitions(indent)[marker]).set(f"{W}abstractNumId", str(number))
     edit.read_parts()
     item = edit.file.numbering.add_list(number, min(depth, LIST_DEPTHS[-1]), start)
     root.extend(find_every(root, "numIdMacAtCleanup"))  # Which must stay last.
