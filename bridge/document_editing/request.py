@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bridge.document_editing.steps.blocks import Delete, DeleteRows, Format, Insert, InsertRows, Move
+from bridge.document_editing.steps.blocks import Delete, DeleteRows, Format, Insert, InsertRows, Move, Renumber
 from bridge.document_editing.steps.forms import Fill
 from bridge.document_editing.steps.house_style import AddContents, Restyle
 from bridge.document_editing.steps.pages import AddPages, DeletePages, MovePages, NumberPages, Rotate, Stamp, Watermark
@@ -22,6 +22,7 @@ _AnyStep = (
     | Insert
     | Delete
     | Move
+    | Renumber
     | InsertRows
     | DeleteRows
     # Looks

@@ -220,8 +220,9 @@ def test_new_rows_look_like_records_and_go_before_the_total(desk):
     table = docx.Document(desk.root / "a.docx").tables[0]
     assert [row[1] for row in rows_of(table)[4:]] == ["Toner", "Lamp", "Total"]
     price = table.rows[5].cells[2].paragraphs[0]
-    assert (price.text, price.alignment.name, price.runs[0].bold) == ("20", "RIGHT", None)
-    assert "total was not recalculated" in notes
+    assert (price.text, price.alignment.name, price.runs[0].bold) == ("20.00", "RIGHT", None)
+    assert (table.rows[6].cells[2].text, table.rows[6].cells[2].paragraphs[0].runs[0].bold) == ("603.50", True)
+    assert "“583.50” is now “603.50”" in notes
 
 
 def test_a_row_under_the_header_is_a_record_and_a_query_fills_columns_by_heading(desk):
@@ -303,6 +304,7 @@ def test_a_western_font_leaves_the_font_of_chinese_text(desk):
         (step("insert_rows", rows=[PRICES[4][:2]]), "“Group”, “Item”, “Price”"),
         (step("insert_rows", rows=[{"Cost": "1"}]), "no column “Cost”"),
         (step("insert_rows", after="Envelopes", rows=[PRICES[4]]), "inside the merged cell “Paper”"),
+        (step("delete_rows", row=35), "No row begins with"),
         (step("delete_rows", row="Boxes"), "not in the table"),
         (step("format", text="Boxes"), "No format"),
         (step("format", text="Boxes", style="Fancy"), "heading 1"),

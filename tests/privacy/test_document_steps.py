@@ -25,6 +25,7 @@ def in_word(pay):
     yield "delete", {"section": "请于"}
     yield "delete", {"picture": 1}
     yield "move", {"paragraph": "请于", "after": "end"}
+    yield "renumber", {}
     yield "insert_rows", {"sql": "FROM 'a.xlsx'", "table": 1}
     yield "insert_rows", {"rows": [{"没有": "1"}], "table": 1}
     yield "delete_rows", {"row": "螺丝车间"}

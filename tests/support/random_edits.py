@@ -58,7 +58,8 @@ class Editor:
             try:
                 if step["action"] == "move":  # That of a chart is refused only when it is tracked.
                     self.edit(untracked, [step], track=True)
-                untracked = self.edit(untracked, [step])
+                # Totals follow once a call's steps are done.
+                untracked = self.edit(untracked, [step]) if seed % 2 else self.edit(original, [*steps, step])
             except Invalid:
                 continue
             steps.append(step)

@@ -80,6 +80,7 @@ class Insert(_Quoting):
 
     other_names = {
         **dict.fromkeys(("markdown", "content", "new", "paragraph"), "text"),
+        **dict.fromkeys(("position", "at", "anchor"), "after"),
         **dict.fromkeys(("image", "path", "file"), "picture"),
     }
     rare_fields = ("near", "style", "width")
@@ -111,7 +112,14 @@ class Delete(_OnBlocks):
     """Delete whole paragraphs, a section, a table or a picture of a Word file. To delete only some words, replace them
     with nothing. {"action": "delete", "paragraph": "Orders are placed", "through": "on receipt"}"""
 
-    other_names = _THROUGH | {"from": "paragraph", "to": "through", "heading": "section", "image": "picture"}
+    other_names = _THROUGH | {
+        "from": "paragraph",
+        "to": "through",
+        "heading": "section",
+        "image": "picture",
+        "old": "text",
+        "clause": "section",
+    }
     rare_fields = ("near", "row", "text")
 
     action: Literal["delete"]
@@ -146,11 +154,13 @@ class Move(_OnBlocks):
     before: _Words = None
 
     def in_word(self, edit: "WordEdit") -> None:
-        from bridge.document_editing.word.blocks import arranging, pictures, rows
+        from bridge.document_editing.word.blocks import arranging, pictures, rows, totals
         from bridge.document_editing.word.blocks.choosing import only_one
 
         self._check_names_one(picture=self.picture)
         only_one(after=self.after, before=self.before)
+        if not self.row:
+            totals.update_figures_now(edit)
         chooser = self._chooser(edit)
         if self.picture is not None:
             picture = pictures.find_picture(edit, chooser, self.picture)
@@ -163,9 +173,22 @@ class Move(_OnBlocks):
             arranging.move(edit, chooser, stretch, chooser.spot(self.after, self.before, rank))
 
 
+class Renumber(DocumentStep):
+    """Put the typed numbers of a Word file's clauses and headings in order again, such as 第三条, （二） or 4.1, after
+    some were added, deleted or moved. Words that cite a number stay, and a warning says where they are."""
+
+    action: Literal["renumber"]
+
+    def in_word(self, edit: "WordEdit") -> None:
+        from bridge.document_editing.word.blocks.clause_numbers import renumber
+
+        renumber(edit)
+
+
 class InsertRows(_Quoting):
     """Add rows to a table of a Word file. They look like its records, and go after the last one unless a place is
-    given. A total is not recalculated. {"action": "insert_rows", "after": "Toner", "rows": [["Pens", "12.00"]]}"""
+    given. Totals and serial numbers follow by themselves, as they do when rows are deleted or moved.
+    {"action": "insert_rows", "after": "Toner", "rows": [["Pens", "12.00"]]}"""
 
     other_names = dict.fromkeys(("values", "data", "row", "cells"), "rows")
     rare_fields = ("near", "before")
@@ -194,7 +217,7 @@ class InsertRows(_Quoting):
 
 
 class DeleteRows(_Quoting):
-    """Delete rows of a table in a Word file. {"action": "delete_rows", "row": "Envelopes"}"""
+    """Delete rows of a table in a Word file. Totals follow. {"action": "delete_rows", "row": "Envelopes"}"""
 
     other_names = _THROUGH | {"to": "through"} | dict.fromkeys(("rows", "text", "from", "containing"), "row")
     rare_fields = ("near", "through", "table", "all")

@@ -1,6 +1,6 @@
 """A Word file while it is edited."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import BinaryIO
 
@@ -74,6 +74,8 @@ class WordEdit(Edit):
             self.note(note("tracked", en, "文档已开启修订，因此修改均记为修订。"))
         self.tracker = Tracker(roots, task.author or DEFAULT_AUTHOR, is_on=self.is_tracked)
         self._text_boxes, self._notes = TextBoxes(roots), Notes(self.file, self.stories)
+        self.after_steps: dict[Hashable, Callable[[], None]] = {}
+        """What is left until all steps are done, each under a key that keeps it from being done twice."""
 
     def read_parts(self) -> None:
         """Again, after a step has changed the styles, or added or removed a part."""
@@ -115,6 +117,8 @@ class WordEdit(Edit):
         return ParagraphText(paragraph, self.tracker)
 
     def save(self, target: BinaryIO) -> None:
+        for finish in self.after_steps.values():
+            finish()
         self._notes.remove_orphans()
         for story in self.stories:
             remove_unused_links(self.package, story)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from bridge.document_editing.word.blocks import errors
 from bridge.document_editing.word.blocks.choosing import Chooser, is_whole
+from bridge.document_editing.word.blocks.clause_numbers import watch_clause_numbers
 from bridge.document_editing.word.blocks.composing import Composer, parsed, rank_of, surroundings_of
-from bridge.document_editing.word.blocks.consequences import report_added, tell_of_removal, tell_of_typed_numbers
+from bridge.document_editing.word.blocks.consequences import report_added, tell_of_removal
 from bridge.document_editing.word.blocks.pictures import Shown, figure, picture_run
 from bridge.document_editing.word.blocks.rows import queried
 from bridge.document_editing.word.edit import WordEdit
@@ -14,7 +15,6 @@ from bridge.ooxml.drawing_text import EMBEDDED
 from bridge.ooxml.xml import Element
 from bridge.render.structure import Span, Table
 from bridge.word.blocks.moving import Move, move_blocks
-from bridge.word.blocks.outline import BULLET, Line
 from bridge.word.blocks.placing import (
     PARAGRAPH,
     Spot,
@@ -40,11 +40,12 @@ def insert_text(
         raise errors.NothingToInsert
     named = chooser.spot(after, before)
     around = surroundings_of(chooser, named, is_quoted=(after or before or "end") not in ("start", "end"))
-    spot = chooser.spot(after, before, rank_of(blocks[0], around))
-    composer = Composer(edit, spot, around, style)
-    _put(edit, spot, composer.compose(blocks))
-    if composer.typed_numbers:
-        tell_of_typed_numbers(edit)
+    rank = rank_of(blocks[0], around)
+    last = around.nearest(lambda line: line.rank == rank) if rank and not (after or before) else None
+    # With no place, a clause or a heading goes before the signatures.
+    spot = (last and chooser.before_closing(last.placed)) or chooser.spot(after, before, rank)
+    watch_clause_numbers(edit, chooser)
+    _put(edit, spot, Composer(edit, spot, around, style).compose(blocks))
 
 
 def insert_table(edit: WordEdit, chooser: Chooser, sql: str, spot: Spot) -> None:
@@ -61,7 +62,7 @@ def insert_picture(edit: WordEdit, chooser: Chooser, path: str, width: float | s
 def delete(edit: WordEdit, chooser: Chooser, stretch: Stretch) -> None:
     chooser.report_removed(stretch.blocks)
     tell_of_removal(edit, chooser, stretch)
-    _tell_of_numbers(edit, chooser, stretch)
+    watch_clause_numbers(edit, chooser)
     breaks = [each for block in stretch.blocks for each in find_every(block, "pPr/sectPr")]
     remove(edit.tracker, stretch)
     if any(_stays(each, stretch) for each in breaks):
@@ -91,7 +92,7 @@ def move(edit: WordEdit, chooser: Chooser, stretch: Stretch, spot: Spot) -> None
         raise errors.IntoItself
     _check_can_move(edit, stretch, spot)
     chooser.report_removed(stretch.blocks)
-    _tell_of_numbers(edit, chooser, stretch)
+    watch_clause_numbers(edit, chooser)
     if any(map(ends_section, stretch.blocks)):
         _tell_of_break(edit)
     report_added(edit, move_blocks(edit.file, edit.tracker, stretch, spot))
@@ -148,9 +149,3 @@ def _stays(section: Element, stretch: Stretch) -> bool:
 def _tell_of_break(edit: WordEdit) -> None:
     en = "A section break stays where it was, so that the pages before it keep their layout."
     edit.note(note("section_break", en, "分节符保留在原处，以保持之前各页的版式。"))
-
-
-def _tell_of_numbers(edit: WordEdit, chooser: Chooser, stretch: Stretch) -> None:
-    first = chooser.placed(stretch.blocks[0])
-    if first and (label := Line(first).typed) and label.text != BULLET:
-        tell_of_typed_numbers(edit)

@@ -24,6 +24,7 @@ from bridge.word.revisions.tracker import runs_in
 from bridge.word.stories import Story, WordTable
 
 _HOW = phrase("quote more of the words, or give near", "多引用一些文字，或给出 near")
+_ROW_NUMBER = re.compile(r"\d\d?")
 _TABLE_BY_NUMBER = re.compile(r"table (\d+)")
 
 
@@ -140,7 +141,7 @@ class Chooser:
         return Stretch(body, [tables[number - 1]])
 
     def rows(self, first: str, last: str | None = None, table: int | str | None = None) -> Rows:
-        start = self.match(first, self._is_in(table), key=_row_of)
+        start = self.match(first, self._is_in(table, first), key=_row_of)
         own = _table_of(start.placed)
         assert own is not None
 
@@ -174,6 +175,13 @@ class Chooser:
             return Spot(placed.story, self._last_before(rank, placed), is_after)
         return Spot(placed.story, self.whole(placed).blocks[-1 if is_after else 0], is_after)
 
+    def before_closing(self, clause: Placed) -> Spot | None:
+        """After all that is under a clause, if only signatures and the like follow."""
+        section = self._section_of(clause)
+        lines, inside = self.lines_in(container_of(section.blocks[0])), set(self.paragraphs_in(section.blocks))
+        rest = lines[max(at for at, line in enumerate(lines) if line.placed in inside) + 1 :]
+        return Spot(clause.story, section.blocks[-1], True) if rest and rest[0].is_closing else None
+
     def match(
         self,
         words: str,
@@ -181,11 +189,12 @@ class Chooser:
         otherwise: type[Invalid] = errors.NotInATable,
         key: Callable[[Match], Hashable] = lambda match: _identity(match.placed),
     ) -> Match:
-        """Matches with one `key` count as one. A paragraph that is quoted whole wins, as it has no more to quote."""
+        """Matches with one `key` count as one. A paragraph that is quoted whole wins, as it has no more to quote, and
+        so does a clause's own number over the places that cite it."""
         matches = self._matches(words, fits, otherwise)
         if self._near and len(matches) > 1:  # It may be meant for another of the step's quotations.
             matches = self._edit.search(words).near(matches, self._near) or matches
-        whole = [match for match in matches if is_whole(match.spans[0])]
+        whole = [match for match in matches if is_whole(match.spans[0]) or (key is not id and _has_number(match))]
         distinct = list({key(match): match for match in reversed(whole or matches)}.values())[::-1]
         if len(distinct) > 1:
             quote = Quote(words, "passage")
@@ -259,9 +268,22 @@ class Chooser:
     def _is_in_heading(self, match: Match) -> bool:
         return Line(match.placed).rank is not None and not match.placed.paragraph.is_in_contents
 
-    def _is_in(self, table: int | str | None) -> Callable[[Match], bool]:
+    def _is_in(self, table: int | str | None, words: str = "") -> Callable[[Match], bool]:
+        """A small number can only be a row's own, since it may be meant as a count of rows and not as a quantity."""
         wanted = None if table is None else self.table(table).blocks[0]
-        return lambda match: match.placed.row is not None and wanted in (None, _table_of(match.placed))
+
+        def is_in(match: Match) -> bool:
+            return match.placed.row is not None and wanted in (None, _table_of(match.placed))
+
+        def is_its_number(match: Match) -> bool:
+            cells = _row_of(match).iter(f"{W}tc") if is_in(match) else ()
+            return [self.cell_text(cell).rstrip(".、") for cell in cells][:1] == [words]
+
+        if not _ROW_NUMBER.fullmatch(words):
+            return is_in
+        if not any(map(is_its_number, self._edit.search(words).matches)):
+            raise errors.NoRowWithNumber(number=int(words))
+        return is_its_number
 
     def _table_at(self, match: Match) -> Element | None:
         """The table that the words are in, or whose caption or heading they are."""
@@ -311,6 +333,13 @@ def _row_of(match: Match) -> Element:
 def _follows(match: Match, start: Match) -> bool:
     is_same_text = _identity(match.flow.paragraphs[0]) is _identity(start.flow.paragraphs[0])
     return is_same_text and match.found.start >= start.found.start
+
+
+def _has_number(match: Match) -> bool:
+    """Whether it begins with all of its paragraph's typed number."""
+    placed, start, end = match.spans[0]
+    typed = Line(placed).typed
+    return typed is not None and not placed.text[:start].strip() and placed.text[start:end].startswith(typed.text)
 
 
 def is_whole(span: Span) -> bool:

@@ -70,8 +70,6 @@ class Composer:
         self._style = style and paragraph_style(edit, style)
         self._has_structure = False  # After a heading or a list of its own, text no longer follows the quoted line.
         self._under: Line | None = None  # What the document has under a heading like the last one written.
-        self.typed_numbers = False
-        """Whether a paragraph joined others whose numbers are typed."""
 
     def compose(self, blocks: Sequence[Block]) -> list[Element]:
         groups = [list(self._block(block)) for block in blocks]
@@ -137,7 +135,6 @@ class Composer:
         """Where Word gives the number, the typed one is left out."""
         if (label := typed_label(plain_text(spans))) and line.placed.label:
             spans = _cut(spans, label.end)[1]
-        self.typed_numbers |= bool(line.typed and line.typed.text[-1:] not in "•●■◆·")
         return self._paragraph(Likeness.of(line), spans)
 
     def _begin_section(self, heading: Line | None) -> None:

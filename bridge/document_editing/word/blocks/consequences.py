@@ -48,11 +48,6 @@ def tell_of_removal(edit: WordEdit, chooser: Chooser, stretch: Stretch) -> None:
         xml.remove(mark for start in unused if start.get(ID) in ends for mark in (start, ends[start.get(ID)]))
 
 
-def tell_of_typed_numbers(edit: WordEdit) -> None:
-    en = "The numbers of these clauses or headings are typed, so the others keep theirs. Renumber them with replace."
-    edit.note(note("typed_numbers", en, "这些条款或标题的编号是手工输入的，其他编号没有改变。可用 replace 重新编号。"))
-
-
 def _tell_of_attached(edit: WordEdit, stretch: Stretch) -> None:
     """The redline does not show these."""
     content = [each for block in stretch.blocks for run in runs_in(block) for each in run]

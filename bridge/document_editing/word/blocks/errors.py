@@ -28,6 +28,11 @@ class NotInATable(Invalid):
     zh = "“{words}”不在表格中。请引用表格某一行里的文字。它出现在：{places}"
 
 
+class NoRowWithNumber(Invalid):
+    en = "No row begins with the number {number}. Quote words of the row that is meant."
+    zh = "没有以序号 {number} 开头的行。请引用该行中的文字。"
+
+
 class WhichTable(Invalid):
     en = "The document has {tables:table}. Give table as its number, from 1, or quote words that are in it."
     zh = "文档中有 {tables:,} 个表格。请用 table 给出序号（从 1 起），或引用表格中的文字。"

@@ -1,0 +1,329 @@
+"""Typed totals and serial numbers follow the rows that come, go or move."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from itertools import takewhile
+
+from bridge.document_editing.tables.figures import Figure, FigureForm
+from bridge.document_editing.tables.totals import Totals
+from bridge.document_editing.word.blocks.choosing import Chooser
+from bridge.document_editing.word.blocks.records import RecordTable
+from bridge.document_editing.word.edit import WordEdit
+from bridge.document_editing.word.finding import place_phrase
+from bridge.mail_merge.value_text import in_capitals
+from bridge.notes import listed, note, phrase, quoted, warning
+from bridge.ooxml.xml import Element
+from bridge.passages.text import row_of
+from bridge.tables.layout.row_labels import OF_A_GROUP, label_of
+from bridge.word.blocks.tables import TableRow
+from bridge.word.places import Placed
+
+_RATE = re.compile(r"(\d+(?:\.\d+)?)\s*[%％]")
+# In figures or in capitals. A date, a rate and a part of a code are none.
+_AMOUNT = re.compile(
+    r"(?<![\dA-Za-z.,/-])(?P<figure>\d(?:[\d.,]*\d)?+)(?!\s*[%％年月日]|[A-Za-z/-])"
+    r"|[零壹贰叁肆伍陆柒捌玖拾](?:[零壹贰叁肆伍陆柒捌玖拾佰仟万亿\s]*[元圆角分])+\s*[整正]?"
+)
+_SHARE = re.compile(r"(?i)[%％税]|\b(?:vat|gst|hst|tax)\b")
+_LEAST_TELLING = 100  # A smaller figure in the text may equal an old total by chance.
+
+
+def keep_figures_right(edit: WordEdit, old: RecordTable) -> None:
+    """`old` is a table whose rows are about to change. Its figures change last, since later steps may quote them."""
+
+    def update() -> None:
+        if edit.locations().of(old.element) is not None:  # Or a later step has deleted it.
+            _Update(edit, old).make()
+
+    if old.is_numbered or "total" in old.kinds.values():
+        edit.after_steps.setdefault(old.element, update)
+
+
+def update_figures_now(edit: WordEdit) -> None:
+    """Before a table may be moved, which puts a copy in its place."""
+    for table in [key for key in edit.after_steps if isinstance(key, Element)]:
+        edit.after_steps.pop(table)()
+
+
+class _Sums:
+    """Each new figure is worked out in a way that gives the old one from the old rows."""
+
+    def __init__(self, old: RecordTable, new: RecordTable) -> None:
+        self._old, self._new = old, new
+        self._figures = {row: list(figures) for row, figures in new.figures.items()}
+        self._units = [{("", ""), *(each.unit for each in old.amounts_in(column))} for column in range(old.width)]
+
+    def work_out(self, was: TableRow, row: TableRow, column: int) -> Decimal | None:
+        """From the top down, since a figure may depend on those above it."""
+        figure = self._old.figures[was][column]
+        assert figure
+        ways = (self._from_total, self._from_records) if self._old.kinds[was] == "total" else (self._by_rate,)
+        number = next((found for way in ways if (found := way(was, row, column, figure)) is not None), None)
+        if number is not None or _is_derived(self._old, was, figure):
+            self._figures[row][column] = None if number is None else replace(figure, number=number)
+        return number
+
+    def of_column(self, column: int, old_sum: Decimal) -> Decimal | None:
+        """Of all the records, if that is what they came to."""
+        old = self._old.amounts_in(column)
+        if not old or sum(each.number for each in old) != old_sum or (column == 0 and self._old.is_numbered):
+            return None
+        numbers = self._numbers(self._new.counted(self._new.body), column, old[0])
+        return None if numbers is None else sum(filter(None, numbers), Decimal())
+
+    def _from_records(self, was: TableRow, row: TableRow, column: int, figure: Figure) -> Decimal | None:
+        old, is_an_average = self._old, label_of(self._old.label_of(was)) == "statistic"
+        for before, now in zip(_scopes(old, was), _scopes(self._new, row), strict=True):
+            columns = [self._numbers(now, at, total) for at, total in enumerate(old.figures[was])]
+            if not before or columns[column] is None:
+                continue
+            if not any(old.figures[each][column] for each in before) and figure.number == len(before):
+                return Decimal(len(now))
+            known = [None if each is None else total for each, total in zip(columns, old.figures[was], strict=True)]
+            numbers = list(zip(*(each or [None] * len(now) for each in columns), strict=True))
+            totals = Totals([old.figures[each] for each in before], known, numbers)
+            number = totals.of(column, is_an_average=is_an_average)
+            if number is not None and not (figure.power < 0 and figure.number == 100 and round(number) != 100):
+                return number
+        return None
+
+    def _from_total(self, was: TableRow, row: TableRow, column: int, figure: Figure) -> Decimal | None:
+        """The total above, with the tax, the discount and the like that stand between the two."""
+        before, now = _since_total(self._old, was), _since_total(self._new, row)
+        if len(before) < 2 or not now or before[0].element is not now[0].element:
+            return None
+        old = {each.element: part.number for each in before if (part := self._old.figures[each][column])}
+        new = {each.element: part.number for each in now if (part := self._figures[each][column])}
+        # Of a charge that is new, nothing shows whether it is added or taken off.
+        if before[0].element not in old or any((each.element in old) != (each.element in new) for each in now):
+            return None
+        for taken_off in (None, *list(old)[1:]):
+            old_sum, new_sum = (sum(side.values(), Decimal()) - 2 * side.get(taken_off, 0) for side in (old, new))
+            if old_sum == figure.number:
+                return new_sum
+        return None
+
+    def _by_rate(self, was: TableRow, row: TableRow, column: int, figure: Figure) -> Decimal | None:
+        """Such as VAT 20%, of the total above."""
+        rate = _RATE.search(" ".join(self._old.texts[was][:column]))
+        before, now = _since_total(self._old, was), _since_total(self._new, row)
+        if not (rate and before and now):
+            return None
+        old, new = self._old.figures[before[0]][column], self._figures[now[0]][column]
+        share, form = (Decimal(rate[1]) / 100).copy_sign(figure.number), FigureForm([figure], self._old.point)
+        is_share = old and form.rounded(old.number * share) == figure.number
+        return form.rounded(new.number * share) if is_share and new else None
+
+    def _numbers(self, rows: Sequence[TableRow], column: int, like: Figure | None) -> list[Decimal | None] | None:
+        """None if one of them can't be added to the others, such as 1.2万 among yuan, or 10-20."""
+        figures = [self._new.figures[row][column] for row in rows]
+        for row, figure in zip(rows, figures, strict=True):
+            if not figure and re.search(r"\d", self._new.texts[row][column]):
+                return None
+            if figure and like and (figure.power != like.power or figure.unit not in self._units[column]):
+                return None
+        return [figure.number if figure else None for figure in figures]
+
+
+class _Update:
+    def __init__(self, edit: WordEdit, old: RecordTable) -> None:
+        self._edit, self._old, self._chooser = edit, old, Chooser(edit)
+        self._new = RecordTable(self._chooser, old.element)
+        self._was = {row.element: row for row in old.body}
+        self._sums = _Sums(old, self._new)
+        self._written: dict[TableRow, dict[int, str]] = {}
+        self._totals: dict[Decimal, set[Decimal]] = {}
+        """The new ones that each old one has become."""
+
+    def make(self) -> None:
+        self._renumber()
+        self._recalculate()
+        for row, written in self._written.items():
+            texts = {cell.column: self._new.texts[row][cell.column] for cell in row.cells}
+            place = self._chooser.locations.of(row.element)
+            self._edit.changed(place, row_of(texts.values()), row_of((texts | written).values()))
+
+    def _renumber(self) -> None:
+        old, new, count = self._old, self._new, 0
+        if not old.is_numbered:
+            return
+        restarts = [old.serial_of(row) for row in old.records].count(1) > 1
+        numbered = [row for row in old.records if old.serial_of(row) is not None]
+        like, records, were_numbered = old.texts[numbered[0]][0], set(new.records), set(numbered)
+        digits = like.rstrip(".、")
+        for row in new.body:
+            text, was = new.texts[row][0], self._was.get(row.element)
+            if row not in records:
+                count = 0 if restarts else count
+            elif row.cells[0].is_merged_upward or new.kinds[row] == "part":
+                continue
+            elif new.serial_of(row) is not None or (not text and (was is None or was in were_numbered)):
+                count += 1
+                self._write(row, 0, str(count).zfill(len(digits)) + like.removeprefix(digits))
+        if any(row.element in self._was for row in self._written):
+            self._edit.note(note("renumbered", "The table's rows were renumbered.", "已重排表格的序号。"))
+
+    def _recalculate(self) -> None:
+        old, new = self._old, self._new
+        rows = [
+            (was, row)
+            for row in new.body
+            if (was := self._was.get(row.element)) and old.kinds[was] in ("total", "after total")
+        ]
+        if not rows or self._figures_of_records(old) == self._figures_of_records(new):
+            return
+        left = [each for was, row in rows for each in self._recalculate_figures(was, row)]
+        left += [each for was, row in rows for each in self._restate(was, row)]
+        changes = [
+            phrase("{old} is now {new}", "{old}改为{new}", old=quoted(new.texts[row][column]), new=quoted(text))
+            for _, row in rows
+            for column, text in self._written.get(row, {}).items()
+        ]
+        if changes:
+            en, zh = "The table's totals were recalculated: {changes}.", "已重新计算表格中的合计：{changes}。"
+            self._edit.note(note("total", en, zh, changes=listed(changes, 8)))
+        if left:
+            en = "Not recalculated, since it does not plainly follow from the table's rows: {left}. Check it."
+            zh = "以下数字无法由表格各行直接算出，因此没有重新计算，请核对：{left}。"
+            self._edit.note(warning("total", en, zh, left=listed(map(quoted, dict.fromkeys(left)), 8)))
+        self._warn_of_old_totals()
+
+    def _figures_of_records(self, table: RecordTable) -> list[list[list[str]]]:
+        """Between one total and the next, in whatever order."""
+        groups: list[list[list[str]]] = [[]]
+        for row in table.body:
+            if table.kinds[row] == "total":
+                groups.append([])
+            elif any(texts := table.texts[row][self._old.is_numbered :]):
+                groups[-1].append(texts)
+        return list(map(sorted, groups))
+
+    def _recalculate_figures(self, was: TableRow, row: TableRow) -> Iterator[str]:
+        """Gives those that could not be."""
+        old = self._old
+        for cell in was.cells:
+            if not (figure := old.figures[was][cell.column]) or (cell.column == 0 and old.is_numbered):
+                continue
+            if self._new.texts[row][cell.column] != old.texts[was][cell.column]:
+                continue  # A step has set it.
+            number = self._sums.work_out(was, row, cell.column)
+            if number is None:
+                number = self._only_sum(figure.number, range(cell.column + 1, cell.column + cell.span))
+            if number is not None:
+                self._totals.setdefault(figure.number, set()).add(number)
+                if number != figure.number:
+                    self._write(row, cell.column, self._spelled(number, figure, cell.column))
+            elif _is_derived(old, was, figure):
+                yield old.texts[was][cell.column]
+
+    def _restate(self, was: TableRow, row: TableRow) -> Iterator[str]:
+        """Amounts amid words, as in 合计：人民币伍佰元整（¥500.00）. Gives those that could not be."""
+        for cell in row.cells:
+            if (
+                self._old.figures[was][cell.column]
+                or self._new.texts[row][cell.column] != self._old.texts[was][cell.column]
+            ):
+                continue
+            paragraphs = self._chooser.paragraphs_in([cell.element])
+            for placed in paragraphs:
+                text = self._edit.text_of(placed.paragraph)
+                for found in reversed(list(_AMOUNT.finditer(placed.text))):
+                    words = self._restated(found, is_total=self._old.kinds[was] == "total")
+                    if words is None and (self._old.kinds[was] == "total" or not found["figure"]):
+                        yield found[0]
+                    elif words and words != found[0]:
+                        text.replace(*found.span(), words)
+                        written = self._written.setdefault(row, {})
+                        head, _, tail = written.get(cell.column, self._new.texts[row][cell.column]).rpartition(found[0])
+                        written[cell.column] = head + words + tail
+
+    def _restated(self, found: re.Match[str], *, is_total: bool) -> str | None:
+        figure = Figure.read(found[0], self._old.point)
+        for old in (*self._totals, *self._old_sums):
+            if _says(found, old, self._old.point) and (is_total or not figure or old >= _LEAST_TELLING):
+                known = self._totals.get(old) or {self._only_sum(old, range(self._old.width))}
+                if len(known) == 1 and (number := next(iter(known))) is not None:
+                    self._totals[old] = {number}
+                    if number == old:
+                        return found[0]
+                    return self._spelled(number, figure) if figure else in_capitals(number)
+        return None
+
+    @cached_property
+    def _old_sums(self) -> list[Decimal]:
+        return [sum((each.number for each in self._old.amounts_in(at)), Decimal()) for at in range(self._old.width)]
+
+    def _only_sum(self, old: Decimal, columns: range) -> Decimal | None:
+        """Of a unit price and an amount that came to the same, the amount is the later."""
+        return next((new for at in reversed(columns) if (new := self._sums.of_column(at, old)) is not None), None)
+
+    def _spelled(self, number: Decimal, old: Figure, column: int | None = None) -> str:
+        """A sum has the decimals that its parts need. They also show whether thousands are set apart."""
+        parts = [] if column is None else self._new.amounts_in(column)
+        is_exact = column is None or number == round(number, max((each.places for each in parts), default=0))
+        places = max(old.places, -int(number.normalize().as_tuple().exponent) if is_exact and old.power >= 0 else 0)
+        long = next((each for each in (old, *parts) if len(each.digits) > 3), old)
+        examples = [replace(old, number=Decimal(1).scaleb(-places).copy_sign(old.number), digits=long.digits)]
+        return FigureForm(examples, self._old.point).write(number)
+
+    def _warn_of_old_totals(self) -> None:
+        """A contract often states its price again."""
+        gone = [old for old, new in self._totals.items() if old not in new and abs(old) >= _LEAST_TELLING]
+        inside = set(self._chooser.paragraphs_in([self._old.element]))
+
+        def has_one(placed: Placed) -> bool:
+            return any(_says(found, old, self._old.point) for found in _AMOUNT.finditer(placed.text) for old in gone)
+
+        if gone and (others := [each for each in self._chooser.paragraphs if each not in inside and has_one(each)]):
+            en = "The old total is also stated here, and was not changed: {places}. Change it with replace."
+            zh = "以下位置也写有原来的合计数，未作修改：{places}。可用 replace 修改。"
+            places = listed(map(place_phrase, dict.fromkeys(each.location for each in others)))
+            self._edit.note(warning("old_total", en, zh, places=places))
+
+    def _write(self, row: TableRow, column: int, text: str) -> None:
+        cell = row.cell_at(column)
+        if cell is None or text == self._new.texts[row][column]:
+            return
+        paragraphs = self._chooser.paragraphs_in([cell.element])
+        placed = next((each for each in paragraphs if each.text.strip()), paragraphs[0])
+        if not placed.label:  # Or Word numbers it itself.
+            start = len(placed.text) - len(placed.text.lstrip())
+            self._edit.text_of(placed.paragraph).replace(start, max(start, len(placed.text.rstrip())), text)
+            self._written.setdefault(row, {})[column] = text
+
+
+def _says(amount: re.Match[str], number: Decimal, point: str) -> bool:
+    if amount["figure"]:
+        return (figure := Figure.read(amount[0], point)) is not None and figure.number == number
+
+    def key(capitals: str) -> str:
+        return re.sub(r"[\s零整正]", "", capitals).replace("圆", "元").replace("壹拾", "拾")
+
+    return key(amount[0]) == key(in_capitals(number))
+
+
+def _is_derived(table: RecordTable, row: TableRow, figure: Figure) -> bool:
+    """A total is, and a tax. A charge for shipping is not, nor is a rate."""
+    return table.kinds[row] == "total" or (figure.power >= 0 and bool(_SHARE.search(" ".join(table.texts[row]))))
+
+
+def _scopes(table: RecordTable, total: TableRow) -> Iterator[list[TableRow]]:
+    """The records that it may be the total of, the likeliest first: all above it, its group, or those under it."""
+    at = table.body.index(total)
+    above, below = table.body[:at][::-1], table.body[at + 1 :]
+    group_above, group_below = (
+        list(takewhile(lambda row: table.kinds[row] != "total", side)) for side in (above, below)
+    )
+    is_of_group = OF_A_GROUP.search(table.label_of(total))
+    scopes = (group_above, group_below, above) if is_of_group else (above, below, group_above)
+    return map(table.counted, scopes)
+
+
+def _since_total(table: RecordTable, row: TableRow) -> list[TableRow]:
+    """The total above it and the rows between the two, unless a record is among those."""
+    at = table.body.index(row)
+    start = at - len(list(takewhile(lambda each: table.kinds[each] == "after total", table.body[:at][::-1])))
+    return table.body[start - 1 : at] if start and table.kinds[table.body[start - 1]] == "total" else []

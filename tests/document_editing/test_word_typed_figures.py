@@ -1,0 +1,144 @@
+"""Totals, serial numbers and the numbers of clauses, which people type and Word does not keep right."""
+
+import docx
+import pytest
+
+from tests.support.contracts import drop_unused_styles
+from tests.support.revisions import settled
+from tests.support.tracked import redline
+from tests.support.word import add_table, bytes_of, document_of, rows_of
+
+QUOTATION = """序号|名称|数量|单价（元）|金额（元）
+1|复印纸|20|25.00|500.00
+2|打印机|2|1,800.00|3,600.00
+合 计||22||¥4,100.00
+人民币（大写）：肆仟壹佰圆整||||"""
+INVOICE = "Item|Amount\nDesign|$1,000.00\nHosting|$200.00\nSubtotal|$1,200.00\n{}|$240.00\nTotal due|{}"
+
+
+def step(action, **fields):
+    return {"action": action, **fields}
+
+
+def a_file(*lines, table=None):
+    drop_unused_styles(document := document_of(*lines))
+    if table:
+        add_table(document, [row.split("|") for row in table.splitlines()])
+        document.add_paragraph()
+    return bytes_of(document)
+
+
+def run(desk, content, *steps, **arguments):
+    """The file as it then is, and the warnings."""
+    desk.write({"a.docx": content})
+    result = desk.perform("edit_document", path="a.docx", steps=list(steps), **arguments)
+    return docx.Document(desk.root / "a.docx"), " ".join(result.get("warnings", []))
+
+
+def lines_of(document):
+    return ["|".join(row) for row in rows_of(document.tables[0])]
+
+
+def test_a_new_row_is_spelled_numbered_and_added_to_the_total(desk):
+    new = step("insert_rows", after="复印纸", rows=[{"名称": "硒鼓", "数量": 3, "单价": 410.5, "金额": 1231.5}])
+    document, warnings = run(desk, a_file("合同总价为4100元。", table=QUOTATION), new)
+    assert lines_of(document)[2:] == [
+        "2|硒鼓|3|410.50|1,231.50",
+        "3|打印机|2|1,800.00|3,600.00",
+        "合 计||25||¥5,331.50",
+        "人民币（大写）：伍仟叁佰叁拾壹元伍角整||||",
+    ]
+    assert "also stated here, and was not changed: paragraph 1" in warnings
+
+
+def test_steps_quote_the_table_as_it_was_read_and_its_new_figures_are_tracked(desk):
+    steps = step("insert_rows", rows=["硒鼓", 1, 9, 9]), step("delete_rows", row=1), step("delete_rows", row=2)
+    run(desk, content := a_file(table=QUOTATION), *steps, track_changes=True)
+    assert "[-¥4,100.00-]{+¥9.00+}" in redline(path := desk.root / "a.docx")
+    assert settled(path, "reject") == settled(content, "reject")
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "last_rows", "warned_of"),
+    [
+        (INVOICE.format("VAT 20%", "$1,440.00"), "Help|300", "$300.00 $1,500.00 $300.00 $1,800.00", ""),
+        (INVOICE.format("Discount", "$960.00"), "Help|300", "$300.00 $1,500.00 $240.00 $1,260.00", ""),
+        (INVOICE.format("Tax", "$1,440.00"), "Help|300", "$1,500.00 $240.00 $1,440.00", "“$240.00”, “$1,440.00”"),
+        ("Ware|Preis\nTisch|1.200,00 €\nSumme|1.200,00 €", "Stuhl|80.5", "80,50 € 1.280,50 €", ""),
+        ("事项|金额\n打车|30\n合计|30", "午餐|12.5", "12.5 42.5", ""),
+        ("事项|金额\n合计|70\n打车|30\n午餐|40", "住宿|300", "370 30 40 300", ""),
+        ("事项|金额\n打车|30\n其中：夜间|10\n午餐|40\n合计|70", "住宿|300", "370", ""),
+        ("姓名|得分\n甲|80\n乙|90\n平均分|85.0", "丙|90", "86.7", ""),
+        ("事项|金额\n打车|30\n午餐|40\n合计：柒拾元整（¥70）|", "住宿|300", "合计：叁佰柒拾元整（¥370）", ""),
+        ("事项|金额\n打车|30\n午餐|40\n合计|90", "住宿|300", "300 90", "“90”"),
+        ("事项|金额\n打车|30\n午餐|40\n合计|70", "设备|1.2万", "1.2万 70", "“70”"),
+        ("Item|Cost\nTaxi|$30\nTotal|$30", "Hotel|€90", "€90 $30", "“$30”"),
+    ],
+)
+def test_a_total_is_worked_out_as_the_old_one_was_or_else_left_with_a_warning(desk, table, row, last_rows, warned_of):
+    document, warnings = run(desk, a_file(table=table), step("insert_rows", rows=row.split("|")))
+    assert " ".join(value or label for label, value in rows_of(document.tables[0])).endswith(last_rows)
+    assert warned_of in warnings if warned_of else not warnings
+
+
+def test_subtotals_follow_a_moved_row_and_ids_are_not_serial_numbers(desk):
+    table = "工号|姓名|金额\n1|甲|100\n2|乙|300\n小计||400\n3|丙|600\n小计||600\n总计||1000"
+    document, _ = run(desk, a_file(table=table), step("move", row="甲", after="丙"))
+    assert lines_of(document)[1:] == ["2|乙|300", "小计||300", "3|丙|600", "1|甲|100", "小计||700", "总计||1000"]
+
+
+def test_a_total_that_a_step_sets_stays(desk):
+    steps = step("delete_rows", row="午餐"), step("replace", old="70", new="25")
+    assert lines_of(run(desk, a_file(table="事项|金额\n打车|30\n午餐|40\n合计|70"), *steps)[0])[-1] == "合计|25"
+
+
+CLAUSES = (
+    "第一章 总则",
+    "第一条 期限三年。",
+    "第二条 试用",
+    "2.1 两个月。",
+    "第二章 报酬",
+    "第三条 见第二条。",
+    "甲方（盖章）：",
+)
+
+
+def test_the_first_wrong_number_is_named_unless_a_later_step_mends_it(desk):
+    gone = step("delete", section="第二条")
+    assert "is “第三条” (paragraph 4), which should be “第二条”" in run(desk, a_file(*CLAUSES), gone)[1]
+    assert not run(desk, a_file(*CLAUSES), gone, step("insert", after="第一条", text="第二条 地点"))[1]
+
+
+def test_a_clause_with_no_place_goes_before_the_signatures(desk):
+    document, warnings = run(desk, a_file(*CLAUSES), step("insert", text="第四条 一式两份。"))
+    assert ([each.text for each in document.paragraphs[-2:]], warnings) == (["第四条 一式两份。", CLAUSES[-1]], "")
+
+
+def test_renumbering_takes_subclauses_along_and_says_where_a_number_is_cited(desk):
+    document, warnings = run(desk, a_file(*CLAUSES), step("delete", section="第一条"), step("renumber"))
+    assert [each.text for each in document.paragraphs[1:5]] == [
+        "第一条 试用",
+        "1.1 两个月。",
+        "第二章 报酬",
+        "第二条 见第二条。",
+    ]
+    assert "cited here" in warnings
+    assert "out of order" not in warnings
+
+
+@pytest.mark.parametrize(
+    ("typed", "right"),
+    [
+        ("一、 （一） （二） 三、 （二） （三）", "一、 （一） （二） 二、 （一） （二）"),
+        ("一、 1. 2. 二、 4. 5. 三、 6.", "一、 1. 2. 二、 3. 4. 三、 5."),
+        ("1. 2. 2. 另： 1. 3.", "1. 2. 3. 另： 1. 2."),
+        ("第一条 第三条 附件 第一条 第二条", "第一条 第二条 附件 第一条 第二条"),
+        ("第十九条 第十九条 第二十条", "第十九条 第二十条 第二十一条"),
+        ("1. (a) (c) 2. (a)", "1. (a) (b) 2. (a)"),
+        ("1. (a) (i) (ii) (b)", "1. (a) (i) (ii) (b)"),
+        ("I. III. IV.", "I. II. III."),
+    ],
+)
+def test_each_list_is_renumbered_by_itself(desk, typed, right):
+    document, _ = run(desk, a_file(*(f"{label} Words" for label in typed.split())), step("renumber"))
+    assert [each.text.split()[0] for each in document.paragraphs] == right.split()
