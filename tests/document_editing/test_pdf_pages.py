@@ -206,8 +206,8 @@ def test_a_file_that_must_be_left_alone_is_refused(edit, spoil, cause):
 @pytest.mark.parametrize(
     ("wrong", "cause"),
     [
-        (step("stamp", text="x", over="盖章"), "several places: page 1 “本合同盖章后生效"),
-        (step("stamp", text="x", over="丙方（盖章）"), "The nearest: page 2 “甲方"),
+        (step("stamp", text="x", over="盖章"), "near the one meant. page 1: “本合同盖章后生效"),
+        (step("stamp", text="x", over="丙方（盖章）"), "The nearest: page 2: “甲方"),
         (step("stamp"), "either image or text"),
         (step("stamp", text="x", position="somewhere"), "position"),
         (step("delete_pages", pages="1-"), "every page"),

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,8 +13,11 @@ import pypdfium2 as pdfium
 from bridge.document_editing.pdf.edit import PdfEdit
 from bridge.errors import Invalid
 from bridge.language import well_formed
-from bridge.notes import Phrase, Quote, joined, listed, note, phrase
+from bridge.notes import note, phrase
+from bridge.passages.document import Location
 from bridge.passages.page_ranges import as_ranges
+from bridge.passages.quotation_errors import Excerpt, PassageNotFound, SeveralMatches, excerpts_phrase
+from bridge.passages.quotations import nearest
 from bridge.pdf.writing.canvas import LINE_SPACING, MM, Area, Canvas, Size
 from bridge.pdf.writing.seals import USUAL_MILLIMETRES, Seal
 from bridge.workspace.file_status import stamp as version_of
@@ -26,16 +28,14 @@ _WORDS_SIZE, _PADDING, _LONGEST_LINE = 18, 0.5, 14  # The last two in sizes of t
 _MOST_SLICES = 10  # Any narrower could not be told for a part of the seal.
 _SHARES = {"left": 0, "center": 0.5, "right": 1, "bottom": 0, "middle": 0.5, "top": 1}
 _AROUND = 12  # Characters that are shown on each side of a match.
-
-
-class WordsNotFound(Invalid):
-    en = "“{words}” is not in the text there.{nearest} On a scan, give pages and position instead of over."
-    zh = "其中没有“{words}”这段文字。{nearest}扫描件请改用 pages 和 position，不要用 over。"
-
-
-class WordsNotUnique(Invalid):
-    en = "“{words}” stands in several places: {places}. Quote more, or give pages, and a position near the one meant."
-    zh = "“{words}”出现在多处：{places}。请引用更多文字，或给出 pages 以及靠近目标的 position。"
+_IF_MISSING = phrase(
+    "It must be on the pages that are given. On a scan, give pages and position instead of over.",
+    "它必须位于所给的页面中。扫描件请改用 pages 和 position，不要用 over。",
+)
+_HOW_TO_CHOOSE = phrase(
+    "quote more of the words, or give pages, and a position near the one meant",
+    "多引用一些文字，或给出 pages 以及靠近目标的 position",
+)
 
 
 class TooFewPages(Invalid):
@@ -155,11 +155,10 @@ def _chosen_matches(
     for match in found:
         by_page.setdefault(match.page, []).append(match.area.transformed(canvases[match.page].from_page))
     if not by_page:
-        raise WordsNotFound(words=Quote(words, "text"), nearest=_nearest(words, texts))
+        raise PassageNotFound(words, _nearest(words, texts), _IF_MISSING)
     if (len(by_page) > 1 and not is_for_each_page) or (len(found) > len(by_page) and not position):
-        raise WordsNotUnique(
-            words=Quote(words, "text"), places=listed(_place(each.page, each.context) for each in found)
-        )
+        places = excerpts_phrase(_excerpt(each.page, each.context) for each in found)
+        raise SeveralMatches(words, matches=len(found), how=_HOW_TO_CHOOSE, places=places)
     aims = {number: _centre_at(position or "middle-center", canvases[number], Size(0, 0)) for number in by_page}
     return {
         number: min(areas, key=lambda area: math.dist(area.centre, aims[number])) for number, areas in by_page.items()
@@ -176,24 +175,13 @@ def _matches(number: int, text: pdfium.PdfTextPage, words: str) -> Iterator[_Mat
         yield _Match(number, Area.between(min(lefts), min(bottoms), max(rights), max(tops)), context)
 
 
-def _nearest(words: str, texts: dict[int, str]) -> Phrase:
-    sought = _plain(words)
-    lines = ((number, line) for number, text in texts.items() for line in text.splitlines())
-    shared = {
-        (number, line): SequenceMatcher(None, sought, plain).find_longest_match().size
-        for number, line in lines
-        if (plain := _plain(line)) and any(sought[at : at + 2] in plain for at in range(len(sought) - 1))
-    }
-    near = [
-        line for line in sorted(shared, key=shared.__getitem__, reverse=True)[:3] if shared[line] * 3 >= len(sought)
-    ]
-    places = listed(_place(*line) for line in near)
-    return phrase(" The nearest: {places}.", "最接近的是：{places}。", places=places) if near else joined([])
+def _nearest(words: str, texts: dict[int, str]) -> list[Excerpt]:
+    lines = [(number, line) for number, text in texts.items() for line in text.splitlines()]
+    return [_excerpt(lines[at][0], text) for at, text in nearest(words, [line for _, line in lines])]
 
 
-def _place(number: int, context: str) -> Phrase:
-    shown = Quote(well_formed(" ".join(context.split())[:80]), "passage")
-    return phrase("page {number} “{shown}”", "第 {number} 页“{shown}”", number=number, shown=shown)
+def _excerpt(number: int, text: str) -> Excerpt:
+    return Excerpt(Location(page=number), well_formed(" ".join(text.split())))
 
 
 def _plain(text: str) -> str:

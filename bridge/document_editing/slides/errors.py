@@ -2,6 +2,7 @@
 
 from bridge.errors import Invalid
 from bridge.notes import Phrase, Quote, phrase
+from bridge.passages.quotation_errors import QuotationError
 
 
 def in_quotes(words: str) -> Phrase:
@@ -51,7 +52,7 @@ class AfterItself(Invalid):
     zh = "第 {number} 张本身也在移动之列，不能作为目标位置。请指定另一张，或用 0 表示最前面。"
 
 
-class OnlyInChartData(Invalid):
+class OnlyInChartData(QuotationError):
     en = "“{words}” is only in the data of a chart, on slide {slides}. Change that with set_data."
     zh = "“{words}”只出现在第 {slides} 张幻灯片的图表数据中，请用 set_data 修改。"
 

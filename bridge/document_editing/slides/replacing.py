@@ -13,10 +13,17 @@ from bridge.document_editing.slides import errors
 from bridge.document_editing.slides.edit import SlidesEdit
 from bridge.document_editing.slides.finding import Flow, Match, charts_on, flows_on, flows_on_layouts, matches_in
 from bridge.document_editing.slides.room import keeping_in_place
-from bridge.document_editing.word.finding import NotNear, OnlyInFigures, PassageNotFound, SeveralMatches
-from bridge.notes import Phrase, Quote, joined, listed, note, phrase, warning
+from bridge.notes import Phrase, Quote, listed, note, phrase, warning
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
+from bridge.passages.quotation_errors import (
+    Excerpt,
+    NotNear,
+    OnlyInFigures,
+    PassageNotFound,
+    SeveralMatches,
+    excerpts_phrase,
+)
 from bridge.passages.quotations import (
     CELL,
     PARAGRAPH,
@@ -32,7 +39,6 @@ from bridge.slides.diagrams import Diagram
 from bridge.slides.links import dropping_unused_links
 from bridge.slides.text import join_paragraphs, replace_span, split_paragraph, text_of
 
-_MOST_SHOWN = 5
 _HOW = phrase("give slide, quote more of the words, or set all", "给出 slide、多引用一些文字，或加上 all")
 _ON_A_LAYOUT = phrase("a layout", "版式")
 # What read_file puts before a line, and the bullets that models add.
@@ -49,12 +55,12 @@ def replace(edit: SlidesEdit, old: str, new: str, *, every: bool, number: int | 
     if not (found := matches_in([*flows, *fixed], quotation)):
         quotation, new = Quotation(without_markup(_LABEL.sub("", old))), without_markup(_LABEL.sub("", new))
         found = matches_in([*flows, *fixed], quotation)
-    words, in_charts = Quote(old, "passage"), _slides_with_it_in_a_chart(edit, slides, quotation)
+    in_charts = _slides_with_it_in_a_chart(edit, slides, quotation)
     if not found:
         if in_charts:
-            raise errors.OnlyInChartData(words=words, slides=listed(in_charts))
-        raise PassageNotFound(words=words, nearest=_nearest(old, flows))
-    matches = _chosen(found, words, every=every, near=near and edit.filled(near))
+            raise errors.OnlyInChartData(old, slides=listed(in_charts))
+        raise PassageNotFound(old, _nearest(old, flows))
+    matches = _chosen(found, old, every=every, near=near and edit.filled(near))
     filled = edit.filled(new)
     for flow, own in groupby(matches, lambda match: match.flow):
         edit.job.check()
@@ -65,22 +71,22 @@ def replace(edit: SlidesEdit, old: str, new: str, *, every: bool, number: int | 
     if every and in_charts:
         en = "“{words}” is still in the data of a chart, on slide {slides}. Change that with set_data."
         zh = "第 {slides} 张幻灯片的图表数据中仍有“{words}”，请用 set_data 修改。"
-        edit.note(warning("in_chart", en, zh, words=words, slides=listed(in_charts)))
+        edit.note(warning("in_chart", en, zh, words=Quote(old, "text"), slides=listed(in_charts)))
 
 
-def _chosen(found: list[Match], words: Quote, *, every: bool, near: str | None) -> list[Match]:
+def _chosen(found: list[Match], words: str, *, every: bool, near: str | None) -> list[Match]:
     fit = best_fitting([match.found.fit for match in found])
     if not (matches := [match for match in found if match.found.fit == fit]):
-        raise OnlyInFigures(words=words, places=_places(found))
+        raise OnlyInFigures(words, places=_places(found))
     if near:
         if not (close := _near(matches, Quotation(without_markup(near).strip(CELL)))):
-            raise NotNear(words=words, near=Quote(near, "passage"), places=_places(matches))
+            raise NotNear(words, near, _places(matches))
         matches = close
     if every:
         return matches
     matches = [match for match in matches if match.flow.place] or matches  # read_file does not show layouts.
     if len(matches) > 1:
-        raise SeveralMatches(words=words, matches=len(matches), how=_HOW, places=_places(matches))
+        raise SeveralMatches(words, matches=len(matches), how=_HOW, places=_places(matches))
     return matches
 
 
@@ -163,23 +169,17 @@ def _slides_with_it_in_a_chart(edit: SlidesEdit, slides: Sequence[Slide], quotat
     return [edit.number_of(slide) for slide in slides if has_it(slide)]
 
 
-def _nearest(words: str, flows: Sequence[Flow]) -> Phrase:
+def _nearest(words: str, flows: Sequence[Flow]) -> list[Excerpt]:
     lines = [(flow, line) for flow in flows for line in _readable(flow.text).split(PARAGRAPH)]
     likest = nearest(words, [line for _, line in lines])
-    places = joined((_shown(lines[at][0], text) for at, text in likest), "; ", "；")
-    return phrase("The nearest: {places}", "最接近的是：{places}", places=places) if likest else places
+    return [Excerpt(lines[at][0].place or _ON_A_LAYOUT, text) for at, text in likest]
 
 
 def _places(matches: Sequence[Match]) -> Phrase:
-    shown = (
-        _shown(flow, excerpt(_readable(flow.text), found.start, found.end)) for flow, found in matches[:_MOST_SHOWN]
+    return excerpts_phrase(
+        Excerpt(flow.place or _ON_A_LAYOUT, excerpt(_readable(flow.text), found.start, found.end))
+        for flow, found in matches
     )
-    return joined(shown, "; ", "；")
-
-
-def _shown(flow: Flow, words: str) -> Phrase:
-    place = flow.place.text if flow.place else _ON_A_LAYOUT
-    return phrase("{place}: “{words}”", "{place}：“{words}”", place=place, words=Quote(words, "passage"))
 
 
 def _readable(text: str) -> str:

@@ -7,9 +7,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bridge.errors import Invalid
-from bridge.notes import Phrase, Quote, joined, phrase
-from bridge.passages.document import Location
+from bridge.notes import Phrase, phrase
+from bridge.passages.quotation_errors import (
+    Excerpt,
+    NotNear,
+    OnlyInFigures,
+    PassageNotFound,
+    SeveralMatches,
+    excerpts_phrase,
+)
 from bridge.passages.quotations import (
     CELL,
     PARAGRAPH,
@@ -22,29 +28,8 @@ from bridge.passages.quotations import (
 )
 from bridge.word.places import Flow, Placed
 
-_MOST_SHOWN = 5
 _FIRST_WORD = re.compile(rf"(?:^|(?<=[\n{CELL}]))(\S+(?: [\dIVX]+\S*)?) +")
 _COUNTER = re.compile(r"\d+|[一二三四五六七八九十百零〇]+|\b(?:[ivx]+|[IVX]+|[a-zA-Z])\b")
-
-
-class PassageNotFound(Invalid):
-    en = "“{words}” is not in the document. Quote the words as read_file shows them. {nearest}"
-    zh = "文档中没有“{words}”。请按 read_file 显示的文字引用。{nearest}"
-
-
-class OnlyInFigures(Invalid):
-    en = "“{words}” is only found inside longer figures. Quote the whole figure. {places}"
-    zh = "“{words}”只出现在更长的数字中。请引用完整的数字。{places}"
-
-
-class NotNear(Invalid):
-    en = "“{words}” is in no paragraph, row or section that has “{near}”. It is here: {places}"
-    zh = "含有“{near}”的段落、行或章节中没有“{words}”。它出现在：{places}"
-
-
-class SeveralMatches(Invalid):
-    en = "“{words}” is in {matches:,} places. To choose, {how}. {places}"
-    zh = "“{words}”出现了 {matches:,} 处。请{how}。{places}"
 
 
 QUOTE_MORE = phrase("quote more of the words", "多引用一些文字")
@@ -110,7 +95,7 @@ class Search:
     """The words are looked for as they are. Failing that, less the markup and the list numbers that read_file adds."""
 
     def __init__(self, flows: Sequence[Flow], words: str) -> None:
-        self._flows, self._words = [FlowText(flow) for flow in flows], Quote(words, "passage")
+        self._flows, self._words = [FlowText(flow) for flow in flows], words
         self._paragraphs = [placed for flow in self._flows for placed in flow.paragraphs]
         self._is_marked_up, self._quoted_labels = False, list[str]()
         self.quotation = Quotation(words)
@@ -140,21 +125,21 @@ class Search:
     def every(self, near: str | None = None) -> list[Match]:
         """At least one."""
         if not self.matches and self.passed_over:
-            raise OnlyInFigures(words=self._words, places=places_of(self.passed_over))
+            raise OnlyInFigures(self._words, places=places_of(self.passed_over))
         if not self.matches:
-            raise PassageNotFound(words=self._words, nearest=self._nearest())
+            raise PassageNotFound(self._words, self._nearest())
         if not near:
             return self.matches
         if chosen := self.near(self.matches, near):
             return chosen
-        raise NotNear(words=self._words, near=Quote(near, "passage"), places=places_of(self.matches))
+        raise NotNear(self._words, near, places_of(self.matches))
 
     def one(self, near: str | None = None, how: Phrase = QUOTE_MORE) -> Match:
         """`how` tells a model how to choose among several. An entry of the table of contents gives way to any other."""
         matches = self.every(near)
         matches = [match for match in matches if not match.placed.paragraph.is_in_contents] or matches
         if len(matches) > 1:
-            raise SeveralMatches(words=self._words, matches=len(matches), how=how, places=places_of(matches))
+            raise SeveralMatches(self._words, matches=len(matches), how=how, places=places_of(matches))
         return matches[0]
 
     def near(self, matches: list[Match], words: str) -> list[Match]:
@@ -197,26 +182,15 @@ class Search:
 
         return [match for match in self._find() if labels_of(match).issuperset(self._quoted_labels)]
 
-    def _nearest(self) -> Phrase:
-        likest = nearest(self._words.text, [placed.line for placed in self._paragraphs])
-        places = joined((_shown(self._paragraphs[at].location, words) for at, words in likest), "; ", "；")
-        return phrase("The nearest: {places}", "最接近的是：{places}", places=places) if likest else places
+    def _nearest(self) -> list[Excerpt]:
+        likest = nearest(self._words, [placed.line for placed in self._paragraphs])
+        return [Excerpt(self._paragraphs[at].location, words) for at, words in likest]
 
 
 def places_of(matches: Sequence[Match]) -> Phrase:
     """The first few, each with the words around it."""
-    spans = (match.spans[0] for match in matches[:_MOST_SHOWN])
-    return joined((_shown(placed.location, excerpt(placed.text, *ends)) for placed, *ends in spans), "; ", "；")
-
-
-def place_phrase(location: Location) -> Phrase:
-    """Its heading is marked as the document's own words."""
-    place = location._replace(heading="").text
-    if not location.heading:
-        return phrase("{place}", "{place}", place=place)
-    return phrase(
-        "under “{heading}”, {place}", "“{heading}”下，{place}", heading=Quote(location.heading, "passage"), place=place
-    )
+    spans = (match.spans[0] for match in matches)
+    return excerpts_phrase(Excerpt(placed.location, excerpt(placed.text, start, end)) for placed, start, end in spans)
 
 
 def _without_labels(words: str, is_label: Callable[[str], bool]) -> tuple[str, list[str]]:
@@ -235,12 +209,6 @@ def _without_labels(words: str, is_label: Callable[[str], bool]) -> tuple[str, l
 def _form_of(label: str) -> str:
     """The same for (a) and (b), or for 2.1 and 2.2."""
     return _COUNTER.sub("1", label)
-
-
-def _shown(location: Location, words: str) -> Phrase:
-    return phrase(
-        "{place}: “{words}”", "{place}：“{words}”", place=place_phrase(location), words=Quote(words, "passage")
-    )
 
 
 def _headings_over(body: list[Placed]) -> Iterator[tuple[Placed, str]]:

@@ -6,12 +6,13 @@ from itertools import pairwise
 
 from bridge.document_editing.word.commenting import can_be_commented, comment_on
 from bridge.document_editing.word.edit import WordEdit
-from bridge.document_editing.word.finding import GIVE_NEAR, FlowText, Match, Search, Span, place_phrase, places_of
+from bridge.document_editing.word.finding import GIVE_NEAR, FlowText, Match, Search, Span, places_of
 from bridge.errors import Invalid, Refused
 from bridge.notes import note, phrase, warning
 from bridge.ooxml import xml
 from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
 from bridge.ooxml.xml import Element
+from bridge.passages.quotation_errors import place_phrase
 from bridge.passages.quotations import CELL, PARAGRAPH, Splice, spliced
 from bridge.passages.text import one_line
 from bridge.word.address_links import AddressLinks

@@ -3,8 +3,9 @@
 from bridge.document_editing.word.edit import WordEdit
 from bridge.document_editing.word.finding import Match
 from bridge.errors import Invalid
-from bridge.notes import Quote, listed, note, quoted
+from bridge.notes import listed, note, quoted
 from bridge.ooxml.xml import Element
+from bridge.passages.quotation_errors import QuotationError
 from bridge.passages.quotations import Quotation
 from bridge.word.markup import W, find_every
 from bridge.word.revisions.changes import Change, changes_in
@@ -31,7 +32,7 @@ class NoneChosen(Invalid):
     zh = "没有符合全部条件的修订。可用 list_revisions 查看每处修订的编号和作者。"
 
 
-class SeveralChanges(Invalid):
+class SeveralChanges(QuotationError):
     en = "“{words}” has tracked changes in {count:,} places. Quote more words, or give numbers from list_revisions."
     zh = "“{words}”在 {count:,} 处有修订。请多引用一些文字，或给出 list_revisions 中的编号。"
 
@@ -97,7 +98,7 @@ def _on_passage(edit: WordEdit, words: str, changes: list[Change]) -> list[Chang
     places += [(change,) for change in changes if any(each.fit == "whole" for each in quotation.find(change.before))]
     places = list(dict.fromkeys(filter(None, places)))
     if len(places) > 1:
-        raise SeveralChanges(words=Quote(words, "passage"), count=len(places))
+        raise SeveralChanges(words, count=len(places))
     if not places:
         search.every()  # If the words are not there at all, its error shows the nearest.
     return list(places[0]) if places else []

@@ -8,10 +8,11 @@ from itertools import dropwhile, pairwise
 
 from bridge.document_editing.word.blocks import errors
 from bridge.document_editing.word.edit import WordEdit
-from bridge.document_editing.word.finding import Match, SeveralMatches, Span, places_of
+from bridge.document_editing.word.finding import Match, Span, places_of
 from bridge.errors import Invalid
 from bridge.notes import Quote, phrase
 from bridge.ooxml.xml import Element
+from bridge.passages.quotation_errors import SeveralMatches
 from bridge.passages.text import row_of
 from bridge.word.blocks.outline import Line, Rank, first_after_section, lines_of
 from bridge.word.blocks.placing import TABLE, Spot, Stretch, blocks_in, container_of, is_deleted
@@ -197,8 +198,7 @@ class Chooser:
         whole = [match for match in matches if is_whole(match.spans[0]) or (key is not id and _has_number(match))]
         distinct = list({key(match): match for match in reversed(whole or matches)}.values())[::-1]
         if len(distinct) > 1:
-            quote = Quote(words, "passage")
-            raise SeveralMatches(words=quote, matches=len(distinct), how=_HOW, places=places_of(distinct))
+            raise SeveralMatches(words, matches=len(distinct), how=_HOW, places=places_of(distinct))
         return distinct[0]
 
     def _matches(
@@ -206,7 +206,7 @@ class Chooser:
     ) -> list[Match]:
         found = self._edit.search(words).every(near)
         if not (matches := list(filter(fits, found))):
-            raise otherwise(words=Quote(words, "passage"), places=places_of(found))
+            raise otherwise(words=Quote(words, "text"), places=places_of(found))
         return [match for match in matches if not match.placed.paragraph.is_in_contents] or matches
 
     def _named(self, words: str) -> Stretch | None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from bridge.document_editing.word.blocks.choosing import Chooser
 from bridge.document_editing.word.edit import WordEdit
-from bridge.document_editing.word.finding import place_phrase
 from bridge.notes import Quote, listed, note, warning
+from bridge.passages.quotation_errors import place_phrase
 from bridge.word.blocks.outline import Line, lines_of
 from bridge.word.blocks.typed_numbers import WrongNumber, wrong_numbers
 from bridge.word.places import Placed

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bridge.document_editing.word.blocks.choosing import Chooser
 from bridge.document_editing.word.edit import WordEdit
-from bridge.document_editing.word.finding import place_phrase
 from bridge.notes import listed, note, phrase, warning
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
+from bridge.passages.quotation_errors import place_phrase
 from bridge.word.blocks.placing import Stretch
 from bridge.word.fields import fields_in
 from bridge.word.markup import ID, W, find_every

@@ -12,10 +12,10 @@ from bridge.document_editing.tables.totals import Totals
 from bridge.document_editing.word.blocks.choosing import Chooser
 from bridge.document_editing.word.blocks.records import RecordTable
 from bridge.document_editing.word.edit import WordEdit
-from bridge.document_editing.word.finding import place_phrase
 from bridge.mail_merge.value_text import in_capitals
 from bridge.notes import listed, note, phrase, quoted, warning
 from bridge.ooxml.xml import Element
+from bridge.passages.quotation_errors import place_phrase
 from bridge.passages.text import row_of
 from bridge.tables.layout.row_labels import OF_A_GROUP, label_of
 from bridge.word.blocks.tables import TableRow
