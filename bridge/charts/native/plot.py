@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any, cast
 
-from openpyxl.chart import AreaChart, BarChart, LineChart, PieChart, ScatterChart
+from openpyxl.chart import AreaChart, BarChart, DoughnutChart, LineChart, PieChart, ScatterChart
 from openpyxl.chart.axis import ChartLines, DateAxis, NumericAxis, Scaling, TextAxis
 from openpyxl.chart.chartspace import ChartContainer, ChartSpace
 from openpyxl.chart.data_source import NumFmt
@@ -45,6 +45,8 @@ class Form:
     is_stacked: bool = False
     is_filled: bool = False
     """Makes areas of lines."""
+    has_hole: bool = False
+    """Makes a doughnut of a pie."""
     ends_with_a_line: bool = False
     """Makes a line of the last series of bars, with an axis of its own."""
     has_even_steps: bool = False
@@ -75,7 +77,8 @@ def chart_part(references: References, form: Form) -> bytes:
 def _plots(references: References, form: Form) -> list[Any]:
     chart, numbers = references.chart, range(len(references.chart.series) - form.ends_with_a_line)
     if chart.kind == "pie":
-        return [PieChart(ser=[_slices(references, form)])]
+        slices = [_slices(references, form)]
+        return [DoughnutChart(ser=slices, holeSize=55) if form.has_hole else PieChart(ser=slices)]
     # Excel spaces a line's points evenly, unless they are whole days. Others need a scatter chart, joined up.
     is_xy = chart.kind == "scatter" or (chart.kind == "line" and not form.has_even_steps and _is_uneven(chart))
     plot: AreaChart | BarChart | LineChart | ScatterChart
@@ -108,7 +111,7 @@ def _second_plot(references: References, form: Form) -> LineChart:
 
 def _has_legend(chart: Chart, form: Form) -> bool:
     if chart.kind == "pie":
-        return form.has_labels is False or bool(_thin_slices(chart))
+        return form.has_labels is False or form.has_hole or bool(_thin_slices(chart))
     return needs_legend(chart) and [one.name for one in chart.series] != [chart.title]
 
 
@@ -130,7 +133,7 @@ def _series(references: References, number: int, is_xy: bool = False) -> Series:
 def _slices(references: References, form: Form) -> Series:
     series, chart = _series(references, 0), references.chart
     series.dPt = [DataPoint(at, spPr=style.fill(_colour(at), PALETTE.page)) for at in range(len(chart.xs))]
-    series.dLbls = None if form.has_labels is False else _slice_labels(chart)
+    series.dLbls = None if form.has_labels is False else _slice_labels(chart, form)
     return series
 
 
@@ -174,9 +177,11 @@ def _label_format(references: References, number: int) -> str:
     return references.value_formats[number] or _grouped(printed_places(references.chart.series[number].values))
 
 
-def _slice_labels(chart: Chart) -> DataLabelList:
+def _slice_labels(chart: Chart, form: Form) -> DataLabelList:
     """The labels of thin slices would run into each other, so the legend names those."""
     unlabelled = [DataLabel(at, **_NOTHING_SHOWN) for at in _thin_slices(chart)]
+    if form.has_hole:  # Its labels can only lie on the ring.
+        return _labels(None, PALETTE.page, dLbl=unlabelled, showPercent=True, numFmt="0.0%")
     return _labels("outEnd", dLbl=unlabelled, showCatName=not unlabelled, showPercent=True, numFmt="0.0%")
 
 

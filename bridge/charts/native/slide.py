@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from decimal import Decimal
 from io import BytesIO
 from typing import cast
 
@@ -42,14 +43,18 @@ _LINE_WIDTH = 31750
 
 
 def add_chart(
-    slide: Slide, chart: Chart, box: tuple[int, int, int, int], percent_columns: Collection[str] = ()
+    slide: Slide, chart: Chart, form: Form, box: tuple[int, int, int, int], percent_columns: Collection[str]
 ) -> GraphicFrame:
     """`box` is its left, top, width and height in EMU. `percent_columns` are those of the query's answer."""
     width = Emu(box[2]).pt
     points = 14 if width >= _ROOMY_WIDTH and len(chart.xs) * len(chart.series) <= 12 else 12
     formats = [_percent_format(chart, at, percent_columns) for at in range(len(chart.series))]
     references = replace(References.of_grid(chart, SHEET, is_1904=False), value_formats=formats)
-    root = xml.parse(chart_part(references, Form(is_horizontal=_needs_horizontal_bars(chart, width, points))))
+    if not form.ends_with_a_line and _needs_horizontal_bars(chart, width, points):
+        form = replace(form, is_horizontal=True)
+    if form.is_stacked and not form.is_filled and _has_room_for_labels(chart):
+        form = replace(form, has_labels=True)
+    root = xml.parse(chart_part(references, form))
     _follow_theme(root)
     _enlarge(root, points)
     _leave_room_around_a_pie(root)
@@ -90,6 +95,15 @@ def _needs_horizontal_bars(chart: Chart, width: float, points: int) -> bool:
     room = 0.85 * width / len(chart.xs) / (0.55 * points)
     longest_word = max((text_width(word) for label in chart.xs for word in label.split()), default=0)
     return longest_word > room or max(map(text_width, chart.xs)) > 2 * room
+
+
+def _has_room_for_labels(chart: Chart) -> bool:
+    """Whether each piece of its stacked bars is thick enough to hold its value."""
+    bars = [
+        [abs(Decimal(value)) for value in bar if value]
+        for bar in zip(*(one.values for one in chart.series), strict=True)
+    ]
+    return len(bars) <= 8 and all(piece * 14 >= max(map(sum, bars)) for bar in bars for piece in bar)
 
 
 def _follow_theme(root: Element) -> None:

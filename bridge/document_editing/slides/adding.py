@@ -28,9 +28,9 @@ class _SourcesOfTheCall(MarkdownSources):
 def add(edit: SlidesEdit, markdown: str, after: int | None, sql: str | None) -> None:
     sources = MarkdownSources(edit.inputs, {UNNAMED: sql}, edit.language) if sql else _SourcesOfTheCall(edit)
     has_cover = after != 0 and bool(edit.deck.slides)
-    added = add_slides(edit.presentation, markdown, sources, edit.job, has_cover=has_cover)
+    added = add_slides(edit.presentation, markdown, sources, edit.job, is_new=False, has_cover=has_cover)
     place_new(edit, added.slides, after)
-    for told in sources.notes():
+    for told in dict.fromkeys([*sources.notes(), *added.notes]):
         edit.note(told)
     if added.continued:
         en = "What did not fit continues on {slides:slide} more."

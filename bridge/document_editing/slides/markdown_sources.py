@@ -5,12 +5,14 @@ A query is an argument of its own and never a part of the Markdown, so that reci
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import cache
 
 from bridge.charts.answers import chart_of
+from bridge.charts.native.plot import Form
 from bridge.charts.native.slide import add_chart
 from bridge.document_editing.inputs import Inputs
+from bridge.document_editing.slides.block_words import chart_named, query_named
 from bridge.errors import Invalid
 from bridge.language import Language, Text, some
 from bridge.mail_merge.errors import FieldsWithoutColumn
@@ -31,12 +33,6 @@ _PLACEHOLDER = re.compile(r"[{｛]{2}\s*([^{}｛｝\n]{1,80}?)\s*[}｝]{2}")
 _SELECT = re.compile(r"(?im)^\s*(?:(?:sql|query)\s*[:：]\s*)?(?:select\s|with\s+\S+\s+as\b|from\s+['\"])")
 _OPTION = re.compile(r"(?im)^[ \t]*(query|data|source|name|type|kind|title|查询|数据|类型|标题)[ \t]*[:：=][ \t]*(.*)$")
 _TITLE = re.compile(r"(?im)^[ \t]*(title|标题)[ \t]*[:：=][ \t]*(.*)$")
-_CHART_KINDS: dict[ChartKind, str] = {
-    "bar": "bar|column|柱[状形]?图?|条形图?",
-    "line": "line|折线图?",
-    "pie": "pie|饼状?图?",
-    "scatter": "scatter|散点图?",
-}
 _NOTHING = Text("No data", "暂无数据")
 
 
@@ -51,9 +47,15 @@ class QueryInMarkdown(Invalid):
 class UnknownQuery(Invalid):
     en = (
         "The block “{block}” must name one of the call's queries, which are: {names}. Give each as name and sql in "
-        "queries. A chart's kind is column, line, pie or scatter, and its title goes on a line title: … in the block."
+        "queries. A chart's kind is column, bar, stacked column, stacked bar, line, area, combo, pie, doughnut or "
+        "scatter, and its title goes on a line title: … in the block."
     )
     zh = "代码块“{block}”必须写明一个查询的名称。现有的查询：{names}。请在 queries 中给出 name 和 sql。"
+
+
+class ComboOfOneSeries(Invalid):
+    en = "A combo chart needs two columns of numbers: the last becomes the line. Add one, or use a column chart."
+    zh = "组合图需要至少两列数字，最后一列画成折线。请再加一列，或改用柱形图。"
 
 
 class AmbiguousColumn(Invalid):
@@ -115,9 +117,14 @@ class MarkdownSources:
         lines = [line for line in map(str.strip, option.sub("", block.body).splitlines()) if line]
         if is_typed:
             return [*heading, self._typed_figures(lines)]
-        query, kind = self._named([block.heading, *options.values(), *lines], block)
+        query, other_words = query_named([block.heading, *options.values(), *lines], self._queries)
+        if query is None and (UNNAMED in self._queries or len(self._queries) == 1):
+            query = UNNAMED if UNNAMED in self._queries else next(iter(self._queries))
+        if query is None or (chart := chart_named(other_words)) is None:
+            shown = Quote(f"{block.kind} {block.heading}".strip()[:60], "text")
+            raise UnknownQuery(block=shown, names=some(self._queries, 20) if self._queries else Text("none", "无"))
         if block.kind == "chart":
-            return [self._chart(query, kind, plain_text(title))]
+            return [self._chart(query, *chart, plain_text(title))]
         return [*heading, self._table(query) if block.kind == "table" else self._figures_of(query)]
 
     def _table(self, query: str) -> Table:
@@ -133,30 +140,18 @@ class MarkdownSources:
             return _figures(Figure(value, label) for label, value in zip(records.columns, texts[0], strict=True))
         return _figures(Figure(row[1], row[0], " · ".join(row[2:])) if row[1:] else Figure(row[0], "") for row in texts)
 
-    def _named(self, texts: Sequence[str], block: DataBlock) -> tuple[str, ChartKind]:
-        """The query and the kind of chart, in whichever order and on whichever line they are given."""
-        rest = f" {' '.join(texts)} "
-        rest, query = re.sub(r"(?i)\b(?:query|data|type|kind)=|[\"'{}]", " ", rest), None
-        for name in sorted(self._queries, key=len, reverse=True):
-            if query is None and f" {name} " in rest:
-                rest, query = " ".join(rest.rsplit(f" {name} ", 1)), name
-        kinds = [kind for kind, words in _CHART_KINDS.items() if re.fullmatch(words, rest.strip().lower())]
-        if query is None and (UNNAMED in self._queries or len(self._queries) == 1):
-            query = UNNAMED if UNNAMED in self._queries else next(iter(self._queries))
-        if query is None or (rest.strip() and not kinds):
-            shown = Quote(f"{block.kind} {block.heading}".strip()[:60], "text")
-            raise UnknownQuery(block=shown, names=some(self._queries, 20) if self._queries else Text("none", "无"))
-        return query, kinds[0] if kinds else "bar"
-
-    def _chart(self, query: str, kind: ChartKind, title: str) -> Content:
+    def _chart(self, query: str, kind: ChartKind, form: Form, title: str) -> Content:
         answer = self._inputs.query(self._queries[query], "chart")
         if not answer.rows.total:
             self._note_no_rows(query)
             return self._nothing()
         chart, notes = chart_of(answer, kind, title)
         self._notes += notes
-        percents = answer.percent_columns
-        return Chart(lambda slide, box: add_chart(slide, chart, (box.left, box.top, box.width, box.height), percents))
+        if form.ends_with_a_line and len(chart.series) < 2:
+            raise ComboOfOneSeries
+        if form.is_filled and len(chart.series) > 1:  # One area would hide another.
+            form = replace(form, is_stacked=True)
+        return Chart(lambda slide, box: add_chart(slide, chart, form, astuple(box), answer.percent_columns))
 
     def _typed_figures(self, lines: Sequence[str]) -> Content:
         """Each is a label and a value, in either order, and perhaps a remark."""

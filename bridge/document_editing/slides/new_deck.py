@@ -15,6 +15,7 @@ from bridge.passages.text import language_of
 from bridge.slides.deck import Deck
 from bridge.slides.slide_list import remove_slides
 from bridge.slides.writing.default_template import default_template
+from bridge.slides.writing.enlarging import enlarge_if_tiny
 from bridge.slides.writing.from_markdown import add_slides
 from bridge.slides.writing.markup import storable
 
@@ -35,8 +36,9 @@ def new_deck(markdown: str, template: str | None, queries: Mapping[str, str], in
         deck = Deck(file.read_bytes(), file.name)
     else:
         deck = Deck(default_template(language), "template.pptx")
+    is_enlarged = enlarge_if_tiny(deck.presentation)
     samples, sources = deck.slides, MarkdownSources(inputs, queries, language)
-    added = add_slides(deck.presentation, markdown, sources, inputs.job)
+    added = add_slides(deck.presentation, markdown, sources, inputs.job, is_new=True)
     _drop_sections_and_shows(deck.presentation)
     remove_slides(deck.presentation, samples)
     _describe(deck.presentation, added.title)
@@ -45,7 +47,10 @@ def new_deck(markdown: str, template: str | None, queries: Mapping[str, str], in
             shown.text = str(number)
     deck.save(saved := BytesIO(), as_pptx=True)
 
-    notes = [*(each for answer in inputs.answers for each in answer.notes), *sources.notes()]
+    notes = [*(each for answer in inputs.answers for each in answer.notes), *sources.notes(), *added.notes]
+    if is_enlarged:
+        en = "The template's slides are only a few centimetres wide, so its design was enlarged to the usual size."
+        notes.append(note("enlarged", en, "模板的幻灯片只有几厘米宽，已按比例放大到常用尺寸。"))
     if continued := [number for number, slide in enumerate(added.slides, 1) if slide in added.continued]:
         en = "These slides continue the one before, which was full: {numbers}."
         notes.append(note("continued", en, "这些幻灯片接续放不下的前一页：{numbers}。", numbers=listed(continued, 20)))

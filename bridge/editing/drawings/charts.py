@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bridge.cells.address import Area, column_letters, prefix_for, sheet_and_cells
+from bridge.charts.native.kinds import KINDS
 from bridge.charts.native.plot import Form, chart_part
 from bridge.editing.context import EditContext
 from bridge.editing.drawings.errors import NeedsTwoSeries
@@ -12,19 +13,10 @@ from bridge.editing.drawings.figures import choose_columns, references_to
 from bridge.editing.drawings.surface import Surface
 from bridge.editing.table import Table
 from bridge.notes import listed, note, warning
-from bridge.protocol.charts import Chart, ChartKind
+from bridge.protocol.charts import Chart
 from bridge.workbook.drawings import add_chart
 from bridge.workbook.geometry import Box
 
-_KINDS: dict[str, tuple[ChartKind, Form]] = {
-    "column": ("bar", Form(has_even_steps=True)),
-    "bar": ("bar", Form(has_even_steps=True, is_horizontal=True)),
-    "line": ("line", Form()),
-    "area": ("line", Form(is_filled=True)),
-    "pie": ("pie", Form()),
-    "scatter": ("scatter", Form()),
-    "combo": ("bar", Form(has_even_steps=True, ends_with_a_line=True)),
-}
 _WIDTH, _HEIGHT, _TALLEST = 600, 340, 840
 _WHOLE_PAGE = 900, 520
 _PIXELS_A_BAR, _AROUND_THE_BARS = 20, 110
@@ -46,7 +38,7 @@ class ChartRequest:
 
 
 def add_chart_of(edit: EditContext, request: ChartRequest) -> None:
-    kind, form = _KINDS[request.kind]
+    kind, form = KINDS[request.kind]
     table, x, y = _table_and_columns(edit, request)
     choice = choose_columns(table, kind, x, y, mixes_units=form.ends_with_a_line)
     by_rows = request.by_rows or (len(table.rows) == 1 < len(choice.ys) and request.kind not in ("scatter", "combo"))

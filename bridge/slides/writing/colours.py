@@ -49,13 +49,15 @@ class Colours:
         is_dark = luminance(text) > 2 * _MIDDLE_GREY
         pages = [*([look.sample] if look and look.background is not None else []), layout, layout.slide_master]
         backgrounds = [found for each in pages for found in xml.find_all(each.element, "cSld", "bg")][:1]
-        shades = [luminance(colour) for each in backgrounds for colour in each.iter("{*}schemeClr", "{*}srgbClr")]
+        backdrops = [shape.element for shape in layout_artwork(layout) if _lies_behind(Box.of(shape), body.box)]
+        panels = [found for each in reversed(backdrops) for found in xml.find_all(each, "spPr", "solidFill")]
+        fills_behind = [*(each for each in panels if each.find(".//{*}alpha") is None), *backgrounds]
+        shades = [luminance(colour) for each in fills_behind for colour in each.iter("{*}schemeClr", "{*}srgbClr")]
         page = next((each for each in shades if (each < _MIDDLE_GREY) == is_dark), _DARK_PAGE if is_dark else 1)
         accents = [*(look.own_colours if look else ()), *(A("schemeClr", val=name) for name in ACCENTS)]
         accent = next((each for each in accents if _contrast(luminance(each), page) > 1.3), accents[0])
         light, dark = sorted((A("schemeClr", val=name) for name in ("bg1", "tx1")), key=luminance, reverse=True)
         on_accent = light if _contrast(luminance(light), luminance(accent)) >= _LEAST_CONTRAST else dark
-        backdrops = [shape.element for shape in layout_artwork(layout) if Box.of(shape).area > body.box.area]
         is_plain = not any(
             each.find(f".//{{*}}{tag}") is not None for each in (*backgrounds, *backdrops) for tag in _UNEVEN
         )
@@ -71,6 +73,10 @@ def fill(colour: Element, opacity: float = 1) -> Element:
     if opacity < 1:
         colour.append(A("alpha", val=round(opacity * 100_000)))
     return A("solidFill", colour)
+
+
+def _lies_behind(shape: Box, body: Box) -> bool:
+    return shape.within(body).area > body.area * 0.6
 
 
 def _luminance(hexadecimal: str) -> float:

@@ -1,4 +1,4 @@
-"""Why slides could not be made. Each is named by its heading's place in the Markdown, which quotes no value."""
+"""Why slides could not be made."""
 
 from bridge.errors import Invalid
 
@@ -18,14 +18,6 @@ class NoLayouts(Invalid):
     zh = "模板中没有幻灯片版式。请用 PowerPoint 或 WPS 重新保存，或不使用模板。"
 
 
-class TitleTooLong(Invalid):
-    en = "Title {number} of the Markdown does not fit its slide even in small type. Shorten it."
-    zh = "Markdown 中的第 {number} 个标题即使缩小字号也放不下。请缩短。"
-
-
-class DoesNotFit(Invalid):
-    en = (
-        "Under title {number} of the Markdown, a table's row or a figure is too large for a slide even in small type. "
-        "Shorten it, or write it as text."
-    )
-    zh = "Markdown 第 {number} 个标题下，有表格行或数字即使缩小字号也放不下。请缩短，或改写成正文。"
+class NoRoom(Invalid):
+    en = "The template's slides leave no room under their title. Use another template, or leave it out."
+    zh = "模板的标题下方没有可放内容的位置。请换一个模板，或不使用模板。"

@@ -8,11 +8,11 @@ from bridge.ooxml.xml import Element
 from bridge.render.structure import Span
 from bridge.slides.measuring.fitting import height_of
 from bridge.slides.measuring.inheritance import POINT, TextStyle
-from bridge.slides.writing.colours import Colours, fill
+from bridge.slides.writing.colours import Colours
 from bridge.slides.writing.geometry import Strip
-from bridge.slides.writing.markup import A, P, add_shape, outline_of, paragraph
+from bridge.slides.writing.markup import A, P, paragraph
 from bridge.slides.writing.outline import Figure
-from bridge.slides.writing.parts import Canvas, Part
+from bridge.slides.writing.parts import Canvas, Part, add_card
 
 _LEAST_SIZE = 16  # In points. A longer value wraps.
 _LEAST_WIDTH = 150 * POINT
@@ -48,8 +48,7 @@ class FigureRow(Part):
         for figure, strip in zip(self.figures, self.strips, strict=False):
             frame = A("bodyPr", wrap="square", lIns=_INSET, tIns=inset, rIns=_INSET, bIns=0, anchor="t")
             text = P("txBody", frame, A("lstStyle"), *self._paragraphs(figure, canvas.squeeze, canvas.colours))
-            card = outline_of(strip.box(top, own), fill(canvas.colours.accent, 0.09), A("ln", A("noFill")))
-            add_shape(canvas.slide, "Figure", P("cNvSpPr"), P("nvPr"), card, text)
+            add_card(canvas, strip.box(top, own), "Figure", text)
 
     def _inset(self, squeeze: float) -> int:
         return int(max(26 - 30 * squeeze, 8) * POINT)

@@ -10,19 +10,21 @@ from pptx.slide import Slide
 
 from bridge.job import Job
 from bridge.language import Text, has_chinese
+from bridge.notes import Note, note
 from bridge.ooxml import xml
 from bridge.render.structure import Span, Spans, plain_text
-from bridge.slides.measuring.fitting import fit_text
+from bridge.slides.measuring.fitting import LEAST_SIZE, fit_text, height_of
+from bridge.slides.measuring.inheritance import POINT
 from bridge.slides.writing import errors
-from bridge.slides.writing.arrangement import Arranger, Page, Unplaceable
+from bridge.slides.writing.arrangement import Arranger, Page
 from bridge.slides.writing.layouts import Design, Designs
 from bridge.slides.writing.markup import A, Slot, linker, paragraph, storable
-from bridge.slides.writing.outline import Content, Prose, Sources, Topic, topics_of
+from bridge.slides.writing.outline import Content, Line, Prose, Sources, Topic, topics_of
 from bridge.slides.writing.parts import Canvas
 
 MOST_SLIDES, MOST_CHARACTERS, MOST_LINES = 300, 200_000, 10_000
 
-_LEAST_TITLE_SCALE = 0.3
+_SHORTENED_TITLE_SIZE = 18  # In points.
 _MAKING = Text("Making the slides", "正在生成幻灯片")
 
 
@@ -31,32 +33,31 @@ class Added:
     slides: list[Slide] = field(default_factory=list)
     continued: list[Slide] = field(default_factory=list)
     """Those that take what did not fit the one before."""
+    notes: list[Note] = field(default_factory=list)
     title: str = ""
     """Of the first."""
 
 
 def add_slides(
-    presentation: Presentation, markdown: str, sources: Sources, job: Job, *, has_cover: bool = False
+    presentation: Presentation, markdown: str, sources: Sources, job: Job, *, is_new: bool, has_cover: bool = False
 ) -> Added:
-    """At the end, in the look of the slides that are there. With `has_cover`, even the first # is a section's."""
+    """At the end, in the look of the slides that are there, which in a new deck are only a template's samples.
+    With `has_cover`, even the first # is a section's."""
     if len(markdown) > MOST_CHARACTERS:
         raise errors.TooMuch(most=MOST_CHARACTERS, what=Text("characters of Markdown", "个 Markdown 字符"))
     if markdown.count("\n") > MOST_LINES:
         raise errors.TooMuch(most=MOST_LINES, what=Text("lines of Markdown", "行 Markdown"))
     if not (topics := topics_of(markdown, sources, has_cover=has_cover)):
         raise errors.NoSlides
-    writer = _Writer(presentation, Designs(presentation), Added(title=plain_text(topics[0].title)))
-    for number, topic in enumerate(topics, 1):
-        job.progress_as_share(_MAKING, (number - 1) / len(topics))
-        try:
-            for at, slide in enumerate(writer.slides_of(topic, number)):
-                job.check()
-                if at:
-                    writer.added.continued.append(slide)
-                elif topic.notes:
-                    _write_notes(slide, topic.notes)
-        except Unplaceable:
-            raise errors.DoesNotFit(number=number) from None
+    writer = _Writer(presentation, Designs(presentation, is_new=is_new), Added(title=plain_text(topics[0].title)))
+    for done, topic in enumerate(topics):
+        job.progress_as_share(_MAKING, done / len(topics))
+        for at, slide in enumerate(writer.slides_of(topic)):
+            job.check()
+            if at:
+                writer.added.continued.append(slide)
+            elif topic.notes:
+                _write_notes(slide, topic.notes)
     return writer.added
 
 
@@ -66,31 +67,36 @@ class _Writer:
     designs: Designs
     added: Added
 
-    def slides_of(self, topic: Topic, number: int) -> Iterator[Slide]:
+    def slides_of(self, topic: Topic) -> Iterator[Slide]:
+        design = {"cover": self.designs.cover, "divider": self.designs.divider}.get(topic.kind, self.designs.content)
+        if short := _shortened(topic.title, design.title):
+            en = "A title was too long for its place. It was shortened, and stands in full in the text below it."
+            self.added.notes.append(note("long_title", en, "有标题过长，已缩短，全文放在其下方的正文中。"))
+            topic = replace(topic, title=short, contents=[Prose([Line(topic.title)]), *topic.contents])
         if topic.kind != "content":
-            design = self.designs.cover if topic.kind == "cover" else self.designs.divider
-            slide = self._new_slide(design, topic.title, number)
+            slide = self._new_slide(design, topic.title)
             topic = replace(topic, contents=self._subtitled(slide, design.bodies, topic))
             yield self._with_footers(slide, design)
             if not topic.contents:
                 return
-        for at, page in enumerate(Arranger(self.designs).pages(topic)):
-            mark = (
-                [Span("（续）" if has_chinese(plain_text(topic.title)) else " (continued)")]
-                if at and topic.title
-                else []
-            )
-            yield self._content_slide(page, [*topic.title, *mark], number)
+        arranger = Arranger(self.designs)
+        if not (pages := arranger.pages(topic)):
+            pages = arranger.pages_of_text(topic)
+            en = "A row or a figure was too large for a slide, so it was written as a list with those beside it."
+            self.added.notes.append(note("as_text", en, "有表格行或数字在一页内放不下，已连同同页的表格改写成列表。"))
+        mark = [Span("（续）" if has_chinese(plain_text(topic.title)) else " (continued)")] if topic.title else []
+        for at, page in enumerate(pages):
+            yield self._content_slide(page, [*topic.title, *mark] if at else topic.title)
 
-    def _content_slide(self, page: Page, title: Spans, number: int) -> Slide:
-        slide, design = self._new_slide(page.design, title, number), page.design
+    def _content_slide(self, page: Page, title: Spans) -> Slide:
+        slide, design = self._new_slide(page.design, title), page.design
         for slot, heading in page.headings:
-            self._add_title(slide, slot, heading, "Heading", number)
+            _add_title(slide, slot, heading, "Heading")
         canvas = Canvas(slide, design.colours, design.bodies[0], page.squeeze)
         page.content.draw(canvas, design.area.top, design.area.height)
         return self._with_footers(slide, design)
 
-    def _new_slide(self, design: Design, title: Spans, number: int) -> Slide:
+    def _new_slide(self, design: Design, title: Spans) -> Slide:
         """A placeholder is made only once there is something to put in it."""
         if len(self.added.slides) == MOST_SLIDES:
             raise errors.TooMuch(most=MOST_SLIDES, what=Text("slides", "张幻灯片"))
@@ -99,12 +105,8 @@ class _Writer:
         xml.remove([shape.element for shape in slide.shapes])
         if design.look:
             design.look.apply_to(slide)
-        self._add_title(slide, design.title, title, "Title", number)
+        _add_title(slide, design.title, title, "Title")
         return slide
-
-    def _add_title(self, slide: Slide, slot: Slot, title: Spans, name: str, number: int) -> None:
-        if title and not fit_text(_add_text(slide, slot, [title], name), least_scale=_LEAST_TITLE_SCALE):
-            raise errors.TitleTooLong(number=number)
 
     def _subtitled(self, slide: Slide, slots: Sequence[Slot], topic: Topic) -> list[Content]:
         """Gives what a title slide has no room for."""
@@ -121,6 +123,22 @@ class _Writer:
             xml.remove([link for each in copies for link in each.iter(A.tag("hlinkClick"))])
             slot.add_to(slide, copies, "Footer")
         return slide
+
+
+def _shortened(title: Spans, slot: Slot) -> Spans | None:
+    """Its first words, if it would overflow even in the smallest type."""
+    measured, (across, down) = slot.style.paragraph(paragraph(title)), slot.style.insets
+    width, height = slot.box.width - across, slot.box.height - down
+    smallest = min(LEAST_SIZE / measured.size, 1)
+    if len(measured.line_ends(width / POINT, smallest)) <= 2 or height_of([measured], width, smallest) <= height:
+        return None
+    end = measured.line_ends(width / POINT, min(_SHORTENED_TITLE_SIZE / measured.size, 1))[0]
+    return [Span(storable(plain_text(title))[:end].rstrip() + "…")]
+
+
+def _add_title(slide: Slide, slot: Slot, title: Spans, name: str) -> None:
+    if title:
+        fit_text(_add_text(slide, slot, [title], name), least_scale=0)
 
 
 def _add_text(slide: Slide, slot: Slot, lines: Sequence[Spans], name: str) -> BaseShape:

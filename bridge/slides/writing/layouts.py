@@ -55,7 +55,7 @@ class Design:
 class Designs:
     """Those of one deck. Its slides are taken as samples, so make this before removing them."""
 
-    def __init__(self, presentation: Presentation) -> None:
+    def __init__(self, presentation: Presentation, *, is_new: bool) -> None:
         self.page = page = Box(0, 0, presentation.slide_width or 9_144_000, presentation.slide_height or 6_858_000)
         self.gap = page.height // 36
         self._every = [Layout(each, page) for master in presentation.slide_masters for each in master.slide_layouts]
@@ -64,6 +64,9 @@ class Designs:
         slides = list(presentation.slides)[:_MOST_SAMPLES]
         self._cover_sample = next(filter(self._is_a_title_slide, slides[:1]), None)
         self._samples = [each for each in slides if not self._is_a_title_slide(each)]
+        if any(len(each.shapes) for each in self._samples):
+            self._samples = [each for each in self._samples if len(each.shapes)]
+        self._has_own_footers = not is_new and bool(self._samples)
         self._uses = Counter(each.slide_layout.part for each in self._samples)
         self._look = samples.content_look(self._samples, page)
         self._main = max(self._every, key=self._merit_for_content)
@@ -101,6 +104,7 @@ class Designs:
             each.type != "secHead" and not each.is_cover and (is_titled or not each.kinds),
             uses_of_master > 0,
             is_titled and is_wide and not self._is_cluttered(each),
+            each.has_styled_body,
             uses_of_master,
             is_titled and is_wide,
             not each.bodies or is_wide,
@@ -131,12 +135,14 @@ class Designs:
 
         if source.has_title_on_top and (len(source.bodies) == 1 or source.has_two_columns):
             bodies = source.bodies
+            if not bodies[0].is_as_inherited:  # LibreOffice's own templates let the body run over their pictures.
+                artwork += (box for box in map(Box.of, layout_artwork(layout)) if box.top > page.height * 2 // 3)
         else:
             top, left = title.box.bottom + self.gap, min(title.box.left, page.width // 10)
             bodies = [_like_master(layout, "body", Box(left, top, page.width - 2 * left, page.height * 9 // 10 - top))]
             bodies = [_no_larger_than(_USUAL_SIZE, bodies[0])]
             artwork += map(Box.of, layout_artwork(layout))
-        footers = self._footers(layout, self._samples, is_numbered=not self._is_hand_made)
+        footers = self._footers(layout, self._samples, is_numbered=not (self._is_hand_made or self._has_own_footers))
         obstacles = [title.box, *(each.grown(self.gap // 2) for each in artwork), *(slot.box for slot, _ in footers)]
         bodies = [_moved(each, self._clear(each.box.within(page), obstacles)) for each in bodies]
         if words := [each for each in texts[1:] if self._look and each not in self._look.shapes]:
@@ -169,7 +175,7 @@ class Designs:
         usual = Box(page.width // 10, page.height // 4, page.width * 4 // 5, page.height // 4)
         title = source.title or _like_master(layout, "title", usual)
         texts = texts_by_size(shown_on[0]) if shown_on else []
-        is_formatted_by_hand = bool(texts) and (bool(look) or Box.of(texts[0]) != title.box)
+        is_formatted_by_hand = bool(texts) and (bool(look) or not title.is_as_inherited or Box.of(texts[0]) != title.box)
         if is_formatted_by_hand:
             title = samples.formatted_like(texts[0], title)
 
@@ -182,14 +188,7 @@ class Designs:
         if is_formatted_by_hand and texts[1:] and is_clear(Box.of(texts[1])):
             subtitle = samples.formatted_like(texts[1], subtitle)
         places = [each for each in (subtitle, _below(title, below)) if is_clear(each.box)]
-        return Design(
-            layout,
-            title,
-            places,
-            (),
-            self._footers(layout, shown_on, is_numbered=False),
-            look,
-        )
+        return Design(layout, title, places, (), self._footers(layout, shown_on, is_numbered=False), look)
 
     def _in_the_middle(self) -> Design:
         """A cover for a template that has none."""

@@ -12,22 +12,11 @@ from bridge.ooxml.pictures import Picture
 from bridge.render import structure
 from bridge.render.structure import Block, Marker, Span, Spans, blocks_of, plain_text
 from bridge.slides.writing.geometry import Box
+from bridge.slides.writing.splitting import split_into_slides
 
 DEEPEST_LEVEL = 4
 
-_FENCE = re.compile(r" {0,3}(?:```|~~~)[^`]*$")
-_SLIDE_HEADING = re.compile(r" {0,3}(#{1,2})(?:[ \t\u3000]+|(?=[\u3400-\u9fff])|$)(.*)")
-_RULE = re.compile(r"(?i) {0,3}(?:-{3,}|\*{3,}|_{3,}|\\newpage|\\pagebreak)\s*")
-_NOTES_WORD = r"(?:(?:speaker|presenter)(?:['’]?s)? notes?|notes|(?:演讲者?|讲者)?备注|讲稿|演讲词)"
-_NOTES = re.compile(
-    rf"(?i) {{0,3}}(?:(?:> *|<!--\s*)?[*_]*{_NOTES_WORD}[*_]* *[:：][*_]*"
-    rf"|(?:#{{3,}}|:::) *{_NOTES_WORD}[:：]? *$|\?\?\?$)"
-)
-_COMMENT = re.compile(r"(?s)<!--(.*?)-->")
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)+---\n")
-_TYPED_BULLET = re.compile(r"^( *)[•●▪] *")
-_TYPED_NUMBER = re.compile(r"^( *\d{1,2})(?:[、）]|．(?!\d)) *")
-_UNSPACED_HEADING = re.compile(r"^(#{3,})(?=[\u3400-\u9fff])")
+_CLOSING = re.compile(r"(?i)(?:thanks?(?: you)?|(?:any )?questions|q ?& ?a|(?:谢谢|感谢)(?:大家|各位|聆听|观看)?)\W*")
 _KINDS = {"图表": "chart", "表格": "table", "指标": "figures", "数字": "figures", "graph": "chart"}
 _KINDS |= dict.fromkeys(("figure", "kpi", "kpis", "metrics", "stats", "numbers"), "figures")
 _DATA_KINDS = ("chart", "table", "figures")
@@ -119,20 +108,10 @@ class Topic:
     notes: str = ""
 
 
-@dataclass
-class _Source:
-    """The Markdown of one topic."""
-
-    level: int
-    title: str
-    body: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-
 def topics_of(markdown: str, sources: Sources, *, has_cover: bool = False) -> list[Topic]:
     """`has_cover` says that the deck has one already."""
     topics: list[Topic] = []
-    for source in _split(markdown):
+    for source in split_into_slides(markdown, has_cover=has_cover):
         title = [span for block in blocks_of(f"# {source.title}") for span in _spans_of(block)]
         kind: Literal["cover", "divider"] = "divider" if topics or has_cover else "cover"
         topic = Topic(kind if source.level == 1 else "content", sources.filled(title))
@@ -144,43 +123,16 @@ def topics_of(markdown: str, sources: Sources, *, has_cover: bool = False) -> li
         notes = (line for block in blocks_of("\n".join(source.notes)) for line in _lines(block))
         topic.notes = "\n".join(plain_text(sources.filled(line.spans)) for line in notes)
         topics.append(topic)
+    if len(topics) > 1 and _is_a_closing(topics[-1]):
+        topics[-1].kind = "divider"
     return topics
 
 
-def _split(markdown: str) -> list[_Source]:
-    """By lines, since Markdown would take “Notes:” for more of the bullet or the table above it."""
-    found = [_Source(2, "")]
-    lines, is_fenced, is_after_rule, is_comment = found[0].body, False, False, False
-    for line in _FRONT_MATTER.sub("", markdown.replace("\r\n", "\n").removeprefix("\ufeff")).split("\n"):
-        if is_fenced:
-            lines.append(line)
-        elif is_comment:
-            found[-1].notes.append(line.replace("-->", ""))
-            is_comment = "-->" not in line
-        elif heading := _SLIDE_HEADING.fullmatch(line):
-            found.append(_Source(len(heading[1]), heading[2]))
-            lines, is_after_rule = found[-1].body, False
-        elif _RULE.fullmatch(line):
-            is_after_rule = True
-        elif line.lstrip().startswith("<!--"):
-            found[-1].notes.append(re.sub("<!--|-->", "", _NOTES.sub("", line, count=1)).strip())
-            is_comment = "-->" not in line
-        elif notes := _NOTES.match(line):
-            lines = found[-1].notes
-            lines.append(line[notes.end() :].strip())
-        elif not line.startswith(":::"):
-            if is_after_rule and line.strip():
-                found.append(_Source(2, found[-1].title))
-                lines, is_after_rule = found[-1].body, False
-            lines.append(_as_markdown(line))
-        is_fenced ^= bool(_FENCE.match(line))
-    return found if "".join(found[0].body).strip() else found[1:]
-
-
-def _as_markdown(line: str) -> str:
-    """People type • and 1、 for lists, and no space after ### in Chinese."""
-    line = _TYPED_BULLET.sub(r"\1- ", _COMMENT.sub("", line))
-    return _UNSPACED_HEADING.sub(r"\1 ", _TYPED_NUMBER.sub(r"\1. ", line))
+def _is_a_closing(topic: Topic) -> bool:
+    """Such as a lone “Thank you”, which would look lost at the top of an empty slide."""
+    is_plain = all(isinstance(each, Prose) and not each.lines[0].marker for each in topic.contents)
+    is_short = is_plain and len(topic.contents) <= 2 and not topic.sections
+    return is_short and bool(_CLOSING.fullmatch(plain_text(topic.title)))
 
 
 def _contents(block: Block, sources: Sources) -> Iterator[Content]:
@@ -253,7 +205,10 @@ def _items(listing: structure.Listing, level: int = 0) -> Iterator[tuple[Line | 
             elif at:
                 yield Line(block.spans, level=min(level + 1, DEEPEST_LEVEL)), None
             else:
-                yield Line(block.spans, listing.marker, level, number), None
+                has_tick_box = (
+                    listing.marker == "bullet" and not level and plain_text(block.spans).startswith(("☐", "☑"))
+                )
+                yield Line(block.spans, None if has_tick_box else listing.marker, level, number), None
 
 
 def _spans_of(block: Block) -> Spans:

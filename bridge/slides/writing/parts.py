@@ -14,11 +14,16 @@ from pptx.slide import Slide
 from pptx.util import Emu
 
 from bridge.ooxml import xml
-from bridge.slides.writing.colours import ACCENTS, Colours
+from bridge.ooxml.xml import Element
+from bridge.slides.measuring.inheritance import POINT
+from bridge.slides.writing.colours import ACCENTS, Colours, fill
 from bridge.slides.writing.geometry import Box, Strip
-from bridge.slides.writing.markup import Slot, storable
+from bridge.slides.writing.markup import A, P, Slot, add_shape, outline_of, storable
 from bridge.slides.writing.outline import Chart, Illustration
 
+CARD_INSET = 16 * POINT
+
+_TALL_CARD = 260 * POINT
 _LARGEST_PIXEL = 19_050  # Twice its size on a screen. A picture that is blown up further is blurred.
 
 
@@ -145,8 +150,34 @@ class Columns(Part):
         return Columns(firsts), Columns([rest for rest in rests if rest]) if any(rests) else None
 
     def draw(self, canvas: Canvas, top: int, height: int) -> None:
+        if isinstance(self.stacks[0], Card):  # They would look empty if a few lines had the whole slide.
+            height = min(height, max(self.height(canvas.squeeze) * 5 // 4, _TALL_CARD))
         for stack in self.stacks:
             stack.draw(canvas, top, height)
+
+
+@dataclass(frozen=True)
+class Card(Part):
+    """Text on a tinted panel. It is never split."""
+
+    content: Part
+    strip: Strip
+
+    @property
+    def grows(self) -> bool:
+        return True
+
+    def height(self, squeeze: float) -> int:
+        return self.content.height(squeeze) + 2 * CARD_INSET
+
+    def draw(self, canvas: Canvas, top: int, height: int) -> None:
+        add_card(canvas, self.strip.box(top, height), "Card")
+        self.content.draw(canvas, top + CARD_INSET, height - 2 * CARD_INSET)
+
+
+def add_card(canvas: Canvas, box: Box, name: str, *text: Element) -> None:
+    panel = outline_of(box, fill(canvas.colours.accent, 0.09), A("ln", A("noFill")))
+    add_shape(canvas.slide, name, P("cNvSpPr"), P("nvPr"), panel, *text)
 
 
 def _add_picture(slide: Slide, content: Illustration, box: Box) -> BaseShape:

@@ -11,6 +11,7 @@ from bridge.ooxml.xml import Element
 from bridge.slides.measuring.inheritance import FOOTERS, TITLES, TextStyle, placeholder_mark, placeholders_of, setting
 from bridge.slides.writing.geometry import Box
 from bridge.slides.writing.markup import A, Slot
+from bridge.slides.writing.outline import DEEPEST_LEVEL
 from bridge.slides.writing.samples import kind_of
 
 _TEXTS = ("obj", "body", "subTitle")
@@ -36,6 +37,12 @@ class Layout:
         # A small subtitle under a title at the top belongs to an ordinary slide.
         has_subtitle = "subTitle" in self.kinds and (not self.has_title_on_top or len(large) > len(self.bodies))
         self.is_cover = self.type == "title" or "ctrTitle" in self.kinds or has_subtitle
+
+    @property
+    def has_styled_body(self) -> bool:
+        """LibreOffice saves a master for each layout in use, and only some say how a body looks."""
+        has_styles = bool(xml.find_all(self.layout.slide_master.element, "txStyles"))
+        return has_styles or not all(each.is_as_inherited for each in self.bodies)
 
     @property
     def has_two_columns(self) -> bool:
@@ -77,12 +84,32 @@ def _from_master(placeholder: BaseShape) -> Slot | None:
     prompts = {kind_of(each): each for each in reversed(placeholders_of(master)) if Box.of(each).area}
     if (prompt := prompts.get("title" if kind in TITLES else "body")) is None:
         return None
-    levels = list(map(_as_level, xml.find_all(prompt.element, "txBody", "p")))
+    levels = _levels_of(prompt)
     if kind == "subTitle" and levels and "title" in prompts:
         levels[0].set("algn", setting(xml.find_all(prompts["title"].element, "txBody", "p", "pPr"), "algn") or "l")
     style = TextStyle.of(prompt)
     style = replace(style, lists=[A("lstStyle", *levels), *style.lists])
     return Slot(Box.of(prompt), style, placeholder_mark(placeholder.element), is_as_inherited=False)
+
+
+def _levels_of(prompt: BaseShape) -> list[Element]:
+    """A level that is missing, or larger than the one above it, is made from that one."""
+    given = list(map(_as_level, xml.find_all(prompt.element, "txBody", "p")))
+    levels = given[:1]
+    for depth in range(1, DEEPEST_LEVEL + 1) if given else ():
+        above = levels[-1]
+        if depth < len(given) and _size(given[depth]) <= _size(above):
+            levels.append(given[depth])
+            continue
+        level = xml.copy(above, marL=str(int(above.get("marL", 0)) - int(above.get("indent", 0))))
+        level.tag = A.tag(f"lvl{depth + 1}pPr")
+        level[-1].set("sz", str(max(_size(above) - 400, min(_size(above), 1600))))
+        levels.append(level)
+    return levels
+
+
+def _size(level: Element) -> int:
+    return int(level[-1].get("sz", 1800))
 
 
 def _as_level(paragraph: Element) -> Element:

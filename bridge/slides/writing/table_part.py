@@ -23,6 +23,7 @@ from bridge.slides.writing.markup import A, linker, paragraph
 from bridge.slides.writing.parts import Canvas, Part, Split
 
 _SIZES = (16, 14, 12, 11)  # In points. The last is only for a table that is otherwise too wide.
+_FEW_ROWS = 7
 _MARGIN = 7 * POINT
 _WIDEST_UNBROKEN = 12  # In ems. A figure or an id fits, and a web address may break.
 _SHORT = 5.5  # In ems. A name of this width is not worth wrapping.
@@ -105,7 +106,8 @@ class TablePart(Part):
 
     def _size(self, squeeze: float) -> int:
         """Smaller type is better than wrapping, but not the smallest."""
-        sizes = _SIZES[min(int(squeeze * 2.5), 2) :]
+        is_short = not squeeze and len(self.columns[0].cells) <= _FEW_ROWS
+        sizes = (18, *_SIZES) if is_short else _SIZES[min(int(squeeze * 2.5), 2) :]
         wanted, least = [each.wanted for each in self.columns], [each.least for each in self.columns]
         unwrapped = (size for size in sizes if size >= 14 and _width(wanted, size) <= self.strip.width)
         fitting = (size for size in sizes if size <= 14 and _width(least, size) <= self.strip.width)

@@ -8,7 +8,7 @@ from typing import Self
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.render.structure import Span, Spans
-from bridge.slides.measuring.fitting import LEAST_SCALE, height_of, resize
+from bridge.slides.measuring.fitting import height_of, resize
 from bridge.slides.measuring.inheritance import POINT, setting
 from bridge.slides.measuring.lines import Paragraph
 from bridge.slides.writing.geometry import Strip
@@ -74,7 +74,7 @@ class TextPart(Part):
     def _scale(self, squeeze: float) -> float:
         size = self._size(0)
         most = min(size, self.largest_size)
-        least = min(max(most * LEAST_SCALE, _LEAST_SIZE), most * 0.9)
+        least = min(max(most / 2, _LEAST_SIZE), most * 0.9)
         return min(ceil(most - (most - least) * squeeze) / size, 1)
 
     def _before(self, at: int) -> Split:
