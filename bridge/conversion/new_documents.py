@@ -1,4 +1,4 @@
-"""Saving a Word document that was just written: with its contents numbered, and as PDF if its file is named so."""
+"""Saving a document that was just written: with its contents numbered, and as PDF if its file is named so."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -17,11 +17,13 @@ from bridge.workspace.journal.change import Change
 
 def as_saved(content: bytes, file: Place, job: Job) -> tuple[bytes, list[Note]]:
     if _is_pdf(file):  # The converter numbers the contents itself.
-        with closing(Converter(job)) as converter:
-            pdf = converter.pdf_of_document(content, file.path.name)
-        return pdf.content, pdf.notes
+        return _as_pdf(content, ".docx", file, job)
     notes = number_contents(parts := Parts.opened(content), job)
     return parts.saved() if notes else content, notes
+
+
+def deck_as_saved(content: bytes, file: Place, job: Job) -> tuple[bytes, list[Note]]:
+    return _as_pdf(content, ".pptx", file, job) if _is_pdf(file) else (content, [])
 
 
 class Saving:
@@ -52,6 +54,12 @@ class _ThenClosing(Derive[Outcome]):
     def perform(self, job: Job, change: Change) -> Outcome:
         with closing(self._converter):
             return super().perform(job, change)
+
+
+def _as_pdf(content: bytes, suffix: str, file: Place, job: Job) -> tuple[bytes, list[Note]]:
+    with closing(Converter(job)) as converter:
+        pdf = converter.pdf_of_document(content, file.path.name, suffix)
+    return pdf.content, pdf.notes
 
 
 def _is_pdf(file: Place) -> bool:

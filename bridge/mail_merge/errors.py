@@ -1,6 +1,9 @@
 """Why a template could not be filled from a query."""
 
 from bridge.errors import Invalid, Refused
+from bridge.notes import note
+
+UNFILLED = note("placeholders", "Without sql, placeholders were written as they stand.", "没有查询，占位符保持原样。")
 
 
 class NeedsOneSource(Invalid):

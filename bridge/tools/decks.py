@@ -9,15 +9,14 @@ from bridge.agent.tool import Plan, Result
 from bridge.errors import Invalid
 from bridge.job import Job
 from bridge.language import Text, count
-from bridge.notes import Note
 from bridge.protocol.views import TextView
-from bridge.tools.results.files import written_file
+from bridge.tools.results.files import notes_on_replacing, written_file
 from bridge.traits import Holds
+from bridge.word.house_styles.names import is_shipped
 from bridge.workspace.actions import Derive, Write
 from bridge.workspace.folder import Place, comparison_key
 
 _DECKS = (".pptx", ".potx", ".ppsx", ".pptm", ".potm")
-_BUILT_IN = ("business", "default")
 
 
 class NamedQuery(BaseModel):
@@ -48,20 +47,21 @@ class SameName(Invalid):
 
 
 class QueriesAreForSlides(Invalid):
-    en = "Only a .pptx takes queries. A Word document takes one query, as sql."
-    zh = "只有 .pptx 可以使用 queries。Word 文档请用 sql 给出一个查询。"
+    en = "Only a .pptx takes queries. A Word document takes one query, as sql. For a PDF of slides, convert the deck."
+    zh = "只有 .pptx 可以使用 queries。Word 文档请用 sql 给出一个查询。如需幻灯片的 PDF，请转换生成的演示文稿。"
+
+
+def is_a_deck(path: str, looks: Sequence[str]) -> bool:
+    """A PDF shows slides if its template or style is a deck."""
+    follows_a_deck = any(name.lower().endswith(_DECKS) for name in looks)
+    return path.lower().endswith(".pptx") or (path.lower().endswith(".pdf") and follows_a_deck)
 
 
 def deck_plan(
-    file: Place,
-    markdown: str | None,
-    looks: Sequence[str],
-    sql: str | None,
-    queries: Sequence[NamedQuery],
-    job: Job,
-    notes: list[Note],
+    file: Place, markdown: str | None, looks: Sequence[str], sql: str | None, queries: Sequence[NamedQuery], job: Job
 ) -> Plan[int]:
     """`looks` are the call's template and style. One may be the file with the Markdown."""
+    from bridge.conversion.new_documents import deck_as_saved
     from bridge.document_editing.inputs import Inputs
     from bridge.document_editing.slides.markdown_sources import UNNAMED
     from bridge.document_editing.slides.new_deck import new_deck
@@ -69,7 +69,7 @@ def deck_plan(
     from bridge.mail_merge.sources import MarkdownSource
     from bridge.tools.results.tables import sources_of
 
-    inputs, looks = Inputs(file.workspace, job), [name for name in dict.fromkeys(looks) if name not in _BUILT_IN]
+    inputs, looks = Inputs(file.workspace, job), [name for name in dict.fromkeys(looks) if not is_shipped(name)]
     if not markdown and looks and looks[0].lower().endswith((".md", ".markdown", ".txt")):
         inputs.file(looks[0])
         markdown = MarkdownSource.of_file(file.workspace.file(looks.pop(0))).text
@@ -79,12 +79,13 @@ def deck_plan(
         raise OverTheTemplate(name=file)
     unnamed = [NamedQuery(name=UNNAMED, sql=sql)] if sql else []
     deck = new_deck(markdown or "", next(iter(looks), None), _by_name([*unnamed, *queries]), inputs)
+    content, notes = deck_as_saved(deck.content, file, job)
 
     shown = TextView(text=markdown or "")
     facts = written_file(file) | {"slides": deck.slides} | sources_of(inputs.answers)
     summary = Text(f"Wrote {file} · {count(deck.slides, 'slide')}", f"已生成 {file} · 共 {deck.slides} 页")
-    result = Result(summary, facts, shown, notes=[*notes, *deck.notes])
-    return Plan(Derive(inputs.files, Write(file, lambda target: target.write(deck.content), shown)), lambda _: result)
+    result = Result(summary, facts, shown, notes=[*notes_on_replacing([file]), *deck.notes, *notes])
+    return Plan(Derive(inputs.files, Write(file, lambda target: target.write(content), shown)), lambda _: result)
 
 
 def _by_name(queries: Sequence[NamedQuery]) -> dict[str, str]:

@@ -6,8 +6,7 @@ from bridge.agent.tool import Plan, tool
 from bridge.job import Job
 from bridge.language import Text
 from bridge.settings.values import Settings
-from bridge.tools.decks import OneDeck, Queries, QueriesAreForSlides, deck_plan
-from bridge.tools.results.files import notes_on_replacing
+from bridge.tools.decks import OneDeck, Queries, QueriesAreForSlides, deck_plan, is_a_deck
 from bridge.tools.results.tables import QUERY_FACTS
 from bridge.traits import Fact, Holds, Keywords
 from bridge.word.house_styles.names import is_shipped
@@ -38,11 +37,11 @@ def write_document(
     repeats for each row of the result, or of the group; get totals with sum(x) OVER (). Money and dates are
     formatted for you, and {{金额大写}} spells out the column 金额; for a percentage use printf('%.1f%%', x).
     A .pptx path makes a slide of each ##; explain_steps(['slides', 'word']) has charts, headers and more."""
-    if path.lower().endswith(".pptx"):
+    looks = list(filter(None, (template, style)))
+    if is_a_deck(path, looks):
         if group_by or per_page != 1 or "{" in path:
             raise OneDeck
-        file, looks = workspace.new_file(path), list(filter(None, (template, style)))
-        return deck_plan(file, markdown, looks, sql, queries or [], job, notes_on_replacing([file]))
+        return deck_plan(workspace.new_file(path), markdown, looks, sql, queries or [], job)
     if queries:
         raise QueriesAreForSlides
     from bridge.mail_merge.sources import source_of

@@ -6,11 +6,10 @@ from bridge.agent.tool import Plan, Result
 from bridge.conversion.new_documents import Saving, as_saved
 from bridge.job import Job
 from bridge.language import Text, count, some
-from bridge.mail_merge.errors import NeedsQuery, PerPageNeedsOneFile
+from bridge.mail_merge.errors import UNFILLED, NeedsQuery, PerPageNeedsOneFile
 from bridge.mail_merge.file_names import FileNames
 from bridge.mail_merge.merge import Merge
 from bridge.mail_merge.sources import MarkdownSource, Source
-from bridge.notes import note
 from bridge.protocol.views import TextView
 from bridge.queries.answer import ask
 from bridge.settings.values import Settings
@@ -21,7 +20,6 @@ from bridge.workspace.folder import Place, Workspace
 
 _FILES_LISTED = 20
 _MOST_PER_PAGE = 100
-_UNFILLED = note("placeholders", "Without sql, placeholders were written as they stand.", "没有查询，占位符保持原样。")
 
 
 def one_document_plan(
@@ -35,7 +33,7 @@ def one_document_plan(
         raise NeedsQuery
     file, shown = names.file, TextView(text=source.text)
     document, notes = as_saved(source.document(job), file, job)
-    notes = [*notes_on_replacing([file]), *notes, *([_UNFILLED] if "{{" in source.text else [])]
+    notes = [*notes_on_replacing([file]), *notes, *([UNFILLED] if "{{" in source.text else [])]
     result = Result(_wrote([file], 1), written_file(file), shown, notes=notes or None)
     return Plan(Derive(source.files, Write(file, lambda target: target.write(document), shown)), lambda _: result)
 

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from pptx import Presentation
+from pypdf import PdfReader
 
 from tests.support.deck_templates import FOOTER, SAMPLE, TEMPLATES, as_potx
+from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.made_decks import assert_tidy, charts_of, slides_in, tables_of, texts_of, titles_of
+from tests.support.monthly_deck import september
 from tests.support.schemas import assert_valid
 from tests.support.zip_parts import parts_of
 
@@ -98,8 +100,7 @@ def test_a_template_gives_its_look_and_leaves_no_trace_of_its_slides(desk, write
 @pytest.mark.slow
 @pytest.mark.skipif(not os.environ.get("DESKHAND_DOCUMENTS"), reason="DESKHAND_DOCUMENTS is not set")
 def test_real_decks_serve_as_templates(desk, write):
-    files = Path(os.environ["DESKHAND_DOCUMENTS"]).glob("*.pptx")
-    for file in (file for file in files if Presentation(file).slide_width > 5_000_000):
+    for file in Path(os.environ["DESKHAND_DOCUMENTS"]).glob("*.pptx"):
         desk.write({"t.pptx": file.read_bytes()})
         assert len(write(EVERYTHING, queries=[REGIONS, TOTALS], style="t.pptx")) == 6
         assert_valid(desk.root / "a.pptx", file)
@@ -132,6 +133,27 @@ def test_blocks_are_known_in_their_usual_spellings(write):
         "BarPlot",
     ]
     assert charts[-1].chart_title.text_frame.text == "Of 2,099.75"
+
+
+@pytest.mark.slow
+def test_charts_have_the_kinds_that_office_names(desk, write):
+    kinds = {
+        "bar": "BAR_CLUSTERED",
+        "stacked_column": "COLUMN_STACKED",
+        "堆积条形图": "BAR_STACKED",
+        "area": "AREA_STACKED",
+        "combo": "COLUMN_CLUSTERED",
+    }
+    two = {
+        "name": "two",
+        "sql": "SELECT Region, sum(Amount) AS a, max(Amount) AS b FROM 'sales.csv' GROUP BY 1 ORDER BY 1",
+    }
+    markdown = "".join(f"## T\n```chart {kind} two\n```\n" for kind in kinds) + "## T\n```chart donut regions\n```"
+    slides = write(markdown, queries=[two, REGIONS])
+    charts = [shape.chart for slide in slides for shape in slide.shapes if getattr(shape, "has_chart", False)]
+    assert [chart.chart_type.name for chart in charts] == [*kinds.values(), "DOUGHNUT"]
+    assert [list(plot.series[0].values) for plot in charts[4].plots] == [[1299.75, 800], [1200.5, 800]]
+    assert_valid(desk.root / "a.pptx")
 
 
 def test_a_blocks_title_stands_above_its_table(write):
@@ -192,6 +214,62 @@ def test_a_table_continues_under_its_header_and_beside_its_first_column(write):
     assert sorted(cells) == sorted((f"r{n}", f"c{at}", str(n * 10**9 + at)) for n in range(1, 31) for at in range(12))
 
 
+@pytest.mark.slow
+def test_no_title_or_row_is_too_long(write):
+    title, cell = "long " * 399 + "end", "wide " * 1999 + "end"
+    first, *others = write(f"## {title}\n## T\n| Who | What |\n|-|-|\n| Ann | {cell} |")
+    assert (titles_of([first])[0][-5:], texts_of(first)) == ("long…", [title])
+    assert " ".join(text for slide in others for text in texts_of(slide)).split() == f"Who: Ann What: {cell}".split()
+
+
+@pytest.mark.slow
+def test_four_short_sections_stand_on_cards_and_thanks_on_a_section_slide(write):
+    cards, thanks = write("## SWOT\n" + "".join(f"### {each}\n- point\n" for each in "SWOT") + "## Thank you!")
+    boxes = [shape for shape in cards.shapes if shape.text_frame.text.endswith("point")]
+    assert texts_of(cards) == [f"{each}\npoint" for each in "SWOT"]
+    assert (len({box.left for box in boxes}), len({box.top for box in boxes})) == (2, 2)
+    assert thanks.slide_layout.element.get("type") == "secHead"
+
+
+@pytest.mark.slow
+def test_a_numbered_list_under_the_title_keeps_its_numbers(write):
+    cover, listed = write("# T\nMonday\n1. One\n2. Two")
+    assert (texts_of(cover), len(listed.element.xpath(".//a:buAutoNum"))) == (["Monday"], 2)
+
+
+@pytest.mark.slow
+def test_a_deck_as_the_template_makes_a_pdf_of_slides(desk):
+    desk.write({"t.pptx": TEMPLATES["company"]()})
+    desk.perform("write_document", path="a.pdf", markdown="# Review\n## Points\n- One", template="t.pptx")
+    pages = PdfReader(desk.root / "a.pdf").pages
+    assert [(round(page.mediabox.width), page.extract_text().split()[0]) for page in pages] == [
+        (960, "Review"),
+        (960, "Points"),
+    ]
+
+
+@pytest.mark.slow
+@needs_libreoffice
+def test_slides_added_to_a_deck_from_libreoffice_look_like_the_others(desk, tmp_path):
+    desk.write({"t.pptx": TEMPLATES["company"]()})
+    desk.write({"a.pptx": converted([desk.root / "t.pptx"], "pptx", tmp_path)[0].read_bytes()})
+    desk.perform("edit_document", path="a.pptx", steps=[{"action": "add_slides", "markdown": "## New\n- One"}])
+    *_, old, new = slides_in(desk.root / "a.pptx")
+    assert new.slide_layout.slide_master.part is old.slide_layout.slide_master.part
+    assert new.shapes.title.element.xpath(".//a:lvl1pPr/a:defRPr/@sz") == ["3000"]
+    assert [shape.text_frame.text for shape in new.shapes] == ["New", "One"]
+
+
+@pytest.mark.slow
+def test_an_added_table_has_the_style_of_the_decks_others(desk):
+    desk.write({"a.pptx": september()})
+    desk.perform(
+        "edit_document", path="a.pptx", steps=[{"action": "add_slides", "markdown": "## T\n| a |\n|-|\n| 1 |"}]
+    )
+    old, new = (each for slide in slides_in(desk.root / "a.pptx") for each in slide.element.xpath(".//a:tableStyleId"))
+    assert new.text == old.text
+
+
 def test_the_warnings_of_queries_reach_the_result(desk):
     desk.write({"sales.csv": SALES + "West,5\nTotal,9999\n"})
     [told] = desk.tool("query_tables", sql=REGIONS["sql"])["warnings"]
@@ -207,13 +285,12 @@ def test_the_warnings_of_queries_reach_the_result(desk):
     [
         ("## T\n```chart\nSELECT 1\n```", {}, "Give it in queries"),
         ("## T\n```table other\n```", {}, "which are: regions, totals"),
-        ("## T\n```chart radar regions\n```", {}, "column, line, pie or scatter"),
+        ("## T\n```chart radar regions\n```", {}, "pie, doughnut or scatter"),
         ("## {{Region}}", {}, "its query has 2 rows"),
         ("## {{Profit}}", {}, "no column for {{Profit}}"),
         ("## {{Orders}}", {"queries": [TOTALS, TOTALS | {"name": "again"}]}, "{{totals.Orders}}"),
         ("## T\n```table\n```", {"sql": "FROM range(2001)"}, "at most 2,000 rows"),
-        ("## " + "long " * 400, {}, "Title 1"),
-        ("## T\n| a |\n|-|\n| " + "long " * 2000 + "|", {}, "too large for a slide"),
+        ("## T\n```chart combo regions\n```", {}, "two columns of numbers"),
         (" ", {}, "makes no slide"),
         ("# T", {"template": "sales.csv"}, "Give one .pptx or .potx"),
         ("# T", {"group_by": "Region"}, "one deck"),

@@ -68,10 +68,10 @@ class Converter:
         ]
         return Pdf(content, len(pages), notes, copy.slides)
 
-    def pdf_of_document(self, content: bytes, name: str) -> Pdf:
-        """Of a Word document that is not saved anywhere."""
+    def pdf_of_document(self, content: bytes, name: str, suffix: str = ".docx") -> Pdf:
+        """Of a Word document or a deck that is not saved anywhere."""
         with tempfile.TemporaryDirectory() as folder:
-            (path := Path(folder, name).with_suffix(".docx")).write_bytes(content)
+            (path := Path(folder, name).with_suffix(suffix)).write_bytes(content)
             return self.pdf_of(path, Selection())
 
     def close(self) -> None:

@@ -22,7 +22,7 @@ from bridge.ooxml.pictures import Picture
 from bridge.protocol.charts import ChartKind
 from bridge.render.structure import Span, Spans, Table, plain_text
 from bridge.slides.writing.errors import TooMuch
-from bridge.slides.writing.outline import Chart, Content, DataBlock, Figure, Figures, Line, Prose
+from bridge.slides.writing.outline import Content, DataBlock, Figure, Figures, Line, Prose, SlideChart
 from bridge.workbook.looks import Row
 
 UNNAMED = "sql"
@@ -151,7 +151,7 @@ class MarkdownSources:
             raise ComboOfOneSeries
         if form.is_filled and len(chart.series) > 1:  # One area would hide another.
             form = replace(form, is_stacked=True)
-        return Chart(lambda slide, box: add_chart(slide, chart, form, astuple(box), answer.percent_columns))
+        return SlideChart(lambda slide, box: add_chart(slide, chart, form, astuple(box), answer.percent_columns))
 
     def _typed_figures(self, lines: Sequence[str]) -> Content:
         """Each is a label and a value, in either order, and perhaps a remark."""

@@ -9,6 +9,7 @@ from pptx.presentation import Presentation
 
 from bridge.document_editing.inputs import Inputs
 from bridge.document_editing.slides.markdown_sources import MarkdownSources
+from bridge.mail_merge.errors import UNFILLED
 from bridge.notes import Note, listed, note
 from bridge.ooxml import xml
 from bridge.passages.text import language_of
@@ -55,9 +56,7 @@ def new_deck(markdown: str, template: str | None, queries: Mapping[str, str], in
         en = "These slides continue the one before, which was full: {numbers}."
         notes.append(note("continued", en, "这些幻灯片接续放不下的前一页：{numbers}。", numbers=listed(continued, 20)))
     if "{{" in markdown and not queries:
-        notes.append(
-            note("placeholders", "Without sql, placeholders were written as they stand.", "没有查询，占位符保持原样。")
-        )
+        notes.append(UNFILLED)
     return NewDeck(saved.getvalue(), len(added.slides), list(dict.fromkeys(notes)))
 
 

@@ -13,6 +13,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.slides.measuring.inheritance import POINT, TextStyle
 from bridge.slides.measuring.lines import Paragraph
+from bridge.slides.text import pieces_of
 
 LEAST_SCALE = 0.6
 LEAST_SIZE = 10  # In points. Nothing smaller can be read across a room.
@@ -99,7 +100,7 @@ def resize(paragraph: Element, style: TextStyle, scale: float) -> None:
         return
     unscaled = TextStyle([], style.lists, style.theme)  # The frame's own fontScale goes on applying.
     drawing = xml.Namespace(xml.namespace_of(paragraph), "a")
-    pieces = [child for child in paragraph if xml.local_name(child) in ("r", "fld", "br")]
+    pieces = pieces_of(paragraph)
     runs = unscaled.paragraph(paragraph).runs
     for piece in pieces:
         if not xml.find_all(piece, "rPr"):

@@ -12,12 +12,14 @@ from pptx.slide import Slide, SlideLayout, SlideMaster
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.slides.measuring.lines import Paragraph, Run, Spacing
+from bridge.slides.text import pieces_of
 
 POINT = 12_700  # In EMU, the unit of every length in a deck.
 
 TITLES = ("title", "ctrTitle")
 FOOTERS = ("dt", "ftr", "sldNum")
 _INSETS = {"lIns": 91_440, "rIns": 91_440, "tIns": 45_720, "bIns": 45_720}
+_BULLETS = {"buNone": 0, "buChar": 0.7, "buBlip": 1, "buAutoNum": 1.4}  # How wide each is, in ems.
 _USUAL_SIZE = 1800
 _HUNDRED_PERCENT = 100_000
 
@@ -77,7 +79,7 @@ class TextStyle:
         own = xml.find_all(element, "pPr")
         settings = [*own, *self.levels(int(_number(own, "lvl", 0)))]
         defaults = _children(settings[len(own) :], "defRPr")
-        pieces = [child for child in element if xml.local_name(child) in ("r", "fld", "br")]
+        pieces = pieces_of(element)
         runs = [self._run(_text(piece), [*xml.find_all(piece, "rPr"), *defaults], is_bold) for piece in pieces]
         indent = _number(settings, "indent", 0) / POINT
         bullet = next((name for each in settings for name in map(xml.local_name, each) if name in _BULLETS), "buNone")
@@ -98,20 +100,14 @@ class TextStyle:
             script = "ea" if font.endswith("-ea") else "latin"
             font = setting(xml.find_all(self.theme, "themeElements", "fontScheme", role, script), "typeface") or ""
         fits = (fit for frame in self.frames[:1] for fit in xml.find_all(frame, "normAutofit"))
-        bold = setting(settings, "b")
+        bold, scale = setting(settings, "b"), _number(fits, "fontScale", _HUNDRED_PERCENT) / _HUNDRED_PERCENT
         return Run(
             text.upper() if setting(settings, "cap") in ("all", "small") else text,
-            _number(settings, "sz", _USUAL_SIZE)
-            / 100
-            * _number(fits, "fontScale", _HUNDRED_PERCENT)
-            / _HUNDRED_PERCENT,
+            _number(settings, "sz", _USUAL_SIZE) / 100 * scale,
             font,
             is_bold if bold is None else bold in ("1", "true"),
             _number(settings, "spc", 0) / 100,
         )
-
-
-_BULLETS = {"buNone": 0, "buChar": 0.7, "buBlip": 1, "buAutoNum": 1.4}  # How wide each is, in ems.
 
 
 def placeholders_of(page: Slide | SlideLayout | SlideMaster) -> list[BaseShape]:

@@ -6,12 +6,12 @@ from itertools import cycle, groupby
 
 from bridge.render.structure import Span, Spans, Table, plain_text
 from bridge.slides.measuring.inheritance import TextStyle
+from bridge.slides.writing.designs import Design, Designs
 from bridge.slides.writing.errors import NoRoom
 from bridge.slides.writing.figures_part import figure_rows
 from bridge.slides.writing.geometry import Strip
-from bridge.slides.writing.layouts import Design, Designs
 from bridge.slides.writing.markup import Slot
-from bridge.slides.writing.outline import Chart, Content, Figures, Illustration, Line, Prose, Section, Topic
+from bridge.slides.writing.outline import Content, Figures, Illustration, Line, Prose, Section, SlideChart, Topic
 from bridge.slides.writing.parts import CARD_INSET, Card, Columns, Part, Stack, Visual
 from bridge.slides.writing.samples import layout_artwork
 from bridge.slides.writing.table_part import comfortable_width, table_parts
@@ -213,7 +213,7 @@ def _groups(contents: Sequence[Content]) -> Iterator[Sequence[Content]]:
     """A slide takes two charts or three pictures at most."""
     group: list[Content] = []
     for content in contents:
-        visuals = [each for each in (*group, content) if isinstance(each, Chart | Illustration)]
+        visuals = [each for each in (*group, content) if isinstance(each, SlideChart | Illustration)]
         if len(visuals) > (3 if all(isinstance(each, Illustration) for each in visuals) else 2):
             yield group
             group = []
@@ -222,7 +222,7 @@ def _groups(contents: Sequence[Content]) -> Iterator[Sequence[Content]]:
 
 
 def _is_a_table_or_visual(content: Content) -> bool:
-    return isinstance(content, Table | Chart | Illustration)
+    return isinstance(content, Table | SlideChart | Illustration)
 
 
 def _as_text(content: Content) -> Content:

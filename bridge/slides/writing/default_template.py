@@ -12,7 +12,7 @@ from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element, Namespace
 from bridge.slides.measuring.inheritance import POINT
 from bridge.slides.writing.geometry import Box
-from bridge.slides.writing.markup import A, P, outline_of
+from bridge.slides.writing.markup import USUAL_TABLE_STYLE, A, P, outline_of
 
 _WIDTH, _HEIGHT, _MARGIN = 960, 540, 56
 _TEXT_WIDTH, _COLUMN_WIDTH = _WIDTH - 2 * _MARGIN, 406
@@ -101,7 +101,7 @@ def _presentation() -> Element:
 
 
 def _table_styles() -> Element:
-    return A("tblStyleLst", **{"def": "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"})
+    return A("tblStyleLst", **{"def": USUAL_TABLE_STYLE})
 
 
 def _theme() -> Element:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.presentation import Presentation
@@ -17,13 +18,14 @@ from bridge.slides.measuring.fitting import LEAST_SIZE, fit_text, height_of
 from bridge.slides.measuring.inheritance import POINT
 from bridge.slides.writing import errors
 from bridge.slides.writing.arrangement import Arranger, Page
-from bridge.slides.writing.layouts import Design, Designs
+from bridge.slides.writing.designs import Design, Designs
 from bridge.slides.writing.markup import A, Slot, linker, paragraph, storable
 from bridge.slides.writing.outline import Content, Line, Prose, Sources, Topic, topics_of
 from bridge.slides.writing.parts import Canvas
 
 MOST_SLIDES, MOST_CHARACTERS, MOST_LINES = 300, 200_000, 10_000
 
+_MOST_SUBTITLE_BULLETS = 4
 _SHORTENED_TITLE_SIZE = 18  # In points.
 _MAKING = Text("Making the slides", "正在生成幻灯片")
 
@@ -75,8 +77,8 @@ class _Writer:
             topic = replace(topic, title=short, contents=[Prose([Line(topic.title)]), *topic.contents])
         if topic.kind != "content":
             slide = self._new_slide(design, topic.title)
-            topic = replace(topic, contents=self._subtitled(slide, design.bodies, topic))
-            yield self._with_footers(slide, design)
+            topic = replace(topic, contents=_add_subtitle(slide, design.bodies, topic))
+            yield _with_footers(slide, design)
             if not topic.contents:
                 return
         arranger = Arranger(self.designs)
@@ -94,7 +96,7 @@ class _Writer:
             _add_title(slide, slot, heading, "Heading")
         canvas = Canvas(slide, design.colours, design.bodies[0], page.squeeze)
         page.content.draw(canvas, design.area.top, design.area.height)
-        return self._with_footers(slide, design)
+        return _with_footers(slide, design)
 
     def _new_slide(self, design: Design, title: Spans) -> Slide:
         """A placeholder is made only once there is something to put in it."""
@@ -108,21 +110,27 @@ class _Writer:
         _add_title(slide, design.title, title, "Title")
         return slide
 
-    def _subtitled(self, slide: Slide, slots: Sequence[Slot], topic: Topic) -> list[Content]:
-        """Gives what a title slide has no room for."""
-        lines = [line.spans for each in topic.contents if isinstance(each, Prose) for line in each.lines]
-        for slot in slots if lines else ():
-            if fit_text(shape := _add_text(slide, slot, lines, "Subtitle")):
-                return [each for each in topic.contents if not isinstance(each, Prose)]
-            xml.remove([shape.element])
-        return topic.contents
 
-    def _with_footers(self, slide: Slide, design: Design) -> Slide:
-        for slot, paragraphs in design.footers:
-            copies = list(map(xml.copy, paragraphs))
-            xml.remove([link for each in copies for link in each.iter(A.tag("hlinkClick"))])
-            slot.add_to(slide, copies, "Footer")
-        return slide
+def _add_subtitle(slide: Slide, slots: Sequence[Slot], topic: Topic) -> list[Content]:
+    """Gives what is left for another slide. A subtitle has no bullets, so it takes only a list of a few plain ones."""
+    lines = [line for each in topic.contents if isinstance(each, Prose) for line in each.lines]
+    listed = [line for line in lines if line.marker or line.level]
+    if len(listed) > _MOST_SUBTITLE_BULLETS or any(line.marker != "bullet" or line.level for line in listed):
+        lines = list(takewhile(lambda line: not line.marker, lines))
+    taken = set(map(id, lines))
+    for slot in slots if lines else ():
+        if fit_text(shape := _add_text(slide, slot, [line.spans for line in lines], "Subtitle")):
+            return [each for each in topic.contents if not (isinstance(each, Prose) and id(each.lines[0]) in taken)]
+        xml.remove([shape.element])
+    return topic.contents
+
+
+def _with_footers(slide: Slide, design: Design) -> Slide:
+    for slot, paragraphs in design.footers:
+        copies = list(map(xml.copy, paragraphs))
+        xml.remove([link for each in copies for link in each.iter(A.tag("hlinkClick"))])
+        slot.add_to(slide, copies, "Footer")
+    return slide
 
 
 def _shortened(title: Spans, slot: Slot) -> Spans | None:

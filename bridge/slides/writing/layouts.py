@@ -1,270 +1,120 @@
-"""Which of a deck's layouts serves each kind of slide. They are judged by what they hold, since their names are in any
-language."""
+"""A layout's placeholders: where each is, how its text looks, and what it is good for."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
+from typing import Any
 
-from pptx.opc.constants import RELATIONSHIP_TYPE
-from pptx.presentation import Presentation
-from pptx.slide import Slide, SlideLayout
+from pptx.shapes.base import BaseShape
+from pptx.slide import SlideLayout
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.slides.measuring.inheritance import FOOTERS, TextStyle, placeholders_of
-from bridge.slides.writing import samples
-from bridge.slides.writing.colours import Colours
-from bridge.slides.writing.errors import NoLayouts
+from bridge.slides.measuring.inheritance import FOOTERS, TITLES, TextStyle, placeholder_mark, placeholders_of, setting
 from bridge.slides.writing.geometry import Box
-from bridge.slides.writing.markup import A, P, Slot
-from bridge.slides.writing.placeholders import Layout, is_on_top, slot_of
-from bridge.slides.writing.samples import Look, has_field, kind_of, layout_artwork, text_of, texts_by_size
+from bridge.slides.writing.markup import A, Slot
+from bridge.slides.writing.outline import DEEPEST_LEVEL
+from bridge.slides.writing.samples import kind_of
 
-_MOST_SAMPLES = 30
-_USUAL_SIZE = 22  # Of text, in points.
-_USUAL_TABLE_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
-_FOOTER_PROMPT = re.compile(r"(?i)<.*>|footer|页脚|presentation title|演示文稿标题")
+_TEXTS = ("obj", "body", "subTitle")
+_LARGE = 0.3  # Of the slide's height. A smaller placeholder is for a heading or a caption.
+_TOP = 0.28  # Of the slide's height. A title whose middle is lower is that of a cover or a section.
 
 
-@dataclass(frozen=True)
-class Design:
-    """A layout, and where things go on it."""
-
-    layout: SlideLayout
-    title: Slot
-    bodies: Sequence[Slot]
-    """From left to right. On a cover, the places to try for the subtitle."""
-    headings: Sequence[Slot] = ()
-    """One above each body."""
-    footers: Sequence[tuple[Slot, Sequence[Element]]] = ()
-    """Each with its paragraphs."""
-    look: Look | None = None
-
-    @cached_property
-    def colours(self) -> Colours:
-        return Colours.of(self.layout, self.bodies[0], self.look)
+class Layout:
+    def __init__(self, layout: SlideLayout, page: Box) -> None:
+        self.layout, self.type = layout, layout.element.get("type")
+        placed = [each for each in placeholders_of(layout) if Box.of(each).area and kind_of(each) not in FOOTERS]
+        self.kinds = [kind_of(each) for each in placed]
+        slots = [_from_master(each) or slot_of(each) if len(placed) <= 2 else slot_of(each) for each in placed]
+        upright = [each for each in slots if each.style.frame_setting("vert") in (None, "horz")]
+        self.texts = sorted((each for each in upright if each.kind in _TEXTS), key=lambda each: each.box.top)
+        self.title = next((each for each in upright if each.kind in TITLES), None)
+        if self.title is None and self.texts and self.texts[0].box.height < page.height / 4:
+            self.title = self.texts.pop(0)  # Many designers make the title of a plain text placeholder.
+        large = [each for each in self.texts if each.box.height > page.height * _LARGE]
+        self.bodies = sorted((each for each in large if each.kind != "subTitle"), key=lambda each: each.box.left)
+        self.others = len(placed) - len(self.bodies) - (self.title is not None)
+        self.has_title_on_top = self.title is not None and is_on_top(self.title.box, page)
+        # A small subtitle under a title at the top belongs to an ordinary slide.
+        has_subtitle = "subTitle" in self.kinds and (not self.has_title_on_top or len(large) > len(self.bodies))
+        self.is_cover = self.type == "title" or "ctrTitle" in self.kinds or has_subtitle
 
     @property
-    def area(self) -> Box:
-        first, last = self.bodies[0].box, self.bodies[-1].box
-        return replace(first, width=last.right - first.left)
+    def has_styled_body(self) -> bool:
+        """LibreOffice saves a master for each layout in use, and only some say how a body looks."""
+        has_styles = bool(xml.find_all(self.layout.slide_master.element, "txStyles"))
+        return has_styles or not all(each.is_as_inherited for each in self.bodies)
+
+    @property
+    def has_two_columns(self) -> bool:
+        """A slide tells them apart by their index, which LibreOffice leaves out."""
+        if len(self.bodies) != 2 or not self.has_title_on_top or self.bodies[0].index == self.bodies[1].index:
+            return False
+        left, right = (each.box for each in self.bodies)
+        is_level = abs(left.top - right.top) < left.height / 20
+        return is_level and left.right <= right.left and 0.75 < left.width / right.width < 1.33
+
+    @property
+    def headings(self) -> list[Slot]:
+        """One just above each body, or none."""
+
+        def above(body: Box) -> list[Slot]:
+            zone = replace(body, top=body.top - body.height // 3, height=body.height // 3)
+            small = (each for each in self.texts if each not in self.bodies and each.box.width < body.width * 1.2)
+            return [each for each in small if each.box.touches(zone)][-1:]
+
+        found = [each for body in self.bodies for each in above(body.box)]
+        return found if len(found) == len(self.bodies) else []
 
 
-class Designs:
-    """Those of one deck. Its slides are taken as samples, so make this before removing them."""
-
-    def __init__(self, presentation: Presentation, *, is_new: bool) -> None:
-        self.page = page = Box(0, 0, presentation.slide_width or 9_144_000, presentation.slide_height or 6_858_000)
-        self.gap = page.height // 36
-        self._every = [Layout(each, page) for master in presentation.slide_masters for each in master.slide_layouts]
-        if not self._every:
-            raise NoLayouts
-        slides = list(presentation.slides)[:_MOST_SAMPLES]
-        self._cover_sample = next(filter(self._is_a_title_slide, slides[:1]), None)
-        self._samples = [each for each in slides if not self._is_a_title_slide(each)]
-        if any(len(each.shapes) for each in self._samples):
-            self._samples = [each for each in self._samples if len(each.shapes)]
-        self._has_own_footers = not is_new and bool(self._samples)
-        self._uses = Counter(each.slide_layout.part for each in self._samples)
-        self._look = samples.content_look(self._samples, page)
-        self._main = max(self._every, key=self._merit_for_content)
-        self._is_hand_made = False
-        if self._look and not (drawn_on := Layout(self._look.sample.slide_layout, page)).bodies:
-            self._main, self._is_hand_made = drawn_on, True
-        master = self._main.layout.slide_master.part
-        self._family = [each for each in self._every if each.layout.slide_master.part is master]
-
-        self.table_style = _own_table_style(presentation, self._samples)
-        self.content = self._for_content(self._main)
-        self.cover = self._for_cover()
-        self.divider = self._for_divider()
-        pairs = sorted((each for each in self._family if each.has_two_columns), key=lambda each: each.others)
-        self.two_columns = self._first_for_content(each for each in pairs if not each.others)
-        self.comparison = self._first_for_content(each for each in pairs if each.headings and each.others == 2)
-
-    def _first_for_content(self, layouts: Iterable[Layout]) -> Design | None:
-        """Slides that were drawn by hand on an empty layout owe nothing to the others."""
-        return None if self._is_hand_made else next(map(self._for_content, layouts), None)
-
-    def _is_a_title_slide(self, slide: Slide) -> bool:
-        layout = Layout(slide.slide_layout, self.page)
-        if layout.is_cover or layout.type == "secHead":
-            return True
-        titles = [Box.of(each) for each in texts_by_size(slide)[:1]]
-        has_data = bool(xml.find_all(slide.shapes.element, "graphicFrame"))
-        return not has_data and not all(is_on_top(box, self.page) for box in titles)
-
-    def _merit_for_content(self, each: Layout) -> tuple[object, ...]:
-        is_titled = each.has_title_on_top and not each.is_cover
-        is_wide = len(each.bodies) == 1 and each.bodies[0].box.width > self.page.width * 0.55
-        uses_of_master = sum(self._uses[layout.part] for layout in each.layout.slide_master.slide_layouts)
-        return (
-            each.type != "secHead" and not each.is_cover and (is_titled or not each.kinds),
-            uses_of_master > 0,
-            is_titled and is_wide and not self._is_cluttered(each),
-            each.has_styled_body,
-            uses_of_master,
-            is_titled and is_wide,
-            not each.bodies or is_wide,
-            is_titled,
-            self._uses[each.layout.part],
-            -each.others,
-            "obj" in each.kinds,
-        )
-
-    def _is_cluttered(self, each: Layout) -> bool:
-        """Whether artwork covers much of its body, as on a layout for a table of contents."""
-        body = each.bodies[0].box
-        overlaps = (Box.of(shape).within(body).area for shape in layout_artwork(each.layout))
-        return sum(area for area in overlaps if area < body.area * 0.8) > body.area / 10
-
-    def _for_content(self, source: Layout) -> Design:
-        layout, page = source.layout, self.page
-        sample = self._look.sample if self._look else None
-        texts = texts_by_size(sample) if sample is not None else []
-        usual = Box(page.width // 18, page.height // 20, page.width * 8 // 9, page.height // 7)
-        title = source.title if source.title and source.has_title_on_top else _like_master(layout, "title", usual)
-        if texts and Box.of(texts[0]).bottom < page.height / 3:
-            title = samples.formatted_like(texts[0], title)
-        artwork = [Box.of(each) for each in (self._look.shapes if self._look else ())]
-        if title is not source.title:
-            wide = replace(title.box, width=max(title.box.width, page.width - 2 * title.box.left))
-            title = replace(title, box=self._clear(wide, [each for each in artwork if each.left > title.box.right]))
-
-        if source.has_title_on_top and (len(source.bodies) == 1 or source.has_two_columns):
-            bodies = source.bodies
-            if not bodies[0].is_as_inherited:  # LibreOffice's own templates let the body run over their pictures.
-                artwork += (box for box in map(Box.of, layout_artwork(layout)) if box.top > page.height * 2 // 3)
-        else:
-            top, left = title.box.bottom + self.gap, min(title.box.left, page.width // 10)
-            bodies = [_like_master(layout, "body", Box(left, top, page.width - 2 * left, page.height * 9 // 10 - top))]
-            bodies = [_no_larger_than(_USUAL_SIZE, bodies[0])]
-            artwork += map(Box.of, layout_artwork(layout))
-        footers = self._footers(layout, self._samples, is_numbered=not (self._is_hand_made or self._has_own_footers))
-        obstacles = [title.box, *(each.grown(self.gap // 2) for each in artwork), *(slot.box for slot, _ in footers)]
-        bodies = [_moved(each, self._clear(each.box.within(page), obstacles)) for each in bodies]
-        if words := [each for each in texts[1:] if self._look and each not in self._look.shapes]:
-            bodies = [samples.coloured_like(max(words, key=lambda each: len(text_of(each))), body) for body in bodies]
-        elif texts and self._look and self._look.background is not None:
-            bodies = [samples.coloured_like(texts[0], body) for body in bodies]
-        headings = source.headings if source.has_two_columns else []
-        return Design(layout, title, bodies, headings, footers, self._look)
-
-    def _for_cover(self) -> Design:
-        if (sample := self._cover_sample) is not None:
-            source, look = Layout(sample.slide_layout, self.page), samples.cover_look(sample)
-            if look or source.title is not None:
-                return self._for_title(source, look, [sample])
-        every = [] if self._is_hand_made else [*self._family, *self._every]
-        covers = [each for each in every if each.is_cover and each.title is not None]
-        covers.sort(key=lambda each: "pic" in each.kinds)  # There is no picture to put in it.
-        covers += [each for each in every if each.title is not None and not each.has_title_on_top and not each.bodies]
-        return self._for_title(covers[0], None) if covers else self._in_the_middle()
-
-    def _for_divider(self) -> Design:
-        titled = [each for each in self._family if each.title is not None and not each.is_cover]
-        found = [each for each in titled if each.type == "secHead"]
-        found += [each for each in titled if not (each.has_title_on_top or each.bodies or each.others > 1)]
-        found = [each for each in found if each.layout.part is not self.cover.layout.part]
-        return self._for_title(found[0], None) if found and not (self.cover.look or self._is_hand_made) else self.cover
-
-    def _for_title(self, source: Layout, look: Look | None, shown_on: Sequence[Slide] = ()) -> Design:
-        layout, page = source.layout, self.page
-        usual = Box(page.width // 10, page.height // 4, page.width * 4 // 5, page.height // 4)
-        title = source.title or _like_master(layout, "title", usual)
-        texts = texts_by_size(shown_on[0]) if shown_on else []
-        is_formatted_by_hand = bool(texts) and (bool(look) or not title.is_as_inherited or Box.of(texts[0]) != title.box)
-        if is_formatted_by_hand:
-            title = samples.formatted_like(texts[0], title)
-
-        def is_clear(box: Box) -> bool:
-            return box.within(title.box).area <= title.box.area / 4
-
-        subtitles = sorted(source.texts, key=lambda each: (each.kind != "subTitle", -each.box.area))
-        below = title.box.strip.box(title.box.bottom + self.gap, page.height // 6).within(page)
-        subtitle = subtitles[0] if subtitles else _below(title, below)
-        if is_formatted_by_hand and texts[1:] and is_clear(Box.of(texts[1])):
-            subtitle = samples.formatted_like(texts[1], subtitle)
-        places = [each for each in (subtitle, _below(title, below)) if is_clear(each.box)]
-        return Design(layout, title, places, (), self._footers(layout, shown_on, is_numbered=False), look)
-
-    def _in_the_middle(self) -> Design:
-        """A cover for a template that has none."""
-        design, area = self.content, self.content.area
-        box = replace(area, top=area.top + area.height // 8, height=area.height // 3)
-        large = A("lvl1pPr", A("defRPr", A("solidFill", xml.copy(design.colours.strong_text)), sz=4000), algn="ctr")
-        style = design.title.style
-        style = TextStyle([A("bodyPr", anchor="b")], [A("lstStyle", large), *style.lists], style.theme)
-        title = Slot(box, style, design.title.mark, is_as_inherited=False)
-        return replace(design, title=title, bodies=[_below(title, replace(box, top=box.bottom + self.gap))], footers=())
-
-    def _clear(self, box: Box, obstacles: Iterable[Box]) -> Box:
-        """Artwork that would take half of it is a backdrop."""
-        for obstacle in obstacles:
-            if (rest := box.clear_of(obstacle, self.gap)).area > box.area / 2:
-                box = rest
-        return box
-
-    def _footers(
-        self, layout: SlideLayout, shown_on: Sequence[Slide], *, is_numbered: bool
-    ) -> list[tuple[Slot, Sequence[Element]]]:
-        """A layout's footers show only where a slide has them too."""
-        switches = [*xml.find_all(layout.element, "hf"), *xml.find_all(layout.slide_master.element, "hf")][:1]
-        has_number = any(map(has_field, self._look.shapes if self._look else ()))
-        has_number |= any(map(has_field, layout_artwork(layout)))
-        footers: list[tuple[Slot, Sequence[Element]]] = []
-        for own in (each for each in placeholders_of(layout) if kind_of(each) in FOOTERS and Box.of(each).area):
-            kind = str(kind_of(own))
-            shown = [each for slide in shown_on for each in slide.placeholders if kind_of(each) == kind]
-            is_off = any(each.get(kind) in ("0", "false") for each in switches)
-            inherited = [own, *(each for each in placeholders_of(layout.slide_master) if kind_of(each) == kind)]
-            is_wanted = is_numbered and not is_off and (kind != "dt" or bool(switches))
-            candidates = [*(shown if 2 * len(shown) >= len(shown_on) else []), *(inherited if is_wanted else [])]
-            if kind == "sldNum":
-                candidates = [] if has_number else [each for each in candidates if has_field(each)]
-            elif kind == "dt":  # A date that was typed is that of the sample.
-                candidates = [each for each in candidates if has_field(each)]
-            else:
-                candidates = [
-                    each for each in candidates if text_of(each) and not _FOOTER_PROMPT.fullmatch(text_of(each))
-                ]
-            footers += [(slot_of(own), xml.find_all(each.element, "txBody", "p")) for each in candidates[:1]]
-        return footers
+def is_on_top(title: Box, page: Box) -> bool:
+    return title.top + title.height / 2 < page.height * _TOP
 
 
-def _own_table_style(presentation: Presentation, shown_on: Sequence[Slide]) -> str | None:
-    """The id of one that the template defines and uses, unless it is merely PowerPoint's default."""
-    links = (link for link in presentation.part.rels.values() if link.reltype == RELATIONSHIP_TYPE.TABLE_STYLES)
-    for styles in (xml.parse(link.target_part.blob) for link in links):
-        defined = {style.get("styleId") for style in styles if xml.find_all(style, "firstRow")} - {_USUAL_TABLE_STYLE}
-        used = [each.text for slide in shown_on for each in slide.element.iter(A.tag("tableStyleId"))]
-        return next((each for each in (styles.get("def"), *used) if each in defined), None)
-    return None
+def slot_of(placeholder: BaseShape) -> Slot:
+    return Slot(Box.of(placeholder), TextStyle.of(placeholder), placeholder_mark(placeholder.element))
 
 
-def _moved(slot: Slot, box: Box) -> Slot:
-    return slot if box == slot.box else replace(slot, box=box, is_as_inherited=False)
+def _from_master(placeholder: BaseShape) -> Slot | None:
+    """LibreOffice saves no text styles. It formats the prompts on each master instead, and may give the layouts the
+    places of another master. Nothing inherits from a prompt, so the slide must spell it all out."""
+    part: Any = placeholder.part
+    master, kind = part.slide_master, kind_of(placeholder)
+    if xml.find_all(master.element, "txStyles") or kind not in (*TITLES, *_TEXTS):
+        return None
+    prompts = {kind_of(each): each for each in reversed(placeholders_of(master)) if Box.of(each).area}
+    if (prompt := prompts.get("title" if kind in TITLES else "body")) is None:
+        return None
+    levels = _levels_of(prompt)
+    if kind == "subTitle" and levels and "title" in prompts:
+        levels[0].set("algn", setting(xml.find_all(prompts["title"].element, "txBody", "p", "pPr"), "algn") or "l")
+    style = TextStyle.of(prompt)
+    style = replace(style, lists=[A("lstStyle", *levels), *style.lists])
+    return Slot(Box.of(prompt), style, placeholder_mark(placeholder.element), is_as_inherited=False)
 
 
-def _like_master(layout: SlideLayout, kind: str, box: Box) -> Slot:
-    """For a layout that lacks the placeholder. A title is made one all the same, so that outlines list it."""
-    mark = P("ph", type=kind)
-    style = TextStyle.on(layout, P("sp", P("nvSpPr", P("nvPr", mark))))
-    return Slot(box, style, mark if kind == "title" else None, is_as_inherited=False)
+def _levels_of(prompt: BaseShape) -> list[Element]:
+    """A level that is missing, or larger than the one above it, is made from that one."""
+    given = list(map(_as_level, xml.find_all(prompt.element, "txBody", "p")))
+    levels = given[:1]
+    for depth in range(1, DEEPEST_LEVEL + 1) if given else ():
+        above = levels[-1]
+        if depth < len(given) and _size(given[depth]) <= _size(above):
+            levels.append(given[depth])
+            continue
+        level = xml.copy(above, marL=str(int(above.get("marL", 0)) - int(above.get("indent", 0))))
+        level.tag = A.tag(f"lvl{depth + 1}pPr")
+        level[-1].set("sz", str(max(_size(above) - 400, min(_size(above), 1600))))
+        levels.append(level)
+    return levels
 
 
-def _no_larger_than(size: int, slot: Slot) -> Slot:
-    """A master that no slide uses often still has the 32 points that it came with."""
-    if slot.style.paragraph(A("p")).size <= size:
-        return slot
-    levels = (A(f"lvl{level + 1}pPr", A("defRPr", sz=100 * (size - 2 * min(level, 2)))) for level in range(9))
-    return replace(slot, style=replace(slot.style, lists=[A("lstStyle", *levels), *slot.style.lists]))
+def _size(level: Element) -> int:
+    return int(level[-1].get("sz", 1800))
 
 
-def _below(title: Slot, box: Box) -> Slot:
-    """A subtitle in the colour of the title."""
-    small = A("lstStyle", A("lvl1pPr", A("defRPr", sz=2000, b=0, cap="none")))
-    style = TextStyle([A("bodyPr", anchor="t"), *title.style.frames], [small, *title.style.lists], title.style.theme)
-    return Slot(box, style, is_as_inherited=False)
+def _as_level(paragraph: Element) -> Element:
+    settings = xml.copy([*xml.find_all(paragraph, "pPr"), A("pPr")][0])
+    run = xml.copy([*xml.find_all(paragraph, "r", "rPr"), *xml.find_all(paragraph, "endParaRPr"), A("rPr")][0])
+    settings.tag, run.tag = A.tag(f"lvl{int(settings.attrib.pop('lvl', '0')) + 1}pPr"), A.tag("defRPr")
+    settings.append(run)
+    return settings

@@ -21,6 +21,9 @@ from bridge.slides.writing.outline import DEEPEST_LEVEL
 A = xml.Namespace("http://schemas.openxmlformats.org/drawingml/2006/main", "a")
 P = xml.Namespace("http://schemas.openxmlformats.org/presentationml/2006/main", "p")
 
+NO_TABLE_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
+USUAL_TABLE_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
+
 Linker = Callable[[str], str]
 """Gives the id of a slide's link to a web address."""
 

@@ -45,7 +45,7 @@ class Illustration:
 
 
 @dataclass(frozen=True)
-class Chart:
+class SlideChart:
     add_to: Callable[[Slide, Box], GraphicFrame]
 
 
@@ -61,7 +61,7 @@ class Figures:
     figures: Sequence[Figure]
 
 
-Content = Prose | structure.Table | Illustration | Chart | Figures
+Content = Prose | structure.Table | Illustration | SlideChart | Figures
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from bridge.slides.measuring.inheritance import POINT
 from bridge.slides.writing.colours import ACCENTS, Colours, fill
 from bridge.slides.writing.geometry import Box, Strip
 from bridge.slides.writing.markup import A, P, Slot, add_shape, outline_of, storable
-from bridge.slides.writing.outline import Chart, Illustration
+from bridge.slides.writing.outline import Illustration, SlideChart
 
 CARD_INSET = 16 * POINT
 
@@ -65,7 +65,7 @@ class Visual(Part):
 
     claim_to_slot = 1
 
-    content: Chart | Illustration
+    content: SlideChart | Illustration
     strip: Strip
     wanted_height: int
 

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from bridge.language import has_chinese
+
 _FRONT_MATTER = re.compile(r"\A\s*---\n(?:[\w-]+:.*\n(?:[ \t].*\n)*)+---\n")
 _ALL_FENCED = re.compile(r"(?is)\s*(`{3,})(?:markdown|md)\n(.*)\n\1\s*")
 _FENCE = re.compile(r" {0,3}(?:```|~~~)[^`]*$")
@@ -18,6 +20,8 @@ _NOTES = re.compile(
 )
 _COMMENT = re.compile(r"(?s)<!--(.*?)-->")
 _DIRECTIVE = re.compile(r"(?i)\s*<!--\s*(?:_?(?:class|paginate|background\w*)\s*:.*|slide *\d+\s*)-->\s*")
+_CONTENTS_MARK = re.compile(r"(?i)\s*\[(?:toc|目录)\]\s*")
+_ALIGNING_TAG = re.compile(r"(?i)</?(?:center|right|div)(?: [^<>]*)?>")
 _TYPED_BULLET = re.compile(r"^( *)[•●▪] *")
 _TYPED_NUMBER = re.compile(r"^( *\d{1,2})(?:[、）]|．(?!\d)) *")
 _TYPED_POINT = re.compile(
@@ -53,6 +57,9 @@ def split_into_slides(markdown: str, *, has_cover: bool) -> list[SlideMarkdown]:
     if not any(map(_SLIDE_HEADING.fullmatch, markdown.split("\n"))):
         markdown = _UNDERLINED.sub(lambda found: f"{'#' if found[2] else '##'} {found[1]}", markdown)
     slides = _split(markdown)
+    if slides[1:] and not slides[0].title and slides[0].level > slides[1].level and not slides[0].has_list_or_block:
+        above = slides.pop(0)  # Such as the company's name, above the title.
+        slides[0].body[:0], slides[0].notes[:0] = [*above.body, ""], above.notes
     # Many start every slide with #, and a list is no subtitle.
     ordinary = [each for each in slides[0 if has_cover else 1 :] if each.level == 1 and each.has_list_or_block]
     if not has_cover and _starts_with_a_subtitle(slides, uses_first_level=bool(ordinary)):
@@ -60,6 +67,7 @@ def split_into_slides(markdown: str, *, has_cover: bool) -> list[SlideMarkdown]:
         slides[0].body, slides[0].notes = [subtitle.title, "", *subtitle.body], slides[0].notes + subtitle.notes
     for each in ordinary:
         each.level = 2
+    _list_contents(slides)
     return slides
 
 
@@ -74,7 +82,7 @@ def _split(markdown: str) -> list[SlideMarkdown]:
             found[-1].notes.append(line.replace("-->", ""))
             is_comment = "-->" not in line
         elif heading := _SLIDE_HEADING.fullmatch(line):
-            found.append(SlideMarkdown(len(heading[1]), heading[2]))
+            found.append(SlideMarkdown(len(heading[1]), _ALIGNING_TAG.sub("", heading[2])))
             lines = found[-1].body
         elif _RULE.fullmatch(line):
             found[-1].ends_with_a_rule = True
@@ -110,7 +118,23 @@ def _starts_with_a_subtitle(slides: list[SlideMarkdown], *, uses_first_level: bo
     return are_together and (second.is_empty or (uses_first_level and not second.has_list_or_block))
 
 
+def _list_contents(slides: list[SlideMarkdown]) -> None:
+    """[TOC] lists the later sections, or else the later slides. Under a # it gets a slide of its own."""
+    at = next((at for at, each in enumerate(slides) if any(map(_CONTENTS_MARK.fullmatch, each.body))), None)
+    if at is None:
+        return
+    holder, later = slides[at], slides[at + 1 :]
+    sections = [each for each in later[:-1] if each.level == 1]
+    titles = dict.fromkeys(each.title for each in (sections if len(sections) > 1 else later) if each.title)
+    holder.body = [line for line in holder.body if not _CONTENTS_MARK.fullmatch(line)]
+    if holder.level == 1:
+        slides.insert(at + 1, holder := SlideMarkdown(2, ""))
+    holder.title = holder.title or ("目录" if has_chinese("".join(titles)) else "Contents")
+    holder.body += ["", *("- " + re.sub(r"^(\d+)([.)])", r"\1\\\2", title) for title in titles)]
+
+
 def _as_markdown(line: str) -> str:
     """People type • and 1、 for lists, no space after ### in Chinese, and no empty line before 一、 or a bold label."""
-    line = _TYPED_NUMBER.sub(r"\1. ", _TYPED_BULLET.sub(r"\1- ", _COMMENT.sub("", line)))
+    line = _COMMENT.sub("", line if "`" in line else _ALIGNING_TAG.sub("", line))
+    line = _TYPED_NUMBER.sub(r"\1. ", _TYPED_BULLET.sub(r"\1- ", line))
     return _TYPED_POINT.sub("\n", _UNSPACED_HEADING.sub(r"\1 ", line))

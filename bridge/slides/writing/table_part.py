@@ -19,7 +19,7 @@ from bridge.slides.measuring.inheritance import POINT, TextStyle
 from bridge.slides.measuring.lines import Paragraph, Spacing
 from bridge.slides.writing.colours import Colours, fill
 from bridge.slides.writing.geometry import Strip
-from bridge.slides.writing.markup import A, linker, paragraph
+from bridge.slides.writing.markup import NO_TABLE_STYLE, A, linker, paragraph
 from bridge.slides.writing.parts import Canvas, Part, Split
 
 _SIZES = (16, 14, 12, 11)  # In points. The last is only for a table that is otherwise too wide.
@@ -28,7 +28,6 @@ _MARGIN = 7 * POINT
 _WIDEST_UNBROKEN = 12  # In ems. A figure or an id fits, and a web address may break.
 _SHORT = 5.5  # In ems. A name of this width is not worth wrapping.
 _CHINESE_LINE = Spacing(lines=1.2)  # In a cell, LibreOffice spaces lines as the font asks, and Chinese fonts ask more.
-_NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 _ALIGNMENTS = {"left": "l", "center": "ctr", "right": "r"}
 _TOTAL = re.compile(r"(?i)[合总] *计|(?:grand )?totals?")
 
@@ -85,7 +84,11 @@ class TablePart(Part):
         flags = {"firstRow": self._has_header, "lastRow": self._is_total(rows[-1]), "bandRow": bool(self.style_id)}
         table = A(
             "tbl",
-            A("tblPr", A("tableStyleId", self.style_id or _NO_STYLE), **{name: 1 for name in flags if flags[name]}),
+            A(
+                "tblPr",
+                A("tableStyleId", self.style_id or NO_TABLE_STYLE),
+                **{name: 1 for name in flags if flags[name]},
+            ),
             A("tblGrid", *(A("gridCol", w=width) for width in widths)),
             *(A("tr", *self._cells(row, size, canvas), h=each) for row, each in zip(rows, heights, strict=True)),
         )
