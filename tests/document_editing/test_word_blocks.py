@@ -169,6 +169,18 @@ def test_the_last_section_does_not_take_the_signature_with_it(desk):
     ]
 
 
+@pytest.mark.parametrize("closing", [["　　　　综合办公室", "　　　　2026年9月20日"], ["甲方：____　乙方：____"]])
+def test_signatures_that_are_placed_by_spaces_are_under_no_heading(desk, closing):
+    content = bytes_of(document_of("通知", "一、范围", "各处均在内。", "二、要求", "按时完成。", *closing))
+    assert texts(edited(desk, content, step("delete", section="要求")))[3:] == closing
+
+
+def test_a_row_is_shaded_by_its_cells(desk):
+    path = edited(desk, a_contract(), step("format", row="Toner", fill="F2F2F2"), track_changes=True)
+    assert docx.Document(path).tables[0].rows[4]._tr.xpath("w:tc/w:tcPr/w:shd/@w:fill") == ["F2F2F2"] * 3
+    assert settled(path, "reject") == settled(a_contract(), "reject")
+
+
 def test_a_section_break_and_the_ends_of_a_field_outlive_their_paragraphs(desk):
     steps = step("delete", paragraph="Invoices are"), step("delete", paragraph="Scope page i")
     path = edited(desk, a_contract(), *steps)
@@ -213,6 +225,14 @@ def test_a_tracked_move_is_one_move_and_rejecting_it_loses_no_comment(desk):
     path = edited(desk, path.read_bytes(), step("reject_changes"))
     assert [comment.text for comment in docx.Document(path).comments] == ["Ask the warehouse."]
     assert settled(path, "accept") == settled(a_contract(), "accept")
+    assert "«Boxes are recycled.»" in redline(path)
+
+
+def test_rejecting_a_move_brings_back_its_bookmarks_and_comments(desk):
+    moved = edited(desk, a_contract(), step("move", section="Scope", after="Prices"), track_changes=True)
+    path = edited(desk, moved.read_bytes(), step("reject_changes"))
+    assert redline(path) == redline(a_contract())
+    assert having(path, "Boxes")._p.xpath(".//w:commentReference")
 
 
 def test_new_rows_look_like_records_and_go_before_the_total(desk):

@@ -87,6 +87,26 @@ def test_subtotals_follow_a_moved_row_and_ids_are_not_serial_numbers(desk):
     assert lines_of(document)[1:] == ["2|乙|300", "小计||300", "3|丙|600", "1|甲|100", "小计||700", "总计||1000"]
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"sql": "SELECT 名称, sum(数量), max(价), sum(数量 * 价) 金额 FROM 's.csv' GROUP BY ROLLUP (1) ORDER BY 4"},
+        {"rows": [["名称", "单价", "数量", "金额"], ["胶水", 2.5, 4, 10], ["硒鼓", 410, 3, 1230]], "table": 1},
+    ],
+)
+def test_new_data_takes_the_place_of_the_records(desk, data):
+    desk.write({"s.csv": "名称,数量,价\n硒鼓,3,410\n胶水,4,2.5\n"})
+    document, _ = run(desk, a_file(table=QUOTATION), step("set_data", **data))
+    assert lines_of(document)[1:4] == ["1|胶水|4|2.50|10.00", "2|硒鼓|3|410.00|1,230.00", "合 计||7||¥1,240.00"]
+
+
+def test_an_amount_with_a_cell_for_each_digit_is_not_added_digit_by_digit(desk):
+    content = a_file(table="事项|十|元|角|分\n打车|1|8|0|0\n合计|1|8|0|0")
+    document, warnings = run(desk, content, step("insert_rows", rows=["午餐", 2, 5, 0, 0]))
+    assert lines_of(document)[-1] == "合计|1|8|0|0"
+    assert "Not recalculated" in warnings
+
+
 def test_a_total_that_a_step_sets_stays(desk):
     steps = step("delete_rows", row="午餐"), step("replace", old="70", new="25")
     assert lines_of(run(desk, a_file(table="事项|金额\n打车|30\n午餐|40\n合计|70"), *steps)[0])[-1] == "合计|25"

@@ -87,6 +87,11 @@ class WhichTableOrChart(Invalid):
     zh = "第 {number} 张幻灯片上有 {found}。请用 name 指定其中一个。"
 
 
+class NeedsSlide(Invalid):
+    en = "Give slide, the number of the slide that has the table or the chart."
+    zh = "请用 slide 给出表格或图表所在幻灯片的序号。"
+
+
 class NeedsData(Invalid):
     en = "Give either sql or rows. Figures that are in a file come by sql."
     zh = "请给出 sql 或 rows 之一。文件中已有的数字请用 sql 取得。"

@@ -127,14 +127,15 @@ class Delete(_OnBlocks):
     text: _Words = Field(default=None, description="Only these words. If they are all of a paragraph, it goes too")
 
     def in_word(self, edit: "WordEdit") -> None:
-        from bridge.document_editing.word.blocks import arranging, pictures, rows
+        from bridge.document_editing.word.blocks import arranging, pictures
+        from bridge.document_editing.word.blocks.rows.changing import delete_rows
 
         self._check_names_one(picture=self.picture, text=self.text)
         chooser = self._chooser(edit)
         if self.picture is not None:
             arranging.delete_picture(edit, chooser, pictures.find_picture(edit, chooser, self.picture))
         elif self.row:
-            rows.delete_rows(edit, chooser, chooser.rows(self.row, self.through, self.table).elements)
+            delete_rows(edit, chooser, chooser.rows(self.row, self.through, self.table).elements)
         elif self.text:
             arranging.delete_words(edit, chooser, self.text, self.through)
         else:
@@ -154,19 +155,21 @@ class Move(_OnBlocks):
     before: _Words = None
 
     def in_word(self, edit: "WordEdit") -> None:
-        from bridge.document_editing.word.blocks import arranging, pictures, rows, totals
+        from bridge.document_editing.word.blocks import arranging, pictures
         from bridge.document_editing.word.blocks.choosing import only_one
+        from bridge.document_editing.word.blocks.rows.changing import move_rows
+        from bridge.document_editing.word.blocks.rows.typed_figures import update_figures_now
 
         self._check_names_one(picture=self.picture)
         only_one(after=self.after, before=self.before)
         if not self.row:
-            totals.update_figures_now(edit)
+            update_figures_now(edit)
         chooser = self._chooser(edit)
         if self.picture is not None:
             picture = pictures.find_picture(edit, chooser, self.picture)
             arranging.move_picture(edit, chooser, picture, chooser.spot(self.after, self.before))
         elif self.row:
-            rows.move_rows(edit, chooser, chooser.rows(self.row, self.through, self.table), self.after, self.before)
+            move_rows(edit, chooser, chooser.rows(self.row, self.through, self.table), self.after, self.before)
         else:
             stretch = self._stretch(chooser)
             rank = chooser.rank_of(stretch.blocks[0])
@@ -204,7 +207,7 @@ class InsertRows(_Quoting):
 
     def in_word(self, edit: "WordEdit") -> None:
         from bridge.document_editing.word.blocks.choosing import only_one
-        from bridge.document_editing.word.blocks.rows import insert_rows
+        from bridge.document_editing.word.blocks.rows.changing import insert_rows
 
         only_one(rows=self.rows, sql=self.sql)
         rows = [
@@ -231,7 +234,7 @@ class DeleteRows(_Quoting):
     all: bool = Field(default=False, description="Every row with the words. Otherwise there must be only one")
 
     def in_word(self, edit: "WordEdit") -> None:
-        from bridge.document_editing.word.blocks.rows import delete_rows
+        from bridge.document_editing.word.blocks.rows.changing import delete_rows
 
         chooser, rows = self._chooser(edit), []
         for words in [self.row] if isinstance(self.row, str) else self.row:
@@ -253,6 +256,7 @@ class Format(_OnBlocks):
         "from": "paragraph",
         "to": "through",
         "heading": "section",
+        **dict.fromkeys(("shading", "background", "background_color", "fill_color"), "fill"),
         "font_size": "size",
         "font_name": "font",
         "alignment": "align",
@@ -263,7 +267,7 @@ class Format(_OnBlocks):
     }
     rare_fields = (
         *("near", "through", "section", "table", "row", "all", "italic", "underline", "strike", "highlight", "indent"),
-        *("first_line_indent", "line_spacing", "space_before", "space_after", "page_break_before"),
+        *("first_line_indent", "line_spacing", "space_before", "space_after", "page_break_before", "fill"),
     )
 
     action: Literal["format"]
@@ -280,6 +284,7 @@ class Format(_OnBlocks):
     )
     color: str | None = Field(default=None, description="Such as FF0000 or red, or auto")
     highlight: bool | str | None = Field(default=None, description="A colour, or false")
+    fill: str | None = Field(default=None, description="The colour behind a paragraph, or in a table behind its cell")
     align: Annotated[
         Literal["left", "center", "right", "justify", "distributed"] | None,
         spellings(
@@ -298,7 +303,7 @@ class Format(_OnBlocks):
 
         words = WordsFormat(**{field.name: getattr(self, field.name) for field in fields(WordsFormat)})
         layout = ParagraphFormat(**{field.name: getattr(self, field.name) for field in fields(ParagraphFormat)})
-        format_spans(edit, self._spans(edit), words, layout, self.style)
+        format_spans(edit, self._spans(edit), words, layout, self.style, self.fill)
 
     def _spans(self, edit: "WordEdit") -> list["Span"]:
         from bridge.document_editing.word.finding import Span

@@ -9,6 +9,7 @@ from bridge.traits import Holds
 
 if TYPE_CHECKING:
     from bridge.document_editing.slides.edit import SlidesEdit
+    from bridge.document_editing.word.edit import WordEdit
 
 _Slide = Annotated[
     int,
@@ -39,14 +40,15 @@ class SetSlide(DocumentStep):
 
 
 class SetData(DocumentStep):
-    """Give a slide's table or chart new figures. It keeps its look. A table keeps its header, writes figures as the old
-    ones were, and works out its total row. A chart takes its columns as make_chart does; name them as its series.
+    """Give a slide's table or chart, or a Word file's table, new figures. It keeps its look. A table keeps its header,
+    writes figures as the old ones were, and works out its total row. A chart takes its columns as make_chart does; name
+    them as its series.
     Such as {"slide": 3, "sql": "SELECT 地区, sum(金额) AS 销售额 FROM '10月.xlsx' GROUP BY 1"}"""
 
     other_names: ClassVar = {"query": "sql", "data": "rows", "values": "rows", "table": "name", "chart": "name"}
 
     action: Literal["set_data"]
-    slide: _Slide
+    slide: _Slide | None = None
     sql: Annotated[str | None, Holds.QUERY] = None
     rows: Annotated[
         list[list[str | int | float | None]] | None,
@@ -55,14 +57,25 @@ class SetData(DocumentStep):
     ] = None
     name: Annotated[
         str | None,
-        Field(description="If the slide has several: table, chart, or as read_file shows, chart 2"),
+        Field(description="If there are several: table, chart, or as read_file shows, chart 2 or table 2"),
         Holds.TEXT,
     ] = None
 
     def in_slides(self, edit: "SlidesEdit") -> None:
+        from bridge.document_editing.slides.errors import NeedsSlide
         from bridge.document_editing.slides.setting_data import set_data
 
+        if self.slide is None:
+            raise NeedsSlide
         set_data(edit, edit.slide_to_change(self.slide), self.name, self.sql, self.rows)
+
+    def in_word(self, edit: "WordEdit") -> None:
+        from bridge.document_editing.word.blocks.choosing import Chooser, only_one
+        from bridge.document_editing.word.blocks.rows.changing import replace_records
+
+        only_one(rows=self.rows, sql=self.sql)
+        rows = [["" if cell is None else edit.filled(str(cell)) for cell in row] for row in self.rows or ()]
+        replace_records(edit, Chooser(edit), self.sql or rows, None if self.name == "table" else self.name)
 
 
 class AddSlides(DocumentStep):

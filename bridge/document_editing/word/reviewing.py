@@ -7,6 +7,7 @@ from bridge.notes import listed, note, quoted
 from bridge.ooxml.xml import Element
 from bridge.passages.quotation_errors import QuotationError
 from bridge.passages.quotations import Quotation
+from bridge.word.blocks.returning_marks import return_marks
 from bridge.word.markup import W, find_every
 from bridge.word.revisions.changes import Change, changes_in
 from bridge.word.revisions.resolving import resolve
@@ -53,7 +54,10 @@ def review(edit: WordEdit, author: str | None, numbers: list[int] | None, on: st
     for change in chosen:
         before, after = (change.before, change.after) if accept else (change.after, change.before)
         edit.changed(locations.near(change.marks[0]), before, after)
-    resolve((mark for change in chosen for mark in change.marks), accept=accept)
+    marks = [mark for change in chosen for mark in change.marks]
+    if not accept:
+        return_marks(marks)
+    resolve(marks, accept=accept)
     en = "Accepted {count:tracked change}." if accept else "Rejected {count:tracked change}."
     zh = "已接受 {count:,} 处修订。" if accept else "已拒绝 {count:,} 处修订。"
     left = len(changes_in(edit.file.revisable_roots()))

@@ -101,7 +101,7 @@ class Surroundings:
         unnumbered = [each for each in enumerate(self.lines) if not (each[1].placed.label or each[1].is_heading)]
         sentences = [each for each in unnumbered if is_sentence(each[1].text)]
         plain = [each for each in sentences if not each[1].typed]
-        others = [each for each in unnumbered if each[1].placed.paragraph.setting("pPr/jc") not in ("center", "right")]
+        others = [each for each in unnumbered if not each[1].alignment]
         near = [line for _, line in sorted(plain or sentences or others, key=lambda each: abs(each[0] - self._at))]
         looks = [xml.canonical(_formats(line.placed.element, "pPr")) for line in near[:_NEARBY]]
         return near[looks.index(Counter(looks).most_common(1)[0][0])] if near else None
@@ -120,9 +120,7 @@ class Surroundings:
         styled = [line for line in self.lines if line.level and line.placed.paragraph.setting("name") != "Title"]
         if styled:
             return self.nearest(lambda line: line.level == level and line in styled)
-        headings = [
-            line for line in self.lines if line.is_heading and line.placed.paragraph.setting("pPr/jc") != "center"
-        ]
+        headings = [line for line in self.lines if line.is_heading and line.alignment != "center"]
         by_line = dict(zip(headings, depths(headings), strict=True))
         deepest = max((depth or 0 for depth in by_line.values()), default=0)
         return self.nearest(lambda line: by_line.get(line) == min(level - 1, deepest))

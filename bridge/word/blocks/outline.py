@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from bridge.cells.display import text_width
 from bridge.ooxml.xml import Element
+from bridge.word.house_styles import roles
+from bridge.word.house_styles.roles import Role
 from bridge.word.markup import W, find, is_on, value_of
 from bridge.word.paragraphs import Segment
 from bridge.word.places import Placed
@@ -31,8 +33,9 @@ _OF_DIVISIONS, _OF_BOLD_LINES, _OF_ITEMS = 10, 20, 21
 _SENTENCE = re.compile(r"[。；！？]|[.;!?][\"”’)]?$")
 _CLOSING = re.compile(
     r"(?i)特此.{0,6}$|此\s*致$|附\s*件\s*\d*\s*(?:[：:]|$)|[（(]?(?:以下|本页)无正文|.{0,12}[（(](?:盖章|签字|签章|公章)"
-    r"|in witness whereof|signed (?:by|for)|(?:yours \w+|sincerely|\w+ regards),?$"
+    r"|[甲乙丙]\s*方\s*[：:][^。；，]*$|in witness whereof|signed (?:by|for)|(?:yours \w+|sincerely|\w+ regards),?$"
 )
+_CLOSING_ROLES = (Role.SIGNATURE, Role.DATE, Role.ATTACHMENTS, Role.ANNEX_LABEL, Role.COPIES, Role.PRINTED)
 _UNIT = re.compile(r"(?i)单位\s*[：:]\s*\S{0,4}[元人吨个]|\bunits?:")  # Over a table.
 _WIDEST_HEADING = 80  # In half characters.
 BULLET = "•"
@@ -126,10 +129,9 @@ class Line:
         return bool(self.level or (self.rank and not self.rank.is_of_items and is_phrase(self.text)))
 
     @property
-    def is_closing(self) -> bool:
-        """Whether it is of a signature block, or the like at the end of a document."""
-        is_right = self.placed.paragraph.setting("pPr/jc") in ("right", "end")
-        return (is_right and not _UNIT.search(self.text)) or bool(_CLOSING.match(self.text.strip()))
+    def alignment(self) -> roles.Alignment:
+        setting = self.placed.paragraph.setting("pPr/jc")
+        return "right" if setting in ("right", "end") else "center" if setting == "center" else ""
 
     @cached_property
     def is_bold(self) -> bool:
@@ -193,4 +195,17 @@ def first_after_section(lines: Sequence[Line], heading: int) -> Line | None:
     is_in_a_list = not is_phrase(lines[heading].text) or rank.form.startswith(BULLET) or (before and before.is_of_items)
     if rank.is_of_items and is_in_a_list:
         return next((line for line in under if line.rank is None), following)
-    return next((line for line in under if line.is_closing), following)
+    closing = closing_lines(lines)
+    return next((line for line in under if line in closing), following)
+
+
+def closing_lines(lines: Sequence[Line]) -> set[Line]:
+    """Those of a signature block, a list of attachments or the like, which are under no heading."""
+    told = roles.roles_of([roles.Line(line.placed.line, line.level, line.alignment) for line in lines])
+    return {
+        line
+        for line, role in zip(lines, told, strict=True)
+        if role in _CLOSING_ROLES
+        or _CLOSING.match(line.text.strip())
+        or (line.alignment == "right" and not _UNIT.search(line.text))
+    }

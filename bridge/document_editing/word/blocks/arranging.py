@@ -7,8 +7,8 @@ from bridge.document_editing.word.blocks.choosing import Chooser, is_whole
 from bridge.document_editing.word.blocks.clause_numbers import watch_clause_numbers
 from bridge.document_editing.word.blocks.composing import Composer, parsed, rank_of, surroundings_of
 from bridge.document_editing.word.blocks.consequences import report_added, tell_of_removal
-from bridge.document_editing.word.blocks.pictures import Shown, figure, picture_run
-from bridge.document_editing.word.blocks.rows import queried
+from bridge.document_editing.word.blocks.pictures import PlacedPicture, figure, picture_run
+from bridge.document_editing.word.blocks.rows.changing import queried
 from bridge.document_editing.word.edit import WordEdit
 from bridge.notes import note
 from bridge.ooxml.drawing_text import EMBEDDED
@@ -79,7 +79,7 @@ def delete_words(edit: WordEdit, chooser: Chooser, words: str, through: str | No
         edit.changed(placed.location, placed.text, placed.text[:start] + placed.text[end:])
 
 
-def delete_picture(edit: WordEdit, chooser: Chooser, picture: Shown) -> None:
+def delete_picture(edit: WordEdit, chooser: Chooser, picture: PlacedPicture) -> None:
     edit.changed(picture.placed.location, _PICTURE[edit.language], "")
     if picture.is_alone:
         delete(edit, chooser, chooser.whole(picture.placed))
@@ -98,7 +98,7 @@ def move(edit: WordEdit, chooser: Chooser, stretch: Stretch, spot: Spot) -> None
     report_added(edit, move_blocks(edit.file, edit.tracker, stretch, spot))
 
 
-def move_picture(edit: WordEdit, chooser: Chooser, picture: Shown, spot: Spot) -> None:
+def move_picture(edit: WordEdit, chooser: Chooser, picture: PlacedPicture, spot: Spot) -> None:
     edit.changed(picture.placed.location, _PICTURE[edit.language], "")
     edit.changed(chooser.locations.of(spot.block), "", _PICTURE[edit.language])
     if picture.is_alone:
@@ -121,7 +121,7 @@ def _put(edit: WordEdit, spot: Spot, blocks: Sequence[Element]) -> None:
     report_added(edit, blocks)
 
 
-def _own_run(edit: WordEdit, picture: Shown) -> Element:
+def _own_run(edit: WordEdit, picture: PlacedPicture) -> Element:
     if (following := picture.drawing.getnext()) is not None:
         edit.tracker.cut_before(following)
     run = parent_of(picture.drawing)

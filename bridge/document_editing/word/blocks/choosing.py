@@ -14,7 +14,7 @@ from bridge.notes import Quote, phrase
 from bridge.ooxml.xml import Element
 from bridge.passages.quotation_errors import SeveralMatches
 from bridge.passages.text import row_of
-from bridge.word.blocks.outline import Line, Rank, first_after_section, lines_of
+from bridge.word.blocks.outline import Line, Rank, closing_lines, first_after_section, lines_of
 from bridge.word.blocks.placing import TABLE, Spot, Stretch, blocks_in, container_of, is_deleted
 from bridge.word.blocks.tables import rows_of
 from bridge.word.house_styles.margins import MARGINS, Margin, Margins
@@ -181,7 +181,7 @@ class Chooser:
         section = self._section_of(clause)
         lines, inside = self.lines_in(container_of(section.blocks[0])), set(self.paragraphs_in(section.blocks))
         rest = lines[max(at for at, line in enumerate(lines) if line.placed in inside) + 1 :]
-        return Spot(clause.story, section.blocks[-1], True) if rest and rest[0].is_closing else None
+        return Spot(clause.story, section.blocks[-1], True) if rest and rest[0] in closing_lines(lines) else None
 
     def match(
         self,

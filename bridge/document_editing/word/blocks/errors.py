@@ -88,6 +88,11 @@ class InsideMergedCell(Invalid):
     zh = "{value} 会落在合并单元格 {merged} 之中。请留空，或把新行放在该合并单元格的最后一行之后。"
 
 
+class HasSubtotals(Invalid):
+    en = "The table has subtotals, so its rows can't be replaced at once. Use insert_rows and delete_rows."
+    zh = "表格中有小计，不能一次替换所有行。请对每一组分别使用 insert_rows 和 delete_rows。"
+
+
 class NothingToInsert(Invalid):
     en = "There is nothing to insert: the text is empty, or there are no rows."
     zh = "没有可插入的内容：文字为空，或没有数据行。"

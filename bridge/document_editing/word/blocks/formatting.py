@@ -15,8 +15,9 @@ from bridge.notes import note
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.word.blocks.outline import Line
-from bridge.word.markup import W, find, value_of, w
+from bridge.word.markup import W, ancestor, find, value_of, w
 from bridge.word.paragraphs import Paragraph
+from bridge.word.places import Placed
 from bridge.word.properties import properties_of, property_of, remove_properties, set_property
 
 _ALIGNMENTS = {"justify": "both", "distributed": "distribute"}
@@ -105,13 +106,18 @@ class ParagraphFormat:
 
 
 def format_spans(
-    edit: WordEdit, spans: Sequence[Span], words: WordsFormat, layout: ParagraphFormat, style: str | None
+    edit: WordEdit,
+    spans: Sequence[Span],
+    words: WordsFormat,
+    layout: ParagraphFormat,
+    style: str | None,
+    fill: str | None,
 ) -> None:
     """What only a paragraph can have is given to each that a span is in."""
     has_words, has_layout = (
         any(getattr(each, field.name) is not None for field in fields(each)) for each in (words, layout)
     )
-    if not (has_words or has_layout or style):
+    if not (has_words or has_layout or style or fill):
         raise errors.NoFormatGiven
     defined = style_named(edit, style) if style else None
     style_id = "" if defined is None else defined.get(f"{W}styleId", "")
@@ -133,8 +139,16 @@ def format_spans(
         for element in placed.paragraph.elements if has_layout else ():
             with edit.tracker.changing(properties_of(element)) as properties:
                 layout.apply(properties, _size_of(Line(placed)))
+        if fill:
+            _shade(edit, placed, fill)
     en, zh = "Changed the format in {paragraphs:paragraph}.", "已修改 {paragraphs:,} 个段落中的格式。"
     edit.note(note("formatted", en, zh, paragraphs=len({span.placed for span in spans})))
+
+
+def _shade(edit: WordEdit, placed: Placed, colour: str) -> None:
+    cell = None if placed.row is None else ancestor(placed.element, "tc")
+    with edit.tracker.changing(properties_of(placed.element if cell is None else cell)) as properties:
+        set_property(properties, w("shd", val="clear", color="auto", fill=stored_colour(colour)[2:] or "auto"))
 
 
 def _runs_of(paragraph: Paragraph) -> list[Element]:

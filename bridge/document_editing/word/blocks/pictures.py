@@ -21,7 +21,7 @@ _TALLEST = 0.8  # Of a page, which leaves room for a heading and a caption.
 _IMAGES = ("{*}blip", "{*}imagedata", "{*}chart", "{*}relIds")
 
 
-class Shown(NamedTuple):
+class PlacedPicture(NamedTuple):
     """A picture, a chart or a diagram."""
 
     placed: Placed
@@ -44,7 +44,7 @@ class Shown(NamedTuple):
         )
 
 
-def find_picture(edit: WordEdit, chooser: Chooser, which: int | str) -> Shown:
+def find_picture(edit: WordEdit, chooser: Chooser, which: int | str) -> PlacedPicture:
     """By its number in the body, its part, its description, or words in its paragraph or the one beside it."""
     every = [picture for placed in chooser.paragraphs for picture in _pictures_in(placed)]
     of_body = [each for each in every if each.placed.story.part == edit.file.main]
@@ -84,13 +84,13 @@ def figure(run: Element) -> Element:
     return w("p", w("pPr", spacing, indent, w("jc", val="center")), run)
 
 
-def _pictures_in(placed: Placed) -> list[Shown]:
+def _pictures_in(placed: Placed) -> list[PlacedPicture]:
     content = (each for element in placed.paragraph.elements for run in runs_in(element) for each in content_of(run))
     drawings = (each for each in content if next(each.iter(*_IMAGES), None) is not None)
-    return [Shown(placed, drawing) for drawing in drawings if find(drawing, ".//txbxContent") is None]
+    return [PlacedPicture(placed, drawing) for drawing in drawings if find(drawing, ".//txbxContent") is None]
 
 
-def _beside(caption: Placed, pictures: list[Shown]) -> list[Shown]:
+def _beside(caption: Placed, pictures: list[PlacedPicture]) -> list[PlacedPicture]:
     """A caption is usually under its picture."""
     own = caption.paragraph.elements
     for paragraph in (caption.element, neighbour(own[0], before=True), neighbour(own[-1])):

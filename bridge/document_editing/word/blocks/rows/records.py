@@ -86,6 +86,12 @@ class RecordTable:
         rows = [self.figures[row] for row in self.counted(self.body)]
         return [[figure for row in rows if (figure := row[column])] for column in range(self.width)]
 
+    @cached_property
+    def digit_columns(self) -> list[int]:
+        """Those under 千 百 十 元 角 分, where each cell has one digit of an amount."""
+        headings = list(map(self.heading_of, range(self.width)))
+        return [at for at, heading in enumerate(headings) if len(heading) == 1] if "角" in headings else []
+
     def serial_of(self, row: TableRow) -> int | None:
         found = _SERIAL.match(self.texts[row][0])
         return int(found[0]) if found else None

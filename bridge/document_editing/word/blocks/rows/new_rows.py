@@ -1,4 +1,4 @@
-"""Inserting, deleting and moving the rows of a table."""
+"""New rows that look like a table's records."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,56 +7,38 @@ from itertools import pairwise
 from bridge.document_editing.tables.figures import Figure, FigureForm
 from bridge.document_editing.tables.headings import column_headed
 from bridge.document_editing.word.blocks import errors
-from bridge.document_editing.word.blocks.choosing import Chooser, Rows, only_one
+from bridge.document_editing.word.blocks.choosing import Chooser
 from bridge.document_editing.word.blocks.composing import paragraph_like
-from bridge.document_editing.word.blocks.consequences import report_added, tell_of_removal
-from bridge.document_editing.word.blocks.records import RecordTable
-from bridge.document_editing.word.blocks.totals import keep_figures_right
-from bridge.document_editing.word.edit import WordEdit
-from bridge.language import Text
-from bridge.mail_merge.records import Records
+from bridge.document_editing.word.blocks.rows.records import RecordTable
 from bridge.notes import listed, quoted
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.word.blocks import tables
-from bridge.word.blocks.moving import Move
-from bridge.word.blocks.placing import Stretch, remove
 from bridge.word.blocks.tables import TableRow
-from bridge.word.limits import Limit
-from bridge.word.markup import ancestor, find, find_every, w
+from bridge.word.markup import find, find_every, w
 from bridge.word.properties import properties_of, set_property
 
 Values = Sequence[str] | Mapping[str, str]
 """Of one row, in order or by heading."""
 
-_ROWS = Limit(10_000, Text("rows in a Word table", "行/每个 Word 表格"))
 _MOST_HEADINGS = 30
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][\d,]*)(?:\.\d+)?")
 
 
-def queried(edit: WordEdit, sql: str) -> tuple[list[str], list[list[str]]]:
-    """A query's headings and rows, as a document words them."""
-    answer = edit.inputs.query(sql)
-    _ROWS.check(answer.rows.total)
-    records = Records(answer)
-    for told in records.notes(records.columns):
-        if told.kind != "blank":
-            edit.note(told)
-    rows = (records.values(row, edit.language, is_listed=True) for row in records.rows)
-    return records.columns, [list(map(values, records.columns)) for values in rows]
-
-
-class _NewRows:
+class NewRows:
     """Rows for one place in a table, which look like the records there."""
 
     def __init__(self, chooser: Chooser, table: RecordTable, at: int) -> None:
-        self._chooser, self._table, self._at = chooser, table, at
+        self._chooser, self._table, self.at = chooser, table, at
         self._models = _models(table, at)
         self._columns = [cell.column for cell in self._models[0].cells]
         self._headings = list(map(table.heading_of, self._columns))
         self._forms = {column: _form_of(table, column) for column in self._columns}
 
-    def by_heading(self, names: Sequence[str], rows: Sequence[Sequence[str]]) -> Sequence[Values]:
+    def are_headings(self, row: Sequence[str]) -> bool:
+        return 2 * sum(self._cell_headed(text) is not None for text in row) >= max(len(row), 1)
+
+    def by_heading(self, names: Sequence[str], rows: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
         """A query's columns go under the headings that they name, and the others fill the rest in order."""
         named = {at: cell for at, name in enumerate(names) if (cell := self._cell_headed(name)) is not None}
         others = [at for at in range(len(names)) if at not in named]
@@ -71,7 +53,7 @@ class _NewRows:
     def make(self, rows: Sequence[Values]) -> list[Element]:
         # A merged cell goes on through the new rows while they leave it empty or repeat it.
         merged = {column: top for column in self._columns if (top := self._merged_above(column)) is not None}
-        below = self._table.rows[self._at : self._at + 1]
+        below = self._table.rows[self.at : self.at + 1]
         spanning = {cell.column for row in below for cell in row.cells if cell.is_merged_upward}
         new = []
         for number, values in enumerate(rows):
@@ -131,7 +113,7 @@ class _NewRows:
 
     def _merged_above(self, column: int) -> str | None:
         """The text of the merged cell that the row before the place has in that column."""
-        rows, at = self._table.rows, self._at
+        rows, at = self._table.rows, self.at
         top, below = tables.top_of_merge(rows, at - 1, column), rows[at].cell_at(column) if at < len(rows) else None
         is_open = at > self._table.start or (below is not None and below.is_merged_upward)
         if top and is_open and find(top.element, "tcPr/vMerge") is not None:
@@ -145,8 +127,8 @@ def _models(table: RecordTable, at: int) -> list[TableRow]:
     earlier = [row for row in table.records if row in above]
     shades = [[xml.canonical(each) for each in find_every(row.element, "tc/tcPr/shd")] for row in table.records[:4]]
     is_banded = len(shades) > 2 and shades[0] == shades[2] and all(one != other for one, other in pairwise(shades))
-    if is_banded and len(earlier) > 1:
-        return earlier[-2:]
+    if is_banded and len(earlier) != 1:
+        return earlier[-2:] or table.records[:2]
     return earlier[-1:] or table.records[:1] or [table.rows[table.start - 1]]
 
 
@@ -161,69 +143,3 @@ def _form_of(table: RecordTable, column: int) -> FigureForm | None:
         return None
     is_bare = all(each.digits.isdecimal() and not (each.places or any(each.unit)) for each in figures)
     return None if is_bare else FigureForm(figures, table.point)
-
-
-def insert_rows(
-    edit: WordEdit,
-    chooser: Chooser,
-    rows: Sequence[Values] | str,
-    table: int | str | None,
-    after: str | None,
-    before: str | None,
-) -> None:
-    """`rows` may be a query."""
-    if beside := after or before:
-        only_one(after=after, before=before)
-        named = chooser.rows(beside, table=table)
-        own = RecordTable(chooser, named.table)
-        at = own.place_of(named.elements[-1]) + 1 if after else own.place_of(named.elements[0])
-        at = max(at, own.start) if after else at  # Never amid the headings.
-    else:
-        own = RecordTable(chooser, chooser.table(table).blocks[0])
-        at = own.end_of_records()
-    maker = _NewRows(chooser, own, at)
-    if isinstance(rows, str):
-        rows = maker.by_heading(*queried(edit, rows))
-    if not rows:
-        raise errors.NothingToInsert
-    _ROWS.check(len(rows))
-    new = maker.make(rows)
-    tables.put_rows(edit.tracker, own.rows[max(at - 1, 0)].element, new, is_after=at > 0)
-    keep_figures_right(edit, own)
-    report_added(edit, new)
-
-
-def delete_rows(edit: WordEdit, chooser: Chooser, rows: Sequence[Element]) -> None:
-    by_table: dict[Element | None, dict[Element, None]] = {}
-    for row in rows:
-        by_table.setdefault(ancestor(row, "tbl"), {})[row] = None
-    chooser.report_removed(rows)
-    for table, gone in by_table.items():
-        assert table is not None
-        own, story = RecordTable(chooser, table), chooser.paragraphs_in([table])[0].story
-        tell_of_removal(edit, chooser, Stretch(story, list(gone)))
-        if len(gone) == len(own.rows):
-            remove(edit.tracker, Stretch(story, [table]))
-        else:
-            tables.remove_rows(edit.tracker, table, gone)
-            keep_figures_right(edit, own)
-
-
-def move_rows(edit: WordEdit, chooser: Chooser, moved: Rows, after: str | None, before: str | None) -> None:
-    only_one(after=after, before=before)
-    own, target = RecordTable(chooser, moved.table), chooser.rows(after or before or "")
-    if target.table is not moved.table:
-        raise errors.IntoAnotherTable
-    beside = target.elements[-1 if after else 0]
-    if beside in moved.elements:
-        raise errors.IntoItself
-    edges = own.place_of(moved.elements[0]), own.place_of(moved.elements[-1]) + 1, own.place_of(beside) + bool(after)
-    if any(row.is_merged_upward for edge in edges for row in own.rows[edge : edge + 1]):
-        raise errors.RowsAreMerged
-    chooser.report_removed(moved.elements)
-    move = Move(edit.file, edit.tracker, moved.elements)
-    tables.put_rows(edit.tracker, beside, move.copies, is_after=bool(after))
-    tables.remove_rows(edit.tracker, moved.table, moved.elements)
-    move.finish()
-    keep_figures_right(edit, own)
-    report_added(edit, move.copies)
