@@ -2,7 +2,7 @@
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.word.markup import W, find, find_every, w
+from bridge.word.markup import W, find, find_every
 
 RANGE_MARKS = tuple(
     f"{W}{kind}{edge}"
@@ -15,23 +15,6 @@ RANGE_MARKS = tuple(
 def content_of(element: Element) -> list[Element]:
     """The children of a run or a paragraph, less its properties."""
     return [child for child in element if child.tag not in (f"{W}rPr", f"{W}pPr")]
-
-
-def properties_of(element: Element) -> Element:
-    """The rPr of a run, the pPr of a paragraph, the trPr of a row, and so on. It is added if it is missing."""
-    name = f"{xml.local_name(element)}Pr"
-    if (found := find(element, name)) is None:
-        element.insert(len(find_every(element, "tblPrEx")), found := w(name))
-    return found
-
-
-def mark_properties_of(paragraph: Element) -> Element:
-    """The rPr of the mark that ends a paragraph. It is added if it is missing."""
-    properties = properties_of(paragraph)
-    if (found := find(properties, "rPr")) is None:
-        later = [*find_every(properties, "sectPr"), *find_every(properties, "pPrChange")]
-        properties.insert(len(properties) - len(later), found := w("rPr"))
-    return found
 
 
 def cut_before(child: Element) -> Element:

@@ -90,12 +90,12 @@ def test_subtotals_follow_a_moved_row_and_ids_are_not_serial_numbers(desk):
 @pytest.mark.parametrize(
     "data",
     [
-        {"sql": "SELECT 名称, sum(数量), max(价), sum(数量 * 价) 金额 FROM 's.csv' GROUP BY ROLLUP (1) ORDER BY 4"},
+        {"sql": "SELECT 名称, sum(n) 数量, max(p), sum(n * p) 金额 FROM 's.csv' GROUP BY ROLLUP (1) ORDER BY 4"},
         {"rows": [["名称", "单价", "数量", "金额"], ["胶水", 2.5, 4, 10], ["硒鼓", 410, 3, 1230]], "table": 1},
     ],
 )
 def test_new_data_takes_the_place_of_the_records(desk, data):
-    desk.write({"s.csv": "名称,数量,价\n硒鼓,3,410\n胶水,4,2.5\n"})
+    desk.write({"s.csv": "名称,n,p\n硒鼓,3,410\n胶水,4,2.5\n"})
     document, _ = run(desk, a_file(table=QUOTATION), step("set_data", **data))
     assert lines_of(document)[1:4] == ["1|胶水|4|2.50|10.00", "2|硒鼓|3|410.00|1,230.00", "合 计||7||¥1,240.00"]
 

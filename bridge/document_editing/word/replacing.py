@@ -19,9 +19,10 @@ from bridge.word.address_links import AddressLinks
 from bridge.word.fields import fields_in
 from bridge.word.markup import W, find, find_every, value_of
 from bridge.word.places import Placed
+from bridge.word.properties import properties_of
 from bridge.word.revisions.tracker import formats_of
 from bridge.word.spans import ParagraphText
-from bridge.word.structure import content_of, next_paragraph, parent_of, properties_of
+from bridge.word.structure import content_of, next_paragraph, parent_of
 
 _HOW_TO_CHOOSE = phrase("{near}, or all: true", "{near}，或给出 all: true", near=GIVE_NEAR)
 _FIELDS_THAT_KEEP_EDITS = ("HYPERLINK", "FORMTEXT", "TOC")

@@ -9,7 +9,7 @@ from typing import Self
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.word.blocks.outline import BULLET, Line, depths, form_of, is_first, is_sentence, look_of, typed_label
+from bridge.word.blocks.outline import BULLET, OutlineLine, depths, form_of, is_first, is_sentence, look_of, typed_label
 from bridge.word.markup import find, find_every, w
 from bridge.word.properties import remove_properties
 from bridge.word.revisions.tracker import formats_of
@@ -44,7 +44,7 @@ class Likeness:
         return cls(properties, mark if run is None else _formats(run, "rPr"))
 
     @classmethod
-    def of(cls, line: Line) -> Self:
+    def of(cls, line: OutlineLine) -> Self:
         own = cls.of_paragraph(line.placed.element, line.usual_run)
         if not line.is_heading:
             remove_properties(own.paragraph, "pageBreakBefore")
@@ -73,16 +73,16 @@ class Likeness:
 class Surroundings:
     """The lines of a cell or a story, as seen from the place between two of them where new ones go."""
 
-    def __init__(self, lines: Sequence[Line], at: int, quoted: Line | None) -> None:
+    def __init__(self, lines: Sequence[OutlineLine], at: int, quoted: OutlineLine | None) -> None:
         """`at` counts the lines before the place. `quoted` is the one beside it by which it was named."""
         self.lines, self.quoted, self._at = lines, quoted, at
         self._by_nearness = [*filter(None, [quoted]), *reversed(lines[:at]), *lines[at:]]
 
-    def nearest(self, fits: Callable[[Line], object]) -> Line | None:
+    def nearest(self, fits: Callable[[OutlineLine], object]) -> OutlineLine | None:
         """The quoted line, or the last one before the place, or else the first after it."""
         return next(filter(fits, self._by_nearness), None)
 
-    def for_text(self, text: str) -> Line | None:
+    def for_text(self, text: str) -> OutlineLine | None:
         """For a paragraph with no number of its own. It follows the quoted line, unless that is of another sort."""
         if (line := self.quoted) and not line.is_heading and not line.typed:
             is_running_text = is_sentence(line.text) or line.placed.label or len(line.text) > _LONGEST_LEAD
@@ -96,7 +96,7 @@ class Surroundings:
         return self.body or (line if line and not line.is_heading else None)
 
     @cached_property
-    def body(self) -> Line | None:
+    def body(self) -> OutlineLine | None:
         """Ordinary text, in the look that is commonest near by."""
         unnumbered = [each for each in enumerate(self.lines) if not (each[1].placed.label or each[1].is_heading)]
         sentences = [each for each in unnumbered if is_sentence(each[1].text)]
@@ -106,7 +106,7 @@ class Surroundings:
         looks = [xml.canonical(_formats(line.placed.element, "pPr")) for line in near[:_NEARBY]]
         return near[looks.index(Counter(looks).most_common(1)[0][0])] if near else None
 
-    def for_label(self, label: str, *, is_heading: bool | None = None) -> Line | None:
+    def for_label(self, label: str, *, is_heading: bool | None = None) -> OutlineLine | None:
         """One whose number has the same form. A list that begins anew does not count on from another."""
         form = form_of(label)
         line = self.nearest(lambda each: each.form == form and is_heading in (None, each.is_heading))
@@ -115,7 +115,7 @@ class Surroundings:
         is_nested = (line.placed.paragraph.setting("pPr/numPr/ilvl") or "0") != "0"
         return line if is_nested or line in self.lines[max(0, self._at - 1) : self._at + 1] else None
 
-    def for_heading(self, level: int) -> Line | None:
+    def for_heading(self, level: int) -> OutlineLine | None:
         """In a document whose headings are only typed, the levels are those of their nesting."""
         styled = [line for line in self.lines if line.level and line.placed.paragraph.setting("name") != "Title"]
         if styled:
@@ -125,8 +125,8 @@ class Surroundings:
         deepest = max((depth or 0 for depth in by_line.values()), default=0)
         return self.nearest(lambda line: by_line.get(line) == min(level - 1, deepest))
 
-    def for_bullet(self, depth: int) -> Line | None:
-        def fits(line: Line) -> bool:
+    def for_bullet(self, depth: int) -> OutlineLine | None:
+        def fits(line: OutlineLine) -> bool:
             return line.placed.label == BULLET and int(line.placed.paragraph.setting("pPr/numPr/ilvl") or 0) == depth
 
         return self.nearest(fits)

@@ -87,8 +87,8 @@ def is_phrase(text: str) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
-    """A paragraph with words."""
+class OutlineLine:
+    """A paragraph with words, and what they and its look say of its place in the outline."""
 
     placed: Placed
 
@@ -165,11 +165,11 @@ def look_of(run: Element) -> str:
     return str([(tag, items) for tag, items in values if tag not in unseen and (items or tag != f"{W}rFonts")])
 
 
-def lines_of(paragraphs: Sequence[Placed]) -> list[Line]:
-    return [Line(each) for each in paragraphs if each.text.strip() and not each.paragraph.is_in_contents]
+def lines_of(paragraphs: Sequence[Placed]) -> list[OutlineLine]:
+    return [OutlineLine(each) for each in paragraphs if each.text.strip() and not each.paragraph.is_in_contents]
 
 
-def depths(lines: Sequence[Line]) -> Iterator[int | None]:
+def depths(lines: Sequence[OutlineLine]) -> Iterator[int | None]:
     """How many headings and items each is under. None for ordinary text."""
     above: list[Rank] = []
     for line in lines:
@@ -181,7 +181,7 @@ def depths(lines: Sequence[Line]) -> Iterator[int | None]:
         above.append(rank)
 
 
-def first_after_section(lines: Sequence[Line], heading: int) -> Line | None:
+def first_after_section(lines: Sequence[OutlineLine], heading: int) -> OutlineLine | None:
     """The first line that is no longer under a heading or an item. None if all to the end are.
 
     The last heading does not take the signatures with it, nor an item the text that follows its list."""
@@ -199,9 +199,9 @@ def first_after_section(lines: Sequence[Line], heading: int) -> Line | None:
     return next((line for line in under if line in closing), following)
 
 
-def closing_lines(lines: Sequence[Line]) -> set[Line]:
+def closing_lines(lines: Sequence[OutlineLine]) -> set[OutlineLine]:
     """Those of a signature block, a list of attachments or the like, which are under no heading."""
-    told = roles.roles_of([roles.Line(line.placed.line, line.level, line.alignment) for line in lines])
+    told = roles.roles_of([roles.Line(line.placed.line, line.level, alignment=line.alignment) for line in lines])
     return {
         line
         for line, role in zip(lines, told, strict=True)

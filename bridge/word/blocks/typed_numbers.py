@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bridge.ooxml.list_numbers import spelled
-from bridge.word.blocks.outline import Line, depths
+from bridge.word.blocks.outline import OutlineLine, depths
 
 _COUNTER = re.compile(r"[一二三四五六七八九十百零]+|\d+|\b(?:[ivx]+|[IVX]+|[a-zA-Z])\b")
 _COUNTS_THROUGH = re.compile(r"(?i)[条章]|article|clause|chapter")
@@ -19,14 +19,14 @@ _LATEST_START = 3  # A list that begins later is an extract, and keeps its start
 
 
 class WrongNumber(NamedTuple):
-    line: Line
+    line: OutlineLine
     typed: str
     right: str
 
 
 @dataclass(eq=False)
 class _Item:
-    line: Line
+    line: OutlineLine
     label: str
     number: int
     style: str
@@ -47,7 +47,7 @@ class _Item:
         return self.parent is not None and own == [*self.parent.counters[:-1], str(self.parent.number)]
 
 
-def wrong_numbers(lines: Sequence[Line]) -> list[WrongNumber]:
+def wrong_numbers(lines: Sequence[OutlineLine]) -> list[WrongNumber]:
     items, by_form = list(_items(lines)), dict[str, list[_Item]]()
     for item in items:
         by_form.setdefault(item.line.form, []).append(item)
@@ -61,7 +61,7 @@ def wrong_numbers(lines: Sequence[Line]) -> list[WrongNumber]:
     return [WrongNumber(item.line, item.label, item.right) for item in items if item.right != item.label]
 
 
-def _items(lines: Sequence[Line]) -> Iterator[_Item]:
+def _items(lines: Sequence[OutlineLine]) -> Iterator[_Item]:
     above: list[tuple[int, _Item | None]] = []
     styles = _styles(lines)
     for place, (line, depth) in enumerate(zip(lines, depths(lines), strict=True)):
@@ -76,7 +76,7 @@ def _items(lines: Sequence[Line]) -> Iterator[_Item]:
         above.append((place, item))
 
 
-def _styles(lines: Sequence[Line]) -> dict[str, str]:
+def _styles(lines: Sequence[OutlineLine]) -> dict[str, str]:
     """Of each form. One that has both (a) and (ii) is two lists that can't be told apart, and gets none."""
     counters: dict[str, set[str]] = {}
     for line in lines:

@@ -9,14 +9,13 @@ from itertools import count
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, local_name
 from bridge.word.markup import ID, MAIN, W, find, find_every, storable, w
+from bridge.word.properties import properties_of, set_property
 from bridge.word.structure import (
     content_of,
     cut_before,
     join_to_next,
-    mark_properties_of,
     next_paragraph,
     parent_of,
-    properties_of,
     remove_keeping_ranges,
 )
 
@@ -31,8 +30,6 @@ NOT_FORMATS = {
     "sectPr": ("headerReference", "footerReference"),
 }
 """The children of each kind of properties that a tracked change of format neither records nor restores."""
-
-_MARK_ORDER = NOT_FORMATS["rPr"]
 
 
 class Tracker:
@@ -134,7 +131,7 @@ class Tracker:
     def mark_paragraph_end(self, paragraph: Element, name: str) -> None:
         """`name` is ins, del, moveFrom or moveTo."""
         if self.is_on and find(paragraph, f"pPr/rPr/{name}") is None:
-            xml.insert_in_order(mark_properties_of(paragraph), self.mark(name), _MARK_ORDER)
+            set_property(properties_of(properties_of(paragraph)), self.mark(name))
 
     def end_paragraph_before(self, child: Element) -> Element:
         """What comes before it in its paragraph becomes a new one, which is returned. The old keeps the old mark."""

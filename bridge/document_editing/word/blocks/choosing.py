@@ -14,7 +14,7 @@ from bridge.notes import Quote, phrase
 from bridge.ooxml.xml import Element
 from bridge.passages.quotation_errors import SeveralMatches
 from bridge.passages.text import row_of
-from bridge.word.blocks.outline import Line, Rank, closing_lines, first_after_section, lines_of
+from bridge.word.blocks.outline import OutlineLine, Rank, closing_lines, first_after_section, lines_of
 from bridge.word.blocks.placing import TABLE, Spot, Stretch, blocks_in, container_of, is_deleted
 from bridge.word.blocks.tables import rows_of
 from bridge.word.house_styles.margins import MARGINS, Margin, Margins
@@ -61,7 +61,7 @@ class Chooser:
         found = (self.placed(each) for element in elements for each in element.iter(f"{W}p"))
         return list(dict.fromkeys(filter(None, found)))
 
-    def lines_in(self, container: Element) -> list[Line]:
+    def lines_in(self, container: Element) -> list[OutlineLine]:
         return lines_of(self._by_container.get(container, []))
 
     def cell_text(self, cell: Element) -> str:
@@ -123,7 +123,7 @@ class Chooser:
 
     def rank_of(self, block: Element) -> Rank | None:
         placed = self.placed(block)
-        return Line(placed).rank if placed and placed.text.strip() else None
+        return OutlineLine(placed).rank if placed and placed.text.strip() else None
 
     def table(self, which: int | str | None) -> Stretch:
         """By its number or by words in it. Without either, the only one."""
@@ -172,7 +172,7 @@ class Chooser:
         is_row = words.lstrip().startswith("|") or len({container_of(each.placed.element) for each in match.spans}) > 1
         if is_row and (table := _table_of(placed)) is not None:
             return Spot(placed.story, table, is_after)
-        if is_after and rank and self._is_in_heading(match) and Line(placed).rank:
+        if is_after and rank and self._is_in_heading(match) and OutlineLine(placed).rank:
             return Spot(placed.story, self._last_before(rank, placed), is_after)
         return Spot(placed.story, self.whole(placed).blocks[-1 if is_after else 0], is_after)
 
@@ -256,7 +256,7 @@ class Chooser:
 
     def _last_before(self, new: Rank, heading: Placed) -> Element:
         """The block under a heading or an item that a new one of this rank follows."""
-        own, blocks = Line(heading).rank, self._section_of(heading).blocks
+        own, blocks = OutlineLine(heading).rank, self._section_of(heading).blocks
         if own is None or new == own or new.order < own.order:
             return blocks[-1]
         if new.is_of_items:
@@ -266,7 +266,7 @@ class Chooser:
         return next(peers, blocks[-1])
 
     def _is_in_heading(self, match: Match) -> bool:
-        return Line(match.placed).rank is not None and not match.placed.paragraph.is_in_contents
+        return OutlineLine(match.placed).rank is not None and not match.placed.paragraph.is_in_contents
 
     def _is_in(self, table: int | str | None, words: str = "") -> Callable[[Match], bool]:
         """A small number can only be a row's own, since it may be meant as a count of rows and not as a quantity."""
@@ -338,12 +338,12 @@ def _follows(match: Match, start: Match) -> bool:
 def _has_number(match: Match) -> bool:
     """Whether it begins with all of its paragraph's typed number."""
     placed, start, end = match.spans[0]
-    typed = Line(placed).typed
+    typed = OutlineLine(placed).typed
     return typed is not None and not placed.text[:start].strip() and placed.text[start:end].startswith(typed.text)
 
 
 def is_whole(span: Span) -> bool:
     """Whether it is all of its paragraph, but for a typed number."""
     placed, start, end = span
-    typed = Line(placed).typed
+    typed = OutlineLine(placed).typed
     return not placed.text[typed.end if typed else 0 : start].strip() and not placed.text[end:].strip()

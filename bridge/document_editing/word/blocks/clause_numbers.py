@@ -7,7 +7,7 @@ from bridge.document_editing.word.blocks.choosing import Chooser
 from bridge.document_editing.word.edit import WordEdit
 from bridge.notes import Quote, listed, note, warning
 from bridge.passages.quotation_errors import place_phrase
-from bridge.word.blocks.outline import Line, lines_of
+from bridge.word.blocks.outline import OutlineLine, lines_of
 from bridge.word.blocks.typed_numbers import WrongNumber, wrong_numbers
 from bridge.word.places import Placed
 
@@ -64,7 +64,7 @@ def _warn_of_citations(edit: WordEdit, paragraphs: Sequence[Placed], wrong: Sequ
     pattern = re.compile(rf"(?:{'|'.join(cited)})(?![\dA-Za-z十百])")
 
     def cites(placed: Placed) -> bool:
-        own = None if placed.paragraph.is_in_contents else Line(placed).typed
+        own = None if placed.paragraph.is_in_contents else OutlineLine(placed).typed
         return bool(pattern.search(placed.text, own.end if own else 0))
 
     if cited and (places := dict.fromkeys(each.location for each in paragraphs if cites(each))):

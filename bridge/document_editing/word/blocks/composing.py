@@ -17,7 +17,7 @@ from bridge.render import structure
 from bridge.render.structure import Block, Span, Spans, blocks_of, plain_text
 from bridge.word import limits
 from bridge.word.blocks.likeness import Likeness, Surroundings
-from bridge.word.blocks.outline import Line, Rank, is_phrase, is_sentence, typed_label
+from bridge.word.blocks.outline import OutlineLine, Rank, is_phrase, is_sentence, typed_label
 from bridge.word.blocks.placing import PARAGRAPH, TABLE, Spot, blocks_in, container_of, is_blank, neighbour
 from bridge.word.markup import W, run_content, w
 from bridge.word.properties import remove_properties, set_property
@@ -69,7 +69,7 @@ class Composer:
         self._edit, self._spot, self._around = edit, spot, surroundings
         self._style = style and paragraph_style(edit, style)
         self._has_structure = False  # After a heading or a list of its own, text no longer follows the quoted line.
-        self._under: Line | None = None  # What the document has under a heading like the last one written.
+        self._under: OutlineLine | None = None  # What the document has under a heading like the last one written.
 
     def compose(self, blocks: Sequence[Block]) -> list[Element]:
         groups = [list(self._block(block)) for block in blocks]
@@ -131,13 +131,13 @@ class Composer:
         line = (self._under or self._around.body) if self._has_structure else self._around.for_text(text)
         return self._paragraph(replace(self._like(line), lead=None) if line and line.typed else self._like(line), spans)
 
-    def _numbered(self, line: Line, spans: Spans) -> Element:
+    def _numbered(self, line: OutlineLine, spans: Spans) -> Element:
         """Where Word gives the number, the typed one is left out."""
         if (label := typed_label(plain_text(spans))) and line.placed.label:
             spans = _cut(spans, label.end)[1]
         return self._paragraph(Likeness.of(line), spans)
 
-    def _begin_section(self, heading: Line | None) -> None:
+    def _begin_section(self, heading: OutlineLine | None) -> None:
         lines = self._around.lines
         following = next(iter(lines[lines.index(heading) + 1 :]), None) if heading else None
         is_text = following and not (following.is_heading or following.typed) and is_sentence(following.text)
@@ -194,7 +194,7 @@ class Composer:
     def _filled(self, spans: Spans) -> Spans:
         return [replace(span, text=self._edit.filled(span.text)) for span in spans]
 
-    def _like(self, line: Line | None) -> Likeness:
+    def _like(self, line: OutlineLine | None) -> Likeness:
         if line:
             return Likeness.of(line)
         is_empty = self._spot.block.tag == PARAGRAPH and not self._around.lines
@@ -239,7 +239,7 @@ def _with_gaps(blocks: Sequence[Element]) -> list[Element]:
     return spaced
 
 
-def _first_line_indent(line: Line | None) -> int:
+def _first_line_indent(line: OutlineLine | None) -> int:
     indents = Likeness.of(line).paragraph.findall(f"{W}ind") if line else []
     given = next((each.get(f"{W}firstLine", "") for each in indents), "")
     return int(given) if given.isdecimal() else 0

@@ -14,7 +14,7 @@ from bridge.language import has_chinese
 from bridge.notes import note
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.word.blocks.outline import Line
+from bridge.word.blocks.outline import OutlineLine
 from bridge.word.markup import W, ancestor, find, value_of, w
 from bridge.word.paragraphs import Paragraph
 from bridge.word.places import Placed
@@ -138,7 +138,7 @@ def format_spans(
                     words.apply(properties)
         for element in placed.paragraph.elements if has_layout else ():
             with edit.tracker.changing(properties_of(element)) as properties:
-                layout.apply(properties, _size_of(Line(placed)))
+                layout.apply(properties, _size_of(OutlineLine(placed)))
         if fill:
             _shade(edit, placed, fill)
     en, zh = "Changed the format in {paragraphs:paragraph}.", "已修改 {paragraphs:,} 个段落中的格式。"
@@ -215,6 +215,6 @@ def _highlight(given: bool | str) -> str:
     return _HIGHLIGHTS.get(name, name)
 
 
-def _size_of(line: Line) -> int:
+def _size_of(line: OutlineLine) -> int:
     size = value_of(line.usual_run, "rPr/sz") or line.placed.paragraph.setting("rPr/sz") or ""
     return int(size) if size.isdecimal() else _USUAL_SIZE

@@ -69,7 +69,8 @@ class Sums:
         if before[0].element not in old or any((each.element in old) != (each.element in new) for each in now):
             return None
         for taken_off in (None, *list(old)[1:]):
-            old_sum, new_sum = (sum(side.values(), Decimal()) - 2 * side.get(taken_off, 0) for side in (old, new))
+            signed = ([-number if at is taken_off else number for at, number in side.items()] for side in (old, new))
+            old_sum, new_sum = (sum(numbers, Decimal()) for numbers in signed)
             if old_sum == figure.number:
                 return new_sum
         return None

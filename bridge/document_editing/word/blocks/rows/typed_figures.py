@@ -127,7 +127,7 @@ class _Update:
                 continue  # A step has set it.
             number = self._sums.work_out(was, row, cell.column)
             if number is None:
-                number = self._only_sum(figure.number, range(cell.column + 1, cell.column + cell.span))
+                number = self._new_sum(figure.number, range(cell.column + 1, cell.column + cell.span))
             if number is not None:
                 self._totals.setdefault(figure.number, set()).add(number)
                 if number != figure.number:
@@ -160,8 +160,8 @@ class _Update:
         figure = Figure.read(found[0], self._old.point)
         for old in (*self._totals, *self._old_sums):
             if _says(found, old, self._old.point) and (is_total or not figure or old >= _LEAST_TELLING):
-                known = self._totals.get(old) or {self._only_sum(old, range(self._old.width))}
-                if len(known) == 1 and (number := next(iter(known))) is not None:
+                known = [*self._totals[old]] if old in self._totals else [self._new_sum(old, range(self._old.width))]
+                if len(known) == 1 and (number := known[0]) is not None:
                     self._totals[old] = {number}
                     if number == old:
                         return found[0]
@@ -172,7 +172,7 @@ class _Update:
     def _old_sums(self) -> list[Decimal]:
         return [sum((each.number for each in self._old.amounts_in(at)), Decimal()) for at in range(self._old.width)]
 
-    def _only_sum(self, old: Decimal, columns: range) -> Decimal | None:
+    def _new_sum(self, old: Decimal, columns: range) -> Decimal | None:
         """Of a unit price and an amount that came to the same, the amount is the later."""
         return next((new for at in reversed(columns) if (new := self._sums.of_column(at, old)) is not None), None)
 
