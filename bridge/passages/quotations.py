@@ -5,6 +5,7 @@ A text has PARAGRAPH between its paragraphs and CELL around each cell of a row. 
 
 import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from difflib import SequenceMatcher
 from functools import lru_cache
 from heapq import nlargest
@@ -27,6 +28,9 @@ _IN_A_FIGURE = re.compile(
     rf"(?<=\d)(?=\d|\.\d|,\d{{3}}(?!\d))|(?<=\d\.)(?=\d)|(?<=\d,)(?=\d{{3}}(?!\d))"
     rf"|(?<=[{_NUMERALS}万亿])(?=[{_NUMERALS}])"
 )
+_ANY_NUMBER = "{any number}"
+_A_NUMBER = rf"((?:(?<![\da-zA-Z])[-−+])?(?<!\d)\d++(?:\.\d++|[,'\xa0\u202f]\d{{3}}(?!\d)|,\d++(?![{CJK}]))*+)"
+_GROUPED, _PLAIN = re.compile(r"[-−+]?\d{1,3}(?:,\d{3})+(?:\.\d+)?"), re.compile(r"-?[1-9][\d,]*(?:\.\d+)?")
 _IN_A_WORD = re.compile(f"(?<={_LETTER})(?={_LETTER})")
 _TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|{_LETTER}+|[{_NUMERALS}]+|[^\S\n]+|.", re.DOTALL)
 _MARKUP = re.compile(
@@ -54,7 +58,8 @@ class Splice(NamedTuple):
 
 class Quotation:
     """Any spaces match any others, and may come and go beside Chinese. Curly and straight quotes are alike, and so are
-    full-width and ordinary forms. Letter case counts."""
+    full-width and ordinary forms. Letter case counts. {any number} matches a figure with its sign, so that a recipe
+    finds it next month too."""
 
     def __init__(self, words: str) -> None:
         self.words = _plain(words)
@@ -65,7 +70,12 @@ class Quotation:
 
     def splices(self, text: str, found: Found, new: str) -> list[Splice]:
         """The least that turns the words that were found into `new`, in order. What the quotation and `new` have in
-        common stays as the text spells it."""
+        common stays as the text spells it. The first {any number} in `new` is the first that was found, and so on."""
+        if _ANY_NUMBER in self.words and (match := self._pattern.match(text, found.start)):
+            words = self.words
+            for figure in match.groups():
+                words, new = words.replace(_ANY_NUMBER, figure, 1), new.replace(_ANY_NUMBER, figure, 1)
+            return Quotation(words).splices(text, found, new)
         starts, ends = self._offsets_in(text, found)
         splices = []
         for start, end, words in differences(self.words, _plain(new, keeping_unseen=True)):
@@ -112,6 +122,15 @@ def differences(old: str, new: str) -> list[Splice]:
     return splices
 
 
+def like_the_old_figure(text: str, splice: Splice) -> Splice:
+    """For a query's value: it takes the separators and the zeros of the figure that it replaces, and loses no digit."""
+    old = text[splice.start : splice.end]
+    if not (_GROUPED.fullmatch(old) and _PLAIN.fullmatch(splice.new)):
+        return splice
+    places = max(len(figure.partition(".")[2]) for figure in (old, splice.new))
+    return splice._replace(new=f"{Decimal(splice.new.replace(',', '')):,.{places}f}")
+
+
 def spliced(text: str, splices: Iterable[Splice], start: int, end: int) -> str:
     """What `text[start:end]` becomes."""
     pieces = []
@@ -147,7 +166,7 @@ def _is_blank(character: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _pattern_of(words: str) -> re.Pattern[str]:
-    pieces = re.findall(r"(\s*)(\S)", words)
+    pieces = re.findall(rf"(\s*)({re.escape(_ANY_NUMBER)}|\S)", words)
     if not pieces:
         return re.compile(re.escape(words))
     # Whoever replaces one mark of punctuation means that very mark.
@@ -156,7 +175,7 @@ def _pattern_of(words: str) -> re.Pattern[str]:
     for at, (space, character) in enumerate(pieces):
         if at:
             pattern.append(_gap(pieces[at - 1][1], space, character))
-        pattern.append(f"[{re.escape(spellings.get(character, character))}]")
+        pattern.append(_A_NUMBER if character == _ANY_NUMBER else f"[{re.escape(spellings.get(character, character))}]")
     return re.compile("".join([*pattern, _edge(words[len(words.rstrip()) :])]))
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
-from decimal import Decimal
 from itertools import groupby
 
 from pptx.slide import Slide
@@ -32,6 +31,7 @@ from bridge.passages.quotations import (
     best_fitting,
     differences,
     excerpt,
+    like_the_old_figure,
     nearest,
     without_markup,
 )
@@ -43,7 +43,6 @@ _HOW = phrase("give slide, quote more of the words, or set all", "给出 slide�
 _ON_A_LAYOUT = phrase("a layout", "版式")
 # What read_file puts before a line, and the bullets that models add.
 _LABEL = re.compile(r"(?m)^(?:\[(?:Notes|Chart[ \d]*)\] |\(?\w{1,4}[.)] |[①-⑳]\.? |[-•] )")
-_GROUPED, _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?"), re.compile(r"[1-9][\d,]*(?:\.\d+)?")
 _SURELY_LONGER = 1.3
 
 
@@ -65,7 +64,7 @@ def replace(edit: SlidesEdit, old: str, new: str, *, every: bool, number: int | 
     for flow, own in groupby(matches, lambda match: match.flow):
         edit.job.check()
         splices = [each for match in own for each in quotation.splices(flow.text, match.found, filled)]
-        _change(edit, flow, splices if filled == new else [_like_the_old_figure(flow, each) for each in splices])
+        _change(edit, flow, splices if filled == new else [like_the_old_figure(flow.text, each) for each in splices])
     if any(match.flow.place is None for match in matches):
         edit.note(note("layouts", "The words were changed on the deck's layouts.", "版式和母版上的文字已修改。"))
     if every and in_charts:
@@ -102,15 +101,6 @@ def _near(matches: list[Match], other: Quotation) -> list[Match]:
 
     around = (line, lambda match: match.flow.text, page)
     return next(filter(None, ([match for match in matches if other.find(text(match))] for text in around)), [])
-
-
-def _like_the_old_figure(flow: Flow, splice: Splice) -> Splice:
-    """A query's value takes the separators and the zeros of the figure that it replaces. It loses no digit."""
-    old = flow.text[splice.start : splice.end]
-    if not (_GROUPED.fullmatch(old) and _NUMBER.fullmatch(splice.new)):
-        return splice
-    places = max(len(text.partition(".")[2]) for text in (old, splice.new))
-    return splice._replace(new=f"{Decimal(splice.new.replace(',', '')):,.{places}f}")
 
 
 def _change(edit: SlidesEdit, flow: Flow, splices: Sequence[Splice]) -> None:

@@ -26,7 +26,9 @@ class NotForThisFile(Invalid):
 
 class Replace(DocumentStep):
     """Replace words wherever they stand, keeping their look. Only the words that differ are changed, and part of a
-    figure is never matched. {"action": "replace", "old": "30 days", "new": "45 days", "near": "Payment"}"""
+    figure is never matched. {"action": "replace", "old": "30 days", "new": "45 days", "near": "Payment"}
+    In a job that will be repeated, quote a figure that changes as {any number}:
+    {"action": "replace", "old": "Sales were {any number}", "new": "Sales were {{total}}"}"""
 
     other_names: ClassVar = {
         **dict.fromkeys(("find", "search", "old_text", "from"), "old"),

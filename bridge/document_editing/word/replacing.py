@@ -13,7 +13,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
 from bridge.ooxml.xml import Element
 from bridge.passages.quotation_errors import place_phrase
-from bridge.passages.quotations import CELL, PARAGRAPH, Splice, spliced
+from bridge.passages.quotations import CELL, PARAGRAPH, Splice, like_the_old_figure, spliced
 from bridge.passages.text import one_line
 from bridge.word.address_links import AddressLinks
 from bridge.word.fields import fields_in
@@ -48,14 +48,15 @@ class LockedControl(Refused):
 def replace_words(edit: WordEdit, old: str, new: str, *, every: bool, near: str | None, comment: str | None) -> None:
     search, near = edit.search(old), near and edit.filled(near)
     matches = search.every(near) if every else _with_its_contents_entry(search, search.one(near, _HOW_TO_CHOOSE))
-    replacement = _Replacement(edit)
+    replacement, has_values = _Replacement(edit), edit.filled(new) != new
     if comment:
         replacement.comment_on_first(matches, comment)
     by_flow = defaultdict[FlowText, list[Splice]](list)
     for match in matches:
         words = edit.filled(search.as_meant(new, match))
         replacement.keep_inside(match)
-        by_flow[match.flow] += search.quotation.splices(match.flow.text, match.found, words)
+        splices = search.quotation.splices(match.flow.text, match.found, words)
+        by_flow[match.flow] += [like_the_old_figure(match.flow.text, each) if has_values else each for each in splices]
     stories = {match.placed.story.part: match.placed.story for match in matches}
     links = [AddressLinks(edit.package, story) for story in stories.values()]
     for flow, splices in by_flow.items():
