@@ -28,11 +28,11 @@ def merge_pdfs(
 ) -> Plan[None]:
     """Join PDFs, pictures or Office files."""
     from bridge.document_editing.inputs import Inputs
-    from bridge.document_editing.pdf.files import PDFS, FilesToJoin
+    from bridge.document_editing.pdf.files import JOINABLE, PDFS, FilesToJoin
     from bridge.document_editing.pdf.joining import merged
 
     target, inputs = workspace.new_file(save_as), Inputs(workspace, job)
-    if target.path.suffix.lower() != ".pdf":
+    if target.path.suffix.lower() in set(JOINABLE) - set(PDFS):  # It would be taken for that kind of file.
         raise NotNamedPdf(name=target)
     named = FilesToJoin(files, workspace, target, in_folders=PDFS)
     content, pages, notes = merged(named.files, inputs)

@@ -86,6 +86,13 @@ def test_a_watermark_shows_on_a_scan_and_leaves_it_legible(desk, edit):
     assert texts_of(edit.path) == ["仅供办理签证使用 (copy)"]
 
 
+def test_a_watermark_and_a_stamp_take_the_colours_that_are_asked_for(edit):
+    edit(blank(), step("watermark", text="I", color="red", opacity="50%"), step("stamp", text="OK", colour="0000FF"))
+    pixels = pixels_of(edit.path)
+    assert tuple(pixels[len(pixels) // 2, pixels.shape[1] // 2][:3]) == pytest.approx((255, 128, 128), abs=2)
+    assert (pixels[..., :3] == (0, 0, 255)).all(axis=2).any()
+
+
 def test_a_scan_with_a_long_watermark_is_still_known_for_a_scan(edit):
     edit(
         drawn(scanned),

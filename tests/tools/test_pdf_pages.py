@@ -34,13 +34,14 @@ def test_pdfs_are_merged_in_the_order_of_their_numbers_and_split_by_ranges(desk)
         ("merge_pdfs", {"files": ["print.pdf"], "save_as": "b.pdf"}, "permissions forbid"),
         ("merge_pdfs", {"files": ["a.pdf"], "save_as": "b.docx"}, "must end in .pdf"),
         ("merge_pdfs", {"files": [], "save_as": "b.pdf"}, "There is no PDF"),
+        ("split_pdf", {"file": "a.docx", "folder": "more"}, "with convert_file"),
         ("split_pdf", {"file": "a.pdf", "folder": "more", "parts": ["1", "2-9"]}, "between 1 and 2"),
     ],
 )
 def test_a_wrong_call_names_its_cause_and_writes_nothing(desk, name, arguments, cause):
     content = lettered("a", "b")
     desk.write({"a.pdf": content, "bad.pdf": "no", "locked.pdf": pdfs.protected(content, "secret")})
-    desk.write({"print.pdf": pdfs.protected(content, permissions=May.PRINT)})
+    desk.write({"print.pdf": pdfs.protected(content, permissions=May.PRINT), "a.docx": "PK"})
     before = desk.tree()
     assert cause in desk.tool(name, approve="allow", **arguments)["error"]["message"]
     assert desk.tree() == before
@@ -132,6 +133,15 @@ def test_a_folder_stands_for_its_pdfs_and_a_pattern_for_pictures_too(desk):
     assert "Not included: in/2.jpg" in result["warnings"][0]
     assert desk.tool("merge_pdfs", files=["in/*"], save_as="b.pdf")["warnings"] == []
     assert pdfs.pixels_of(desk.root / "b.pdf", 2).shape[:2] == (596, 842)
+
+
+def test_a_folder_without_pdfs_is_passed_over_and_a_pdf_is_taken_under_any_name(desk):
+    desk.write({f"jan/{name}.pdf": lettered(name) for name in ("scan1", "scan (2)", "scan", "scan-a")})
+    desk.write({"feb/photo.jpg": saved(Image.new("RGB", (4, 3)), "JPEG"), "mar/.keep": "", "old.bak": lettered("old")})
+    result = desk.tool("merge_pdfs", files=["jan", "feb", "mar", "old.bak"], save_as="2025.Q1")
+    assert texts_of(desk.root / "2025.Q1") == ["scan", "scan (2)", "scan-a", "scan1", "old"]
+    assert "Not included: feb/photo.jpg, mar" in result["warnings"][0]
+    assert desk.tool("merge_pdfs", files=["feb"], save_as="photos.pdf")["pages"] == 1
 
 
 @pytest.mark.slow

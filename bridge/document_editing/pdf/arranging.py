@@ -27,7 +27,7 @@ def rotate(edit: PdfEdit, named: str | None, degrees: int) -> None:
 
 
 def delete_pages(edit: PdfEdit, named: str) -> None:
-    _free_pages(edit)
+    _prepare_to_arrange(edit)
     pages = edit.pages(named)
     if not (left := len(edit.document.pages) - len(pages)):
         raise NoPageLeft
@@ -37,7 +37,7 @@ def delete_pages(edit: PdfEdit, named: str) -> None:
 
 
 def move_pages(edit: PdfEdit, named: str, after: int) -> None:
-    _free_pages(edit)
+    _prepare_to_arrange(edit)
     moved = edit.pages(named)
     _check_exists(edit, after)
     staying = [page for number, page in enumerate(edit.document.pages, 1) if number not in moved]
@@ -48,28 +48,28 @@ def move_pages(edit: PdfEdit, named: str, after: int) -> None:
 
 
 def add_pages(edit: PdfEdit, names: list[str], after: int | None, per_page: int) -> None:
-    bookmarks, old = _free_pages(edit), edit.document.pages
+    bookmarks, old = _prepare_to_arrange(edit), edit.document.pages
     _check_exists(edit, at := len(old) if after is None else after)
     neighbour = Canvas(old[max(at - 1, 0)]).area
     workspace = edit.inputs.workspace
     named = FilesToJoin(names, workspace, workspace.place(edit.name), in_folders=PDFS_AND_PICTURES)
     joiner = Joiner(edit.document, edit.inputs, Size(neighbour.width, neighbour.height), per_page)
-    sections = joiner.sections(named.files)
-    added = [page for section in sections for page in section.pages]
+    additions = joiner.additions(named.files)
+    added = [page for addition in additions for page in addition.pages]
     edit.document.arrange([*old[:at], *added, *old[at:]])
     later = set(map(id, old[at:]))
     follows = (index for index, each in enumerate(bookmarks) if not each.parent and id(page_of(each.entries)) in later)
     place = next(follows, len(bookmarks))
     # A file without bookmarks does not get any for the sake of a few photos.
-    bookmarks[place:place] = bookmarks_of([section for section in sections if bookmarks or section.bookmarks])
+    bookmarks[place:place] = bookmarks_of([addition for addition in additions if bookmarks or addition.bookmarks])
     en, zh = "Added {files:file} as {pages}.", "已将 {files:,} 个文件添加为{pages}。"
     edit.note(note("pages_added", en, zh, files=len(named.files), pages=as_ranges(range(at + 1, at + len(added) + 1))))
     for told in (*named.notes(), *joiner.notes()):
         edit.note(told)
 
 
-def _free_pages(edit: PdfEdit) -> list[Bookmark]:
-    """Before pages change places. Gives the document's bookmarks."""
+def _prepare_to_arrange(edit: PdfEdit) -> list[Bookmark]:
+    """Make links and bookmarks follow their pages. Gives the bookmarks."""
     edit.source.check_allows("arrange")
     if edit.document.bookmarks is None:
         edit.document.bookmarks = edit.source.spell_out_destinations()

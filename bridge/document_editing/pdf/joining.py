@@ -27,7 +27,7 @@ _JOINING = Text("Joining the files", "正在合并文件")
 
 
 @dataclass(frozen=True)
-class Section:
+class Addition:
     """The pages of one file, or of pictures that share pages."""
 
     title: str
@@ -44,20 +44,20 @@ class Joiner:
         self._renamed: list[str] = []
         self._notes: list[Note] = []
 
-    def sections(self, files: Sequence[Place]) -> list[Section]:
+    def additions(self, files: Sequence[Place]) -> list[Addition]:
         for file in files:
             self._inputs.file(str(file))
         check_size(_RESULT, sum(file.path.stat().st_size for file in files if not _is_a_picture(file)))
-        sections, pages, done = [], len(self._document.pages), 0
+        additions, pages, done = [], len(self._document.pages), 0
         with closing(Converter(self._job.quietly())) as converter:
             for group in self._groups(files):
                 self._job.progress_as_share(_JOINING, done / len(files))
-                section = self._of_pictures(group) if _is_a_picture(group[0]) else self._of_file(group[0], converter)
-                check_pages(_RESULT, pages := pages + len(section.pages))
-                sections.append(section)
+                addition = self._of_pictures(group) if _is_a_picture(group[0]) else self._of_file(group[0], converter)
+                check_pages(_RESULT, pages := pages + len(addition.pages))
+                additions.append(addition)
                 done += len(group)
         self._assembly.finish()
-        return sections
+        return additions
 
     def notes(self) -> list[Note]:
         converting = sorted(self._notes, key=lambda told: told.level != "warning")[:_MOST_NOTES]
@@ -73,11 +73,11 @@ class Joiner:
             members, size = list(run), self._per_page if are_pictures else 1
             yield from (members[start : start + size] for start in range(0, len(members), size))
 
-    def _of_pictures(self, files: list[Place]) -> Section:
+    def _of_pictures(self, files: list[Place]) -> Addition:
         pictures = (picture for file in files for picture in pictures_in(file.path, self._job))
-        return Section(files[0].path.stem, picture_pages(pictures, self._picture_size, self._per_page))
+        return Addition(files[0].path.stem, picture_pages(pictures, self._picture_size, self._per_page))
 
-    def _of_file(self, file: Place, converter: Converter) -> Section:
+    def _of_file(self, file: Place, converter: Converter) -> Addition:
         if file.path.suffix.lower() in OFFICE:
             converted = converter.pdf_of(file.path, Selection())
             self._notes += [about(file, told) for told in converted.notes]
@@ -88,21 +88,21 @@ class Joiner:
         self._copied.append(whole)
         if self._assembly.take(whole):
             self._renamed.append(str(file))
-        return Section(file.path.stem, whole.pages, whole.bookmarks)
+        return Addition(file.path.stem, whole.pages, whole.bookmarks)
 
 
 def merged(files: Sequence[Place], inputs: Inputs) -> tuple[bytes, int, list[Note]]:
     """The file, its number of pages, and what there is to tell."""
     joiner = Joiner(document := Document(), inputs)
-    sections = joiner.sections(files)
-    document.arrange([page for section in sections for page in section.pages])
-    document.bookmarks = bookmarks_of(sections)
+    additions = joiner.additions(files)
+    document.arrange([page for addition in additions for page in addition.pages])
+    document.bookmarks = bookmarks_of(additions)
     with reporting_damage(some(map(str, files), 3)):
         return document.saved(inputs.job), len(document.pages), joiner.notes()
 
 
-def bookmarks_of(sections: Sequence[Section]) -> list[Bookmark]:
-    return [mark for each in sections for mark in under_a_title(each.title, each.pages[0], each.bookmarks)]
+def bookmarks_of(additions: Sequence[Addition]) -> list[Bookmark]:
+    return [mark for each in additions for mark in under_a_title(each.title, each.pages[0], each.bookmarks)]
 
 
 def notes_on_copying(copied: Sequence[CopyableFile]) -> Iterator[Note]:

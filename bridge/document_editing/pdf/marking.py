@@ -12,7 +12,7 @@ from bridge.errors import Invalid
 from bridge.language import Text
 from bridge.notes import note, warning
 from bridge.passages.page_ranges import as_ranges
-from bridge.pdf.writing.canvas import LINE_SPACING, MM, Area, Canvas, Size
+from bridge.pdf.writing.canvas import LINE_SPACING, MM, Area, Canvas, Colour, Size
 from bridge.pdf.writing.fonts import DESCENT
 
 _USUAL_FORMAT = Text("Page {page} of {pages}", "第 {page} 页 共 {pages} 页")
@@ -21,7 +21,6 @@ _NUMBER_SIZE = 10
 _SIDE_MARGIN = 20 * MM
 # From the top or the bottom, in the order tried. Printers leave the outermost 5 mm blank.
 _DISTANCES = (10 * MM, 6 * MM, 15 * MM)
-_GREY, _OPACITY = (0.5, 0.5, 0.5), 0.25
 _LARGEST_WATERMARK = 96
 _LONGEST_LINE = 22  # In widths of a Chinese character. A longer one would be too small to notice.
 
@@ -72,7 +71,7 @@ def number_pages(edit: PdfEdit, named: str | None, wording: str | None, position
     for each in numbers.values():
         area = each.area(distance)
         each.canvas.text(each.text, area.left, area.bottom + DESCENT * area.height, font, area.height)
-        each.canvas.finish(is_furniture=True)
+        each.canvas.finish(is_pagination=True)
     en, zh = "Numbered {pages}, from {start}.", "已为{pages}添加页码，从 {start} 开始。"
     edit.note(note("numbered", en, zh, pages=as_ranges(pages), start=start))
     if crowded[distance]:
@@ -81,7 +80,7 @@ def number_pages(edit: PdfEdit, named: str | None, wording: str | None, position
         edit.note(warning("number_overlaps", en, zh, pages=as_ranges(crowded[distance])))
 
 
-def watermark(edit: PdfEdit, named: str | None, text: str) -> None:
+def watermark(edit: PdfEdit, named: str | None, text: str, colour: Colour, opacity: float) -> None:
     """Over the page and not under it, since a scan would hide it."""
     edit.source.check_allows("draw")
     pages, font = edit.pages(named), edit.document.font("bold")
@@ -95,12 +94,12 @@ def watermark(edit: PdfEdit, named: str | None, text: str) -> None:
         fitting = 0.8 * min(
             area.width / (width * cos + height * sin or 1), area.height / (width * sin + height * cos or 1)
         )
-        canvas.blend(_OPACITY)
+        canvas.blend(opacity)
         with canvas.transformed(
             Transformation().rotate(math.degrees(angle)).translate(area.width / 2, area.height / 2)
         ):
-            canvas.centred_lines(lines, (0, 0), font, min(fitting, _LARGEST_WATERMARK * canvas.scale), _GREY)
-        canvas.finish(is_furniture=True)
+            canvas.centred_lines(lines, (0, 0), font, min(fitting, _LARGEST_WATERMARK * canvas.scale), colour)
+        canvas.finish(is_pagination=True)
     edit.note(note("watermarked", "Put the watermark on {pages}.", "已为{pages}添加水印。", pages=as_ranges(pages)))
 
 

@@ -5,11 +5,17 @@ from typing import BinaryIO
 
 from bridge.document_editing.inputs import Inputs
 from bridge.document_editing.pdf.joining import notes_on_copying
+from bridge.errors import Invalid
 from bridge.language import Text
 from bridge.notes import Note, note
 from bridge.passages.page_ranges import pages_named
 from bridge.pdf.writing.assembly import CopyableFile
-from bridge.pdf.writing.source import Source, check_size, reporting_damage
+from bridge.pdf.writing.source import Source, check_size, is_a_pdf, reporting_damage
+
+
+class OnlyPdfsAreSplit(Invalid):
+    en = "{name} is no PDF. Make one of it with convert_file, and split that."
+    zh = "{name} 不是 PDF。请先用 convert_file 转为 PDF，再拆分。"
 
 
 class Splitter:
@@ -17,6 +23,8 @@ class Splitter:
         """Without `parts`, each page is one."""
         self.file, self._job = inputs.workspace.file(name), inputs.job
         path = inputs.file(name)
+        if path.suffix.lower() != ".pdf" and not is_a_pdf(path):
+            raise OnlyPdfsAreSplit(name=self.file)
         check_size(str(self.file), path.stat().st_size)
         self._whole = CopyableFile(Source(str(self.file), path.read_bytes(), self._job))
         total = len(self._whole.pages)

@@ -18,12 +18,11 @@ from bridge.passages.document import Location
 from bridge.passages.page_ranges import as_ranges
 from bridge.passages.quotation_errors import Excerpt, PassageNotFound, SeveralMatches, excerpts_phrase
 from bridge.passages.quotations import nearest
-from bridge.pdf.writing.canvas import LINE_SPACING, MM, Area, Canvas, Size
+from bridge.pdf.writing.canvas import LINE_SPACING, MM, Area, Canvas, Colour, Size
 from bridge.pdf.writing.seals import USUAL_MILLIMETRES, Seal
 from bridge.workspace.file_status import stamp as version_of
 
 _MARGIN = 20 * MM
-_RED = (0.8, 0.05, 0.1)
 _WORDS_SIZE, _PADDING, _LONGEST_LINE = 18, 0.5, 14  # The last two in sizes of the text.
 _MOST_SLICES = 10  # Any narrower could not be told for a part of the seal.
 _SHARES = {"left": 0, "center": 0.5, "right": 1, "bottom": 0, "middle": 0.5, "top": 1}
@@ -54,7 +53,8 @@ class SealMark:
 
 
 class WordsMark:
-    def __init__(self, edit: PdfEdit, text: str, millimetres: float | None) -> None:
+    def __init__(self, edit: PdfEdit, text: str, millimetres: float | None, colour: Colour) -> None:
+        self._colour = colour
         font = self._font = edit.document.font("bold")
         self._lines = [part for line in text.strip().splitlines() for part in font.wrapped(line, _LONGEST_LINE)]
         width = max((font.width(line, 1) for line in self._lines), default=0) + 2 * _PADDING
@@ -64,8 +64,8 @@ class WordsMark:
 
     def draw(self, canvas: Canvas, area: Area) -> None:
         size = area.height / self._height
-        canvas.frame(area.inset(size / 20), size / 10, _RED)
-        canvas.centred_lines(self._lines, area.centre, self._font, size, _RED)
+        canvas.frame(area.inset(size / 20), size / 10, self._colour)
+        canvas.centred_lines(self._lines, area.centre, self._font, size, self._colour)
 
 
 Mark = SealMark | WordsMark

@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, model_validator
 
 from bridge.document_editing.steps.base import DocumentStep
+from bridge.editing.steps.formats import stored_colour
 from bridge.traits import Holds
 
 if TYPE_CHECKING:
     from bridge.document_editing.pdf.edit import PdfEdit
     from bridge.document_editing.word.edit import WordEdit
+    from bridge.pdf.writing.canvas import Colour
 
+_GREY, _RED = "808080", "CC0D1A"
 _UP_OR_DOWN = {"top": "top|upper|header|上|顶|页眉", "bottom": "bottom|lower|footer|下|底|页脚"}
 _SIDES = {"left": "left|左", "right": "right|右", "outside": "outside|outer|外", "center": "cent|middle|中"}
 
@@ -37,6 +40,17 @@ def _spelled_place(given: Any) -> Any:
     if re.search("edge|seam|骑缝", str(given), re.IGNORECASE):
         return "edge"
     return _spelled_position(given, level="middle")
+
+
+def _as_share(given: Any) -> Any:
+    """From 30% or 30."""
+    number = float(str(given).strip("% "))
+    return number / 100 if number > 1 or "%" in str(given) else number
+
+
+def _colour(given: str | None, usual: str) -> "Colour":
+    red, green, blue = bytes.fromhex(stored_colour(given or "none")[2:] or usual)
+    return red / 255, green / 255, blue / 255
 
 
 Pages = Annotated[str, BeforeValidator(_as_text), Field(description="Such as 1-3,5,7- or last, odd, even")]
@@ -96,16 +110,19 @@ class NumberPages(DocumentStep):
 class Watermark(DocumentStep):
     """Write large, pale words diagonally across the pages of a PDF."""
 
-    other_names = {"page": "pages"}
+    other_names = {"page": "pages", "colour": "color", "alpha": "opacity"}
+    rare_fields = ("color", "opacity")
 
     action: Literal["watermark"]
     text: Annotated[str, Field(pattern=r"\S", max_length=300), Holds.CONTENT]
     pages: SomePages = None
+    color: Annotated[str | None, Field(description="Such as FF0000 or red. Else grey")] = None
+    opacity: Annotated[float, Field(gt=0, le=1, description="Up to 1. Else 0.25"), BeforeValidator(_as_share)] = 0.25
 
     def in_pdf(self, edit: "PdfEdit") -> None:
         from bridge.document_editing.pdf.marking import watermark
 
-        watermark(edit, self.pages, edit.filled(self.text))
+        watermark(edit, self.pages, edit.filled(self.text), _colour(self.color, _GREY), self.opacity)
 
 
 class Stamp(DocumentStep):
@@ -118,7 +135,9 @@ class Stamp(DocumentStep):
         **dict.fromkeys(("near", "at", "on", "anchor"), "over"),
         "page": "pages",
         "corner": "position",
+        "colour": "color",
     }
+    rare_fields = ("color",)
 
     action: Literal["stamp"]
     image: Annotated[str | None, Field(description="Its paper is taken away"), Holds.TEMPLATE] = None
@@ -138,11 +157,14 @@ class Stamp(DocumentStep):
         BeforeValidator(_spelled_place),
     ] = None
     width_mm: Annotated[float | None, Field(ge=5, le=500, description="Else a scan's true size, or 40")] = None
+    color: Annotated[str | None, Field(description="Of the text and its box, such as 0000FF or blue")] = None
 
     @model_validator(mode="after")
     def _has_one_thing_to_stamp(self) -> "Stamp":
         if bool(self.image) == bool(self.text and self.text.strip()):
             raise ValueError("give either image or text")
+        if self.image and self.color:
+            raise ValueError("an image keeps its own colours, so leave out color")
         if self.position == "edge" and (self.over or not self.image):
             raise ValueError("position edge takes an image, and no over")
         return self
@@ -153,7 +175,7 @@ class Stamp(DocumentStep):
         if self.image:
             stamp: stamping.Mark = stamping.SealMark(edit, edit.filled(self.image), self.width_mm)
         else:
-            stamp = stamping.WordsMark(edit, edit.filled(self.text or ""), self.width_mm)
+            stamp = stamping.WordsMark(edit, edit.filled(self.text or ""), self.width_mm, _colour(self.color, _RED))
         stamping.stamp(edit, stamp, self.pages, self.position, self.over and edit.filled(self.over))
 
 
@@ -193,9 +215,9 @@ class DeletePages(DocumentStep):
 
 
 class MovePages(DocumentStep):
-    """Move pages, in the order in which they are named."""
+    """Move pages, in the order in which they are named. To reorder the whole file, list them all, after 0."""
 
-    other_names = {"page": "pages"}
+    other_names = {"page": "pages", "order": "pages"}
 
     action: Literal["move_pages"]
     pages: Pages

@@ -139,10 +139,10 @@ class Canvas:
         with self.transformed(fitted.translate(rectangle.left, rectangle.bottom).transform(self.from_page)):
             self._instructions.append(f"{self._named('/XObject', Reference(form))} Do")
 
-    def finish(self, is_furniture: bool = False) -> None:
-        """Furniture, such as a page number, is marked so that a screen reader passes over it."""
+    def finish(self, is_pagination: bool = False) -> None:
+        """Pagination, which is a page number or a watermark, is marked so that a screen reader passes over it."""
         drawn = "\n".join([f"q {_matrix(self.to_page)} cm", *self._instructions, "Q"])
-        if is_furniture:
+        if is_pagination:
             drawn = f"/Artifact << /Type /Pagination >> BDC\n{drawn}\nEMC"
         if not (old := instructions(self._page)):
             put(self._page, Contents=stream(drawn.encode()))

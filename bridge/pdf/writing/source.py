@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from io import BytesIO
+from pathlib import Path
 from typing import Literal
 
 from pypdf import PasswordType, PdfReader
@@ -67,6 +68,12 @@ class Restricted(Refused):
 class PagesMadeByViewer(Refused):
     en = "{name} is an XFA form or a portfolio, whose real pages only Adobe Reader shows. Print it to a new PDF there."
     zh = "{name} 是 XFA 表单或 PDF 包，只有 Adobe Reader 能显示其真正的页面。请在其中打印为新的 PDF。"
+
+
+def is_a_pdf(path: Path) -> bool:
+    """Whatever its name ends in."""
+    with path.open("rb") as file:
+        return b"%PDF-" in file.read(_LATEST_HEADER)
 
 
 def check_size(name: str | Text, size: int) -> None:
