@@ -4,7 +4,7 @@ SLIDES_HELP = """write_document with a .pptx path makes a deck, on the .pptx or 
 For slides as a PDF, give a .pdf path and such a template, or else write the .pptx and use convert_file.
 # makes the title slide, and the lines under it its subtitle. A later # is a section slide. Each ## is a slide.
 On a slide: paragraphs, nested and numbered lists, **bold**, links, tables, ![](photo.png). Two ### make columns,
-and three to six make cards. What follows a line that starts with Notes: is the speaker's notes.
+and three to six make cards. What follows a line that starts with Notes: is the speaker's notes. [TOC] lists the slides.
 A list goes beside a chart, table or picture, and a sentence above it. What is too long shrinks or continues.
 Never retype figures. Give queries, such as [{"name": "regions", "sql": "SELECT …"}], and name one in a fenced block:
 ```chart column regions

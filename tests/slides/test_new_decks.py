@@ -156,6 +156,12 @@ def test_charts_have_the_kinds_that_office_names(desk, write):
     assert_valid(desk.root / "a.pptx")
 
 
+@pytest.mark.slow
+def test_a_line_right_under_a_table_is_no_row_of_it(write):
+    [slide] = write("## T\n| a |\n|-|\n| 1 |\n注：不含税")
+    assert (tables_of(slide), texts_of(slide)) == ([[["a"], ["1"]]], ["注：不含税"])
+
+
 def test_a_blocks_title_stands_above_its_table(write):
     [slide] = write("## T\n```table regions\ntitle: By region\n```", queries=[REGIONS])
     assert (texts_of(slide), tables_of(slide)) == (["By region"], [BY_REGION])

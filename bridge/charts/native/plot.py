@@ -89,7 +89,8 @@ def _plots(references: References, form: Form) -> list[Any]:
         plot = ScatterChart(scatterStyle="lineMarker")
     else:
         plot = AreaChart() if form.is_filled else LineChart(marker=True)
-    if form.is_stacked and not isinstance(plot, ScatterChart):
+    is_stacked = form.is_stacked or (form.is_filled and len(chart.series) > 1)  # One area would hide another.
+    if is_stacked and not isinstance(plot, ScatterChart):
         plot.grouping = "stacked"
     is_solid = chart.kind == "bar" or form.is_filled
     plot.ser = [_solid(references, form, at) if is_solid else _points(references, form, at, is_xy) for at in numbers]

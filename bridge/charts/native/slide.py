@@ -52,7 +52,7 @@ def add_chart(
     references = replace(References.of_grid(chart, SHEET, is_1904=False), value_formats=formats)
     if not form.ends_with_a_line and _needs_horizontal_bars(chart, width, points):
         form = replace(form, is_horizontal=True)
-    if form.is_stacked and not form.is_filled and _has_room_for_labels(chart):
+    if form.is_stacked and _has_room_for_labels(chart):
         form = replace(form, has_labels=True)
     root = xml.parse(chart_part(references, form))
     _follow_theme(root)

@@ -149,8 +149,6 @@ class MarkdownSources:
         self._notes += notes
         if form.ends_with_a_line and len(chart.series) < 2:
             raise ComboOfOneSeries
-        if form.is_filled and len(chart.series) > 1:  # One area would hide another.
-            form = replace(form, is_stacked=True)
         return SlideChart(lambda slide, box: add_chart(slide, chart, form, astuple(box), answer.percent_columns))
 
     def _typed_figures(self, lines: Sequence[str]) -> Content:

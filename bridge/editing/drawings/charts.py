@@ -48,8 +48,7 @@ def add_chart_of(edit: EditContext, request: ChartRequest) -> None:
         raise NeedsTwoSeries
     form = replace(
         form,
-        # One area would hide another.
-        is_stacked=(request.stacked and kind in ("bar", "line")) or (form.is_filled and len(chart.series) > 1),
+        is_stacked=request.stacked and kind in ("bar", "line"),
         has_even_steps=form.has_even_steps or chart.x_kind == "moment",
         has_labels=request.labels,
     )

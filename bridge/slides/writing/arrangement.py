@@ -68,7 +68,7 @@ class Arranger:
         if 2 <= len(sections) <= _MOST_COLUMNS and all(self._is_narrow(each, 1.4 / len(sections)) for each in within):
             yield from self._in_sections(contents, sections)
             return
-        runs = [contents]
+        runs = [list(contents)]
         for section in sections:  # One with a chart or a table of its own needs a slide of its own.
             if any(map(_is_a_table_or_visual, runs[-1])) and any(map(_is_a_table_or_visual, section.contents)):
                 runs.append([])
@@ -80,7 +80,7 @@ class Arranger:
         """If they fit one slide."""
         design, across = self._designs.content, _CARDS_ACROSS[len(sections)]
         whole, text_box = design.area.strip, design.bodies[0].as_text_box
-        cards = []
+        cards: list[Card] = []
         for section, strip in zip(sections, cycle(whole.divided([1] * across, self._gap))):
             inner = Strip(strip.left + CARD_INSET, strip.width - 2 * CARD_INSET)
             slot = text_box if cards else design.bodies[0]

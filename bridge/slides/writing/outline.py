@@ -16,7 +16,6 @@ from bridge.slides.writing.splitting import split_into_slides
 
 DEEPEST_LEVEL = 4
 
-_CLOSING = re.compile(r"(?i)(?:thanks?(?: you)?|(?:any )?questions|q ?& ?a|(?:谢谢|感谢)(?:大家|各位|聆听|观看)?)\W*")
 _KINDS = {"图表": "chart", "表格": "table", "指标": "figures", "数字": "figures", "graph": "chart"}
 _KINDS |= dict.fromkeys(("figure", "kpi", "kpis", "metrics", "stats", "numbers"), "figures")
 _DATA_KINDS = ("chart", "table", "figures")
@@ -123,16 +122,7 @@ def topics_of(markdown: str, sources: Sources, *, has_cover: bool = False) -> li
         notes = (line for block in blocks_of("\n".join(source.notes)) for line in _lines(block))
         topic.notes = "\n".join(plain_text(sources.filled(line.spans)) for line in notes)
         topics.append(topic)
-    if len(topics) > 1 and _is_a_closing(topics[-1]):
-        topics[-1].kind = "divider"
     return topics
-
-
-def _is_a_closing(topic: Topic) -> bool:
-    """Such as a lone “Thank you”, which would look lost at the top of an empty slide."""
-    is_plain = all(isinstance(each, Prose) and not each.lines[0].marker for each in topic.contents)
-    is_short = is_plain and len(topic.contents) <= 2 and not topic.sections
-    return is_short and bool(_CLOSING.fullmatch(plain_text(topic.title)))
 
 
 def _contents(block: Block, sources: Sources) -> Iterator[Content]:

@@ -20,6 +20,7 @@ _NOTES = re.compile(
 )
 _COMMENT = re.compile(r"(?s)<!--(.*?)-->")
 _DIRECTIVE = re.compile(r"(?i)\s*<!--\s*(?:_?(?:class|paginate|background\w*)\s*:.*|slide *\d+\s*)-->\s*")
+_CLOSING = re.compile(r"(?i)(?:thanks?(?: you)?|(?:any )?questions|q ?& ?a|(?:谢谢|感谢)(?:大家|各位|聆听|观看)?)\W*")
 _CONTENTS_MARK = re.compile(r"(?i)\s*\[(?:toc|目录)\]\s*")
 _ALIGNING_TAG = re.compile(r"(?i)</?(?:center|right|div)(?: [^<>]*)?>")
 _TYPED_BULLET = re.compile(r"^( *)[•●▪] *")
@@ -67,6 +68,8 @@ def split_into_slides(markdown: str, *, has_cover: bool) -> list[SlideMarkdown]:
         slides[0].body, slides[0].notes = [subtitle.title, "", *subtitle.body], slides[0].notes + subtitle.notes
     for each in ordinary:
         each.level = 2
+    if slides[1:] and _is_a_closing(slides[-1]):
+        slides[-1].level = 1
     _list_contents(slides)
     return slides
 
@@ -97,6 +100,8 @@ def _split(markdown: str) -> list[SlideMarkdown]:
             found.append(_after_a_rule(line, found[-1].title))
             lines = found[-1].body
         elif not line.startswith(":::"):
+            if lines and lines[-1].startswith("|") and "|" not in line:
+                lines.append("")  # Or a remark under a table would become its last row.
             lines.append(_as_markdown(line))
         is_fenced ^= bool(_FENCE.match(line))
     return found[1:] if found[0].is_empty else found
@@ -118,13 +123,18 @@ def _starts_with_a_subtitle(slides: list[SlideMarkdown], *, uses_first_level: bo
     return are_together and (second.is_empty or (uses_first_level and not second.has_list_or_block))
 
 
+def _is_a_closing(slide: SlideMarkdown) -> bool:
+    """Such as a lone “Thank you”, which would look lost at the top of an empty slide."""
+    return bool(_CLOSING.fullmatch(slide.title)) and not slide.has_list_or_block and len("".join(slide.body)) < 100
+
+
 def _list_contents(slides: list[SlideMarkdown]) -> None:
     """[TOC] lists the later sections, or else the later slides. Under a # it gets a slide of its own."""
     at = next((at for at, each in enumerate(slides) if any(map(_CONTENTS_MARK.fullmatch, each.body))), None)
     if at is None:
         return
-    holder, later = slides[at], slides[at + 1 :]
-    sections = [each for each in later[:-1] if each.level == 1]
+    holder, later = slides[at], [each for each in slides[at + 1 :] if not _is_a_closing(each)]
+    sections = [each for each in later if each.level == 1]
     titles = dict.fromkeys(each.title for each in (sections if len(sections) > 1 else later) if each.title)
     holder.body = [line for line in holder.body if not _CONTENTS_MARK.fullmatch(line)]
     if holder.level == 1:
