@@ -121,6 +121,13 @@ def test_tracking_is_refused(desk, step):
     assert "can't be tracked" in result["error"]["message"]
 
 
+def test_official_page_numbers_keep_their_form(edit):
+    [section] = edit(document_of("正文。"), OFFICIAL, {"action": "number_pages", "start": 5}).sections
+    footers = (section.footer, section.even_page_footer)
+    shown = [(lines_in(each._element), setting(each.paragraphs[-1], "w:jc/@w:val")) for each in footers]
+    assert (shown, section._sectPr.xpath("*/@w:start")) == ([(["— 1 —"], "right"), (["— 1 —"], "left")], ["5"])
+
+
 def test_new_page_numbers_replace_the_old_and_leave_the_cover_without(edit):
     document = document_of("Text.")
     footer = document.sections[0].footer

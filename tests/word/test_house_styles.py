@@ -1,14 +1,17 @@
 import re
+from contextlib import closing
 
 import docx
+import pypdfium2 as pdfium
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
 from docx.shared import Mm, Pt
 
+from bridge.word.house_styles.title_lines import line_width
 from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.notices import NOTICE, TITLE, by_hand, font_of, pages_of, paragraph_with, setting
 from tests.support.schemas import assert_valid
-from tests.support.word import a_picture, add_field, bytes_of, lines_in, rows_of
+from tests.support.word import a_picture, add_field, bytes_of, document_of, lines_in, rows_of, xml
 from tests.support.zip_parts import parts_of
 
 PEOPLE = "name\n" + "".join(f"P{number:02}\n" for number in range(13))
@@ -61,6 +64,66 @@ def test_official_headings_without_numbers_get_words_own(desk, write, read):
 def test_a_letter_has_its_greeting_and_signature_recognised(write):
     markdown = "Dear Ms Lee,\n\nThank you for your order.\n\nYours sincerely,\nAda Byron\nSales Director"
     assert [name for name, _ in styles_in(write(markdown=markdown))] == ["Salutation", "Body Text", *["Signature"] * 3]
+
+
+def indents_in(document):
+    return [setting(each, "w:ind/@w:firstLineChars") for each in document.paragraphs]
+
+
+def test_a_chinese_letter_is_indented_under_its_address_and_greeting(write):
+    sentence = ("截至本月底，贵公司尚有货款未付，请于收到本函后十日内", "安排付款。")
+    document = write(markdown="100022\n建国路88号\n\n尊敬的张先生：\n\n" + "\n".join(sentence) + "\n谢谢合作。")
+    assert styles_in(document) == [
+        ("Unindented", "100022\n建国路88号"),
+        ("Salutation", "尊敬的张先生："),
+        ("Body Text", "".join(sentence)),
+        ("Body Text", "谢谢合作。"),
+    ]
+    assert indents_in(document) == ["0", "0", "200", "200"]
+
+
+@pytest.mark.parametrize(
+    "lines", ["姓名：张三\n实发工资：7,200\n如有疑问请联系人事部。", "灭火器每（ ）检查一次。\n安全出口在____。"]
+)
+def test_a_payslip_or_a_quiz_is_neither_indented_nor_stretched(write, lines):
+    document = write(markdown=lines)
+    assert (styles_in(document), indents_in(document)) == ([("Body Text", lines)], ["0"])
+    assert setting(document.paragraphs[0], "w:jc/@w:val") == "left"
+
+
+def test_a_value_is_never_markup(write):
+    values = ["<center>甲</center>", "[TOC]", "---", "附件1", "一、范围", "抄送：乙"]
+    sql = "SELECT " + ", ".join(f"'{value}' AS v{at}" for at, value in enumerate(values))
+    document = write(markdown="# 通知\n\n" + "\n\n".join(f"{{{{v{at}}}}}" for at in range(6)), sql=sql, style="gb9704")
+    assert styles_in(document)[1:] == [("Body Text", value) for value in values]
+
+
+def test_a_title_that_ends_like_an_issuers_mark_is_a_title(write):
+    assert styles_in(write(markdown="# 招标文件\n\n办公楼改造项目", style="business"))[0] == ("Title", "招标文件")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("远山市财政局关于开展行政事业", "单位国有资产清查工作的通知"),
+        ("华信集团有限公司关于表彰", "先进集体和优秀员工的决定"),
+        ("国务院办公厅关于进一步优化营商环境", "降低市场主体制度性交易成本的意见"),
+    ],
+)
+def test_a_long_title_wraps_between_words(lines):
+    assert line_width("".join(lines), room=40) == 2 * len(lines[0])
+
+
+def test_a_files_issuer_and_drawn_rule_are_taken_but_not_its_number(desk, write):
+    old = document_of("远山市财政局文件", "远财发〔2024〕3号", "", "关于搬迁的通知", "各科室：", "定于下月搬迁。")
+    old.paragraphs[2]._p.get_or_add_pPr().append(xml('<w:pBdr><w:bottom w:val="single"/></w:pBdr>'))
+    desk.write({"old.docx": bytes_of(old)})
+    document = write(markdown="# 关于放假的通知\n\n放假三天。", style="old.docx")
+    assert_valid(desk.root / "out.docx")
+    assert lines_in(document.element) == ["远山市财政局文件", "关于放假的通知", "放假三天。"]
+    assert setting(document.paragraphs[0], "w:pBdr/w:bottom/@w:color") == "FF0000"
+    for top, first in (("远山市审计局文件\n\n", ["远山市审计局文件"]), ("---\nletterhead: false\n---\n", [])):
+        assert lines_in(write(markdown=f"{top}# 通知", style="old.docx").element) == [*first, "通知"]
 
 
 def test_a_date_in_the_text_is_no_signature(write):
@@ -163,6 +226,10 @@ def test_a_pdf_path_writes_a_pdf_once_or_for_each_row(desk):
     assert desk.tool("write_document", path="通知.pdf", markdown=NOTICE, style="gb9704")["ok"]
     pages = pages_of(desk.root / "通知.pdf")
     assert ("一、总体要求" in pages[0], "—2—" in pages[1]) == (True, True)
+    with closing(pdfium.PdfDocument(desk.root / "通知.pdf")) as pdf:
+        text = pdf[len(pdf) - 1].get_textpage()
+        _, above_the_edge, _, _ = text.get_charbox(text.get_text_range().rindex("印发"))
+    assert 35 < above_the_edge * 25.4 / 72 < 41  # The 版记 stands on the bottom margin.
     assert desk.tool("write_document", path="{name}.pdf", markdown="Hi {{name}}", sql="FROM 'people.csv' LIMIT 2")["ok"]
     assert [pages_of(desk.root / f"{name}.pdf")[0][:5] for name in ("P00", "P01")] == ["HiP00", "HiP01"]
 

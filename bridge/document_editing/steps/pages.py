@@ -104,7 +104,8 @@ class NumberPages(DocumentStep):
     def in_word(self, edit: "WordEdit") -> None:
         from bridge.document_editing.word.house_style import number_pages
 
-        number_pages(edit, self.pages, self.format, self.position, self.start)
+        position = self.position if "position" in self.model_fields_set else None
+        number_pages(edit, self.pages, self.format, position, self.start)
 
 
 class Watermark(DocumentStep):

@@ -22,6 +22,7 @@ from bridge.word.house_styles.contents import (
     says_contents,
     take_out_contents,
 )
+from bridge.word.house_styles.house_style import OFFICIAL_PAGE_NUMBER
 from bridge.word.house_styles.lines import BodyBlock, body_blocks
 from bridge.word.house_styles.looks import set_paragraph
 from bridge.word.house_styles.margins import (
@@ -36,7 +37,7 @@ from bridge.word.house_styles.margins import (
 from bridge.word.house_styles.parts import Parts
 from bridge.word.house_styles.restyling import restyle
 from bridge.word.house_styles.roles import HEADINGS, Role
-from bridge.word.markup import W, w
+from bridge.word.markup import VALUE, W, w
 from bridge.word.properties import properties_of, property_of, set_properties
 
 _USUAL_NUMBER = Text("Page {page} of {pages}", "第 {page} 页 共 {pages} 页")
@@ -122,11 +123,12 @@ def add_contents(edit: WordEdit, before: str | None) -> None:
             edit.note(told)
 
 
-def number_pages(edit: WordEdit, pages: str | None, wording: str | None, position: str, start: int) -> None:
-    """The new numbers take the place of any that stand on a line of their own."""
-    wording = (
-        edit.filled(wording or _USUAL_NUMBER[edit.language]).replace("{total}", "{pages}").replace("{n}", "{page}")
-    )
+def number_pages(edit: WordEdit, pages: str | None, wording: str | None, position: str | None, start: int) -> None:
+    """The new numbers take the place of any that stand on a line of their own. Those of GB/T 9704 keep their form."""
+    style_id = _official_number_style(Parts(edit.package, edit.file.main))
+    position = position or ("bottom-outside" if style_id else "bottom-center")
+    wording = edit.filled(wording or (OFFICIAL_PAGE_NUMBER if style_id else _USUAL_NUMBER[edit.language]))
+    wording = wording.replace("{total}", "{pages}").replace("{n}", "{page}")
     if "{page}" not in wording:
         raise NoPlaceForTheNumber
     if (named := re.sub(r"\s|last|end", "", pages or "")) not in ("", "all", "1-", "2-"):
@@ -149,7 +151,7 @@ def number_pages(edit: WordEdit, pages: str | None, wording: str | None, positio
         for kind_of_page, root in margins.shown("header" if level == "top" else "footer"):
             alignment = side if side != "outside" else "left" if kind_of_page == "even" else "right"
             if not (has_cover and kind_of_page == "first"):
-                append_line(root, _number_line(wording, alignment))
+                append_line(root, _number_line(wording, alignment, style_id))
         edit.changed(Location(part="header" if level == "top" else "footer"), "", wording)
 
 
@@ -162,7 +164,16 @@ def _untracked_parts(edit: WordEdit) -> Iterator[Parts]:
     edit.read_parts()
 
 
-def _number_line(wording: str, alignment: str) -> Element:
+def _official_number_style(parts: Parts) -> str | None:
+    """Its id, if the pages are numbered in it."""
+    marks = (mark for footer in Margins(parts).existing("footer") for mark in footer.iter(f"{W}pStyle"))
+    ids = (mark.get(VALUE) for mark in marks)
+    return next((each for each in ids if parts.style_sheet().name(each) == "official page number"), None)
+
+
+def _number_line(wording: str, alignment: str, style_id: str | None) -> Element:
+    if style_id:
+        return margin_line(wording, style_id, w("jc", val=alignment))
     line = margin_line(wording, None, w("ind", firstLine=0, firstLineChars=0), w("jc", val=alignment))
     for run in line.iter(f"{W}r"):
         set_properties(properties_of(run), w("sz", val=18))

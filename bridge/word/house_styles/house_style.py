@@ -1,7 +1,7 @@
 """A house style, and putting it into a document.
 
-Only what makes the look is ever copied: styles, their numbering, the theme, the page, headers and footers. So nothing
-else of a user's file can reach a document that follows it.
+Only what makes the look is ever copied: styles, their numbering, the theme, the page, headers, footers and the issuer's
+mark. So nothing else of a user's file can reach a document that follows it.
 """
 
 from collections.abc import Mapping
@@ -29,6 +29,8 @@ from bridge.word.paragraphs import DELETED, EditableText
 from bridge.word.properties import add_property, set_properties
 from bridge.word.stories import Story
 
+OFFICIAL_PAGE_NUMBER = "— {page} —"
+
 _PAGE = ("pgSz", "pgMar", "pgBorders", "docGrid")
 _SETTINGS = ("mirrorMargins", "defaultTabStop", "characterSpacingControl", "themeFontLang")
 _TITLE_FIELDS = ("TITLE", "STYLEREF")
@@ -52,6 +54,8 @@ class HouseStyle:
     """The part that is the header or the footer of each kind of page."""
     own_title: str = ""
     """That of the user's file, which its header may repeat."""
+    letterhead: tuple[str, ...] = ()
+    """The lines of the issuer's mark, such as 某某局文件, that stand over the title of the user's file."""
     is_official: bool = False
     """Whether it keeps to GB/T 9704."""
     is_shipped: bool = False
@@ -98,7 +102,7 @@ class HouseStyle:
         margins.separate_even_pages()
         for pages, footer in margins.shown("footer"):
             side = w("jc", val="left" if pages == "even" else "right")
-            append_line(footer, margin_line("— {page} —", sheet.id("Official Page Number"), side))
+            append_line(footer, margin_line(OFFICIAL_PAGE_NUMBER, sheet.id("Official Page Number"), side))
 
     def _copy_numbering(self, target: Parts, styles: list[Element], ids: dict[str, str]) -> None:
         """Of the styles that number their paragraphs."""

@@ -4,7 +4,6 @@ pass through here."""
 import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
-from math import ceil
 from typing import NamedTuple
 
 from bridge.cells.display import text_width
@@ -14,6 +13,7 @@ from bridge.word.house_styles.house_style import HouseStyle
 from bridge.word.house_styles.looks import Look, StyleSheet, length, merge, set_paragraph
 from bridge.word.house_styles.parts import Page, has_page_break, has_picture
 from bridge.word.house_styles.roles import Role, is_closing, run_in_heading
+from bridge.word.house_styles.title_lines import line_width
 from bridge.word.markup import W, find, find_every, value_of, w
 from bridge.word.paragraphs import EditableText, Paragraph
 from bridge.word.properties import properties_of, set_properties
@@ -29,6 +29,8 @@ _BLOCKS = {
 _BEFORE_SIGNER = re.compile(r"\s*(?=签发人)")
 _BEFORE_PRINTING_DATE = re.compile(r"\s*(?=\d{4}\s*年)|\s+(?=\S+$)")
 _NUMBERED_ATTACHMENT = re.compile(r"附件[：:]\s*1\s*[.．、]")
+_MOST_TITLE_LINES = 5
+_SLACK = 0.8  # Of a character, since fonts differ a little.
 _THICK, _THIN = 8, 6  # 0.35 and 0.25 mm, in eighths of a point.
 
 
@@ -109,14 +111,12 @@ class Layout:
                 set_paragraph(lower.element, w("spacing", before=0))
         for line in block:
             look = self._look(line.role)
-            characters, room = text_width(line.text) / 2, self._page.text_width // look.character
-            if look.alignment == "center" and characters > room and not (line.text.isascii() or "\n" in line.text):
-                # Lines of like length, rather than a last one with a character or two.
-                spare = room - 1 - ceil(characters / ceil(characters / room))
-                if spare > 0:
-                    set_paragraph(
-                        line.element, w("ind", **dict.fromkeys(("left", "right"), spare * look.character // 2))
-                    )
+            room = 2 * self._page.text_width // look.character
+            is_one_piece = not line.text.isascii() and "\n" not in line.text
+            if look.alignment == "center" and is_one_piece and room < text_width(line.text) <= _MOST_TITLE_LINES * room:
+                width = (line_width(line.text, room) / 2 + _SLACK) * look.character
+                if (indent := int(self._page.text_width - width) // 2) > 0:
+                    set_paragraph(line.element, w("ind", left=indent, right=indent))
 
     def _signature(self, block: Sequence[StyledLine]) -> None:
         """It is never alone on a page, and has room above it for a seal or under a closing for a pen."""

@@ -15,7 +15,7 @@ from bridge.word.house_styles.house_style import HouseStyle
 from bridge.word.house_styles.lines import BodyBlock, blocks_in, body_blocks, look_of, shown_text
 from bridge.word.house_styles.looks import Look, StyleSheet, length, standard_copy
 from bridge.word.house_styles.margins import MARGINS, Margin, Margins
-from bridge.word.house_styles.parts import Parts
+from bridge.word.house_styles.parts import Parts, has_picture
 from bridge.word.house_styles.roles import HEADINGS, Role
 from bridge.word.house_styles.shipped import TITLE_AS_HEADING, definitions, list_definitions, shipped_style
 from bridge.word.markup import W, find, find_every, is_on, value_of, w
@@ -82,6 +82,7 @@ class _Learning:
             self._names,
             dict(self._margins(section)),
             own_title="".join(each.line.text for each in self._by_role[Role.TITLE]),
+            letterhead=tuple(each.line.text for each in self._by_role[Role.ISSUER] if has_title),
             is_official=self._is_official,
             keeps_heading_levels=self._names[Role.TITLE] == "heading 1" or not (has_title or self._is_by_hand),
         )
@@ -128,11 +129,22 @@ class _Learning:
             gap = _commonest(peers, lambda each: each.empty_after) if role is Role.BODY else peers[-1]
             if gap.empty_after and (role is not Role.BODY or len(peers) > 2):
                 added.append(w("spacing", after=length(spacing, "after") + min(gap.empty_after, 2) * look.line))
+        if role is Role.NUMBER and find(look.paragraph, "pBdr") is None and self._has_drawn_rule():
+            added.append(w("pBdr", w("bottom", val="single", sz=12, space=6, color="FF0000")))
         if role in HEADINGS:
             added.append(w("keepNext"))
             if find(look.paragraph, "outlineLvl") is None or not example.line.heading:
                 added.append(w("outlineLvl", val=HEADINGS.index(role)))
         return look.changed(added)
+
+    def _has_drawn_rule(self) -> bool:
+        """Most people draw the red rule under the document number, or give it an empty paragraph of its own."""
+        numbers, titles = self._by_role[Role.NUMBER], self._by_role[Role.TITLE]
+        if not (self._by_role[Role.ISSUER] and titles):
+            return False
+        blocks = list(blocks_in(self._parts.body))
+        near = blocks[max(0, blocks.index(numbers[0].element) - 1) : blocks.index(titles[0].element) + 1]
+        return any(has_picture(each) or find(each, "pPr/pBdr") is not None for each in near)
 
     def _without_own_adjustments(self, example: BodyBlock) -> list[Element]:
         """Undoes what suited only that line's length or neighbours."""

@@ -35,7 +35,8 @@ class Parts:
         parts = cls(package, _MAIN_PART)
         # Without this, Word opens it in compatibility mode.
         mode = w("compatSetting", name="compatibilityMode", uri="http://schemas.microsoft.com/office/word", val=15)
-        parts.root("settings").append(w("compat", mode))
+        # Nor is a justified line stretched where a value has a line break.
+        parts.root("settings").append(w("compat", w("doNotExpandShiftReturn"), mode))
         return parts
 
     @classmethod

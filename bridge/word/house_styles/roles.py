@@ -74,7 +74,7 @@ _NUMBER = re.compile(
 _KIND_OF_DOCUMENT = re.compile(
     "(?:通知|通报|通告|公告|公示|报告|请示|批复|意见|函|决定|决议|纪要|方案|办法|规定|制度|总结|计划|说明|细则|书)[）)》]?$"
 )
-_GREETING = re.compile(r"(?i)(?:dear|hi|hello|to whom)\b.{0,60}")
+_GREETING = re.compile(r"(?i)(?:dear|hi|hello|to whom)\b.{0,60}|(?:尊敬|敬爱|亲爱)的[^。！]{1,40}[：:]")
 _INTRODUCES = re.compile("如下|以下|下列|包括|[是为有][：:]|[。；]")
 _CLOSING = re.compile(
     r"(?i)(?:yours(?: \w+)?|(?:sincerely|faithfully|respectfully)(?: yours)?|(?:(?:with )?\w+ )?regards|best wishes),?"
@@ -89,12 +89,13 @@ _COPIES = re.compile(r"(?:抄\s*[送报]|主\s*送|分\s*送)\s*[：:]")
 _PRINTED = re.compile(rf"[^，。]{{0,60}}?{_A_DATE}\s*[印翻]\s*[发印制]")
 _AFTER_THE_DATE = re.compile(r"[（(].*[）)]|(?:联系|电话|地址|注[：:]|(?i:cc:|p\.?s\b)).*")
 _CAPTION = re.compile(r"(?:[图表]|Figure|Table)\s*\d+(?:[-.]\d+)?[\s：:.、][^。]{0,60}")
+_FIELD_OR_QUESTION = re.compile(r"^[^，。]{1,6}[：:]|[_＿]{2}|[（(]\s*[）)]|？$")
 _PUNCTUATED = re.compile(r"[。；！？]|[，,：:;.!?]$")
 
 # Widths are in half characters.
 _WIDEST_TITLE, _WIDEST_HEADING, _WIDEST_NAME = 160, 72, 56
 _WIDEST_HEADING_WITH_STOP = 44
-_MOST_TITLE_LINES, _MOST_SIGNERS = 3, 6
+_MOST_TITLE_LINES, _MOST_SIGNERS, _MOST_ABOVE_GREETING = 3, 6, 12
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,11 @@ def run_in_heading(text: str) -> tuple[int, int] | None:
     return (level, found.end()) if level and found else None
 
 
+def is_prose(text: str) -> bool:
+    """Sentences, rather than a form's field, a question or a line of an address."""
+    return bool(re.search("[。！]", text)) and not _FIELD_OR_QUESTION.search(text)
+
+
 def is_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text))
 
@@ -180,9 +186,12 @@ class _RoleFinder:
         """This pass and the next two give the place where they stopped."""
         for at, line in enumerate(self._lines):
             is_over_number = _NUMBER.fullmatch(self._line(at + 1).text) and not _KIND_OF_DOCUMENT.search(line.text)
-            is_issuer = _ISSUER.fullmatch(line.text) or is_over_number or (line.is_red and line.size > 0)
+            is_named_so = _ISSUER.fullmatch(line.text) and self._is_title_by_its_words(at + 1)  # Unlike 招标文件.
+            is_issuer = is_named_so or is_over_number or (line.is_red and line.size > 0)
             if not line.text or line.declared in (Role.MARKING, Role.ISSUER, Role.NUMBER):
                 continue
+            if line.text.isdecimal() and not any(_NUMBER.fullmatch(each.text) for each in self._lines[at : at + 6]):
+                return at  # A postcode, rather than the number of a copy.
             if _MARKING.fullmatch(line.text) or _ANNEX.fullmatch(line.text):
                 self._roles[at] = Role.MARKING
             elif _NUMBER.fullmatch(line.text):
@@ -192,6 +201,10 @@ class _RoleFinder:
             else:
                 return at
         return len(self._lines)
+
+    def _is_title_by_its_words(self, at: int) -> bool:
+        first, second = self._line(at), self._line(at + 1)
+        return first.heading == 1 or any(_KIND_OF_DOCUMENT.search(each.text) for each in (first, second))
 
     def _has_title_after(self, at: int) -> bool:
         following = self._line(at + 1)
@@ -221,7 +234,9 @@ class _RoleFinder:
                 and not (_ANNEX.fullmatch(other.text) or _ANNEX.fullmatch(self._line(place - 1).text))
             ]
             return all(peer.numbering for peer in peers) or bool(_KIND_OF_DOCUMENT.search(line.text))
-        is_letter = any(_GREETING.fullmatch(other.text) for other in self._lines[at : at + 12])
+        greetings = (each for each in self._lines[at : at + _MOST_ABOVE_GREETING] if _GREETING.fullmatch(each.text))
+        is_named = _KIND_OF_DOCUMENT.search(line.text) or self._line(at + 1).text.endswith("：")
+        is_letter = any(greetings) and not is_named
         is_marked = line.alignment == "center" or line.size > 0
         is_first_of_many = len(self._lines) > at + 1 and not is_letter and not re.search("[：:]", line.text)
         return line.is_phrase(_WIDEST_TITLE) and line.alignment != "right" and (is_marked or is_first_of_many)
@@ -248,8 +263,11 @@ class _RoleFinder:
                 self._roles.setdefault(start, Role.ADDRESSEE)
                 return start + 1
         for at, line in self._undecided(start):
-            if at < start + 12 and _GREETING.fullmatch(line.text) and line.text.endswith((",", ":")):
+            if at < start + _MOST_ABOVE_GREETING and _GREETING.fullmatch(line.text) and line.text[-1] in ",:：":
                 self._roles[at] = Role.ADDRESSEE
+                for above in range(start, at) if line.text.endswith("：") else ():  # The address is not indented.
+                    if self._line(above).is_phrase(_WIDEST_HEADING) and not self._line(above).heading:
+                        self._roles.setdefault(above, Role.UNINDENTED)
                 return at + 1
         return start
 

@@ -64,7 +64,7 @@ class SharedPages(CombinedFile):
             "tblPr",
             w("tblW", w=width * columns, type="dxa"),
             w("jc", val="center"),
-            w("tblBorders", *(w(edge, val="dashed", sz=2, space=0, color="A6A6A6") for edge in edges)),
+            w("tblBorders", *(w(edge, val="single", sz=2, space=0, color="BFBFBF") for edge in edges)),
             w("tblLayout", type="fixed"),
             w("tblCellMar", w("left", w=PADDING, type="dxa"), w("right", w=PADDING, type="dxa")),
         )

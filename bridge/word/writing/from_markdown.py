@@ -21,14 +21,15 @@ from bridge.word.house_styles.contents import (
 from bridge.word.house_styles.grid import Grid
 from bridge.word.house_styles.house_style import HouseStyle
 from bridge.word.house_styles.layout import Layout, StyledLine, leave_room_for_pictures
-from bridge.word.house_styles.looks import set_paragraph
+from bridge.word.house_styles.looks import Look, set_paragraph
 from bridge.word.house_styles.parts import Page
-from bridge.word.house_styles.roles import HEADINGS, Line, Role, roles_of
+from bridge.word.house_styles.roles import HEADINGS, Line, Role
 from bridge.word.house_styles.shipped import LIST_INDENT, shipped_style
 from bridge.word.markup import find, find_every, run_content, value_of, w
 from bridge.word.numbering import ListItem
 from bridge.word.properties import properties_of, set_properties
 from bridge.word.writing.blank_document import BlankDocument
+from bridge.word.writing.line_roles import Item, is_running_text, with_letterhead, with_roles
 from bridge.word.writing.page_marks import Contents, Piece, TextLine, language_of_words, pieces_of
 from bridge.word.writing.pictures import width_within
 from bridge.word.writing.table_columns import columns_of, widths
@@ -65,12 +66,17 @@ def compose(
     style = style or shipped_style(None, language)
     if style.is_shipped and style.keeps_heading_levels and any(isinstance(piece, Contents) for piece in pieces):
         style = shipped_style("business", language)  # A title that is a heading would be listed in them.
+    items = with_roles(pieces, style, sample)
+    if settings.letterhead and per_page == 1:
+        items = with_letterhead(items, style)
+    if settings.indent is None and style.is_shipped and not style.is_official and not is_running_text(items):
+        settings = replace(settings, indent=False)
     document = BlankDocument(style, settings, _title_of(pieces))
     size = document.sheet.look("Table Text").size
     if any(sum(each.least for each in columns_of(table, sample, size)) > document.page.text_width for table in tables):
         document.turn_sideways()
     composer = _Composer(document, grid.share_of(document.page), find_picture, sample, job)
-    composer.write_all(pieces)
+    composer.write_all(items)
     composer.fill_contents(language)
     if not has_fixed_pages:
         leave_out_page_numbers(document.parts.body)
@@ -103,13 +109,11 @@ class _Composer:
     placed: list[StyledLine] = field(default_factory=list)
     contents_place: Element | None = None
 
-    def write_all(self, pieces: Sequence[Piece]) -> None:
-        lines = [self._as_line(piece) for piece in pieces]
-        roles = roles_of(lines)
-        for piece, line, role, following in zip(pieces, lines, roles, [*pieces[1:], None], strict=False):
+    def write_all(self, items: Sequence[Item]) -> None:
+        for (piece, role, text), following in zip(items, [*(each.piece for each in items[1:]), None], strict=False):
             self.job.check()
             if isinstance(piece, TextLine):
-                self._text_line(piece, line.text, role, leads_on=isinstance(following, Listing | Table))
+                self._text_line(piece, text, role, leads_on=isinstance(following, Listing | Table))
             elif isinstance(piece, Contents):
                 self.contents_place = self._paragraph("Gap")
             else:
@@ -151,16 +155,8 @@ class _Composer:
             xml.remove([place])
             begin_text_on_a_new_page(table)
 
-    def _as_line(self, piece: Piece) -> Line:
-        if not isinstance(piece, TextLine) or any(span.picture for span in piece.spans):
-            return Line()
-        text = self.sample(plain_text(piece.spans)).strip()
-        return Line() if says_contents(text) else Line(text, piece.heading, piece.role, piece.alignment)
-
     def _text_line(self, line: TextLine, text: str, role: Role, *, leads_on: bool) -> None:
         style, sheet = self.document.style, self.document.sheet
-        if not line.heading and role in (Role.TITLE, *HEADINGS) and not self._is_meant_as_heading(line, text, role):
-            role = Role.UNINDENTED if line.alignment else Role.BODY
         last = self.placed[-1] if self.placed else None
         if role is Role.SUBTITLE and not (last and last.role in (Role.TITLE, Role.SUBTITLE)):
             role = Role.UNINDENTED
@@ -169,25 +165,21 @@ class _Composer:
             name = f"heading {line.heading}"
         elif _is_figure(line.spans):
             name = "Figure"
-        spans = _unindented(line.spans) if sheet.look(name).indent("firstLine") or role is not Role.BODY else line.spans
-        runs_on = role in (Role.BODY, Role.UNINDENTED) and not sheet.look(name).indent("firstLine")
+        look = sheet.look(name)
+        spans = _unindented(line.spans) if look.indent("firstLine") or role is not Role.BODY else line.spans
+        runs_on = role in (Role.BODY, Role.UNINDENTED) and not look.indent("firstLine")
         if last and line.continues and runs_on and last.role is role and name != "Figure":
             paragraph = last.element
             paragraph.extend(self._runs([Span("\n"), *spans], self.page.text_width))
+            _leave_ragged(paragraph, look)
         else:
             paragraph = self._paragraph(name, spans)
             self.placed.append(StyledLine(paragraph, role, text or plain_text(spans)))
         if leads_on and text_width(text) <= _WIDEST_LEAD_IN:
             set_paragraph(paragraph, w("keepNext"))
-        if (line.alignment and role not in (Role.SIGNATURE, Role.DATE)) or line.alignment == "right" != sheet.look(
-            name
-        ).alignment:
+        is_placed_by_style = role in (Role.SIGNATURE, Role.DATE) and line.alignment in ("center", look.alignment)
+        if line.alignment and not is_placed_by_style:
             set_paragraph(paragraph, w("jc", val=line.alignment), w("ind", firstLine=0, firstLineChars=0))
-
-    def _is_meant_as_heading(self, line: TextLine, text: str, role: Role) -> bool:
-        """A line without # is one only in a style that was asked for, and only if its words or its place say so."""
-        is_plain = role is Role.TITLE or Line(text).numbering is not None
-        return is_plain and not self.document.style.keeps_heading_levels and not (text.isascii() and not line.alignment)
 
     def _number_headings(self) -> None:
         """Numbers that were typed stand in for the style's own. An official document's headings always have some."""
@@ -233,6 +225,8 @@ class _Composer:
         paragraph = w("p", properties, *self._runs(spans, self.page.text_width - depth * LIST_INDENT))
         if any(span.picture for span in spans):
             leave_room_for_pictures(paragraph, self.document.sheet.look(style))
+        if any("\n" in span.text for span in spans):
+            _leave_ragged(paragraph, self.document.sheet.look(style))
         self.document.add(paragraph)
         return paragraph
 
@@ -302,6 +296,12 @@ def _style_of(paragraph: Paragraph, context: _Context) -> str:
     if paragraph.heading:
         return f"heading {paragraph.heading}"
     return "Figure" if _is_figure(paragraph.spans) else context.style
+
+
+def _leave_ragged(paragraph: Element, look: Look) -> None:
+    """In justified text, a line that ends in a break is stretched from margin to margin."""
+    if look.alignment == "both" and find(paragraph, "pPr/jc") is None:
+        set_paragraph(paragraph, w("jc", val="left"))
 
 
 def _is_figure(spans: Spans) -> bool:

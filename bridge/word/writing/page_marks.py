@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from bridge.cells.display import text_width
 from bridge.language import Language
 from bridge.passages.text import language_of
 from bridge.render.structure import Block, Listing, Paragraph, Span, Spans, blocks_of, plain_text
-from bridge.word.house_styles.roles import Alignment, Role, begins_attachments, is_date
+from bridge.word.house_styles.roles import Alignment, Line, Role, begins_attachments, is_date
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:[\w -]+:.*\n)+)---[ \t]*(?:\n|\Z)")
 _SETTINGS = {
@@ -17,6 +18,7 @@ _SETTINGS = {
     "footer": "footer",
     "页脚": "footer",
     "toc": "toc",
+    **dict.fromkeys(("letterhead", "红头"), "letterhead"),
     **dict.fromkeys(("indent", "firstlineindent", "首行缩进"), "indent"),
     **dict.fromkeys(("pagenumbers", "pagenumber", "页码"), "page_numbers"),
 }
@@ -27,6 +29,9 @@ _OPENING = re.compile(
     rf"(?i)\s*(?::::+\s*\{{?\.?{_KIND}\}}?|<{_KIND}>|<(?:p|div)\s[^>]*?(?:align|class)\s*[=:]\s*[\"']?{_KIND}[^>]*>)\s*"
 )
 _CLOSING = re.compile(rf"(?i)\s*(?::::+|</(?:{_KIND}|p|div)>)\s*$")
+_NARROWEST_WRAPPED = 48  # In half characters.
+_IN_MID_SENTENCE = re.compile("[一-鿿，、]")
+_REST_OF_A_SENTENCE = re.compile("[^：:]*?[，。；！？]")
 _BARE_LABEL = re.compile(r"[^：:]+[：:]\s*")
 
 
@@ -36,6 +41,7 @@ class FrontMatter:
     footer: str = ""
     indent: bool | None = None
     page_numbers: bool | None = None
+    letterhead: bool = True
 
 
 @dataclass(frozen=True)
@@ -65,11 +71,15 @@ def language_of_words(markdown: str) -> Language:
 
 def pieces_of(markdown: str) -> tuple[FrontMatter, list[Piece]]:
     given, text = _front_matter(markdown.replace("\r\n", "\n"))
-    switches = {name: given[name].lower() not in _OFF for name in ("indent", "page_numbers", "toc") if name in given}
+    switches = {name: value.lower() not in _OFF for name, value in given.items()}
     settings = FrontMatter(
-        given.get("header", ""), given.get("footer", ""), switches.get("indent"), switches.get("page_numbers")
+        header=given.get("header", ""),
+        footer=given.get("footer", ""),
+        indent=switches.get("indent"),
+        page_numbers=switches.get("page_numbers"),
+        letterhead=switches.get("letterhead", True),
     )
-    pieces = list(_with_attachments_as_lines(list(_marked(blocks_of(text)))))
+    pieces = list(_with_attachments_as_lines(_unwrapped(_marked(blocks_of(text)))))
     if switches.get("toc") and pieces:
         pieces.insert(int(isinstance(pieces[0], TextLine) and pieces[0].heading == 1), Contents())
     return settings, pieces
@@ -97,12 +107,12 @@ def _marked(blocks: Iterable[Block]) -> Iterator[Piece]:
             continue
         continues = False
         for spans in [list(block.spans)] if block.heading else _lines(block.spans):
-            if spans and _is_prose(spans[0]) and (opening := _OPENING.match(spans[0].text)):
+            if spans and _is_plain_text(spans[0]) and (opening := _OPENING.match(spans[0].text)):
                 kind, continues = next(filter(None, opening.groups())).lower(), False
                 spans[0] = replace(spans[0], text=spans[0].text[opening.end() :])
-            if closing := kind and spans and _is_prose(spans[-1]) and _CLOSING.search(spans[-1].text):
+            if closing := kind and spans and _is_plain_text(spans[-1]) and _CLOSING.search(spans[-1].text):
                 spans[-1] = replace(spans[-1], text=spans[-1].text[: closing.start()])
-            if spans and _is_prose(spans[0]) and _CONTENTS.fullmatch(plain_text(spans).strip()):
+            if spans and _is_plain_text(spans[0]) and _CONTENTS.fullmatch(plain_text(spans).strip()):
                 yield Contents()
                 continues = False
             elif spans := [span for span in spans if span.text or span.picture]:
@@ -112,11 +122,36 @@ def _marked(blocks: Iterable[Block]) -> Iterator[Piece]:
                 kind, continues = "", False
 
 
+def _unwrapped(pieces: Iterable[Piece]) -> list[Piece]:
+    """A Chinese sentence that was typed over several lines is one line again."""
+    joined: list[Piece] = []
+    above = ""
+    for piece in pieces:
+        if (
+            isinstance(piece, TextLine)
+            and joined
+            and isinstance(last := joined[-1], TextLine)
+            and _goes_on(above, piece)
+        ):
+            joined[-1] = replace(last, spans=[*last.spans, *piece.spans])
+        else:
+            joined.append(piece)
+        above = plain_text(piece.spans) if isinstance(piece, TextLine) else ""
+    return joined
+
+
+def _goes_on(above: str, line: TextLine) -> bool:
+    is_unfinished = text_width(above) >= _NARROWEST_WRAPPED and "，" in above and _IN_MID_SENTENCE.match(above[-1])
+    text = plain_text(line.spans)
+    is_plain = line.continues and not (line.alignment or line.role or Line(text).numbering)
+    return bool(is_unfinished and is_plain and _REST_OF_A_SENTENCE.match(text))
+
+
 def _lines(spans: Spans) -> list[list[Span]]:
     return [list(line) for is_end, line in groupby(spans, lambda span: span == Span("\n")) if not is_end]
 
 
-def _is_prose(span: Span) -> bool:
+def _is_plain_text(span: Span) -> bool:
     return "code" not in span.marks and span.picture is None
 
 

@@ -6,6 +6,7 @@ from bridge.conversion.office.charts import prepare_charts
 from bridge.conversion.office.fonts import Fonts
 from bridge.conversion.office.print_copy import PrintCopy, keep_searchable
 from bridge.conversion.office.word import layout
+from bridge.conversion.office.word.foot_frame import float_as_table
 from bridge.conversion.office.word.formats import Formats, whole_number
 from bridge.job import Job
 from bridge.language import Text
@@ -16,6 +17,7 @@ from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.word.fields import Field, fields_in
 from bridge.word.file import WordFile
+from bridge.word.house_styles.parts import Parts
 from bridge.word.limits import Limit
 from bridge.word.markup import ID, VALUE, W, ancestor, find, find_every, is_on, replace, text_element, value_of, w
 from bridge.word.revisions.changes import changes_in
@@ -60,6 +62,7 @@ def copy_of_word(package: EditablePackage, main: str, fonts: Fonts, job: Job) ->
             copy.texts += _texts(story)
         for paragraph in story.every_paragraph():
             keep_searchable(each.element for each in paragraph.segments() if each.kind == "t")
+    float_as_table(Parts(package, main))
     layout.make_room_for_headers(file)
     copy.not_drawn += prepare_charts(package, [main])
     _variant_for_even_pages(file, copy)
