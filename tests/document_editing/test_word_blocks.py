@@ -188,6 +188,14 @@ def test_a_section_break_and_the_ends_of_a_field_outlive_their_paragraphs(desk):
     assert count(path, "fldChar") == count(a_contract(), "fldChar")
 
 
+@pytest.mark.parametrize("is_tracked", [False, True])
+@pytest.mark.parametrize("place", [{"after": "Prices page ii"}, {"before": "Scope"}])
+def test_text_after_the_contents_is_outside_their_field(desk, place, is_tracked):
+    steps = step("delete", paragraph="Signatures page iii"), step("insert", text="Preamble.", **place)
+    path = edited(desk, a_contract(), *steps, track_changes=is_tracked)
+    assert look(path, "Preamble.").startswith("¶ <end>")
+
+
 def test_a_cell_a_header_and_a_note_keep_what_word_needs(desk):
     gone = ("Toner", "Draft for review", "As in the trade")
     path = edited(desk, a_contract(), *(step("delete", paragraph=words) for words in gone))

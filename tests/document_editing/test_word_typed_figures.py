@@ -70,6 +70,7 @@ def test_steps_quote_the_table_as_it_was_read_and_its_new_figures_are_tracked(de
         ("事项|金额\n打车|30\n其中：夜间|10\n午餐|40\n合计|70", "住宿|300", "370", ""),
         ("姓名|得分\n甲|80\n乙|90\n平均分|85.0", "丙|90", "86.7", ""),
         ("事项|金额\n打车|30\n午餐|40\n合计：柒拾元整（¥70）|", "住宿|300", "合计：叁佰柒拾元整（¥370）", ""),
+        ("Firm|Since\nAcme|2020\nTotal Energies|2021", "Bolt|2023", "2021", "“2021”"),
         ("事项|金额\n打车|30\n午餐|40\n合计|90", "住宿|300", "300 90", "“90”"),
         ("事项|金额\n打车|30\n午餐|40\n合计|70", "设备|1.2万", "1.2万 70", "“70”"),
         ("Item|Cost\nTaxi|$30\nTotal|$30", "Hotel|€90", "€90 $30", "“$30”"),
@@ -105,6 +106,12 @@ def test_an_amount_with_a_cell_for_each_digit_is_not_added_digit_by_digit(desk):
     document, warnings = run(desk, content, step("insert_rows", rows=["午餐", 2, 5, 0, 0]))
     assert lines_of(document)[-1] == "合计|1|8|0|0"
     assert "Not recalculated" in warnings
+
+
+def test_a_rate_is_worked_out_from_the_new_sums_and_accepted_with_the_row(desk):
+    content = a_file(table="地区|销售额|目标|完成率\n华东|90|100|90.0%\n华南|60|50|120.0%\n合计|150|150|100.0%")
+    steps = step("insert_rows", rows=["华北", 10, 50, "20.0%"]), step("accept_changes")
+    assert lines_of(run(desk, content, *steps, track_changes=True)[0])[-1] == "合计|160|200|80.0%"
 
 
 def test_a_total_that_a_step_sets_stays(desk):

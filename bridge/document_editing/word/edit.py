@@ -116,9 +116,12 @@ class WordEdit(Edit):
     def text_of(self, paragraph: Paragraph) -> ParagraphText:
         return ParagraphText(paragraph, self.tracker)
 
+    def finish_steps(self) -> None:
+        while self.after_steps:
+            self.after_steps.pop(next(iter(self.after_steps)))()
+
     def save(self, target: BinaryIO) -> None:
-        for finish in self.after_steps.values():
-            finish()
+        self.finish_steps()
         self._notes.remove_orphans()
         for story in self.stories:
             remove_unused_links(self.package, story)

@@ -39,6 +39,8 @@ class SeveralChanges(QuotationError):
 
 
 def review(edit: WordEdit, author: str | None, numbers: list[int] | None, on: str | None, *, accept: bool) -> None:
+    if accept:
+        edit.finish_steps()  # Or a new total would be left as a tracked change.
     changes = changes_in(edit.file.revisable_roots())
     if not changes and (author or numbers or on):
         raise NoChanges

@@ -5,7 +5,7 @@ cell or a story, so a change there is tracked on the mark before, and the last t
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from bridge.ooxml import xml
@@ -83,6 +83,9 @@ def put(tracker: Tracker, spot: Spot, new: Sequence[Element]) -> None:
     takes_mark = spot.is_after and block.tag == PARAGRAPH and (after is None or ends_section(block))
     if _is_table(blocks[-1]) and (after is None or _is_table(after) or takes_mark):
         blocks.append(w("p"))
+    if spot.is_after and not takes_mark and blocks[0].tag == PARAGRAPH:
+        deleted = takewhile(is_deleted, block.itersiblings(*_BLOCKS))
+        block = next((each for each in reversed(list(deleted)) if _leading_field_ends(each)), block)
     for each in reversed(blocks) if spot.is_after else blocks:
         (block.addnext if spot.is_after else block.addprevious)(each)
     for each in blocks:
@@ -94,6 +97,9 @@ def put(tracker: Tracker, spot: Spot, new: Sequence[Element]) -> None:
         _pass_mark_on(tracker, block, blocks[-1])
     elif not spot.is_after:
         _keep_note_number_first(tracker, block, blocks[0])
+    if after is not None and blocks[0].tag == PARAGRAPH and not takes_mark:
+        at = len(find_every(blocks[0], "pPr"))
+        blocks[0][at:at] = _leading_field_ends(after)
 
 
 def remove(tracker: Tracker, stretch: Stretch, *, keeps_breaks: bool = False) -> None:
@@ -147,6 +153,16 @@ def _outside_controls(spot: Spot) -> Element:
     while (parent := parent_of(block)).tag == f"{W}sdtContent" and neighbour(block, before=not spot.is_after) is None:
         block = parent_of(parent)
     return block
+
+
+def _leading_field_ends(block: Element) -> list[Element]:
+    """A table of contents often ends at the start of the next paragraph. Text that was put ahead of that end would be
+    lost when Word updates the table."""
+
+    def is_an_end(run: Element) -> bool:
+        return [each.get(f"{W}fldCharType") for each in content_of(run)] == ["end"] and parent_of(run) is block
+
+    return list(takewhile(is_an_end, runs_in(block))) if block.tag == PARAGRAPH else []
 
 
 def _pass_mark_on(tracker: Tracker, old: Element, new: Element) -> None:

@@ -50,8 +50,7 @@ class RecordTable:
 
     def label_of(self, row: TableRow) -> str:
         """Its first words, unless later ones say that it is a total, as in 销售部 | 小计."""
-        cells = zip(self.texts[row], self.figures[row], strict=True)
-        words = [text for text, figure in cells if text and (not figure or _CHARGE.search(text))]  # VAT 20
+        words = self._words_in(row)
         return next((text for text in words[:3] if label_of(text) == "total"), words[0] if words else "")
 
     def heading_of(self, column: int) -> str:
@@ -101,7 +100,7 @@ class RecordTable:
         totals, since = list[str](), list[TableRow]()  # Their labels, and the rows after the last.
         for row in self.body:
             label = self.label_of(row)
-            named = label_of(label)
+            named = None if self._names_a_firm(row) else label_of(label)
             is_total = named in ("total", "maybe total", "statistic") or _TOTAL_PRICE.fullmatch(heading_key(label))
             if is_total or (named == "result" and totals and all(map(self._is_a_charge, since))):
                 follows_only_subtotal = len(totals) == 1 and _SUBTOTAL.search(totals[0])
@@ -118,6 +117,22 @@ class RecordTable:
         if has_records_above and (not OF_A_GROUP.search(totals[-1]) or all(map(self._is_a_charge, since))):
             kinds |= dict.fromkeys(since, "after total")
         return kinds
+
+    def _names_a_firm(self, row: TableRow) -> bool:
+        """Such as Total Energies, which has other words beside it and other rows under it."""
+        label, words = self.label_of(row), self._words_in(row)
+        return (
+            label.isascii()
+            and label_of(label) == "maybe total"
+            and len(words) > 1
+            and words[1][0].isalpha()
+            and row is not self.body[-1]
+        )
+
+    def _words_in(self, row: TableRow) -> list[str]:
+        """VAT 20% could be read as a figure in a currency."""
+        cells = zip(self.texts[row], self.figures[row], strict=True)
+        return [text for text, figure in cells if text and (not figure or _CHARGE.search(text))]
 
     def _is_a_charge(self, row: TableRow) -> bool:
         return not any(self.texts[row]) or bool(_CHARGE.search(self.label_of(row)))

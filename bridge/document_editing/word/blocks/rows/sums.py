@@ -48,13 +48,18 @@ class Sums:
             columns = [self._numbers(now, at, total) for at, total in enumerate(old.figures[was])]
             if not before or columns[column] is None:
                 continue
-            if not any(old.figures[each][column] for each in before) and figure.number == len(before):
+            parts = [part.number for each in before if (part := old.figures[each][column])]
+            if not parts and figure.number == len(before):
                 return Decimal(len(now))
+            # Only figures with decimals or in 万 may have been rounded, and so miss their total.
+            if not (is_an_average or figure.places or figure.power) and sum(parts) != figure.number:
+                continue
             known = [None if each is None else total for each, total in zip(columns, old.figures[was], strict=True)]
             numbers = list(zip(*(each or [None] * len(now) for each in columns), strict=True))
             totals = Totals([old.figures[each] for each in before], known, numbers)
             number = totals.of(column, is_an_average=is_an_average)
-            if number is not None and not (figure.power < 0 and figure.number == 100 and round(number) != 100):
+            are_shares = figure.power < 0 and round(sum(parts, Decimal())) == figure.number == 100
+            if number is not None and (not are_shares or round(number) == 100):
                 return number
         return None
 
