@@ -18,6 +18,7 @@ found = Analysis(
 files = choosing.trimmed([*found.binaries, *found.datas])
 sources = [source for _, source, kind in (*files, *found.pure) if kind != "SYMLINK"]
 Path(workpath, "sources.json").write_text(json.dumps(sources))
+files = [choosing.without_gpl_fonts(item, Path(workpath)) for item in files]
 
 shared, own = PYZ(found.pure), PYZ(choosing.needed_to_report_damage(found.pure))
 programs = [

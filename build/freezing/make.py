@@ -19,6 +19,11 @@ from bridge.portable.integrity import CHECKSUMS, SIZES, sha256_of
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parents[1]
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+# Others have no debugging symbols, or their wheels have patched them so that stripping breaks them.
+_WITH_SYMBOLS = (
+    *("libpython*.so*", "_duckdb*.so", "chardet/*.so", "cryptography/**/*.so", "fontTools/**/*.so"),
+    *("office2pdf/*.so", "tree_sitter/*.so", "wasmtime/**/*.so", "xllamacpp/*.so", "yaml/*.so"),
+)
 # A downloaded zip marks its files as foreign, and .NET would refuse to load the window's libraries.
 _ALLOW_MARKED_FILES = '<configuration><runtime><loadFromRemoteSources enabled="true"/></runtime></configuration>\n'
 
@@ -50,14 +55,12 @@ def freeze(folder: Path) -> None:
         line = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *places]
         subprocess.run([*line, str(HERE / "deskhand.spec")], check=True)
         sources = json.loads(Path(work, "deskhand", "sources.json").read_bytes())
-    licences.write(folder / "THIRD-PARTY-LICENCES.txt", list(map(Path, sources)))
+    licences.write(folder, list(map(Path, sources)))
 
 
 def strip(folder: Path) -> None:
-    """Only these come with their debugging symbols. Stripping others, which wheels have patched, can break them."""
     if SYSTEM == "linux":
-        names = ("libpython*.so*", "_duckdb*.so", "xllamacpp/*.so")
-        libraries = [file for name in names for file in (folder / "lib").glob(name)]
+        libraries = [file for name in _WITH_SYMBOLS for file in (folder / "lib").glob(name)]
         subprocess.run(["strip", "--strip-unneeded", *libraries], check=True)
 
 

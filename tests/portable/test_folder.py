@@ -7,6 +7,7 @@ import time
 import pytest
 
 from tests.support.documents import pdf, prose
+from tests.support.every_document import assert_no_gpl_font_in, make_every_kind_of_document
 from tests.support.model_server import calls, says
 from tests.support.real_models import real_model
 from tests.support.stored import calculated_workbook, cells_in
@@ -105,13 +106,16 @@ def test_every_core_feature_is_in_the_folder(pc):
     for name in ("mail_drafts", "china_forms"):
         assert pc.run("plugin", "install", name).returncode == 0
     assert pc.tool("merge_pdfs", files=["a.pdf", "a.pdf"], save_as="b.pdf")["output"]["pages"] == 2
-    assert pc.tool("edit_document", path="b.pdf", steps=[{"action": "number_pages"}])["ok"]
     pc.tool("draft_mail", to="a@example.com", subject="你好", body="", save_as="a.eml", attachments=["b.pdf"])
     pc.model.will(calls("delegate", role="checker", task="Check"), says("Fine"), says("Checked"))
     assert pc.run("ask", "Check", USE_ROLES="1", PRIVATE_MODE="1").stdout == "Checked\n"
     assert "Your role is Checker" in pc.model.requests[1]["messages"][0]["content"]
     report = json.loads(pc.run("doctor", "--json", API_KEY="sk-secret").stdout)
     assert (report["ok"], report["listening_ports"], "sk-secret" in str(report)) == (True, [], False), report
+
+
+def test_every_kind_of_document_is_made_in_the_folder(pc):
+    make_every_kind_of_document(pc.office, pc.write, pc.tool)
 
 
 @pytest.fixture(scope="session")
@@ -171,4 +175,8 @@ def test_the_archive_has_checksums_and_licences_and_no_data(archive, unpacked):
     assert {"duckdb", "openai", "pywebview", "xllamacpp", "Qt", "Python"} <= {name.partition(" ")[0] for name in names}
     assert not (unpacked / "data").exists()
     assert not any(path.is_symlink() or "readline" in path.name for path in unpacked.rglob("*"))
-    assert sum(path.stat().st_size for path in unpacked.rglob("*")) <= 750 * 10**6
+    assert sum(path.stat().st_size for path in unpacked.rglob("*")) <= 730 * 10**6
+
+
+def test_the_converter_has_lost_its_gpl_font_and_its_other_fonts_and_crates_are_named(unpacked):
+    assert_no_gpl_font_in(unpacked)

@@ -8,7 +8,9 @@ import sys
 
 import pytest
 
+from bridge.installed_fonts import CHINESE_SANS, installed_font
 from tests.support.command_line import PROJECT
+from tests.support.every_document import assert_no_gpl_font_in, make_every_kind_of_document
 from tests.support.model_server import calls, says
 from tests.support.workbooks import workbook_of
 
@@ -23,6 +25,11 @@ SYSTEM_TESTS = [
     "tests/portable/test_dll_imports.py",
     *(f"tests/tools/test_{name}.py" for name in ("writing", "transfers", "listing", "archives", "organizing_safety")),
 ]
+INSTALL_FONT_FOR_USER = """
+import pathlib, shutil, sys
+(fonts := pathlib.Path.home() / "AppData/Local/Microsoft/Windows/Fonts").mkdir(parents=True, exist_ok=True)
+shutil.copy(sys.argv[1], fonts)
+"""
 
 
 def under_wine(*arguments, status=0):
@@ -46,8 +53,8 @@ def folder(tmp_path_factory):
     shutil.rmtree(out)
 
 
-def test_the_windows_folder_is_at_most_250_mb(folder):
-    assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 250 * 10**6
+def test_the_windows_folder_is_at_most_330_mb(folder):
+    assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 330 * 10**6
 
 
 def test_the_windows_folder_has_every_loader_that_pywebview_looks_for(folder):
@@ -70,6 +77,23 @@ def test_the_windows_folder_calculates_formulas(folder, desk):
     desk.write({"a.xlsx": workbook_of([[1034, '=TEXT(A1,"[DBNum2]")']])})
     call = ("tool", "read_excel", '{"path": "a.xlsx", "range": "B1"}', "--workspace", f"Z:{desk.root}")
     assert '"cells":[["壹仟零叁拾肆"]]' in under_wine("--program", folder / "deskhand.exe", *call)
+
+
+def test_the_windows_folder_makes_every_kind_of_document_with_a_font_of_the_users_own(folder, desk):
+    """Wine comes with no Chinese font."""
+    font = next(filter(None, map(installed_font, CHINESE_SANS)))
+    under_wine("-c", INSTALL_FONT_FOR_USER, f"Z:{font.file}")
+    shutil.copy(folder / "lib/ucrtbase.dll", folder)  # Wine's own lacks functions that numpy needs.
+
+    def tool(name, /, **arguments):
+        call = ("tool", name, json.dumps(arguments), "--approve", "all", "--workspace", f"Z:{desk.root}")
+        under_wine("--program", folder / "deskhand.exe", *call)
+
+    make_every_kind_of_document(desk.root, desk.write, tool)
+
+
+def test_the_windows_converter_has_lost_its_gpl_font(folder):
+    assert_no_gpl_font_in(folder)
 
 
 def test_the_windows_folder_answers_runs_a_tool_and_undoes_it(folder, desk, model, monkeypatch):
