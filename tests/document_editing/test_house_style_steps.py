@@ -91,6 +91,7 @@ def test_automatic_numbers_survive_their_style(edit):
     assert len(edit(document, {"action": "restyle", "style": "business"}).element.xpath("//w:numPr")) == 2
 
 
+@pytest.mark.slow
 def test_a_document_takes_the_look_and_letterhead_of_another(desk, edit):
     desk.write({"old.docx": bytes_of(by_hand())})
     typed = typed_notice()

@@ -91,6 +91,12 @@ def test_a_payslip_or_a_quiz_is_neither_indented_nor_stretched(write, lines):
     assert setting(document.paragraphs[0], "w:jc/@w:val") == "left"
 
 
+def test_minutes_are_indented_and_an_unclosed_mark_is_text(write):
+    prose = "会议认为，" + "各项指标完成情况良好，" * 4 + "应予肯定。"
+    document = write(markdown="\n\n".join([*["参会人员：李明、张华、赵敏"] * 4, prose, "<center>甲"]), style="")
+    assert (indents_in(document), document.paragraphs[-1].text) == (["200"] * 6, "<center>甲")
+
+
 def test_a_value_is_never_markup(write):
     values = ["<center>甲</center>", "[TOC]", "---", "附件1", "一、范围", "抄送：乙"]
     sql = "SELECT " + ", ".join(f"'{value}' AS v{at}" for at, value in enumerate(values))
@@ -114,6 +120,7 @@ def test_a_long_title_wraps_between_words(lines):
     assert line_width("".join(lines), room=40) == 2 * len(lines[0])
 
 
+@pytest.mark.slow
 def test_a_files_issuer_and_drawn_rule_are_taken_but_not_its_number(desk, write):
     old = document_of("远山市财政局文件", "远财发〔2024〕3号", "", "关于搬迁的通知", "各科室：", "定于下月搬迁。")
     old.paragraphs[2]._p.get_or_add_pPr().append(xml('<w:pBdr><w:bottom w:val="single"/></w:pBdr>'))
@@ -148,6 +155,7 @@ def test_settings_at_the_top_give_the_header_footer_and_indent(write):
     assert not write(markdown="---\npage_numbers: false\n---\nText.").element.xpath("//w:footerReference")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("argument", ["style", "template"])
 def test_a_look_that_was_applied_by_hand_is_followed_and_nothing_else_is_taken(desk, write, argument):
     desk.write({"old.docx": bytes_of(by_hand())})
@@ -169,6 +177,7 @@ def test_a_look_that_was_applied_by_hand_is_followed_and_nothing_else_is_taken(d
     assert [words for words in ("旧", "搬迁", "老秘书") if words.encode() in everything] == []
 
 
+@pytest.mark.slow
 def test_a_files_own_styles_and_letterhead_are_used_but_not_its_title(desk, write):
     old = docx.Document()
     own = old.styles.add_style("House Body", WD_STYLE_TYPE.PARAGRAPH)

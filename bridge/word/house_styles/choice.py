@@ -22,8 +22,8 @@ class UnknownStyle(Invalid):
 
 
 def style_named(name: str | None, language: Language, find_file: Callable[[str], Path], job: Job) -> HouseStyle:
-    if name is None or is_shipped(name):
-        return shipped_style(name, language)
+    if not name or is_shipped(name):
+        return shipped_style(name or None, language)
     if not is_word_file(name):
         raise UnknownStyle(name=name)
     path = find_file(name)

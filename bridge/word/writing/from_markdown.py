@@ -29,7 +29,7 @@ from bridge.word.markup import find, find_every, run_content, value_of, w
 from bridge.word.numbering import ListItem
 from bridge.word.properties import properties_of, set_properties
 from bridge.word.writing.blank_document import BlankDocument
-from bridge.word.writing.line_roles import Item, is_running_text, with_letterhead, with_roles
+from bridge.word.writing.line_roles import PieceWithRole, is_running_text, with_letterhead, with_roles
 from bridge.word.writing.page_marks import Contents, Piece, TextLine, language_of_words, pieces_of
 from bridge.word.writing.pictures import width_within
 from bridge.word.writing.table_columns import columns_of, widths
@@ -109,7 +109,7 @@ class _Composer:
     placed: list[StyledLine] = field(default_factory=list)
     contents_place: Element | None = None
 
-    def write_all(self, items: Sequence[Item]) -> None:
+    def write_all(self, items: Sequence[PieceWithRole]) -> None:
         for (piece, role, text), following in zip(items, [*(each.piece for each in items[1:]), None], strict=False):
             self.job.check()
             if isinstance(piece, TextLine):

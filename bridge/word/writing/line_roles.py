@@ -13,40 +13,47 @@ from bridge.word.writing.page_marks import Piece, TextLine
 _ONE_PLACEHOLDER = re.compile(r"[{｛«]+[^{}｛｝«»]+[}｝»]+")
 # One row's value may read like a heading or an annex's label, but the template is for all rows.
 _NEVER_BY_A_VALUE = (*HEADINGS, Role.ANNEX_LABEL, Role.ATTACHMENTS, Role.CAPTION, Role.COPIES, Role.PRINTED)
-_LEAST_PROSE = 2 / 3
+_LEAST_PROSE, _LEAST_PROSE_THAT_WRAPS = 2 / 3, 1 / 3  # Shares of the text.
+_CHARACTERS_TO_A_LINE = 42
 
 
-class Item(NamedTuple):
+class PieceWithRole(NamedTuple):
     piece: Piece
     role: Role
     text: str
     """As it will read, once any placeholders are filled. Only a line of words has any."""
 
 
-def with_roles(pieces: Sequence[Piece], style: HouseStyle, sample: Callable[[str], str]) -> list[Item]:
+def with_roles(pieces: Sequence[Piece], style: HouseStyle, sample: Callable[[str], str]) -> list[PieceWithRole]:
     lines = [_as_line(piece, sample) for piece in pieces]
     return [
-        Item(piece, _as_meant(role, piece, line, style) if isinstance(piece, TextLine) else role, line.text)
+        PieceWithRole(piece, _as_meant(role, piece, line, style) if isinstance(piece, TextLine) else role, line.text)
         for piece, line, role in zip(pieces, lines, roles_of(lines), strict=True)
     ]
 
 
-def with_letterhead(items: Sequence[Item], style: HouseStyle) -> list[Item]:
+def with_letterhead(items: Sequence[PieceWithRole], style: HouseStyle) -> list[PieceWithRole]:
     """The style's, unless the text has an issuer's mark of its own."""
     if any(item.role is Role.ISSUER for item in items):
         return list(items)
     at = next((at for at, item in enumerate(items) if item.role is not Role.MARKING), 0)
-    return [*items[:at], *(Item(TextLine([Span(text)]), Role.ISSUER, text) for text in style.letterhead), *items[at:]]
+    return [
+        *items[:at],
+        *(PieceWithRole(TextLine([Span(text)]), Role.ISSUER, text) for text in style.letterhead),
+        *items[at:],
+    ]
 
 
-def is_running_text(items: Sequence[Item]) -> bool:
+def is_running_text(items: Sequence[PieceWithRole]) -> bool:
     """As a letter or a report is. A payslip, a form, a quiz or a label would look ragged with indents."""
     if any(item.role is Role.ADDRESSEE for item in items):
         return True
     lines = [item.text for item in items if item.role is Role.BODY]
     firsts = (each[0] for item in items if isinstance(item.piece, Listing) for each in item.piece.items if each)
     listed = sum(len(plain_text(each.spans)) for each in firsts if isinstance(each, Paragraph))
-    return sum(map(len, filter(is_prose, lines))) >= _LEAST_PROSE * (sum(map(len, lines)) + listed)
+    prose = [len(line) for line in lines if is_prose(line)]
+    least = _LEAST_PROSE_THAT_WRAPS if max(prose, default=0) > _CHARACTERS_TO_A_LINE else _LEAST_PROSE
+    return sum(prose) >= least * (sum(map(len, lines)) + listed)
 
 
 def _as_line(piece: Piece, sample: Callable[[str], str]) -> Line:

@@ -99,15 +99,16 @@ def _front_matter(markdown: str) -> tuple[dict[str, str], str]:
     return (given, "\n".join([*others, "", markdown[found.end() :]])) if given else ({}, markdown)
 
 
-def _marked(blocks: Iterable[Block]) -> Iterator[Piece]:
-    kind = ""
-    for block in blocks:
+def _marked(blocks: Sequence[Block]) -> Iterator[Piece]:
+    """A mark that is never closed stays text."""
+    kind, last_closed = "", max((at for at, block in enumerate(blocks) if _has_closing_mark(block)), default=-1)
+    for at, block in enumerate(blocks):
         if not isinstance(block, Paragraph):
             yield block
             continue
         continues = False
         for spans in [list(block.spans)] if block.heading else _lines(block.spans):
-            if spans and _is_plain_text(spans[0]) and (opening := _OPENING.match(spans[0].text)):
+            if at <= last_closed and spans and _is_plain_text(spans[0]) and (opening := _OPENING.match(spans[0].text)):
                 kind, continues = next(filter(None, opening.groups())).lower(), False
                 spans[0] = replace(spans[0], text=spans[0].text[opening.end() :])
             if closing := kind and spans and _is_plain_text(spans[-1]) and _CLOSING.search(spans[-1].text):
@@ -120,6 +121,10 @@ def _marked(blocks: Iterable[Block]) -> Iterator[Piece]:
                 continues = True
             if closing:
                 kind, continues = "", False
+
+
+def _has_closing_mark(block: Block) -> bool:
+    return isinstance(block, Paragraph) and any(_CLOSING.search(line[-1].text) for line in _lines(block.spans))
 
 
 def _unwrapped(pieces: Iterable[Piece]) -> list[Piece]:
