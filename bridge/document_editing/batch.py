@@ -11,13 +11,14 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from bridge.document_editing import errors
+from bridge.document_editing.combining import can_combine, combined
 from bridge.document_editing.edit import QueryRow, Report, Task
 from bridge.document_editing.inputs import Inputs
 from bridge.document_editing.run import edited
 from bridge.document_editing.steps.base import DocumentStep
 from bridge.errors import DeskhandError, explain
 from bridge.language import Text
-from bridge.notes import Note, Phrase, joined, phrase
+from bridge.notes import Note, Phrase, joined, note, phrase
 from bridge.word.limits import Limit
 from bridge.workspace.errors import SecretInput
 from bridge.workspace.file_status import check_present, stamp
@@ -64,6 +65,11 @@ class Batch:
         """Of many files, one that can't be changed is skipped. Copies of one form are all made, or none."""
         if not steps:
             raise errors.NothingToEdit
+        first = self.targets[0]
+        are_combined = len(self._records) > 1 and first.file == self.targets[-1].file
+        if are_combined and (first.file == first.source or not can_combine(first.source, steps)):
+            column, suffix = self._records[0].records.columns[0], first.source.path.suffix
+            raise errors.NeedsFileNames(rows=len(self._records), column=column, suffix=suffix)
         for done, target in enumerate(self.targets):
             if len(self.targets) > 1:
                 self._inputs.job.progress_as_share(_EDITING, done / len(self.targets))
@@ -75,6 +81,8 @@ class Batch:
                 self.skipped[target.source] = explain(error).wording
         if not self.edited:
             raise errors.NoFileEdited(files=len(self.targets), reasons=joined(self.reasons()[:_REASONS_GIVEN]))
+        if are_combined:
+            self.edited = [self._in_one_file(self.edited)]
 
     def reasons(self) -> list[Phrase]:
         return [phrase("{file}: {why}", "{file}：{why}", file=file, why=why) for file, why in self.skipped.items()]
@@ -92,6 +100,16 @@ class Batch:
         seen = stamp(source.path)
         task = Task(str(source), source.path.read_bytes(), self._inputs, target.record, track_changes, author)
         return Edited(target, *edited(task, steps), seen)
+
+    def _in_one_file(self, copies: Sequence[Edited]) -> Edited:
+        en, zh = "The file has {copies:,} copies, each on new pages.", "文件中共有 {copies:,} 份，每份另起一页。"
+        report = Report(notes=[note("combined", en, zh, copies=len(copies))])
+        for copy in copies:
+            report.changes += copy.report.changes
+            report.notes += copy.report.notes
+            report.reasons_to_ask += copy.report.reasons_to_ask
+        content = combined(copies[0].target.source, [copy.content for copy in copies], self._inputs.job)
+        return Edited(copies[0].target, content, report, copies[0].source_stamp)
 
     def _records_of(self, sql: str) -> list[QueryRow]:
         from bridge.mail_merge.records import Records
@@ -120,10 +138,8 @@ class Batch:
         if names.placeholders:
             records.check_has(names.placeholders)
             files, _ = names.files_for([partial(records.cell, row) for row in records.rows])
-        elif len(records.rows) > 1:
-            raise errors.NeedsFileNames(rows=len(records.rows), column=records.columns[0], suffix=source.path.suffix)
         else:
-            files = [self._workspace.new_file(save_as or str(source))]
+            files = [self._workspace.new_file(save_as or str(source))] * len(records.rows)
         return [Target(source, file, record) for file, record in zip(files, self._records, strict=True)]
 
     def _of_files(self, path: str, folder: str | None) -> list[Target]:

@@ -56,14 +56,36 @@ class Numbering:
         self.root.append(w("num", w("abstractNumId", val=definition_id), _restart(depth, start), numId=list_id))
         return ListItem(list_id, depth)
 
-    def add_restarted(self, list_id: str) -> str:
-        """A copy of a list that counts from its start again. Gives the copy's id."""
-        original, copy_id = self.lists[list_id], next(self._unused_ids)
+    def add_restarted(self, list_id: str, source: "Numbering | None" = None) -> str:
+        """A copy of a list that counts from its start again. Gives the copy's id. `source` is that of an edited copy
+        of this file, which may have more lists."""
+        original, copy_id = (source or self).lists[list_id], next(self._unused_ids)
         copy = xml.copy(original.element, **{f"{W}numId": copy_id})
         if find(copy, "lvlOverride[@ilvl='0']") is None:
             copy.insert(1, _restart(0, _start(original.levels.get(0))))
-        original.element.addnext(copy)
+        (self.lists.get(list_id) or next(iter(self.lists.values()))).element.addnext(copy)
         return copy_id
+
+    def bullet_of(self, paragraph: Paragraph) -> tuple[str, str]:
+        """Its character and that one's font. Both are empty if it has none."""
+        item = self.item_of(paragraph)
+        level = self.lists[item.list_id].levels.get(item.depth) if item else None
+        if level is None or value_of(level, "numFmt") != "bullet":
+            return "", ""
+        fonts = (each.get(f"{W}ascii", "") for each in find_every(level, "rPr/rFonts"))
+        return value_of(level, "lvlText") or "", next(fonts, "")
+
+    def add_with_bullet(self, item: ListItem, bullet: str) -> ListItem:
+        """The same item in a copy of its list that has another bullet."""
+        original, copy_id = self.lists[item.list_id], next(self._unused_ids)
+        level = xml.copy(original.levels[item.depth])
+        xml.remove(find_every(level, "pStyle"))
+        for text in find_every(level, "lvlText"):
+            text.set(VALUE, bullet)
+        definition = w("abstractNumId", val=value_of(original.element, "abstractNumId"))
+        original.element.addnext(copy := w("num", definition, w("lvlOverride", level, ilvl=item.depth), numId=copy_id))
+        self.lists[copy_id] = WordList(copy, original.definition, original.levels | {item.depth: level})
+        return ListItem(copy_id, item.depth)
 
     def _depths_of_styles(self, list_id: str) -> dict[str, int]:
         if list_id not in self._style_depths:

@@ -47,7 +47,7 @@ def test_a_form_is_filled_in_for_the_next_months_people(desk, model):
     desk.write({"入职2025-05.csv": "姓名\n乙\n丙\n", "入职2025-06.csv": "部门\n丁\n"})
     finished(desk, 入职="入职2025-05.csv")
     assert sorted(file.stem for file in (desk.root / "5月").iterdir()) == ["丙", "乙"]
-    assert "".join(lines_in(docx.Document(desk.root / "5月/乙.docx").element)).split() == ["姓名：乙__", "月份：5月_"]
+    assert "".join(lines_in(docx.Document(desk.root / "5月/乙.docx").element)).split() == ["姓名：乙", "月份：5月"]
     assert "姓名" in run(desk, 入职="入职2025-06.csv").message
     assert not (desk.root / "6月").exists()
 

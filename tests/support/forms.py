@@ -19,6 +19,11 @@ LEFT, UP = "<", "^"
 _SONG = '<w:rFonts w:ascii="SimSun" w:eastAsia="SimSun" w:hAnsi="SimSun"/>'
 _SIDES = ("top", "left", "bottom", "right", "insideH", "insideV")
 _TEXT_WIDTH = 8640
+_LIST_OF_BOXES = (
+    '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:numFmt w:val="bullet"/><w:lvlText w:val="\uf0a8"/>'
+    '<w:rPr><w:rFonts w:ascii="Wingdings"/></w:rPr></w:lvl></w:abstractNum>'
+    '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+)
 
 
 def runs(text, look=""):
@@ -85,6 +90,28 @@ def old_field(name, settings="<w:textInput/>"):
     return "".join(f"<w:r>{mark}</w:r>" for mark in [*marks, '<w:fldChar w:fldCharType="end"/>'])
 
 
+def prompt_field(prompt, macro="NoMacro"):
+    marks = ['<w:fldChar w:fldCharType="begin"/>', '<w:fldChar w:fldCharType="end"/>']
+    marks[1:1] = (
+        f'<w:instrText xml:space="preserve">{each}</w:instrText>' for each in (f" MACROBUTTON {macro} ", prompt)
+    )
+    return "".join(f"<w:r>{mark}</w:r>" for mark in marks)
+
+
+def bulleted(text):
+    """An item of a list whose bullet is a tick box."""
+    return p(text, '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr>')
+
+
+def bullets(path):
+    """For each item of a list, the code of its bullet."""
+    parts = parts_of(path)
+    lists = etree.fromstring(parts["word/numbering.xml"])
+    own = {each.get(f"{W}numId"): each.find(f".//{W}lvlText") for each in lists.iter(f"{W}num")}
+    texts = [own[each.get(f"{W}val")] for each in etree.fromstring(parts["word/document.xml"]).iter(f"{W}numId")]
+    return [f"{ord((lists.find(f'.//{W}lvlText') if each is None else each).get(f'{W}val')):X}" for each in texts]
+
+
 def form(*blocks, settings=""):
     """A block is a line of text, a list of rows, or XML."""
     body = "".join(table(*each) if isinstance(each, list) else each if _is_block(each) else p(each) for each in blocks)
@@ -95,6 +122,7 @@ def form(*blocks, settings=""):
         "word/document.xml": f"<w:document {NAMESPACES}><w:body>{body}<w:p/>{page}</w:body></w:document>",
         "word/styles.xml": f"<w:styles {NAMESPACES}>{look}</w:styles>",
         "word/stylesWithEffects.xml": f"<w:styles {NAMESPACES}/>",
+        "word/numbering.xml": f"<w:numbering {NAMESPACES}>{_LIST_OF_BOXES}</w:numbering>",
         "word/settings.xml": f"<w:settings {NAMESPACES}>{settings}</w:settings>",
     }
     with ZipFile(file := BytesIO(), "w") as archive:
@@ -104,7 +132,7 @@ def form(*blocks, settings=""):
 
 
 def shown(path):
-    """Each paragraph's text, and each table as its rows, with underlined words as «words»."""
+    """Each paragraph's text, and each table as its rows, with underlined words as «words» and en spaces as ‿."""
     body = etree.fromstring(parts_of(path)["word/document.xml"])[0]
     return [_shown(each) for each in body[:-2]]
 
@@ -122,7 +150,7 @@ def _shown(element):
             for each in run
         )
         text += f"«{words}»" if run.find(f"{W}rPr/{W}u") is not None else words
-    return text.replace("»«", "")
+    return text.replace("»«", "").replace("\u2002", "‿")
 
 
 def _is_block(text):

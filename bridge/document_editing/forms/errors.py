@@ -26,6 +26,11 @@ class LabelsNotFound(Invalid):
     zh = "表单中没有{missing}的填写位置。它的栏目有：{labels}。"
 
 
+class NoColumnIsALabel(Invalid):
+    en = 'No column of the query is named like a label: {labels}. Give values, such as {{"Name": "{{{{column}}}}"}}.'
+    zh = '查询中没有与栏目同名的列。栏目有：{labels}。请给出 values，如 {{"姓名": "{{{{列名}}}}"}}。'
+
+
 class AmbiguousLabel(Invalid):
     en = "The form has {places:,} blanks for {label}. Say which, by using one of these as the label: {names}."
     zh = "表单中有 {places:,} 处{label}。请改用以下名称之一来指明：{names}。"
@@ -69,6 +74,11 @@ class TooManyRows(Invalid):
 class NeedsParts(Invalid):
     en = "The blank of {label} is in {parts:,} parts: {shape}. Give a list with a value for each, not {value}."
     zh = "{label}的填写位置分为 {parts:,} 段：{shape}。请给出一个列表，每段一个值，而不是{value}。"
+
+
+class NotAnAmount(Invalid):
+    en = "{label} has the places {places}. Give a sum in figures that fits them, not {value}."
+    zh = "{label}的数位是{places}。请给出填得下的小写金额，而不是{value}。"
 
 
 class WorkedOut(Invalid):

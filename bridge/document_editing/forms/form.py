@@ -9,14 +9,26 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from bridge.document_editing.forms import errors
-from bridge.document_editing.forms.labels import bare, endings_of, is_usual_label, key_of, keys_of, names_a_party, tidy
+from bridge.document_editing.forms.amounts import asks_for_capitals, spelled_in_capitals
+from bridge.document_editing.forms.labels import (
+    bare,
+    beginnings_of,
+    endings_of,
+    is_usual_label,
+    key_of,
+    keys_of,
+    names_a_party,
+    tidy,
+)
 from bridge.document_editing.forms.values import Value
 from bridge.notes import Phrase, Quote, listed, phrase, quoted
 
 _NUMBERED = re.compile(r"(.+?)\s*(?:[#＃]\s*(\d{1,4})|\[(\d{1,4})\])\s*")
 _MADE_UP = re.compile(r"^[A-Za-z_ ]+\d[\d_.]*$|\[\d+\]")  # By a program that makes fields: Text12, f1_01[0].
 _POSSESSIVE = re.compile(r"['’]s\b|(?<=[方人])的")
-_BY_ANOTHER_NAME, _BY_ITS_SENTENCE = 3, 6  # Added to a key's distance, so that any label of a blank's own wins.
+# Added to a key's distance, so that any label of a blank's own wins.
+_BY_ANOTHER_NAME, _BY_WORDS_BEFORE, _BY_WORDS_AFTER = 3, 6, 7
+_IN_BRACKETS = re.compile(r"[(（]([^()（）]{2,6})[)）]")
 _FARTHEST_HEADING = 40  # In blanks and captions.
 _MOST_LISTED = 150
 _LONGEST_KEY = 300
@@ -31,6 +43,7 @@ class Blank(ABC):
     """Those that count only if no blank has them as its label, such as the words that follow it."""
     sentence: str = ""
     """The running text that leads up to it."""
+    rest_of_sentence: str = ""
     headings: list[str] = field(default_factory=list)
     """What it stands under or beside, the nearest first."""
     same_as: "Blank | None" = None
@@ -43,6 +56,11 @@ class Blank(ABC):
         """The name by which it is listed."""
         names = list(filter(key_of, map(tidy, [*self.labels, *self.other_names])))
         return min(names, key=lambda name: bool(_MADE_UP.search(name)), default="")
+
+    @property
+    def takes_capitals(self) -> bool:
+        """Whether a sum may be spelled out for it, if its label asks for that."""
+        return "小写" not in "".join([*self.labels, *self.other_names[:1]])
 
     def suits(self, value: Value) -> bool:
         """Whether the value is of its kind. It decides between a box and a line, or a cell and a column."""
@@ -57,6 +75,10 @@ class Column(Blank):
     """The empty rows under a heading."""
 
     cells: list[Blank]
+
+    @property
+    def is_of_many_records(self) -> bool:
+        return len(self.cells) > 1
 
     def suits(self, value: Value) -> bool:
         return value.is_list or len(self.cells) == 1
@@ -132,7 +154,7 @@ class Form:
     def fill(self, values: Iterable[Value]) -> None:
         found = [(value, self._suited(value)) for value in values]
         if missing := [value.name for value, blanks in found if not blanks]:
-            raise errors.LabelsNotFound(missing=listed(missing, 20), labels=listed(self._names(), _MOST_LISTED))
+            raise errors.LabelsNotFound(missing=listed(missing, 20), labels=self.listed_labels())
         taken = {blanks[0] for _, blanks in found if len(blanks) == 1}
         chosen: dict[Blank, Value] = {}
         for value, blanks in found:
@@ -144,21 +166,25 @@ class Form:
             if (first := chosen.setdefault(left[0], value)) is not value:
                 raise errors.SameBlank(first=first.name, second=value.name)
         for blank, value in chosen.items():
+            is_spelled_out = blank.takes_capitals and any(map(asks_for_capitals, [value.label, *blank.labels[:1]]))
             for each in (blank, *blank.copies):
-                each.fill(value)
+                each.fill(spelled_in_capitals(value) if is_spelled_out else value)
+
+    def listed_labels(self) -> Phrase:
+        return listed(self._names(), _MOST_LISTED)
 
     def _suited(self, value: Value) -> list[Blank]:
-        blanks = list(dict.fromkeys(blank.same_as or blank for blank in self._named(value.label)))
+        blanks = list(dict.fromkeys(blank.same_as or blank for blank in self.named(value.label)))
         return [blank for blank in blanks if blank.suits(value)] or blanks
 
-    def _named(self, label: str) -> list[Blank]:
+    def named(self, label: str) -> list[Blank]:
         """By its label, by its number as in 电话#2, or by what it stands under as in 乙方 电话."""
         key, numbered = key_of(label)[:_LONGEST_KEY], _NUMBERED.fullmatch(label)
         # Where names differ only in their punctuation, as the fields of a PDF may, the very spelling decides.
         spelled = [each for each in self._by_key.get(key, {}) if label in (*each.labels, *each.other_names)]
         if numbered and not spelled:
             number = int(numbered[2] or numbered[3])
-            return self._named(numbered[1])[number - 1 : number] if number else []
+            return self.named(numbered[1])[number - 1 : number] if number else []
         if len(spelled) == 1 and re.search(r"[._\[]\w", label):
             return spelled
         return _nearest(self._by_key.get(key, {})) or _nearest(
@@ -185,7 +211,7 @@ class Form:
         """What comes before it, back to a party's name or the last blank of its label. The likeliest is first."""
         own, captions, labels = key_of(blank.label), list[str](), list[str]()
         for item in islice(self._before(blank), _FARTHEST_HEADING):
-            text = item if isinstance(item, str) else item.label
+            text = _words_of(item)
             if key_of(text) == own:
                 break
             if isinstance(item, Column | Box):
@@ -194,19 +220,23 @@ class Form:
                 return [text, *captions, *labels]
             if isinstance(item, str):
                 captions.append(text)
-            elif self._uses[own] > 1:
+            elif self._uses[own] > 1 or self._places.get(item, (None,))[0] == self._places[blank][0]:
                 labels.append(text)
         return [*captions[:2], *labels]
 
     def _before(self, blank: Blank) -> Iterator[Blank | str]:
-        """Backwards. Where a label is repeated along a row, the form is in columns, and only its own is followed."""
+        """Backwards. Where a label is repeated along a row, or parties stand side by side, the form is in columns, and
+        only its own is followed."""
         number, at = self._places[blank]
         row, own = self._rows[number], key_of(blank.label)
         twins = [item for item in row if isinstance(item, Blank) and key_of(item.label) == own]
         yield from takewhile(lambda item: item not in twins, reversed(row[:at]))
         for earlier in map(self._rows.__getitem__, range(number - 1, -1, -1)):
             share, odd = divmod(len(earlier), len(twins))
-            if not odd:
+            parties = [item for item in earlier if names_a_party(_words_of(item))]
+            if len(twins) == 1 and len(parties) > 1:
+                yield parties[at * len(parties) // len(row)]
+            elif not odd:
                 yield from reversed(earlier[twins.index(blank) * share :][:share])
             elif len(earlier) == 1:
                 yield earlier[0]
@@ -228,17 +258,23 @@ class Form:
         """One that means it alone."""
         under = (f"{bare(heading)} {blank.label}" for heading in self._headings_of(blank))
         for name in (*map(tidy, blank.labels), *under, *blank.other_names):
-            if self._named(name) == [blank]:
+            if self.named(name) == [blank]:
                 return name
-        return f"{blank.label}#{[*self._named(blank.label), blank].index(blank) + 1}"
+        return f"{blank.label}#{[*self.named(blank.label), blank].index(blank) + 1}"
 
 
 def _keys(blank: Blank) -> Iterator[tuple[str, int]]:
     for label in blank.labels:
         yield from keys_of(label).items()
+        yield from ((key, _BY_ANOTHER_NAME) for key in map(key_of, _IN_BRACKETS.findall(label)) if key)
     for name in blank.other_names:
         yield from ((key, distance + _BY_ANOTHER_NAME) for key, distance in keys_of(name).items())
-    yield from ((key, _BY_ITS_SENTENCE) for key in endings_of(blank.sentence))
+    yield from ((key, _BY_WORDS_BEFORE) for key in endings_of(blank.sentence))
+    yield from ((key, _BY_WORDS_AFTER) for key in beginnings_of(blank.rest_of_sentence))
+
+
+def _words_of(item: Blank | str) -> str:
+    return item if isinstance(item, str) else item.label
 
 
 def _nearest(distances: dict[Blank, int]) -> list[Blank]:

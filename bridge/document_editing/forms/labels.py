@@ -15,7 +15,7 @@ _NUMBER = re.compile(
 _NOT_A_WORD = re.compile(r"(?!(?<=\d)\.\d)[^\w+<>≤≥]|_")
 _BETWEEN_HAN = re.compile(rf"(?<=[{HAN}])\s+(?=[{HAN}])")
 _LANGUAGES = re.compile(rf"[{HAN}][^A-Za-z]*|[A-Za-z][^{HAN}]*")
-_LINKING_WORD = re.compile(r"(?i)(?:[为是于]|\b(?:is|are|of|on|at|be))$")
+_LINKING_WORD = re.compile(r"(?i)(?:[为是于]?人民币|[为是于]|\b(?:is|are|of|on|at|be))$")
 _WORD_START = re.compile(rf"[{HAN}](?=.)|\b[^\W{HAN}]")
 _LONGEST_LABEL = 60
 
@@ -66,6 +66,12 @@ def endings_of(sentence: str) -> Iterator[str]:
     words = bare(sentence)[-_LONGEST_LABEL:]
     for text in dict.fromkeys((words, _LINKING_WORD.sub("", words))):
         yield from filter(None, (key_of(text[start.start() :]) for start in _WORD_START.finditer(text)))
+
+
+def beginnings_of(words: str) -> Iterator[str]:
+    """Chinese also names a blank after it: 担任____职务 may be asked for as 职务."""
+    beginnings = (words[:length] for length in range(2, 5))
+    return (key_of(each) for each in beginnings if re.fullmatch(f"[{HAN}]+", each) and is_usual_label(each))
 
 
 def is_short(text: str) -> bool:

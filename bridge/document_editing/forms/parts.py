@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bridge.document_editing.forms import errors
+from bridge.document_editing.forms.amounts import count_places, digits_for
 from bridge.document_editing.forms.values import Value, date_in
 from bridge.notes import quoted
 
@@ -22,6 +23,8 @@ def parts_of(value: Value, words: Sequence[str], label: str) -> list[str]:
         return [""] * count
     if len(value.items) == count and not any(date_in(item.text) for item in value.items):
         return [item.text for item in value.items]
+    if count_places(words[1:]):
+        return digits_for(value, words[1:])
     if parts := _of_dates(value, words, label) or _as_printed(value.text, words):
         return parts
     shape = "".join(f"__{each.strip()[:3]}" for each in words[1:])
@@ -48,13 +51,16 @@ def _of_dates(value: Value, words: Sequence[str], label: str) -> list[str] | Non
     dates, parts = iter(map(_numbers_in, texts)), list[str]()
     numbers: dict[str, int] | None = None
     used = ""
-    for unit, before in zip(_units(words, label, value), words, strict=False):
+    units = _units(words, label, value)
+    for unit, before in zip(units, words, strict=False):
         if not used or unit in used:
             numbers, used = next(dates, None), ""
         if not numbers or unit not in tuple("年月日时分"):
             return None
         used += unit
         part = str(numbers.get(unit, ""))
+        if unit == "时" and numbers.get("分") and "分" not in units:
+            part += f":{numbers['分']:02}"
         if printed := re.search(r"(?<!\d)(\d{2,4})\s*年?\s*$", before):
             if not str(numbers["年"]).startswith(printed[1]):
                 return None

@@ -8,14 +8,14 @@ from bridge.document_editing.steps.base import DocumentStep
 from bridge.traits import Holds
 
 if TYPE_CHECKING:
-    from bridge.document_editing.edit import Edit
-    from bridge.document_editing.forms.values import Value
     from bridge.document_editing.pdf.edit import PdfEdit
     from bridge.document_editing.word.edit import WordEdit
 
 _VALUES = (
     "By label: text, an option's words, true or false for a tick box, or a photo's path. A list is several "
-    "options, or the rows under a heading. Without it, each column of the call's sql fills the label of its name"
+    "options, or the rows under a heading. A sum in figures is spelled out for 大写, and spread over 百十元角分. "
+    "Without it, each column of the call's sql fills the label of its name, if there is one. With sql, a save_as "
+    "with no {column} puts every row's form in one file"
 )
 
 
@@ -32,17 +32,9 @@ class Fill(DocumentStep):
     def in_word(self, edit: "WordEdit") -> None:
         from bridge.document_editing.word.forms.fill import fill_word
 
-        fill_word(edit, self._values(edit))
+        fill_word(edit, self.values)
 
     def in_pdf(self, edit: "PdfEdit") -> None:
         from bridge.document_editing.pdf.forms.fill import fill_pdf
 
-        fill_pdf(edit, self._values(edit))
-
-    def _values(self, edit: "Edit") -> list["Value"]:
-        from bridge.document_editing.forms.errors import NoValues
-        from bridge.document_editing.forms.values import values_in
-
-        if not (given := self.values or {column: f"{{{{{column}}}}}" for column in edit.columns}):
-            raise NoValues
-        return list(values_in(given, edit.filled, edit.language))
+        fill_pdf(edit, self.values)

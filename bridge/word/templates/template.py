@@ -17,7 +17,7 @@ from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place
 
 _DOCX, _DOTX = content_type("document.main"), content_type("template.main")
-_EMBEDDED_OBJECTS = ("chart", "chartEx", "diagramData", "oleObject", "package")
+EMBEDDED_OBJECTS = ("chart", "chartEx", "diagramData", "oleObject", "package")
 
 
 class Placeholder(NamedTuple):
@@ -39,7 +39,7 @@ class Template:
 
         self.language = language_of(" ".join(text.text or "" for text in file.body.root.iter(f"{W}t")))
         self.body_bytes = source.size(file.main)
-        self.has_embedded_objects = bool(file.linked(*_EMBEDDED_OBJECTS))
+        self.has_embedded_objects = bool(file.linked(*EMBEDDED_OBJECTS))
         self._main = file.main
         self._with_slots = {story.part: story.root for story in stories if slots_in(story.root)}
         self._prepacked = Prepacked(file.package, self._with_slots)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.forms import LEFT, UP, form, p, runs, shown, table
+from tests.support.forms import LEFT, UP, bulleted, bullets, form, p, prompt_field, runs, shown, table
 from tests.support.revisions import settled
 from tests.support.schemas import assert_valid
 from tests.support.word import a_picture, add_text_box, bytes_of, document_of, opened, text_of
@@ -12,7 +12,7 @@ LEADER = '<w:tabs><w:tab w:val="right" w:leader="underscore" w:pos="8000"/></w:t
 
 LINES = [
     ("Phone: (___) ___-____", {"Phone": "518.555.0142"}, "Phone: («518») «555»-«0142»"),
-    ("City, State: ____ Salary: $__", {"City, State": "NY", "Salary": "$75"}, "City, State: «NY»_ Salary: $«75»"),
+    ("City, State: ____ Salary: $__", {"City, State": "NY", "Salary": "$75"}, "City, State: «NY‿» Salary: $«75»"),
     ("入职______日期____", {"入职": "3月5日"}, "入职«3月5日»日期____"),
     ("签字：          年  月  日", {"签字": "王芳", "日期": "2026-10-12"}, "签字：王芳  2026年10月12日"),
     ("日期：«2025»年«3»_月«15»日", {"日期": "2026-10-12"}, "日期：«2026»年«10»月«12»日"),
@@ -31,7 +31,7 @@ LINES = [
     ("申请人：        （签字）", {"申请人": "张三"}, "申请人：张三    （签字）"),
     ("金额：        元", {"金额": "500元"}, "金额：     500元"),
     ("Company: [Enter the company]", {"Company": "Acme"}, "Company: Acme"),
-    ("姓名：________ 电话：________", {"姓名": "张三", "电话": 139}, "姓名：«张三»____ 电话：«139»_____"),
+    ("姓名：________ 电话：________", {"姓名": "张三", "电话": 139}, "姓名：«张三‿‿‿‿» 电话：«139‿‿‿‿‿»"),
     (
         "姓名：«          »部门：«\u3000\u3000\u3000»",
         {"姓名": "张三", "部门": "财务"},
@@ -39,17 +39,17 @@ LINES = [
     ),
     ("姓名：«  李四光  »", {"姓名": "张三"}, "姓名：«  张三    »"),
     ("姓名：____", {"姓名": "欧阳娜娜"}, "姓名：«欧阳娜娜»"),
-    ("Town ............", {"Town": "Ely"}, "Town «Ely»......"),
+    ("Town ............", {"Town": "Ely"}, "Town «Ely‿‿‿‿»"),
     (p("Address:\t", LEADER), {"Address": "1 High St"}, "Address:«1 High St»\t"),
     (
         "兹证明______（姓名）在我单位工作，月工资为______元。",
         {"姓名": "张三", "月工资": 8000},
-        "兹证明«张三»__（姓名）在我单位工作，月工资为_«8000»_元。",
+        "兹证明«‿张三‿»（姓名）在我单位工作，月工资为«‿8000‿»元。",
     ),
-    ("________同志：", {"同志": "张三"}, "«张三»____同志："),
-    ("I, __________ (full name), agree.", {"full name": "Ada"}, "I, «Ada»_______ (full name), agree."),
+    ("________同志：", {"同志": "张三"}, "«张三‿‿‿‿»同志："),
+    ("I, __________ (full name), agree.", {"full name": "Ada"}, "I, «Ada‿‿‿‿‿‿‿» (full name), agree."),
     ("日期：    年  月  日", {"日期": "2026-03-15"}, "日期：2026年 3月15日"),
-    ("填表日期：20__年__月__日", {"填表日期": "2026年3月15日"}, "填表日期：20«26»年«3»_月«15»日"),
+    ("填表日期：20__年__月__日", {"填表日期": "2026年3月15日"}, "填表日期：20«26»年«3‿»月«15»日"),
     (
         "期限：自____年__月__日至____年__月__日",
         {"期限": "2026-10-11至2027-12-13"},
@@ -70,18 +70,38 @@ LINES = [
     ("住宿：需要（  ） 不需要（  ）", {"住宿": "不需要"}, "住宿：需要（  ） 不需要（√）"),
     ("类别：口新办 口变更", {"类别": "变更"}, "类别：口新办 ☑变更"),
     (f"性别：{BOX}男 {BOX}女", {"性别": "女"}, "性别：<00A3>男 <F052>女"),
-    ("来源：□网站 □其他______ □朋友", {"来源": ["其他", "朋友"], "其他": "报纸"}, "来源：□网站 ☑其他«报纸»__ ☑朋友"),
+    ("来源：□网站 □其他______ □朋友", {"来源": ["其他", "朋友"], "其他": "报纸"}, "来源：□网站 ☑其他«报纸‿‿» ☑朋友"),
     ("Do you smoke? Yes ☐ No ☐", {"Do you smoke?": False}, "Do you smoke? Yes ☐ No ☒"),
     ("Contract: [ ] Full time [ ] Part time", {"Contract": "part-time"}, "Contract: [ ] Full time [X] Part time"),
     ("☐ I agree to the terms", {"I agree to the terms": True}, "☒ I agree to the terms"),
     ("姓名：      性别：□男 □女", {"姓名": "张三", "性别": "男"}, "姓名：张三  性别：☑男 □女"),
+    ("Position applied for__________", {"Position applied for": "Cook"}, "Position applied for«‿Cook‿‿‿‿‿»"),
+    ("甲方：____      乙方：", {"甲方": "华美公司"}, "甲方：«华美公司»  乙方："),
+    ("在____部门任____职务。", {"部门": "研发", "职务": "经理"}, "在«研发»部门任«经理»职务。"),
+    ("月工资为人民币____元。", {"月工资": 8000}, "月工资为人民币«8000»元。"),
+    ("部门：          年  月  日  附件   张", {"部门": "销售", "附件": 3}, "部门：销售      年  月  日  附件  3张"),
+    ("到达：  月  日  时", {"到达": "2026-05-06 14:30"}, "到达： 5月 6日14:30时"),
+    ("人民币____元（大写）____", {"大写": "1,005.20"}, "人民币____元（大写）«壹仟零伍元贰角整»"),
+    ("金额（大写）：____元整", {"金额": 500}, "金额（大写）：«伍佰»元整"),
+    ("数量（大写）：", {"数量": 5}, "数量（大写）：5"),
+    ("大写：  仟  佰  拾  元  角  分", {"大写": 203.05}, "大写：零仟贰佰零拾叁元零角伍分"),
+    ("大写__佰__拾__元__角__分 ¥__", {"大写": 80, "小写": 80}, "大写«零»佰«捌»拾«零»元«零»角«零»分 ¥«80»"),
+    ("Dear [Client name], see [1].", {"Client name": "Ada"}, "Dear Ada, see [1]."),
+    (f"From:\t{prompt_field('[Click here]')}", {"From": "HR"}, "From:\tHR"),
+    (f"{prompt_field('[Your company]')} Ltd", {"Your company": "Acme"}, "Acme Ltd"),
 ]
 
 PAGES = [
+    (
+        ["单位（盖章）：", "年  月  日"],
+        {"单位": "华美", "日期": "2026-10-12"},
+        ["单位（盖章）：华美", "2026年10月12日"],
+    ),
+    (["甲方：    乙方：", "代表：    电话："], {"甲方 代表": "王"}, ["甲方：    乙方：", "代表：王  电话："]),
     (["性别：□男 □女", "☑本人同意"], {"性别": "男"}, ["性别：☑男 □女", "☑本人同意"]),
-    (["申请理由：", "________", "________"], {"申请理由": "回家探望父母"}, ["申请理由：", "«回家探望»", "«父母»____"]),
+    (["申请理由：", "________", "________"], {"申请理由": "回家探望父母"}, ["申请理由：", "«回家探望»", "«父母‿‿‿‿»"]),
     (["Diet:", "☐ Vegan", "☐ No nuts"], {"Diet": ["No nuts"]}, ["Diet:", "☐ Vegan", "☒ No nuts"]),
-    (["______    ______", "Name      Date"], {"Date": "May"}, ["______    «May»___", "Name      Date"]),
+    (["______    ______", "Name      Date"], {"Date": "May"}, ["______    «May‿‿‿»", "Name      Date"]),
     (
         ["甲方：", "电话：", "乙方：", "电话："],
         {"乙方 电话": "2", "电话#1": "1"},
@@ -100,6 +120,19 @@ PAGES = [
 ]
 
 TABLES = [
+    ([["联系人", "", "电话", ""]], {"联系人 电话": "1"}, [["联系人", "", "电话", "1"]]),
+    ([["VENDOR"], ["[Company]\n[Street]"]], {"Vendor": "Acme\nHigh St"}, [["VENDOR"], ["Acme\nHigh St"]]),
+    ([["Amount due", "$0.00"]], {"Amount due": "12.50"}, [["Amount due", "$12.50"]]),
+    (
+        [["金额", "（大写）", "（小写）￥"]],
+        {"金额": 50, "金额 小写": 50},
+        [["金额", "（大写）伍拾元整", "（小写）￥50"]],
+    ),
+    (
+        [["摘要", "金额", *[LEFT] * 4], [UP, *"百十元角分"], [""] * 6, [""] * 6, ["合计", *[""] * 5]],
+        {"摘要": ["车票", "邮费"], "金额": [120.5, "8"], "合计": "¥128.50"},
+        [["摘要", "金额"], ["", *"百十元角分"], ["车票", *"12050"], ["邮费", "", "", *"800"], ["合计", *"12850"]],
+    ),
     ([["姓名", "«        »"]], {"姓名": "张三"}, [["姓名", "«张三    »"]]),
     ([["Select committee", ":", ""]], {"Select committee": "Law"}, [["Select committee", ":", "Law"]]),
     ([["项目", "内容", "备注"], ["姓名", "", ""]], {"姓名": "张三"}, [["项目", "内容", "备注"], ["姓名", "张三", ""]]),
@@ -172,6 +205,10 @@ TABLES = [
 ]
 
 MISTAKES = [
+    (["甲方：    乙方：", "代表：    电话："], {"乙方 代表": "王"}, "no blank for “乙方 代表”"),
+    (["大写__拾__元__角__分"], {"大写": 100}, "has the places “拾元角分”"),
+    (["大写__拾__元__角__分"], {"大写": -1}, "has the places"),
+    (["大写："], {"大写": 1.005}, "has the places"),
     (["Days: ☐ 1.5 ☐ 2"], {"Days": "5, 15"}, "no option “5”"),
     (["单位：元", "姓名："], {"单位": "华美"}, "no blank for “单位”"),
     (
@@ -228,9 +265,12 @@ def test_tracked_filling_can_be_rejected_or_accepted(desk, fill):
     lines = [
         "姓名：______ 性别：□男 □女",
         "日期：    年  月  日",
+        bulleted("住宿"),
+        f"电话：{prompt_field('[单击此处]')}",
         [["部门", "", "照片\n（一寸）"], ["事由", "（请填写）", UP]],
     ]
     values = {"姓名": "张三", "性别": "女", "日期": "2026-03-05", "部门": "财务", "事由": "出差", "照片": "me.png"}
+    values |= {"住宿": True, "电话": "139"}
     desk.write({"me.png": a_picture((30, 40))})
     original, out = desk.root / "form.docx", desk.root / "out.docx"
     assert fill(form(*lines), values)["ok"]
@@ -256,6 +296,20 @@ def test_a_value_has_its_blanks_look_and_not_its_labels_or_its_hints(desk, fill)
         ("Ely", None, None, None, 114300),
         ("36", None, None, None, 177800),
     ]
+
+
+def test_boxes_that_are_bullets_are_ticked_and_cleared(desk, fill):
+    out = desk.root / "out.docx"
+    assert fill(form("Travel:", bulleted("Bus"), bulleted("Car")), {"Travel": "Car"})["total_changes"] == 1
+    assert bullets(out) == ["F0A8", "F0FE"]
+    assert fill(out.read_bytes(), {"Travel": "Bus"})["ok"]
+    assert bullets(out) == ["F0FE", "F0A8"]
+
+
+def test_a_rule_that_was_filled_in_takes_another_value(desk, fill):
+    assert fill(form("兹证明________在职。"), {"兹证明": "张三"})["ok"]
+    assert fill((desk.root / "out.docx").read_bytes(), {"兹证明": "王芳"})["ok"]
+    assert shown(desk.root / "out.docx") == ["兹证明«‿‿王芳‿‿»在职。"]
 
 
 def test_a_value_skips_a_cell_that_only_makes_space(desk, fill):

@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 
 from pypdf.generic import DictionaryObject
 
 from bridge.document_editing.forms import errors
+from bridge.document_editing.forms.filling import fill_form
 from bridge.document_editing.forms.form import Blank, Boxes, Column, Form, Row
 from bridge.document_editing.forms.labels import is_short
-from bridge.document_editing.forms.values import Value
 from bridge.document_editing.pdf.edit import PdfEdit
 from bridge.document_editing.pdf.forms.appearance import Appearance
 from bridge.document_editing.pdf.forms.blanks import TextField, TickBox
@@ -25,13 +25,13 @@ from bridge.pdf.writing.source import reporting_damage
 _QUESTION_AND_OPTION = re.compile(r"(.+[:：?？])\s*(\S.*)")
 
 
-def fill_pdf(edit: PdfEdit, values: Iterable[Value]) -> None:
+def fill_pdf(edit: PdfEdit, values: Mapping[str, object] | None) -> None:
     edit.source.check_allows("fill")
     with reporting_damage(edit.name):
         form = entry(edit.document.root, "/AcroForm")
         if not isinstance(form, DictionaryObject) or not (fields := fields_on(edit.document.pages, form)):
             raise errors.NoFields(name=edit.name)
-        Form(_rows(edit, fields)).fill(values)
+        fill_form(Form(_rows(edit, fields)), values, edit)
         _keep_appearances(edit, form, fields)
         if form.pop("/XFA", None) is not None:
             en = "The form's XFA copy was removed, since Adobe Reader would show that instead of the new values."

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from bridge.cells.display import text_width
 from bridge.document_editing.forms import errors
+from bridge.document_editing.forms.amounts import digits_for
 from bridge.document_editing.forms.form import Blank, Box, Column
 from bridge.document_editing.forms.labels import HAN, key_of
 from bridge.document_editing.forms.parts import parts_of
@@ -30,6 +31,9 @@ _TICKS = {"○": "●", "◯": "●", "☐": "☒"}
 _CLEARED = {"●": "○", "◉": "○", "☒": "☐"}
 _SYMBOLS = {"Wingdings": ("F0A8", "F0FE"), "Wingdings 2": ("F0A3", "F052")}  # Clear, and ticked.
 _WINGDINGS_CIRCLES = ("F0A1", "F0A4")
+_TYPED_RULE = re.compile(r"[_＿]|[.．·…]{2}")
+_RULE_SPACE = "\u2002"  # As wide as an underscore. Word does not underline plain spaces at the end of a line.
+_LONGEST_REDRAWN_RULE = 100  # A longer one runs over several lines, which spaces would not.
 _LEAST_GAP = 2  # Spaces before the next label.
 
 
@@ -49,6 +53,10 @@ class Gap(Blank):
     def of_line(cls, line: Line) -> "Gap":
         return cls(line=line, spot=Spot("value" if line.text.strip() else "space", 0, len(line.text)))
 
+    @property
+    def takes_capitals(self) -> bool:
+        return super().takes_capitals and not self.spot.after.lstrip().startswith("万")
+
     def suits(self, value: Value) -> bool:
         return isinstance(value.given, str)
 
@@ -57,8 +65,9 @@ class Gap(Blank):
         text = value.text
         if self.takes_a_tick and isinstance(value.given, bool):
             text = "√" if value.given else ""
-        elif (unit := unit_that_begins(self.spot.after)) and re.fullmatch(rf"{_AMOUNT}\s*{unit}", text):
-            text = text.removesuffix(unit).rstrip()
+        elif unit := unit_that_begins(self.spot.after):
+            with_unit = re.fullmatch(rf"({_AMOUNT})\s*{unit.removesuffix('整')}整?", text)
+            text = with_unit[1] if with_unit else text
         if currency := re.search(rf"({CURRENCY})\s*$", self.line.text[: self.spot.start]):
             text = text.removeprefix(currency[1])
         old = " ".join(filter(None, (gap.written for gap in (self, *self.more))))
@@ -80,11 +89,26 @@ class Gap(Blank):
         if text == self.written:
             return
         if self.spot.kind == "rule":
-            self._on_rule(text)
+            is_typed = _TYPED_RULE.search(self._text) and len(self._text) <= _LONGEST_REDRAWN_RULE
+            (self._redraw_rule if is_typed else self._on_rule)(text)
         elif self.spot.kind == "space" and self.line.text.strip():
             self._in_space(text)
         else:
             self.line.write(self.spot.start, self.spot.end, text, self._restyle)
+
+    def _redraw_rule(self, text: str) -> None:
+        """Underscores give way to one underline of their width. A value amid words stands in its middle."""
+        old, language, spot = self._text.partition("\t")[0], self.line.edit.language, self.spot
+        spare = round(_width(old, language) - _width(text, language))
+        if spare < 0 and old == self._text and spot.after.strip():  # What follows stays in its column if it can.
+            spaces = " " * (len(spot.after) - len(spot.after.lstrip(" ")) - _LEAST_GAP)
+            old += spaces[: _count_within(spaces, -spare, language)]
+        if self.rest_of_sentence or unit_that_begins(spot.after):
+            lead = spare // 2
+        else:
+            lead = int(spare > 1 and bool(re.search(r"[A-Za-z]:?$", self.line.text[: spot.start])))
+        padded = f"{_RULE_SPACE * lead}{text}{_RULE_SPACE * (spare - lead)}"
+        self.line.write(spot.start, spot.start + len(old), padded, self._restyle)
 
     def _on_rule(self, text: str) -> None:
         """As much of the rule goes as the value is wide. One before a unit stands in the middle."""
@@ -102,7 +126,7 @@ class Gap(Blank):
 
     def _in_space(self, text: str) -> None:
         spaces, spot, language = self._text, self.spot, self.line.edit.language
-        follows_latin = re.search(r"[A-Za-z]\W?:$", self.line.text[: spot.start])
+        follows_latin = re.search(r"[A-Za-z]\W{0,2}:$", self.line.text[: spot.start])
         if unit_that_begins(spot.after):
             taken = _count_within(spaces.rpartition("\t")[2][::-1], _width(text, language), language)
             self.line.write(spot.end - taken, spot.end, text, self._restyle)
@@ -176,6 +200,10 @@ class Parts(Blank):
     def is_a_date(self) -> bool:
         return self.gaps[0].spot.after.strip() == "年"
 
+    @property
+    def takes_capitals(self) -> bool:
+        return False
+
     def suits(self, value: Value) -> bool:
         return not isinstance(value.given, bool)
 
@@ -205,8 +233,29 @@ class Digits(Blank):
 
 
 @dataclass(eq=False, kw_only=True)
+class AmountCells(Blank):
+    """A cell for each digit of a sum, under 百 十 元 角 分."""
+
+    gaps: list[Gap]
+    places: list[str]
+
+    @property
+    def takes_capitals(self) -> bool:
+        return False
+
+    def fill(self, value: Value) -> None:
+        check_is_open(self.gaps[0].line, value)
+        for gap, digit in zip(self.gaps, digits_for(value, self.places), strict=True):
+            gap.write(digit)
+
+
+@dataclass(eq=False, kw_only=True)
 class Across(Column):
     """A row of cells under headings. It takes a value for each, or the heading of the one to tick."""
+
+    @property
+    def is_of_many_records(self) -> bool:
+        return False
 
     def suits(self, value: Value) -> bool:
         return True
@@ -249,11 +298,15 @@ class TypedBox(Box):
             if is_ticked != bool(old[1:-1].strip()):
                 line.write(start + 1, end - 1, ("X" if old[0] == "[" else "√") if is_ticked else "  ")
         elif is_ticked != (old in TICKED):
-            if font := line.characters[start].symbol_font:
-                codes = _WINGDINGS_CIRCLES if old in "○◉" else _SYMBOLS[font]
-                line.write(start, end, "□", lambda run: _as_symbol(run, w("sym", font=font, char=codes[is_ticked])))
+            new = _TICKS.get(old, "☑") if is_ticked else _CLEARED.get(old, "□")
+            font = line.characters[start].symbol_font
+            code = (_WINGDINGS_CIRCLES if old in "○◉" else _SYMBOLS[font])[is_ticked] if font else ""
+            if start == 0 and line.bullet:
+                line.set_bullet(new, chr(int(code, 16)) if font else new)
+            elif font:
+                line.write(start, end, "□", lambda run: _as_symbol(run, w("sym", font=font, char=code)))
             else:
-                line.write(start, end, _TICKS.get(old, "☑") if is_ticked else _CLEARED.get(old, "□"))
+                line.write(start, end, new)
 
 
 def check_is_open(line: Line, value: Value) -> None:

@@ -7,10 +7,11 @@ from itertools import takewhile
 
 from bridge.document_editing.forms.form import Blank
 from bridge.document_editing.forms.labels import is_usual_label, key_of
-from bridge.document_editing.word.forms.blanks import Gap
+from bridge.document_editing.word.forms.blanks import AmountCells, Gap
 from bridge.document_editing.word.forms.line import Line, text_in
 from bridge.document_editing.word.forms.running_text import RunningText
-from bridge.document_editing.word.forms.spots import whole_cell_spot
+from bridge.document_editing.word.forms.spots import Spot, whole_cell_spot
+from bridge.document_editing.word.forms.wording import is_hint
 from bridge.ooxml.xml import Element
 from bridge.word.markup import W, find_every, is_on, value_of
 from bridge.word.stories import Cell
@@ -38,6 +39,10 @@ class FormCell:
     def read(self) -> None:
         written = [line for line in self.lines if not line.is_empty]
         spot = whole_cell_spot(written[0]) if len(written) == 1 else None
+        if len(written) > 1 and all(is_hint(line.text) for line in written):
+            gap, *more = (Gap(line=line, spot=Spot("hint", 0, len(line.text))) for line in written)
+            self.blank, gap.more = gap, more
+            return
         for line in self.lines:
             self.inside.add(line, [spot] if spot and line is written[0] else None)
         has_a_picture = next(self.cell.element.iter("{*}inline", f"{W}object"), None) is not None
@@ -64,7 +69,8 @@ class FormCell:
         widths = (each.get(f"{W}w", "") for each in find_every(self.cell.element, "tcPr/tcW[@type='dxa']"))
         is_narrow = any(width.isdecimal() and 0 < int(width) < _NARROWEST for width in widths)
         is_merged = value_of(self.cell.element, "tcPr/hMerge") not in (None, "restart")
-        return self.text in (":", "：") or (not self.text and (is_narrow or is_merged))
+        is_for_a_sum = isinstance(self.blank, AmountCells)
+        return self.text in (":", "：") or (not self.text and (is_narrow or is_merged) and not is_for_a_sum)
 
     @property
     def inner_blanks(self) -> list[Blank]:

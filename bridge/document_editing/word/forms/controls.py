@@ -1,4 +1,4 @@
-"""Word's own places for values: content controls, and the older form fields."""
+"""Word's own places for values: content controls, the older form fields, and prompts that a click selects."""
 
 import re
 from collections import defaultdict
@@ -8,8 +8,10 @@ from bridge.document_editing.forms import errors
 from bridge.document_editing.forms.form import Blank, Box
 from bridge.document_editing.forms.values import Value, date_in, option_named, spelled_date
 from bridge.document_editing.word.edit import WordEdit
+from bridge.document_editing.word.forms.blanks import check_is_open
 from bridge.document_editing.word.forms.line import Line
 from bridge.document_editing.word.forms.photos import photo, room_in
+from bridge.document_editing.word.forms.wording import name_in
 from bridge.notes import note
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
@@ -22,10 +24,7 @@ from bridge.word.revisions.tracker import formats_of
 from bridge.word.structure import parent_of
 
 _OLD_FIELDS = ("FORMTEXT", "FORMCHECKBOX", "FORMDROPDOWN")
-_PROMPT_OPENING = re.compile(
-    r"(?i)^\W*(?:请?(?:输入|填写|选择)|(?:please )?(?:enter|type|choose|select)(?: (?:your|the|an?))? )"
-)
-_ANY_PROMPT = re.compile(r"(?i)click|tap here|an item|[单点]击|选择一项")
+_PROMPT_FIELD = re.compile(r"(?is)\s*MACROBUTTON\s+(?:(?:No|Empty|DoFieldClick)\S*+|\S++(?=\s*[\[【<]))\s*(.*)")
 
 
 class Controls:
@@ -37,7 +36,7 @@ class Controls:
         for control in filter(is_for_a_value, (each for root in roots for each in root.iter(f"{W}sdt"))):
             self._owners |= dict.fromkeys(control.iter(), control)
         fields = (field for root in roots for field in fields_in(root))
-        self._fields = {field.start: field for field in fields if field.kind in _OLD_FIELDS}
+        self._fields = {field.start: field for field in fields if field.kind in _OLD_FIELDS or _is_a_prompt(field)}
         for start, field in self._fields.items():
             self._owners |= dict.fromkeys((start, *field.result), start)
         self._bound = defaultdict[object, list[Control | ControlBox]](list)
@@ -50,6 +49,8 @@ class Controls:
         owner = line.characters[at].control
         assert owner is not None
         if field := self._fields.get(owner):
+            if prompt := _PROMPT_FIELD.match(field.instruction):
+                return PromptField(line=line, at=at, field=field, other_names=[name_in(prompt[1])])
             names = [
                 name
                 for path in ("name", "statusText", "helpText")
@@ -58,12 +59,9 @@ class Controls:
             kind = OldBox if field.kind == "FORMCHECKBOX" else OldField
             return kind(line=line, at=at, field=field, other_names=[name for name in names if name])
         control = ContentControl(owner)
-        prompts = (
-            [] if _ANY_PROMPT.search(control.prompt) else [_PROMPT_OPENING.sub("", control.prompt).strip("[]【】")]
-        )
         twins = self._bound[binding_of(owner) or owner]
         blank = (ControlBox if control.kind == "checkbox" else Control)(
-            line=line, at=at, control=control, twins=twins, labels=control.names, other_names=prompts
+            line=line, at=at, control=control, twins=twins, labels=control.names, other_names=[name_in(control.prompt)]
         )
         blank.same_as = next(iter(twins), None)
         twins.append(blank)
@@ -226,3 +224,33 @@ class OldBox(_InOldField, Box):
         box = find(self.settings(value), "checkBox")
         if is_ticked != is_on(value_of(box, "checked") or value_of(box, "default")):
             self.set(box, "checked", int(is_ticked), ("size", "sizeAuto", "default", "checked"))
+
+
+@dataclass(eq=False, kw_only=True)
+class PromptField(Blank):
+    """A MACROBUTTON field. As when one types over it, the value takes its place."""
+
+    line: Line
+    at: int
+    field: Field
+
+    def fill(self, value: Value) -> None:
+        check_is_open(self.line, value)
+        if value.text:
+            self.line.later(self.at, lambda: self._replace(value.text))
+
+    def _replace(self, text: str) -> None:
+        tracker, field = self.line.edit.tracker, self.field
+        if any(each.tag != f"{W}rPr" for each in field.start.itersiblings(preceding=True)):
+            tracker.cut_before(field.start)
+        if (following := field.code[-1].getnext()) is not None:
+            tracker.cut_before(following)
+        runs = list(dict.fromkeys(map(parent_of, [field.start, *field.unshown, *field.result, *field.code])))
+        look = find(runs[0], "rPr")
+        tracker.put_beside(runs[-1], new := w("r", None if look is None else formats_of(look), *run_content(text)))
+        tracker.inserted(new)
+        tracker.delete_runs(runs)
+
+
+def _is_a_prompt(field: Field) -> bool:
+    return bool(field.code and _PROMPT_FIELD.match(field.instruction))

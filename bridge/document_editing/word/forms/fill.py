@@ -1,36 +1,54 @@
 """Reading a whole Word file as a form, and filling it in."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator, Mapping
 
 from bridge.document_editing.forms import errors
+from bridge.document_editing.forms.filling import fill_form
 from bridge.document_editing.forms.form import Blank, Form, Row
-from bridge.document_editing.forms.values import Value
 from bridge.document_editing.word.edit import WordEdit
+from bridge.document_editing.word.forms.blanks import Gap
 from bridge.document_editing.word.forms.cells import FormCell
 from bridge.document_editing.word.forms.controls import Controls
 from bridge.document_editing.word.forms.line import Line
 from bridge.document_editing.word.forms.running_text import RunningText
+from bridge.document_editing.word.forms.spots import Spot
 from bridge.document_editing.word.forms.tables import FormTable
+from bridge.document_editing.word.forms.wording import is_hint, name_in
 from bridge.ooxml.opening import reporting_damage
 from bridge.ooxml.xml import Element
 from bridge.word.markup import W
 from bridge.word.paragraphs import Paragraph
 from bridge.word.stories import Story, WordTable
 
+_BRACKETED_NAME = re.compile(r"\[[^\W\d_][^\[\]_\ufffc]{1,40}\]|<[^\W\d_][^<>_@\ufffc]{1,40}>")
 
-def fill_word(edit: WordEdit, values: Iterable[Value]) -> None:
+
+def fill_word(edit: WordEdit, values: Mapping[str, object] | None) -> None:
     with reporting_damage(edit.name):
         reader = _Reader(edit)
-        form = Form(reader.rows())
+        rows = list(reader.rows())
+        form = Form([*rows, *_named_by_hints(reader.lines, rows)])
     if not form.blanks:
         raise errors.NoBlanks(name=edit.name)
-    form.fill(values)
+    fill_form(form, values, edit)
     changed = [line for line in reader.lines if line.before is not None]
     for line in changed:
         line.finish()
     locations = edit.locations()
     for line in changed:
         edit.changed(locations.of(line.paragraph.element), (line.before or "").strip(), line.shown.strip())
+
+
+def _named_by_hints(lines: list[Line], rows: list[Row]) -> Iterator[Row]:
+    """[Client name] names itself. Where no label has made it a blank, it becomes one."""
+    gaps = {(each.line, each.spot.start): each for row in rows for each in row if isinstance(each, Gap)}
+    for line in lines:
+        for found in _BRACKETED_NAME.finditer(line.text):
+            if gap := gaps.get((line, found.start())):
+                gap.other_names.append(name_in(found[0]))
+            elif is_hint(found[0]):
+                yield [Gap(line=line, spot=Spot("hint", *found.span()), other_names=[name_in(found[0])])]
 
 
 class _Reader:

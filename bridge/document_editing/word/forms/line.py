@@ -1,6 +1,6 @@
 """One paragraph of a form, as a row of characters that each know their look."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from bridge.ooxml.xml import Element
 from bridge.word.fields import fields_in
 from bridge.word.markup import VALUE, W, find_every
 from bridge.word.paragraphs import ANCHORS, Paragraph, Run, Segment
+from bridge.word.properties import properties_of, set_property
 from bridge.word.spans import ParagraphText
 
 CONTROL = "\ufffc"
@@ -48,6 +49,9 @@ class Line:
         self.characters, self._length = list[Character](), 0
         self.anchors: list[Element] = []
         """Its text boxes, the marks of its notes and the like."""
+        self.bullet = ""
+        """The tick box that is its list's bullet, and so its first character."""
+        self._add_bullet()
         for segment in paragraph.segments():
             self._add(segment, control_of(segment.element))
         met = {each.control for each in self.characters}
@@ -58,12 +62,13 @@ class Line:
         self.text = "".join(each.text for each in self.characters)
         self.before: str | None = None
         """Its text for the redline, once it is changed."""
+        self._written: set[tuple[int, int]] = set()
         self._changes: list[tuple[int, Callable[[], object]]] = []
 
     @property
     def shown(self) -> str:
         """As it now stands."""
-        return self.paragraph.text_and_anchors()[0]
+        return self.bullet + self.paragraph.text_and_anchors()[0]
 
     @property
     def is_empty(self) -> bool:
@@ -94,16 +99,37 @@ class Line:
             if run is not None and restyle:
                 restyle(run)
 
-        self.later(start, change)
+        if (start, end) not in self._written:  # A hint may be both a blank of its own and a line of another.
+            self._written.add((start, end))
+            self.later(start, change)
+
+    def set_bullet(self, shown: str, stored: str) -> None:
+        """A list has one bullet for all its items, so the paragraph goes to a copy of it that has another."""
+
+        def change() -> None:
+            numbering, self.bullet = self.edit.file.numbering, shown
+            if item := numbering.item_of(self.paragraph):
+                with self.edit.tracker.changing(properties_of(self.paragraph.element)) as look:
+                    set_property(look, numbering.add_with_bullet(item, stored).mark())
+
+        self.later(0, change)
 
     def later(self, at: int, change: Callable[[], object]) -> None:
         if self.before is None:
-            self.before = self._editable.text
+            self.before = self.bullet + self._editable.text
         self._changes.append((at, change))
 
     def finish(self) -> None:
         for _, change in sorted(self._changes, key=lambda each: each[0], reverse=True):
             change()
+
+    def _add_bullet(self) -> None:
+        stored, font = self.edit.file.numbering.bullet_of(self.paragraph)
+        font = font if font in _IN_SYMBOL_FONTS else ""
+        shown = _drawn(stored, font) if font else stored
+        if shown in tuple("□☐☑☒"):
+            self.bullet = shown
+            self.characters.append(Character(shown, 0, symbol_font=font))
 
     def _add(self, segment: Segment, control: Element | None) -> None:
         is_shown = segment.visibility == "shown"
@@ -114,7 +140,7 @@ class Line:
                 self.characters.append(Character(CONTROL, self._length, control=control))
         elif is_shown:
             font = _symbol_font(segment)
-            text = _as_drawn(segment, _IN_SYMBOL_FONTS[font]) if font else segment.text
+            text = _as_drawn(segment, font) if font else segment.text
             self.characters += [Character(each, at, segment.run, font) for at, each in enumerate(text, self._length)]
         self._length += len(segment.text) if is_shown else 0
 
@@ -145,7 +171,13 @@ def _symbol_font(segment: Segment) -> str:
     return font if font in _IN_SYMBOL_FONTS else ""
 
 
-def _as_drawn(segment: Segment, symbols: Mapping[int, str]) -> str:
+def _as_drawn(segment: Segment, font: str) -> str:
     if segment.kind == "sym":
-        return symbols.get(int(segment.element.get(f"{W}char", "0"), 16) % 256, segment.text)
-    return "".join(symbols.get(ord(each) & ~0xF000 if each >= "\uf000" else ord(each), each) for each in segment.text)
+        return _IN_SYMBOL_FONTS[font].get(int(segment.element.get(f"{W}char", "0"), 16) % 256, segment.text)
+    return _drawn(segment.text, font)
+
+
+def _drawn(text: str, font: str) -> str:
+    """A symbol font's characters may be stored from U+F000 on."""
+    codes = (ord(each) & ~0xF000 if each >= "\uf000" else ord(each) for each in text)
+    return "".join(map(_IN_SYMBOL_FONTS[font].get, codes, text))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from bridge.document_editing.forms.amounts import count_places
 from bridge.document_editing.forms.form import Blank, Box, Boxes
 from bridge.document_editing.forms.labels import HAN, is_short, key_of
 from bridge.document_editing.forms.parts import BETWEEN_PARTS
@@ -10,13 +11,15 @@ from bridge.document_editing.word.forms.blanks import Digits, Gap, Parts, TypedB
 from bridge.document_editing.word.forms.controls import Controls
 from bridge.document_editing.word.forms.line import Line
 from bridge.document_editing.word.forms.spots import WIDE_GAP, Spot, phrases_in, spots_in
-from bridge.document_editing.word.forms.wording import ASIDE, CURRENCY, UNIT
+from bridge.document_editing.word.forms.wording import ASIDE, CURRENCY, UNIT, asks_for_a_name
 
 _NO_LABEL = re.compile(rf"(?i)(?:{CURRENCY}|{UNIT}|[自从共计]|from|20\d{{0,2}}年?|\W)*")
 _LEFTOVER_UNIT = re.compile(rf"^(?:{UNIT}|[年月分])(?=[\s(（]|$)")
 _ONE_SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}]{{2}})")
 _UNTIL_AN_OPEN_BRACKET = re.compile(r".*[(（](?=[^()（）]+$)")
+_HOW_TO_WRITE = re.compile(rf"[(（][大小]写[)）][\s:：]*(?:{CURRENCY})?\s*")  # Of the blank that follows.
 _NEXT_QUESTION = re.compile(r"(?<=[a-z]) (?=[A-Z][^A-Z:]*:)")  # As in ☐ Female Married: ☐ Yes.
+_MOST_PLACES = 14
 _COLON = re.compile("[:：]")
 
 
@@ -54,6 +57,8 @@ class RunningText:
         self.unlabelled += [blank for blank, is_labelled in found.items() if not is_labelled]
         self._last_row, self._follows_a_gap = [*captions, *found], False
         self.rows.append(self._last_row)
+        if spots and spots[-1].after.lstrip(" ").startswith("\n"):
+            self._label_by_captions(_captions(spots[-1].after))
         last = next(reversed(found), None)
         is_open = isinstance(last, Gap) and last.spot.kind == "space" and not last.spot.after.strip()
         self.open_end = last if isinstance(last, Gap) and is_open and last.labels else None
@@ -85,6 +90,8 @@ class RunningText:
         return blank in last.more
 
     def _take_label_from_above(self, blank: Blank) -> bool:
+        if self.open_end and isinstance(blank, Parts) and blank.is_a_date and asks_for_a_name(self.open_end.label):
+            return False
         if self.open_end:
             blank.labels[:0] = self.open_end.labels
             self.give_up_open_end()
@@ -117,11 +124,16 @@ class RunningText:
                     if not isinstance(blank, Box):
                         yield blank, _label(blank, spot.before, "", is_first=False)
             else:
+                end = max(end, at + count_places([spot.after for spot in spots[at : at + _MOST_PLACES]]))
                 while end < len(spots) and _are_parts(made[end - 1], made[end]):
                     end += 1
                 gaps = [each for each in made[at:end] if isinstance(each, Gap)]
                 blank = Parts(gaps=gaps) if len(gaps) > 1 else made[at]
-                is_labelled = _label(blank, spots[at].before, spots[end - 1].after, is_first=at == 0)
+                is_labelled = _label(
+                    blank, spots[at].before, spots[end - 1].after, is_first=at == 0, is_last=end == len(spots)
+                )
+                if re.search("[，。]", line.text) and not _COLON.search(spots[at].before[-2:]):
+                    blank.rest_of_sentence = spots[end - 1].after
                 blank.headings += [section] if section else []
                 if _COLON.search(spots[at].before) and blank.labels:
                     section = blank.labels[0] if not _COLON.search(spots[end - 1].after) else ""
@@ -146,34 +158,36 @@ def _captions(text: str) -> list[str]:
 
 
 def _are_parts(one: Blank, other: Blank) -> bool:
-    return isinstance(one, Gap) and isinstance(other, Gap) and bool(BETWEEN_PARTS.fullmatch(one.spot.after))
+    if not (isinstance(one, Gap) and isinstance(other, Gap)):
+        return False
+    return bool(BETWEEN_PARTS.fullmatch(one.spot.after)) and one.spot.before.strip() != "角"
 
 
-def _label(blank: Blank, before: str, after: str, *, is_first: bool) -> bool:
+def _label(blank: Blank, before: str, after: str, *, is_first: bool, is_last: bool = True) -> bool:
     """Gives whether the words before it name it."""
     before = before if is_first else _LEFTOVER_UNIT.sub("", re.sub(rf"^{ASIDE}(?=\s*\w)", "", before))
     phrase = next(reversed(phrases_in(before)), "")
     phrase = _UNTIL_AN_OPEN_BRACKET.sub("", phrase) or phrase
     label, *rest = (each.strip() for each in _COLON.split(phrase)[-2:]) if phrase else [""]
     names = [label, *(f"{label} {each}" for each in rest if key_of(each)), *rest]
-    names = [each for each in names if not _NO_LABEL.fullmatch(each)]
+    names = [each for each in names if not _NO_LABEL.fullmatch(each) or (rest and each.casefold() == "from")]
     if not rest and names:
         blank.sentence = label
-    if aside := re.match(rf"\s*(?:{UNIT})?\s*({ASIDE})", after):
+    aside = re.match(rf"\s*(?:{UNIT})?\s*({ASIDE})", after)
+    if aside and not (not is_last and _HOW_TO_WRITE.fullmatch(after[aside.start(1) :])):
         blank.other_names.append(aside[1][1:-1])
         names += [f"{each}{aside[1]}" for each in names[:1]]
     elif not names and not isinstance(blank, Parts) and not _COLON.search(after.rstrip(":： ")):
-        blank.other_names += [
-            each for each in phrases_in(after)[:1] if not _NO_LABEL.fullmatch(each) and is_short(each)
-        ]
-    blank.other_names += [inner for each in names for inner in re.findall(r"[(（]([^()（）]{2,6})[)）]", each)]
+        following = [] if aside else phrases_in(after)[:1]
+        blank.other_names += [each for each in following if not _NO_LABEL.fullmatch(each) and is_short(each)]
     if not names and (unit := re.match(r"\s*([天人次份件]|小时)", after)) and isinstance(blank, Gap):
         blank.other_names += [f"{unit[1]}数", f"{label}{unit[1]}", label]
     if not names and phrase.endswith(("¥", "￥")):
         blank.other_names.append("小写")
     if not names and isinstance(blank, Parts) and blank.is_a_date:
         is_a_period = sum(gap.spot.after.strip() == "年" for gap in blank.gaps) > 1
-        blank.other_names += ["起止日期", "起止时间", "期限", label] if is_a_period else ["日期", "Date"]
+        of_one_date = ["日期", "Date"] if len(blank.gaps) > 2 else ["年月", "起始日期"]
+        blank.other_names += ["起止日期", "起止时间", "期限", label] if is_a_period else of_one_date
     if names and is_first and is_short(before) and before.strip() != phrase:
         blank.other_names.append(before)
     blank.labels[:0] = names

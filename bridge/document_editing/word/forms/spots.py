@@ -11,6 +11,7 @@ from bridge.document_editing.word.forms.wording import (
     ASIDE,
     CURRENCY,
     UNIT,
+    asks_for_a_name,
     asks_for_a_signature,
     is_hint,
     may_be_a_value,
@@ -37,17 +38,17 @@ _SPOT = re.compile(
 # A solid box or circle is a bullet, and 口 is a word, unless the line has others to choose from.
 _BOXES_AMONG_OTHERS = (("■", "[□☐]"), ("●", "[○◯]"), (r"(?<![^\s:：])口", r"(?<![^\s:：])(?:口.*\s[口☑]|☑.*\s口)"))
 _DATE = re.compile(r"(\s*)年(\s+)月(?:(\s+)日(?:(\s+)[时点](?:(\s+)分)?)?)?")
-_SIGNER = re.compile(
-    r"(?:签[字名章]|盖章|公章|[人长导管理])[)）]?[:：]$"
-)  # The space for a name runs on into the year's.
+_DAY_OF_NO_YEAR = re.compile(r"(?:^|(?<=[:：至到]))(\s*)月(\s+)日(?:(\s+)[时点](?:(\s+)分)?)?")
+_PLACES_OF_A_SUM = re.compile(r"\s*+[亿万仟佰拾](?:\s++[亿万仟佰拾]){1,9}\s++[元圆](?:\s+角\s+分)?")
 _YEAR_WIDTH = 4
 _SPACED_WORD_ENDS = re.compile(rf"[{HAN}]\s*[{HAN}](?<![自至从于到起为期间])$")
 _SPACE_FOR_A_NUMBER = re.compile(
-    rf"(?:(?<=[共计为:：¥￥])|^)(?:\s{{2,}}|\u3000)(?={UNIT}(?![{HAN}A-Za-z]|\s*[{HAN}]\s*[:：]))"
+    rf"(?:(?<=[共计为件据:：¥￥])|^)(?:\s{{2,}}|\u3000)(?={UNIT}(?![{HAN}A-Za-z]|\s*[{HAN}]\s*[:：]))"
 )
 _SPACE_FOR_A_SUM = re.compile(
     rf"(?:(?<=[大小]写[)）])|(?<=[¥￥]))(?:\s{{2,}}+(?![\d{CONTROL}{_NUMERALS}壹贰叁肆伍陆柒捌玖])|$)"
 )
+_SPACE_AND_CHARACTER = re.compile(r"(\s*)\S")
 _SLASHED_DATE = re.compile(r"(?:^|(?<=[:：]))(\s+)/(\s+)/(\s*)(?!\S)")
 _SPACED_OUT = re.compile(rf"(?<![{HAN}\d{CONTROL}:：])(?<!{CONTROL} )[{HAN}](?:[ \u3000\xa0]+[{HAN}](?![{HAN}]))+")
 _COLON = re.compile(r"：|(?<!\d):(?!//)|:(?![\d/])")
@@ -89,10 +90,14 @@ def spots_in(line: Line) -> list[Spot]:
 
 
 def whole_cell_spot(line: Line) -> Spot | None:
-    """In a cell that has only a hint, a unit or a currency."""
+    """In a cell that has only a hint, a unit, a currency or a sum of nothing."""
     text = line.text.strip()
     if re.fullmatch(CURRENCY, text):
         return Spot("space", len(line.text.rstrip()), len(line.text))
+    if zero := re.fullmatch(rf"\s*(?:{CURRENCY})\s*(0[.,]00)\s*", line.text):
+        return Spot("hint", *zero.span(1))
+    if re.fullmatch(r"[(（][大小]写[)）]", text):
+        return None
     if re.fullmatch(rf"{UNIT}|[(（]{UNIT}[)）]", text) or (re.fullmatch(ASIDE, text) and asks_for_a_signature(text)):
         return Spot("space", 0, line.text.index(text), after=text)
     if is_hint(text) or re.fullmatch(ASIDE, text) or _is_faint(line):
@@ -138,7 +143,7 @@ def _without(spots: list[Spot], shape: str) -> str:
 
 
 def _spaces_before_units(shape: str) -> list[Spot]:
-    """As in 年　月　日, and in 共　　天."""
+    """As in 年　月　日, in 佰　拾　元, and in 共　　天."""
     spans = []
     for date in (*_DATE.finditer(shape), *_SLASHED_DATE.finditer(shape)):
         before = shape[: date.start()]
@@ -146,11 +151,16 @@ def _spaces_before_units(shape: str) -> list[Spot]:
         if not is_a_label:
             has_year = re.search(rf"(?:\d{{4}}|{CONTROL})$", before)
             spans += [date.span(group) for group in range(2 if has_year else 1, (date.lastindex or 0) + 1)]
-            if not has_year and len(date[1]) > _YEAR_WIDTH and _SIGNER.search(before):
+            if (
+                not has_year and len(date[1]) > _YEAR_WIDTH and asks_for_a_name(before)
+            ):  # Its space runs on into the year's.
                 spans[spans.index(date.span(1))] = (date.end(1) - _YEAR_WIDTH, date.end(1))
-    spans += [found.span() for found in _SPACE_FOR_A_NUMBER.finditer(shape) if found.span() not in spans]
-    spans += [found.span() for found in _SPACE_FOR_A_SUM.finditer(shape) if found.span() not in spans]
-    return [Spot("space", *span) for span in spans]
+    for day in _DAY_OF_NO_YEAR.finditer(shape):
+        spans += map(day.span, range(1, (day.lastindex or 0) + 1))
+    for places in _PLACES_OF_A_SUM.finditer(shape):
+        spans += (found.span(1) for found in _SPACE_AND_CHARACTER.finditer(shape, *places.span()))
+    spans += (found.span() for spaces in (_SPACE_FOR_A_NUMBER, _SPACE_FOR_A_SUM) for found in spaces.finditer(shape))
+    return [Spot("space", *span) for span in dict.fromkeys(spans)]
 
 
 def _after_colons(printed: str, spots: list[Spot]) -> Iterator[Spot]:
@@ -169,7 +179,7 @@ def _after_colons(printed: str, spots: list[Spot]) -> Iterator[Spot]:
         if end > start and end in colons:
             words = words[: words.rindex(phrases[-1])] if phrases else words
         elif end in starts:
-            if not phrases and _SIGNER.search(printed[:start]) and printed[end:].lstrip(CONTROL).startswith("年"):
+            if not phrases and asks_for_a_name(printed[:start]) and printed[end:].lstrip(CONTROL).startswith("年"):
                 yield Spot("space", start, end)
             if not (phrases and WIDE_GAP.search(words.rstrip()) and is_usual_label(phrases[-1])):
                 continue

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from bridge.document_editing.forms.form import Blank, Boxes, Column, Row
-from bridge.document_editing.forms.labels import is_short, is_usual_label
+from bridge.document_editing.forms.labels import is_short, is_usual_label, key_of
+from bridge.document_editing.word.forms.amount_columns import join_amount_columns
 from bridge.document_editing.word.forms.blanks import Across, Digits, Gap
 from bridge.document_editing.word.forms.cells import FormCell, gap_over
 from bridge.document_editing.word.forms.photos import Photo
@@ -17,6 +18,7 @@ _FEWEST_DIGITS = 5
 class FormTable:
     def __init__(self, grid: list[list[FormCell]]) -> None:
         """A cell that is merged over several rows is in each."""
+        join_amount_columns(grid)
         self._grid = [[cell for cell in row if not cell.is_a_spacer] for row in grid]
         self._at = [{cell.cell.column: cell for cell in row} for row in grid]
         self._headings: dict[FormCell, FormCell | None] = {}
@@ -226,6 +228,8 @@ class FormTable:
         for blank in cell.inner_blanks:
             if blank is not cell.blank:
                 blank.headings = [*blank.headings, *around[:1], *self._sections(cell)]
+                if key_of(blank.label) == "大写":  # That says only how to write it.
+                    blank.other_names += around[:1]
 
     def _sections(self, cell: FormCell) -> list[str]:
         """The nearest words to its left that are merged over more rows than its own."""

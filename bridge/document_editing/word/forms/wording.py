@@ -16,7 +16,12 @@ _HINT = re.compile(
     r"(?i)\[[^\[\]]+\]|【[^【】]+】|<[^<>]+>|[x×]{2,}|[ymd]{2,4}(?:\W[ymd]{2,4}){2}|[(（]?(?:请在?此?处?(?:填写|输入|选择)|[单点]击|例?如[:：]|"
     r"(?:please )?(?:enter|type (?:here|your)|insert|click|choose|select)\b|e\.g\.).*"
 )
+_PROMPT_OPENING = re.compile(
+    r"(?i)^\W*(?:请?(?:输入|填写|选择)|(?:please )?(?:enter|type|choose|select)(?: (?:your|the|an?))? )"
+)
+_ANY_PROMPT = re.compile(r"(?i)click|tap here|an item|[单点]击|选择一项")
 _FOR_A_PEN_OR_A_SEAL = re.compile(r"(?i)[签盖公]|sign|seal|stamp")
+_FOR_A_NAME = re.compile(r"(?:签[字名章]|盖章|公章|部门|单位|姓名|名称|[人长导管理])[)）]?[:：]?$")
 _PHOTO = re.compile(r"(?i)照片|相片|[寸冠彩近件]照|photo")
 _INSTRUCTION = re.compile(
     r"(?i)[。！？；!?;]|请|[须应需]|不得|本表|本人|填写|如下|[详参]?见[附下背]|\b(?:please|must|shall|see|should)\b"
@@ -27,6 +32,11 @@ _REMARK = re.compile(
 _LONGEST_VALUE = 80
 
 
+def name_in(prompt: str) -> str:
+    """What it asks for: [Enter your name] asks for a name, and Click here for nothing."""
+    return "" if _ANY_PROMPT.search(prompt) else _PROMPT_OPENING.sub("", prompt).strip("[]【】<> ")
+
+
 def is_hint(text: str) -> bool:
     """It says what to write in its place."""
     return bool(_HINT.fullmatch(text.strip())) and not asks_for_a_signature(text)
@@ -34,6 +44,11 @@ def is_hint(text: str) -> bool:
 
 def asks_for_a_signature(text: str) -> bool:
     return bool(_FOR_A_PEN_OR_A_SEAL.search(text))
+
+
+def asks_for_a_name(label: str) -> bool:
+    """And so not for the date that may follow it."""
+    return bool(_FOR_A_NAME.search(label))
 
 
 def asks_for_a_photo(text: str) -> bool:
@@ -46,7 +61,7 @@ def is_for_remarks(label: str) -> bool:
 
 def unit_that_begins(text: str) -> str:
     """The 年 of 年龄 is none."""
-    found = re.match(rf"\s*({UNIT}|[年月时点分/])(?![^\W\d_起止至到])", text)
+    found = re.match(rf"\s*({UNIT}|[年月时点分/亿万仟佰拾角])(?![^\W\d_起止至到])", text)
     return found[1] if found else ""
 
 
