@@ -81,6 +81,11 @@ class NotAnAmount(Invalid):
     zh = "{label}的数位是{places}。请给出填得下的小写金额，而不是{value}。"
 
 
+class OtherUnit(Invalid):
+    en = "{label} is in {unit}, and {value} is not. Give it in that unit."
+    zh = "{label}的单位是{unit}，与{value}不符。请按该单位给出数值。"
+
+
 class WorkedOut(Invalid):
     en = "Word works out {label} by a field, and would undo a typed value. Leave it out."
     zh = "{label}由 Word 的域自动生成，填入的内容会被覆盖。请去掉这一项。"

@@ -13,6 +13,7 @@ BETWEEN_PARTS = re.compile(
     rf"\s*(?:[年月日时点分省市区县路/.:)-]|{_UNTIL}|[月日时分]\s*起?[\s，]*(?:{_UNTIL}|-+))\s*(?:20\d?)?\s*"
 )
 _YEAR_AND_MONTH = re.compile(r"(\d{4})\s*[年./-]\s*(\d{1,2})\s*月?")
+_WITH_CENTS = re.compile(r"[$€£¥￥]{1,2}(-?[\d,]+)(?:\.(\d+))?")
 _ORDERS = {"年月日": r"(?i)y+\W+m+\W+d", "日月年": r"(?i)\bd(?:d|ay)?\W+m", "月日年": r"(?i)\bm(?:m|onth)?\W+d"}
 
 
@@ -23,6 +24,10 @@ def parts_of(value: Value, words: Sequence[str], label: str) -> list[str]:
         return [""] * count
     if len(value.items) == count and not any(date_in(item.text) for item in value.items):
         return [item.text for item in value.items]
+    if [each.strip() for each in words[1:-1]] == ["."] and (
+        amount := _WITH_CENTS.fullmatch(words[0][-1:] + value.text)
+    ):
+        return [amount[1], (amount[2] or "").ljust(2, "0")]
     if count_places(words[1:]):
         return digits_for(value, words[1:])
     if parts := _of_dates(value, words, label) or _as_printed(value.text, words):

@@ -156,3 +156,9 @@ def test_a_value_that_the_form_cannot_take_is_an_error(fill, values, message):
 
 def test_a_print_of_a_form_is_said_to_have_no_fields(fill):
     assert "has no form fields" in fill(drawn([(50, 700, "Name: ______")]), {"Name": "Ada"})["error"]["message"]
+
+
+def test_every_rows_form_goes_into_one_file_with_its_own_values(desk, fill):
+    assert fill(drawn(application), None, sql="FROM (VALUES (1, '张三'), (2, '李四')) t(序号, 姓名)")["ok"]
+    values = values_in(desk.root / "out.pdf")
+    assert (len(PdfReader(desk.root / "out.pdf").pages), values["Text1"], values["Text1_2"]) == (2, "张三", "李四")

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from bridge.document_editing.forms.amounts import count_places
-from bridge.document_editing.word.forms.blanks import AmountCells, Gap
+from bridge.document_editing.word.forms.blanks import AmountCells
 from bridge.document_editing.word.forms.cells import FormCell
+from bridge.document_editing.word.forms.gaps import Gap
 
 _USUAL_HEADING = "金额"
 

@@ -7,7 +7,8 @@ from itertools import takewhile
 
 from bridge.document_editing.forms.form import Blank
 from bridge.document_editing.forms.labels import is_usual_label, key_of
-from bridge.document_editing.word.forms.blanks import AmountCells, Gap
+from bridge.document_editing.word.forms.blanks import AmountCells
+from bridge.document_editing.word.forms.gaps import Gap
 from bridge.document_editing.word.forms.line import Line, text_in
 from bridge.document_editing.word.forms.running_text import RunningText
 from bridge.document_editing.word.forms.spots import Spot, whole_cell_spot

@@ -8,7 +8,6 @@ from bridge.document_editing.forms import errors
 from bridge.document_editing.forms.form import Blank, Box
 from bridge.document_editing.forms.values import Value, date_in, option_named, spelled_date
 from bridge.document_editing.word.edit import WordEdit
-from bridge.document_editing.word.forms.blanks import check_is_open
 from bridge.document_editing.word.forms.line import Line
 from bridge.document_editing.word.forms.photos import photo, room_in
 from bridge.document_editing.word.forms.wording import name_in
@@ -235,7 +234,7 @@ class PromptField(Blank):
     field: Field
 
     def fill(self, value: Value) -> None:
-        check_is_open(self.line, value)
+        self.line.check_is_open(value)
         if value.text:
             self.line.later(self.at, lambda: self._replace(value.text))
 

@@ -7,9 +7,9 @@ from bridge.document_editing.forms import errors
 from bridge.document_editing.forms.filling import fill_form
 from bridge.document_editing.forms.form import Blank, Form, Row
 from bridge.document_editing.word.edit import WordEdit
-from bridge.document_editing.word.forms.blanks import Gap
 from bridge.document_editing.word.forms.cells import FormCell
 from bridge.document_editing.word.forms.controls import Controls
+from bridge.document_editing.word.forms.gaps import Gap
 from bridge.document_editing.word.forms.line import Line
 from bridge.document_editing.word.forms.running_text import RunningText
 from bridge.document_editing.word.forms.spots import Spot

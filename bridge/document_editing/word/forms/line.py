@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from bridge.document_editing.forms import errors
+from bridge.document_editing.forms.values import Value
 from bridge.document_editing.word.edit import WordEdit
 from bridge.ooxml.xml import Element
 from bridge.word.fields import fields_in
-from bridge.word.markup import VALUE, W, find_every
+from bridge.word.markup import VALUE, W, find_every, is_on, value_of
 from bridge.word.paragraphs import ANCHORS, Paragraph, Run, Segment
 from bridge.word.properties import properties_of, set_property
 from bridge.word.spans import ParagraphText
@@ -74,6 +76,15 @@ class Line:
     def is_empty(self) -> bool:
         """Without so much as a line to write on."""
         return not self.text.strip() and not any(map(self.is_underlined, range(len(self.text))))
+
+    def check_is_open(self, value: Value) -> None:
+        """Protection for forms leaves only fields open, except in a section that is left out of it."""
+        if self.edit.protection != "forms":
+            return
+        ends = self.paragraph.element.xpath("(descendant::* | following::*)[local-name() = 'sectPr'][1]")
+        section = next((each for each in ends if isinstance(each, Element)), None) if isinstance(ends, list) else None
+        if is_on(value_of(section, "formProt") or "1"):
+            raise errors.Locked(label=value.name)
 
     def is_worked_out(self, start: int, end: int) -> bool:
         """Whether it is the result of a field such as DATE."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from bridge.document_editing.forms.form import Blank
 from bridge.document_editing.forms.values import Value
 from bridge.document_editing.word.blocks.pictures import drawing_in
-from bridge.document_editing.word.forms.blanks import check_is_open
 from bridge.document_editing.word.forms.line import Line
 from bridge.ooxml.pictures import Picture
 from bridge.ooxml.xml import Element
@@ -25,7 +24,7 @@ class Photo(Blank):
     """One in each row that it is merged over."""
 
     def fill(self, value: Value) -> None:
-        check_is_open(self.lines[0], value)
+        self.lines[0].check_is_open(value)
         if value.text:
             drawing = photo(self.lines[0], value.text, *self._room())
             for line in self.lines:

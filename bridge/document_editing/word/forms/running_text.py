@@ -7,8 +7,9 @@ from bridge.document_editing.forms.amounts import count_places
 from bridge.document_editing.forms.form import Blank, Box, Boxes
 from bridge.document_editing.forms.labels import HAN, is_short, key_of
 from bridge.document_editing.forms.parts import BETWEEN_PARTS
-from bridge.document_editing.word.forms.blanks import Digits, Gap, Parts, TypedBox
+from bridge.document_editing.word.forms.blanks import Digits, Parts, TypedBox
 from bridge.document_editing.word.forms.controls import Controls
+from bridge.document_editing.word.forms.gaps import Gap
 from bridge.document_editing.word.forms.line import Line
 from bridge.document_editing.word.forms.spots import WIDE_GAP, Spot, phrases_in, spots_in
 from bridge.document_editing.word.forms.wording import ASIDE, CURRENCY, UNIT, asks_for_a_name
@@ -18,6 +19,7 @@ _LEFTOVER_UNIT = re.compile(rf"^(?:{UNIT}|[年月分])(?=[\s(（]|$)")
 _ONE_SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}]{{2}})")
 _UNTIL_AN_OPEN_BRACKET = re.compile(r".*[(（](?=[^()（）]+$)")
 _HOW_TO_WRITE = re.compile(rf"[(（][大小]写[)）][\s:：]*(?:{CURRENCY})?\s*")  # Of the blank that follows.
+_UNCLOSED_BRACKET = re.compile(r"\s*[(（][^()（）]*$")  # As in □有（请说明：＿＿）.
 _NEXT_QUESTION = re.compile(r"(?<=[a-z]) (?=[A-Z][^A-Z:]*:)")  # As in ☐ Female Married: ☐ Yes.
 _MOST_PLACES = 14
 _COLON = re.compile("[:：]")
@@ -182,7 +184,7 @@ def _label(blank: Blank, before: str, after: str, *, is_first: bool, is_last: bo
         blank.other_names += [each for each in following if not _NO_LABEL.fullmatch(each) and is_short(each)]
     if not names and (unit := re.match(r"\s*([天人次份件]|小时)", after)) and isinstance(blank, Gap):
         blank.other_names += [f"{unit[1]}数", f"{label}{unit[1]}", label]
-    if not names and phrase.endswith(("¥", "￥")):
+    if not names and phrase.rstrip(":：").endswith(("¥", "￥")):
         blank.other_names.append("小写")
     if not names and isinstance(blank, Parts) and blank.is_a_date:
         is_a_period = sum(gap.spot.after.strip() == "年" for gap in blank.gaps) > 1
@@ -233,6 +235,6 @@ def _question(spots: list[Spot], made: list[Blank]) -> Iterator[tuple[Blank, boo
     group = Boxes(boxes=boxes, labels=[question] if question else [])
     yield group, bool(question)
     for box, option in zip(boxes, options, strict=True):
-        box.labels[:0] = [option] if option else []
+        box.labels[:0] = [_UNCLOSED_BRACKET.sub("", option) or option] if option else []
         box.headings = group.labels
         yield box, True

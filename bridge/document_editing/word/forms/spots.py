@@ -46,7 +46,7 @@ _SPACE_FOR_A_NUMBER = re.compile(
     rf"(?:(?<=[共计为件据:：¥￥])|^)(?:\s{{2,}}|\u3000)(?={UNIT}(?![{HAN}A-Za-z]|\s*[{HAN}]\s*[:：]))"
 )
 _SPACE_FOR_A_SUM = re.compile(
-    rf"(?:(?<=[大小]写[)）])|(?<=[¥￥]))(?:\s{{2,}}+(?![\d{CONTROL}{_NUMERALS}壹贰叁肆伍陆柒捌玖])|$)"
+    rf"(?:(?<=[大小]写[)）])|(?<=[¥￥])|(?<=[¥￥][:：]))(?:\s{{2,}}+(?![\d{CONTROL}{_NUMERALS}壹贰叁肆伍陆柒捌玖])|$)"
 )
 _SPACE_AND_CHARACTER = re.compile(r"(\s*)\S")
 _SLASHED_DATE = re.compile(r"(?:^|(?<=[:：]))(\s+)/(\s+)/(\s*)(?!\S)")
@@ -93,7 +93,7 @@ def whole_cell_spot(line: Line) -> Spot | None:
     """In a cell that has only a hint, a unit, a currency or a sum of nothing."""
     text = line.text.strip()
     if re.fullmatch(CURRENCY, text):
-        return Spot("space", len(line.text.rstrip()), len(line.text))
+        return Spot("space", len(line.text.rstrip()), len(line.text), before=text)
     if zero := re.fullmatch(rf"\s*(?:{CURRENCY})\s*(0[.,]00)\s*", line.text):
         return Spot("hint", *zero.span(1))
     if re.fullmatch(r"[(（][大小]写[)）]", text):

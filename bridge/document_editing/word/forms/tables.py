@@ -7,10 +7,11 @@ from itertools import groupby, pairwise
 from bridge.document_editing.forms.form import Blank, Boxes, Column, Row
 from bridge.document_editing.forms.labels import is_short, is_usual_label, key_of
 from bridge.document_editing.word.forms.amount_columns import join_amount_columns
-from bridge.document_editing.word.forms.blanks import Across, Digits, Gap
+from bridge.document_editing.word.forms.blanks import Across, Digits, Parts
 from bridge.document_editing.word.forms.cells import FormCell, gap_over
+from bridge.document_editing.word.forms.gaps import Gap
 from bridge.document_editing.word.forms.photos import Photo
-from bridge.document_editing.word.forms.wording import asks_for_a_photo, may_be_a_value
+from bridge.document_editing.word.forms.wording import asks_for_a_date, asks_for_a_photo, may_be_a_value
 
 _FEWEST_DIGITS = 5
 
@@ -135,6 +136,9 @@ class FormTable:
 
     def _label_cells(self, cells: list[FormCell], before: list[FormCell]) -> None:
         first, label = cells[0], next((cell for cell in before[-1:] if cell.is_label), None)
+        is_only_dated = isinstance(first.blank, Parts) and first.blank.is_a_date and first.lines[0].is_empty
+        if label and is_only_dated and not asks_for_a_date(label.text):  # As in a box for an opinion.
+            first.blank = gap_over(first.lines[:1])
         headings = {cell: heading for cell in cells if (heading := self._heading_of(cell, is_labelled=bool(label)))}
         if label and len(label.elements) > len(first.elements):  # It names all of these rows.
             headings, label = headings or {first: label}, None

@@ -22,6 +22,7 @@ _PROMPT_OPENING = re.compile(
 _ANY_PROMPT = re.compile(r"(?i)click|tap here|an item|[单点]击|选择一项")
 _FOR_A_PEN_OR_A_SEAL = re.compile(r"(?i)[签盖公]|sign|seal|stamp")
 _FOR_A_NAME = re.compile(r"(?:签[字名章]|盖章|公章|部门|单位|姓名|名称|[人长导管理])[)）]?[:：]?$")
+_FOR_A_DATE = re.compile(r"[期日年]|时间|起止|出生|date")
 _PHOTO = re.compile(r"(?i)照片|相片|[寸冠彩近件]照|photo")
 _INSTRUCTION = re.compile(
     r"(?i)[。！？；!?;]|请|[须应需]|不得|本表|本人|填写|如下|[详参]?见[附下背]|\b(?:please|must|shall|see|should)\b"
@@ -49,6 +50,10 @@ def asks_for_a_signature(text: str) -> bool:
 def asks_for_a_name(label: str) -> bool:
     """And so not for the date that may follow it."""
     return bool(_FOR_A_NAME.search(label))
+
+
+def asks_for_a_date(label: str) -> bool:
+    return bool(_FOR_A_DATE.search(key_of(label)))
 
 
 def asks_for_a_photo(text: str) -> bool:
