@@ -27,17 +27,29 @@ def embedded_lines(reference: Element, package: Package, owner: str) -> Iterator
             yield from _chart(root) if local_name(reference) == "chart" else map(_text, root.iter("{*}p"))
 
 
-def _chart(chart: Element) -> Iterator[str]:
-    yield " ".join(["[Chart]", *map(_text, find_all(chart, "chart", "title"))])
+def chart_rows(chart: Element) -> list[str]:
+    """Its series' names, then a row for each point."""
     series = list(chart.iter("{*}ser"))
     labels = next((found for one in series if (found := _points(one, "cat") or _points(one, "xVal"))), {})
     columns = [_points(one, "val") or _points(one, "yVal") for one in series]
-    yield row_of(["", *(one.findtext("{*}tx//{*}v", "") for one in series)])
-    points = sorted({index for column in columns for index in column})
-    for index in points[:_MOST_POINTS]:
-        yield row_of(column.get(index, "") for column in (labels, *columns))
-    if len(points) > _MOST_POINTS:
-        yield f"[{len(points) - _MOST_POINTS:,} more points]"
+    points = sorted({index for column in (labels, *columns) for index in column})
+    rows = ([column.get(index, "") for column in (labels, *columns)] for index in points)
+    return [row_of(["", *(one.findtext("{*}tx//{*}v", "") for one in series)]), *map(row_of, rows)]
+
+
+def title_text(title: Element) -> str:
+    """Of a chart or an axis. It is typed, or comes from a cell."""
+    return " ".join(filter(None, map(_text, title.iter("{*}p")))) or title.findtext("{*}tx//{*}v", "")
+
+
+def _chart(chart: Element) -> Iterator[str]:
+    yield " ".join(["[Chart]", *map(title_text, find_all(chart, "chart", "title"))])
+    axis_titles = map(title_text, find_all(chart, "chart", "plotArea", "*", "title"))
+    yield from (f"[Axis] {title}" for title in axis_titles if title.strip())
+    header, *rows = chart_rows(chart)
+    yield from (header, *rows[:_MOST_POINTS])
+    if len(rows) > _MOST_POINTS:
+        yield f"[{len(rows) - _MOST_POINTS:,} more points]"
 
 
 def _points(series: Element, axis: str) -> dict[int, str]:

@@ -69,7 +69,7 @@ class Deck:
                 part: _AsOpened(part.partname, part.blob, _links(part)) for part in self._package.iter_parts()
             }
             self.presentation: Presentation = self._package.main_document_part.presentation
-            self._slides_as_opened = self.slides
+            self.slides_as_opened = self.slides
 
     @property
     def slides(self) -> list[Slide]:
@@ -126,7 +126,7 @@ class Deck:
 
     def _forget_old_slides(self, package: EditablePackage) -> None:
         """The file's properties list every slide's title, and its thumbnail shows the first."""
-        before, now = ([slide.part for slide in slides] for slides in (self._slides_as_opened, self.slides))
+        before, now = ([slide.part for slide in slides] for slides in (self.slides_as_opened, self.slides))
         for properties in map(package.xml, package.linked("", "extended-properties") if {*before} != {*now} else ()):
             xml.remove([*find_all(properties, "TitlesOfParts"), *find_all(properties, "HeadingPairs")])
             for count in find_all(properties, "Slides"):

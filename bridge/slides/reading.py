@@ -11,9 +11,9 @@ from bridge.ooxml.package import LINK_ID, Package
 from bridge.ooxml.xml import Element, find_all, is_on, local_name, required
 from bridge.passages.document import Document, Location, Passage, unread_pictures
 from bridge.passages.text import continued, one_line, row_of
-from bridge.slides.frames import named_frames, role_of, shapes_in
+from bridge.slides.reading_order import in_reading_order
+from bridge.slides.shapes import TITLES, named_frames, role_of, shapes_in
 
-_TITLES = ("title", "ctrTitle")
 _NUMBER_STYLES = {
     "alphaLc": "lowerLetter",
     "alphaUc": "upperLetter",
@@ -47,9 +47,11 @@ def read_slides(package: Package, main: str, job: Job) -> Document:
 def _passages(slide: Element, package: Package, part: str, location: Location) -> Iterator[Passage]:
     # Where a slide has several of a kind, a step needs a name for each.
     names = {shape: name for name, shape in named_frames(slide).items() if name[-1].isdecimal()}
-    for shape in sorted(shapes_in(slide), key=lambda shape: role_of(shape) not in _TITLES):
+    layouts = list(package.linked(part, "slideLayout"))[:1]
+    behind = [each for layout in layouts for each in (layout, *package.linked(layout, "slideMaster"))]
+    for shape in in_reading_order(slide, [package.xml(each) for each in behind if each in package]):
         if role_of(shape) != "sldNum":
-            level = 1 if role_of(shape) in _TITLES else 0
+            level = 1 if role_of(shape) in TITLES else 0
             lines = list(_lines(shape, package, part))
             yield from (Passage(line, location, level) for line in _named(lines, names.get(shape)))
     for page in map(package.xml, package.linked(part, "notesSlide")):

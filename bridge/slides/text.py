@@ -27,7 +27,7 @@ def pieces_of(paragraph: Element) -> list[Element]:
 
 
 def text_of(paragraph: Element) -> str:
-    return "".join(map(_text, pieces_of(paragraph)))
+    return "".join(map(piece_text, pieces_of(paragraph)))
 
 
 def body_text(holder: Element) -> str:
@@ -41,7 +41,7 @@ def replace_span(paragraph: Element, start: int, end: int, new: str) -> None:
     if not pieces:
         set_paragraph(paragraph, new)
     for piece in pieces:
-        text = _text(piece)
+        text = piece_text(piece)
         first, last, offset = start - offset, end - offset, offset + len(text)
         if start == end and first <= len(text):
             if local_name(piece) == "fld" and first in (0, len(text)):  # It stays a field.
@@ -78,7 +78,7 @@ def set_paragraph(paragraph: Element, text: str) -> None:
 def set_runs(paragraph: Element, runs: Iterable[tuple[str, dict[str, str]]]) -> None:
     """Each text comes with the settings in which it differs from the paragraph's first words."""
     pieces, ends = pieces_of(paragraph), find_all(paragraph, "endParaRPr")
-    worded = [piece for piece in pieces if _text(piece).strip()]
+    worded = [piece for piece in pieces if piece_text(piece).strip()]
     looks = find_all(worded[0], "rPr") if worded else [*paragraph.iterfind("*/{*}rPr"), *ends]
     look = xml.copy(looks[0]) if looks else drawing_element("rPr")
     xml.remove([*pieces, *find_all(look, "hlinkClick"), *find_all(look, "hlinkMouseOver")])
@@ -111,7 +111,7 @@ def swap(old: Sequence[Element], new: Iterable[Element]) -> None:
     xml.remove(old)
 
 
-def _text(piece: Element) -> str:
+def piece_text(piece: Element) -> str:
     return "\n" if local_name(piece) == "br" else piece.findtext("{*}t") or ""
 
 

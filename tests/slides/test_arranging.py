@@ -94,3 +94,10 @@ def test_added_slides_take_figures_from_their_own_query_or_the_calls(desk):
     _, deck = edit(desk, deck_of("A"), chart, total, sql="SELECT sum(amount) AS total FROM 's.csv'")
     assert titles_in(deck) == ["A", "Regions", "In all 42"]
     assert figures_in(chart_on(deck.slides[1])) == {"amount": {"North": 12, "South": 30}}
+
+
+def test_listing_every_slide_reorders_the_deck_and_no_range_is_passed_over(desk):
+    deck = deck_of("A", "B", "C")
+    assert titles_in(edit(desk, deck, {"action": "move_slides", "slides": "last,1-2"})[1]) == ["C", "A", "B"]
+    assert "Give after" in refusal(desk, deck, {"action": "move_slides", "slides": [2]})
+    assert "from 1 to 3" in refusal(desk, deck, {"action": "delete_slides", "slides": "3-2,1"})

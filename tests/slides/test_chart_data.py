@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime
 from io import BytesIO
 
 import pytest
@@ -169,3 +169,43 @@ def test_series_keep_their_order_and_data_on_its_side_is_turned(desk):
 
 def test_a_second_series_brings_a_legend(desk):
     assert filled(desk, with_chart()[0], [["", "Sales", "Cost"], ["North", 5, 6]])[1].has_legend
+
+
+@pytest.mark.parametrize(
+    ("label", "axis", "code", "first"),
+    [
+        ("i::varchar", "catAx", "General", "1"),
+        ("i", "catAx", "General", 1),
+        ("DATE '2026-10-01' + i::int", "dateAx", "yyyy-mm-dd", datetime(2026, 10, 2)),
+        ("TIMESTAMP '2026-10-01' + to_hours(i)", "catAx", "yyyy-mm-dd hh:mm", datetime(2026, 10, 1, 1)),
+    ],
+)
+def test_an_axis_of_months_follows_labels_of_another_kind(desk, label, axis, code, first):
+    deck, chart = with_chart(
+        {"Sales": [9.699999999999999, 2]}, [date(2026, 8, 1), date(2026, 9, 1)], XL_CHART_TYPE.LINE
+    )
+    chart.category_axis.tick_labels.number_format = chart._chartSpace.xpath("//c:cat//c:formatCode")[0].text = "mmm"
+    result, chart = filled(desk, deck, sql=f"SELECT {label} AS x, i AS Sales FROM range(1, 4) t(i) ORDER BY i")
+    assert chart._chartSpace.xpath(f"//c:{axis}/c:numFmt/@formatCode") == [code]
+    assert workbook_in(chart).active["A2"].value == first
+    assert result["changes"][0]["before"] == "| 2026-08-01 | 9.7 |"
+
+
+@pytest.mark.parametrize("figure", [2000, "2,000"])
+def test_rows_without_a_header_are_for_the_series_that_the_chart_has(desk, figure):
+    _, chart = filled(desk, with_chart()[0], [["North", figure], ["West", "-"]])
+    assert figures_in(chart) == {"Sales": {"North": 2000, "West": None}}
+
+
+def test_years_name_series_unless_they_could_be_figures(desk):
+    _, chart = filled(desk, with_chart()[0], [["Region", 2025], ["West", 12]])
+    assert figures_in(chart) == {"2025": {"West": 12}}
+    step = {"action": "set_data", "slide": 1, "rows": [["East", 2025], ["West", 1800]]}
+    assert "leave its first cell empty" in refusal(desk, with_chart()[0], step)
+
+
+def test_an_axis_title_that_named_the_old_series_is_pointed_out(desk):
+    deck, chart = with_chart()
+    chart.value_axis.axis_title.text_frame.text = "Sales"
+    result, _ = filled(desk, deck, [["", "Orders"], ["North", 12]])
+    assert "still says “Sales”" in result["warnings"][0]

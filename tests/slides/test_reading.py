@@ -3,6 +3,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from tests.support.documents import saved
+from tests.support.monthly_deck import add_chart
 
 BOX = (0, 0, 10**6, 10**6)
 
@@ -51,3 +52,23 @@ def test_a_numbered_list_has_its_numbers_and_a_hidden_shape_is_left_out(read):
     (hidden := shapes.add_textbox(*BOX)).text = "Draft"
     hidden.element.nvSpPr.cNvPr.set("hidden", "1")
     assert read("a.pptx", saved(presentation))[2:] == ["1. Mix", "a) Stir", "2. Bake"]
+
+
+def test_the_titles_of_a_charts_axes_are_read(read):
+    presentation = deck("Sales")
+    add_chart(presentation.slides[0], ["Q1"], {"Sales": [5]}).value_axis.axis_title.text_frame.text = "万元"
+    assert read("a.pptx", saved(presentation))[2:4] == ["[Chart]", "[Axis] 万元"]
+
+
+def test_each_heading_comes_before_its_own_column_but_rows_stay_rows(read):
+    presentation = deck("Agenda")
+    for at, text in enumerate(("1", "Sales", "2", "Costs")):
+        presentation.slides[0].shapes.add_textbox(at % 2 * 10**6, at // 2 * 10**6, *BOX[2:]).text = text
+    slide = presentation.slides.add_slide(presentation.slide_layouts[4])
+    for shape, text in zip(slide.shapes, ("Plan", "Risks", "Late", "Remedies", "Hire"), strict=True):
+        shape.text = text
+    slide.shapes[1].element.addnext(slide.shapes[3].element)
+    assert read("a.pptx", saved(presentation))[2:] == [
+        *("1", "Sales", "2", "Costs"),
+        *("[Slide 2]", "# Plan", "Risks", "Late", "Remedies", "Hire"),
+    ]

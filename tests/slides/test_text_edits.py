@@ -4,6 +4,7 @@ from pptx.util import Inches, Pt
 from bridge.ooxml.signatures import COMPOUND_FILE, ENCRYPTED_PACKAGE
 from tests.support.documents import saved
 from tests.support.monthly_deck import (
+    add_table,
     chart_on,
     deck_of,
     edit,
@@ -133,3 +134,16 @@ def test_a_querys_value_is_written_like_the_figure_that_it_replaces(desk):
 def test_other_words_choose_among_matches(desk):
     _, deck = edit(desk, with_list("Pay in 30 days", "Ship in 30 days"), replacing("30", "45", near="Ship"))
     assert lines_in(deck) == [(0, "Pay in 30 days"), (0, "Ship in 45 days")]
+
+
+def test_a_total_that_a_replaced_figure_makes_wrong_is_pointed_out(desk):
+    add_table((deck := deck_of("Sales")).slides[0], [["", "Sales"], ["North", "10"], ["South", "20"], ["Total", "30"]])
+    part, total = ({"action": "replace", "old": old, "new": new} for old, new in (("10", "15"), ("30", "35")))
+    assert "the total under “Sales” no longer" in edit(desk, deck, part)[0]["warnings"][0]
+    assert not edit(desk, deck, part, total)[0]["warnings"]
+
+
+def test_typed_bullets_are_not_shown_twice(desk):
+    titled(deck := deck_of(), "Plan", 1)
+    _, after = edit(desk, deck, {"action": "set_slide", "slide": 1, "body": "• 一\n•二"})
+    assert after.slides[0].placeholders[1].text == "一\n二"

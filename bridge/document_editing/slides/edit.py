@@ -1,6 +1,6 @@
 """A PowerPoint file while it is edited."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import BinaryIO
 
@@ -9,6 +9,7 @@ from pptx.slide import Slide
 from bridge.document_editing.edit import Edit, Task
 from bridge.document_editing.slides import errors
 from bridge.language import Language
+from bridge.ooxml.xml import Element
 from bridge.passages.document import Location
 from bridge.passages.text import language_of
 from bridge.slides.deck import Deck
@@ -25,14 +26,20 @@ class SlidesEdit(Edit):
         self._numbers = {slide.part: number for number, slide in enumerate(self._numbered, 1)}
         self._copies: list[Slide] = []
         self._last_added: dict[int | None, Slide] = {}  # By the number of the slide that it was to follow.
+        self.after_steps: dict[Element, Callable[[], None]] = {}
+        """What is left until the last step is done, by the table that it is about."""
+
+    @property
+    def highest_number(self) -> int:
+        return len(self._numbered)
 
     @cached_property
     def language(self) -> Language:
         return language_of(" ".join(t.text or "" for slide in self._numbered for t in slide.element.iter("{*}t")))
 
     def slide(self, number: int) -> Slide:
-        if not 1 <= number <= len(self._numbered):
-            raise errors.NoSuchSlide(number=number, slides=len(self._numbered))
+        if not 1 <= number <= self.highest_number:
+            raise errors.NoSuchSlide(number=number, slides=self.highest_number)
         if (slide := self._numbered[number - 1]) not in self.deck.slides:
             raise errors.SlideWasDeleted(number=number)
         return slide
@@ -67,4 +74,6 @@ class SlidesEdit(Edit):
     def save(self, target: BinaryIO) -> None:
         if self._numbered and not self.deck.slides:
             raise errors.NoSlideLeft
+        for finish in self.after_steps.values():
+            finish()
         self.deck.save(target)

@@ -38,13 +38,18 @@ class CopyOrOriginal(Invalid):
 
 
 class NotSlideNumbers(Invalid):
-    en = "Give slides as numbers, such as [2, 5], or as 2-4,7."
-    zh = "请用编号指定幻灯片，例如 [2, 5] 或 2-4,7。"
+    en = "Give slides as numbers from 1 to {slides}, such as [2, 5], or as 2-4,7."
+    zh = "请用 1 到 {slides} 的编号指定幻灯片，例如 [2, 5] 或 2-4,7。"
 
 
 class NoSlideLeft(Invalid):
     en = "That would leave no slide. Add new ones in the same call, or delete the file."
     zh = "这样会删除全部幻灯片。请在同一次调用中添加新的幻灯片，或直接删除文件。"
+
+
+class NeedsAfter(Invalid):
+    en = "Give after: the slide that they are to follow, or 0 for the front. Or list every slide, in the new order."
+    zh = "请用 after 指定移到哪一张之后（0 表示最前面），或按新的顺序列出全部幻灯片。"
 
 
 class AfterItself(Invalid):
@@ -83,8 +88,8 @@ class NoTableOrChart(Invalid):
 
 
 class WhichTableOrChart(Invalid):
-    en = "Slide {number} has {found}. Give one of these as name."
-    zh = "第 {number} 张幻灯片上有 {found}。请用 name 指定其中一个。"
+    en = "It is not clear which table or chart on slide {number} is meant. For name, choose from: {found}."
+    zh = "无法确定指的是第 {number} 张幻灯片上的哪个表格或图表。name 可以是：{found}。"
 
 
 class NeedsSlide(Invalid):
@@ -103,8 +108,11 @@ class UnevenRows(Invalid):
 
 
 class NeedsSeriesNames(Invalid):
-    en = 'A chart\'s first row names its series, as in [["Region", "Sales"], ["North", 120]].'
-    zh = '图表数据的第一行须为系列名称，例如 [["地区", "销售额"], ["华东", 120]]。'
+    en = (
+        'A chart\'s first row names its series, as in [["Region", "Sales"], ["North", 120]]. '
+        "If the names are years, leave its first cell empty."
+    )
+    zh = '图表数据的第一行须为系列名称，例如 [["地区", "销售额"], ["华东", 120]]。若名称是年份，请把第一格留空。'
 
 
 class NoData(Invalid):

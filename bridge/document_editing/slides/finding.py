@@ -16,7 +16,7 @@ from bridge.ooxml.xml import Element, find_all, local_name
 from bridge.passages.document import Location
 from bridge.passages.quotations import CELL, PARAGRAPH, Found, Quotation
 from bridge.slides.diagrams import Diagram, diagram_in
-from bridge.slides.frames import role_of, shapes_in
+from bridge.slides.shapes import role_of, shapes_in
 from bridge.slides.text import text_of
 
 
@@ -87,7 +87,12 @@ def flows_on_layouts(edit: SlidesEdit) -> Iterator[Flow]:
 
 
 def charts_on(slide: Slide) -> list[ChartPart]:
-    mentions = (each for shape in shapes_in(slide.element) for each in find_all(shape, "graphic", "*", "chart"))
+    return [chart for shape in shapes_in(slide.element) for chart in charts_in(shape, slide)]
+
+
+def charts_in(shape: Element, slide: Slide) -> list[ChartPart]:
+    """One at most. The newer kinds, such as a waterfall, are not among them."""
+    mentions = find_all(shape, "graphic", "graphicData", "chart")
     parts: list[Part] = [link.target_part for each in mentions if (link := slide.part.rels.get(each.get(LINK_ID, "")))]
     return [part for part in parts if isinstance(part, ChartPart)]
 

@@ -12,6 +12,7 @@ from bridge.document_editing.slides import errors
 from bridge.document_editing.slides.edit import SlidesEdit
 from bridge.document_editing.slides.finding import Flow, Match, charts_on, flows_on, flows_on_layouts, matches_in
 from bridge.document_editing.slides.room import keeping_in_place
+from bridge.document_editing.slides.tables.checking import watch_total
 from bridge.notes import Phrase, Quote, listed, note, phrase, warning
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
@@ -42,7 +43,7 @@ from bridge.slides.text import join_paragraphs, replace_span, split_paragraph, t
 _HOW = phrase("give slide, quote more of the words, or set all", "给出 slide、多引用一些文字，或加上 all")
 _ON_A_LAYOUT = phrase("a layout", "版式")
 # What read_file puts before a line, and the bullets that models add.
-_LABEL = re.compile(r"(?m)^(?:\[(?:Notes|Chart[ \d]*)\] |\(?\w{1,4}[.)] |[①-⑳]\.? |[-•] )")
+_LABEL = re.compile(r"(?m)^(?:\[(?:Notes|Axis|Chart[ \d]*)\] |\(?\w{1,4}[.)] |[①-⑳]\.? |[-•] )")
 _SURELY_LONGER = 1.3
 
 
@@ -110,6 +111,8 @@ def _change(edit: SlidesEdit, flow: Flow, splices: Sequence[Splice]) -> None:
             afterwards.enter_context(dropping_unused_links(flow.part))
         if flow.slide and flow.shape is not None and splices:
             afterwards.enter_context(keeping_in_place(edit, flow.slide, flow.shape))
+            for table in flow.shape.iter("{*}tbl"):
+                watch_total(edit, edit.number_of(flow.slide), table)
         for splice in reversed(splices):
             _splice(flow, splice)
         for paragraph, old in before.items():

@@ -7,21 +7,20 @@ from decimal import Decimal
 from pptx.slide import Slide
 
 from bridge.cells.display import plain
-from bridge.cells.numerals import DECIMAL_POINT, read_numeral
 from bridge.cells.values import Cell, as_text, heading_key
 from bridge.charts.answers import columns_of
-from bridge.charts.roles import Column
 from bridge.document_editing.slides import errors
-from bridge.document_editing.slides.charts.update import update_chart
+from bridge.document_editing.slides.charts.typed_rows import typed_columns
+from bridge.document_editing.slides.charts.update import chart_in, update_chart
 from bridge.document_editing.slides.edit import SlidesEdit
+from bridge.document_editing.slides.finding import charts_in
 from bridge.document_editing.slides.tables.layout import Layout
 from bridge.document_editing.slides.tables.update import MOST_ROWS, update_table
 from bridge.document_editing.slides.tables.wording import NewRows
 from bridge.mail_merge.records import Records
 from bridge.notes import listed
-from bridge.ooxml.package import LINK_ID
-from bridge.ooxml.xml import Element, find_all, required
-from bridge.slides.frames import named_frames
+from bridge.ooxml.xml import Element, find_all
+from bridge.slides.shapes import named_frames
 
 Typed = Sequence[Sequence[str | int | float | None]]
 
@@ -35,7 +34,9 @@ def set_data(edit: SlidesEdit, slide: Slide, name: str | None, sql: str | None, 
     frame, rows = _frame(edit, slide, name), _cells(edit, typed or [])
     tables = find_all(frame, "graphic", "graphicData", "tbl")
     if not tables:
-        columns = columns_of(edit.inputs.query(sql, "chart")) if sql else _columns(rows)
+        columns = (
+            columns_of(edit.inputs.query(sql, "chart")) if sql else typed_columns(rows, chart_in(slide, frame)._element)
+        )
         update_chart(edit, slide, frame, columns, sql or "")
         return
     data = _queried(edit, sql) if sql else _typed(rows, Layout(tables[0]))
@@ -68,10 +69,8 @@ def _frame(edit: SlidesEdit, slide: Slide, name: str | None) -> Element:
 
 
 def _words_in(slide: Slide, frame: Element) -> str:
-    charts = find_all(frame, "graphic", "graphicData", "chart")
-    parts = [slide.part.related_part(required(each, LINK_ID)) for each in charts]
-    roots = [frame, *(getattr(part, "_element", frame) for part in parts)]
-    return "".join(each.text or "" for root in roots for each in root.iter("{*}t", "{*}v"))
+    root = next((chart._element for chart in charts_in(frame, slide)), frame)
+    return "".join(each.text or "" for each in root.iter("{*}t", "{*}v"))
 
 
 def _cells(edit: SlidesEdit, typed: Typed) -> list[list[Cell]]:
@@ -105,15 +104,3 @@ def _typed(rows: list[list[Cell]], layout: Layout) -> NewRows:
 
 def _spelled(row: Sequence[Cell], at: int) -> str:
     return plain(cell) if isinstance(cell := row[at], Decimal) else as_text(cell)
-
-
-def _columns(rows: list[list[Cell]]) -> list[Column]:
-    """For a chart. The first row names the series."""
-    if len(rows) < 2 or any(isinstance(cell, Decimal) and cell not in range(1900, 2100) for cell in rows[0][1:]):
-        raise errors.NeedsSeriesNames
-    columns = []
-    for at, (_, *cells) in enumerate(zip(*rows, strict=True)):
-        numbers = [read_numeral(cell).get(DECIMAL_POINT, cell) if isinstance(cell, str) else cell for cell in cells]
-        is_number = all(isinstance(each, Decimal) or each == "" for each in (numbers if at else cells))
-        columns.append(Column(_spelled(rows[0], at), is_number, numbers if is_number else cells))
-    return columns

@@ -1,5 +1,6 @@
 """Writing a slide's title, body or notes anew."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple, cast
@@ -15,12 +16,13 @@ from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, find_all, local_name
 from bridge.passages.document import Location
 from bridge.render.structure import Block, Listing, Paragraph, Span, blocks_of
-from bridge.slides.frames import role_of, shapes_in
 from bridge.slides.links import dropping_unused_links
 from bridge.slides.measuring.inheritance import TextStyle
+from bridge.slides.shapes import TITLES, role_of, shapes_in
 from bridge.slides.text import body_text, drawing_element, paragraphs_of, set_lines, set_runs, swap, text_of
 
-_TITLES, _BODIES = ("title", "ctrTitle"), ("body", "obj", "subTitle")
+_BODIES = ("body", "obj", "subTitle")
+_TYPED_BULLET = re.compile(r"(?m)^([ \t]*)[•●▪·][ \t]*")
 _MARKS = {"strong": ("b", "1"), "em": ("i", "1"), "s": ("strike", "sngStrike")}
 _BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")
 _ORDER = (
@@ -49,7 +51,7 @@ def set_slide(edit: SlidesEdit, slide: Slide, title: str | None, body: str | Non
         if body is not None:
             before = body_text(shape := _body_of(edit, slide))
             with keeping_in_place(edit, slide, shape):
-                _write_body(edit, slide, shape, list(_lines(blocks_of(body))))
+                _write_body(edit, slide, shape, list(_lines(blocks_of(_TYPED_BULLET.sub(r"\1- ", body)))))
             _report(edit, place, before, shape)
     if notes or (notes is not None and slide.has_notes_slide):
         before = body_text(shape := _notes_of(slide))
@@ -65,11 +67,11 @@ def _report(edit: SlidesEdit, place: Location, before: str, shape: Element) -> N
 
 def _title_of(edit: SlidesEdit, slide: Slide) -> Element:
     """If it was deleted from the slide, the layout gives it back."""
-    if (title := next((each for each in shapes_in(slide.element) if role_of(each) in _TITLES), None)) is not None:
+    if (title := next((each for each in shapes_in(slide.element) if role_of(each) in TITLES), None)) is not None:
         return title
     if not any(body_text(each).strip() for each in shapes_in(slide.element)):
         for placeholder in slide.slide_layout.iter_cloneable_placeholders():
-            if role_of(placeholder.element) in _TITLES:
+            if role_of(placeholder.element) in TITLES:
                 slide.shapes.clone_placeholder(placeholder)
                 return slide.shapes[-1].element
     raise errors.NoPlaceForText(number=edit.number_of(slide), what=Text("title", "标题"))

@@ -25,7 +25,10 @@ _AFTER = "The slide that they follow, as read_file showed it, or 0 for the front
 class SetSlide(DocumentStep):
     """Write a slide's title, body or speaker's notes anew, in the look of the old ones."""
 
-    other_names: ClassVar = {"text": "body", "content": "body", "markdown": "body", "note": "notes"}
+    other_names: ClassVar = {
+        **dict.fromkeys(("text", "content", "markdown", "subtitle"), "body"),
+        **dict.fromkeys(("note", "speaker_notes"), "notes"),
+    }
 
     action: Literal["set_slide"]
     slide: _Slide
@@ -115,7 +118,7 @@ class MoveSlides(DocumentStep):
 
     action: Literal["move_slides"]
     slides: _Slides
-    after: Annotated[int, Field(description=_AFTER)]
+    after: Annotated[int | None, Field(description=_AFTER)] = None
 
     def in_slides(self, edit: "SlidesEdit") -> None:
         from bridge.document_editing.slides.arranging import move

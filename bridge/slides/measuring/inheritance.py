@@ -12,12 +12,11 @@ from pptx.slide import Slide, SlideLayout, SlideMaster
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.slides.measuring.lines import Paragraph, Run, Spacing
-from bridge.slides.text import pieces_of
+from bridge.slides.shapes import placeholder_behind, role_of, role_on_master
+from bridge.slides.text import piece_text, pieces_of
 
 POINT = 12_700  # In EMU, the unit of every length in a deck.
 
-TITLES = ("title", "ctrTitle")
-FOOTERS = ("dt", "ftr", "sldNum")
 _INSETS = {"lIns": 91_440, "rIns": 91_440, "tIns": 45_720, "bIns": 45_720}
 _BULLETS = {"buNone": 0, "buChar": 0.7, "buBlip": 1, "buAutoNum": 1.4}  # How wide each is, in ems.
 _USUAL_SIZE = 1800
@@ -48,13 +47,15 @@ class TextStyle:
         master = layout.slide_master if isinstance(layout, SlideLayout) else layout
         shapes = [] if shape is None else [shape]
         lists = xml.find_all(master.part.package.presentation_part.presentation.element, "defaultTextStyle")
-        if shape is not None and (mark := placeholder_mark(shape)) is not None and xml.local_name(shape) == "sp":
-            if page is not layout:
-                shapes += _behind(mark, [each.element for each in placeholders_of(layout)])
-            kind = _kind(placeholder_mark(shapes[-1]))
-            shapes += [
-                each.element for each in placeholders_of(master) if _kind(placeholder_mark(each.element)) == kind
-            ][:1]
+        if shape is not None and role_of(shape) and xml.local_name(shape) == "sp":
+            behind = (
+                None
+                if page is layout
+                else placeholder_behind(shape, (each.element for each in placeholders_of(layout)))
+            )
+            shapes += [] if behind is None else [behind]
+            kind = role_on_master(shapes[-1])
+            shapes += [each.element for each in placeholders_of(master) if role_on_master(each.element) == kind][:1]
             style = f"{kind}Style" if kind in ("title", "body") else "otherStyle"
             lists = [*xml.find_all(master.element, "txStyles", style), *lists]
         frames = [frame for each in shapes for frame in xml.find_all(each, "txBody", "bodyPr")]
@@ -80,7 +81,7 @@ class TextStyle:
         settings = [*own, *self.levels(int(_number(own, "lvl", 0)))]
         defaults = _children(settings[len(own) :], "defRPr")
         pieces = pieces_of(element)
-        runs = [self._run(_text(piece), [*xml.find_all(piece, "rPr"), *defaults], is_bold) for piece in pieces]
+        runs = [self._run(piece_text(piece), [*xml.find_all(piece, "rPr"), *defaults], is_bold) for piece in pieces]
         indent = _number(settings, "indent", 0) / POINT
         bullet = next((name for each in settings for name in map(xml.local_name, each) if name in _BULLETS), "buNone")
         return Paragraph(
@@ -114,33 +115,12 @@ def placeholders_of(page: Slide | SlideLayout | SlideMaster) -> list[BaseShape]:
     return [shape for shape in page.shapes if shape.is_placeholder]
 
 
-def placeholder_mark(shape: Element) -> Element | None:
-    return shape.find("./*/{*}nvPr/{*}ph")
-
-
 def theme_of(master: SlideMaster) -> Element | None:
     links = (link for link in master.part.rels.values() if link.reltype == RELATIONSHIP_TYPE.THEME)
     return next((_parsed(link.target_part.blob) for link in links), None)
 
 
 _parsed = lru_cache(maxsize=4)(xml.parse)
-
-
-def _behind(mark: Element, placeholders: Sequence[Element]) -> list[Element]:
-    """The layout's placeholder with the same index, or else of the same kind. LibreOffice gives a body no index."""
-    marks = [(each, found) for each in placeholders if (found := placeholder_mark(each)) is not None]
-    by_index = [each for each, found in marks if found.get("idx", "0") == mark.get("idx", "0") != "0"]
-    return (by_index or [each for each, found in marks if _kind(found) == _kind(mark)])[:1]
-
-
-def _kind(mark: Element | None) -> str:
-    """As a master has them."""
-    kind = "" if mark is None else mark.get("type", "")
-    return "title" if kind in TITLES else kind if kind in FOOTERS else "body"
-
-
-def _text(piece: Element) -> str:
-    return "\n" if xml.local_name(piece) == "br" else piece.findtext("{*}t") or ""
 
 
 def _children(parents: Iterable[Element], name: str) -> list[Element]:

@@ -13,7 +13,8 @@ from pptx.slide import Slide, SlideLayout
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.slides.measuring.inheritance import FOOTERS, TextStyle, placeholders_of
+from bridge.slides.measuring.inheritance import TextStyle, placeholders_of
+from bridge.slides.shapes import FOOTERS
 from bridge.slides.writing import samples
 from bridge.slides.writing.colours import Colours
 from bridge.slides.writing.errors import NoLayouts

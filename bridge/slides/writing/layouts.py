@@ -8,7 +8,8 @@ from pptx.slide import SlideLayout
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.slides.measuring.inheritance import FOOTERS, TITLES, TextStyle, placeholder_mark, placeholders_of, setting
+from bridge.slides.measuring.inheritance import TextStyle, placeholders_of, setting
+from bridge.slides.shapes import FOOTERS, TITLES, placeholder_mark
 from bridge.slides.writing.geometry import Box
 from bridge.slides.writing.markup import A, Slot
 from bridge.slides.writing.outline import DEEPEST_LEVEL

@@ -13,7 +13,8 @@ from pptx.slide import Slide, SlideLayout
 from bridge.ooxml import xml
 from bridge.ooxml.package import RELATIONSHIPS
 from bridge.ooxml.xml import Element
-from bridge.slides.measuring.inheritance import FOOTERS, TITLES, TextStyle, placeholder_mark, setting
+from bridge.slides.measuring.inheritance import TextStyle, setting
+from bridge.slides.shapes import FOOTERS, TITLES, placeholder_mark
 from bridge.slides.writing.geometry import Box
 from bridge.slides.writing.markup import A, P, Slot, append, next_id
 

@@ -1,15 +1,22 @@
 """A chart's axes, once its figures have changed."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
+from bridge.cells.display import displayed
+from bridge.cells.number_formats import is_date
+from bridge.cells.values import Cell, format_of, with_format
 from bridge.document_editing.slides.charts.series import LABELS, VALUES, C, numbers_in, parent_of, setting
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, find_all, local_name
+from bridge.protocol.charts import XKind
 
 _MOST_GRIDLINES = 25
-_OF_DATES = ("baseTimeUnit", "majorUnit", "majorTimeUnit", "minorUnit", "minorTimeUnit")
+# An axis of dates has no unit for hours.
+_TIME_UNITS = {"year": "years", "quarter": "months", "month": "months", "day": "days"}
+_UNITS = ("baseTimeUnit", "majorUnit", "majorTimeUnit", "minorUnit", "minorTimeUnit")
 
 
 def drop_empty_plots(area: Element) -> None:
@@ -19,15 +26,33 @@ def drop_empty_plots(area: Element) -> None:
     xml.remove(axis for axis in _axes(area) if find_all(axis, "axId")[0].get("val") not in used)
 
 
-def suit_labels(area: Element, time_unit: str | None) -> None:
-    """An axis of dates would number plain labels from 1900, and put several days into one month."""
-    for axis in find_all(area, "dateAx"):
-        if time_unit is None:
-            xml.remove(each for name in _OF_DATES for each in find_all(axis, name))
+def tells_apart(date_format: str, dates: Sequence[Cell]) -> bool:
+    """A format for months would give thirty days one name."""
+    shown = [displayed(with_format(each, date_format)) for each in dates]
+    return all(
+        one != other or first == second for (first, one), (second, other) in pairwise(zip(dates, shown, strict=True))
+    )
+
+
+def suit_labels(chart: Element, labels: Sequence[Cell], kind: XKind, *, had_dates: bool) -> None:
+    """An axis that was set for dates would show 1, 2, 3 as days of 1900, and one for months would join days."""
+    [area] = find_all(chart, "chart", "plotArea")
+    has_dates = isinstance(labels[0], date)
+    label_axes = {setting(plot, "axId") for plot in _plots(area)}  # A plot names that one first.
+    for axis in (each for each in _axes(area) if setting(each, "axId") in label_axes):
+        for own in find_all(axis, "numFmt"):
+            code = own.get("formatCode", "")
+            if is_date(code) != has_dates or (has_dates and not tells_apart(code, labels)):
+                xml.set_attributes(own, formatCode=format_of(labels[0]) or "General", sourceLinked=1)
+        is_date_axis = local_name(axis) == "dateAx"
+        time_unit = _TIME_UNITS.get(kind) if has_dates else None
+        if had_dates != has_dates or (is_date_axis and not time_unit):
+            xml.remove(each for name in _UNITS for each in find_all(axis, name))
             xml.remove([*find_all(axis, "scaling", "min"), *find_all(axis, "scaling", "max")])
+        if is_date_axis and not time_unit:
             parent_of(axis).replace(axis, C("catAx", *axis))
-        elif any(unit.get("val") != time_unit for unit in find_all(axis, "baseTimeUnit")):
-            xml.remove(each for name in _OF_DATES[1:] for each in find_all(axis, name))
+        elif time_unit and any(unit.get("val") != time_unit for unit in find_all(axis, "baseTimeUnit")):
+            xml.remove(each for name in _UNITS[1:] for each in find_all(axis, name))
             find_all(axis, "baseTimeUnit")[0].set("val", time_unit)
 
 

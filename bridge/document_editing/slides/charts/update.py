@@ -1,7 +1,7 @@
 """Giving a chart on a slide new figures. Its kind, its colours and its labels stay."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import zip_longest
@@ -27,15 +27,16 @@ from bridge.document_editing.slides.charts.series import LABELS, VALUES, C
 from bridge.document_editing.slides.charts.workbook import Block, Written, write_figures
 from bridge.document_editing.slides.edit import SlidesEdit
 from bridge.document_editing.slides.errors import in_quotes
+from bridge.document_editing.slides.finding import charts_in
 from bridge.document_editing.slides.magnitudes import unit_warnings
 from bridge.document_editing.tables.figures import date_format
 from bridge.language import Text
 from bridge.notes import Note, listed, note, warning
 from bridge.ooxml import xml
+from bridge.ooxml.drawing_text import chart_rows, title_text
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.signatures import ZIP
 from bridge.ooxml.xml import Element, find_all, local_name
-from bridge.passages.text import row_of
 from bridge.protocol.charts import Chart, ChartKind, Series
 from bridge.queries.sql import has_clause
 from bridge.slides.measuring.inheritance import theme_of
@@ -51,7 +52,6 @@ _OTHER_KIND = Text("is not of bars, lines, areas, slices or points", "不是柱�
 _READS_MORE_CELLS = Text("takes its labels or error bars from other cells", "的数据标签或误差线取自其他单元格")
 _NESTED_LABELS = Text("has two or more levels of categories", "带有多级分类")
 _AN_EXPRESSION = re.compile(r"[a-z_]+\(.*\)")
-_TIME_UNITS = {"year": "years", "month": "months", "quarter": "months"}
 
 
 def update_chart(edit: SlidesEdit, slide: Slide, frame: Element, columns: list[Column], sql: str) -> None:
@@ -59,7 +59,8 @@ def update_chart(edit: SlidesEdit, slide: Slide, frame: Element, columns: list[C
     root: Element = part._element
     old = series.series_in(root)
     chart, notes = _shaped(columns, sql, _kind(root, old), old)
-    old_labels, old_lines, old_block = series.texts_in(old[0], LABELS), _lines(old), Block.of(old)
+    old_labels, old_rows, old_block = series.texts_in(old[0], LABELS), chart_rows(root), Block.of(old)
+    old_names, had_dates = set(map(series.name_of, old)), is_date(series.format_in(old[0], LABELS))
     labels = _labels(chart, columns, old[0], has_date_axis=bool(find_all(root, "chart", "plotArea", "dateAx")))
     colours = Colours(theme_of(slide.slide_layout.slide_master))
     matched = series.matched(old, [one.name for one in chart.series], list(map(_numbers, chart.series)), colours)
@@ -75,7 +76,9 @@ def update_chart(edit: SlidesEdit, slide: Slide, frame: Element, columns: list[C
         series.follow_points(element, old_labels, series.texts_in(element, LABELS), colours)
     if len(old) == 1 < len(new):
         _tell_series_apart(root)
-    notes += _tidy(root, number, _TIME_UNITS.get(chart.x_kind, "days") if isinstance(labels[0], date) else None)
+    axes.suit_labels(root, labels, chart.x_kind, had_dates=had_dates)
+    notes += _tidy(root, number)
+    notes += _outdated_titles(root, number, old_names - set(map(series.name_of, new)))
 
     if gone := [in_quotes(series.name_of(element)) for element in old if element not in new]:
         en = "Slide {slide}: the data has no {names}, so the chart no longer shows that."
@@ -83,18 +86,21 @@ def update_chart(edit: SlidesEdit, slide: Slide, frame: Element, columns: list[C
         notes.append(warning("series_removed", en, zh, slide=number, names=listed(gone)))
     for told in (*notes, *rounding_notes(chart)):
         edit.note(told)
-    for before, after in zip_longest(old_lines, _lines(new), fillvalue=""):
+    for before, after in zip_longest(old_rows, chart_rows(root), fillvalue=""):
         edit.changed(edit.place_of(slide), before, after)
+
+
+def chart_in(slide: Slide, frame: Element) -> ChartPart:
+    if not (found := charts_in(frame, slide)):
+        raise errors.UnsupportedChart(why=_OTHER_KIND)
+    return found[0]
 
 
 def _own_part(edit: SlidesEdit, slide: Slide, frame: Element) -> ChartPart:
     """Some programs copy a slide so that both show the very same chart."""
-    [mention] = find_all(frame, "graphic", "graphicData", "chart")
-    part = slide.part.related_part(link := xml.required(mention, LINK_ID))
-    if not isinstance(part, ChartPart):
-        raise errors.UnsupportedChart(why=_OTHER_KIND)
-    if _is_shared(edit, part):
-        slide.part.rels.pop(link)
+    if _is_shared(edit, part := chart_in(slide, frame)):
+        [mention] = find_all(frame, "graphic", "graphicData", "chart")
+        slide.part.rels.pop(xml.required(mention, LINK_ID))
         part = cast(ChartPart, copy_part(part, {}))
         mention.set(LINK_ID, slide.part.relate_to(part, RELATIONSHIP_TYPE.CHART))
     return part
@@ -138,10 +144,13 @@ def _shaped(columns: list[Column], sql: str, kind: ChartKind, old: Sequence[Elem
 def _labels(chart: Chart, columns: list[Column], model: Element, *, has_date_axis: bool) -> list[Cell]:
     """Dates are written as the old ones were: as dates, or as words such as 9月."""
     cells, old_format = x_cells(chart), series.format_in(model, LABELS)
+    if isinstance(cells[0], str):
+        return [one_line(str(cell)) for cell in cells]
     if not isinstance(cells[0], date):
-        return [one_line(cell) if isinstance(cell, str) else cell for cell in cells]
+        return [with_format(cell, "General" if is_date(old_format) else old_format) for cell in cells]
     if is_date(old_format) or has_date_axis or chart.kind == "scatter":
-        return [with_format(cell, old_format if is_date(old_format) else x_format(chart)) for cell in cells]
+        is_fit = is_date(old_format) and axes.tells_apart(old_format, cells)
+        return [with_format(cell, old_format if is_fit else x_format(chart)) for cell in cells]
     typed = next((column.cells for column in columns if column.name == chart.x_name), [])
     for code in (
         date_format([cell for cell in typed if isinstance(cell, str)]),
@@ -232,13 +241,22 @@ def _tell_series_apart(root: Element) -> None:
         xml.remove(find_all(chart, "plotArea", "layout", "manualLayout"))
 
 
-def _tidy(root: Element, slide: int, time_unit: str | None) -> list[Note]:
+def _outdated_titles(root: Element, slide: int, lost_names: set[str]) -> Iterator[Note]:
+    """A title that repeated a series' old name may give the wrong measure or unit now."""
+    en = (
+        "Slide {slide}: a title in the chart still says {title}, which no series is called now. Change it with replace."
+    )
+    zh = "第 {slide} 张幻灯片：图表中的标题仍是 {title}，但已没有同名的系列。可用 replace 修改。"
+    for title in sorted(lost_names.intersection(filter(None, map(title_text, root.iter("{*}title"))))):
+        yield warning("old_title", en, zh, slide=slide, title=in_quotes(title))
+
+
+def _tidy(root: Element, slide: int) -> list[Note]:
     """Whatever else in the chart was about the old figures."""
     [area], notes = find_all(root, "chart", "plotArea"), []
     filtered = (each for each in area.iterfind(".//{*}ext/*") if local_name(each).startswith("filtered"))
     xml.remove_from_lists(filtered)
     axes.drop_empty_plots(area)
-    axes.suit_labels(area, time_unit)
     if axes.free_bounds(area):
         en = "Slide {slide}: the chart's axis had a fixed scale that did not suit the new figures. It now follows them."
         zh = "第 {slide} 张幻灯片：图表坐标轴的固定刻度不适合新数据，已改为自动。"
@@ -255,8 +273,3 @@ def _tidy(root: Element, slide: int, time_unit: str | None) -> list[Note]:
             warning("labels", en, "第 {slide} 张幻灯片：图表的标签中手工键入了旧数字，现已改为显示数据。", slide=slide)
         )
     return notes
-
-
-def _lines(shown: Sequence[Element]) -> list[str]:
-    columns = [series.texts_in(shown[0], LABELS), *(series.texts_in(each, VALUES) for each in shown)]
-    return [row_of(["", *map(series.name_of, shown)]), *map(row_of, zip_longest(*columns, fillvalue=""))]

@@ -10,7 +10,7 @@ from typing import Self
 
 from bridge.cells.address import Area, BadRange, sheet_and_cells
 from bridge.cells.region import Region
-from bridge.cells.values import Cell, as_text
+from bridge.cells.values import Cell, as_text, format_of
 from bridge.charts.native.slide import SHEET
 from bridge.document_editing.slides.charts.series import LABELS, VALUES, source_of
 from bridge.job import Job
@@ -21,6 +21,7 @@ from bridge.workbook.editor import open_editor
 from bridge.workbook.features.excel_tables import stored_heading
 from bridge.workbook.features.ranges import reference_to
 from bridge.workbook.sheet_names import legal_sheet_name
+from bridge.workbook.styles import Format
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import MAIN
 from bridge.workbook.writer import WorkbookWriter, blank_workbook, open_writer
@@ -56,18 +57,22 @@ class Block:
     def area(self) -> Area:
         return self._area(0, 0, self.points, self.series)
 
+    @property
+    def labels(self) -> Area:
+        return self._area(1, 0, self.points, 0)
+
     def name_cell(self, series: int) -> str:
         return reference_to(self.sheet, self._area(0, series + 1, 0, series + 1))
 
     def label_cells(self) -> str:
-        return self.value_cells(-1)
+        return reference_to(self.sheet, self.labels)
 
     def value_cells(self, series: int) -> str:
         return reference_to(self.sheet, self._area(1, series + 1, self.points, series + 1))
 
     def _sources(self) -> set[tuple[tuple[str, Area] | None, ...]]:
         def areas(at: int) -> list[Area]:
-            return [self._area(0, at, 0, at), self._area(1, 0, self.points, 0), self._area(1, at, self.points, at)]
+            return [self._area(0, at, 0, at), self.labels, self._area(1, at, self.points, at)]
 
         return {tuple((self.sheet, area) for area in areas(at)) for at in range(1, self.series + 1)}
 
@@ -108,6 +113,8 @@ def write_figures(content: bytes | None, old: Block | None, rows: Sequence[Seque
             for unused in old.area.without(block.area) if old else ():
                 changes.clear(unused)
             changes.put(block.top, block.left, cells)
+            if code := format_of(rows[1][0]):  # Or 1, 2, 3 in cells that held dates would be days of 1900.
+                changes.formats.append((block.labels, Format(code)))
             if old:
                 changes.withdraw(block.top, block.left)  # The corner is not the chart's.
             changes.fits_columns = not old

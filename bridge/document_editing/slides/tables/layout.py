@@ -31,6 +31,11 @@ def is_a_total(label: str) -> bool:
     return label_of(label) == "total" or (label_of(label) == "maybe total" and bool(OF_A_GROUP.search(label)))
 
 
+def is_counted(label: str) -> bool:
+    """In the total. Subtotals are not, and nor is a part of the row above, such as 其中：线上."""
+    return not is_a_total(label) and label_of(label) != "part"
+
+
 def look_of(row: Element) -> list[bytes]:
     """The fill and the type of its last cell."""
     cell = cells_of(row)[-1]

@@ -10,7 +10,7 @@ from bridge.cells.values import Cell, heading_key, with_format
 from bridge.document_editing.slides import errors
 from bridge.document_editing.slides.errors import in_quotes
 from bridge.document_editing.slides.magnitudes import number_in, times_apart, unit_warnings
-from bridge.document_editing.slides.tables.layout import Layout, is_a_total, texts_of
+from bridge.document_editing.slides.tables.layout import Layout, is_a_total, is_counted, texts_of
 from bridge.document_editing.tables.figures import Figure, FigureForm, date_format, usual_unit
 from bridge.document_editing.tables.totals import Totals
 from bridge.notes import Note, listed, note, warning
@@ -54,7 +54,7 @@ class Wording:
         if brings_total:
             return texts[:-1], self._with_old_label(texts[-1], total)
         numbers = [[number for _, number in row] for row in zip(*columns, strict=True)]
-        records = [row for row, label in zip(numbers, labels, strict=True) if _is_counted(label)]
+        records = [row for row, label in zip(numbers, labels, strict=True) if is_counted(label)]
         return texts, self._worked_out(total, records)
 
     def _sources(self) -> list[int | None]:
@@ -178,7 +178,7 @@ class Wording:
             zh = "第 {slide} 张幻灯片：{label}行原本没有数字，现在仍为空。可把它作为查询的最后一行。"
             self.notes.append(warning("total", en, zh, slide=self.slide, label=in_quotes(label)))
             return texts
-        old = [layout.figures_in(row) for row in layout.body if _is_counted(layout.label_in(row))]
+        old = [layout.figures_in(row) for row in layout.body if is_counted(layout.label_in(row))]
         totals = Totals(old, layout.figures_in(total), records)
         for column, figure in enumerate(layout.figures_in(total)):
             if not figure:
@@ -195,11 +195,6 @@ class Wording:
 
 def _label(row: Sequence[Cell]) -> str:
     return next((cell.strip() for cell in row if isinstance(cell, str) and cell and not cell.isdecimal()), "")
-
-
-def _is_counted(label: str) -> bool:
-    """Subtotals are not, and nor is a part of the row above, such as 其中：线上."""
-    return not is_a_total(label) and label_of(label) != "part"
 
 
 def _is_one_measure(figures: Sequence[Figure]) -> bool:
