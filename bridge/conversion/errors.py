@@ -41,6 +41,11 @@ class TooManyCells(Refused):
     zh = "{name} 要打印的单元格超过 {limit:,} 个。请指定一个工作表、设置打印区域，或先另存其中一部分。"
 
 
+class TooManyCellsOnAPage(Refused):
+    en = "A page of {name} would have over {limit:,} cells, too small to read. Choose a smaller range or print area."
+    zh = "{name} 的一页将超过 {limit:,} 个单元格，小到无法阅读。请缩小区域或打印区域。"
+
+
 class NoSuchPage(NotFound):
     en = "{name} has no page {page}. It has {pages:,}."
     zh = "{name} 没有第 {page} 页，共 {pages:,} 页。"

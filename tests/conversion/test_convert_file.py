@@ -1,6 +1,7 @@
 """convert_file as a user meets it: names, batches, approval, Stop and refusals."""
 
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -8,11 +9,14 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
 from PIL import Image
 
 from bridge.conversion.office import converter
 from bridge.job import Job, Stopped
+from bridge.ooxml.package import LINK_ID, RELATIONSHIPS
 from bridge.ooxml.signatures import COMPOUND_FILE, ENCRYPTED_PACKAGE
+from bridge.word.markup import w
 from tests.support.corpus import CORPUS, MANIFEST, needs_corpus
 from tests.support.documents import picture, saved, word
 from tests.support.pdfs import lettered, protected, texts_of
@@ -142,12 +146,27 @@ def test_stop_and_the_time_limit_end_the_worker_and_nothing_is_written(desk, wor
 
 
 @slow
-def test_converting_opens_no_socket(desk, tmp_path):
-    desk.write({"a.docx": word("A")})
-    trace, call = Trace(tmp_path / "trace", "connect"), '{"source": "a.docx", "destination": "a.pdf"}'
-    command = [sys.executable, "-c", "from bridge.cli import main; main()", "tool", "convert_file", call]
-    subprocess.run([*trace.prefix, *command, "--workspace", str(desk.root)], check=True, capture_output=True)
-    assert (texts_of(desk.root / "a.pdf"), trace.ports()) == (["A"], [])
+def test_converting_opens_no_socket_and_follows_no_link_out_of_the_file(desk, tmp_path):
+    Image.new("RGB", (9, 9), "red").save(outside := tmp_path / "outside.png")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        addresses = [str(outside), outside.as_uri(), f"http://127.0.0.1:{server.getsockname()[1]}/outside.png"]
+
+        def link(document):
+            settings = document.part.part_related_by(RELATIONSHIP_TYPE.SETTINGS)
+            for address in addresses:
+                [blip] = document.add_picture(str(outside))._inline.iter("{*}blip")
+                blip.attrib.clear()
+                blip.link = document.part.relate_to(address, RELATIONSHIP_TYPE.IMAGE, is_external=True)
+                template = settings.relate_to(address, f"{RELATIONSHIPS}/attachedTemplate", is_external=True)
+            document.settings.element.append(w("attachedTemplate"))
+            document.settings.element[-1].set(LINK_ID, template)
+
+        desk.write({"a.docx": word("A", change=link)})
+        trace, call = Trace(tmp_path / "trace", "connect", "%file"), '{"source": "a.docx", "destination": "a.pdf"}'
+        command = [sys.executable, "-c", "from bridge.cli import main; main()", "tool", "convert_file", call]
+        done = subprocess.run([*trace.prefix, *command, "--workspace", str(desk.root)], check=True, capture_output=True)
+    assert (texts_of(desk.root / "a.pdf"), trace.ports(), trace.lines("outside.png")) == (["A"], [], [])
+    assert b"only links to other files" in done.stdout
     assert trace.lines("execve")[1:]
 
 

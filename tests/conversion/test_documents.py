@@ -1,23 +1,30 @@
 """The PDFs of Word files and decks."""
 
+import re
+from contextlib import closing
 from datetime import date
+from io import BytesIO
+from itertools import pairwise
 
 import docx
 import pptx
+import pypdfium2 as pdfium
 import pytest
 from docx.shared import Pt
+from PIL import Image
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from bridge.conversion.office import fonts
 from tests.support.documents import run, saved, word
 from tests.support.fonts import font, install_only
-from tests.support.pdfs import bounds_of, pixels_of
+from tests.support.pdfs import bounds_of, pixels_of, red_in
 from tests.support.word import add_field, add_text_box, xml
 
 pytestmark = pytest.mark.slow
 
 BY = 'w:id="1" w:author="a"'
+RED = '<w:color w:val="FF0000"/>'
 
 
 def test_hidden_deleted_and_commented_text_is_not_printed(printed):
@@ -89,6 +96,96 @@ def test_a_page_number_in_a_text_box_is_printed(printed):
             add_field(docx.text.paragraph.Paragraph(box[0], footer), "PAGE", "9")
 
     assert printed("a.docx", word("Start", change=change)).pages == ["Start Page 1"]
+
+
+def red_picture():
+    Image.new("RGB", (20, 10), "red").save(file := BytesIO(), "PNG")
+    return file
+
+
+def places_in(path, *words):
+    """The left and the top of each on the first page, in points."""
+    with closing(pdfium.PdfDocument(path)) as pdf:
+        text, height = pdf[0].get_textpage(), pdf[0].get_height()
+        boxes = [text.get_charbox(text.search(each).get_next()[0]) for each in words]
+    return [(left, height - top) for left, _, _, top in boxes]
+
+
+def test_a_picture_stays_in_its_line(printed):
+    def change(document):
+        run = document.paragraphs[0].add_run()
+        run.add_picture(red_picture(), Pt(80))
+        run.add_text(" today")
+
+    pdf = printed("a.docx", word("Signed ", change=change))
+    left, top, right, bottom = bounds_of(red_in(pixels_of(pdf.path)))
+    before, after = places_in(pdf.path, "Signed", "today")
+    assert (right - left, bottom - top) == pytest.approx((80, 40), abs=2)
+    assert (before[0] < left < right < after[0], top < after[1] < bottom) == (True, True)
+    assert (pdf.text, pdf.warnings) == ("Signed today", {})
+
+
+@pytest.mark.parametrize("edge", ["header", "footer"])
+def test_a_table_in_a_header_has_its_own_room_and_counts_the_pages(printed, edge):
+    def change(document):
+        header = getattr(document.sections[0], edge)
+        header.paragraphs[0].text = "Above"
+        table = header.add_table(3, 2, Pt(400))
+        table.cell(0, 0).text, table.cell(2, 0).text, table.cell(2, 1).text = "First", "Last", "page"
+        table.cell(2, 1).paragraphs[0]._p.append(xml(f'<w:fldSimple w:instr="PAGE">{run("9")}</w:fldSimple>'))
+        header.add_paragraph("Below")
+        document.add_section().orientation = docx.enum.section.WD_ORIENT.LANDSCAPE
+        document.sections[1].page_width, document.sections[1].page_height = Pt(792), Pt(612)
+
+    pdf = printed("a.docx", word("Body", change=change))
+    order = ["Above", "First", "Last", "Below"]
+    tops = [top for _, top in places_in(pdf.path, *([*order, "Body"] if edge == "header" else ["Body", *order]))]
+    assert all(lower - upper > 9 for upper, lower in pairwise(tops))
+    assert ([re.findall(r"page ?(\d)", page) for page in pdf.pages], pdf.warnings) == ([["1"], ["2"]], {})
+
+
+def test_three_parts_of_a_footer_share_a_line_and_page_numbers_keep_their_dashes(printed):
+    def change(document):
+        footer, tab = document.sections[0].footer.paragraphs[0], '<w:r><w:ptab w:alignment="{}"/></w:r>'
+        footer.text = "Left "
+        footer._p.append(xml(tab.format("center")))
+        add_field(footer, "PAGE", "9")
+        footer._p.extend([xml(tab.format("right")), xml(run("Right end"))])
+        document.sections[0]._sectPr.append(xml('<w:pgNumType w:fmt="numberInDash"/>'))
+
+    pdf = printed("a.docx", word("Body", change=change))
+    left, middle, right = places_in(pdf.path, "Left", "1", "end")
+    assert (middle[0], right[0], right[1]) == pytest.approx((303, 506, left[1]), abs=6)
+    assert pdf.text == "Body Left - 1 - Right end"
+
+
+@pytest.mark.parametrize(("lines", "pages"), [(1, 1), (31, 2)])
+def test_a_frame_stands_at_the_foot_of_a_page_that_has_room_for_it(printed, lines, pages):
+    exact = '<w:spacing w:line="400" w:lineRule="exact" w:after="0"/>'
+    frame = f'<w:p><w:pPr><w:framePr w:vAnchor="margin" w:yAlign="bottom"/>{exact}</w:pPr>{run("Copies", RED)}</w:p>'
+    pdf = printed("a.docx", word(*[f"<w:p><w:pPr>{exact}</w:pPr>{run('Text')}</w:p>"] * lines, frame, frame))
+    _, top, _, bottom = bounds_of(red_in(pixels_of(pdf.path, pages)))
+    assert (len(pdf.pages), 670 < top < bottom <= 720, pdf.warnings) == (pages, True, {})
+
+
+def test_a_row_that_starts_with_a_merged_cell_keeps_its_height(printed):
+    def change(document):
+        table = document.tables[0]
+        table.cell(0, 0).merge(table.cell(1, 0))
+        for row in table.rows:
+            row.height = Pt(60)
+
+    upper, lower = places_in(
+        printed("a.docx", word([["", "Upper"], ["", "Lower"]], change=change)).path, "Upper", "Lower"
+    )
+    assert lower[1] - upper[1] == pytest.approx(60, abs=2)
+
+
+def test_a_dashed_side_of_a_tall_row_goes_all_the_way(printed):
+    side = '<w:tcBorders><w:left w:val="dashed" w:sz="12" w:color="FF0000"/></w:tcBorders>'
+    row = f'<w:tr><w:trPr><w:trHeight w:val="3000"/></w:trPr><w:tc><w:tcPr>{side}</w:tcPr><w:p/></w:tc></w:tr>'
+    lines = red_in(pixels_of(printed("a.docx", word(f"<w:tbl>{row}</w:tbl>")).path)).any(axis=1).nonzero()[0]
+    assert (lines[-1] - lines[0] > 140, max(lines[1:] - lines[:-1]) < 8) == (True, True)
 
 
 def test_a_tall_row_of_a_form_has_whole_lines(printed):

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from bridge.conversion import errors
-from bridge.conversion.office.sheets import source
+from bridge.conversion.office.sheets import page_setup, pages, printout, source, workbook
 from tests.support.documents import saved
 from tests.support.pdfs import bounds_of, pixels_of, reader, red_in
 from tests.support.styled_sheets import built
@@ -172,3 +172,72 @@ def test_too_many_cells_are_refused_but_a_range_of_them_is_not(printed, monkeypa
     with pytest.raises(errors.TooManyCells):
         printed("a.xlsx", book)
     assert printed("a.xlsx", book, cells="A27:A28").text == "27 28"
+
+
+@pytest.mark.parametrize("set_up", [lambda sheet: None, lambda sheet: sheet.fit_to_pages(1, 3)])
+def test_a_long_sheet_is_drawn_in_pieces_with_its_titles_and_page_numbers(printed, monkeypatch, set_up):
+    for module in (page_setup, pages, printout, workbook):
+        monkeypatch.setattr(module, "CELLS_AT_A_TIME", 120)
+
+    def fill(book):
+        set_up(sheet := book.add_worksheet())
+        sheet.write_row("A1", ["Title", "Sum"])
+        sheet.write_column("A2", [f"r{row}" for row in range(2, 151)])
+        sheet.merge_range("A151:B151", "r151")
+        sheet.repeat_rows(0)
+        sheet.set_footer("&10&P/&N")
+        book.add_worksheet().write("A1", "No footer")
+
+    pdf = printed("a.xlsx", built(fill))
+    *own, last = pdf.pages
+    assert [word for word in pdf.text.split() if word[0] == "r"] == [f"r{row}" for row in range(2, 152)]
+    assert [(page.split()[0], page.split()[-1]) for page in own] == [
+        ("Title", f"{number}/{len(pdf.pages)}") for number in range(1, len(pdf.pages))
+    ]
+    assert (len(own) in (3, 4), last, pdf.warnings) == (True, "No footer", {})
+
+
+@pytest.mark.parametrize(
+    "divide",
+    [lambda sheet: sheet.set_v_pagebreaks([1]), lambda sheet: (sheet.set_column("A:B", 70), sheet.print_area("A1:B2"))],
+)
+def test_a_long_and_wide_sheet_is_printed_down_and_then_across(printed, monkeypatch, divide):
+    for module in (page_setup, pages, printout, workbook):
+        monkeypatch.setattr(module, "CELLS_AT_A_TIME", 2)
+
+    def fill(book):
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["a1", "b1"])
+        sheet.write_row("A2", ["a2", "b2"])
+        sheet.set_h_pagebreaks([1])
+        divide(sheet)
+
+    assert printed("a.xlsx", built(fill)).pages == ["a1", "a2", "b1", "b2"]
+
+
+def test_pages_are_counted_from_the_first_number_and_the_first_may_have_its_own_footer(printed):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row, text in enumerate("abc", 1):
+        sheet.append([text])
+        sheet.row_breaks.append(openpyxl.worksheet.pagebreak.Break(row))
+    sheet.page_setup.firstPageNumber, sheet.page_setup.useFirstPageNumber = 5, True
+    sheet.HeaderFooter.differentFirst = True
+    sheet.firstFooter.center.text, sheet.oddFooter.center.text = "Cover", "&P (&P+10)"
+    assert printed("a.xlsx", saved(book)).pages == ["a Cover", "b 6 (16)", "c 7 (17)"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "shown", "is_warned_of"),
+    [({}, "12.3% 87.7%", False), ({"value": True}, "24.68; 12% 175.32; 88%", True)],
+)
+def test_a_pies_percentages_keep_their_decimals_and_its_values_stay_values(printed, labels, shown, is_warned_of):
+    def fill(book):
+        book.add_worksheet("Data").write_column("A1", [24.68, 175.32])
+        chart, own = book.add_chart({"type": "pie"}), {"percentage": True, "num_format": "0.0%"}
+        chart.add_series({"values": "=Data!$A$1:$A$2", "data_labels": own | labels})
+        chart.set_legend({"none": True})
+        book.add_chartsheet("Pie").set_chart(chart)
+
+    pdf = printed("a.xlsx", built(fill), sheet="Pie")
+    assert (pdf.text, "not_drawn" in pdf.warnings) == (shown, is_warned_of)

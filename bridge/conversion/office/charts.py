@@ -18,6 +18,7 @@ _PLAIN_FORMAT = "#,##0.00"
 
 _OTHER_FORMAT = phrase("the number format of a chart, which shows plain figures", "图表的数字格式（已显示原始数值）")
 _LINE_LABELS = phrase("the figures on the points of a line chart", "折线图上的数据标签")
+_ROUNDED_SHARES = phrase("the decimals of a pie chart's percentages", "饼图百分比的小数位")
 _NOT_DRAWN = {
     "areaChart": phrase("the fill of an area chart", "面积图的填充"),
     "trendline": phrase("trend lines", "趋势线"),
@@ -35,6 +36,7 @@ def prepare_charts(package: EditablePackage, owners: Iterable[str]) -> Iterator[
     for chart in (package.xml(part) for part in sorted(parts) if part in package):
         for categories in chart.iterfind(".//{*}cat/{*}numRef"):
             _spell_out(categories)
+        yield from _spell_out_shares(chart)
         _colour_the_labels(chart)
         _keep_axis_titles(chart)
         for axis in chart.iter("{*}valAx") if chart.find(".//{*}grouping[@val='percentStacked']") is not None else ():
@@ -58,6 +60,39 @@ def _spell_out(categories: Element) -> None:
     xml.remove(categories.iter("{*}formatCode"))
     for each in (categories, *xml.find_all(categories, "numCache")):
         each.tag = each.tag.replace("}num", "}str")
+
+
+def _spell_out_shares(chart: Element) -> Iterator[Phrase]:
+    """The converter rounds a pie's percentages to whole ones, and gives their format to its values: 12.34 as 1234%."""
+    for series in (*chart.iterfind(".//{*}pieChart/{*}ser"), *chart.iterfind(".//{*}doughnutChart/{*}ser")):
+        labels = xml.find_all(series, "dLbls") or list(series.itersiblings("{*}dLbls"))
+        shares, values, formats = (_all_in(labels, name) for name in ("showPercent", "showVal", "numFmt"))
+        formats = [each for each in formats if "%" in each.get("formatCode", "")]
+        if not (formats and xml.is_on(shares, "val")):
+            continue
+        points = series.findall("{*}val//{*}pt/{*}v")
+        if xml.is_on(values, "val"):
+            xml.remove(formats)
+            yield from (_ROUNDED_SHARES for each in formats if ".0" in each.get("formatCode", ""))
+        elif total := sum(map(_size_of, points)):  # The shares take the place of the values.
+            for point in points:
+                point.text = repr(_size_of(point) / total)
+            for each in series.iterfind("{*}val//{*}formatCode"):
+                each.text = formats[-1].get("formatCode")
+            xml.remove(values)
+            for share in shares:
+                share.tag = share.tag.replace("showPercent", "showVal")
+
+
+def _all_in(elements: Iterable[Element], name: str) -> list[Element]:
+    return [found for each in elements for found in each.iter(f"{{*}}{name}")]
+
+
+def _size_of(point: Element) -> float:
+    """0 for an error, such as #N/A."""
+    with suppress(ValueError):
+        return abs(float(point.text or ""))
+    return 0
 
 
 def _colour_the_labels(chart: Element) -> None:

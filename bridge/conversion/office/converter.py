@@ -2,23 +2,25 @@
 
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from contextlib import closing
+from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from subprocess import Popen
+
+from pypdfium2 import PdfPage
 
 from bridge.calculation.engine import Engine
 from bridge.conversion import errors
 from bridge.conversion.office.fonts import Fonts, any_chinese_font
-from bridge.conversion.office.messages import Reply, Request
-from bridge.conversion.office.print_copy import PrintCopy, Selection
+from bridge.conversion.office.messages import Kind, Reply, Request
+from bridge.conversion.office.print_copy import Draw, Printed, Selection
 from bridge.conversion.office.text_check import notes_on_lost_text
 from bridge.documents.reading import open_document_package
 from bridge.job import Job
 from bridge.language import Text, has_chinese
-from bridge.notes import Note, Quote, listed, warning
-from bridge.ooxml.editable import EditablePackage
+from bridge.notes import Note, Phrase, Quote, listed, warning
+from bridge.ooxml.editable import UNCOMPRESSED, EditablePackage
 from bridge.pdf.file import open_content
 from bridge.stoppable import WorkerEnded, ask
 from bridge.word.limits import Limit
@@ -28,6 +30,7 @@ from bridge.workspace.kinds import TABLES
 MOST_SECONDS = 120
 
 _MEGABYTES = Limit(300, Text("MB in an unpacked document", "MB/解压后的文档"))
+_MOST_MEGABYTES_KEPT = 350  # The library keeps what it has laid out, so its process is replaced past this.
 _LONGEST_REASON = 200
 _CRASHED = Text("the converter stopped unexpectedly", "转换程序意外退出")
 _TOO_SLOW = Text(f"it took over {MOST_SECONDS} seconds", f"用时超过 {MOST_SECONDS} 秒")
@@ -51,22 +54,31 @@ class Converter:
         self._worker: Popen[bytes] | None = None
 
     def pdf_of(self, path: Path, selection: Selection) -> Pdf:
-        fonts = Fonts()
-        with self._print_copy(path, selection, fonts) as copy:
-            request = Request(copy.content(), copy.kind, any_chinese_font())
-        if not request.last_resort_font and has_chinese(*copy.texts):
+        fonts, reported = Fonts(), list[str]()
+
+        def draw(copy: EditablePackage, kind: Kind) -> bytes:
+            copy.save(file := BytesIO(), UNCOMPRESSED)
+            reply = self._ask_worker(Request(file.getvalue(), kind, any_chinese_font()), path.name)
+            reported.extend(reply.not_drawn)
+            return reply.pdf
+
+        if path.suffix.lower() in TABLES:
+            from bridge.conversion.office.sheets.workbook import print_workbook
+
+            printed = print_workbook(path, selection, fonts, draw, self._engine, self.job)
+        else:
+            printed = _print_document(path, selection, fonts, draw, self.job)
+        if not any_chinese_font() and has_chinese(*printed.texts):
             raise errors.NoChineseFont(name=path.name)
-        reply = self._draw(request, path.name)
-        content = self._finished(reply.pdf, request, copy, path.name) if copy.kind == "docx" else reply.pdf
-        with open_content(path.name, content, self.job) as pdf:
-            pages = [page.get_textpage().get_text_bounded() for page in pdf]  # Not what ran off the page.
+        with open_content(path.name, printed.pdf, self.job) as pdf:
+            pages = list(map(_text_within, pdf))
         notes = [
-            *notes_on_lost_text(copy.texts, "\n".join(pages)),
-            *_notes_on(copy, reply),
-            *copy.notes,
+            *notes_on_lost_text(printed.texts, "\n".join(pages)),
+            *_notes_on_not_drawn(printed.not_drawn, reported),
+            *printed.notes,
             *fonts.notes(),
         ]
-        return Pdf(content, len(pages), notes, copy.slides)
+        return Pdf(printed.pdf, len(pages), notes, printed.slides)
 
     def pdf_of_document(self, content: bytes, name: str, suffix: str = ".docx") -> Pdf:
         """Of a Word document or a deck that is not saved anywhere."""
@@ -78,20 +90,7 @@ class Converter:
         self._engine.close()
         self._end_worker()
 
-    def _print_copy(self, path: Path, selection: Selection, fonts: Fonts) -> AbstractContextManager[PrintCopy]:
-        if path.suffix.lower() not in TABLES:
-            return _copy_of_document(path, selection, fonts, self.job)
-        from bridge.conversion.office.sheets.workbook import copy_of_workbook
-
-        return copy_of_workbook(path, selection, fonts, self._engine, self.job)
-
-    def _finished(self, pdf: bytes, request: Request, copy: PrintCopy, name: str) -> bytes:
-        from bridge.conversion.office.word.finishing import finished
-
-        even = self._draw(replace(request, content=copy.for_even_pages), name).pdf if copy.for_even_pages else None
-        return finished(pdf, even, copy.first_page)
-
-    def _draw(self, request: Request, name: str) -> Reply:
+    def _ask_worker(self, request: Request, name: str) -> Reply:
         self._worker = self._worker or start_worker("bridge.conversion.office.worker")
         deadline = time.monotonic() + MOST_SECONDS
 
@@ -107,6 +106,8 @@ class Converter:
             raise errors.NotDrawn(name=name, reason=_CRASHED) if isinstance(error, WorkerEnded) else error from None
         if reply.failure:
             raise errors.NotDrawn(name=name, reason=Quote(reply.failure[:_LONGEST_REASON], "derived"))
+        if reply.megabytes > _MOST_MEGABYTES_KEPT:
+            self._end_worker()
         return reply
 
     def _end_worker(self) -> None:
@@ -116,10 +117,9 @@ class Converter:
             self._worker = None
 
 
-@contextmanager
-def _copy_of_document(path: Path, selection: Selection, fonts: Fonts, job: Job) -> Iterator[PrintCopy]:
-    from bridge.conversion.office.slides import copy_of_slides
-    from bridge.conversion.office.word.document import copy_of_word
+def _print_document(path: Path, selection: Selection, fonts: Fonts, draw: Draw, job: Job) -> Printed:
+    from bridge.conversion.office.slides import print_slides
+    from bridge.conversion.office.word.document import print_word
 
     with open_document_package(path) as (source, main, kind):
         _MEGABYTES.check(sum(map(source.size, source.parts)) / 10**6)
@@ -128,12 +128,18 @@ def _copy_of_document(path: Path, selection: Selection, fonts: Fonts, job: Job) 
             if part.endswith(".xml") and b"http://purl.oclc.org/ooxml/" in source.read(part)[:2000]:
                 package.put(part, source.xml(part))  # In the usual format's namespaces.
         if kind == "document":
-            yield copy_of_word(package, main, fonts, job)
-        else:
-            yield copy_of_slides(package, main, fonts, selection.slide, path.name)
+            return print_word(package, main, fonts, draw, job)
+        return print_slides(package, main, fonts, draw, selection.slide, path.name)
 
 
-def _notes_on(copy: PrintCopy, reply: Reply) -> list[Note]:
-    things = [*dict.fromkeys(copy.not_drawn), *(Quote(each[:_LONGEST_REASON], "derived") for each in reply.not_drawn)]
+def _text_within(page: PdfPage) -> str:
+    """Not what ran off the page."""
+    with closing(page):
+        text: str = page.get_textpage().get_text_bounded()
+        return text
+
+
+def _notes_on_not_drawn(known: list[Phrase], reported: list[str]) -> list[Note]:
+    things = [*dict.fromkeys(known), *(Quote(each[:_LONGEST_REASON], "derived") for each in dict.fromkeys(reported))]
     en, zh = "Left out or simplified in the PDF: {things}.", "PDF 中省略或简化了以下内容：{things}。"
     return [warning("not_drawn", en, zh, things=listed(things, 8))] if things else []

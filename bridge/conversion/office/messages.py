@@ -20,3 +20,5 @@ class Reply:
     """Why there is no PDF."""
     not_drawn: list[str] = field(default_factory=list)
     """What was left out or simplified, in the library's words."""
+    megabytes: float = 0
+    """The memory that the process now takes."""

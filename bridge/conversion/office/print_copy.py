@@ -1,15 +1,17 @@
-"""What the converter is given in place of the user's file."""
+"""What every kind of print copy needs. The converter is given such a copy in place of the user's file."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from io import BytesIO
 
 from bridge.conversion.office.messages import Kind
-from bridge.notes import Note, Phrase
+from bridge.notes import Note, Phrase, phrase
 from bridge.ooxml import xml
-from bridge.ooxml.editable import UNCOMPRESSED, EditablePackage
+from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.xml import Element
+
+Draw = Callable[[EditablePackage, Kind], bytes]
+"""Gives the PDF of a print copy."""
 
 _CHANGE_OF_SCRIPT = re.compile(r"(?<=[\u3400-\u9fff])(?=[!-~])|(?<=[!-~])(?=[\u3400-\u9fff])")
 
@@ -25,23 +27,24 @@ class Selection:
 
 
 @dataclass
-class PrintCopy:
-    kind: Kind
-    package: EditablePackage
+class Printed:
+    """A file's PDF, with what is needed to check it."""
+
+    pdf: bytes = b""
     texts: list[str] = field(default_factory=list)
     """Each paragraph or cell that the PDF must hold."""
     notes: list[Note] = field(default_factory=list)
     not_drawn: list[Phrase] = field(default_factory=list)
     """What the converter is known to leave out or simplify."""
-    for_even_pages: bytes | None = None
-    """The same document with the headers and footers of its even pages."""
-    first_page: int = 1
     slides: int = 0
     """How many the deck has, printed or not."""
 
-    def content(self) -> bytes:
-        self.package.save(file := BytesIO(), UNCOMPRESSED)
-        return file.getvalue()
+
+def linked_pictures(root: Element) -> Iterator[Phrase]:
+    """Nothing outside the file is ever opened."""
+    for picture in root.iter("{*}blip"):
+        if {name.rpartition("}")[2] for name in map(str, picture.attrib)} & {"link", "embed"} == {"link"}:
+            yield phrase("pictures that are only links to other files", "仅链接到其他文件的图片")
 
 
 def hidden_shapes(root: Element) -> Iterator[Element]:

@@ -5,7 +5,7 @@ import posixpath
 from bridge.conversion import errors
 from bridge.conversion.office.charts import prepare_charts
 from bridge.conversion.office.fonts import Fonts, any_chinese_font, is_a_chinese_font
-from bridge.conversion.office.print_copy import PrintCopy, hidden_shapes, keep_searchable
+from bridge.conversion.office.print_copy import Draw, Printed, hidden_shapes, keep_searchable, linked_pictures
 from bridge.language import has_chinese
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
@@ -13,37 +13,39 @@ from bridge.ooxml.package import LINK_ID, links_part
 from bridge.ooxml.xml import Element
 
 
-def copy_of_slides(package: EditablePackage, main: str, fonts: Fonts, only: int | None, name: str) -> PrintCopy:
+def print_slides(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, only: int | None, name: str) -> Printed:
     """With `only`, that one slide, even if it is hidden."""
     parts = {link.id: link.part for link in package.links(main)}
     slides = [parts[xml.required(each, LINK_ID)] for each in xml.find_all(package.xml(main), "sldIdLst", "sldId")]
     if only and only > len(slides):
         raise errors.NoSuchPage(name=name, page=only, pages=len(slides))
-    printed = [slides[only - 1]] if only else [each for each in slides if _is_shown(package.xml(each))]
-    if not printed:
+    shown = [slides[only - 1]] if only else [each for each in slides if _is_shown(package.xml(each))]
+    if not shown:
         raise errors.NothingToPrint(name=name)
     for part in slides:  # The converter passes over a hidden slide, and still counts it in the slides' numbers.
-        package.xml(part).set("show", f"{part in printed:d}")
-    copy = PrintCopy("pptx", package, slides=len(slides))
-    layouts = {each for part in printed for each in package.linked(part, "slideLayout")}
+        package.xml(part).set("show", f"{part in shown:d}")
+    printed = Printed(slides=len(slides))
+    layouts = {each for part in shown for each in package.linked(part, "slideLayout")}
     masters = {each for part in layouts for each in package.linked(part, "slideMaster")}
-    for part in (*printed, *layouts, *masters):
+    for part in (*shown, *layouts, *masters):
         xml.remove(hidden_shapes(package.xml(part)))
+        printed.not_drawn += linked_pictures(package.xml(part))
     for layout in sorted(layouts):
         if package.xml(layout).get("showMasterSp") in ("0", "false"):
             masters.add(_give_a_bare_master(package, layout))
-    for part in printed:
-        copy.texts += _texts(package.xml(part))
+    for part in shown:
+        printed.texts += _texts(package.xml(part))
         for paragraph in package.xml(part).iter("{*}p"):
             keep_searchable(paragraph.iter("{*}t"))
-    is_chinese = has_chinese(*copy.texts)
-    for part in (*printed, *sorted(layouts), *sorted(masters)):
+    is_chinese = has_chinese(*printed.texts)
+    for part in (*shown, *sorted(layouts), *sorted(masters)):
         _use_installed_fonts(package.xml(part), fonts, is_chinese=is_chinese)
     for theme in {each for part in masters for each in package.linked(part, "theme")}:
         _name_chinese_fonts(package.xml(theme))
         _use_installed_fonts(package.xml(theme), fonts, is_chinese=is_chinese)
-    copy.not_drawn += prepare_charts(package, printed)
-    return copy
+    printed.not_drawn += prepare_charts(package, shown)
+    printed.pdf = draw(package, "pptx")
+    return printed
 
 
 def _give_a_bare_master(package: EditablePackage, layout: str) -> str:

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import office2pdf
 import office2pdf._native  # The library imports it by name, which a frozen build would not see.
+import psutil
 
 from bridge.conversion.office.messages import Reply, Request
 
@@ -25,7 +26,8 @@ def _convert(request: Request) -> Reply:
         result = office2pdf.convert_bytes(request.content, request.kind, options)
     except office2pdf.Office2PdfError as error:
         return Reply(failure=str(error))
-    return Reply(result.pdf, not_drawn=[*dict.fromkeys(filter(None, map(_not_drawn, result.warnings)))])
+    not_drawn = [*dict.fromkeys(filter(None, map(_not_drawn, result.warnings)))]
+    return Reply(result.pdf, not_drawn=not_drawn, megabytes=psutil.Process().memory_info().rss / 10**6)
 
 
 def _not_drawn(warning: office2pdf.ConvertWarning) -> str:

@@ -99,7 +99,10 @@ def on_the_scale(rule: Rule, cells: Mapping[Place, Cell]) -> dict[Place, str]:
     if not (numbers := _numbers(rule, cells)):
         return {}
     ordered = sorted(numbers.values())
-    points = [(_value_of(stop, ordered, rule), stop.colour or WHITE) for stop in rule.stops]
+    try:
+        points = [(number_at(stop, ordered), stop.colour or WHITE) for stop in rule.stops]
+    except ValueError:
+        raise NotCalculated(rule) from None
 
     def colour(number: float) -> str:
         for (low, first), (high, second) in pairwise(points):
@@ -136,13 +139,11 @@ def _beyond_the_average(rule: Rule, ordered: list[float]) -> Callable[[float], b
     return lambda number: sign * (number - limit) > 0 or (number == limit and rule.is_on("equalAverage"))
 
 
-def _value_of(stop: Stop, ordered: list[float], rule: Rule) -> float:
+def number_at(stop: Stop, ordered: list[float]) -> float:
+    """Raises ValueError where the stop is a formula."""
     if stop.kind in ("min", "max"):
         return ordered[0 if stop.kind == "min" else -1]
-    try:
-        given = float(stop.value)
-    except ValueError:
-        raise NotCalculated(rule) from None
+    given = float(stop.value)
     if stop.kind == "percent":
         return ordered[0] + (ordered[-1] - ordered[0]) * given / 100
     if stop.kind == "percentile":

@@ -1,17 +1,18 @@
 """Conditional formats, worked out on the real cells and given to the printed ones as their own looks."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from bridge.cells.address import Area
 from bridge.cells.region import Position, Region
 from bridge.cells.values import Cell
+from bridge.conversion.office.sheets.display import is_a_number
 from bridge.conversion.office.sheets.printout import Place, PrintedCell, Printout
 from bridge.notes import Note, warning
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.tables.appearance.conditional import NotCalculated, met_among, met_by_formulas, on_the_scale
-from bridge.tables.appearance.model import Look, Rule
+from bridge.tables.appearance.conditional import NotCalculated, met_among, met_by_formulas, number_at, on_the_scale
+from bridge.tables.appearance.model import Look, Rule, Stop
 from bridge.tables.appearance.xlsx import areas_of, rules_of
 from bridge.workbook.features.ranges import listed_ranges
 from bridge.workbook.styles import Border, Format, Styles
@@ -53,18 +54,47 @@ def apply_rules(printout: Printout, workbook: Workbook, sheet: Worksheet, styles
     return []
 
 
-def bars_and_icons(printout: Printout, sheet: Worksheet) -> Iterator[Element | None]:
-    """These rules are kept, for the printed cells. None stands for one whose scale is in cells, which have moved."""
-    for group in sheet.find("conditionalFormatting"):
-        parts = list(filter(None, map(printout.part_of, areas_of(group))))
-        for rule in (xml.copy(rule) for rule in group if parts and rule.get("type") in _DRAWN_BY_THE_CONVERTER):
+def prepare_bars_and_icons(printout: Printout, sheet: Worksheet, read: Reader) -> bool:
+    """The converter draws these, and knows only the cells that it is given. So a scale that depends on cells is turned
+    into numbers. A rule for which that can't be done is dropped, and the result is then False."""
+    is_complete = True
+    for areas, rule in _drawn_rules(printout, sheet):
+        values = _values_in(areas, printout.sheet, read).values()
+        numbers = sorted(each for each in values if is_a_number(each)) or [0.0]
+        try:
+            for stop in rule.iter("{*}cfvo"):
+                number = number_at(Stop(stop.get("type", ""), stop.get("val", ""), ""), numbers)
+                xml.set_attributes(stop, type="num", val=number)
+        except ValueError:
+            is_complete = False
+            xml.remove([rule])
+        else:
             shows_values = not any(each.get("showValue") in ("0", "false") for each in rule)
-            for place in (place for part in parts for place in part.cells() if place in printout.cells):
-                cell = printout.cells[place]
-                cell.has_a_bar_or_icon, cell.text = True, cell.text if shows_values else ""
+            for place in (place for part in filter(None, map(printout.part_of, areas)) for place in part.cells()):
+                if cell := printout.cells.get(place):
+                    cell.has_a_bar_or_icon, cell.text = True, cell.text if shows_values else ""
             xml.remove(xml.find_all(rule, "extLst"))
-            is_fixed = all(re.fullmatch(r"[-\d.E]*", each.get("val", "")) for each in rule.iter("{*}cfvo"))
-            yield MAIN("conditionalFormatting", rule, sqref=listed_ranges(parts)) if is_fixed else None
+    return is_complete
+
+
+def bars_and_icons(printout: Printout, sheet: Worksheet) -> Iterator[Element]:
+    """Their rules, for the cells' new places."""
+    for areas, rule in _drawn_rules(printout, sheet):
+        parts = list(filter(None, map(printout.part_of, areas)))
+        yield MAIN("conditionalFormatting", xml.copy(rule), sqref=listed_ranges(parts))
+
+
+def _drawn_rules(printout: Printout, sheet: Worksheet) -> list[tuple[Sequence[Area], Element]]:
+    groups = ((areas_of(group), group) for group in sheet.find("conditionalFormatting"))
+    shown = ((areas, rule) for areas, group in groups if any(map(printout.part_of, areas)) for rule in group)
+    return [(areas, rule) for areas, rule in shown if rule.get("type") in _DRAWN_BY_THE_CONVERTER]
+
+
+def _values_in(areas: Sequence[Area], sheet: str, read: Reader) -> dict[Place, Cell]:
+    region = Region()
+    for area in areas:
+        region.add_area(sheet, area)
+    return {(row, column): cell for (_, row, column), cell in read(region).items() if cell != ""}
 
 
 def _looks_by_rule(
@@ -80,10 +110,7 @@ def _looks_by_rule(
         if rule.formula:
             yield dict.fromkeys(next(calculated), rule.look)
             continue
-        region = Region()
-        for area in rule.areas:
-            region.add_area(printout.sheet, area)
-        cells = {(row, column): cell for (_, row, column), cell in read(region).items() if cell != ""}
+        cells = _values_in(rule.areas, printout.sheet, read)
         if rule.stops:
             yield {place: Look(fill=colour) for place, colour in on_the_scale(rule, cells).items()}
         else:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
+from typing import TypeGuard
 
 from bridge.calculation.causes import GaveUp
 from bridge.calculation.engine import Engine
@@ -48,7 +49,7 @@ class Display:
             if text is None and _needs_the_engine(cell.value, code):
                 self.unformatted.add(printout.sheet, (at := printout.origin_of(place))[1], at[1], 1 << at[0])
             cell.text = _unformatted(cell.value) if text is None else _with_kept_padding(text)
-            if _is_a_number(cell.value) and cell.value == 0 and hides_zeros and len(sections(code)) < 3:
+            if is_a_number(cell.value) and cell.value == 0 and hides_zeros and len(sections(code)) < 3:
                 cell.text = ""
             if isinstance(cell.value, Fault) and errors_as is not None:
                 cell.text = errors_as
@@ -80,9 +81,7 @@ class Display:
     def _restyle(self, cell: PrintedCell, code: str) -> None:
         change = Format(number_format=GENERAL)
         if self._styles.text_layout(cell.style).align in ("", "general") and not isinstance(cell.value, str):
-            change = replace(
-                change, align="left" if code == TEXT else "right" if _is_a_number(cell.value) else "center"
-            )
+            change = replace(change, align="left" if code == TEXT else "right" if is_a_number(cell.value) else "center")
         if "[" in code and (colour := colour_in_format(code, cell.value)):
             change = replace(change, colour=f"FF{colour}")
         if not isinstance(cell.value, str):
@@ -99,7 +98,7 @@ def general(number: float, most_decimals: int = _GENERAL_DIGITS) -> str:
     return f"{exact.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP).normalize() + 0:f}"
 
 
-def _is_a_number(value: Cell) -> bool:
+def is_a_number(value: Cell) -> TypeGuard[float]:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
@@ -109,7 +108,7 @@ def _needs_the_engine(value: Cell, code: str) -> bool:
     if isinstance(value, str):
         last = sections(code)[-1]
         return [token.text for token in last] != [TEXT] and (len(sections(code)) > 3 or (TEXT, False) in last)
-    return _is_a_number(value)
+    return is_a_number(value)
 
 
 def _unformatted(value: Cell) -> str:

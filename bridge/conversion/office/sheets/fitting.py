@@ -2,17 +2,16 @@
 
 import math
 import re
-from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
 
 from bridge.cells.address import Area
 from bridge.conversion.office.fonts import any_chinese_font
 from bridge.conversion.office.sheets.display import general
 from bridge.conversion.office.sheets.printout import Place, PrintedCell, Printout
+from bridge.conversion.office.sheets.styles import PrintStyles, TextStyle
 from bridge.language import has_chinese
 from bridge.slides.measuring.fonts import is_full_width, width_in_ems
-from bridge.workbook.styles import Format, Styles
+from bridge.workbook.styles import Format
 
 _PADDING, _INDENT = 5.5, 9  # Points, as the converter sets a cell.
 _LINE_SPACING, _TIGHTEST_SPACING = 1.35, 1.15
@@ -22,22 +21,9 @@ _STACKED = 255
 _UNBREAKABLE = re.compile(r"[!-~]+ *|.")
 
 
-class TextStyle(NamedTuple):
-    font: str
-    size: float
-    is_bold: bool
-    wraps: bool
-    shrinks: bool
-    indent: int
-    align: str
-    rotation: int
-
-
 class Fitting:
-    def __init__(
-        self, printout: Printout, styles: Styles, text_style: Callable[[int], TextStyle], usual_height: float
-    ) -> None:
-        self._printout, self._styles, self._text_style = printout, styles, text_style
+    def __init__(self, printout: Printout, styles: PrintStyles, usual_height: float) -> None:
+        self._printout, self._styles, self._text_style = printout, styles, styles.text_style
         self._usual_height = usual_height
         self._filled = {place: cell for place, cell in sorted(printout.cells.items()) if cell.text}
         self._taken = {*self._filled, *(place for area in printout.merges.values() for place in area.cells())}

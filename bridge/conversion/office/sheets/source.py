@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import astuple, replace
 from datetime import date, time
 from functools import cache, cached_property
+from itertools import pairwise
 
 from bridge.calculation.recalculation import Recalculation
 from bridge.cells.address import EVERY_CELL, MAX_COLUMNS, MAX_ROWS, OPEN, Area, BadRange, column_number
@@ -26,7 +27,7 @@ from bridge.workbook.styles import Styles
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import MAIN, columns_of
 
-MOST_CELLS = 40_000  # The converter takes over 50 KB of memory for each.
+MOST_CELLS = 500_000
 
 # Empty cells with borders are printed, as on a form. Those farther than this from any value were ruled by accident.
 _FORM_ROWS, _FORM_COLUMNS = 200, 30
@@ -39,8 +40,11 @@ class SourceSheet:
         """`cells` is a range that takes the place of the print area."""
         self.workbook, self.name, self._styles = workbook, name, styles
         self.worksheet = around_the_rows(workbook, name)
-        self.titles = [] if cells else self._named(PRINT_TITLES)
+        self._titles = [] if cells else self._named(PRINT_TITLES)
         self._areas = [self._with_its_drawings(Area.parse(cells))] if cells else self._named(PRINT_AREA)
+        is_fitted = bool(cells) or xml.is_on(self.worksheet.find("sheetPr", "pageSetUpPr"), "fitToPage")
+        breaks = [] if is_fitted else self.worksheet.find("colBreaks", "brk")
+        self._column_breaks = {int(each.get("id", 0)) + 1 for each in breaks}
         self._hidden_columns = hidden_columns(workbook, name)
         self._rows: dict[int, Row] = {}
         self._values: dict[Place, Cell] = {}
@@ -49,22 +53,29 @@ class SourceSheet:
         self._read(results)
 
     def printouts(self, points_per_width: float) -> Iterator[Printout]:
-        """One for each print area that has anything to show."""
-        width_of, used = cache(self.worksheet.width_of), self._used_area()
-        for area in self._areas or [EVERY_CELL]:
-            if not used or not area.overlaps(used):
-                continue
-            area = _without_empty_expanse(bounded(area), used)
-            rows = _lines([area, *(each for each in self.titles if each.right == OPEN)], "rows", self._hidden_rows)
-            repeated = (each for each in self.titles if each.bottom == OPEN)
+        """One for each print area that has anything to show, and for each part of it between column breaks."""
+        width_of = cache(self.worksheet.width_of)
+        for area, is_bounded in self._printed_areas():
+            rows = _lines([area, *(each for each in self._titles if each.right == OPEN)], "rows", self._hidden_rows)
+            repeated = (each for each in self._titles if each.bottom == OPEN)
             columns = _lines([area, *repeated], "columns", self._hidden_columns)
-            if len(rows) * len(columns) > 3 * MOST_CELLS:
+            if len(rows) * len(columns) > 2 * MOST_CELLS:
                 raise errors.TooManyCells(name=self.workbook.path.name, limit=MOST_CELLS)
             if rows and columns:
-                printout = Printout(self.name, rows, columns, is_bounded=bool(self._areas))
+                printout = Printout(self.name, rows, columns, is_bounded, titles=self._titles)
                 printout.widths = {at: width_of(each) * points_per_width for at, each in enumerate(columns, 1)}
                 self._fill(printout)
                 yield printout
+
+    def _printed_areas(self) -> Iterator[tuple[Area, bool]]:
+        """Each with whether its edges were chosen. The converter passes over column breaks."""
+        used = self._used_area()
+        for area in self._areas or [EVERY_CELL]:
+            if used and area.overlaps(used):
+                area = _without_empty_expanse(bounded(area), used)
+                starts = sorted(each for each in self._column_breaks if area.left < each <= area.right)
+                for left, beyond in pairwise([area.left, *starts, area.right + 1]):
+                    yield replace(area, left=left, right=beyond - 1), bool(self._areas or starts)
 
     def _with_its_drawings(self, area: Area) -> Area:
         """A chart that is partly in it is shown whole."""
@@ -81,7 +92,7 @@ class SourceSheet:
         return []
 
     def _read(self, results: Recalculation) -> None:
-        wanted = [*(self._areas or [EVERY_CELL]), *self.titles]
+        wanted = [*(self._areas or [EVERY_CELL]), *self._titles]
         last, last_filled = max(area.bottom for area in self._areas or [EVERY_CELL]), wanted[0].top
         reader, day_zero = self.workbook.cell_reader, epoch(self.workbook.is_1904)
         with closing(self.workbook.chunks(self.name)) as chunks:

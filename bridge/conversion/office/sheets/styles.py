@@ -1,9 +1,9 @@
 """The print copy's cell styles, in installed fonts."""
 
 from functools import cache
+from typing import NamedTuple
 
 from bridge.conversion.office.fonts import Fonts
-from bridge.conversion.office.sheets.fitting import TextStyle
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.slides.measuring.fonts import width_in_ems
@@ -16,10 +16,21 @@ POINTS_PER_WIDTH = 6
 _USUAL_FONT, _WIDEST_DIGIT = "Calibri", 0.56
 
 
+class TextStyle(NamedTuple):
+    font: str
+    size: float
+    is_bold: bool
+    wraps: bool
+    shrinks: bool
+    indent: int
+    align: str
+    rotation: int
+
+
 class PrintStyles(Styles):
     def __init__(self, root: Element, fonts: Fonts) -> None:
         super().__init__(root)
-        self._fonts = fonts
+        self.root, self._fonts = root, fonts
         self.text_style, self.in_installed_font = cache(self._text_style), cache(self._in_installed_font)
         usual = self._text_style(0)
         self.points_per_width = usual.size * min(width_in_ems("0", usual.font, is_bold=False), _WIDEST_DIGIT)

@@ -1,7 +1,7 @@
 """A workbook's print copy: a new sheet for each print area, with only its visible cells, each holding its text."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, cached_property
@@ -10,21 +10,24 @@ from pathlib import Path
 from bridge.calculation.engine import Engine
 from bridge.calculation.recalculation import Recalculation
 from bridge.calculation.region_settings import is_chinese
-from bridge.cells.address import OPEN, column_letters
+from bridge.cells.address import column_letters
 from bridge.cells.notes import first_cells
 from bridge.cells.region import Position, Region
 from bridge.cells.values import NOT_CALCULATED, Cell
 from bridge.conversion import errors
 from bridge.conversion.office.charts import prepare_charts
 from bridge.conversion.office.fonts import Fonts
-from bridge.conversion.office.print_copy import PrintCopy, Selection
-from bridge.conversion.office.sheets.conditional import apply_rules, bars_and_icons
+from bridge.conversion.office.print_copy import Draw, Printed, Selection, linked_pictures
+from bridge.conversion.office.sheets.conditional import apply_rules, prepare_bars_and_icons
 from bridge.conversion.office.sheets.display import UNCALCULATED, Display
 from bridge.conversion.office.sheets.fitting import Fitting
-from bridge.conversion.office.sheets.page_setup import PageSetup, spell_out_headers
-from bridge.conversion.office.sheets.printout import Printout
+from bridge.conversion.office.sheets.headers import spell_out_headers
+from bridge.conversion.office.sheets.page_setup import PageSetup
+from bridge.conversion.office.sheets.pages import pdf_of_sheets
+from bridge.conversion.office.sheets.printout import CELLS_AT_A_TIME, Printout
 from bridge.conversion.office.sheets.source import MOST_CELLS, SourceSheet, hidden_columns
-from bridge.conversion.office.sheets.writer import CopyWriter
+from bridge.conversion.office.sheets.styles import PrintStyles
+from bridge.conversion.office.sheets.writer import PrintedSheet, copy_with
 from bridge.conversion.tables import save_as_xlsx
 from bridge.job import Job
 from bridge.notes import Note, listed, note, phrase, warning
@@ -33,8 +36,9 @@ from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import choose_sheet
 from bridge.workbook.chart_caches import fill_chart_caches
 from bridge.workbook.results import has_doubtful_results, missing_results
+from bridge.workbook.styles import plain_styles
 from bridge.workbook.workbook import Workbook, is_xlsx_inside, open_workbook
-from bridge.workbook.worksheet import MAIN
+from bridge.workbook.worksheet import MAIN, Worksheet
 
 _NOT_DRAWN = {
     "sparklineGroup": phrase("sparklines", "迷你图"),
@@ -42,20 +46,18 @@ _NOT_DRAWN = {
     "oleObject": phrase("embedded objects", "嵌入的对象"),
     "legacyDrawingHF": phrase("pictures in the header or footer", "页眉或页脚中的图片"),
 }
-_MOST_CELLS_COPIED = 3 * MOST_CELLS  # Not all of them need be printed.
 _BARS = phrase("data bars or icons whose scale is in other cells", "刻度取自其他单元格的数据条或图标")
 _TURNED_TEXT = phrase("the slant of turned text", "文字的旋转角度")
 
 
-@contextmanager
-def copy_of_workbook(path: Path, selection: Selection, fonts: Fonts, engine: Engine, job: Job) -> Iterator[PrintCopy]:
+def print_workbook(path: Path, selection: Selection, fonts: Fonts, draw: Draw, engine: Engine, job: Job) -> Printed:
     with _as_xlsx(path, job) as (xlsx, losses), open_workbook(xlsx, job) as workbook:
-        printer = _Printer(workbook, fonts, engine)
+        printer = _Printer(workbook, fonts, draw, engine)
         for name in _sheets_to_print(workbook, selection):
             printer.add(name, selection.cells)
-        copy = printer.finish()
-        copy.notes += losses
-        yield copy
+        printed = printer.finish()
+    printed.notes += losses
+    return printed
 
 
 @contextmanager
@@ -78,7 +80,7 @@ def _check_size(path: Path, job: Job) -> None:
     for name in open_sheet(path, job).siblings or [""]:
         with closing(open_sheet(path, job, name or None).rows()) as rows:
             for row in rows:
-                if (cells := cells + len(row) - row.count("")) > _MOST_CELLS_COPIED:
+                if (cells := cells + len(row) - row.count("")) > MOST_CELLS:
                     raise errors.TooManyCells(name=path.name, limit=MOST_CELLS)
 
 
@@ -99,42 +101,60 @@ def _sheets_to_print(workbook: Workbook, selection: Selection) -> list[str]:
 
 
 class _Printer:
-    def __init__(self, workbook: Workbook, fonts: Fonts, engine: Engine) -> None:
-        self._workbook, self._fonts, self._engine = workbook, fonts, engine
-        self._writer = CopyWriter(workbook, fonts)
-        self._copy = PrintCopy("xlsx", self._writer.package)
+    def __init__(self, workbook: Workbook, fonts: Fonts, draw: Draw, engine: Engine) -> None:
+        self._workbook, self._fonts, self._draw, self._engine = workbook, fonts, draw, engine
+        style_sheets = map(workbook.package.xml, workbook.package.linked(workbook.part, "styles"))
+        self._styles = PrintStyles(next(style_sheets, plain_styles()), fonts)
+        self._sheets, self._printed = list[PrintedSheet](), Printed()
+        self._hidden = cache(lambda sheet: (workbook.layout(sheet).hidden_rows, hidden_columns(workbook, sheet)))
         self._cell_count, self._scaled = 0, list[str]()
         self._too_narrow: list[str] = []
         self._uncalculated, self._unformatted = list[Position](), Region()
 
     def add(self, name: str, cells: str | None) -> None:
         if name not in self._workbook.worksheets:
-            spell_out_headers(self._writer.keep_chart_sheet(name), self._workbook.path.name, name)
+            self._add_chart_sheet(name)
             return
-        source = SourceSheet(self._workbook, name, self._writer.styles, self._results, cells)
+        source = SourceSheet(self._workbook, name, self._styles, self._results, cells)
         self._cell_count += source.cell_count
         if self._cell_count > MOST_CELLS:
             raise errors.TooManyCells(name=self._workbook.path.name, limit=MOST_CELLS)
-        for printout in source.printouts(self._writer.styles.points_per_width):
+        for printout in source.printouts(self._styles.points_per_width):
             self._workbook.job.check()
             self._spell_out(printout, source)
             self._lay_out(printout, source, is_one_picture=bool(cells))
-            self._copy.texts += [cell.text for cell in printout.cells.values() if cell.text]
+            self._printed.texts += [cell.text for cell in printout.cells.values() if cell.text]
 
-    def finish(self) -> PrintCopy:
-        if not self._writer.has_sheets:
+    def finish(self) -> Printed:
+        if not self._sheets:
             raise errors.NothingToPrint(name=self._workbook.path.name)
-        self._writer.finish()
-        hidden = cache(lambda sheet: (self._workbook.layout(sheet).hidden_rows, hidden_columns(self._workbook, sheet)))
+        for sheet in self._sheets:
+            spell_out_headers(sheet.settings, self._workbook.path.name)
+        self._printed.pdf = pdf_of_sheets(self._sheets, self._workbook, self._draw_sheets)
+        self._printed.notes += self._notes()
+        return self._printed
 
-        def is_hidden(position: Position) -> bool:
-            sheet, row, column = position
-            return sheet in self._workbook.worksheets and (row in hidden(sheet)[0] or column in hidden(sheet)[1])
+    def _add_chart_sheet(self, name: str) -> None:
+        settings = Worksheet.blank(name, "")
+        for each in self._workbook.package.xml(self._workbook.sheets[name].part):
+            if xml.local_name(each) in ("pageMargins", "pageSetup", "headerFooter"):
+                settings.insert(xml.copy(each))
+        if (setup := settings.section("pageSetup")).get("orientation") != "portrait":
+            setup.set("orientation", "landscape")
+        self._sheets.append(PrintedSheet(settings, None))
 
-        fill_chart_caches(self._writer.package, self._workbook, self._read, is_hidden)
-        self._copy.not_drawn += prepare_charts(self._writer.package, self._writer.package.reachable())
-        self._copy.notes += self._notes()
-        return self._copy
+    def _draw_sheets(self, sheets: Sequence[PrintedSheet]) -> bytes:
+        copy = copy_with(sheets, self._workbook, self._styles, self._fonts)
+        fill_chart_caches(copy, self._workbook, self._read, self._is_hidden)
+        self._printed.not_drawn += prepare_charts(copy, parts := copy.reachable())
+        for drawing in (each for part in parts for each in copy.linked(part, "drawing")):
+            self._printed.not_drawn += linked_pictures(copy.xml(drawing))
+        return self._draw(copy, "xlsx")
+
+    def _is_hidden(self, position: Position) -> bool:
+        sheet, row, column = position
+        rows, columns = self._hidden(sheet) if sheet in self._workbook.worksheets else ((), ())
+        return row in rows or column in columns
 
     @cached_property
     def _results(self) -> Recalculation:
@@ -145,8 +165,8 @@ class _Printer:
         return dict(self._workbook.read(cells)) | calculated
 
     def _spell_out(self, printout: Printout, source: SourceSheet) -> None:
-        styles, cells = self._writer.styles, printout.cells
-        self._copy.notes += apply_rules(printout, self._workbook, source.worksheet, styles, self._read)
+        styles, cells = self._styles, printout.cells
+        self._printed.notes += apply_rules(printout, self._workbook, source.worksheet, styles, self._read)
         codes = {styles.number_format(cell.style) for cell in cells.values()}
         chinese = is_chinese([*codes, *self._workbook.sheets], (cell.value for cell in cells.values()))
         display = Display(styles, self._engine, is_chinese=chinese, is_1904=self._workbook.is_1904)
@@ -159,9 +179,9 @@ class _Printer:
                 self._uncalculated.append((source.name, *printout.origin_of(place)))
 
     def _lay_out(self, printout: Printout, source: SourceSheet, *, is_one_picture: bool) -> None:
-        sheet, styles = self._writer.new_sheet(source.worksheet), self._writer.styles
-        setup = PageSetup(source.worksheet, sheet, printout)
-        fitting = Fitting(printout, styles, styles.text_style, source.worksheet.usual_height)
+        setup = PageSetup(source.worksheet, printout)
+        printout.is_bounded |= printout.size > CELLS_AT_A_TIME  # So that all its pieces are equally wide.
+        fitting = Fitting(printout, self._styles, source.worksheet.usual_height)
         fitting.widen_columns()
         self._too_narrow += [
             f"{source.name}!{column_letters(printout.columns[at - 1])}" for at in sorted(fitting.too_narrow)
@@ -171,21 +191,15 @@ class _Printer:
         elif setup.keep_one_page_wide():
             self._scaled.append(source.name)
         fitting.wrap_and_heighten(setup.width)
-        titles = next((printout.part_of(each) for each in source.titles if each.right == OPEN), None)
-        setup.break_into_pages(
-            source.worksheet.usual_height, range(titles.top, titles.bottom + 1) if titles else range(0)
-        )
-        spell_out_headers(sheet.section("headerFooter"), self._workbook.path.name, source.name)
-        for rules in bars_and_icons(printout, source.worksheet):
-            if rules is None:
-                self._copy.not_drawn.append(_BARS)
-            else:
-                sheet.insert(rules)
-        self._writer.write(sheet, printout, source)
+        if not is_one_picture:
+            setup.break_into_pages(source.worksheet.usual_height)
+        if not prepare_bars_and_icons(printout, source.worksheet, self._read):
+            self._printed.not_drawn.append(_BARS)
+        self._sheets.append(PrintedSheet(setup.settings, printout, source.worksheet))
         found = {xml.local_name(each) for each in source.worksheet.root.iter(*(f"{{*}}{name}" for name in _NOT_DRAWN))}
-        self._copy.not_drawn += [_NOT_DRAWN[name] for name in sorted(found)]
+        self._printed.not_drawn += [_NOT_DRAWN[name] for name in sorted(found)]
         if fitting.has_turned_text:
-            self._copy.not_drawn.append(_TURNED_TEXT)
+            self._printed.not_drawn.append(_TURNED_TEXT)
 
     def _notes(self) -> Iterator[Note]:
         if self._uncalculated:

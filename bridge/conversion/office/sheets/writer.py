@@ -1,16 +1,16 @@
 """Writing printouts as the only sheets of a workbook, which keeps the original's theme, pictures and charts."""
 
 import posixpath
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from bridge.cells.address import OPEN, Area, column_letters
 from bridge.conversion.office.fonts import Fonts
 from bridge.conversion.office.print_copy import keep_searchable
+from bridge.conversion.office.sheets.conditional import bars_and_icons
 from bridge.conversion.office.sheets.drawings import moved_drawing
 from bridge.conversion.office.sheets.printout import PrintedCell, Printout
-from bridge.conversion.office.sheets.source import SourceSheet
 from bridge.conversion.office.sheets.styles import POINTS_PER_WIDTH, PrintStyles
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
@@ -18,9 +18,10 @@ from bridge.ooxml.escapes import escape_controls
 from bridge.ooxml.package import LINK_ID, links_part
 from bridge.ooxml.xml import Element
 from bridge.workbook.features.defined_names import PRINT_AREA, PRINT_TITLES
+from bridge.workbook.features.printing import set_breaks
 from bridge.workbook.features.ranges import reference_to
 from bridge.workbook.rows import StoredCell, number_xml, row_xml
-from bridge.workbook.styles import Format, plain_styles
+from bridge.workbook.styles import Format
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import LINKING, MAIN, Worksheet, area_of
 
@@ -29,39 +30,57 @@ _CHART_SHEET_ORDER = ("sheetPr", "sheetViews", "sheetProtection", "pageMargins",
 _KEEP_SPACES = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 
 
-class CopyWriter:
-    def __init__(self, source: Workbook, fonts: Fonts) -> None:
-        self._source, self._fonts, self.package = source, fonts, EditablePackage(source.package)
+@dataclass(frozen=True)
+class PrintedSheet:
+    settings: Worksheet
+    """Under the sheet's name, its page setup, headers and footers."""
+    printout: Printout | None
+    """None for a sheet that is nothing but a chart."""
+    original: Worksheet | None = None
+    """Whose drawings, tables, data bars and icons it shows."""
+
+
+def copy_with(sheets: Iterable[PrintedSheet], source: Workbook, styles: PrintStyles, fonts: Fonts) -> EditablePackage:
+    writer = _Writer(source, styles, fonts)
+    for sheet in sheets:
+        if sheet.printout:
+            writer.add_printout(sheet.settings, sheet.printout, sheet.original or sheet.settings)
+        else:
+            writer.keep_chart_sheet(sheet.settings)
+    writer.finish()
+    return writer.package
+
+
+class _Writer:
+    def __init__(self, source: Workbook, styles: PrintStyles, fonts: Fonts) -> None:
+        self._source, self._styles, self._fonts = source, styles, fonts
+        self.package = EditablePackage(source.package)
         self._tabs, self._names, self._texts = MAIN("sheets"), MAIN("definedNames"), MAIN("sst")
         self._text_numbers: dict[str, int] = {}
-        self._style_sheet = next(map(source.package.xml, source.package.linked(source.part, "styles")), plain_styles())
-        self.styles = PrintStyles(self._style_sheet, fonts)
         self._kept_links = {link.id for link in source.package.links(source.part) if link.kind == "theme"}
 
-    @property
-    def has_sheets(self) -> bool:
-        return len(self._tabs) > 0
+    def keep_chart_sheet(self, settings: Worksheet) -> None:
+        self._add_tab((link := self._source.sheets[settings.name]).id)
+        root = self.package.xml(link.part)
+        xml.remove(xml.find_all(root, "headerFooter"))
+        xml.insert_in_order(root, xml.copy(settings.section("headerFooter")), _CHART_SHEET_ORDER)
 
-    def keep_chart_sheet(self, name: str) -> Element:
-        """Gives its header and footer."""
-        self._add_tab((link := self._source.sheets[name]).id)
-        return xml.find_or_insert(self.package.xml(link.part), "headerFooter", _CHART_SHEET_ORDER)
-
-    def new_sheet(self, original: Worksheet) -> Worksheet:
+    def add_printout(self, settings: Worksheet, printout: Printout, original: Worksheet) -> None:
         part, link = self._add(self._source.part, "worksheet", "worksheets/sheet{}.xml", b"")
-        sheet = Worksheet.blank(self._add_tab(link), part)
+        sheet = Worksheet(
+            self._add_tab(link), part, xml.copy(settings.root), self._rows(printout, original.usual_height)
+        )
         sheet.insert(MAIN("sheetFormatPr", defaultRowHeight=original.usual_height, customHeight=1))
-        return sheet
-
-    def write(self, sheet: Worksheet, printout: Printout, source: SourceSheet) -> None:
         sheet.set_widths({column: points / POINTS_PER_WIDTH for column, points in printout.widths.items()})
         sheet.merge(printout.merges.values())
-        sheet.rows = list(self._rows(printout, source.worksheet.usual_height))
-        self._add_drawing(sheet, printout, source.worksheet)
-        self._add_tables(sheet, printout, source.worksheet)
+        set_breaks(sheet, printout.row_breaks, ())
+        for rules in bars_and_icons(printout, original):
+            sheet.insert(rules)
+        self._add_drawing(sheet, printout, original)
+        self._add_tables(sheet, printout, original)
         if printout.is_bounded:
             self._define(PRINT_AREA, sheet, [Area(1, 1, len(printout.rows), len(printout.widths))])
-        parts = ((title, printout.part_of(title)) for title in source.titles)
+        parts = ((title, printout.part_of(title)) for title in printout.titles)
         titles = [
             replace(part, right=OPEN) if title.right == OPEN else replace(part, bottom=OPEN)
             for title, part in parts
@@ -75,7 +94,7 @@ class CopyWriter:
         package, main = self.package, self._source.part
         package.put(main, LINKING("workbook", self._tabs, self._names))
         package.unlink(main, {link.id for link in package.links(main)} - self._kept_links)
-        for kind, root in (("styles", self._style_sheet), ("sharedStrings", self._texts)):
+        for kind, root in (("styles", self._styles.root), ("sharedStrings", self._texts)):
             package.put(part := posixpath.join(posixpath.dirname(main), f"{kind}.xml"), root)
             package.declare(part, _TYPE.format(f"spreadsheetml.{kind}"))
             package.link(main, kind, part)
@@ -112,7 +131,7 @@ class CopyWriter:
         if cell.has_a_bar_or_icon and isinstance(cell.value, int | float):
             # It stays a number, in a format that is nothing but its text.
             code = ";".join(['"{}"'.format(cell.text.replace('"', "″"))] * 3)
-            style = self.styles.changed(cell.style, Format(number_format=code))
+            style = self._styles.changed(cell.style, Format(number_format=code))
             return StoredCell({"s": str(style)}, number_xml(repr(float(cell.value))))
         if not cell.text:
             return StoredCell({"s": str(cell.style)})

@@ -1,32 +1,29 @@
 """A Word file's print copy: as it reads with every tracked change accepted, and without hidden text or comments."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from bridge.conversion.office.charts import prepare_charts
 from bridge.conversion.office.fonts import Fonts
-from bridge.conversion.office.print_copy import PrintCopy, keep_searchable
-from bridge.conversion.office.word import layout
-from bridge.conversion.office.word.foot_frame import float_as_table
-from bridge.conversion.office.word.formats import Formats, whole_number
+from bridge.conversion.office.print_copy import Draw, Printed, keep_searchable, linked_pictures
+from bridge.conversion.office.word import drawings, headers, tables
+from bridge.conversion.office.word.finishing import finished
+from bridge.conversion.office.word.formats import Formats
+from bridge.conversion.office.word.inline_pictures import InlinePictures
+from bridge.conversion.office.word.measures import Page
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import note
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
-from bridge.ooxml.package import LINK_ID
-from bridge.ooxml.xml import Element
 from bridge.word.fields import Field, fields_in
 from bridge.word.file import WordFile
-from bridge.word.house_styles.parts import Parts
 from bridge.word.limits import Limit
-from bridge.word.markup import ID, VALUE, W, ancestor, find, find_every, is_on, replace, text_element, value_of, w
+from bridge.word.markup import ID, W, ancestor, find, find_every, is_on, replace, text_element, value_of, w
 from bridge.word.revisions.changes import changes_in
 from bridge.word.revisions.resolving import resolve
 from bridge.word.stories import Story
 from bridge.word.structure import join_to_next
-
-_References = list[tuple[Element | None, Element]]
-"""To headers and footers, each with its section."""
 
 _PARAGRAPHS = Limit(30_000, Text("paragraphs and cells in a document", "个段落和单元格/每份文档"))
 _RENUMBERED = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF", "TOC")
@@ -37,36 +34,59 @@ _ACCEPTED = note(
 )
 
 
-def copy_of_word(package: EditablePackage, main: str, fonts: Fonts, job: Job) -> PrintCopy:
-    file, copy = WordFile(package, main), PrintCopy("docx", package)
+def print_word(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, job: Job) -> Printed:
+    file, printed, pictures = WordFile(package, main), Printed(), InlinePictures(package)
     _PARAGRAPHS.check(sum(1 for _ in file.body.root.iter(f"{W}p")))
-    formats, sure_to_print = Formats(file, fonts), _parts_sure_to_print(file)
-    stories = [file.body, *file.stories("header", "footer", "footnotes", "endnotes")]
-    if changes := changes_in(story.root for story in stories):
+    if changes := changes_in(story.root for story in file.text_stories):
         resolve((mark for change in changes for mark in change.marks), accept=True)
-        copy.notes.append(_ACCEPTED)
-    for story in stories:
-        _remove_unused_notes(story, file.body)
-        _remove_what_is_not_shown(story)
-        if xml.local_name(story.root) in ("hdr", "ftr"):
-            layout.take_out_of_boxes(story.root, is_for_even_pages=story.part in _parts_for_even_pages(file))
-        _keep_fields_as_they_read(story)
-        for paragraph in story.every_paragraph():
-            job.check()
-            formats.spell_out(paragraph)
-        layout.let_full_rows_grow(story.root)
-        layout.split_long_rows(story.root)
-        layout.draw_lines_as_borders(story.root)
-        copy.not_drawn += layout.not_drawn(story.root, file, story.part)
+        printed.notes.append(_ACCEPTED)
+    placings, header_heights = headers.give_each_its_placing(file, package), {}
+    formats, sure_to_print = Formats(file, fonts), headers.parts_sure_to_print(file)
+    last_page = Page.of(next(iter(find_every(file.body.root, "body/sectPr")), w("sectPr")))
+    for story in file.text_stories:
+        placing = placings.get(story.part)
+        _keep_what_is_printed(story, file.body, placing)
+        _set_paragraphs(story, placing.page if placing else last_page, formats, job)
+        printed.not_drawn += [*drawings.not_drawn(story.root, file, story.part), *linked_pictures(story.root)]
         if story.part in sure_to_print:
-            copy.texts += _texts(story)
+            printed.texts += _texts(story)
         for paragraph in story.every_paragraph():
             keep_searchable(each.element for each in paragraph.segments() if each.kind == "t")
-    float_as_table(Parts(package, main))
-    layout.make_room_for_headers(file)
-    copy.not_drawn += prepare_charts(package, [main])
-    _variant_for_even_pages(file, copy)
-    return copy
+        if placing:
+            header_heights[story.part] = headers.lay_out(story.root, placing.page, formats.measures)
+        printed.not_drawn += pictures.replace_with_letters(story.root, story.part)
+    headers.make_room(file, header_heights)
+    printed.not_drawn += prepare_charts(package, [main])
+    for_even_pages = headers.pdf_with_even_headers(file, package, draw)
+    printed.pdf = finished(draw(package, "docx"), for_even_pages, headers.first_page_number(file), pictures)
+    return printed
+
+
+def _keep_what_is_printed(story: Story, body: Story, placing: headers.Placing | None) -> None:
+    _remove_unused_notes(story, body)
+    _remove_what_is_not_shown(story)
+    if placing:
+        headers.take_out_of_boxes(story.root, is_for_even_pages=placing.is_for_even_pages)
+        headers.restate_page_fields(story.root, placing)
+    _keep_fields_as_they_read(story)
+
+
+def _set_paragraphs(story: Story, page: Page, formats: Formats, job: Job) -> None:
+    """`page` is that of the last section, or of the only one."""
+    paragraphs, pages = story.every_paragraph(), []
+    for paragraph in reversed(paragraphs):  # A section's properties are at its end.
+        page = next(map(Page.of, find_every(paragraph.element, "pPr/sectPr")), page)
+        pages.append(page)
+    placed = list(zip(paragraphs, reversed(pages), strict=True))
+    for paragraph, own in placed:
+        job.check()
+        formats.spell_out(paragraph, own.text_width)
+    tables.settle_row_heights(story.root, formats.measures)
+    tables.split_long_rows(story.root, formats.measures)
+    drawings.draw_lines_as_borders(story.root)
+    for own, group in groupby(placed, lambda pair: pair[1] if formats.has_a_frame_at_the_foot(pair[0]) else None):
+        if own:
+            tables.move_to_the_foot([paragraph.element for paragraph, _ in group], own, formats.measures)
 
 
 def _remove_unused_notes(story: Story, body: Story) -> None:
@@ -122,51 +142,6 @@ def _remove_entries(contents: Field) -> None:
     first.append(w("r", contents.code[-1]))
     entries = {ancestor(text, "p") for text in contents.result} - {first}
     xml.remove(each for each in entries if each is not None and find(each, "pPr/sectPr") is None)
-
-
-def _variant_for_even_pages(file: WordFile, copy: PrintCopy) -> None:
-    """The converter gives every page the odd pages' header, so even pages come from a second copy."""
-    references = list(file.body.root.iter(f"{W}headerReference", f"{W}footerReference"))
-    even = [(each.getparent(), each) for each in references if each.get(f"{W}type") == "even"]
-    switches = [
-        each
-        for part in file.linked("settings").values()
-        for each in find_every(file.package.xml(part), "evenAndOddHeaders")
-    ]
-    is_used = any(is_on(each.get(VALUE, "1")) for each in switches)
-    xml.remove([*switches, *(reference for _, reference in even)])
-    if not (is_used and even):
-        return
-    usual = [(each.getparent(), each) for each in references if each.get(f"{W}type") == "default"]
-    _exchange(usual, even)
-    copy.for_even_pages = copy.content()
-    _exchange(even, usual)
-    starts = (each.get(f"{W}start") for each in next(file.body.root.iter(f"{W}sectPr")).iter(f"{W}pgNumType"))
-    copy.first_page = whole_number(next(starts, None) or "1")
-
-
-def _exchange(old: _References, new: _References) -> None:
-    xml.remove(reference for _, reference in old)
-    for section, reference in new:
-        reference.set(f"{W}type", "default")
-        if section is not None:
-            section.insert(0, reference)
-
-
-def _parts_for_even_pages(file: WordFile) -> set[str | None]:
-    references = file.body.root.iter(f"{W}headerReference", f"{W}footerReference")
-    parts = file.linked("header", "footer")
-    return {parts.get(each.get(LINK_ID, "")) for each in references if each.get(f"{W}type") == "even"}
-
-
-def _parts_sure_to_print(file: WordFile) -> set[str]:
-    """A header for even pages, or for all but the first, may have no page to go on."""
-    parts = {file.main, *file.linked("footnotes", "endnotes").values()}
-    margins = file.linked("header", "footer")
-    for section in file.body.root.iter(f"{W}sectPr"):
-        kind = "first" if is_on(value_of(section, "titlePg")) else "default"
-        parts |= {margins.get(each.get(LINK_ID, ""), "") for each in section if each.get(f"{W}type") == kind}
-    return parts
 
 
 def _texts(story: Story) -> Iterator[str]:

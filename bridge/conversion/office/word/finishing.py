@@ -7,6 +7,8 @@ from typing import cast
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import NameObject, StreamObject
 
+from bridge.conversion.office.word.inline_pictures import InlinePictures
+
 _NUMBER = rb"-?[\d.]+"
 # The converter draws a cell's side as two bars of one guessed length, from the top and from the bottom. In a row
 # that is taller than it guessed, as those of forms are, they don't meet.
@@ -16,10 +18,16 @@ _TWO_BARS = re.compile(
     rb"(?P=width) (?P<length>%(n)s) l 0 (?P=length) l\s+h\s+f\s+Q)"
     rb"\s+q 1 0 0 -1 (?P=x) (?P<lower>%(n)s) cm(?P=bar)" % {b"n": _NUMBER}
 )
+# The same for a dashed or dotted side.
+_TWO_STROKES = re.compile(
+    rb"q 1 0 0 -1 (?P<x>%(n)s) (?P<top>%(n)s) cm"
+    rb"(?P<pen>[^qQ]{0,120}? d) 0 0 m -?0(?:\.0+\d*)? (?P<length>[\d.]+) l\s+S\s+Q"
+    rb"\s+q 1 0 0 -1 (?P=x) (?P<bottom>%(n)s) cm(?P=pen) 0 0 m %(n)s -(?P=length) l\s+S\s+Q" % {b"n": _NUMBER}
+)
 
 
-def finished(pdf: bytes, for_even_pages: bytes | None, first_page: int) -> bytes:
-    """With whole lines in its tables, and with its even pages from the other PDF."""
+def finished(pdf: bytes, for_even_pages: bytes | None, first_page: int, pictures: InlinePictures) -> bytes:
+    """With whole lines in its tables, its inline pictures, and its even pages from the other PDF."""
     writer = PdfWriter(clone_from=PdfReader(BytesIO(pdf)))
     others = PdfReader(BytesIO(for_even_pages)).pages if for_even_pages else ()
     if len(others) == len(writer.pages):
@@ -28,8 +36,9 @@ def finished(pdf: bytes, for_even_pages: bytes | None, first_page: int) -> bytes
                 writer.pages[at][NameObject(key)] = others[at].raw_get(key).clone(writer)
     for page in writer.pages:
         drawing = cast(StreamObject, page["/Contents"])
-        if (joined := _TWO_BARS.sub(_as_one_bar, drawing.get_data())) != drawing.get_data():
-            drawing.set_data(joined)
+        joined = _TWO_STROKES.sub(_as_one_stroke, _TWO_BARS.sub(_as_one_bar, drawing.get_data()))
+        if (mended := pictures.draw(joined, page, writer)) != drawing.get_data():
+            drawing.set_data(mended)
     writer.write(file := BytesIO())
     return file.getvalue()
 
@@ -40,3 +49,8 @@ def _as_one_bar(bars: re.Match[bytes]) -> bytes:
         return bars[0]
     whole = top - lower + length
     return b"q 1 0 0 -1 %s %s cm%s 0 0 %s %.3f re f Q" % (bars["x"], bars["top"], bars["colour"], bars["width"], whole)
+
+
+def _as_one_stroke(strokes: re.Match[bytes]) -> bytes:
+    length = float(strokes["top"]) - float(strokes["bottom"])
+    return b"q 1 0 0 -1 %s %s cm%s 0 0 m 0 %.3f l S Q" % (strokes["x"], strokes["top"], strokes["pen"], length)

@@ -1,22 +1,20 @@
 """The formats that the converter passes over or gets wrong, said again on each paragraph in terms that it knows."""
 
 import math
-from collections.abc import Iterator
 from functools import cache
+from itertools import islice, pairwise
 
 from bridge.conversion.office.fonts import Fonts, is_a_chinese_font, is_installed, nearest_font
+from bridge.conversion.office.word.measures import Holders, Lines, Measures, number, setting, settings
 from bridge.language import has_chinese
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.word.fields import fields_in
 from bridge.word.file import WordFile
-from bridge.word.markup import VALUE, W, ancestor, find, find_every, is_on, run_content, value_of, w
+from bridge.word.markup import VALUE, W, ancestor, find, find_every, is_on, replace, run_content, value_of, w
 from bridge.word.numbering import ListCounter
 from bridge.word.paragraphs import Paragraph, Run
 from bridge.word.properties import properties_of, property_of, remove_properties, set_property
-
-Holders = list[Element]
-"""What may hold a setting, from the run or the paragraph itself to the document's defaults."""
 
 _IN_CHARACTERS = {
     "firstLineChars": "firstLine",
@@ -29,8 +27,8 @@ _IN_CHARACTERS = {
 # From where Symbol and Wingdings have them.
 _BULLETS = {"o": "◦", "\uf0a7": "▪", "\uf06c": "●", "\uf06e": "■", "\uf075": "◆", "\uf0d8": "➢", "\uf0fc": "✓"}
 _USUAL_CHINESE_FONT, _USUAL_HALF_POINTS = "宋体", 20
-_SINGLE_SPACING, _WIDEST_PAGE = 240, 31680
-_CLEARANCE = 60
+_SINGLE_SPACING = 240
+_CLEARANCE, _SLACK = 60, 10
 _LATIN_LINE, _CHINESE_LINE, _YAHEI_LINE = 1.2, 1.3, 1.72  # Times the font's size, as Word sets them.
 
 
@@ -45,17 +43,18 @@ class Formats:
         self._themes = [file.package.xml(part) for part in file.linked("theme").values()]
         self._theme_font = cache(self._font_in_theme)
         grids = (each for each in file.body.root.iter(f"{W}docGrid") if each.get(f"{W}type", "default") != "default")
-        self._grid = next((_number([each], ".", "linePitch") for each in grids), 0)
-        self._text_width = max(map(_text_width, file.body.root.iter(f"{W}sectPr")), default=_WIDEST_PAGE)
+        self._grid = next((number([each], ".", "linePitch") for each in grids), 0)
+        self.measures = Measures()
         if not any(field.kind == "TOC" for field in fields_in(file.body.root)):
             self._demote_plain_headings()
 
-    def spell_out(self, paragraph: Paragraph) -> None:
+    def spell_out(self, paragraph: Paragraph, text_width: int) -> None:
         """Paragraphs must come in their order, since lists are counted."""
         element, table = paragraph.element, ancestor(paragraph.element, "tbl")
         styles = (paragraph.style or self._usual, value_of(table, "tblPr/tblStyle"))
         inherited = [*(each for style in styles for each in self._with_bases(style)), *self._defaults]
         level = self._write_label(paragraph)
+        _as_plain_tabs(element, inherited, text_width)
         # A list's indents come before a style's, unless the style itself names the list.
         is_own = find(element, "pPr/numPr") is not None
         holders = [element, *level, *inherited] if is_own else [element, *inherited[:1], *level, *inherited[1:]]
@@ -68,8 +67,9 @@ class Formats:
         size = _half_points(next(iter(runs.values()), inherited))
         _indent_in_twips(element, holders, size, always=bool(level or has_tabs or paragraph.heading_level))
         if has_tabs:
-            _restate_tab_stops(element, holders, self._text_width)
+            _restate_tab_stops(element, holders, text_width)
             _rule_underlined_tabs(element)
+            _keep_spaces_before_tabs(element)
         if paragraph.heading_level:
             _indent_as_a_whole(element)
         self._space_in_twips(element, holders)
@@ -79,11 +79,31 @@ class Formats:
         for run, text in texts.items():
             self._name_fonts(run.element, text, runs[run])
             _imitate_narrow_letters(run.element, runs[run])
+        if setting(holders, "pPr/jc", "val") == "distribute":  # Which it would set flush left.
+            set_property(properties_of(element), w("jc", val="center"))
+        if self.has_a_frame_at_the_foot(paragraph):
+            for lines in islice(settings(holders, "pPr/pBdr"), 1):
+                set_property(properties_of(element), xml.copy(lines))
+        self.measures.lines[element] = self._lines(holders, max(map(_half_points, runs.values()), default=size))
         if level:
             set_property(properties_of(element), w("numPr", w("numId", val=0)))
 
+    def _lines(self, holders: Holders, half_points: int) -> Lines:
+        line, rule = number(holders, "pPr/spacing", "line"), setting(holders, "pPr/spacing", "lineRule") or "auto"
+        single = max(half_points * 10 * _CHINESE_LINE, self._grid)
+        heights = {"exact": line, "atLeast": max(line, single)}
+        height = heights.get(rule, single * (line or _SINGLE_SPACING) / _SINGLE_SPACING)
+        return Lines(
+            half_points, round(height), sum(number(holders, "pPr/spacing", side) for side in ("before", "after"))
+        )
+
+    def has_a_frame_at_the_foot(self, paragraph: Paragraph) -> bool:
+        holders = [paragraph.element, *self._with_bases(paragraph.style)]
+        is_in_the_body = any(each.tag == f"{W}body" for each in islice(paragraph.element.iterancestors(), 1))
+        return is_in_the_body and setting(holders, "pPr/framePr", "yAlign") == "bottom"
+
     def _demote_plain_headings(self) -> None:
-        """The converter makes every heading bold, and needs to know them only for a table of contents."""
+        """The converter can't indent a heading's first line, and needs to know headings only for the contents."""
         for name, style in self._styles.items():
             if not any(is_on(value_of(each, "rPr/b")) for each in self._with_bases(name)):
                 xml.remove(find_every(style, "pPr/outlineLvl"))
@@ -101,9 +121,9 @@ class Formats:
         if not item or (level := self._numbering.lists[item.list_id].levels.get(item.depth)) is None:
             return []
         looks = properties_of(run := w("r"))
-        for setting in (*find_every(paragraph.element, "pPr/rPr/*"), *find_every(level, "rPr/*")):
-            if xml.local_name(setting) in ("rFonts", "b", "i", "color", "sz"):
-                set_property(looks, xml.copy(setting))
+        for each in (*find_every(paragraph.element, "pPr/rPr/*"), *find_every(level, "rPr/*")):
+            if xml.local_name(each) in ("rFonts", "b", "i", "color", "sz"):
+                set_property(looks, xml.copy(each))
         if value_of(level, "numFmt") == "bullet":
             sign = value_of(level, "lvlText") or ""
             label = _BULLETS.get(sign, label if "\uf000" <= sign <= "\uf0ff" else sign)
@@ -116,22 +136,22 @@ class Formats:
     def _space_in_twips(self, paragraph: Element, holders: Holders) -> None:
         """Chinese Word gives the space around a paragraph in hundredths of a line."""
         for side in ("before", "after"):
-            if lines := _number(holders, "pPr/spacing", f"{side}Lines"):
+            if lines := number(holders, "pPr/spacing", f"{side}Lines"):
                 twips = lines * (self._grid or _SINGLE_SPACING) // 100
                 property_of(properties_of(paragraph), "spacing").set(W + side, str(twips))
 
     def _keep_line_height(self, paragraph: Element, holders: Holders, chinese: list[Holders], half_points: int) -> None:
         """The stand-ins for Chinese fonts have far taller lines, which would push a form onto a second page. So has a
         paragraph that the converter sets on the page's grid though it is told not to."""
-        fonts, rule = list(map(self._chinese_font, chinese)), _setting(holders, "pPr/spacing", "lineRule") or "auto"
-        grid = 0 if _setting(holders, "pPr/snapToGrid", "val") in ("0", "false") else self._grid
+        fonts, rule = list(map(self._chinese_font, chinese)), setting(holders, "pPr/spacing", "lineRule") or "auto"
+        grid = 0 if setting(holders, "pPr/snapToGrid", "val") in ("0", "false") else self._grid
         has_a_picture = next(paragraph.iter(f"{W}drawing", f"{W}pict", f"{W}object"), None) is not None
         if rule == "exact" or has_a_picture or (all(map(is_installed, fonts)) and grid == self._grid):
             return
         is_yahei = any("雅黑" in name or "yahei" in name.lower() for name in fonts)
         single = half_points * 10 * (_YAHEI_LINE if is_yahei else _CHINESE_LINE if fonts else _LATIN_LINE)
         least = math.ceil(single / grid - 0.01) * grid if grid else single
-        line = _number(holders, "pPr/spacing", "line") or _SINGLE_SPACING
+        line = number(holders, "pPr/spacing", "line") or _SINGLE_SPACING
         if rule == "atLeast":
             height = max(line, least)
         else:
@@ -155,7 +175,7 @@ class Formats:
         return name if is_a_chinese_font(name) else _USUAL_CHINESE_FONT  # As in Word, for one such as Calibri.
 
     def _font_of(self, holders: Holders, script: str) -> str:
-        for fonts in _settings(holders, "rPr/rFonts"):
+        for fonts in settings(holders, "rPr/rFonts"):
             if in_theme := fonts.get(f"{W}{script}Theme"):
                 return self._theme_font(in_theme)
             if name := fonts.get(W + script):
@@ -172,19 +192,19 @@ class Formats:
 
 def _indent_in_twips(paragraph: Element, holders: Holders, half_points: int, *, always: bool) -> None:
     """An indent in hundredths of a character takes the place of one in twips."""
-    given = {name: _number(holders, "pPr/ind", name) for name in _IN_CHARACTERS}
+    given = {name: number(holders, "pPr/ind", name) for name in _IN_CHARACTERS}
     twips = {_IN_CHARACTERS[name]: count * half_points // 10 for name, count in given.items() if count}
     if not (twips or always):
         return
     if "hanging" in twips:  # In characters, the left indent is that of the first line.
         twips["left"] = twips.get("left", 0) + twips["hanging"]
     indents = {
-        name: _number(holders, "pPr/ind", name) or _number(holders, "pPr/ind", other)
+        name: number(holders, "pPr/ind", name) or number(holders, "pPr/ind", other)
         for name, other in (("left", "start"), ("right", "end"))
     }
     if not twips.keys() & {"firstLine", "hanging"}:  # These two exclude each other, so the nearest decides.
-        stated = ((each, name) for each in _settings(holders, "pPr/ind") for name in ("hanging", "firstLine"))
-        indents |= next(({name: _number([each], ".", name)} for each, name in stated if each.get(W + name)), {})
+        stated = ((each, name) for each in settings(holders, "pPr/ind") for name in ("hanging", "firstLine"))
+        indents |= next(({name: number([each], ".", name)} for each, name in stated if each.get(W + name)), {})
     indents |= twips
     set_property(properties_of(paragraph), w("ind", **indents))
 
@@ -192,23 +212,37 @@ def _indent_in_twips(paragraph: Element, holders: Holders, half_points: int, *, 
 def _indent_as_a_whole(heading: Element) -> None:
     """The converter drops a heading whose first line has an indent of its own."""
     left, right, first, hanging = (
-        _number([heading], "pPr/ind", name) for name in ("left", "right", "firstLine", "hanging")
+        number([heading], "pPr/ind", name) for name in ("left", "right", "firstLine", "hanging")
     )
     set_property(properties_of(heading), w("ind", left=left + (-hanging or first), right=right, firstLine=0))
 
 
+def _as_plain_tabs(paragraph: Element, inherited: Holders, text_width: int) -> None:
+    """Those that carry their own alignment, as in the three-column header that Word offers."""
+    if not (tabs := find_every(paragraph, "r/ptab")):
+        return
+    stops = {number([each], ".", "pos"): "clear" for holder in inherited for each in find_every(holder, "pPr/tabs/tab")}
+    for tab in tabs:
+        side = tab.get(f"{W}alignment", "left")
+        stops[{"center": text_width // 2, "right": text_width}.get(side, 0)] = side
+        replace(tab, w("tab"))
+    set_property(
+        properties_of(paragraph), w("tabs", *(w("tab", val=side, pos=at) for at, side in sorted(stops.items())))
+    )
+
+
 def _restate_tab_stops(paragraph: Element, holders: Holders, text_width: int) -> None:
     """The converter counts them from where the line starts, and not from the margin, and breaks the line at one that is
-    past the right margin. A hanging indent is a stop too."""
-    left, hanging, first = (_number([paragraph], "pPr/ind", name) for name in ("left", "hanging", "firstLine"))
+    on or past the right margin. A hanging indent is a stop too."""
+    left, hanging, first = (number([paragraph], "pPr/ind", name) for name in ("left", "hanging", "firstLine"))
     stated = {
-        _number([each], ".", "pos"): each for holder in reversed(holders) for each in find_every(holder, "pPr/tabs/tab")
+        number([each], ".", "pos"): each for holder in reversed(holders) for each in find_every(holder, "pPr/tabs/tab")
     }
     stops = {at: each for at, each in stated.items() if each.get(VALUE) not in ("clear", "num", "bar")}
     if hanging:
         stops.setdefault(left, w("tab", val="left"))
     start = left - hanging + (0 if hanging else first)
-    moved = {min(at, text_width) - start: each for at, each in sorted(stops.items()) if at > start}
+    moved = {min(at, text_width - _SLACK) - start: each for at, each in sorted(stops.items()) if at > start}
     cleared = (w("tab", val="clear", pos=at) for at in stated.keys() - moved.keys())
     set_property(
         properties_of(paragraph),
@@ -221,9 +255,7 @@ def _pad_the_cell(cell: Element, paragraph: Element, holders: Holders) -> None:
     paragraphs, tables = find_every(cell, "p"), list(cell.iterancestors(f"{W}tbl"))[:1]
     for edge, side, outermost in (("top", "before", paragraphs[0]), ("bottom", "after", paragraphs[-1])):
         if outermost is paragraph and find(cell, f"tcPr/tcMar/{edge}") is None:
-            margin = _number([*tables, *holders], f"tblPr/tblCellMar/{edge}", "w") + _number(
-                holders, "pPr/spacing", side
-            )
+            margin = number([*tables, *holders], f"tblPr/tblCellMar/{edge}", "w") + number(holders, "pPr/spacing", side)
             padding = w(edge, w=max(margin, _CLEARANCE if edge == "top" else 0), type="dxa")
             property_of(properties_of(cell), "tcMar").append(padding)
             property_of(properties_of(paragraph), "spacing").set(W + side, "0")
@@ -231,7 +263,7 @@ def _pad_the_cell(cell: Element, paragraph: Element, holders: Holders) -> None:
 
 def _imitate_narrow_letters(run: Element, holders: Holders) -> None:
     """Smaller ones take the same width, so that a letterhead that was squeezed onto one line stays there."""
-    if 0 < (percent := _number(holders, "rPr/w", "val")) < 100:
+    if 0 < (percent := number(holders, "rPr/w", "val")) < 100:
         set_property(properties_of(run), w("sz", val=_half_points(holders) * percent // 100))
 
 
@@ -243,31 +275,12 @@ def _rule_underlined_tabs(paragraph: Element) -> None:
             stop.set(f"{W}leader", "underscore")
 
 
-def _text_width(section: Element) -> int:
-    margins = sum(_number([section], "pgMar", side) for side in ("left", "right"))
-    return (_number([section], "pgSz", "w") or _WIDEST_PAGE) - margins
+def _keep_spaces_before_tabs(paragraph: Element) -> None:
+    """The converter does not measure them, so what follows the tab would run over the margin."""
+    for text, following in pairwise(paragraph.iter(f"{W}t", f"{W}tab")):
+        if text.text and following.tag == f"{W}tab":
+            text.text = text.text.rstrip(" ").ljust(len(text.text), "\N{NO-BREAK SPACE}")
 
 
 def _half_points(holders: Holders) -> int:
-    return _number(holders, "rPr/sz", "val") or _USUAL_HALF_POINTS
-
-
-def _settings(holders: Holders, path: str) -> Iterator[Element]:
-    return (found for holder in holders if (found := find(holder, path)) is not None)
-
-
-def _setting(holders: Holders, path: str, attribute: str) -> str | None:
-    """From the first that has it."""
-    return next(filter(None, (each.get(W + attribute) for each in _settings(holders, path))), None)
-
-
-def _number(holders: Holders, path: str, attribute: str) -> int:
-    return whole_number(_setting(holders, path, attribute))
-
-
-def whole_number(text: str | None) -> int:
-    """0 if there is none, or if it has a unit, as 12pt has."""
-    try:
-        return round(float((text or "0").removesuffix("%")))
-    except ValueError:
-        return 0
+    return number(holders, "rPr/sz", "val") or _USUAL_HALF_POINTS
