@@ -75,7 +75,8 @@ def _set_paragraphs(story: Story, page: Page, formats: Formats, job: Job) -> Non
     """`page` is that of the last section, or of the only one."""
     paragraphs, pages = story.every_paragraph(), []
     for paragraph in reversed(paragraphs):  # A section's properties are at its end.
-        page = next(map(Page.of, find_every(paragraph.element, "pPr/sectPr")), page)
+        if (section := find(paragraph.element, "pPr/sectPr")) is not None:
+            page = Page.of(section)
         pages.append(page)
     placed = list(zip(paragraphs, reversed(pages), strict=True))
     for paragraph, own in placed:
