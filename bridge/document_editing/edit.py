@@ -57,6 +57,8 @@ class Report:
     changes: list[Revision] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     reasons_to_ask: list[Text] = field(default_factory=list)
+    is_unchanged: bool = False
+    """Whether the steps are known to have left the file as it was."""
 
 
 class Edit(ABC):

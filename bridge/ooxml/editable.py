@@ -67,6 +67,10 @@ class EditablePackage(Package):
         else:
             self._trees[name] = content, b""
 
+    def restore(self, part: str) -> None:
+        """Forget any change to a part that the source has."""
+        self._reset(part)
+
     def stream(self, part: str, pieces: Iterable[bytes]) -> None:
         """Like `put`, for a part too large to hold. The pieces are made on saving, and may change other parts."""
         self._streams[self._reset(part)] = pieces
@@ -115,6 +119,13 @@ class EditablePackage(Package):
     def unlink(self, owner: str, ids: Container[str]) -> None:
         if links_part(owner) in self:
             xml.remove(each for each in self.xml(links_part(owner)) if each.attrib["Id"] in ids)
+
+    def unlink_and_drop(self, owner: str, ids: Container[str]) -> None:
+        """With the parts that only these links lead to."""
+        reachable = self.reachable()
+        self.unlink(owner, ids)
+        for part in reachable - self.reachable():
+            self.drop(part)
 
     def save(
         self, target: IO[bytes], level: int = COMPRESSED, after_streams: Callable[[Package], None] | None = None

@@ -28,6 +28,9 @@ _IN_A_FIGURE = re.compile(
     rf"(?<=\d)(?=\d|\.\d|,\d{{3}}(?!\d))|(?<=\d\.)(?=\d)|(?<=\d,)(?=\d{{3}}(?!\d))"
     rf"|(?<=[{_NUMERALS}万亿])(?=[{_NUMERALS}])"
 )
+_YEAR_OF_A_DOTTED_DATE = re.compile(r"(?<![\d.])\d{4}(?=\.\d\d?\.\d)|(?:(?<=\d\.\d\.)|(?<=\d\.\d\d\.))\d{4}(?!\d|\.\d)")
+_CHINESE = re.compile(f"[{CJK}]+")
+_SPACED_OUT = re.compile(rf"[{CJK}]([ \u3000]+)(?:[{CJK}]\1)*[{CJK}]")
 _ANY_NUMBER = "{any number}"
 _A_NUMBER = rf"((?:(?<![\da-zA-Z])[-−+])?(?<!\d)\d++(?:\.\d++|[,'\xa0\u202f]\d{{3}}(?!\d)|,\d++(?![{CJK}]))*+)"
 _GROUPED, _PLAIN = re.compile(r"[-−+]?\d{1,3}(?:,\d{3})+(?:\.\d+)?"), re.compile(r"-?[1-9][\d,]*(?:\.\d+)?")
@@ -68,6 +71,13 @@ class Quotation:
     def find(self, text: str) -> list[Found]:
         return [Found(*match.span(), _fit(text, *match.span())) for match in self._pattern.finditer(text) if match[0]]
 
+    def find_in_other_capitals(self, text: str) -> list[Found]:
+        if self.words.lower() == self.words.upper():
+            return []
+        matches = re.finditer(self._pattern.pattern, text, re.IGNORECASE)
+        others = (match.span() for match in matches if not self._pattern.match(text, match.start()))
+        return [Found(start, end, _fit(text, start, end)) for start, end in others]
+
     def splices(self, text: str, found: Found, new: str) -> list[Splice]:
         """The least that turns the words that were found into `new`, in order. What the quotation and `new` have in
         common stays as the text spells it. The first {any number} in `new` is the first that was found, and so on."""
@@ -76,6 +86,11 @@ class Quotation:
             for figure in match.groups():
                 words, new = words.replace(_ANY_NUMBER, figure, 1), new.replace(_ANY_NUMBER, figure, 1)
             return Quotation(words).splices(text, found, new)
+        spaced = _SPACED_OUT.fullmatch(text, found.start, found.end)
+        if spaced and self.words != spaced[0] and _CHINESE.fullmatch(self.words + new):
+            # A title keeps its spacing. A short label is padded only to be as wide as longer ones.
+            is_padded = len(self.words) == 2 < len(new) and spaced[1] != " "
+            return Quotation(spaced[0]).splices(text, found, new if is_padded else spaced[1].join(new))
         starts, ends = self._offsets_in(text, found)
         splices = []
         for start, end, words in differences(self.words, _plain(new, keeping_unseen=True)):
@@ -196,6 +211,8 @@ def _edge(space: str) -> str:
 
 
 def _fit(text: str, start: int, end: int) -> Fit:
+    if (year := _YEAR_OF_A_DOTTED_DATE.match(text, start)) and year.end() == end:
+        return "whole"
     if _IN_A_FIGURE.match(text, start) or _IN_A_FIGURE.match(text, end):
         return "in a figure"
     return "in a word" if _IN_A_WORD.match(text, start) or _IN_A_WORD.match(text, end) else "whole"

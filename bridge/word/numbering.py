@@ -17,6 +17,8 @@ from bridge.word.paragraphs import Paragraph
 
 Levels = dict[int, Element]
 
+_PLACEHOLDER = re.compile(r"%([1-9])")
+
 
 class WordList(NamedTuple):
     element: Element
@@ -43,10 +45,11 @@ class Numbering:
         self._unused_ids = (list_id for list_id in map(str, count(1)) if list_id not in elements)
 
     def item_of(self, paragraph: Paragraph) -> ListItem | None:
-        list_id = paragraph.setting("pPr/numPr/numId")
+        own = find(paragraph.element, "pPr/numPr")
+        list_id = value_of(own, "numId") or paragraph.inherited("pPr/numPr/numId")
         if list_id not in self.lists:
             return None
-        if depth := paragraph.setting("pPr/numPr/ilvl"):
+        if depth := value_of(own, "ilvl") or paragraph.inherited("pPr/numPr/ilvl"):
             return ListItem(list_id, int(depth))
         return ListItem(list_id, self._depths_of_styles(list_id).get(paragraph.style or "", 0))
 
@@ -145,7 +148,7 @@ class ListCounter:
 
         if self._setting(levels[depth], "numFmt") == "bullet":
             return "•"
-        return re.sub(r"%([1-9])", number, self._setting(levels[depth], "lvlText") or "")
+        return _PLACEHOLDER.sub(number, self._setting(levels[depth], "lvlText") or "")
 
 
 def _restart(depth: int, start: int) -> Element:

@@ -15,23 +15,24 @@ _NAMED_IN_TEXT = (
     *("image", "hdphoto", "hyperlink", "chart", "chartEx", "oleObject", "package"),
     *("diagramData", "diagramLayout", "diagramQuickStyle", "diagramColors", "diagramDrawing"),
 )
+_USUAL_HOLDERS = ("{http://schemas.openxmlformats.org/drawingml/2006/main}blip", f"{W}hyperlink")
 _ANY_OLDER_SHAPE, _OLDER_LINK_ID = "{urn:schemas-microsoft-com:vml}*", "{urn:schemas-microsoft-com:office:office}relid"
 
 
-class Notes:
-    """Those that were referred to when it was made."""
+class References:
+    """To footnotes, endnotes and comments, as they were when it was made."""
 
-    def __init__(self, file: WordFile, stories: Sequence[Story]) -> None:
-        self._file, self._roots = file, [story.root for story in stories]
+    def __init__(self, stories: Sequence[Story]) -> None:
+        self._roots = [story.root for story in stories]
         self._as_opened = self._references()
 
-    def remove_orphans(self) -> None:
-        if not (gone := self._as_opened - self._references()):
+    def remove_orphans(self, file: WordFile) -> None:
+        if not self._as_opened or not (gone := self._as_opened - self._references()):
             return
-        for story in self._file.stories("footnotes", "endnotes"):
+        for story in file.stories("footnotes", "endnotes"):
             xml.remove(note for note in story.root if (f"{note.tag}Reference", note.get(ID, "")) in gone)
         gone = self._as_opened - self._references()  # A note may have had comments.
-        remove_comments(self._file, {comment for tag, comment in gone if tag == REFERENCE}, self._roots)
+        remove_comments(file, {comment for tag, comment in gone if tag == REFERENCE}, self._roots)
 
     def _references(self) -> set[tuple[str, str]]:
         tags = (f"{W}footnoteReference", f"{W}endnoteReference", REFERENCE)
@@ -41,16 +42,15 @@ class Notes:
 def remove_unused_links(package: EditablePackage, story: Story) -> None:
     """With the parts that only they lead to. One that the file came with unused stays."""
     ids = {link.id for link in package.links(story.part) if link.kind in _NAMED_IN_TEXT}
+    # Most are found quickly where they usually are, which spares a look at every attribute of the story.
+    ids -= {value for each in story.root.iter(*_USUAL_HOLDERS) for value in each.values()} if ids else set()
     if not ids or not (unused := ids - _named_links(package, story.part, story.root)):
         return
     if story.part in (source := Package(package.archive)):
         unused -= {link.id for link in source.links(story.part)} - _named_links(
             source, story.part, source.xml(story.part)
         )
-    reachable = package.reachable()
-    package.unlink(story.part, unused)
-    for part in reachable - package.reachable():
-        package.drop(part)
+    package.unlink_and_drop(story.part, unused)
 
 
 def _named_links(package: Package, part: str, root: Element) -> set[str]:

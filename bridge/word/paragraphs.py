@@ -95,7 +95,10 @@ class Paragraph:
 
     def setting(self, path: str) -> str | None:
         """Its own, or its style's."""
-        return value_of(self.element, path) or self._styles.setting(self.style, path)
+        return value_of(self.element, path) or self.inherited(path)
+
+    def inherited(self, path: str) -> str | None:
+        return self._styles.setting(self.style, path)
 
     def segments(self) -> Iterator[Segment]:
         """In order, whether they are shown or not. A text box is one anchor, and has paragraphs of its own."""

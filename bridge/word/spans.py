@@ -1,6 +1,7 @@
 """Replacing, inserting and deleting a span of a paragraph's text, however Word has cut it into runs."""
 
 from bisect import bisect, bisect_left
+from collections.abc import Iterator
 from itertools import accumulate
 
 from bridge.errors import Invalid
@@ -146,17 +147,24 @@ def _outside_link_or_field(run: Element, *, before: bool) -> Element:
     """What to put new words beside. At the edge of a link or a field they go outside it, as typed words do."""
     link = next(run.iterancestors(f"{W}hyperlink", f"{W}fldSimple"), None)
     holder = link if link is not None else next(run.iterancestors(f"{W}p"))
-    runs = [each for each in holder.iter(f"{W}r") if parent_of(each).tag not in DELETIONS]
-    earlier, later = runs[: runs.index(run)][::-1], runs[runs.index(run) + 1 :]
-    beside = earlier if before else later
-    if not beside:
+    if (beside := next(_runs_beside(run, holder, before=before), None)) is None:
         return run if link is None else link
-    if _field_mark(beside[0]) != ("separate" if before else "end"):
+    if _field_mark(beside) != ("separate" if before else "end"):
         return run
+    earlier = _runs_beside(run, holder, before=True)
     beginning = next((each for each in earlier if _field_mark(each) == "begin"), None)
     if beginning is None or find(beginning, "fldChar/ffData") is not None:  # A form's field is there to be typed in.
         return run
-    return beginning if before else beside[0]
+    return beginning if before else beside
+
+
+def _runs_beside(run: Element, holder: Element, *, before: bool) -> Iterator[Element]:
+    """Those of the holder that are not deleted, the nearest first."""
+    while run is not holder:
+        for sibling in run.itersiblings(preceding=before):
+            runs = [each for each in sibling.iter(f"{W}r") if parent_of(each).tag not in DELETIONS]
+            yield from reversed(runs) if before else runs
+        run = parent_of(run)
 
 
 def _field_mark(run: Element) -> str | None:

@@ -6,12 +6,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bridge.ooxml.document_package import children
-from bridge.ooxml.xml import Element, local_name
+from bridge.ooxml.xml import Element
 from bridge.word.fields import fields_in
 from bridge.word.markup import W, find, find_every, value_of, w
 from bridge.word.paragraphs import DELETED, Paragraph, shows_prompt
+from bridge.word.structure import parent_of
 from bridge.word.styles import Styles
 
+_PARAGRAPH, _TABLE = f"{W}p", f"{W}tbl"
+_DELETED_TAGS = tuple(W + name for name in DELETED)
 _WIDEST_SPAN = 64  # Word's widest table has 63 columns.
 
 
@@ -26,14 +29,16 @@ class Story:
     ) -> Iterator["Paragraph | WordTable"]:
         """Of the whole story, or of one cell, text box or note in it, as if every tracked change were accepted."""
         earlier: list[Element] = []  # Paragraphs whose ends were deleted, and which so run on into the next.
-        for element in _shown(self.root if container is None else container, ("p", "tbl"), with_prompts):
-            if element.tag == f"{W}tbl":
+        container = self.root if container is None else container
+        with_deleted_ends = _with_deleted_ends(container)
+        for element in _shown(container, (_PARAGRAPH, _TABLE), with_prompts):
+            if element.tag == _TABLE:
                 if next(WordTable(element).rows(), None) is None:
                     continue
                 if earlier:
                     yield self._paragraph(w("p"), earlier)
                 yield WordTable(element)
-            elif _has_deleted_end(element):
+            elif element in with_deleted_ends:
                 earlier.append(element)
                 continue
             else:
@@ -67,31 +72,32 @@ class WordTable:
     element: Element
 
     def rows(self, *, with_prompts: bool = False) -> Iterator[list[Cell]]:
-        for row in _shown(self.element, ("tr",), with_prompts):
+        for row in _shown(self.element, (f"{W}tr",), with_prompts):
             if find(row, "trPr/del") is None:
                 yield list(_cells(row, with_prompts))
 
 
-def _has_deleted_end(paragraph: Element) -> bool:
-    marks = find(paragraph, "pPr/rPr")
-    return marks is not None and any(local_name(mark) in DELETED for mark in marks)
+def _with_deleted_ends(container: Element) -> set[Element | None]:
+    """The paragraphs in it whose marks are tracked as deleted."""
+    holders = (parent_of(mark) for mark in container.iter(*_DELETED_TAGS))
+    properties = (parent_of(holder) for holder in holders if holder.tag == f"{W}rPr")
+    return {each.getparent() for each in properties if each.tag == f"{W}pPr"}
 
 
 def _cells(row: Element, with_prompts: bool) -> Iterator[Cell]:
     column = max(0, min(int(value_of(row, "trPr/gridBefore") or 0), _WIDEST_SPAN))
-    for cell in _shown(row, ("tc",), with_prompts):
+    for cell in _shown(row, (f"{W}tc",), with_prompts):
         span = max(1, min(int(value_of(cell, "tcPr/gridSpan") or 1), _WIDEST_SPAN))
         yield Cell(cell, column, span, is_merged_upward=value_of(cell, "tcPr/vMerge") not in (None, "restart"))
         column += span
 
 
-def _shown(container: Element, names: tuple[str, ...], with_prompts: bool) -> Iterator[Element]:
+def _shown(container: Element, tags: tuple[str, ...], with_prompts: bool) -> Iterator[Element]:
     """Through content controls and whatever else wraps them. An empty control's cell still takes its column."""
     for child in children(container):
-        name = local_name(child)
-        if name in names:
+        if (tag := child.tag) in tags:
             yield child
         elif shows_prompt(child) and not with_prompts:
             yield from (w("tc") for _ in find_every(child, "sdtContent/tc"))
-        elif name not in DELETED and not name.endswith("Pr"):
-            yield from _shown(child, names, with_prompts)
+        elif tag not in _DELETED_TAGS and not tag.endswith("Pr"):
+            yield from _shown(child, tags, with_prompts)

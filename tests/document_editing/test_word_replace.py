@@ -42,6 +42,10 @@ def with_setting(content, setting):
 
 
 CHANGES = {
+    "a spaced-out title": (["劳 动 合 同"], "劳动合同", "劳务协议书", ["劳 [-动 合 同-]{+务 协 议 书+}"]),
+    "a padded label": (["甲\u3000方：乙"], "甲方", "委托方", ["[-甲\u3000-]{+委托+}方：乙"]),
+    "the year of a dotted date": (["至2024.12.31止"], "2024", "2025", ["至[-2024-]{+2025+}.12.31止"]),
+    "the year of a European date": (["by 31.12.2024."], "2024", "2025", ["by 31.12.[-2024-]{+2025+}."]),
     "across runs": (
         ["Pay wi", "thin 3", "0 days."],
         "within 30 days",
@@ -263,3 +267,24 @@ def test_a_file_that_cannot_be_changed_has_its_cause_named(desk):
     }
     for cause, file in causes.items():
         assert cause in refusal(desk, file, replace("b", "c"))
+
+
+def test_what_reads_as_the_new_words_already_or_has_other_capitals_is_left_and_reported(desk):
+    desk.write({"a.docx": word("ACME", "Acme Ltd pays Acme.", "总经理和经理")})
+    steps = [replace("Acme", "Acme Ltd", all=True), replace("经理", "总经理", all=True)]
+    result = desk.perform("edit_document", path="a.docx", steps=steps)
+    assert redline(desk.root / "a.docx") == ["ACME", "Acme Ltd pays Acme Ltd.", "总经理和总经理"]
+    assert result["warnings"] == ["Left because their capitals differ, in 1 place: paragraph 1: “ACME”"]
+    assert "the new words already, in 1 place: paragraph 3" in result["notes"][1]
+
+
+def test_an_item_that_loses_all_its_words_leaves_no_bare_number(desk):
+    content = word(*(paragraph(text, properties=NUMBERED) for text in ("one", "two")), "End")
+    assert redline(edited(desk, content, replace("two", ""))) == ["one", "End"]
+    assert redline(edited(desk, content, replace("two", ""), track_changes=True)) == ["one", "[-two¶-]", "End"]
+
+
+def test_near_may_be_a_typed_article_or_a_place_that_the_error_showed(desk):
+    content = word("第一条 交货", "十日内。", "第二条 付款", "十日内。", "签字：", "签字：")
+    steps = replace("十日", "五日", near="第二条"), replace("签字", "盖章", near="paragraph 6")
+    assert redline(edited(desk, content, *steps))[1:] == ["十日内。", "第二条 付款", "五日内。", "签字：", "盖章："]

@@ -163,3 +163,42 @@ def test_a_comment_goes_only_where_word_shows_one(desk):
     assert "headers and footers" in refusal(desk, content, {"action": "comment", "on": "Draft", "text": "?"})
     path = edited(desk, content, {"action": "comment", "on": "Boxed", "text": "?"})
     assert redline(path) == ["Body«»", "Boxed words", "Boxed words"]
+
+
+def test_comments_are_removed_by_their_listed_numbers_or_all_at_once(desk):
+    def comment(document):
+        for each in document.paragraphs:
+            document.add_comment(each.runs, f"On {each.text}", author="Lee")
+
+    def remove(which):
+        return {"action": "comment", "remove": which}
+
+    def reply(number):
+        return {"action": "comment", "reply_to": number, "text": f"To {number}"}
+
+    path = edited(desk, word("a", "b", change=comment), reply(1), remove(1), reply(2))
+    assert redline(path) == ["a", "««b»»"]
+    assert [(each["text"], each.get("reply_to")) for each in listed(desk)["comments"]] == [("On b", None), ("To 2", 1)]
+    path = edited(desk, path.read_bytes(), ACCEPT | {"all": True}, remove(True))
+    assert redline(path) == ["a", "b"]
+    assert not [name for name, data in parts_of(path).items() if "comment" in name or b"/comments" in data]
+    assert len(root_of(path).findall(f".//{qn('w:r')}")) == 2
+
+
+@pytest.mark.parametrize(
+    ("step", "name", "in_second_row", "widths", "spans"),
+    [
+        (ACCEPT, "cellDel", True, ["1000", "3000"], []),
+        (REJECT, "cellIns", True, ["1000", "3000"], []),
+        (ACCEPT, "cellDel", False, ["1000", "2000", "1000", "2000"], ["gridAfter 1", "gridSpan 2", "gridSpan 2"]),
+    ],
+)
+def test_the_grid_follows_the_cells_that_go(desk, step, name, in_second_row, widths, spans):
+    rows = [
+        row(cell("a"), cell("b", mark(name) if is_marked else ""), cell("c")) for is_marked in (True, in_second_row)
+    ]
+    grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in (1000, 2000, 3000))
+    root = root_of(edited(desk, word(table(*rows).replace('<w:gridCol w:w="900"/>', grid), "End"), step))
+    assert [each.get(qn("w:w")) for each in root.iter(qn("w:gridCol"))] == widths
+    counts = root.iter(qn("w:gridAfter"), qn("w:gridSpan"))
+    assert [f"{each.tag.partition('}')[2]} {each.get(qn('w:val'))}" for each in counts] == spans

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 Near = Annotated[
     str | None,
-    Field(description="To choose among matches: other words of the same paragraph, row or heading"),
+    Field(
+        description="To choose among matches: other words of the same paragraph, row or heading, or a place that an "
+        "error showed, such as paragraph 4"
+    ),
     Holds.PASSAGE,
 ]
 

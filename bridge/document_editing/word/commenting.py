@@ -1,4 +1,4 @@
-"""Adding comments and replies to a Word file."""
+"""Adding and removing the comments of a Word file."""
 
 from collections.abc import Callable
 
@@ -7,9 +7,9 @@ from bridge.document_editing.word.finding import GIVE_NEAR, Match
 from bridge.errors import Invalid
 from bridge.notes import note
 from bridge.passages.document import Location
-from bridge.word.markup import W, w
+from bridge.word.markup import ID, W, w
 from bridge.word.places import Placed
-from bridge.word.revisions.comments import CommentWriter, comments_in
+from bridge.word.revisions.comments import Comment, CommentWriter, comments_in
 from bridge.word.spans import ParagraphText
 
 
@@ -31,12 +31,21 @@ def add_comment(edit: WordEdit, text: str, on: str, near: str | None) -> None:
 
 
 def add_reply(edit: WordEdit, text: str, number: int) -> None:
-    comments = comments_in(edit.file)
-    if not 1 <= number <= len(comments):
-        raise NoSuchComment(number=number, count=len(comments))
-    _writer(edit).reply(text := edit.filled(text), comments[number - 1])
+    _writer(edit).reply(text := edit.filled(text), _numbered(comments_in(edit.file), number))
     edit.changed(Location(part="comment"), "", text)
     edit.note(note("replied", "Replied to comment {number}.", "已回复第 {number} 条批注。", number=number))
+
+
+def delete_comments(edit: WordEdit, numbers: list[int] | None) -> None:
+    """With their replies. Without numbers, all of them."""
+    edit.check_allows(["delete"])
+    comments = comments_in(edit.file)
+    named = {each.element for each in (comments if numbers is None else (_numbered(comments, n) for n in numbers))}
+    chosen = [each for each in comments if each.element in named or each.parent in named]
+    for comment in chosen:
+        edit.changed(Location(part="comment"), comment.text, "")
+    edit.note(note("uncommented", "Removed {count:comment}.", "已删除 {count:,} 条批注。", count=len(chosen)))
+    edit.removed_comments.update(each.element.get(ID, "") for each in chosen)
 
 
 def can_be_commented(placed: Placed) -> bool:
@@ -52,6 +61,12 @@ def comment_on(edit: WordEdit, match: Match, text: str, text_of: Callable[[Place
         runs = [empty]
     _writer(edit).add(text := edit.filled(text), runs[0], runs[-1])
     edit.changed(match.placed.location._replace(part="comment"), "", text)
+
+
+def _numbered(comments: list[Comment], number: int) -> Comment:
+    if not 1 <= number <= len(comments):
+        raise NoSuchComment(number=number, count=len(comments))
+    return comments[number - 1]
 
 
 def _writer(edit: WordEdit) -> CommentWriter:

@@ -17,10 +17,11 @@ from bridge.ooxml.xml import Element
 from bridge.passages.text import language_of
 from bridge.word.file import WordFile
 from bridge.word.markup import W, find_every, is_on, value_of
-from bridge.word.orphans import Notes, remove_unused_links
+from bridge.word.orphans import References, remove_unused_links
 from bridge.word.paragraphs import Paragraph
 from bridge.word.places import Flow, Locations, Placed, flows_of, paragraphs_in
 from bridge.word.revisions.changes import changes_in
+from bridge.word.revisions.comments import remove_comments, remove_unused_comment_parts
 from bridge.word.revisions.tracker import Tracker
 from bridge.word.spans import ParagraphText
 from bridge.word.text_boxes import TextBoxes
@@ -73,9 +74,11 @@ class WordEdit(Edit):
             en = "The document has Track Changes on, so the changes are tracked."
             self.note(note("tracked", en, "文档已开启修订，因此修改均记为修订。"))
         self.tracker = Tracker(roots, task.author or DEFAULT_AUTHOR, is_on=self.is_tracked)
-        self._text_boxes, self._notes = TextBoxes(roots), Notes(self.file, self.stories)
+        self._text_boxes, self._references = TextBoxes(roots), References(self.stories)
         self.after_steps: dict[Hashable, Callable[[], None]] = {}
         """What is left until all steps are done, each under a key that keeps it from being done twice."""
+        self.removed_comments: set[str] = set()
+        """Their ids. They go on saving, so that until then the others keep the numbers that were listed."""
 
     def read_parts(self) -> None:
         """Again, after a step has changed the styles, or added or removed a part."""
@@ -122,14 +125,18 @@ class WordEdit(Edit):
 
     def save(self, target: BinaryIO) -> None:
         self.finish_steps()
-        self._notes.remove_orphans()
+        self._references.remove_orphans(self.file)
+        if self.removed_comments:
+            remove_comments(self.file, self.removed_comments, [story.root for story in self.stories])
+            remove_unused_comment_parts(self.package, self.file)
         for story in self.stories:
             remove_unused_links(self.package, story)
         self._text_boxes.update_older_forms(self.tracker)
         with reporting_damage(self.name):
             if not self._has_changed_the_body():
-                self.package.put(self.file.main, self._source.read(self.file.main))
+                self.package.restore(self.file.main)
             written = self.package.save_changes(target)
+        self.report.is_unchanged = not written
         with open_package(target, self.name) as saved:
             for part in written:
                 content = saved.read(part)  # This checks it against its checksum.

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect, bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from bridge.notes import Phrase, phrase
+from bridge.passages.document import Location
 from bridge.passages.quotation_errors import (
     Excerpt,
     NotNear,
@@ -26,16 +27,15 @@ from bridge.passages.quotations import (
     nearest,
     without_markup,
 )
+from bridge.word.blocks.outline import depths, form_of, lines_of
 from bridge.word.places import Flow, Placed
 
 _FIRST_WORD = re.compile(rf"(?:^|(?<=[\n{CELL}]))(\S+(?: [\dIVX]+\S*)?) +")
-_COUNTER = re.compile(r"\d+|[一二三四五六七八九十百零〇]+|\b(?:[ivx]+|[IVX]+|[a-zA-Z])\b")
-
 
 QUOTE_MORE = phrase("quote more of the words", "多引用一些文字")
 GIVE_NEAR = phrase(
-    "quote more of the words, or give near (other words of the same paragraph, row or heading)",
-    "多引用一些文字，或给出 near（同一段落、行或标题中的其他文字）",
+    "quote more of the words, or give near (other words of the same paragraph, row or heading, or a place below)",
+    "多引用一些文字，或给出 near（同一段落、行或标题中的其他文字，或此处列出的位置）",
 )
 
 
@@ -115,12 +115,12 @@ class Search:
         """Words that are to replace a match, less the markup that the quotation had, and less list numbers."""
         new = without_markup(new) if self._is_marked_up else new
         if self._quoted_labels:
-            forms = set(map(_form_of, self._quoted_labels))
-            return _without_labels(new, lambda label: _form_of(label) in forms)[0]
+            forms = set(map(form_of, self._quoted_labels))
+            return _without_labels(new, lambda label: form_of(label) in forms)[0]
         # A paragraph that is added to a list gets its number from Word. But a bare figure may begin a sentence.
         first, line_end, rest = new.partition("\n")
-        form = _form_of(match.placed.label)
-        return first + line_end + _without_labels(rest, lambda label: _form_of(label) == form != "1")[0]
+        form = form_of(match.placed.label)
+        return first + line_end + _without_labels(rest, lambda label: form_of(label) == form != "1")[0]
 
     def every(self, near: str | None = None) -> list[Match]:
         """At least one."""
@@ -154,16 +154,31 @@ class Search:
 
         having = {placed for placed in self._paragraphs if places_in(placed.line)}
         rows = {placed.row for placed in having if placed.row is not None}
-        headings = defaultdict[Placed, str](str, _headings_over(self._flows[0].paragraphs))
+        place = words.strip().lower()
         tests = (
             lambda span: span.placed in having and overlaps(span),
             lambda span: span.placed in having,
             lambda span: span.placed.row in rows,
-            lambda span: span.placed.location.part == words.strip().lower(),
-            lambda span: places_in(f"{span.placed.location.heading}{PARAGRAPH}{headings[span.placed]}"),
+            lambda span: place in _names_of(span.placed.location),
+            lambda span: places_in(f"{span.placed.location.heading}{PARAGRAPH}{self._headings.get(span.placed, '')}"),
         )
         chosen = ([match for match in matches if any(map(test, match.spans))] for test in tests)
         return next(filter(None, chosen), [])
+
+    def in_other_capitals(self) -> list[Match]:
+        """The places that would match but for letter case, as where a contract's title names a party."""
+        found = ((flow, self.quotation.find_in_other_capitals(flow.text)) for flow in self._flows)
+        return [Match(flow, each) for flow, own in found for each in own if each.fit == "whole"]
+
+    @cached_property
+    def _headings(self) -> dict[Placed, str]:
+        """Those of every level that each paragraph of the body is under, whether they are styled or only typed."""
+        lines, above, headings = lines_of(self._flows[0].paragraphs), list[str](), {}
+        for line, depth in zip(lines, depths(lines), strict=True):
+            if line.rank and depth is not None:
+                above[depth:] = [line.placed.line if line.is_heading or not line.rank.is_of_items else ""]
+            headings[line.placed] = PARAGRAPH.join(above)
+        return headings
 
     def _find(self) -> list[Match]:
         matches = (Match(flow, found) for flow in self._flows for found in self.quotation.find(flow.text))
@@ -206,18 +221,9 @@ def _without_labels(words: str, is_label: Callable[[str], bool]) -> tuple[str, l
     return _FIRST_WORD.sub(rest, words), labels
 
 
-def _form_of(label: str) -> str:
-    """The same for (a) and (b), or for 2.1 and 2.2."""
-    return _COUNTER.sub("1", label)
-
-
-def _headings_over(body: list[Placed]) -> Iterator[tuple[Placed, str]]:
-    """Those of every level."""
-    above: dict[int, str] = {}
-    for placed in body:
-        if level := placed.paragraph.heading_level:
-            above = {higher: text for higher, text in above.items() if higher < level} | {level: placed.line}
-        yield placed, PARAGRAPH.join(above.values())
+def _names_of(location: Location) -> tuple[str, ...]:
+    """Such as "footer", or "table 2, row 3"."""
+    return location.part, location._replace(heading="").text.en
 
 
 def _pieces(flow: Flow) -> Iterator[Placed | str]:

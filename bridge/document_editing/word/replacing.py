@@ -1,7 +1,9 @@
 """Replacing quoted words in a Word file. Only the words that differ change, so all else keeps its look."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from bridge.document_editing.word.commenting import can_be_commented, comment_on
@@ -13,7 +15,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
 from bridge.ooxml.xml import Element
 from bridge.passages.quotation_errors import place_phrase
-from bridge.passages.quotations import CELL, PARAGRAPH, Splice, like_the_old_figure, spliced
+from bridge.passages.quotations import CELL, PARAGRAPH, Found, Quotation, Splice, like_the_old_figure, spliced
 from bridge.passages.text import one_line
 from bridge.word.address_links import AddressLinks
 from bridge.word.fields import fields_in
@@ -25,6 +27,7 @@ from bridge.word.spans import ParagraphText
 from bridge.word.structure import content_of, next_paragraph, parent_of
 
 _HOW_TO_CHOOSE = phrase("{near}, or all: true", "{near}，或给出 all: true", near=GIVE_NEAR)
+_NOT_WORDS = ("drawing", "pict", "object", "br", "fldChar", "footnoteReference", "endnoteReference", "sectPr")
 _FIELDS_THAT_KEEP_EDITS = ("HYPERLINK", "FORMTEXT", "TOC")
 
 
@@ -52,7 +55,7 @@ def replace_words(edit: WordEdit, old: str, new: str, *, every: bool, near: str 
     if comment:
         replacement.comment_on_first(matches, comment)
     by_flow = defaultdict[FlowText, list[Splice]](list)
-    for match in matches:
+    for match in _not_yet_replaced(edit, search, matches, edit.filled(new)):
         words = edit.filled(search.as_meant(new, match))
         replacement.keep_inside(match)
         splices = search.quotation.splices(match.flow.text, match.found, words)
@@ -65,11 +68,41 @@ def replace_words(edit: WordEdit, old: str, new: str, *, every: bool, near: str 
     if not any(by_flow.values()):
         en = "Nothing was replaced: the words are the same. List numbers and the marks of notes are Word's to count."
         edit.note(warning("unchanged", en, "新旧文字相同，未作替换。列表编号和脚注序号由 Word 自动生成。"))
-    if every and not near and (left := search.passed_over):
+    if every:
+        _warn_of_what_is_left(edit, search, is_near=bool(near))
+
+
+def _not_yet_replaced(edit: WordEdit, search: Search, matches: list[Match], new: str) -> list[Match]:
+    """Or turning Acme into Acme Ltd would make Acme Ltd Ltd wherever the whole name stands already."""
+    if "\n" in new or not search.quotation.find(new):
+        return matches
+
+    @cache
+    def places_of_new(flow: FlowText) -> list[Found]:
+        return [found for found in Quotation(new).find(flow.text) if found.fit == "whole"]
+
+    def is_within_new(match: Match) -> bool:
+        places, (start, end, _) = places_of_new(match.flow), match.found
+        at = bisect(places, start, key=lambda found: found.start) - 1
+        return at >= 0 and end <= places[at].end and (start, end) != places[at][:2]
+
+    if left := list(filter(is_within_new, matches)):
+        en = "Left as they are, since they are the new words already, in {count:place}: {places}"
+        zh = "有 {count:,} 处已经是新文字，未作替换：{places}"
+        edit.note(note("already", en, zh, count=len(left), places=places_of(left)))
+    return [match for match in matches if not is_within_new(match)]
+
+
+def _warn_of_what_is_left(edit: WordEdit, search: Search, *, is_near: bool) -> None:
+    if not is_near and (left := search.in_other_capitals()):
+        en = "Left because their capitals differ, in {count:place}: {places}"
+        zh = "有 {count:,} 处的大小写不同，未作替换：{places}"
+        edit.note(warning("other_capitals", en, zh, count=len(left), places=places_of(left)))
+    if not is_near and (left := search.passed_over):
         en = "Left as part of a longer word or figure, in {count:place}: {places}"
         zh = "有 {count:,} 处是更长的词或数字的一部分，未作替换：{places}"
         edit.note(warning("passed_over", en, zh, count=len(left), places=places_of(left)))
-    if every and _is_in_a_chart(edit, search):
+    if _is_in_a_chart(edit, search):
         en = "The words are also in a chart or SmartArt, where they were not changed. Change them there in Word or WPS."
         edit.note(warning("in_a_chart", en, "图表或 SmartArt 中也有这些文字，未作替换。请在 Word 或 WPS 中修改。"))
 
@@ -96,6 +129,14 @@ def _with_its_contents_entry(search: Search, match: Match) -> list[Match]:
     entries = (each for each in search.matches if each != match and each.placed.paragraph.is_in_contents)
     is_heading = match.placed.paragraph.heading_level
     return [match, *(each for each in entries if is_heading and heading in one_line(each.placed.text))]
+
+
+def _is_whole_item(span: Span) -> bool:
+    """Of a list, with nothing in it but these words, and another paragraph after it."""
+    placed, start, end = span
+    is_whole = bool(placed.label) and (start, end) == (0, len(placed.text))
+    others = placed.element.iter(*(W + name for name in _NOT_WORDS))
+    return is_whole and next(others, None) is None and next_paragraph(placed.element) is not None
 
 
 class _Replacement:
@@ -214,6 +255,8 @@ class _Replacement:
             self._join(
                 [span.placed.element for span in spans], like_first=bool(start or splice.new) and not begins_anew
             )
+        elif not splice.new and _is_whole_item(spans[0]):
+            self._tracker.delete_paragraph_end(first.element)  # Or a bare number or bullet would be left.
         if run is not None:
             self._break_paragraphs(run)
 

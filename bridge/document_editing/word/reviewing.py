@@ -9,7 +9,7 @@ from bridge.passages.quotation_errors import QuotationError
 from bridge.passages.quotations import Quotation
 from bridge.word.blocks.returning_marks import return_marks
 from bridge.word.markup import W, find_every
-from bridge.word.revisions.changes import Change, changes_in
+from bridge.word.revisions.changes import TrackedChange, changes_in
 from bridge.word.revisions.resolving import resolve
 
 
@@ -66,7 +66,7 @@ def review(edit: WordEdit, author: str | None, numbers: list[int] | None, on: st
     edit.note(note("reviewed", en + " Still open: {left:,}.", zh + "还剩 {left:,} 处。", count=len(chosen), left=left))
 
 
-def _numbered(edit: WordEdit, numbers: list[int]) -> list[Change]:
+def _numbered(edit: WordEdit, numbers: list[int]) -> list[TrackedChange]:
     """The numbers are those of the file as it was listed, whatever earlier steps have done to it."""
     chosen = []
     for number in dict.fromkeys(numbers):
@@ -77,11 +77,11 @@ def _numbered(edit: WordEdit, numbers: list[int]) -> list[Change]:
             piece for mark in change.marks for piece in edit.tracker.pieces_of(mark) if piece.getparent() is not None
         ]
         if marks:
-            chosen.append(Change(change.author, change.date, marks))
+            chosen.append(TrackedChange(change.author, change.date, marks))
     return chosen
 
 
-def _author_meant(name: str, changes: list[Change]) -> str:
+def _author_meant(name: str, changes: list[TrackedChange]) -> str:
     authors = list(dict.fromkeys(change.author for change in changes))
     wanted = name.strip().casefold()
     fitting = [each for each in authors if each.casefold() == wanted]
@@ -93,7 +93,7 @@ def _author_meant(name: str, changes: list[Change]) -> str:
     return fitting[0]
 
 
-def _on_passage(edit: WordEdit, words: str, changes: list[Change]) -> list[Change]:
+def _on_passage(edit: WordEdit, words: str, changes: list[TrackedChange]) -> list[TrackedChange]:
     """Those within the words as they now read, or the one that deleted them."""
     search, quotation = edit.search(words), Quotation(edit.filled(words))
     by_mark = {mark: change for change in changes for mark in change.marks}

@@ -7,7 +7,7 @@ from typing import Literal
 from bridge.ooxml.document_package import children
 from bridge.ooxml.xml import Element, local_name
 from bridge.passages.text import one_line
-from bridge.word.markup import ID, W, find, find_every
+from bridge.word.markup import ID, W, ancestor, find, find_every
 from bridge.word.revisions.tracker import AUTHOR, DATE, DELETIONS, INSERTIONS
 from bridge.word.structure import content_of, parent_of
 
@@ -27,7 +27,7 @@ _PARAGRAPH_END = " ¶ "
 
 
 @dataclass(eq=False)
-class Change:
+class TrackedChange:
     author: str
     date: str
     marks: list[Element] = field(default_factory=list)
@@ -51,12 +51,12 @@ class Change:
     @property
     def formatted_words(self) -> str:
         """Those of the runs, paragraphs or cells whose format changed."""
-        owners = dict.fromkeys(owner for mark in self.marks if (owner := owner_of(mark)) is not None)
+        owners = dict.fromkeys(owner for mark in self.marks if (owner := _owner_of(mark)) is not None)
         outermost = (owner for owner in owners if not any(each in owners for each in owner.iterancestors()))
         return one_line("".join(_text_in(owner) + ("" if owner.tag == f"{W}r" else " ") for owner in outermost))
 
 
-def changes_in(roots: Iterable[Element]) -> list[Change]:
+def changes_in(roots: Iterable[Element]) -> list[TrackedChange]:
     """In the order of the text."""
     walk = _Walk()
     for root in roots:
@@ -65,32 +65,30 @@ def changes_in(roots: Iterable[Element]) -> list[Change]:
 
 
 def is_of_numbering(mark: Element) -> bool:
-    return any(True for _ in mark.iterancestors(f"{W}numPr"))
+    return ancestor(mark, "numPr") is not None
 
 
 def is_paragraph_end(mark: Element) -> bool:
-    return (
-        mark.tag in (*INSERTIONS, *DELETIONS)
-        and any(True for _ in mark.iterancestors(f"{W}pPr"))
-        and not is_of_numbering(mark)
-    )
+    return mark.tag in (*INSERTIONS, *DELETIONS) and ancestor(mark, "pPr") is not None and not is_of_numbering(mark)
 
 
-def owner_of(mark: Element) -> Element | None:
+def _owner_of(mark: Element) -> Element | None:
     """The run, paragraph, cell, row or table whose properties hold the mark."""
     return next(mark.iterancestors(*(W + name for name in ("r", "p", "tc", "tr", "tbl"))), None)
 
 
 class _Walk:
     def __init__(self) -> None:
-        self.changes: list[Change] = []
-        self._text: Change | None = None  # The change that the next mark would continue, and the same for formats.
-        self._format: Change | None = None
+        self.changes: list[TrackedChange] = []
+        self._text: TrackedChange | None = (
+            None  # The change that the next mark would continue, and the same for formats.
+        )
+        self._format: TrackedChange | None = None
         self._with_marks: set[Element] = set()
-        self._moves: dict[str, Change] = {}  # By the name that both ends of a move have.
-        self._move: Change | None = None
-        self._tables: dict[tuple[Element, str], Change] = {}
-        self._ranges: dict[tuple[str, str | None], Change] = {}
+        self._moves: dict[str, TrackedChange] = {}  # By the name that both ends of a move have.
+        self._move: TrackedChange | None = None
+        self._tables: dict[tuple[Element, str], TrackedChange] = {}
+        self._ranges: dict[tuple[str, str | None], TrackedChange] = {}
 
     def story(self, root: Element) -> None:
         marks = root.iter(*_MARKS, *_RANGE_ENDS)
@@ -142,7 +140,7 @@ class _Walk:
         change.marks.append(mark)
         self._ranges[mark.tag, mark.get(ID)] = change
 
-    def _change_for(self, mark: Element) -> Change:
+    def _change_for(self, mark: Element) -> TrackedChange:
         if mark.tag in _MOVE_STARTS:
             name = mark.get(f"{W}name", "")
             self._move = self._moves[name] = self._moves.get(name) or self._new(mark)
@@ -158,7 +156,7 @@ class _Walk:
         self._text = self._continued(self._text, mark)
         return self._text
 
-    def _of_table(self, mark: Element) -> Change:
+    def _of_table(self, mark: Element) -> TrackedChange:
         table = next(mark.iterancestors(f"{W}tbl"), parent_of(mark))
         # A change of the columns' widths names no author.
         signed = mark if AUTHOR in mark.attrib else next((e for e in table.iter(*_OF_TABLES) if e.get(AUTHOR)), mark)
@@ -166,11 +164,11 @@ class _Walk:
             self._tables[key] = self._new(signed)
         return self._tables[key]
 
-    def _continued(self, change: Change | None, mark: Element) -> Change:
+    def _continued(self, change: TrackedChange | None, mark: Element) -> TrackedChange:
         return change if change and change.author == mark.get(AUTHOR, "") else self._new(mark)
 
-    def _new(self, mark: Element) -> Change:
-        self.changes.append(change := Change(mark.get(AUTHOR, ""), mark.get(DATE, "")))
+    def _new(self, mark: Element) -> TrackedChange:
+        self.changes.append(change := TrackedChange(mark.get(AUTHOR, ""), mark.get(DATE, "")))
         return change
 
 

@@ -12,10 +12,10 @@ from bridge.passages.text import one_line
 from bridge.word.file import WordFile
 from bridge.word.markup import ID, W, content_type, find_every, is_on, run_content, w
 from bridge.word.paragraphs import Paragraph
-from bridge.word.revisions.tracker import AUTHOR, DATE, Tracker
-from bridge.word.structure import parent_of
+from bridge.word.revisions.tracker import AUTHOR, DATE, DELETIONS, INSERTIONS, Tracker
+from bridge.word.structure import content_of, parent_of
 
-ANCHORS = (_START, _END, REFERENCE) = (f"{W}commentRangeStart", f"{W}commentRangeEnd", f"{W}commentReference")
+_ANCHORS = (_START, _END, REFERENCE) = (f"{W}commentRangeStart", f"{W}commentRangeEnd", f"{W}commentReference")
 
 _COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 _WORD_2010 = "http://schemas.microsoft.com/office/word/2010/wordml"
@@ -23,6 +23,7 @@ _WORD_2012 = Namespace("http://schemas.microsoft.com/office/word/2012/wordml", "
 _THREADS_LINK = "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
 _PARAGRAPH_ID = f"{{{_WORD_2010}}}paraId"
 _OWN_ID, _PARENT_ID, _DONE = map(_WORD_2012.tag, ("paraId", "paraIdParent", "done"))
+_PARTS = ("comments", "commentsExtended", "commentsIds", "commentsExtensible", "people")
 _FIRST_PARAGRAPH_ID = 0x5D000001  # Any below 0x80000000 will do.
 
 
@@ -75,12 +76,21 @@ def commented_words(roots: list[Element]) -> dict[str, str]:
 def remove_comments(file: WordFile, ids: set[str], roots: list[Element]) -> None:
     gone = [each for story in file.stories("comments") for each in story.root if each.get(ID) in ids]
     keys = set(filter(None, map(_key_of, gone)))
-    xml.remove([*gone, *(edge for root in roots for edge in root.iter(_START, _END) if edge.get(ID) in ids)])
+    xml.remove(gone)
+    for anchor in [each for root in roots for each in root.iter(*_ANCHORS) if each.get(ID) in ids]:
+        _remove_anchor(anchor)
     for entry in _thread_entries(file):
         if entry.get(_OWN_ID) in keys:
             xml.remove([entry])
         elif entry.get(_PARENT_ID) in keys:
             del entry.attrib[_PARENT_ID]
+
+
+def remove_unused_comment_parts(package: EditablePackage, file: WordFile) -> None:
+    """Once no comment is left. They still name the reviewers."""
+    if not comments_in(file):
+        package.unlink_and_drop(file.main, file.linked(*_PARTS))
+        file.reread_links()
 
 
 class CommentWriter:
@@ -98,7 +108,7 @@ class CommentWriter:
         """It goes at the end of the thread, on the same words."""
         first = to.element if to.parent is None else to.parent
         thread = {each.element.get(ID) for each in comments_in(self._file) if first in (each.element, each.parent)}
-        anchors = {each.tag: each for root in self._roots for each in root.iter(*ANCHORS) if each.get(ID) in thread}
+        anchors = {each.tag: each for root in self._roots for each in root.iter(*_ANCHORS) if each.get(ID) in thread}
         reply = self._write(text)
         if _START in anchors:
             anchors[_START].addnext(w("commentRangeStart", id=reply.get(ID)))
@@ -150,6 +160,14 @@ class CommentWriter:
             comment.append(w("p"))
         find_every(comment, "p")[-1].set(_PARAGRAPH_ID, key)
         return key
+
+
+def _remove_anchor(anchor: Element) -> None:
+    """With the run and the tracked change that held nothing else."""
+    holder = parent_of(anchor)
+    holder.remove(anchor)
+    if holder.tag in (f"{W}r", *INSERTIONS, *DELETIONS) and not content_of(holder):
+        _remove_anchor(holder)
 
 
 def _key_of(comment: Element) -> str:

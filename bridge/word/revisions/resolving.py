@@ -6,18 +6,23 @@ from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, local_name
 from bridge.word.markup import VALUE, W, ancestor, find, find_every, replace, w
 from bridge.word.revisions.changes import ADDING, REMOVING, is_of_numbering, is_paragraph_end
+from bridge.word.revisions.table_grid import TableGrid
 from bridge.word.revisions.tracker import DELETIONS, NOT_FORMATS, WHEN_DELETED, formats_of
 from bridge.word.structure import RANGE_MARKS, join_to_next, parent_of, remove_keeping_ranges
 
 _WHEN_RESTORED = {deleted: tag for tag, deleted in WHEN_DELETED.items()}
-_EMPTIED_AWAY = tuple(
+_REMOVED_WHEN_EMPTY = tuple(
     W + name for name in ("hyperlink", "fldSimple", "smartTag", "ins", "moveTo", "rPr", "pPr", "trPr")
 )
 
 
 def resolve(marks: Iterable[Element], *, accept: bool) -> None:
     """Paragraphs are joined last, when it is known what is left of them."""
-    for mark in sorted(dict.fromkeys(marks), key=is_paragraph_end):
+    marks = sorted(dict.fromkeys(marks), key=is_paragraph_end)
+    of_lost_cells = (mark for mark in marks if mark.tag == (f"{W}cellDel" if accept else f"{W}cellIns"))
+    tables = dict.fromkeys(ancestor(mark, "tbl") for mark in of_lost_cells)
+    grids = [TableGrid(table) for table in tables if table is not None]
+    for mark in marks:
         if mark.getparent() is None:
             continue
         if mark.tag in (REMOVING if accept else ADDING):
@@ -30,6 +35,8 @@ def resolve(marks: Iterable[Element], *, accept: bool) -> None:
             _restore_format(mark)
         else:
             _drop(mark)
+    for grid in grids:
+        grid.fit_to_cells()
 
 
 def _keep_what_is_marked(mark: Element) -> None:
@@ -94,5 +101,5 @@ def _drop(element: Element) -> None:
     """With whatever held nothing else."""
     parent = parent_of(element)
     parent.remove(element)
-    if not len(parent) and parent.tag in _EMPTIED_AWAY and parent.getparent() is not None:
+    if not len(parent) and parent.tag in _REMOVED_WHEN_EMPTY and parent.getparent() is not None:
         _drop(parent)
