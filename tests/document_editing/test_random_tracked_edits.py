@@ -30,7 +30,7 @@ def check(editor, trial):
     assert_valid(trial.untracked, trial.original)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(n, marks=pytest.mark.slow) for n in range(3, 12))])
 def test_tracked_edits_are_undone_by_rejecting_and_made_by_accepting(tmp_path, seed):
     trial = (editor := Editor(tmp_path)).trial(original(seed), seed)
     assert len(trial.steps) == 4

@@ -196,6 +196,11 @@ def test_text_after_the_contents_is_outside_their_field(desk, place, is_tracked)
     assert look(path, "Preamble.").startswith("¶ <end>")
 
 
+def test_the_contents_field_goes_with_its_last_entry_though_the_first_was_deleted_before(desk):
+    steps = step("delete", paragraph="Scope page i"), step("delete", paragraph="Prices page", through="Signatures page")
+    assert "TOC" not in "".join(settled(edited(desk, a_contract(), *steps, track_changes=True), "accept"))
+
+
 def test_a_cell_a_header_and_a_note_keep_what_word_needs(desk):
     gone = ("Toner", "Draft for review", "As in the trade")
     path = edited(desk, a_contract(), *(step("delete", paragraph=words) for words in gone))

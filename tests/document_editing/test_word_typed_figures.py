@@ -95,6 +95,7 @@ def test_subtotals_follow_a_moved_row_and_ids_are_not_serial_numbers(desk):
         {"rows": [["名称", "单价", "数量", "金额"], ["胶水", 2.5, 4, 10], ["硒鼓", 410, 3, 1230]], "table": 1},
     ],
 )
+@pytest.mark.slow
 def test_new_data_takes_the_place_of_the_records(desk, data):
     desk.write({"s.csv": "名称,n,p\n硒鼓,3,410\n胶水,4,2.5\n"})
     document, _ = run(desk, a_file(table=QUOTATION), step("set_data", **data))

@@ -6,7 +6,7 @@ from lxml import etree
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.word.blocks.placing import PARAGRAPH, TABLE, Spot, Stretch, put, remove, shared_runs
+from bridge.word.blocks.placing import PARAGRAPH, TABLE, Spot, Stretch, put, remove, shared_runs, with_leading_code
 from bridge.word.file import WordFile
 from bridge.word.markup import ID, W, find, find_every, w
 from bridge.word.paragraphs import NOTE_REFERENCES
@@ -73,6 +73,7 @@ class Move:
 
 def move_blocks(file: WordFile, tracker: Tracker, stretch: Stretch, spot: Spot) -> list[Element]:
     """Gives the blocks at their new place. Section breaks stay where they are."""
+    stretch = with_leading_code(stretch)
     is_plain = not stretch.every(*_NOT_SHOWN_AS_MOVED) and not any(AUTHOR in each.attrib for each in stretch.every())
     move = Move(file, tracker, stretch.blocks, shared_runs(stretch))
     put(tracker, spot, move.copies)

@@ -104,6 +104,7 @@ def put(tracker: Tracker, spot: Spot, new: Sequence[Element]) -> None:
 
 def remove(tracker: Tracker, stretch: Stretch, *, keeps_breaks: bool = False) -> None:
     """A section break stays unless all of its section goes. So do the marks of a field that goes on outside."""
+    stretch = with_leading_code(stretch)
     kept = shared_runs(stretch)
     for piece in _pieces(_with_whole_controls(stretch.blocks)):
         before, last, after = neighbour(piece[0], before=True), piece[-1], neighbour(piece[-1])
@@ -125,6 +126,14 @@ def remove(tracker: Tracker, stretch: Stretch, *, keeps_breaks: bool = False) ->
             tracker.delete_paragraph_end(before)
         elif stays is not None and _would_show(Paragraph(stays, stretch.story.styles)):
             _take_look(tracker, stays, w("p"))
+
+
+def with_leading_code(stretch: Stretch) -> Stretch:
+    """A paragraph that was deleted with tracking may have kept the start of a field, which now begins the next."""
+    deleted = list(takewhile(is_deleted, stretch.blocks[0].itersiblings(*_BLOCKS, preceding=True)))
+    while deleted and not (deleted[-1].tag == PARAGRAPH and runs_in(deleted[-1])):
+        deleted.pop()
+    return Stretch(stretch.story, [*reversed(deleted), *stretch.blocks])
 
 
 def shared_runs(stretch: Stretch) -> set[Element]:
