@@ -60,7 +60,7 @@ class Blank(ABC):
     @property
     def takes_capitals(self) -> bool:
         """Whether a sum may be spelled out for it, if its label asks for that."""
-        return "小写" not in "".join([*self.labels, *self.other_names[:1]])
+        return "小写" not in self.other_names and not any("小写" in label for label in self.labels)
 
     def suits(self, value: Value) -> bool:
         """Whether the value is of its kind. It decides between a box and a line, or a cell and a column."""
@@ -166,7 +166,7 @@ class Form:
             if (first := chosen.setdefault(left[0], value)) is not value:
                 raise errors.SameBlank(first=first.name, second=value.name)
         for blank, value in chosen.items():
-            is_spelled_out = blank.takes_capitals and any(map(asks_for_capitals, [value.label, *blank.labels[:1]]))
+            is_spelled_out = blank.takes_capitals and any(map(asks_for_capitals, [value.label, blank.label]))
             for each in (blank, *blank.copies):
                 each.fill(spelled_in_capitals(value) if is_spelled_out else value)
 

@@ -20,11 +20,13 @@ def test_a_form_that_is_a_table_takes_the_columns_in_its_first_row(desk, fill):
     assert shown(desk.root / "out.docx") == [[["姓名", "职务"], ["张三", "会计"], ["", ""]]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("values", "message"), [(None, "No column"), ({"姓名": "{{姓名}}"}, "no blank for “姓名”")])
 def test_a_query_that_fills_nothing_or_a_missing_label_is_an_error(fill, values, message):
     assert message in fill(form("电话："), values, sql=STAFF)["error"]["message"]
 
 
+@pytest.mark.slow
 def test_every_rows_form_goes_into_one_file_with_its_own_header_ticks_and_photo(desk, fill):
     desk.write({"1.png": a_picture((30, 40)), "2.png": a_picture((40, 30))})
     (path := desk.root / "form.docx").write_bytes(

@@ -158,7 +158,19 @@ def test_a_print_of_a_form_is_said_to_have_no_fields(fill):
     assert "has no form fields" in fill(drawn([(50, 700, "Name: ______")]), {"Name": "Ada"})["error"]["message"]
 
 
+@pytest.mark.slow
 def test_every_rows_form_goes_into_one_file_with_its_own_values(desk, fill):
     assert fill(drawn(application), None, sql="FROM (VALUES (1, '张三'), (2, '李四')) t(序号, 姓名)")["ok"]
     values = values_in(desk.root / "out.pdf")
     assert (len(PdfReader(desk.root / "out.pdf").pages), values["Text1"], values["Text1_2"]) == (2, "张三", "李四")
+
+
+def test_a_date_is_spread_over_its_fields_and_a_sum_is_spelled_out(desk, fill):
+    def receipt(canvas):
+        for x, text in ((50, "日期："), (132, "年"), (192, "月"), (252, "日"), (300, "金额（大写）")):
+            canvas.drawString(x, 760, text)
+        for x, width in ((90, 40), (150, 40), (210, 40), (380, 150)):
+            canvas.acroForm.textfield(name=f"Text{x}", x=x, y=755, width=width, height=18, fontSize=11)
+
+    assert fill(drawn(receipt), {"日期": "2026-03-05", "金额": 80}).get("error") is None
+    assert values_in(desk.root / "out.pdf") == {"Text90": "2026", "Text150": "3", "Text210": "5", "Text380": "捌拾元整"}

@@ -260,12 +260,14 @@ def test_a_cell_is_filled(desk, fill, rows, values, expected):
     assert shown(desk.root / "out.docx") == [expected]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("blocks", "values", "message"), MISTAKES, ids=first_label)
 def test_a_label_or_a_value_that_is_in_doubt_changes_nothing(desk, fill, blocks, values, message):
     assert message in fill(form(*blocks), values)["error"]["message"]
     assert not (desk.root / "out.docx").exists()
 
 
+@pytest.mark.slow
 def test_tracked_filling_can_be_rejected_or_accepted(desk, fill):
     lines = [
         "姓名：______ 性别：□男 □女",

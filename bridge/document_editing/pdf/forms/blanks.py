@@ -1,11 +1,12 @@
 """A PDF's fields as blanks: how each kind takes a value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pypdf.generic import TextStringObject
 
 from bridge.document_editing.forms import errors
 from bridge.document_editing.forms.form import Blank, Box
+from bridge.document_editing.forms.parts import parts_of
 from bridge.document_editing.forms.values import Value, option_named
 from bridge.document_editing.pdf.edit import PdfEdit
 from bridge.document_editing.pdf.forms.appearance import Appearance
@@ -48,6 +49,21 @@ class TextField(Blank):
             value.check_length(most)
         line_end = "\n" if self.field.has(Flag.MULTILINE) else " "
         self.field.store(V=TextStringObject(line_end.join(value.text.splitlines())))
+
+
+@dataclass(eq=False, kw_only=True)
+class DateFields(Blank):
+    """Fields that share one date, as in ＿年＿月＿日."""
+
+    fields: list[TextField]
+    units: list[str]
+
+    def suits(self, value: Value) -> bool:
+        return not isinstance(value.given, bool)
+
+    def fill(self, value: Value) -> None:
+        for field, part in zip(self.fields, parts_of(value, ["", *self.units], self.label), strict=True):
+            field.fill(replace(value, given=part))
 
 
 @dataclass(eq=False, kw_only=True)

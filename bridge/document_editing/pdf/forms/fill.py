@@ -13,7 +13,7 @@ from bridge.document_editing.forms.form import Blank, Boxes, Column, Form, Row
 from bridge.document_editing.forms.labels import is_short
 from bridge.document_editing.pdf.edit import PdfEdit
 from bridge.document_editing.pdf.forms.appearance import Appearance
-from bridge.document_editing.pdf.forms.blanks import TextField, TickBox
+from bridge.document_editing.pdf.forms.blanks import DateFields, TextField, TickBox
 from bridge.document_editing.pdf.forms.fields import Field, Widget, fields_on
 from bridge.document_editing.pdf.forms.printed_labels import PrintedPage
 from bridge.notes import note, warning
@@ -22,6 +22,7 @@ from bridge.pdf.geometry import Fragment
 from bridge.pdf.writing.objects import entry, items, put
 from bridge.pdf.writing.source import reporting_damage
 
+_DATE_UNITS = re.compile("年月日?")
 _QUESTION_AND_OPTION = re.compile(r"(.+[:：?？])\s*(\S.*)")
 
 
@@ -111,9 +112,19 @@ class _Page:
                 blank.other_names = self._words(before or above or (None if heading else printed.below(widget)))
                 if heading and row_label:
                     blank.other_names += heading
+            self._add_dates(row)
         for widget, column in columns.items():
             if len(column.cells) > 1:
                 self._blanks[widget].append(column)
+
+    def _add_dates(self, row: list[Widget]) -> None:
+        """The words before a year's field name the whole date."""
+        units = "".join(text.text.strip()[:1] if (text := self._printed.after(each)) else " " for each in row)
+        for date in _DATE_UNITS.finditer(units):
+            blanks = (self._blanks[each][0] for each in row[date.start() : date.end()])
+            fields = [each for each in blanks if isinstance(each, TextField)]
+            names, fields[0].other_names = fields[0].other_names or ["日期"], []
+            self._blanks[row[date.start()]].append(DateFields(fields=fields, units=list(date[0]), other_names=names))
 
     def _add_boxes(self, rows: list[list[Widget]]) -> None:
         printed, last = self._printed, list[tuple[Widget, Boxes]]()
