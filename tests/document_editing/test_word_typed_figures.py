@@ -115,6 +115,15 @@ def test_a_rate_is_worked_out_from_the_new_sums_and_accepted_with_the_row(desk):
     assert lines_of(run(desk, content, *steps, track_changes=True)[0])[-1] == "合计|160|200|80.0%"
 
 
+@pytest.mark.slow
+def test_a_query_under_a_heading_in_ten_thousands_is_warned_of_and_its_row_reported_once(desk):
+    desk.write({"a.docx": a_file(table="序号|地区|金额（万元）\n1|华东|12")})
+    new = step("insert_rows", sql="SELECT '华南' 地区, 80000 金额")
+    result = desk.perform("edit_document", path="a.docx", steps=[new])
+    assert "under “金额（万元）” as they were" in result["warnings"][0]
+    assert [(each["change"], each["after"][:10]) for each in result["changes"]] == [("added", "| 2 | 华南 |")]
+
+
 def test_a_total_that_a_step_sets_stays(desk):
     steps = step("delete_rows", row="午餐"), step("replace", old="70", new="25")
     assert lines_of(run(desk, a_file(table="事项|金额\n打车|30\n午餐|40\n合计|70"), *steps)[0])[-1] == "合计|25"

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from bridge.cells.values import heading_key
 from bridge.document_editing.tables.figures import Figure, decimal_point
+from bridge.document_editing.tables.headings import column_headed
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, find_all, is_on
 from bridge.slides.text import body_text
@@ -100,12 +100,7 @@ class Layout:
         return [next(filter(None, texts), "") for texts in columns] or [""] * width
 
     def column_headed(self, name: str) -> int | None:
-        """A unit in brackets may be left off."""
-        for key in (heading_key, lambda text: re.sub(r"\(.*\)$", "", heading_key(text))):
-            keys = list(map(key, self.headings))
-            if name and keys.count(key(name)) == 1:
-                return keys.index(key(name))
-        return None
+        return column_headed(name, self.headings)
 
     def figures_in(self, row: Element) -> list[Figure | None]:
         return [Figure.read(text, self.point) for text in texts_of(row)]

@@ -1,7 +1,10 @@
 """Inserting, deleting and moving the rows of a table."""
 
+import re
 from collections.abc import Sequence
 
+from bridge.cells.units import unit_named
+from bridge.cells.values import heading_key
 from bridge.document_editing.tables.figures import Figure
 from bridge.document_editing.word.blocks import errors
 from bridge.document_editing.word.blocks.choosing import Chooser, Rows, only_one
@@ -12,6 +15,7 @@ from bridge.document_editing.word.blocks.rows.typed_figures import keep_figures_
 from bridge.document_editing.word.edit import WordEdit
 from bridge.language import Text
 from bridge.mail_merge.records import Records
+from bridge.notes import quoted, warning
 from bridge.ooxml.xml import Element
 from bridge.tables.layout.row_labels import label_of
 from bridge.word.blocks import tables
@@ -55,7 +59,7 @@ def insert_rows(
         at = own.end_of_records()
     maker = NewRows(chooser, own, at)
     if isinstance(rows, str):
-        rows = maker.by_heading(*queried(edit, rows))
+        rows = _queried_for(edit, own, maker, rows)
     _put(edit, own, maker, rows)
 
 
@@ -67,7 +71,7 @@ def replace_records(edit: WordEdit, chooser: Chooser, rows: Sequence[Sequence[st
         raise errors.HasSubtotals
     maker = NewRows(chooser, own, own.rows.index(old[0]) if old else own.start)
     if isinstance(rows, str):
-        rows = maker.by_heading(*queried(edit, rows))
+        rows = _queried_for(edit, own, maker, rows)
     elif rows and maker.are_headings(rows[0]):
         rows = maker.by_heading(rows[0], rows[1:])
     if len(rows) > 1 and "total" in own.kinds.values() and _is_a_total(rows[-1], rows[-2]):
@@ -75,6 +79,19 @@ def replace_records(edit: WordEdit, chooser: Chooser, rows: Sequence[Sequence[st
     _put(edit, own, maker, rows)
     if old:
         delete_rows(edit, chooser, [row.element for row in old])
+
+
+def _queried_for(edit: WordEdit, table: RecordTable, maker: NewRows, sql: str) -> Sequence[Sequence[str]]:
+    """A column that is named without its heading's 万元 may well be in yuan."""
+    names, rows = queried(edit, sql)
+    for heading in dict.fromkeys(map(table.heading_of, range(table.width))):
+        bracket = re.search(r"\((.+)\)$", heading_key(heading))
+        unit = unit_named(bracket[1]) if bracket else None
+        if unit and (unit.power or 0) > 0 and heading_key(heading) not in map(heading_key, names):
+            en = "The query's figures went under {heading} as they were. Check that they are in that unit."
+            zh = "查询得到的数字原样填在了 {heading} 列，请核对单位是否一致。"
+            edit.note(warning("unit", en, zh, heading=quoted(heading)))
+    return maker.by_heading(names, rows)
 
 
 def _is_a_total(last: Sequence[str], above: Sequence[str]) -> bool:

@@ -57,10 +57,19 @@ class _Update:
     def make(self) -> None:
         self._renumber()
         self._recalculate()
+        self._report()
+
+    def _report(self) -> None:
+        """A new row has been reported already, but without its number."""
+        changes = self._edit.report.changes
+        added = {each.after: at for at, each in enumerate(changes) if each.change == "added"}
         for row, written in self._written.items():
             texts = {cell.column: self._new.texts[row][cell.column] for cell in row.cells}
-            place = self._chooser.locations.of(row.element)
-            self._edit.changed(place, row_of(texts.values()), row_of((texts | written).values()))
+            before, after = row_of(texts.values()), row_of((texts | written).values())
+            if row.element not in self._was and (at := added.pop(before, None)) is not None:
+                changes[at] = replace(changes[at], after=after)
+            else:
+                self._edit.changed(self._chooser.locations.of(row.element), before, after)
 
     def _renumber(self) -> None:
         old, new, count = self._old, self._new, 0
