@@ -29,7 +29,7 @@ class MonthlyDeck(OfficeJob):
         with_targets = BY_REGION.format(", sum(目标) AS 目标, sum(销售额) / sum(目标) AS 完成率")
         steps = [
             {"action": "replace", "old": "9月", "new": "10月", "all": True},
-            {"action": "replace", "old": "295,650.50", "new": "{{销售额}}", "slide": 2},
+            {"action": "replace", "old": "销售额 {any number}", "new": "销售额 {{销售额}}", "slide": 2},
             {"action": "set_data", "slide": 3, "sql": with_targets},
             {"action": "set_data", "slide": 4, "sql": BY_REGION.format("")},
         ]
