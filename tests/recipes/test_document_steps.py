@@ -24,7 +24,8 @@ def test_each_months_deck_is_made_from_the_one_before(desk, model):
     desk.write({"9月月报.pptx": september(), "销售10月.csv": "地区,销售额\n华东,150000\n华南,90000\n"})
     steps = [
         {"action": "replace", "old": "9月", "new": "10月", "all": True},
-        {"action": "set_slide", "slide": 2, "body": "10月销售额 {{销售额}} 元"},
+        {"action": "set_slide", "slide": 1, "notes": "10月销售额 {{销售额}} 元"},
+        {"action": "replace", "old": "销售额 {any number} 元", "new": "销售额 {{销售额}} 元", "slide": 2},
         {"action": "set_data", "slide": 4, "sql": "FROM '销售10月.csv'"},
     ]
     total = "SELECT sum(销售额) AS 销售额 FROM '销售10月.csv'"
@@ -35,7 +36,8 @@ def test_each_months_deck_is_made_from_the_one_before(desk, model):
     finished(desk, 销售="销售11月.csv")
     deck = pptx.Presentation(desk.root / "11月月报.pptx")
     assert titles_in(deck)[0] == "11月销售月报"
-    assert deck.slides[1].placeholders[1].text == "11月销售额 230,000 元"
+    assert deck.slides[0].notes_slide.notes_text_frame.text == "11月销售额 230,000 元"
+    assert deck.slides[1].placeholders[1].text == "11月销售额 230,000.00 元"
     assert figures_in(chart_on(deck.slides[3])) == {"销售额": {"华东": 160000, "西南": 70000}}
 
 

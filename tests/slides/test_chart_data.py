@@ -209,3 +209,8 @@ def test_an_axis_title_that_named_the_old_series_is_pointed_out(desk):
     chart.value_axis.axis_title.text_frame.text = "Sales"
     result, _ = filled(desk, deck, [["", "Orders"], ["North", 12]])
     assert "still says “Sales”" in result["warnings"][0]
+
+
+def test_series_of_periods_move_on_in_their_order(desk):
+    _, chart = filled(desk, with_chart({"Aug": [1, 2], "Sep": [3, 4]})[0], [["", "Sep", "Oct"], ["North", 3, 5]])
+    assert list(figures_in(chart).items()) == [("Sep", {"North": 3}), ("Oct", {"North": 5})]

@@ -111,3 +111,16 @@ def test_only_a_row_that_says_so_is_an_average(desk):
     rows = [["A", 0.2], ["B", 0.5]]
     assert rows_in(filled(desk, with_table([*old, ["Average", "31%"]])[0], rows)[1])[-1] == ["Average", "35%"]
     assert "can't be worked out" in refusal(desk, with_table([*old, ["Total", "31%"]])[0], step | {"rows": rows})
+
+
+@pytest.mark.parametrize(
+    ("old", "given", "new"),
+    [
+        (["地区", "8月（万元）", "9月（万元）"], ["地区", "9月", "10月"], ["地区", "9月（万元）", "10月（万元）"]),
+        (["Region", "Q1 2026", "Q2 2026"], ["", "Q2 2026", "Q3 2026"], ["Region", "Q2 2026", "Q3 2026"]),
+    ],
+)
+def test_headings_of_periods_move_on_with_their_figures(desk, old, given, new):
+    add_table((deck := deck_of("Sales")).slides[0], [old, ["A", "1", "2"]])
+    _, after = edit(desk, deck, {"action": "set_data", "slide": 1, "rows": [given, ["A", 2, 3]]})
+    assert rows_in(table_on(after.slides[0])) == [new, ["A", "2", "3"]]

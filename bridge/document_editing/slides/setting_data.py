@@ -14,6 +14,7 @@ from bridge.document_editing.slides.charts.typed_rows import typed_columns
 from bridge.document_editing.slides.charts.update import chart_in, update_chart
 from bridge.document_editing.slides.edit import SlidesEdit
 from bridge.document_editing.slides.finding import charts_in
+from bridge.document_editing.slides.periods import moved_on
 from bridge.document_editing.slides.tables.layout import Layout
 from bridge.document_editing.slides.tables.update import MOST_ROWS, update_table
 from bridge.document_editing.slides.tables.wording import NewRows
@@ -96,7 +97,8 @@ def _queried(edit: SlidesEdit, sql: str) -> NewRows:
 def _typed(rows: list[list[Cell]], layout: Layout) -> NewRows:
     """The first is a header if it repeats the table's."""
     first = [_spelled(row, at) for row in rows[:1] for at in range(len(row))]
-    known = [layout.column_headed(name) is not None for name in first]
+    later = [at for at in moved_on(layout.headings, first).values() if not isinstance(rows[0][at], Decimal)]
+    known = [at in later or layout.column_headed(name) is not None for at, name in enumerate(first)]
     if any(known) and (known[0] or 2 * sum(known) >= len(known)):
         return NewRows(first, rows[1:], _spelled)
     return NewRows([""] * len(first), rows, _spelled)

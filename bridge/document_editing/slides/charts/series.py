@@ -7,6 +7,7 @@ from typing import cast
 from bridge.cells.values import heading_key
 from bridge.document_editing.slides.charts.colours import Colours
 from bridge.document_editing.slides.magnitudes import times_apart
+from bridge.document_editing.slides.periods import moved_on
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, Namespace, find_all, local_name
 
@@ -64,7 +65,8 @@ def matched(
     """A series for each name: the one that has the name, or else the next that is free, or a new one. Where their
     number changes, figures go with those of their own size, so that a rate stays on its line and its axis."""
     by_name = {heading_key(name_of(series)): series for series in reversed(old)}
-    found = [by_name.pop(heading_key(name), None) for name in names]
+    later = {at: old[was] for was, at in moved_on(list(map(name_of, old)), names).items()}
+    found = [later[at] if at in later else by_name.pop(heading_key(name), None) for at, name in enumerate(names)]
     free = [series for series in old if series not in found]
     keeps_count, used, result = len(old) == len(names), list(old), []
     for series, numbers in zip(found, values, strict=True):

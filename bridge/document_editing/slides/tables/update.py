@@ -31,6 +31,8 @@ def update_table(edit: SlidesEdit, slide: Slide, element: Element, data: NewRows
     records, total = wording.texts()
     rows = new_rows(layout, records)
     with dropping_unused_links(slide.part):
+        for column, heading in wording.new_headings().items():
+            fill(next(cells_of(row)[column] for row in reversed(layout.header) if texts_of(row)[column]), heading)
         if layout.body:
             swap(layout.body, rows)
         else:

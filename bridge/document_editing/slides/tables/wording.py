@@ -10,6 +10,7 @@ from bridge.cells.values import Cell, heading_key, with_format
 from bridge.document_editing.slides import errors
 from bridge.document_editing.slides.errors import in_quotes
 from bridge.document_editing.slides.magnitudes import number_in, times_apart, unit_warnings
+from bridge.document_editing.slides.periods import moved_on, with_period_of
 from bridge.document_editing.slides.tables.layout import Layout, is_a_total, is_counted, texts_of
 from bridge.document_editing.tables.figures import Figure, FigureForm, date_format, usual_unit
 from bridge.document_editing.tables.totals import Totals
@@ -57,10 +58,17 @@ class Wording:
         records = [row for row, label in zip(numbers, labels, strict=True) if is_counted(label)]
         return texts, self._worked_out(total, records)
 
+    def new_headings(self) -> dict[int, str]:
+        """By column. October's figures must not stand under September."""
+        headings, names = self.layout.headings, self.data.names
+        return {column: with_period_of(headings[column], names[at]) for column, at in moved_on(headings, names).items()}
+
     def _sources(self) -> list[int | None]:
         """For each of the table's columns, which of the data's it gets: by name where it can be, and else in order."""
         headings, names = self.layout.headings, self.data.names
         named = {column: at for at, name in enumerate(names) if (column := self.layout.column_headed(name)) is not None}
+        later = moved_on(headings, names)
+        named = {column: at for column, at in named.items() if at not in later.values()} | later
         others = [at for at in range(len(names)) if at not in named.values()]
         free = [column for column in range(len(headings)) if column not in named]
         if self._is_serial(0) and 0 in free and len(others) < len(free):
