@@ -6,6 +6,8 @@ from tests.support.forms import bulleted, bullets, form, shown
 from tests.support.schemas import assert_valid
 from tests.support.word import a_picture, bytes_of, opened
 
+pytestmark = pytest.mark.slow
+
 STAFF = "FROM (VALUES (1, '张三', '007', '会计'), (2, '李四', NULL, '出纳')) t(序号, 姓名, 工号, 职务)"
 
 
@@ -20,13 +22,11 @@ def test_a_form_that_is_a_table_takes_the_columns_in_its_first_row(desk, fill):
     assert shown(desk.root / "out.docx") == [[["姓名", "职务"], ["张三", "会计"], ["", ""]]]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("values", "message"), [(None, "No column"), ({"姓名": "{{姓名}}"}, "no blank for “姓名”")])
 def test_a_query_that_fills_nothing_or_a_missing_label_is_an_error(fill, values, message):
     assert message in fill(form("电话："), values, sql=STAFF)["error"]["message"]
 
 
-@pytest.mark.slow
 def test_every_rows_form_goes_into_one_file_with_its_own_header_ticks_and_photo(desk, fill):
     desk.write({"1.png": a_picture((30, 40)), "2.png": a_picture((40, 30))})
     (path := desk.root / "form.docx").write_bytes(

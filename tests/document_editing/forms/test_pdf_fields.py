@@ -165,6 +165,7 @@ def test_every_rows_form_goes_into_one_file_with_its_own_values(desk, fill):
     assert (len(PdfReader(desk.root / "out.pdf").pages), values["Text1"], values["Text1_2"]) == (2, "张三", "李四")
 
 
+@pytest.mark.slow
 def test_a_date_is_spread_over_its_fields_and_a_sum_is_spelled_out(desk, fill):
     def receipt(canvas):
         for x, text in ((50, "日期："), (132, "年"), (192, "月"), (252, "日"), (300, "金额（大写）")):

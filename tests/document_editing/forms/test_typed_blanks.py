@@ -248,6 +248,7 @@ def test_a_blank_in_a_line_is_filled(desk, fill, line, values, expected):
     assert shown(desk.root / "out.docx") == [expected]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lines", "values", "expected"), PAGES, ids=first_label)
 def test_a_label_may_be_on_another_line(desk, fill, lines, values, expected):
     assert fill(form(*lines), values).get("error") is None
