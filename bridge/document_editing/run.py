@@ -21,8 +21,7 @@ def edited(task: Task, steps: Sequence[DocumentStep]) -> tuple[bytes, Report]:
     if ending in WORD_FILES:
         from bridge.document_editing.word.edit import WordEdit
 
-        edit = WordEdit(task)
-        edit.check_allows(step.action for step in steps)
+        edit = WordEdit(task, {step.action for step in steps})
         return _run(edit, [(step.action, step.in_word) for step in steps])
     if task.track_changes:
         raise errors.CannotTrack(name=task.name)

@@ -113,12 +113,11 @@ class _Walk:
                 flow += self._rows(story, block, Location(heading=heading, table=tables), is_counted=True)
                 continue
             (text, anchors), label = self._text_and_anchors(story, block), self._lists.next_label(block)
-            if text.strip():
+            if has_words := bool(text.strip()):
                 heading = heading_of(block, one_line(f"{label} {text}")) or heading
-            paragraphs += bool(text.strip() or anchors)
-            flow.append(
-                placed := Placed(story, block, Location(heading=heading, paragraph=paragraphs), text, label, None)
-            )
+            paragraphs += has_words or bool(anchors)
+            placed = Placed(story, block, Location(heading=heading, paragraph=paragraphs), text, label, None)
+            flow.append(placed)
             self._asides(placed, anchors)
 
     def aside(self, story: Story, container: Element, location: Location) -> None:

@@ -202,3 +202,12 @@ def test_the_grid_follows_the_cells_that_go(desk, step, name, in_second_row, wid
     assert [each.get(qn("w:w")) for each in root.iter(qn("w:gridCol"))] == widths
     counts = root.iter(qn("w:gridAfter"), qn("w:gridSpan"))
     assert [f"{each.tag.partition('}')[2]} {each.get(qn('w:val'))}" for each in counts] == spans
+
+
+def test_reviewing_a_document_that_tracks_itself_does_not_claim_to_be_tracked(desk):
+    def track(document):
+        document.settings.element.append(document.settings.element.makeelement(qn("w:trackRevisions")))
+
+    desk.write({"a.docx": word(paragraph(inserted("a")), change=track)})
+    notes = desk.perform("edit_document", path="a.docx", steps=[ACCEPT])["notes"]
+    assert notes == ["Accepted 1 tracked change. Still open: 0."]

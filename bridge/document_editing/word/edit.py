@@ -1,13 +1,14 @@
 """A Word file while it is edited."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Set
 from functools import cached_property
 from typing import BinaryIO
 
 from bridge.document_editing.edit import Edit, Task
 from bridge.document_editing.word.finding import QUOTE_MORE, Match, Search
-from bridge.errors import Invalid, Refused
-from bridge.language import Language, Text
+from bridge.document_editing.word.protection import Protected, allows, protection_in
+from bridge.errors import Invalid
+from bridge.language import Language
 from bridge.notes import Phrase, note
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
@@ -16,7 +17,7 @@ from bridge.ooxml.package import open_package
 from bridge.ooxml.xml import Element
 from bridge.passages.text import language_of
 from bridge.word.file import WordFile
-from bridge.word.markup import W, find_every, is_on, value_of
+from bridge.word.markup import W, is_on, value_of
 from bridge.word.orphans import References, remove_unused_links
 from bridge.word.paragraphs import Paragraph
 from bridge.word.places import Flow, Locations, Placed, flows_of, paragraphs_in
@@ -28,19 +29,7 @@ from bridge.word.text_boxes import TextBoxes
 
 DEFAULT_AUTHOR = "Deskhand"
 
-_ALLOWED_ACTIONS = {"forms": ("fill",), "comments": ("comment",), "styles": ("fill", "comment"), "readOnly": ()}
-_PROTECTIONS = {
-    "forms": Text("only its form fields may be filled in", "只能填写窗体"),
-    "comments": Text("only comments may be added", "只能添加批注"),
-    "trackedChanges": Text("every change must stay tracked", "所有修改都必须保留为修订"),
-    "styles": Text("its formatting is restricted", "格式设置受到限制"),
-    "readOnly": Text("it may only be read", "只能阅读"),
-}
-
-
-class Protected(Refused):
-    en = "{name} is protected: {rule}. Ask its owner to stop the protection (Review, Restrict Editing)."
-    zh = "{name} 已被保护：{rule}。请让文档所有者停止保护（审阅 → 限制编辑）。"
+_REVIEWING = {"accept_changes", "reject_changes"}
 
 
 class NotAsWritten(Invalid):
@@ -52,25 +41,26 @@ class WordEdit(Edit):
     """A step finds its place with `find` or `paragraphs`, and changes it through `text_of` and `tracker`, which track
     the change if that is wanted. Of a text box's two saved forms it need change only the first."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, actions: Set[str]) -> None:
+        """`actions` are those of the steps to come."""
         super().__init__(task)
         self._source = open_for_change(task.content, task.name, "document")
-        self.package, main = EditablePackage(self._source), self._source.main_part or ""
+        self.package, self._main = EditablePackage(self._source), self._source.main_part or ""
         with reporting_damage(task.name):
             # The body nearly always changes, so the package is spared keeping a copy to compare it with.
-            self.package.put(main, self._source.xml(main))
+            self.package.put(self._main, self._source.xml(self._main))
             self.read_parts()
             roots = [story.root for story in (*self.stories, *self.file.stories("comments"))]
             settings = self.file.settings
-            self.changes_as_opened = changes_in(self.file.revisable_roots())
-        self.protection = _protection_in(settings)
-        """What the document's owner allows: forms, comments, trackedChanges, styles or readOnly. Empty if anything."""
+            self.changes_as_opened = changes_in(self.file.revisable_roots()) if actions & _REVIEWING else []
+        self.protection = protection_in(settings)
+        self.check_allows(actions)
         must_track = self.protection == "trackedChanges"
         if must_track and task.track_changes is False:
-            raise self._protected()
+            raise Protected(self.name, self.protection)
         tracks_itself = must_track or is_on(value_of(settings, "trackRevisions"))
         self.is_tracked = tracks_itself if task.track_changes is None else task.track_changes
-        if self.is_tracked and task.track_changes is None:
+        if self.is_tracked and task.track_changes is None and actions - _REVIEWING - {"comment"}:
             en = "The document has Track Changes on, so the changes are tracked."
             self.note(note("tracked", en, "文档已开启修订，因此修改均记为修订。"))
         self.tracker = Tracker(roots, task.author or DEFAULT_AUTHOR, is_on=self.is_tracked)
@@ -82,7 +72,7 @@ class WordEdit(Edit):
 
     def read_parts(self) -> None:
         """Again, after a step has changed the styles, or added or removed a part."""
-        self.file = WordFile(self.package, self.package.main_part or "")
+        self.file = WordFile(self.package, self._main)
         self.stories = self.file.text_stories
 
     @cached_property
@@ -90,11 +80,8 @@ class WordEdit(Edit):
         return language_of("".join(text.text or "" for text in self.file.body.root.iter(f"{W}t")))
 
     def check_allows(self, actions: Iterable[str]) -> None:
-        for action in actions:
-            if action not in _ALLOWED_ACTIONS.get(self.protection, (action,)):
-                raise self._protected()
-            if self.protection and action in ("accept_changes", "reject_changes"):
-                raise self._protected()
+        if not all(allows(self.protection, action) for action in actions):
+            raise Protected(self.name, self.protection)
 
     def flows(self) -> list[Flow]:
         """As the file now stands. Each call walks all of it."""
@@ -150,21 +137,6 @@ class WordEdit(Edit):
         if any(change.now_at and not change.now_at.part for change in self.report.changes):
             return True
         return xml.serialize(self.file.body.root) != xml.serialize(self._source.xml(self.file.main))
-
-    def _protected(self) -> Protected:
-        return Protected(name=self.name, rule=_PROTECTIONS[self.protection])
-
-
-def _protection_in(settings: Element) -> str:
-    for lock in find_every(settings, "writeProtection"):
-        if any(lock.get(W + name) for name in ("hash", "hashValue", "password")):
-            return "readOnly"
-    for lock in find_every(settings, "documentProtection"):
-        if is_on(lock.get(f"{W}enforcement")):
-            if (kind := lock.get(f"{W}edit", "")) in _PROTECTIONS:
-                return kind
-            return "styles" if is_on(lock.get(f"{W}formatting")) else ""
-    return ""
 
 
 def _has_a_bare_cell(root: Element) -> bool:

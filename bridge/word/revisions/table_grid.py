@@ -2,6 +2,7 @@
 
 from itertools import accumulate, pairwise
 
+from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.word.markup import W, ancestor, find, find_every, value_of, w
 from bridge.word.properties import properties_of, remove_properties, set_property
@@ -65,9 +66,8 @@ def _count(owner: Element, path: str, least: int) -> int:
 
 
 def _set_count(owner: Element, name: str, count: int, *, usual: int) -> None:
-    if count == usual:
-        remove_properties(properties_of(owner), name)
-    else:
+    xml.remove(find_every(owner, f"*/{name}"))
+    if count != usual:
         set_property(properties_of(owner), w(name, val=count))
 
 
