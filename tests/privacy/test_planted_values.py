@@ -359,9 +359,9 @@ def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
     model.will(says("Done"))
 
     def mark_what_shows_in_a_document(request):
-        """As a careful user would. Nothing but a Word file gets this help."""
+        """As a careful user would. Nothing but a Word file or a PDF gets this help."""
         texts = request.detail.texts if request.detail and request.detail.kind == "review" else []
-        shown = " ".join(each.text for each in texts if ".docx" in each.source)
+        shown = " ".join(each.text for each in texts if ".docx" in each.source or ".pdf" in each.source)
         return Answer(choice="allow", marked=[value for value in planter.planted if value in shown])
 
     last = desk.turn(f"请查{rows[3][0]}的金额", approve=mark_what_shows_in_a_document, attachments=[book])
