@@ -95,6 +95,7 @@ def test_a_new_list_counts_by_itself_and_a_missing_heading_style_is_added(desk):
     assert all(line in read for line in ("### Steps", "1. Weigh", "2. Seal", "• twice", "3. Risk passes"))
 
 
+@pytest.mark.slow
 def test_a_table_from_a_query_looks_like_the_documents_own(desk):
     desk.write({"s.csv": SALES})
     path = edited(desk, a_contract(), step("insert", sql="SELECT * FROM 's.csv'", after="table 1"))
@@ -104,6 +105,7 @@ def test_a_table_from_a_query_looks_like_the_documents_own(desk):
     assert (new.style, old._tbl.getnext().tag) == (old.style, f"{W}p")
 
 
+@pytest.mark.slow
 def test_a_picture_fits_and_is_not_cut_by_fixed_line_spacing(desk):
     desk.write({"map.png": a_picture((2000, 1000))})
     steps = step("insert", picture="map.png", after="均在检查之列"), step("insert", picture="map.png", width=4)
@@ -190,6 +192,7 @@ def test_a_section_break_and_the_ends_of_a_field_outlive_their_paragraphs(desk):
 
 @pytest.mark.parametrize("is_tracked", [False, True])
 @pytest.mark.parametrize("place", [{"after": "Prices page ii"}, {"before": "Scope"}])
+@pytest.mark.slow
 def test_text_after_the_contents_is_outside_their_field(desk, place, is_tracked):
     steps = step("delete", paragraph="Signatures page iii"), step("insert", text="Preamble.", **place)
     path = edited(desk, a_contract(), *steps, track_changes=is_tracked)
@@ -241,6 +244,7 @@ def test_a_tracked_move_is_one_move_and_rejecting_it_loses_no_comment(desk):
     assert "«Boxes are recycled.»" in redline(path)
 
 
+@pytest.mark.slow
 def test_rejecting_a_move_brings_back_its_bookmarks_and_comments(desk):
     moved = edited(desk, a_contract(), step("move", section="Scope", after="Prices"), track_changes=True)
     path = edited(desk, moved.read_bytes(), step("reject_changes"))
@@ -258,6 +262,7 @@ def test_new_rows_look_like_records_and_go_before_the_total(desk):
     assert "“583.50” is now “603.50”" in notes
 
 
+@pytest.mark.slow
 def test_a_row_under_the_header_is_a_record_and_a_query_fills_columns_by_heading(desk):
     desk.write({"s.csv": SALES})
     path = edited(desk, a_contract(), step("insert_rows", after="Group", sql="SELECT Price, Item FROM 's.csv'"))

@@ -82,6 +82,7 @@ def test_a_total_is_worked_out_as_the_old_one_was_or_else_left_with_a_warning(de
     assert warned_of in warnings if warned_of else not warnings
 
 
+@pytest.mark.slow
 def test_subtotals_follow_a_moved_row_and_ids_are_not_serial_numbers(desk):
     table = "工号|姓名|金额\n1|甲|100\n2|乙|300\n小计||400\n3|丙|600\n小计||600\n总计||1000"
     document, _ = run(desk, a_file(table=table), step("move", row="甲", after="丙"))
@@ -102,6 +103,7 @@ def test_new_data_takes_the_place_of_the_records(desk, data):
     assert lines_of(document)[1:4] == ["1|胶水|4|2.50|10.00", "2|硒鼓|3|410.00|1,230.00", "合 计||7||¥1,240.00"]
 
 
+@pytest.mark.slow
 def test_an_amount_with_a_cell_for_each_digit_is_not_added_digit_by_digit(desk):
     content = a_file(table="事项|十|元|角|分\n打车|1|8|0|0\n合计|1|8|0|0")
     document, warnings = run(desk, content, step("insert_rows", rows=["午餐", 2, 5, 0, 0]))
@@ -109,6 +111,7 @@ def test_an_amount_with_a_cell_for_each_digit_is_not_added_digit_by_digit(desk):
     assert "Not recalculated" in warnings
 
 
+@pytest.mark.slow
 def test_a_rate_is_worked_out_from_the_new_sums_and_accepted_with_the_row(desk):
     content = a_file(table="地区|销售额|目标|完成率\n华东|90|100|90.0%\n华南|60|50|120.0%\n合计|150|150|100.0%")
     steps = step("insert_rows", rows=["华北", 10, 50, "20.0%"]), step("accept_changes")
@@ -176,6 +179,7 @@ def test_renumbering_takes_subclauses_along_and_says_where_a_number_is_cited(des
         ("I. III. IV.", "I. II. III."),
     ],
 )
+@pytest.mark.slow
 def test_each_list_is_renumbered_by_itself(desk, typed, right):
     document, _ = run(desk, a_file(*(f"{label} Words" for label in typed.split())), step("renumber"))
     assert [each.text.split()[0] for each in document.paragraphs] == right.split()
