@@ -10,11 +10,12 @@ from bridge.ooxml.xml import Element
 from bridge.passages.errors import TooLarge
 
 MAX_XML_BYTES = 100 * 10**6
+COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
+ALTERNATIVES = f"{{{COMPATIBILITY}}}AlternateContent"
 
 _STRICT = "http://purl.oclc.org/ooxml/"
 _STRICT_DECLARATION = re.compile(rb'(xmlns[^\s=]*=")http://purl\.oclc\.org/ooxml/(\w+)/')
 _USUAL_DECLARATION = rb"\1http://schemas.openxmlformats.org/\2/2006/"
-_ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 
 
 class DocumentPackage(Package):
@@ -45,7 +46,7 @@ class DocumentPackage(Package):
 def children(element: Element) -> Iterator[Element]:
     """Of content that is saved twice, for newer and older programs, the first form only."""
     for child in element:
-        if child.tag != _ALTERNATIVES:
+        if child.tag != ALTERNATIVES:
             yield child
         elif len(child):
             yield from children(child[0])

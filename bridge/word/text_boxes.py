@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from bridge.ooxml import xml
+from bridge.ooxml.document_package import ALTERNATIVES
 from bridge.ooxml.xml import Element
 from bridge.word.markup import W
 from bridge.word.revisions.tracker import Tracker
 from bridge.word.structure import RANGE_MARKS
 
 _BOX = f"{W}txbxContent"
-_ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 
 
 class TextBoxes:
@@ -33,7 +33,7 @@ class TextBoxes:
     def _forms(self) -> Iterator[tuple[Element, Element]]:
         """The innermost first."""
         for root in self._roots:
-            for both in reversed(list(root.iter(_ALTERNATIVES))):
+            for both in reversed(list(root.iter(ALTERNATIVES))):
                 if len(both) > 1:
                     yield both[0], both[-1]
 

@@ -6,6 +6,7 @@ from itertools import count
 from lxml import etree
 
 from bridge.ooxml import xml
+from bridge.ooxml.document_package import COMPATIBILITY
 from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.xml import Element, Namespace
 from bridge.passages.text import one_line
@@ -17,7 +18,6 @@ from bridge.word.structure import content_of, parent_of
 
 _ANCHORS = (_START, _END, REFERENCE) = (f"{W}commentRangeStart", f"{W}commentRangeEnd", f"{W}commentReference")
 
-_COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 _WORD_2010 = "http://schemas.microsoft.com/office/word/2010/wordml"
 _WORD_2012 = Namespace("http://schemas.microsoft.com/office/word/2012/wordml", "w15")
 _THREADS_LINK = "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
@@ -181,7 +181,7 @@ def _thread_entries(file: WordFile) -> list[Element]:
 
 def _declare_paragraph_ids(root: Element) -> None:
     """And tell older programs to ignore them."""
-    prefixes = {"w14": _WORD_2010, "mc": _COMPATIBILITY}
+    prefixes = {"w14": _WORD_2010, "mc": COMPATIBILITY}
     etree.cleanup_namespaces(root, prefixes, keep_ns_prefixes=[*filter(None, root.nsmap), *prefixes])
-    ignorable = f"{{{_COMPATIBILITY}}}Ignorable"
+    ignorable = f"{{{COMPATIBILITY}}}Ignorable"
     root.set(ignorable, " ".join(dict.fromkeys([*root.get(ignorable, "").split(), "w14"])))
