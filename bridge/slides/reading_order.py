@@ -1,11 +1,13 @@
 """The order in which a slide's shapes are read."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bridge.ooxml.xml import Element, find_all, local_name
 from bridge.slides.shapes import TITLES, placeholder_behind, role_of, shapes_in
 
+_WHOLE = re.compile(r"-?\d+")
 _MOST_COMPARED = 60  # More shapes than this are a drawing, not columns.
 
 
@@ -59,7 +61,9 @@ def _shows(shape: Element) -> bool:
 def _box_of(shape: Element, pages_behind: Sequence[Element]) -> _Box | None:
     """A placeholder that was never moved stands where the layout's does."""
     for place in (*find_all(shape, "spPr", "xfrm"), *find_all(shape, "xfrm")):
-        measures = {name: value for each in place for name, value in each.items() if value.lstrip("-").isdecimal()}
+        measures = {
+            name: text for each in place for name, value in each.items() if _WHOLE.fullmatch(text := str(value))
+        }
         return _Box(*(int(measures.get(name, 0)) for name in ("x", "y", "cx", "cy")))
     behind = placeholder_behind(shape, shapes_in(pages_behind[0])) if pages_behind else None
     return None if behind is None else _box_of(behind, pages_behind[1:])

@@ -25,6 +25,7 @@ def test_the_whole_figure_is_replaced_with_its_sign(text, old, new, expected):
 STEP = {"action": "replace", "old": "月销售额 {any number} 元", "new": "月销售额 {{总额}} 元"}
 
 
+@pytest.mark.slow
 def test_the_same_step_serves_a_deck_month_after_month(desk):
     deck = september()
     for total, shown in (("357000.75", "357,000.75"), ("-1200", "-1,200.00"), ("98000.5", "98,000.50")):

@@ -43,6 +43,7 @@ def change_workbook(chart, change):
 
 
 @pytest.mark.parametrize("kind", ["BAR_STACKED", "LINE_MARKERS", "PIE", "DOUGHNUT", "AREA", "RADAR"])
+@pytest.mark.slow
 def test_a_chart_keeps_its_kind_and_agrees_with_its_workbook(desk, kind):
     _, chart = filled(desk, with_chart(kind=XL_CHART_TYPE[kind])[0], NEW)
     assert (chart.chart_type.name, figures_in(chart)) == (kind, SHOWN)
@@ -114,6 +115,7 @@ def test_the_table_in_the_workbook_follows_and_a_remark_beside_it_stays(desk):
     assert (sheet["F1"].value, figures_in(chart)["Actual"]) == ("From the ledger", {"a": 2, "b": 4, "c": 6})
 
 
+@pytest.mark.slow
 def test_figures_that_would_overwrite_the_users_own_get_a_new_sheet(desk):
     deck, chart = with_chart()
     change_workbook(chart, lambda book: book.active.append(["Total", "=SUM(B2:B3)"]))
@@ -180,6 +182,7 @@ def test_a_second_series_brings_a_legend(desk):
         ("TIMESTAMP '2026-10-01' + to_hours(i)", "catAx", "yyyy-mm-dd hh:mm", datetime(2026, 10, 1, 1)),
     ],
 )
+@pytest.mark.slow
 def test_an_axis_of_months_follows_labels_of_another_kind(desk, label, axis, code, first):
     deck, chart = with_chart(
         {"Sales": [9.699999999999999, 2]}, [date(2026, 8, 1), date(2026, 9, 1)], XL_CHART_TYPE.LINE
