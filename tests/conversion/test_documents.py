@@ -125,6 +125,21 @@ def test_a_picture_stays_in_its_line(printed):
     assert (pdf.text, pdf.warnings) == ("Signed today", {})
 
 
+def test_pictures_that_do_not_fit_side_by_side_go_on_to_the_next_line(printed):
+    def change(document):
+        for _ in range(3):
+            document.paragraphs[0].add_run().add_picture(red_picture(), Pt(200))
+
+    left, top, right, bottom = bounds_of(red_in(pixels_of(printed("a.docx", word("", change=change)).path)))
+    assert (round((right - left) / 200), round((bottom - top) / 100)) == (2, 2)
+
+
+@pytest.mark.parametrize("looks", ['<w:shd w:val="clear" w:fill="F01010"/>', f"<w:dstrike/>{RED}"])
+def test_shading_and_a_double_line_through_text_are_drawn(printed, looks):
+    pdf = printed("a.docx", word(f"<w:p>{run('. . . . . . . . . .', looks)}</w:p>"))
+    assert red_in(pixels_of(pdf.path)).sum(axis=1).max() > 40
+
+
 @pytest.mark.parametrize("edge", ["header", "footer"])
 def test_a_table_in_a_header_has_its_own_room_and_counts_the_pages(printed, edge):
     def change(document):

@@ -1,4 +1,4 @@
-"""Shapes and objects in a Word file that the converter drops."""
+"""Shapes, lines and objects in a Word file that the converter drops."""
 
 import re
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ _OBJECTS = phrase("embedded objects", "嵌入的对象")
 _SHAPES = phrase("shapes, WordArt or watermarks of Word's older kind", "旧式的形状、艺术字或水印")
 _IMPORTED = phrase("a part that Word imports on opening the file", "Word 打开文件时才导入的内容")
 _VERTICAL = phrase("the direction of vertical text", "竖排文字的方向")
+_RULES_IN_CELLS = phrase("lines around paragraphs in cells", "单元格内段落的框线")
 _DIAGONALS = phrase("diagonal lines in cells", "单元格中的斜线")
 
 
@@ -48,6 +49,8 @@ def not_drawn(root: Element, file: WordFile, part: str) -> Iterator[Phrase]:
         yield _VERTICAL
     if any(each.get(VALUE) not in ("nil", "none") for each in root.iter(f"{W}tl2br", f"{W}tr2bl")):
         yield _DIAGONALS
+    if any(each.get(VALUE) not in ("nil", "none") for each in find_every(root, ".//tc/p/pPr/pBdr/*")):
+        yield _RULES_IN_CELLS
     if next(root.iter(f"{W}altChunk"), None) is not None:
         yield _IMPORTED
 

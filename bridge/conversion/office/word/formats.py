@@ -1,6 +1,7 @@
 """The formats that the converter passes over or gets wrong, said again on each paragraph in terms that it knows."""
 
 import math
+import re
 from functools import cache
 from itertools import islice, pairwise
 
@@ -26,6 +27,9 @@ _IN_CHARACTERS = {
 }
 # From where Symbol and Wingdings have them.
 _BULLETS = {"o": "◦", "\uf0a7": "▪", "\uf06c": "●", "\uf06e": "■", "\uf075": "◆", "\uf0d8": "➢", "\uf0fc": "✓"}
+_HIGHLIGHTS = {"FFFF00": "yellow", "00FF00": "green", "00FFFF": "cyan", "FF0000": "red", "0000FF": "blue"}
+_HIGHLIGHTS |= {"000080": "darkBlue", "008000": "darkGreen", "800000": "darkRed", "000000": "black"}
+_HIGHLIGHTS |= {"808080": "darkGray", "C0C0C0": "lightGray"}
 _USUAL_CHINESE_FONT, _USUAL_HALF_POINTS = "宋体", 20
 _SINGLE_SPACING = 240
 _CLEARANCE, _SLACK = 60, 10
@@ -78,7 +82,7 @@ class Formats:
             self._keep_line_height(element, holders, chinese, max(map(_half_points, runs.values())))
         for run, text in texts.items():
             self._name_fonts(run.element, text, runs[run])
-            _imitate_narrow_letters(run.element, runs[run])
+            _imitate_looks(run.element, runs[run])
         if setting(holders, "pPr/jc", "val") == "distribute":  # Which it would set flush left.
             set_property(properties_of(element), w("jc", val="center"))
         if self.has_a_frame_at_the_foot(paragraph):
@@ -261,10 +265,20 @@ def _pad_the_cell(cell: Element, paragraph: Element, holders: Holders) -> None:
             property_of(properties_of(paragraph), "spacing").set(W + side, "0")
 
 
-def _imitate_narrow_letters(run: Element, holders: Holders) -> None:
-    """Smaller ones take the same width, so that a letterhead that was squeezed onto one line stays there."""
+def _imitate_looks(run: Element, holders: Holders) -> None:
+    """Smaller letters take the width of narrow ones, so that a letterhead that was squeezed onto one line stays there.
+    A double line through text becomes a single one, and shading the nearest highlight."""
+    properties = properties_of(run)
     if 0 < (percent := number(holders, "rPr/w", "val")) < 100:
-        set_property(properties_of(run), w("sz", val=_half_points(holders) * percent // 100))
+        set_property(properties, w("sz", val=_half_points(holders) * percent // 100))
+    if is_on(next((each.get(VALUE, "1") for each in settings(holders, "rPr/dstrike")), None)):
+        set_property(properties, w("strike"))
+    fill = setting(holders, "rPr/shd", "fill") or ""
+    if re.fullmatch(r"(?i)(?!(?:[EF].){3})[\dA-F]{6}", fill) and not setting(
+        holders, "rPr/highlight", "val"
+    ):  # Not near white.
+        nearest = min(_HIGHLIGHTS, key=lambda each: math.dist(bytes.fromhex(each), bytes.fromhex(fill)))
+        set_property(properties, w("highlight", val=_HIGHLIGHTS[nearest]))
 
 
 def _rule_underlined_tabs(paragraph: Element) -> None:

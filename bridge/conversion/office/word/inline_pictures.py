@@ -27,6 +27,7 @@ _EMU_PER_POINT, _WHOLE = 12700, 100_000
 _FILLER = 0x7B3D00  # The colour of the letters that only take up room. The pictures' colours follow it.
 _FILLER_POINTS, _WIDTH_OF_I, _HEIGHT_OF_I = 4, 0.278, 1.05  # The last two in ems of Arial.
 _ABOVE_THE_BASELINE = 0.86
+_BREAK = "\N{ZERO WIDTH SPACE}"  # A line may end on either side of a picture.
 _MOST_PIXELS, _WIDEST = (2400, 2400), 1584  # The second in points, as Word's widest page.
 _LETTERS = re.compile(rb"cs (?P<colour>[\d.]+ [\d.]+ [\d.]+) scn\nBT .*?\nET(?=\nQ)", re.DOTALL)
 _OWN_LINE = phrase("the place of a picture in its line of text", "图片在文字行中的位置")
@@ -110,14 +111,15 @@ class InlinePictures:
         count = round((min(picture.width, _WIDEST) / _WIDTH_OF_I - points) / _FILLER_POINTS)
         for run in list(drawing.iterancestors(f"{W}r"))[:1]:
             later = w("r", *map(xml.copy, find_every(run, "rPr")), *drawing.itersiblings())
-            for new in (later, _letters(count, _FILLER_POINTS, _FILLER), _letters(1, points, colour)):
+            start, rest = (_letters(text, _FILLER_POINTS, _FILLER) for text in (_BREAK, "I" * count + _BREAK))
+            for new in (later, rest, _letters("I", points, colour), start):
                 run.addnext(new)
         xml.remove([drawing])
 
 
-def _letters(count: int, points: float, colour: int) -> Element:
+def _letters(text: str, points: float, colour: int) -> Element:
     font = nearest_font("Arial")
     looks = w(
         "rPr", w("rFonts", ascii=font, hAnsi=font), w("color", val=f"{colour:06X}"), w("sz", val=round(2 * points))
     )
-    return w("r", looks, text_element("I" * count))
+    return w("r", looks, text_element(text))
