@@ -18,7 +18,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 from bridge.conversion.office import fonts
 from tests.support.documents import run, saved, word
 from tests.support.fonts import font, install_only
-from tests.support.pdfs import bounds_of, pixels_of, red_in
+from tests.support.pdfs import bounds_of, pixels_of, reader, red_in
 from tests.support.word import add_field, add_text_box, xml
 
 pytestmark = pytest.mark.slow
@@ -134,9 +134,9 @@ def test_pictures_that_do_not_fit_side_by_side_go_on_to_the_next_line(printed):
     assert (round((right - left) / 200), round((bottom - top) / 100)) == (2, 2)
 
 
-@pytest.mark.parametrize("looks", ['<w:shd w:val="clear" w:fill="F01010"/>', f"<w:dstrike/>{RED}"])
+@pytest.mark.parametrize("looks", ['<w:shd w:val="clear" w:fill="F01010"/>', f'<w:dstrike/>{RED}<w:sz w:val="80"/>'])
 def test_shading_and_a_double_line_through_text_are_drawn(printed, looks):
-    pdf = printed("a.docx", word(f"<w:p>{run('. . . . . . . . . .', looks)}</w:p>"))
+    pdf = printed("a.docx", word(f"<w:p>{run('.                    .', looks)}</w:p>"))
     assert red_in(pixels_of(pdf.path)).sum(axis=1).max() > 40
 
 
@@ -181,6 +181,21 @@ def test_a_frame_stands_at_the_foot_of_a_page_that_has_room_for_it(printed, line
     pdf = printed("a.docx", word(*[f"<w:p><w:pPr>{exact}</w:pPr>{run('Text')}</w:p>"] * lines, frame, frame))
     _, top, _, bottom = bounds_of(red_in(pixels_of(pdf.path, pages)))
     assert (len(pdf.pages), 670 < top < bottom <= 720, pdf.warnings) == (pages, True, {})
+
+
+def test_a_heading_in_the_contents_keeps_its_weight_and_has_a_bookmark(printed):
+    def change(document):
+        document.styles["Heading 1"].font.bold = False
+        add_field(document.add_paragraph(), "TOC", "")
+        document.add_page_break()
+        document.add_heading("Aims")
+
+    pdf = printed("a.docx", word(change=change))
+    fonts_used = []
+    reader(pdf.path).pages[1].extract_text(visitor_text=lambda text, *rest: text.strip() and fonts_used.append(rest[2]))
+    assert {"Bold" in font["/BaseFont"] for font in fonts_used} == {False}
+    assert [page.replace(".", "").split() for page in pdf.pages] == [["Aims", "2"], ["Aims"]]
+    assert [each.title for each in reader(pdf.path).outline] == ["Aims"]
 
 
 def test_a_row_that_starts_with_a_merged_cell_keeps_its_height(printed):

@@ -9,6 +9,7 @@ from bridge.conversion.office.print_copy import Draw, Printed, keep_searchable, 
 from bridge.conversion.office.word import drawings, headers, tables
 from bridge.conversion.office.word.finishing import finished
 from bridge.conversion.office.word.formats import Formats
+from bridge.conversion.office.word.headings import separate_headings
 from bridge.conversion.office.word.inline_pictures import InlinePictures
 from bridge.conversion.office.word.measures import Page
 from bridge.job import Job
@@ -52,6 +53,8 @@ def print_word(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, jo
             printed.texts += _texts(story)
         for paragraph in story.every_paragraph():
             keep_searchable(each.element for each in paragraph.segments() if each.kind == "t")
+        if story is file.body:
+            separate_headings(file, formats.measures)
         if placing:
             header_heights[story.part] = headers.lay_out(story.root, placing.page, formats.measures)
         printed.not_drawn += pictures.replace_with_letters(story.root, story.part)

@@ -11,7 +11,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.word.file import WordFile
-from bridge.word.markup import VALUE, W, ancestor, w
+from bridge.word.markup import VALUE, W, ancestor, find_every, w
 from bridge.word.properties import properties_of, property_of
 
 _LINE_ENDS = re.compile(r"[-\d.]+[a-z]*,([-\d.]+)[a-z]*")

@@ -10,7 +10,6 @@ from bridge.conversion.office.word.measures import Holders, Lines, Measures, num
 from bridge.language import has_chinese
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.word.fields import fields_in
 from bridge.word.file import WordFile
 from bridge.word.markup import VALUE, W, ancestor, find, find_every, is_on, replace, run_content, value_of, w
 from bridge.word.numbering import ListCounter
@@ -39,7 +38,7 @@ _LATIN_LINE, _CHINESE_LINE, _YAHEI_LINE = 1.2, 1.3, 1.72  # Times the font's siz
 class Formats:
     def __init__(self, file: WordFile, fonts: Fonts) -> None:
         self._fonts, self._numbering, self._counter = fonts, file.numbering, ListCounter(file.numbering)
-        sheet = next(map(file.package.xml, file.linked("styles").values()), w("styles"))
+        sheet = file.styles.root
         self._styles = {style.get(f"{W}styleId"): style for style in find_every(sheet, "style")}
         self._defaults = find_every(sheet, "docDefaults/*")
         of_paragraphs = (each for each in self._styles.values() if each.get(f"{W}type") == "paragraph")
@@ -49,8 +48,6 @@ class Formats:
         grids = (each for each in file.body.root.iter(f"{W}docGrid") if each.get(f"{W}type", "default") != "default")
         self._grid = next((number([each], ".", "linePitch") for each in grids), 0)
         self.measures = Measures()
-        if not any(field.kind == "TOC" for field in fields_in(file.body.root)):
-            self._demote_plain_headings()
 
     def spell_out(self, paragraph: Paragraph, text_width: int) -> None:
         """Paragraphs must come in their order, since lists are counted."""
@@ -69,13 +66,11 @@ class Formats:
         runs = {run: [run.element, *self._with_bases(run.setting("rStyle")), *inherited] for run in texts}
         has_tabs = any("\t" in text for text in texts.values())
         size = _half_points(next(iter(runs.values()), inherited))
-        _indent_in_twips(element, holders, size, always=bool(level or has_tabs or paragraph.heading_level))
+        _indent_in_twips(element, holders, size, always=bool(level or has_tabs))
         if has_tabs:
             _restate_tab_stops(element, holders, text_width)
             _rule_underlined_tabs(element)
             _keep_spaces_before_tabs(element)
-        if paragraph.heading_level:
-            _indent_as_a_whole(element)
         self._space_in_twips(element, holders)
         if runs:
             chinese = [runs[run] for run in texts if has_chinese(texts[run])]
@@ -98,19 +93,13 @@ class Formats:
         heights = {"exact": line, "atLeast": max(line, single)}
         height = heights.get(rule, single * (line or _SINGLE_SPACING) / _SINGLE_SPACING)
         return Lines(
-            half_points, round(height), sum(number(holders, "pPr/spacing", side) for side in ("before", "after"))
+            half_points, round(height), *(number(holders, "pPr/spacing", side) for side in ("before", "after"))
         )
 
     def has_a_frame_at_the_foot(self, paragraph: Paragraph) -> bool:
         holders = [paragraph.element, *self._with_bases(paragraph.style)]
         is_in_the_body = any(each.tag == f"{W}body" for each in islice(paragraph.element.iterancestors(), 1))
         return is_in_the_body and setting(holders, "pPr/framePr", "yAlign") == "bottom"
-
-    def _demote_plain_headings(self) -> None:
-        """The converter can't indent a heading's first line, and needs to know headings only for the contents."""
-        for name, style in self._styles.items():
-            if not any(is_on(value_of(each, "rPr/b")) for each in self._with_bases(name)):
-                xml.remove(find_every(style, "pPr/outlineLvl"))
 
     def _with_bases(self, name: str | None) -> Holders:
         found: Holders = []
@@ -211,14 +200,6 @@ def _indent_in_twips(paragraph: Element, holders: Holders, half_points: int, *, 
         indents |= next(({name: number([each], ".", name)} for each, name in stated if each.get(W + name)), {})
     indents |= twips
     set_property(properties_of(paragraph), w("ind", **indents))
-
-
-def _indent_as_a_whole(heading: Element) -> None:
-    """The converter drops a heading whose first line has an indent of its own."""
-    left, right, first, hanging = (
-        number([heading], "pPr/ind", name) for name in ("left", "right", "firstLine", "hanging")
-    )
-    set_property(properties_of(heading), w("ind", left=left + (-hanging or first), right=right, firstLine=0))
 
 
 def _as_plain_tabs(paragraph: Element, inherited: Holders, text_width: int) -> None:

@@ -24,7 +24,7 @@ from bridge.word.markup import W, find_every, text_element, w
 from bridge.word.properties import properties_of, property_of
 
 _EMU_PER_POINT, _WHOLE = 12700, 100_000
-_FILLER = 0x7B3D00  # The colour of the letters that only take up room. The pictures' colours follow it.
+_UNPRINTED = 0x7B3D00  # The colour of the letters that only take up room. The pictures' colours follow it.
 _FILLER_POINTS, _WIDTH_OF_I, _HEIGHT_OF_I = 4, 0.278, 1.05  # The last two in ems of Arial.
 _ABOVE_THE_BASELINE = 0.86
 _BREAK = "\N{ZERO WIDTH SPACE}"  # A line may end on either side of a picture.
@@ -61,12 +61,12 @@ class InlinePictures:
                     yield _OWN_LINE
 
     def draw(self, content: bytes, page: PageObject, writer: PdfWriter) -> bytes:
-        """That page's content, with the pictures in place of their letters."""
+        """That page's content, with the pictures in place of their letters, and without the unprinted text."""
 
         def replacement(letters: re.Match[bytes]) -> bytes:
             colour = int.from_bytes(bytes(round(float(each) * 255) for each in letters["colour"].split()))
             if not (picture := self._pictures.get(colour)):
-                return b"cs" if colour == _FILLER else letters[0]
+                return b"cs" if colour == _UNPRINTED else letters[0]
             # Cloning makes the image an object of the file.
             section(section(page, "/Resources"), "/XObject").update(
                 dictionary(**{f"Inline{colour}": picture.image}).clone(writer)
@@ -74,7 +74,7 @@ class InlinePictures:
             drop = picture.height * (1 - _ABOVE_THE_BASELINE)
             return b"cs %.2f 0 0 %.2f 0 %.2f cm /Inline%d Do" % (picture.width, -picture.height, drop, colour)
 
-        return _LETTERS.sub(replacement, content) if self._pictures else content
+        return _LETTERS.sub(replacement, content)
 
     def _read(self, drawing: Element, parts: dict[str, str]) -> _Picture | None:
         """None for a chart or a shape, and for a picture that is turned, mirrored or in a format such as EMF."""
@@ -106,15 +106,20 @@ class InlinePictures:
 
     def _replace(self, drawing: Element, picture: _Picture) -> None:
         """One letter is as tall as the picture, and small ones make up its width."""
-        self._pictures[colour := _FILLER + len(self._pictures) + 1] = picture
+        self._pictures[colour := _UNPRINTED + len(self._pictures) + 1] = picture
         points = max(picture.height / _HEIGHT_OF_I, 1)
         count = round((min(picture.width, _WIDEST) / _WIDTH_OF_I - points) / _FILLER_POINTS)
         for run in list(drawing.iterancestors(f"{W}r"))[:1]:
             later = w("r", *map(xml.copy, find_every(run, "rPr")), *drawing.itersiblings())
-            start, rest = (_letters(text, _FILLER_POINTS, _FILLER) for text in (_BREAK, "I" * count + _BREAK))
+            start, rest = (_letters(text, _FILLER_POINTS, _UNPRINTED) for text in (_BREAK, "I" * count + _BREAK))
             for new in (later, rest, _letters("I", points, colour), start):
                 run.addnext(new)
         xml.remove([drawing])
+
+
+def unprinted_run(text: str) -> Element:
+    """Its text is laid out as small as can be, and is then taken out of the PDF."""
+    return w("r", w("rPr", w("color", val=f"{_UNPRINTED:06X}"), w("sz", val=1)), text_element(text))
 
 
 def _letters(text: str, points: float, colour: int) -> Element:

@@ -45,8 +45,9 @@ class Lines(NamedTuple):
 
     half_points: int = 21
     height: int = 260
-    space: int = 0
-    """Before and after the paragraph, together."""
+    before: int = 0
+    after: int = 0
+    """The space around the paragraph."""
 
 
 class Measures:
@@ -65,7 +66,7 @@ class Measures:
         lines = self.lines.get(block, Lines())
         pictures = (whole_number(each.get("cy")) // EMU_PER_TWIP for each in block.iterfind(".//{*}inline/{*}extent"))
         first = max(lines.height, round(max(pictures, default=0) * 1.1))
-        return first + (self.line_count(block, width) - 1) * lines.height + lines.space
+        return first + (self.line_count(block, width) - 1) * lines.height + lines.before + lines.after
 
     def height_of_cell(self, cell: Element) -> int:
         return sum(self.height_of(each, room_in(cell)) for each in cell.iterchildren(f"{W}p", f"{W}tbl"))
