@@ -253,6 +253,7 @@ def _imitate_looks(run: Element, holders: Holders) -> None:
     if 0 < (percent := number(holders, "rPr/w", "val")) < 100:
         set_property(properties, w("sz", val=_half_points(holders) * percent // 100))
     if is_on(next((each.get(VALUE, "1") for each in settings(holders, "rPr/dstrike")), None)):
+        remove_properties(properties, "dstrike")
         set_property(properties, w("strike"))
     fill = setting(holders, "rPr/shd", "fill") or ""
     if re.fullmatch(r"(?i)(?!(?:[EF].){3})[\dA-F]{6}", fill) and not setting(
