@@ -30,7 +30,7 @@ from bridge.word.markup import W, ancestor, find, find_every, text_element, valu
 
 _TAG = re.compile(r"ZQ(\d+)QZ")
 _SQUEEZED = re.compile("[，。、；：（）《》]")  # The converter sets these closer, as Word does only on request.
-_NEAR_THE_TOP, _NEAR_THE_FOOT, _TIED = 0.12, 0.82, 0.3  # Shares of a page's height.
+_FIRST_LINE, _NEAR_THE_TOP, _NEAR_THE_FOOT, _TIED = 0.06, 0.12, 0.82, 0.3  # Shares of a page's height.
 _MOST_PAGES_LAID_OUT = 1000
 _NUMBERED = note(
     "contents",
@@ -68,7 +68,7 @@ def number_contents(parts: Parts, job: Job) -> list[Note]:
         text.text = _printed_number(places[heading].page, by_first_page)
     for heading in headings:
         if places[heading].depth < _NEAR_THE_TOP and places[heading].page > 1:
-            _tie_to_what_follows(heading, parts)
+            _tie_to_what_follows(heading, places[heading].depth, parts)
     return [_NUMBERED]
 
 
@@ -128,7 +128,7 @@ def _make_as_in_word(copy: Parts, on_new_pages: set[str]) -> None:
             text.text = _SQUEEZED.sub("口", text.text or "")
 
 
-def _tie_to_what_follows(heading: Element, parts: Parts) -> None:
+def _tie_to_what_follows(heading: Element, depth: float, parts: Parts) -> None:
     """Enough of it that they can't fit at the foot of the page before. Unlike a page break, this leaves no empty page
     when the text is edited."""
     sheet, page = parts.style_sheet(), Page.of(parts.sections()[-1])
@@ -140,6 +140,10 @@ def _tie_to_what_follows(heading: Element, parts: Parts) -> None:
             look = sheet.look(sheet.name(value_of(line, "pPr/pStyle")))
             lines = ceil(text_width(words_in(line)) * look.character / 2 / page.text_width)
             height += max(1, lines) * look.line + length(find(look.paragraph, "spacing"), "after")
+            if height > page.text_height * (1 - _NEAR_THE_TOP):  # Kept whole, it might not fit under the heading.
+                if depth < _FIRST_LINE:
+                    set_paragraph(heading, w("pageBreakBefore"))
+                return
             set_paragraph(line, w("keepLines"))
             if height > page.text_height * _TIED:
                 return
