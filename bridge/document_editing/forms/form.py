@@ -118,7 +118,8 @@ class Boxes(Blank):
         return True
 
     def fill(self, value: Value) -> None:
-        if len(self.boxes) == 1 and value.truth is not None:
+        is_a_tick_or_a_number = value.truth is not None or value.text.isdecimal()  # As in Quantity: ( ) boxes.
+        if len(self.boxes) == 1 and is_a_tick_or_a_number and self.boxes[0].suits(value):
             self.boxes[0].fill(value)
         elif value.given != "":
             options = [[*box.labels, *box.other_names] or [""] for box in self.boxes]

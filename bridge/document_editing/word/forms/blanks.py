@@ -46,7 +46,7 @@ class Parts(Blank):
         self.gaps[0].line.check_is_open(value)
         words = [self.gaps[0].spot.before, *(gap.spot.after for gap in self.gaps)]
         for gap, part in zip(self.gaps, parts_of(value, words, " ".join(self.labels)), strict=True):
-            gap.write(part)
+            gap.write(part, closes_up=gap is not self.gaps[0])
 
 
 @dataclass(eq=False, kw_only=True)
@@ -131,7 +131,8 @@ class TypedBox(Box):
         old = line.text[start:end]
         if self.spot.kind == "brackets":
             if is_ticked != bool(old[1:-1].strip()):
-                line.write(start + 1, end - 1, ("X" if old[0] == "[" else "√") if is_ticked else "  ")
+                mark = "X" if old[0] == "[" or value.language == "en" else "√"
+                line.write(start + 1, end - 1, mark if is_ticked else "  ")
         elif is_ticked != (old in TICKED):
             new = _TICKS.get(old, "☑") if is_ticked else _CLEARED.get(old, "□")
             font = line.characters[start].symbol_font

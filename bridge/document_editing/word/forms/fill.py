@@ -70,12 +70,14 @@ class _Reader:
             yield from rows
 
     def _rows(self, story: Story, container: Element | None) -> list[Row]:
-        rows, text, boxed = list[Row](), RunningText(self._controls), list[Row]()
+        rows, boxed = list[Row](), list[Row]()
+        text = RunningText(self._controls, answers_on_empty_lines=True)
         for block in story.blocks(container, with_prompts=True):
             if isinstance(block, WordTable):
                 heading = text.open_end.labels[:1] if text.open_end else []  # As in 家庭成员： over their table.
+                text.give_up_answer()
                 rows += [*text.rows, heading, *self._table(story, block)]
-                text = RunningText(self._controls)
+                text = RunningText(self._controls, answers_on_empty_lines=True)
             elif line := self._line(story, block, boxed):
                 text.add(line)
         return [*rows, *text.rows, *boxed]

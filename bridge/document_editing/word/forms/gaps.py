@@ -80,13 +80,14 @@ class Gap(Blank):
             return self._text.strip(_PADDING)
         return self._text.strip() if self.spot.kind == "value" else ""
 
-    def write(self, text: str) -> None:
+    def write(self, text: str, *, closes_up: bool = False) -> None:
+        """With `closes_up`, plain spaces that are left over go too, so that a date reads as one."""
         if text == self.written:
             return
         if self.spot.kind == "rule":
             is_typed = _TYPED_RULE.search(self._text) and len(self._text) <= _LONGEST_REDRAWN_RULE
             (self._redraw_rule if is_typed else self._on_rule)(text)
-        elif self.spot.kind == "space" and self.line.text.strip():
+        elif self.spot.kind == "space" and self.line.text.strip() and not closes_up:
             self._in_space(text)
         else:
             self.line.write(self.spot.start, self.spot.end, text, self._restyle)
@@ -99,10 +100,11 @@ class Gap(Blank):
             spaces = " " * (len(spot.after) - len(spot.after.lstrip(" ")) - _LEAST_GAP)
             old += spaces[: _count_within(spaces, -spare, language)]
         if self.rest_of_sentence or unit_that_begins(spot.after):
-            lead = spare // 2
+            lead = trail = spare // 2
         else:
             lead = int(spare > 1 and bool(re.search(r"[A-Za-z]:?$", self.line.text[: spot.start])))
-        padded = f"{_RULE_SPACE * lead}{text}{_RULE_SPACE * (spare - lead)}"
+            trail = spare - lead
+        padded = f"{_RULE_SPACE * lead}{text}{_RULE_SPACE * trail}"
         self.line.write(spot.start, spot.start + len(old), padded, self._restyle)
 
     def _on_rule(self, text: str) -> None:

@@ -28,8 +28,8 @@ _COLON = re.compile("[:：]")
 class RunningText:
     """It is given one line after another."""
 
-    def __init__(self, controls: Controls) -> None:
-        self._controls = controls
+    def __init__(self, controls: Controls, *, answers_on_empty_lines: bool = False) -> None:
+        self._controls, self._answers_on_empty_lines = controls, answers_on_empty_lines
         self.rows: list[list[Blank | str]] = []
         self.unlabelled: list[Blank] = []
         """Those that have no words before them. A cell's neighbour may label them."""
@@ -37,15 +37,23 @@ class RunningText:
         """The space after a colon that ends the last line. It gives way to a blank that follows."""
         self._last_row: list[Blank | str] = []
         self._follows_a_gap = False
+        self._question = ""
+        """The last line, if it is a question. Other words over an empty line may be only a heading."""
+        self._answer: list[Blank | str] = []
+        """The row of the empty line under that. It too gives way to a blank that follows."""
 
     def add(self, line: Line, spots: list[Spot] | None = None) -> None:
         spots = spots_in(line) if spots is None else spots
         if not spots and not line.text.strip():
+            if self._question and not self._follows_a_gap and not line.text and self._answers_on_empty_lines:
+                self._answer = [Gap(line=line, spot=Spot("space", 0, 0), other_names=[self._question])]
+                self.rows.append(self._answer)
             self._follows_a_gap = True
             return
         found = dict(self._blanks(line, spots))
         first = next(iter(found), None)
         if first and not found[first]:
+            self.give_up_answer()
             if self._follows_on(first, is_alone=len(found) == 1):
                 del found[first]
                 self.rows.append(list(found))
@@ -54,6 +62,8 @@ class RunningText:
         captions = (
             [each for each in phrases_in(spots[0].before)[:-1] if is_short(each)] if spots else _captions(line.text)
         )
+        is_a_question = not spots and line.text.rstrip().endswith(("?", "？"))
+        self._question, self._answer = line.text if is_a_question else "", []
         if not spots:
             self._label_by_captions(captions)
         self.unlabelled += [blank for blank, is_labelled in found.items() if not is_labelled]
@@ -69,6 +79,9 @@ class RunningText:
         if self.open_end:
             self._last_row.remove(self.open_end)
         self.open_end = None
+
+    def give_up_answer(self) -> None:
+        self._answer.clear()
 
     def _follows_on(self, blank: Blank, *, is_alone: bool) -> bool:
         """Whether it is more of the last line's blank, to which it is then added."""
