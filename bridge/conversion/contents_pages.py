@@ -113,7 +113,7 @@ def _places(
 
 
 def _make_as_in_word(copy: Parts, on_new_pages: set[str]) -> None:
-    """The converter would make contents of its own, of another height, and it keeps no paragraph with the next."""
+    """The converter would make contents of its own, of another height."""
     body = copy.body
     squeezes = (value_of(copy.root("settings"), "characterSpacingControl") or "").startswith("compress")
     for field in fields_in(body):

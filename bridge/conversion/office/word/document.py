@@ -11,6 +11,7 @@ from bridge.conversion.office.word.finishing import finished
 from bridge.conversion.office.word.formats import Formats
 from bridge.conversion.office.word.headings import separate_headings
 from bridge.conversion.office.word.inline_pictures import InlinePictures
+from bridge.conversion.office.word.keeping import KeptTogether
 from bridge.conversion.office.word.measures import Page
 from bridge.job import Job
 from bridge.language import Text
@@ -44,6 +45,7 @@ def print_word(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, jo
     placings, header_heights = headers.give_each_its_placing(file, package), {}
     formats, sure_to_print = Formats(file, fonts), headers.parts_sure_to_print(file)
     last_page = Page.of(next(iter(find_every(file.body.root, "body/sectPr")), w("sectPr")))
+    kept = KeptTogether()
     for story in file.text_stories:
         placing = placings.get(story.part)
         _keep_what_is_printed(story, file.body, placing)
@@ -54,14 +56,16 @@ def print_word(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, jo
         for paragraph in story.every_paragraph():
             keep_searchable(each.element for each in paragraph.segments() if each.kind == "t")
         if story is file.body:
+            kept.find_groups(story, last_page, formats.measures)
             separate_headings(file, formats.measures)
         if placing:
             header_heights[story.part] = headers.lay_out(story.root, placing.page, formats.measures)
         printed.not_drawn += pictures.replace_with_letters(story.root, story.part)
     headers.make_room(file, header_heights)
     printed.not_drawn += prepare_charts(package, [main])
-    for_even_pages = headers.pdf_with_even_headers(file, package, draw)
-    printed.pdf = finished(draw(package, "docx"), for_even_pages, headers.first_page_number(file), pictures)
+    draw_even_pages = headers.take_out_even_headers(file, package, draw)
+    pdf = kept.pdf(lambda: draw(package, "docx"), job)
+    printed.pdf = finished(pdf, draw_even_pages(), headers.first_page_number(file), pictures)
     return printed
 
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -184,20 +185,25 @@ def take_out_of_boxes(header: Element, *, is_for_even_pages: bool) -> None:
             xml.remove([host])
 
 
-def pdf_with_even_headers(file: WordFile, package: EditablePackage, draw: Draw) -> bytes | None:
-    """The converter gives every page the odd pages' header, so even pages come from a second copy."""
+def take_out_even_headers(file: WordFile, package: EditablePackage, draw: Draw) -> Callable[[], bytes | None]:
+    """The converter gives every page the odd pages' header, so even pages come from a second copy.
+    Gives what draws that copy, if one is needed."""
     references = list(file.body.root.iter(f"{W}headerReference", f"{W}footerReference"))
     even = [(each.getparent(), each) for each in references if each.get(f"{W}type") == "even"]
     switches = find_every(file.settings, "evenAndOddHeaders")
     is_used = any(is_on(each.get(VALUE, "1")) for each in switches)
     xml.remove([*switches, *(reference for _, reference in even)])
-    if not (is_used and even):
-        return None
     usual = [(each.getparent(), each) for each in references if each.get(f"{W}type") == "default"]
-    _exchange(usual, even)
-    pdf = draw(package, "docx")
-    _exchange(even, usual)
-    return pdf
+
+    def draw_with_them() -> bytes | None:
+        if not (is_used and even):
+            return None
+        _exchange(usual, even)
+        pdf = draw(package, "docx")
+        _exchange(even, usual)
+        return pdf
+
+    return draw_with_them
 
 
 def first_page_number(file: WordFile) -> int:
