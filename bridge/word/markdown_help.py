@@ -16,4 +16,5 @@ page_numbers: false
 indent: true or false
 letterhead: false
 ---
-With sql, per_page puts several records on a page, with lines to cut along: 3 above one another, 10 as 2 by 5."""
+With sql, per_page puts several records on a page, with lines to cut along: 3 above one another, 10 as 2 by 5.
+A record of a few short lines (a desk card, a badge) is centred and as large as fits, its # or bold line the largest."""

@@ -224,6 +224,43 @@ def test_records_share_pages_in_rows_that_never_break(desk, write):
     assert len(document.element.xpath("//w:tr/w:trPr/w:cantSplit")) == 7
 
 
+def test_a_desk_card_is_centred_and_as_large_as_the_longest_name_allows(desk, write):
+    rows = "FROM (VALUES ('王芳', '财务部'), ('欧阳晓东', '市场部')) t(姓名, 部门)"
+    document = write(markdown="# {{姓名}}\n\n{{部门}}", sql=rows, per_page=4)
+    assert_valid(desk.root / "out.docx")
+    lines = document.tables[0].cell(0, 0).paragraphs
+    assert [(each.text, each.style.font.size.pt) for each in lines] == [("王芳", 49.5), ("财务部", 27)]
+    assert [setting(each, "w:jc/@w:val") for each in lines] == ["center", "center"]
+    (desk.root / "out.docx").unlink()
+    address = write(markdown="{{姓名}}\n{{部门}}\n人民路1号", sql=rows, per_page=10)
+    assert [each.style.name for each in address.tables[0].cell(0, 0).paragraphs] == ["Body Text"]
+
+
+def test_chinese_cells_that_can_all_fit_on_one_line_do(write):
+    rows = "|序号|检查项目|检查要点|检查结果|问题及整改措施|\n|-|-|-|-|-|\n"
+    rows += "|1|实验室安全|校舍、围墙、器材牢固|□合格 □不合格||"
+    [table] = write(markdown=rows, style="gb9704").tables
+    assert [int((column.width.pt - 10.8) / 12) for column in table.columns] == [2, 5, 10, 7, 7]
+
+
+def test_the_addressee_is_found_under_contents(write):
+    markdown = "# 关于{{事}}的通知\n\n[TOC]\n\n各区教育局：\n\n## 一、要求\n\n请落实。"
+    document = write(markdown=markdown, style="gb9704", sql="SELECT '检查' AS 事")
+    assert setting(paragraph_with(document, "各区"), "w:ind/@w:firstLineChars") == "0"
+
+
+@pytest.mark.slow
+@needs_libreoffice
+def test_a_signature_takes_the_end_of_the_text_to_its_page(desk, tmp_path):
+    text = "".join(f"第{at}项工作已经完成。\n\n" for at in range(15))
+    markdown = f"# 关于检查的通知\n\n{text}请按时报送。\n\n特此通知。\n\n附件：检查表\n\n星海市教育局\n\n2027年2月10日"
+    for path in ("out.docx", "own.pdf"):
+        assert desk.tool("write_document", path=path, markdown=markdown, style="gb9704")["ok"]
+    for pdf in (desk.root / "own.pdf", *converted([desk.root / "out.docx"], "pdf", tmp_path)):
+        _, last = pages_of(pdf)
+        assert "请按时报送。特此通知。附件：检查表星海市教育局" in last
+
+
 def test_contents_of_a_mail_merge_have_entries_but_no_guessed_pages(write):
     document = write(markdown="# Plan\n\n[TOC]\n\n## For {{name}}\n\nText.", sql="SELECT 'Ada' AS name")
     assert lines_in(document.element) == ["Plan", "Contents", "For Ada", "For Ada", "Text."]

@@ -2,7 +2,7 @@
 pass through here."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from bridge.ooxml.xml import Element
 from bridge.word.house_styles.house_style import HouseStyle
 from bridge.word.house_styles.looks import Look, StyleSheet, length, merge, set_paragraph
 from bridge.word.house_styles.parts import Page, has_page_break, has_picture
-from bridge.word.house_styles.roles import Role, is_closing, run_in_heading
+from bridge.word.house_styles.roles import Role, is_closing, is_courtesy, run_in_heading
 from bridge.word.house_styles.title_lines import line_width
 from bridge.word.markup import W, find, find_every, value_of, w
 from bridge.word.paragraphs import EditableText, Paragraph
@@ -51,7 +51,7 @@ class Layout:
         self._styles = Styles(sheet.root)
 
     def finish(self, lines: Sequence[StyledLine]) -> None:
-        roles = [line.role for line in lines]
+        roles, by_element = [line.role for line in lines], {line.element: line for line in lines}
         for kind, group in groupby(lines, lambda line: _BLOCKS.get(line.role, line.role)):
             block = list(group)
             match kind:
@@ -59,11 +59,13 @@ class Layout:
                     self._issuer(block, roles)
                 case Role.TITLE | Role.ANNEX_TITLE:
                     self._title(block)
+                case Role.ADDRESSEE:
+                    set_paragraph(block[-1].element, w("keepNext"))
                 case Role.ATTACHMENTS:
                     for line in block[:-1]:
                         set_paragraph(line.element, w("keepNext"))
                 case Role.SIGNATURE:
-                    self._signature(block)
+                    self._signature(block, by_element)
                 case Role.COPIES:
                     self._imprint(block)
         for line in lines:
@@ -118,13 +120,11 @@ class Layout:
                 if (indent := int(self._page.text_width - width) // 2) > 0:
                     set_paragraph(line.element, w("ind", left=indent, right=indent))
 
-    def _signature(self, block: Sequence[StyledLine]) -> None:
-        """It is never alone on a page, and has room above it for a seal or under a closing for a pen."""
+    def _signature(self, block: Sequence[StyledLine], lines: Mapping[Element, StyledLine]) -> None:
+        """It shares its page with some of the text, and has room above it for a seal or under a closing for a pen."""
         first, line_height = block[0], self._look(Role.BODY).line
-        above = first.element.getprevious()
-        for element in (above, *(line.element for line in block[:-1])):
-            if element is not None and element.tag == f"{W}p":
-                set_paragraph(element, w("keepNext"))
+        for element in (*_end_of_the_text(first.element, lines), *(line.element for line in block[:-1])):
+            set_paragraph(element, w("keepNext"))
         if is_closing(first.text):
             set_paragraph(first.element, w("spacing", before=line_height, after=2 * line_height))
         elif not length(find(self._look(first.role).paragraph, "spacing"), "before"):
@@ -205,6 +205,17 @@ def leave_room_for_pictures(paragraph: Element, look: Look) -> None:
     spacing = find(look.paragraph, "spacing")
     if spacing is not None and spacing.get(f"{W}lineRule") == "exact":
         merge(properties_of(paragraph), [w("spacing", line=look.line, lineRule="atLeast")])
+
+
+def _end_of_the_text(signature: Element, lines: Mapping[Element, StyledLine]) -> Iterator[Element]:
+    """Back to the last paragraph that says something, which a list of attachments or 特此通知 does not."""
+    for element in signature.itersiblings(f"{W}p", f"{W}tbl", preceding=True):
+        if element.tag == f"{W}tbl":
+            return
+        yield element
+        line = lines.get(element)
+        if not line or not (_BLOCKS.get(line.role, line.role) is Role.ATTACHMENTS or is_courtesy(line.text)):
+            return
 
 
 def _follows_a_break(paragraph: Element) -> bool:

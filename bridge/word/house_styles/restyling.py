@@ -181,7 +181,7 @@ class _Restyling:
             _shrink(picture, page.text_width)
 
     def _table(self, table: Element, page: Page) -> None:
-        """It keeps its rules and alignment, and its text is never made larger."""
+        """It keeps its rules and any alignment that it was given, and its text is never made larger."""
         for paragraph in table.iter(f"{W}p"):
             if ancestor(paragraph, "txbxContent") is None:
                 old, kept = self._old_looks[paragraph], find_every(paragraph, "pPr/jc")
@@ -195,6 +195,10 @@ class _Restyling:
                 if has_picture(paragraph):
                     leave_room_for_pictures(paragraph, look)
         narrow_table(table, page.text_width)
+        if self._style.is_official and all(find(table, f"tblPr/{name}") is None for name in ("jc", "tblpPr")):
+            for properties in find_every(table, "tblPr"):
+                remove_properties(properties, "tblInd")
+                set_properties(properties, w("jc", val="center"))
 
 
 def _split_at_line_breaks(paragraph: Paragraph) -> None:

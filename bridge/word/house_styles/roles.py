@@ -154,6 +154,11 @@ def is_closing(text: str) -> bool:
     return bool(_CLOSING.fullmatch(text))
 
 
+def is_courtesy(text: str) -> bool:
+    """Such as 特此通知。"""
+    return bool(_COURTESY.fullmatch(text.rstrip("。！!")))
+
+
 def begins_attachments(text: str) -> bool:
     return bool(_ATTACHMENTS.match(text))
 
@@ -256,6 +261,7 @@ class _RoleFinder:
         return line.alignment == "center" or line.text.startswith(("——", "（")) or bool(_NUMBER.fullmatch(line.text))
 
     def _addressee(self, start: int) -> int:
+        start = next((at for at in range(start, len(self._lines)) if self._lines[at].text), start)  # Past any contents.
         line = self._line(start)
         if line.text.endswith(("：", ":")) and not (line.text.isascii() or line.heading or line.numbering):
             is_list_of_names = line.text.startswith(("各", "尊敬", "亲爱")) or "，" not in line.text

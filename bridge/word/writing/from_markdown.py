@@ -29,6 +29,7 @@ from bridge.word.markup import find, find_every, run_content, value_of, w
 from bridge.word.numbering import ListItem
 from bridge.word.properties import properties_of, set_properties
 from bridge.word.writing.blank_document import BlankDocument
+from bridge.word.writing.cards import CardLine, card_lines, card_looks
 from bridge.word.writing.line_roles import PieceWithRole, is_running_text, with_letterhead, with_roles
 from bridge.word.writing.page_marks import Contents, Piece, TextLine, language_of_words, pieces_of
 from bridge.word.writing.pictures import width_within
@@ -76,7 +77,10 @@ def compose(
     if any(sum(each.least for each in columns_of(table, sample, size)) > document.page.text_width for table in tables):
         document.turn_sideways()
     composer = _Composer(document, grid.share_of(document.page), find_picture, sample, job)
-    composer.write_all(items)
+    if per_page > 1 and style.is_shipped and not style.is_official and (card := card_lines(items)):
+        composer.write_card(card)
+    else:
+        composer.write_all(items)
     composer.fill_contents(language)
     if not has_fixed_pages:
         leave_out_page_numbers(document.parts.body)
@@ -120,6 +124,14 @@ class _Composer:
                 self.write([piece], _Context())
         self._number_headings()
         Layout(self.document.style, self.document.sheet, self.page).finish(self.placed)
+
+    def write_card(self, lines: Sequence[CardLine]) -> None:
+        sheet = self.document.sheet
+        title, body = (sheet.look(self.document.style.name_of(role)) for role in (Role.TITLE, Role.BODY))
+        for name, look in card_looks(lines, self.page, title, body).items():
+            sheet.define(name, look)
+        for line in lines:
+            self._paragraph(line.style, _unindented(line.spans))
 
     def write(self, blocks: Sequence[Block], context: _Context) -> None:
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
