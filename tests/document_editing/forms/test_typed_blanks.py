@@ -216,6 +216,7 @@ TABLES = [
 ]
 
 MISTAKES = [
+    (["Name:", "Where?", "<w:p><w:r><w:pict/></w:r></w:p>"], {"Where": "x"}, "no blank for “Where”"),
     (["Where?", "", [["Town", ""]]], {"Where": "x"}, "no blank for “Where”"),
     (["预算：____万元"], {"预算": "50000元"}, "is in “万元”"),
     (["甲方：    乙方：", "代表：    电话："], {"乙方 代表": "王"}, "no blank for “乙方 代表”"),

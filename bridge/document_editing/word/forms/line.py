@@ -77,6 +77,13 @@ class Line:
         """Without so much as a line to write on."""
         return not self.text.strip() and not any(map(self.is_underlined, range(len(self.text))))
 
+    @property
+    def is_bare(self) -> bool:
+        """Without even a space, a break or a picture."""
+        return (
+            not self.text and next(self.paragraph.element.iter(f"{W}drawing", f"{W}pict", f"{W}object"), None) is None
+        )
+
     def check_is_open(self, value: Value) -> None:
         """Protection for forms leaves only fields open, except in a section that is left out of it."""
         if self.edit.protection != "forms":

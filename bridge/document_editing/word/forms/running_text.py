@@ -45,7 +45,7 @@ class RunningText:
     def add(self, line: Line, spots: list[Spot] | None = None) -> None:
         spots = spots_in(line) if spots is None else spots
         if not spots and not line.text.strip():
-            if self._question and not self._follows_a_gap and not line.text and self._answers_on_empty_lines:
+            if self._question and not self._follows_a_gap and line.is_bare and self._answers_on_empty_lines:
                 self._answer = [Gap(line=line, spot=Spot("space", 0, 0), other_names=[self._question])]
                 self.rows.append(self._answer)
             self._follows_a_gap = True
