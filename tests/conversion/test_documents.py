@@ -18,6 +18,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 from bridge.conversion.office import fonts
 from tests.support.documents import run, saved, word
 from tests.support.fonts import font, install_only
+from tests.support.forms import form
 from tests.support.pdfs import bounds_of, pixels_of, reader, red_in
 from tests.support.word import add_field, add_text_box, xml
 
@@ -209,6 +210,11 @@ def test_a_row_that_starts_with_a_merged_cell_keeps_its_height(printed):
         printed("a.docx", word([["", "Upper"], ["", "Lower"]], change=change)).path, "Upper", "Lower"
     )
     assert lower[1] - upper[1] == pytest.approx(60, abs=2)
+
+
+def test_figures_stand_level_with_their_chinese_label(printed):
+    label, figures = places_in(printed("a.docx", form([["电话 No", "139"]])).path, "No", "139")
+    assert figures[1] == pytest.approx(label[1], abs=1)
 
 
 def test_a_dashed_side_of_a_tall_row_goes_all_the_way(printed):

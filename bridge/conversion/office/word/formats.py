@@ -44,7 +44,7 @@ class Formats:
         of_paragraphs = (each for each in self._styles.values() if each.get(f"{W}type") == "paragraph")
         self._usual = next((each.get(f"{W}styleId") for each in of_paragraphs if is_on(each.get(f"{W}default"))), None)
         self._themes = [file.package.xml(part) for part in file.linked("theme").values()]
-        self._theme_font = cache(self._font_in_theme)
+        self._theme_font, self._row_has_chinese = cache(self._font_in_theme), cache(_holds_chinese)
         grids = (each for each in file.body.root.iter(f"{W}docGrid") if each.get(f"{W}type", "default") != "default")
         self._grid = next((number([each], ".", "linePitch") for each in grids), 0)
         self.measures = Measures()
@@ -73,7 +73,9 @@ class Formats:
             _keep_spaces_before_tabs(element)
         self._space_in_twips(element, holders)
         if runs:
-            chinese = [runs[run] for run in texts if has_chinese(texts[run])]
+            # Figures beside a Chinese label need its line height, or they would stand higher.
+            is_beside_chinese = self._row_has_chinese(ancestor(element, "tr"))
+            chinese = [runs[run] for run in texts if is_beside_chinese or has_chinese(texts[run])]
             self._keep_line_height(element, holders, chinese, max(map(_half_points, runs.values())))
         for run, text in texts.items():
             self._name_fonts(run.element, text, runs[run])
@@ -181,6 +183,10 @@ class Formats:
         schemes = (each for theme in self._themes for each in theme.iter(f"{{*}}{role[:5]}Font"))
         names = (font.get("typeface") for scheme in schemes for path in paths for font in scheme.findall(path))
         return next(filter(None, names), "")
+
+
+def _holds_chinese(row: Element | None) -> bool:
+    return row is not None and any(has_chinese(text.text or "") for text in row.iter(f"{W}t"))
 
 
 def _indent_in_twips(paragraph: Element, holders: Holders, half_points: int, *, always: bool) -> None:
