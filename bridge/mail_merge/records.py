@@ -23,10 +23,10 @@ _MOST_NAMED = 50
 
 
 class Records:
-    def __init__(self, answer: Answer, sort_by: int | None = None) -> None:
+    def __init__(self, answer: Answer, sort_by: int | None = None, *, groups_counts: bool = False) -> None:
         _ROWS.check(answer.rows.total)
         self.columns, self.rows = answer.columns, list(answer.as_found(sort_by))
-        self._forms = forms_of(measure(self.columns, self.rows, answer.percent_columns))
+        self._forms = forms_of(measure(self.columns, self.rows, answer.percent_columns), groups_counts=groups_counts)
         self._place_of, self._widest = cache(self._find), cache(self._find_widest)
 
     def has(self, name: str) -> bool:

@@ -19,6 +19,13 @@ _MOST_PADDED_DECIMALS = 6
 _MONEY_BESIDE_MONEY = re.compile(
     r"(?i)[合总小]计|实际|差异|逾期|(?<![a-z])(?:total|subtotal|sum|actual|variance|difference|overdue)s?(?![a-z])"
 )
+_LEAST_GROUPED, _LEAST_PHONE_NUMBER = 10_000, 10**10
+_NAMES_A_LABEL = re.compile(
+    r"(?i)(?<![a-z])(?:id|no|nr|ref|zip|sku|pin|tel|ext|fax|po)\.?$"
+    r"|^(?:order|invoice|account|employee|customer)$"
+    r"|(?-i:[a-z]I[Dd])$|(?:code|number|#)$|phone|mobile|postal|serial|[号码]$|邮编|电话|手机|传真|账户|科目|订单$"
+)
+_COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?")
 _ANSWERS = {True: Text("Yes", "是"), False: Text("No", "否")}
 _CAPITALS = "零壹贰叁肆伍陆柒捌玖"
 _UNITS = ((10**8, "亿"), (10**4, "万"), (1000, "仟"), (100, "佰"), (10, "拾"))
@@ -44,22 +51,33 @@ class NumberForm:
         return f"{digits}%" if self.is_percent else digits
 
 
-def forms_of(looks: Sequence[Look]) -> list[NumberForm]:
-    """If any sum of money has cents, all show them."""
+def forms_of(looks: Sequence[Look], *, groups_counts: bool = False) -> list[NumberForm]:
+    """If any sum of money has cents, all show them. With `groups_counts`, other large numbers get separators too."""
     amounts = [look for look in looks if not (look.is_percent or NAMES_NO_MONEY.search(look.name))]
     money = [look for look in amounts if NAMES_MONEY.search(look.name)]
     money += [look for look in amounts if money and _MONEY_BESIDE_MONEY.search(look.name)]
     cents = 2 if any(look.has_point for look in money) else 0
-    return [NumberForm(max(look.decimals, cents)) if look in money else _form_by_values(look) for look in looks]
+    return [
+        NumberForm(max(look.decimals, cents)) if look in money else _form_by_values(look, groups_counts)
+        for look in looks
+    ]
 
 
-def _form_by_values(look: Look) -> NumberForm:
+def _form_by_values(look: Look, groups_counts: bool) -> NumberForm:
     """A mark of 90 beside one of 87.5 stays 90. A whole number may be a year or an id."""
     if look.is_percent:
         return NumberForm(max(look.decimals - 2, 0), is_percent=True)
     if look.decimals >= 2 or (look.has_point and look.largest >= 1000):
         return NumberForm(max(look.decimals, 2))
-    return NumberForm(is_grouped=False)
+    return NumberForm(is_grouped=groups_counts and _is_a_large_count(look))
+
+
+def _is_a_large_count(look: Look) -> bool:
+    """Not a year, a code, a phone number, or a date such as 202504."""
+    if not _LEAST_GROUPED <= look.largest < _LEAST_PHONE_NUMBER:
+        return False
+    ends = (str(int(each)) for each in (look.smallest, look.largest))
+    return not _NAMES_A_LABEL.search(look.name) and not all(map(_COMPACT_DATE.fullmatch, ends))
 
 
 def value_text(cell: Cell, form: NumberForm, language: Language, *, is_listed: bool) -> str:

@@ -287,3 +287,25 @@ def test_a_chart_never_shows_a_wrong_figure(printed):
     pdf = printed("a.pptx", saved(presentation))
     assert {"123,456.00", "2025-03-01"} <= set(pdf.text.split())
     assert "number format of a chart" in pdf.warnings["not_drawn"]
+
+
+def _with_chart(kind, categories):
+    presentation, data = deck("Sales"), CategoryChartData()
+    data.categories = categories
+    data.add_series("s", range(101, 101 + len(categories)))
+    return presentation, presentation.slides[0].shapes.add_chart(kind, 0, Pt(120), Pt(600), Pt(400), data).chart
+
+
+def test_a_crowded_axis_shows_only_the_dates_that_fit(printed):
+    presentation, _ = _with_chart(XL_CHART_TYPE.LINE, [date(2025, 4, day) for day in range(1, 29)])
+    text = printed("a.pptx", saved(presentation)).text.replace("\N{WORD JOINER}", "")
+    assert re.findall(r"2025-04-(\d\d)", text) == ["01", "08", "15", "22"]  # In type of 18 points.
+
+
+def test_bars_that_run_downwards_keep_their_order_and_their_values(printed):
+    presentation, chart = _with_chart(XL_CHART_TYPE.BAR_CLUSTERED, ["First", "Second", "Third"])
+    chart.category_axis.reverse_order = chart.plots[0].series[0].data_labels.show_value = True
+    with closing(pdfium.PdfDocument(printed("a.pptx", saved(presentation)).path)) as pdf:
+        text = pdf[0].get_textpage()
+        heights = {each: text.get_charbox(text.search(each).get_next()[0])[1] for each in ("First", "Third", "103")}
+    assert heights["First"] > heights["Third"] == pytest.approx(heights["103"], abs=10)

@@ -316,3 +316,28 @@ def test_the_template_is_never_written_over(desk):
     desk.write({"t.pptx": (template := TEMPLATES["dark"]())})
     assert not desk.tool("write_document", path="t.pptx", markdown="# T", template="t.pptx", approve="allow")["ok"]
     assert (desk.root / "t.pptx").read_bytes() == template
+
+
+def test_large_figures_get_separators_and_codes_do_not(write):
+    sql = "SELECT 43666 AS average, 2025 AS year, 100234 AS 工号, 202504 AS period, 518000 AS postcode"
+    (slide,) = write("## A\n{{average}} {{year}} {{工号}} {{period}} {{postcode}}", sql=sql)
+    assert texts_of(slide) == ["43,666 2025 100234 202504 518000"]
+
+
+def test_a_chart_names_its_values_once_and_its_days_briefly(write):
+    sql = "SELECT DATE '2025-04-01' + i::int AS 日期, i + 1 AS \"销售额（万元）\" FROM range(3) t(i)"
+    slides = write(
+        "## A\n```chart line\ntitle: 每日\n```\n## B\n```chart column\n```\n## C\n```chart pie\n```", sql=sql
+    )
+    line, column, pie = (each.chart for slide in slides for each in slide.shapes if getattr(each, "has_chart", False))
+    assert [each.chart_title.text_frame.text for each in (line, column)] == ["每日（万元）", "销售额（万元）"]
+    assert not line.value_axis.has_title
+    assert not column.value_axis.has_title
+    assert line.category_axis.tick_labels.number_format == 'm"月"d"日"'
+    assert pie.element.findtext(".//{*}separator") == "\n"
+
+
+def test_a_short_list_is_spread_out_but_details_stay_with_their_point(write):
+    (slide,) = write("## A\n- One\n  - Detail\n- Two")
+    first, detail, second = (each.space_before for each in slide.placeholders[1].text_frame.paragraphs)
+    assert (first, detail, second.pt) == (None, None, 54)

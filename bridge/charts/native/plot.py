@@ -71,6 +71,8 @@ def chart_part(references: References, form: Form) -> bytes:
     tree.set("xmlns", _NAMESPACE)
     for number_format in tree.iter("numFmt"):  # openpyxl leaves this off a label's format, and Excel wants it.
         number_format.set("sourceLinked", "0")
+    for separator in tree.iter("separator"):  # openpyxl writes it as an attribute, and the standard as text.
+        separator.text = separator.attrib.pop("val", separator.text)
     return cast(bytes, tostring(tree))
 
 
@@ -183,7 +185,9 @@ def _slice_labels(chart: Chart, form: Form) -> DataLabelList:
     unlabelled = [DataLabel(at, **_NOTHING_SHOWN) for at in _thin_slices(chart)]
     if form.has_hole:  # Its labels can only lie on the ring.
         return _labels(None, PALETTE.page, dLbl=unlabelled, showPercent=True, numFmt="0.0%")
-    return _labels("outEnd", dLbl=unlabelled, showCatName=not unlabelled, showPercent=True, numFmt="0.0%")
+    return _labels(
+        "outEnd", dLbl=unlabelled, showCatName=not unlabelled, showPercent=True, numFmt="0.0%", separator="\n"
+    )
 
 
 def _thin_slices(chart: Chart) -> list[int]:

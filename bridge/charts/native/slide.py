@@ -1,5 +1,6 @@
 """A chart on a slide, in the deck's own colours and fonts, with its figures in a workbook inside it."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from decimal import Decimal
@@ -17,8 +18,9 @@ from bridge.cells.display import text_width
 from bridge.charts.native.cells import References, grid_of
 from bridge.charts.native.plot import Form, chart_part
 from bridge.charts.native.style import PALETTE
-from bridge.charts.wording import one_line, printed_places
+from bridge.charts.wording import is_chinese, one_line, printed_places
 from bridge.job import Job
+from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, Namespace, find_all
 from bridge.protocol.charts import Chart
@@ -38,8 +40,16 @@ _THEME_COLOURS = {
     PALETTE.axis: ("tx1", 45),
     PALETTE.grid: ("tx1", 12),
 }
+_UNIT = re.compile(r" ?[(（]([^()（）]+)[)）]$")
+_SHORT_DATES = {  # Within one year, and across several.
+    "day": (Text("d mmm", 'm"月"d"日"'), Text("d mmm yy", "yyyy/m/d")),
+    "month": (Text("mmm", 'm"月"'), Text("mmm yy", 'yy"年"m"月"')),
+}
 _ROOMY_WIDTH = 500  # In points.
 _LINE_WIDTH = 31750
+_LEAST_LABELLED_BAR = 12  # In points of the chart's height.
+_LEAST_TYPE = 8
+_MOST_TURNED = 36  # Columns. More would make bars too thin to be named.
 
 
 def add_chart(
@@ -54,9 +64,15 @@ def add_chart(
         form = replace(form, is_horizontal=True)
     if form.is_stacked and _has_room_for_labels(chart):
         form = replace(form, has_labels=True)
+    if form.is_horizontal and len(chart.xs) * len(chart.series) * _LEAST_LABELLED_BAR > Emu(box[3]).pt:
+        form = replace(form, has_labels=False)
     root = xml.parse(chart_part(references, form))
+    _drop_needless_titles(root, chart)
+    _shorten_dates(root, chart)
     _follow_theme(root)
     _enlarge(root, points)
+    if form.is_horizontal:
+        _fit_type_to_bars(root, Emu(box[3]).pt / len(chart.xs))
     _leave_room_around_a_pie(root)
     name, package = PackURI("/ppt/charts/chart1.xml"), slide.part.package  # The deck gives it a free name.
     part = cast(ChartPart, ChartPart.load(name, CONTENT_TYPE.DML_CHART, package, xml.serialize(root)))
@@ -90,7 +106,7 @@ def _percent_format(chart: Chart, series: int, percent_columns: Collection[str])
 
 def _needs_horizontal_bars(chart: Chart, width: float, points: int) -> bool:
     """Whether the labels would have to slant, even on two lines."""
-    if chart.kind != "bar" or chart.x_kind != "label":
+    if chart.kind != "bar" or chart.x_kind != "label" or len(chart.xs) > _MOST_TURNED:
         return False
     room = 0.85 * width / len(chart.xs) / (0.55 * points)
     longest_word = max((text_width(word) for label in chart.xs for word in label.split()), default=0)
@@ -104,6 +120,39 @@ def _has_room_for_labels(chart: Chart) -> bool:
         for bar in zip(*(one.values for one in chart.series), strict=True)
     ]
     return len(bars) <= 8 and all(piece * 14 >= max(map(sum, bars)) for bar in bars for piece in bar)
+
+
+def _drop_needless_titles(root: Element, chart: Chart) -> None:
+    """What the values are stands over the chart, where it is easier to read than up the side of an axis."""
+    titles = root.findall(".//{*}valAx[{*}majorGridlines]/{*}title")
+    if chart.kind == "scatter" or len(find_all(root, "chart", "plotArea", "valAx")) != 1 or not titles:
+        return
+    if not chart.title:
+        xml.remove(find_all(root, "chart", "autoTitleDeleted"))
+        find_all(root, "chart")[0].insert(0, titles[0])
+        return
+    xml.remove(titles)
+    if (unit := _UNIT.search(chart.y_name)) and unit[1] not in chart.title:
+        root.findall("{*}chart/{*}title//{*}t")[0].text = one_line(chart.title + unit[0])
+
+
+def _shorten_dates(root: Element, chart: Chart) -> None:
+    """Days and months of one year do without it. The chart's workbook keeps the whole dates."""
+    if chart.x_kind not in _SHORT_DATES or chart.kind == "scatter":
+        return
+    of_one_year, of_several = _SHORT_DATES[chart.x_kind]
+    code = (of_one_year if len({x[:4] for x in chart.xs}) == 1 else of_several)["zh" if is_chinese(chart) else "en"]
+    for axis in root.iter("{*}dateAx", "{*}catAx"):
+        for number_format in find_all(axis, "numFmt"):
+            number_format.set("formatCode", code)
+
+
+def _fit_type_to_bars(root: Element, room: float) -> None:
+    """`room` is each bar's share of the height. Names that are taller would be left out by turns."""
+    largest = 100 * max(int(room * 0.65), _LEAST_TYPE)
+    for owner in root.iter("{*}catAx", "{*}dLbls"):
+        for font in owner.iter("{*}defRPr"):
+            font.set("sz", str(min(int(font.get("sz", largest)), largest)))
 
 
 def _follow_theme(root: Element) -> None:

@@ -6,15 +6,18 @@ from contextlib import suppress
 
 from bridge.cells.display import label_text
 from bridge.cells.number_formats import repair_for, sections
+from bridge.conversion.office.chart_labels import Size, fit_labels, unbroken
 from bridge.language import has_chinese
 from bridge.notes import Phrase, phrase
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element, Namespace
 
 _DRAWING = Namespace("http://schemas.openxmlformats.org/drawingml/2006/main", "a")
 _KNOWN_DIGITS = re.compile(r"|general|#?,?#*0*(?:\.0+#*)?,*%?")
 _PLAIN_FORMAT = "#,##0.00"
+_EMU_PER_POINT = 12700
 
 _OTHER_FORMAT = phrase("the number format of a chart, which shows plain figures", "图表的数字格式（已显示原始数值）")
 _LINE_LABELS = phrase("the figures on the points of a line chart", "折线图上的数据标签")
@@ -32,10 +35,12 @@ _NOT_DRAWN = {
 
 def prepare_charts(package: EditablePackage, owners: Iterable[str]) -> Iterator[Phrase]:
     """Those that these parts show. Gives what will not be drawn as it should."""
-    parts = {link.part for owner in owners for link in package.links(owner) if link.kind in ("chart", "chartEx")}
-    for chart in (package.xml(part) for part in sorted(parts) if part in package):
-        for categories in chart.iterfind(".//{*}cat/{*}numRef"):
+    sizes = {part: size for owner in owners for part, size in _charts_on(package, owner)}
+    for part in sorted(sizes):
+        chart = package.xml(part)
+        for categories in (numbered := chart.findall(".//{*}cat/{*}numRef")):
             _spell_out(categories)
+        yield from fit_labels(chart, sizes[part], are_numbers=bool(numbered))
         yield from _spell_out_shares(chart)
         _colour_the_labels(chart)
         _keep_axis_titles(chart)
@@ -49,9 +54,24 @@ def prepare_charts(package: EditablePackage, owners: Iterable[str]) -> Iterator[
             yield _LINE_LABELS
 
 
+def _charts_on(package: EditablePackage, owner: str) -> Iterator[tuple[str, Size]]:
+    """A sheet's chart may be sized by its cells alone, and is then taken to be of the usual size."""
+    links = [link for link in package.links(owner) if link.kind in ("chart", "chartEx") and link.part in package]
+    marks = {each.get(LINK_ID): each for each in package.xml(owner).iter("{*}chart")} if links else {}
+    for link in links:
+        frames = marks[link.id].iterancestors() if link.id in marks else ()
+        extents = (
+            each for frame in frames for path in ("xfrm/{*}ext", "extent") for each in frame.findall("{*}" + path)
+        )
+        sides = ([int(each.get(side, 0)) / _EMU_PER_POINT for side in ("cx", "cy")] for each in extents)
+        yield link.part, next((Size(*each) for each in sides if min(each) > 0), Size())
+
+
 def _spell_out(categories: Element) -> None:
     """Dates along an axis would be printed as the numbers that they are stored as."""
-    axis_formats = categories.getroottree().iterfind(".//{*}dateAx/{*}numFmt[@sourceLinked='0']")
+    axes = categories.getroottree().iter("{*}dateAx", "{*}catAx")
+    stated = (each for axis in axes for each in axis.iterfind("{*}numFmt[@sourceLinked='0']"))
+    axis_formats = (each for each in stated if each.get("formatCode") != "General")
     code = next((each.get("formatCode") for each in axis_formats), categories.findtext(".//{*}formatCode")) or "General"
     as_shown = repair_for(code, is_1904=False) or (lambda number: number)
     for value in categories.iterfind(".//{*}pt/{*}v"):
@@ -110,6 +130,10 @@ def _colour_the_labels(chart: Element) -> None:
 
 def _keep_axis_titles(chart: Element) -> None:
     """The converter drops that of a line chart's values, and jumbles a Chinese one. It can stand over the chart."""
+    if xml.find_all(chart, "chart", "legend"):  # It is drawn over the axis's figures, so it goes if the legend has it.
+        names = {each.text for each in chart.iterfind(".//{*}ser/{*}tx//{*}v")}
+        titles = chart.findall(".//{*}valAx/{*}title")
+        xml.remove(each for each in titles if "".join(text.text or "" for text in each.iter("{*}t")) in names)
     for title in chart.findall(".//{*}valAx/{*}title")[:1]:
         is_lost = not _has(chart, "barChart") or has_chinese(*map(str, title.itertext()))
         if is_lost and chart.find("{*}chart/{*}title") is None and not _has(chart, "scatterChart"):
@@ -117,7 +141,7 @@ def _keep_axis_titles(chart: Element) -> None:
             xml.find_all(chart, "chart")[0].insert(0, title)
         else:
             for text in title.iter("{*}t"):
-                text.text = "\N{WORD JOINER}".join(text.text or "") if has_chinese(text.text or "") else text.text
+                text.text = unbroken(text.text or "")
 
 
 def _has(chart: Element, name: str) -> bool:

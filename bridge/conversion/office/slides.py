@@ -10,7 +10,9 @@ from bridge.language import has_chinese
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.package import LINK_ID, links_part
-from bridge.ooxml.xml import Element
+from bridge.ooxml.xml import Element, Namespace
+
+_OPAQUE = 100_000
 
 
 def print_slides(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, only: int | None, name: str) -> Printed:
@@ -30,6 +32,7 @@ def print_slides(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, 
     for part in (*shown, *layouts, *masters):
         xml.remove(hidden_shapes(package.xml(part)))
         printed.not_drawn += linked_pictures(package.xml(part))
+        _even_out_translucent_gradients(package.xml(part))
     for layout in sorted(layouts):
         if package.xml(layout).get("showMasterSp") in ("0", "false"):
             masters.add(_give_a_bare_master(package, layout))
@@ -59,6 +62,20 @@ def _give_a_bare_master(package: EditablePackage, layout: str) -> str:
     part, _ = package.add(layout, "slideMaster", pattern, package.content_type(link.part) or "", master)
     package.put(links_part(part), package.read(links_part(link.part)))
     return part
+
+
+def _even_out_translucent_gradients(page: Element) -> None:
+    """The converter draws them opaque, which hides all that lies behind."""
+    for gradient in page.findall(".//{*}spPr/{*}gradFill"):
+        colours = xml.find_all(gradient, "gsLst", "gs", "*")
+        alphas = [next((each.get("val", "") for each in xml.find_all(colour, "alpha")), "") for colour in colours]
+        opacities = [int(alpha) if alpha.isdigit() else _OPAQUE for alpha in alphas]
+        if min(opacities, default=_OPAQUE) < _OPAQUE:
+            drawing, colour = Namespace(xml.namespace_of(gradient), "a"), colours[opacities.index(max(opacities))]
+            xml.remove(xml.find_all(colour, "alpha"))
+            colour.append(drawing("alpha", val=sum(opacities) // len(opacities)))
+            gradient.addnext(drawing("solidFill", colour))
+            xml.remove([gradient])
 
 
 def _is_shown(slide: Element) -> bool:

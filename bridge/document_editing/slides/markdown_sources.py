@@ -243,7 +243,7 @@ class MarkdownSources:
         self._notes.append(about(query, warning("no_rows", en, zh)))
 
     def _run(self, query: str) -> Records:
-        return Records(self._inputs.query(self._queries[query]))
+        return Records(self._inputs.query(self._queries[query]), groups_counts=True)
 
 
 def _figures(figures: Iterable[Figure]) -> Figures:

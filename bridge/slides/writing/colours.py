@@ -14,6 +14,7 @@ from bridge.slides.writing.samples import Look, layout_artwork
 
 ACCENTS = [f"accent{number}" for number in range(1, 7)]
 _LEAST_CONTRAST = 3  # What WCAG asks of large text.
+_FAINT = 2
 _UNEVEN = ("blip", "gradFill")  # On a picture or a gradient, text needs more.
 _MIDDLE_GREY = 0.18
 _DARK_PAGE = 0.02
@@ -29,6 +30,8 @@ class Colours:
     strong_text: Element
     """The accent, if that stands out from the page."""
     hairline: Element
+    panel: Element | None
+    """To lay under the content, where its text would be lost on a part of the page's gradient."""
 
     @classmethod
     def of(cls, layout: SlideLayout, body: Slot, look: Look | None) -> Self:
@@ -64,7 +67,9 @@ class Colours:
         strong_text = accent if _contrast(luminance(accent), page) >= _LEAST_CONTRAST * (1 if is_plain else 2) else text
         hairline = xml.copy(light)
         hairline.append(A("lumMod", val=45_000 if is_dark else 82_000))
-        return cls(text, accent, on_accent, strong_text, hairline)
+        stops = (stop for each in (*backgrounds, *backdrops) for stop in each.iterfind(".//{*}gs/*") if not len(stop))
+        is_lost = not panels and any(_contrast(luminance(each), luminance(text)) < _FAINT for each in stops)
+        return cls(text, accent, on_accent, strong_text, hairline, (dark if is_dark else light) if is_lost else None)
 
 
 def fill(colour: Element, opacity: float = 1) -> Element:

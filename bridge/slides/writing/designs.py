@@ -13,7 +13,7 @@ from pptx.slide import Slide, SlideLayout
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.slides.measuring.inheritance import TextStyle, placeholders_of
+from bridge.slides.measuring.inheritance import TextStyle, placeholders_of, setting
 from bridge.slides.shapes import FOOTERS
 from bridge.slides.writing import samples
 from bridge.slides.writing.colours import Colours
@@ -142,8 +142,11 @@ class Designs:
             bodies = source.bodies
             if not bodies[0].is_as_inherited:  # LibreOffice's own templates let the body run over their pictures.
                 pictures = list(map(Box.of, layout_artwork(layout)))
-                artwork += (box for box in pictures if box.top > page.height * 2 // 3)
-                bodies = [_on_its_panel(body, pictures, self.gap) for body in bodies]
+                artwork += (box for box in pictures if _is_low(box, page))
+                bodies = [_no_larger_than(_USUAL_SIZE, _on_its_panel(each, pictures, self.gap)) for each in bodies]
+                bands = (box for box in pictures if is_on_top(box, page) and box.width > 3 * box.height)
+                beside = [box for box in bands if box.left < title.box.left and box.right < page.width // 2]
+                title = _moved(title, self._clear(title.box, beside))
         else:
             top, left = title.box.bottom + self.gap, min(title.box.left, page.width // 10)
             bodies = [_like_master(layout, "body", Box(left, top, page.width - 2 * left, page.height * 9 // 10 - top))]
@@ -196,6 +199,8 @@ class Designs:
         subtitle = subtitles[0] if subtitles else _below(title, below)
         if is_formatted_by_hand and texts[1:] and is_clear(Box.of(texts[1])):
             subtitle = samples.formatted_like(texts[1], subtitle)
+        elif not is_formatted_by_hand:
+            subtitle = _aligned_with(title, subtitle)
         places = [each for each in (subtitle, _below(title, below)) if is_clear(each.box)]
         return Design(layout, title, places, (), self._footers(layout, shown_on, is_numbered=False), look)
 
@@ -260,6 +265,12 @@ def _moved(slot: Slot, box: Box) -> Slot:
     return slot if box == slot.box else replace(slot, box=box, is_as_inherited=False)
 
 
+def _is_low(artwork: Box, page: Box) -> bool:
+    """Whether it lies along the bottom, or rises from it at one side."""
+    rises = artwork.bottom > page.height * 0.98 and artwork.width < page.width // 5
+    return rises or artwork.top > page.height * 2 // 3
+
+
 def _on_its_panel(body: Slot, artwork: Sequence[Box], margin: int) -> Slot:
     """Within a shape that lies behind most of it, but not all."""
     panels = (each for each in artwork if 0.7 < each.within(body.box).area / body.box.area < 0.98)
@@ -279,6 +290,17 @@ def _no_larger_than(size: int, slot: Slot) -> Slot:
         return slot
     levels = (A(f"lvl{level + 1}pPr", A("defRPr", sz=100 * (size - 2 * min(level, 2)))) for level in range(9))
     return replace(slot, style=replace(slot.style, lists=[A("lstStyle", *levels), *slot.style.lists]))
+
+
+def _aligned_with(title: Slot, subtitle: Slot) -> Slot:
+    """A master whose titles were set flush left often still has the centred subtitle that it came with."""
+    sides = [setting(each.style.levels(0), "algn") or "l" for each in (title, subtitle)]
+    is_under = title.box.left <= subtitle.box.left and subtitle.box.right <= title.box.right
+    if sides != ["l", "ctr"] or not is_under or subtitle.box.top < title.box.top:
+        return subtitle
+    style = replace(subtitle.style, lists=[A("lstStyle", A("lvl1pPr", algn="l")), *subtitle.style.lists])
+    box = title.box.strip.box(subtitle.box.top, subtitle.box.height)
+    return replace(subtitle, box=box, style=style, is_as_inherited=False)
 
 
 def _below(title: Slot, box: Box) -> Slot:

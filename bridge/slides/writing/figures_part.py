@@ -47,7 +47,8 @@ class FigureRow(Part):
         inset = self._inset(canvas.squeeze) + (own - needed) // 2  # From the top, so that the values line up.
         for figure, strip in zip(self.figures, self.strips, strict=False):
             frame = A("bodyPr", wrap="square", lIns=_INSET, tIns=inset, rIns=_INSET, bIns=0, anchor="t")
-            text = P("txBody", frame, A("lstStyle"), *self._paragraphs(figure, canvas.squeeze, canvas.colours))
+            font = A("lstStyle", A("lvl1pPr", A("defRPr", A("latin", typeface="+mn-lt"))))
+            text = P("txBody", frame, font, *self._paragraphs(figure, canvas.squeeze, canvas.colours))
             add_card(canvas, strip.box(top, own), "Figure", text)
 
     def _inset(self, squeeze: float) -> int:

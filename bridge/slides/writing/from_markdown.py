@@ -21,7 +21,7 @@ from bridge.slides.writing.arrangement import Arranger, Page
 from bridge.slides.writing.designs import Design, Designs
 from bridge.slides.writing.markup import A, Slot, linker, paragraph, storable
 from bridge.slides.writing.outline import Content, Line, Prose, Sources, Topic, topics_of
-from bridge.slides.writing.parts import Canvas
+from bridge.slides.writing.parts import Canvas, add_panel
 
 MOST_SLIDES, MOST_CHARACTERS, MOST_LINES = 300, 200_000, 10_000
 
@@ -92,9 +92,12 @@ class _Writer:
 
     def _content_slide(self, page: Page, title: Spans) -> Slide:
         slide, design = self._new_slide(page.design, title), page.design
+        if design.colours.panel is not None:
+            add_panel(slide, design.area.grown(self.designs.gap // 2).within(self.designs.page), design.colours.panel)
         for slot, heading in page.headings:
             _add_title(slide, slot, heading, "Heading")
-        canvas = Canvas(slide, design.colours, design.bodies[0], page.squeeze)
+        air = 0 if page.squeeze else page.content.air(design.area.height, page.squeeze)
+        canvas = Canvas(slide, design.colours, design.bodies[0], page.squeeze, air)
         page.content.draw(canvas, design.area.top, design.area.height)
         return _with_footers(slide, design)
 

@@ -33,6 +33,8 @@ class Canvas:
     colours: Colours
     slot: Slot
     squeeze: float
+    air: int = 0
+    """More space between the points of a list."""
 
 
 class Part(ABC):
@@ -51,6 +53,10 @@ class Part(ABC):
     def split(self, height: int, squeeze: float) -> "Split":
         """What fits this height, and what does not."""
         return (self, None) if self.height(squeeze) <= height else (None, self)
+
+    def air(self, height: int, squeeze: float) -> int:
+        """The most space that may be added between the points of its lists, so that they fill this height."""
+        return height
 
     @abstractmethod
     def draw(self, canvas: Canvas, top: int, height: int) -> None: ...
@@ -118,6 +124,9 @@ class Stack(Part):
                 return replace(self, parts=taken) if taken else None, replace(self, parts=[rest, *self.parts[at + 1 :]])
         return self, None
 
+    def air(self, height: int, squeeze: float) -> int:
+        return self.parts[0].air(height, squeeze) if len(self.parts) == 1 else 0
+
     def draw(self, canvas: Canvas, top: int, height: int) -> None:
         spare = height - self.height(canvas.squeeze)
         gap = self.gap if self.grows else self.gap + min(spare // max(4 * len(self.parts), 1), self.gap)
@@ -149,6 +158,10 @@ class Columns(Part):
             return None, self
         return Columns(firsts), Columns([rest for rest in rests if rest]) if any(rests) else None
 
+    def air(self, height: int, squeeze: float) -> int:
+        """The same in each, so that their points stay level."""
+        return min(stack.air(height, squeeze) for stack in self.stacks)
+
     def draw(self, canvas: Canvas, top: int, height: int) -> None:
         if isinstance(self.stacks[0], Card):  # They would look empty if a few lines had the whole slide.
             height = min(height, max(self.height(canvas.squeeze) * 5 // 4, _TALL_CARD))
@@ -170,6 +183,9 @@ class Card(Part):
     def height(self, squeeze: float) -> int:
         return self.content.height(squeeze) + 2 * CARD_INSET
 
+    def air(self, height: int, squeeze: float) -> int:
+        return 0
+
     def draw(self, canvas: Canvas, top: int, height: int) -> None:
         add_card(canvas, self.strip.box(top, height), "Card")
         self.content.draw(canvas, top + CARD_INSET, height - 2 * CARD_INSET)
@@ -178,6 +194,11 @@ class Card(Part):
 def add_card(canvas: Canvas, box: Box, name: str, *text: Element) -> None:
     panel = outline_of(box, fill(canvas.colours.accent, 0.09), A("ln", A("noFill")))
     add_shape(canvas.slide, name, P("cNvSpPr"), P("nvPr"), panel, *text)
+
+
+def add_panel(slide: Slide, box: Box, colour: Element) -> None:
+    """The page shows through it a little."""
+    add_shape(slide, "Panel", P("cNvSpPr"), P("nvPr"), outline_of(box, fill(colour, 0.8), A("ln", A("noFill"))))
 
 
 def _add_picture(slide: Slide, content: Illustration, box: Box) -> BaseShape:

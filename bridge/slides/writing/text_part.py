@@ -17,6 +17,8 @@ from bridge.slides.writing.outline import Line
 from bridge.slides.writing.parts import Canvas, Part, Split
 
 _LEAST_SIZE = 15  # Of the first level, in points.
+_FILLED = 0.85  # Of its place, by a list that is spread out.
+_MOST_AIR = 1.7  # In ems.
 _NUMBERINGS = {"number": "arabicPeriod", "letter": "alphaUcPeriod"}
 _BULLETS = ("buNone", "buChar", "buBlip", "buAutoNum")
 _LONGEST_ON_A_SLIDE = 12_000  # Characters. No more of a paragraph need be measured to find where it is cut.
@@ -55,14 +57,31 @@ class TextPart(Part):
             left -= needed
         return self, None
 
+    def air(self, height: int, squeeze: float) -> int:
+        if not (gaps := len(self._later_points())):
+            return super().air(height, squeeze)
+        spare = height * _FILLED - self.height(squeeze)
+        return max(int(min(spare / gaps, _MOST_AIR * self._size(0) * self._scale(squeeze) * POINT)), 0)
+
     def draw(self, canvas: Canvas, top: int, height: int) -> None:
-        link, paragraphs = linker(canvas.slide), []
+        link, paragraphs, scale = linker(canvas.slide), [], self._scale(canvas.squeeze)
+        points = self._later_points()
         for line, start in zip(self.lines, _list_starts(self.lines), strict=True):
             colour = canvas.colours.strong_text if line.is_heading else None
             paragraphs.append(self._paragraph(line, start, link, colour))
-            resize(paragraphs[-1], self.slot.style, self._scale(canvas.squeeze))
+            resize(paragraphs[-1], self.slot.style, scale)
+            if canvas.air and len(paragraphs) - 1 in points:
+                measured = self._measure(line)
+                before = measured.before.at(measured.size * scale) + canvas.air / POINT
+                paragraphs[-1][0].insert(0, A("spcBef", A("spcPts", val=int(before) * 100)))
         slot = self.slot if canvas.slot.mark is not None else self.slot.as_text_box
         slot.add_to(canvas.slide, paragraphs, "Text", self.strip.box(top, height))
+
+    def _later_points(self) -> set[int]:
+        """Where a new point starts: at each heading but the first, or else at each outer bullet but the first."""
+        headings = {at for at, line in enumerate(self.lines) if line.is_heading}
+        bullets = {at for at, line in enumerate(self.lines) if line.marker and not line.level}
+        return headings - {0} or {at for at in bullets - {0} if at - 1 not in headings}
 
     @property
     def _width(self) -> int:
