@@ -309,3 +309,14 @@ def test_bars_that_run_downwards_keep_their_order_and_their_values(printed):
         text = pdf[0].get_textpage()
         heights = {each: text.get_charbox(text.search(each).get_next()[0])[1] for each in ("First", "Third", "103")}
     assert heights["First"] > heights["Third"] == pytest.approx(heights["103"], abs=10)
+
+
+def test_a_nested_list_keeps_its_wide_gaps(printed):
+    presentation = pptx.Presentation()
+    frame = presentation.slides.add_slide(presentation.slide_layouts[1]).placeholders[1].text_frame
+    frame.text = "First\nDetail\nSecond"
+    frame.paragraphs[1].level, frame.paragraphs[2].space_before = 1, Pt(60)
+    with closing(pdfium.PdfDocument(printed("a.pptx", saved(presentation)).path)) as pdf:
+        text = pdf[0].get_textpage()
+        detail, second = (text.get_charbox(text.search(each).get_next()[0])[1] for each in ("Detail", "Second"))
+    assert detail - second > 90

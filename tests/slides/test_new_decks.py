@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from pptx import Presentation
 from pypdf import PdfReader
 
 from tests.support.deck_templates import FOOTER, SAMPLE, TEMPLATES, as_potx
@@ -341,3 +342,11 @@ def test_a_short_list_is_spread_out_but_details_stay_with_their_point(write):
     (slide,) = write("## A\n- One\n  - Detail\n- Two")
     first, detail, second = (each.space_before for each in slide.placeholders[1].text_frame.paragraphs)
     assert (first, detail, second.pt) == (None, None, 54)
+
+
+def test_a_subtitle_lines_up_with_a_title_that_is_flush_left(desk, write):
+    template = Presentation()
+    template.slide_master.element.find(".//{*}titleStyle/{*}lvl1pPr").set("algn", "l")
+    template.save(desk.root / "left.pptx")
+    title, subtitle = write("# Review\nMonday", template="left.pptx")[0].shapes
+    assert (subtitle.left, subtitle.element.find(".//{*}lvl1pPr").get("algn")) == (title.left, "l")

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from decimal import Decimal
 from io import BytesIO
+from math import ceil
 from typing import cast
 
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
@@ -45,10 +46,11 @@ _SHORT_DATES = {  # Within one year, and across several.
     "day": (Text("d mmm", 'm"月"d"日"'), Text("d mmm yy", "yyyy/m/d")),
     "month": (Text("mmm", 'm"月"'), Text("mmm yy", 'yy"年"m"月"')),
 }
+_DAYS_IN = {"days": 1, "months": 31, "years": 366}
 _ROOMY_WIDTH = 500  # In points.
 _LINE_WIDTH = 31750
 _LEAST_LABELLED_BAR = 12  # In points of the chart's height.
-_LEAST_TYPE = 8
+_LEAST_TYPE, _DATE_WIDTH = 8, 75  # In points.
 _MOST_TURNED = 36  # Columns. More would make bars too thin to be named.
 
 
@@ -69,6 +71,7 @@ def add_chart(
     root = xml.parse(chart_part(references, form))
     _drop_needless_titles(root, chart)
     _shorten_dates(root, chart)
+    _space_out_dates(root, int(width // _DATE_WIDTH))
     _follow_theme(root)
     _enlarge(root, points)
     if form.is_horizontal:
@@ -145,6 +148,17 @@ def _shorten_dates(root: Element, chart: Chart) -> None:
     for axis in root.iter("{*}dateAx", "{*}catAx"):
         for number_format in find_all(axis, "numFmt"):
             number_format.set("formatCode", code)
+
+
+def _space_out_dates(root: Element, most: int) -> None:
+    """Left to itself, a date axis slants its labels to show more of them."""
+    tag = Namespace(xml.namespace_of(root), root.prefix)
+    days = [float(each.text or 0) for each in root.iterfind(".//{*}cat/{*}numRef//{*}v")]
+    for base in root.findall(".//{*}dateAx/{*}baseTimeUnit") if days else ():
+        unit = base.get("val", "days")
+        if (step := ceil((max(days) - min(days)) / _DAYS_IN[unit] / max(most, 1))) > 1:
+            base.addnext(tag("majorTimeUnit", val=unit))
+            base.addnext(tag("majorUnit", val=step))
 
 
 def _fit_type_to_bars(root: Element, room: float) -> None:

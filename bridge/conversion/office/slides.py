@@ -13,6 +13,7 @@ from bridge.ooxml.package import LINK_ID, links_part
 from bridge.ooxml.xml import Element, Namespace
 
 _OPAQUE = 100_000
+_LEAST_EMPTY_LINE = 1200  # In hundredths of a point.
 
 
 def print_slides(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, only: int | None, name: str) -> Printed:
@@ -38,6 +39,8 @@ def print_slides(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, 
             masters.add(_give_a_bare_master(package, layout))
     for part in shown:
         printed.texts += _texts(package.xml(part))
+        for body in package.xml(part).iterfind(".//{*}sp/{*}txBody"):
+            _keep_gaps_in_nested_lists(body)
         for paragraph in package.xml(part).iter("{*}p"):
             keep_searchable(paragraph.iter("{*}t"))
     is_chinese = has_chinese(*printed.texts)
@@ -76,6 +79,21 @@ def _even_out_translucent_gradients(page: Element) -> None:
             colour.append(drawing("alpha", val=sum(opacities) // len(opacities)))
             gradient.addnext(drawing("solidFill", colour))
             xml.remove([gradient])
+
+
+def _keep_gaps_in_nested_lists(body: Element) -> None:
+    """The converter drops all of a list's spacing unless it is even, so an empty line stands in for each wide gap."""
+    settings = xml.find_all(body, "p", "pPr")
+    if len({each.get("lvl", "0") for each in settings}) < 2 or body.find(".//{*}pPr/{*}buAutoNum") is not None:
+        return  # Numbers would start again after an empty line.
+    for each in settings[1:]:
+        for gap in xml.find_all(each, "spcBef", "spcPts"):
+            if (size := int(gap.get("val", 0)) * 5 // 6) >= _LEAST_EMPTY_LINE:
+                gap.set("val", "0")
+                drawing = Namespace(xml.namespace_of(each), "a")
+                plain = drawing("pPr", drawing("spcBef", xml.copy(gap)), drawing("buNone"))
+                space = drawing("r", drawing("rPr", sz=size), drawing("t", "\N{NO-BREAK SPACE}"))
+                next(each.iterancestors()).addprevious(drawing("p", plain, space))
 
 
 def _is_shown(slide: Element) -> bool:
