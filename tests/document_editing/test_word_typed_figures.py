@@ -183,3 +183,12 @@ def test_renumbering_takes_subclauses_along_and_says_where_a_number_is_cited(des
 def test_each_list_is_renumbered_by_itself(desk, typed, right):
     document, _ = run(desk, a_file(*(f"{label} Words" for label in typed.split())), step("renumber"))
     assert [each.text.split()[0] for each in document.paragraphs] == right.split()
+
+
+@pytest.mark.parametrize("data", [{"sql": "FROM 's.csv'"}, {"rows": [["地区", "9月", "10月"], ["华东", 20, 30]]}])
+def test_headings_of_periods_move_on_with_the_data(desk, data):
+    desk.write({"s.csv": "地区,9月,10月\n华东,20,30\n"})
+    document, _ = run(
+        desk, a_file(table="地区|8月（元）|9月（元）\n华东|10|20\n华南|1|2\n合计|11|22"), step("set_data", **data)
+    )
+    assert lines_of(document) == ["地区|9月（元）|10月（元）", "华东|20|30", "合计|20|30"]

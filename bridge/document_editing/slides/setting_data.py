@@ -14,10 +14,10 @@ from bridge.document_editing.slides.charts.typed_rows import typed_columns
 from bridge.document_editing.slides.charts.update import chart_in, update_chart
 from bridge.document_editing.slides.edit import SlidesEdit
 from bridge.document_editing.slides.finding import charts_in
-from bridge.document_editing.slides.periods import moved_on
 from bridge.document_editing.slides.tables.layout import Layout
 from bridge.document_editing.slides.tables.update import MOST_ROWS, update_table
 from bridge.document_editing.slides.tables.wording import NewRows
+from bridge.document_editing.tables.periods import moved_on
 from bridge.mail_merge.records import Records
 from bridge.notes import listed
 from bridge.ooxml.xml import Element, find_all

@@ -45,7 +45,7 @@ class SetSlide(DocumentStep):
 class SetData(DocumentStep):
     """Give a slide's table or chart, or a Word file's table, new figures. It keeps its look. A table keeps its header,
     writes figures as the old ones were, and works out its total row. A chart takes its columns as make_chart does; name
-    them as its series. On a slide, headings of periods move on with the data: Aug, Sep become Sep, Oct.
+    them as its series. Headings of periods move on with the data: Aug, Sep become Sep, Oct.
     Such as {"slide": 3, "sql": "SELECT 地区, sum(金额) AS 销售额 FROM '10月.xlsx' GROUP BY 1"}"""
 
     other_names: ClassVar = {"query": "sql", "data": "rows", "values": "rows", "table": "name", "chart": "name"}

@@ -7,7 +7,7 @@ from typing import cast
 from bridge.cells.values import heading_key
 from bridge.document_editing.slides.charts.colours import Colours
 from bridge.document_editing.slides.magnitudes import times_apart
-from bridge.document_editing.slides.periods import moved_on
+from bridge.document_editing.tables.periods import moved_on
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, Namespace, find_all, local_name
 

@@ -10,9 +10,9 @@ from bridge.cells.values import Cell, heading_key, with_format
 from bridge.document_editing.slides import errors
 from bridge.document_editing.slides.errors import in_quotes
 from bridge.document_editing.slides.magnitudes import number_in, times_apart, unit_warnings
-from bridge.document_editing.slides.periods import moved_on, with_period_of
 from bridge.document_editing.slides.tables.layout import Layout, is_a_total, is_counted, texts_of
 from bridge.document_editing.tables.figures import Figure, FigureForm, date_format, usual_unit
+from bridge.document_editing.tables.periods import moved_on, with_period_of
 from bridge.document_editing.tables.totals import Totals
 from bridge.notes import Note, listed, note, warning
 from bridge.ooxml.xml import Element

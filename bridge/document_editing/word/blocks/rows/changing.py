@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bridge.cells.units import unit_named
 from bridge.cells.values import heading_key
 from bridge.document_editing.tables.figures import Figure
+from bridge.document_editing.tables.periods import moved_on, with_period_of, without_period
 from bridge.document_editing.word.blocks import errors
 from bridge.document_editing.word.blocks.choosing import Chooser, Rows, only_one
 from bridge.document_editing.word.blocks.consequences import report_added, tell_of_removal
@@ -66,6 +67,9 @@ def insert_rows(
 def replace_records(edit: WordEdit, chooser: Chooser, rows: Sequence[Sequence[str]] | str, table: str | None) -> None:
     """`rows` may be a query. The table's own header and total stay, in the place of any that come with them."""
     own = RecordTable(chooser, chooser.table(table).blocks[0])
+    names = edit.inputs.query(rows).columns if isinstance(rows, str) else next(iter(rows), ())
+    if _move_periods_on(edit, chooser, own, names):
+        own = RecordTable(chooser := Chooser(edit), own.element)
     old = [row for row in own.body if own.kinds[row] in ("record", "part")]
     if old and old != own.body[own.body.index(old[0]) :][: len(old)]:
         raise errors.HasSubtotals
@@ -79,6 +83,20 @@ def replace_records(edit: WordEdit, chooser: Chooser, rows: Sequence[Sequence[st
     _put(edit, own, maker, rows)
     if old:
         delete_rows(edit, chooser, [row.element for row in old])
+
+
+def _move_periods_on(edit: WordEdit, chooser: Chooser, table: RecordTable, names: Sequence[str]) -> bool:
+    """October's figures must not stand under September. Gives whether a heading changed."""
+    headings = list(map(table.heading_of, range(table.width)))
+    later = moved_on(headings, names)
+    for column, at in later.items():
+        row = next(row for row in reversed(table.rows[: table.start]) if table.texts[row][column])
+        cell = next(cell for cell in row.cells if cell.column == column)
+        placed = next(each for each in chooser.paragraphs_in([cell.element]) if without_period(each.text))
+        heading = with_period_of(placed.text, names[at])
+        edit.text_of(placed.paragraph).replace(0, len(placed.text), heading)
+        edit.changed(placed.location, placed.text, heading)
+    return bool(later)
 
 
 def _queried_for(edit: WordEdit, table: RecordTable, maker: NewRows, sql: str) -> Sequence[Sequence[str]]:
