@@ -4,16 +4,17 @@ import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from io import BytesIO
 from pathlib import Path
+from typing import Literal
 
 from bridge.conversion import errors
 from bridge.conversion.office.converter import Converter, Pdf
 from bridge.conversion.office.print_copy import Selection
-from bridge.conversion.pictures import PictureFormat, drawn, encoded
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note
-from bridge.pdf.file import open_content
+from bridge.pdf.file import open_content, picture_of
 from bridge.word.limits import Limit
 from bridge.workspace import kinds
 
@@ -21,6 +22,8 @@ from bridge.workspace import kinds
 OFFICE = (kinds.DOCUMENTS - {".pdf", ".ofd", ".odt", ".odp"}) | kinds.TABLES
 PICTURES = kinds.PICTURES - {".heic", ".heif"}
 
+_DOTS_PER_INCH = 200
+_MOST_PIXELS = 6000  # On a side, so that a poster or a drawing fits in memory.
 _PAGES = Limit(500, Text("pages of one file as pictures", "页/每个转为图片的文件"))
 _PDF_MEGABYTES = Limit(500, Text("MB in a PDF", "MB/每个 PDF"))
 _DRAWING = Text("Drawing the pages", "正在生成图片")
@@ -81,13 +84,15 @@ def _to_pdf(source: Path, selection: Selection, converter: Converter) -> Convert
     return Converted([pdf.content], pdf.notes, pdf.pages)
 
 
-def _to_pictures(kind: PictureFormat, source: Path, selection: Selection, converter: Converter) -> Converted:
+def _to_pictures(kind: Literal["PNG", "JPEG"], source: Path, selection: Selection, converter: Converter) -> Converted:
     pdf, pictures = pdf_of(source, selection, converter), []
     _PAGES.check(pdf.pages)
     with open_content(source.name, pdf.content, converter.job) as pages:
         for done, page in enumerate(pages):
             converter.job.progress_as_share(_DRAWING, done / pdf.pages)
-            pictures.append(encoded(drawn(page), kind))
+            picture = picture_of(page, min(max(page.get_size()) / 72 * _DOTS_PER_INCH, _MOST_PIXELS))
+            picture.save(file := BytesIO(), kind, quality=90, compress_level=3, dpi=(_DOTS_PER_INCH, _DOTS_PER_INCH))
+            pictures.append(file.getvalue())
     return Converted(pictures, pdf.notes, pdf.pages)
 
 

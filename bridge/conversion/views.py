@@ -10,11 +10,10 @@ from PIL import Image, ImageChops
 from bridge.conversion import errors
 from bridge.conversion.office.converter import Converter, Pdf
 from bridge.conversion.office.print_copy import Selection
-from bridge.conversion.pictures import drawn
 from bridge.conversion.routes import pdf_of
 from bridge.job import Job
 from bridge.notes import Note
-from bridge.pdf.file import open_content
+from bridge.pdf.file import open_content, picture_of
 from bridge.workspace.file_status import stamp
 from bridge.workspace.kinds import PRESENTATIONS
 
@@ -39,7 +38,7 @@ def view_of(path: Path, page: int, selection: Selection, job: Job) -> PageView:
     if not is_a_deck and page > pdf.pages:
         raise errors.NoSuchPage(name=path.name, page=page, pages=pdf.pages)
     with open_content(path.name, pdf.content, job) as pages:
-        picture = drawn(pages[0 if is_a_deck else page - 1], _LONGEST_SIDE)
+        picture = picture_of(pages[0 if is_a_deck else page - 1], _LONGEST_SIDE)
     return PageView(_trimmed(picture) if selection.cells else picture, pdf.slides or pdf.pages, pdf.notes)
 
 

@@ -82,9 +82,10 @@ def _photo(path: Path, page: int) -> "Image":
 
 
 def _rendered(path: Path, page: int) -> "Image":
-    from bridge.pdf.file import rendered_page
+    from bridge.pdf.file import open_pdf, picture_of
 
-    return rendered_page(path, page, _LONGEST_SIDE)
+    with open_pdf(path, Job()) as pdf:
+        return picture_of(pdf[page - 1], _LONGEST_SIDE)
 
 
 @contextmanager

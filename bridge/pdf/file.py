@@ -42,9 +42,8 @@ def open_content(name: str, content: bytes | BinaryIO, job: Job) -> Iterator[pdf
         _ONE_AT_A_TIME.release()
 
 
-def rendered_page(path: Path, number: int, longest_side: int) -> "Image":
-    with open_pdf(path, Job()) as pdf:
-        page = pdf[number - 1]
-        with closing(page.render(scale=(longest_side - 1) / max(page.get_size()))) as bitmap:
-            image: Image = bitmap.to_pil().convert("RGB")
-            return image
+def picture_of(page: pdfium.PdfPage, longest_side: float) -> "Image":
+    """In pixels. The page is closed afterwards."""
+    with closing(page), closing(page.render(scale=(longest_side - 0.5) / max(page.get_size()))) as bitmap:
+        image: Image = bitmap.to_pil().convert("RGB")
+        return image

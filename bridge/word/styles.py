@@ -19,7 +19,7 @@ class Styles:
     def setting(self, style: str | None, path: str) -> str | None:
         """From the style itself, or from the nearest that it is based on."""
         if (style, path) not in self._inherited:
-            values = (value_of(base, path) for base in self._with_bases(style))
+            values = (value_of(base, path) for base in self.with_bases(style))
             self._inherited[style, path] = next(filter(None, values), None)
         return self._inherited[style, path]
 
@@ -35,7 +35,7 @@ class Styles:
         named = _HEADING.fullmatch(self.setting(style, "name") or "")
         return int(named[1] or 1) if named else 0
 
-    def _with_bases(self, style: str | None) -> Iterator[Element]:
+    def with_bases(self, style: str | None) -> Iterator[Element]:
         seen: set[str | None] = {None}
         while style not in seen and style in self._by_id:
             seen.add(style)

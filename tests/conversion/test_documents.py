@@ -126,6 +126,17 @@ def test_a_picture_stays_in_its_line(printed):
     assert (pdf.text, pdf.warnings) == ("Signed today", {})
 
 
+def test_a_logo_in_a_headers_line_is_on_each_page_and_is_stored_once(printed):
+    def change(document):
+        document.sections[0].header.paragraphs[0].add_run("Acme ").add_picture(red_picture(), Pt(40))
+        document.add_page_break()
+        document.add_paragraph("End")
+
+    path = printed("a.docx", word("Start", change=change)).path
+    assert [red_in(pixels_of(path, page)).any() for page in (1, 2)] == [True, True]
+    assert path.read_bytes().count(b"/Subtype /Image") == 1
+
+
 def test_pictures_that_do_not_fit_side_by_side_go_on_to_the_next_line(printed):
     def change(document):
         for _ in range(3):

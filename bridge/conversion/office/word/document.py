@@ -12,7 +12,7 @@ from bridge.conversion.office.word.formats import Formats
 from bridge.conversion.office.word.headings import separate_headings
 from bridge.conversion.office.word.inline_pictures import InlinePictures
 from bridge.conversion.office.word.keeping import KeptTogether
-from bridge.conversion.office.word.measures import Page
+from bridge.conversion.office.word.measures import SectionPage
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import note
@@ -44,7 +44,7 @@ def print_word(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, jo
         printed.notes.append(_ACCEPTED)
     placings, header_heights = headers.give_each_its_placing(file, package), {}
     formats, sure_to_print = Formats(file, fonts), headers.parts_sure_to_print(file)
-    last_page = Page.of(next(iter(find_every(file.body.root, "body/sectPr")), w("sectPr")))
+    last_page = SectionPage.of(next(iter(find_every(file.body.root, "body/sectPr")), w("sectPr")))
     kept = KeptTogether()
     for story in file.text_stories:
         placing = placings.get(story.part)
@@ -78,12 +78,12 @@ def _keep_what_is_printed(story: Story, body: Story, placing: headers.Placing | 
     _keep_fields_as_they_read(story)
 
 
-def _set_paragraphs(story: Story, page: Page, formats: Formats, job: Job) -> None:
+def _set_paragraphs(story: Story, page: SectionPage, formats: Formats, job: Job) -> None:
     """`page` is that of the last section, or of the only one."""
     paragraphs, pages = story.every_paragraph(), []
     for paragraph in reversed(paragraphs):  # A section's properties are at its end.
         if (section := find(paragraph.element, "pPr/sectPr")) is not None:
-            page = Page.of(section)
+            page = SectionPage.of(section)
         pages.append(page)
     placed = list(zip(paragraphs, reversed(pages), strict=True))
     for paragraph, own in placed:
@@ -92,8 +92,8 @@ def _set_paragraphs(story: Story, page: Page, formats: Formats, job: Job) -> Non
     tables.settle_row_heights(story.root, formats.measures)
     tables.split_long_rows(story.root, formats.measures)
     drawings.draw_lines_as_borders(story.root)
-    for own, group in groupby(placed, lambda pair: pair[1] if formats.has_a_frame_at_the_foot(pair[0]) else None):
-        if own:
+    for (is_framed, own), group in groupby(placed, lambda pair: (formats.has_a_frame_at_the_foot(pair[0]), pair[1])):
+        if is_framed:
             tables.move_to_the_foot([paragraph.element for paragraph, _ in group], own, formats.measures)
 
 

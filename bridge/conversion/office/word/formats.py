@@ -38,10 +38,8 @@ _LATIN_LINE, _CHINESE_LINE, _YAHEI_LINE = 1.2, 1.3, 1.72  # Times the font's siz
 class Formats:
     def __init__(self, file: WordFile, fonts: Fonts) -> None:
         self._fonts, self._numbering, self._counter = fonts, file.numbering, ListCounter(file.numbering)
-        sheet = file.styles.root
-        self._styles = {style.get(f"{W}styleId"): style for style in find_every(sheet, "style")}
-        self._defaults = find_every(sheet, "docDefaults/*")
-        of_paragraphs = (each for each in self._styles.values() if each.get(f"{W}type") == "paragraph")
+        self._styles, self._defaults = file.styles, find_every(file.styles.root, "docDefaults/*")
+        of_paragraphs = (each for each in find_every(file.styles.root, "style") if each.get(f"{W}type") == "paragraph")
         self._usual = next((each.get(f"{W}styleId") for each in of_paragraphs if is_on(each.get(f"{W}default"))), None)
         self._themes = [file.package.xml(part) for part in file.linked("theme").values()]
         self._theme_font, self._row_has_chinese = cache(self._font_in_theme), cache(_holds_chinese)
@@ -53,7 +51,7 @@ class Formats:
         """Paragraphs must come in their order, since lists are counted."""
         element, table = paragraph.element, ancestor(paragraph.element, "tbl")
         styles = (paragraph.style or self._usual, value_of(table, "tblPr/tblStyle"))
-        inherited = [*(each for style in styles for each in self._with_bases(style)), *self._defaults]
+        inherited = [*(each for style in styles for each in self._styles.with_bases(style)), *self._defaults]
         level = self._write_label(paragraph)
         _as_plain_tabs(element, inherited, text_width)
         # A list's indents come before a style's, unless the style itself names the list.
@@ -63,7 +61,7 @@ class Formats:
         for segment in paragraph.segments():
             if segment.run and segment.text:
                 texts[segment.run] = texts.get(segment.run, "") + segment.text
-        runs = {run: [run.element, *self._with_bases(run.setting("rStyle")), *inherited] for run in texts}
+        runs = {run: [run.element, *self._styles.with_bases(run.setting("rStyle")), *inherited] for run in texts}
         has_tabs = any("\t" in text for text in texts.values())
         size = _half_points(next(iter(runs.values()), inherited))
         _indent_in_twips(element, holders, size, always=bool(level or has_tabs))
@@ -99,16 +97,9 @@ class Formats:
         )
 
     def has_a_frame_at_the_foot(self, paragraph: Paragraph) -> bool:
-        holders = [paragraph.element, *self._with_bases(paragraph.style)]
+        holders = [paragraph.element, *self._styles.with_bases(paragraph.style)]
         is_in_the_body = any(each.tag == f"{W}body" for each in islice(paragraph.element.iterancestors(), 1))
         return is_in_the_body and setting(holders, "pPr/framePr", "yAlign") == "bottom"
-
-    def _with_bases(self, name: str | None) -> Holders:
-        found: Holders = []
-        while (style := self._styles.get(name)) is not None and style not in found:
-            found.append(style)
-            name = value_of(style, "basedOn")
-        return found
 
     def _write_label(self, paragraph: Paragraph) -> Holders:
         """As text, since the converter prints 第十一条 as 11 and loses count. Gives the paragraph's level."""

@@ -10,7 +10,7 @@ from bridge.conversion.office.print_copy import Draw
 from bridge.conversion.office.word.measures import (
     CELL_MARGIN,
     Measures,
-    Page,
+    SectionPage,
     number,
     room_in,
     setting,
@@ -49,7 +49,7 @@ _LEADING = 45  # Twips. A frame's text starts this much higher than other text.
 class Placing(NamedTuple):
     """Where a header or a footer is used."""
 
-    page: Page
+    page: SectionPage
     is_for_even_pages: bool
     number_format: str | None
 
@@ -67,7 +67,7 @@ def give_each_its_placing(file: WordFile, package: EditablePackage) -> dict[str,
         for (name, kind), link in latest.items():
             if (part := parts.get(link)) is None:
                 continue
-            placing = Placing(Page.of(section), kind == "even", setting([section], "pgNumType", "fmt"))
+            placing = Placing(SectionPage.of(section), kind == "even", setting([section], "pgNumType", "fmt"))
             if (part, placing) not in links:
                 used, links[part, placing] = _copy_of(part, package, file.main) if part in placings else (part, link)
                 placings[used] = placing
@@ -103,7 +103,7 @@ def restate_page_fields(header: Element, placing: Placing) -> None:
         xml.remove(texts)
 
 
-def lay_out(header: Element, page: Page, measures: Measures) -> int:
+def lay_out(header: Element, page: SectionPage, measures: Measures) -> int:
     """Gives its height. The converter would draw a table over the paragraphs, so with one each is given its place."""
     blocks = [
         each for each in header.iter(f"{W}p", f"{W}tbl") if next(each.iterancestors(f"{W}p", f"{W}tbl"), None) is None
@@ -122,7 +122,7 @@ def lay_out(header: Element, page: Page, measures: Measures) -> int:
     return sum(heights)
 
 
-def _lift_page_numbers(table: Element, top: int, page: Page, measures: Measures) -> None:
+def _lift_page_numbers(table: Element, top: int, page: SectionPage, measures: Measures) -> None:
     """In a table the converter prints the same number on every page, so the paragraph is laid over its cell."""
     edges = list(accumulate((number([each], ".", "w") for each in find_every(table, "tblGrid/gridCol")), initial=0))
     spare = page.text_width - edges[-1]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from PIL import Image
 from pypdf import PageObject, PdfWriter
-from pypdf.generic import StreamObject
+from pypdf.generic import DictionaryObject, StreamObject
 
 from bridge.conversion.office.fonts import nearest_font
 from bridge.conversion.office.word.measures import whole_number
@@ -24,7 +24,7 @@ from bridge.word.markup import W, find_every, text_element, w
 from bridge.word.properties import properties_of, property_of
 
 _EMU_PER_POINT, _WHOLE = 12700, 100_000
-_UNPRINTED = 0x7B3D00  # The colour of the letters that only take up room. The pictures' colours follow it.
+_UNPRINTED = 0x5BF1A7  # An unlikely colour, for letters that only take up room. The pictures' colours follow it.
 _FILLER_POINTS, _WIDTH_OF_I, _HEIGHT_OF_I = 4, 0.278, 1.05  # The last two in ems of Arial.
 _ABOVE_THE_BASELINE = 0.86
 _BREAK = "\N{ZERO WIDTH SPACE}"  # A line may end on either side of a picture.
@@ -44,6 +44,7 @@ class InlinePictures:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._pictures: dict[int, _Picture] = {}  # By colour.
+        self._in_the_pdf: dict[int, DictionaryObject] = {}  # So that a logo on every page is stored once.
 
     def replace_with_letters(self, root: Element, part: str) -> Iterator[Phrase]:
         """Gives what will not be drawn as it should."""
@@ -54,9 +55,8 @@ class InlinePictures:
             for drawing in drawings if has_text or len(drawings) > 1 else ():
                 if picture := self._read(drawing, parts):
                     self._replace(drawing, picture)
-                    property_of(properties_of(paragraph), "spacing").attrib.update(
-                        {f"{W}line": "240", f"{W}lineRule": "auto"}
-                    )
+                    spacing = property_of(properties_of(paragraph), "spacing")
+                    spacing.attrib.update({f"{W}line": "240", f"{W}lineRule": "auto"})
                 elif has_text:
                     yield _OWN_LINE
 
@@ -67,10 +67,9 @@ class InlinePictures:
             colour = int.from_bytes(bytes(round(float(each) * 255) for each in letters["colour"].split()))
             if not (picture := self._pictures.get(colour)):
                 return b"cs" if colour == _UNPRINTED else letters[0]
-            # Cloning makes the image an object of the file.
-            section(section(page, "/Resources"), "/XObject").update(
-                dictionary(**{f"Inline{colour}": picture.image}).clone(writer)
-            )
+            if colour not in self._in_the_pdf:
+                self._in_the_pdf[colour] = dictionary(**{f"Inline{colour}": picture.image}).clone(writer)
+            section(section(page, "/Resources"), "/XObject").update(self._in_the_pdf[colour])
             drop = picture.height * (1 - _ABOVE_THE_BASELINE)
             return b"cs %.2f 0 0 %.2f 0 %.2f cm /Inline%d Do" % (picture.width, -picture.height, drop, colour)
 
@@ -78,10 +77,8 @@ class InlinePictures:
 
     def _read(self, drawing: Element, parts: dict[str, str]) -> _Picture | None:
         """None for a chart or a shape, and for a picture that is turned, mirrored or in a format such as EMF."""
-        blips, extents = (
-            drawing.findall("{*}inline/{*}graphic/*/{*}pic/*/{*}blip"),
-            drawing.findall("{*}inline/{*}extent"),
-        )
+        blips = drawing.findall("{*}inline/{*}graphic/*/{*}pic/*/{*}blip")
+        extents = drawing.findall("{*}inline/{*}extent")
         is_turned = any(
             whole_number(each.get("rot")) or xml.is_on([each], "flipH") or xml.is_on([each], "flipV")
             for each in drawing.iter("{*}xfrm")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import pairwise
 
-from bridge.conversion.office.word.measures import Measures, Page
+from bridge.conversion.office.word.measures import Measures, SectionPage
 from bridge.job import Job
 from bridge.ooxml.xml import Element
 from bridge.pdf.file import open_content
@@ -22,7 +22,7 @@ class KeptTogether:
     def __init__(self) -> None:
         self._groups: list[list[tuple[Element, str]]] = []
 
-    def find_groups(self, body: Story, page: Page, measures: Measures) -> None:
+    def find_groups(self, body: Story, page: SectionPage, measures: Measures) -> None:
         """Before anything is added to the body for the converter's sake."""
         self._groups = [
             [(each, _letters("".join(text.text or "" for text in each.iter(f"{W}t")))) for each in group]

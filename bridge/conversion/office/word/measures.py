@@ -19,7 +19,7 @@ _A4, _USUAL_CELL = (11906, 16838), 4000
 
 
 @dataclass(frozen=True)
-class Page:
+class SectionPage:
     width: int
     height: int
     left: int

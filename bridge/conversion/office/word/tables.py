@@ -5,7 +5,7 @@ from itertools import accumulate, groupby
 
 from bridge.conversion.office.word.measures import (
     Measures,
-    Page,
+    SectionPage,
     room_in,
     unmerged_cells,
     whole_number,
@@ -33,7 +33,7 @@ def settle_row_heights(root: Element, measures: Measures) -> None:
                 height.set(f"{W}hRule", "exact")
 
 
-def move_to_the_foot(paragraphs: Sequence[Element], page: Page, measures: Measures) -> None:
+def move_to_the_foot(paragraphs: Sequence[Element], page: SectionPage, measures: Measures) -> None:
     """Those of a frame, such as an official notice's imprint (版记). The converter places only tables, and leaves
     no room for them, so an empty row of the same height stays in the text."""
     height = sum(measures.height_of(each, page.text_width) + _RULE for each in paragraphs)
