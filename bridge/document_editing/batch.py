@@ -5,7 +5,6 @@ All are made in memory before the user is asked, so that the card can show the r
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
@@ -24,14 +23,13 @@ from bridge.word.limits import Limit
 from bridge.workspace.errors import SecretInput
 from bridge.workspace.file_status import check_present, stamp
 from bridge.workspace.folder import Place
-from bridge.workspace.kinds import DOCUMENTS, EDITABLE_DOCUMENTS, WORD_FILES, is_secret
+from bridge.workspace.kinds import DOCUMENTS, EDITABLE_DOCUMENTS, is_secret
 from bridge.workspace.named_files import files_named, names_many
 
 _COPIES = Limit(5000, Text("documents", "份文档"))
 _MEGABYTES = Limit(1000, Text("MB of documents in one call", "MB/每次处理的文档"))
 _EDITING = Text("Changing the documents", "正在修改文档")
 _REASONS_GIVEN = 3
-_NEEDING_ONLY_THEIR_FILE = ("replace", "comment", "accept_changes", "reject_changes")
 
 
 @dataclass(frozen=True)
@@ -90,38 +88,20 @@ class Batch:
         return self._records[0].records.notes(self._records[0].used) if self._records else []
 
     def _edit_each(self, steps: Sequence[DocumentStep], track_changes: bool | None, author: str | None) -> None:
-        job, is_one = self._inputs.job, len(self.targets) == 1
-
-        def edit_or_reason(target: Target) -> Edited | Phrase:
-            job.check()
+        for done, target in enumerate(self.targets):
+            if len(self.targets) > 1:
+                self._inputs.job.progress_as_share(_EDITING, done / len(self.targets))
             try:
-                return self._edit(target, steps, track_changes, author)
+                self.edited.append(self._edit(target, steps, track_changes, author))
             except (DeskhandError, OSError) as error:
-                if is_one or not self.is_of_many_files:
+                if not self.is_of_many_files or len(self.targets) == 1:
                     raise
-                return explain(error).wording
-
-        with ThreadPoolExecutor(2, "editing") as threads:
-            is_threaded = not is_one and self._can_use_two_threads(steps)
-            results = threads.map(edit_or_reason, self.targets) if is_threaded else map(edit_or_reason, self.targets)
-            for done, target in enumerate(self.targets):
-                if not is_one:
-                    job.progress_as_share(_EDITING, done / len(self.targets))
-                if isinstance(result := next(results), Edited):
-                    self.edited.append(result)
-                else:
-                    self.skipped[target.source] = result
+                self.skipped[target.source] = explain(error).wording
 
     def _leave_out_unchanged(self) -> None:
         """So that they keep their dates, and are not counted as edited. One stays if all are, for its notes."""
         same = {each.target.file for each in self.edited if each.report.is_unchanged and each.is_in_place}
         self.edited = [each for each in self.edited if each.target.file not in same] or self.edited[:1]
-
-    def _can_use_two_threads(self, steps: Sequence[DocumentStep]) -> bool:
-        """Half the time of a Word file's edit goes to lxml and zlib, which let another thread run meanwhile."""
-        are_word_files = all(target.source.path.suffix.lower() in WORD_FILES for target in self.targets)
-        share_nothing = not self._records and all(step.action in _NEEDING_ONLY_THEIR_FILE for step in steps)
-        return are_word_files and share_nothing
 
     def _edit(
         self, target: Target, steps: Sequence[DocumentStep], track_changes: bool | None, author: str | None
