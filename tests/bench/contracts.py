@@ -12,7 +12,7 @@ from tests.support.contracts import drop_unused_styles
 from tests.support.desk import Desk
 from tests.support.word import a_picture, add_field, add_runs, add_table, bytes_of
 
-FILES, RUNS = 200, 3
+FILES, RUNS = 200, 7
 NAMES = ("Acme Trading Ltd", "Beta Holdings Ltd")
 _SENTENCES = (
     "The Supplier shall deliver the goods to the place that the Buyer names in its order.",

@@ -68,9 +68,9 @@ def test_every_page_that_the_code_names_exists():
 
 def test_every_example_of_a_tool_call_has_arguments_that_the_tool_takes():
     scripts = "".join(token.content for page in PAGES for token in tokens_of(page) if token.info == "sh")
-    on_one_line = [shlex.split(line) for line in re.findall(r"(?m)^deskhand tool (\w+ '.*)", scripts)]
+    quoted = [shlex.split(call) for call in re.findall(r"(?ms)^deskhand tool (\w+ '.*?')$", scripts)]
     from_input = re.findall(r"(?s)deskhand tool (\w+) <<'END'\n(.*?)\nEND", scripts)
-    assert on_one_line
+    assert quoted
     assert from_input
-    for name, arguments in on_one_line + from_input:
+    for name, arguments in quoted + from_input:
         assert TOOLS[name].parse(arguments)

@@ -45,7 +45,9 @@ class TestReplacing:
         assert "a.txt is read-only" in desk.tool(name, path="a.txt", **arguments)["error"]["message"]
         assert desk.files() == {"a.txt": "old"}
 
-    @pytest.mark.parametrize(("path", "advice"), [("report.docx", "Leave it"), ("Book.XLSX", "edit_excel")])
+    @pytest.mark.parametrize(
+        ("path", "advice"), [("report.doc", "Leave it"), ("report.docx", "edit_document"), ("Book.XLSX", "edit_excel")]
+    )
     def test_text_over_a_document_is_refused_with_safe_advice(self, desk, name, arguments, path, advice):
         desk.write({path: "old"})
         error = desk.tool(name, approve="allow", path=path, **arguments)["error"]
