@@ -380,7 +380,7 @@ export interface Phrase {
  */
 export interface Quote {
   text: string;
-  origin: "name" | "cell" | "text" | "derived";
+  origin: "name" | "cell" | "text" | "derived" | "passage";
   column: string;
 }
 export interface TextView {
