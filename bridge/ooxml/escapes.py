@@ -1,10 +1,17 @@
-"""Characters that XML forbids, which a workbook spells like _x000D_."""
+"""Characters that XML forbids. A workbook spells them like _x000D_, and a document does without them."""
 
 import re
 from html import escape
 
 _ESCAPE = re.compile(r"_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LINE_BREAK = re.compile("\r\n?|[\x0b\x0c]")
+
+
+def storable(text: str) -> str:
+    """With every kind of line break as a plain one."""
+    return _LINE_BREAK.sub("\n", _NOT_IN_XML.sub("", text))
 
 
 def escaped(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from bridge.ooxml import xml
+from bridge.ooxml.escapes import storable
 from bridge.ooxml.xml import Element, Namespace
 
 MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -13,8 +14,7 @@ VALUE, ID = f"{W}val", f"{W}id"
 
 _ELEMENTS = Namespace(MAIN, "w")
 _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
-_NOT_IN_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_BREAK_OR_TAB = re.compile(r"(\r\n|[\t-\r])")
+_BREAK_OR_TAB = re.compile(r"([\t\n])")
 _NAME_IN_PATH = re.compile(r"(?<!')\b(?=[a-z])")  # Not the value in [@type='dxa'].
 
 
@@ -40,10 +40,6 @@ def run_content(text: str) -> Iterator[Element]:
             yield w("tab" if piece == "\t" else "br")
         elif piece:
             yield text_element(piece)
-
-
-def storable(text: str) -> str:
-    return _NOT_IN_XML.sub("", text)
 
 
 def find(element: Element, path: str) -> Element | None:

@@ -11,7 +11,7 @@ from pptx.shapes.base import BaseShape
 from pptx.slide import Slide
 
 from bridge.language import has_chinese
-from bridge.ooxml import xml
+from bridge.ooxml import escapes, xml
 from bridge.ooxml.xml import Element
 from bridge.render.structure import Span, Spans
 from bridge.slides.measuring.inheritance import TextStyle
@@ -27,7 +27,6 @@ USUAL_TABLE_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
 Linker = Callable[[str], str]
 """Gives the id of a slide's link to a web address."""
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _EMPHASIS = {"strong": ("b", 1), "em": ("i", 1), "s": ("strike", "sngStrike")}
 # The children of a level's settings and of a run's, in the schema's order. Those of a group exclude each other.
 _OF_A_LEVEL = ("lnSpc", "spcBef", "spcAft", "buClr.*", "buSz.*", "buFont.*", "buNone|buAutoNum|buChar")
@@ -127,7 +126,7 @@ def paragraph(
 
 
 def storable(text: str) -> str:
-    return _NOT_IN_XML.sub("", re.sub("\r\n?|\x0b", "\n", text)).replace("\t", "    ")
+    return escapes.storable(text).replace("\t", "    ")
 
 
 def _runs(span: Span, link: Linker | None, colour: Element | None, look: dict[str, object]) -> Iterator[Element]:

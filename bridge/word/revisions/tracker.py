@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import count
 
 from bridge.ooxml import xml
+from bridge.ooxml.escapes import storable
 from bridge.ooxml.xml import Element, local_name
-from bridge.word.markup import ID, MAIN, W, find, find_every, storable, w
+from bridge.word.markup import ID, MAIN, W, find, find_every, w
 from bridge.word.properties import properties_of, set_property
 from bridge.word.structure import (
     content_of,

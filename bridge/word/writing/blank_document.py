@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from itertools import count
 
 from bridge.ooxml import xml
+from bridge.ooxml.escapes import storable
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.pictures import Picture
 from bridge.ooxml.xml import Element, Namespace
@@ -13,7 +14,7 @@ from bridge.word.house_styles.margins import Margins, margin_line
 from bridge.word.house_styles.parts import Page, Parts
 from bridge.word.house_styles.roles import Role
 from bridge.word.house_styles.shipped import LIST_DEPTHS, official_heading_numbers
-from bridge.word.markup import storable, w
+from bridge.word.markup import w
 from bridge.word.numbering import ListItem, Numbering
 from bridge.word.writing.page_marks import FrontMatter
 from bridge.word.writing.pictures import inline_drawing

@@ -1,9 +1,10 @@
 """A picture in a line of a document."""
 
+from bridge.ooxml.escapes import storable
 from bridge.ooxml.package import RELATIONSHIPS
 from bridge.ooxml.pictures import Picture
 from bridge.ooxml.xml import Element, Namespace
-from bridge.word.markup import storable, w
+from bridge.word.markup import w
 
 _SCREEN_PIXEL = 15  # In twentieths of a point, as Word counts lengths.
 _DRAWING_UNITS = 635  # To a twentieth of a point.

@@ -17,6 +17,7 @@ from bridge.cells.number_formats import BUILT_IN, is_date, sections, symbols
 from bridge.cells.region import Region
 from bridge.cells.values import EXACT_DIGITS, NOT_CALCULATED, Cell, Fault
 from bridge.conversion.office.sheets.printout import PrintedCell, Printout
+from bridge.ooxml.escapes import storable
 from bridge.tables.appearance.colours import colour_in_format
 from bridge.workbook.styles import GENERAL, TEXT, Format, Styles
 from bridge.workbook.worksheet import Worksheet
@@ -48,7 +49,7 @@ class Display:
             code = codes[cell.style]
             if text is None and _needs_the_engine(cell.value, code):
                 self.unformatted.add(printout.sheet, (at := printout.origin_of(place))[1], at[1], 1 << at[0])
-            cell.text = _unformatted(cell.value) if text is None else _with_kept_padding(text)
+            cell.text = storable(_unformatted(cell.value) if text is None else _with_kept_padding(text))
             if is_a_number(cell.value) and cell.value == 0 and hides_zeros and len(sections(code)) < 3:
                 cell.text = ""
             if isinstance(cell.value, Fault) and errors_as is not None:

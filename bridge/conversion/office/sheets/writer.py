@@ -14,7 +14,6 @@ from bridge.conversion.office.sheets.printout import PrintedCell, Printout
 from bridge.conversion.office.sheets.styles import POINTS_PER_WIDTH, PrintStyles
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
-from bridge.ooxml.escapes import escape_controls
 from bridge.ooxml.package import LINK_ID, links_part
 from bridge.ooxml.xml import Element
 from bridge.workbook.features.defined_names import PRINT_AREA, PRINT_TITLES
@@ -141,7 +140,7 @@ class _Writer:
         key = cell.text if cell.runs is None else xml.canonical(cell.runs).decode()
         if key not in self._text_numbers:
             self._text_numbers[key] = len(self._text_numbers)
-            plain = [MAIN("t", escape_controls(cell.text), **_KEEP_SPACES)]
+            plain = [MAIN("t", cell.text, **_KEEP_SPACES)]
             item = MAIN("si", *(plain if cell.runs is None else map(xml.copy, xml.find_all(cell.runs, "r"))))
             for font in item.iter("{*}rFont"):
                 font.set("val", self._fonts.installed_for(font.get("val", "")))

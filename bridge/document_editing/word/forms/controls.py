@@ -13,11 +13,12 @@ from bridge.document_editing.word.forms.photos import photo, room_in
 from bridge.document_editing.word.forms.wording import name_in
 from bridge.notes import note
 from bridge.ooxml import xml
+from bridge.ooxml.escapes import storable
 from bridge.ooxml.xml import Element
 from bridge.word.content_controls import ContentControl, is_for_a_value
 from bridge.word.data_binding import binding_of, store
 from bridge.word.fields import Field, fields_in
-from bridge.word.markup import VALUE, W, ancestor, find, find_every, is_on, run_content, storable, value_of, w
+from bridge.word.markup import VALUE, W, ancestor, find, find_every, is_on, run_content, value_of, w
 from bridge.word.properties import remove_properties
 from bridge.word.revisions.tracker import formats_of
 from bridge.word.structure import parent_of
