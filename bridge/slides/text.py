@@ -1,6 +1,5 @@
 """Reading and changing the words of a paragraph on a slide, so that they keep their look."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import cast
@@ -9,10 +8,9 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
 from bridge.ooxml import xml
+from bridge.ooxml.escapes import storable
 from bridge.ooxml.xml import Element, find_all, local_name
 
-_FORBIDDEN = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_LINE_END = re.compile("\r\n|[\n\r\x0b\x0c]")
 _PIECES = ("r", "fld", "br")
 
 
@@ -92,8 +90,9 @@ def set_runs(paragraph: Element, runs: Iterable[tuple[str, dict[str, str]]]) -> 
 def set_lines(holder: Element, text: str) -> None:
     """Of a shape or a cell. Each line is a paragraph like the one that stood there, or like the last."""
     old = paragraphs_of(holder)
-    new = [xml.copy(old[min(at, len(old) - 1)]) for at, _ in enumerate(_LINE_END.split(text))]
-    for paragraph, line in zip(new, _LINE_END.split(text), strict=True):
+    lines = storable(text).split("\n")
+    new = [xml.copy(old[min(at, len(old) - 1)]) for at in range(len(lines))]
+    for paragraph, line in zip(new, lines, strict=True):
         set_paragraph(paragraph, line)
     swap(old, new)
 
@@ -127,7 +126,7 @@ def _look(piece: Element) -> Element:
 
 def _pieces(text: str, look: Element) -> list[Element]:
     pieces = []
-    for at, line in enumerate(_LINE_END.split(_FORBIDDEN.sub("", text))):
+    for at, line in enumerate(storable(text).split("\n")):
         if at:
             pieces.append(drawing_element("br"))
         if line:

@@ -46,6 +46,7 @@ def in_slides(pay):
     doubled = f"SELECT 部门, sum(\"{pay}\") * 2 AS 两倍 FROM 'a.xlsx' GROUP BY 1"
     yield "replace", {"old": "请于今日到", "new": "x"}
     yield "replace", {"old": "请于", "new": "务必于" * 400}
+    yield "fill", {"values": {"没有": "1"}}
     yield "set_slide", {"slide": 2, "title": "新", "notes": "新"}
     yield "set_slide", {"slide": 9, "title": "新"}
     for slide in (2, 3, 4):

@@ -65,7 +65,9 @@ def replace(edit: SlidesEdit, old: str, new: str, *, every: bool, number: int | 
     for flow, own in groupby(matches, lambda match: match.flow):
         edit.job.check()
         splices = [each for match in own for each in quotation.splices(flow.text, match.found, filled)]
-        _change(edit, flow, splices if filled == new else [like_the_old_figure(flow.text, each) for each in splices])
+        make_splices(
+            edit, flow, splices if filled == new else [like_the_old_figure(flow.text, each) for each in splices]
+        )
     if any(match.flow.place is None for match in matches):
         edit.note(note("layouts", "The words were changed on the deck's layouts.", "版式和母版上的文字已修改。"))
     if every and in_charts:
@@ -104,7 +106,7 @@ def _near(matches: list[Match], other: Quotation) -> list[Match]:
     return next(filter(None, ([match for match in matches if other.find(text(match))] for text in around)), [])
 
 
-def _change(edit: SlidesEdit, flow: Flow, splices: Sequence[Splice]) -> None:
+def make_splices(edit: SlidesEdit, flow: Flow, splices: Sequence[Splice]) -> None:
     before = {paragraph: text_of(paragraph) for paragraph in flow.starts.values()}
     with ExitStack() as afterwards:
         if not isinstance(flow.part, Diagram):

@@ -9,6 +9,7 @@ from bridge.traits import Holds
 
 if TYPE_CHECKING:
     from bridge.document_editing.pdf.edit import PdfEdit
+    from bridge.document_editing.slides.edit import SlidesEdit
     from bridge.document_editing.word.edit import WordEdit
 
 _VALUES = (
@@ -20,8 +21,8 @@ _VALUES = (
 
 
 class Fill(DocumentStep):
-    """Fill in a Word or PDF form by its labels: the cell beside or under one, a blank after a colon, an underline, tick
-    boxes, a content control or a field. Of a label that stands twice, say which as "乙方 电话" or "电话#2".
+    """Fill in a form by its labels: the cell beside or under one, a blank after a colon, an underline, or in Word and
+    PDF tick boxes, a control or a field. Of a label that stands twice, say which as "乙方 电话" or "电话#2".
     {"action": "fill", "values": {"Name": "{{name}}", "Sex": "Female", "Married": true, "Children": ["Ann", "Bo"]}}"""
 
     other_names: ClassVar[dict[str, str]] = dict.fromkeys(("fields", "data", "answers"), "values")
@@ -33,6 +34,11 @@ class Fill(DocumentStep):
         from bridge.document_editing.word.forms.fill import fill_word
 
         fill_word(edit, self.values)
+
+    def in_slides(self, edit: "SlidesEdit") -> None:
+        from bridge.document_editing.slides.filling import fill_slides
+
+        fill_slides(edit, self.values)
 
     def in_pdf(self, edit: "PdfEdit") -> None:
         from bridge.document_editing.pdf.forms.fill import fill_pdf
