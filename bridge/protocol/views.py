@@ -9,7 +9,8 @@ from bridge.protocol.working import Working
 
 
 class TextView(Record):
-    kind: Literal["text", "diff", "revisions"] = "text"  # The last is a diff with ⟦changed words⟧ marked.
+    # Revisions are a diff with ⟦changed words⟧ marked. A redline is those of an edit, and is shown without a click.
+    kind: Literal["text", "diff", "revisions", "redline"] = "text"
     text: str
 
 

@@ -14,6 +14,7 @@ from PIL import Image, ImageOps
 
 from bridge.language import Text
 from tests.support import organizing
+from tests.support.documents import word
 from tests.support.model_server import calls, says
 from tests.support.stored import calculated_workbook
 from tests.support.workbooks import workbook_of
@@ -140,6 +141,26 @@ def test_an_edit(desk, model, open_window, words, shoot):
     page.finishes()
     page.sees(within=".change .undo")
     shoot(page, "edit", WHOLE_TURN)
+
+
+def test_a_redline(desk, model, open_window, words, shoot):
+    name = words("contract.docx", "合同.docx")
+    clause = words("The Buyer pays within 30 days of the invoice.", "甲方应在收到发票后 30 日内付清货款。")
+    added = words("Late payment bears interest of 0.05% a day.", "逾期付款的，每日按未付金额的万分之五支付违约金。")
+    desk.write({name: word(words("# Payment", "# 付款"), clause)})
+    steps = [{"action": "replace", "old": "30", "new": "45"}, {"action": "insert", "text": added}]
+    reply = words("Both are in as tracked changes.", "两处都已用修订模式改好。")
+    model.will(calls("edit_document", path=name, steps=steps, track_changes=True), says(reply))
+    page = open_window()
+    page.send(
+        words(
+            f"In {name}, track these: 45 days to pay, and interest if late",
+            f"用修订模式改 {name}：45 日付款，加上逾期违约金",
+        )
+    )
+    page.finishes()
+    page.sees(within=".change .undo")
+    shoot(page, "redline", WHOLE_TURN)
 
 
 def test_a_plan(desk, model, open_window, words, shoot):

@@ -17,3 +17,15 @@ def test_a_comparison_marks_the_changed_words_within_a_paragraph(desk, page, mod
     page.sees(rule.format("十", "<b>可延期"), within="[data-sign='+']")
     marks = page.js("[...document.querySelectorAll('.tool mark')].map((mark) => mark.innerText)")
     assert marks == ["三", "逾", "不补", "十", "<b>可延"]
+
+
+def test_an_edit_shows_its_redline_without_a_click_and_can_be_undone(desk, page, model):
+    desk.write({"a.docx": (before := word("Pay within 30 days."))})
+    steps = [{"action": "replace", "old": "30 days", "new": "45 <b>days"}]
+    model.will(calls("edit_document", path="a.docx", steps=steps), says("There."))
+    page.send("Change it")
+    page.sees("Pay within 45 <b>days.", within="[data-sign='+']")
+    assert page.js("[...document.querySelectorAll('.tool mark')].map((mark) => mark.innerText)") == ["30", "45 <b>"]
+    page.click(".change .undo")
+    page.sees(within=".change .redo")
+    assert (desk.root / "a.docx").read_bytes() == before

@@ -39,7 +39,7 @@ def files_view(reports: Mapping[str, Report], language: Language) -> TextView:
         for name, change in shown[:MOST_SHOWN]
         for line in _lines(change, language, name if len(reports) > 1 else "")
     ]
-    return TextView(kind="revisions", text="\n".join([*lines, *(f"@ {_CUT[language]}" for _ in shown[MOST_SHOWN:])]))
+    return TextView(kind="redline", text="\n".join([*lines, *(f"@ {_CUT[language]}" for _ in shown[MOST_SHOWN:])]))
 
 
 def _lines(revision: Revision, language: Language, file: str = "") -> Iterator[str]:

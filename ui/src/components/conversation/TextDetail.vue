@@ -23,7 +23,7 @@ watchPostEffect(() => {
         {{ inPlainWords(line) }}
       </div>
     </template>
-    <template v-else-if="view.kind === 'revisions'">
+    <template v-else-if="view.kind === 'revisions' || view.kind === 'redline'">
       <div v-for="(line, index) in view.text.split('\n')" :key="index" class="prose" :data-sign="line[0]">
         <component :is="at % 2 ? 'mark' : 'span'" v-for="(words, at) in line.split(/[⟦⟧]/)" :key="at">{{
           words

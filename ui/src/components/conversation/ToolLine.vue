@@ -15,6 +15,7 @@ const { run } = defineProps<{ run: ToolRun }>();
 const label = computed(() => say(run.summary) + (run.state === "stopped" ? ` · ${t.value.conversation.stopped}` : ""));
 const isLive = computed(() => run.state === "running" && !!run.view);
 const hasWorking = computed(() => !!run.view && "working" in run.view && !!run.view.working);
+const showsChanges = computed(() => run.view?.kind === "redline" || (run.view?.kind === "table" && run.view.is_open));
 const isFound = computed(() => sought.value?.entry_id === run.id && !soughtCell(run.id, run.view));
 const line = useTemplateRef("line");
 const invocation = computed(() => {
@@ -44,7 +45,7 @@ onMounted(showIfSought); // In a role's run, which has only now unfolded.
     :class="[run.state, { found: isFound }]"
     :icon="ICONS[run.state]"
     :label="label"
-    :opens-itself="isLive || hasWorking || (run.view?.kind === 'table' && run.view.is_open)"
+    :opens-itself="isLive || hasWorking || showsChanges"
     :is-spinning="run.state === 'running'"
   >
     <ViewDetail v-if="run.view" :view="run.view" :entry-id="run.id" :is-live="isLive" />
