@@ -384,7 +384,7 @@ export interface Quote {
   column: string;
 }
 export interface TextView {
-  kind: "text" | "diff" | "revisions";
+  kind: "text" | "diff" | "revisions" | "redline";
   text: string;
 }
 export interface TableView {
