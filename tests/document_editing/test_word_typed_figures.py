@@ -192,3 +192,15 @@ def test_headings_of_periods_move_on_with_the_data(desk, data):
         desk, a_file(table="地区|8月（元）|9月（元）\n华东|10|20\n华南|1|2\n合计|11|22"), step("set_data", **data)
     )
     assert lines_of(document) == ["地区|9月（元）|10月（元）", "华东|20|30", "合计|20|30"]
+
+
+@pytest.mark.parametrize("is_tracked", [False, True])
+def test_a_price_that_no_longer_agrees_with_its_capitals_is_a_warning(desk, is_tracked):
+    content = a_file("第3条 总价为人民币壹万元整（¥10,000.00），30日内付清。")
+    figure, capitals = step("replace", old="10,000.00", new="12,000.00"), step("replace", old="壹万", new="壹万贰仟")
+    term = step("replace", old="30日", new="45日")
+    warned = [
+        "now differ" in run(desk, content, *steps, track_changes=is_tracked)[1]
+        for steps in ([figure], [capitals], [figure, capitals], [term])
+    ]
+    assert warned == [True, True, False, False]

@@ -53,7 +53,7 @@ class _Blanks:
         if table := [find_all(row, "tc") for row in self.flow.shape.iter("{*}tr")]:
             yield from self._of_table(table)
         else:
-            yield from ([*self._in_text(paragraph)] or [text_of(paragraph)] for paragraph in self._starts)
+            yield from map(self._line, self._starts)
 
     def _of_table(self, table: list[list[Element]]) -> Iterator[Row]:
         """Under a full first row a blank is named by its column, and otherwise by the cell before it."""
@@ -75,12 +75,17 @@ class _Blanks:
                 before = [texts[cells[place - 1][0]]] if place and (has_one_blank or not headings) else []
                 yield self._cell(cell, labels=[*before, *headings[at : at + 1]], headings=texts[:1])
             elif place + 1 == len(cells) or texts[cells[place + 1][0]]:  # Or it is the next cell's label.
-                inside = [gap for paragraph in find_all(cell, "txBody", "p") for gap in self._in_text(paragraph)]
-                yield from inside or [texts[at]]
+                for paragraph in find_all(cell, "txBody", "p"):
+                    yield from self._line(paragraph)
 
     def _cell(self, cell: Element, labels: Sequence[str] = (), headings: Sequence[str] = ()) -> Blank:
         start = self._starts[find_all(cell, "txBody", "p")[0]]
         return _Gap(start=start, end=start, splices=self.splices, labels=list(labels), headings=list(headings))
+
+    def _line(self, paragraph: Element) -> Row:
+        """Its blanks, or without any, its words."""
+        blanks: Row = list(self._in_text(paragraph))
+        return blanks or [text_of(paragraph)]
 
     def _in_text(self, paragraph: Element) -> Iterator[Blank]:
         offset, text = self._starts[paragraph], text_of(paragraph)

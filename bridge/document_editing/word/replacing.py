@@ -1,19 +1,24 @@
 """Replacing quoted words in a Word file. Only the words that differ change, so all else keeps its look."""
 
+import re
 from bisect import bisect
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 
+from bridge.document_editing.tables.amounts import has_unmatched_capitals
 from bridge.document_editing.word.commenting import can_be_commented, comment_on
 from bridge.document_editing.word.edit import WordEdit
 from bridge.document_editing.word.finding import GIVE_NEAR, FlowText, Match, Search, places_of
 from bridge.document_editing.word.splicing import Splicer
 from bridge.notes import note, phrase, warning
 from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
+from bridge.passages.quotation_errors import place_phrase
 from bridge.passages.quotations import Found, Quotation, Splice, like_the_old_figure
 from bridge.passages.text import one_line
 from bridge.word.address_links import AddressLinks
+from bridge.word.places import Placed
 
+_CAPITALS = re.compile("[壹贰叁肆伍陆柒捌玖拾]")
 _HOW_TO_CHOOSE = phrase("{near}, or all: true", "{near}，或给出 all: true", near=GIVE_NEAR)
 
 
@@ -34,6 +39,7 @@ def replace_words(edit: WordEdit, old: str, new: str, *, every: bool, near: str 
     for flow, splices in by_flow.items():
         splicer.make(flow, splices)
     _update_links(edit, links)
+    _watch_capitals(edit, matches)
     if not any(by_flow.values()):
         en = "Nothing was replaced: the words are the same. List numbers and the marks of notes are Word's to count."
         edit.note(warning("unchanged", en, "新旧文字相同，未作替换。列表编号和脚注序号由 Word 自动生成。"))
@@ -74,6 +80,20 @@ def _warn_of_what_is_left(edit: WordEdit, search: Search, *, is_near: bool) -> N
     if _is_in_a_chart(edit, search):
         en = "The words are also in a chart or SmartArt, where they were not changed. Change them there in Word or WPS."
         edit.note(warning("in_a_chart", en, "图表或 SmartArt 中也有这些文字，未作替换。请在 Word 或 WPS 中修改。"))
+
+
+def _watch_capitals(edit: WordEdit, matches: list[Match]) -> None:
+    """A contract gives its price in figures and in capitals, and a later step may yet change the other."""
+
+    def check(placed: Placed) -> None:
+        if has_unmatched_capitals(placed.paragraph.text_and_anchors()[0]):
+            en = "In {place}, the amount in figures and the one in capitals (大写) now differ. Change the other too."
+            zh = "{place} 的大小写金额现在不一致，请一并修改。"
+            edit.note(warning("capitals", en, zh, place=place_phrase(placed.location)))
+
+    for placed in (match.placed for match in matches):
+        if _CAPITALS.search(placed.text) and not has_unmatched_capitals(placed.text):
+            edit.after_steps.setdefault(("capitals", placed.element), partial(check, placed))
 
 
 def _update_links(edit: WordEdit, links: list[AddressLinks]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
+from bridge.document_editing.tables.amounts import AMOUNT, says
 from bridge.document_editing.tables.figures import Figure, FigureForm
 from bridge.document_editing.word.blocks.choosing import Chooser
 from bridge.document_editing.word.blocks.rows.records import RecordTable
@@ -19,11 +20,6 @@ from bridge.passages.text import row_of
 from bridge.word.blocks.tables import TableRow
 from bridge.word.places import Placed
 
-# In figures or in capitals. A date, a rate and a part of a code are none.
-_AMOUNT = re.compile(
-    r"(?<![\dA-Za-z.,/-])(?P<figure>\d(?:[\d.,]*\d)?+)(?!\s*[%％年月日]|[A-Za-z/-])"
-    r"|[零壹贰叁肆伍陆柒捌玖拾](?:[零壹贰叁肆伍陆柒捌玖拾佰仟万亿\s]*[元圆角分])+\s*[整正]?"
-)
 _LEAST_TELLING = 100  # A smaller figure in the text may equal an old total by chance.
 
 
@@ -155,7 +151,7 @@ class _Update:
             paragraphs = self._chooser.paragraphs_in([cell.element])
             for placed in paragraphs:
                 text = self._edit.text_of(placed.paragraph)
-                for found in reversed(list(_AMOUNT.finditer(placed.text))):
+                for found in reversed(list(AMOUNT.finditer(placed.text))):
                     words = self._restated(found, is_total=self._old.kinds[was] == "total")
                     if words is None and (self._old.kinds[was] == "total" or not found["figure"]):
                         yield found[0]
@@ -168,7 +164,7 @@ class _Update:
     def _restated(self, found: re.Match[str], *, is_total: bool) -> str | None:
         figure = Figure.read(found[0], self._old.point)
         for old in (*self._totals, *self._old_sums):
-            if _says(found, old, self._old.point) and (is_total or not figure or old >= _LEAST_TELLING):
+            if says(found, old, self._old.point) and (is_total or not figure or old >= _LEAST_TELLING):
                 known = [*self._totals[old]] if old in self._totals else [self._new_sum(old, range(self._old.width))]
                 if len(known) == 1 and (number := known[0]) is not None:
                     self._totals[old] = {number}
@@ -200,7 +196,7 @@ class _Update:
         inside = set(self._chooser.paragraphs_in([self._old.element]))
 
         def has_one(placed: Placed) -> bool:
-            return any(_says(found, old, self._old.point) for found in _AMOUNT.finditer(placed.text) for old in gone)
+            return any(says(found, old, self._old.point) for found in AMOUNT.finditer(placed.text) for old in gone)
 
         if gone and (others := [each for each in self._chooser.paragraphs if each not in inside and has_one(each)]):
             en = "The old total is also stated here, and was not changed: {places}. Change it with replace."
@@ -218,13 +214,3 @@ class _Update:
             start = len(placed.text) - len(placed.text.lstrip())
             self._edit.text_of(placed.paragraph).replace(start, max(start, len(placed.text.rstrip())), text)
             self._written.setdefault(row, {})[column] = text
-
-
-def _says(amount: re.Match[str], number: Decimal, point: str) -> bool:
-    if amount["figure"]:
-        return (figure := Figure.read(amount[0], point)) is not None and figure.number == number
-
-    def key(capitals: str) -> str:
-        return re.sub(r"[\s零整正]", "", capitals).replace("圆", "元").replace("壹拾", "拾")
-
-    return key(amount[0]) == key(in_capitals(number))
