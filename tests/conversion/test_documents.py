@@ -44,7 +44,7 @@ def test_hidden_deleted_and_commented_text_is_not_printed(printed):
         change=change,
     )
     pdf = printed("a.docx", content)
-    assert (pdf.text, pdf.warnings) == ("Pay 900 joined kept", {})
+    assert (pdf.text, list(pdf.warnings)) == ("Pay 900 joined kept", ["changes_accepted"])
 
 
 def test_chinese_can_be_searched_and_its_lists_keep_their_numbers(printed):

@@ -204,3 +204,9 @@ def test_a_price_that_no_longer_agrees_with_its_capitals_is_a_warning(desk, is_t
         for steps in ([figure], [capitals], [figure, capitals], [term])
     ]
     assert warned == [True, True, False, False]
+
+
+def test_a_page_number_is_not_typed_into_a_footer(desk):
+    desk.write({"a.docx": a_file("Text")})
+    result = desk.tool("edit_document", path="a.docx", steps=[step("insert", after="footer", text="{page} / {pages}")])
+    assert "number_pages" in result["error"]["message"]

@@ -4,7 +4,7 @@ from bridge.document_editing.pdf.edit import PdfEdit
 from bridge.document_editing.pdf.files import PDFS_AND_PICTURES, FilesToJoin
 from bridge.document_editing.pdf.joining import Joiner, bookmarks_of
 from bridge.errors import Invalid
-from bridge.notes import note
+from bridge.notes import listed, note
 from bridge.passages.page_ranges import NoSuchPages, as_ranges
 from bridge.pdf.writing.canvas import Canvas, Size, rotation_of
 from bridge.pdf.writing.navigation import Bookmark, page_of
@@ -62,8 +62,9 @@ def add_pages(edit: PdfEdit, names: list[str], after: int | None, per_page: int)
     place = next(follows, len(bookmarks))
     # A file without bookmarks does not get any for the sake of a few photos.
     bookmarks[place:place] = bookmarks_of([addition for addition in additions if bookmarks or addition.bookmarks])
-    en, zh = "Added {files:file} as {pages}.", "已将 {files:,} 个文件添加为{pages}。"
-    edit.note(note("pages_added", en, zh, files=len(named.files), pages=as_ranges(range(at + 1, at + len(added) + 1))))
+    en, zh = "Added {files:file} as {pages}: {names}.", "已将 {files:,} 个文件添加为{pages}：{names}。"
+    pages, names = as_ranges(range(at + 1, at + len(added) + 1)), listed(named.files, 10)
+    edit.note(note("pages_added", en, zh, files=len(named.files), pages=pages, names=names))
     for told in (*named.notes(), *joiner.notes()):
         edit.note(told)
 

@@ -84,7 +84,8 @@ class Rotate(DocumentStep):
 
 
 class NumberPages(DocumentStep):
-    """Number the pages. To leave out a cover: {"action": "number_pages", "format": "- {page} -", "pages": "2-"}"""
+    """Number the pages of a PDF or a Word file.
+    To leave out a cover: {"action": "number_pages", "format": "- {page} -", "pages": "2-"}"""
 
     other_names = {"text": "format", "template": "format", "start_at": "start", "first": "start"}
 

@@ -15,7 +15,7 @@ from bridge.conversion.office.word.keeping import KeptTogether
 from bridge.conversion.office.word.measures import SectionPage
 from bridge.job import Job
 from bridge.language import Text
-from bridge.notes import note
+from bridge.notes import warning
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
 from bridge.word.fields import Field, fields_in
@@ -29,7 +29,7 @@ from bridge.word.structure import join_to_next
 
 _PARAGRAPHS = Limit(30_000, Text("paragraphs and cells in a document", "个段落和单元格/每份文档"))
 _RENUMBERED = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF", "TOC")
-_ACCEPTED = note(
+_ACCEPTED = warning(
     "changes_accepted",
     "The document has tracked changes. It is printed as if they were all accepted.",
     "文档含有修订，已按全部接受修订后的样子打印。",

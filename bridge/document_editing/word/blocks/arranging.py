@@ -38,6 +38,8 @@ def insert_text(
 ) -> None:
     if not (blocks := parsed(markdown)):
         raise errors.NothingToInsert
+    if (after or before) in ("header", "footer") and "{page}" in markdown:
+        raise errors.TypedPageNumber
     named = chooser.spot(after, before)
     around = surroundings_of(chooser, named, is_quoted=(after or before or "end") not in ("start", "end"))
     rank = rank_of(blocks[0], around)

@@ -126,3 +126,8 @@ class IntoAnotherTable(Invalid):
 class NotThere(Invalid):
     en = "“{words}” is not in that part of the document. It is here: {places}"
     zh = "指定的范围内没有“{words}”。它出现在：{places}"
+
+
+class TypedPageNumber(Invalid):
+    en = "{{page}} would be printed as it stands. For page numbers, give this text as the format of number_pages."
+    zh = "{{page}} 会被原样打印。如需页码，请把这段文字作为 number_pages 的 format。"
