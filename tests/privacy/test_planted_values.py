@@ -330,8 +330,8 @@ def test_no_step_of_an_edit_tells_a_planted_value(desk, model, monkeypatch, seed
 
 
 @needs_bash
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
-@pytest.mark.costly
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
     monkeypatch.setenv("PRIVATE_MODE", "1")
     monkeypatch.setenv("STEP_LIMIT", "100")
