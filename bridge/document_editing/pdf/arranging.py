@@ -63,8 +63,8 @@ def add_pages(edit: PdfEdit, names: list[str], after: int | None, per_page: int)
     # A file without bookmarks does not get any for the sake of a few photos.
     bookmarks[place:place] = bookmarks_of([addition for addition in additions if bookmarks or addition.bookmarks])
     en, zh = "Added {files:file} as {pages}: {names}.", "已将 {files:,} 个文件添加为{pages}：{names}。"
-    pages, names = as_ranges(range(at + 1, at + len(added) + 1)), listed(named.files, 10)
-    edit.note(note("pages_added", en, zh, files=len(named.files), pages=pages, names=names))
+    pages, in_order = as_ranges(range(at + 1, at + len(added) + 1)), listed(named.files, 10)
+    edit.note(note("pages_added", en, zh, files=len(named.files), pages=pages, names=in_order))
     for told in (*named.notes(), *joiner.notes()):
         edit.note(told)
 
