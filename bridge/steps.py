@@ -40,6 +40,10 @@ class TypedStep(BaseModel):
         return {cls.other_names.get(name, name): value for name, value in given.items() if value is not None}
 
 
+def as_list(given: object) -> object:
+    return [given] if isinstance(given, str) else given
+
+
 def by_action(union: object) -> dict[str, type[TypedStep]]:
     return {get_args(step.model_fields["action"].annotation)[0]: step for step in get_args(union)}
 

@@ -6,11 +6,10 @@ from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from unicodedata import east_asian_width
 
-from bridge.cells.dates import MONTH_NAMES
+from bridge.cells.dates import MONTH_NAMES, WEEKDAY_NAMES
 from bridge.cells.number_formats import Token, sections
 from bridge.cells.values import EXACT_DIGITS, Cell, as_text, format_of
 
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _NUMBER = re.compile(r"(?P<whole>[#?,]*?(?P<zeros>[0,]*?))(?:\.(?P<fraction>[0#?]*))?(?P<thousands>,*)(?P<percent>%?)")
 _COLOUR = re.compile(r"(?i)\[(?:black|blue|cyan|green|magenta|red|white|yellow|color ?\d+|.色)\]")
 _FOLLOWS_THE_PC = re.compile(r"(?i)\[\$-(?:F[48]00|x-sys)")
@@ -96,7 +95,7 @@ def _moment(cell: date | time | timedelta, section: list[Token]) -> Iterator[str
 
 
 def _day_parts(day: date) -> dict[str, str]:
-    month, weekday, numeral = MONTH_NAMES[day.month - 1], _WEEKDAYS[day.weekday()], "一二三四五六日"[day.weekday()]
+    month, weekday, numeral = MONTH_NAMES[day.month - 1], WEEKDAY_NAMES[day.weekday()], "一二三四五六日"[day.weekday()]
     return {
         "yyyy": str(day.year),
         "yy": f"{day.year % 100:02}",

@@ -15,11 +15,8 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note, Phrase, joined, phrase
 from bridge.word.limits import Limit
-from bridge.workspace import kinds
-from bridge.workspace.errors import SecretInput
-from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place, Workspace, comparison_key
-from bridge.workspace.named_files import files_named, names_many
+from bridge.workspace.named_files import files_named, names_many, readable
 
 _MEGABYTES = Limit(1000, Text("MB of new files in one call", "MB/每次生成的文件"))
 _CONVERTING = Text("Converting the files", "正在转换文件")
@@ -61,7 +58,7 @@ def convert(source: str, destination: str, sheet: str | None, workspace: Workspa
     if is_a_pattern or len(sources) == 1:
         _convert_each(_named(sources, destination), Selection(sheet), done, job)
     elif ending == ".pdf" and all(file.path.suffix.lower() in PICTURES for file in sources):
-        pdf = pdf_of_pictures([_readable(file).path for file in sources], job)
+        pdf = pdf_of_pictures([readable(file).path for file in sources], job)
         done.add(sources, destination, Converted([pdf.content], pdf.notes, pdf.pages))
     else:
         raise errors.NeedsAPattern(ending=ending)
@@ -74,7 +71,7 @@ def _convert_each(names: dict[Place, str], selection: Selection, done: Conversio
         for count, (file, name) in enumerate(names.items()):
             job.progress_as_share(_CONVERTING, count / len(names))
             try:
-                route = route_for(_readable(file).path, PurePosixPath(name).suffix.lower())
+                route = route_for(readable(file).path, PurePosixPath(name).suffix.lower())
                 done.add([file], name, route(file.path, selection, converter))
             except (DeskhandError, OSError) as error:
                 if len(names) == 1:
@@ -113,11 +110,3 @@ def _names_a_file(destination: str, workspace: Workspace) -> bool:
 def _can_become(file: Place, ending: str) -> bool:
     """Office keeps a small file named ~$… beside each that it has open."""
     return ending in routes_from(file.path) and not file.path.name.startswith("~$")
-
-
-def _readable(file: Place) -> Place:
-    """A copy under another name would no longer be guarded."""
-    if kinds.is_secret(str(file)):
-        raise SecretInput(name=file)
-    check_present(file.path)
-    return file

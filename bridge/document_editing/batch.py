@@ -19,14 +19,13 @@ from bridge.document_editing.steps.base import DocumentStep
 from bridge.errors import DeskhandError, explain
 from bridge.language import Text
 from bridge.notes import Note, Phrase, joined, note, phrase
+from bridge.word import limits
 from bridge.word.limits import Limit
-from bridge.workspace.errors import SecretInput
-from bridge.workspace.file_status import check_present, stamp
+from bridge.workspace.file_status import stamp
 from bridge.workspace.folder import Place
-from bridge.workspace.kinds import DOCUMENTS, EDITABLE_DOCUMENTS, is_secret
-from bridge.workspace.named_files import files_named, names_many
+from bridge.workspace.kinds import DOCUMENTS, EDITABLE_DOCUMENTS
+from bridge.workspace.named_files import files_named, names_many, readable
 
-_COPIES = Limit(5000, Text("documents", "份文档"))
 _MEGABYTES = Limit(1000, Text("MB of documents in one call", "MB/每次处理的文档"))
 _EDITING = Text("Changing the documents", "正在修改文档")
 _REASONS_GIVEN = 3
@@ -106,12 +105,9 @@ class Batch:
     def _edit(
         self, target: Target, steps: Sequence[DocumentStep], track_changes: bool | None, author: str | None
     ) -> Edited:
-        source = target.source
-        if is_secret(str(source)):
-            raise SecretInput(name=source)
+        source = readable(target.source)
         if source.path.suffix.lower() not in EDITABLE_DOCUMENTS:
             raise errors.NotADocument(name=source)
-        check_present(source.path)
         seen = stamp(source.path)
         task = Task(str(source), source.path.read_bytes(), self._inputs, target.record, track_changes, author)
         return Edited(target, *edited(task, steps), seen)
@@ -132,7 +128,7 @@ class Batch:
         records, used = Records(self._inputs.query(sql)), dict[str, None]()
         if not records.rows:
             raise errors.NoRecords
-        _COPIES.check(len(records.rows))
+        limits.DOCUMENTS.check(len(records.rows))
         return [QueryRow(records, row, used) for row in records.rows]
 
     def _of_one(self, path: str, save_as: str | None) -> list[Target]:

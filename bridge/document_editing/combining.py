@@ -22,7 +22,6 @@ def can_combine(source: Place, steps: Sequence[DocumentStep]) -> bool:
 def combined(source: Place, copies: Sequence[bytes], job: Job) -> bytes:
     def in_turn() -> Iterator[bytes]:
         for done, copy in enumerate(copies):
-            job.check()
             job.progress_as_share(_COMBINING, done / len(copies))
             yield copy
 

@@ -16,6 +16,8 @@ from bridge.passages.document import Location
 if TYPE_CHECKING:
     from bridge.mail_merge.records import Records
 
+USUAL_PAGE_NUMBER = Text("Page {page} of {pages}", "第 {page} 页 共 {pages} 页")
+
 # Stricter than a template's, since a contract's own words may hold single braces.
 _PLACEHOLDER = re.compile(r"\{\{\s*([^{}\n]{1,80}?)\s*\}\}")
 

@@ -4,10 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bridge.job import Job
-from bridge.workspace.errors import SecretInput
-from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place, Workspace
-from bridge.workspace.kinds import is_secret
+from bridge.workspace.named_files import readable
 
 if TYPE_CHECKING:
     from bridge.queries.answer import Answer, Purpose
@@ -28,10 +26,7 @@ class Inputs:
         return list(self._answers.values())
 
     def file(self, name: str) -> Path:
-        place = self.workspace.file(name)
-        if is_secret(str(place)):
-            raise SecretInput(name=place)
-        check_present(place.path)
+        place = readable(self.workspace.file(name))
         self._files[place] = None
         return place.path
 

@@ -13,6 +13,7 @@ from bridge.mail_merge.sources import MarkdownSource, Source, WordSource
 from bridge.notes import Note, listed, note
 from bridge.protocol.views import TextView
 from bridge.queries.answer import Answer
+from bridge.word import limits
 from bridge.word.limits import Limit
 from bridge.word.templates.combined_file import CombinedFile, check_combinable
 from bridge.word.templates.placeholders import Filling
@@ -23,7 +24,6 @@ from bridge.workspace.folder import Place
 
 Fill = Callable[[BinaryIO], None]
 
-_DOCUMENTS = Limit(5000, Text("documents", "份文档"))
 _LISTED_ROWS = Limit(10_000, Text("rows in one document", "行/每份文档"))
 _FILLING = Text("Filling in the documents", "正在生成文档")
 
@@ -48,7 +48,7 @@ class Merge:
         records.check_capitals(self._names)
 
         self.groups = self._grouped(group_by, may_be_a_list=not file_names.placeholders and per_page == 1)
-        _DOCUMENTS.check(len(self.groups))
+        limits.DOCUMENTS.check(len(self.groups))
         self._listed = records.differing(self._names, self.groups)
         self._check_nothing_is_hidden(file_names)
         if file_names.placeholders:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from pydantic import BaseModel, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, WithJsonSchema
 
 from bridge.agent.tool import Plan, Result
 from bridge.errors import Invalid
@@ -20,6 +20,8 @@ _DECKS = (".pptx", ".potx", ".ppsx", ".pptm", ".potm")
 
 
 class NamedQuery(BaseModel):
+    model_config = ConfigDict(defer_build=True)  # Or every start would pay for it.
+
     name: Annotated[str, Holds.TEXT]
     sql: Annotated[str, Holds.QUERY]
 

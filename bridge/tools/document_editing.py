@@ -53,7 +53,7 @@ def edit_document(
     redline = _redline(batch, settings.effective_language)
     reasons = [*dict.fromkeys(reason for each in batch.edited for reason in each.report.reasons_to_ask)]
     action = WriteAll([_write(each, redline) for each in batch.edited], first_few(reasons, 5), shown=redline)
-    sources = [each.target.source for each in batch.edited if each.target.source != each.target.file]
+    sources = [each.target.source for each in batch.edited if not each.is_in_place]
 
     def report(_: object) -> Result:
         facts = _facts(batch)
@@ -65,7 +65,7 @@ def edit_document(
 
 def _write(edited: "Edited", shown: TextView) -> Write[None]:
     source, file = edited.target.source, edited.target.file
-    write = Write(file, edited.write_to, shown, scope=InPlace() if file == source else None)
+    write = Write(file, edited.write_to, shown, scope=InPlace() if edited.is_in_place else None)
     if stamp(source.path) != edited.source_stamp:
         raise ChangedMeanwhile(path=source)
     return write

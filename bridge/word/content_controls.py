@@ -6,10 +6,9 @@ from datetime import date
 
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, local_name
-from bridge.word.markup import VALUE, W, find, find_every, is_on, value_of, w
+from bridge.word.markup import VALUE, W14, W, find, find_every, is_on, value_of, w
 from bridge.word.paragraphs import shows_prompt
 
-_W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _KINDS = ("text", "date", "dropDownList", "comboBox", "checkbox", "picture")
 _WRAPPERS = (
     "docPartObj",
@@ -74,15 +73,15 @@ class ContentControl:
 
     @property
     def is_ticked(self) -> bool:
-        return any(is_on(each.get(f"{_W14}val")) for each in self._settings.iter(f"{_W14}checked"))
+        return any(is_on(each.get(f"{W14}val")) for each in self._settings.iter(f"{W14}checked"))
 
     def set_ticked(self, is_ticked: bool) -> tuple[str, str]:
         """Gives the character that shows it, and that character's font."""
-        xml.find_or_insert(self._settings, "checked", ("checked",)).set(f"{_W14}val", str(int(is_ticked)))
-        state = self._settings.find(f"{_W14}{'checkedState' if is_ticked else 'uncheckedState'}")
-        if state is None or not (code := state.get(f"{_W14}val")):
+        xml.find_or_insert(self._settings, "checked", ("checked",)).set(f"{W14}val", str(int(is_ticked)))
+        state = self._settings.find(f"{W14}{'checkedState' if is_ticked else 'uncheckedState'}")
+        if state is None or not (code := state.get(f"{W14}val")):
             return "☒" if is_ticked else "☐", ""
-        return chr(int(code, 16)), state.get(f"{_W14}font", "")
+        return chr(int(code, 16)), state.get(f"{W14}font", "")
 
     def set_choice(self, stored: str) -> None:
         self._settings.set(f"{W}lastValue", stored)

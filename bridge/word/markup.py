@@ -4,13 +4,19 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from lxml import etree
+
 from bridge.ooxml import xml
 from bridge.ooxml.escapes import storable
 from bridge.ooxml.xml import Element, Namespace
 
 MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{MAIN}}}"
+WORD_2010 = "http://schemas.microsoft.com/office/word/2010/wordml"
+W14 = f"{{{WORD_2010}}}"
 VALUE, ID = f"{W}val", f"{W}id"
+EMPHASIS = {"strong": "b", "em": "i", "s": "strike"}
+"""The run property for each of Markdown's marks."""
 
 _ELEMENTS = Namespace(MAIN, "w")
 _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
@@ -71,6 +77,11 @@ def replace(old: Element, *new: Element) -> None:
     for element in new:
         old.addprevious(element)
     xml.remove([old])
+
+
+def drop_paragraph_ids(root: Element) -> None:
+    """Of a copy. They must be unique, and Word makes new ones by itself."""
+    etree.strip_attributes(root, f"{W14}paraId", f"{W14}textId")
 
 
 def content_type(kind: str) -> str:

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from bridge.language import some
-from bridge.workspace.errors import NoFiles, TooManyFiles
+from bridge.workspace.errors import NoFiles, SecretInput, TooManyFiles
+from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place, Workspace
+from bridge.workspace.kinds import is_secret
 from bridge.workspace.listing import visible_files
 from bridge.workspace.organizing.sources import select
 from bridge.workspace.organizing.tree import Tree
 
 MOST_FILES = 2000
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
 def names_many(name: str, workspace: Workspace) -> bool:
@@ -24,10 +26,18 @@ def files_named(names: Sequence[str], workspace: Workspace, is_wanted: Callable[
         is_there = "*" not in name and "?" not in name and workspace.place(name).exists
         for place in map(workspace.existing, [name] if is_there else [node.path for node in select(tree, name).nodes]):
             paths = visible_files(workspace, place.path) if place.path.is_dir() else [place.path]
-            files += [Place(workspace, path) for path in paths if path.name.lower() not in _SYSTEM_FILES]
+            files += [Place(workspace, path) for path in paths if path.name.lower() not in SYSTEM_FILES]
     files = list(filter(is_wanted, dict.fromkeys(files)))
     if not files:
         raise NoFiles(names=some(names))
     if len(files) > MOST_FILES:
         raise TooManyFiles(files=len(files), limit=MOST_FILES)
     return files
+
+
+def readable(file: Place) -> Place:
+    """For a file whose contents go into another. Under that one's name a secret would no longer be guarded."""
+    if is_secret(str(file)):
+        raise SecretInput(name=file)
+    check_present(file.path)
+    return file

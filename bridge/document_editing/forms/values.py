@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from bridge.cells.dates import MONTH_NAMES, read_compact_date, read_date
+from bridge.cells.dates import MONTH_NAMES, WEEKDAY_NAMES, read_compact_date, read_date
 from bridge.document_editing.forms import errors
 from bridge.document_editing.forms.labels import key_of, keys_of, tidy
 from bridge.language import Language
@@ -18,7 +18,6 @@ _WORDS = {"en": {True: "Yes", False: "No"}, "zh": {True: "是", False: "否"}}
 _SEPARATOR = re.compile(r"[,，、;；\n]")
 _MOST_OPTIONS_LISTED = 40
 _DATE_CODE = re.compile(r"'[^']*'|[yY]+|M+|[dD]+|[Hh]+|m+|s+")
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 @dataclass(frozen=True)
@@ -126,7 +125,7 @@ def date_in(text: str) -> date | None:
 
 def spelled_date(day: date, pattern: str, language: Language) -> str:
     """By a pattern of Word's, such as d MMMM yyyy or yyyy'年'M'月'."""
-    month, weekday = MONTH_NAMES[day.month - 1], _WEEKDAYS[day.weekday()]
+    month, weekday = MONTH_NAMES[day.month - 1], WEEKDAY_NAMES[day.weekday()]
     words = {"MMM": month[:3], "MMMM": month, "ddd": weekday[:3], "dddd": weekday}
     if language == "zh":
         words |= dict.fromkeys(("ddd", "dddd"), f"星期{'一二三四五六日'[day.weekday()]}")

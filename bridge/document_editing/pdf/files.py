@@ -11,11 +11,10 @@ from bridge.pdf.writing.source import is_a_pdf
 from bridge.workspace.errors import TooManyFiles
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import is_hidden
-from bridge.workspace.named_files import MOST_FILES, files_named
+from bridge.workspace.named_files import MOST_FILES, SYSTEM_FILES, files_named
 
 PDFS, PDFS_AND_PICTURES = (".pdf",), (".pdf", *PICTURE_ENDINGS)
 JOINABLE = (*PDFS_AND_PICTURES, *OFFICE)
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
 class NothingToJoin(Invalid):
@@ -71,7 +70,7 @@ class FilesToJoin:
 
     def _in_order(self, found: Iterable[Place]) -> list[Place]:
         """Without the result, or merging a folder into itself again would double it."""
-        files = (file for file in found if file != self._result and file.path.name.lower() not in _SYSTEM_FILES)
+        files = (file for file in found if file != self._result and file.path.name.lower() not in SYSTEM_FILES)
         return sorted(files, key=_by_name)
 
 

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 import pypdfium2 as pdfium
 from pypdf import Transformation
 
+from bridge.document_editing.edit import USUAL_PAGE_NUMBER
 from bridge.document_editing.pdf.edit import PdfEdit
 from bridge.errors import Invalid
-from bridge.language import Text
 from bridge.notes import note, warning
 from bridge.passages.page_ranges import as_ranges
 from bridge.pdf.writing.canvas import LINE_SPACING, MM, Area, Canvas, Colour, Size
 from bridge.pdf.writing.fonts import DESCENT
 
-_USUAL_FORMAT = Text("Page {page} of {pages}", "第 {page} 页 共 {pages} 页")
 _PLACEHOLDER = re.compile(r"\{\{?\s*(?:(?P<page>page|n|页码)|pages|total|total_pages|总页数)\s*\}\}?", re.IGNORECASE)
 _NUMBER_SIZE = 10
 _SIDE_MARGIN = 20 * MM
@@ -54,7 +53,7 @@ class _PageNumber:
 
 def number_pages(edit: PdfEdit, named: str | None, wording: str | None, position: str, start: int) -> None:
     edit.source.check_allows("draw")
-    wording = wording or _USUAL_FORMAT[edit.language]
+    wording = wording or USUAL_PAGE_NUMBER[edit.language]
     if not any(found["page"] for found in _PLACEHOLDER.finditer(wording)):
         raise NoPlaceForTheNumber
     pages, font = dict(sorted(edit.pages(named).items())), edit.document.font("serif")

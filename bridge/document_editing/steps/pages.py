@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from bridge.document_editing.steps.base import DocumentStep
 from bridge.editing.steps.formats import stored_colour
+from bridge.steps import as_list
 from bridge.traits import Holds
 
 if TYPE_CHECKING:
@@ -21,10 +22,6 @@ _SIDES = {"left": "left|左", "right": "right|右", "outside": "outside|outer|�
 
 def _as_text(pages: Any) -> Any:
     return ",".join(map(str, pages)) if isinstance(pages, list) else pages
-
-
-def _as_list(files: Any) -> Any:
-    return [files] if isinstance(files, str) else files
 
 
 def _spelled_position(given: Any, level: str = "bottom") -> Any:
@@ -190,7 +187,7 @@ class AddPages(DocumentStep):
     files: Annotated[
         list[str],
         Field(min_length=1, description="PDFs, pictures and Office files, or folders or patterns of them"),
-        BeforeValidator(_as_list),
+        BeforeValidator(as_list),
         Holds.INPUT,
     ]
     after: Annotated[int | None, Field(ge=0, description="A page, or 0 for the start. Else the end")] = None

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from bridge.document_editing.edit import USUAL_PAGE_NUMBER
 from bridge.document_editing.word.edit import WordEdit
 from bridge.errors import Invalid
 from bridge.language import Text
@@ -40,7 +41,6 @@ from bridge.word.house_styles.roles import HEADINGS, Role
 from bridge.word.markup import VALUE, W, w
 from bridge.word.properties import properties_of, property_of, set_properties
 
-_USUAL_NUMBER = Text("Page {page} of {pages}", "第 {page} 页 共 {pages} 页")
 _ABOVE_CONTENTS = (Role.MARKING, Role.ISSUER, Role.NUMBER, Role.TITLE, Role.SUBTITLE)
 _TOLD = {
     Role.ISSUER: Text("issuer", "发文机关标志"),
@@ -127,7 +127,7 @@ def number_pages(edit: WordEdit, pages: str | None, wording: str | None, positio
     """The new numbers take the place of any that stand on a line of their own. Those of GB/T 9704 keep their form."""
     style_id = _official_number_style(Parts(edit.package, edit.file.main))
     position = position or ("bottom-outside" if style_id else "bottom-center")
-    wording = edit.filled(wording or (OFFICIAL_PAGE_NUMBER if style_id else _USUAL_NUMBER[edit.language]))
+    wording = edit.filled(wording or (OFFICIAL_PAGE_NUMBER if style_id else USUAL_PAGE_NUMBER[edit.language]))
     wording = wording.replace("{total}", "{pages}").replace("{n}", "{page}")
     if "{page}" not in wording:
         raise NoPlaceForTheNumber

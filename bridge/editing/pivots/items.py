@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Sequence
 from datetime import date, datetime, time
 
-from bridge.cells.dates import MONTH_NAMES
+from bridge.cells.dates import MONTH_NAMES, WEEKDAY_NAMES
 from bridge.cells.values import Fault, as_shown
 
 Item = str | bool | float | date | Fault | None
@@ -12,9 +12,8 @@ Item = str | bool | float | date | Fault | None
 
 _DIGITS = "一二三四五六七八九"
 _NUMERAL = re.compile(f"[{_DIGITS}]?十[{_DIGITS}]?|[{_DIGITS}]")
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _SEQUENCES = (
-    *([name[:length].lower() for name in names] for names in (MONTH_NAMES, _WEEKDAYS) for length in (3, None)),
+    *([name[:length].lower() for name in names] for names in (MONTH_NAMES, WEEKDAY_NAMES) for length in (3, None)),
     *([f"{week}{day}" for day in "一二三四五六日天"] for week in ("星期", "周")),
 )
 

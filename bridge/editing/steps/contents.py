@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import BeforeValidator, Field, StrictFloat, StrictInt
 
 from bridge.editing.steps.base import BaseStep
-from bridge.editing.steps.records import Columns, HasHeader, TableRange, Where, as_list
+from bridge.editing.steps.records import Columns, HasHeader, TableRange, Where
+from bridge.steps import as_list
 from bridge.traits import Holds
 
 if TYPE_CHECKING:

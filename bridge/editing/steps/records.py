@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, model_validator
 
 from bridge.editing.steps.base import BaseStep
+from bridge.steps import as_list
 from bridge.traits import Holds
 
 if TYPE_CHECKING:
@@ -16,10 +17,6 @@ _DIRECTIONS = {
     "descending": {"true": "desc", "false": "asc"},
     "ascending": {"true": "asc", "false": "desc"},
 }
-
-
-def as_list(given: object) -> object:
-    return [given] if isinstance(given, str) else given
 
 
 def _sort_keys(given: object) -> object:

@@ -2,20 +2,17 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from lxml import etree
-
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
 from bridge.word.blocks.placing import PARAGRAPH, TABLE, Spot, Stretch, put, remove, shared_runs, with_leading_code
 from bridge.word.file import WordFile
-from bridge.word.markup import ID, W, find, find_every, w
+from bridge.word.markup import ID, W, drop_paragraph_ids, find, find_every, w
 from bridge.word.paragraphs import NOTE_REFERENCES
 from bridge.word.revisions.changes import changes_in
 from bridge.word.revisions.resolving import resolve
 from bridge.word.revisions.tracker import AUTHOR, INSERTIONS, Tracker
 from bridge.word.structure import RANGE_MARKS, parent_of
 
-_WORD_2010 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _NOTE_REFERENCES = tuple(W + name for name in NOTE_REFERENCES)
 _COMMENT = f"{W}commentReference"
 _NOT_SHOWN_AS_MOVED = (TABLE, f"{W}fldChar", f"{W}fldSimple", f"{W}sdt", *_NOTE_REFERENCES)
@@ -37,7 +34,7 @@ class Move:
             going = {mark for mark in going if "move" not in xml.local_name(mark)}
         left_out = {*staying, *(set(marks) - going)}
         holder = w("body", *(_copy_without(block, left_out) for block in originals))
-        etree.strip_attributes(holder, f"{_WORD_2010}paraId", f"{_WORD_2010}textId")
+        drop_paragraph_ids(holder)
         xml.remove(find_every(holder, "p/pPr/sectPr"))
         xml.remove([*going, *(each for block in originals for each in block.iter(_COMMENT))])
         if tracker.is_on:
@@ -89,7 +86,7 @@ def move_blocks(file: WordFile, tracker: Tracker, stretch: Stretch, spot: Spot) 
 def unlinked_copy(element: Element) -> Element:
     """As it reads, with no tracked changes, and nothing that must be the only one of its kind."""
     holder = w("body", copy := xml.copy(element))
-    etree.strip_attributes(holder, f"{_WORD_2010}paraId", f"{_WORD_2010}textId")
+    drop_paragraph_ids(holder)
     xml.remove([*copy.iter(*RANGE_MARKS, _COMMENT, *_NOTE_REFERENCES), *find_every(copy, ".//sdtPr/id")])
     _accept_all(holder)
     return copy

@@ -11,17 +11,16 @@ from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.xml import Element, Namespace
 from bridge.passages.text import one_line
 from bridge.word.file import WordFile
-from bridge.word.markup import ID, W, content_type, find_every, is_on, run_content, w
+from bridge.word.markup import ID, W14, WORD_2010, W, content_type, find_every, is_on, run_content, w
 from bridge.word.paragraphs import Paragraph
 from bridge.word.revisions.tracker import AUTHOR, DATE, DELETIONS, INSERTIONS, Tracker
 from bridge.word.structure import content_of, parent_of
 
 _ANCHORS = (_START, _END, REFERENCE) = (f"{W}commentRangeStart", f"{W}commentRangeEnd", f"{W}commentReference")
 
-_WORD_2010 = "http://schemas.microsoft.com/office/word/2010/wordml"
 _WORD_2012 = Namespace("http://schemas.microsoft.com/office/word/2012/wordml", "w15")
 _THREADS_LINK = "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
-_PARAGRAPH_ID = f"{{{_WORD_2010}}}paraId"
+_PARAGRAPH_ID = f"{W14}paraId"
 _OWN_ID, _PARENT_ID, _DONE = map(_WORD_2012.tag, ("paraId", "paraIdParent", "done"))
 _PARTS = ("comments", "commentsExtended", "commentsIds", "commentsExtensible", "people")
 _FIRST_PARAGRAPH_ID = 0x5D000001  # Any below 0x80000000 will do.
@@ -181,7 +180,7 @@ def _thread_entries(file: WordFile) -> list[Element]:
 
 def _declare_paragraph_ids(root: Element) -> None:
     """And tell older programs to ignore them."""
-    prefixes = {"w14": _WORD_2010, "mc": COMPATIBILITY}
+    prefixes = {"w14": WORD_2010, "mc": COMPATIBILITY}
     etree.cleanup_namespaces(root, prefixes, keep_ns_prefixes=[*filter(None, root.nsmap), *prefixes])
     ignorable = f"{{{COMPATIBILITY}}}Ignorable"
     root.set(ignorable, " ".join(dict.fromkeys([*root.get(ignorable, "").split(), "w14"])))

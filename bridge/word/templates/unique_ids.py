@@ -2,13 +2,10 @@
 
 from itertools import count
 
-from lxml import etree
-
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element
-from bridge.word.markup import ID, W, find_every
+from bridge.word.markup import ID, W, drop_paragraph_ids, find_every
 
-_WORD_2010 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _REVISIONS = ("ins", "del", "moveFrom", "moveTo", "rPrChange", "pPrChange", "trPrChange", "tcPrChange", "tblPrChange")
 _RANGES = ("bookmark", "commentRange", "perm", "moveFromRange", "moveToRange")
 _ANCHORS = (
@@ -26,7 +23,7 @@ class UniqueIds:
 
     def renew(self, root: Element) -> None:
         """Bookmarks and comments stay with the first copy. Ids that Word makes by itself are dropped."""
-        etree.strip_attributes(root, f"{_WORD_2010}paraId", f"{_WORD_2010}textId")
+        drop_paragraph_ids(root)
         xml.remove(find_every(root, ".//sdtPr/id"))
         for drawing in root.iter("{*}docPr"):
             drawing.set("id", next(self._unused))

@@ -25,7 +25,7 @@ from bridge.word.house_styles.looks import Look, set_paragraph
 from bridge.word.house_styles.parts import Page
 from bridge.word.house_styles.roles import HEADINGS, Line, Role
 from bridge.word.house_styles.shipped import LIST_INDENT, shipped_style
-from bridge.word.markup import find, find_every, run_content, value_of, w
+from bridge.word.markup import EMPHASIS, find, find_every, run_content, value_of, w
 from bridge.word.numbering import ListItem
 from bridge.word.properties import properties_of, set_properties
 from bridge.word.writing.blank_document import BlankDocument
@@ -38,7 +38,6 @@ from bridge.word.writing.table_columns import columns_of, widths
 FindPicture = Callable[[str], Picture | None]
 """By its path. Where it gives none, the picture's description stands in."""
 
-_EMPHASIS = {"strong": "b", "em": "i", "s": "strike"}
 _OFFICIAL_LEVELS = 4
 _WIDEST_LEAD_IN = 200  # In half characters. A longer paragraph that clung to its list would leave a gap on the page.
 _TALLEST_PICTURE = 0.8  # Of a page, which leaves room for its heading.
@@ -300,7 +299,7 @@ class _Composer:
     def _run(self, span: Span) -> Element:
         style = "Code Span" if "code" in span.marks else "Hyperlink" if span.link else None
         properties = [w("rStyle", val=self.document.sheet.id(style))] if style else []
-        properties += [w(name) for mark, name in _EMPHASIS.items() if mark in span.marks]
+        properties += [w(name) for mark, name in EMPHASIS.items() if mark in span.marks]
         return w("r", w("rPr", *properties) if properties else None, *run_content(span.text))
 
 

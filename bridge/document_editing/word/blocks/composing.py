@@ -19,10 +19,9 @@ from bridge.word import limits
 from bridge.word.blocks.likeness import Likeness, Surroundings
 from bridge.word.blocks.outline import OutlineLine, Rank, is_phrase, is_sentence, typed_label
 from bridge.word.blocks.placing import PARAGRAPH, TABLE, Spot, blocks_in, container_of, is_blank, neighbour
-from bridge.word.markup import W, run_content, w
+from bridge.word.markup import EMPHASIS, W, run_content, w
 from bridge.word.properties import remove_properties, set_property
 
-_EMPHASIS = {"strong": "b", "em": "i", "s": "strike"}
 _LINK_BLUE = "0563C1"
 # Blanks to write on, and products such as 3*4*5, which Markdown would take for emphasis.
 _NOT_MARKUP = re.compile(r"_{3,}|(?<=\d)\*+(?=\d)")
@@ -212,8 +211,8 @@ class Composer:
 
 def _run(look: Element, span: Span) -> Element:
     properties = xml.copy(look)
-    for mark in span.marks & _EMPHASIS.keys():
-        set_property(properties, w(_EMPHASIS[mark]))
+    for mark in span.marks & EMPHASIS.keys():
+        set_property(properties, w(EMPHASIS[mark]))
     if span.link:
         set_property(properties, w("color", val=_LINK_BLUE))
         set_property(properties, w("u", val="single"))
