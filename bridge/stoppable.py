@@ -1,15 +1,14 @@
 """Waiting for a socket or a process on another thread, so that Stop returns at once even when that one is stalled."""
 
 import math
-import pickle
 import queue
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from bridge.job import Job
 
@@ -17,10 +16,6 @@ Item = TypeVar("Item")
 
 _POLL_SECONDS = 0.1
 _READ_AHEAD = 64
-
-
-class WorkerEnded(Exception):
-    """Before it had replied."""
 
 
 def stoppable(items: Generator[Item, None, None], job: Job) -> Generator[Item, None, None]:
@@ -75,28 +70,3 @@ def communicate(
         finally:
             process.kill()
         return talk.result()
-
-
-def ask(worker: "subprocess.Popen[bytes]", request: object, check: Callable[[], None]) -> Any:
-    """Send a worker a pickled request, and wait for its reply. If `check` raises meanwhile, the worker is killed."""
-
-    def exchange() -> Any:
-        assert worker.stdin
-        assert worker.stdout
-        try:
-            pickle.dump(request, worker.stdin)
-            worker.stdin.flush()
-            return pickle.load(worker.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            raise WorkerEnded from None
-
-    with ThreadPoolExecutor(1, "asking") as other_thread:
-        reply = other_thread.submit(exchange)
-        try:
-            while not reply.done():
-                check()
-                wait([reply], timeout=_POLL_SECONDS)
-        finally:
-            if not reply.done():
-                worker.kill()
-    return reply.result()

@@ -2,11 +2,14 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from bridge.program import AS_WORKER, CONSOLE_PROGRAM, IS_PORTABLE, PROGRAM_FOLDER
 
@@ -51,3 +54,12 @@ def open_pipe_to_parent() -> Callable[[object], None]:
             pipe.flush()
 
     return send
+
+
+def serve(reply_to: Callable[[Any], object]) -> None:
+    """In a worker, answers pickled requests until the pipe closes. Anything that is printed goes to the log."""
+    with os.fdopen(os.dup(1), "wb") as replies, suppress(EOFError):
+        os.dup2(2, 1)
+        while True:
+            pickle.dump(reply_to(pickle.load(sys.stdin.buffer)), replies)
+            replies.flush()

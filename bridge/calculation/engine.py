@@ -1,7 +1,6 @@
 """Asking the engine's process, which is started at the first question and ended when the work is done."""
 
 import os
-import subprocess
 import time
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -14,8 +13,7 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.program import IS_PORTABLE
 from bridge.settings.folders import data_folder
-from bridge.stoppable import WorkerEnded, ask
-from bridge.workers import start_worker
+from bridge.worker_process import Worker, WorkerEnded
 
 MOST_SECONDS = 60
 _CALCULATING = Text("Calculating formulas", "正在计算公式")
@@ -24,7 +22,7 @@ _CALCULATING = Text("Calculating formulas", "正在计算公式")
 class Engine:
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._worker: subprocess.Popen[bytes] | None = None
+        self._worker = Worker("bridge.calculation.worker", str(_cache_folder()))
         self._seconds_used = 0.0
 
     def calculate(self, request: Request) -> Reply:
@@ -45,17 +43,12 @@ class Engine:
         return texts
 
     def close(self) -> None:
-        if self._worker:
-            self._worker.kill()
-            self._worker.communicate()
-            self._worker = None
+        self._worker.close()
 
     def _ask(self, request: object, check: Callable[[], None]) -> Any:
-        self._worker = self._worker or start_worker("bridge.calculation.worker", str(_cache_folder()))
         try:
-            return ask(self._worker, request, check)
+            return self._worker.ask(request, check)
         except WorkerEnded:
-            self.close()
             raise causes.GaveUp(causes.ENGINE_FAILED) from None
 
 

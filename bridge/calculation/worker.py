@@ -4,7 +4,6 @@ A request is a workbook, whose formulas' results are wanted, or a list of values
 
 import hashlib
 import io
-import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,6 +21,7 @@ from bridge.cells.values import CALC_ERROR, SPILL_ERROR, Cell, Fault, as_shown
 from bridge.disk import replacing
 from bridge.ooxml import xml
 from bridge.ooxml.escapes import unescape_controls
+from bridge.workers import serve
 
 _BAD_REFERENCE = Fault("#REF!")
 # A file has #VALUE! for these.
@@ -33,12 +33,7 @@ _NEWER_ERRORS: dict[int | None, Cell] = {
 
 def main() -> None:
     _keep_compiled_code_in(Path(sys.argv[1]))
-    with suppress(EOFError):
-        while True:
-            request = pickle.load(sys.stdin.buffer)
-            reply = _format(request) if isinstance(request, FormatRequest) else _calculate(request)
-            pickle.dump(reply, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+    serve(lambda request: _format(request) if isinstance(request, FormatRequest) else _calculate(request))
 
 
 def _keep_compiled_code_in(folder: Path) -> None:

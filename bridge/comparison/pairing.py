@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
+from bridge.alignment import Alignment, Pair, Row, shared_cells
 from bridge.cells.address import column_letters, column_number
-from bridge.comparison.alignment import Alignment, Pair, Row, shared_cells
 from bridge.comparison.equality import same_headings
 from bridge.comparison.sheets import HeldSheet
 from bridge.formulas.tokens import Token, coordinates, tokens_of

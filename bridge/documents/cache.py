@@ -23,7 +23,7 @@ from bridge.workspace.kinds import is_secret
 
 MOST_BYTES = 10**9
 KEPT_DAYS = 30
-_LAYOUT = 2  # Of a packed document. One that was packed otherwise is read again.
+_LAYOUT = 3  # Of a packed document. One that was packed otherwise is read again.
 _SETUP = """
 PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, version TEXT, day INTEGER, bytes INTEGER);

@@ -81,6 +81,8 @@ class Document:
     notes: list[Text] = field(default_factory=list)
     scans: list[int] = field(default_factory=list)
     """The pages that can only be looked at."""
+    recognized: list[int] = field(default_factory=list)
+    """The pages whose text was read from a picture."""
     line_ends: list[str] = field(default_factory=list)
     """The words before a hyphen that ended a line, and so may be there for that reason alone."""
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from bridge.language import Language
 
 CJK = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
+UNSURE = "[?]"  # Follows a figure that was read from a picture, and may be misread.
 _DIVIDER = " | "
 _LONGEST_LABEL = 40
 _LAST_WORD = re.compile(r"\b([^\W\d_]+)-$")

@@ -12,8 +12,8 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from bridge.language import well_formed
+from bridge.layout.geometry import Box, Fragment, bounding_box, upright
 from bridge.passages.text import CJK
-from bridge.pdf.geometry import Box, Fragment, bounding_box, upright
 
 _HYPHEN_AT_LINE_END = {"\x02": "-", "\ufffe": "-"}
 # Ligatures, and the radicals that some fonts give for the characters that look like them.

@@ -8,9 +8,8 @@ from itertools import islice, pairwise
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from bridge.pdf.geometry import Box, upright
+from bridge.layout.geometry import THIN, Box, upright
 
-THIN = 2.5  # Points.
 _MOST_OBJECTS = 50_000
 _MOST_RULES = 4000  # A page with more holds a drawing, not tables.
 _MOST_SEGMENTS = 2000

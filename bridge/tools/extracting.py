@@ -43,8 +43,8 @@ def extract_table(
 ) -> Plan["Extracted"]:
     """Turn many documents, scans or photos into one table, with a row for each file. Use it instead of reading them
     one by one. It adds the columns source_file and to_check. Tell the user of unreadable files and doubtful cells."""
-    from bridge.documents.extraction.table import headings_of
     from bridge.export.destination import Destination
+    from bridge.extraction.table import headings_of
     from bridge.tools.extracting_action import Extraction
     from bridge.workspace.named_files import files_named
 

@@ -11,14 +11,14 @@ from typing import BinaryIO
 from bridge.agent.asking import Asker
 from bridge.documents import pictures
 from bridge.documents.cache import DocumentCache
-from bridge.documents.extraction import errors
-from bridge.documents.extraction.answers import INSTRUCTIONS, Answer, question, read_answer
-from bridge.documents.extraction.sources import Source
-from bridge.documents.extraction.table import ExtractedTable
 from bridge.errors import DeskhandError, explain
 from bridge.export.destination import Destination
 from bridge.export.existing import scope_of_table, sheets_of
 from bridge.export.write import write_grid
+from bridge.extraction import errors
+from bridge.extraction.answers import INSTRUCTIONS, Answer, question, read_answer
+from bridge.extraction.sources import Source
+from bridge.extraction.table import ExtractedTable
 from bridge.job import Job
 from bridge.language import Language, Text, count
 from bridge.models.errors import PicturesRefused, SetupProblem, TransientProblem

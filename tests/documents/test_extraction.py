@@ -5,7 +5,7 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from bridge.documents.extraction.grounding import SourceText
+from bridge.extraction.grounding import SourceText
 from bridge.job import Job, Stopped
 from bridge.protocol.events import Progress
 from bridge.tools.registry import TOOLS

@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from subprocess import Popen
 
 from pypdfium2 import PdfPage
 
@@ -22,9 +21,8 @@ from bridge.language import Text, has_chinese
 from bridge.notes import Note, Phrase, Quote, listed, warning
 from bridge.ooxml.editable import UNCOMPRESSED, EditablePackage
 from bridge.pdf.file import open_content
-from bridge.stoppable import WorkerEnded, ask
 from bridge.word.limits import Limit
-from bridge.workers import start_worker
+from bridge.worker_process import Worker, WorkerEnded
 from bridge.workspace.kinds import TABLES
 
 MOST_SECONDS = 120
@@ -51,7 +49,7 @@ class Converter:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._engine = Engine(job)
-        self._worker: Popen[bytes] | None = None
+        self._worker = Worker("bridge.conversion.office.worker")
 
     def pdf_of(self, path: Path, selection: Selection) -> Pdf:
         fonts, reported = Fonts(), list[str]()
@@ -88,10 +86,9 @@ class Converter:
 
     def close(self) -> None:
         self._engine.close()
-        self._end_worker()
+        self._worker.close()
 
     def _ask_worker(self, request: Request, name: str) -> Reply:
-        self._worker = self._worker or start_worker("bridge.conversion.office.worker")
         deadline = time.monotonic() + MOST_SECONDS
 
         def check() -> None:
@@ -100,21 +97,14 @@ class Converter:
                 raise errors.NotDrawn(name=name, reason=_TOO_SLOW)
 
         try:
-            reply: Reply = ask(self._worker, request, check)
-        except (WorkerEnded, errors.NotDrawn) as error:
-            self._end_worker()  # The next file gets a new one.
-            raise errors.NotDrawn(name=name, reason=_CRASHED) if isinstance(error, WorkerEnded) else error from None
+            reply: Reply = self._worker.ask(request, check)
+        except WorkerEnded:
+            raise errors.NotDrawn(name=name, reason=_CRASHED) from None
         if reply.failure:
             raise errors.NotDrawn(name=name, reason=Quote(reply.failure[:_LONGEST_REASON], "derived"))
         if reply.megabytes > _MOST_MEGABYTES_KEPT:
-            self._end_worker()
+            self._worker.close()
         return reply
-
-    def _end_worker(self) -> None:
-        if self._worker:
-            self._worker.kill()
-            self._worker.communicate()
-            self._worker = None
 
 
 def _print_document(path: Path, selection: Selection, fonts: Fonts, draw: Draw, job: Job) -> Printed:

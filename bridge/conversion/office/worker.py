@@ -1,23 +1,11 @@
 """office2pdf, in a process of its own: it can't be interrupted, and a file that it can't handle may crash it."""
 
-import os
-import pickle
-import sys
-from contextlib import suppress
-
 import office2pdf
 import office2pdf._native  # The library imports it by name, which a frozen build would not see.
 import psutil
 
 from bridge.conversion.office.messages import Reply, Request
-
-
-def main() -> None:
-    with os.fdopen(os.dup(1), "wb") as replies, suppress(EOFError):
-        os.dup2(2, 1)  # Whatever the library prints must not get into a reply.
-        while True:
-            pickle.dump(_convert(pickle.load(sys.stdin.buffer)), replies)
-            replies.flush()
+from bridge.workers import serve
 
 
 def _convert(request: Request) -> Reply:
@@ -39,4 +27,4 @@ def _not_drawn(warning: office2pdf.ConvertWarning) -> str:
 
 
 if __name__ == "__main__":
-    main()
+    serve(_convert)

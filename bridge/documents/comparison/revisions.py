@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bridge.comparison.alignment import Alignment
+from bridge.alignment import Alignment
 from bridge.documents.comparison.reflow import Unit, regrouped
 from bridge.documents.comparison.words import Words, matcher, with_plain_hyphens, with_soft_hyphens, words_of
 from bridge.job import Job

@@ -16,9 +16,9 @@ from bridge.document_editing.pdf.forms.appearance import Appearance
 from bridge.document_editing.pdf.forms.blanks import DateFields, TextField, TickBox
 from bridge.document_editing.pdf.forms.fields import Field, Widget, fields_on
 from bridge.document_editing.pdf.forms.printed_labels import PrintedPage
+from bridge.layout.geometry import Fragment
 from bridge.notes import note, warning
 from bridge.pdf.file import open_content
-from bridge.pdf.geometry import Fragment
 from bridge.pdf.writing.objects import entry, items, put
 from bridge.pdf.writing.source import reporting_damage
 

@@ -8,8 +8,8 @@ import pypdfium2 as pdfium
 
 from bridge.document_editing.forms.labels import HAN, key_of
 from bridge.document_editing.pdf.forms.fields import Widget
+from bridge.layout.geometry import Box, Fragment, bounding_box, lines_of, upright
 from bridge.pdf.characters import characters_by_angle, fragments_of
-from bridge.pdf.geometry import Box, Fragment, bounding_box, lines_of, upright
 
 _ONE_CHARACTER = re.compile(f"[{HAN}][:：]?")
 _SPACED_OUT = re.compile(f"(?:^|\\s)[{HAN}]$")

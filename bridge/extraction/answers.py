@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from bridge.cells.values import heading_key
-from bridge.documents.extraction.errors import NoAnswer
-from bridge.documents.extraction.sources import Source
+from bridge.extraction.errors import NoAnswer
+from bridge.extraction.sources import Source
 from bridge.language import well_formed
 
 INSTRUCTIONS = """\

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bridge.cells.values import Cell, heading_key
-from bridge.documents.extraction.answers import Answer
-from bridge.documents.extraction.columns import Column
-from bridge.documents.extraction.errors import BadColumns
-from bridge.documents.extraction.grounding import SourceText
-from bridge.documents.extraction.sources import Source
+from bridge.extraction.answers import Answer
+from bridge.extraction.columns import Column
+from bridge.extraction.errors import BadColumns
+from bridge.extraction.grounding import SourceText
+from bridge.extraction.sources import Source
 from bridge.language import Language, Text
 from bridge.workbook.grid import Grid
 from bridge.workbook.looks import measure

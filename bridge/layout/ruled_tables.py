@@ -5,10 +5,9 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
+from bridge.layout.blocks import Block, blocks_of
+from bridge.layout.geometry import THIN, Box, Fragment, Line, bounding_box, lines_of
 from bridge.passages.text import continued, row_of, run_on
-from bridge.pdf.geometry import Box, Fragment, Line, bounding_box, lines_of
-from bridge.pdf.graphics import THIN
-from bridge.pdf.layout import Block, blocks_of
 
 Cell = tuple[int, int]  # Its row and column.
 

@@ -7,6 +7,8 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+THIN = 2.5  # Points. What is no thicker is a rule.
+
 
 class Box(NamedTuple):
     left: float

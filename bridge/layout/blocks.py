@@ -6,8 +6,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from bridge.layout.geometry import Box, Fragment, Line, bounding_box, lines_of
 from bridge.passages.text import CJK, row_of, run_on
-from bridge.pdf.geometry import Box, Fragment, Line, bounding_box, lines_of
 
 _MARKER = r"[•·●○■◆▪➢\-–*]|\d{1,2}(?:\.\d{1,2})*[.)、．]|\d{1,2}(?:\.\d{1,2})+|[a-z][.)]|[(（]\w{1,3}[)）]"
 _CLAUSE = r"第[一二三四五六七八九十百零〇\d]+[条章节條]|[一二三四五六七八九十]+、"
