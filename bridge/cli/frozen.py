@@ -20,6 +20,7 @@ _WORKERS = (
     "bridge.models.local.worker",
     "bridge.models.speech.worker",
     "bridge.calculation.worker",
+    "bridge.ocr.worker",
     "bridge.conversion.office.worker",
     "bridge.workspace.commands.utf8_console",
 )

@@ -1,0 +1,1 @@
+"""Reads Chinese and English text from pictures, on this PC."""
