@@ -9,7 +9,7 @@ from bridge.layout.geometry import Box
 from bridge.layout.page import Page
 from bridge.layout.ruled_tables import ruled_tables_of
 from bridge.passages.document import Document, Location, Part, Passage
-from bridge.passages.text import hyphenated_ends, without_page_number
+from bridge.passages.text import cells_of, hyphenated_ends, without_page_number
 
 _MARGIN = 0.11  # Of the page's height.
 _USUAL_MARGIN = 0.2  # The widest, as a share of the page's width.
@@ -51,11 +51,22 @@ def _blocks(page: Page) -> Iterator[Block]:
 def _passages(pages: list[_LaidOut]) -> Iterator[Passage]:
     at_edges = ({without_page_number(block.text) for block in page.blocks if _edge(block, page)} for page in pages)
     repeats = Counter(text for texts in at_edges for text in texts)
+    table, row, header, last_page = 0, 0, "", 0
+    is_open = False
     for number, page in enumerate(pages, 1):
         for block in page.blocks:
             text = without_page_number(block.text)
             is_running = repeats[text] > max(1, len(pages) / 3) or not text
-            yield Passage(block.text, Location(number, part=_edge(block, page) if is_running else ""))
+            part = _edge(block, page) if is_running else ""
+            if part or not (cells := cells_of(block.text)):
+                is_open = False
+                yield Passage(block.text, Location(number, part=part))
+                continue
+            if len(cells) != len(cells_of(header)) or not (is_open or last_page == number - 1):
+                table, row, header = table + 1, 0, block.text
+            is_repeated = row > 0 and block.text == header
+            row, is_open, last_page = row + (not is_repeated), True, number
+            yield Passage(block.text, Location(number, table=table, row=1 if is_repeated else row))
         yield from (Passage(comment, Location(number, part="comment")) for comment in page.comments)
 
 
