@@ -64,6 +64,10 @@ def pdf_of(source: Path, selection: Selection, converter: Converter) -> Pdf:
         return converter.pdf_of(source, selection)
     if ending in PICTURES:
         return pdf_of_pictures([source], converter.job)
+    if ending == ".ofd":
+        from bridge.ofd.printing import pdf_of_ofd
+
+        return Pdf(*pdf_of_ofd(source, converter.job))
     if ending != ".pdf":
         raise errors.NotConvertible(name=source.name)
     _PDF_MEGABYTES.check(source.stat().st_size / 10**6)
@@ -112,10 +116,10 @@ def _to_csv(source: Path, selection: Selection, converter: Converter) -> Convert
 
 
 _ROUTES: list[tuple[frozenset[str], str, Route]] = [
-    (OFFICE | PICTURES, ".pdf", _to_pdf),
-    (OFFICE | {".pdf"}, ".png", partial(_to_pictures, "PNG")),
-    (OFFICE | {".pdf"}, ".jpg", partial(_to_pictures, "JPEG")),
-    (OFFICE | {".pdf"}, ".jpeg", partial(_to_pictures, "JPEG")),
+    (OFFICE | PICTURES | {".ofd"}, ".pdf", _to_pdf),
+    (OFFICE | {".pdf", ".ofd"}, ".png", partial(_to_pictures, "PNG")),
+    (OFFICE | {".pdf", ".ofd"}, ".jpg", partial(_to_pictures, "JPEG")),
+    (OFFICE | {".pdf", ".ofd"}, ".jpeg", partial(_to_pictures, "JPEG")),
     (kinds.TABLES - {".xlsm"}, ".xlsx", _to_xlsx),
     (kinds.TABLES, ".csv", _to_csv),
 ]

@@ -116,6 +116,13 @@ def _read_workbook(file: Place, job: Job) -> Document:
 
 
 def _read_zipped(path: Path, job: Job) -> Document:
+    from bridge.ofd.file import is_ofd
+
+    if is_ofd(path):
+        from bridge.ofd.reading import read_ofd
+
+        return read_ofd(path, job)
+
     from bridge.slides.reading import read_slides
     from bridge.word.file import WordFile
     from bridge.word.reading import read_word

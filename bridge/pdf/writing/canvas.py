@@ -122,6 +122,26 @@ class Canvas:
     def frame(self, area: Area, thickness: float, colour: Colour) -> None:
         self._instructions.append(f"{operands(*colour)} RG {operands(thickness)} w {operands(*area)} re S")
 
+    def path(
+        self,
+        segments: str,
+        *,
+        stroke: Colour | None,
+        fill: Colour | None,
+        thickness: float,
+        dashes: Sequence[float],
+        is_even_odd: bool,
+    ) -> None:
+        """`segments` are the instructions that construct it."""
+        pen = f"{operands(*stroke)} RG {operands(thickness)} w [{operands(*dashes)}] 0 d" if stroke else ""
+        brush = f"{operands(*fill)} rg" if fill else ""
+        paint = ("B" if stroke else "f") + ("*" if is_even_odd else "") if fill else "S" if stroke else "n"
+        self._instructions.append(f"{pen} {brush} {segments} {paint}")
+
+    def clip(self, area: Area) -> None:
+        """From here on, draw only within it."""
+        self._instructions.append(f"{operands(*area)} re W n")
+
     def picture(self, picture: StreamObject, area: Area, clip: Area | None = None) -> None:
         clipped = f"{operands(*clip)} re W n " if clip else ""
         placed = operands(area.width, 0, 0, area.height, area.left, area.bottom)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 from PIL import ExifTags, Image, ImageOps
 from pypdf.generic import DictionaryObject, StreamObject
@@ -38,17 +39,21 @@ class Picture:
 def frames_of(file: Path, most_pixels: int = _MOST_PIXELS) -> Iterator[Image.Image]:
     """Upright, in mode 1, L, RGB or RGBA, with only `is_photo`, `is_scan` and `dpi` as info. A TIFF has many."""
     with file.open("rb") as opened:
-        try:
-            image = Image.open(opened, formats=_FORMATS)
-            for number in range(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1):
-                image.seek(number)
-                yield _plain(image, most_pixels)
-        except Image.DecompressionBombError:
-            limit = f"{2 * (Image.MAX_IMAGE_PIXELS or 0):,}"
-            raise TooLarge(name=file.name, amount=Text("too many pixels", "过多像素"), limit=limit) from None
-        except (OSError, ValueError, EOFError, SyntaxError) as error:
-            reason = Text("it is no whole JPEG, PNG, TIFF, GIF, WebP or BMP picture", "不是完整且受支持的图片")
-            raise Damaged(name=file.name, reason=reason) from error
+        yield from frames_in(opened, file.name, most_pixels)
+
+
+def frames_in(opened: BinaryIO, name: str, most_pixels: int = _MOST_PIXELS) -> Iterator[Image.Image]:
+    try:
+        image = Image.open(opened, formats=_FORMATS)
+        for number in range(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1):
+            image.seek(number)
+            yield _plain(image, most_pixels)
+    except Image.DecompressionBombError:
+        limit = f"{2 * (Image.MAX_IMAGE_PIXELS or 0):,}"
+        raise TooLarge(name=name, amount=Text("too many pixels", "过多像素"), limit=limit) from None
+    except (OSError, ValueError, EOFError, SyntaxError) as error:
+        reason = Text("it is no whole JPEG, PNG, TIFF, GIF, WebP or BMP picture", "不是完整且受支持的图片")
+        raise Damaged(name=name, reason=reason) from error
 
 
 def pictures_in(file: Path, job: Job) -> Iterator[Picture]:
