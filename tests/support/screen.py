@@ -106,6 +106,11 @@ class Page:
     def press(self, *keys):
         self.xdotool("key", *keys)
 
+    def open_settings(self):
+        """The line that says where keys are kept comes late, and moves all that is under it."""
+        self.press("ctrl+comma")
+        self.sees(within=".field:has([name=api_key]) > .hint, dialog form:not(:has([name=api_key]))")
+
     def send(self, text):
         self.click(".composer textarea")
         self.type(text)

@@ -33,7 +33,7 @@ def test_voice_is_turned_on_and_speech_lands_in_the_composer_unsent(room, open_w
     (desk.home / "models/speech/whisper-tiny").symlink_to(real_whisper())
     page = open_window()
     assert page.count(".talk") == 0
-    page.press("ctrl+comma")
+    page.open_settings()
     page.click("[name=voice_mode]")
     page.sees("Ready", ".voice")
     page.click(".save")

@@ -45,7 +45,7 @@ EARLIER = Text(
 def test_first_start(look, open_window):
     (_, shoot), page = look, open_window()
     shoot(page, "first-start")
-    page.press("ctrl+comma")
+    page.open_settings()
     shoot(page, "settings-offline")
     page.click("select[name=provider]")
     page.press("Down", "Down", "Return")
@@ -263,7 +263,7 @@ def test_private_mode(model, look, desk, open_window):
     shoot(page, "private-review")
     page.click(".approval .deny")
     page.finishes()
-    page.press("ctrl+comma")
+    page.open_settings()
     page.point("input[name=private_columns]")
     shoot(page, "private-settings")
 
@@ -348,7 +348,7 @@ def test_the_assistant(model, look, desk, open_window):
     page.send(Text("Remember that invoices go out on Fridays.", "记住：每周五开发票。")[language])
     page.sees(within=".approval")
     shoot(page, "remember")
-    page.press("ctrl+comma")
+    page.open_settings()
     page.click("[role=tab]:last-child")
     page.click("[data-role=persona] button")
     shoot(page, "assistant-tab")

@@ -11,8 +11,7 @@ def switches(page):
 def test_private_mode_is_switched_on_a_column_is_marked_and_the_panel_shows_what_left(desk, model, page):
     desk.write({"pay.csv": "Name,Team,Salary,Claims,Remark\nAda Byron,North,8517,903,Quite prompt\n"})
     assert page.count("header .private") == 0
-    page.press("ctrl+comma")
-    page.sees("This PC has no keyring")  # That line comes late, and moves what is under it.
+    page.open_settings()
     page.click("input[name=private_mode]")
     page.click("input[name=private_columns]")
     page.type("team\n")
