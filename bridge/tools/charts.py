@@ -26,13 +26,10 @@ def make_chart(
     sql: Annotated[str, "One SELECT, as for query_tables", Holds.QUERY],
     kind: ChartKind,
     title: Annotated[str, Holds.TEXT] = "",
-    save_as: Annotated[
-        str | None, "A .png or .svg; or an .xlsx, which gets a new sheet with a native chart", Holds.OUTPUT
-    ] = None,
+    save_as: Annotated[str | None, "A .png, an .svg, or an .xlsx for a native chart", Holds.OUTPUT] = None,
 ) -> Plan[list[Note]] | Plan[None]:
     """Show the user a chart of a query's result. The first column is the labels or x, and each number column is a
-    series; month, region, amount gives a series for each region. Column names are shown, so name them with AS in
-    the user's language. ORDER BY orders the labels."""
+    series; month, region, amount gives a series for each region. Name the columns in the user's language."""
     from bridge.charts.answers import chart_of
     from bridge.charts.destination import Destination
     from bridge.queries.answer import ask

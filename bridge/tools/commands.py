@@ -23,7 +23,7 @@ Command = Annotated[str, Field(min_length=1, max_length=10_000), Holds.COMMAND]
 def execute_command(journal: Journal, job: Job, settings: Settings, command: Command) -> Plan[Finished]:
     """Run a shell command in the workspace, with no input, and usually with no network and no access outside.
 
-    Prefer the other tools where they can do the job.
+    Prefer the other tools.
     """
     if settings.strict_mode:
         raise CommandsOff

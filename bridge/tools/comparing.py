@@ -35,11 +35,11 @@ def compare_files(
     settings: Settings,
     job: Job,
     a: Annotated[str, "The older file, or one sheet of it as a.xlsx#Sheet", Holds.INPUT],
-    b: Annotated[str, "The newer file or sheet", Holds.INPUT],
-    key: Annotated[list[str] | str | None, "The columns that identify a spreadsheet's row", Holds.COLUMN] = None,
+    b: Annotated[str, Holds.INPUT],
+    key: Annotated[list[str] | str | None, "The columns that identify a row", Holds.COLUMN] = None,
 ) -> Plan[None]:
-    """Find what differs between two spreadsheets, or two documents or text files. For spreadsheets with a key: the
-    rows added, removed and changed, in any order. Without: every sheet cell by cell, formulas included."""
+    """Find what differs between two spreadsheets, documents or text files. With a key: the rows added, removed and
+    changed, in any order. Without, sheets go cell by cell, formulas included."""
     # A table may be named without its extension, as in a query.
     if any(map(_NAMES_A_TABLE.search, (a, b))) or not any(workspace.place(name).exists for name in (a, b)):
         return _of_tables(workspace, settings, job, a, b, key)

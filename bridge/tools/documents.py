@@ -25,7 +25,7 @@ def write_document(
     markdown: Annotated[str | None, r"With ![](chart.png), \newpage, [TOC], <center>, <right>", Holds.CONTENT] = None,
     template: Annotated[str | None, "Or the user's .docx with placeholders", Holds.TEMPLATE, _SHIPPED] = None,
     sql: Annotated[str | None, "A SELECT with a column for each placeholder", Holds.QUERY] = None,
-    group_by: Annotated[str | None, "A column whose rows share one document", Holds.COLUMN] = None,
+    group_by: Annotated[str | None, "A column: a document for each value", Holds.COLUMN] = None,
     style: Annotated[
         str | None, "business, gb9704 (公文), or a file whose look to follow", Holds.TEMPLATE, _SHIPPED
     ] = None,

@@ -117,7 +117,7 @@ DocumentSteps = Annotated[
 
 @tool(Text("Look up editing steps", "查看修改步骤的用法"), purpose="look", returns={"steps": Fact.PLAIN}, drop_rank=1)
 def explain_steps(actions: list[str]) -> Plan[None]:
-    """What these actions of edit_excel or edit_document do, and what their fields take."""
+    """Help on these actions of edit_excel or edit_document."""
     helps = {action: told for action in actions if (told := _TOPICS.get(action) or _help_of_each_tool(action))}
     if actions and not helps:
         Catalogue({**_OF_WORKBOOKS.steps, **_OF_DOCUMENTS.steps}).check_action(actions[0])

@@ -49,7 +49,7 @@ def edit_excel(
     settings: Settings,
     job: Job,
     path: Annotated[str, Holds.EDITED],
-    sheet: Annotated[str | None, "The sheet to change. A missing one is added", Holds.SHEET] = None,
+    sheet: Annotated[str | None, "A missing one is added", Holds.SHEET] = None,
     cells: Annotated[
         dict[str, Any] | None, 'Such as {"B2": 5, "Q2!C1": "x", "D2:D99": {"formula": "=B2*C2"}}', Holds.CELLS
     ] = None,
@@ -74,7 +74,7 @@ def edit_excel(
     ] = None,
     steps: WorkbookSteps = None,
     new_sheet: bool = False,
-    save_as: Annotated[str | None, "Change a copy with this name instead", Holds.OUTPUT] = None,
+    save_as: Annotated[str | None, "Change a copy instead", Holds.OUTPUT] = None,
 ) -> Plan["EditReport"]:
     """Change an existing workbook, keeping its formats, charts and macros. A formula given to a range is filled
     through it, and dependent formulas are recalculated. Give dates as 2025-04-14. To put worked-out figures in, use

@@ -37,7 +37,7 @@ def extract_table(
     settings: Settings,
     job: Job,
     asker: Asker,
-    files: Annotated[list[str] | str, "Files, folders or globs such as invoices/*.pdf", Holds.INPUT],
+    files: Annotated[list[str] | str, "Files, folders or globs", Holds.INPUT],
     columns: Annotated[list[str], "What to copy from each file", Field(min_length=1, max_length=100)],
     save_as: Annotated[str, "a.xlsx, a.xlsx#Sheet or a.csv", Holds.OUTPUT],
 ) -> Plan["Extracted"]:

@@ -20,11 +20,11 @@ def try_formula(
     workspace: Workspace,
     job: Job,
     path: Annotated[str, Holds.INPUT],
-    formula: Annotated[str, "As it would be typed in Excel 365", Holds.FORMULA],
+    formula: Annotated[str, "As typed in Excel 365", Holds.FORMULA],
     sheet: Annotated[str | None, Holds.SHEET] = None,
-    at: Annotated[str | None, "The cell that it is meant for, or a range to fill it through", Holds.RANGE] = None,
+    at: Annotated[str | None, "Its cell, or a range to fill", Holds.RANGE] = None,
 ) -> Plan[Path]:
-    """Calculate a formula in a workbook and give its result. Nothing is saved."""
+    """Calculate a formula in a workbook, and save nothing."""
     from bridge.editing.trial import try_out
 
     file = workspace.file(path)

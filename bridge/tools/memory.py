@@ -17,7 +17,7 @@ _WORDS = Field(pattern=r"[^\s\x00\xad\u200b-\u200d\ufeff]", max_length=1000)
 
 @tool(Text("Remember", "记住"), purpose="remember", returns={"files": Fact.DETAILS})
 def remember(workspace: Workspace, text: Annotated[str, "One fact, clear on its own", _WORDS]) -> Plan[list[int]]:
-    """Keep a lasting fact or preference of the user's in your memory. The date is added."""
+    """Keep a lasting fact or preference of the user's in your memory."""
     edit, fact = plan_remember(Home.of(workspace), text, date.today()), on_one_line(text)
     return Plan(
         edit, lambda _: Result(Text(f"Remembered: {fact}", f"已记住：{fact}"), {"files": edit.files}, edit.view)
@@ -28,7 +28,7 @@ def remember(workspace: Workspace, text: Annotated[str, "One fact, clear on its 
 def forget(
     workspace: Workspace, text: Annotated[str, "Exact words from the line to remove", _WORDS]
 ) -> Plan[MemoryEdit]:
-    """Remove a line from your memory, when the user wants it forgotten or it is no longer true."""
+    """Remove a line from your memory that is unwanted or no longer true."""
     words = on_one_line(text)
     summary = Text(f"Forgot: {words}", f"已忘记：{words}")
     return Plan(plan_forget(Home.of(workspace), text), lambda edit: Result(summary, {"files": edit.files}, edit.view))

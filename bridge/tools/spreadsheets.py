@@ -59,7 +59,7 @@ def read_excel(
         int | None, "The header's row number, if the one found was wrong; 0 for none", Field(ge=0), Holds.READ_OPTION
     ] = None,
     encoding: Annotated[str | None, "If the detected one was wrong", Holds.READ_OPTION] = None,
-    formulas: Annotated[bool, "Also list formulas, those typed over, and numbers stored as text"] = False,
+    formulas: Annotated[bool, "List formulas, those typed over, and numbers stored as text"] = False,
 ) -> Plan[Path]:
     """Read a spreadsheet (xlsx, xls or csv). Gives its columns, its first rows and how many rows it has in all."""
     from bridge.tools.results.sheets import Reading

@@ -86,6 +86,8 @@ class NumberPages(DocumentStep):
 
     other_names = {"text": "format", "template": "format", "start_at": "start", "first": "start"}
 
+    rare_fields = ("position", "start")
+
     action: Literal["number_pages"]
     format: Annotated[
         str | None, Field(description="Such as 第 {page} 页 共 {pages} 页. Else in the file's language"), Holds.TEXT
@@ -136,7 +138,11 @@ class Stamp(DocumentStep):
         "corner": "position",
         "colour": "color",
     }
-    rare_fields = ("color",)
+    rare_fields = (
+        "position",
+        "width_mm",
+        "color",
+    )
 
     action: Literal["stamp"]
     image: Annotated[str | None, Field(description="Its paper is taken away"), Holds.TEMPLATE] = None

@@ -29,6 +29,8 @@ class Name(BaseStep):
     """Define a name for cells, a value or a formula, change one, or remove one.
     {"action": "name", "name": "税率", "refers_to": "参数!B2"}"""
 
+    rare_fields = ("local", "remove")
+
     action: Literal["name"]
     name: Annotated[str, Holds.TEXT]
     refers_to: Annotated[str | None, Holds.FORMULA] = Field(

@@ -44,6 +44,8 @@ class Replace(BaseStep):
     only where its range or column is given. To replace whatever is no number, use convert.
     Such as {"old": "有限责任公司", "new": "有限公司"}"""
 
+    rare_fields = ("match_case", "formulas")
+
     action: Literal["replace"]
     old: Annotated[str, Holds.PASSAGE] = Field(
         description='"" means the empty cells of the range, or else of the records'
@@ -127,6 +129,8 @@ class SplitColumn(BaseStep):
     """Split a column's texts into new columns on its right. It stays as it is, and nothing is overwritten. Codes keep
     their leading zeros. Such as {"column": "科目", "separator": "-", "into": ["代码", "名称"]}"""
 
+    rare_fields = ("widths", "range", "header")
+
     action: Literal["split_column"]
     column: Annotated[str, Holds.COPIED_COLUMN]
     separator: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(as_list), Holds.TEXT] = Field(
@@ -150,6 +154,8 @@ class SplitColumn(BaseStep):
 class JoinColumns(BaseStep):
     """Join what columns show into one text, passing over empty cells.
     Such as {"columns": ["省", "市"], "into": "地区", "separator": "-"}"""
+
+    rare_fields = ("range", "header")
 
     action: Literal["join_columns"]
     columns: Annotated[list[str], BeforeValidator(as_list), Holds.COPIED_COLUMN] = Field(min_length=1)

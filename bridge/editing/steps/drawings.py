@@ -29,6 +29,8 @@ class AddChart(BaseStep):
 
     other_names = {"type": "kind", "chart_type": "kind", "data_labels": "labels"}
 
+    rare_fields = ("by_rows", "stacked")
+
     action: Literal["chart"]
     kind: Literal["column", "bar", "line", "area", "pie", "scatter", "combo"] = Field(
         default="column", description="bar is horizontal. combo is columns, with the last y as a line on a second axis"

@@ -133,7 +133,7 @@ class FormatCells(StepWithLooks):
 
     may_add_sheet = True
 
-    rare_fields = ("strike", "border_color", "shrink", "indent", "rotation")
+    rare_fields = ("underline", "border_sides", "valign", "strike", "border_color", "shrink", "indent", "rotation")
 
     action: Literal["format"]
     border_sides: Annotated[

@@ -198,6 +198,8 @@ class MakeTable(BaseStep):
     """Make an Excel table, which is striped, has filter buttons and grows with its records.
     {"action": "make_table", "name": "Sales", "total": {"金额": "sum"}}"""
 
+    rare_fields = ("style", "total")
+
     action: Literal["make_table"]
     range: Annotated[str | None, Holds.RANGE] = Field(default=None, description="With its header")
     name: Annotated[str | None, Holds.TEXT] = None

@@ -29,7 +29,7 @@ class PageSetup(BaseStep):
 
     other_names = {"fit_to_width": "fit_width", "paper_size": "paper", "repeat_rows": "title_rows"}
 
-    rare_fields = ("scale", "center", "gridlines", "title_columns")
+    rare_fields = ("fit_height", "margins", "breaks", "scale", "center", "gridlines", "title_columns")
 
     action: Literal["page_setup"]
     paper: Annotated[Literal["a3", "a4", "a5", "b4", "b5", "letter", "legal", "tabloid"] | None, spellings({})] = None

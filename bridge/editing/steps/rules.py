@@ -41,7 +41,7 @@ class Highlight(StepWithLooks):
     Where rules overlap, the last one added wins.
     {"action": "highlight", "range": "A2:F99", "formula": "=AND(ISNUMBER($C2),$C2<60)", "fill": "FFC7CE"}"""
 
-    rare_fields = ("number_format", "italic", "underline", "strike", "border", "border_color")
+    rare_fields = ("bottom", "icons", "number_format", "italic", "underline", "strike", "border", "border_color")
 
     action: Literal["highlight"]
     formula: Annotated[str | None, Holds.FORMULA] = Field(
@@ -104,6 +104,8 @@ class Validate(BaseStep):
     {"action": "validate", "range": "C2:C500", "list": ["男", "女"], "error": "请从列表中选择"}"""
 
     other_names = {"values": "list", "options": "list", "error_message": "error", "input_message": "prompt"}
+
+    rare_fields = ("prompt", "error", "warn_only")
 
     action: Literal["validate"]
     range: Annotated[str | None, Holds.RANGE] = Field(default=None, description=CELLS_OR_HEADINGS)

@@ -49,6 +49,8 @@ class _PlacingStep(_SheetStep):
 class AddSheet(_PlacingStep):
     """Add an empty sheet, last unless a place is given. A step that writes to a new name adds its sheet by itself."""
 
+    rare_fields = ("position", "before")
+
     action: Literal["add_sheet"]
     name: Annotated[str, Holds.SHEET]
 
@@ -72,6 +74,8 @@ class CopySheet(_PlacingStep):
     """Copy `sheet` with its formulas, looks, rules, pictures, charts and print settings. From another workbook, a
     formula that reads a sheet which stays behind keeps only its value.
     Such as {"sheet": "Jan", "to": "Feb", "after": "Jan"}, or {"from": "east.xlsx", "sheet": "Sales", "to": "East"}"""
+
+    rare_fields = ("position", "before", "after")
 
     action: Literal["copy_sheet"]
     to: Annotated[str | list[str] | None, Holds.SHEET] = Field(

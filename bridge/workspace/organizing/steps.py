@@ -30,7 +30,7 @@ class Step(BaseModel):
     only_duplicates: bool | None = Field(
         default=None, description="Move or delete all but the oldest of each group of identical files"
     )
-    encoding: str | None = Field(default=None, description="Of the names in a zip, if they came out garbled")
+    encoding: str | None = Field(default=None, description="Of garbled names in a zip")
 
     def check(self) -> None:
         """An option that is silently ignored would turn "delete to trash/" into a deletion."""
