@@ -33,6 +33,7 @@ class Formatted:
     base: ClassVar[type]
 
 
+PICTURE = "[picture]"  # What a cell that holds one reads as.
 NOT_CALCULATED = Fault("not yet calculated")
 ERROR_CODES = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
 SPILL_ERROR, CALC_ERROR = Fault("#SPILL!"), Fault("#CALC!")

@@ -8,6 +8,7 @@ from bridge.errors import Invalid
 from bridge.job import Job
 from bridge.language import Language, Text
 from bridge.passages.document import Location
+from bridge.passages.text import shortened
 from bridge.word.file import WordFile
 from bridge.word.markup import ID
 from bridge.word.places import Locations, flows_of, paragraphs_in
@@ -84,7 +85,7 @@ def _changes(file: WordFile, locations: Locations) -> Iterator[Entry]:
         mark, kind, before, after = change.marks[0], change.kind, change.before, change.after
         placed = locations.paragraph_of(mark)
         on = change.formatted_words if kind == "formatted" else placed.line if placed else ""
-        on = "" if on == after else _shortened(on)
+        on = "" if on == after else shortened(on, _LONGEST_CONTEXT)
         yield Entry(number, kind, change.author, _day_and_time(change.date), locations.near(mark), on, before, after)
 
 
@@ -98,14 +99,10 @@ def _comments(file: WordFile, locations: Locations) -> Iterator[Entry]:
         reply_to = None if comment.parent is None else numbers[comment.parent]
         kind = "resolved" if comment.is_resolved else "reply" if reply_to else "comment"
         location = None if reference is None else locations.near(reference)
-        on = "" if reply_to else _shortened(words.get(comment_id, ""))
+        on = "" if reply_to else shortened(words.get(comment_id, ""), _LONGEST_CONTEXT)
         date = _day_and_time(comment.date)
         yield Entry(number, kind, comment.author, date, location, on, text=comment.text, reply_to=reply_to)
 
 
 def _day_and_time(date: str) -> str:
     return date[:16].replace("T", " ")
-
-
-def _shortened(words: str) -> str:
-    return words if len(words) <= _LONGEST_CONTEXT else f"{words[:_LONGEST_CONTEXT]}…"

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Literal, NamedTuple
 
 from bridge.language import Text, count, some
-from bridge.notes import Note, note
+from bridge.notes import Note, Phrase, Quote, cell_text, listed, note, phrase
+from bridge.passages.text import shortened
 
 Part = Literal["", "header", "footer", "footnote", "text box", "comment", "notes"]
 
@@ -20,6 +21,7 @@ _PARTS_IN_CHINESE = {
     "notes": "备注",
 }
 _MOST_FIELDS, _LONGEST_FIELD = 100, 200
+_MOST_CHANGES, _LONGEST_CHANGE = 10, 60
 _HYPHENATED = re.compile("[a-z]-[a-z]")
 
 
@@ -85,9 +87,15 @@ class Document:
     """The pages whose text was read from a picture."""
     line_ends: list[str] = field(default_factory=list)
     """The words before a hyphen that ended a line, and so may be there for that reason alone."""
+    changes: list[tuple[str, str, str]] = field(default_factory=list)
+    """Tracked changes of wording: the author, and the words before and after."""
 
     def as_notes(self) -> list[Note]:
-        return [note("document", "{text}", "{text}", text=text) for text in self.notes]
+        notes = [note("document", "{text}", "{text}", text=text) for text in self.notes]
+        if self.changes:
+            changes = listed(starmap(_change, self.changes[:_MOST_CHANGES]), _MOST_CHANGES, len(self.changes))
+            notes.append(note("changes", "Tracked: {changes}.", "修订：{changes}。", changes=changes))
+        return notes
 
     @property
     def in_reading_order(self) -> list[Passage]:
@@ -99,6 +107,17 @@ class Document:
                 ordered[at] = ordered[at]._replace(text=ordered[at].text + rest)
                 ordered[at + 1] = following._replace(text=others)
         return [passage for passage in ordered if passage.text]
+
+
+def _change(author: str, before: str, after: str) -> Phrase:
+    if before and after:
+        en, zh = "{author} changed “{before}” to “{after}”", "{author}把“{before}”改为“{after}”"
+    elif before:
+        en, zh = "{author} deleted “{before}”", "{author}删除了“{before}”"
+    else:
+        en, zh = "{author} inserted “{after}”", "{author}插入了“{after}”"
+    old, new = (Quote(shortened(words, _LONGEST_CHANGE), "passage") for words in (before, after))
+    return phrase(en, zh, author=cell_text(author or "?", "author"), before=old, after=new)
 
 
 def form_fields(fields: Iterable[tuple[str, Sequence[str]]]) -> Iterator[Text]:

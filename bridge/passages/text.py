@@ -54,3 +54,7 @@ def hyphenated_ends(lines: Iterable[str]) -> list[str]:
 def language_of(text: str) -> Language:
     """An English letter may name a Chinese firm."""
     return "zh" if len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
+
+
+def shortened(words: str, longest: int) -> str:
+    return words if len(words) <= longest else f"{words[:longest]}…"

@@ -3,11 +3,14 @@
 import re
 from bisect import bisect
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import accumulate
-from typing import Literal, NamedTuple
+from itertools import accumulate, chain
+from typing import Literal, NamedTuple, cast
+
+from lxml import etree
 
 from bridge.ooxml.document_package import children
 from bridge.ooxml.drawing_text import EMBEDDED
+from bridge.ooxml.symbols import SYMBOL_FONTS, as_drawn, symbol
 from bridge.ooxml.xml import Element, local_name
 from bridge.word.fields import form_value
 from bridge.word.markup import VALUE, W, is_on, replace, text_element, value_of
@@ -24,16 +27,14 @@ _NOT_TEXT = frozenset(("pPr", "rPr", "sdtPr", "rt"))
 _FIXED_TEXTS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _FIXED_TEXTS |= dict.fromkeys((*ANCHORS, "lastRenderedPageBreak"), "")
 _MATH_OPENINGS = {"num": "(", "den": "/(", "sup": "^(", "rad": "√("}
-_SYMBOLS = {
-    "Wingdings": {0x6F: "☐", 0xA8: "☐", 0x78: "☒", 0xFD: "☒", 0xFE: "☑", 0xFB: "✗", 0xFC: "✓"},
-    "Wingdings 2": {0xA3: "☐", 0x52: "☑", 0x53: "☒", 0x54: "☒", 0x4F: "✗", 0x50: "✓"},
-    "Symbol": {0x2D: "−", 0xA3: "≤", 0xB3: "≥", 0xB1: "±", 0xB4: "×", 0xB0: "°", 0xB7: "•", 0x6D: "µ", 0xD6: "√"},
-}
 _NOT_PLAIN = (
     *(W + name for name in (*DELETED, "sym", "fldChar", "sdt", "ruby", "vanish", "vertAlign", "rStyle")),
     *(W + name for name in _FIXED_TEXTS if name != "lastRenderedPageBreak"),
     *(W + name for name in ("drawing", "pict", "object")),
     *("{*}AlternateContent", "{*}oMath"),
+)
+_SYMBOL_FONT_SETTINGS = etree.XPath(
+    f".//w:rFonts[{' or '.join(f'@w:ascii={font!r}' for font in SYMBOL_FONTS)}]", namespaces={"w": W[1:-1]}
 )
 _RUN_PROPERTIES = f"{W}rPr"
 _RAISED, _LOWERED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"), str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
@@ -55,6 +56,12 @@ class Run:
         """Its own, such as strike or rStyle, and not what it inherits."""
         found = self._settings.get(W + name)
         return None if found is None else found.get(VALUE, "1")
+
+    @property
+    def font(self) -> str:
+        """Its own, for Latin letters."""
+        fonts = self._settings.get(f"{W}rFonts")
+        return "" if fonts is None else fonts.get(f"{W}ascii", "")
 
 
 class Segment(NamedTuple):
@@ -164,16 +171,18 @@ class EditableText:
 def intricate_paragraphs(root: Element, styles: Styles) -> set[Element]:
     """Any other paragraph shows just its t elements, unless its style hides it, and so can be read far more quickly."""
     found = set[Element]()
-    for element in root.iter(*_NOT_PLAIN):
+    for element in chain(root.iter(*_NOT_PLAIN), cast(list[Element], _SYMBOL_FONT_SETTINGS(root))):
         if element.tag != f"{W}rStyle" or styles.setting(element.get(VALUE), "rPr/vanish"):
             found.update(element.iterancestors(f"{W}p"))
     return found
 
 
 def shown_text(segment: Segment) -> str:
-    """With raised digits as such, or 10⁶ would be 106."""
-    is_raised = segment.run and segment.run.setting("vertAlign") == "superscript"
-    return segment.text.translate(_RAISED) if is_raised else segment.text
+    """With symbols as they are drawn, and raised digits as such, or 10⁶ would be 106."""
+    if segment.run is None or segment.kind != "t":
+        return segment.text
+    text = as_drawn(segment.text, segment.run.font)
+    return text.translate(_RAISED) if segment.run.setting("vertAlign") == "superscript" else text
 
 
 def lowered(text: str) -> str:
@@ -200,8 +209,7 @@ def _text_of(element: Element, kind: str) -> str | None:
     if kind == "t":
         return element.text or ""
     if kind == "sym":
-        code = int(element.get(f"{W}char", "0"), 16) % 256
-        return _SYMBOLS.get(element.get(f"{W}font", ""), {}).get(code, "\ufffd")
+        return symbol(int(element.get(f"{W}char", "0"), 16), element.get(f"{W}font", ""))
     if kind == "fldChar":
         return form_value(element) if len(element) else ""
     return _FIXED_TEXTS.get(kind)

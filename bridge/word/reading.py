@@ -26,6 +26,7 @@ from bridge.word.paragraphs import (
     level_of,
     shown_text,
 )
+from bridge.word.revisions.changes import changes_in
 from bridge.word.stories import Story, WordTable
 
 Aside = tuple[Part, str]
@@ -39,7 +40,9 @@ def read_word(file: WordFile, job: Job) -> Document:
     reader = _Reader(file, job)
     headers, footers = reader.margins("header"), reader.margins("footer")
     passages = [*headers, *reader.body(), *footers]
-    return Document([passage for passage in passages if passage.text], list(reader.notes()))
+    changes = changes_in(file.revisable_roots()) if _has_tracked_changes(file) else []
+    reworded = [(each.author, each.before, each.after) for each in changes if each.before != each.after]
+    return Document([passage for passage in passages if passage.text], list(reader.notes()), changes=reworded)
 
 
 class _Pages:
@@ -120,7 +123,7 @@ class _Reader:
                 "This file does not record its pages. Cite a heading, a clause or a paragraph (¶), never a page.",
                 "此文件没有记录页码。",
             )
-        if _holds(body, "ins", "moveTo", *DELETED):
+        if _has_tracked_changes(self._file):
             yield Text(
                 "It has tracked changes, and is read as if all were accepted. list_revisions shows them.",
                 "其中有修订，已按全部接受来读取。",
@@ -210,6 +213,10 @@ class _Reader:
 
 def _note_key(note_or_reference: Element) -> tuple[str, str]:
     return local_name(note_or_reference).removesuffix("Reference"), note_or_reference.get(ID, "")
+
+
+def _has_tracked_changes(file: WordFile) -> bool:
+    return _holds(file.body, "ins", "moveTo", *DELETED)
 
 
 def _holds(story: Story, *names: str) -> bool:

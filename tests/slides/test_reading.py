@@ -1,4 +1,7 @@
+from datetime import date
+
 import pptx
+import pytest
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
@@ -72,3 +75,13 @@ def test_each_heading_comes_before_its_own_column_but_rows_stay_rows(read):
         *("1", "Sales", "2", "Costs"),
         *("[Slide 2]", "# Plan", "Risks", "Late", "Remedies", "Hire"),
     ]
+
+
+@pytest.mark.parametrize("is_1904", [False, True])
+def test_a_charts_dates_are_dates_in_either_date_system(read, is_1904):
+    presentation = deck("Margin")
+    chart = add_chart(presentation.slides[0], [date(2025, 1, 31)], {"Margin": [5]})._chartSpace
+    if is_1904:
+        chart.find("{*}date1904").set("val", "1")
+        chart.find(".//{*}cat//{*}v").text = str(45688 - 1462)
+    assert read("a.pptx", saved(presentation))[-1] == "| 2025-01-31 | 5 |"

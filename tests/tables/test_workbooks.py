@@ -1,4 +1,5 @@
 import re
+import struct
 import tracemalloc
 import zipfile
 from datetime import date, datetime, time, timedelta
@@ -216,3 +217,18 @@ def test_an_opendocument_sheet_keeps_its_errors_and_percentages(tmp_path):
     found = read_range(tmp_path / "a.ods", Job(), "B1:D1")
     assert found.cells == [[None, 0.075, "#DIV/0!"]]
     assert "7.5%" in found.notes[0].text.en
+
+
+def test_an_xls_is_read_though_one_of_its_names_has_a_relative_range(tmp_path):
+    def record(code, form="", *values):
+        return struct.pack(f"<HH{form}", code, struct.calcsize(f"<{form}"), *values)
+
+    def book(sheet_at):
+        name = record(0x18, "HBBH8xB1sB8x", 0, 0, 1, 9, 0, b"n", 0x2D)
+        font, style = record(0x31, "14xBB1s", 1, 0, b"f"), record(0xE0, "20x")
+        tab = record(0x85, "IHBB1s", sheet_at, 0, 1, 0, b"S")
+        return record(0x809, "HH12x", 0x600, 5) + font + style + tab + name + record(0x0A)
+
+    sheet = record(0x809, "HH12x", 0x600, 0x10) + record(0x203, "3Hd", 0, 0, 0, 12.5) + record(0x0A)
+    (path := tmp_path / "a.xls").write_bytes(book(len(book(0))) + sheet)
+    assert read_range(path, Job(), "A1").cells == [[12.5]]

@@ -174,3 +174,27 @@ def test_the_strict_format_and_a_wrong_extension_read_the_same(read):
     usual, strict = "schemas.openxmlformats.org/wordprocessingml/2006", "purl.oclc.org/ooxml/wordprocessingml"
     document = repacked(word("# 总则", "正文"), lambda _, xml: xml.replace(usual, strict))
     assert read("a.DOC", document) == read("a.wps", document) == ["# 总则", "正文"]
+
+
+def in_font(text, font):
+    return run(text, f'<w:rFonts w:ascii="{font}" w:hAnsi="{font}"/>')
+
+
+def test_letters_in_symbol_fonts_are_read_as_they_are_drawn(desk, body):
+    lines = body(
+        p(in_font("¨", "Wingdings"), run("Yes "), in_font("þ", "Wingdings"), run("No")),
+        p(in_font("\uf052同意", "Wingdings 2"), in_font("\uf0a3", "Wingdings 2"), run("不同意")),
+        p(run("Gap "), in_font("£ 5 m", "Symbol"), run("m")),
+    )
+    assert lines == ["☐Yes ☑No", "☑同意☐不同意", "Gap ≤ 5 μm"]
+    assert desk.tool("edit_document", path="a.docx", steps=[{"action": "replace", "old": "5 μm", "new": "none"}])["ok"]
+
+
+def test_a_note_says_who_changed_what(desk, body):
+    def by(author, kind, text):
+        tag = "delText" if kind == "del" else "t"
+        return f'<w:{kind} w:author="{author}"><w:r><w:{tag}>{text}</w:{tag}></w:r></w:{kind}>'
+
+    body(p(run("Pay "), by("HR", "del", "8000"), by("HR", "ins", "9500"), run(" a "), by("Legal", "ins", "month")))
+    told = desk.tool("read_file", path="a.docx")["notes"][-1]
+    assert told == "Tracked: HR changed “8000” to “9500”, Legal inserted “month”."

@@ -19,13 +19,14 @@ from bridge.ooxml.editable import UNCOMPRESSED
 from bridge.ooxml.package import open_package
 from bridge.ooxml.signatures import COMPOUND_FILE
 from bridge.ooxml.xml import namespace_of
+from bridge.workbook.cell_pictures import picture_value_ids
 from bridge.workbook.features.defined_names import PRINT_AREA
 from bridge.workbook.results import has_doubtful_results, missing_results, with_results
 from bridge.workbook.rows import Row, StoredCell, formula_xml
 from bridge.workbook.shared_strings import unescape_xml
 from bridge.workbook.sheet_names import is_same_sheet
 from bridge.workbook.sheet_xml import FILLED_CELL, attributes_of, cell_start, only_rows, rows_in
-from bridge.workbook.sheets.copier import open_writer_like
+from bridge.workbook.sheets.copier import PICTURES_IN_CELLS, open_writer_like
 from bridge.workbook.sheets.foreign_cells import stored_texts
 from bridge.workbook.sheets.left_behind import keep_only_value
 from bridge.workbook.styles import Styles
@@ -65,7 +66,7 @@ class Original:
         """The file is held in memory, so that none stays open while the user is asked. `content` stands in for it."""
         self.path, self.name, self.job, self._file = path, sheet, job, content or path.read_bytes()
         self.left_out: set[Text] = set()
-        """What the file has and `content` lacks."""
+        """What the file has and its copies will lack."""
         with open_package(io.BytesIO(self._file), path.name) as package:
             book = Workbook(package, path, job)
             with package.open(part := book.worksheets[sheet]) as stream:
@@ -77,6 +78,8 @@ class Original:
             lacks_results = book.formulas[sheet].without_results
             rows = with_results(chunks, sheet, missing_results(book)) if lacks_results else only_rows(chunks)
             self._rows = {number: chunk[start:end] for chunk in rows for number, start, end in rows_in(chunk)}
+            if picture_value_ids(package, book.part) and any(" vm=" in row for row in self._rows.values()):
+                self.left_out.add(PICTURES_IN_CELLS)
             with open_writer_like(book, path.name) as blank:
                 self.styles: Styles = blank.styles
                 """Those of every copy: the workbook's own, and any that are added here."""

@@ -21,6 +21,7 @@ from bridge.notes import Note, listed, note, warning
 from bridge.ooxml import xml
 from bridge.ooxml.editable import UNCOMPRESSED
 from bridge.ooxml.package import open_package
+from bridge.workbook.cell_pictures import picture_names
 from bridge.workbook.features.defined_names import FILTER, PRINT_AREA, PRINT_TITLES, define, definition, undefine
 from bridge.workbook.finish import Page, has_own_page_setup
 from bridge.workbook.results import with_results
@@ -129,6 +130,7 @@ class CopyWriter:
         restyle(sheet.root)
         if self._attachments:
             self._attachments.apply(writer, sheet, copy, parts, restyle)
+        parts.copy_cell_pictures({name for rows in copy.rows for name in picture_names(rows)})
         rows: Iterable[str] = copy.rows
         if copy.reading_other_sheets and not has_other_sheets:
             rows = self._as_values(copy)

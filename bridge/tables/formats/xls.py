@@ -9,7 +9,7 @@ import xlrd
 from bridge.cells.address import Area
 from bridge.cells.notes import hidden_notes
 from bridge.cells.number_formats import BUILT_IN, Repair, repair_for
-from bridge.cells.values import ERROR_CODES, Cell, Fault
+from bridge.cells.values import ERROR_CODES, PICTURE, Cell, Fault
 from bridge.job import Job
 from bridge.ooxml.errors import Damaged, NeedsPassword
 from bridge.ooxml.signatures import ENCRYPTED_PACKAGE
@@ -26,6 +26,9 @@ _PARSER_FAILURES = (
     TypeError,
     AttributeError,
 )
+
+# xlrd works out every defined name as it opens a file, and gives up at some ordinary ones. Nothing here uses that.
+xlrd.book.evaluate_name_formula = lambda *_, **__: None
 
 
 def load_xls(contents: bytes, name: str, encoding: str | None) -> xlrd.Book:
@@ -97,5 +100,7 @@ def _value(cell: xlrd.sheet.Cell, repair: Repair | None) -> Cell:
         return Fault(ERROR_CODES.get(cell.value, "#N/A"))
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:
         return bool(cell.value)
+    if cell.ctype == xlrd.XL_CELL_TEXT and cell.value.startswith("=DISPIMG("):
+        return PICTURE
     value: Cell = cell.value
     return repair(value) if repair else value

@@ -1,7 +1,7 @@
 """xlsx and xlsm, streamed. calamine would hold the whole sheet, and drop its errors and formats."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -9,11 +9,13 @@ from bridge.calculation.recalculation import Recalculation
 from bridge.cells.address import MAX_COLUMNS, Area, column_number
 from bridge.cells.notes import hidden_notes
 from bridge.cells.region import Region
+from bridge.cells.values import PICTURE
 from bridge.formulas.runs import SheetFormulas
 from bridge.notes import note
 from bridge.ooxml.xml import required
 from bridge.tables.formats.xlsx_structure import StructureScan
 from bridge.tables.sheet import Rows, Sheet, choose_sheet
+from bridge.workbook.cell_pictures import cells_with_pictures, picture_value_ids
 from bridge.workbook.formula_reader import read_formulas
 from bridge.workbook.results import has_doubtful_results, missing_results, with_results
 from bridge.workbook.sheet_xml import ATTRIBUTES, HIDDEN_ROW, OPENED, cell_start, merges_in, without_results
@@ -46,10 +48,17 @@ def open_xlsx(workbook: Workbook, wanted: str | None) -> Sheet:
     notes += calculated.notes_on_failures() if calculated.is_incomplete_on(name) else []
     if scan.has_formulas and has_doubtful_results(workbook, calculated):
         notes.append(_NOT_RECALCULATED)
+    if pictures := sum(map(len, scan.pictures.values())):
+        en, zh = (
+            "Holding a picture, and so read as [picture]: {cells:cell}.",
+            "{cells:,} 个单元格中是图片，显示为 [picture]。",
+        )
+        notes.append(note("pictures", en, zh, cells=pictures))
 
     def rows() -> Rows:
         with open_workbook(path, job) as reopened, closing(reopened.chunks(name)) as pieces:
-            yield from reader.rows(with_results(pieces, name, calculated) if calculated.affected else pieces)
+            found = reader.rows(with_results(pieces, name, calculated) if calculated.affected else pieces)
+            yield from _with_pictures(found, scan.pictures) if scan.pictures else found
 
     def formulas(last_row: int) -> SheetFormulas:
         with open_workbook(path, job) as reopened, closing(reopened.chunks(name)) as pieces:
@@ -78,6 +87,12 @@ def open_xlsx(workbook: Workbook, wanted: str | None) -> Sheet:
     )
 
 
+def _with_pictures(rows: Rows, pictures: Mapping[int, set[int]]) -> Rows:
+    for number, row in enumerate(rows, 1):
+        columns = pictures.get(number, ())
+        yield [PICTURE if column in columns else cell for column, cell in enumerate(row, 1)]
+
+
 @dataclass
 class _Scan:
     merges: list[Area] = field(default_factory=list)
@@ -85,6 +100,8 @@ class _Scan:
     hidden_columns: set[int] = field(default_factory=set)
     filled_columns: set[int] = field(default_factory=set)
     """Complete only as far as the hidden columns go."""
+    pictures: dict[int, set[int]] = field(default_factory=dict)
+    """By row, the columns of the cells that hold one."""
     has_formulas: bool = False
     lacks_results: bool = False
 
@@ -92,12 +109,15 @@ class _Scan:
 def _scan(workbook: Workbook, sheet: str, structure: StructureScan) -> _Scan:
     """A pass ahead of the rows, since merges are stored after them, and results must be ready for them."""
     scan, is_whole, zeros_too = _Scan(), False, workbook.has_doubtful_results
+    value_ids = picture_value_ids(workbook.package, workbook.part)
     for chunk in workbook.chunks(sheet):
         # Each pattern waits for a plain word, which is found far sooner.
         scan.merges += merges_in(chunk)
         scan.has_formulas = scan.has_formulas or ("f" in chunk and bool(_FORMULA.search(chunk)))
         if scan.has_formulas and not scan.lacks_results:
             scan.lacks_results = bool(without_results(chunk, zeros_too=zeros_too))
+        for row, column in cells_with_pictures(chunk, value_ids) if scan.has_formulas or value_ids else ():
+            scan.pictures.setdefault(row, set()).add(column)
         structure.add(chunk, has_formulas=scan.has_formulas)
         is_whole = is_whole or ("worksheet" in chunk and bool(_END.search(chunk)))
         if "hidden" in chunk and _HIDDEN.search(chunk):

@@ -11,7 +11,7 @@ from uuid import uuid4
 from bridge.formulas.names import Names
 from bridge.language import Text
 from bridge.ooxml import xml
-from bridge.ooxml.package import LINK_ID, Link, links_part
+from bridge.ooxml.package import LINK_ID, RELATIONSHIPS, Link, links_part
 from bridge.ooxml.xml import Element
 from bridge.workbook.workbook import Workbook
 from bridge.workbook.writer import WorkbookWriter
@@ -33,6 +33,9 @@ _SHARED = ("image", "pivotCacheDefinition")
 _STYLED = ("table", "comments", "drawing", "chart", "chartEx", "chartUserShapes", "chartColorStyle", "chartStyle")
 _NUMBER = re.compile(r"\d*(?=\.\w+$)")
 _OF_A_QUERY = ("tableType", "connectionId", "queryTableFieldId", "uniqueName")
+_CELL_PICTURES_LINK = "http://www.wps.cn/officeDocument/2020/cellImage"
+_CELL_PICTURES_TYPE = "application/vnd.wps-officedocument.cellimage+xml"
+_EMBEDDED_ID = f"{{{RELATIONSHIPS}}}embed"
 _REVISION_ID = "{http://schemas.microsoft.com/office/spreadsheetml/2014/revision}uid"
 
 
@@ -61,6 +64,23 @@ class PartCopier:
                     quote(posixpath.relpath(f"/{self.twin_of(link, left_out)}", f"/{posixpath.dirname(twin)}")),
                 )
         return left_out
+
+    def copy_cell_pictures(self, names: set[str]) -> None:
+        """WPS lists them for the whole workbook. A copy gets only those that it shows."""
+        package, source = self._writer.package, self._source.package
+        for listed in source.linked(self._source.part, "cellImage") if names else ():
+            pictures, links = source.xml(listed), {link.id: link for link in source.links(listed)}
+            if not package.linked(book := self._writer.source.part, "cellImage"):
+                empty = pictures.makeelement(pictures.tag, nsmap=pictures.nsmap)
+                package.add(book, _CELL_PICTURES_LINK, "xl/cellimages.xml", _CELL_PICTURES_TYPE, empty)
+            part = package.linked(book, "cellImage")[0]
+            missing = names - {label.get("name") for label in package.xml(part).iter("{*}cNvPr")}
+            for picture in pictures:
+                if any(label.get("name") in missing for label in picture.iter("{*}cNvPr")):
+                    package.xml(part).append(twin := xml.copy(picture))
+                    for blip in twin.iter("{*}blip"):
+                        if link := links.get(blip.get(_EMBEDDED_ID, "")):
+                            blip.set(_EMBEDDED_ID, package.link(part, "image", self.twin_of(link, [])))
 
     def twin_of(self, link: Link, left_out: list[Text]) -> str:
         package, source = self._writer.package, self._source.package

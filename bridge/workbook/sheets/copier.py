@@ -33,7 +33,7 @@ from bridge.workbook.workbook import Workbook
 from bridge.workbook.worksheet import MAIN, Worksheet
 from bridge.workbook.writer import WorkbookWriter, blank_workbook
 
-_PICTURES_IN_CELLS = Text("pictures and data types in cells", "单元格中的图片和数据类型")
+PICTURES_IN_CELLS = Text("pictures and data types in cells", "单元格中的图片和数据类型")
 
 
 class StrictSource(Refused):
@@ -116,9 +116,7 @@ class SheetCopier:
         for root in map(writer.package.xml, parts_with_formulas(writer.package, twin.part)):
             xml.remove(xml.find_all(root, "pivotSource"))
         if self._source.package.linked(self._source.part, "rdRichValue"):
-            copy.left_out += (
-                [_PICTURES_IN_CELLS] if any(" vm=" in chunk for chunk in self._source.chunks(sheet)) else []
-            )
+            copy.left_out += [PICTURES_IN_CELLS] if any(" vm=" in chunk for chunk in self._source.chunks(sheet)) else []
         copy.as_values = left_behind.cells
         twin.rows = foreign.rows(left_behind.without_formulas(twin.rows) if copy.as_values else twin.rows)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bridge.document_editing.forms import errors
 from bridge.document_editing.forms.values import Value
 from bridge.document_editing.word.edit import WordEdit
+from bridge.ooxml.symbols import as_drawn
 from bridge.ooxml.xml import Element
 from bridge.word.fields import fields_in
 from bridge.word.markup import VALUE, W, find_every, is_on, value_of
@@ -17,21 +18,7 @@ from bridge.word.spans import ParagraphText
 CONTROL = "\ufffc"
 """Stands for a whole content control or form field."""
 
-_IN_SYMBOL_FONTS = {
-    "Wingdings": {
-        0x6F: "☐",
-        0x70: "☐",
-        0x71: "☐",
-        0x72: "☐",
-        0xA8: "☐",
-        0x78: "☒",
-        0xFD: "☒",
-        0xFE: "☑",
-        0xA1: "○",
-        0xA4: "◉",
-    },
-    "Wingdings 2": {0xA3: "☐", 0x2A: "☐", 0x52: "☑", 0x53: "☒", 0x54: "☒"},
-}
+_TICK_BOX_FONTS = ("Wingdings", "Wingdings 2")
 
 
 class Character(NamedTuple):
@@ -143,8 +130,8 @@ class Line:
 
     def _add_bullet(self) -> None:
         stored, font = self.edit.file.numbering.bullet_of(self.paragraph)
-        font = font if font in _IN_SYMBOL_FONTS else ""
-        shown = _drawn(stored, font) if font else stored
+        font = font if font in _TICK_BOX_FONTS else ""
+        shown = as_drawn(stored, font)
         if shown in tuple("□☐☑☒"):
             self.bullet = shown
             self.characters.append(Character(shown, 0, symbol_font=font))
@@ -158,7 +145,7 @@ class Line:
                 self.characters.append(Character(CONTROL, self._length, control=control))
         elif is_shown:
             font = _symbol_font(segment)
-            text = _as_drawn(segment, font) if font else segment.text
+            text = as_drawn(segment.text, font)
             self.characters += [Character(each, at, segment.run, font) for at, each in enumerate(text, self._length)]
         self._length += len(segment.text) if is_shown else 0
 
@@ -181,21 +168,5 @@ def text_in(lines: Iterable[Line]) -> str:
 
 
 def _symbol_font(segment: Segment) -> str:
-    if segment.kind == "sym":
-        font = segment.element.get(f"{W}font", "")
-    else:
-        fonts = find_every(segment.run.element, "rPr/rFonts") if segment.run and segment.kind == "t" else []
-        font = fonts[0].get(f"{W}ascii", "") if fonts else ""
-    return font if font in _IN_SYMBOL_FONTS else ""
-
-
-def _as_drawn(segment: Segment, font: str) -> str:
-    if segment.kind == "sym":
-        return _IN_SYMBOL_FONTS[font].get(int(segment.element.get(f"{W}char", "0"), 16) % 256, segment.text)
-    return _drawn(segment.text, font)
-
-
-def _drawn(text: str, font: str) -> str:
-    """A symbol font's characters may be stored from U+F000 on."""
-    codes = (ord(each) & ~0xF000 if each >= "\uf000" else ord(each) for each in text)
-    return "".join(map(_IN_SYMBOL_FONTS[font].get, codes, text))
+    font = segment.element.get(f"{W}font", "") if segment.kind == "sym" else segment.run.font if segment.run else ""
+    return font if font in _TICK_BOX_FONTS else ""
