@@ -3,7 +3,7 @@
 import re
 import struct
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
 
@@ -13,13 +13,13 @@ from pypdf.generic import DictionaryObject, StreamObject
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.notes import Note, note, warning
-from bridge.ofd.drawing import Drawing, Outline, Picture, Writing, drawing_of, is_true, numbers
+from bridge.ofd.drawing import Drawing, Glyph, Outline, Picture, Writing, drawing_of, is_true, numbers
 from bridge.ofd.file import Body, open_ofd
 from bridge.ofd.seals import Seal, seals_of
 from bridge.ooxml.signatures import ZIP
 from bridge.pdf.writing.canvas import Area, Canvas, Size, blank_page
 from bridge.pdf.writing.document import Document
-from bridge.pdf.writing.fonts import NoFont, ScriptNotDrawn
+from bridge.pdf.writing.fonts import Font, NoFont, ScriptNotDrawn
 from bridge.pdf.writing.objects import operands, stream
 from bridge.pdf.writing.pictures import embedded, frames_in
 
@@ -93,16 +93,19 @@ class _Printer:
         colour = writing.style.colour("FillColor")
         if colour is None:
             canvas.blend(0)  # As the text over a scan is, which can be searched but not seen.
-        for text, x, baseline, room in writing.glyphs:
-            try:
-                width = font.width(text, writing.size)
-            except (NoFont, ScriptNotDrawn):
-                self._left_out["character"] += 1
-                continue
-            # The text was set in a font of other widths, and a gap after a point would split a figure in two.
-            scale = min(room / (width or room or 1), _MOST_STRETCH if text.isascii() else 1)
-            with canvas.transformed(Transformation((scale, 0, 0, -1, x + (room - width * scale) / 2, baseline))):
+        for text, x, baseline, room in _runs(glyph for glyph in writing.glyphs if self._has_shape(glyph.text, font)):
+            width = font.width(text, writing.size)  # The text was set in a font of other widths.
+            scale = min(room / width, _MOST_STRETCH if text.isascii() else 1) if width else 1
+            with canvas.transformed(Transformation((scale, 0, 0, -1, x, baseline))):
                 canvas.text(text, 0, 0, font, writing.size, colour or (0, 0, 0))
+
+    def _has_shape(self, character: str, font: Font) -> bool:
+        try:
+            font.width(character, 1)
+        except (NoFont, ScriptNotDrawn):
+            self._left_out["character"] += 1
+            return False
+        return True
 
     def _stamp(self, seal: Seal, canvas: Canvas) -> None:
         left, top, width, height = seal.boundary
@@ -132,6 +135,19 @@ class _Printer:
             return
         with canvas.transformed(_FLIPPED):
             canvas.picture(self._images[content], Area(0, 0, 1, 1))
+
+
+def _runs(glyphs: Iterable[Glyph]) -> list[Glyph]:
+    """Letters and digits that touch are drawn together, or a reader of the PDF would put spaces between them."""
+    runs: list[Glyph] = []
+    for glyph in glyphs:
+        last = runs[-1] if runs else None
+        is_next = last and last.baseline == glyph.baseline and abs(last.x + last.width - glyph.x) < glyph.width / 100
+        if last and is_next and (last.text + glyph.text).isascii():
+            runs[-1] = last._replace(text=last.text + glyph.text, width=last.width + glyph.width)
+        else:
+            runs.append(glyph)
+    return runs
 
 
 def _image_of(content: bytes) -> StreamObject:

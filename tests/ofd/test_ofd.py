@@ -65,7 +65,7 @@ def test_several_documents_are_read_whatever_their_namespace_and_however_their_p
     parts = parts_of(page(text(20, 60, "通知正文"))) | parts_of(page(text(20, 60, "附件名单")), folder="Doc_1")
     content = packed(parts, ("/doc_0/document.xml", ".\\Doc_1\\Document.xml"), namespace="http://www.ofdspec.org")
     assert "通知正文" in read(desk, content, "named wrongly.pdf")
-    assert "page 2" in desk.tool("search_files", query="附件名单")["matches"][0]["place"]
+    assert "page 2" in desk.tool("search_files", text="附件名单")["matches"][0]["place"]
 
 
 def test_a_page_that_is_only_a_picture_is_a_scan(desk):
