@@ -14,6 +14,7 @@ from bridge.conversion.office.print_copy import Selection
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note
+from bridge.passwords.unlocking import unlocked
 from bridge.pdf.file import open_content, picture_of
 from bridge.word.limits import Limit
 from bridge.workspace import kinds
@@ -71,7 +72,7 @@ def pdf_of(source: Path, selection: Selection, converter: Converter) -> Pdf:
     if ending != ".pdf":
         raise errors.NotConvertible(name=source.name)
     _PDF_MEGABYTES.check(source.stat().st_size / 10**6)
-    with open_content(source.name, content := source.read_bytes(), converter.job) as pdf:
+    with open_content(source.name, content := unlocked(source).read_bytes(), converter.job) as pdf:
         return Pdf(content, len(pdf), [])
 
 

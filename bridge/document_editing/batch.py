@@ -19,6 +19,7 @@ from bridge.document_editing.steps.base import DocumentStep
 from bridge.errors import DeskhandError, explain
 from bridge.language import Text
 from bridge.notes import Note, Phrase, joined, note, phrase
+from bridge.passwords.unlocking import unlocked
 from bridge.word import limits
 from bridge.word.limits import Limit
 from bridge.workspace.file_status import stamp
@@ -109,7 +110,7 @@ class Batch:
         if source.path.suffix.lower() not in EDITABLE_DOCUMENTS:
             raise errors.NotADocument(name=source)
         seen = stamp(source.path)
-        task = Task(str(source), source.path.read_bytes(), self._inputs, target.record, track_changes, author)
+        task = Task(str(source), unlocked(source.path).read_bytes(), self._inputs, target.record, track_changes, author)
         return Edited(target, *edited(task, steps), seen)
 
     def _in_one_file(self, copies: Sequence[Edited]) -> Edited:

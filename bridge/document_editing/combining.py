@@ -6,6 +6,7 @@ from io import BytesIO
 from bridge.document_editing.steps.base import DocumentStep
 from bridge.job import Job
 from bridge.language import Text
+from bridge.passwords.unlocking import unlocked
 from bridge.workspace.folder import Place
 from bridge.workspace.kinds import WORD_FILES
 
@@ -29,7 +30,7 @@ def combined(source: Place, copies: Sequence[bytes], job: Job) -> bytes:
         return _combined_pdf(str(source), in_turn(), job)
     from bridge.word.templates.combined_copies import CombinedCopies
 
-    CombinedCopies(source.path.read_bytes(), str(source)).write(in_turn(), len(copies), file := BytesIO())
+    CombinedCopies(unlocked(source.path).read_bytes(), str(source)).write(in_turn(), len(copies), file := BytesIO())
     return file.getvalue()
 
 

@@ -17,6 +17,7 @@ from bridge.documents.reading import read_document
 from bridge.job import Job
 from bridge.language import Text
 from bridge.passages.document import Document, Location, Passage
+from bridge.passwords.unlocking import had_password
 from bridge.workspace.file_status import Stamp, Stamps, stamp
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import is_secret
@@ -39,7 +40,7 @@ DELETE FROM files WHERE day < ? OR path IN (
 
 
 class DocumentCache:
-    """Whatever goes wrong with the store, the file itself is read instead. Secret files are never kept."""
+    """Whatever goes wrong with the store, the file itself is read instead. No secret or locked file is kept."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._path = workspace.data_folder / "cache" / "documents.sqlite3"
@@ -76,7 +77,7 @@ class DocumentCache:
     def keep(self, file: Place, read: Callable[[], Document]) -> Document:
         """Unless the file changes while it is read."""
         version, document = _version(file), read()
-        if not is_secret(str(file)) and _version(file) == version:
+        if not (is_secret(str(file)) or had_password(file.path)) and _version(file) == version:
             self._insert(file, version, document)
         return document
 

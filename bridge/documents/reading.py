@@ -1,6 +1,5 @@
 """Choosing a reader by what a file holds: a .doc or a .wps is often a .docx inside, and the other way round."""
 
-import mmap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,10 +10,11 @@ from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, size
 from bridge.ooxml import errors as package_errors
-from bridge.ooxml.signatures import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
+from bridge.ooxml.signatures import COMPOUND_FILE, ZIP
 from bridge.passages.document import Document, Location, Passage
-from bridge.passages.errors import Damaged, NeedsPassword, TooLarge
+from bridge.passages.errors import Damaged, TooLarge
 from bridge.passages.text import row_of
+from bridge.passwords.unlocking import unlocked
 from bridge.workspace import kinds
 from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 MAX_FILE_BYTES = 2 * 10**9
 MAX_TEXT_BYTES = 100 * 10**6
-_ENCRYPTED_STREAMS = (ENCRYPTED_PACKAGE, "DRMContent".encode("utf-16-le"))
 _NOT_WORD_INSIDE = (b"{\\rtf", b"<", b"MIME-Version")  # Web systems export these under Word's extensions.
 
 
@@ -39,7 +38,7 @@ def read_document(file: Place, job: Job) -> Document:
         raise NotTranscribed(name=file)
     if not kinds.is_document(path.name):
         return _read_workbook(file, job) if path.suffix.lower() in kinds.WORKBOOKS else _read_text(file, job)
-    start = _start_of(path, file)
+    start = _start_of(path := unlocked(path), file)
     if start.startswith(ZIP):
         return _read_zipped(path, job)
     if b"%PDF-" in start:
@@ -55,7 +54,7 @@ def open_document_package(path: Path) -> Iterator[tuple["DocumentPackage", str, 
     from bridge.ooxml.document_package import DocumentPackage
     from bridge.ooxml.package import CONTENT_TYPES, open_package
 
-    if not (start := _start_of(path, path.name)).startswith(ZIP):
+    if not (start := _start_of(unlocked(path), path.name)).startswith(ZIP):
         raise _why_unreadable(path, path.name, start)
     try:
         with open_package(path, path.name) as source:
@@ -69,8 +68,6 @@ def open_document_package(path: Path) -> Iterator[tuple["DocumentPackage", str, 
     # In their own words these would send the user to Excel.
     except (package_errors.Damaged, RecursionError) as error:
         raise Damaged(name=path.name, reason=error.__cause__ or error) from error
-    except package_errors.NeedsPassword:
-        raise NeedsPassword(name=path.name) from None
 
 
 def _start_of(path: Path, file: Place | str) -> bytes:
@@ -82,7 +79,7 @@ def _start_of(path: Path, file: Place | str) -> bytes:
 
 def _why_unreadable(path: Path, file: Place | str, start: bytes) -> DeskhandError:
     if start.startswith(COMPOUND_FILE):
-        return NeedsPassword(name=file) if _is_encrypted(path) else _other_format(path)
+        return _other_format(path)
     if path.suffix.lower() != ".pdf" and start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(_NOT_WORD_INSIDE):
         return _other_format(path)
     reason = (
@@ -129,12 +126,6 @@ def _read_zipped(path: Path, job: Job) -> Document:
 
     with open_document_package(path) as (package, main, kind):
         return read_word(WordFile(package, main), job) if kind == "document" else read_slides(package, main, job)
-
-
-def _is_encrypted(path: Path) -> bool:
-    """Office wraps a protected file in the container of its old formats."""
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
-        return any(contents.find(name) >= 0 for name in _ENCRYPTED_STREAMS)
 
 
 def _other_format(path: Path) -> OtherFormat:

@@ -10,6 +10,7 @@ from bridge.cells.values import Cell
 from bridge.job import Job
 from bridge.notes import Note, listed, note, warning
 from bridge.ooxml.signatures import COMPOUND_FILE
+from bridge.passwords.unlocking import unlocked
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
 from bridge.workbook.changes import LiteralText, SheetChanges
@@ -27,7 +28,7 @@ Typing = Callable[[Cell, int], Cell]
 
 def copy_as_xlsx(source: Path, copy: Path, job: Job) -> list[Note]:
     """Of a file that `open_sheet` can read. The notes say what the copy has and lacks."""
-    with source.open("rb") as file, copy.open("w+b") as target:
+    with unlocked(source).open("rb") as file, copy.open("w+b") as target:
         if file.read(4).startswith((COMPOUND_FILE, _BARE_XLS)) and (losses := convert_xls(source, target, job)):
             return list(_notes_on(losses, source.name))
     copy_values(source, copy, job)

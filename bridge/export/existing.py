@@ -10,6 +10,7 @@ from bridge.export.destination import Destination, column_key
 from bridge.export.write import is_csv
 from bridge.job import Job
 from bridge.ooxml.package import open_package
+from bridge.passwords.unlocking import unlocked
 from bridge.tables.find import find_table
 from bridge.tables.formats.detect import open_sheet
 from bridge.workbook.sheet_names import choose_sheet_to_write, is_same_sheet
@@ -23,7 +24,7 @@ _FIRST_ROWS = Area(1, 1, 200, OPEN)
 
 def sheets_of(file: Place) -> list[str]:
     """Empty for what is not a workbook, which the writer refuses in its own words."""
-    if is_csv(file.name) or not is_zipfile(file.path):
+    if is_csv(file.name) or not is_zipfile(unlocked(file.path)):
         return []
     with open_workbook(file.path) as workbook:
         return list(workbook.sheets)

@@ -16,7 +16,8 @@ from bridge.language import Text, size
 from bridge.ooxml import errors as package_errors
 from bridge.ooxml.package import Package, open_package
 from bridge.ooxml.xml import Element
-from bridge.passages.errors import Damaged, NeedsPassword, TooLarge
+from bridge.passages.errors import Damaged, TooLarge
+from bridge.passwords.errors import UnknownEncryption
 
 MAX_PAGES = 5000
 MAX_PART_BYTES = 100 * 10**6
@@ -130,7 +131,7 @@ def open_ofd(source: Path | IO[bytes], name: str) -> Iterator[list[Body]]:
         with open_package(source, name) as package:
             entry = Part(package, _entry_of(package) or _ENTRY, name)
             if entry.at(_LIST_OF_ENCRYPTED).exists:
-                raise NeedsPassword(name=name)
+                raise UnknownEncryption(name=name)
             bodies = [Body(entry, each) for each in entry.root.iterfind("{*}DocBody")]
             if not (pages := sum(len(body.pages) for body in bodies)):
                 raise Damaged(name=name, reason=Text("it has no pages", "其中没有页面"))
@@ -140,8 +141,6 @@ def open_ofd(source: Path | IO[bytes], name: str) -> Iterator[list[Body]]:
     # In their own words these would send the user to Excel.
     except package_errors.Damaged as error:
         raise Damaged(name=name, reason=error.__cause__ or error) from error
-    except package_errors.NeedsPassword:
-        raise NeedsPassword(name=name) from None
 
 
 def _entry_of(package: Package) -> str | None:

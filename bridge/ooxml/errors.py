@@ -10,11 +10,6 @@ class Damaged(Invalid):
     zh = "{name} 已损坏或不完整（{reason}）。请重新获取，或用 Excel 或 WPS 修复后再保存。"
 
 
-class NeedsPassword(Invalid):
-    en = "{name} needs a password. Open it in Excel or WPS and save a copy without one."
-    zh = "{name} 需要密码。请用 Excel 或 WPS 打开，另存一份不带密码的副本。"
-
-
 class FileTooLarge(Refused):
     en = "{name} holds {size} of data, and the limit for its format is {limit}. Save it as CSV, or split it."
     zh = "{name} 含有 {size} 数据，超过此格式 {limit} 的上限。请另存为 CSV，或拆分文件。"

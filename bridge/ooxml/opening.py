@@ -9,9 +9,9 @@ from zipfile import ZipFile
 from bridge.errors import Invalid, Refused
 from bridge.language import size
 from bridge.ooxml.document_package import MAX_XML_BYTES
-from bridge.ooxml.errors import Damaged, FileTooLarge, NeedsPassword
+from bridge.ooxml.errors import Damaged, FileTooLarge
 from bridge.ooxml.package import CONTENT_TYPES, PARSER_FAILURES, Package, open_package
-from bridge.ooxml.signatures import ENCRYPTED_PACKAGE, ZIP
+from bridge.ooxml.signatures import ZIP
 
 Kind = Literal["document", "presentation"]
 
@@ -19,11 +19,6 @@ _PROGRAMS = {"document": "Word", "presentation": "PowerPoint"}
 _ENDINGS = {"document": ".docx", "presentation": ".pptx"}
 _CONTENT_TYPE_WORDS = {"document": ("wordprocessingml", "ms-word"), "presentation": ("presentationml", "ms-powerpoint")}
 _MOST_BYTES = 10**9  # Unpacked.
-
-
-class DocumentNeedsPassword(Invalid):
-    en = "{name} is protected by a password. Open it in {program} or WPS and save a copy without one."
-    zh = "{name} 有密码保护。请用 {program} 或 WPS 打开，另存一份不带密码的副本。"
 
 
 class Signed(Refused):
@@ -62,16 +57,11 @@ class DocumentTooLarge(Refused):
 
 def open_for_change(content: bytes, name: str, kind: Kind) -> Package:
     """It has a main part of that kind, in the usual format, and needs no closing."""
-    program = _PROGRAMS[kind]
     if content and not content.startswith(ZIP):
-        raise (
-            DocumentNeedsPassword(name=name, program=program) if ENCRYPTED_PACKAGE in content else Misnamed(name, kind)
-        )
+        raise Misnamed(name, kind)
     try:
         with open_package(BytesIO(content), name) as package:
             _check(package, name, kind)
-    except NeedsPassword:
-        raise DocumentNeedsPassword(name=name, program=program) from None
     except FileTooLarge:
         raise DocumentTooLarge(name) from None
     except Damaged:

@@ -12,8 +12,10 @@ from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile
 
 from bridge.language import size
-from bridge.ooxml.errors import Damaged, FileTooLarge, NeedsPassword
+from bridge.ooxml.errors import Damaged, FileTooLarge
 from bridge.ooxml.xml import Element, parse, required
+from bridge.passwords.errors import UnknownEncryption
+from bridge.passwords.unlocking import unlocked
 
 CONTENT_TYPES = "[Content_Types].xml"
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -116,10 +118,11 @@ def links_part(part: str) -> str:
 @contextmanager
 def open_package(source: Path | IO[bytes], name: str) -> Iterator[Package]:
     """Within the block, a part that is missing or can't be parsed raises Damaged."""
+    readable = unlocked(source) if isinstance(source, Path) else source
     try:
-        with ZipFile(source) as archive:
+        with ZipFile(readable) as archive:
             if any(entry.flag_bits & 1 for entry in archive.infolist()):
-                raise NeedsPassword(name=name)
+                raise UnknownEncryption(name=name)
             if any(entry.header_offset < 0 for entry in archive.infolist()):
                 raise BadZipFile("bytes are missing")
             unpacked = sum(entry.file_size for entry in archive.infolist())

@@ -14,11 +14,6 @@ class Damaged(Invalid):
     )
 
 
-class NeedsPassword(Invalid):
-    en = "{name} is protected by a password or by rights management. Open it, and save a copy without protection."
-    zh = "{name} 受密码或权限管理保护。请打开它，另存一份不带保护的副本。"
-
-
 class TooLarge(Refused):
     en = "{name} holds {amount}, and the limit is {limit}. Split it, or save the part that you need as a new file."
     zh = "{name} 有 {amount}，超过 {limit} 的上限。请拆分，或把需要的部分另存为新文件。"

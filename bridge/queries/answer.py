@@ -12,6 +12,7 @@ from bridge.cells.values import Cell, heading_key
 from bridge.disk import scratch_name
 from bridge.job import Job
 from bridge.notes import Note
+from bridge.passwords.unlocking import private_folder
 from bridge.queries import engine, errors
 from bridge.queries.checks.doubts import check_doubts
 from bridge.queries.checks.left_out_rows import totals_asked_for
@@ -117,7 +118,7 @@ def ask(
         trace = _traced(statement, views, purpose, split_by, summed)
     cache.tidy()
     parts = list({part.table.csv: part for view in views.values() for part in view.parts}.values())
-    outlet = workspace.data_folder / scratch_name()
+    outlet = (private_folder() or workspace.data_folder) / scratch_name()
     engine.confine(database, [outlet, *(part.table.csv for part in parts)])
     is_saved, leaves_hidden_out = _USE_FOR[purpose] == "saved", purpose in ("cells", "export", "records")
 

@@ -18,6 +18,7 @@ from bridge.formulas.runs import SheetFormulas
 from bridge.job import Job, reading
 from bridge.ooxml.package import Link, Package, open_package
 from bridge.ooxml.xml import Element, find_all, is_on, required
+from bridge.passwords.unlocking import unlocked
 from bridge.workbook.cell_reader import CellReader
 from bridge.workbook.formula_reader import read_formulas, read_names
 from bridge.workbook.rows import Row, as_stored
@@ -188,7 +189,7 @@ def workbook_part(package: Package) -> str:
 
 def is_xlsx_inside(path: Path) -> bool:
     """Whatever it is named."""
-    if not is_zipfile(path):
+    if not is_zipfile(unlocked(path)):
         return False
     with open_workbook(path) as workbook:
         return workbook.part in workbook.package and bool(re.search(r"(?i)workbook\w*\.xml$", workbook.part))

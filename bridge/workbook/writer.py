@@ -15,10 +15,10 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.editable import COMPRESSED, EditablePackage
-from bridge.ooxml.errors import NeedsPassword
 from bridge.ooxml.package import LINK_ID, Link, Package, open_package
-from bridge.ooxml.signatures import COMPOUND_FILE, ENCRYPTED_PACKAGE, ZIP
+from bridge.ooxml.signatures import ZIP
 from bridge.ooxml.xml import Element
+from bridge.passwords.unlocking import unlocked
 from bridge.workbook.errors import SheetNameTaken, UnsafeWorkbook
 from bridge.workbook.old_texts import OldTexts
 from bridge.workbook.sheet_names import check_sheet_name, is_same_sheet
@@ -252,10 +252,8 @@ def _why_unsafe(workbook: Workbook) -> Text | None:
 
 
 def _check_is_zip(existing: Path, name: str) -> None:
-    with existing.open("rb") as file:
+    with unlocked(existing).open("rb") as file:
         signature = file.read(4)
-    if signature == COMPOUND_FILE and ENCRYPTED_PACKAGE in existing.read_bytes():
-        raise NeedsPassword(name=name)
     if signature != ZIP:
         raise UnsafeWorkbook(name=name, reason=_NOT_XLSX)
 

@@ -15,7 +15,7 @@ from PIL import Image
 from bridge.conversion.office import converter
 from bridge.job import Job, Stopped
 from bridge.ooxml.package import LINK_ID, RELATIONSHIPS
-from bridge.ooxml.signatures import COMPOUND_FILE, ENCRYPTED_PACKAGE
+from bridge.ooxml.signatures import COMPOUND_FILE
 from bridge.word.markup import w
 from tests.support.corpus import CORPUS, MANIFEST, needs_corpus
 from tests.support.documents import picture, saved, word
@@ -97,7 +97,7 @@ def test_a_csv_files_numbers_become_numbers_and_its_codes_and_formulas_stay_text
     ],
 )
 def test_what_cannot_be_converted_is_refused_with_the_reason(desk, source, destination, said):
-    locked = COMPOUND_FILE + bytes(600) + ENCRYPTED_PACKAGE
+    locked = COMPOUND_FILE + bytes(600) + "EncryptedPackage".encode("utf-16-le")
     files = {"locked.docx": locked, "locked.xlsx": locked, "locked.pdf": protected(lettered("A"), "x")}
     files |= {"old.doc": COMPOUND_FILE + bytes(600), "photo.png": saved(picture(), "PNG")}
     desk.write(files := files | {"notes.txt": "a", "passwords.csv": "a,b"})
@@ -181,5 +181,5 @@ def test_real_files_convert_with_all_their_text(desk):
     desk.write({f"in/{at}{path.suffix}": path.read_bytes() for at, path in enumerate([*documents, *workbooks])})
     result = desk.perform("convert_file", source="in", destination="out")
     failures = result["warnings"][0]
-    assert result["files_failed"] == failures.count("needs a password") + failures.count("nothing to print") <= 3
+    assert result["files_failed"] == failures.count("protected by a password") + failures.count("nothing to print") <= 3
     assert not [each for each in result["warnings"] if "text is missing" in each]

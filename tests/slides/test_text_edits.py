@@ -1,7 +1,7 @@
 import pytest
 from pptx.util import Inches, Pt
 
-from bridge.ooxml.signatures import COMPOUND_FILE, ENCRYPTED_PACKAGE
+from bridge.ooxml.signatures import COMPOUND_FILE
 from tests.support.documents import saved
 from tests.support.monthly_deck import (
     add_table,
@@ -119,7 +119,7 @@ def test_signed_protected_final_and_broken_decks_are_refused(desk):
         (linked_part(deck, "origin", "_xmlsignatures/origin.sigs", b"x"), "signed"),
         (linked_part(deck, "custom-properties", "docProps/custom.xml", final), "marked as final"),
         (with_parts(deck, {main: locked}), "password to be changed"),
-        (COMPOUND_FILE + ENCRYPTED_PACKAGE, "password"),
+        (COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"), "password"),
         (COMPOUND_FILE, "not a .pptx"),
         (with_parts(deck, {"ppt/slides/slide1.xml": b"<p:sld"}), "damaged"),
     ):

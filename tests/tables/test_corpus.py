@@ -10,7 +10,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from bridge.job import Job
-from bridge.ooxml.errors import NeedsPassword
+from bridge.passwords.errors import NeedsPassword
 from bridge.tables.read import read_range, read_table
 from bridge.workbook.errors import UnsafeSheet
 from tests.support.corpus import CORPUS, each, needs_corpus

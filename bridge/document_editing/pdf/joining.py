@@ -13,6 +13,7 @@ from bridge.conversion.routes import OFFICE
 from bridge.document_editing.inputs import Inputs
 from bridge.language import Text, some
 from bridge.notes import Note, about, listed, note, warning
+from bridge.passwords.unlocking import unlocked
 from bridge.pdf.writing.assembly import Assembly, CopyableFile, under_a_title
 from bridge.pdf.writing.canvas import Size
 from bridge.pdf.writing.document import Document
@@ -83,7 +84,7 @@ class Joiner:
             self._notes += [about(file, told) for told in converted.notes]
             content = converted.content
         else:
-            content = file.path.read_bytes()
+            content = unlocked(file.path).read_bytes()
         whole = CopyableFile(Source(str(file), content, self._job))
         self._copied.append(whole)
         if self._assembly.take(whole):

@@ -9,6 +9,7 @@ from bridge.errors import Invalid
 from bridge.language import Text
 from bridge.notes import Note, note
 from bridge.passages.page_ranges import pages_named
+from bridge.passwords.unlocking import unlocked
 from bridge.pdf.writing.assembly import CopyableFile
 from bridge.pdf.writing.source import Source, check_size, is_a_pdf, reporting_damage
 
@@ -26,7 +27,7 @@ class Splitter:
         if path.suffix.lower() != ".pdf" and not is_a_pdf(path):
             raise OnlyPdfsAreSplit(name=self.file)
         check_size(str(self.file), path.stat().st_size)
-        self._whole = CopyableFile(Source(str(self.file), path.read_bytes(), self._job))
+        self._whole = CopyableFile(Source(str(self.file), unlocked(path).read_bytes(), self._job))
         total = len(self._whole.pages)
         self.parts = [pages_named(part, total) for part in parts] if parts else [[page + 1] for page in range(total)]
 

@@ -13,6 +13,7 @@ from bridge.mail_merge.errors import UNFILLED
 from bridge.notes import Note, listed, note
 from bridge.ooxml import xml
 from bridge.passages.text import language_of
+from bridge.passwords.unlocking import unlocked
 from bridge.slides.deck import Deck
 from bridge.slides.slide_list import remove_slides
 from bridge.slides.writing.default_template import default_template
@@ -34,7 +35,7 @@ def new_deck(markdown: str, template: str | None, queries: Mapping[str, str], in
     language = language_of(markdown)
     if template:
         file = inputs.file(template)
-        deck = Deck(file.read_bytes(), file.name)
+        deck = Deck(unlocked(file).read_bytes(), file.name)
     else:
         deck = Deck(default_template(language), "template.pptx")
     is_enlarged = enlarge_if_tiny(deck.presentation)

@@ -19,6 +19,7 @@ from bridge.ooxml.editable import UNCOMPRESSED
 from bridge.ooxml.package import open_package
 from bridge.ooxml.signatures import COMPOUND_FILE
 from bridge.ooxml.xml import namespace_of
+from bridge.passwords.unlocking import unlocked
 from bridge.workbook.cell_pictures import picture_value_ids
 from bridge.workbook.features.defined_names import PRINT_AREA
 from bridge.workbook.results import has_doubtful_results, missing_results, with_results
@@ -64,7 +65,7 @@ class SourceRow:
 class Original:
     def __init__(self, path: Path, sheet: str, job: Job, content: bytes | None = None) -> None:
         """The file is held in memory, so that none stays open while the user is asked. `content` stands in for it."""
-        self.path, self.name, self.job, self._file = path, sheet, job, content or path.read_bytes()
+        self.path, self.name, self.job, self._file = path, sheet, job, content or unlocked(path).read_bytes()
         self.left_out: set[Text] = set()
         """What the file has and its copies will lack."""
         with open_package(io.BytesIO(self._file), path.name) as package:

@@ -8,7 +8,8 @@ from pypdf.generic import DictionaryObject, PdfObject
 
 from bridge.errors import DeskhandError
 from bridge.job import Job
-from bridge.passages.errors import Damaged, NeedsPassword
+from bridge.passages.errors import Damaged
+from bridge.passwords.errors import UnknownEncryption
 from bridge.pdf.file import open_content
 from bridge.pdf.writing.fonts import Font
 from bridge.pdf.writing.navigation import Bookmark, outline_of, page_of, relabel
@@ -74,7 +75,7 @@ class Document:
         try:
             with open_content("", content, job) as pdf:
                 sizes = [pdf.get_page_size(index) for index in range(len(pdf))]
-        except (Damaged, NeedsPassword) as error:
+        except (Damaged, UnknownEncryption) as error:
             raise NotReadBack from error
         if len(sizes) != len(self.pages):
             raise NotReadBack

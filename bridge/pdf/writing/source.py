@@ -16,7 +16,9 @@ from pypdf.generic import DictionaryObject, IndirectObject, PdfObject
 from bridge.errors import Refused
 from bridge.job import Job
 from bridge.language import Text
-from bridge.passages.errors import Damaged, NeedsPassword, TooLarge
+from bridge.passages.errors import Damaged, TooLarge
+from bridge.passwords.errors import UnknownEncryption
+from bridge.passwords.unlocking import pdf_keys
 from bridge.pdf.file import open_content
 from bridge.pdf.reading import MAX_PAGES
 from bridge.pdf.writing.document import Document, belongings, fields_of
@@ -44,9 +46,6 @@ _WHAT_DAMAGE_RAISES = (
     RecursionError,
     NotImplementedError,
 )
-
-# It reports each small fault that it mends, and may quote the file.
-logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
 class Signed(Refused):
@@ -92,7 +91,7 @@ def reporting_damage(name: str | Text) -> Iterator[None]:
     try:
         yield
     except DependencyError:
-        raise NeedsPassword(name=name) from None
+        raise UnknownEncryption(name=name) from None
     except _WHAT_DAMAGE_RAISES as error:
         logging.getLogger(__name__).info("A PDF could not be read", exc_info=error)
         raise Damaged(name=name, reason=Text("a part of it can't be read", "部分内容无法读取")) from error
@@ -107,6 +106,7 @@ class Source:
         check_pages(name, total)
         with reporting_damage(name):
             self.reader = _reader(name, content, job)
+            self._is_restricted = self.reader.is_encrypted and _decrypt(self.reader) != PasswordType.OWNER_PASSWORD
             self.root, self.pages = self.reader.root_object, list(_pages(self.reader))
             if not total or len(self.pages) != total or any(map(_has_lost_its_content, self.pages)):
                 raise Damaged(name=name, reason=Text("some of its pages are missing", "部分页面已丢失"))
@@ -129,9 +129,7 @@ class Source:
         return bookmarks
 
     def check_allows(self, use: Use) -> None:
-        # An empty owner's password opens the file with every right.
-        is_restricted = self.reader.is_encrypted and self.reader.decrypt("") != PasswordType.OWNER_PASSWORD
-        if is_restricted and not (self.reader.user_access_permissions or 0) & _ALLOWED_BY[use]:
+        if self._is_restricted and not (self.reader.user_access_permissions or 0) & _ALLOWED_BY[use]:
             raise Restricted(name=self.name)
 
     def for_change(self) -> Document:
@@ -159,6 +157,11 @@ def _reader(name: str, content: bytes, job: Job) -> PdfReader:
         with open_content(name, content, job) as pdf:
             pdf.save(mended := BytesIO())
         return PdfReader(mended)
+
+
+def _decrypt(reader: PdfReader) -> PasswordType:
+    """The owner's password, even an empty one, opens the file with every right."""
+    return next(filter(None, map(reader.decrypt, (b"", *pdf_keys()))), PasswordType.NOT_DECRYPTED)
 
 
 def _pages(reader: PdfReader) -> Iterator[DictionaryObject]:

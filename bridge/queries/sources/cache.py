@@ -15,6 +15,7 @@ from bridge import __version__
 from bridge.cells.values import Kind
 from bridge.disk import replacing
 from bridge.job import Job
+from bridge.passwords.unlocking import had_password, private_folder, unlocked
 from bridge.queries import errors
 from bridge.queries.sources.cached_table import CachedTable
 from bridge.queries.sources.reference import Reference
@@ -35,7 +36,8 @@ class TableCache:
         seen = stamp(path)
         how = (vars(reference) | {"file": path}, kinds or {})
         key = hashlib.sha256(ascii((__version__, seen, how)).encode()).hexdigest()[:32]
-        csv, label = self._folder / f"{key}.csv", self._folder / f"{key}.json"
+        folder = (had_password(unlocked(path)) and private_folder()) or self._folder
+        csv, label = folder / f"{key}.csv", folder / f"{key}.json"
         with suppress(FileNotFoundError, ValidationError):
             stored = CachedTable.model_validate_json(label.read_bytes()).but(csv=csv)
             if csv.exists() and stored.calculated_on in (None, date.today()):
@@ -43,7 +45,7 @@ class TableCache:
                 return stored
 
         check_present(path)
-        self._folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         with replacing(csv, private=True) as target:
             stored = _copy(reference, kinds or {}, csv, target, job)
             if stamp(path) != seen:

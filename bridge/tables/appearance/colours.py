@@ -16,6 +16,7 @@ from bridge.cells.values import Cell
 from bridge.errors import Invalid
 from bridge.job import Job
 from bridge.notes import listed
+from bridge.passwords.unlocking import unlocked
 from bridge.tables.appearance.conditional import NotCalculated, met_among, met_by_formulas, on_the_scale, parts_within
 from bridge.tables.appearance.model import Appearance, Aspect, Place, Rule
 from bridge.tables.appearance.xlsx import appearance_in_xlsx, around_the_rows
@@ -69,7 +70,7 @@ def appearance_of(path: Path, sheet: Sheet, job: Job, columns: Collection[int] |
 
     if not is_xls(path):
         raise NoFormatsHere(name=path.name)
-    contents = path.read_bytes()
+    contents = unlocked(path).read_bytes()
     book = load_xls(contents, path.name, sheet.encoding)
     return appearance_in_xls(book, book.sheet_by_name(sheet.name), contents)
 

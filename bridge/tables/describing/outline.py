@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bridge.cells.address import EVERY_CELL, Area
 from bridge.job import Job
+from bridge.passwords.unlocking import unlocked
 from bridge.tables.describing.formulas import runs_of
 from bridge.tables.describing.grid import Facts, extent_of, given, lines_in
 from bridge.tables.describing.ranges import enclosing
@@ -52,7 +53,7 @@ def _sheets_of(path: Path, job: Job, encoding: str | None) -> Iterator[Facts]:
     elif is_xls(path):
         from bridge.tables.formats.xls import load_xls, sheet_in_xls
 
-        book = load_xls(path.read_bytes(), path.name, encoding)
+        book = load_xls(unlocked(path).read_bytes(), path.name, encoding)
         yield from (_described(sheet_in_xls(book, path, job, name)) for name in book.sheet_names()[:MOST_SHEETS])
     else:
         first = open_sheet(path, job, None, encoding)

@@ -7,6 +7,7 @@ from pathlib import Path
 from bridge.job import Job
 from bridge.notes import note
 from bridge.ooxml.signatures import COMPOUND_FILE, ZIP
+from bridge.passwords.unlocking import unlocked
 from bridge.tables.errors import NotATable
 from bridge.tables.formats.delimited import open_delimited
 from bridge.tables.formats.text_file import TextFile
@@ -57,5 +58,5 @@ def is_xls(path: Path) -> bool:
 
 
 def _signature_of(path: Path) -> bytes:
-    with path.open("rb") as file:
+    with unlocked(path).open("rb") as file:
         return file.read(4)

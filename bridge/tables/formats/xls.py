@@ -11,8 +11,9 @@ from bridge.cells.notes import hidden_notes
 from bridge.cells.number_formats import BUILT_IN, Repair, repair_for
 from bridge.cells.values import ERROR_CODES, PICTURE, Cell, Fault
 from bridge.job import Job
-from bridge.ooxml.errors import Damaged, NeedsPassword
-from bridge.ooxml.signatures import ENCRYPTED_PACKAGE
+from bridge.ooxml.errors import Damaged
+from bridge.passwords.errors import UnknownEncryption
+from bridge.passwords.unlocking import unlocked
 from bridge.tables.errors import NotATable
 from bridge.tables.sheet import Rows, Sheet, Structure, choose_sheet
 
@@ -41,15 +42,15 @@ def load_xls(contents: bytes, name: str, encoding: str | None) -> xlrd.Book:
             logfile=io.StringIO(),  # Its warnings would go to standard output.
         )
     except _PARSER_FAILURES as error:
-        if "encrypted" in str(error) or ENCRYPTED_PACKAGE in contents:
-            raise NeedsPassword(name=name) from error
+        if "encrypted" in str(error):
+            raise UnknownEncryption(name=name) from error
         if "Can't find workbook" in str(error):
             raise NotATable(name=name) from error
         raise Damaged(name=name, reason=error) from error
 
 
 def open_xls(path: Path, job: Job, wanted: str | None, encoding: str | None) -> Sheet:
-    return sheet_in_xls(load_xls(path.read_bytes(), path.name, encoding), path, job, wanted)
+    return sheet_in_xls(load_xls(unlocked(path).read_bytes(), path.name, encoding), path, job, wanted)
 
 
 def sheet_in_xls(book: xlrd.Book, path: Path, job: Job, wanted: str | None) -> Sheet:

@@ -16,8 +16,10 @@ from python_calamine import (
 
 from bridge.cells.values import Cell
 from bridge.job import Job, reading
-from bridge.ooxml.errors import Damaged, NeedsPassword
+from bridge.ooxml.errors import Damaged
 from bridge.ooxml.package import Package, open_package
+from bridge.passwords.errors import UnknownEncryption
+from bridge.passwords.unlocking import unlocked
 from bridge.tables.errors import NotATable
 from bridge.tables.formats.ods_scan import scan_ods
 from bridge.tables.formats.repairs import Repairs
@@ -60,7 +62,7 @@ def _is_ods(package: Package, path: Path) -> bool:
     """Or else an Excel workbook. Any other zip, such as a Word document, is refused."""
     if "mimetype" in package and b"spreadsheet" in package.read("mimetype"):
         if b"encryption-data" in package.read("META-INF/manifest.xml"):
-            raise NeedsPassword(name=path.name)
+            raise UnknownEncryption(name=path.name)
         return True
     if (part := workbook_part(package)) in package and posixpath.basename(part).lower().startswith("workbook"):
         return False
@@ -71,7 +73,7 @@ def _is_ods(package: Package, path: Path) -> bool:
 def _open_workbook(path: Path) -> Iterator[CalamineWorkbook]:
     try:
         # Given a path, calamine would go by the extension.
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with unlocked(path).open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             yield book
     except BaseException as error:
         # A Rust panic arrives as a BaseException whose class can't be imported.

@@ -8,6 +8,7 @@ from bridge.job import Job
 from bridge.language import Language
 from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.opening import open_for_change, reporting_damage
+from bridge.passwords.unlocking import unlocked
 from bridge.word import limits
 from bridge.word.house_styles.house_style import HouseStyle
 from bridge.word.house_styles.learned import learned_style
@@ -29,5 +30,5 @@ def style_named(name: str | None, language: Language, find_file: Callable[[str],
     path = find_file(name)
     limits.TEMPLATE_MB.check(path.stat().st_size / 10**6)
     with reporting_damage(name):
-        package = EditablePackage(open_for_change(path.read_bytes(), name, "document"))
+        package = EditablePackage(open_for_change(unlocked(path).read_bytes(), name, "document"))
         return learned_style(Parts(package, package.main_part or ""), language, job)

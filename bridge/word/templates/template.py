@@ -8,6 +8,7 @@ from bridge.ooxml.opening import open_for_change, reporting_damage
 from bridge.ooxml.package import Package
 from bridge.ooxml.xml import Element
 from bridge.passages.text import language_of
+from bridge.passwords.unlocking import unlocked
 from bridge.word import errors, limits
 from bridge.word.file import WordFile
 from bridge.word.markup import W, ancestor, content_type, find, find_every
@@ -48,7 +49,7 @@ class Template:
     def of_file(cls, file: Place) -> Self:
         check_present(file.path)
         limits.TEMPLATE_MB.check(file.path.stat().st_size / 10**6)
-        return cls.of_bytes(file.path.read_bytes(), str(file))
+        return cls.of_bytes(unlocked(file.path).read_bytes(), str(file))
 
     @classmethod
     def of_bytes(cls, data: bytes, name: str) -> Self:

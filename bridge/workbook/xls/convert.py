@@ -22,6 +22,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.errors import Damaged
 from bridge.ooxml.escapes import escape_controls
 from bridge.ooxml.package import LINK_ID
+from bridge.passwords.unlocking import unlocked
 from bridge.workbook.features.comments import set_comments
 from bridge.workbook.sheet_names import is_sheet_name, legal_sheet_name
 from bridge.workbook.worksheet import LINKING, MAIN, Worksheet
@@ -58,7 +59,7 @@ class Losses:
 
 def convert_xls(source: Path, target: IO[bytes], job: Job) -> Losses | None:
     """None, with nothing written, for a file that is older than Excel 95. It must be one that xlrd can read."""
-    contents = source.read_bytes()
+    contents = unlocked(source).read_bytes()
     options = {"formatting_info": True, "ragged_rows": True, "on_demand": True, "logfile": io.StringIO()}
     with xlrd.open_workbook(file_contents=contents, **options) as book:
         if book.biff_version < _EXCEL_95:
