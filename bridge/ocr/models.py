@@ -84,7 +84,7 @@ def _session(model: str) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()  # For the builds that log to Windows' event tracing, and ignore the variable.
+    onnxruntime.disable_telemetry_events()  # Builds that log to Windows' event tracing ignore the variable.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Or waiting threads take a core each.
