@@ -22,6 +22,7 @@ _WORKERS = (
     "bridge.calculation.worker",
     "bridge.ocr.worker",
     "bridge.conversion.office.worker",
+    "bridge.old_formats.worker",
     "bridge.workspace.commands.utf8_console",
 )
 

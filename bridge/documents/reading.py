@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zipfile import is_zipfile
 
 from bridge.documents.errors import NoTextLayer, NotTranscribed, OtherFormat
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, size
+from bridge.old_formats.upgraded import Upgraded
 from bridge.ooxml import errors as package_errors
 from bridge.ooxml.signatures import COMPOUND_FILE, ZIP
 from bridge.passages.document import Document, Location, Passage
@@ -39,25 +42,26 @@ def read_document(file: Place, job: Job) -> Document:
     if not kinds.is_document(path.name):
         return _read_workbook(file, job) if path.suffix.lower() in kinds.WORKBOOKS else _read_text(file, job)
     start = _start_of(path := unlocked(path), file)
-    if start.startswith(ZIP):
-        return _read_zipped(path, job)
-    if b"%PDF-" in start:
+    if b"%PDF-" in start and not start.startswith((ZIP, COMPOUND_FILE)):
         from bridge.pdf.reading import read_pdf
 
         return read_pdf(path, job)
-    raise _why_unreadable(path, file, start)
+    return _read_office_file(path, job)
 
 
 @contextmanager
-def open_document_package(path: Path) -> Iterator[tuple["DocumentPackage", str, str]]:
-    """A Word or PowerPoint file, with its main part and its kind: document or presentation."""
+def open_document_package(path: Path, upgraded: Upgraded | None = None) -> Iterator[tuple["DocumentPackage", str, str]]:
+    """A Word or PowerPoint file, with its main part and its kind: document or presentation.
+
+    A file of an old format is opened as what it was `upgraded` to.
+    """
     from bridge.ooxml.document_package import DocumentPackage
     from bridge.ooxml.package import CONTENT_TYPES, open_package
 
-    if not (start := _start_of(unlocked(path), path.name)).startswith(ZIP):
+    if not upgraded and not (start := _start_of(unlocked(path), path.name)).startswith(ZIP):
         raise _why_unreadable(path, path.name, start)
     try:
-        with open_package(path, path.name) as source:
+        with open_package(BytesIO(upgraded.content) if upgraded else path, path.name) as source:
             package = DocumentPackage(source, path.name)
             main = package.main_part
             if not main and CONTENT_TYPES in package:
@@ -112,20 +116,24 @@ def _read_workbook(file: Place, job: Job) -> Document:
     return document
 
 
-def _read_zipped(path: Path, job: Job) -> Document:
+def _read_office_file(path: Path, job: Job) -> Document:
     from bridge.ofd.file import is_ofd
 
-    if is_ofd(path):
+    if is_zipfile(path) and is_ofd(path):
         from bridge.ofd.reading import read_ofd
 
         return read_ofd(path, job)
 
+    from bridge.old_formats.upgrading import upgrade
     from bridge.slides.reading import read_slides
     from bridge.word.file import WordFile
     from bridge.word.reading import read_word
 
-    with open_document_package(path) as (package, main, kind):
-        return read_word(WordFile(package, main), job) if kind == "document" else read_slides(package, main, job)
+    upgraded = upgrade(path, job)
+    with open_document_package(path, upgraded) as (package, main, kind):
+        document = read_word(WordFile(package, main), job) if kind == "document" else read_slides(package, main, job)
+    document.notes += upgraded.notes if upgraded else []
+    return document
 
 
 def _other_format(path: Path) -> OtherFormat:
