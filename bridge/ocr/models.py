@@ -3,17 +3,22 @@
 import os
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from bridge.ocr.regions import Region, regions_of
+
 MODEL_FILES = _FINDER, _READER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 _STRIDE = 32  # The finder's input is a multiple of it each way.
 _TILE, _OVERLAP = 1792, 96  # Its memory grows with its input, so a long picture goes in pieces.
 _LINE_HEIGHT, _NARROWEST, _WIDEST = 48, 48, 4800
+_LIKELY = 0.3
 _MOST_THREADS = 4
 
 
@@ -32,17 +37,17 @@ def models_folder() -> Path:
     return Path(package.submodule_search_locations[0], "models")
 
 
-def find_text(grey: Image.Image) -> NDArray[np.float32]:
-    """For each pixel, how likely it is to lie in the core of a line of text."""
+def find_text(grey: Image.Image) -> list[Region]:
+    """The core of each line of text: a strip along its middle, about half as high as the text."""
     pixels = np.asarray(grey)
-    likelihood = np.zeros(pixels.shape, np.float32)
+    is_core = np.zeros(pixels.shape, bool)
     for rows, kept_rows in _tiles(grey.height):
         for columns, kept_columns in _tiles(grey.width):
             height, width = (tile := pixels[rows, columns]).shape
             padded = np.pad(tile, ((0, -height % _STRIDE), (0, -width % _STRIDE)), "edge")
-            found = _run(_FINDER, padded)[0, :height, :width]
-            likelihood[rows, columns][kept_rows, kept_columns] = found[kept_rows, kept_columns]
-    return likelihood
+            found = _run(_FINDER, padded)[0, :height, :width] > _LIKELY
+            is_core[rows, columns][kept_rows, kept_columns] = found[kept_rows, kept_columns]
+    return [core for core in regions_of(is_core) if min(core.box.width, core.box.height) > 2]
 
 
 def read_line(grey: Image.Image, stretch: float = 1) -> list[Character]:
@@ -51,13 +56,35 @@ def read_line(grey: Image.Image, stretch: float = 1) -> list[Character]:
     pixels = np.asarray(grey.resize((width, _LINE_HEIGHT), Image.Resampling.BICUBIC))
     padded = np.pad(pixels, ((0, 0), (0, max(_NARROWEST - width, -width % 8))), "edge")
     scores = _run(_READER, padded)
+    for form, plain in _wide_forms():
+        scores[:, plain] += scores[:, form] * (wins := scores[:, plain] >= scores[:, form])
+        scores[:, form] += scores[:, plain] * ~wins
     best, step = scores.argmax(1), padded.shape[1] / len(scores) / width
-    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
-    return [
-        Character(_alphabet()[best[start]], float(scores[start:end, best[start]].max()), (start + end) / 2 * step)
-        for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
-        if best[start]
-    ]
+    changes = np.flatnonzero(np.diff(best, prepend=-1, append=-1)).tolist()
+    runs = [(start, end) for start, end in pairwise(changes) if best[start]]
+    characters = []
+    for at, (start, end) in enumerate(runs):
+        before, after = runs[at - 1] if at else (0, 0), runs[at + 1] if runs[at + 1 :] else (len(best), len(best))
+        # What nearly won between it and its neighbours, such as a faint point, makes it doubtful too.
+        between = scores[[*range(before[1], start), *range(end, after[0])]]
+        between[:, [0, -1, *(best[run[0]] for run in runs[max(at - 1, 0) : at + 2])]] = 0
+        confidence = min(scores[start:end, best[start]].max(), 1 - between.max(initial=0))
+        characters.append(Character(_alphabet()[best[start]], float(confidence), (start + end) / 2 * step))
+    return characters
+
+
+def text_of(characters: list[Character]) -> str:
+    return "".join(character.text for character in characters)
+
+
+def confidence_of(characters: list[Character]) -> float:
+    return fmean([character.confidence for character in characters] or [0])
+
+
+@cache
+def _wide_forms() -> list[tuple[int, int]]:
+    """Doubt between a full-width mark and its plain form is no doubt about what is written."""
+    return [(_alphabet().index(form), _alphabet().index(plain)) for form, plain in ("，,", "（(", "）)", "：:", "￥¥")]
 
 
 def _tiles(length: int) -> list[tuple[slice, slice]]:

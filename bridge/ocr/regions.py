@@ -18,6 +18,16 @@ class Region(NamedTuple):
     """Of the straight line that fits it best."""
 
 
+def slices_of(box: Box) -> tuple[slice, slice]:
+    return slice(max(round(box.top), 0), round(box.bottom)), slice(max(round(box.left), 0), round(box.right))
+
+
+def stretches_of(flags: Mask) -> list[tuple[int, int]]:
+    """The start and end of each run in a single row."""
+    _, starts, ends = runs_of(flags[None])
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+
 def runs_of(mask: Mask) -> tuple[Indices, Indices, Indices]:
     """The row, start and end of each unbroken run along a row."""
     changes = np.flatnonzero(np.diff(mask, axis=1, prepend=False, append=False))

@@ -18,6 +18,7 @@ from tests.bench import (
     masking,
     portable,
     querying,
+    recognizing,
     searching,
     showing,
     sorting,
@@ -51,6 +52,7 @@ PARTS = {
     "assistant": assistant.measure,
     "groups": groups.measure,
     "hearing": hearing.measure,
+    "ocr": recognizing.measure,
 }
 
 with tempfile.TemporaryDirectory() as scratch, virtual_screen() as display, ModelServer() as server:

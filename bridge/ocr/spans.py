@@ -1,0 +1,111 @@
+"""Where text is: the finder's lines, fitted to their ink and parted at rules and wide gaps."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from bridge.layout.geometry import Box, bounding_box
+from bridge.ocr.ink import EM, Greys, grown
+from bridge.ocr.regions import Mask, Region, regions_of, slices_of, stretches_of
+
+_WIDEST_SPACE = 1.0  # In ems.
+_REACH = 2 * EM  # How far beside a line the finder may have missed a sign or a bracket.
+
+
+class Span(NamedTuple):
+    """Text with no wide gap in it."""
+
+    box: Box
+    """Tight around its ink, were it level."""
+    slope: float = 0
+    """A line on paper that is not flat keeps a slope of its own."""
+
+    def cut_from(self, picture: Image.Image, across: float = 0, down: float = 0) -> Image.Image:
+        width, height = round(self.box.width + 2 * across), round(self.box.height + 2 * down)
+        left, top = round(self.box.left - across), round(self.box.top - down - self.slope * width / 2)
+        shear = 1, 0, left, self.slope, 1, top
+        return picture.transform(
+            (width, height), Image.Transform.AFFINE, shear, Image.Resampling.BILINEAR, fillcolor=255
+        )
+
+
+def spans_of(paper: Image.Image, cores: list[Region], uprights: list[Box]) -> list[Span]:
+    smooth = paper.filter(ImageFilter.BoxBlur(0.7))
+    spans: list[Span] = []
+    for span in sorted((span for core in cores for span in _fitted(smooth, core, uprights)), key=lambda s: s.box.y):
+        at = len(spans) - 1
+        while at >= 0 and span.box.y - spans[at].box.y < EM:
+            other = spans[at].box
+            if other.is_level_with(span.box) and other.left < span.box.right and span.box.left < other.right:
+                span = Span(bounding_box([other, span.box]), (spans.pop(at).slope + span.slope) / 2)
+            at -= 1
+        spans.append(span)
+    return spans
+
+
+def stray_ink(paper: Image.Image, taken: list[Span]) -> list[Span]:
+    """Marks of about the size of text that the finder passed over, as it often does a lone digit."""
+    pixels = np.array(paper.filter(ImageFilter.BoxBlur(0.7)))
+    darkest = np.median([np.percentile(span.cut_from(paper), 5) for span in taken[:: len(taken) // 20 + 1]] or [0])
+    ink = pixels < (darkest + 255) / 2 + 10
+    for box, slope in taken:
+        ink[slices_of(grown(box, 3, 3 + abs(slope) * box.width / 2, paper.size))] = False
+    joined = ink.copy()
+    for shift in range(1, EM // 2):
+        joined[:, shift:] |= ink[:, :-shift]
+    boxes = (box._replace(right=box.right - EM // 2 + 1) for box, _, _ in regions_of(joined))
+    return [
+        Span(box)
+        for box in boxes
+        if box.height < 3 * EM and max(box.width, box.height) > EM / 4 and ink[slices_of(box)].sum() > EM / 2
+    ]
+
+
+def _fitted(paper: Image.Image, core: Region, uprights: list[Box]) -> Iterator[Span]:
+    slope = core.slope if core.box.width > 8 * EM and abs(core.slope) * core.box.width > EM / 4 else 0
+    height = max(core.box.height - abs(slope) * core.box.width, core.area / core.box.width)
+    margin = round(min(height, core.box.width) * 0.7)
+    level = core.box._replace(top=core.box.y - height / 2, bottom=core.box.y + height / 2)
+    ink = _ink_in(np.asarray(Span(level, slope).cut_from(paper, _REACH, margin)), margin)
+    left, top = round(level.left - _REACH), round(level.top - margin)
+    start, end = _REACH - EM // 8, ink.shape[1] - _REACH + EM // 8
+    for first, last in _bands(ink[:, start:end].any(1), margin):
+        walls = [rule.x - left for rule in uprights if rule.top < top + (first + last) / 2 < rule.bottom]
+        for begin, stop in _pieces(ink[first:last].any(0), max(last - first, EM * 0.8) * _WIDEST_SPACE, walls):
+            if begin < end and stop > start:
+                rows = np.flatnonzero(ink[first:last, begin:stop].any(1))
+                y = top + first + slope * (left + (begin + stop) / 2 - level.x)
+                yield Span(Box(left + begin, y + int(rows[0]), left + stop, y + int(rows[-1]) + 1), slope)
+
+
+def _ink_in(pixels: Greys, margin: int) -> Mask:
+    """By the line's own darkness, since one line may be pale grey and the next black."""
+    darkest = np.percentile(pixels[margin:-margin, _REACH:-_REACH], 3)
+    paper, noisy = np.percentile(pixels, [60, 35])
+    ink: Mask = pixels < paper - max((paper - darkest) * 0.36, min((paper - noisy) * 4, (paper - darkest) * 0.6), 12)
+    return ink
+
+
+def _bands(inked: Mask, margin: int) -> list[tuple[int, int]]:
+    """The rows of each line that a core crosses. It may run down a column of lone digits."""
+    bands: list[tuple[int, int]] = []
+    for first, last in stretches_of(inked):
+        if last > margin * 0.8 and first < len(inked) - margin * 0.8:
+            if bands and (
+                last - bands[-1][0] < EM * 1.25 or min(last - first, bands[-1][1] - bands[-1][0]) < EM * 0.35
+            ):
+                first = bands.pop()[0]
+            bands.append((first, last))
+    return bands
+
+
+def _pieces(inked: Mask, widest_gap: float, walls: list[float]) -> list[tuple[int, int]]:
+    marks = stretches_of(inked)
+    pieces = marks[:1]
+    for (_, before), (start, end) in pairwise(marks):
+        is_apart = start - before > widest_gap or any(before - 2 <= wall <= start + 2 for wall in walls)
+        pieces.append((start if is_apart else pieces.pop()[0], end))
+    return pieces

@@ -1,0 +1,140 @@
+"""Turning a picture until its text is upright and level, with a camera's perspective taken out."""
+
+import math
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from bridge.layout.geometry import bounding_box
+from bridge.ocr.ink import EM, grown, is_light_on_dark, on_white_paper
+from bridge.ocr.models import confidence_of, find_text, read_line
+from bridge.ocr.regions import Region, slices_of
+
+Matrix = NDArray[np.float64]
+
+_SURVEYED_SIDE = 900  # The shorter one, in pixels.
+_MOST_PIXELS = 40_000_000
+_CORE_HEIGHT = 0.62  # In ems.
+_SAMPLED_LINES, _SAMPLED_POINTS = 8, 12_000
+_LEGIBLE = 0.6
+
+
+class Straightened(NamedTuple):
+    picture: Image.Image
+    """Dark on light, with most of its text EM pixels in size."""
+    to_original: Matrix
+
+
+def straightened(picture: Image.Image) -> Straightened | None:
+    """None, if it shows no text. It is decided on a first look at a smaller copy."""
+    scale = min(_SURVEYED_SIDE / min(picture.size), 1.5)
+    grey, view = _resized(picture.convert("L"), scale), np.diag([scale, scale, 1])
+    cores = find_text(grey)
+    if sum(core.area * np.sign(core.box.height - core.box.width * 1.2) for core in cores) > 0:
+        view = np.array([[0, 1, 0], [-1, 0, grey.width], [0, 0, 1]]) @ view
+        cores = find_text(grey := grey.transpose(Image.Transpose.ROTATE_90))
+    if not cores:
+        return None
+    longest = sorted(cores, key=lambda core: -core.box.width)[: _SAMPLED_LINES * 3]
+    lines = [line_at(grey, core) for core in longest[:: math.ceil(len(longest) / _SAMPLED_LINES)]]
+    if sum(map(is_light_on_dark, lines)) > len(lines) / 2:
+        picture, grey, lines = ImageOps.invert(picture), ImageOps.invert(grey), list(map(ImageOps.invert, lines))
+    upright, inverted = ([confidence_of(read_line(line.rotate(turn))) for line in lines] for turn in (0, 180))
+    if max(upright + inverted) < _LEGIBLE:
+        return None
+    em = _usual(cores, [thickness_of(core) for core in cores]) / _CORE_HEIGHT
+    sign = -1 if sum(inverted) > sum(upright) + 0.03 * len(lines) else 1
+    return _seen_through(picture, np.diag([sign * EM / em, sign * EM / em, 1]) @ _levelling(grey, cores, em) @ view)
+
+
+def thickness_of(core: Region) -> float:
+    return core.area / core.box.width / math.hypot(1, core.slope)
+
+
+def line_at(grey: Image.Image, core: Region) -> Image.Image:
+    """Turned level, with a margin."""
+    height = thickness_of(core) * 2.2
+    width = core.box.width * math.hypot(1, core.slope) + height / 2
+    view = _shift(core.box.x, core.box.y) @ _turn(math.atan(core.slope)) @ _shift(-width / 2, -height / 2)
+    size = math.ceil(width), math.ceil(height)
+    return grey.transform(size, Image.Transform.AFFINE, view.ravel()[:6].tolist(), Image.Resampling.BICUBIC)
+
+
+def mapped(view: Matrix, points: NDArray[np.floating]) -> Matrix:
+    x, y, depth = view @ np.column_stack([points, np.ones(len(points))]).T
+    return np.column_stack([x / depth, y / depth])
+
+
+def _levelling(grey: Image.Image, cores: list[Region], em: float) -> Matrix:
+    """The view in which the ink lines up best: first into rows, and then into columns."""
+    text = grown(bounding_box(core.box for core in cores), em, em, grey.size)
+    paper = on_white_paper(grey)[slices_of(text)]
+    rows, columns = np.nonzero(paper <= (np.percentile(paper, 0.5) + np.median(paper)) / 2)
+    chance = np.random.default_rng(0)
+    points = chance.choice(np.column_stack([columns + text.left, rows + text.top]), _SAMPLED_POINTS)
+    points = points + chance.random(points.shape)  # Or the grid of pixels would itself line up best.
+    view = _turn(-math.atan(_usual(cores, [core.slope for core in cores]))) @ _shift(*-points.mean(0))
+    if text.width < 10 * em:
+        return view
+    reach = max(grey.size) / 2
+    slope, _ = _best_fit(mapped(view, points), em, 0.06, 0)
+    view = _turn(-math.atan(slope)) @ view
+    if text.height > 6 * em:
+        slope, convergence = _best_fit(mapped(view, points), em, 0.06, 0.25 / reach, least_gain=1.1)
+        view = np.array([[1, 0, 0], [-slope, 1, 0], [convergence, 0, 1]]) @ view
+        slope, convergence = _best_fit(mapped(view, points)[:, ::-1], em, 0.2, 0.25 / reach, least_gain=1.5)
+        view = np.array([[1, -slope, 0], [0, 1, 0], [0, convergence, 1]]) @ view
+    return view
+
+
+def _best_fit(points: Matrix, em: float, slopes: float, convergences: float, least_gain: float = 1) -> list[float]:
+    """The slope and convergence, within these limits, of the lines along which the points lie."""
+    x, y = points.T.copy()
+
+    def sharpness(fit: Matrix, step: float) -> float:
+        levels = (y - fit[0] * x) / (1 + fit[1] * x).clip(0.3) / step
+        return float(np.square(np.diff(np.bincount((levels - levels.min()).astype(np.intp) + 1), append=0)).sum())
+
+    best, limits = np.zeros(2), np.array([slopes, convergences])
+    for count, step in ((10, em / 2), (2, em / 4), (2, em / 6), (2, em / 8)):
+        offsets = product(*(np.unique(np.linspace(-limit, limit, 2 * count + 1)) for limit in limits))
+        best, limits = max((best + offset for offset in offsets), key=lambda fit: sharpness(fit, step)), limits / count
+    return list(best) if sharpness(best, step) > sharpness(np.zeros(2), step) * least_gain else [0, 0]
+
+
+def _seen_through(picture: Image.Image, view: Matrix) -> Straightened:
+    corners = mapped(view, np.array(list(product((0.0, picture.width), (0.0, picture.height)))))
+    shrink = min(1, math.sqrt(_MOST_PIXELS / np.ptp(corners, axis=0).prod()))
+    to_original = np.linalg.inv(np.diag([shrink, shrink, 1]) @ _shift(*-corners.min(0)) @ view)
+    width, height = np.ceil(np.ptp(corners, axis=0) * shrink).astype(int).tolist()
+    # A transform skips the pixels between its samples, and thin strokes with them.
+    scale = min(1, 1.2 * math.sqrt(width * height / picture.width / picture.height))
+    source = np.diag([scale, scale, 1]) @ to_original
+    coefficients = (source / source[2, 2]).ravel()[:8].tolist()
+    paper = tuple(np.median(picture.resize((32, 32), Image.Resampling.NEAREST), axis=(0, 1)).astype(int).tolist())
+    seen = _resized(picture, scale).transform(
+        (width, height), Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BICUBIC, fillcolor=paper
+    )
+    return Straightened(seen, to_original)
+
+
+def _usual(cores: list[Region], values: list[float]) -> float:
+    """The median, with each line counted by its length."""
+    return float(np.median(np.repeat(values, [int(core.box.width) for core in cores])))
+
+
+def _resized(picture: Image.Image, scale: float) -> Image.Image:
+    width, height = (max(int(side * scale), 1) for side in picture.size)
+    box = 0, 0, min(width / scale, picture.width), min(height / scale, picture.height)
+    return picture.resize((width, height), Image.Resampling.BICUBIC, box)
+
+
+def _shift(x: float, y: float) -> Matrix:
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]])
+
+
+def _turn(angle: float) -> Matrix:
+    return np.array([[math.cos(angle), -math.sin(angle), 0], [math.sin(angle), math.cos(angle), 0], [0, 0, 1]])
