@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path, PurePath
 
+from bridge.encoding import detect_encoding
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, size, well_formed
 from bridge.protocol.changes import Difference
-from bridge.workspace.encoding import detect_encoding
 from bridge.workspace.journal.edit import MOST_COMPARED_BYTES
 from bridge.workspace.journal.journal import Journal
 from bridge.workspace.journal.records import Item

@@ -168,3 +168,46 @@ class NoFiles(Invalid):
 class TooManyFiles(Refused):
     en = "These are {files:,} files, and one call takes {limit:,}. Do a part at a time."
     zh = "共有 {files:,} 个文件，一次最多处理 {limit:,} 个。请分批处理。"
+
+
+class NotAZip(Invalid):
+    en = "{path} is not a zip archive. Name one that is, or unpack this with another program."
+    zh = "{path} 不是 zip 压缩包。请指定 zip 文件，或用其他程序解压。"
+
+
+class OtherArchive(Invalid):
+    en = "{path} is a {kind} archive, and only zip can be unpacked here. Use 7-Zip or WinRAR, or ask for a zip."
+    zh = "{path} 是 {kind} 压缩包，这里只能解压 zip。请用 7-Zip 或 WinRAR 解压，或请对方改发 zip。"
+
+
+class ArchiveLocked(Invalid):
+    en = "{path} is protected by a password. Unpack it into the workspace with another program."
+    zh = "{path} 设有密码。请用其他程序把它解压到工作文件夹。"
+
+
+class ArchiveDamaged(Invalid):
+    en = "{path} is damaged, incomplete or one part of a split archive, so nothing was changed. Get a new copy."
+    zh = "{path} 已损坏、不完整或只是分卷之一，因此未作任何改动。请重新获取该文件。"
+
+
+class UnusualCompression(Invalid):
+    en = "{path} is compressed by a method other than Deflate, the usual one. Unpack it with another program."
+    zh = "{path} 使用的不是常见的 Deflate 压缩方式。请用其他程序解压。"
+
+
+class ArchiveEscapes(Refused):
+    en = "{path} holds {member!r}, which would land outside its folder, so it is not unpacked. Ask for a new archive."
+    zh = "{path} 中的 {member!r} 会写到目标文件夹之外，因此不予解压。请让对方重新打包。"
+
+
+class ArchiveTooLarge(Refused):
+    en = (
+        "With {path}, this plan would unpack more than its limit of {limit}. "
+        "Unpack fewer archives at a time or, if you trust this one, use another program."
+    )
+    zh = "算上 {path}，解压的内容将超过单次上限（{limit}）。请分批解压；如果信任该文件，也可改用其他程序。"
+
+
+class NamesUnreadable(Invalid):
+    en = "The names in {path} can't be read as {encoding}. Give the step an encoding, such as gbk, big5 or cp850."
+    zh = "无法以 {encoding} 读取 {path} 中的文件名。请为该步骤指明 encoding，例如 gbk、big5 或 cp850。"

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TextIO
 
+from bridge.encoding import SAMPLE_BYTES, detect_encoding
 from bridge.job import Job
 from bridge.language import Text
 from bridge.workspace import errors, kinds
-from bridge.workspace.encoding import SAMPLE_BYTES, detect_encoding
 from bridge.workspace.folder import Place
 
 MOST_CHARACTERS = 60_000

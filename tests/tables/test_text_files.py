@@ -6,10 +6,10 @@ import psutil
 import pytest
 
 from bridge.cells.address import BadRange
+from bridge.encoding import SAMPLE_BYTES
 from bridge.job import Job, Stopped
 from bridge.tables import errors
 from bridge.tables.read import read_range, read_table
-from bridge.workspace.encoding import SAMPLE_BYTES
 
 CHINESE = "姓名,部门,工资\n张三,销售部,8500.5\n李四,财务部,12000\n"
 ROWS = [["张三", "销售部", 8500.5], ["李四", "财务部", 12000]]

@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from bridge.workspace.organizing import archives
+from bridge.workspace import archives
 from tests.support.organizing import Unflagged, zipped
 
 

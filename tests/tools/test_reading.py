@@ -1,6 +1,6 @@
 import pytest
 
-from bridge.workspace.encoding import SAMPLE_BYTES
+from bridge.encoding import SAMPLE_BYTES
 from bridge.workspace.text import MOST_CHARACTERS
 
 CHINESE = "季度报告\n本季度销售额为 100 万元，比去年同期增长百分之五。\n"

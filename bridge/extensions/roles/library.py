@@ -4,11 +4,11 @@ import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from bridge.encoding import detect_encoding
 from bridge.errors import explain
 from bridge.extensions.roles import errors
 from bridge.language import Text
 from bridge.protocol.extensions import Role
-from bridge.workspace.encoding import detect_encoding
 
 _SHIPPED = Path(__file__).parents[1] / "shipped" / "roles"
 MOST_BYTES = 100_000

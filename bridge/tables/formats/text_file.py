@@ -9,12 +9,12 @@ from io import StringIO
 from pathlib import Path
 from typing import TextIO
 
+from bridge.encoding import detect_encoding
 from bridge.job import Job, reading
 from bridge.language import size
 from bridge.notes import quoted
 from bridge.ooxml.errors import FileTooLarge
 from bridge.tables.errors import MixedEncodings, NotATable, UnknownEncoding, WrongEncoding
-from bridge.workspace.encoding import detect_encoding
 
 MAX_MARKUP_BYTES = 500 * 10**6
 _START_CHARACTERS = 2**16

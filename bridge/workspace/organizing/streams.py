@@ -11,8 +11,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from bridge.job import Job
-from bridge.workspace.errors import IncompleteRead
-from bridge.workspace.organizing import archives, errors
+from bridge.workspace import archives, errors
 from bridge.workspace.organizing.contents import Content, Member, OnDisk, Packed
 
 _CHUNK_BYTES = 2**20
@@ -45,7 +44,7 @@ class Streams:
         if isinstance(content, Member) and got != content.size:
             raise errors.ArchiveDamaged(path=content.archive_name)
         if isinstance(content, OnDisk) and got < content.size:
-            raise IncompleteRead(path=content.path.name, got=got, expected=content.size)
+            raise errors.IncompleteRead(path=content.path.name, got=got, expected=content.size)
 
     def write_to(self, content: Content, file: IO[bytes], advance: Callable[[int], None] = lambda _: None) -> None:
         if isinstance(content, Packed):

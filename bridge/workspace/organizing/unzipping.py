@@ -3,8 +3,8 @@
 from functools import cache
 
 from bridge.language import Text
+from bridge.workspace import archives
 from bridge.workspace.errors import BadName, NotAFile
-from bridge.workspace.organizing import archives
 from bridge.workspace.organizing.contents import Member
 from bridge.workspace.organizing.destinations import Destination, split_name
 from bridge.workspace.organizing.draft import Draft, Row

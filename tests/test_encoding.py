@@ -1,6 +1,6 @@
 import pytest
 
-from bridge.workspace.encoding import detect_encoding
+from bridge.encoding import detect_encoding
 
 PLAIN_ROWS = "id,name\r\n" + "1,abc\r\n" * 500
 

@@ -8,9 +8,9 @@ import zlib
 from dataclasses import dataclass
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from bridge.encoding import detect_encoding
 from bridge.language import Text, size
-from bridge.workspace.encoding import detect_encoding
-from bridge.workspace.organizing import errors
+from bridge.workspace import errors
 
 MOST_BYTES = 20 * 10**9
 MOST_MEMBERS = 50_000
