@@ -12,6 +12,7 @@ from bridge.changes.workspaces import Workspaces
 from bridge.extensions.service import Extensions
 from bridge.language import Text
 from bridge.models.service import Models
+from bridge.passwords.unlocking import Passwords
 from bridge.settings.folders import data_folder, warnings_about
 from bridge.settings.store import SettingsStore
 from bridge.workspace.folder import Workspace
@@ -36,6 +37,7 @@ class App:
         self.models = Models(self.settings, self.data_folder)
         self.workspaces = Workspaces(self.settings, self.data_folder)
         self.extensions = Extensions(self.settings, self.data_folder)
+        self.passwords = Passwords(self.data_folder)
         self.warnings: list[Text] = self.settings.saved.warnings
         self.warnings += warnings_about(self.data_folder)
 
@@ -57,7 +59,9 @@ class App:
 
         store = ChatStore(self.data_folder)
         self.warnings.extend(store.warnings)
-        return Chats(store, self.settings, self.models, self.workspaces, self.extensions, self.data_folder)
+        return Chats(
+            store, self.settings, self.models, self.workspaces, self.extensions, self.passwords, self.data_folder
+        )
 
     @cached_property
     def recipes(self) -> "Recipes":

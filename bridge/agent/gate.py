@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from bridge.agent import errors
@@ -15,6 +17,8 @@ from bridge.errors import DeskhandError, explain
 from bridge.job import Job, Stopped
 from bridge.language import Text, some, visible
 from bridge.notes import Note, Phrase, by_level, joined
+from bridge.passwords.saving import notes_on_saving
+from bridge.passwords.unlocking import Call, unlocking
 from bridge.protocol.entries import DELEGATE, ToolCall, ToolRun, new_id
 from bridge.protocol.events import Answer, ApprovalRequired, Choice, Emit, EntryChanged
 from bridge.protocol.views import PlanView, TextView
@@ -64,7 +68,11 @@ class Gate:
         self.change.files_read = []
         try:
             self.audit.record("call", tool=call.name, call=call.id, arguments=self._audited_arguments(call))
-            result = self._result(call, run, assistant_message, replace(self.job, on_output=show_output))
+            with unlocking() as opened:
+                job = replace(self.job, on_output=show_output, keep=partial(self._keep_unless_locked, opened))
+                result = self._result(call, run, assistant_message, job)
+            if on_passwords := notes_on_saving(opened):
+                result = replace(result, notes=[*(result.notes or ()), *on_passwords])
             facts, read = _json({"ok": True, **_note_facts(result.notes), **result.facts}), self.change.files_read
             run = run.but(state="done", summary=result.summary, result=facts, view=result.view, files_read=read)
             run = run.but(pictures=list(result.pictures), notes=list(result.notes or ()))
@@ -78,6 +86,10 @@ class Gate:
                 self.audit.record("result", tool=call.name, call=call.id, state=run.state)
             self.emit(EntryChanged(entry=run))
         return run
+
+    def _keep_unless_locked(self, opened: Call, write: Callable[[Path], None]) -> str | None:
+        """All the rows of a result would be a copy of the file without its password."""
+        return None if opened.secret_files else self.job.keep(write)
 
     def _traits_of(self, call: ToolCall) -> Traits:
         return self.tools[call.name].traits if call.name in self.tools else OF_AN_EXTENSION
@@ -155,7 +167,8 @@ class Gate:
             return []
         from bridge.agent.replacing import losses
 
-        return losses(theirs, self.job)
+        with unlocking(may_ask=False):
+            return losses(theirs, self.job)
 
     def _beyond_undo(self, action: Action[Outcome]) -> Iterator[Text]:
         if unsaved := self.change.too_large_to_save(action.displaced, self.job):

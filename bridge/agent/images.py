@@ -9,6 +9,7 @@ from bridge.documents.pictures import data_url
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.models.prompt import Message
+from bridge.passwords.unlocking import unlocking
 from bridge.protocol.entries import ToolRun, UserMessage
 from bridge.workspace.folder import Workspace
 from bridge.workspace.kinds import IMAGE_TYPES, MOST_IMAGE_BYTES
@@ -31,6 +32,6 @@ def pictures_read(history: Sequence[Message], workspace: Workspace, job: Job) ->
     """The latest of the photos and scanned pages that tools have opened."""
     images = {}
     for name in [name for run in history if isinstance(run, ToolRun) for name in run.pictures][-_MOST_IN_VIEW:]:
-        with suppress(DeskhandError, OSError):
+        with suppress(DeskhandError, OSError), unlocking(may_ask=False):
             images[name] = data_url(name, workspace, job)
     return images

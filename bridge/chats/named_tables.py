@@ -6,6 +6,7 @@ from itertools import islice
 
 from bridge.errors import DeskhandError
 from bridge.job import Job
+from bridge.passwords.unlocking import unlocking
 from bridge.protocol.entries import UserMessage
 from bridge.workspace import kinds
 from bridge.workspace.folder import Workspace
@@ -14,6 +15,7 @@ from bridge.workspace.listing import tables_named_in
 _MOST_TABLES = 5
 
 
+@unlocking(may_ask=False)
 def columns_note(message: UserMessage, workspace: Workspace, job: Job) -> str:
     return "".join(f"\n\n[Deskhand: {line}]" for line in islice(_outlines(message, workspace, job), _MOST_TABLES))
 

@@ -12,6 +12,7 @@ from bridge.chats.turn_work import recorded
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job
 from bridge.language import Text, count
+from bridge.passwords.unlocking import unlocking
 from bridge.protocol.entries import Notice, ToolRun, UserMessage
 from bridge.protocol.events import EntryChanged
 from bridge.protocol.recipes import Candidate, RecipeSummary, RunChoices, RunPreview
@@ -57,7 +58,8 @@ class Recipes:
             entry for entry in self._chats.store.entries(chat_id) if isinstance(entry, ToolRun) and entry.id in chosen
         ]
         request = "\n".join(dict.fromkeys(each.request for each in chosen.values()))
-        return self.store.save(name.strip(), draft(runs, request, self._chats.workspace_of(chat_id), Job()))
+        with self._chats.passwords.known():
+            return self.store.save(name.strip(), draft(runs, request, self._chats.workspace_of(chat_id), Job()))
 
     def open(self, name: str) -> Recipe:
         """With its period and names as parameters, also where its file has none marked."""
@@ -70,7 +72,8 @@ class Recipes:
 
         recipe = self.open(name)
         try:
-            _, filled = self._filled(name, recipe, choices, self._chats.workspace_of(chat_id), Job())
+            with self._chats.passwords.known():
+                _, filled = self._filled(name, recipe, choices, self._chats.workspace_of(chat_id), Job())
         except DeskhandError as error:
             lacks_a_period = isinstance(error, PeriodUnknown | PeriodsDiffer | BadPeriod)
             return RunPreview(inputs=recipe.inputs | choices.inputs, problem=error.text, lacks_a_period=lacks_a_period)
@@ -106,6 +109,7 @@ class Recipes:
             f"流程已完成：共 {len(recipe.steps)} 步，未使用模型。",
         )
 
+        @unlocking()  # Its checks read the inputs too.
         def work(turn: Turn, history: History) -> str:
             try:
                 saved, filled = self._filled(name, recipe, choices, history.journal.workspace, turn.job)

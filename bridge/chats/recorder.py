@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 from bridge.chats.kept_results import KeptResults
 from bridge.chats.store import ChatStore
 from bridge.protocol.entries import Reply
-from bridge.protocol.events import ApprovalRequired, EntryChanged, Event, Progress, Started, Status, Token
+from bridge.protocol.events import (
+    ApprovalRequired,
+    EntryChanged,
+    Event,
+    PasswordRequired,
+    Progress,
+    Started,
+    Status,
+    Token,
+)
 from bridge.protocol.working import Figure
 
 if TYPE_CHECKING:
@@ -20,11 +29,11 @@ class Recorder:
     def __init__(self, store: ChatStore, chat_id: str, results: KeptResults) -> None:
         self._store, self._chat_id, self.results = store, chat_id, results
         self._streaming: _Streaming | None = None
-        self._pending: ApprovalRequired | Progress | Status | None = None
+        self._pending: ApprovalRequired | PasswordRequired | Progress | Status | None = None
 
     def record(self, event: Event) -> Iterator[Event]:
         """Yield what the views are to get for `event`."""
-        self._pending = event if isinstance(event, ApprovalRequired | Progress | Status) else None
+        self._pending = event if isinstance(event, ApprovalRequired | PasswordRequired | Progress | Status) else None
         match event:
             case Token():
                 yield from self._add(event)

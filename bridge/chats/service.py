@@ -20,6 +20,7 @@ from bridge.errors import DeskhandError
 from bridge.extensions.service import Extensions
 from bridge.language import Text
 from bridge.models.service import Models
+from bridge.passwords.unlocking import Passwords
 from bridge.protocol.entries import (
     ContextCleared,
     Entry,
@@ -57,8 +58,10 @@ class Chats:
         models: Models,
         workspaces: Workspaces,
         extensions: Extensions,
+        passwords: Passwords,
         data_folder: Path,
     ) -> None:
+        self.passwords = passwords
         self.store, self.workspaces, self._extensions = store, workspaces, extensions
         self.listeners: list[Listener] = []
         self._settings, self._models, self._data_folder = settings, models, data_folder
@@ -144,6 +147,10 @@ class Chats:
         if turn := self._turns.get(chat_id):
             turn.answer(approval_id, answer)
 
+    def give_password(self, chat_id: str, question_id: str, password: str | None) -> None:
+        if turn := self._turns.get(chat_id):
+            turn.give_password(question_id, password)
+
     def clear_context(self, chat_id: str) -> None:
         self.mark(chat_id, ContextCleared())
 
@@ -204,7 +211,8 @@ class Chats:
         def in_its_workspace(turn: Turn) -> str:
             from bridge.chats.interview_undo import take_back_the_save
 
-            with self.workspaces.history(self.store.get(chat_id).workspace, chat_id) as history:
+            folder = self.store.get(chat_id).workspace
+            with self.workspaces.history(folder, chat_id) as history, self.passwords.offered(folder, turn.ask_password):
                 take_back_the_save(removed, history, turn)
                 return work(turn, history) if work else self._converse(chat_id, turn, history)
 

@@ -8,9 +8,20 @@ from contextlib import suppress
 from bridge.chats.recorder import Recorder
 from bridge.errors import explain
 from bridge.job import Job, Stopped
-from bridge.language import Text
-from bridge.protocol.entries import Entry, Notice, Problem
-from bridge.protocol.events import Answer, ApprovalAnswered, ApprovalRequired, Done, Emit, EntryChanged, Event, Failed
+from bridge.language import Text, visible
+from bridge.protocol.entries import Entry, Notice, Problem, new_id
+from bridge.protocol.events import (
+    Answer,
+    ApprovalAnswered,
+    ApprovalRequired,
+    Done,
+    Emit,
+    EntryChanged,
+    Event,
+    Failed,
+    PasswordAnswered,
+    PasswordRequired,
+)
 from bridge.protocol.progress import progress_events
 
 _SAVE_SECONDS = 0.25
@@ -22,9 +33,10 @@ class Turn:
         self.recorder = recorder
         self.job = Job(progress_events(self.emit), keep=recorder.results.keep)
         self.ended = threading.Event()
-        self.asking: ApprovalRequired | None = None
+        self.asking: ApprovalRequired | PasswordRequired | None = None
         self.last_entry: Entry | None = None  # It follows whatever notice ends the turn.
         self._answer: Answer | None = None
+        self._typed: list[str | None] = []
         self._publish, self._lock = publish, lock
 
     def start(self, work: Callable[["Turn"], str], release: Callable[[], None]) -> None:
@@ -51,8 +63,31 @@ class Turn:
     def answer(self, approval_id: str, answer: Answer) -> None:
         """A late or repeated answer is dropped, so that it can't land on the next question."""
         with self._lock:
-            if self.asking and self.asking.approval_id == approval_id and self._answer is None:
+            is_asked = isinstance(self.asking, ApprovalRequired) and self.asking.approval_id == approval_id
+            if is_asked and self._answer is None:
                 self._answer = answer
+
+    def ask_password(self, file: str, opens: Callable[[str], bool]) -> bool:
+        question = PasswordRequired(question_id=new_id(), file=visible(file))
+        try:
+            while True:
+                self.asking = question
+                self.emit(question)
+                while not self._typed:
+                    self.job.sleep(0.02)
+                if (typed := self._typed.pop(0)) is None or opens(typed):
+                    return typed is not None
+                question = question.but(wrong_tries=question.wrong_tries + 1)
+        finally:
+            with self._lock:
+                self.asking, self._typed = None, []
+            self.emit(PasswordAnswered(question_id=question.question_id))
+
+    def give_password(self, question_id: str, password: str | None) -> None:
+        """None skips the file."""
+        with self._lock:
+            if isinstance(self.asking, PasswordRequired) and self.asking.question_id == question_id:
+                self._typed.append(password)
 
     def _run(self, work: Callable[["Turn"], str], release: Callable[[], None]) -> None:
         last: Done | Failed

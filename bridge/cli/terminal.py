@@ -1,10 +1,14 @@
 """Progress and questions, on standard error."""
 
+import getpass
+import os
 import re
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -33,12 +37,27 @@ _MASK_MORE = Text("m word, word = yes, with these masked too, ", "m 词，词 = 
 _NOBODY_TO_ASK = Text(
     "Add --approve ask or --approve all to allow it.", "加上 --approve ask 或 --approve all 即可批准。"
 )
+_PASSWORD = Text("Password (it is not shown; Enter alone skips the file): ", "密码（输入时不显示；直接回车则跳过）：")
+_WRONG_PASSWORD = Text("That password is wrong.", "密码不正确。")
+_NO_TERMINAL = Text(
+    "There is no terminal to type it in, so the file is skipped. Run this in a terminal, or use the window.",
+    "没有可输入密码的终端，因此跳过该文件。请在终端中运行，或改用窗口。",
+)
 _REPLIES: dict[Choice, tuple[str, ...]] = {
     "allow": ("y", "yes", "是", "允许"),
     "keep_both": ("b",),
     "unconfined": ("u",),
     "deny": ("n", "no", "否", ""),
 }
+
+
+def can_type() -> bool:
+    """Whether a person is at a terminal. On Windows, isatty holds for NUL too."""
+    for stream in (sys.stdin, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):
+            os.get_terminal_size(stream.fileno())
+            return True
+    return False
 
 
 class Terminal:
@@ -123,6 +142,34 @@ class Terminal:
             return Answer(choice="allow", picked=[int(number) - 1 for number in numbers])
         choice = next((choice for choice, words in _REPLIES.items() if typed.lower() in words), None)
         return Answer(choice=choice) if choice else Answer(choice="deny", reason=typed)
+
+    def ask_password(self, file: str, opens: Callable[[str], bool]) -> bool:
+        wrong_tries = 0
+        while (typed := self.password(file, wrong_tries)) and not opens(typed):
+            wrong_tries += 1
+        return typed is not None
+
+    def password(self, file: str, wrong_tries: int) -> str | None:
+        """None skips the file. It is never read from a pipe, nor where it would be shown."""
+        needs_one = Text(f"{file} needs a password.", f"{file} 需要密码。")
+        self.say(_WRONG_PASSWORD if wrong_tries else needs_one, "yellow" if wrong_tries else "bold")
+        try:
+            self._is_asking = True
+            with (
+                suppress(getpass.GetPassWarning),
+                warnings.catch_warnings(action="error", category=getpass.GetPassWarning),
+            ):
+                if can_type():
+                    return getpass.getpass(_PASSWORD[self.language]) or None
+            self.say(_NO_TERMINAL, "yellow")
+        except (Stopped, EOFError, UnicodeError):
+            click.echo(err=True)
+        except KeyboardInterrupt:  # On Windows, getpass takes the key itself, and no signal is sent.
+            with suppress(Stopped):
+                signal.raise_signal(signal.SIGINT)
+        finally:
+            self._is_asking = False
+        return None
 
     @cached_property
     def _console(self) -> "Console":

@@ -12,7 +12,7 @@ from bridge.agent.tool import Tool
 from bridge.app import App
 from bridge.changes.history import History
 from bridge.cli.common import Approval, common_options, history_of, print_json, running
-from bridge.cli.terminal import Terminal
+from bridge.cli.terminal import Terminal, can_type
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, visible, well_formed
@@ -51,7 +51,8 @@ def tool(name: str | None, arguments: str | None, workspace: str | None, approve
         given = _standard_input() if arguments is None else well_formed(arguments)
         terminal.on_interrupt(job.stop.set)
         try:
-            run = gate.run(ToolCall(id=f"call_{new_id()}", name=well_formed(name), arguments=given.strip() or "{}"))
+            with app.passwords.offered(history.journal.workspace.root, terminal.ask_password if can_type() else None):
+                run = gate.run(ToolCall(id=f"call_{new_id()}", name=well_formed(name), arguments=given.strip() or "{}"))
         finally:
             terminal.end_progress()
         click.echo(run.result)

@@ -16,7 +16,17 @@ from bridge.errors import DeskhandError
 from bridge.language import Text
 from bridge.notes import unfolded
 from bridge.protocol.entries import FilesChanged, InterviewStage, Notice, Problem, Reply, ToolRun
-from bridge.protocol.events import ApprovalRequired, Done, EntryChanged, Event, Failed, Progress, Status, Token
+from bridge.protocol.events import (
+    ApprovalRequired,
+    Done,
+    EntryChanged,
+    Event,
+    Failed,
+    PasswordRequired,
+    Progress,
+    Status,
+    Token,
+)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A reply must not drive the terminal.
 
@@ -51,6 +61,8 @@ def follow(
         show(event)
         if isinstance(event, ApprovalRequired):
             app.chats.answer(chat_id, event.approval_id, terminal.approve(event))
+        elif isinstance(event, PasswordRequired):
+            app.chats.give_password(chat_id, event.question_id, terminal.password(event.file, event.wrong_tries))
         elif isinstance(event, Done | Failed):
             sys.exit(0 if isinstance(event, Done) and not event.stopped else 1)
 

@@ -1,6 +1,5 @@
 """Which kinds of file can become which, and how."""
 
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,7 +13,7 @@ from bridge.conversion.office.print_copy import Selection
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note
-from bridge.passwords.unlocking import unlocked
+from bridge.passwords.unlocking import temporary_folder, unlocked
 from bridge.pdf.file import open_content, picture_of
 from bridge.word.limits import Limit
 from bridge.workspace import kinds
@@ -104,7 +103,7 @@ def _to_pictures(kind: Literal["PNG", "JPEG"], source: Path, selection: Selectio
 def _to_xlsx(source: Path, _: Selection, converter: Converter) -> Converted:
     from bridge.conversion.tables import save_as_xlsx
 
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         notes = save_as_xlsx(source, copy := Path(folder, "copy.xlsx"), converter.job)
         return Converted([copy.read_bytes()], notes)
 

@@ -17,6 +17,7 @@ from bridge.job import Job
 from bridge.language import Text, some
 from bridge.passages.document import Document, Location, Passage
 from bridge.passages.text import cells_of, run_on
+from bridge.passwords.unlocking import unlocking
 from bridge.workspace import kinds
 from bridge.workspace.errors import NotText
 from bridge.workspace.file_status import is_in_the_cloud
@@ -57,6 +58,7 @@ class Search:
         self._needle, self._cache, self._job = folded(text), cache, job
         self._findings = Findings()
 
+    @unlocking(may_ask=False)
     def through(self, files: Sequence[Place]) -> Findings:
         """Where there are too many matches, each file gets its share."""
         findings, label, holding = self._findings, Text("Searching", "正在搜索"), []

@@ -1,6 +1,5 @@
 """From a request to a changed workbook: its steps are run, and the result is saved and read back."""
 
-import tempfile
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -17,6 +16,7 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note, listed, note
 from bridge.ooxml.errors import Damaged
+from bridge.passwords.unlocking import temporary_folder
 from bridge.steps import StepLabel
 from bridge.tables.formats.detect import open_sheet
 from bridge.workbook.editor import Editor, open_editor
@@ -73,7 +73,7 @@ def edit(target: BinaryIO, source: Path, request: Request, inputs: Inputs, job: 
 
 def edit_copy(target: BinaryIO, source: Path, request: Request, inputs: Inputs, job: Job) -> EditReport:
     """For a source whose own format can't be changed."""
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         notes = copy_as_xlsx(source, copy := Path(folder, source.name), job)
         report = edit(target, copy, request, inputs, job)
     report.notes[:0] = notes

@@ -1,7 +1,6 @@
 """What the steps on whole sheets do."""
 
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ from bridge.errors import Invalid
 from bridge.formulas.sheet_references import Placing, Renaming, TabChange, span_of
 from bridge.formulas.tokens import tokens_of
 from bridge.notes import listed, note, phrase, warning
+from bridge.passwords.unlocking import temporary_folder
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import choose_sheet
 from bridge.workbook.sheet_names import is_same_sheet, legal_sheet_name
@@ -206,7 +206,7 @@ def _check_names_in_text(edit: EditContext, old: str, new: str) -> None:
 @contextmanager
 def _open_as_xlsx(edit: EditContext, file: Path) -> Iterator[Workbook]:
     job = edit.editor.original.job
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         if not is_xlsx_inside(file):
             open_sheet(file, job)  # To say so if it is damaged or needs a password.
             edit.notes += copy_as_xlsx(file, file := Path(folder, file.name), job)

@@ -43,6 +43,11 @@ class UnknownEncryption(Invalid):
     zh = "{name} 的加密方式不受支持，或文件已损坏。请用原程序打开，另存一份不带密码的副本。请勿在对话中发送密码。"
 
 
+class NotLockedAgain(Refused):
+    en = "{name} could not be saved with its password, so nothing was changed. Make this change in Office or WPS."
+    zh = "无法带密码保存 {name}，因此未作任何修改。请在 Office 或 WPS 中修改。"
+
+
 class TooLargeToUnlock(Refused):
     en = "{name} has a password, and such a file may hold at most {limit}. Save a copy without one, or split it."
     zh = "{name} 有密码保护，此类文件的上限为 {limit}。请另存一份不带密码的副本，或拆分文件。"

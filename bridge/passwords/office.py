@@ -5,8 +5,9 @@ from io import BytesIO
 from pathlib import Path
 
 from bridge.language import size
-from bridge.passwords.errors import RightsManaged, TooLargeToUnlock, UnknownEncryption
+from bridge.passwords.errors import NotLockedAgain, RightsManaged, TooLargeToUnlock, UnknownEncryption
 
+COMPOUND_FILE, ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 # Office encrypts with these a file that is only protected against changes, and opens it without asking.
 BUILT_IN_PASSWORDS = ("VelvetSweatshop", "/01Hannes Ruescher/01")
 
@@ -67,11 +68,16 @@ def decrypted(path: Path, password: str) -> bytes | None:
     return plain.getvalue()
 
 
-def encrypted(package: bytes, password: str) -> bytes:
+def encrypted(package: bytes, password: str, name: str) -> bytes:
     """An .xlsx, a .docx or a .pptx, with AES-256 as today's Office encrypts it."""
     from msoffcrypto.format.ooxml import OOXMLFile
 
     OOXMLFile(BytesIO(package)).encrypt(password, locked := BytesIO())
+    written = OOXMLFile(locked)
+    written.load_key(password=password, verify_password=True)
+    written.decrypt(read_back := BytesIO(), verify_integrity=True)
+    if read_back.getvalue() != package:
+        raise NotLockedAgain(name=name)
     return locked.getvalue()
 
 

@@ -5,6 +5,7 @@ import mmap
 from contextlib import suppress
 from pathlib import Path
 
+ENCRYPTED = b"/Encrypt"
 # Before AES-256, a password was bytes in the code page of the PC that set it.
 _ENCODINGS = ("utf-8", "gb18030", "big5", "cp1252")
 
@@ -15,7 +16,7 @@ logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 def needs_password(path: Path) -> bool:
     """One that only restricts printing or changes does not. Damage is left for its reader to report."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        if content.rfind(b"/Encrypt") < 0:
+        if content.rfind(ENCRYPTED) < 0:
             return False
     with suppress(Exception):  # pypdf has no one error for damage.
         return key_for(path, "") is None

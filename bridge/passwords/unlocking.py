@@ -7,25 +7,25 @@ that was offered none, such as the bot's, has none.
 import tempfile
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from bridge.errors import DeskhandError
 from bridge.language import well_formed
 from bridge.passwords import errors, office, pdf
 from bridge.passwords.scratch import remove_abandoned, scratch_folder
 
-Ask = Callable[[str, bool], str | None]
-"""Takes a file's name, and whether the last try was wrong. Gives what the user typed, or None to skip the file."""
+Ask = Callable[[str, Callable[[str], bool]], bool]
+"""Given a file's name and a way to try a password, asks until one is right. False if the user skips the file."""
 
 _Kind = Literal["office", "pdf"]
 _Version = tuple[int, int, int]
 _Value = TypeVar("_Value")
 
-_COMPOUND_FILE, _ZIP, _PDF = b"\xd0\xcf\x11\xe0", b"PK\x03\x04", b"%PDF-"
 _COMPANY_MARKS = (b"%TSD-Header-###%", b"E-SafeNet")
 
 
@@ -43,6 +43,12 @@ class Passwords:
         with _setting(_user, _User(self, workspace, ask)):
             yield
 
+    @contextmanager
+    def known(self) -> Iterator[None]:
+        """Outside a turn, open the files whose passwords have been typed."""
+        with self.offered(Path()), unlocking(may_ask=False):
+            yield
+
 
 @dataclass(frozen=True)
 class _User:
@@ -51,7 +57,7 @@ class _User:
     ask: Ask | None
 
     def name_of(self, path: Path) -> str:
-        is_inside = path.is_relative_to(self.workspace) and not path.is_relative_to(self.passwords.scratch.parent)
+        is_inside = path.is_relative_to(self.workspace)
         return well_formed(path.relative_to(self.workspace).as_posix() if is_inside else path.name)
 
 
@@ -68,48 +74,58 @@ class Opened:
 
 
 class Call:
-    """The files that one call has opened."""
+    """The files that one call has opened, and what it has saved from them."""
 
-    def __init__(self, user: _User | None, may_ask: bool, cleanup: ExitStack) -> None:
-        self.user, self._may_ask, self._cleanup = user, may_ask, cleanup
+    def __init__(self, user: _User | None, may_ask: bool, cleanup: ExitStack, outer: "Call | None" = None) -> None:
+        self._user, self._may_ask, self._cleanup = user, may_ask, cleanup
+        self._skipped: set[Path] = outer._skipped if outer else set()
         self.opened: dict[Path, Opened] = {}
-        self._skipped: set[Path] = set()
+        self.locked_again: set[Path] = set()
+        self.has_saved_without_password = False
 
     @cached_property
     def folder(self) -> Path:
-        if self.user:
-            return self._cleanup.enter_context(scratch_folder(self.user.passwords.scratch))
+        if self._user:
+            return self._cleanup.enter_context(scratch_folder(self._user.passwords.scratch))
         return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
 
     @property
     def secret_files(self) -> list[Path]:
         return [path for path, opened in self.opened.items() if opened.is_secret]
 
-    def open(self, path: Path, kind: _Kind, version: _Version) -> Opened:
+    def open(self, path: Path, kind: _Kind, version: _Version) -> Path:
         if path not in self.opened or self.opened[path].version != version:
-            tries = (self._tried(path, kind, version, each) for each in self._passwords_for(path, kind))
-            self.opened[path] = opened = next(filter(None, tries))
-            if self.user and opened.is_secret:
-                self.user.passwords.by_file[path] = opened.password
-        return self.opened[path]
+            opens = partial(self._opens, path, kind, version)
+            if kind == "office" and (built_in := _built_in_password(path, version)):
+                opens(built_in)
+            elif not any(map(opens, self._known_for(path))):
+                self._ask(path, lambda typed: any(map(opens, _spellings(typed))))
+        return self.opened[path].readable
 
-    def _passwords_for(self, path: Path, kind: _Kind) -> Iterator[str]:
-        """Each is drawn only if the one before was wrong. Raises when there is no other."""
-        known = [self.user.passwords.by_file[path]] if self.user and path in self.user.passwords.by_file else []
-        if self._may_ask:
-            known += [self.opened[other].password for other in reversed(self.secret_files)]
-        yield from dict.fromkeys([*known, *(office.BUILT_IN_PASSWORDS if kind == "office" else ())])
-        if not (self.user and self.user.ask):
+    def remember(self, path: Path, opened: Opened) -> None:
+        if self._user and opened.is_secret:
+            self._user.passwords.by_file[path] = opened.password
+
+    def _known_for(self, path: Path) -> list[str]:
+        """Its own, and those of the call's other files: a year's statements share one."""
+        own = self._user and self._user.passwords.by_file.get(path)
+        others = [self.opened[other].password for other in reversed(self.secret_files)] if self._may_ask else []
+        return list(dict.fromkeys([own, *others] if own else others))
+
+    def _ask(self, path: Path, opens: Callable[[str], bool]) -> None:
+        if not (self._user and self._user.ask):
             raise errors.NeedsPassword(path.name)
         if not self._may_ask:
             raise errors.NeedsPassword(path.name, errors.NOT_ASKED_YET)
-        was_wrong = False
-        while path not in self._skipped and (typed := self.user.ask(self.user.name_of(path), was_wrong)):
-            # An input method may have made digits full-width, and a pasted password often brings a space along.
-            typed, was_wrong = well_formed(typed), True
-            yield from filter(None, dict.fromkeys([typed, unicodedata.normalize("NFKC", typed), typed.strip()]))
-        self._skipped.add(path)
-        raise errors.NeedsPassword(path.name, errors.NOT_TYPED)
+        if path in self._skipped or not self._user.ask(self._user.name_of(path), opens):
+            self._skipped.add(path)
+            raise errors.NeedsPassword(path.name, errors.NOT_TYPED)
+
+    def _opens(self, path: Path, kind: _Kind, version: _Version, password: str) -> bool:
+        if opened := self._tried(path, kind, version, password):
+            self.opened[path] = opened
+            self.remember(path, opened)
+        return opened is not None
 
     def _tried(self, path: Path, kind: _Kind, version: _Version, password: str) -> Opened | None:
         if kind == "pdf":
@@ -129,7 +145,7 @@ _call: ContextVar[Call | None] = ContextVar("call", default=None)
 @contextmanager
 def unlocking(*, may_ask: bool = True) -> Iterator[Call]:
     """Within the block, files open with the user's passwords. When it ends, nothing of them is left on the disk."""
-    with ExitStack() as cleanup, _setting(_call, call := Call(_user.get(), may_ask, cleanup)):
+    with ExitStack() as cleanup, _setting(_call, call := Call(_user.get(), may_ask, cleanup, _call.get())):
         yield call
 
 
@@ -138,30 +154,44 @@ def unlocked(path: Path) -> Path:
 
     A PDF is always itself, and `pdf.file` then opens it with one of `pdf_keys`.
     """
-    status = path.stat()
-    version = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    kind = _kind_of_lock(path, version)
-    return _current().open(path, kind, version).readable if kind else path
+    try:
+        kind = _kind_of_lock(path, version := _version_of(path))
+    except OSError:  # What a missing or busy file means is for its reader to say.
+        return path
+    return current_call().open(path, kind, version) if kind else path
+
+
+def has_password(path: Path) -> bool:
+    """Whether it takes a user's password to open it. Nobody is asked."""
+    with suppress(DeskhandError, OSError):
+        kind = _kind_of_lock(path, version := _version_of(path))
+        return kind == "pdf" or (kind == "office" and not _built_in_password(path, version))
+    return False
 
 
 def had_password(path: Path) -> bool:
     """Whether this call has opened it with the user's password. If so, no cache may keep anything of it."""
-    opened = _current().opened
+    opened = current_call().opened
     return any(each.is_secret and path in (file, each.readable) for file, each in opened.items())
 
 
 def private_folder() -> Path | None:
     """Where temporary files belong once this call has used a password. It is removed even after a crash."""
-    return call.folder if (call := _current()).secret_files else None
+    return call.folder if (call := current_call()).secret_files else None
+
+
+def temporary_folder() -> "tempfile.TemporaryDirectory[str]":
+    """For drafts and copies of a user's file, which may have had a password."""
+    return tempfile.TemporaryDirectory(dir=private_folder())
 
 
 def pdf_keys() -> list[bytes]:
     """The passwords of the PDFs that this call has opened, the latest first."""
-    keys = (each.pdf_key for each in reversed(_current().opened.values()))
+    keys = (each.pdf_key for each in reversed(current_call().opened.values()))
     return list(dict.fromkeys(filter(None, keys)))
 
 
-def _current() -> Call:
+def current_call() -> Call:
     return _call.get() or _outside_any_call()
 
 
@@ -175,11 +205,27 @@ def _outside_any_call() -> Call:
 def _kind_of_lock(path: Path, _version: _Version) -> _Kind | None:
     with path.open("rb") as file:
         start = file.read(1024)
-    if start.startswith(_COMPOUND_FILE):
+    if start.startswith(office.COMPOUND_FILE):
         return "office" if office.is_encrypted(path) else None
     if any(mark in start[:32] for mark in _COMPANY_MARKS):
         raise errors.CompanyEncrypted(name=path.name)
-    return "pdf" if _PDF in start and not start.startswith(_ZIP) and pdf.needs_password(path) else None
+    return "pdf" if b"%PDF-" in start and not start.startswith(office.ZIP) and pdf.needs_password(path) else None
+
+
+@lru_cache(maxsize=1024)  # A try is slow by design, and each search meets the same files.
+def _built_in_password(path: Path, _version: _Version) -> str | None:
+    return next((each for each in office.BUILT_IN_PASSWORDS if office.decrypted(path, each)), None)
+
+
+def _version_of(path: Path) -> _Version:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _spellings(typed: str) -> list[str]:
+    """An input method may have made digits full-width, and a pasted password often brings a space along."""
+    typed = well_formed(typed)
+    return [each for each in dict.fromkeys([typed, unicodedata.normalize("NFKC", typed), typed.strip()]) if each]
 
 
 @contextmanager

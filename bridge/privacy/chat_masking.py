@@ -10,6 +10,7 @@ from bridge.language import Text
 from bridge.models.masking import Update
 from bridge.models.prompt import CutRun, Json, Message, Prompt, cut, pictures_in
 from bridge.models.reply_builder import Delta
+from bridge.passwords.unlocking import unlocking
 from bridge.privacy.calls.arguments import restored_arguments, with_texts
 from bridge.privacy.calls.private_cells import CellLocator
 from bridge.privacy.calls.results import ResultMasker
@@ -121,6 +122,7 @@ class ChatMasking:
     def record(self, host: str, body: Json) -> None:
         self._store.add_request(host, body)
 
+    @unlocking(may_ask=False)
     def _learn(self, entries: Sequence[Entry]) -> None:
         fresh = [entry for entry in entries if entry.id not in self._seen]
         self._seen.update(entry.id for entry in fresh)

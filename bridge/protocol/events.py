@@ -98,6 +98,20 @@ class ApprovalAnswered(Record):
     choice: Choice
 
 
+class PasswordRequired(Record):
+    """It is sent again after each wrong try. What the user types goes straight to the turn, and into no event."""
+
+    type: Literal["password_required"] = "password_required"
+    question_id: str
+    file: str
+    wrong_tries: int = 0
+
+
+class PasswordAnswered(Record):
+    type: Literal["password_answered"] = "password_answered"
+    question_id: str
+
+
 class Done(Record):
     type: Literal["done"] = "done"
     message: str
@@ -120,6 +134,8 @@ Event = (
     | Status
     | ApprovalRequired
     | ApprovalAnswered
+    | PasswordRequired
+    | PasswordAnswered
     | Done
     | Failed
 )

@@ -65,7 +65,7 @@ def edit_document(
 
 def _write(edited: "Edited", shown: TextView) -> Write[None]:
     source, file = edited.target.source, edited.target.file
-    write = Write(file, edited.write_to, shown, scope=InPlace() if edited.is_in_place else None)
+    write = Write(file, edited.write_to, shown, scope=InPlace() if edited.is_in_place else None, copy_of=source)
     if stamp(source.path) != edited.source_stamp:
         raise ChangedMeanwhile(path=source)
     return write

@@ -107,6 +107,7 @@ def edit_excel(
         listed,
         warnings_on=lambda report: report.reasons_to_ask,
         scope=InPlace() if is_in_place else None,
+        copy_of=source,
     )
     return Plan(
         Derive(inputs.files if is_in_place else [*inputs.files, source], write),

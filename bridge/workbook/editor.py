@@ -4,7 +4,6 @@ Changes to cells are gathered, and written in one pass when the workbook is save
 before then, they are written to a temporary draft, and the editor goes on from that.
 """
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,6 +21,7 @@ from bridge.formulas.relocation import Relocation, Relocations
 from bridge.job import Job
 from bridge.ooxml.editable import COMPRESSED, UNCOMPRESSED
 from bridge.ooxml.package import open_package
+from bridge.passwords.unlocking import temporary_folder
 from bridge.workbook.changes import SheetChanges
 from bridge.workbook.obstacles import check_move
 from bridge.workbook.old_texts import OldTexts
@@ -184,7 +184,7 @@ class Editor:
 
     def _new_draft(self) -> tuple[IO[bytes], Path]:
         """It has the original's name, which errors and progress reports give."""
-        path = Path(self._open_files.enter_context(tempfile.TemporaryDirectory()), self.original.path.name)
+        path = Path(self._open_files.enter_context(temporary_folder()), self.original.path.name)
         return self._open_files.enter_context(path.open("w+b")), path
 
     def _open(self, file: IO[bytes], path: Path) -> Workbook:

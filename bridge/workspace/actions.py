@@ -4,12 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, ClassVar, Generic, TypeVar
 
 from bridge.job import Job
 from bridge.language import Text, size, some
+from bridge.passwords.saving import write_keeping_password
+from bridge.passwords.unlocking import had_password, has_password
 from bridge.protocol.events import Choice, Option
 from bridge.protocol.views import PlanView, TextView
 from bridge.workspace import errors, kinds
@@ -167,15 +170,22 @@ class Write(Action[Made]):
         advice: Sequence[Text] = (),
         *,
         scope: Replacement | InPlace | None = None,
+        copy_of: Place | None = None,
     ) -> None:
-        """`verbatim` is text that goes into the file just as the model wrote it. With no `scope`, all is replaced."""
+        """`verbatim` is text that goes into the file just as the model wrote it. With no `scope`, all is replaced.
+        An edited file keeps its password, and so does one that is an edited `copy_of` another."""
         self._scope = scope or Replacement(target)
+        is_edited = isinstance(self._scope, InPlace) or self._scope.sheet is not None
+        self._original = target.path if is_edited else copy_of.path if copy_of else None
         self.target, self._fill, self._shown, self._verbatim = target, fill, shown, verbatim
         self._seen, self._advice = stamp(target.path), advice
 
     def preview(self) -> Preview:
         name = str(self.target)
         warnings = [self.target.workspace.write_warning(name), kinds.formula_warning(name, self._verbatim)]
+        if self._seen and not (self._original and had_password(self._original)) and has_password(self.target.path):
+            en = f"{name} has a password. The file that replaces it will have none."
+            warnings.append(Text(en, f"{name} 有密码保护，替换后的文件将没有密码。"))
         return Preview(
             self._title(),
             Text(f"write {name}", f"写入 {name}"),
@@ -204,7 +214,8 @@ class Write(Action[Made]):
         check_present(self.target.path)
 
     def stage(self, edit: Edit, change: Change) -> Made:
-        made = edit.write(self.target.name, self._fill, authorship=self._authorship(change))
+        fill = partial(write_keeping_password, self._fill, self.target.path, self._original)
+        made = edit.write(self.target.name, fill, authorship=self._authorship(change))
         edit.keep_for_comparing(self.target.name)
         return made
 
@@ -243,9 +254,10 @@ class PreparedWrite(Write[Made]):
         *,
         warnings_on: Callable[[Made], Sequence[Text]],
         scope: InPlace | None,
+        copy_of: Place | None = None,
     ) -> None:
         # The target's state is noted first, so that a change to it while `make` reads it is noticed.
-        super().__init__(target, self._copy_to, shown, verbatim, scope=scope)
+        super().__init__(target, self._copy_to, shown, verbatim, scope=scope, copy_of=copy_of)
         self._content = BytesIO()
         self._made = make(self._content)
         self._warnings = warnings_on(self._made)

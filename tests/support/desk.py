@@ -10,7 +10,7 @@ from bridge.agent.gate import Gate
 from bridge.app import App
 from bridge.job import Job
 from bridge.protocol.entries import ToolCall, new_id
-from bridge.protocol.events import Answer, ApprovalRequired, Done, Failed
+from bridge.protocol.events import Answer, ApprovalRequired, Done, Failed, PasswordRequired
 from bridge.protocol.page import Draft
 from bridge.tools.registry import TOOLS
 from tests.support.command_line import run_in_a_new_process, run_in_this_process
@@ -21,6 +21,8 @@ class Desk:
         self.root, self.home = root, home
         self.asked = []  # Every approval that was requested.
         self.events = []
+        self.typing = []  # The passwords that the user will type. When none is left, a file is skipped.
+        self.locked = []  # The file of each question for a password.
         self.turn_id = None  # Set it to make several tool calls one change.
         self.patience = 60  # Seconds without an event, after which a turn counts as hung.
         self._app = self._chat_id = None
@@ -60,7 +62,7 @@ class Desk:
     def tool(self, name, /, approve="deny", job=None, **arguments):
         """Run a tool through the gate. `approve` is a choice, an Answer, or a function that gives either."""
         settings, call = self.app.settings.current, ToolCall(id="test", name=name, arguments=json.dumps(arguments))
-        with self.history() as history:
+        with self.history() as history, self.app.passwords.offered(self.root, self._ask_password):
             change = history.begin(self.turn_id or new_id(), name)
             tools = TOOLS if name in TOOLS else TOOLS | self.app.extensions.tools(Job(), self.events.append)
             gate = Gate(tools, change, history.audit, settings, job or Job(), self.events.append, self._ask(approve))
@@ -113,6 +115,8 @@ class Desk:
                 return event
             if isinstance(event, ApprovalRequired):
                 self.app.chats.answer(self.chat_id, event.approval_id, self._ask(approve)(event))
+            if isinstance(event, PasswordRequired):
+                self.app.chats.give_password(self.chat_id, event.question_id, self._type(event.file))
 
     def entries(self, kind=object):
         return [entry for entry in self.app.chats.store.entries(self.chat_id) if isinstance(entry, kind)]
@@ -124,6 +128,13 @@ class Desk:
     def process(self, *arguments, stdin="", **variables):
         """As `command`, for a test of what only a new process shows: its streams, its imports, or a window."""
         return run_in_a_new_process(arguments, self.root, stdin, variables)
+
+    def _type(self, file):
+        self.locked.append(file)
+        return self.typing.pop(0) if self.typing else None
+
+    def _ask_password(self, file, opens):
+        return any(map(opens, iter(lambda: self._type(file), None)))
 
     def _ask(self, approve):
         def answer(request):

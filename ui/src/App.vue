@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { useTemplateRef, watchEffect } from "vue";
 import ApprovalDialog from "@/components/approval/ApprovalDialog.vue";
+import PasswordDialog from "@/components/approval/PasswordDialog.vue";
 import InterviewBar from "@/components/assistant/InterviewBar.vue";
 import GroupChatPage from "@/components/bot/GroupChatPage.vue";
 import ChangesPanel from "@/components/changes/ChangesPanel.vue";
@@ -18,7 +19,7 @@ import WarningBanner from "@/components/header/WarningBanner.vue";
 import LockedBanner from "@/components/keys/LockedBanner.vue";
 import SettingsDrawer from "@/components/settings/SettingsDrawer.vue";
 import { isChangesOpen } from "@/state/changes";
-import { answer, chat, turn } from "@/state/chat";
+import { answer, chat, givePassword, stop, turn } from "@/state/chat";
 import { newChat } from "@/state/chatList";
 import { hasSidebar, openPage } from "@/state/pages";
 import { isSettingsOpen, language, setup, theme } from "@/state/setup";
@@ -60,6 +61,14 @@ useShortcuts({
           :key="turn.waitingOn.approval_id"
           :request="turn.waitingOn"
           @answer="answer"
+          @vue:unmounted="composer?.focusIfNothingHas()"
+        />
+        <PasswordDialog
+          v-else-if="turn?.waitingOn?.type === 'password_required'"
+          :key="turn.waitingOn.question_id"
+          :request="turn.waitingOn"
+          @answer="givePassword"
+          @stop="stop"
           @vue:unmounted="composer?.focusIfNothingHas()"
         />
         <InterviewBar :conversation="chat" />

@@ -1,6 +1,5 @@
 """From an Office file to its PDF, with warnings about whatever is not as its own program would print it."""
 
-import tempfile
 import time
 from contextlib import closing
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from bridge.job import Job
 from bridge.language import Text, has_chinese
 from bridge.notes import Note, Phrase, Quote, listed, warning
 from bridge.ooxml.editable import UNCOMPRESSED, EditablePackage
+from bridge.passwords.unlocking import temporary_folder
 from bridge.pdf.file import open_content
 from bridge.word.limits import Limit
 from bridge.worker_process import Worker, WorkerEnded
@@ -80,7 +80,7 @@ class Converter:
 
     def pdf_of_document(self, content: bytes, name: str, suffix: str = ".docx") -> Pdf:
         """Of a Word document or a deck that is not saved anywhere."""
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_folder() as folder:
             (path := Path(folder, name).with_suffix(suffix)).write_bytes(content)
             return self.pdf_of(path, Selection())
 

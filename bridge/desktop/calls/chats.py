@@ -8,10 +8,22 @@ from bridge.chats.service import Chats
 from bridge.desktop.window import Window
 from bridge.disk import replacing
 from bridge.protocol.entries import Reply
-from bridge.protocol.events import Answer, ApprovalAnswered, ApprovalRequired, Done, Event, Failed, Started
+from bridge.protocol.events import (
+    Answer,
+    ApprovalAnswered,
+    ApprovalRequired,
+    Done,
+    Event,
+    Failed,
+    PasswordAnswered,
+    PasswordRequired,
+    Started,
+)
 from bridge.protocol.page import ChatEvent, ChatsChanged, ChatSummary, Draft, Push, Transcript
 from bridge.settings.store import SettingsStore
 from bridge.workspace.file_status import check_writable
+
+_ChangesActivity = Started | ApprovalRequired | ApprovalAnswered | PasswordRequired | PasswordAnswered | Done | Failed
 
 
 class ChatCalls:
@@ -60,6 +72,10 @@ class ChatCalls:
     def answer(self, chat_id: str, approval_id: str, answer: Answer) -> None:
         self._chats.answer(chat_id, approval_id, answer)
 
+    def give_password(self, chat_id: str, question_id: str, password: str | None) -> None:
+        """None skips the file."""
+        self._chats.give_password(chat_id, question_id, password)
+
     def clear_context(self, chat_id: str) -> None:
         self._chats.clear_context(chat_id)
 
@@ -102,5 +118,5 @@ class ChatCalls:
     def _relay(self, chat_id: str, event: Event) -> None:
         if chat_id == self._open_id:
             self._push(ChatEvent(chat_id=chat_id, event=event))
-        if isinstance(event, Started | ApprovalRequired | ApprovalAnswered | Done | Failed):
+        if isinstance(event, _ChangesActivity):
             self._push(ChatsChanged())

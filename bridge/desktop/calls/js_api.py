@@ -23,7 +23,8 @@ def exposed(*groups: object) -> list[Callable[..., object]]:
 
 def _as_json_call(method: Callable[..., object]) -> Callable[..., object]:
     """A call takes one object of named arguments. It answers with a value or a problem, never a traceback."""
-    validated = cache(lambda: validate_call(method))
+    # An argument may be a password or a key, and an error goes to the log.
+    validated = cache(lambda: validate_call(config={"hide_input_in_errors": True})(method))
 
     def call(named: dict[str, Any]) -> object:
         try:

@@ -34,7 +34,8 @@ class PrivacyCalls:
             if isinstance(entry, UserMessage | ToolRun):
                 names += entry.attachments if isinstance(entry, UserMessage) else entry.files_read
         workspace = self._chats.workspace_of(chat_id)
-        return columns_of(filter(is_table, names), workspace, self._settings.current, store.privacy_store(chat_id))
+        with self._chats.passwords.known():
+            return columns_of(filter(is_table, names), workspace, self._settings.current, store.privacy_store(chat_id))
 
 
 def _words(message: dict[str, Any]) -> str:

@@ -1,6 +1,5 @@
 """Strips with no template: each record under its own copy of the header, as payslips are handed out."""
 
-import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -13,6 +12,7 @@ from bridge.export.export import Export
 from bridge.export.split.whole_rows import is_of_a_sheet, is_too_large, sheet_rows
 from bridge.export.write import write_grid
 from bridge.mail_merge.records import Records
+from bridge.passwords.unlocking import temporary_folder
 from bridge.queries.figures import measure_result
 from bridge.tables.blocks import every_line
 from bridge.tables.find import FoundTable
@@ -86,7 +86,7 @@ def _title_of(table: FoundTable) -> str:
 
 def _as_a_sheet(export: Export, records: Records) -> Original:
     grid = Grid(records.columns, records.rows, looks=measure_result(export.answer, records.rows))
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         with (path := Path(folder, "strips.xlsx")).open("w+b") as file:
             write_grid(file, grid, name=path.name, sheet=DEFAULT_SHEET, existing=None)
         return Original(path, DEFAULT_SHEET, export.job)

@@ -9,6 +9,7 @@ from itertools import islice
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text
+from bridge.passwords.unlocking import unlocking
 from bridge.privacy.files.derived_columns import DerivedColumns
 from bridge.privacy.files.headings import Headings
 from bridge.privacy.files.sheets import FileFindings, Layout, findings_in
@@ -116,6 +117,7 @@ class Sources:
                     sizes[name], room = size, room - size
         return sizes
 
+    @unlocking(may_ask=False)
     def _findings_in(self, file: Place) -> FileFindings:
         found = findings_in(file, self.headings, self.job)
         if id(found) not in self._learnt:

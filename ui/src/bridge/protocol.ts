@@ -34,6 +34,7 @@ export interface Calls {
   retry: RetryCall;
   stop: StopCall;
   answer: AnswerCall;
+  give_password: GivePasswordCall;
   clear_context: ClearContextCall;
   rename_chat: RenameChatCall;
   delete_chat: DeleteChatCall;
@@ -529,6 +530,15 @@ export interface Answer {
   by: "user" | "flag";
   picked: number[] | null;
   marked: string[];
+}
+export interface GivePasswordCall {
+  arguments: GivePasswordArguments;
+  result: null;
+}
+export interface GivePasswordArguments {
+  chat_id: string;
+  question_id: string;
+  password: string | null;
 }
 export interface ClearContextCall {
   arguments: ClearContextArguments;
@@ -1328,6 +1338,8 @@ export interface ChatOpened {
     | Status
     | ApprovalRequired
     | ApprovalAnswered
+    | PasswordRequired
+    | PasswordAnswered
     | Done
     | Failed
   )[];
@@ -1406,6 +1418,19 @@ export interface ApprovalAnswered {
   approval_id: string;
   choice: "allow" | "deny" | "keep_both" | "unconfined";
 }
+/**
+ * It is sent again after each wrong try. What the user types goes straight to the turn, and into no event.
+ */
+export interface PasswordRequired {
+  type: "password_required";
+  question_id: string;
+  file: string;
+  wrong_tries: number;
+}
+export interface PasswordAnswered {
+  type: "password_answered";
+  question_id: string;
+}
 export interface Done {
   type: "done";
   message: string;
@@ -1434,6 +1459,8 @@ export interface ChatEvent {
     | Status
     | ApprovalRequired
     | ApprovalAnswered
+    | PasswordRequired
+    | PasswordAnswered
     | Done
     | Failed;
 }

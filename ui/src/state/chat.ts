@@ -50,6 +50,11 @@ export function answer(approvalId: string, given: Answer): void {
   void attempt("answer", { ...inChat(), approval_id: approvalId, answer: given });
 }
 
+/** Null skips the file. */
+export function givePassword(questionId: string, password: string | null): void {
+  void attempt("give_password", { ...inChat(), question_id: questionId, password });
+}
+
 export function clearContext(): void {
   void attempt("clear_context", inChat());
 }

@@ -1,6 +1,15 @@
 /** One chat as the page shows it: a snapshot, brought up to date by events. */
 import { shallowReactive } from "vue";
-import type { ApprovalRequired, ChatEvent, ChatOpened, Html, Progress, Status, Transcript } from "@/bridge/protocol";
+import type {
+  ApprovalRequired,
+  ChatEvent,
+  ChatOpened,
+  Html,
+  PasswordRequired,
+  Progress,
+  Status,
+  Transcript,
+} from "@/bridge/protocol";
 
 const MOST_ITEMS = 120;
 
@@ -19,7 +28,7 @@ export interface Turn {
   /** When the last event came, so that a long silence can be shown. */
   heardAt: number;
   isStopping: boolean;
-  waitingOn?: ApprovalRequired | Progress | Status;
+  waitingOn?: ApprovalRequired | PasswordRequired | Progress | Status;
 }
 
 export class Conversation {
@@ -74,7 +83,8 @@ export class Conversation {
     if (event.type === "started") this.state.turn = shallowReactive({ heardAt: 0, isStopping: false });
     if (event.type === "done" || event.type === "error") this.state.turn = undefined;
     if (!this.state.turn) return;
-    const isWait = event.type === "approval_required" || event.type === "progress" || event.type === "status";
+    const isQuestion = event.type === "approval_required" || event.type === "password_required";
+    const isWait = isQuestion || event.type === "progress" || event.type === "status";
     this.state.turn.waitingOn = isWait ? event : undefined;
     this.state.turn.heardAt = Date.now();
   }

@@ -1,6 +1,5 @@
 """A workbook's print copy: a new sheet for each print area, with only its visible cells, each holding its text."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -32,6 +31,7 @@ from bridge.conversion.tables import save_as_xlsx
 from bridge.job import Job
 from bridge.notes import Note, listed, note, phrase, warning
 from bridge.ooxml import xml
+from bridge.passwords.unlocking import temporary_folder
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import choose_sheet
 from bridge.workbook.chart_caches import fill_chart_caches
@@ -67,7 +67,7 @@ def _as_xlsx(path: Path, job: Job) -> Iterator[tuple[Path, list[Note]]]:
         yield path, []
         return
     _check_size(path, job)
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         notes = save_as_xlsx(path, copy := Path(folder, path.name), job)
         has_lost_its_looks = path.suffix.lower() not in (".xls", ".et")
         lacks = [each for each in notes if each.kind == "not_copied" or (each.kind == "copy" and has_lost_its_looks)]

@@ -1,7 +1,6 @@
 """The workbook inside a chart, which PowerPoint reads again whenever someone chooses Edit Data."""
 
 import re
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
@@ -16,6 +15,7 @@ from bridge.document_editing.slides.charts.series import LABELS, VALUES, source_
 from bridge.job import Job
 from bridge.ooxml import xml
 from bridge.ooxml.xml import Element, find_all
+from bridge.passwords.unlocking import temporary_folder
 from bridge.workbook.changes import LiteralText
 from bridge.workbook.editor import open_editor
 from bridge.workbook.features.excel_tables import stored_heading
@@ -94,7 +94,7 @@ def write_figures(content: bytes | None, old: Block | None, rows: Sequence[Seque
     """`rows` are a header and a row for each point. They replace the chart's old cells where that harms nothing else
     in the workbook, and else go on a new sheet. Without a workbook, one is made."""
     size = {"points": len(rows) - 1, "series": len(rows[0]) - 1}
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         file = Path(folder, "chart.xlsx")
         file.write_bytes(content or blank_workbook(SHEET))
         with open_writer(file, file.name, SHEET, job) as writer:

@@ -17,7 +17,7 @@ const silence = computed(() => Math.max(0, Math.floor((now.value - turn.heardAt)
 const label = computed(() => {
   if (turn.isStopping) return t.value.conversation.stopping;
   if (turn.waitingOn?.type === "status") return say(turn.waitingOn.text);
-  if (turn.waitingOn?.type === "approval_required") return "";
+  if (turn.waitingOn?.type === "approval_required" || turn.waitingOn?.type === "password_required") return "";
   if (last?.entry.kind === "tool" && last.entry.state === "running") return "";
   if (last?.entry.kind !== "reply" || silence.value >= NOTICEABLE_SECONDS) return t.value.conversation.waiting;
   return last.tail || last.blocks.length ? "" : t.value.chats.working;

@@ -1,0 +1,179 @@
+<script setup lang="ts">
+import { Eye, EyeOff, FileLock, Languages, ShieldCheck, TriangleAlert } from "@lucide/vue";
+import { computed, nextTick, onMounted, ref, useTemplateRef, watch } from "vue";
+import type { PasswordRequired } from "@/bridge/protocol";
+import { isEscape, isSubmit } from "@/components/common/keys";
+import { t } from "@/i18n";
+
+const { request } = defineProps<{ request: PasswordRequired }>();
+const emit = defineEmits<{ answer: [questionId: string, password: string | null]; stop: [] }>();
+const field = useTemplateRef("field");
+const password = ref("");
+// Systems switch input methods off in a masked field, so a Chinese password is typed in the open, or pasted.
+const isShown = ref(false);
+const isChecking = ref(false);
+const hasCapsLock = ref(false);
+const isWrong = computed(() => request.wrong_tries > 0 && !isChecking.value);
+
+// Even from a half-typed message, and after the message box has taken the focus: a password must not land there.
+onMounted(() => nextTick(() => field.value?.focus()));
+
+watch(
+  () => request.wrong_tries,
+  () => {
+    isChecking.value = false;
+    field.value?.focus();
+    field.value?.select();
+  },
+);
+
+function submit(): void {
+  if (!password.value || isChecking.value) return;
+  isChecking.value = true;
+  emit("answer", request.question_id, password.value);
+}
+
+function skip(): void {
+  emit("answer", request.question_id, null);
+}
+
+function toggle(): void {
+  isShown.value = !isShown.value;
+  field.value?.focus();
+}
+</script>
+
+<template>
+  <section
+    class="password"
+    role="alertdialog"
+    aria-labelledby="password-title"
+    aria-describedby="password-file"
+    @keydown="isEscape($event) && skip()"
+  >
+    <h2 id="password-title">{{ t.password.title }}</h2>
+    <p id="password-file"><FileLock />{{ request.file }}</p>
+    <div class="row choices">
+      <div class="entry">
+        <input
+          ref="field"
+          v-model="password"
+          class="input"
+          :type="isShown ? 'text' : 'password'"
+          autocomplete="off"
+          autocapitalize="off"
+          spellcheck="false"
+          :readonly="isChecking"
+          :placeholder="t.password.field"
+          :aria-label="t.password.field"
+          :aria-invalid="isWrong"
+          aria-describedby="password-advice"
+          @keydown="isSubmit($event) && submit()"
+          @keyup="hasCapsLock = $event.getModifierState('CapsLock')"
+        />
+        <button
+          class="show"
+          :title="t.password.show"
+          :aria-label="t.password.show"
+          :aria-pressed="isShown"
+          @click="toggle"
+        >
+          <component :is="isShown ? EyeOff : Eye" />
+        </button>
+      </div>
+      <button class="button primary open" :disabled="!password || isChecking" @click="submit">
+        {{ t.password.open }}
+      </button>
+      <button class="button skip" @click="skip">{{ t.password.skip }}</button>
+      <button class="button stop" @click="emit('stop')">{{ t.password.stop }}</button>
+    </div>
+    <div id="password-advice">
+      <p v-if="isWrong" class="problem" role="alert"><TriangleAlert />{{ t.password.wrong }}</p>
+      <p v-if="hasCapsLock" class="caution"><TriangleAlert />{{ t.password.capsLock }}</p>
+      <p class="note"><ShieldCheck />{{ t.password.promise }}</p>
+      <p class="note"><Languages />{{ t.password.inputMethod }}</p>
+    </div>
+  </section>
+</template>
+
+<style scoped>
+.password {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 10px;
+  padding: 14px;
+  border: 1px solid var(--accent);
+  border-radius: var(--radius-large);
+  background: var(--raised);
+}
+
+h2 {
+  font-size: 15px;
+}
+
+p {
+  display: flex;
+  gap: 8px;
+  font-size: 13px;
+  overflow-wrap: anywhere;
+}
+
+p svg {
+  margin-top: 2px;
+}
+
+#password-file {
+  padding: 8px 12px;
+  border: 1px solid var(--line);
+  border-radius: var(--radius);
+  background: var(--panel);
+}
+
+#password-advice {
+  display: grid;
+  gap: 4px;
+}
+
+.choices {
+  flex-wrap: wrap;
+  justify-content: end;
+}
+
+.entry {
+  position: relative;
+  flex: 1 1 180px;
+}
+
+.input {
+  padding-right: 34px;
+}
+
+.input[aria-invalid="true"] {
+  border-color: var(--danger);
+  outline-color: var(--danger);
+}
+
+/* WebView2 would add an eye of its own. */
+.input::-ms-reveal {
+  display: none;
+}
+
+.show {
+  position: absolute;
+  inset: 0 0 0 auto;
+  padding: 0 8px;
+  color: var(--muted);
+}
+
+.show:hover {
+  color: var(--ink);
+}
+
+.note {
+  color: var(--muted);
+}
+
+.caution {
+  color: var(--caution);
+}
+</style>
