@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from bridge.ocr import recognition
 from bridge.settings import folders, policy, store
 from bridge.settings.values import FROM_ENVIRONMENT
 from tests.support import tiers
@@ -15,6 +16,7 @@ from tests.support.desk import Desk
 from tests.support.edited import EditedWorkbook
 from tests.support.flushing import skip_flushes
 from tests.support.model_server import ModelServer
+from tests.support.recognized import StandInOcr
 from tests.support.screen import Page, virtual_screen
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -38,6 +40,15 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_collection_finish():
     gc.freeze()  # Or each full collection would search all the modules that the tests have imported.
+
+
+@pytest.fixture(autouse=True)
+def ocr(request, monkeypatch):
+    """Only slow tests start the real engine."""
+    stand_in = StandInOcr()
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr(recognition, "recognize", stand_in.recognize)
+    return stand_in
 
 
 @pytest.fixture(autouse=True)

@@ -110,7 +110,9 @@ def _of_document(file: Place, job: Job) -> Iterator[Phrase]:
             pages = len(pdf)
         yield from _counted(pages, "page", "页")
         return
-    locations = [passage.location for passage in read_document(file, job).passages if not passage.location.part]
+    locations = [
+        passage.location for passage in read_document(file, job, recognizing=()).passages if not passage.location.part
+    ]
     if slides := max((location.slide for location in locations), default=0):
         yield from _counted(slides, "slide", "张幻灯片")
         return

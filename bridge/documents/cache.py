@@ -2,37 +2,33 @@
 
 import json
 import os
-import sqlite3
-import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
-from dataclasses import astuple
-from pathlib import Path
+from dataclasses import astuple, replace
 from typing import Any, Self
 
 from bridge import __version__
-from bridge.documents.matching import Haystack
+from bridge.documents.matching import Sought, haystack_of
 from bridge.documents.reading import read_document
+from bridge.documents.scans.cache import RecognizedPages, drop_pages_of_lost_files
+from bridge.documents.scans.pages import EVERY_PAGE
+from bridge.documents.store import Store, may_be_kept
 from bridge.job import Job
 from bridge.language import Text
 from bridge.passages.document import Document, Location, Passage
-from bridge.passwords.unlocking import had_password
-from bridge.workspace.file_status import Stamp, Stamps, stamp
+from bridge.workspace.file_status import stamp
 from bridge.workspace.folder import Place, Workspace
-from bridge.workspace.kinds import is_secret
 
 MOST_BYTES = 10**9
 KEPT_DAYS = 30
-_LAYOUT = 3  # Of a packed document. One that was packed otherwise is read again.
-_SETUP = """
-PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;
+_LAYOUT = 4  # Of a packed document. One that was packed otherwise is read again.
+_VERSION = f"{__version__} {_LAYOUT} "
+_TABLES = """
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, version TEXT, day INTEGER, bytes INTEGER);
 CREATE TABLE IF NOT EXISTS texts (
-    path BLOB PRIMARY KEY REFERENCES files ON DELETE CASCADE, scans TEXT, folded TEXT, document BLOB
-);
-PRAGMA foreign_keys = ON;
-"""
+    path BLOB PRIMARY KEY REFERENCES files ON DELETE CASCADE, scans BLOB, folded TEXT, document BLOB
+)"""
 _TIDY = """
 DELETE FROM files WHERE day < ? OR path IN (
     SELECT path FROM (SELECT path, sum(bytes) OVER (ORDER BY day DESC, rowid DESC) AS held FROM files) WHERE held > ?
@@ -43,30 +39,21 @@ class DocumentCache:
     """Whatever goes wrong with the store, the file itself is read instead. No secret or locked file is kept."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._path = workspace.data_folder / "cache" / "documents.sqlite3"
-        self._today = int(time.time() // 86_400)
-        self._store: sqlite3.Connection | None = None
-        self._is_damaged = False
+        self._workspace = workspace
 
     def __enter__(self) -> Self:
-        with suppress(OSError, sqlite3.Error):
-            self._path.parent.mkdir(exist_ok=True)
-            self._path.touch(mode=0o600)
-            self._store = sqlite3.connect(self._path, timeout=2, isolation_level=None)
-        for statement in _SETUP.split(";"):
-            self._run(statement)
+        self._store = Store(self._workspace, "documents", _TABLES)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._run(_TIDY, self._today - KEPT_DAYS, MOST_BYTES)
-        if self._store:
-            self._store.close()
-        if self._is_damaged:
-            with suppress(OSError):
-                self._path.unlink()
+        self._store.run(_TIDY, self._store.today - KEPT_DAYS, MOST_BYTES)
+        self._store.close()
 
-    def read(self, file: Place, job: Job) -> Document:
-        return self.kept(file) or self.keep(file, lambda: read_document(file, job))
+    def read(self, file: Place, job: Job, recognizing: Container[int] = EVERY_PAGE) -> Document:
+        kept = self.kept(file)
+        if kept and not any(page in recognizing for page in kept.scans) and not _is_behind(kept, file):
+            return kept
+        return self.keep(file, lambda: read_document(file, job, recognizing))
 
     def kept(self, file: Place) -> Document | None:
         for (packed,) in self._select(file, _version(file), "document"):
@@ -77,61 +64,54 @@ class DocumentCache:
     def keep(self, file: Place, read: Callable[[], Document]) -> Document:
         """Unless the file changes while it is read."""
         version, document = _version(file), read()
-        if not (is_secret(str(file)) or had_password(file.path)) and _version(file) == version:
+        if may_be_kept(file) and _version(file) == version:
             self._insert(file, version, document)
         return document
 
-    def find_in_kept(self, file: Place, needle: str) -> tuple[bool, list[int]] | None:
-        """Whether it holds the folded `needle`, and which of its pages are scans. None if it must be read to tell."""
-        for holds, scans in self._select(file, _version(file), "instr(folded, ?3), scans", needle):
-            return bool(holds), json.loads(scans)
+    def find_in_kept(self, file: Place, sought: Sought) -> tuple[bool, Document] | None:
+        """Whether it holds the words, and the document without its passages. None if it must be read to tell."""
+        columns = "instr(folded, ?3), instr(folded, ?4), scans"
+        for exactly, loosely, stored in self._select(file, _version(file), columns, sought.exact, sought.loose):
+            if not _is_behind(outline := _unpacked(stored), file):
+                return bool(loosely if outline.recognized else exactly), outline
         return None
 
     def drop_outdated(self) -> None:
         """The text of each file that has since been deleted, moved or changed, in whichever workspace."""
-        now, kept = Stamps(), self._run("SELECT path, version FROM files")
-        self._run("BEGIN")
-        for stored, version in kept:
-            path = Path(os.fsdecode(stored))
-            if version != _version_of(now.of(path)) or is_secret(path.name):
-                self._run("DELETE FROM files WHERE path = ?", stored)
-        self._run("COMMIT")
+        self._store.drop_outdated(_VERSION)
+        drop_pages_of_lost_files(self._workspace)
 
     def _select(self, file: Place, version: str, columns: str, *values: str) -> list[Any]:
         path = os.fsencode(file.path)
         query = f"SELECT day, {columns} FROM files JOIN texts USING (path) WHERE path = ?1 AND version = ?2"
-        rows = self._run(query, path, version, *values)
-        if rows and rows[0][0] != self._today:
-            self._run("UPDATE files SET day = ? WHERE path = ?", self._today, path)
+        rows = self._store.run(query, path, version, *values)
+        if rows and rows[0][0] != self._store.today:
+            self._store.run("UPDATE files SET day = ? WHERE path = ?", self._store.today, path)
         return [row[1:] for row in rows]
 
     def _insert(self, file: Place, version: str, document: Document) -> None:
-        path, text = os.fsencode(file.path), Haystack(passage.text for passage in document.in_reading_order).text
-        packed = zlib.compress(json.dumps(vars(document), ensure_ascii=False, default=astuple).encode(), 1)
-        self._run("BEGIN")
-        self._run("DELETE FROM files WHERE path = ?", path)
-        self._run("INSERT INTO files VALUES (?, ?, ?, ?)", path, version, self._today, len(text.encode()) + len(packed))
-        self._run("INSERT INTO texts VALUES (?, ?, ?, ?)", path, json.dumps(document.scans), text, packed)
-        self._run("COMMIT")
-
-    def _run(self, statement: str, *values: object) -> list[Any]:
-        """After one failure the store is left alone, which also takes back a half-made entry."""
-        if self._store:
-            try:
-                return self._store.execute(statement, values).fetchall()
-            except sqlite3.Error as error:
-                self._is_damaged = getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY
-                self._store.close()
-                self._store = None
-        return []
+        path, text, packed = os.fsencode(file.path), haystack_of(document).text, _packed(document)
+        outline = _packed(replace(document, passages=[], line_ends=[], changes=[]))
+        self._store.run("BEGIN")
+        self._store.run("DELETE FROM files WHERE path = ?", path)
+        self._store.run(
+            "INSERT INTO files VALUES (?, ?, ?, ?)", path, version, self._store.today, len(text.encode()) + len(packed)
+        )
+        self._store.run("INSERT INTO texts VALUES (?, ?, ?, ?)", path, outline, text, packed)
+        self._store.run("COMMIT")
 
 
 def _version(file: Place) -> str:
-    return _version_of(stamp(file.path))
+    return f"{_VERSION}{stamp(file.path)}"
 
 
-def _version_of(seen: Stamp | None) -> str:
-    return f"{__version__} {_LAYOUT} {seen}"
+def _is_behind(document: Document, file: Place) -> bool:
+    """Whether more of its scans have been recognized since, in a copy of it or by a call that was stopped."""
+    return bool(document.scans) and not RecognizedPages(file).numbers().isdisjoint(document.scans)
+
+
+def _packed(document: Document) -> bytes:
+    return zlib.compress(json.dumps(vars(document), ensure_ascii=False, default=astuple).encode(), 1)
 
 
 def _unpacked(packed: bytes) -> Document:

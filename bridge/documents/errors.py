@@ -13,9 +13,14 @@ class NoText(Invalid):
     zh = "{name} 中没有文字：它是空的，或只有图片。如果只有图片，请另存为 PDF，以便按页查看。"
 
 
-class NoTextLayer(Invalid):
-    en = "{name} is a scan or a picture, with no text layer. A model that takes pictures can see it with read_file."
-    zh = "{name} 是扫描件或图片，没有文字层。支持图片的模型可以用 read_file 查看。"
+class NothingRecognized(Invalid):
+    en = "No text was recognized in {name}. A model that takes pictures can see it with read_file."
+    zh = "{name} 中没有识别出文字。支持图片的模型可以用 read_file 查看。"
+
+
+class TooManyScans(Refused):
+    en = "{name} has {pages:,} scanned pages to recognize, and the limit is {limit:,} at a time. Split it."
+    zh = "{name} 有 {pages:,} 页扫描件待识别，超过每次 {limit:,} 页的上限。请先拆分。"
 
 
 class NotTranscribed(Invalid):

@@ -11,12 +11,16 @@ from bridge.workspace.text import MOST_CHARACTERS
 
 # Longer paragraphs go on in the next line, so that every part of one can be read.
 _WHOLE_WORDS = re.compile(r".{1,8000}(?:$|[。；]|[.;] )|.{1,8000}(?: |[，、])|.{1,8000}")
+_USUAL_LINES = 20  # On a page.
+_LITTLE_TEXT = 100  # Characters. Such a page is mostly something else: a photo, a drawing or handwriting.
 
 
 class Line(NamedTuple):
     text: str
     location: Location
     is_scan: bool = False
+    """Whether it is the mark of a page that is to be looked at: OCR has not read it, or found little on it."""
+    is_unread: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,14 +39,15 @@ class Excerpt:
 
 def lines_of(document: Document) -> Iterator[Line]:
     has_headings = any(passage.level for passage in document.passages)
-    scans = [Passage("", Location(page)) for page in document.scans]
-    passages = sorted([*scans, *document.passages], key=lambda one: one.location.page) if scans else document.passages
-    marked = ""
+    marks, marked = _marks_of_scans(document), ""
+    passages = [*(Passage("", mark.location) for mark in marks.values()), *document.passages]
+    if marks:
+        passages.sort(key=lambda passage: document.scan_at(passage.location))
     for passage in passages:
         location = passage.location
         mark = _mark(location)
         if not passage.text:
-            yield Line(f"[{mark}: a scan, with no text layer]", location, is_scan=True)
+            yield marks[document.scan_at(location)]
         elif mark and mark != marked:
             yield Line(f"[{mark}]", location)
         marked = mark or marked
@@ -62,7 +67,45 @@ def excerpt_of(document: Document, offset: int, limit: int, most_scans: int, roo
     return Excerpt(lines, truncated=False)
 
 
+def scans_needed(document: Document, offset: int, limit: int, most: int, room: int = MOST_CHARACTERS) -> list[int]:
+    """The first few that the excerpt would come to, if each had the usual number of lines."""
+    unread, needed = set(document.scans), list[int]()
+    for line in islice(lines_of(document), min(offset, 2**62), None) if unread else ():
+        number = document.scan_at(line.location)
+        if limit <= 0 or room < 0 or len(needed) == most:
+            break
+        if number not in unread:
+            limit, room = limit - 1, room - len(line.text)
+        elif number not in needed:
+            needed.append(number)
+            limit -= _USUAL_LINES
+    return needed
+
+
+def _marks_of_scans(document: Document) -> dict[int, Line]:
+    unread, recognized, marks = set(document.scans), set(document.recognized), {}
+    if not (unread or recognized):
+        return {}
+    lengths = document.lengths_by_scan()
+    slides = {passage.location.picture: passage.location.slide for passage in document.passages}
+    for number in unread | recognized:
+        if number in unread:
+            state = "a scan, as the scanner read it" if number in recognized else "a scan, not read yet"
+        else:
+            state = "a scan, read by OCR" if lengths[number] else "a picture, in which OCR found no text"
+        location = (
+            Location(picture=number, slide=slides.get(number, 0)) if document.has_pasted_scans else Location(number)
+        )
+        is_shown = not document.has_pasted_scans and (number in unread or lengths[number] < _LITTLE_TEXT)
+        marks[number] = Line(f"[{_mark(location)}: {state}]", location, is_shown, number in unread)
+    return marks
+
+
 def _mark(location: Location) -> str:
+    if location.picture:
+        return (
+            f"Slide {location.slide}, picture {location.picture}" if location.slide else f"Picture {location.picture}"
+        )
     if location.page:
         return f"Page {location.page}"
     return f"Slide {location.slide}" if location.slide else location.sheet

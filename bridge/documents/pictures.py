@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from bridge.documents.errors import NoLongerKept, OtherFormat
 from bridge.job import Job
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _LONGEST_SIDE = 2000  # Pixels: small print on A4 stays legible, and providers shrink anything larger.
+_LONGEST_TO_RECOGNIZE = 3000  # A much larger JPEG is decoded at a fraction of its size.
 _PAGE, _VIEW = "#page=", "&view="
 _MOST_KEPT = 30
 _KEPT: dict[str, str] = {}
@@ -44,7 +45,7 @@ def keep_picture(file: Place, page: int, picture: "Image") -> str:
 
 def pages_in(photo: Place) -> int:
     """A scanner's TIFF may have many."""
-    with _opened(photo.path) as image:
+    with photo.path.open("rb") as file, opened_picture(file, photo.path.name) as image:
         return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
 
@@ -70,15 +71,31 @@ def _as_url(picture: "Image") -> str:
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
 
 
-def _photo(path: Path, page: int) -> "Image":
+def frame_of(path: Path, page: int, longest_side: int = _LONGEST_TO_RECOGNIZE) -> "Image":
+    with path.open("rb") as file, opened_picture(file, path.name) as image:
+        return upright_frame(image, page, longest_side)
+
+
+def upright_frame(image: "Image", page: int, longest_side: int = _LONGEST_TO_RECOGNIZE) -> "Image":
+    """As a viewer shows it: turned as the camera was held, and on white where it is transparent."""
     from PIL import Image, ImageOps
 
-    with _opened(path) as image:
-        image.seek(page - 1)
-        image.draft("RGB", (_LONGEST_SIDE, _LONGEST_SIDE))
-        upright = ImageOps.exif_transpose(image).convert("RGBA")
-    upright.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-    return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
+    image.seek(page - 1)
+    image.draft("RGB", (longest_side, longest_side))
+    across, down = (float(each) for each in image.info.get("dpi", (0, 0)))
+    is_a_fax = down > 1 and 1.1 < across / down < 3  # Its pixels are taller than they are wide.
+    frame = ImageOps.exif_transpose(image)
+    if frame.mode.startswith("I"):
+        frame = frame.convert("I").point(lambda value: value / 256).convert("L")
+    if frame.has_transparency_data:
+        frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
+    frame = frame.convert("RGB")
+    return frame.resize((frame.width, round(frame.height * across / down))) if is_a_fax else frame
+
+
+def _photo(path: Path, page: int) -> "Image":
+    (frame := frame_of(path, page, _LONGEST_SIDE)).thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    return frame
 
 
 def _rendered(path: Path, page: int) -> "Image":
@@ -89,16 +106,15 @@ def _rendered(path: Path, page: int) -> "Image":
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator["Image"]:
+def opened_picture(file: BinaryIO, name: str) -> Iterator["Image"]:
     from PIL import Image
 
-    if path.suffix.lower() in (".heic", ".heif"):
-        raise OtherFormat(name=path.name, program=Text("Photos", "“照片”"), format=".jpg")
-    with path.open("rb") as file:
-        try:
-            yield Image.open(file, formats=["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF"])
-        except Image.DecompressionBombError:
-            limit = f"{2 * (Image.MAX_IMAGE_PIXELS or 0):,}"
-            raise TooLarge(name=path.name, amount=Text("too many pixels", "过多像素"), limit=limit) from None
-        except (OSError, ValueError, EOFError, SyntaxError) as error:
-            raise Damaged(name=path.name, reason=Text("it is no whole picture", "不是完整的图片")) from error
+    if name.lower().endswith((".heic", ".heif")):
+        raise OtherFormat(name=name, program=Text("Photos", "“照片”"), format=".jpg")
+    try:
+        yield Image.open(file, formats=["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF"])
+    except Image.DecompressionBombError:
+        limit = f"{2 * (Image.MAX_IMAGE_PIXELS or 0):,}"
+        raise TooLarge(name=name, amount=Text("too many pixels", "过多像素"), limit=limit) from None
+    except (OSError, ValueError, EOFError, SyntaxError) as error:
+        raise Damaged(name=name, reason=Text("it is no whole picture", "不是完整的图片")) from error

@@ -1,13 +1,14 @@
 """Choosing a reader by what a file holds: a .doc or a .wps is often a .docx inside, and the other way round."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import is_zipfile
 
-from bridge.documents.errors import NoTextLayer, NotTranscribed, OtherFormat
+from bridge.documents.errors import NotTranscribed, OtherFormat
+from bridge.documents.scans.pages import EVERY_PAGE, Scans
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, size
@@ -31,22 +32,21 @@ MAX_TEXT_BYTES = 100 * 10**6
 _NOT_WORD_INSIDE = (b"{\\rtf", b"<", b"MIME-Version")  # Web systems export these under Word's extensions.
 
 
-def read_document(file: Place, job: Job) -> Document:
-    """Of a document, a workbook or a text file."""
+def read_document(file: Place, job: Job, recognizing: Container[int] = EVERY_PAGE) -> Document:
+    """Of a document, a picture, a workbook or a text file. Scanned pages outside `recognizing` may stay unread."""
     path = file.path
     check_present(path)
+    scans = Scans(file, job, recognizing)
     if kinds.is_picture(path.name):
-        raise NoTextLayer(name=file)
+        return scans.of_picture()
     if kinds.is_recording(path.name):
         raise NotTranscribed(name=file)
     if not kinds.is_document(path.name):
         return _read_workbook(file, job) if path.suffix.lower() in kinds.WORKBOOKS else _read_text(file, job)
     start = _start_of(path := unlocked(path), file)
     if b"%PDF-" in start and not start.startswith((ZIP, COMPOUND_FILE)):
-        from bridge.pdf.reading import read_pdf
-
-        return read_pdf(path, job)
-    return _read_office_file(path, job)
+        return scans.of_pdf()
+    return _read_office_file(path, scans, job)
 
 
 @contextmanager
@@ -116,13 +116,11 @@ def _read_workbook(file: Place, job: Job) -> Document:
     return document
 
 
-def _read_office_file(path: Path, job: Job) -> Document:
+def _read_office_file(path: Path, scans: Scans, job: Job) -> Document:
     from bridge.ofd.file import is_ofd
 
     if is_zipfile(path) and is_ofd(path):
-        from bridge.ofd.reading import read_ofd
-
-        return read_ofd(path, job)
+        return scans.of_ofd()
 
     from bridge.old_formats.upgrading import upgrade
     from bridge.slides.reading import read_slides
@@ -132,6 +130,7 @@ def _read_office_file(path: Path, job: Job) -> Document:
     upgraded = upgrade(path, job)
     with open_document_package(path, upgraded) as (package, main, kind):
         document = read_word(WordFile(package, main), job) if kind == "document" else read_slides(package, main, job)
+        document = scans.of_office_file(document, package, main, kind)
     document.notes += upgraded.notes if upgraded else []
     return document
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import islice
 
@@ -11,10 +11,11 @@ from bridge.cells.address import address
 from bridge.documents.cache import DocumentCache
 from bridge.documents.errors import InTheCloud
 from bridge.documents.excerpts import lines_of
-from bridge.documents.matching import Haystack, folded
+from bridge.documents.matching import Haystack, Sought, folded, haystack_of
+from bridge.documents.scans.pages import MOST_PAGES
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job
-from bridge.language import Text, some
+from bridge.language import Text
 from bridge.passages.document import Document, Location, Passage
 from bridge.passages.text import cells_of, run_on
 from bridge.passwords.unlocking import unlocking
@@ -24,6 +25,7 @@ from bridge.workspace.file_status import is_in_the_cloud
 from bridge.workspace.folder import Place
 
 MOST_MATCHES = 100
+_READ_UNASKED = 5  # Scanned pages, of a file that is searched alone.
 _QUOTED = 240  # Characters, about.
 # A quotation is cut only between clauses: private mode can't recognise half a name or number.
 _CLAUSE = re.compile(r".{1,1000}?(?:$|[。；，、！？\t]|[.;,!?|] )|.{1,1000}[ ,;]|.{1,1000}")
@@ -37,6 +39,7 @@ class Match:
     text: str
     offset: int | None = None
     """The lines that read_file would have to skip."""
+    is_recognized: bool = False
 
     @property
     def is_in_contents(self) -> bool:
@@ -49,14 +52,17 @@ class Findings:
     files_matching: int = 0
     truncated: bool = False
     unreadable: dict[Place, Text] = field(default_factory=dict)
+    scans: dict[Place, Document] = field(default_factory=dict)
+    """Files with pages that are still to be recognized, without their passages."""
+    passed_over: dict[Place, Text] = field(default_factory=dict)
+    """Recordings, archives and whatever else gives no text, and the parts of documents that no reader takes."""
     by_name_only: int = 0
-    """Pictures, archives and whatever else has no text."""
 
 
 class Search:
-    def __init__(self, text: str, cache: DocumentCache, job: Job) -> None:
-        self._needle, self._cache, self._job = folded(text), cache, job
-        self._findings = Findings()
+    def __init__(self, text: str, cache: DocumentCache, job: Job, *, reads_scans: bool = False) -> None:
+        self._sought, self._cache, self._job = Sought.of(text), cache, job
+        self._findings, self._pages_left = Findings(), MOST_PAGES if reads_scans else 0
 
     @unlocking(may_ask=False)
     def through(self, files: Sequence[Place]) -> Findings:
@@ -66,7 +72,7 @@ class Search:
             self._job.progress(label, done, len(files))
             if self._holds(file, is_alone=len(files) == 1):
                 holding.append(file)
-        named = [file for file in files if self._needle in folded(file.path.name)]
+        named = [file for file in files if self._sought.exact in folded(file.path.name)]
         findings.files_matching = len({*named, *holding})
         names = named[: max(MOST_MATCHES // 2, MOST_MATCHES - len(holding))]
         findings.matches = [Match(file, _IN_NAME, str(file).rpartition("/")[2]) for file in names]
@@ -77,52 +83,64 @@ class Search:
         return findings
 
     def _holds(self, file: Place, *, is_alone: bool) -> bool:
-        if not kinds.may_hold_text(file.path.name):
-            self._findings.by_name_only += 1
-            return False
+        findings = self._findings
         try:
-            holds, scans = self._cache.find_in_kept(file, self._needle) or self._read(file, is_alone)
-        except NotText:
-            self._findings.by_name_only += 1
-            return False
+            if not (found := self._cache.find_in_kept(file, self._sought) or self._read(file, is_alone)):
+                findings.by_name_only += 1
+                findings.passed_over[file] = _why_no_text(file)
+                return False
+            holds, outline = found
+            most = max(self._pages_left, _READ_UNASKED if is_alone else 0)
+            if pages := outline.scans[:most] if self._pages_left or len(outline.scans) <= most else []:
+                self._pages_left = max(self._pages_left - len(pages), 0)
+                holds, outline = self._sought_in(self._cache.read(file, self._job, set(pages)))
         except Exception as error:  # No one file may end the search.
-            self._findings.unreadable[file] = explain(error).text
+            findings.unreadable[file] = explain(error).text
             return False
-        if scans:
-            pages = some(map(str, scans), 10)
-            self._findings.unreadable[file] = Text(
-                f"Page {pages.en}: a scan, with no text layer.", f"第 {pages.zh} 页是扫描件，没有文字层。"
-            )
+        if outline.scans:
+            findings.scans[file] = outline
+        if parts := outline.left_out:
+            findings.passed_over[file] = Text(" ".join(each.en for each in parts), "".join(each.zh for each in parts))
         return holds
 
-    def _read(self, file: Place, is_alone: bool) -> tuple[bool, list[int]]:
+    def _read(self, file: Place, is_alone: bool) -> tuple[bool, Document] | None:
+        """None if it has no text."""
+        if not (kinds.may_hold_text(file.path.name) or kinds.is_picture(file.path.name)):
+            return None
         if not is_alone and is_in_the_cloud(file.path):  # Or a search would download the whole drive.
             raise InTheCloud(name=file)
-        document = self._cache.read(file, self._job.quietly())
-        holds = self._needle in Haystack(passage.text for passage in document.in_reading_order).text
-        return holds, document.scans
+        try:
+            return self._sought_in(self._cache.read(file, self._job.quietly(), recognizing=()))
+        except NotText:
+            return None
+
+    def _sought_in(self, document: Document) -> tuple[bool, Document]:
+        return any(haystack_of(document).spans(self._sought)), replace(document, passages=[])
 
     def _quote(self, file: Place, most: int) -> None:
         self._job.check()
         with suppress(DeskhandError, OSError):  # It has gone or changed this very moment.
-            found = list(islice(self._matches(file, self._cache.read(file, self._job.quietly())), most + 1))
+            found = list(islice(self._matches(file, self._cache.read(file, self._job.quietly(), ())), most + 1))
             self._findings.matches += found[:most]
             self._findings.truncated |= len(found) > most
 
     def _matches(self, file: Place, document: Document) -> Iterator[Match]:
         passages, seen = document.in_reading_order, set()
-        lines = list(lines_of(document)) if kinds.is_document(file.name) else []
+        is_paged = kinds.is_document(file.name) or kinds.is_picture(file.name) or kinds.is_recording(file.name)
+        lines = list(lines_of(document)) if is_paged else []
         offsets = {line.location: at for at, line in reversed(list(enumerate(lines)))}
-        for span in Haystack(passage.text for passage in passages).spans(self._needle):
-            first, text = passages[span.start], self._quotation(passages[span.start : span.stop])
+        recognized = set(document.recognized)
+        for span in haystack_of(document).spans(self._sought):
+            first, text = passages[span.start], self._quotation(passages[span.start : span.stop], bool(recognized))
             if not (first.is_in_margin and text in seen):
                 seen.add(text)
                 offset = first.location.line - 1 if first.location.line else offsets.get(first.location)
-                yield Match(file, self._location(first).text, text, offset)
+                is_recognized = document.scan_at(first.location) in recognized
+                yield Match(file, self._location(first).text, text, offset, is_recognized)
 
-    def _quotation(self, passages: list[Passage]) -> str:
+    def _quotation(self, passages: list[Passage], is_loose: bool) -> str:
         clauses = _CLAUSE.findall(reduce(run_on, (passage.text for passage in passages)))
-        span = next(Haystack(clauses).spans(self._needle), range(1))
+        span = next(Haystack(clauses, is_loose=is_loose).spans(self._sought), range(1))
         start, stop = span.start, span.stop
         while len("".join(clauses[start:stop])) < _QUOTED and stop - start < len(clauses):
             start, stop = max(start - 1, 0), min(stop + 1, len(clauses))
@@ -134,5 +152,13 @@ class Search:
         location = passage.location
         if not location.row or location.table:
             return location
-        columns = next(Haystack(cells_of(passage.text)).spans(self._needle), range(1))
+        columns = next(Haystack(cells_of(passage.text)).spans(self._sought), range(1))
         return location._replace(cell=address(location.row, columns.start + 1))
+
+
+def _why_no_text(file: Place) -> Text:
+    if kinds.is_recording(file.name):
+        return Text("A recording. read_file transcribes it.", "录音，尚未转写。")
+    if file.path.suffix.lower() == ".zip":
+        return Text("An archive. Unzip it to search its files.", "压缩包，解压后才能搜索其中的文件。")
+    return Text("Not a kind of file whose text can be read.", "无法读取这类文件中的文字。")

@@ -10,6 +10,7 @@ from bridge.cells.values import heading_key
 from bridge.extraction.errors import NoAnswer
 from bridge.extraction.sources import Source
 from bridge.language import well_formed
+from bridge.passages.text import UNSURE
 
 INSTRUCTIONS = """\
 You fill in one row of a table from one document. Reply with one JSON object and nothing else.
@@ -43,7 +44,9 @@ def read_answer(reply: str, columns: list[str]) -> Answer:
     for found in _objects(well_formed(reply)):
         if values := {keys[key]: _text(value) for name, value in found.items() if (key := heading_key(name)) in keys}:
             unsure = map(heading_key, _text(found.get("_unsure")).split("; "))
-            return Answer(values, {keys[key] for key in unsure if key in keys})
+            marked = {name for name, value in values.items() if UNSURE in value}
+            plain = {name: value.replace(UNSURE, "").strip() for name, value in values.items()}
+            return Answer(plain, marked | {keys[key] for key in unsure if key in keys})
     raise NoAnswer
 
 

@@ -8,7 +8,7 @@ from bridge.cells.dates import read_date
 from bridge.cells.numerals import DECIMAL_POINT, read_numeral
 from bridge.cells.recognition import CODE
 from bridge.documents.matching import folded
-from bridge.passages.text import CJK
+from bridge.passages.text import CJK, UNSURE, UNSURE_FIGURE
 
 _NUMERAL = re.compile(r"(?<![\d.,])[-−(]?[$¥€£]? ?\d[\d,.']*(?<![,.'])\)?(?: ?[万亿%])?")
 _SPACED_NUMERAL = re.compile(r"(?<![\d.,])\d{1,3}(?: \d{3})+(?:[.,]\d+)?(?!\d)")
@@ -18,7 +18,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _COMPACT_DATE = re.compile(r"(?<!\d)(\d{4})(\d\d)(\d\d)(?!\d)")
-_MARK = re.compile(r"^(?:\[(?:Page|Slide) \d+[^\]]*\]|¶\d+)", re.MULTILINE)
+_MARK = re.compile(r"^(?:\[(?:Page|Slide|Picture) \d+[^\]]*\]|¶\d+)", re.MULTILINE)
 _GROUPED = re.compile(r"\+?\d[\d ()-]{5,}[\dXx]")
 _BETWEEN_ITEMS = re.compile(r"[;；、\n]|[,，/](?!\d)")
 _LATIN = rf"[^\W\d_{CJK}]"
@@ -26,7 +26,15 @@ _LATIN = rf"[^\W\d_{CJK}]"
 
 class SourceText:
     def __init__(self, text: str) -> None:
-        self._text = unicodedata.normalize("NFKC", _MARK.sub("", text))
+        self._text = unicodedata.normalize("NFKC", _MARK.sub("", text).replace(UNSURE, ""))
+        self._marked = text
+
+    def is_unsure_of(self, value: str) -> bool:
+        """Whether it is a figure that OCR has marked, or is not there without one."""
+        if UNSURE not in self._marked:
+            return False
+        unsure, rest = self._unsure_and_rest
+        return unsure.contains(value) or not rest.contains(value)
 
     def contains(self, value: str) -> bool:
         """A list of values counts if each of its items is there."""
@@ -56,6 +64,12 @@ class SourceText:
         """A phone or an account number, however it is grouped."""
         digits = r"[\s()-]{0,2}".join(re.findall(r"[\dXx]", value))
         return bool(re.search(rf"(?i)(?<!\d)(?<!\d[.,]){digits}(?![.,]?\d)", self._text))
+
+    @cached_property
+    def _unsure_and_rest(self) -> tuple["SourceText", "SourceText"]:
+        return SourceText(" | ".join(UNSURE_FIGURE.findall(self._marked))), SourceText(
+            UNSURE_FIGURE.sub("?", self._marked)
+        )
 
     @cached_property
     def _folded(self) -> str:

@@ -18,6 +18,7 @@ _LONGEST_VALUE = 32_000  # A cell holds little more.
 
 _NOT_ANSWERED = Text("the model did not answer", "模型未作答")
 _UNSURE = Text("the model was unsure", "模型不确定")
+_MAY_BE_MISREAD = Text("OCR is unsure of this figure", "OCR 对这个数字没有把握")
 _NOT_IN_TEXT = Text("not in the document's text", "原文中找不到")
 _BEYOND_THE_CUT = Text("not found, but the file was only partly read", "未找到，但文件只读取了一部分")
 _NOTHING_FOUND = Text("nothing was found in this file", "此文件中未找到任何内容")
@@ -52,13 +53,15 @@ class ExtractedTable:
         return Grid(self.columns, self.rows, looks=looks, marked=marked)
 
     def _doubts(self, source: Source, answer: Answer) -> Iterator[tuple[str, Text]]:
-        text, is_from_picture = SourceText(source.text), bool(source.pictures)
+        text, is_from_picture = SourceText(source.text), source.is_scanned
         for name, column in self._columns.items():
             value = answer.values.get(name)
             if value is None:
                 yield name, _NOT_ANSWERED
             elif value and (source.has_words or not is_from_picture) and not text.contains(value):
                 yield name, _NOT_IN_TEXT
+            elif value and source.has_words and text.is_unsure_of(value):
+                yield name, _MAY_BE_MISREAD
             elif value and (fault := column.fault_in(value, is_from_picture=is_from_picture)):
                 yield name, fault
             elif name in answer.unsure:

@@ -1,5 +1,6 @@
 """What is drawn on one page."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from bridge.layout.geometry import Box, Fragment
@@ -19,3 +20,8 @@ class Page:
     """Whether its text is in a picture that has not been read."""
     is_recognized: bool = False
     """Whether its text was read from a picture."""
+    picture_share: float = 0
+
+
+FillIn = Callable[[Iterable[Page]], Iterable[Page]]
+"""Puts what was recognized in the place of each scan."""

@@ -15,7 +15,7 @@ Message = UserMessage | Reply | ToolRun
 
 CUT = " … [The rest was cut to fit the context. Ask for less at a time, and draw no total from this part.]"
 _NOT_RUN = json.dumps({"ok": False, "error": {"code": "denied", "message": "The turn ended before this call did."}})
-_UNSEEN = '{"unseen":"Its pictures can not be shown to you now. Do not guess what they hold.",'
+_UNSEEN = '{"unseen":"Its pictures can not be shown to you now. Do not guess what they hold, beyond any text here.",'
 _NO_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}  # Google's own placeholder.
 _DENSE_TOKEN = re.compile(r"[A-Za-z]{1,7}|[!-/:-@\[-`{-~]{1,3}|[^ ]")
 _PICTURE_TOKENS = 1000

@@ -8,7 +8,7 @@ from bridge.job import Job, reading
 from bridge.language import Text, count
 from bridge.layout.document import document_of
 from bridge.layout.geometry import THIN, Box, upright
-from bridge.layout.page import Page
+from bridge.layout.page import FillIn, Page
 from bridge.layout.ruled_tables import is_vertical
 from bridge.ofd.drawing import Drawing, Outline, Picture, Point, Writing, drawing_of, is_true
 from bridge.ofd.file import Body, open_ofd
@@ -21,9 +21,9 @@ _STAMP_CHARACTERS = 60  # A scanner may add its name, a date or a page number as
 _OUTLINED_CHARACTERS = 20
 
 
-def read_ofd(path: Path, job: Job) -> Document:
+def read_ofd(path: Path, job: Job, filled_in: FillIn = iter) -> Document:
     with open_ofd(path, path.name) as bodies:
-        document = document_of(map(page_of, drawings_of(bodies, path, job)))
+        document = document_of(filled_in(map(page_of, drawings_of(bodies, path, job))))
         if attached := sum(len(body.attachments) for body in bodies):
             document.notes.append(
                 Text(f"Not read: {count(attached, 'attached file')}.", f"未读取 {attached:,} 个附件。")

@@ -1,6 +1,7 @@
 """What any file comes to once it is read: passages of text, each knowing where it stands."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, starmap
@@ -39,6 +40,7 @@ class Location(NamedTuple):
     sheet: str = ""
     cell: str = ""
     time: str = ""  # In a recording.
+    picture: int = 0  # Among the scans that were pasted into a Word or PowerPoint file.
 
     @property
     def text(self) -> Text:
@@ -53,6 +55,7 @@ class Location(NamedTuple):
         steps = [
             (self.page, "page {}", "第 {} 页"),
             (self.slide, "slide {}", "第 {} 张幻灯片"),
+            (self.picture, "picture {}", "第 {} 张图片"),
             (self.heading, "under “{}”", "“{}”下"),
             (self.paragraph, "paragraph {}", "第 {} 段"),
             (self.table, "table {}", "表 {}"),
@@ -82,9 +85,11 @@ class Document:
     passages: list[Passage] = field(default_factory=list)
     notes: list[Text] = field(default_factory=list)
     scans: list[int] = field(default_factory=list)
-    """The pages that can only be looked at."""
+    """The pages that are pictures, and have not been recognized yet."""
     recognized: list[int] = field(default_factory=list)
-    """The pages whose text was read from a picture."""
+    """The pages whose text was read from a picture. Of those that are among the `scans` too, by the scanner."""
+    has_pasted_scans: bool = False
+    """Whether those two lists count pictures, and not pages."""
     line_ends: list[str] = field(default_factory=list)
     """The words before a hyphen that ended a line, and so may be there for that reason alone."""
     changes: list[tuple[str, str, str]] = field(default_factory=list)
@@ -96,6 +101,22 @@ class Document:
             changes = listed(starmap(_change, self.changes[:_MOST_CHANGES]), _MOST_CHANGES, len(self.changes))
             notes.append(note("changes", "Tracked: {changes}.", "修订：{changes}。", changes=changes))
         return notes
+
+    def scan_at(self, location: Location) -> int:
+        """The number that it has, or would have, among the `scans` and the `recognized`."""
+        return location.picture if self.has_pasted_scans else location.page
+
+    def lengths_by_scan(self) -> Counter[int]:
+        """The characters on each page, or in each pasted scan."""
+        lengths = Counter[int]()
+        for passage in self.passages:
+            lengths[self.scan_at(passage.location)] += len(passage.text)
+        return lengths
+
+    @property
+    def left_out(self) -> list[Text]:
+        """The notes on parts that were not read."""
+        return [text for text in self.notes if text.en.startswith("Not read")]
 
     @property
     def in_reading_order(self) -> list[Passage]:

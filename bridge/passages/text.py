@@ -7,6 +7,8 @@ from bridge.language import Language
 
 CJK = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
 UNSURE = "[?]"  # Follows a figure that was read from a picture, and may be misread.
+FIGURE = re.compile(r"[A-Za-z]*\d(?:[A-Za-z\d]|[-.,:/'](?=\d))*%?")
+UNSURE_FIGURE = re.compile(rf"(?<![\dA-Za-z])(?:[\dA-Za-z]|[-.,:/'](?=[\dA-Za-z])){{0,60}}[%)]?{re.escape(UNSURE)}")
 _DIVIDER = " | "
 _LONGEST_LABEL = 40
 _LAST_WORD = re.compile(r"\b([^\W\d_]+)-$")
@@ -58,3 +60,7 @@ def language_of(text: str) -> Language:
 
 def shortened(words: str, longest: int) -> str:
     return words if len(words) <= longest else f"{words[:longest]}…"
+
+
+def with_unsure_figures(text: str) -> str:
+    return FIGURE.sub(rf"\g<0>{UNSURE}", text.replace(UNSURE, ""))

@@ -28,8 +28,9 @@ def read_page(page: pdfium.PdfPage) -> Page:
     fragments = list(fragments_of(written, list(filter(is_vertical, graphics.rules))))
     fragments += [Fragment(each.text, each.box, len(written)) for each in annotations if not each.is_comment]
     slanted = (fragment.text for others in characters.values() for fragment in fragments_of(others, []))
-    is_mostly_picture = graphics.picture_area > box.width * box.height / 4 and len(written) < _STAMP_CHARACTERS
+    share = graphics.picture_area / (box.width * box.height or 1)
+    is_mostly_picture = share > 1 / 4 and len(written) < _STAMP_CHARACTERS
     is_only_graphics = not written and (graphics.picture_area > 0 or graphics.shapes > _OUTLINED_CHARACTERS)
     comments = [each.text for each in annotations if each.is_comment]
     is_scan = is_unreadable or is_mostly_picture or is_only_graphics
-    return Page(box, fragments, graphics.rules, list(dict.fromkeys(slanted)), comments, is_scan)
+    return Page(box, fragments, graphics.rules, list(dict.fromkeys(slanted)), comments, is_scan, picture_share=share)

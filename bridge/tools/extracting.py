@@ -82,6 +82,9 @@ def _notes(done: "Extracted") -> Iterator[Note]:
     if seen := [source.file for source in done.sources if source.pictures and not source.has_words]:
         en = "Read from pictures, with no text to check the values against: {files}."
         yield note("from_pictures", en, "以下文件是从图片读取的，没有文字可供核对：{files}。", files=listed(seen))
+    if recognized := [source.file for source in done.sources if source.is_scanned and source.has_words]:
+        en = "Read by OCR, which may misread a character: {files}."
+        yield note("recognized", en, "以下文件的文字由 OCR 识别，可能有错字：{files}。", files=listed(recognized))
     if cut := [source.file for source in done.sources if source.is_cut]:
         yield note(
             "partly_read", "Only partly shown to the model: {files}.", "模型只读到一部分：{files}。", files=listed(cut)

@@ -34,7 +34,7 @@ def read_file(
     limit: Annotated[int, "Lines to read", Field(ge=1)] = 2000,
     encoding: Encoding = None,
 ) -> Plan[Path]:
-    """Read a text, PDF, Word, PowerPoint or audio file, or look at a picture. If `truncated` is true, read on from
+    """Read a text, PDF, Word, PowerPoint or audio file, a scan or a picture. If `truncated` is true, read on from
     `next_offset`."""
     file = workspace.file(path)
     if is_document(file.name) or is_picture(file.name) or is_recording(file.name):

@@ -27,7 +27,7 @@ def found(desk):
 def files_read(monkeypatch):
     """The names of those that the cache could not answer for."""
     names, read = [], cache.read_document
-    monkeypatch.setattr(cache, "read_document", lambda file, job: names.append(str(file)) or read(file, job))
+    monkeypatch.setattr(cache, "read_document", lambda file, *rest: names.append(str(file)) or read(file, *rest))
     return names
 
 
@@ -98,7 +98,10 @@ def test_files_that_could_not_be_read_are_named_with_the_reason(desk):
         result = desk.tool("search_files", text="word")
         reasons = {one["path"]: one["reason"] for one in result["unreadable"]}
         assert list(reasons) == ["bad.xlsx", "locked.pdf", "mixed.pdf"]
-        assert ("password" in reasons["locked.pdf"], "Page 2: a scan" in reasons["mixed.pdf"]) == (True, True)
+        assert ("password" in reasons["locked.pdf"], "scan or a picture: page 2" in reasons["mixed.pdf"]) == (
+            True,
+            True,
+        )
         assert [one["path"] for one in result["matches"]] == ["mixed.pdf"]
 
 

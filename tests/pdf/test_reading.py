@@ -102,10 +102,9 @@ def test_a_scanned_page_is_named_even_with_a_scanners_stamp_but_a_blank_one_is_n
         canvas.drawString(400, 300, "扫描件")
 
     lines = read("a.pdf", drawn([(50, 700, "正文")], scanned, [], stamped))
-    assert lines == [
-        *("[Page 1]", "正文", "[Page 2: a scan, with no text layer]", "[Page 4: a scan, with no text layer]", "扫描件")
-    ]
-    assert "No text layer on page 2, 4" in desk.tool("read_file", path="a.pdf")["notes"][0]
+    blank = "[Page 2: a picture, in which OCR found no text]"
+    assert lines == ["[Page 1]", "正文", blank, "[Page 4: a scan, read by OCR]", "扫描件"]
+    assert "Read by OCR: pages 2, 4" in desk.tool("read_file", path="a.pdf")["notes"][0]
 
 
 def test_a_file_that_only_forbids_printing_is_read(read):

@@ -12,7 +12,7 @@ from bridge.job import Job
 from bridge.passages.document import Document, Location, Passage
 from bridge.passages.text import hyphenated_ends, without_page_number
 
-Change = Literal["added", "removed", "changed", "renumbered", "moved"]
+Change = Literal["added", "removed", "changed", "renumbered", "moved", "unsure"]
 
 _NUMBER = re.compile(
     r"第[一二三四五六七八九十百千零〇\d]+[条章节條款]|[一二三四五六七八九十]+、|[(（][一二三四五六七八九十\da-z]{1,3}[)）]"

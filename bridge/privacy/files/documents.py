@@ -38,7 +38,7 @@ _LONGEST_HEADING, _LONGEST_VALUE = 24, 60
 def known_in(file: Place, headings: Headings, job: Job) -> KnownValues:
     known = KnownValues()
     with DocumentCache(file.workspace) as cache:
-        for value, kind in _private_in(cache.read(file, job.quietly()), headings):
+        for value, kind in _private_in(cache.read(file, job.quietly(), recognizing=()), headings):
             known.add(value, kind)
     return known
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from bridge.cells.address import OPEN, Area
 from bridge.cells.recognition import kind_of
 from bridge.cells.values import Cell, as_text
+from bridge.documents.scans.cache import RecognizedPages
 from bridge.errors import DeskhandError
 from bridge.formulas.tokens import Token, edges_of, tokens_of
 from bridge.job import Job
@@ -30,7 +31,7 @@ from bridge.workbook.pivot_parts import figure_sources
 from bridge.workbook.workbook import open_workbook
 from bridge.workspace.file_status import check_present, stamp
 from bridge.workspace.folder import Place
-from bridge.workspace.kinds import is_document, is_recording
+from bridge.workspace.kinds import is_document, is_picture, is_recording
 
 _FILES_REMEMBERED = 2000
 _DIGITS_OF_A_NUMBER = 7
@@ -222,7 +223,9 @@ _studies: dict[tuple[Path, object], tuple[object, FileFindings]] = {}
 
 def findings_in(file: Place, headings: Headings, job: Job) -> FileFindings:
     """What is private in a file's sheets, or in a document. Kept until the file or the user's choices change."""
-    key, seen = (file.path, (headings.marks, headings.sent)), stamp(file.path)
+    # A scan says more with each page that is recognized.
+    recognized = len(RecognizedPages(file).numbers()) if _may_be_a_scan(file) else 0
+    key, seen = (file.path, (headings.marks, headings.sent)), (stamp(file.path), recognized)
     earlier = _studies.pop(key, None)
     found = earlier[1] if earlier and earlier[0] == seen else _studied(file, headings, job)
     _studies[key] = seen, found
@@ -231,8 +234,12 @@ def findings_in(file: Place, headings: Headings, job: Job) -> FileFindings:
     return found
 
 
+def _may_be_a_scan(file: Place) -> bool:
+    return is_document(file.name) or is_picture(file.name)
+
+
 def _studied(file: Place, headings: Headings, job: Job) -> FileFindings:
-    if is_document(file.name) or is_recording(file.name) or file.path.suffix.lower() == ".md":
+    if _may_be_a_scan(file) or is_recording(file.name) or file.path.suffix.lower() == ".md":
         return FileFindings(known=known_in(file, headings, job))
     check_present(path := file.path)
     found, first = FileFindings(), open_sheet(path, job)

@@ -17,7 +17,7 @@ from bridge.privacy.text.masker import Masker
 from bridge.queries.sources.reference import Reference
 from bridge.tables.formats.detect import open_sheet
 from bridge.workspace.folder import Place, Workspace
-from bridge.workspace.kinds import is_document, is_open_table, is_recording, is_table
+from bridge.workspace.kinds import is_document, is_open_table, is_picture, is_recording, is_table
 from bridge.workspace.listing import tables_named_in, visible_files
 
 MOST_UNASKED_TABLES = 1000
@@ -29,7 +29,7 @@ _LEARNING = Text("Looking for personal data in the folder's tables", "正在查�
 
 
 def is_learnt_from(name: str) -> bool:
-    return is_table(name) or is_document(name) or is_recording(name)
+    return is_table(name) or is_document(name) or is_picture(name) or is_recording(name)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ _CHANGES: dict[Change, Text] = {
     "changed": Text("Changed", "修改"),
     "renumbered": Text("Renumbered", "编号变化"),
     "moved": Text("Moved", "移动"),
+    "unsure": Text("To check", "待核对"),
 }
 _CUT = Text(f"Only the first {MOST_SHOWN:,} differences are shown.", f"仅显示前 {MOST_SHOWN:,} 处差异。")
 
