@@ -85,13 +85,14 @@ function toggle(): void {
         {{ t.password.open }}
       </button>
       <button class="button skip" @click="skip">{{ t.password.skip }}</button>
-      <button class="button stop" @click="emit('stop')">{{ t.password.stop }}</button>
+      <button class="quiet stop" @click="emit('stop')">{{ t.password.stop }}</button>
     </div>
     <div id="password-advice">
+      <!-- A warning takes a note's line, so that the field stays where it is. -->
       <p v-if="isWrong" class="problem" role="alert"><TriangleAlert />{{ t.password.wrong }}</p>
+      <p v-else class="note"><ShieldCheck />{{ t.password.promise }}</p>
       <p v-if="hasCapsLock" class="caution"><TriangleAlert />{{ t.password.capsLock }}</p>
-      <p class="note"><ShieldCheck />{{ t.password.promise }}</p>
-      <p class="note"><Languages />{{ t.password.inputMethod }}</p>
+      <p v-else class="note"><Languages />{{ t.password.inputMethod }}</p>
     </div>
   </section>
 </template>
