@@ -7,13 +7,13 @@ from pathlib import PurePath
 from bridge.language import Text
 from bridge.protocol.assistant import Role
 
-WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".et"})
+WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".et", ".ett"})
 TABLES = WORKBOOKS | {".csv", ".tsv"}
 IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 MOST_IMAGE_BYTES = 20 * 10**6
 PICTURES = frozenset({*IMAGE_TYPES, ".bmp", ".tif", ".tiff", ".heic", ".heif"})
-PRESENTATIONS = frozenset({".pptx", ".pptm", ".ppsx", ".potx", ".ppt", ".pps", ".odp", ".dps"})
-DOCUMENTS = PRESENTATIONS | {".docx", ".docm", ".dotx", ".doc", ".odt", ".wps", ".pdf", ".ofd"}
+PRESENTATIONS = frozenset({".pptx", ".pptm", ".ppsx", ".potx", ".ppt", ".pps", ".pot", ".odp", ".dps", ".dpt"})
+DOCUMENTS = PRESENTATIONS | {".docx", ".docm", ".dotx", ".doc", ".dot", ".odt", ".rtf", ".wps", ".wpt", ".pdf", ".ofd"}
 WORD_FILES = frozenset({".docx", ".docm", ".dotx", ".dotm"})
 SLIDE_FILES = frozenset({".pptx", ".pptm", ".potx", ".ppsx"})
 EDITABLE_DOCUMENTS = WORD_FILES | SLIDE_FILES | {".pdf"}

@@ -69,7 +69,7 @@ def _as_xlsx(path: Path, job: Job) -> Iterator[tuple[Path, list[Note]]]:
     _check_size(path, job)
     with temporary_folder() as folder:
         notes = save_as_xlsx(path, copy := Path(folder, path.name), job)
-        has_lost_its_looks = path.suffix.lower() not in (".xls", ".et")
+        has_lost_its_looks = path.suffix.lower() not in (".xls", ".et", ".ett")
         lacks = [each for each in notes if each.kind == "not_copied" or (each.kind == "copy" and has_lost_its_looks)]
         yield copy, [replace(each, level="warning") for each in lacks]
 

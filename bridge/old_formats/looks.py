@@ -1,0 +1,94 @@
+"""How text looks, in terms that every format has. Lengths are in twentieths of a point, as Word counts them."""
+
+import re
+from typing import Literal, NamedTuple
+
+from PIL import ImageColor
+
+from bridge.ooxml.escapes import storable
+from bridge.ooxml.xml import Element
+from bridge.word.markup import w
+
+ALIGNMENTS = {"center": "center", "right": "right", "end": "right", "justify": "both", "left": "left", "start": "left"}
+"""Word's word for each of CSS's and OpenDocument's."""
+
+_LENGTH = re.compile(r"(-?\d*\.?\d+) *([a-z]*)")
+_UNITS = {"pt": 20, "px": 15, "": 15, "in": 1440, "cm": 567, "mm": 56.7, "pc": 240, "em": 220}
+_LONGEST = 31680  # 22 inches, beyond which Word refuses a length.
+_LONGEST_FONT_NAME = 31
+
+
+class Change(NamedTuple):
+    """A tracked one."""
+
+    kind: Literal["ins", "del"]
+    author: str = ""
+
+
+class Look(NamedTuple):
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    strike: bool = False
+    hidden: bool = False
+    position: str = ""  # superscript or subscript
+    size: int = 0
+    color: str = ""
+    font: str = ""
+    east_asian_font: str = ""
+    link: str = ""
+    change: Change | None = None
+    # The rest are a paragraph's.
+    heading: int = 0
+    align: str = ""
+    left: int = 0
+    first_line: int = 0
+    before: int = 0
+    after: int = 0
+    line_percent: int = 0
+    new_page: bool = False
+
+    def run_properties(self) -> Element:
+        scripts = {"ascii": self.font, "hAnsi": self.font, "eastAsia": self.east_asian_font}
+        fonts = {script: storable(name)[:_LONGEST_FONT_NAME] for script, name in scripts.items() if name}
+        switches = {"b": self.bold, "i": self.italic, "strike": self.strike, "vanish": self.hidden}
+        return w(
+            "rPr",
+            w("rFonts", **fonts) if fonts else None,
+            *(w(name) for name, is_on in switches.items() if is_on),
+            w("color", val=self.color) if self.color else None,
+            w("sz", val=round(self.size / 10)) if self.size >= 20 else None,
+            w("u", val="single") if self.underline else None,
+            w("vertAlign", val=self.position) if self.position else None,
+        )
+
+    def paragraph_properties(self, list_mark: Element | None) -> Element:
+        first = {"hanging" if self.first_line < 0 else "firstLine": abs(self.first_line)}
+        line = round((self.line_percent or 100) * 2.4)
+        return w(
+            "pPr",
+            w("pStyle", val=f"Heading{self.heading}") if self.heading else None,
+            w("pageBreakBefore") if self.new_page else None,
+            list_mark,
+            w("spacing", before=max(self.before, 0), after=max(self.after, 0), line=line),
+            w("ind", left=self.left, **first) if self.left or self.first_line else None,
+            w("jc", val=self.align) if self.align else None,
+        )
+
+
+def length_of(text: str | None) -> int:
+    """Of 2.5cm, 12pt and the like. 0 if it is none."""
+    found = _LENGTH.fullmatch((text or "").strip().lower())
+    return max(-_LONGEST, min(round(float(found[1]) * _UNITS.get(found[2], 0)), _LONGEST)) if found else 0
+
+
+def color_of(text: str | None) -> str:
+    """Of #f00, red and the like, as FF0000. Empty if it is none."""
+    try:
+        return bytes(ImageColor.getrgb((text or "").strip())[:3]).hex().upper()
+    except ValueError:
+        return ""
+
+
+def count_of(text: str | None, default: int = 1) -> int:
+    return int(found[0]) if (found := re.match(r"\d{1,9}", (text or "").strip())) else default
