@@ -114,7 +114,7 @@ def test_small_changes_in_text_files_count(compare, old, new):
 def test_a_scan_is_never_called_equal(desk):
     desk.write({"scan.pdf": drawn(scanned), "mixed.pdf": drawn([(50, y, "text") for y in (300, 400, 500)], scanned)})
     assert "No text was recognized" in desk.tool("compare_files", a="scan.pdf", b="scan.pdf")["error"]["message"]
-    assert "Not compared" in desk.tool("compare_files", a="mixed.pdf", b="mixed.pdf")["notes"][0]
+    assert "Not compared" in desk.tool("compare_files", a="mixed.pdf", b="mixed.pdf")["notes"][1]
 
 
 def test_a_secret_file_is_not_compared(desk):
