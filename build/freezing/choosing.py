@@ -10,6 +10,7 @@ import embedded_fonts
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules
 
 from bridge.models.speech.availability import SPEECH_PACKAGES
+from bridge.ocr.models import MODEL_FILES, models_folder
 
 Item = tuple[str, str, str]  # Its place in the folder, its source, and its kind.
 
@@ -21,6 +22,8 @@ UNUSED_MODULES = [
     # Found through optional imports, where the tools for development are installed.
     *("mypy", "hypothesis", "pytest", "_pytest", "mcp", "uvicorn", "starlette", "pandas", "polars", "reportlab"),
     *("PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtQuickWidgets", "PySide6.QtOpenGL", "PySide6.QtPositioning"),
+    # Only the models in rapidocr's wheel are used. Its code needs these, which are large and hold LGPL libraries.
+    *("rapidocr", "cv2", "shapely"),
     *("PIL._avif", "PIL.ImageQt", "PIL.ImageTk"),
 ]
 # Each would slow every command and worker. Qt finds its own files, and nothing uses multiprocessing.
@@ -42,6 +45,7 @@ _UNUSED_FILES = re.compile(
     rf"|PySide6/Qt/plugins/(?!{_QT_PLUGINS})"
     r"|PySide6/Qt/(qml/|resources/qtwebengine_devtools)"
     r"|PySide6/Qt/translations/(?!qtwebengine_locales/(en-US|zh-CN)\.pak|qtbase_zh_CN)"
+    r"|onnxruntime/capi/(libonnxruntime\.[\w.]+|onnxruntime\.dll)$"  # For C programs. Python's module has its own copy.
     r"|\.chk$|webview/lib/.*\.jar"
 )
 # Linux desktops often lack these. The rest come from the system, whose drivers and input methods depend on them.
@@ -64,6 +68,7 @@ def data_files(project: Path) -> list[tuple[str, str]]:
     others = [file for package in ("chardet", "docx", "pptx") for file in collect_data_files(package)]
     others += [
         *collect_dynamic_libs("xllamacpp"),
+        *((str(models_folder() / name), "rapidocr/models") for name in MODEL_FILES),
         *collect_data_files("formulon", includes=["**/*.wasm"]),
         *collect_dynamic_libs("wasmtime", search_patterns=["*.so", "*.dll", "*.dylib"]),
     ]

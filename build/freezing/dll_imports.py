@@ -13,9 +13,10 @@ import pefile
 
 # What every Windows 10 has. Add a name only if Microsoft documents it as a part of the system.
 _PART_OF_WINDOWS = re.compile(
-    r"(api-ms-win-[\w-]+|advapi32|bcrypt|bcryptprimitives|cfgmgr32|combase|comctl32|comdlg32|crypt32|dbghelp|gdi32"
-    r"|imagehlp|iphlpapi|kernel32|mscoree|msvcrt|ncrypt|netapi32|ntdll|ole32|oleaut32|pdh|powrprof|propsys|psapi|rpcrt4"
-    r"|rstrtmgr|secur32|setupapi|shell32|shlwapi|ucrtbase|user32|userenv|version|winmm|wintrust|ws2_32)\.dll"
+    r"(api-ms-win-[\w-]+|advapi32|bcrypt|bcryptprimitives|cfgmgr32|combase|comctl32|comdlg32|crypt32|dbghelp|dxgi"
+    r"|gdi32|imagehlp|iphlpapi|kernel32|mscoree|msvcrt|ncrypt|netapi32|ntdll|ole32|oleaut32|pdh|powrprof|propsys|psapi"
+    r"|rpcrt4|rstrtmgr|secur32|setupapi|shell32|shlwapi|ucrtbase|user32|userenv|version|winmm|wintrust"
+    r"|ws2_32)\.dll"
 )
 
 

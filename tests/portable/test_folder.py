@@ -175,7 +175,7 @@ def test_the_archive_has_checksums_and_licences_and_no_data(archive, unpacked):
     assert {"duckdb", "openai", "pywebview", "xllamacpp", "Qt", "Python"} <= {name.partition(" ")[0] for name in names}
     assert not (unpacked / "data").exists()
     assert not any(path.is_symlink() or "readline" in path.name for path in unpacked.rglob("*"))
-    assert sum(path.stat().st_size for path in unpacked.rglob("*")) <= 730 * 10**6
+    assert sum(path.stat().st_size for path in unpacked.rglob("*")) <= 850 * 10**6
 
 
 def test_the_converter_has_lost_its_gpl_font_and_its_other_fonts_and_crates_are_named(unpacked):

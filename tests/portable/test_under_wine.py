@@ -53,8 +53,8 @@ def folder(tmp_path_factory):
     shutil.rmtree(out)
 
 
-def test_the_windows_folder_is_at_most_330_mb(folder):
-    assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 330 * 10**6
+def test_the_windows_folder_is_at_most_450_mb(folder):
+    assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 450 * 10**6
 
 
 def test_the_windows_folder_has_every_loader_that_pywebview_looks_for(folder):
