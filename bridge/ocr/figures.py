@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
 from bridge.ocr.ink import EM
@@ -26,20 +27,21 @@ _WITH_DECIMAL_COMMA = re.compile(r"(?:\d+|\d{1,3}(?:\.\d{3})+),\d\d|\d{1,3}(?:\.
 _LOOKS_LIKE_DIGITS = re.compile(r"[\dOoIlSBZ,.]*[,.][\dOoIlSBZ,.]*|\d+[OoIl]\d*|[Ol]\d\d+")
 
 
-def readings_of(paper: Image.Image, span: Span) -> list[list[Character]]:
+def readings_of(span: Span, paper: Image.Image, black_ink: Image.Image) -> list[list[Character]]:
     """The best first. What holds a figure, or is in doubt, is read again in other ways."""
     height = max(span.box.height, EM * 0.6)
-    slack = (height - span.box.height) / 2
 
-    def read(margin: float, stretch: float, blur: float = 0) -> list[Character]:
-        line = span.cut_from(paper, height * 0.3, height * margin + slack).filter(ImageFilter.GaussianBlur(blur))
-        return _tidied(read_line(ImageOps.autocontrast(line), stretch))
+    def read(picture: Image.Image, margin: float, stretch: float, blur: float = 0) -> list[Character]:
+        line = span.cut_from(picture, height * 0.3, height * margin + (height - span.box.height) / 2)
+        return _tidied(read_line(ImageOps.autocontrast(line.filter(ImageFilter.GaussianBlur(blur))), stretch))
 
-    readings = [read(0.25, 1)]
+    readings = [read(paper, 0.25, 1)]
     if any(_figures(readings[0])) or confidence_of(readings[0]) < _SURE:
-        readings.append(read(0.4, 1.45, 0.6))
-        if len({text_of(reading) for reading in readings}) > 1 or min(map(_least_confidence, readings)) < _SURE:
-            readings.append(read(0.15, 1.15))
+        readings.append(read(paper, 0.4, 1.45, 0.6))
+        if _is_stamped(span, paper, black_ink):
+            readings.append(read(black_ink, 0.2, 1.15))
+        elif text_of(readings[0]) != text_of(readings[1]):
+            readings.append(read(paper, 0.15, 1.15))
     texts = list(map(text_of, readings))
     return sorted(readings, key=lambda reading: (-texts.count(text_of(reading)), -_least_confidence(reading)))
 
@@ -70,6 +72,12 @@ def marked(readings: list[list[Character]], has_decimal_commas: bool) -> str:
 def has_decimal_commas(texts: list[str]) -> bool:
     separators = re.findall(r"\d([.,])\d\d(?![\d.,])", " ".join(texts))
     return separators.count(",") > separators.count(".")
+
+
+def _is_stamped(span: Span, paper: Image.Image, black_ink: Image.Image) -> bool:
+    """Whether it is in black, and colour has been lifted off it or still lies on it."""
+    cleaned, black = (np.asarray(span.cut_from(picture), np.int16) for picture in (paper, black_ink))
+    return bool(np.percentile(black - cleaned, 99) > 50 and np.percentile(black, 3) < np.percentile(cleaned, 3) + 50)
 
 
 def _figures(reading: list[Character]) -> Iterator[re.Match[str]]:

@@ -1,6 +1,7 @@
 """The two PP-OCRv6 networks: one finds text, and the other reads a line of it."""
 
 import os
+import re
 from functools import cache
 from importlib.util import find_spec
 from itertools import pairwise
@@ -15,10 +16,11 @@ from PIL import Image
 from bridge.ocr.regions import Region, regions_of
 
 MODEL_FILES = _FINDER, _READER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
+LEGIBLE, PLAIN = 0.5, 0.85  # The mean confidence of a line that is probably text, and of one that surely is.
 _STRIDE = 32  # The finder's input is a multiple of it each way.
 _TILE, _OVERLAP = 1792, 96  # Its memory grows with its input, so a long picture goes in pieces.
 _LINE_HEIGHT, _NARROWEST, _WIDEST = 48, 48, 4800
-_LIKELY = 0.3
+_LIKELY, _LIKELY_SPACE = 0.3, 0.1
 _MOST_THREADS = 4
 
 
@@ -65,12 +67,20 @@ def read_line(grey: Image.Image, stretch: float = 1) -> list[Character]:
     characters = []
     for at, (start, end) in enumerate(runs):
         before, after = runs[at - 1] if at else (0, 0), runs[at + 1] if runs[at + 1 :] else (len(best), len(best))
+        text = _alphabet()[best[start]]
         # What nearly won between it and its neighbours, such as a faint point, makes it doubtful too.
         between = scores[[*range(before[1], start), *range(end, after[0])]]
+        if at and scores[before[1] : start, -1].max(initial=0) > _LIKELY_SPACE and _may_part(characters[-1].text, text):
+            characters.append(Character(" ", 1, start * step))
         between[:, [0, -1, *(best[run[0]] for run in runs[max(at - 1, 0) : at + 2])]] = 0
         confidence = min(scores[start:end, best[start]].max(), 1 - between.max(initial=0))
-        characters.append(Character(_alphabet()[best[start]], float(confidence), (start + end) / 2 * step))
+        characters.append(Character(text, float(confidence), (start + end) / 2 * step))
     return characters
+
+
+def _may_part(before: str, after: str) -> bool:
+    """The network is slow to see a space, having learnt mostly from Chinese."""
+    return bool(re.fullmatch(r"[A-Za-z][\dA-Z(]|[\d,.:;)][A-Za-z]|:\d", before + after, re.ASCII))
 
 
 def text_of(characters: list[Character]) -> str:

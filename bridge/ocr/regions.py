@@ -1,4 +1,4 @@
-"""The connected parts of a mask."""
+"""The connected parts of a mask, and boxes in pixels."""
 
 from typing import NamedTuple
 
@@ -20,6 +20,16 @@ class Region(NamedTuple):
 
 def slices_of(box: Box) -> tuple[slice, slice]:
     return slice(max(round(box.top), 0), round(box.bottom)), slice(max(round(box.left), 0), round(box.right))
+
+
+def grown(box: Box, across: float, down: float, size: tuple[int, int]) -> Box:
+    """In whole pixels, within a picture of this size."""
+    left, top = max(round(box.left - across), 0), max(round(box.top - down), 0)
+    return Box(left, top, min(round(box.right + across), size[0]), min(round(box.bottom + down), size[1]))
+
+
+def scaled(box: Box, scale: float) -> Box:
+    return Box(*(float(edge * scale) for edge in box))
 
 
 def stretches_of(flags: Mask) -> list[tuple[int, int]]:

@@ -60,17 +60,16 @@ def _continues(stroke: Box, piece: Box) -> bool:
 
 
 def _crossings(rule: Box, others: list[Box]) -> int:
-    return sum(_meets(rule, other) for other in others)
+    return sum(_meets(rule, other, _FLANK) for other in others)
 
 
-def _meets(rule: Box, turned: Box) -> bool:
-    reach = EM * 0.4
+def _meets(rule: Box, turned: Box, reach: float) -> bool:
     return rule.left - reach < turned.y < rule.right + reach and turned.left - reach < rule.y < turned.right + reach
 
 
 def _reaching(rule: Box, others: list[Box]) -> Box:
     """Its middle line, drawn on to the rules that it nearly meets."""
-    ends = [rule.left, rule.right, *(other.y for other in others if _meets(rule, other))]
+    ends = [rule.left, rule.right, *(other.y for other in others if _meets(rule, other, _LONGEST_BREAK))]
     return Box(min(ends), rule.y - 0.5, max(ends), rule.y + 0.5)
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from bridge.layout.geometry import Box, bounding_box
-from bridge.ocr.ink import EM, Greys, grown
-from bridge.ocr.regions import Mask, Region, regions_of, slices_of, stretches_of
+from bridge.ocr.ink import EM, Greys
+from bridge.ocr.regions import Mask, Region, grown, regions_of, slices_of, stretches_of
 
 _WIDEST_SPACE = 1.0  # In ems.
 _REACH = 2 * EM  # How far beside a line the finder may have missed a sign or a bracket.
@@ -46,11 +46,16 @@ def spans_of(paper: Image.Image, cores: list[Region], uprights: list[Box]) -> li
     return spans
 
 
+def darkness_of(paper: Image.Image, spans: list[Span]) -> float:
+    """Of their strokes, from 0 to 255."""
+    sample = spans[:: len(spans) // 20 + 1]
+    return 255 - float(np.median([np.percentile(span.cut_from(paper), 5) for span in sample] or [0]))
+
+
 def stray_ink(paper: Image.Image, taken: list[Span]) -> list[Span]:
     """Marks of about the size of text that the finder passed over, as it often does a lone digit."""
     pixels = np.array(paper.filter(ImageFilter.BoxBlur(0.7)))
-    darkest = np.median([np.percentile(span.cut_from(paper), 5) for span in taken[:: len(taken) // 20 + 1]] or [0])
-    ink = pixels < (darkest + 255) / 2 + 10
+    ink = pixels < 255 - darkness_of(paper, taken) * 0.45
     for box, slope in taken:
         ink[slices_of(grown(box, 3, 3 + abs(slope) * box.width / 2, paper.size))] = False
     joined = ink.copy()

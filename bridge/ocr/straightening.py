@@ -9,17 +9,16 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from bridge.layout.geometry import bounding_box
-from bridge.ocr.ink import EM, grown, is_light_on_dark, on_white_paper
-from bridge.ocr.models import confidence_of, find_text, read_line
-from bridge.ocr.regions import Region, slices_of
+from bridge.ocr.ink import EM, is_light_on_dark, on_white_paper
+from bridge.ocr.models import LEGIBLE, confidence_of, find_text, read_line
+from bridge.ocr.regions import Region, grown, slices_of
 
 Matrix = NDArray[np.float64]
 
 _SURVEYED_SIDE = 900  # The shorter one, in pixels.
 _MOST_PIXELS = 40_000_000
-_CORE_HEIGHT = 0.62  # In ems.
+_CORE_HEIGHT = 0.7  # In ems.
 _SAMPLED_LINES, _SAMPLED_POINTS = 8, 12_000
-_LEGIBLE = 0.6
 
 
 class Straightened(NamedTuple):
@@ -43,20 +42,21 @@ def straightened(picture: Image.Image) -> Straightened | None:
     if sum(map(is_light_on_dark, lines)) > len(lines) / 2:
         picture, grey, lines = ImageOps.invert(picture), ImageOps.invert(grey), list(map(ImageOps.invert, lines))
     upright, inverted = ([confidence_of(read_line(line.rotate(turn))) for line in lines] for turn in (0, 180))
-    if max(upright + inverted) < _LEGIBLE:
+    if max(upright + inverted) < LEGIBLE:
         return None
-    em = _usual(cores, [thickness_of(core) for core in cores]) / _CORE_HEIGHT
+    em = _usual(cores, [em_of(core) for core in cores])
     sign = -1 if sum(inverted) > sum(upright) + 0.03 * len(lines) else 1
     return _seen_through(picture, np.diag([sign * EM / em, sign * EM / em, 1]) @ _levelling(grey, cores, em) @ view)
 
 
-def thickness_of(core: Region) -> float:
-    return core.area / core.box.width / math.hypot(1, core.slope)
+def em_of(core: Region) -> float:
+    """The size of its text."""
+    return core.area / core.box.width / math.hypot(1, core.slope) / _CORE_HEIGHT
 
 
 def line_at(grey: Image.Image, core: Region) -> Image.Image:
     """Turned level, with a margin."""
-    height = thickness_of(core) * 2.2
+    height = em_of(core) * 1.55
     width = core.box.width * math.hypot(1, core.slope) + height / 2
     view = _shift(core.box.x, core.box.y) @ _turn(math.atan(core.slope)) @ _shift(-width / 2, -height / 2)
     size = math.ceil(width), math.ceil(height)

@@ -1,0 +1,113 @@
+"""Lifting stamps, and marks of a coloured pen, off the print beneath them."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageFilter
+
+from bridge.layout.geometry import Box
+from bridge.ocr.ink import COARSE, EM, on_white_paper, spread
+from bridge.ocr.models import PLAIN, confidence_of, find_text, read_line, text_of
+from bridge.ocr.regions import Mask, grown, regions_of, scaled, slices_of
+from bridge.ocr.straightening import em_of, line_at
+
+Levels = NDArray[np.float32]  # The paper's are 1.
+
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+_COLOURED = 0.14  # Between a pixel's strongest and weakest channels.
+_LARGEST, _MOST = 30 * EM, 40
+
+
+class Stamp(NamedTuple):
+    box: Box
+    words: list[str]
+
+
+class Unstamped(NamedTuple):
+    grey: Image.Image
+    stamps: list[Stamp]
+    black_ink: Image.Image
+    """Each pixel's strongest channel, in which all that is coloured is pale. Nothing in it is guessed."""
+
+
+def without_stamps(picture: Image.Image) -> Unstamped:
+    grey, small = picture.convert("L"), np.asarray(picture.reduce(COARSE), np.float32)
+    paper = np.median(small[::4, ::4], axis=(0, 1)).clip(1)
+    channels = np.moveaxis(small / paper, 2, 0).copy()
+    strongest, weakest = channels.max(0), channels.min(0)
+    is_black = (strongest < 0.7) & (strongest - weakest < _COLOURED / 2)
+    stamps = []
+    for channel, levels in enumerate(channels):
+        for box in _marks((levels - weakest > _COLOURED) & (levels > strongest - 0.05), is_black)[:_MOST]:
+            box = grown(box, 2 * COARSE, 2 * COARSE, picture.size)
+            if stamp := _lift(grey, box, np.asarray(picture.crop(box), np.float32), channel):
+                stamps.append(stamp)
+    red, green, blue = picture.split()
+    return Unstamped(
+        grey, stamps, Image.fromarray(on_white_paper(ImageChops.lighter(red, ImageChops.lighter(green, blue))))
+    )
+
+
+def _marks(coloured: Mask, is_black: Mask) -> list[Box]:
+    """What is hollow and far larger than a character, or larger than one and has print in it. The largest first."""
+    marks = []
+    for coarse, area, _ in regions_of(_without_rules(coloured)):
+        box = scaled(coarse, COARSE)
+        shorter, longer = sorted([box.width, box.height])
+        if shorter > EM and 2 * EM < longer < _LARGEST and area < coarse.width * coarse.height * 0.7:
+            is_frame = shorter > 2.2 * EM and longer > 4.5 * EM and area < coarse.width * coarse.height * 0.4
+            if is_frame or is_black[slices_of(coarse)].mean() > 0.02:
+                marks.append(box)
+    marks.sort(key=lambda box: -box.width * box.height)
+    return [box for at, box in enumerate(marks) if not any(larger.holds_centre_of(box) for larger in marks[:at])]
+
+
+def _without_rules(coloured: Mask) -> Mask:
+    """An invoice's rules are as red as its seal. The gaps that they leave in the seal are closed."""
+    rest = coloured.copy()
+    for mask, turned in ((coloured, rest), (coloured.T, rest.T)):
+        for rule in regions_of(mask, shortest_run=16 * EM // COARSE):
+            turned[slices_of(rule.box)] = False
+    return rest | coloured & spread(rest, 5, np.maximum)
+
+
+def _lift(grey: Image.Image, box: Box, pixels: NDArray[np.float32], channel: int) -> Stamp | None:
+    """None, if the mark turns out to be print in colour."""
+    paper = np.percentile(pixels, 70, axis=(0, 1)).clip(1).astype(np.float32)
+    levels = pixels / paper
+    colour = levels[..., channel] - levels.min(2)
+    layer = _picture(255 * (1 - colour / max(colour.max(), _COLOURED)))
+    lines = {core: read_line(line_at(layer, core)) for core in find_text(layer)}
+    words = {core: text_of(line) for core, line in lines.items() if len(line) > 1 and confidence_of(line) > PLAIN}
+    printed = [core for core in words if abs(core.slope) < 0.03 and em_of(core) < EM * 1.25]
+    if sum(core.area for core in printed) > sum(core.area for core in lines) * 0.8 or colour.max() < _COLOURED:
+        return None
+    under = _print_under(levels, colour, channel) * (paper @ _LUMA)
+    for core in printed:
+        if re.search(r"\d[.,]\d\d\b", words[core]):  # An amount in red is no part of the red seal over it.
+            under[slices_of(grown(core.box, EM / 2, EM / 4, layer.size))] = 0
+    grey.paste(ImageChops.lighter(grey.crop(box), _picture(under)), (int(box.left), int(box.top)))
+    return Stamp(box, list(words.values()))
+
+
+def _print_under(levels: Levels, colour: Levels, channel: int) -> Levels:
+    """A stamp darkens a pixel in step with its colour. What is darker than that is print."""
+    fullest = np.percentile(colour[colour >= _COLOURED], 90)
+    stamped, shade, darkness = colour > fullest / 2, 1 - levels[..., channel], 1 - levels @ _LUMA
+    sharp = shade - colour * np.median(shade[stamped] / colour[stamped])
+    # JPEG blurs colour more than brightness, which leaves an outline of each stroke. Blurred alike, they leave none.
+    darkness, blurred_colour = _blurred(darkness, 1.6), _blurred(colour, 0.8)
+    soft = darkness - blurred_colour * np.median(darkness[stamped] / blurred_colour[stamped].clip(0.01))
+    gain = 1 / (1 - 0.7 * (colour / fullest).clip(0, 1))  # Thick ink veils the print.
+    under: Levels = 1 - sharp * gain * ((soft * gain - 0.06) / 0.14).clip(0, 1)
+    return under.clip(0, 1)
+
+
+def _blurred(levels: Levels, radius: float) -> Levels:
+    return (np.asarray(_picture(levels * 200 + 40).filter(ImageFilter.GaussianBlur(radius)), np.float32) - 40) / 200
+
+
+def _picture(greys: NDArray[np.floating]) -> Image.Image:
+    return Image.fromarray(greys.clip(0, 255).astype(np.uint8))
