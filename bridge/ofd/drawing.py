@@ -85,6 +85,10 @@ class Writing(Drawn):
     size: float
     font: str
 
+    @property
+    def text(self) -> str:
+        return "".join(glyph.text for glyph in self.glyphs).strip()
+
 
 @dataclass(frozen=True)
 class Outline(Drawn):

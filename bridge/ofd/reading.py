@@ -51,7 +51,7 @@ def page_of(drawing: Drawing) -> Page:
     rules = rules if len(rules) <= _MOST_RULES else []
     fragments = list(fragments_of(_once(written), list(filter(is_vertical, rules))))
     asides = [fragment.text for others in by_angle.values() for fragment in fragments_of(others, [])]
-    asides += ["".join(glyph.text for glyph in each.glyphs).strip() for each in writings if each.is_watermark]
+    asides += [each.text for each in writings if each.is_watermark]
 
     matrices = [each.matrix for each in drawing.objects if isinstance(each, Picture)]
     picture_area = sum(abs(each.a * each.d - each.b * each.c) for each in matrices)

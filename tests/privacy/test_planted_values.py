@@ -16,6 +16,7 @@ from bridge.protocol.events import Answer, Done
 from bridge.tools.registry import MEMORY_TOOLS, TOOLS
 from tests.support.commands import needs_bash
 from tests.support.documents import answers, pdf, word
+from tests.support.invoices import PAPER, Bill, as_pdf, digital
 from tests.support.model_server import calls, says
 from tests.support.stored import calculated_workbook
 
@@ -183,6 +184,7 @@ def every_call(folder, book, text_file, letter, first, pay):
     yield "edit_document", {"path": letter, "steps": steps, "sql": f"FROM {table}", "save_as": f"e/{{{first}}}.docx"}
     yield "edit_document", {"path": folder, "steps": [{"action": "replace", "old": "找", "new": "见"}], "save_as": "e"}
     yield "extract_table", {"files": [letter], "columns": ["a"], "save_as": "found.csv"}
+    yield "list_invoices", {"files": folder, "save_as": "ledger.xlsx"}
     yield "edit_excel", {"path": book, "clear": ["A1:F4"], "save_as": "edited.xlsx"}
     for formula in ("=A1:Z99", '=TEXTJOIN("",TRUE,A1:Z99)', "=MAX(A1:Z99)", "=TOCOL(A1:Z99,1)"):
         yield "try_formula", {"path": book, "formula": formula}
@@ -346,11 +348,13 @@ def test_no_planted_value_is_in_any_request(desk, model, monkeypatch, seed):
         tracked,
         change=lambda document: document.add_comment(document.paragraphs[1].runs, planter.name(), planter.name()),
     )
+    invoice = as_pdf(digital(Bill(buyer=(planter.name(), ""), lines=((planter.name(), *PAPER[1:]),))))
     desk.write(
         {
             book: planted_workbook(planter, rows),
             text_file: as_csv(other_rows),
             letter: prose,
+            **dict.fromkeys([f"{folder}/{planter.wording(FILES)}{copy}.pdf" for copy in ("", " (1)")], invoice),
             f"{folder}/{planter.wording(FILES)}.pdf": pdf(planter.wording(TITLES)),
         }
     )

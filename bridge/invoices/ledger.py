@@ -1,0 +1,172 @@
+"""One entry for each invoice, however many files hold it, so that no sum can count it twice."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from pathlib import PurePosixPath
+from typing import Literal
+
+from bridge.errors import explain
+from bridge.invoices.checks import doubts_about
+from bridge.invoices.invoice import FIGURES, Basis, Doubt, Invoice
+from bridge.invoices.reading import read_invoices
+from bridge.job import Job
+from bridge.language import Text, some
+from bridge.workspace.folder import Place
+
+Relation = Literal["format", "duplicate", "conflict"]
+"""Of a further copy: it is the same invoice in another format, was handed in again, or has other figures."""
+
+_FORMAT_NAMES = re.compile(r"(?i)pdf|ofd|xml")
+_READING = Text("Reading the invoices", "正在读取发票")
+_VOID = Text("It holds an invoice that was voided (作废).", "其中有已作废的发票。")
+
+
+@dataclass(frozen=True)
+class Copy:
+    invoice: Invoice
+    file: Place
+    is_one_of_many: bool
+
+    @property
+    def source(self) -> str:
+        return f"{self.file}#page={self.invoice.page}" if self.is_one_of_many and self.invoice.page else str(self.file)
+
+    def is_another_format_of(self, other: "Copy") -> bool:
+        """Sellers send an invoice in three formats, which people keep together, or in a folder for each format.
+
+        A picture is of a printout, and a copy in somebody else's folder is somebody else's claim.
+        """
+        if Basis.PICTURE in (self.invoice.basis, other.invoice.basis):
+            return False
+        paths = [PurePosixPath(str(each.file)) for each in (self, other)]
+        folders = [PurePosixPath(_FORMAT_NAMES.sub("", f"top/{path.parent}")) for path in paths]
+        are_together = folders[0].is_relative_to(folders[1]) or folders[1].is_relative_to(folders[0])
+        return are_together and paths[0].suffix.lower() != paths[1].suffix.lower()
+
+
+@dataclass
+class Entry:
+    invoice: Invoice
+    first: Copy
+    """The most reliable."""
+    others: list[tuple[Copy, Relation]] = field(default_factory=list)
+
+    def add(self, copy: Copy) -> None:
+        accepted = [self.first, *(each for each, relation in self.others if relation == "format")]
+        if differences := self.invoice.differences_from(copy.invoice):
+            self.others.append((copy, "conflict"))
+            for name in differences:
+                value = getattr(copy.invoice, name)
+                self.doubt(name, f"a file with the same number has {value}", f"另一份同号发票为 {value}")
+            return
+        self.invoice = self.invoice.completed_by(copy.invoice).doubting(*copy.invoice.doubts)
+        self.others.append((copy, "format" if all(map(copy.is_another_format_of, accepted)) else "duplicate"))
+
+    def doubt(self, name: str, en: str, zh: str) -> None:
+        self.invoice = self.invoice.doubting(Doubt(name, Text(en, zh)))
+
+    def copies(self, relation: Relation) -> list[Copy]:
+        return [copy for copy, its in self.others if its == relation]
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        again = Doubt("number", Text("duplicate: handed in more than once, counted once", "重复提交，只计一次"))
+        return [*([again] if self.copies("duplicate") else []), *doubts_about(self.invoice)]
+
+    @property
+    def is_faulty(self) -> bool:
+        """In itself, whatever other copies there are."""
+        return any(doubts_about(self.invoice))
+
+    @property
+    def has_figures_left_out(self) -> bool:
+        return self.invoice.total is None or not self.invoice.unsure.isdisjoint(FIGURES)
+
+    def figure(self, name: str) -> Decimal | None:
+        """None if it is not stated, or may be misread."""
+        return None if name in self.invoice.unsure else getattr(self.invoice, name)
+
+
+@dataclass(frozen=True)
+class Ledger:
+    entries: list[Entry]
+    """By date."""
+    unread: dict[Place, Text]
+    """The files that gave no row, or have pages that gave none."""
+
+    def total(self, name: str) -> Decimal:
+        return sum((entry.figure(name) or 0 for entry in self.entries), Decimal("0.00"))
+
+
+def ledger_of(files: Sequence[Place], job: Job) -> Ledger:
+    copies, unread = list[Copy](), dict[Place, Text]()
+    for done, file in enumerate(files):
+        job.progress(_READING, done, len(files))
+        try:
+            contents = read_invoices(file, job.quietly())
+        except Exception as error:  # One bad file must not lose the rest.
+            unread[file] = explain(error).text
+            continue
+        copies += [Copy(invoice, file, len(contents.invoices) > 1) for invoice in contents.invoices]
+        if contents.other_pages:
+            pages = some(map(str, contents.other_pages), 30)
+            unread[file] = Text(f"No invoice was found on page {pages.en}.", f"第 {pages.zh} 页没有找到发票。")
+    entries = _entries_of(copies)
+    unread |= {entry.first.file: _VOID for entry in entries if "作废" in entry.invoice.title}
+    entries = [entry for entry in entries if "作废" not in entry.invoice.title]
+    _mark_reversed(entries)
+    _mark_possible_copies(entries)
+    entries.sort(key=lambda entry: (entry.invoice.date is None, entry.invoice.date, entry.invoice.number))
+    return Ledger(entries, unread)
+
+
+def _entries_of(copies: list[Copy]) -> list[Entry]:
+    by_number: dict[str, list[Entry]] = {}
+    for copy in sorted(copies, key=_reliability):
+        invoice = copy.invoice
+        known = by_number.setdefault(invoice.number, [])
+        if invoice.number and (entry := next((each for each in known if _is_same(each.invoice, invoice)), None)):
+            entry.add(copy)
+        else:
+            known.append(Entry(invoice, copy))
+    return [entry for known in by_number.values() for entry in known]
+
+
+def _reliability(copy: Copy) -> tuple[int, int, int, str]:
+    """Of equals, the original is the one whose name has nothing added to it."""
+    return copy.invoice.basis, len(list(doubts_about(copy.invoice))), len(str(copy.file)), str(copy.file)
+
+
+def _is_same(one: Invoice, other: Invoice) -> bool:
+    """Of two with one number. An older invoice's is its own only together with its code."""
+    if len(one.number) == 20 or (one.code and one.code == other.code):
+        return True
+    is_code_known = one.code and other.code and Basis.PICTURE not in (one.basis, other.basis)
+    return not is_code_known and one.total == other.total
+
+
+def _mark_reversed(entries: list[Entry]) -> None:
+    """A red-letter invoice names the one that it cancels in its remark."""
+    by_number = {entry.invoice.number: entry for entry in entries if (entry.invoice.total or 0) > 0}
+    for red in (entry.invoice for entry in entries if (entry.invoice.total or 0) < 0):
+        for number in by_number.keys() & set(re.findall(r"\d+", red.remark)):
+            by_number[number].doubt("number", f"reversed by red-letter invoice {red.number}", f"已被 {red.number} 红冲")
+
+
+def _mark_possible_copies(entries: list[Entry]) -> None:
+    """One whose number is missing or unsure is kept out of the sums if another has its date and total."""
+    first: dict[object, Entry] = {}
+    for entry in sorted(entries, key=_has_no_sure_number):
+        invoice = entry.invoice
+        twin = first.setdefault((invoice.date, invoice.total), entry)
+        if twin is not entry and invoice.has("total") and _has_no_sure_number(entry):
+            entry.invoice = replace(invoice, unsure=invoice.unsure | set(filter(invoice.has, FIGURES)))
+            entry.doubt(
+                "number", f"may be a copy of {twin.invoice.number or '?'}", f"可能与 {twin.invoice.number or '?'} 重复"
+            )
+
+
+def _has_no_sure_number(entry: Entry) -> bool:
+    return not entry.invoice.number or "number" in entry.invoice.unsure

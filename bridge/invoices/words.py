@@ -1,0 +1,144 @@
+"""The words of a printed form, found by where they stand.
+
+The order in a file says nothing: labels are often written long before their values, and either may be spaced out.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from bridge.layout.geometry import Box, Fragment, bounding_box
+from bridge.passages.text import UNSURE
+
+_VERTICAL_LABELS = ("购买方信息", "销售方信息", "购货单位", "销货单位", "密码区", "备注")
+# One character for one, so that a place in the plain text is the same place in the printed one.
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("￥−–—∶︰", "¥---::")
+_LONGEST_LABEL = 24  # In words.
+
+
+class Word(NamedTuple):
+    printed: str
+    box: Box
+    fragment: Box
+    is_unsure: bool = False
+
+    @property
+    def text(self) -> str:
+        """With ASCII's digits and punctuation."""
+        return self.printed.translate(_PLAIN)
+
+    def cut(self, start: int, end: int) -> "Word":
+        edges = _edges(self.printed, self.box)
+        return self._replace(
+            printed=self.printed[start:end], box=self.box._replace(left=edges[start], right=edges[end])
+        )
+
+
+class Label(NamedTuple):
+    text: str
+    box: Box
+    following: list[Word]
+    """All that is level with it, to its right."""
+
+
+class Words:
+    def __init__(self, words: Iterable[Word]) -> None:
+        self.all = sorted(words, key=lambda word: word.box.y)
+        self._levels = [word.box.y for word in self.all]
+
+    @classmethod
+    def of(cls, fragments: Iterable[Fragment]) -> "Words":
+        return cls(dict.fromkeys(word for fragment in fragments for word in _words_in(fragment)))
+
+    def between(self, top: float, bottom: float) -> list[Word]:
+        return self.all[bisect_left(self._levels, top) : bisect_right(self._levels, bottom)]
+
+    def level_with(self, box: Box, tolerance: float = 0.6) -> list[Word]:
+        """From left to right. The tolerance is in heights of the box."""
+        reach = box.height * tolerance
+        return sorted(self.between(box.y - reach, box.y + reach), key=lambda word: word.box.left)
+
+    def labels(self, pattern: str) -> list[Label]:
+        """From the top down, wherever it matches from the start of a word, however it is spaced."""
+        found, compiled = list[Label](), re.compile(f"(?:{pattern}):?")
+        for first in self.all:
+            if first.text[0] not in pattern or any(each.box.holds_centre_of(first.box) for each in found[-4:]):
+                continue
+            row = [first, *(word for word in self.level_with(first.box) if word.box.left > first.box.left)]
+            if match := compiled.match("".join(word.text for word in row[:_LONGEST_LABEL])):
+                own, following = split_at(row, match.end())
+                found.append(Label(match[0], bounding_box(word.box for word in own), following))
+        return found
+
+    def label(self, pattern: str) -> Label | None:
+        return next(iter(self.labels(pattern)), None)
+
+    def without_vertical_labels(self) -> tuple["Words", dict[str, Box]]:
+        """And where each of those begins, by its first character."""
+        taken, starts = set[Word](), dict[str, Box]()
+        for first in self.all:
+            columns = (self._column(first, label) for label in _VERTICAL_LABELS if label.startswith(first.text))
+            if column := max(columns, key=len, default=[]):
+                taken.update(column)
+                starts.setdefault(first.text[0], first.box)
+            elif len(first.text) > 1 and first.box.height > first.box.width * 1.5:
+                taken.add(first)
+        return Words(word for word in self.all if word not in taken), starts
+
+    def _column(self, first: Word, label: str) -> list[Word]:
+        column, size = [first], first.box.width
+        if len(first.text) > 1:
+            return column if first.box.height > size else []
+        for character in label[1:]:
+            below = self.between(column[-1].box.y + size / 2, column[-1].box.y + size * 6)
+            column += [word for word in below if word.text == character and abs(word.box.x - first.box.x) < size][:1]
+        return column if column[1:] else []
+
+
+def rows_of(words: Iterable[Word]) -> list[list[Word]]:
+    rows: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.box.y):
+        if rows and rows[-1][0].box.is_level_with(word.box):
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return [sorted(row, key=lambda word: word.box.left) for row in rows]
+
+
+def split_at(words: Sequence[Word], characters: int) -> tuple[list[Word], list[Word]]:
+    for at, word in enumerate(words):
+        if characters < (length := len(word.printed)):
+            before = [word.cut(0, characters)] if characters else []
+            return [*words[:at], *before], [word.cut(characters, length), *words[at + 1 :]]
+        characters -= length
+    return list(words), []
+
+
+def found_in(words: Sequence[Word], pattern: str) -> list[str]:
+    """Each match in the words as they run together, marked if any of it is unsure."""
+    is_unsure = [word.is_unsure for word in words for _ in word.printed]
+    matches = re.finditer(pattern, "".join(word.text for word in words))
+    return [match[0] + (UNSURE if any(is_unsure[match.start() : match.end()]) else "") for match in matches]
+
+
+def as_printed(words: Iterable[Word]) -> str:
+    """With spaces only where Latin words need them."""
+    return re.sub(r"(?<![!-~]) | (?![!-~])", "", " ".join(word.printed for word in words))
+
+
+def _words_in(fragment: Fragment) -> Iterator[Word]:
+    text = fragment.text.replace(UNSURE, "\0")
+    edges = _edges(text, fragment.box)
+    for found in re.finditer(r"[^\s\0]+\0?", text):
+        box = fragment.box._replace(left=edges[found.start()], right=edges[found.end()])
+        yield Word(found[0].rstrip("\0"), box, fragment.box, found[0].endswith("\0"))
+
+
+def _edges(text: str, box: Box) -> list[float]:
+    """Of each character, taking a Chinese one for twice as wide as any other."""
+    widths = (0 if each == "\0" else 2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)
+    sums = list(accumulate(widths, initial=0))
+    return [box.left + box.width * each / (sums[-1] or 1) for each in sums]

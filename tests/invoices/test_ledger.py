@@ -1,0 +1,97 @@
+"""An invoice is counted once, whatever files hold it, and the ledger is saved without harm to anything."""
+
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from bridge.job import Job, Stopped
+from tests.support.documents import marked_in, saved
+from tests.support.invoices import PAPER, SERVICE, Bill, as_ofd, as_pdf, as_xml, digital, ledger_of, older
+
+BILL, SECOND = Bill(), Bill("25332000000012345679", lines=(SERVICE,))
+CONTENTS = {"xml": as_xml(BILL), "pdf": as_pdf(digital(BILL)), "ofd": as_ofd(digital(BILL))}
+TWO = {"a.xml": as_xml(BILL), "b.xml": as_xml(SECOND), "b (1).xml": as_xml(SECOND)}
+
+
+@pytest.mark.parametrize(
+    ("names", "again"),
+    [
+        (["a.xml", "a.pdf", "dzfp_1.ofd"], []),
+        (["XML/a.xml", "PDF/a.pdf", "OFD/a.ofd"], []),
+        (["a.pdf", "a/a.xml"], []),
+        (["a.xml", "a.pdf", "a (1).pdf"], ["in/a (1).pdf"]),
+        (["市场部/a.ofd", "销售部/a.pdf"], ["in/销售部/a.pdf"]),
+    ],
+)
+def test_formats_of_one_invoice_are_one_and_a_second_claim_is_flagged(desk, names, again):
+    [row], result = ledger_of(desk, {name: CONTENTS[name[-3:]] for name in names})
+    assert [each["path"] for each in result["duplicates"]] == again
+    assert (bool(row["to_check"]), bool(result["warnings"])) == (bool(again), bool(again))
+    assert result["totals"] == {"amount": "1300.00", "tax": "99.00", "total": "1399.00"}
+
+
+def test_the_same_invoice_twice_in_one_pdf_is_a_duplicate_and_not_a_second_page(desk):
+    [row], result = ledger_of(desk, {"a.pdf": as_pdf(digital(BILL) * 2)})
+    assert row["total"] == 1399
+    assert result["duplicates"] == [{"path": "in/a.pdf#page=2", "of": "in/a.pdf#page=1", "differs": False}]
+
+
+def test_the_same_number_with_other_figures_is_a_warning(desk):
+    [row], result = ledger_of(desk, {"a.xml": as_xml(BILL), "a.pdf": as_pdf(digital(Bill(lines=(PAPER,))))})
+    assert row["total"] == 1399
+    assert "total: a file with the same number has 339.00" in row["to_check"]
+    assert "differs from it: in/a.pdf" in result["warnings"][0]
+
+
+def test_older_invoices_with_one_number_and_two_codes_are_two(desk):
+    codes = ("033002100211", "044002100211")
+    rows, result = ledger_of(desk, {f"{code}.pdf": as_pdf(older(Bill("00123456", code=code))) for code in codes})
+    assert (len(rows), result["warnings"]) == (2, [])
+
+
+def test_an_invoice_that_a_red_letter_one_cancels_says_so(desk):
+    lines = ((*SERVICE[:5], "-1000.00", "6%", "-60.00"),)
+    red = Bill("25332000000012345680", lines, remark=f"被红冲蓝字数电发票号码：{SECOND.number}")
+    rows, result = ledger_of(desk, {"a.xml": as_xml(SECOND), "b.pdf": as_pdf(digital(red))})
+    assert rows[0]["to_check"] == f"number: reversed by red-letter invoice {red.number}"
+    assert (rows[1]["kind"], result["totals"]["total"]) == ("digital ordinary invoice (red-letter)", "0.00")
+
+
+@pytest.mark.parametrize("name", ["ledger.xlsx", "ledger.csv"])
+@pytest.mark.parametrize("files", [TWO, {"a.xml": as_xml(BILL)}], ids=["two", "one"])
+def test_a_later_sum_of_the_ledger_counts_each_invoice_once_and_its_number_is_whole(desk, name, files):
+    _, result = ledger_of(desk, files, save_as=name)
+    [[total, number]] = desk.tool("query_tables", sql=f"SELECT sum(total), min(number) FROM '{name}'")["rows"]
+    assert (total, number) == (Decimal(result["totals"]["total"]), BILL.number)
+
+
+def test_the_workbook_has_the_lines_and_what_was_not_counted_and_can_be_made_again_and_undone(desk):
+    ledger_of(desk, {"a.xml": as_xml(BILL)}, save_as="in/ledger.xlsx")
+    first = (desk.root / "in/ledger.xlsx").read_bytes()
+    ledger_of(desk, TWO | {"c.txt": "x"}, save_as="in/ledger.xlsx", approve="allow")
+    book = openpyxl.load_workbook(desk.root / "in/ledger.xlsx")
+    assert book.sheetnames == ["Invoices", "Lines", "Not counted"]
+    assert list(book["Lines"].values)[1][3:] == ("*纸制品*复印纸", "A4", "箱", 2, 150, 300, "13%", 39)
+    assert [row[0] for row in book["Not counted"].values] == ["file", "in/c.txt", "in/b (1).xml"]
+    assert {cell for cell in marked_in(desk.root / "in/ledger.xlsx") if cell[0] != "Total"} == {
+        (SECOND.number, "number")
+    }
+    desk.undo()
+    assert (desk.root / "in/ledger.xlsx").read_bytes() == first
+
+
+def test_a_workbook_of_the_user_s_only_gains_a_sheet(desk):
+    book = openpyxl.Workbook()
+    book.active.title, book.active["A1"] = "Lines", "mine"
+    desk.write({"book.xlsx": saved(book)})
+    ledger_of(desk, TWO, save_as="book.xlsx")
+    book = openpyxl.load_workbook(desk.root / "book.xlsx")
+    assert (book.sheetnames, book["Lines"]["A1"].value) == (["Lines", "Invoices"], "mine")
+
+
+def test_stop_ends_the_reading_and_nothing_is_written(desk):
+    job = Job(on_progress=lambda *_: job.stop.set())
+    with pytest.raises(Stopped):
+        ledger_of(desk, TWO, save_as="ledger.xlsx", job=job)
+    assert not (desk.root / "ledger.xlsx").exists()
