@@ -71,7 +71,7 @@ class Gate:
             with unlocking() as opened:
                 job = replace(self.job, on_output=show_output, keep=partial(self._keep_unless_locked, opened))
                 result = self._result(call, run, assistant_message, job)
-            if on_passwords := notes_on_saving(opened):
+            if on_passwords := list(notes_on_saving(opened)):
                 result = replace(result, notes=[*(result.notes or ()), *on_passwords])
             facts, read = _json({"ok": True, **_note_facts(result.notes), **result.facts}), self.change.files_read
             run = run.but(state="done", summary=result.summary, result=facts, view=result.view, files_read=read)

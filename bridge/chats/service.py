@@ -212,7 +212,10 @@ class Chats:
             from bridge.chats.interview_undo import take_back_the_save
 
             folder = self.store.get(chat_id).workspace
-            with self.workspaces.history(folder, chat_id) as history, self.passwords.offered(folder, turn.ask_password):
+            with (
+                self.workspaces.history(folder, chat_id) as history,
+                self.passwords.offered(history.journal.workspace.name_of, turn.ask_password),
+            ):
                 take_back_the_save(removed, history, turn)
                 return work(turn, history) if work else self._converse(chat_id, turn, history)
 

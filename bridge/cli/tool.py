@@ -51,7 +51,9 @@ def tool(name: str | None, arguments: str | None, workspace: str | None, approve
         given = _standard_input() if arguments is None else well_formed(arguments)
         terminal.on_interrupt(job.stop.set)
         try:
-            with app.passwords.offered(history.journal.workspace.root, terminal.ask_password if can_type() else None):
+            with app.passwords.offered(
+                history.journal.workspace.name_of, terminal.ask_password if can_type() else None
+            ):
                 run = gate.run(ToolCall(id=f"call_{new_id()}", name=well_formed(name), arguments=given.strip() or "{}"))
         finally:
             terminal.end_progress()

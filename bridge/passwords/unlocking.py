@@ -38,27 +38,23 @@ class Passwords:
         remove_abandoned(self.scratch)
 
     @contextmanager
-    def offered(self, workspace: Path, ask: Ask | None = None) -> Iterator[None]:
+    def offered(self, name_of: Callable[[Path], str], ask: Ask | None = None) -> Iterator[None]:
         """To the `unlocking` blocks within."""
-        with _setting(_user, _User(self, workspace, ask)):
+        with _setting(_user, _User(self, name_of, ask)):
             yield
 
     @contextmanager
     def known(self) -> Iterator[None]:
         """Outside a turn, open the files whose passwords have been typed."""
-        with self.offered(Path()), unlocking(may_ask=False):
+        with self.offered(str), unlocking(may_ask=False):
             yield
 
 
 @dataclass(frozen=True)
 class _User:
     passwords: Passwords
-    workspace: Path
+    name_of: Callable[[Path], str]
     ask: Ask | None
-
-    def name_of(self, path: Path) -> str:
-        is_inside = path.is_relative_to(self.workspace)
-        return well_formed(path.relative_to(self.workspace).as_posix() if is_inside else path.name)
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ class Call:
         self._skipped: set[Path] = outer._skipped if outer else set()
         self.opened: dict[Path, Opened] = {}
         self.locked_again: set[Path] = set()
-        self.has_saved_without_password = False
+        self.saved: list[Path] = []
 
     @cached_property
     def folder(self) -> Path:
@@ -161,7 +157,7 @@ def unlocked(path: Path) -> Path:
     return current_call().open(path, kind, version) if kind else path
 
 
-def has_password(path: Path) -> bool:
+def needs_password(path: Path) -> bool:
     """Whether it takes a user's password to open it. Nobody is asked."""
     with suppress(DeskhandError, OSError):
         kind = _kind_of_lock(path, version := _version_of(path))

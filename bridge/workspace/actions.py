@@ -12,7 +12,7 @@ from typing import BinaryIO, ClassVar, Generic, TypeVar
 from bridge.job import Job
 from bridge.language import Text, size, some
 from bridge.passwords.saving import write_keeping_password
-from bridge.passwords.unlocking import had_password, has_password
+from bridge.passwords.unlocking import had_password, needs_password
 from bridge.protocol.events import Choice, Option
 from bridge.protocol.views import PlanView, TextView
 from bridge.workspace import errors, kinds
@@ -183,7 +183,7 @@ class Write(Action[Made]):
     def preview(self) -> Preview:
         name = str(self.target)
         warnings = [self.target.workspace.write_warning(name), kinds.formula_warning(name, self._verbatim)]
-        if self._seen and not (self._original and had_password(self._original)) and has_password(self.target.path):
+        if self._seen and not (self._original and had_password(self._original)) and needs_password(self.target.path):
             en = f"{name} has a password. The file that replaces it will have none."
             warnings.append(Text(en, f"{name} 有密码保护，替换后的文件将没有密码。"))
         return Preview(

@@ -24,7 +24,7 @@ import os, sys
 from pathlib import Path
 from bridge.passwords.unlocking import Passwords, unlocked, unlocking
 home, file = map(Path, sys.argv[1:])
-with Passwords(home).offered(file.parent, lambda name, opens: opens(input())), unlocking():
+with Passwords(home).offered(str, lambda name, opens: opens(input())), unlocking():
     unlocked(file)
     os._exit(1)
 """
@@ -87,7 +87,7 @@ def test_stop_ends_the_question_and_a_late_answer_is_dropped(desk, model):
 @pytest.mark.slow
 def test_the_next_start_removes_what_a_crash_left_but_not_what_is_in_use(desk):
     desk.write({"a.xlsx": payroll()})
-    with Passwords(desk.home).offered(desk.root, lambda name, opens: opens(PASSWORD)), unlocking():
+    with Passwords(desk.home).offered(str, lambda name, opens: opens(PASSWORD)), unlocking():
         in_use = unlocked(desk.root / "a.xlsx")
         command = [sys.executable, "-X", "utf8", "-c", CRASH, desk.home, desk.root / "a.xlsx"]
         subprocess.run(command, input=PASSWORD.encode(), cwd=PROJECT)

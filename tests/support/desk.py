@@ -62,7 +62,10 @@ class Desk:
     def tool(self, name, /, approve="deny", job=None, **arguments):
         """Run a tool through the gate. `approve` is a choice, an Answer, or a function that gives either."""
         settings, call = self.app.settings.current, ToolCall(id="test", name=name, arguments=json.dumps(arguments))
-        with self.history() as history, self.app.passwords.offered(self.root, self._ask_password):
+        with (
+            self.history() as history,
+            self.app.passwords.offered(history.journal.workspace.name_of, self._ask_password),
+        ):
             change = history.begin(self.turn_id or new_id(), name)
             tools = TOOLS if name in TOOLS else TOOLS | self.app.extensions.tools(Job(), self.events.append)
             gate = Gate(tools, change, history.audit, settings, job or Job(), self.events.append, self._ask(approve))
