@@ -1,6 +1,8 @@
 """Encrypted Office and WPS files, old and new. Each is a compound file, even where it wraps a zip."""
 
 import struct
+import zlib
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -42,6 +44,15 @@ def is_encrypted(path: Path) -> bool:
         if _PACKAGE.encode("utf-16-le") in path.read_bytes():
             raise UnknownEncryption(name=path.name) from None
         return False
+
+
+def is_encrypted_open_document(path: Path) -> bool:
+    from zipfile import BadZipFile, ZipFile
+
+    damage = BadZipFile, EOFError, LookupError, RuntimeError, ValueError, zlib.error
+    with suppress(*damage), ZipFile(path) as archive, archive.open("META-INF/manifest.xml") as manifest:
+        return b"encryption-data" in manifest.read(10**6)
+    return False
 
 
 def decrypted(path: Path, password: str) -> bytes | None:

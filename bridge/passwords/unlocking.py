@@ -205,7 +205,11 @@ def _kind_of_lock(path: Path, _version: _Version) -> _Kind | None:
         return "office" if office.is_encrypted(path) else None
     if any(mark in start[:32] for mark in _COMPANY_MARKS):
         raise errors.CompanyEncrypted(name=path.name)
-    return "pdf" if b"%PDF-" in start and not start.startswith(office.ZIP) and pdf.needs_password(path) else None
+    if start.startswith(office.ZIP):
+        if b"opendocument" in start and office.is_encrypted_open_document(path):
+            raise errors.UnknownEncryption(name=path.name)
+        return None
+    return "pdf" if b"%PDF-" in start and pdf.needs_password(path) else None
 
 
 @lru_cache(maxsize=1024)  # A try is slow by design, and each search meets the same files.

@@ -1,6 +1,8 @@
 import os
 import shutil
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -91,9 +93,18 @@ def managed():
     return contract().replace("EncryptionInfo".encode("utf-16-le"), "EncryptionNone".encode("utf-16-le"))
 
 
+def locked_open_document():
+    with ZipFile(file := BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.text")
+        archive.writestr("content.xml", bytes(64))
+        archive.writestr("META-INF/manifest.xml", "<manifest><file-entry><encryption-data/></file-entry></manifest>")
+    return file.getvalue()
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [
+        (locked_open_document, "in a way that Deskhand can't open"),
         (managed, "rights management"),
         (lambda: b"%TSD-Header-###%" + bytes(900), "company's security software"),
         (lambda: contract().replace(b'spinCount="10"', b'spinCount="xx"'), "in a way that Deskhand can't open"),

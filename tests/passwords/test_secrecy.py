@@ -11,7 +11,7 @@ from bridge.passwords.unlocking import Passwords, unlocked, unlocking
 from bridge.protocol.entries import ToolRun
 from bridge.protocol.events import Done, PasswordAnswered, PasswordRequired
 from bridge.protocol.page import Draft
-from tests.support import pdfs
+from tests.support import pdfs, scans
 from tests.support.command_line import PROJECT
 from tests.support.locked import PASSWORD, contract, files_holding, locked, locked_pdf, payroll
 from tests.support.model_server import calls, says
@@ -30,6 +30,14 @@ with Passwords(home).offered(str, lambda name, opens: opens(input())), unlocking
 """
 
 
+def rows_kept(desk, cache, table):
+    """They are compressed, so a search of the files would miss them."""
+    if not (path := desk.home / f"cache/{cache}.sqlite3").exists():
+        return 0
+    with closing(sqlite3.connect(path)) as store:
+        return store.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
 def test_neither_the_password_nor_the_files_content_is_sent_or_kept(desk, model):
     desk.write({"a.xlsx": payroll(), "a.docx": contract(), "a.pdf": locked_pdf(pdfs.lettered("Balance 77"))})
     desk.typing = ["orchid-wrong", *[PASSWORD] * 3]
@@ -41,8 +49,16 @@ def test_neither_the_password_nor_the_files_content_is_sent_or_kept(desk, model)
     assert ("17637" in seen, "tulip" in seen, "orchid" in seen) == (True, False, False)
     assert files_holding(desk.home, "tulip", "orchid", "Zebulon") == []
     assert list((desk.home / "unlocked").iterdir()) == []
-    with closing(sqlite3.connect(desk.home / "cache/documents.sqlite3")) as cache:
-        assert cache.execute("SELECT count(*) FROM texts").fetchone() == (0,)
+    assert rows_kept(desk, "documents", "texts") == 0
+
+
+@pytest.mark.slow
+def test_a_locked_scan_is_recognized_and_its_text_not_kept(desk, tmp_path):
+    scan = scans.save_as_pdf(tmp_path / "scan.pdf", scans.scanned(scans.text("The balance is 1,284.00")))
+    desk.write({"a.pdf": locked_pdf(scan.read_bytes())})
+    desk.typing = [PASSWORD]
+    assert "1,284.00" in desk.perform("read_file", path="a.pdf")["text"]
+    assert (rows_kept(desk, "scans", "pages"), rows_kept(desk, "documents", "texts")) == (0, 0)
 
 
 def test_a_long_result_is_not_kept_for_paging(desk, model):
@@ -61,6 +77,15 @@ def test_private_mode_masks_a_locked_table_as_any_other(desk, model):
     desk.turn("Show a.xlsx")
     sent = model.requests[-1]["messages"][-1]["content"]
     assert (json.loads(sent)["rows"], desk.locked) == ([["[NAME#1]", "[VALUE#1]", 163]], ["a.xlsx"])
+
+
+def test_private_mode_masks_an_edit_of_a_file_that_it_could_not_study_beforehand(desk, model):
+    desk.app.settings.save({"private_mode": True})
+    desk.write({"a.xlsx": payroll()})
+    desk.typing = [PASSWORD]
+    model.will(calls("edit_excel", path="a.xlsx", cells={"B1": "Hours", "B2": 1}), says("Done."))
+    desk.turn("Change a.xlsx", approve="allow")
+    assert (desk.entries(ToolRun)[0].state, "8517" in json.dumps(model.requests)) == ("done", False)
 
 
 def test_a_recipe_asks_once_after_a_restart(desk, model):

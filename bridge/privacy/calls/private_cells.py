@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from bridge.cells.address import EVERY_CELL, Area, column_letters, sheet_and_cells
 from bridge.models.prompt import Json
+from bridge.passwords.unlocking import needs_password
 from bridge.privacy.calls.arguments import keys_over_marked, restored_sql
 from bridge.privacy.calls.edited_columns import EditedColumns
 from bridge.privacy.calls.lineage import MARKED_CONSTANT, Lineage
@@ -90,7 +91,13 @@ class CellLocator:
         edit = EditedColumns(self.arguments, changes, versions, bool(self.facts.get("truncated")))
         for layout in self._sources(names[-1:])[0].layouts.values():
             self.sources.derived.remember_in(layout, edit.made_private(layout, given, from_query=from_query))
-        return _of_files(self._sources(names)).but(has_marks=from_query or any(each.has_marks for each in versions))
+        # A file whose password was first typed for this edit was never studied as it stood before.
+        file = self.sources.workspace.file(names[-1])
+        is_unstudied = (
+            set(names) == {names[-1]} and needs_password(file.path) and not self.sources.versions_of(file)[1:]
+        )
+        has_marks = from_query or is_unstudied or any(each.has_marks for each in versions)
+        return _of_files(self._sources(names)).but(has_marks=has_marks)
 
     def _remember_forms(self) -> None:
         """A template puts values wherever it likes, under no heading, and may work out more from them."""

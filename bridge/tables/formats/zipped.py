@@ -18,7 +18,6 @@ from bridge.cells.values import Cell
 from bridge.job import Job, reading
 from bridge.ooxml.errors import Damaged
 from bridge.ooxml.package import Package, open_package
-from bridge.passwords.errors import UnknownEncryption
 from bridge.passwords.unlocking import unlocked
 from bridge.tables.errors import NotATable
 from bridge.tables.formats.ods_scan import scan_ods
@@ -61,8 +60,6 @@ def open_zipped(path: Path, job: Job, wanted: str | None) -> Sheet:
 def _is_ods(package: Package, path: Path) -> bool:
     """Or else an Excel workbook. Any other zip, such as a Word document, is refused."""
     if "mimetype" in package and b"spreadsheet" in package.read("mimetype"):
-        if b"encryption-data" in package.read("META-INF/manifest.xml"):
-            raise UnknownEncryption(name=path.name)
         return True
     if (part := workbook_part(package)) in package and posixpath.basename(part).lower().startswith("workbook"):
         return False
