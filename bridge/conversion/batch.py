@@ -84,10 +84,10 @@ def _convert_each(names: dict[Place, str], selection: Selection, done: Conversio
 
 def _named(sources: list[Place], destination: str) -> dict[Place, str]:
     """Subfolders are kept. Where a.docx and a.xlsx would both be a.pdf, they are a.docx.pdf and a.xlsx.pdf."""
-    pattern, top = PurePosixPath(destination), os.path.commonpath([file.path.parent for file in sources])
+    pattern, top = PurePosixPath(destination), os.path.commonpath([file.address.parent for file in sources])
 
     def name_of(file: Place, stem: str) -> str:
-        return str(pattern.parent / file.path.parent.relative_to(top).as_posix() / pattern.name.replace("*", stem))
+        return str(pattern.parent / file.address.parent.relative_to(top).as_posix() / pattern.name.replace("*", stem))
 
     uses = Counter(comparison_key(name_of(file, file.path.stem)) for file in sources)
     is_alone = {file: uses[comparison_key(name_of(file, file.path.stem))] == 1 for file in sources}

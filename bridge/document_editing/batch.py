@@ -160,8 +160,8 @@ class Batch:
         if folder and PurePath(folder).suffix.lower() in EDITABLE_DOCUMENTS:
             raise errors.NeedsAFolder(name=folder)
         sources = files_named([path], self._workspace, _is_a_document)
-        top = os.path.commonpath([source.path.parent for source in sources])
-        names = (f"{folder}/{each.path.relative_to(top).as_posix()}" if folder else str(each) for each in sources)
+        top = os.path.commonpath([source.address.parent for source in sources])
+        names = (f"{folder}/{each.address.relative_to(top).as_posix()}" if folder else str(each) for each in sources)
         record = next(iter(self._records), None)
         return [Target(each, self._workspace.new_file(name), record) for each, name in zip(sources, names, strict=True)]
 

@@ -41,6 +41,10 @@ def read_document(file: Place, job: Job, recognizing: Container[int] = EVERY_PAG
         return scans.of_picture()
     if kinds.is_recording(path.name):
         raise NotTranscribed(name=file)
+    if kinds.is_mail(path.name):
+        from bridge.documents.mail import read_mail_text
+
+        return read_mail_text(file, job)
     if not kinds.is_document(path.name):
         return _read_workbook(file, job) if path.suffix.lower() in kinds.WORKBOOKS else _read_text(file, job)
     start = _start_of(path := unlocked(path), file)

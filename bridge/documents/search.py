@@ -84,6 +84,8 @@ class Search:
 
     def _holds(self, file: Place, *, is_alone: bool) -> bool:
         findings = self._findings
+        if file.path.suffix.lower() == ".zip":  # What it holds is among the files.
+            return False
         try:
             if not (found := self._cache.find_in_kept(file, self._sought) or self._read(file, is_alone)):
                 findings.by_name_only += 1

@@ -116,6 +116,7 @@ def ask(
     ]:
         views |= {name: views[name].with_totals(cache, job) for name in wanting_totals}
         trace = _traced(statement, views, purpose, split_by, summed)
+    workspace.attachments.tidy()
     cache.tidy()
     parts = list({part.table.csv: part for view in views.values() for part in view.parts}.values())
     outlet = (private_folder() or workspace.data_folder) / scratch_name()

@@ -8,12 +8,14 @@ from pydantic import Field
 
 from bridge.agent.tool import Plan, Result, tool
 from bridge.language import Text, count
+from bridge.notes import Note, note
 from bridge.protocol.views import TextView
 from bridge.tools.results.files import written_file
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Delete, Read
-from bridge.workspace.errors import NotAFolder
-from bridge.workspace.folder import Workspace
+from bridge.workspace.attachments import BODY_PICTURES, HEADERS
+from bridge.workspace.folder import Place, Workspace
+from bridge.workspace.kinds import is_mail
 from bridge.workspace.listing import describe
 from bridge.workspace.transfers import Transferred, copy, move
 
@@ -32,12 +34,12 @@ def list_directory(
     offset: Annotated[int, "Entries to skip", Field(ge=0)] = 0,
 ) -> Plan[Path]:
     """List the files in a folder. With no path, the workspace itself."""
-    folder = workspace.existing(path)
-    if not folder.path.is_dir():
-        raise NotAFolder(path=folder)
+    folder = workspace.folder(path)
 
     def report(opened: Path) -> Result:
         paths = sorted(opened.iterdir(), key=lambda child: child.name.casefold())
+        if folder.is_attachment:
+            paths = [child for child in paths if child.name not in (HEADERS, BODY_PICTURES)]
         items = [describe(child) for child in paths[offset : offset + MOST_ENTRIES]]
         more = {"truncated": True, "total": len(paths)} if len(paths) > offset + MOST_ENTRIES else {}
         name = folder if opened != workspace.root else workspace.name
@@ -45,6 +47,7 @@ def list_directory(
             Text(f"Listed {name} · {count(len(paths), 'item')}", f"已列出 {name} · {len(paths):,} 项"),
             {"entries": [asdict(item) for item in items], **more},
             TextView(text="\n".join(f"{item.name}/" if item.type == "directory" else item.name for item in items)),
+            notes=_notes_on(folder, paths) or None,
         )
 
     return Plan(Read(folder), report)
@@ -55,7 +58,7 @@ def copy_file(
     workspace: Workspace, source: Annotated[str, Holds.INPUT], destination: Annotated[str, Holds.OUTPUT]
 ) -> Plan[Transferred]:
     """Copy a file or a folder. A destination that is a folder, or ends in /, means into that folder."""
-    return Plan(copy(workspace.item(source), destination), lambda done: _report(Text("Copied", "已复制"), done))
+    return Plan(copy(workspace.source(source), destination), lambda done: _report(Text("Copied", "已复制"), done))
 
 
 @tool(Text("Move files", "移动文件"), returns={"files": Fact.PLAIN}, basic_rank=4)
@@ -71,6 +74,21 @@ def delete_file(workspace: Workspace, path: Annotated[str, Holds.PATH]) -> Plan[
     """Delete a file or an empty folder."""
     item = workspace.item(path)
     return Plan(Delete(item), lambda _: Result(Text(f"Deleted {item}", f"已删除 {item}"), {"path": str(item)}))
+
+
+def _notes_on(folder: Place, paths: list[Path]) -> list[Note]:
+    """The tools' definitions have no room to tell of mail, so a model learns of it where it first meets some."""
+    absent = folder.workspace.attachments.label_of(folder.path).absent if folder.is_attachment else []
+    notes = [note("absent", "{text}", "{text}", text=text) for text in absent]
+    if any(is_mail(path.name) for path in paths):
+        en = (
+            "A mail opens like a folder. '{top}*/**/*.xlsx' takes the attachments of all, in a query or in a copy step "
+            "of organize_files, which tells like names apart and may use {{sender}} and {{subject}}. "
+            "FROM '{top}*/.headers.csv' is a table of their dates, senders, subjects and attachments."
+        )
+        top = "" if folder.name == "." else f"{folder}/"
+        notes.append(note("mail", en, "邮件的附件可以直接读取、查询和另存。", top=top))
+    return notes
 
 
 def _report(verb: Text, done: Transferred) -> Result:

@@ -19,7 +19,7 @@ from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import REVOKED_MEMORIES, is_picture, is_secret
-from bridge.workspace.listing import visible_files
+from bridge.workspace.listing import visible_files, with_attachments
 
 if TYPE_CHECKING:
     from bridge.documents.search import Findings, Match
@@ -58,12 +58,15 @@ def search_files(
         raise SecretFile(name=top)
     paths = islice(visible_files(workspace, top.path), MOST_FILES + 1) if top.path.is_dir() else [top.path]
     revoked = workspace.assistant_home and workspace.assistant_home / REVOKED_MEMORIES
-    every = [Place(workspace, each) for each in paths if each != revoked]
+    workspace.attachments.tidy()
+    on_disk, unopened = (Place(workspace, each) for each in paths if each != revoked), dict[Place, Text]()
+    every = list(islice(with_attachments(on_disk, job, unopened), MOST_FILES + 1))
     files = [file for file in every[:MOST_FILES] if not is_secret(str(file))]
     TableCache(workspace.data_folder).tidy()
     with DocumentCache(workspace) as cache:
         cache.drop_outdated()
         found = Search(text, cache, job, reads_scans=read_scans).through(files)
+    found.unreadable = unopened | found.unreadable
 
     def report(_: None) -> Result:
         unread = _unread(found)

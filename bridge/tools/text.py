@@ -37,7 +37,8 @@ def read_file(
     """Read a text, PDF, Word, PowerPoint or audio file, a scan or a picture. If `truncated` is true, read on from
     `next_offset`."""
     file = workspace.file(path)
-    if is_document(file.name) or is_picture(file.name) or is_recording(file.name):
+    wants_source = encoding and file.path.suffix.lower() == ".eml"  # Which is what edit_file changes.
+    if not wants_source and (is_document(file.name) or is_picture(file.name) or is_recording(file.name)):
         from bridge.tools.document_reading import report_on
 
         return Plan(Read(file), lambda _: report_on(file, offset, limit, settings, job))

@@ -174,6 +174,7 @@ class Write(Action[Made]):
     ) -> None:
         """`verbatim` is text that goes into the file just as the model wrote it. With no `scope`, all is replaced.
         An edited file keeps its password, and so does one that is an edited `copy_of` another."""
+        target.check_changeable()
         self._scope = scope or Replacement(target)
         is_edited = isinstance(self._scope, InPlace) or self._scope.sheet is not None
         self._original = target.path if is_edited else copy_of.path if copy_of else None

@@ -211,3 +211,26 @@ class ArchiveTooLarge(Refused):
 class NamesUnreadable(Invalid):
     en = "The names in {path} can't be read as {encoding}. Give the step an encoding, such as gbk, big5 or cp850."
     zh = "无法以 {encoding} 读取 {path} 中的文件名。请为该步骤指明 encoding，例如 gbk、big5 或 cp850。"
+
+
+class NotInMailSource(Invalid):
+    en = "That passage is not in the source of {path}, which may be encoded. read_file with encoding utf-8 shows it."
+    zh = "{path} 的源文本中没有这段文字，它可能经过了编码。用 read_file 并指明 encoding 为 utf-8 可查看源文本。"
+
+
+class InsideAFile(Refused):
+    en = (
+        "{path} is inside a mail or a zip, where nothing is written, moved or deleted. "
+        "Save a copy with copy_file, and work on that."
+    )
+    zh = "{path} 在邮件或压缩包里，不能在其中写入、移动或删除。请先用 copy_file 另存一份，再处理副本。"
+
+
+class NestedTooDeep(Refused):
+    en = "{path} is inside {limit} mails or zips, which is the limit. Save it with copy_file, and open the copy."
+    zh = "{path} 已嵌套在 {limit} 层邮件或压缩包里，达到了上限。请用 copy_file 另存后再打开。"
+
+
+class TooLargeToOpen(Refused):
+    en = "{path} holds over {size} or {files:,} files, too much to read in place. Unzip it with organize_files."
+    zh = "{path} 的内容超过 {size} 或 {files:,} 个文件，无法直接读取。请先用 organize_files 解压。"

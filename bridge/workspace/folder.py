@@ -3,9 +3,11 @@
 import difflib
 import hashlib
 import os
+import re
 import sys
 import sysconfig
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
@@ -14,8 +16,10 @@ import platformdirs
 from bridge.language import Text, well_formed
 from bridge.program import PROGRAM_FOLDER
 from bridge.workspace import errors, kinds
+from bridge.workspace.attachments import AttachmentCache
 
 _LONGEST_PATH = 4096
+_OTHER_DIVIDER = re.compile(r"(?i)(\.(?:eml|msg|zip))[#:!]+/?(?=[^?!]+\.[a-z*]|\*)")  # As in a.eml#b.xlsx.
 _POSIX_SYSTEM = "/bin /boot /dev /etc /lib /lib64 /proc /sbin /sys /usr /var/lib /var/log /var/spool"
 _MAC_SYSTEM = "/Applications /Library /System"
 _WINDOWS_SYSTEM = ("SYSTEMROOT", "PROGRAMFILES", "PROGRAMFILES(X86)", "PROGRAMDATA")
@@ -23,7 +27,9 @@ _WINDOWS_SYSTEM = ("SYSTEMROOT", "PROGRAMFILES", "PROGRAMFILES(X86)", "PROGRAMDA
 
 @dataclass(frozen=True)
 class Place:
-    """A path that has passed confinement. It prints relative to its workspace."""
+    """A path that has passed confinement. It prints relative to its workspace.
+
+    That of a file inside a mail or a zip leads to a copy, and prints as `a.eml/b.xlsx`."""
 
     workspace: "Workspace"
     path: Path
@@ -34,11 +40,25 @@ class Place:
     @property
     def name(self) -> str:
         """As it prints, but exact even where the name on disk is in no known encoding."""
-        return self.path.relative_to(self.workspace.root).as_posix()
+        return self.address.relative_to(self.workspace.root).as_posix()
+
+    @property
+    def address(self) -> Path:
+        """The path as the user knows it, even if `path` is a copy's."""
+        return self.workspace.attachments.address_of(self.path)
+
+    @property
+    def is_attachment(self) -> bool:
+        """Whether it is inside a mail or a zip."""
+        return self.workspace.attachments.holds(self.path)
 
     @property
     def exists(self) -> bool:
         return os.path.lexists(self.path)
+
+    def check_changeable(self) -> None:
+        if self.is_attachment:
+            raise errors.InsideAFile(path=self)
 
     def check_unmoved(self) -> None:
         """An approval can take minutes, in which a folder on the way may have become a link."""
@@ -55,6 +75,7 @@ class Workspace:
         if not is_fit(self.root, data_folder):
             raise errors.UnfitWorkspace(path=self.root)
         self.own_folders = [own for own in (data_folder, PROGRAM_FOLDER) if own.is_relative_to(self.root)]
+        self.attachments = AttachmentCache(data_folder)
 
     @property
     def name(self) -> str:
@@ -76,14 +97,19 @@ class Workspace:
         return kinds.write_warning(name)
 
     def name_of(self, path: Path) -> str:
-        return well_formed(path.relative_to(self.root).as_posix())
+        return well_formed(Place(self, path).name)
 
     def holds(self, resolved: Path) -> bool:
         return resolved.is_relative_to(self.root) and not any(_is_within(resolved, own) for own in self.own_folders)
 
     def place(self, name: str) -> Place:
-        """Where `name` leads once links are followed, whether or not anything is there."""
-        return Place(self, self._confine(self._locate(name), name))
+        """Where `name` leads once links are followed, and mail and zips opened, whether or not anything is there."""
+        path = self._confine(self._locate(name), name)
+        if os.path.lexists(path):
+            return Place(self, path)
+        if (respelled := with_slashes(name)) != name and (other := self.place(respelled)).is_attachment:
+            return other
+        return Place(self, self._through_files(path))
 
     def exactly(self, name: str) -> Place:
         """The place of a name that Deskhand chose itself, which needs no search for look-alikes."""
@@ -101,8 +127,22 @@ class Workspace:
             raise errors.NotAFile(path=place)
         return place
 
+    def folder(self, name: str) -> Place:
+        """A folder, or a mail or a zip as the folder of its files."""
+        place = self.existing(name)
+        if _can_be_opened(place.path):
+            return Place(self, self.attachments.unpacked(place.path))
+        if not place.path.is_dir():
+            raise errors.NotAFolder(path=place)
+        return place
+
     def item(self, name: str) -> Place:
-        """Something to move or delete: a link stands for itself, not for what it points to."""
+        """Something to move or delete."""
+        (place := self.source(name)).check_changeable()
+        return place
+
+    def source(self, name: str) -> Place:
+        """Something to copy: a link stands for itself, not for what it points to."""
         path = self._locate(name)
         if os.path.islink(path):  # noqa: PTH114 (Path.is_symlink raises on a long name)
             self._confine(path, name)
@@ -116,7 +156,7 @@ class Workspace:
 
     def target(self, name: str) -> Place:
         """Somewhere to write. The parts that are new must be names that every system accepts."""
-        place = self.place(name)
+        (place := self.place(name)).check_changeable()
         for path in (place.path, *place.path.parents):
             if os.path.lexists(path):
                 if path != place.path and not path.is_dir():
@@ -159,6 +199,15 @@ class Workspace:
             located = self._look_alike(located, part)
         return located
 
+    def _through_files(self, path: Path) -> Path:
+        """A confined path that is not on disk, or its copy's if it leads through a mail or a zip."""
+        found = next(filter(os.path.lexists, path.parents), path)
+        if not _can_be_opened(found):
+            return path
+        for part in path.relative_to(found).parts:
+            found = self._look_alike(self.attachments.unpacked(found) if _can_be_opened(found) else found, part)
+        return found
+
     def _confine(self, path: Path, name: str) -> Path:
         resolved = _real(path)
         # realpath gives up at a loop of links, and leaves the links after it unfollowed.
@@ -179,7 +228,14 @@ class Workspace:
         return alike[0] if alike else folder / name
 
     def _is_listable(self, folder: Path) -> bool:
-        return os.path.isdir(folder) and self.holds(_real(folder))  # noqa: PTH112 (Path.is_dir raises on a long name)
+        is_folder = os.path.isdir(folder)  # noqa: PTH112 (Path.is_dir raises on a long name)
+        return is_folder and (self.holds(_real(folder)) or self.is_unpacked(folder))
+
+    def is_unpacked(self, path: Path) -> bool:
+        """Whether it is among the copies of this workspace's mail and zips. The cache holds other workspaces' too."""
+        with suppress(OSError):
+            return self.attachments.holds(path) and self.holds(self.attachments.address_of(path))
+        return False
 
     def _nearest(self, path: Path) -> Text:
         siblings = path.parent.iterdir() if self._is_listable(path.parent) else ()
@@ -188,6 +244,15 @@ class Workspace:
             names = ", ".join(self.name_of(by_name[name]) for name in close)
             return Text(f"Did you mean {names}?", f"是否想找 {names}？")
         return Text("List the folder to see what is there.", "请列出文件夹查看其中的内容。")
+
+
+def with_slashes(name: str) -> str:
+    """The usual spelling of a path into a mail or a zip."""
+    return _OTHER_DIVIDER.sub(r"\1/", name)
+
+
+def _can_be_opened(path: Path) -> bool:
+    return kinds.holds_files(path.name) and os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises on a long name)
 
 
 def key_of(folder: Path) -> str:

@@ -14,6 +14,7 @@ MOST_IMAGE_BYTES = 20 * 10**6
 PICTURES = frozenset({*IMAGE_TYPES, ".bmp", ".tif", ".tiff", ".heic", ".heif"})
 PRESENTATIONS = frozenset({".pptx", ".pptm", ".ppsx", ".potx", ".ppt", ".pps", ".pot", ".odp", ".dps", ".dpt"})
 DOCUMENTS = PRESENTATIONS | {".docx", ".docm", ".dotx", ".doc", ".dot", ".odt", ".rtf", ".wps", ".wpt", ".pdf", ".ofd"}
+MAIL = frozenset({".eml", ".msg"})
 WORD_FILES = frozenset({".docx", ".docm", ".dotx", ".dotm"})
 SLIDE_FILES = frozenset({".pptx", ".pptm", ".potx", ".ppsx"})
 EDITABLE_DOCUMENTS = WORD_FILES | SLIDE_FILES | {".pdf"}
@@ -21,7 +22,7 @@ RECORDINGS = frozenset(
     {".wav", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".mp4", ".mov", ".3gp", ".amr", ".opus", ".silk", ".webm", ".wma"}
 )
 _WORDLESS = PICTURES | RECORDINGS | {".zip", ".7z", ".rar", ".exe", ".dll", ".psd", ".dwg"}
-NOT_TEXT = WORKBOOKS | DOCUMENTS | _WORDLESS
+NOT_TEXT = WORKBOOKS | DOCUMENTS | _WORDLESS | {".msg"}
 
 _SECRET_NAMES = (
     *(".env", ".env.*", "*.env", ".netrc", ".npmrc", ".pypirc", ".git-credentials", "credentials", "credentials.*"),
@@ -74,7 +75,16 @@ def is_table(name: str) -> bool:
 
 
 def is_document(name: str) -> bool:
-    return name.lower().endswith(tuple(DOCUMENTS))
+    return name.lower().endswith(tuple(DOCUMENTS | MAIL))
+
+
+def is_mail(name: str) -> bool:
+    return name.lower().endswith(tuple(MAIL))
+
+
+def holds_files(name: str) -> bool:
+    """Whether a path may go on inside it, as in a folder."""
+    return is_mail(name) or name.lower().endswith(".zip")
 
 
 def is_picture(name: str) -> bool:

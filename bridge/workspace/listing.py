@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,12 +10,21 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from bridge.language import well_formed
+from bridge.errors import DeskhandError, explain
+from bridge.job import Job
+from bridge.language import Text, size, well_formed
 from bridge.workspace import kinds
-from bridge.workspace.file_status import is_folder, is_link
-from bridge.workspace.folder import Workspace
+from bridge.workspace.attachments import MOST_KEPT_BYTES
+from bridge.workspace.file_status import is_folder, is_in_the_cloud, is_link
+from bridge.workspace.folder import Place, Workspace
 
 _MOST_SEARCHED = 20_000
+_OPENING = Text("Opening mail and zips", "正在打开邮件和压缩包")
+_IN_THE_CLOUD = Text("It is kept in the cloud only, and was not opened.", "它仅存放在云端，因此未打开。")
+_NO_ROOM = Text(
+    f"The files in it were not opened, as {size(MOST_KEPT_BYTES)} of others had been. Name it, or a smaller folder.",
+    f"已打开的附件和压缩包达到 {size(MOST_KEPT_BYTES)}，因此未打开其中的文件。请直接指定它，或指定较小的文件夹。",
+)
 
 
 @dataclass(frozen=True)
@@ -65,5 +74,29 @@ def visible_files(workspace: Workspace, under: Path | None = None) -> Iterator[P
                     continue
                 if entry.is_file(follow_symlinks=False):
                     yield path
-                elif is_folder(path) and workspace.holds(path):
+                elif is_folder(path) and (workspace.holds(path) or workspace.is_unpacked(path)):
                     folders.append(path)
+
+
+def with_attachments(files: Iterable[Place], job: Job, unopened: dict[Place, Text]) -> Iterator[Place]:
+    """The files, and then those inside the mail and zips among them. `unopened` is told why any are missing."""
+    pending, room, done = deque(files), MOST_KEPT_BYTES, 0
+    while pending:
+        yield (file := pending.popleft())
+        done, workspace = done + 1, file.workspace
+        if not kinds.holds_files(file.path.name) or kinds.is_secret(str(file)):
+            continue
+        job.progress(_OPENING, done, done + len(pending))
+        try:
+            if room <= 0:
+                unopened[file] = _NO_ROOM
+            elif (done > 1 or pending) and is_in_the_cloud(file.path):  # Unless it was named, it is not downloaded.
+                unopened[file] = _IN_THE_CLOUD
+            else:
+                label = workspace.attachments.label_of(copies := workspace.attachments.unpacked(file.path))
+                pending += (Place(workspace, path) for path in visible_files(workspace, copies))
+                room -= label.size
+                if label.absent:
+                    unopened[file] = label.absent[0]
+        except (DeskhandError, OSError) as error:
+            unopened[file] = explain(error).text

@@ -10,6 +10,7 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.workspace import errors
 from bridge.workspace.folder import Place
+from bridge.workspace.kinds import is_mail
 from bridge.workspace.text import encoding_of, open_text
 
 _CHUNK = 2**20
@@ -58,7 +59,7 @@ def find_splice(file: Place, old: str, new: str, encoding: str | None, job: Job)
         window_start += len(window[: -2 * len(old)].encode(codec))
         window = window[-2 * len(old) :]
     if not found:
-        raise errors.PassageNotFound(path=file)
+        raise (errors.NotInMailSource if is_mail(file.name) else errors.PassageNotFound)(path=file)
     [(end, (start, passage))] = found.items()
     with file.path.open("rb") as source:
         source.seek(start)

@@ -18,6 +18,7 @@ from bridge.workspace.folder import Place
 
 _LABELLED = re.compile(r"([^\d:：,，;；。|]{1,24})[:：] ?(?=([^:：，;；。|]{1,80}[:：]?))")
 _BARE_NAME = re.compile(r"[一-鿿]{2,4}|[A-Z][^\W\d]+(?:[ '’-][A-Z][^\W\d]*\.?){1,3}")
+_MAIL_PARTIES = re.compile(r"(?:From|To|Cc|Bcc): (.*@.*)")
 _LINES_AT_THE_TOP = 8
 _NEXT_LABEL = re.compile(r"(?:\s+\S{1,12})?[:：]$")
 _AMOUNT = re.compile(r"\d[\d,]*(?:\.\d+)?")
@@ -50,6 +51,8 @@ def _private_in(document: Document, headings: Headings) -> Iterator[tuple[str, K
             yield from _in_table(list(rows), headings)
     for text in texts:
         yield from after_labels(text, headings)
+        if parties := _MAIL_PARTIES.match(text):
+            yield from ((name, "NAME") for name in _BARE_NAME.findall(parties[1]) if not is_ordinary(name))
     yield from ((name, "NAME") for name in names_at_the_top(texts))
 
 

@@ -1,7 +1,7 @@
 """From a table's name in a query, such as 'claims/*.xlsx#Q2?header_row=3', to the sheets that it means."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -11,14 +11,14 @@ from typing import Any
 from bridge.cells.address import Area
 from bridge.cells.units import unit_named
 from bridge.job import Job
-from bridge.language import size
-from bridge.notes import Note, Phrase, listed, note, phrase
+from bridge.language import Text, size
+from bridge.notes import Note, Phrase, listed, note, phrase, warning
 from bridge.queries import errors
 from bridge.tables.appearance.model import Aspect
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import CONVENTIONS, Choices, Sheet
 from bridge.workspace import kinds
-from bridge.workspace.folder import Place, Workspace
+from bridge.workspace.folder import Place, Workspace, with_slashes
 
 MAX_TABLES = 1000
 MAX_FILE_BYTES = 4 * 10**9
@@ -77,12 +77,12 @@ def resolve(
     is_output_sheet: Callable[[Place, str], bool] = lambda *_: False,
 ) -> Resolved:
     """A pattern passes over the files that the result goes to, or a second run of a merge would count the first."""
-    parts = _NAME.fullmatch(name)
+    parts = _NAME.fullmatch(name if _is_file(name, workspace) else with_slashes(name))
     if not parts:
         raise errors.NoTableMatches(pattern=name)
     pattern, sheet = (name, None) if _is_file(name, workspace) else (parts["file"], parts["sheet"] or None)
     spans_files, spans_sheets = "*" in pattern, "*" in (sheet or "")
-    files = _matches(pattern, workspace) if spans_files else [_one_file(pattern, workspace)]
+    files, missed = _matches(pattern, workspace) if spans_files else ([_one_file(pattern, workspace)], [])
     left_out = [file for file in files if spans_files and is_output(file)]
     options = Options(name, parts["options"] or "")
     area = Area.parse(parts["range"]) if parts["range"] else None
@@ -99,6 +99,7 @@ def resolve(
     outputs = [*map(str, left_out), *(f"{each.file}#{each.sheet}" for each in own_sheets)]
     en, zh = "{names}: left out, because the result goes there.", "{names} 用于保存结果，因此未计入。"
     notes = [note("output_left_out", en, zh, names=listed(outputs))] if outputs else []
+    notes += (warning("mail_left_out", "{text}", "{text}", text=text) for text in missed)
     if spans_files:
         notes += _with_other_endings(pattern, files, workspace, is_output)
     return Resolved(found, spans_files, spans_sheets, notes)
@@ -113,7 +114,7 @@ def with_option(name: str, option: Phrase) -> Phrase:
 
 def file_in(name: str, workspace: Workspace) -> str:
     """A table's name without its sheet, range and options."""
-    parts = _NAME.fullmatch(name)
+    parts = _NAME.fullmatch(with_slashes(name))
     return parts["file"] if parts and not _is_file(name, workspace) else name
 
 
@@ -130,24 +131,24 @@ def _one_file(name: str, workspace: Workspace) -> Place:
     return workspace.file(name)
 
 
-def _matches(pattern: str, workspace: Workspace) -> list[Place]:
+def _matches(pattern: str, workspace: Workspace) -> tuple[list[Place], Sequence[Text]]:
+    """With what it may have missed in mail."""
     from bridge.workspace.organizing.sources import select
     from bridge.workspace.organizing.tree import Tree
 
-    files = [workspace.file(node.path) for node in select(Tree(workspace), pattern).nodes]
-    if PurePosixPath(pattern).suffix[1:].isalnum():
-        return files
-    return [file for file in files if kinds.is_table(file.name)]
+    selection, has_ending = select(Tree(workspace), pattern), PurePosixPath(pattern).suffix[1:].isalnum()
+    files = (workspace.file(node.path) for node in selection.nodes)
+    return [file for file in files if has_ending or kinds.is_table(file.name)], selection.notes
 
 
 def _with_other_endings(
     pattern: str, matched: list[Place], workspace: Workspace, is_output: Callable[[Place], bool]
 ) -> list[Note]:
     """Of thirty departments, a few send their table as CSV."""
-    if not kinds.is_table(pattern):
+    if not kinds.is_table(pattern) or kinds.is_hidden(PurePosixPath(pattern).name):
         return []
     wider, taken = f"{pattern.rpartition('.')[0]}.*", set(matched)
-    others = [file for file in _matches(wider, workspace) if file not in taken and not is_output(file)]
+    others = [file for file in _matches(wider, workspace)[0] if file not in taken and not is_output(file)]
     en, zh = "Not read, for their endings: {names}. '{wider}' reads them too.", "因扩展名不同而未读取：{names}。"
     return [note("other_endings", en, zh, names=listed(others), wider=wider)] if others else []
 

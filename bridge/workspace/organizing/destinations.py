@@ -4,12 +4,14 @@ import re
 import time
 from pathlib import PurePosixPath
 
+from bridge.workspace.attachments import usable_name
+from bridge.workspace.kinds import is_mail
 from bridge.workspace.organizing import errors
 from bridge.workspace.organizing.tree import Node, Tree, folded
 
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_]+)(:[^{}]*)?\}")
 _DATE_FORMATS = {"year": "%Y", "month": "%m", "day": "%d"}
-_KNOWN = [f"{{{name}}}" for name in ("name", "stem", "ext", *_DATE_FORMATS, "folder")]
+_KNOWN = [f"{{{name}}}" for name in ("name", "stem", "ext", *_DATE_FORMATS, "folder", "sender", "subject")]
 
 
 class Destination:
@@ -43,8 +45,19 @@ class Destination:
     def _filled(self, node: Node, *, is_folder: bool) -> list[str]:
         """Part by part, so that nothing in a file's name is read as a path."""
         last = len(self._parts) - 1
-        filled = (_fill(part, node, is_folder or depth < last) for depth, part in enumerate(self._parts))
+        mail = self._about_mail(node)
+        filled = (_fill(part, node, mail, is_folder or depth < last) for depth, part in enumerate(self._parts))
         return [part for part in filled if part]
+
+    def _about_mail(self, node: Node) -> dict[str, str]:
+        """Of a mail, or of the one to which it is attached."""
+        if not any("{sender}" in part or "{subject}" in part for part in self._parts):
+            return {}
+        inside = (self._tree.opened(node) if is_mail(node.name) else None) or node
+        if not inside.origin or not self._tree.is_attachment(inside):
+            raise errors.NotFromMail(path=node.path)
+        label = self._tree.workspace.attachments.label_of(inside.origin)
+        return {"sender": usable_name(label.sender or "_"), "subject": usable_name(label.subject or "_")}
 
 
 def split_name(name: str, *, is_folder: bool) -> tuple[str, str]:
@@ -53,13 +66,14 @@ def split_name(name: str, *, is_folder: bool) -> tuple[str, str]:
     return name.removesuffix(suffix), suffix
 
 
-def _fill(part: str, node: Node, is_folder_name: bool) -> str:
+def _fill(part: str, node: Node, mail: dict[str, str], is_folder_name: bool) -> str:
     if "{" not in part:
         return part
     stem, suffix = split_name(node.name, is_folder=node.kind == "folder")
     # Models write both {stem}.{ext} and {stem}{ext}, and a file may have no suffix to put after the dot.
     part, endings = (part, 0) if is_folder_name else re.subn(r"(\.|(?<=[^\W_])|(?<=\}))\{ext\}$", "", part)
     values = {
+        **mail,
         "name": node.name,
         "stem": stem,
         "ext": suffix[1:].lower() if is_folder_name else suffix[1:],

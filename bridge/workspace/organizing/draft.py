@@ -153,8 +153,7 @@ class Draft:
         self.tree.attach(node, folder, name)
 
     def _collide(self, source: str, taken: Node, *, is_folder: bool = True) -> None:
-        origin = taken.content.path if isinstance(taken.content, OnDisk) else None
-        earlier = self.tree.workspace.name_of(origin) if origin else None
+        earlier = self.tree.workspace.name_of(taken.on_disk) if taken.on_disk else None
         if is_folder != (taken.kind == "folder"):
             why = Text("would be both a file and a folder", "处文件与文件夹重名")
         elif earlier == taken.path:

@@ -27,6 +27,11 @@ class UnknownPlaceholder(Invalid):
     zh = "目标位置中不能使用 {placeholder}。可用的有 {known}。"
 
 
+class NotFromMail(Invalid):
+    en = "{path} is neither a mail nor an attachment, so it has no sender or subject to be named after."
+    zh = "{path} 既不是邮件也不是附件，无法按发件人或主题命名。"
+
+
 class Collisions(Invalid):
     en = (
         "Nothing was changed, because names would collide ({total:,} in all): {examples}. Choose another destination "

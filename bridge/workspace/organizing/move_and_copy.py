@@ -3,6 +3,7 @@
 from bridge.workspace.organizing import errors
 from bridge.workspace.organizing.destinations import Destination
 from bridge.workspace.organizing.draft import Draft, Row
+from bridge.workspace.organizing.saving_attachments import Arrival, save_attachments
 from bridge.workspace.organizing.sources import Selection
 from bridge.workspace.organizing.steps import Step
 from bridge.workspace.organizing.tree import Node, check_new_name
@@ -21,6 +22,7 @@ class MoveOrCopy:
     def plan(self, selection: Selection) -> None:
         # All are worked out first, so that a folder which this step makes does not turn a name into an "into".
         routes = [(node, self._destination.route_for(node, node.name)) for node in selection.nodes]
+        attachments: dict[Node, list[Arrival]] = {}
         for chosen, (*route, name) in routes:
             # A copy of a link would be no copy of the file.
             node = chosen if self._is_move else self._tree.followed(chosen)
@@ -28,12 +30,16 @@ class MoveOrCopy:
                 check_new_name(name)
             if not (folder := self._draft.folder(route, node.path)):
                 continue
-            if node.kind != "folder" or node not in folder.lineage():
+            if node.kind == "file" and self._tree.is_attachment(node):
+                attachments.setdefault(folder, []).append((node, name))
+            elif node.kind != "folder" or node not in folder.lineage():
                 self._place(node, folder, name)
             elif selection.is_glob and folder is node:
                 self._draft.in_place += 1
             else:
                 raise errors.FolderIntoItself(path=node.path)
+        for folder, arrivals in attachments.items():
+            save_attachments(self._draft, folder, arrivals)
 
     def _place(self, node: Node, folder: Node, name: str) -> None:
         alike = self._tree.alike(folder, name)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text, count, some
-from bridge.workspace.errors import WorkspaceItself
+from bridge.workspace.errors import InsideAFile, WorkspaceItself
 from bridge.workspace.folder import Workspace
 from bridge.workspace.organizing.draft import Draft
 from bridge.workspace.organizing.duplicates import Comparer
@@ -99,7 +99,11 @@ class _Planner:
 
     def _selection(self, step: Step) -> Selection:
         tree = self.draft.tree
-        selection = select(tree, step.source)
+        is_taking_away = step.action in ("move", "delete")
+        selection = select(tree, step.source, opens_mail=not is_taking_away)
+        if is_taking_away and (attachment := next(filter(tree.is_attachment, selection.nodes), None)):
+            raise InsideAFile(path=attachment.path)
+        self.draft.notes += selection.notes
         if left := selection.folders_left:
             self.draft.notes.append(_folders_left(step.source, left))
         if step.action == "duplicates" or step.only_duplicates:

@@ -13,6 +13,7 @@ from bridge.language import Text
 from bridge.workspace import errors
 from bridge.workspace.file_status import is_link
 from bridge.workspace.folder import Workspace, appearance, check_name, comparison_key
+from bridge.workspace.kinds import holds_files
 from bridge.workspace.organizing.contents import Content, OnDisk, Packed
 
 Kind = Literal["file", "folder", "link", "special"]
@@ -44,9 +45,14 @@ class Node:
         return "/".join(reversed([node.name for node in self.lineage() if node.parent]))
 
     @property
+    def on_disk(self) -> Path | None:
+        """Where its bytes are now, even if the plan has copied it."""
+        return self.content.path if isinstance(self.content, OnDisk) else None
+
+    @property
     def origin(self) -> Path | None:
         """Where it is now, if it is older than the plan."""
-        return self.content.path if isinstance(self.content, OnDisk) and not self.is_new else None
+        return None if self.is_new else self.on_disk
 
     def lineage(self) -> Iterator["Node"]:
         node: Node | None = self
@@ -63,6 +69,7 @@ class Tree:
         self.workspace = workspace
         self.root = Node(workspace.name, "folder", OnDisk(workspace.root), is_new=False)
         self.listings: dict[Path, set[str]] = {}  # The names that each folder held on disk when it was read.
+        self._opened: dict[Node, Node] = {}
 
     def children(self, folder: Node) -> list[Node]:
         nodes = (node for alike in self._index(folder).values() for node in alike)
@@ -101,7 +108,22 @@ class Tree:
         self.alike(node.parent, node.name).remove(node)
 
     def is_protected(self, node: Node) -> bool:
-        return node.kind == "folder" and (origin := node.origin) is not None and not self.workspace.holds(origin)
+        origin = node.origin if node.kind == "folder" and not self.is_attachment(node) else None
+        return origin is not None and not self.workspace.holds(origin)
+
+    def is_attachment(self, node: Node) -> bool:
+        return node.origin is not None and self.workspace.is_unpacked(node.origin)
+
+    def opened(self, node: Node) -> Node | None:
+        """A mail or a zip as the folder of its files, which no other folder lists."""
+        if node.kind != "file" or not node.on_disk or not holds_files(node.on_disk.name):
+            return None
+        if node not in self._opened:
+            copies = OnDisk(self.workspace.attachments.unpacked(node.on_disk))
+            self._opened[node] = Node(node.name, "folder", copies, is_new=False)
+        folder = self._opened[node]
+        folder.name, folder.parent = node.name, node.parent  # An earlier step may have moved it.
+        return folder
 
     def route(self, name: str) -> list[str]:
         """The names from the root to `name`, confined. Links on the way are followed, and a final one is not."""
