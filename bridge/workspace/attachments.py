@@ -146,6 +146,11 @@ def files_of(mail: "Mail") -> dict[str, "Attachment"]:
     return dict(zip(_distinct_paths(routes)[1:], mail.attachments, strict=True))
 
 
+def attached_files(mail: "Mail") -> dict[str, "Attachment"]:
+    """Without the pictures of its body."""
+    return {name: each for name, each in files_of(mail).items() if not mail.is_in_body(each)}
+
+
 def usable_name(name: str) -> str:
     """A name that every system accepts. Marks that reverse the writing would let an .exe pass for a .pdf."""
     from pathvalidate import sanitize_filename
@@ -180,14 +185,15 @@ def _unpack_mail(source: Path, folder: Path, label: Label) -> Label:
 
     mail = read_mail(source, source.name)
     sent = mail.date.timestamp() if mail.date else source.stat().st_mtime
-    for name, attachment in (files := files_of(mail)).items():
+    for name, attachment in files_of(mail).items():
         _write(folder / name, io.BytesIO(attachment.content), sent)
-    _write_headers(folder / HEADERS, mail, [name for name in files if not name.startswith(f"{BODY_PICTURES}/")])
+    _write_headers(folder / HEADERS, mail)
     held = sum(len(each.content) for each in mail.attachments)
     return replace(label, size=held, sender=mail.sender, subject=mail.subject, absent=what_is_absent(mail))
 
 
-def _write_headers(path: Path, mail: "Mail", attached: list[str]) -> None:
+def _write_headers(path: Path, mail: "Mail") -> None:
+    attached = attached_files(mail)
     row = {
         "date": f"{mail.date:%Y-%m-%d %H:%M:%S}" if mail.date else "",
         "sender_name": mail.sender,
