@@ -64,6 +64,10 @@ def pdf_of(source: Path, selection: Selection, converter: Converter) -> Pdf:
         return converter.pdf_of(source, selection)
     if ending in PICTURES:
         return pdf_of_pictures([source], converter.job)
+    if ending in kinds.MAIL:
+        word = _mail_to_docx(source, selection, converter)
+        pdf = converter.pdf_of_document(word.files[0], source.name)
+        return Pdf(pdf.content, pdf.pages, [*word.notes, *pdf.notes])
     if ending == ".ofd":
         from bridge.ofd.printing import pdf_of_ofd
 
@@ -100,6 +104,13 @@ def _to_pictures(kind: Literal["PNG", "JPEG"], source: Path, selection: Selectio
     return Converted(pictures, pdf.notes, pdf.pages)
 
 
+def _mail_to_docx(source: Path, _: Selection, converter: Converter) -> Converted:
+    from bridge.conversion.mail import as_docx
+
+    content, notes = as_docx(source, converter.job)
+    return Converted([content], notes)
+
+
 def _to_xlsx(source: Path, _: Selection, converter: Converter) -> Converted:
     from bridge.conversion.tables import save_as_xlsx
 
@@ -122,4 +133,6 @@ _ROUTES: list[tuple[frozenset[str], str, Route]] = [
     (OFFICE | {".pdf", ".ofd"}, ".jpeg", partial(_to_pictures, "JPEG")),
     (kinds.TABLES - {".xlsm"}, ".xlsx", _to_xlsx),
     (kinds.TABLES, ".csv", _to_csv),
+    (kinds.MAIL, ".pdf", _to_pdf),
+    (kinds.MAIL, ".docx", _mail_to_docx),
 ]

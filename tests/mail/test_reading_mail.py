@@ -263,3 +263,16 @@ def test_real_mail_is_read(desk):
         text = read(desk, path.read_bytes(), path.name)["text"]
         assert "Subject: " in text
         assert "\ufffd" not in text
+
+
+@pytest.mark.parametrize("ending", [".docx", pytest.param(".pdf", marks=pytest.mark.slow)])
+def test_a_mail_is_converted_with_its_text_as_text(desk, ending):
+    rtf = compressed_rtf.compress(rb"{\rtf1\ansi Rich}")
+    plain, rich = eml({"b.txt": "x"}, body="# 1 *not* <b>marked</b>"), msg({0x0037: "Note", 0x1009: rtf})
+    desk.write({"in/a.eml": plain, "in/b.eml": eml(html=TABLE), "in/c.msg": rich})
+    desk.perform("convert_file", source="in", destination=f"out/*{ending}")
+    a, b, c = (desk.perform("read_file", path=f"out/{name}{ending}")["text"] for name in "abc")
+    assert "Attachment: b.txt" in a
+    assert "# 1 *not* <b>marked</b>" in a
+    assert "1,200.50" in b
+    assert c.index("Subject: Note") < c.index("Rich")
