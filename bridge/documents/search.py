@@ -161,6 +161,4 @@ class Search:
 def _why_no_text(file: Place) -> Text:
     if kinds.is_recording(file.name):
         return Text("A recording. read_file transcribes it.", "录音，尚未转写。")
-    if file.path.suffix.lower() == ".zip":
-        return Text("An archive. Unzip it to search its files.", "压缩包，解压后才能搜索其中的文件。")
     return Text("Not a kind of file whose text can be read.", "无法读取这类文件中的文字。")
