@@ -1,77 +1,121 @@
 """Pages as passages, with running headers and footers told from the body."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
-from bridge.layout.blocks import Block, blocks_of
-from bridge.layout.geometry import Box
+from bridge.layout.geometry import Box, Fragment, is_vertical, lines_of
 from bridge.layout.page import Page
-from bridge.layout.ruled_tables import ruled_tables_of
+from bridge.layout.paragraphs import Block, in_reading_order, paragraphs_of
+from bridge.layout.tables.cells import amounts_in
+from bridge.layout.tables.grid import Grid
+from bridge.layout.tables.numbering import Sheet, numbered
+from bridge.layout.tables.ruled import ruled_tables_of
+from bridge.layout.tables.unruled import Surroundings, grids_in
 from bridge.passages.document import Document, Location, Part, Passage
-from bridge.passages.text import cells_of, hyphenated_ends, without_page_number
+from bridge.passages.text import hyphenated_ends, without_page_number
 
 _MARGIN = 0.11  # Of the page's height.
 _USUAL_MARGIN = 0.2  # The widest, as a share of the page's width.
-
-
-class _LaidOut(NamedTuple):
-    box: Box
-    blocks: list[Block]
-    comments: list[str]
+_MOST_OPEN = 4  # Grids that the next page may continue.
 
 
 def document_of(pages: Iterable[Page]) -> Document:
     """Each page is laid out as it comes, so that the positions of a long document's words are never all held."""
-    document, laid_out = Document(), []
+    document, sheets, comments, around = Document(), list[Sheet](), [], Surroundings()
     for number, page in enumerate(pages, 1):
-        laid_out.append(_LaidOut(page.box, list(_blocks(page)), page.comments))
+        sheets.append(Sheet(page.box, list(_items(page, replace(around, edges=_horizontal_edges(page))))))
+        around = _left_by(page, sheets[-2:])
+        comments.append(page.comments)
         document.line_ends += hyphenated_ends(fragment.text for fragment in page.fragments)
         if page.is_scan:
             document.scans.append(number)
         if page.is_recognized:
             document.recognized.append(number)
-    document.passages = list(_passages(laid_out))
+    document.passages = list(_passages(list(numbered(sheets)), [sheet.box for sheet in sheets], comments))
     return document
 
 
-def _blocks(page: Page) -> Iterator[Block]:
+def _horizontal_edges(page: Page) -> list[Box]:
+    edges = [box._replace(top=y, bottom=y) for box in page.shading for y in (box.top, box.bottom)]
+    return edges + [rule for rule in page.rules if not is_vertical(rule)]
+
+
+def _left_by(page: Page, sheets: list[Sheet]) -> Surroundings:
+    """For the next page. A table may skip one, such as a page of terms on the back of a statement."""
+    grids = [grid for sheet in sheets for grid in sheet.grids][::-1]
+    continued = {grid.earlier for grid in grids}
+    earlier = [grid for grid in grids if grid.is_table and grid not in continued][:_MOST_OPEN]
+    tables = [grid.box for grid in sheets[-1].grids if grid.is_table]
+    outside = (
+        each for each in page.fragments if earlier and not any(box.top <= each.box.y <= box.bottom for box in tables)
+    )
+    return Surroundings(earlier=earlier, known=frozenset(line.text for line in lines_of(outside)))
+
+
+def _items(page: Page, around: Surroundings) -> Iterator[Block | Grid]:
     fragments, margin, tables = page.fragments, page.box.right - page.box.width * _USUAL_MARGIN, []
+    if page.is_recognized:  # Its lines come from top to bottom, whatever columns they are in.
+        fragments = [replace(fragment, order=0) for fragment in fragments]
     for table in ruled_tables_of(page.rules):
-        tables.append((table, [fragment for fragment in fragments if table.box.holds_centre_of(fragment.box)]))
-        fragments = [fragment for fragment in fragments if not table.box.holds_centre_of(fragment.box)]
-    for table, within in sorted(tables, key=lambda pair: pair[0].box.top):
-        yield from blocks_of([fragment for fragment in fragments if fragment.box.y < table.box.top], margin)
-        yield from table.blocks(within)
-        fragments = [fragment for fragment in fragments if fragment.box.y >= table.box.top]
-    yield from blocks_of(fragments, margin)
+        parts = list(table.parts([each for each in fragments if table.box.holds_centre_of(each.box)], around.earlier))
+        others = [fragment for fragment in fragments if not table.box.holds_centre_of(fragment.box)]
+        if not _is_only_a_header(parts, others):
+            tables.append((table.box, parts))
+            fragments = others
+    for box, parts in sorted(tables, key=lambda pair: pair[0].top):
+        yield from _flowed([fragment for fragment in fragments if fragment.box.y < box.top], margin, around)
+        for part in parts:
+            yield from [part] if isinstance(part, Grid) else _flowed(part, box.right, around)
+        fragments = [fragment for fragment in fragments if fragment.box.y >= box.top]
+    yield from _flowed(fragments, margin, around)
     yield from (Block(text, page.box) for text in page.asides)
 
 
-def _passages(pages: list[_LaidOut]) -> Iterator[Passage]:
-    at_edges = ({without_page_number(block.text) for block in page.blocks if _edge(block, page)} for page in pages)
+def _is_only_a_header(parts: list[Grid | list[Fragment]], others: list[Fragment]) -> bool:
+    """Where only the headings are boxed, the rules are of no use."""
+    if not parts or not isinstance(first := parts[0], Grid) or len(first.rows) > 2 or (first.earlier and first.body):
+        return False
+    if any(re.search(r"\d{3}|[:：]", cell) for row in first.rows for cell in row.cells):
+        return False
+    following = parts[1] if parts[1:] else others
+    below = (
+        lines_of(each for each in following if each.box.y > first.box.bottom)[:3] if isinstance(following, list) else []
+    )
+    is_near = bool(below) and below[0].box.top - first.box.bottom < below[0].box.height * 2
+    return is_near and any(amounts_in(line) and len(line.fragments) > len(first.columns) / 3 for line in below)
+
+
+def _flowed(fragments: list[Fragment], margin: float, around: Surroundings) -> Iterator[Block | Grid]:
+    for lines, right in in_reading_order(fragments, margin):
+        done = 0
+        for start, end, grid in grids_in(lines, around):
+            yield from paragraphs_of(lines[done:start], right)
+            yield grid
+            done = end
+        yield from paragraphs_of(lines[done:], right)
+
+
+def _passages(pages: list[list[Block]], boxes: list[Box], comments: list[list[str]]) -> Iterator[Passage]:
+    at_edges = (
+        {without_page_number(block.text) for block in blocks if _edge(block, box)}
+        for blocks, box in zip(pages, boxes, strict=True)
+    )
     repeats = Counter(text for texts in at_edges for text in texts)
-    table, row, header, last_page = 0, 0, "", 0
-    is_open = False
-    for number, page in enumerate(pages, 1):
-        for block in page.blocks:
+    for number, (blocks, box, said) in enumerate(zip(pages, boxes, comments, strict=True), 1):
+        for block in blocks:
             text = without_page_number(block.text)
             is_running = repeats[text] > max(1, len(pages) / 3) or not text
-            part = _edge(block, page) if is_running else ""
-            if part or not (cells := cells_of(block.text)):
-                is_open = False
-                yield Passage(block.text, Location(number, part=part))
-                continue
-            if len(cells) != len(cells_of(header)) or not (is_open or last_page == number - 1):
-                table, row, header = table + 1, 0, block.text
-            is_repeated = row > 0 and block.text == header
-            row, is_open, last_page = row + (not is_repeated), True, number
-            yield Passage(block.text, Location(number, table=table, row=1 if is_repeated else row))
-        yield from (Passage(comment, Location(number, part="comment")) for comment in page.comments)
+            location = Location(number, table=block.table, row=block.row, part=_edge(block, box) if is_running else "")
+            yield Passage(re.sub("~~( ?)~~", r"\1", block.text), location)
+        yield from (Passage(comment, Location(number, part="comment")) for comment in said)
 
 
-def _edge(block: Block, page: _LaidOut) -> Part:
-    depth = page.box.height * _MARGIN
-    if block.box.y < page.box.top + depth:
+def _edge(block: Block, page: Box) -> Part:
+    depth = page.height * _MARGIN
+    if block.table:
+        return ""
+    if block.box.y < page.top + depth:
         return "header"
-    return "footer" if block.box.y > page.box.bottom - depth else ""
+    return "footer" if block.box.y > page.bottom - depth else ""

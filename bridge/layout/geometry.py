@@ -39,6 +39,14 @@ class Box(NamedTuple):
         return abs(self.y - other.y) <= max(self.height, other.height) * 0.45
 
 
+class Seam(NamedTuple):
+    """A gap in a fragment where no space was typed, so that two cells may meet there."""
+
+    at: int  # In its text.
+    left: float
+    right: float
+
+
 @dataclass(frozen=True)
 class Fragment:
     """Text that is written in one go, with no gap wider than a space."""
@@ -46,6 +54,28 @@ class Fragment:
     text: str
     box: Box
     order: int  # In the file.
+    seams: tuple[Seam, ...] = ()
+
+    def x_at(self, offset: int) -> float:
+        """Roughly where this much of its text ends."""
+        share = len(self.text[:offset].encode("gbk", "replace")) / (len(self.text.encode("gbk", "replace")) or 1)
+        return self.box.left + self.box.width * share  # A Chinese character takes two bytes, and twice the room.
+
+    def part(self, start: int, end: int) -> "Fragment":
+        return Fragment(
+            self.text[start:end], self.box._replace(left=self.x_at(start), right=self.x_at(end)), self.order
+        )
+
+    def cut(self, seam: Seam) -> tuple["Fragment", "Fragment"]:
+        before, after = self.text[: seam.at].rstrip(), self.text[seam.at :].lstrip()
+        earlier = tuple(each for each in self.seams if each.at < len(before))
+        start = len(self.text) - len(after)
+        later = tuple(each._replace(at=each.at - start) for each in self.seams if each.at > start)
+        strike = "~~" * (before.count("~~") % 2)
+        return (
+            Fragment(before + strike, self.box._replace(right=seam.left), self.order, earlier),
+            Fragment(strike + after, self.box._replace(left=seam.right), self.order, () if strike else later),
+        )
 
 
 @dataclass(frozen=True)
@@ -74,15 +104,23 @@ def bounding_box(boxes: Iterable[Box]) -> Box:
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
+def is_vertical(rule: Box) -> bool:
+    return rule.height > rule.width
+
+
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:
     """By position, since a form's labels are often written long before its values."""
+    return [Line(_joined(level), bounding_box(fragment.box for fragment in level)) for level in levels_of(fragments)]
+
+
+def levels_of(fragments: Iterable[Fragment]) -> list[list[Fragment]]:
     levels: list[list[Fragment]] = []
     for fragment in sorted(fragments, key=lambda fragment: fragment.box.y):
         if levels and levels[-1][0].box.is_level_with(fragment.box):
             levels[-1].append(fragment)
         else:
             levels.append([fragment])
-    return [Line(_joined(level), bounding_box(fragment.box for fragment in level)) for level in levels]
+    return levels
 
 
 def _joined(level: list[Fragment]) -> list[Fragment]:
@@ -93,12 +131,23 @@ def _joined(level: list[Fragment]) -> list[Fragment]:
     joined = level[:1]
     for fragment, gap in zip(level[1:], gaps, strict=True):
         if is_stretched or gap < 0.4:
-            last = joined[-1]
-            text = f"{last.text} {fragment.text}" if abs(gap) > 0.15 else last.text + fragment.text
-            joined[-1] = Fragment(text, bounding_box([last.box, fragment.box]), last.order)
+            joined[-1] = merged([joined[-1], fragment])
         else:
             joined.append(fragment)
     return joined
+
+
+def merged(fragments: list[Fragment]) -> Fragment:
+    """Of one line, from left to right."""
+    whole = fragments[0]
+    for fragment in fragments[1:]:
+        space = " " if abs(fragment.box.left - whole.box.right) > fragment.box.height * 0.15 else ""
+        start = len(whole.text + space)
+        seams = [*whole.seams, Seam(len(whole.text), whole.box.right, fragment.box.left)]
+        seams += [seam._replace(at=seam.at + start) for seam in fragment.seams]
+        box = bounding_box([whole.box, fragment.box])
+        whole = Fragment(whole.text + space + fragment.text, box, whole.order, tuple(seams))
+    return whole
 
 
 @cache

@@ -21,6 +21,8 @@ class Page:
     is_recognized: bool = False
     """Whether its text was read from a picture."""
     picture_share: float = 0
+    shading: list[Box] = field(default_factory=list)
+    """Filled rectangles, such as the bands behind a table's rows."""
 
 
 FillIn = Callable[[Iterable[Page]], Iterable[Page]]

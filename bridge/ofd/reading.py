@@ -7,9 +7,8 @@ from pathlib import Path
 from bridge.job import Job, reading
 from bridge.language import Text, count
 from bridge.layout.document import document_of
-from bridge.layout.geometry import THIN, Box, upright
+from bridge.layout.geometry import THIN, Box, is_vertical, upright
 from bridge.layout.page import FillIn, Page
-from bridge.layout.ruled_tables import is_vertical
 from bridge.ofd.drawing import Drawing, Outline, Picture, Point, Writing, drawing_of, is_true
 from bridge.ofd.file import Body, open_ofd
 from bridge.passages.document import Document

@@ -9,6 +9,9 @@ CJK = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff
 UNSURE = "[?]"  # Follows a figure that was read from a picture, and may be misread.
 FIGURE = re.compile(r"[A-Za-z]*\d(?:[A-Za-z\d]|[-.,:/'](?=\d))*%?")
 UNSURE_FIGURE = re.compile(rf"(?<![\dA-Za-z])(?:[\dA-Za-z]|[-.,:/'](?=[\dA-Za-z])){{0,60}}[%)]?{re.escape(UNSURE)}")
+CONTINUED = re.compile(
+    r"(?i)续[上前]?表|[接续承][上前下][页表]|转下页|[(（]\s*续\s*\w?\s*[)）]|[-–— ]续$|\bcont(?:inued|['’]?d)\b|\bcont\."
+)
 _DIVIDER = " | "
 _LONGEST_LABEL = 40
 _LAST_WORD = re.compile(r"\b([^\W\d_]+)-$")

@@ -43,6 +43,23 @@ def annotations_of(page: pdfium.PdfPage, angle: int) -> Iterator[Annotation]:
             yield Annotation(text, box, kind not in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT))
 
 
+def struck_out_on(page: pdfium.PdfPage, angle: int) -> Iterator[Box]:
+    """The stretches of lines that a reviewer has struck out."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page.raw)):
+        annotation, bounds = raw.FPDFPage_GetAnnot(page.raw, index), []
+        is_hidden = raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
+        if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_STRIKEOUT and not is_hidden:
+            corners, whole = raw.FS_QUADPOINTSF(), raw.FS_RECTF()
+            for line in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
+                raw.FPDFAnnot_GetAttachmentPoints(annotation, line, corners)
+                xs, ys = ([getattr(corners, f"{axis}{corner}") for corner in "1234"] for axis in "xy")
+                bounds.append((min(xs), min(ys), max(xs), max(ys)))
+            raw.FPDFAnnot_GetRect(annotation, whole)
+            bounds = bounds or [(whole.left, whole.bottom, whole.right, whole.top)]
+        raw.FPDFPage_CloseAnnot(annotation)
+        yield from (upright(each, angle) for each in bounds)
+
+
 def unfilled_on(page: pdfium.PdfPage) -> Iterator[tuple[str, list[str]]]:
     """The name and the options of each empty field, and of each list. Tick boxes show in the text."""
     if (form := page.pdf.formenv) is None:

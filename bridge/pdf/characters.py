@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from bridge.language import well_formed
-from bridge.layout.geometry import Box, Fragment, bounding_box, upright
+from bridge.layout.geometry import Box, Fragment, Seam, bounding_box, upright
 from bridge.passages.text import CJK
 
 _HYPHEN_AT_LINE_END = {"\x02": "-", "\ufffe": "-"}
@@ -28,6 +28,7 @@ _NARROWEST_SPACES = (-math.inf, 0.4, 0.15)
 _INFERRED = "\t"
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WIDEST_GAP, _WIDEST_SPACE = 0.6, 1.3  # In heights of the text.
+_NARROWEST_SEAM = 0.12
 _SAMPLED = 7
 
 
@@ -36,6 +37,7 @@ class Character(NamedTuple):
     box: Box
     space: str
     """What comes before it: a space that is in the file, one that PDFium inferred, or nothing."""
+    is_struck: bool = False
 
 
 def characters_by_angle(page: pdfium.PdfTextPage) -> dict[int, list[Character]]:
@@ -68,7 +70,8 @@ def fragments_of(characters: list[Character], verticals: list[Box]) -> Iterator[
     for end in range(1, len(characters) + 1):
         if end == len(characters) or _is_apart(characters[end - 1].box, characters[end], verticals):
             held = characters[start:end]
-            yield Fragment(_text(held), bounding_box(character.box for character in held), start)
+            text, seams = _text_and_seams(held)
+            yield Fragment(text, bounding_box(character.box for character in held), start, seams)
             start = end
 
 
@@ -83,19 +86,29 @@ def _is_apart(last: Box, character: Character, verticals: list[Box]) -> bool:
     return any(start < left < end and top <= y <= bottom for left, top, _, bottom in verticals)
 
 
-def _text(characters: list[Character]) -> str:
-    usual, texts = characters[0].box, [characters[0].text]
-    boxes = [character.box for character in characters]
-    gaps = [(box.left - last.right) / (box.height or 1) for last, box in pairwise(boxes)]
+def _text_and_seams(characters: list[Character]) -> tuple[str, tuple[Seam, ...]]:
+    last = characters[0]
+    usual, texts, seams = last.box, ["~~" * last.is_struck, last.text], []
+    gaps = [(each.box.left - before.box.right) / (each.box.height or 1) for before, each in pairwise(characters)]
     stretch = max(0, median_low(gaps or [0]))
-    for (text, box, space), gap in zip(characters[1:], gaps, strict=True):
+    for character, gap in zip(characters[1:], gaps, strict=True):
+        text, box, space, is_struck = character
+        if last.is_struck and not is_struck:
+            texts.append("~~")
+        if space != " " and abs(gap - stretch) > _NARROWEST_SEAM:
+            seams.append(Seam(len(_plain("".join(texts))), last.box.right, box.left))
         if space == _INFERRED:
-            space = " " if gap - stretch >= _NARROWEST_SPACES[len(_CHINESE.findall(texts[-1] + text))] else ""
+            space = " " if gap - stretch >= _NARROWEST_SPACES[len(_CHINESE.findall(last.text + text))] else ""
         # Or a footnote's mark would become one more digit of the amount before it.
         if text.isdigit() and box.height < usual.height * 0.8 and box.bottom < usual.bottom - usual.height * 0.25:
             text = text.translate(_RAISED)
         else:
             usual = box
-        texts += space, text
-    joined = _BULLET.sub("•", well_formed("".join(texts))).translate(_RADICALS)
-    return _COMPATIBILITY_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), joined)
+        texts += space, "~~" + text if is_struck and not last.is_struck else text
+        last = character
+    return _plain("".join(texts) + "~~" * last.is_struck), tuple(seams)
+
+
+def _plain(text: str) -> str:
+    text = _BULLET.sub("•", well_formed(text)).translate(_RADICALS)
+    return _COMPATIBILITY_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)

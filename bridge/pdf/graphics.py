@@ -21,6 +21,7 @@ Point = tuple[float, float]
 @dataclass
 class Graphics:
     rules: list[Box] = field(default_factory=list)
+    shading: list[Box] = field(default_factory=list)
     picture_area: float = 0
     shapes: int = 0
 
@@ -34,6 +35,8 @@ def graphics_of(page: pdfium.PdfPage, angle: int) -> Graphics:
             continue
         graphics.shapes += 1
         edges = [box] if min(box.width, box.height) <= THIN else _edges(drawn, outer, angle)
+        if not edges and len(graphics.shading) < _MOST_RULES:
+            graphics.shading.append(box)
         graphics.rules += [
             edge for edge in edges if min(edge.width, edge.height) <= THIN < max(edge.width, edge.height)
         ]

@@ -4,12 +4,12 @@ from contextlib import closing
 
 import pypdfium2 as pdfium
 
-from bridge.layout.geometry import Fragment, upright
+from bridge.layout.geometry import Fragment, is_vertical, upright
 from bridge.layout.page import Page
-from bridge.layout.ruled_tables import is_vertical
-from bridge.pdf.annotations import annotations_of
+from bridge.pdf.annotations import annotations_of, struck_out_on
 from bridge.pdf.characters import characters_by_angle, fragments_of, is_garbled
 from bridge.pdf.graphics import graphics_of
+from bridge.pdf.strikes import mark_struck
 
 _STAMP_CHARACTERS = 60  # A scanner may add its name, a date or a page number as text.
 _WATERMARK_CHARACTERS = 300
@@ -25,7 +25,8 @@ def read_page(page: pdfium.PdfPage) -> Page:
     angle = max(angles, key=lambda angle: len(characters[angle]), default=0)
     box, graphics = upright(page.get_bbox(), angle), graphics_of(page, angle)
     annotations, written = list(annotations_of(page, angle)), characters.pop(angle, [])
-    fragments = list(fragments_of(written, list(filter(is_vertical, graphics.rules))))
+    rules = mark_struck(written, graphics.rules, list(struck_out_on(page, angle)))
+    fragments = list(fragments_of(written, list(filter(is_vertical, rules))))
     fragments += [Fragment(each.text, each.box, len(written)) for each in annotations if not each.is_comment]
     slanted = (fragment.text for others in characters.values() for fragment in fragments_of(others, []))
     share = graphics.picture_area / (box.width * box.height or 1)
@@ -33,4 +34,5 @@ def read_page(page: pdfium.PdfPage) -> Page:
     is_only_graphics = not written and (graphics.picture_area > 0 or graphics.shapes > _OUTLINED_CHARACTERS)
     comments = [each.text for each in annotations if each.is_comment]
     is_scan = is_unreadable or is_mostly_picture or is_only_graphics
-    return Page(box, fragments, graphics.rules, list(dict.fromkeys(slanted)), comments, is_scan, picture_share=share)
+    asides = list(dict.fromkeys(slanted))
+    return Page(box, fragments, rules, asides, comments, is_scan, picture_share=share, shading=graphics.shading)

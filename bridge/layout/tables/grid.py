@@ -1,0 +1,96 @@
+"""The part of a table that stands on one page."""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import NamedTuple
+
+from bridge.layout.geometry import Box, bounding_box
+from bridge.layout.tables.cells import AMOUNTS, Kind, kind_of, usual_kind
+
+LABELLED = re.compile(r"(?<!\d)[:：]")
+_PAGE_HEADING = re.compile(r"(?i)pages?|页 ?[码次数]?")
+_YEAR, _VALUE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)"), re.compile(r"\d\D?\d\D?\d")
+_MOST_LABELS = 8  # Rows of labels and values.
+
+
+class Column(NamedTuple):
+    left: float
+    right: float
+    kind: Kind = ""
+    """Of its cells. A column without any is only as wide as its heading."""
+
+
+class Row(NamedTuple):
+    cells: list[str]
+    box: Box
+
+
+@dataclass(eq=False)
+class Grid:
+    columns: list[Column]
+    header: list[Row]
+    body: list[Row]
+    is_ruled: bool = False
+    earlier: "Grid | None" = None
+    """One on an earlier page whose columns it has, and which it may therefore continue."""
+
+    @property
+    def rows(self) -> list[Row]:
+        return self.header + self.body
+
+    @cached_property
+    def box(self) -> Box:
+        return bounding_box(row.box for row in self.rows)
+
+    @cached_property
+    def headings(self) -> list[Row]:
+        """Its own header, or else the one that it stands under."""
+        return self.header or (self.earlier.headings if self.earlier else [])
+
+    @cached_property
+    def is_table(self) -> bool:
+        """Letterheads, contents, signatures and labelled values are lined up too."""
+        if self.earlier and self.earlier.is_table:
+            return True
+        rows, width = [row.cells for row in self.rows], len(self.columns)
+        if len(rows) < 2 or width < 2 or self._is_contents(rows) or self._is_labels_and_values(rows):
+            return False
+        has_figures = any(column.kind in (*AMOUNTS, "date") for column in self.columns)
+        if self.is_ruled or (self.header and has_figures):
+            return True
+        full = sum(sum(map(bool, row)) >= min(width, 3) for row in rows)
+        return full >= (3 if has_figures else 4) if width > 2 else full > _MOST_LABELS
+
+    def _is_contents(self, rows: list[list[str]]) -> bool:
+        pages = [int(row[-1]) for row in rows if row[-1].isdecimal() and len(row[-1]) < 4]
+        is_headed = self.header and not _PAGE_HEADING.fullmatch(self.header[-1].cells[-1])
+        return len(self.columns) <= 3 and not is_headed and len(pages) > len(rows) / 2 and pages == sorted(pages)
+
+    def _is_labels_and_values(self, rows: list[list[str]]) -> bool:
+        labelled = [any(LABELLED.search(cell) for cell in [each for each in row if each][:2]) for row in rows]
+        if sum(labelled) >= len(rows) / 2 and (labelled[0] or not self.header):
+            return True
+        labels, values = ([cell for row in rows for cell in row[first::2] if cell] for first in (0, 1))
+        if len(self.columns) % 2 or len(rows) > _MOST_LABELS or any(re.search(r"\d", label) for label in labels):
+            return False
+        if usual_kind(values) == "money" and (self.is_ruled or len(values) > len(rows)):
+            return False
+        starts_with_a_value = any(_VALUE.search(_YEAR.sub("", cell)) for cell in rows[0])
+        return starts_with_a_value or any(_is_mixed([row[at] for row in rows]) for at in range(1, len(rows[0]), 2))
+
+
+def _is_mixed(column: list[str]) -> bool:
+    """Whether names and figures follow one another below its first cell."""
+    words = [cell for cell in column[1:] if len(cell) > 1 and not re.search(r"\d", cell)]
+    figures = [cell for cell in column[1:] if kind_of(cell) not in ("text", "") or re.search(r"\d{5}", cell)]
+    return bool(figures) and len(words) > len(figures) / 3
+
+
+def read_alike(one: list[str], other: list[str]) -> bool:
+    """Whether two headers are the same, but for a character that was misread. Their years must agree."""
+    first, second = ("".join("".join(texts).split()) for texts in (one, other))
+    if first == second or re.findall(r"\d{4}", first) != re.findall(r"\d{4}", second):
+        return first == second
+    return SequenceMatcher(None, first, second, autojunk=False).ratio() > 0.9

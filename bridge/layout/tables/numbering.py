@@ -1,0 +1,187 @@
+"""Which grids are one table, and the numbers of their rows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from bridge.layout.geometry import Box
+from bridge.layout.paragraphs import Block
+from bridge.layout.tables.cells import AMOUNTS, kind_of, usual_kind
+from bridge.layout.tables.grid import Grid, Row, read_alike
+from bridge.passages.text import CONTINUED, row_of, run_on, without_page_number
+
+_CAPTION = re.compile(
+    r"(?i)(?:table|exhibit|schedule|appendix|note|附?表|附件) ?[\d一二三四五六七八九十A-Z]{1,3}(?![a-z])"
+)
+_LAST_ROW = re.compile(r"(?i)[合总] ?计|期末余额|(?:grand )?totals?|(?:closing|ending) balance")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_FULL_PAGE = 0.75  # How far down a table reaches, if the page's end is what stopped it.
+_FEWEST_AFTER_A_SUMMARY = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A page's paragraphs and grids, in reading order."""
+
+    box: Box
+    items: list[Block | Grid]
+
+    @property
+    def grids(self) -> list[Grid]:
+        return [item for item in self.items if isinstance(item, Grid)]
+
+
+@dataclass
+class _Table:
+    last: Grid
+    sheet: Sheet
+    rows: list[Row] = field(default_factory=list)
+    """Without the repeats of its header."""
+    number: int = 0
+
+
+def numbered(sheets: list[Sheet]) -> Iterator[list[Block]]:
+    """Each page's blocks, with the rows of its tables among them."""
+    tables: dict[Grid, _Table] = {}
+    places: dict[Grid, list[tuple[Row, int]]] = {}
+    repeated = _repeated_in_margins(sheets)
+    for sheet in sheets:
+        for grid in sheet.grids:
+            table = tables.get(grid.earlier) if grid.earlier else None
+            if not (table and table.last is grid.earlier and _continues(table, grid, sheet)):
+                table = _Table(grid, sheet)
+            tables[grid], places[grid] = table, _add(table, grid)
+            table.last, table.sheet = grid, sheet
+    count = 0
+    for sheet in sheets:
+        blocks = []
+        for item in sheet.items:
+            if isinstance(item, Block):
+                blocks.append(item)
+                continue
+            table = tables[item]
+            if not table.number and item not in repeated and _is_wanted(table, item, sheet):
+                table.number = count = count + 1
+            blocks += [_block(row, table.number, number, item) for row, number in places[item]]
+        yield blocks
+
+
+def _block(row: Row, table: int, number: int, grid: Grid) -> Block:
+    if table:
+        return Block(row_of(row.cells), row.box, table, number)
+    return Block(_spelled(row, grid), row.box)
+
+
+def _spelled(row: Row, grid: Grid) -> str:
+    return row_of(row.cells) if grid.is_ruled or grid.rows[1:] else " ".join(filter(None, row.cells))
+
+
+def _is_wanted(table: _Table, grid: Grid, sheet: Sheet) -> bool:
+    """One line of figures under their labels, above a statement, is its summary."""
+    is_short = len(table.rows) == 2 and not grid.is_ruled
+    below = sheet.grids[sheet.grids.index(grid) + 1 :]
+    if is_short and any(each.is_table and len(each.body) >= _FEWEST_AFTER_A_SUMMARY for each in below):
+        return False
+    return grid.is_table or (table.last is not grid and len(table.rows) > 2 and table.last.is_table)
+
+
+def _repeated_in_margins(sheets: list[Sheet]) -> set[Grid]:
+    """A running header may be a ruled box."""
+    alike: dict[str, list[Grid]] = {}
+    for sheet in sheets:
+        for grid in sheet.grids:
+            is_at_edge = min(grid.box.bottom - sheet.box.top, sheet.box.bottom - grid.box.top) < sheet.box.height / 5
+            if is_at_edge and len(sheet.items) > 1 and not any(column.kind == "money" for column in grid.columns):
+                alike.setdefault(" ".join(map(without_page_number, _texts([grid]))), []).append(grid)
+    return {grid for grids in alike.values() if len(grids) > max(1, len(sheets) / 2) for grid in grids}
+
+
+def _continues(table: _Table, grid: Grid, sheet: Sheet) -> bool:
+    """It has the same columns. It is another table if something new stands between the two, such as a title."""
+    earlier, before = table.last, table.sheet
+    if sheet is before:
+        return False
+    at, to = before.items.index(earlier), sheet.items.index(grid)
+    after, above = _texts(before.items[at + 1 :]), _texts(sheet.items[:to])
+    if any(CONTINUED.search(text) for text in after + above):
+        return True
+    above = _new(above, _texts(before.items[:at]) + after)
+    after = _new(
+        [re.sub(r"\d", "", text) for text in after], _texts([each for each in sheet.items if each is not grid])
+    )
+    is_finished = any(_LAST_ROW.fullmatch(cell) for cell in table.rows[-1].cells)
+    is_full = earlier.box.bottom > before.box.top + before.box.height * _FULL_PAGE
+    has_figures = any(column.kind not in ("text", "") for column in earlier.columns)
+    if not earlier.is_table:
+        return is_full and not above and not after and grid.is_table
+    if any(map(_CAPTION.match, above)) or (is_finished and (above or after)):
+        return False
+    if _repeated_rows(table, grid):
+        return is_full or not above
+    return (is_full or not above or not after) if has_figures else is_full and not above and not after
+
+
+def _texts(items: list[Block | Grid]) -> list[str]:
+    lines = ([item.text] if isinstance(item, Block) else [" ".join(row.cells) for row in item.rows] for item in items)
+    return [text for texts in lines for text in texts]
+
+
+def _new(texts: list[str], others: list[str]) -> list[str]:
+    """Those that are not made of the other page's words, as running headers and the details of an account are."""
+    seen = set(_WORD.findall(" ".join(others).lower()))
+    words = {text: _WORD.findall(without_page_number(text).lower()) for text in texts}
+    return [text for text in texts if sum(word not in seen for word in words[text]) > len(words[text]) / 7]
+
+
+def _repeated_rows(table: _Table, grid: Grid) -> list[int]:
+    """The numbers that the grid's first rows already have, if they are the table's header."""
+    numbers: list[int] = []
+    for row in grid.rows[:4]:
+        is_figures = any(kind_of(cell) == "money" for cell in row.cells)
+        may_differ = len(numbers) < len(grid.header)
+        alike = (
+            number
+            for number, first in enumerate(table.rows[:5], 1)
+            if number > max(numbers, default=0)
+            and (read_alike(first.cells, row.cells) if may_differ else first.cells == row.cells)
+        )
+        if (
+            is_figures
+            or not (number := next(alike, 0))
+            or (numbers and not may_differ)
+            or (number > 1 and not may_differ)
+        ):
+            break
+        numbers.append(number)
+    return numbers
+
+
+def _add(table: _Table, grid: Grid) -> list[tuple[Row, int]]:
+    """Returns the grid's rows with their numbers. The rest of a row that a page break cut goes back to that row."""
+    repeats = _repeated_rows(table, grid)
+    rows = grid.rows[len(repeats) :]
+    if len(table.rows) > 1 and rows and _is_cut(table.rows[-1].cells, rows[0].cells, table):
+        last = table.rows[-1].cells
+        last[:] = map(_rejoined, last, rows.pop(0).cells)
+    first = len(table.rows) + 1
+    table.rows += rows
+    return [*zip(grid.rows, repeats, strict=False), *zip(rows, range(first, first + len(rows)), strict=True)]
+
+
+def _is_cut(last: list[str], rest: list[str], table: _Table) -> bool:
+    kinds = [usual_kind(cells) for cells in zip(*(row.cells for row in table.rows[1:][-30:]), strict=True)]
+    figures = [
+        {at for at, cell in enumerate(row) if kinds[at] != "text" and kind_of(cell) not in ("text", "")}
+        for row in (last, rest)
+    ]
+    if all(kind in ("text", "") for kind in kinds):
+        return not rest[0] and rest.count("") >= len(rest) / 2
+    has_amounts = [any(kinds[at] == "money" for at in each) for each in figures]
+    if not any(last[1:]) or (not any(rest[1:]) and not (rest[0][0].islower() or rest[0][0].isdigit())):
+        return False
+    return not figures[0] & figures[1] and not all(has_amounts) and any(kind in (*AMOUNTS, "date") for kind in kinds)
+
+
+def _rejoined(start: str, rest: str) -> str:
+    is_code = start[-10:].isdecimal() and rest.isdecimal()
+    return start + rest if is_code or not (start and rest) else run_on(start, rest)
