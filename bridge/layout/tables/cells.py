@@ -33,6 +33,7 @@ _WITH_CENTS = re.compile(rf"{_BEFORE}(?:\d{{1,3}}(?:,\d{{3}})+|\d+)\.\d\d{_AFTER
 _PART_OF_AN_AMOUNT = re.compile(rf"{_BEFORE}[\d,.]*{_AFTER}")
 _CODE = re.compile(r"[-+(¥￥$£€]*[\dA-Z,.*/-]*[\d*][,.)-]?")
 _WHOLE = re.compile(rf"\d{{4}}[-/.]\d\d[-/.]\d\d|\d\d[-/.]\d\d[-/.]\d{{4}}|{_WITH_CENTS.pattern}")
+_UNIT = re.compile(rf"[万亿千百]*元|[万亿%)]|(?:{SUFFIX})(?: |$)|$")
 _LEADER = re.compile(r" ?(?:(?:[.·] ?){4,}|(?:… ?){2,}\.*)")
 _SIGN_AT_END = re.compile(r"(?:^|(?<=[\d)—–-]) +)((?:[A-Z]{0,2}\$|[¥￥£]|^€)\(?)$")
 
@@ -56,11 +57,12 @@ def amounts_in(line: Line) -> list[Fragment]:
 
 
 def as_cells(line: Line) -> Line:
-    """Without the dots that lead to a figure, and with each currency sign beside its figure."""
+    """Without the dots that lead to a figure, and with each amount in a fragment of its own, sign and all."""
     fragments = line.fragments
     if _LEADER.search(line.text):
         parts = [part for fragment in fragments for part in _without_leader(fragment)]
         fragments = parts if parts and kind_of(parts[-1].text) != "text" else fragments
+    fragments = [part for fragment in fragments for part in _with_amount_apart(fragment)]
     cells = fragments[:1]
     for fragment in fragments[1:]:
         if (sign := _SIGN_AT_END.search(cells[-1].text)) and kind_of(fragment.text) != "text":
@@ -69,6 +71,15 @@ def as_cells(line: Line) -> Line:
             fragment = replace(fragment, text=sign[1] + fragment.text, seams=())
         cells.append(fragment)
     return Line(cells, line.box)
+
+
+def _with_amount_apart(fragment: Fragment) -> list[Fragment]:
+    """An amount is set to the right of its cell, and so nearly touches the next."""
+    for seam in fragment.seams[:3] if kind_of(fragment.text) == "text" else ():
+        amount, rest = fragment.cut(seam)
+        if _WITH_CENTS.fullmatch(amount.text.removesuffix(UNSURE)) and not _UNIT.match(rest.text):
+            return [amount, *_with_amount_apart(rest)]
+    return [fragment]
 
 
 def _without_leader(fragment: Fragment) -> list[Fragment]:

@@ -101,8 +101,10 @@ def with_headings_apart(line: Line, body: list[Line]) -> Line:
         seam.right
         for heading in line.fragments
         for seam in heading.seams
-        if sum(abs(x - seam.right) < 0.5 for x in starts) + sum(abs(x - seam.left) < 0.5 for x in ends) > 1
-        and not any(each.box.left < seam.left and seam.right < each.box.right for each in below if not each.seams)
+        if sum(abs(x - seam.right) < 1 for x in starts) + sum(abs(x - seam.left) < 1 for x in ends) > 1
+        and not any(
+            each.box.left + 2 < seam.left and seam.right < each.box.right - 2 for each in below if not each.seams
+        )
     ]
     return Line([part for heading in line.fragments for part in _cut_at(heading, cuts)], line.box)
 
@@ -181,7 +183,7 @@ def _parts(fragment: Fragment, touched: list[Column]) -> list[Fragment]:
 def _possible_cuts(fragment: Fragment, touched: list[Column]) -> Iterator[Seam]:
     text, box, first, last = fragment.text, fragment.box, touched[0], touched[-1]
     for seam, (before, after) in product(fragment.seams, pairwise(touched)):
-        is_between = before.right - 1 <= seam.right and seam.left <= after.left + 1
+        is_between = before.right - box.height / 3 <= seam.right and seam.left <= after.left + box.height / 3
         is_beside_a_figure = any(kind_of(part.text) != "text" for part in fragment.cut(seam))
         if (is_between and (is_beside_a_figure or after.kind not in AMOUNTS)) or (
             after is last and kind_of(text[seam.at :].strip()) == "money"

@@ -11,7 +11,7 @@ from bridge.layout.tables.columns import are_in_line, overlap, placed
 from bridge.layout.tables.grid import LABELLED, Column, Row
 from bridge.passages.text import run_on
 
-_CODE_OR_TIME = re.compile(r"\d{5}|\d:\d\d")
+_VALUE = re.compile(r"\d{5}|\d:\d\d|(?<![\d.])\d+\.\d\d(?![\d.%])")
 _RECORDS_SEEN = 10
 _MOST_LINES = 4  # On either side of the fullest.
 _WIDEST_SPAN = 6
@@ -25,8 +25,9 @@ def headers_in(lines: list[Line], dividers: list[float], known: Container[str]) 
     for index, record in enumerate(records):
         start = records[index - 1] + 1 if index else 0
         below = [lines[at] for at in records[index : index + _RECORDS_SEEN]]
+        near = below + [lines[at] for at in records[max(0, index - _RECORDS_SEEN) : index] if index > 2]
         found = [
-            at for at in range(start, record) if _is_over(lines[at], below, figures) and lines[at].text not in known
+            at for at in range(start, record) if _is_over(lines[at], near, figures) and lines[at].text not in known
         ]
         if found:
             fullest = max(reversed(found), key=lambda at: len(lines[at].fragments))
@@ -37,7 +38,9 @@ def headers_in(lines: list[Line], dividers: list[float], known: Container[str]) 
 
 def _is_over(line: Line, records: list[Line], kinds: tuple[str, ...]) -> bool:
     record, headings = records[0].fragments, line.fragments
-    if len(headings) < max(2, len(record) / 2) or _CODE_OR_TIME.search(line.text) or _is_labelled(line):
+    if len(headings) < max(2, len(record) / 2) or _VALUE.search(line.text) or _is_labelled(line):
+        return False
+    if records[0].box.y - line.box.y < line.box.height * 0.7:
         return False
     words = [each.box for below in records for each in below.fragments if kind_of(each.text) not in kinds]
     free = [each.box for each in headings if not any(abs(each.box.left - box.left) < box.height / 2 for box in words)]

@@ -95,7 +95,7 @@ def _may_adjoin(line: Line, other: Line) -> bool:
 
 def _goes_on(rows: list[Line], lines: list[Line]) -> bool:
     """Whether the last of `lines` is one more of these rows. The first is the last of them."""
-    box, line, between = bounding_box(row.box for row in rows), lines[-1], lines[1:-1]
+    box, line, between = bounding_box(row.box for row in [*rows, lines[-1]]), lines[-1], lines[1:-1]
     gap = max(below.box.top - above.box.bottom for above, below in zip(lines, lines[1:], strict=False))
     outdented = [each for each in between if each.box.left < box.left + each.box.height]
     sentences = sum(each.box.width > box.width * 0.7 for each in outdented)
@@ -106,7 +106,8 @@ def _goes_on(rows: list[Line], lines: list[Line]) -> bool:
     above = [fragment.box for row in rows for fragment in row.fragments]
     in_line = [any(are_in_line(fragment.box, other) for other in above) for fragment in line.fragments]
     is_first_record = bool(amounts_in(line)) and not amounts_in(rows[-1]) and gap < line.box.height * 3
-    return is_first_record or sum(in_line) + in_line[-1] / 2 > len(in_line) / 2
+    is_a_record = in_line[-1] and kind_of(line.fragments[-1].text) == "money"
+    return is_first_record or is_a_record or sum(in_line) + in_line[-1] / 2 > len(in_line) / 2
 
 
 def _grid(lines: list[Line], header: int, dividers: list[float], around: Surroundings) -> Found | None:
@@ -195,9 +196,18 @@ def _end(lines: list[Line], last: int, columns: list[Column]) -> int:
 def _is_within(line: Line, row: Line, columns: list[Column]) -> bool:
     """Whether a line beside the first or last row is of the table too, and not a caption or a note."""
     step = abs(line.box.y - row.box.y) / (row.box.height or 1)
-    if step > 2.6 or any(sum(overlap(column, each.box) for column in columns) > 1 for each in line.fragments):
+    if step > 2.6 or CONTINUED.search(line.text):
         return False
-    if CONTINUED.search(line.text) or any(misfit(fragment, columns) > 0.5 for fragment in line.fragments):
+    cells = placed(line, columns)
+    if any(
+        columns[at].kind == kind_of(cell[0].text) == "money" and misfit(cell[0], columns) < 0.3
+        for at, cell in cells.items()
+    ):
+        return True
+    if any(
+        sum(overlap(column, each.box) for column in columns) > 1 or misfit(each, columns) > 0.5
+        for each in line.fragments
+    ):
         return False
     first = line.fragments[0]
     if kind_of(first.text) == "text" and first.box.left < columns[0].right and not first.text[0].isdigit():
