@@ -19,7 +19,7 @@ from bridge.word.limits import Limit
 from bridge.workspace import kinds
 
 # What a file holds decides how it is read, and a .doc or a .wps is often a .docx inside.
-OFFICE = (kinds.DOCUMENTS - {".pdf", ".ofd", ".odt", ".odp"}) | kinds.TABLES
+OFFICE = (kinds.DOCUMENTS - {".pdf", ".ofd"}) | kinds.TABLES
 PICTURES = kinds.PICTURES - {".heic", ".heif"}
 
 _DOTS_PER_INCH = 200
@@ -126,11 +126,20 @@ def _to_csv(source: Path, selection: Selection, converter: Converter) -> Convert
     return Converted([content], notes)
 
 
+def _to_todays_format(ending: str, source: Path, _: Selection, converter: Converter) -> Converted:
+    from bridge.conversion.old_files import in_todays_format
+
+    content, notes = in_todays_format(source, ending, converter.job)
+    return Converted([content], notes)
+
+
 _ROUTES: list[tuple[frozenset[str], str, Route]] = [
     (OFFICE | PICTURES | {".ofd"}, ".pdf", _to_pdf),
     (OFFICE | {".pdf", ".ofd"}, ".png", partial(_to_pictures, "PNG")),
     (OFFICE | {".pdf", ".ofd"}, ".jpg", partial(_to_pictures, "JPEG")),
     (OFFICE | {".pdf", ".ofd"}, ".jpeg", partial(_to_pictures, "JPEG")),
+    (kinds.OLD_WORD_FILES, ".docx", partial(_to_todays_format, ".docx")),
+    (kinds.OLD_SLIDE_FILES, ".pptx", partial(_to_todays_format, ".pptx")),
     (kinds.TABLES - {".xlsm"}, ".xlsx", _to_xlsx),
     (kinds.TABLES, ".csv", _to_csv),
     (kinds.MAIL, ".pdf", _to_pdf),

@@ -135,7 +135,8 @@ def _read_office_file(path: Path, scans: Scans, job: Job) -> Document:
     with open_document_package(path, upgraded) as (package, main, kind):
         document = read_word(WordFile(package, main), job) if kind == "document" else read_slides(package, main, job)
         document = scans.of_office_file(document, package, main, kind)
-    document.notes += upgraded.notes if upgraded else []
+    if upgraded:
+        upgraded.amend(document)
     return document
 
 

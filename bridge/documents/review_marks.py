@@ -7,6 +7,7 @@ from bridge.documents.reading import open_document_package
 from bridge.errors import Invalid
 from bridge.job import Job
 from bridge.language import Language, Text
+from bridge.old_formats.upgrading import upgrade
 from bridge.passages.document import Location
 from bridge.passages.text import shortened
 from bridge.word.file import WordFile
@@ -15,7 +16,7 @@ from bridge.word.places import Locations, flows_of, paragraphs_in
 from bridge.word.revisions.changes import changes_in
 from bridge.word.revisions.comments import REFERENCE, commented_words, comments_in
 from bridge.workspace.folder import Place
-from bridge.workspace.kinds import WORD_FILES
+from bridge.workspace.kinds import OLD_WORD_FILES, WORD_FILES
 
 _LONGEST_CONTEXT = 160
 _IN_CHINESE = {
@@ -69,9 +70,9 @@ class Entry:
 
 def read_review_marks(file: Place, job: Job) -> tuple[list[Entry], list[Entry]]:
     """The tracked changes, and the comments."""
-    if file.path.suffix.lower() not in WORD_FILES:
+    if file.path.suffix.lower() not in WORD_FILES | OLD_WORD_FILES:
         raise NotWord(name=file)
-    with open_document_package(file.path) as (package, main, kind):
+    with open_document_package(file.path, upgrade(file.path, job)) as (package, main, kind):
         if kind != "document":
             raise NotWord(name=file)
         word = WordFile(package, main)

@@ -51,6 +51,8 @@ class WordBuilder:
         """Of the section that is being built."""
         self.not_kept: list[Text] = [FINE_FORMATS]
         self.notes: list[Text] = []
+        self.levels: dict[str, Sequence[Level]] = {}
+        """Of each list."""
         self._job, self._parts, self._ids = job, Parts.blank(), count(1)
         self._margins: dict[tuple[str, str], list[Element]] = {}
         self._targets: dict[str, tuple[str, str]] = {}  # The kind and the target of each link, by its id.
@@ -108,9 +110,7 @@ class WordBuilder:
         )
 
     def text_box(self, blocks: Sequence[Element]) -> Element:
-        """A run. The box stands in its line, and grows with its text."""
-        box = _VML("textbox", w("txbxContent", *_closed(blocks)), style="mso-fit-shape-to-text:t")
-        return w("r", w("pict", _VML("rect", box, style=f"width:{self.text_width // 25}pt;height:24pt")))
+        return text_box(blocks, self.text_width)
 
     def note(self, kind: str, blocks: Sequence[Element], author: str = "") -> Element:
         """The run that refers to a new footnote, endnote or comment."""
@@ -130,11 +130,13 @@ class WordBuilder:
 
     def new_list(self, levels: Sequence[Level]) -> str:
         definition = w("abstractNum", *map(_level, DEPTHS, levels), abstractNumId=next(self._ids))
-        return self._list_of(definition, {})
+        self.levels[list_id := self._list_of(definition, {})] = levels
+        return list_id
 
     def restarted(self, list_id: str, starts: Mapping[int, int]) -> str:
         """A list that counts on from another, except at the depths in `starts`."""
-        return self._list_of(self._definitions[list_id], starts)
+        self.levels[new_id := self._list_of(self._definitions[list_id], starts)] = self.levels[list_id]
+        return new_id
 
     def end_section(self, *, on_new_page: bool = True) -> Element:
         """The paragraph that ends it. `on_new_page` is how this one began."""
@@ -198,6 +200,12 @@ class WordBuilder:
             w("num", w("abstractNumId", val=definition.get(f"{W}abstractNumId")), *restarts, numId=list_id)
         )
         return list_id
+
+
+def text_box(blocks: Sequence[Element], width: int) -> Element:
+    """A run. The box stands in its line, and grows with its text."""
+    box = _VML("textbox", w("txbxContent", *_closed(blocks)), style="mso-fit-shape-to-text:t")
+    return w("r", w("pict", _VML("rect", box, style=f"width:{width // 20}pt;height:24pt")))
 
 
 def _closed(blocks: Sequence[Element]) -> list[Element]:

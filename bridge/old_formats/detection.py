@@ -26,7 +26,7 @@ def format_of(file: IO[bytes], ending: str) -> Format | None:
     start = file.read(_SAMPLE_BYTES)
     if start.startswith(ZIP):
         with ZipFile(file) as archive:
-            return "odf" if "content.xml" in archive.namelist() else "ooxml"
+            return "odf" if "META-INF/manifest.xml" in archive.namelist() else "ooxml"
     if start.startswith(COMPOUND_FILE):
         return _compound_format(file)
     if ending.lower() in (".pdf", ".ofd"):  # A page of HTML under these is a download that failed.

@@ -90,5 +90,10 @@ def color_of(text: str | None) -> str:
         return ""
 
 
+def heading_level(style_name: str) -> int:
+    """0 if it is no heading's."""
+    return int(named[1] or 1) if (named := re.fullmatch(r"(?i)(?:heading|标题) ?([1-9])|title", style_name)) else 0
+
+
 def count_of(text: str | None, default: int = 1) -> int:
     return int(found[0]) if (found := re.match(r"\d{1,9}", (text or "").strip())) else default

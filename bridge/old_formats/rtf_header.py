@@ -7,13 +7,14 @@ from contextlib import suppress
 
 from bridge.encoding import detect_encoding
 from bridge.old_formats.builder import DEPTHS, Level, WordBuilder
+from bridge.old_formats.looks import heading_level
 from bridge.old_formats.rtf_tokens import Group, Word
 from bridge.ooxml.symbols import as_drawn
 
 _CODE_PAGES = {128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255}
 _CODE_PAGES |= {178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 0: 1252}
 _SYMBOL_CHARSET = 2
-_NUMBER_STYLES = {
+NUMBER_STYLES = {
     **dict(enumerate(("decimal", "upperRoman", "lowerRoman", "upperLetter", "lowerLetter", "ordinal"))),
     10: "ideographDigital",
     11: "japaneseCounting",
@@ -31,7 +32,6 @@ _NUMBER_STYLES = {
     38: "chineseLegalSimplified",
     39: "chineseCountingThousand",
 }
-_HEADING = re.compile(r"(?i)(?:heading|标题) ?([1-9])|title")
 
 
 class Header:
@@ -46,9 +46,9 @@ class Header:
         self.colors = [_color(each.words) for each in _entries(tables.get("colortbl", Group()))]
         self.authors = [self.name_in(each) for each in _entries(tables.get("revtbl", Group()))]
         self.headings = {
-            style.words["s"]: int(named[1] or 1)
+            style.words["s"]: level
             for style in _entries(tables.get("stylesheet", Group()))
-            if "s" in style.words and (named := _HEADING.fullmatch(self.name_in(style)))
+            if "s" in style.words and (level := heading_level(self.name_in(style)))
         }
         self.lists = dict(self._lists(tables, builder))
 
@@ -108,7 +108,7 @@ class Header:
 
     def _level(self, level: Group) -> Level:
         words = level.words
-        if (style := _NUMBER_STYLES.get(words.get("levelnfc", 0), "decimal")) == "bullet":
+        if (style := NUMBER_STYLES.get(words.get("levelnfc", 0), "decimal")) == "bullet":
             return Level()
         # It begins with its length, and has the depth of each number in that number's place.
         stored = "".join(self.text_in(each, words.get("f", -1)) for each in level.groups("leveltext"))

@@ -145,6 +145,10 @@ class EditablePackage(Package):
                 if name not in written:
                     self._write(archive, name)
 
+    def saved(self) -> bytes:
+        self.save(file := BytesIO())
+        return file.getvalue()
+
     def save_changes(self, target: IO[bytes]) -> list[str]:
         """Quicker than `save`, since the other parts are not even unpacked. None may be streamed. Gives the names of
         the parts that were written."""

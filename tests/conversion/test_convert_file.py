@@ -89,7 +89,7 @@ def test_a_csv_files_numbers_become_numbers_and_its_codes_and_formulas_stay_text
         ("locked.docx", "a.pdf", "password"),
         ("locked.xlsx", "a.pdf", "password"),
         ("locked.pdf", "a.png", "password"),
-        ("old.doc", "a.pdf", ".docx"),
+        ("old.doc", "a.pdf", "damaged"),
         ("photo.png", "a.docx", "It can become: .pdf."),
         ("notes.txt", "a.pdf", "is not a Word"),
         ("locked.*", "a.pdf", "out/*.pdf"),

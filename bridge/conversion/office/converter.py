@@ -110,16 +110,22 @@ class Converter:
 def _print_document(path: Path, selection: Selection, fonts: Fonts, draw: Draw, job: Job) -> Printed:
     from bridge.conversion.office.slides import print_slides
     from bridge.conversion.office.word.document import print_word
+    from bridge.conversion.old_files import notes_on
+    from bridge.old_formats.upgrading import upgrade
 
-    with open_document_package(path) as (source, main, kind):
+    upgraded = upgrade(path, job)
+    with open_document_package(path, upgraded) as (source, main, kind):
         _MEGABYTES.check(sum(map(source.size, source.parts)) / 10**6)
         package = EditablePackage(source)
         for part in package.parts:
             if part.endswith(".xml") and b"http://purl.oclc.org/ooxml/" in source.read(part)[:2000]:
                 package.put(part, source.xml(part))  # In the usual format's namespaces.
         if kind == "document":
-            return print_word(package, main, fonts, draw, job)
-        return print_slides(package, main, fonts, draw, selection.slide, path.name)
+            printed = print_word(package, main, fonts, draw, job)
+        else:
+            printed = print_slides(package, main, fonts, draw, selection.slide, path.name)
+    printed.notes += notes_on(upgraded)
+    return printed
 
 
 def _text_within(page: PdfPage) -> str:

@@ -46,8 +46,7 @@ class Parts:
         return cls(package, package.main_part or "")
 
     def saved(self) -> bytes:
-        self.package.save(file := BytesIO())
-        return file.getvalue()
+        return self.package.saved()
 
     def file(self) -> WordFile:
         """As it now stands."""
