@@ -44,7 +44,7 @@ def _passages(body: Body, name: str, job: Job) -> list[Passage]:
 def _how_to_open(file: Place, mail: Mail) -> Iterator[Text]:
     if attached := list(attached_files(mail)):
         first = f"{file}/{attached[0]}"
-        en = f"Any tool reads an attachment by a path such as {first}, and copy_file saves it."
+        en = f"Any tool reads an attachment by a path such as {first}. To save all, organize_files can copy {file}/*."
         yield Text(en, f"附件可以按 {first} 这样的路径读取或另存。")
     if pictures := [name for name in files_of(mail) if name not in attached]:
         names = some(f"{file}/{name}" for name in pictures)

@@ -1,6 +1,7 @@
 """What a mail comes to, whichever program saved it."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -46,6 +47,13 @@ class Mail:
     @property
     def subject(self) -> str:
         return self.headers.get("Subject", "")
+
+    @property
+    def local_date(self) -> datetime | None:
+        """By this PC's clock, so that mail from several zones can be compared."""
+        with suppress(OverflowError, OSError, ValueError):  # Windows knows no time before 1970.
+            return self.date and self.date.astimezone()
+        return None
 
     @property
     def sender(self) -> str:

@@ -80,7 +80,7 @@ class Item:
         """Of the first of these that has any."""
         for kind, data in (self.values[key] for key in keys if key in self.values):
             text = data.decode("utf-16-le", "replace") if kind == UNICODE else decoded(data, label)
-            if text := text.strip("\0 "):
+            if text := text.partition("\0")[0].strip(" "):
                 return text
         return ""
 

@@ -47,6 +47,7 @@ class Label:
     version: str
     depth: int
     size: int = 0
+    has_secrets: bool = False
     sender: str = ""
     subject: str = ""
     absent: list[Text] = field(default_factory=list)
@@ -103,7 +104,7 @@ class AttachmentCache:
                 continue
             with suppress(OSError):
                 held += (label := _label(path)).size
-                if idle > KEPT_SECONDS or (held > MOST_KEPT_BYTES and idle > _IN_USE_SECONDS):
+                if idle > (_IN_USE_SECONDS if label.has_secrets or held > MOST_KEPT_BYTES else KEPT_SECONDS):
                     _drop(path)
                 else:
                     kept.append((label, path))
@@ -127,6 +128,8 @@ class AttachmentCache:
             label = (_unpack_mail if kinds.is_mail(source.name) else _unpack_zip)(source, copies, label)
             if _version(stamp(source)) != label.version:
                 raise errors.ChangedMeanwhile(path=source.name)
+            names = (f"{source.name}/{path.relative_to(copies)}" for path in copies.rglob("*"))
+            label = replace(label, has_secrets=any(map(kinds.is_secret, names)))
             (scratch / "label").write_text(json.dumps(asdict(label)), "ascii")
             if not folder.with_suffix(".json").exists():
                 shutil.rmtree(folder, ignore_errors=True)
@@ -184,7 +187,7 @@ def _unpack_mail(source: Path, folder: Path, label: Label) -> Label:
     from bridge.mail.reading import read_mail, what_is_absent
 
     mail = read_mail(source, source.name)
-    sent = mail.date.timestamp() if mail.date else source.stat().st_mtime
+    sent = mail.local_date.timestamp() if mail.local_date else source.stat().st_mtime
     for name, attachment in files_of(mail).items():
         _write(folder / name, io.BytesIO(attachment.content), sent)
     _write_headers(folder / HEADERS, mail)
@@ -193,9 +196,9 @@ def _unpack_mail(source: Path, folder: Path, label: Label) -> Label:
 
 
 def _write_headers(path: Path, mail: "Mail") -> None:
-    attached = attached_files(mail)
+    attached, sent = attached_files(mail), mail.local_date
     row = {
-        "date": f"{mail.date:%Y-%m-%d %H:%M:%S}" if mail.date else "",
+        "date": f"{sent:%Y-%m-%d %H:%M:%S}" if sent else "",
         "sender_name": mail.sender,
         "sender_email": mail.sender_address,
         "recipients": mail.headers.get("To", ""),

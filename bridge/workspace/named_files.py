@@ -24,7 +24,7 @@ def files_named(names: Sequence[str], workspace: Workspace, is_wanted: Callable[
     tree, files = Tree(workspace), []
     for name in names:
         is_there = "*" not in name and "?" not in name and workspace.place(name).exists
-        for place in map(workspace.existing, [name] if is_there else [node.path for node in select(tree, name).nodes]):
+        for place in map(workspace.existing, [name] if is_there else _matching(name, tree)):
             paths = visible_files(workspace, place.path) if place.path.is_dir() else [place.path]
             files += [Place(workspace, path) for path in paths if path.name.lower() not in SYSTEM_FILES]
     files = list(filter(is_wanted, dict.fromkeys(files)))
@@ -33,6 +33,12 @@ def files_named(names: Sequence[str], workspace: Workspace, is_wanted: Callable[
     if len(files) > MOST_FILES:
         raise TooManyFiles(files=len(files), limit=MOST_FILES)
     return files
+
+
+def _matching(pattern: str, tree: Tree) -> list[str]:
+    """A mail that can't be opened stands for its attachments, so that it is reported and not passed over."""
+    selection = select(tree, pattern)
+    return [node.path for node in (*selection.nodes, *selection.unopened)]
 
 
 def readable(file: Place) -> Place:

@@ -38,7 +38,9 @@ def inbox(desk):
     desk.write({"in/a.eml": eml({"报表.csv": table(1)}), "in/b.msg": outlook, "in/c.eml": packed})
 
 
-@pytest.mark.parametrize("path", ["a.eml/表.xlsx", "a.eml#表.xlsx", "a.eml::表.xlsx", "a.eml\\表.xlsx", "./a.eml!/表.xlsx"])
+@pytest.mark.parametrize(
+    "path", ["a.eml/表.xlsx", "a.eml#表.xlsx", "a.eml::表.xlsx", "a.eml\\表.xlsx", "./a.eml!/表.xlsx"]
+)
 def test_an_attachment_is_read_and_queried_in_any_spelling(desk, path):
     desk.write({"a.eml": eml({"表.xlsx": merged_workbook({"一": [["金额"], [1]], "二": [["金额"], [2]]}, [])})})
     assert desk.perform("read_excel", path=path)
@@ -66,11 +68,11 @@ def test_a_zip_beside_its_unpacked_files_is_not_counted_again(desk):
 
 def test_a_folder_of_mail_is_a_table(desk, inbox):
     assert "'in/*/.headers.csv'" in desk.perform("list_directory", path="in")["notes"][0]
-    sql = "SELECT day(date), sender_name, subject, attachments FROM 'in/*/.headers.csv' ORDER BY source_file"
+    sql = "SELECT month(date), sender_name, subject, attachments FROM 'in/*/.headers.csv' ORDER BY source_file"
     assert desk.perform("query_tables", sql=sql)["rows"] == [
-        [4, "张三", "报表", "报表.csv"],
+        [3, "张三", "报表", "报表.csv"],
         [None, "李四", "补交", "报表.csv"],
-        [5, "wang@example.cn", "报表", "材料.zip"],
+        [3, "wang@example.cn", "报表", "材料.zip"],
     ]
 
 
@@ -137,6 +139,13 @@ def test_a_file_sent_twice_is_saved_once_and_a_correction_is_pointed_out(desk):
     assert [text for _, text in sorted(saved(desk).items())] == [table(1), table(2)]
 
 
+def test_unzipping_a_mail_saves_its_attachments_and_says_what_it_lacks(desk):
+    desk.write({"a.eml": eml({"b.txt": "x"}, body="The rest: https://pan.baidu.com/s/1abc")})
+    result = desk.perform("organize_files", steps=[{"action": "unzip", "source": "a.eml", "destination": "out"}])
+    assert saved(desk) == {"b.txt": "x"}
+    assert "a.eml: It links to files in the cloud" in result["notes"][0]
+
+
 def test_mail_and_attachments_can_be_named_by_sender_and_subject(desk, inbox):
     save(desk, "in/*/*.csv", "out/{sender}/{subject}-{name}")
     save(desk, "in/a.eml", "out/{sender}.eml")
@@ -159,6 +168,7 @@ def test_no_path_leads_out_through_a_mail_or_straight_to_a_copy(desk):
         assert desk.tool("read_file", path=path)["error"]["code"] == "refused"
 
 
+@pytest.mark.slow
 def test_private_mode_masks_an_attachment_and_the_record_names_it(desk, model, monkeypatch):
     monkeypatch.setenv("PRIVATE_MODE", "1")
     desk.write({"in/a.eml": eml({"表.csv": "姓名,工资\n欧阳建勋,18765\n"}, sender="司马岚 <lan@example.cn>")})

@@ -58,7 +58,11 @@ def test_a_mail_gives_its_headers_its_attachments_and_its_body(desk):
     ("raw", "label", "text"),
     [
         (f"=?gb2312?B?{b64('朱镕基的報表')}?=", None, "朱镕基的報表"),
-        (f"=?GBK?B?{b64('三月报销'.encode('gbk')[:3])}?=\t=?GBK?B?{b64('三月报销'.encode('gbk')[3:])}?=", None, "三月报销"),
+        (
+            f"=?GBK?B?{b64('三月报销'.encode('gbk')[:3])}?=\t=?GBK?B?{b64('三月报销'.encode('gbk')[3:])}?=",
+            None,
+            "三月报销",
+        ),
         (f"=?utf-8?B?{b64('三月报销', 'utf-8')[:6]}?= =?utf-8?B?{b64('三月报销', 'utf-8')[6:]}?=", None, "三月报销"),
         (f"Re: =?big5?b?{b64('會議記錄', 'big5').rstrip('=')}?= 2", None, "Re: 會議記錄 2"),
         ("=?iso-8859-1?Q?Gr=FC=DFe_=80?=", None, "Grüße €"),
@@ -93,7 +97,17 @@ def test_an_attachments_name_is_read_in_every_spelling(desk, header):
 
 
 def test_names_that_are_no_file_names_are_mended_and_like_ones_are_numbered(desk):
-    names = ["../../x.txt", "2024/25.txt", 'a:b?".txt', "CON.txt", "b.txt", "B.TXT", "..", "p\u202efdp.exe", "长" * 300 + ".txt"]
+    names = [
+        "../../x.txt",
+        "2024/25.txt",
+        'a:b?".txt',
+        "CON.txt",
+        "b.txt",
+        "B.TXT",
+        "..",
+        "p\u202efdp.exe",
+        "长" * 300 + ".txt",
+    ]
     desk.write({"a.eml": eml([(name, str(at)) for at, name in enumerate(names)])})
     mended = ["x.txt", "2024_25.txt", "a_b__.txt", "CON_.txt", "b.txt", "B (2).TXT", "attachment", "pfdp.exe"]
     for at, name in enumerate([*mended, "长" * 60 + ".txt"]):
@@ -143,7 +157,10 @@ def test_signed_mail_is_read_without_its_signature(desk):
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        (binary("Subject: a\nContent-Type: application/pkcs7-mime; smime-type=enveloped-data", b"\x30\x80"), "encrypted"),
+        (
+            binary("Subject: a\nContent-Type: application/pkcs7-mime; smime-type=enveloped-data", b"\x30\x80"),
+            "encrypted",
+        ),
         (multipart("\nVersion: 1", "\n-----BEGIN PGP MESSAGE-----", kind="encrypted"), "encrypted"),
         (eml(html='<a href="https://mail.qq.com/cgi-bin/ftnExs_download?k=1">报表.xlsx</a>'), "in the cloud"),
         (eml({"b.txt": "x" * 900})[:-300], "ends early"),
@@ -176,7 +193,10 @@ def test_winmail_dat_gives_its_body_and_its_files(desk):
 )
 def test_outlooks_mail_is_read_in_its_code_page_with_real_addresses(desk, codec, stated):
     sender = {0x0C1A: "李四", 0x0C1F: "/O=FIRM/OU=EXCHANGE/CN=RECIPIENTS/CN=LI", 0x5D01: "li@example.cn"}
-    people = [{0x3001: "王五", 0x3003: "/O=FIRM/CN=WANG", 0x0C15: 1}, {0x3001: "小林", 0x39FE: "lin@example.cn", 0x0C15: 2}]
+    people = [
+        {0x3001: "王五", 0x3003: "/O=FIRM/CN=WANG", 0x0C15: 1},
+        {0x3001: "小林", 0x39FE: "lin@example.cn", 0x0C15: 2},
+    ]
     properties = {0x0037: "三月工作", 0x1000: "已核准。"} | sender | stated
     content = msg(properties, people, [{0x3707: "名次.txt", 0x3701: b"x" * 5000}], codec)
     assert read(desk, content, "a.msg")["text"].splitlines() == [
@@ -202,7 +222,9 @@ def test_a_body_that_is_only_compressed_rtf_keeps_its_table(desk, rtf):
 
 
 def test_outlooks_attached_mail_links_and_meetings_are_read(desk):
-    inner = attached_msg({0x0037: "原件", 0x0C1A: "李四", 0x5D01: "li@example.cn", 0x1000: "正文"}, [{0x3707: "表.txt", 0x3701: b"7"}])
+    inner = attached_msg(
+        {0x0037: "原件", 0x0C1A: "李四", 0x5D01: "li@example.cn", 0x1000: "正文"}, [{0x3707: "表.txt", 0x3701: b"7"}]
+    )
     link = {0x3705: 7, 0x3707: "预算.xlsx"}
     meeting = {0x8000: NOON, 0x8001: NOON, 0x8002: "三楼"}
     result = read(desk, msg(meeting, attachments=[inner, link], named=(0x820D, 0x820E, 0x8208)), "a.msg")

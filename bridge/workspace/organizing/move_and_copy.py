@@ -31,7 +31,7 @@ class MoveOrCopy:
             if not (folder := self._draft.folder(route, node.path)):
                 continue
             if node.kind == "file" and self._tree.is_attachment(node):
-                attachments.setdefault(folder, []).append((node, name))
+                attachments.setdefault(folder, []).append(Arrival(node, name))
             elif node.kind != "folder" or node not in folder.lineage():
                 self._place(node, folder, name)
             elif selection.is_glob and folder is node:

@@ -9,6 +9,7 @@ from bridge.job import Job
 from bridge.language import Text, count, some
 from bridge.workspace.errors import InsideAFile, WorkspaceItself
 from bridge.workspace.folder import Workspace
+from bridge.workspace.kinds import is_mail
 from bridge.workspace.organizing.draft import Draft
 from bridge.workspace.organizing.duplicates import Comparer
 from bridge.workspace.organizing.move_and_copy import MoveOrCopy
@@ -55,6 +56,8 @@ class _Planner:
 
     def apply(self, step: Step) -> None:
         step.check()
+        if step.action == "unzip" and is_mail(step.source):  # It can only mean to save the attachments.
+            step = Step(action="copy", source=f"{step.source}/*", destination=f"{step.destination or 'attachments'}/")
         selection = self._selection(step)
         if step.action != "zip":
             self._zipper.finish()

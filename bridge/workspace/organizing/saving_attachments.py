@@ -1,41 +1,46 @@
 """Planning to copy files out of mail and zips, where many have one name and some were sent twice."""
 
-import filecmp
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from bridge.language import Text, some
 from bridge.workspace.attachments import usable_name
+from bridge.workspace.journal.store import digest_of
 from bridge.workspace.organizing.destinations import split_name
 from bridge.workspace.organizing.draft import Draft
 from bridge.workspace.organizing.tree import Node, folded
 
 _LONGEST_ORIGIN = 20
-Arrival = tuple[Node, str]  # A file, and the name that it is to have.
+
+
+class Arrival(NamedTuple):
+    file: Node
+    name: str
+    """What the step would call it."""
 
 
 def save_attachments(draft: Draft, folder: Node, arrivals: Sequence[Arrival]) -> None:
     """Nobody chose these names or can change them, so a clash is settled and not refused."""
-    arrivals = _without_repeats(draft, folder, sorted(arrivals, key=lambda each: each[0].content.modified_ns))
-    by_name, revised = defaultdict(list), []
-    for node, name in arrivals:
-        by_name[folded(name)].append((node, name))
-    for alike in by_name.values():
-        nodes, name = [node for node, _ in alike], alike[0][1]
-        clashes = len(alike) > 1 or draft.tree.alike(folder, name)
-        senders = Counter(_origin(draft, node) for node in nodes)
-        for node in nodes:
-            origin = _origin(draft, node)
-            stem, suffix = split_name(name, is_folder=False)
-            new_name = f"{stem} ({origin}){suffix}" if clashes else name
-            if is_revised := senders[origin] > 1 or (clashes and draft.tree.alike(folder, new_name)):
-                new_name = f"{stem} ({origin} {_time_sent(node)}){suffix}"
-            free = draft.free_name(folder, new_name, node, node.path, keep_both=True)
-            assert free
-            draft.copy(node, folder, free)
-            revised += [folder.path_of(free)] if is_revised else []
+    is_renaming_one = len(arrivals) == 1 and arrivals[0].name != arrivals[0].file.name
+    if not is_renaming_one:
+        arrivals = _without_repeats(draft, folder, sorted(arrivals, key=lambda each: each.file.content.modified_ns))
+    uses = Counter(folded(name) for _, name in arrivals)
+    uses_by_sender = Counter((folded(name), _origin(draft, file)) for file, name in arrivals)
+    revised = []
+    for file, name in arrivals:
+        (stem, suffix), origin, is_revised = split_name(name, is_folder=False), _origin(draft, file), False
+        if uses[folded(name)] > 1 or draft.tree.alike(folder, name):
+            marked = f"{stem} ({origin}){suffix}"
+            is_revised = uses_by_sender[folded(name), origin] > 1 or bool(draft.tree.alike(folder, marked))
+            name = f"{stem} ({origin} {_time_sent(file)}){suffix}" if is_revised else marked
+        free = draft.free_name(folder, name, file, file.path, keep_both=True)
+        assert free
+        draft.copy(file, folder, free)
+        if is_revised:
+            revised.append(folder.path_of(free))
     if revised:
         names = some(revised, 10)
         en = f"One sender sent different files of one name: {names.en}. If one corrects another, merge only the later."
@@ -44,28 +49,23 @@ def save_attachments(draft: Draft, folder: Node, arrivals: Sequence[Arrival]) ->
 
 def _without_repeats(draft: Draft, folder: Node, arrivals: Sequence[Arrival]) -> list[Arrival]:
     """Saved twice, a table would count twice in a merge. What an earlier run saved is in its place already."""
-    by_size: dict[int, list[Node]] = defaultdict(list)
-    for node in draft.tree.children(folder):
-        if node.kind == "file" and node.on_disk:
-            by_size[node.content.size].append(node)
+    sizes = {file.content.size for file, _ in arrivals}
+    there = (node for node in draft.tree.children(folder) if node.kind == "file" and node.content.size in sizes)
+    by_digest = {digest_of(node.on_disk): node for node in there if node.on_disk}
     fresh, repeats = [], []
-    for node, name in arrivals:
-        same = next((other for other in by_size[node.content.size] if _is_same(node, other)), None)
-        if not same:
-            by_size[node.content.size].append(node)
-            fresh.append((node, name))
-        elif same.parent is folder and not same.is_new:
+    for file, name in arrivals:
+        assert file.on_disk
+        same = by_digest.setdefault(digest_of(file.on_disk), file)
+        if same is file or not file.content.size:
+            fresh.append(Arrival(file, name))
+        elif same.parent is folder and same.name.startswith(split_name(name, is_folder=False)[0]):
             draft.in_place += 1
         else:
-            repeats.append(f"{node.path} = {same.path}")
+            repeats.append(f"{file.path} = {same.path}")
     if repeats:
         pairs = some(repeats, 10)
         draft.notes.append(Text(f"Sent twice, and saved once: {pairs.en}.", f"重复发送，只保存一份：{pairs.zh}。"))
     return fresh
-
-
-def _is_same(node: Node, other: Node) -> bool:
-    return bool(node.on_disk and other.on_disk and filecmp.cmp(node.on_disk, other.on_disk, shallow=False))
 
 
 def _origin(draft: Draft, node: Node) -> str:
