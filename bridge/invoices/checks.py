@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from bridge.invoices.invoice import FIGURES, Basis, Doubt, Invoice
+from bridge.invoices.invoice import FIGURES, TAX_IDS, Doubt, Invoice
 from bridge.language import Text
 
 _LEEWAY = Decimal("0.06")  # What the tax system allows between a line's tax and its amount times its rate.
 _DIGITS = "零壹贰叁肆伍陆柒捌玖"
 _PLACES = {"拾": 10, "佰": 100, "仟": 1000}
 _CREDIT_CODE = "0123456789ABCDEFGHJKLMNPQRTUWXY"  # GB 32100
-_TAX_IDS = ("buyer_tax_id", "seller_tax_id")
 _NUMBER_LENGTHS = (8, 20)
 _MISSING = Text("not found", "未找到")
 _UNSURE = Text("may be misread from the picture", "图片识别可能有误")
@@ -27,7 +26,7 @@ def doubts_about(invoice: Invoice) -> Iterator[Doubt]:
 
 def cross_checked(invoice: Invoice) -> Invoice:
     """What was read from a picture is sure if the rest of the invoice bears it out, and unsure if it doesn't."""
-    if invoice.basis is not Basis.PICTURE:
+    if not invoice.is_recognized:
         return invoice
     unsure = {*invoice.unsure, *(fault.field for fault in _faults_in_ids(invoice))}
     if any(_faults_in_sums(invoice)):
@@ -105,7 +104,7 @@ def _faults_in_rates(invoice: Invoice) -> Iterator[Doubt]:
 
 def _faults_in_ids(invoice: Invoice) -> Iterator[Doubt]:
     """Ids from before 2015 have 15, 17 or 20 characters, and no check character. A person's may be partly starred."""
-    for name in _TAX_IDS:
+    for name in TAX_IDS:
         tax_id = getattr(invoice, name)
         if "*" in tax_id or len(tax_id) in (0, 15, 20) or (len(tax_id) == 17 and tax_id[0] != "9"):
             continue
@@ -118,7 +117,7 @@ def _faults_in_ids(invoice: Invoice) -> Iterator[Doubt]:
 def _confirmed(invoice: Invoice) -> set[str]:
     """Two misreadings hardly ever agree."""
     amount, tax, total = invoice.amount, invoice.tax, invoice.total
-    confirmed = {name for name in _TAX_IDS if has_right_check_character(getattr(invoice, name))}
+    confirmed = {name for name in TAX_IDS if has_right_check_character(getattr(invoice, name))}
     if amount is not None and tax is not None and amount + tax == total:
         confirmed |= set(FIGURES)
     if total is not None and amount_in_capitals(invoice.capitals) == abs(total):

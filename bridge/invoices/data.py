@@ -31,11 +31,11 @@ _FIELDS = {
     "remark": "Remark Remarks Note Bz 备注",
 }
 _ITEM_FIELDS = {
-    "name": "ItemName Item NameOfGoodsOrTaxableServices GoodsOrTaxableServiceName Spmc Xmmc Mc",
+    "name": "ItemName Item NameOfTaxableGoodsOrServices Spmc Xmmc Mc",
     "model": "SpecMod Specification Ggxh",
-    "unit": "MeaUnits MeasurementDimension Jldw Dw",
-    "quantity": "Quantity Xmsl",
-    "price": "UnPrice Price Xmdj Dj",
+    "unit": "MeaUnits MeasurementDimension UnitOfGoodsOrServices Jldw Dw",
+    "quantity": "Quantity QuantityOfGoodsOrServices Xmsl",
+    "price": "UnPrice Price UnitPriceOfGoodsOrServices Xmdj Dj",
     "amount": "Amount AmountExcludingTax Xmje Je",
     "rate": "TaxRate TaxScheme Slv",
     "tax": "ComTaxAm TaxAmount Se",
@@ -76,7 +76,7 @@ def _records(root: Element) -> list[Element]:
     for element in root.iter():
         for name, _ in _own_values(element):
             holders.setdefault(name, []).append(element)
-    numbers = next((holders[name] for name in _FIELDS["number"].lower().split() if name in holders), [])
+    numbers = next((holders[name] for name in ("eiid", *_FIELDS["number"].lower().split()) if name in holders), [])
     chains = [[number, *number.iterancestors()] for number in numbers]
     held = Counter(element for chain in chains for element in chain)
     return [own[-1] for chain in chains if (own := [element for element in chain if held[element] == 1])]
@@ -92,6 +92,8 @@ def _invoice_of(record: Element) -> Invoice:
     def first(name: str) -> str:
         return values.get(name.lower(), [""])[0]
 
+    if first("EIid") in values.get("invoicenumber", []):  # Any other is that of an invoice which it refers to.
+        texts["number"] = first("EIid")
     if first(_RAIL):
         texts |= {"title": "铁路电子客票", "total": first("Fare")}
         trip = f"铁路旅客运输 {first('TrainNumber')} {first('DepartureStation')}-{first('DestinationStation')}"

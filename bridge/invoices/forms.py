@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bridge.invoices.invoice import Texts, air_fare
-from bridge.invoices.words import Label, Word, Words, as_printed, found_in, rows_of, split_at
+from bridge.invoices.words import Label, Word, Words, as_printed, found_in, rows_of, spaced, split_at
 from bridge.layout.geometry import Box, bounding_box
 from bridge.passages.text import UNSURE, run_on
 
@@ -13,13 +13,15 @@ NUMBER_LABEL, DATE_LABEL = "发票号码|数电票号码", "开票日期|填开�
 _TITLE = re.compile(
     r"电子发票\(.{2,14}?\)|(?:电子)?(?:普通|专用|统一|通用.{0,4})发票|铁路电子客票|航空运输电子客票|通行费|差额征税"
 )
-_NAME_LABEL = "(?:购买方|销售方|购方|销方|销货单位|购货单位|[购买销售方信息])?名称"
-_ID_LABEL = "[方信息]?(?:统一社会信用代码/?(?:纳税人识别号)?|纳税人识别号)"
+# A scan may lose the start of a label, or join the label beside it on.
+_NAME_LABEL = "(?:购买方|销售方|购方|销方|销货单位|购货单位|[购买销售方信息])?名称|称(?=:)"
+_ID_LABEL = "[方信息]?(?:[统一社会信用代码/纳税人]*识别号|统一社会信用代码)"
 _NEXT_LABEL = re.compile("名称:|统一社会信用|纳税人识别号|填开日期")
 _HEADER = "项目名称|货物或应税劳务.{0,3}名称|货物.劳务.名称|服务名称"
 _COLUMNS = {"model": "规格型号|车牌号", "unit": "单位", "quantity": "数量", "price": "单价"}
 _FIGURE = r"\d[\d,]*\.\d\d"
 _MONEY = rf"-?¥?-?{_FIGURE}"
+_SUM = rf"{_MONEY}|-?¥-?\d[\d,]*(?:\.\d)?"
 _RATE = r"\d\d?(?:\.\d+)?%|免税|不征税|\*+"
 _END_OF_ITEM = re.compile(
     rf"(?<![\d.,])(?P<amount>-?{_FIGURE}) ?(?P<rate>{_RATE}|0\.\d+ )? ?(?P<tax>-?{_FIGURE}|\*+|免税)?$"
@@ -44,13 +46,13 @@ class Form:
     def read(self) -> tuple[Texts, list[Texts]]:
         texts = {
             "title": self.title,
-            "number": self._value(f"{NUMBER_LABEL}|号码" if self.is_list else f"{NUMBER_LABEL}|No", r"^\.?\d{8,20}"),
+            "number": self._value(f"{NUMBER_LABEL}|No|NO", r"^\.?\d{8,20}"),
             "code": self._value("发票代码", r"^\d{10,12}"),
             "date": self._value(DATE_LABEL, r"^\D{0,3}\d[\d年月日./-]{7,}"),
             **dict(self._parties()),
         }
         if self.is_list:
-            texts["number"] = texts["number"] or next(iter(re.findall(r"号码:?(\d{8,20})", "\n".join(self._rows))), "")
+            texts["number"] = next(iter(re.findall(r"号码:?(\d{8,20})", "\n".join(self._rows))), "")
         if "铁路电子客票" in self.title:
             return texts | {"total": self._value("票价|退票费|改签费|差额退款", _MONEY) or self._lone_sum()}, [
                 self._trip()
@@ -64,19 +66,15 @@ class Form:
         above = self._words.between(-math.inf, label.box.top if label else math.inf)
         return ["".join(word.text for word in row) for row in rows_of(above)]
 
-    def _value(self, label: str, pattern: str) -> str:
-        for each in self._words.labels(label):
-            for words in (each.following, self._right_of(each, 0.9)):
-                if found := found_in(_adjacent(words, each.box), pattern):
+    def _value(self, labels: str | list[Label], pattern: str) -> str:
+        """It may be printed a little above or below its label."""
+        for label in self._words.labels(labels) if isinstance(labels, str) else labels:
+            level = self._words.level_with(label.box, 1)
+            near = [word for word in level if word.box.left >= label.box.right - label.box.height / 2]
+            for words in (label.following, *rows_of(near)):
+                if found := found_in(self._cell(label, words), pattern):
                     return found[0].lstrip(".")
         return ""
-
-    def _right_of(self, label: Label, tolerance: float) -> list[Word]:
-        """For a value that is printed a little above or below its label."""
-        level = self._words.level_with(label.box, tolerance)
-        others = [word for word in level if word.box.left >= label.box.right - label.box.height / 2]
-        rest = [word for word in label.following[:1] if word not in level]  # Of the label's own word.
-        return rest + others
 
     def _parties(self) -> Iterator[tuple[str, str]]:
         names, ids = self._words.labels(_NAME_LABEL), self._words.labels(_ID_LABEL)
@@ -86,11 +84,7 @@ class Form:
             own = (each for each in ids if self._party_of(each) == party and (not name or each.box.y > name.box.top))
             tax_id = next(own, None)
             yield party, self._name_after(name, tax_id)
-            if tax_id:
-                yield (
-                    f"{party}_tax_id",
-                    next(iter(found_in(self._cell(tax_id, tax_id.following), "^[0-9A-Za-z*]{6,}")), ""),
-                )
+            yield f"{party}_tax_id", self._value([tax_id] if tax_id else [], "^[0-9A-Za-z*]{6,}")
 
     def _party_of(self, label: Label) -> str:
         """The seller is below the items on an older invoice, and on the right of a digital one, but for a purchase."""
@@ -115,7 +109,7 @@ class Form:
             level = set(self._words.level_with(box))
             others = (word for word in near if word not in level and word.box.left > box.right - box.height / 2)
             rows = sorted(filter(None, [*rows, *rows_of(others)]), key=lambda row: row[0].box.y)
-        return as_printed(word for row in rows for word in self._cell(label, row))
+        return as_printed([word for row in rows for word in self._cell(label, row)])
 
     def _cell(self, label: Label, row: Sequence[Word]) -> list[Word]:
         """The words of the row as far as the next label."""
@@ -128,11 +122,11 @@ class Form:
     def _totals(self) -> Iterator[tuple[str, str]]:
         if total := self._total or self._words.label(r"\(?小写"):
             row = self._words.level_with(total.box, 0.9)
-            yield "total", next(reversed(found_in(row, _MONEY)), "")
+            yield "total", next(reversed(found_in(row, _SUM)), "")
             yield "capitals", next(iter(found_in(row, _CAPITALS)), "")
             yield "remark", " ".join(map(as_printed, rows_of(self._words.between(total.box.bottom, math.inf))))
         if sums := self._sum_rows("合计")[-1:]:
-            figures = found_in(self._words.level_with(sums[0], 0.9), rf"{_MONEY}|\*+|免税|不征税")
+            figures = found_in(self._words.level_with(sums[0], 0.9), rf"{_SUM}|\*+|免税|不征税")
             yield from zip(("amount", "tax"), figures, strict=False)
 
     def _sum_rows(self, label: str) -> list[Box]:
@@ -197,7 +191,7 @@ def _adjacent(words: Sequence[Word], label: Box) -> list[Word]:
 
 def _without_figures(row: list[Word], column: float) -> tuple[list[Word], dict[str, str]]:
     """A row's other words, and its amount, rate and tax, if it ends with them under their headings."""
-    text = " ".join(word.text for word in row)
+    text = spaced([word._replace(printed=word.text) for word in row])
     if not (found := _END_OF_ITEM.search(text)) or row[-1].box.right < column:
         return row, {}
     others, own = split_at(row, len(text[: found.start()].replace(" ", "")))

@@ -14,6 +14,7 @@ from bridge.language import Text
 from bridge.passages.text import UNSURE
 
 FIGURES = ("amount", "tax", "total")
+TAX_IDS = ("buyer_tax_id", "seller_tax_id")
 _STATED = ("number", "code", "date", "buyer", "buyer_tax_id", "seller", "seller_tax_id", *FIGURES)
 _FEN = Decimal("0.01")
 _NUMBER = re.compile(r"(-?)\D*?(-?)(\d{1,15}(?:\.\d+)?|\.\d+)\D*")
@@ -93,7 +94,7 @@ class Invoice:
     @classmethod
     def of(cls, basis: Basis, texts: Texts, items: Sequence[Texts] = ()) -> "Invoice":
         values: dict[str, Any] = {name: text.replace(UNSURE, "").strip() for name, text in texts.items()}
-        for name in values.keys() & {"number", "code", "buyer_tax_id", "seller_tax_id"}:
+        for name in values.keys() & {"number", "code", *TAX_IDS}:
             values[name] = "".join(values[name].split()).upper()
         values |= {name: money(values.get(name, "")) for name in FIGURES} | {"date": _date(values.get("date", ""))}
         unsure = {name for name in _STATED if UNSURE in texts.get(name, "")}
@@ -104,6 +105,10 @@ class Invoice:
     def kind(self) -> Text:
         kind = next(kind for sign, kind in _KINDS.items() if re.search(sign, f"{self.title};{self.code};{self.number}"))
         return Text(f"{kind.en} (red-letter)", f"{kind.zh}（红字）") if (self.total or 0) < 0 else kind
+
+    @property
+    def is_recognized(self) -> bool:
+        return self.basis is Basis.PICTURE
 
     @property
     def is_ticket(self) -> bool:
@@ -126,7 +131,10 @@ class Invoice:
     def differences_from(self, other: "Invoice") -> list[str]:
         """The fields on which both are sure, and disagree. No check tells a misread name, so a picture's is passed."""
         passed = self.unsure | other.unsure
-        if Basis.PICTURE in (self.basis, other.basis):
+        passed |= {name for name in TAX_IDS if "*" in getattr(self, name) + getattr(other, name)}
+        if self.is_ticket:
+            passed |= {"seller"}  # An itinerary prints the agent, and its data names the airline.
+        if self.is_recognized or other.is_recognized:
             passed |= {"buyer", "seller"}
         stated = (name for name in _STATED if name not in passed and self.has(name) and other.has(name))
         return [name for name in stated if _comparable(getattr(self, name)) != _comparable(getattr(other, name))]

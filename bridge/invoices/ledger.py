@@ -9,15 +9,18 @@ from typing import Literal
 
 from bridge.errors import explain
 from bridge.invoices.checks import doubts_about
-from bridge.invoices.invoice import FIGURES, Basis, Doubt, Invoice
+from bridge.invoices.invoice import FIGURES, Doubt, Invoice
 from bridge.invoices.reading import read_invoices
 from bridge.job import Job
 from bridge.language import Text, some
+from bridge.workspace.errors import TooManyFiles
 from bridge.workspace.folder import Place
+from bridge.workspace.listing import with_attachments
 
 Relation = Literal["format", "duplicate", "conflict"]
 """Of a further copy: it is the same invoice in another format, was handed in again, or has other figures."""
 
+MAX_FILES = 10_000  # With those inside mail and zips.
 _FORMAT_NAMES = re.compile(r"(?i)pdf|ofd|xml")
 _READING = Text("Reading the invoices", "正在读取发票")
 _VOID = Text("It holds an invoice that was voided (作废).", "其中有已作废的发票。")
@@ -38,7 +41,7 @@ class Copy:
 
         A picture is of a printout, and a copy in somebody else's folder is somebody else's claim.
         """
-        if Basis.PICTURE in (self.invoice.basis, other.invoice.basis):
+        if self.invoice.is_recognized or other.invoice.is_recognized:
             return False
         paths = [PurePosixPath(str(each.file)) for each in (self, other)]
         folders = [PurePosixPath(_FORMAT_NAMES.sub("", f"top/{path.parent}")) for path in paths]
@@ -72,8 +75,11 @@ class Entry:
 
     @property
     def doubts(self) -> list[Doubt]:
-        again = Doubt("number", Text("duplicate: handed in more than once, counted once", "重复提交，只计一次"))
-        return [*([again] if self.copies("duplicate") else []), *doubts_about(self.invoice)]
+        if not (copies := self.copies("duplicate")):
+            return list(doubts_about(self.invoice))
+        again = some((copy.source for copy in copies), 3)
+        reason = Text(f"duplicate, counted once: also in {again.en}", f"重复提交，只计一次，另见 {again.zh}")
+        return [Doubt("number", reason), *doubts_about(self.invoice)]
 
     @property
     def is_faulty(self) -> bool:
@@ -102,6 +108,11 @@ class Ledger:
 
 def ledger_of(files: Sequence[Place], job: Job) -> Ledger:
     copies, unread = list[Copy](), dict[Place, Text]()
+    every = list(with_attachments(files, job, unread))
+    holders = {parent for file in every if file.is_attachment for parent in file.address.parents}
+    files = [file for file in every if file.address not in holders and file not in unread]
+    if len(files) > MAX_FILES:
+        raise TooManyFiles(files=len(files), limit=MAX_FILES)
     for done, file in enumerate(files):
         job.progress(_READING, done, len(files))
         try:
@@ -143,7 +154,7 @@ def _is_same(one: Invoice, other: Invoice) -> bool:
     """Of two with one number. An older invoice's is its own only together with its code."""
     if len(one.number) == 20 or (one.code and one.code == other.code):
         return True
-    is_code_known = one.code and other.code and Basis.PICTURE not in (one.basis, other.basis)
+    is_code_known = one.code and other.code and not (one.is_recognized or other.is_recognized)
     return not is_code_known and one.total == other.total
 
 
@@ -156,17 +167,24 @@ def _mark_reversed(entries: list[Entry]) -> None:
 
 
 def _mark_possible_copies(entries: list[Entry]) -> None:
-    """One whose number is missing or unsure is kept out of the sums if another has its date and total."""
-    first: dict[object, Entry] = {}
-    for entry in sorted(entries, key=_has_no_sure_number):
+    """One with another's date and total is kept out of the sums if its number may be the other's."""
+    alike: dict[object, list[Invoice]] = {}
+    for entry in sorted(entries, key=lambda entry: (not _has_sure_number(entry.invoice), entry.invoice.basis)):
         invoice = entry.invoice
-        twin = first.setdefault((invoice.date, invoice.total), entry)
-        if twin is not entry and invoice.has("total") and _has_no_sure_number(entry):
+        others = alike.setdefault((invoice.date, invoice.total), [])
+        if invoice.has("total") and (twin := next((each for each in others if _may_be_copy(invoice, each)), None)):
             entry.invoice = replace(invoice, unsure=invoice.unsure | set(filter(invoice.has, FIGURES)))
-            entry.doubt(
-                "number", f"may be a copy of {twin.invoice.number or '?'}", f"可能与 {twin.invoice.number or '?'} 重复"
-            )
+            entry.doubt("number", f"may be a copy of {twin.number or '?'}", f"可能与 {twin.number or '?'} 重复")
+        others.append(invoice)
 
 
-def _has_no_sure_number(entry: Entry) -> bool:
-    return not entry.invoice.number or "number" in entry.invoice.unsure
+def _may_be_copy(invoice: Invoice, other: Invoice) -> bool:
+    """Or a printout of it, with one digit misread."""
+    if not _has_sure_number(invoice):
+        return True
+    is_printout = invoice.is_recognized and not other.is_recognized and len(invoice.number) == len(other.number)
+    return is_printout and sum(map(str.__ne__, invoice.number, other.number)) == 1
+
+
+def _has_sure_number(invoice: Invoice) -> bool:
+    return bool(invoice.number) and "number" not in invoice.unsure

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from bridge.layout.geometry import Box, Fragment, bounding_box
@@ -16,6 +16,8 @@ from bridge.passages.text import UNSURE
 _VERTICAL_LABELS = ("购买方信息", "销售方信息", "购货单位", "销货单位", "密码区", "备注")
 # One character for one, so that a place in the plain text is the same place in the printed one.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("￥−–—∶︰", "¥---::")
+_SPACE_IN_A_FIGURE = re.compile(r"(?<=\d[.,]) (?=\d)|(?<=\d) (?=\.\d)")
+_SPACED_OUT = re.compile(r"(?:\S ){3,}\S\0?")
 _LONGEST_LABEL = 24  # In words.
 
 
@@ -93,7 +95,9 @@ class Words:
         if len(first.text) > 1:
             return column if first.box.height > size else []
         for character in label[1:]:
-            below = self.between(column[-1].box.y + size / 2, column[-1].box.y + size * 6)
+            # Far enough to pass one character that a scan has lost.
+            reach = (column[1].box.y - first.box.y) * 2.2 if column[1:] else size * 6
+            below = self.between(column[-1].box.y + size / 2, column[-1].box.y + reach)
             column += [word for word in below if word.text == character and abs(word.box.x - first.box.x) < size][:1]
         return column if column[1:] else []
 
@@ -124,13 +128,20 @@ def found_in(words: Sequence[Word], pattern: str) -> list[str]:
     return [match[0] + (UNSURE if any(is_unsure[match.start() : match.end()]) else "") for match in matches]
 
 
-def as_printed(words: Iterable[Word]) -> str:
+def as_printed(words: Sequence[Word]) -> str:
     """With spaces only where Latin words need them."""
-    return re.sub(r"(?<![!-~]) | (?![!-~])", "", " ".join(word.printed for word in words))
+    return re.sub(r"(?<![!-~]) | (?![!-~])", "", spaced(words))
+
+
+def spaced(words: Sequence[Word]) -> str:
+    """With a space wherever two don't touch."""
+    gaps = (" " * (abs(word.box.left - last.box.right) > word.box.height * 0.15) for last, word in pairwise(words))
+    return "".join(gap + word.printed for gap, word in zip(["", *gaps], words, strict=False))
 
 
 def _words_in(fragment: Fragment) -> Iterator[Word]:
-    text = fragment.text.replace(UNSURE, "\0")
+    text = _SPACE_IN_A_FIGURE.sub("", fragment.text.replace(UNSURE, "\0"))
+    text = text.replace(" ", "") if _SPACED_OUT.fullmatch(text) else text
     edges = _edges(text, fragment.box)
     for found in re.finditer(r"[^\s\0]+\0?", text):
         box = fragment.box._replace(left=edges[found.start()], right=edges[found.end()])

@@ -15,6 +15,7 @@ from bridge.passages.document import Document
 from bridge.pdf.characters import Character, fragments_of
 
 _ASCENT, _DESCENT = 0.88, 0.12
+_IF_APART = "\t"  # The space between two objects, which counts only if there is a gap.
 _MOST_RULES = 4000  # A page with more holds a drawing, not tables.
 _STAMP_CHARACTERS = 60  # A scanner may add its name, a date or a page number as text.
 _OUTLINED_CHARACTERS = 20
@@ -48,7 +49,7 @@ def page_of(drawing: Drawing) -> Page:
 
     rules = [rule for outline in outlines for rule in _rules(outline, angle)]
     rules = rules if len(rules) <= _MOST_RULES else []
-    fragments = list(fragments_of(_once(written), list(filter(is_vertical, rules))))
+    fragments = list(fragments_of(_tidied(written), list(filter(is_vertical, rules))))
     asides = [fragment.text for others in by_angle.values() for fragment in fragments_of(others, [])]
     asides += [each.text for each in writings if each.is_watermark]
 
@@ -65,7 +66,7 @@ def _angle_of(writing: Writing) -> int:
 
 
 def _characters(writing: Writing) -> Iterator[Character]:
-    angle, size, space = _angle_of(writing), writing.size, "\t"  # Between two objects, the gap decides.
+    angle, size, space = _angle_of(writing), writing.size, _IF_APART
     for text, x, baseline, width in writing.glyphs:
         if text.isspace() or not text.isprintable():
             space = " "
@@ -75,14 +76,15 @@ def _characters(writing: Writing) -> Iterator[Character]:
         space = ""
 
 
-def _once(characters: list[Character]) -> list[Character]:
-    """Bold type is often the same text drawn again, a hair's breadth away."""
+def _tidied(characters: list[Character]) -> list[Character]:
+    """Bold type is often the same text drawn again, a hair's breadth away. And each digit may be its own object."""
     seen: set[tuple[str, int, int]] = set()
-    kept = []
+    kept: list[Character] = []
     for character in characters:
         x, y = round(character.box.left * 2), round(character.box.top * 2)
         if not any((character.text, x + dx, y + dy) in seen for dx in (-1, 0, 1) for dy in (-1, 0, 1)):
-            kept.append(character)
+            touches = kept and character.box.left - kept[-1].box.right < character.box.height * 0.25
+            kept.append(character._replace(space="") if touches and character.space == _IF_APART else character)
             seen.add((character.text, x, y))
     return kept
 

@@ -16,6 +16,7 @@ from bridge.ocr.errors import RecognitionFailed, TooManyPixels
 from bridge.passages.document import Document
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
+from bridge.tools.results.invoices import pointer_to_ledger
 from bridge.workspace.folder import Place
 from bridge.workspace.kinds import is_picture, is_recording
 
@@ -32,7 +33,7 @@ def report_on(file: Place, offset: int, limit: int, settings: Settings, job: Job
     # Chinese costs a token a character. Were the text cut to fit later, reading on would skip some of it.
     if (share := estimate_tokens(part.text) / (settings.context_tokens * _SHARE_OF_CONTEXT)) > 1:
         part = excerpt_of(document, offset, limit, MOST_SCANS, int(len(part.text) / share))
-    notes = [*document.as_notes(), *_notes_on_scans(document, part, failure)]
+    notes = [*document.as_notes(), *_notes_on_scans(document, part, failure), *pointer_to_ledger([part.text])]
     if not (document.passages or document.scans or document.recognized):
         notes.append(note("empty", "It holds no text.", "其中没有文字。"))
     # A photo or a screenshot is seldom only its text.

@@ -14,6 +14,7 @@ from bridge.language import Text, count
 from bridge.notes import Note, listed, note
 from bridge.settings.values import Settings
 from bridge.tools.results.files import unreadable_files, why_unreadable, written_file
+from bridge.tools.results.invoices import pointer_to_ledger
 from bridge.tools.results.tables import table_view, with_all_rows
 from bridge.traits import Fact, Holds
 from bridge.workspace.folder import Workspace
@@ -76,6 +77,7 @@ def _report(settings: Settings, job: Job, done: "Extracted") -> Result:
 
 def _notes(done: "Extracted") -> Iterator[Note]:
     yield from done.notes
+    yield from pointer_to_ledger(source.text for source in done.sources)
     if done.table.doubts:
         en = "Doubtful cells are named in the column to_check, and are yellow in a workbook."
         yield note("to_check", en, "待核对的单元格列在 to_check 列中，在工作簿里标为黄色。")

@@ -25,7 +25,6 @@ _FACTS = {
     "rows": Fact.ROWS,
     "total_rows": Fact.ROW_COUNT,
     "totals": Fact.FIGURES,
-    "files": Fact.PLAIN,
     "other_formats": Fact.PLAIN,
     "rows_to_check": Fact.PLAIN,
     "duplicates": Fact.DETAILS,
@@ -54,22 +53,19 @@ def list_invoices(
     ledger = ledger_of(named, job)
     if not ledger.entries:
         raise NoInvoices(reasons=joined(why_unreadable(ledger.unread)[:_REASONS_TOLD]))
-    report = partial(_report, ledger, len(named), saved, settings, job)
+    report = partial(_report, ledger, saved, settings, job)
     if not destination:
         return Plan(Consult(named), report)
     return Plan(Derive(named, saving(ledger, destination, settings.effective_language, job)), report)
 
 
-def _report(
-    ledger: "Ledger", files: int, saved: Place | None, settings: Settings, job: Job, notes: list[Note] | None
-) -> Result:
+def _report(ledger: "Ledger", saved: Place | None, settings: Settings, job: Job, notes: list[Note] | None) -> Result:
     from bridge.invoices.invoice import FIGURES
     from bridge.invoices.sheets import HEADINGS, rows_of
 
     language, limit = settings.effective_language, settings.excel_row_limit
     columns, rows = [each[language] for each in HEADINGS.values()], rows_of(ledger, language)
     facts = (written_file(saved) if saved else {}) | {
-        "files": files,
         "total_rows": len(rows),
         "totals": {name: f"{ledger.total(name):f}" for name in FIGURES},
         "rows_to_check": sum(bool(entry.doubts) for entry in ledger.entries),
@@ -117,6 +113,9 @@ def _notes(ledger: "Ledger") -> Iterator[Note]:
     if fares := sum(entry.invoice.is_ticket and not entry.invoice.has("tax") for entry in ledger.entries):
         en = "Only a total is printed on {fares:ticket}, so the amounts and the tax come to less than the totals."
         yield note("fares", en, "有 {fares:,} 张客票只印有票价，所以金额加税额小于价税合计。", fares=fares)
+    if seen := [entry.first.source for entry in ledger.entries if entry.invoice.is_recognized]:
+        en = "Read by OCR, and no check can tell a misread name or invoice number: {files}."
+        yield note("recognized", en, "以下发票由 OCR 识别，名称和发票号码无法校验：{files}。", files=listed(seen))
     en = "Each invoice has one row. Whether it is genuine was not checked with the tax authority."
     yield note("ledger", en, "每张发票只占一行。未向税务机关查验真伪。")
 

@@ -6,8 +6,12 @@ import openpyxl
 import pytest
 
 from bridge.job import Job, Stopped
+from bridge.protocol.events import Done
 from tests.support.documents import marked_in, saved
 from tests.support.invoices import PAPER, SERVICE, Bill, as_ofd, as_pdf, as_xml, digital, ledger_of, older
+from tests.support.mail import eml, zipped
+from tests.support.model_server import calls
+from tests.support.recipes import run, save_from_turn
 
 BILL, SECOND = Bill(), Bill("25332000000012345679", lines=(SERVICE,))
 CONTENTS = {"xml": as_xml(BILL), "pdf": as_pdf(digital(BILL)), "ofd": as_ofd(digital(BILL))}
@@ -95,3 +99,27 @@ def test_stop_ends_the_reading_and_nothing_is_written(desk):
     with pytest.raises(Stopped):
         ledger_of(desk, TWO, save_as="ledger.xlsx", job=job)
     assert not (desk.root / "ledger.xlsx").exists()
+
+
+def test_invoices_in_mail_and_zips_are_found_and_one_that_was_sent_twice_is_flagged(desk):
+    sent = eml({"a.pdf": CONTENTS["pdf"], "a.zip": zipped({"a.xml": CONTENTS["xml"]})})
+    files = {"1.eml": sent, "2.eml": eml({"a.ofd": CONTENTS["ofd"]}), "3.eml": eml(), "4.zip": b"PK"}
+    [row], result = ledger_of(desk, files)
+    assert row["source_file"] == "in/1.eml/a.zip/a.xml"
+    assert [each["path"] for each in result["duplicates"]] == ["in/2.eml/a.ofd"]
+    assert {each["path"] for each in result["unreadable"]} == {"in/3.eml", "in/4.zip"}
+
+
+def test_a_recipe_makes_the_ledger_again_with_no_model(desk, model):
+    desk.write({"in/a.xml": as_xml(BILL)})
+    save_from_turn(desk, model, calls("list_invoices", files=["in"], save_as="ledger.csv"))
+    desk.write({"in/b.xml": as_xml(SECOND)})
+    model.requests.clear()
+    assert isinstance(run(desk, approve="allow"), Done)
+    assert SECOND.number in (desk.root / "ledger.csv").read_text(encoding="utf-8")
+    assert model.requests == []
+
+
+def test_reading_an_invoice_points_to_the_ledger(desk):
+    desk.write({"a.pdf": CONTENTS["pdf"]})
+    assert "list_invoices" in desk.tool("read_file", path="a.pdf")["notes"][-1]

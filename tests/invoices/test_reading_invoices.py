@@ -96,6 +96,16 @@ def test_what_is_wrong_is_named(desk, changes, words):
     assert only_row(desk, "a.pdf", as_pdf(digital(Bill(**changes))))["to_check"] == words
 
 
+@pytest.mark.parametrize("saved_as", [as_pdf, as_ofd])
+def test_values_may_be_drawn_a_character_at_a_time_and_off_their_labels_line(desk, saved_as):
+    [sheet] = digital(Bill())
+    values, sheet.values = sheet.values, []
+    for x, y, words, size in values:
+        widths = [size / 2 if each.isascii() else size for each in words]
+        sheet.values += [(x + sum(widths[:at]), y + 1.5, each, size) for at, each in enumerate(words)]
+    assert only_row(desk, "a.pdf", saved_as([sheet])).items() >= WHOLE.items()
+
+
 def test_a_page_that_was_altered_disagrees_with_the_data_in_its_file(desk):
     row = only_row(desk, "a.ofd", as_ofd(digital(Bill(lines=(PAPER, SERVICE, SERVICE))), as_xml(Bill())))
     assert row["total"] == 1399
