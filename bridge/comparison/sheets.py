@@ -11,12 +11,12 @@ from bridge.cells.address import EVERY_CELL, column_number
 from bridge.cells.values import Value
 from bridge.comparison import errors
 from bridge.comparison.equality import normalizer
+from bridge.documents.tables.opening import open_table
 from bridge.job import Job
 from bridge.language import Text
 from bridge.queries.sources.reference import Reference, resolve
 from bridge.tables.blocks import every_line
 from bridge.tables.find import FoundTable, find_table
-from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
 from bridge.workbook.workbook import is_xlsx_inside
 from bridge.workspace import kinds
@@ -35,7 +35,7 @@ def locate(name: str, workspace: Workspace, job: Job) -> Reference:
     if "*" in name:
         raise errors.NotOneTable(name=name)
     [reference] = resolve(name, workspace, job).references
-    if not kinds.is_table(reference.file.name):
+    if not (kinds.is_table(reference.file.name) or kinds.reads_as_document(reference.file.name)):
         raise errors.NotComparable(name=reference.file)
     return reference
 
@@ -49,7 +49,7 @@ class Source:
     cells: int = 0
 
     def open(self, name: str | None) -> Sheet:
-        return open_sheet(self.reference.file.path, self.job, name, self.reference.encoding)
+        return open_table(self.reference.file, self.job, name, self.reference.encoding)
 
     def table(self, sheet: Sheet) -> FoundTable:
         table = find_table(self.reference.table_in(sheet), self.reference.header_row)

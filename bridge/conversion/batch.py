@@ -72,7 +72,7 @@ def _convert_each(names: dict[Place, str], selection: Selection, done: Conversio
             job.progress_as_share(_CONVERTING, count / len(names))
             try:
                 route = route_for(readable(file).path, PurePosixPath(name).suffix.lower())
-                done.add([file], name, route(file.path, selection, converter))
+                done.add([file], name, route(file, selection, converter))
             except (DeskhandError, OSError) as error:
                 if len(names) == 1:
                     raise

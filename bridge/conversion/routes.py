@@ -17,6 +17,7 @@ from bridge.passwords.unlocking import temporary_folder, unlocked
 from bridge.pdf.file import open_content, picture_of
 from bridge.word.limits import Limit
 from bridge.workspace import kinds
+from bridge.workspace.folder import Place
 
 # What a file holds decides how it is read, and a .doc or a .wps is often a .docx inside.
 OFFICE = (kinds.DOCUMENTS - {".pdf", ".ofd"}) | kinds.TABLES
@@ -37,7 +38,7 @@ class Converted:
     pages: int = 0
 
 
-Route = Callable[[Path, Selection, Converter], Converted]
+Route = Callable[[Place, Selection, Converter], Converted]
 
 
 def route_for(source: Path, ending: str) -> Route:
@@ -87,15 +88,15 @@ def pdf_of_pictures(files: Sequence[Path], job: Job) -> Pdf:
     return Pdf(Document(pages=pages).saved(job), len(pages), [])
 
 
-def _to_pdf(source: Path, selection: Selection, converter: Converter) -> Converted:
-    pdf = pdf_of(source, selection, converter)
+def _to_pdf(source: Place, selection: Selection, converter: Converter) -> Converted:
+    pdf = pdf_of(source.path, selection, converter)
     return Converted([pdf.content], pdf.notes, pdf.pages)
 
 
-def _to_pictures(kind: Literal["PNG", "JPEG"], source: Path, selection: Selection, converter: Converter) -> Converted:
-    pdf, pictures = pdf_of(source, selection, converter), []
+def _to_pictures(kind: Literal["PNG", "JPEG"], source: Place, selection: Selection, converter: Converter) -> Converted:
+    pdf, pictures = pdf_of(source.path, selection, converter), []
     _PAGES.check(pdf.pages)
-    with open_content(source.name, pdf.content, converter.job) as pages:
+    with open_content(source.path.name, pdf.content, converter.job) as pages:
         for done, page in enumerate(pages):
             converter.job.progress_as_share(_DRAWING, done / pdf.pages)
             picture = picture_of(page, min(max(page.get_size()) / 72 * _DOTS_PER_INCH, _MOST_PIXELS))
@@ -104,32 +105,39 @@ def _to_pictures(kind: Literal["PNG", "JPEG"], source: Path, selection: Selectio
     return Converted(pictures, pdf.notes, pdf.pages)
 
 
-def _mail_to_docx(source: Path, _: Selection, converter: Converter) -> Converted:
+def _mail_to_docx(source: Place, _: Selection, converter: Converter) -> Converted:
     from bridge.conversion.mail import as_docx
 
-    content, notes = as_docx(source, converter.job)
+    content, notes = as_docx(source.path, converter.job)
     return Converted([content], notes)
 
 
-def _to_xlsx(source: Path, _: Selection, converter: Converter) -> Converted:
+def _to_xlsx(source: Place, _: Selection, converter: Converter) -> Converted:
     from bridge.conversion.tables import save_as_xlsx
 
     with temporary_folder() as folder:
-        notes = save_as_xlsx(source, copy := Path(folder, "copy.xlsx"), converter.job)
+        notes = save_as_xlsx(source.path, copy := Path(folder, "copy.xlsx"), converter.job)
         return Converted([copy.read_bytes()], notes)
 
 
-def _to_csv(source: Path, selection: Selection, converter: Converter) -> Converted:
+def _to_csv(source: Place, selection: Selection, converter: Converter) -> Converted:
     from bridge.conversion.tables import as_csv
 
-    content, notes = as_csv(source, selection.sheet, converter.job)
+    content, notes = as_csv(source.path, selection.sheet, converter.job)
     return Converted([content], notes)
 
 
-def _to_todays_format(ending: str, source: Path, _: Selection, converter: Converter) -> Converted:
+def _from_tables(ending: str, source: Place, selection: Selection, converter: Converter) -> Converted:
+    from bridge.conversion.document_tables import tables_as
+
+    content, notes = tables_as(ending, source, selection.sheet, converter.job)
+    return Converted([content], notes)
+
+
+def _to_todays_format(ending: str, source: Place, _: Selection, converter: Converter) -> Converted:
     from bridge.conversion.old_files import in_todays_format
 
-    content, notes = in_todays_format(source, ending, converter.job)
+    content, notes = in_todays_format(source.path, ending, converter.job)
     return Converted([content], notes)
 
 
@@ -144,4 +152,5 @@ _ROUTES: list[tuple[frozenset[str], str, Route]] = [
     (kinds.TABLES, ".csv", _to_csv),
     (kinds.MAIL, ".pdf", _to_pdf),
     (kinds.MAIL, ".docx", _mail_to_docx),
+    *((kinds.DOCUMENTS | kinds.MAIL | PICTURES, ending, partial(_from_tables, ending)) for ending in (".xlsx", ".csv")),
 ]

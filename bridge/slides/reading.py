@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import count
 
 from bridge.job import Job
 from bridge.language import Text, some
@@ -25,13 +26,13 @@ _NUMBER_STYLES = {
 
 
 def read_slides(package: Package, main: str, job: Job) -> Document:
-    document, hidden, pictures = Document(), [], 0
+    document, hidden, pictures, tables = Document(), [], 0, count(1)
     parts = {link.id: link.part for link in package.links(main)}
     for number, listed in enumerate(find_all(package.xml(main), "sldIdLst", "sldId"), 1):
         job.check()
         part = parts[required(listed, LINK_ID)]
         slide = package.xml(part)
-        passages = _passages(slide, package, part, Location(slide=number))
+        passages = _passages(slide, package, part, Location(slide=number), tables)
         document.passages += [each._replace(text=text) for each in passages if (text := one_line(each.text))]
         if slide.get("show") in ("0", "false"):
             hidden.append(str(number))
@@ -44,7 +45,10 @@ def read_slides(package: Package, main: str, job: Job) -> Document:
     return document
 
 
-def _passages(slide: Element, package: Package, part: str, location: Location) -> Iterator[Passage]:
+def _passages(
+    slide: Element, package: Package, part: str, location: Location, tables: Iterator[int]
+) -> Iterator[Passage]:
+    """`tables` gives the numbers of the deck's next tables."""
     # Where a slide has several of a kind, a step needs a name for each.
     names = {shape: name for name, shape in named_frames(slide).items() if name[-1].isdecimal()}
     layouts = list(package.linked(part, "slideLayout"))[:1]
@@ -53,7 +57,11 @@ def _passages(slide: Element, package: Package, part: str, location: Location) -
         if role_of(shape) != "sldNum":
             level = 1 if role_of(shape) in TITLES else 0
             lines = list(_lines(shape, package, part))
-            yield from (Passage(line, location, level) for line in _named(lines, names.get(shape)))
+            named = [Passage(line, location, level) for line in _named(lines, names.get(shape))]
+            if lines and find_all(shape, "graphic", "graphicData", "tbl"):
+                table = location._replace(table=next(tables))
+                named[-len(lines) :] = [Passage(line, table._replace(row=row)) for row, line in enumerate(lines, 1)]
+            yield from named
     for page in map(package.xml, package.linked(part, "notesSlide")):
         for shape in shapes_in(page):
             if role_of(shape) in ("body", ""):

@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, takewhile
+from typing import TYPE_CHECKING
 
 from bridge.cells.address import OPEN, Area
 from bridge.cells.values import Cell
@@ -32,9 +33,13 @@ from bridge.tables.layout.notes import (
     upper_table_warnings,
 )
 from bridge.tables.layout.row_labels import judge
+from bridge.tables.provenance import Provenance
 from bridge.tables.sheet import Feed, Run, Sheet, Structure
-from bridge.tables.totals.rows import Role, RowMaker, TotalsFindings
+from bridge.tables.totals.rows import Role, RowMaker, TotalsFindings, balance_columns
 from bridge.tables.totals.screening import RowScreen
+
+if TYPE_CHECKING:
+    from bridge.tables.totals.find import TableRows
 
 _SKIMMING_PASSES = 2
 _NO_RECORDS = (
@@ -68,6 +73,8 @@ class FoundTable:
     """By column, the texts that only `totals` have."""
     last_row: int
     """Of its last record, or else of its header."""
+    unsure: Collection[tuple[int, int]]
+    """The cells that may be misread, by row and by column from 0."""
     _opening: Block
     """The first records, so that a first page needs no second pass."""
 
@@ -120,24 +127,45 @@ def find_table(sheet: Sheet, header_row: int | None = None, copy: Copier | None 
         first = find_table(sheet.within(Area(1, 1, row - 1, OPEN)), header_row, copy)
         return replace(first, notes=[*first.notes, next_table_warning(row)])
     findings = TotalsFindings()
-    if done.has_suspects:
-        from bridge.tables.totals.find import TableRows, find_totals
+    if sheet.provenance or balance_columns(done.columns):
+        from bridge.tables.verifying import verified
 
-        rows = TableRows(
-            done.columns,
-            done.structure,
-            done.record_blocks(),
-            done.opening,
-            done.total_rows,
-            done.body.totals,
-            done.titles,
-        )
-        findings = find_totals(rows, sheet.choices.keep_rows)
+        findings = verified(sheet, _rows_of(done), [*done.lines_above, *done.body.footnotes.first])
+    elif done.has_suspects:
+        from bridge.tables.totals.find import find_totals
+
+        findings = find_totals(_rows_of(done), sheet.choices.keep_rows)
     if sheet.choices.totals == "keep":
-        findings = TotalsFindings(notes=findings.notes)
+        doubts = [doubt for doubt in findings.doubts if doubt.kind != "possible_total"]
+        findings = replace(findings, left_out={}, labels={}, doubts=doubts)
     if findings.left_out.keys() != {line.number for line in done.body.totals}:
         done = _typed(sheet, header_row, copy, findings.left_out)
-    return _result(done, findings, header_row)
+    table = _result(done, findings, header_row)
+    return _in_a_document(table, sheet.provenance) if sheet.provenance else table
+
+
+def _rows_of(done: "TablePass") -> "TableRows":
+    from bridge.tables.totals.find import TableRows
+
+    return TableRows(
+        done.columns,
+        done.structure,
+        done.record_blocks,
+        done.opening,
+        done.total_rows,
+        done.body.totals,
+        done.titles,
+        done.has_suspects,
+    )
+
+
+def _in_a_document(table: FoundTable, provenance: Provenance) -> FoundTable:
+    return replace(
+        table,
+        notes=provenance.notes(table.notes),
+        column_notes={name: provenance.notes(notes) for name, notes in table.column_notes.items()},
+        doubts=[replace(doubt, cause=provenance.reworded(doubt.cause)) for doubt in table.doubts],
+    )
 
 
 def _typed(sheet: Sheet, header_row: int | None, copy: Copier | None, left_out: Collection[int] | None) -> "TablePass":
@@ -174,6 +202,7 @@ def _result(done: "TablePass", findings: TotalsFindings, header_row: int | None)
         totals=body.totals,
         notes=[
             *sheet.notes,
+            *findings.table_notes,
             *header_notes(body.header, columns, done.above),
             *(upper_table_warnings(list(done.lines_above)) if header_row is None else ()),
             *totals.notes("totals", *wording),
@@ -182,7 +211,7 @@ def _result(done: "TablePass", findings: TotalsFindings, header_row: int | None)
             *quote_notes,
         ],
         column_notes={
-            each.column.name: notes_on(each, is_workbook=sheet.name is not None)
+            each.column.name: notes_on(each, is_workbook=sheet.is_of_a_workbook)
             + findings.notes.get(each.column.name, [])
             for each in done.decisions
         },
@@ -195,6 +224,7 @@ def _result(done: "TablePass", findings: TotalsFindings, header_row: int | None)
         ],
         labels=findings.labels,
         last_row=done.last_row,
+        unsure=findings.unsure,
         _opening=done.opening,
     )
 
@@ -328,4 +358,6 @@ class TablePass:
         indexes = sorted(self._tallies)
         names = column_names(self.body.header.labels, indexes)
         tallies = {index: replace(self._tallies[index], name=name) for index, name in zip(indexes, names, strict=True)}
-        return decide_columns(tallies, self.sheet.choices, StatedUnits.of(self.titles, self.body.units.first))
+        captions = [Line(0, [text]) for text in self.sheet.provenance.captions] if self.sheet.provenance else []
+        stated = StatedUnits.of([*self.titles, *captions], self.body.units.first)
+        return decide_columns(tallies, self.sheet.choices, stated)

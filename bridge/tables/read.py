@@ -65,11 +65,15 @@ def read_table(
     header_row: int | None = None,
     encoding: str | None = None,
     with_places: bool = False,
+    opened: Sheet | None = None,
 ) -> TablePage:
-    """A page of the table's records. The types, the count and the notes come from all of them."""
+    """A page of the table's records. The types, the count and the notes come from all of them.
+
+    `opened` is the sheet, where it is a document's table and so is not to be had from its path.
+    """
     if limit < 0 or offset < 0:
         raise BadPage
-    source = open_sheet(path, job, sheet, encoding)
+    source = opened or open_sheet(path, job, sheet, encoding)
     table = find_table(source, header_row)
     start, stop = min(offset, table.total_rows), min(offset + limit, table.total_rows)
     lines, columns = list(table.lines(start, stop)), table.columns
@@ -109,12 +113,18 @@ def read_table(
 
 
 def read_range(
-    path: Path, job: Job, cell_range: str, *, sheet: str | None = None, encoding: str | None = None
+    path: Path,
+    job: Job,
+    cell_range: str,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    opened: Sheet | None = None,
 ) -> CellRange:
     """The cells of a range such as A1:C3 as they stand: nothing is skipped, trimmed or converted."""
     sheet_name, cells_only = sheet_and_cells(cell_range)
     area = Area.parse(cells_only)
-    source = open_sheet(path, job, sheet_name or sheet, encoding)
+    source = opened or open_sheet(path, job, sheet_name or sheet, encoding)
     with closing(source.rows()) as rows:
         grid = _cut(rows, area, cell_range)
     cells = [[spell(cell) for cell in row] for row in grid]

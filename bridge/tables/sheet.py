@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from bridge.cells.address import Area, address
 from bridge.cells.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
+from bridge.cells.notes import place
 from bridge.cells.numerals import DECIMAL_COMMA, DECIMAL_POINT
 from bridge.cells.units import Unit
 from bridge.cells.values import Cell, heading_key
-from bridge.notes import Note, listed, note
+from bridge.notes import Note, joined, listed, note, quoted, warning
 from bridge.tables.errors import NoSuchSheet, SheetTooLarge
+from bridge.tables.provenance import Provenance
 
 if TYPE_CHECKING:
     from bridge.formulas.runs import SheetFormulas
@@ -46,6 +48,8 @@ class Choices:
     """Which of CR and DR."""
     as_is: tuple[str, ...] = ()
     """Columns to take as they are read, whatever is doubted of them."""
+    corrections: tuple[tuple[int, int, str], ...] = ()
+    """What cells are to be read as, each after its row and its column from 0."""
 
     def takes_as_is(self, column: str) -> bool:
         return "*" in self.as_is or heading_key(column) in map(heading_key, self.as_is)
@@ -115,6 +119,13 @@ class Sheet:
     """Which of these cells, by row and column, read as text such as 00042 but are numbers that a format shows so."""
     stray_quotes: StrayQuotes = field(default_factory=StrayQuotes)
     choices: Choices = field(default_factory=Choices)
+    provenance: Provenance | None = None
+    """Of a table in a document."""
+
+    @property
+    def is_of_a_workbook(self) -> bool:
+        """Only there is a number that is stored as text worth telling from another."""
+        return self.name is not None and not self.provenance
 
     def formulas(self, area: Area) -> dict[str, str]:
         """By cell, as they are typed."""
@@ -134,7 +145,30 @@ class Sheet:
 
         merges = [merge for merge in self.merges if area.holds(merge.top, merge.left)]
         merges = [replace(merge, right=min(merge.right, area.right)) for merge in merges]
-        return replace(self, rows=rows, merges=merges, tables=(), scan_formulas=None, feed=None)
+        provenance = self.provenance and replace(self.provenance, surroundings=())  # They tell of the whole table.
+        return replace(self, rows=rows, merges=merges, tables=(), scan_formulas=None, feed=None, provenance=provenance)
+
+    def read_with(self, choices: Choices) -> "Sheet":
+        if not (corrected := {(row, at): text for row, at, text in choices.corrections}):
+            return replace(self, choices=choices)
+
+        def rows() -> Rows:
+            width = max(at for _, at in corrected) + 1
+            with closing(self.rows()) as found:
+                for number, row in enumerate(found, 1):
+                    yield [
+                        corrected.get((number, at), cell) for at, cell in enumerate([*row, *[""] * (width - len(row))])
+                    ]
+
+        cells = listed(joined([place(*cell), quoted(text)]) for cell, text in corrected.items())
+        told = warning(
+            "corrected", "Read as given, not as in the file: {cells}.", "已按给出的值更正：{cells}。", cells=cells
+        )
+        provenance = self.provenance and replace(
+            self.provenance,
+            unsure={cell: text for cell, text in self.provenance.unsure.items() if cell not in corrected},
+        )
+        return replace(self, rows=rows, feed=None, choices=choices, notes=[*self.notes, told], provenance=provenance)
 
 
 def choose_sheet(file_name: str, wanted: str | None, visible: Mapping[str, bool]) -> tuple[str, list[Note]]:

@@ -30,11 +30,11 @@ class SheetView:
 
 
 def open_place(
-    path: Path, job: Job, cell_range: str | None, sheet: str | None, encoding: str | None
+    path: Path, job: Job, cell_range: str | None, sheet: str | None, encoding: str | None, opened: Sheet | None = None
 ) -> tuple[Sheet, Area]:
     name, cells = sheet_and_cells(cell_range or "")
     area = Area.parse(cells) if cell_range else EVERY_CELL
-    return open_sheet(path, job, name or sheet, encoding), area
+    return opened or open_sheet(path, job, name or sheet, encoding), area
 
 
 def view_grid(path: Path, sheet: Sheet, area: Area, job: Job, *, limit: int, offset: int) -> SheetView:

@@ -16,7 +16,7 @@ from bridge.tools.results.differences import difference_facts, differences_view
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Consult
 from bridge.workspace.folder import Place, Workspace
-from bridge.workspace.kinds import TABLES
+from bridge.workspace.kinds import TABLES, reads_as_document
 
 if TYPE_CHECKING:
     pass
@@ -41,7 +41,9 @@ def compare_files(
     """Find what differs between two spreadsheets, documents or text files. With a key: the rows added, removed and
     changed, in any order. Without, sheets go cell by cell, formulas included."""
     # A table may be named without its extension, as in a query.
-    if any(map(_NAMES_A_TABLE.search, (a, b))) or not any(workspace.place(name).exists for name in (a, b)):
+    missing = [name for name in (a, b) if not workspace.place(name).exists]
+    is_in_documents = any("#" in name for name in missing) or (key and all(map(reads_as_document, (a, b))))
+    if any(map(_NAMES_A_TABLE.search, (a, b))) or len(missing) == 2 or is_in_documents:
         return _of_tables(workspace, settings, job, a, b, key)
     return _of_documents(workspace.file(a), workspace.file(b), settings, job)
 

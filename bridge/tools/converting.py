@@ -15,7 +15,7 @@ from bridge.tools.results.files import notes_on_files, written_files
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Derive, Read, Write, WriteAll
 from bridge.workspace.folder import Workspace
-from bridge.workspace.kinds import TABLES
+from bridge.workspace.kinds import is_table, reads_as_document
 
 if TYPE_CHECKING:
     from bridge.conversion.batch import Conversions
@@ -33,7 +33,7 @@ def convert_file(
     destination: Annotated[str, Holds.OUTPUT],
     sheet: Annotated[str | None, Holds.SHEET] = None,
 ) -> Plan[list[None]]:
-    """Office files or pictures to .pdf, pages to .png. Many: a/* to b/*.pdf."""
+    """Office files or pictures to .pdf, pages to .png, a document's tables to .xlsx. Many: a/* to b/*.pdf."""
     from bridge.conversion.batch import convert
 
     if not sheet:
@@ -79,7 +79,7 @@ def view_page(
 def _with_sheet(name: str, workspace: Workspace) -> tuple[str, str | None]:
     """From a.xlsx#Sheet, as a query names one."""
     file, _, sheet = name.rpartition("#")
-    is_a_sheet = file.lower().endswith(tuple(TABLES)) and ("*" in file or not workspace.place(name).exists)
+    is_a_sheet = (is_table(file) or reads_as_document(file)) and ("*" in file or not workspace.place(name).exists)
     return (file, sheet) if is_a_sheet else (name, None)
 
 

@@ -8,6 +8,7 @@ from bridge.documents.cache import DocumentCache
 from bridge.documents.excerpts import Excerpt, excerpt_of, lines_of, scans_needed
 from bridge.documents.pictures import page_name
 from bridge.documents.scans.notes import named, notes_on_recognition
+from bridge.documents.tables.sheets import DocumentTables
 from bridge.job import Job
 from bridge.language import Text, count
 from bridge.models.prompt import estimate_tokens
@@ -34,6 +35,7 @@ def report_on(file: Place, offset: int, limit: int, settings: Settings, job: Job
     if (share := estimate_tokens(part.text) / (settings.context_tokens * _SHARE_OF_CONTEXT)) > 1:
         part = excerpt_of(document, offset, limit, MOST_SCANS, int(len(part.text) / share))
     notes = [*document.as_notes(), *_notes_on_scans(document, part, failure), *pointer_to_ledger([part.text])]
+    notes += DocumentTables(file, document).advice()
     if not (document.passages or document.scans or document.recognized):
         notes.append(note("empty", "It holds no text.", "其中没有文字。"))
     # A photo or a screenshot is seldom only its text.

@@ -62,13 +62,14 @@ def read_excel(
     formulas: Annotated[bool, "List formulas, those typed over, and numbers stored as text"] = False,
 ) -> Plan[Path]:
     """Read a spreadsheet (xlsx, xls or csv). Gives its columns, its first rows and how many rows it has in all."""
+    from bridge.documents.tables.opening import document_tables
     from bridge.tools.results.sheets import Reading
 
     file = workspace.file(path)
     most = settings.excel_row_limit if limit is None else limit
 
     def report(opened: Path) -> Result:
-        reading = Reading(str(file), opened, job, sheet, range, encoding)
+        reading = Reading(str(file), opened, job, sheet, range, encoding, document_tables(file, job))
         if show == "outline":
             return reading.outline()
         if show == "formats":

@@ -93,6 +93,11 @@ def is_picture(name: str) -> bool:
     return name.lower().endswith(tuple(PICTURES))
 
 
+def reads_as_document(name: str) -> bool:
+    """Whether its tables are found among its passages."""
+    return is_document(name) or is_picture(name)
+
+
 def is_recording(name: str) -> bool:
     return name.lower().endswith(tuple(RECORDINGS))
 

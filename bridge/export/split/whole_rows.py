@@ -15,6 +15,7 @@ from bridge.queries.sources.cached_table import ROW_NUMBER
 from bridge.queries.sql import identifier
 from bridge.tables.find import FoundTable, find_table
 from bridge.tables.formats.detect import open_sheet
+from bridge.workspace.kinds import reads_as_document
 
 MOST_CELLS = 2_000_000
 
@@ -47,13 +48,17 @@ def is_of_a_sheet(export: Export, *, may_pick_columns: bool = False) -> bool:
     [source], node = sources, tree["statements"][0]["node"]
     choices, split_by = source.reference.choices, column_key(export.destination.split_by or "")
     is_converted = (
-        choices.unit or choices.swaps_dates or any(column_key(each) != split_by for each in choices.fill_down)
+        choices.unit
+        or choices.swaps_dates
+        or choices.corrections
+        or any(column_key(each) != split_by for each in choices.fill_down)
     )
     is_outline = any({"parent", "part"} & set(roles.values()) for roles in source.table.labels.values())
     if is_converted or is_outline or choices.totals == "keep" or not _selects_rows(node, may_pick_columns):
         return False
     own = iter(field.name for field in source.table.fields)
-    return source.table.sheet is not None and all(name in own for name in export.answer.columns)  # In their order.
+    is_a_sheet = source.table.sheet is not None and not reads_as_document(source.reference.file.path.name)
+    return is_a_sheet and all(name in own for name in export.answer.columns)  # In their order.
 
 
 def is_too_large(export: Export) -> bool:

@@ -31,7 +31,7 @@ from bridge.workbook.pivot_parts import figure_sources
 from bridge.workbook.workbook import open_workbook
 from bridge.workspace.file_status import check_present, stamp
 from bridge.workspace.folder import Place
-from bridge.workspace.kinds import is_document, is_picture, is_recording
+from bridge.workspace.kinds import is_recording, reads_as_document
 
 _FILES_REMEMBERED = 2000
 _DIGITS_OF_A_NUMBER = 7
@@ -80,7 +80,8 @@ class FileFindings:
         head = Area(1, 1, (header_row or top) + HEAD_ROWS, OPEN)
         table = find_table(sheet.within(head), header_row)
         cells, usual = SheetCells(sheet, table, headings, job), self.layouts.get(sheet.name)
-        is_about_pay = any(map(is_pay, [file, sheet.name or "", *cells.title_texts]))
+        captions = sheet.provenance.captions if sheet.provenance else ()
+        is_about_pay = any(map(is_pay, [file, sheet.name or "", *cells.title_texts, *captions]))
         has_header = _is_a_header(table, cells, headings)
         decisions = decide_all(table.columns, cells, headings, has_header=has_header, is_about_pay=is_about_pay)
         if usual:
@@ -224,7 +225,7 @@ _studies: dict[tuple[Path, object], tuple[object, FileFindings]] = {}
 def findings_in(file: Place, headings: Headings, job: Job) -> FileFindings:
     """What is private in a file's sheets, or in a document. Kept until the file or the user's choices change."""
     # A scan says more with each page that is recognized.
-    recognized = len(RecognizedPages(file).numbers()) if _may_be_a_scan(file) else 0
+    recognized = len(RecognizedPages(file).numbers()) if reads_as_document(file.name) else 0
     key, seen = (file.path, (headings.marks, headings.sent)), (stamp(file.path), recognized)
     earlier = _studies.pop(key, None)
     found = earlier[1] if earlier and earlier[0] == seen else _studied(file, headings, job)
@@ -234,12 +235,8 @@ def findings_in(file: Place, headings: Headings, job: Job) -> FileFindings:
     return found
 
 
-def _may_be_a_scan(file: Place) -> bool:
-    return is_document(file.name) or is_picture(file.name)
-
-
 def _studied(file: Place, headings: Headings, job: Job) -> FileFindings:
-    if _may_be_a_scan(file) or is_recording(file.name) or file.path.suffix.lower() == ".md":
+    if reads_as_document(file.name) or is_recording(file.name) or file.path.suffix.lower() == ".md":
         return FileFindings(known=known_in(file, headings, job))
     check_present(path := file.path)
     found, first = FileFindings(), open_sheet(path, job)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from bridge.documents.tables.opening import open_table
 from bridge.errors import DeskhandError
 from bridge.job import Job
 from bridge.language import Text
@@ -15,9 +16,8 @@ from bridge.privacy.files.headings import Headings
 from bridge.privacy.files.sheets import FileFindings, Layout, findings_in
 from bridge.privacy.text.masker import Masker
 from bridge.queries.sources.reference import Reference
-from bridge.tables.formats.detect import open_sheet
 from bridge.workspace.folder import Place, Workspace
-from bridge.workspace.kinds import is_document, is_open_table, is_picture, is_recording, is_table
+from bridge.workspace.kinds import is_open_table, is_recording, is_table, reads_as_document
 from bridge.workspace.listing import tables_named_in, visible_files
 
 MOST_UNASKED_TABLES = 1000
@@ -29,7 +29,7 @@ _LEARNING = Text("Looking for personal data in the folder's tables", "正在查�
 
 
 def is_learnt_from(name: str) -> bool:
-    return is_table(name) or is_document(name) or is_picture(name) or is_recording(name)
+    return is_table(name) or reads_as_document(name) or is_recording(name)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,9 @@ class Sources:
         layouts = self.derived.layouts_of(found)
         for layout in layouts.values():
             self._masker.known.amounts.update(*(layout.amounts.get(at, ()) for at in layout.marked))
-        has_marks = any(layout.marked for layout in layouts.values()) if layouts else bool(found.known.amounts)
+        has_marks = any(layout.marked for layout in layouts.values())
+        if not layouts or reads_as_document(file.name):
+            has_marks = has_marks or bool(found.known.amounts)
         self._versions.setdefault(str(file), {})[id(found)] = source = Source(file.name, layouts, has_marks)
         return source
 
@@ -97,10 +99,10 @@ class Sources:
     def layout(self, reference: Reference) -> Layout:
         file, layouts = reference.file, self.source(reference.file).layouts
         is_usual = reference.area is None and reference.header_row is None and reference.encoding is None
-        name = reference.sheet or next(iter(layouts))
+        name = reference.sheet or ("1" if reads_as_document(file.name) else next(iter(layouts)))
         if is_usual and name in layouts:
             return layouts[name]
-        sheet, found = open_sheet(file.path, self.job, reference.sheet, reference.encoding), self._findings_in(file)
+        sheet, found = open_table(file, self.job, reference.sheet, reference.encoding), self._findings_in(file)
         top = reference.area.top if reference.area else 1
         layout = found.learn(reference.table_in(sheet), file.name, self.headings, self.job, reference.header_row, top)
         self._take_in(found)

@@ -56,10 +56,11 @@ class _RaisedDoubt:
 
     def _placed(self, each: Remedy) -> Phrase:
         """Rows are one table's."""
-        option, _, rows = each.option.en.partition("=")
-        if not (self.part and self.view.parts[1:] and option in ("skip_rows", "keep_rows")):
+        option = each.option.en.partition("=")[0]
+        if not (self.part and self.view.parts[1:] and option in ("skip_rows", "keep_rows", "correct")):
             return each.option
-        return phrase(*[f"{option}={{table}}:{rows}"] * 2, table=self.view.name_of(self.part))
+        placed = each.option.en.replace(f"{option}=", f"{option}={{table}}:")
+        return phrase(placed, placed, table=self.view.name_of(self.part))
 
 
 def check_doubts(

@@ -13,6 +13,7 @@ from bridge.queries.sources.view import Part, View, ViewColumn
 from bridge.tables.columns.notes import term
 from bridge.tables.doubts import COMPUTING, Use
 from bridge.tables.totals.rows import RECONCILED
+from bridge.workspace.kinds import reads_as_document
 
 # read_excel tells of these. They change nothing that a user would ask about.
 _NOT_WORTH_TELLING = (
@@ -76,7 +77,7 @@ def _converted(table: TableName, view: View, trace: Trace) -> Iterator[str]:
 
 def _layout_notes(part: Part) -> Iterator[Note]:
     table = part.table
-    if part.reference.sheet is None and table.sheets[1:]:
+    if part.reference.sheet is None and table.sheets[1:] and not reads_as_document(part.reference.file.path.name):
         en, zh = "Only the sheet {sheet} was read, of {sheets}.", "只读取了工作表 {sheet}（共有 {sheets}）。"
         yield note("first_sheet", en, zh, sheet=table.sheet, sheets=listed(table.sheets, 30))
     yield from (each for each in table.notes if each.kind not in _NOT_WORTH_TELLING)

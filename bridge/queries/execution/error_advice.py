@@ -45,9 +45,13 @@ def _with_its_cells(cause: str) -> Phrase:
     return joined((Quote(part, "derived" if at % 2 else "text") for at, part in parts), "")
 
 
-def _other_sheets(views: Sequence[View]) -> Iterator[str]:
+def _other_sheets(views: Sequence[View]) -> Iterator[str | Phrase]:
     for part in (view.parts[0] for view in views):
-        if part.reference.sheet is None and part.table.sheets[1:]:
+        if part.reference.sheet is None and (
+            others := [each for each in part.table.notes if each.kind == "other_tables"]
+        ):
+            yield others[0].wording
+        elif part.reference.sheet is None and part.table.sheets[1:]:
             yield f"That is the sheet {part}; its workbook has {some(part.table.sheets, 30).en}."
 
 

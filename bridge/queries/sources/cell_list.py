@@ -17,6 +17,7 @@ from typing import BinaryIO
 from bridge.cells.address import EVERY_CELL, OPEN, Area, address, column_letters
 from bridge.cells.display import plain
 from bridge.cells.values import Cell, Kind, as_text
+from bridge.documents.tables.opening import open_table
 from bridge.job import Job
 from bridge.queries.sources.cached_table import DIVIDER, ROW_NUMBER, CachedTable, Field, colour_column, number_types
 from bridge.queries.sources.colour_columns import font_colour, no_colours, rule_notes, tally_note
@@ -25,7 +26,6 @@ from bridge.tables.appearance.colours import SeenColours, appearance_of
 from bridge.tables.appearance.model import Aspect
 from bridge.tables.columns.column import SURE_NUMBER, most_digits
 from bridge.tables.errors import RangeTooLarge
-from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
 
 MOST_CELLS = 2_000_000
@@ -35,7 +35,7 @@ _NUMBER_AS_TEXT = re.compile(SURE_NUMBER)
 def load_cells(reference: Reference, path: Path, target: BinaryIO, job: Job) -> CachedTable:
     """Empty cells are listed too, since they may be coloured. A merge is one cell."""
     file, asked = reference.file.path, reference.area or EVERY_CELL
-    sheet = open_sheet(file, job, reference.sheet, reference.encoding)
+    sheet = open_table(reference.file, job, reference.sheet, reference.encoding)
     aspects = sorted({aspect for aspect, heading in reference.colours if heading in CELL_COLUMNS})
     appearance = appearance_of(file, sheet, job) if aspects and not sheet.separator else None
     rows = _rows_in(sheet, asked)

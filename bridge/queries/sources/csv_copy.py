@@ -24,6 +24,7 @@ from bridge.cells.values import (
     plain_type,
     with_format,
 )
+from bridge.documents.tables.opening import open_table
 from bridge.job import Job
 from bridge.notes import Note, Phrase, listed, note, phrase, warning
 from bridge.queries.sources.cached_table import (
@@ -47,7 +48,6 @@ from bridge.tables.columns.inference import TypeDecision
 from bridge.tables.columns.notes import term
 from bridge.tables.doubts import COMPUTING, Doubt, Remedy, remedy, take_as_is
 from bridge.tables.find import find_table
-from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Run
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ _MEAN_NO_VALUE = ("#N/A", "#DIV/0!")
 
 
 def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: BinaryIO, job: Job) -> CachedTable:
-    whole = open_sheet(reference.file.path, job, reference.sheet, reference.encoding)
+    whole = open_table(reference.file, job, reference.sheet, reference.encoding)
     sheet = reference.table_in(whole)
     if kinds or reference.is_numbered or reference.colours:
         sheet = replace(sheet, feed=None)  # Rows can't be copied as they stand into other columns.
@@ -83,7 +83,7 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
         target.truncate()
         keyed = zip(keys_of([each.name for each in columns]), columns, strict=True)
         writers[:] = [
-            ColumnWriter(replace(each, kind=kinds.get(key, each.kind)), separator, is_workbook=sheet.name is not None)
+            ColumnWriter(replace(each, kind=kinds.get(key, each.kind)), separator, is_workbook=sheet.is_of_a_workbook)
             for key, each in keyed
         ]
         for piece in records:
@@ -96,6 +96,9 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
                 target.write((line_end.join(map(separator.join, rows)) + line_end).encode())
 
     table = find_table(sheet, reference.header_row, copy)
+    unread = [doubt for writer in writers for doubt in writer.unread.doubts()]
+    if sheet.provenance:
+        unread = [replace(doubt, cause=sheet.provenance.reworded(doubt.cause)) for doubt in unread]
     found = {name: sorted(each) for name, each in colours.found.items()} if colours else {}
     return CachedTable(
         csv=csv,
@@ -114,7 +117,7 @@ def load(reference: Reference, kinds: Mapping[str, Kind], csv: Path, target: Bin
         rows_skipped=table.rows_skipped,
         has_totals=bool(table.totals),
         notes=[*table.notes, *(colours.notes() if colours else ())],
-        doubts=[*table.doubts, *(doubt for writer in writers for doubt in writer.unread.doubts())],
+        doubts=[*table.doubts, *unread],
         labels={name: dict(labels) for name, labels in table.labels.items()},
         calculated_on=date.today() if sheet.reads_the_clock or reference.colours else None,
     )

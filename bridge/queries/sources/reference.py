@@ -10,12 +10,12 @@ from typing import Any
 
 from bridge.cells.address import Area
 from bridge.cells.units import unit_named
+from bridge.documents.tables.opening import open_table
 from bridge.job import Job
 from bridge.language import Text, size
 from bridge.notes import Note, Phrase, listed, note, phrase, warning
 from bridge.queries import errors
 from bridge.tables.appearance.model import Aspect
-from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import CONVENTIONS, Choices, Sheet
 from bridge.workspace import kinds
 from bridge.workspace.folder import Place, Workspace, with_slashes
@@ -30,9 +30,10 @@ _NAME = re.compile(
 )
 _OPTIONS = (
     "range, header_row, encoding, totals=keep|drop, skip_rows, keep_rows, fill_down, unit, dates=dmy|mdy|ymd|swap, "
-    "decimal=comma|point, negative=CR|DR, exclude, as_is, cells=B2:H9|all, colors=manual|all"
+    "decimal=comma|point, negative=CR|DR, exclude, as_is, correct=D5:12.50, cells=B2:H9|all, colors=manual|all"
 )
 _ROWS = re.compile(r"(?:(?P<table>.+):)?(?P<rows>\d{1,9}(?:-\d{1,7})?(?:[,，] ?\d{1,9}(?:-\d{1,7})?)*)")
+_CORRECTION = re.compile(r"(?:(?P<table>.+?):)??(?P<cell>[A-Z]{1,3}[1-9]\d{0,6}):(?P<text>[^…]*)")
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Reference:
     """Whether each cell is a record, with the CELL_COLUMNS."""
 
     def table_in(self, sheet: Sheet) -> Sheet:
-        return replace(sheet.within(self.area) if self.area else sheet, choices=self.choices)
+        return (sheet.within(self.area) if self.area else sheet).read_with(self.choices)
 
     def choosing(self, **choices: Any) -> "Reference":
         return replace(self, choices=replace(self.choices, **choices))
@@ -88,7 +89,8 @@ def resolve(
     area = Area.parse(parts["range"]) if parts["range"] else None
     references = (options.applied(Reference(_queryable(file), sheet, area)) for file in files if file not in left_out)
     if spans_sheets:
-        references = (each for reference in references for each in _matching_sheets(reference, job))
+        wanted = [reference for reference in references if not options.excludes(reference)]
+        references = (each for reference in wanted for each in _matching_sheets(reference, job))
     references = (options.with_rows(each) for each in references if not options.excludes(each))
     found = list(islice(references, MAX_TABLES + 1))
     if len(found) > MAX_TABLES:
@@ -202,6 +204,8 @@ class Options:
                     pass
                 case "skip_rows" | "keep_rows" if _ROWS.fullmatch(value):
                     pass
+                case "correct" if _CORRECTION.fullmatch(value):
+                    pass
                 case _:
                     raise errors.BadOption(name=self._name, option=f"{option}={value}", options=_OPTIONS)
         return reference
@@ -226,7 +230,14 @@ class Options:
                 for run in _names(found["rows"]):
                     first, _, last = run.partition("-")
                     rows[option] += range(int(first), int(last or first) + 1)
-        return reference.choosing(**{option: tuple(numbers) for option, numbers in rows.items()})
+        chosen = {option: tuple(numbers) for option, numbers in rows.items()}
+        return reference.choosing(**chosen, corrections=tuple(self._corrections(reference)))
+
+    def _corrections(self, reference: Reference) -> Iterator[tuple[int, int, str]]:
+        for found in (_CORRECTION.fullmatch(value) for option, value in self._given if option == "correct"):
+            if found and (not found["table"] or _is_named(reference, found["table"])):
+                cell = Area.parse(found["cell"])
+                yield cell.top, cell.left - 1, found["text"]
 
 
 def _names(value: str) -> list[str]:
@@ -242,7 +253,7 @@ def _is_named(reference: Reference, pattern: str) -> bool:
 
 
 def _matching_sheets(reference: Reference, job: Job) -> Iterator[Reference]:
-    sheets = open_sheet(reference.file.path, job, None, reference.encoding).siblings
+    sheets = open_table(reference.file, job, None, reference.encoding).siblings
     if not sheets:
         yield replace(reference, sheet=None)
     for sheet in sheets:

@@ -6,13 +6,13 @@ from contextlib import closing
 from dataclasses import replace
 
 from bridge.cells.address import OPEN
+from bridge.documents.tables.opening import open_table
 from bridge.job import Job
 from bridge.queries.sources.reference import Reference
 from bridge.recipes import errors
 from bridge.recipes.recipe import Recipe
-from bridge.tables.formats.detect import open_sheet
 
-_ROW_OPTIONS = ("skip_rows=", "keep_rows=", "as_is=")
+_ROW_OPTIONS = ("skip_rows=", "keep_rows=", "as_is=", "correct=")
 _RANGE = re.compile(r"(?:[?&]range=|!)[\w$]+:[A-Za-z$]*\d")
 INPUT = re.compile(r"\$\{(\w+)\}")
 
@@ -44,7 +44,7 @@ def check_range(reference: Reference, job: Job) -> None:
     """A range that fitted the last file would cut a longer one short."""
     if (area := reference.area) and area.bottom != OPEN:
         under = replace(area, top=area.bottom + 1, bottom=area.bottom + 1)
-        sheet = open_sheet(reference.file.path, job, reference.sheet, reference.encoding)
+        sheet = open_table(reference.file, job, reference.sheet, reference.encoding)
         with closing(sheet.within(under).rows()) as rows:
             if any(cell != "" for row in rows for cell in row):
                 raise errors.RowsPastRange(file=reference.file, area=area, row=under.top)

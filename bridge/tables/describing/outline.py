@@ -1,8 +1,9 @@
 """Each sheet of a workbook in a line. Of a large sheet, only the first rows are read as cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from bridge.cells.address import EVERY_CELL, Area
@@ -33,10 +34,10 @@ _MARKS = {
 _LINKED = {"table": "tables", "pivotTable": "pivots", "comments": "comments", "chart": "charts", "image": "pictures"}
 
 
-def outline_of(path: Path, job: Job, encoding: str | None = None) -> list[Facts]:
-    """Headings that an earlier sheet has too are given by that sheet's name."""
+def outline_of(path: Path, job: Job, encoding: str | None = None, opened: Iterable[Sheet] | None = None) -> list[Facts]:
+    """Headings that an earlier sheet has too are given by that sheet's name. `opened` are a document's tables."""
     outline, first_with = [], dict[str, object]()
-    for sheet in _sheets_of(path, job, encoding):
+    for sheet in _sheets_of(path, job, encoding) if opened is None else map(_described, islice(opened, MOST_SHEETS)):
         earlier = first_with.setdefault(str(sheet.get("headings")), sheet.get("sheet"))
         if "headings" in sheet and earlier != sheet.get("sheet"):
             sheet = {name: value for name, value in sheet.items() if "headings" not in name} | {

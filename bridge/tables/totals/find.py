@@ -1,6 +1,6 @@
 """From a table that may hold more than records to the findings on its rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -24,7 +24,7 @@ class TableRows:
 
     columns: Sequence[Column]
     structure: Structure
-    blocks: Iterator[Block]
+    blocks: Callable[[], Iterator[Block]]
     """Its records, with whatever totals that pass did not recognise."""
     opening: Block
     """The first of those blocks."""
@@ -32,11 +32,13 @@ class TableRows:
     named_totals: Sequence[Line]
     """The rows that were left out for their labels."""
     titles: Sequence[Line]
+    has_suspects: bool
+    """Whether any row needs a closer look before it is taken for a record."""
 
 
 def find_totals(table: TableRows, keep_rows: Sequence[int]) -> TotalsFindings:
     structure, columns = table.structure, table.columns
-    maker, blocks = RowMaker(columns, structure), table.blocks
+    maker, blocks = RowMaker(columns, structure), table.blocks()
     if table.total_rows <= MOST_ROWS_HELD:
         rows = maker.rows(chain.from_iterable(map(lines_of, blocks)), table.named_totals)
     else:

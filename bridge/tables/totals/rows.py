@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import time, timedelta
 from decimal import Decimal
@@ -29,6 +29,7 @@ Formula = Literal["sum", "statistic", "link"]
 _NUMBERS_THE_ROWS = re.compile(
     r"(?i)(?:[号號]|[行序]次|[代编]码|科目|年份|年度|月份|(?<![a-z])(?:id|no|ref|code|year|month|s/?n)|^#)\.?$"
 )
+_NAMES_A_BALANCE = re.compile(r"(?i)[余餘] ?[额額]|[结結] ?[余餘存]|balance|\bbal\b|saldo|solde")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,12}(?:\.[0-9]{1,2})?")
 _LARGE = 10**8
 _MOSTLY = 2 / 3
@@ -127,6 +128,11 @@ def _holds_amounts(column: Column) -> bool:
     return column.kind in ("number", "time", "duration") and not _NUMBERS_THE_ROWS.search(column.name)
 
 
+def balance_columns(columns: Sequence[Column]) -> list[Column]:
+    """Those that may hold a running balance."""
+    return [column for column in columns if column.kind == "number" and _NAMES_A_BALANCE.search(column.name)]
+
+
 def _is_label(cell: Cell) -> bool:
     return isinstance(cell, str) and label_of(cell) is not None
 
@@ -208,3 +214,5 @@ class TotalsFindings:
     doubts: list[Doubt] = field(default_factory=list)
     labels: dict[str, dict[str, Role]] = field(default_factory=dict)
     """By column, the texts that only rows which were left out have."""
+    table_notes: list[Note] = field(default_factory=list)
+    unsure: Collection[tuple[int, int]] = ()

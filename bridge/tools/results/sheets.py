@@ -3,9 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bridge.agent.tool import Result
-from bridge.cells.address import column_letters
+from bridge.cells.address import column_letters, sheet_and_cells
 from bridge.cells.values import spell
 from bridge.errors import DeskhandError
 from bridge.job import Job
@@ -17,6 +18,9 @@ from bridge.tables.read import is_small, read_range, read_table
 from bridge.tables.sheet import Sheet
 from bridge.tools.results.tables import ROWS_ON_SCREEN, table_view
 
+if TYPE_CHECKING:
+    from bridge.documents.tables.sheets import DocumentTables
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -26,6 +30,7 @@ class Reading:
     sheet: str | None
     cells_asked: str | None
     encoding: str | None
+    document: "DocumentTables | None" = None
 
     def table(self, limit: int, offset: int, header_row: int | None) -> Result:
         table = read_table(
@@ -37,10 +42,11 @@ class Reading:
             header_row=header_row,
             encoding=self.encoding,
             with_places=True,
+            opened=self._opened,
         )
         shown, total = len(table.rows), table.total_rows
         facts = {name: value for name, value in vars(table).items() if name not in ("rows", "notes", "places")}
-        if table.sheets[1:] and self.sheet is None and not offset:
+        if table.sheets[1:] and self.sheet is None and not (offset or self.document):
             facts |= self._outline_unasked()
         # The rows go last, so that a result cut to fit the context keeps the rest.
         facts |= table.places | {"truncated": offset + shown < total, "rows": table.rows}
@@ -50,7 +56,7 @@ class Reading:
 
     def cells(self) -> Result:
         cells = self.cells_asked or ""
-        found = read_range(self.path, self.job, cells, sheet=self.sheet, encoding=self.encoding)
+        found = read_range(self.path, self.job, cells, sheet=self.sheet, encoding=self.encoding, opened=self._opened)
         facts = {"sheet": found.sheet, "sheets": found.sheets, "encoding": found.encoding}
         view = table_view([], found.cells, len(found.cells), routine(found.notes))
         return Result(
@@ -60,7 +66,7 @@ class Reading:
     def grid(self, limit: int, offset: int) -> Result:
         from bridge.tables.view import open_place, view_grid
 
-        sheet, area = open_place(self.path, self.job, self.cells_asked, self.sheet, self.encoding)
+        sheet, area = open_place(self.path, self.job, self.cells_asked, self.sheet, self.encoding, self._opened)
         found = view_grid(self.path, sheet, area, self.job, limit=limit, offset=offset)
         used = extent_of(found.lines)
         columns = range(used.left, used.right + 1) if used else range(0)
@@ -75,14 +81,17 @@ class Reading:
     def formats(self) -> Result:
         from bridge.tables.view import open_place, view_formats
 
-        sheet, area = open_place(self.path, self.job, self.cells_asked, self.sheet, self.encoding)
+        sheet, area = open_place(self.path, self.job, self.cells_asked, self.sheet, self.encoding, self._opened)
         found = view_formats(self.path, sheet, area, self.job)
         return Result(self._summary("formats", "格式"), _about(sheet) | found.facts, notes=found.notes)
 
     def outline(self) -> Result:
         from bridge.tables.describing.outline import MOST_SHEETS, outline_of
 
-        sheets, notes = outline_of(self.path, self.job, self.encoding), list[Note]()
+        sheets, notes = (
+            outline_of(self.path, self.job, self.encoding, self.document and self.document.sheets()),
+            list[Note](),
+        )
         if len(sheets) == MOST_SHEETS:
             en, zh = "An outline has at most {most} sheets.", "概要最多列出 {most} 个工作表。"
             notes.append(note("part", en, zh, most=MOST_SHEETS))
@@ -93,11 +102,16 @@ class Reading:
         from bridge.tables.oddities import inspect
         from bridge.tables.view import open_place
 
-        found = inspect(*open_place(self.path, self.job, self.cells_asked, self.sheet, self.encoding))
+        found = inspect(*open_place(self.path, self.job, self.cells_asked, self.sheet, self.encoding, self._opened))
         oddities = [{name: each for name, each in vars(one).items() if each is not None} for one in found.oddities]
         added = formula_facts(found.formulas) | {"oddities": oddities}
         notes = [*(each for each in result.notes or () if each.kind != "formulas"), *found.notes]
         return replace(result, facts=added | dict(result.facts) | added, notes=notes)
+
+    @property
+    def _opened(self) -> Sheet | None:
+        named, _ = sheet_and_cells(self.cells_asked or "")
+        return self.document.sheet(named or self.sheet) if self.document else None
 
     def _outline_unasked(self) -> Facts:
         """A fault in another sheet does not concern this one. Only an xlsx file's outline is quick at any size."""

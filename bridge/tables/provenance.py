@@ -1,0 +1,47 @@
+"""Where a document's table stands in it, and how far its reading can be trusted."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from bridge.language import Text
+from bridge.notes import Note, Phrase, phrase
+from bridge.passages.document import Location
+
+_ADDRESS = re.compile(r"[A-Z]{1,3}(\d+)")
+
+
+@dataclass(frozen=True)
+class Provenance:
+    locations: Mapping[int, Location]
+    """By row."""
+    captions: Sequence[str] = ()
+    """The lines just above it, the nearest first."""
+    surroundings: Sequence[Sequence[str]] = ()
+    """The paragraphs and small tables around it, as rows of cells, which may state its totals."""
+    is_laid_out: bool = False
+    """Whether its rows were worked out from positions on pages, and so one may be lost or misread."""
+    is_recognized: bool = False
+    unsure: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    """What was read, by row and by column from 0."""
+    unread_pages: Sequence[int] = ()
+    """Those that may hold more of its rows."""
+
+    def place(self, row: int) -> Phrase:
+        found = self.locations.get(row, Location())
+        text = Location(found.page, found.slide, row=row).text
+        return phrase(text.en, text.zh)
+
+    def notes(self, notes: Sequence[Note]) -> list[Note]:
+        return [replace(each, wording=self.reworded(each.wording)) for each in notes]
+
+    def reworded(self, told: Phrase) -> Phrase:
+        """What was worded for a sheet, with a page and a row for each cell's address, which no document shows."""
+        parts, chinese = list(told.parts), told.zh
+        for at, part in enumerate(parts):
+            if isinstance(part, str) and (found := _ADDRESS.fullmatch(part)):
+                place = self.place(int(found[1]))
+                parts[at], chinese = f"{place.en} ({part})", re.sub(rf" ?(?a:\b){part}(?!\d) ?", place.zh, chinese)
+            elif isinstance(part, str):
+                parts[at] = part.replace("sheet's own", "table's own")
+        return Phrase(Text("".join(map(str, parts)), chinese), tuple(parts))

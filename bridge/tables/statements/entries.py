@@ -1,0 +1,91 @@
+"""A statement's rows, reduced to their figures, their day and what their labels say."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from bridge.cells.values import Cell
+from bridge.passages.text import UNSURE
+from bridge.tables.blocks import Line
+from bridge.tables.columns.column import Column
+from bridge.tables.columns.tally import NAMES_A_DATE
+from bridge.tables.sheet import Structure
+from bridge.tables.totals.rows import RowMaker
+
+Mark = Literal["opening", "closing", "carried", "sum"]
+
+_BALANCE = "(?:余额|餘額|结余|结存)"
+OPENING = (
+    rf"(?:[期年月]初|上[期月年]末?|起始|初始){_BALANCE}|上[期月年]结转"
+    r"|\b(?:opening|beginning|starting|start|previous|initial) (?:ledger )?balance"
+)
+CLOSING = (
+    rf"(?:[期年月]末|本[期月年]末?){_BALANCE}|结转下[期月年]|\b(?:closing|ending|end|new|final) (?:ledger )?balance"
+)
+_MARKS: dict[Mark, str] = {
+    "opening": rf"{OPENING}|期初|年初",
+    "closing": rf"{CLOSING}|期末",
+    "carried": (
+        r"[过转接承][次下前上]页|承前|balance forward"
+        r"|(?:balance )?(?:(?:carried|brought) (?:forward|down)|[bc]/[fd](?:wd)?)"
+    ),
+    "sum": r"(?:[本当][页日月季年期]度?|[日月年])(?:发生额?)?[合小累总]计|累计|(?:page|daily|monthly) totals?",
+}
+_ANY_MARK = "|".join(f"(?P<{mark}>{words})" for mark, words in _MARKS.items())
+_MARKED = re.compile(rf"(?i)(?:{_ANY_MARK})(?:余额)?(?:\W.{{0,30}})?")
+_SPACED_OUT = re.compile(r"(?<=[一-鿿])\s+(?=[一-鿿])")
+_WITH_A_SIDE = re.compile(r"(?i)(.*\d\W*?) ?(CR?|DR?|OD|借|贷)")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    line: Line
+    figures: dict[int, int]
+    """By column from 0, in millionths."""
+    day: Cell
+    mark: Mark | None
+
+    def cell(self, at: int) -> Cell:
+        return _cell(self.line, at)
+
+
+def entries_of(lines: Iterable[Line], columns: Sequence[Column]) -> list[Entry]:
+    """A day that is written once holds for the rows under it."""
+    maker, rows, dates = RowMaker(columns, Structure()), list(lines), date_column(columns)
+    figures = {at: list(_figures(rows, at, maker)) for at in maker.amount_columns}
+    marks = {cell: mark for cell in {cell for line in rows for cell in line.cells} if (mark := mark_of(cell))}
+    entries = []
+    day: Cell = ""
+    for number, line in enumerate(rows):
+        if dates and (written := _cell(line, dates.index)) != "":
+            day = dates.convert(written)
+        own = {at: figure for at, column in figures.items() if (figure := column[number]) is not None}
+        mark = next(filter(None, map(marks.get, line.cells)), None)
+        entries.append(Entry(line, own, day.date() if isinstance(day, datetime) else day, mark))
+    return entries
+
+
+def date_column(columns: Sequence[Column]) -> Column | None:
+    return next((each for each in columns if each.kind in ("date", "datetime") or NAMES_A_DATE.search(each.name)), None)
+
+
+def mark_of(cell: Cell) -> Mark | None:
+    found = isinstance(cell, str) and not cell[:1].isdecimal() and _MARKED.fullmatch(_SPACED_OUT.sub("", cell))
+    return next(mark for mark in _MARKS if found[mark]) if found else None
+
+
+def _figures(lines: Sequence[Line], at: int, maker: RowMaker) -> Iterator[int | None]:
+    """Where some cells end in DR, those are the negative ones, and otherwise those that end in CR."""
+    cells = [cell.replace(UNSURE, "") if isinstance(cell := _cell(line, at), str) else cell for line in lines]
+    lettered = (cell for cell in cells if isinstance(cell, str) and cell[-1:].isalpha())
+    sided: dict[Cell, re.Match[str]] = {cell: found for cell in lettered if (found := _WITH_A_SIDE.fullmatch(cell))}
+    debits = {cell for cell, found in sided.items() if found[2][0] in "DdOo借"}
+    for cell in cells:
+        amount = None if cell == "" else maker.amount(at, sided[cell][1] if cell in sided else cell)
+        yield -amount if amount and cell in (debits or sided) else amount
+
+
+def _cell(line: Line, at: int) -> Cell:
+    return line.cells[at] if at < len(line.cells) else ""

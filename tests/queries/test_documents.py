@@ -1,0 +1,184 @@
+"""A document's tables, queried as sheets."""
+
+import openpyxl
+import pptx
+import pytest
+from docx.enum.text import WD_BREAK
+
+from tests.support.documents import pdf, run, saved, word
+
+SALES = [["部门", "金额"], ["一部", "1,200.50"], ["二部", "800.00"], ["合计", "2,000.50"]]
+STAFF = [["Name", "Age"], ["Ann", "31"], ["Bob", "45"]]
+
+
+def query(desk, sql):
+    return desk.perform("query_tables", sql=sql)
+
+
+def told(result):
+    return " ".join(result["warnings"] + result["notes"])
+
+
+def refusal(desk, sql):
+    return desk.tool("query_tables", sql=sql)["error"]
+
+
+def deck(*slides):
+    """Each is a title and its rows."""
+    presentation = pptx.Presentation()
+    for title, rows in slides:
+        slide = presentation.slides.add_slide(presentation.slide_layouts[5])
+        slide.shapes.title.text = title
+        table = slide.shapes.add_table(len(rows), len(rows[0]), 0, 2_000_000, 6_000_000, 2_000_000).table
+        for row, texts in zip(table.rows, rows, strict=True):
+            for cell, text in zip(row.cells, texts, strict=True):
+                cell.text = text
+    return saved(presentation)
+
+
+@pytest.mark.parametrize(("name", "make"), [("a.docx", word), ("a.pdf", pdf)])
+def test_a_document_is_its_first_table_and_a_number_names_another(desk, name, make):
+    desk.write({name: make("表1 各部门销售额", "单位：万元", SALES, "Staff", STAFF)})
+    first = query(desk, f"SELECT sum(金额) FROM '{name}?unit=元'")
+    assert first["rows"] == [[20_005_000]]
+    assert all(
+        words in told(first) for words in ("表1 各部门销售额", "the table's own total", "row 4", "#2", "Name, Age")
+    )
+    assert query(desk, f"SELECT sum(Age) FROM '{name}#2'")["rows"] == [[76]]
+    assert "Name, Age" in refusal(desk, f"FROM '{name}#3'")["message"]
+    assert f"FROM '{name}#1'" in told(desk.perform("read_file", path=name))
+
+
+def test_a_document_without_tables_says_so(desk):
+    desk.write({"a.docx": word("Only words."), "b.docx": word(STAFF)})
+    assert "No table was found in a.docx" in refusal(desk, "FROM '*.docx#*'")["message"]
+    assert query(desk, "SELECT count(*) FROM '*.docx#*?exclude=a.docx'")["rows"] == [[2]]
+
+
+def test_patterns_take_documents_only_by_their_ending(desk):
+    desk.write({"in/a.docx": word(STAFF, "Others", [STAFF[0], ["Cy", "4"]]), "in/b.csv": "Name,Age\nDi,7\n"})
+    assert query(desk, "SELECT sum(Age) FROM 'in/*'")["rows"] == [[7]]
+    assert query(desk, "SELECT sum(Age) FROM 'in/*.docx#*'")["rows"] == [[80]]
+    assert "same headings" in query(desk, "SELECT sum(Age) FROM 'in/*.docx'")["warnings"][0]
+
+
+def test_merged_cells_make_headings_and_count_once(desk):
+    def merge(document):
+        cell = document.tables[0].cell
+        for first, last in [((0, 0), (1, 0)), ((0, 1), (1, 1)), ((0, 2), (0, 3)), ((2, 0), (3, 0)), ((2, 3), (3, 3))]:
+            cell(*first).merge(cell(*last))
+
+    rows = [
+        ["日期", "部门", "一季度", ""],
+        ["", "", "收入", "成本"],
+        ["2025-01-05", "甲", "10", "7"],
+        ["", "乙", "20", ""],
+    ]
+    desk.write({"a.docx": word(rows, change=merge)})
+    result = query(desk, "FROM 'a.docx'")
+    assert result["columns"] == ["日期", "部门", "一季度 收入", "一季度 成本"]
+    assert result["rows"] == [["2025-01-05", "甲", 10, 7], ["2025-01-05", "乙", 20, None]]
+
+
+def test_struck_out_deleted_and_raised_text_is_no_part_of_a_figure(desk):
+    def row(*cells, properties=""):
+        return f"<w:tr>{properties}{''.join(f'<w:tc><w:p>{cell}</w:p></w:tc>' for cell in cells)}</w:tr>"
+
+    def deleted(text):
+        return f'<w:del w:id="1" w:author="Li"><w:r><w:delText>{text}</w:delText></w:r></w:del>'
+
+    rows = [
+        row(run("Item"), run("Cost")),
+        row(run("Desk"), run("900", "<w:strike/>") + run("100")),
+        row(run("Lamp", "<w:strike/>"), run("5000", "<w:strike/>")),
+        row(run("Chair"), run("20") + run("1", '<w:vertAlign w:val="superscript"/>')),
+        row(run("Rug"), deleted("70") + f'<w:ins w:id="2" w:author="Li">{run("3")}</w:ins>'),
+        row(deleted("Sofa"), deleted("800"), properties='<w:trPr><w:del w:id="3" w:author="Li"/></w:trPr>'),
+    ]
+    desk.write({"a.docx": word(f"<w:tbl>{''.join(rows)}</w:tbl>")})
+    result = query(desk, "SELECT count(*), sum(Cost) FROM 'a.docx'")
+    assert result["rows"] == [[3, 123]]
+    assert result["warnings"] == ["Struck-out text was left out: row 2, row 3."]
+
+
+@pytest.mark.parametrize(
+    ("between", "rest", "total"),
+    [
+        ("", [STAFF[0], ["Cy", "4"]], 80),
+        ("", [["Cy", "4"]], 80),
+        ("Table 1 (continued)", [STAFF[0], ["Cy", "4"]], 80),
+        ("Last year", [STAFF[0], ["Cy", "4"]], 76),
+        ("", [["Room", "Seats"], ["Hall", "4"]], 76),
+    ],
+)
+def test_a_word_table_that_was_split_at_a_page_break_is_one(desk, between, rest, total):
+    def break_page(document):
+        document.paragraphs[0].add_run().add_break(WD_BREAK.PAGE)
+
+    desk.write({"a.docx": word(STAFF, between, rest, change=break_page)})
+    assert query(desk, "SELECT sum(Age) FROM 'a.docx'")["rows"] == [[total]]
+
+
+@pytest.mark.parametrize(
+    ("title", "rest", "total"),
+    [
+        ("Staff (2/2)", [STAFF[0], ["Cy", "4"]], 80),
+        ("Staff（续）", [STAFF[0], ["Cy", "4"]], 80),
+        ("Staff", [STAFF[0], ["Cy", "4"]], 80),
+        ("Staff", [*STAFF, ["Cy", "4"]], 76),
+        ("Visitors", [STAFF[0], ["Cy", "4"]], 76),
+    ],
+)
+def test_a_table_continues_over_slides_under_the_same_title(desk, title, rest, total):
+    desk.write({"a.pptx": deck(("Staff", STAFF), (title, rest))})
+    assert query(desk, "SELECT sum(Age) FROM 'a.pptx'")["rows"] == [[total]]
+
+
+def test_the_other_tools_take_a_documents_table(desk):
+    desk.write({"a.docx": word(SALES, "Staff", STAFF), "b.csv": "Name,Age\nAnn,31\nBob,46\n"})
+    assert desk.perform("read_excel", path="a.docx", sheet="2")["rows"] == [["Ann", 31], ["Bob", 45]]
+    assert desk.perform("read_excel", path="a.docx", range="A2:B2")["cells"] == [["一部", "1,200.50"]]
+    assert desk.perform("read_excel", path="a.docx", show="grid", formulas=True)["used_range"] == "A1:B4"
+    assert [each["records"] for each in desk.perform("read_excel", path="a.docx", show="outline")["outline"]] == [2, 2]
+    assert desk.perform("compare_files", a="a.docx#2", b="b.csv", key="Name")["counts"] == {"changed": 1}
+    assert desk.perform("compare_files", a="a.docx#2", b="b.csv")["counts"] == {"changed": 1}
+    desk.perform("query_tables", sql="FROM 'a.docx#2'", split_by="Name", save_as="out/")
+    assert openpyxl.load_workbook(desk.root / "out/Bob.xlsx").active["B2"].value == 45
+
+
+def test_converting_saves_each_table_as_a_typed_sheet(desk):
+    desk.write({"a.docx": word("销售额", "单位：万元", SALES, "Staff", STAFF)})
+    desk.perform("convert_file", source="a.docx", destination="a.xlsx")
+    sales, staff = openpyxl.load_workbook(desk.root / "a.xlsx")
+    assert list(sales.values)[1:] == [("部门", "金额(万元)"), ("一部", 1200.5), ("二部", 800), ("合计", 2000.5)]
+    assert (sales.title, sales["B3"].number_format, staff["B3"].value) == ("销售额", "#,##0.00", 31)
+    assert query(desk, "SELECT sum(\"金额(万元)\") FROM 'a.xlsx'")["rows"] == [[2000.5]]
+    desk.perform("convert_file", source="a.docx#2", destination="staff.csv")
+    assert desk.files()["staff.csv"].split() == ["\ufeffName,Age", "Ann,31", "Bob,45"]
+
+
+def test_an_unsure_figure_counts_if_a_total_bears_it_out(desk):
+    desk.write({"a.docx": word([SALES[0], ["一部", "1,200.50[?]"], *SALES[2:]])})
+    result = query(desk, "SELECT sum(金额) FROM 'a.docx'")
+    assert result["rows"] == [[2000.5]]
+    assert "the arithmetic bears that out" in told(result)
+
+
+def test_an_unsure_figure_stops_a_sum_until_it_is_accepted_or_corrected(desk):
+    desk.write({"a.pdf": pdf([SALES[0], ["一部", "1,260.50[?]"], *SALES[2:]])})
+    error = refusal(desk, "SELECT sum(金额) FROM 'a.pdf'")
+    assert error["code"] == "invalid"
+    assert all(words in error["message"] for words in ("page 1, row 2", "1,260.50", "correct=B2:", "as_is=金额"))
+    assert query(desk, "SELECT count(部门) FROM 'a.pdf'")["rows"] == [[2]]
+    assert query(desk, "SELECT sum(金额) FROM 'a.pdf?as_is=金额'")["rows"] == [[2060.5]]
+    assert query(desk, "SELECT sum(金额) FROM 'a.pdf?correct=B2:1,200.50'")["rows"] == [[2000.5]]
+
+
+@pytest.mark.parametrize("copy", ["a.xlsx", "a.csv"])
+def test_an_unsure_figure_stays_marked_in_a_copy(desk, copy):
+    desk.write({"a.pdf": pdf([*STAFF, ["Cy", "48[?]"]])})
+    assert "[?]" in told(desk.perform("convert_file", source="a.pdf", destination=copy))
+    assert "48[?]" in refusal(desk, f"SELECT sum(Age) FROM '{copy}'")["message"]
+    if copy == "a.xlsx":
+        *_, (_, age, remark) = openpyxl.load_workbook(desk.root / copy).active.rows
+        assert (age.fill.fill_type, remark.value) == ("solid", "Age: may be misread")
