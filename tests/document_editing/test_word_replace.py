@@ -262,7 +262,7 @@ def test_a_file_that_cannot_be_changed_has_its_cause_named(desk):
         "digitally signed": with_parts(content, {"_rels/.rels": links.replace(b"</Relationships>", signature)}),
         "Strict": with_parts(content, {"_rels/.rels": links.replace(office, b"purl.oclc.org/ooxml/officeDocument")}),
         "password": b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"),
-        "your company's software": b"%TSD-Header-###%",
+        "your company's security software": b"%TSD-Header-###%",
         "damaged": with_parts(content, {"word/styles.xml": "<w:styles"}),
     }
     for cause, file in causes.items():

@@ -11,7 +11,8 @@ from bridge.passwords.errors import NeedsPassword
 from tests.support import pdfs
 from tests.support.corpus import CORPUS
 from tests.support.documents import word
-from tests.support.locked import PASSWORD, contract, locked, locked_pdf, payroll
+from tests.support.locked import PASSWORD, contract, files_holding, locked, locked_pdf, payroll
+from tests.support.mail import eml
 from tests.support.workbooks import workbook_of
 
 
@@ -69,6 +70,14 @@ def test_one_password_serves_the_files_of_a_call_and_no_others(desk):
     assert desk.locked == ["2025/1.xlsx", "other.xlsx"]
     assert "did not type it" in message
     assert "Never ask for the password in the chat" in message
+
+
+def test_an_attachment_is_asked_for_once_by_the_name_that_the_user_knows(desk):
+    desk.write({"bank.eml": eml({"March.xlsx": payroll()})})
+    desk.typing = [PASSWORD]
+    assert desk.perform("query_tables", sql="SELECT sum(Salary) FROM 'bank.eml/March.xlsx'")["rows"] == [[17637]]
+    assert desk.perform("read_excel", path="bank.eml/March.xlsx")["total_rows"] == 2
+    assert (desk.locked, files_holding(desk.home, "Zebulon")) == (["bank.eml/March.xlsx"], [])
 
 
 def test_a_search_lists_a_locked_file_and_reads_it_only_once_it_was_opened(desk):

@@ -61,6 +61,7 @@ def test_a_locked_scan_is_recognized_and_its_text_not_kept(desk, tmp_path):
     assert (rows_kept(desk, "scans", "pages"), rows_kept(desk, "documents", "texts")) == (0, 0)
 
 
+@pytest.mark.slow
 def test_a_long_result_is_not_kept_for_paging(desk, model):
     desk.write({"a.xlsx": locked(workbook_of([["n"], *([n] for n in range(600))]))})
     desk.typing = [PASSWORD]
@@ -79,6 +80,7 @@ def test_private_mode_masks_a_locked_table_as_any_other(desk, model):
     assert (json.loads(sent)["rows"], desk.locked) == ([["[NAME#1]", "[VALUE#1]", 163]], ["a.xlsx"])
 
 
+@pytest.mark.slow
 def test_private_mode_masks_an_edit_of_a_file_that_it_could_not_study_beforehand(desk, model):
     desk.app.settings.save({"private_mode": True})
     desk.write({"a.xlsx": payroll()})
@@ -88,6 +90,7 @@ def test_private_mode_masks_an_edit_of_a_file_that_it_could_not_study_beforehand
     assert (desk.entries(ToolRun)[0].state, "8517" in json.dumps(model.requests)) == ("done", False)
 
 
+@pytest.mark.slow
 def test_a_recipe_asks_once_after_a_restart(desk, model):
     desk.write({"a.xlsx": payroll()})
     desk.typing = [PASSWORD] * 2
