@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from bridge.conversion import errors
 from bridge.conversion.office.converter import Converter
 from bridge.conversion.office.print_copy import Selection
-from bridge.conversion.routes import PICTURES, Converted, pdf_of_pictures, route_for, routes_from
+from bridge.conversion.routes import PICTURES, Converted, route_for, routes_from
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job
 from bridge.language import Text
@@ -52,13 +52,17 @@ def convert(source: str, destination: str, sheet: str | None, workspace: Workspa
     is_a_pattern, ending = "*" in PurePosixPath(destination).name, PurePosixPath(destination).suffix.lower()
     if names_many(source, workspace):
         sources = files_named([source], workspace, lambda file: _can_become(file, ending))
+        # PDFs are made searchable only where nothing else can be meant.
+        sources = [file for file in sources if file.path.suffix.lower() != ending] or sources
     else:
         route_for((only := workspace.file(source)).path, ending)
         sources = [only]
     if is_a_pattern or len(sources) == 1:
         _convert_each(_named(sources, destination), Selection(sheet), done, job)
     elif ending == ".pdf" and all(file.path.suffix.lower() in PICTURES for file in sources):
-        pdf = pdf_of_pictures([readable(file).path for file in sources], job)
+        from bridge.conversion.searchable import searchable_pdf_of_pictures
+
+        pdf = searchable_pdf_of_pictures(list(map(readable, sources)), job)
         done.add(sources, destination, Converted([pdf.content], pdf.notes, pdf.pages))
     else:
         raise errors.NeedsAPattern(ending=ending)

@@ -10,6 +10,7 @@ from typing import Literal
 from bridge.conversion import errors
 from bridge.conversion.office.converter import Converter, Pdf
 from bridge.conversion.office.print_copy import Selection
+from bridge.documents.pictures import holds_a_picture
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note
@@ -53,7 +54,7 @@ def route_for(source: Path, ending: str) -> Route:
 def routes_from(source: Path) -> dict[str, Route]:
     """By the ending of what it becomes."""
     own = source.suffix.lower()
-    return {ending: route for sources, ending, route in _ROUTES if own in sources and own != ending}
+    return {ending: route for sources, ending, route in _ROUTES if own in sources and (own != ending or own == ".pdf")}
 
 
 def pdf_of(source: Path, selection: Selection, converter: Converter) -> Pdf:
@@ -64,7 +65,7 @@ def pdf_of(source: Path, selection: Selection, converter: Converter) -> Pdf:
     if ending in OFFICE:
         return converter.pdf_of(source, selection)
     if ending in PICTURES:
-        return pdf_of_pictures([source], converter.job)
+        return _pdf_of_picture(source, converter.job)
     if ending in kinds.MAIL:
         word = _mail_to_docx(source, selection, converter)
         pdf = converter.pdf_of_document(word.files[0], source.name)
@@ -80,17 +81,34 @@ def pdf_of(source: Path, selection: Selection, converter: Converter) -> Pdf:
         return Pdf(content, len(pdf), [])
 
 
-def pdf_of_pictures(files: Sequence[Path], job: Job) -> Pdf:
+def _pdf_of_picture(file: Path, job: Job) -> Pdf:
     from bridge.pdf.writing.document import Document
     from bridge.pdf.writing.pictures import picture_pages, pictures_in
 
-    pages = picture_pages(picture for file in files for picture in pictures_in(file, job))
+    pages = picture_pages(pictures_in(file, job))
     return Pdf(Document(pages=pages).saved(job), len(pages), [])
 
 
 def _to_pdf(source: Place, selection: Selection, converter: Converter) -> Converted:
     pdf = pdf_of(source.path, selection, converter)
     return Converted([pdf.content], pdf.notes, pdf.pages)
+
+
+def _to_searchable_pdf(source: Place, selection: Selection, converter: Converter) -> Converted:
+    from bridge.conversion.searchable import searchable_pdf, searchable_pdf_of_pictures
+
+    if selection.sheet:
+        raise errors.HasNoSheets(name=source.path.name)
+    job = converter.job
+    pdf = searchable_pdf_of_pictures([source], job) if holds_a_picture(source.path) else searchable_pdf(source, job)
+    return Converted([pdf.content], pdf.notes, pdf.pages)
+
+
+def _to_text_copy(ending: str, source: Place, _: Selection, converter: Converter) -> Converted:
+    from bridge.conversion.text_copies import text_copy
+
+    content, notes = text_copy(ending, source, converter.job)
+    return Converted([content], notes)
 
 
 def _to_pictures(kind: Literal["PNG", "JPEG"], source: Place, selection: Selection, converter: Converter) -> Converted:
@@ -142,7 +160,10 @@ def _to_todays_format(ending: str, source: Place, _: Selection, converter: Conve
 
 
 _ROUTES: list[tuple[frozenset[str], str, Route]] = [
-    (OFFICE | PICTURES | {".ofd"}, ".pdf", _to_pdf),
+    (OFFICE | {".ofd"}, ".pdf", _to_pdf),
+    (PICTURES | {".pdf"}, ".pdf", _to_searchable_pdf),
+    (PICTURES | {".pdf", ".ofd"}, ".docx", partial(_to_text_copy, ".docx")),
+    *((kinds.DOCUMENTS | kinds.MAIL | PICTURES, ending, partial(_to_text_copy, ending)) for ending in (".txt", ".md")),
     (OFFICE | {".pdf", ".ofd"}, ".png", partial(_to_pictures, "PNG")),
     (OFFICE | {".pdf", ".ofd"}, ".jpg", partial(_to_pictures, "JPEG")),
     (OFFICE | {".pdf", ".ofd"}, ".jpeg", partial(_to_pictures, "JPEG")),

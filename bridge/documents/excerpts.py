@@ -11,7 +11,7 @@ from bridge.workspace.text import MOST_CHARACTERS
 
 # Longer paragraphs go on in the next line, so that every part of one can be read.
 _WHOLE_WORDS = re.compile(r".{1,8000}(?:$|[。；]|[.;] )|.{1,8000}(?: |[，、])|.{1,8000}")
-_USUAL_LINES = 20  # On a page.
+_USUAL_LINES, _USUAL_CHARACTERS = 20, 600  # On a page.
 _LITTLE_TEXT = 100  # Characters. Such a page is mostly something else: a photo, a drawing or handwriting.
 
 
@@ -68,7 +68,7 @@ def excerpt_of(document: Document, offset: int, limit: int, most_scans: int, roo
 
 
 def scans_needed(document: Document, offset: int, limit: int, most: int, room: int = MOST_CHARACTERS) -> list[int]:
-    """The first few that the excerpt would come to, if each had the usual number of lines."""
+    """The first few that the excerpt would come to, if each were of the usual length."""
     unread, needed = set(document.scans), list[int]()
     for line in islice(lines_of(document), min(offset, 2**62), None) if unread else ():
         number = document.scan_at(line.location)
@@ -78,7 +78,7 @@ def scans_needed(document: Document, offset: int, limit: int, most: int, room: i
             limit, room = limit - 1, room - len(line.text)
         elif number not in needed:
             needed.append(number)
-            limit -= _USUAL_LINES
+            limit, room = limit - _USUAL_LINES, room - _USUAL_CHARACTERS
     return needed
 
 

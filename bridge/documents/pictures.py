@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _LONGEST_SIDE = 2000  # Pixels: small print on A4 stays legible, and providers shrink anything larger.
 _LONGEST_TO_RECOGNIZE = 3000  # A much larger JPEG is decoded at a fraction of its size.
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
 _PAGE, _VIEW = "#page=", "&view="
 _MOST_KEPT = 30
 _KEPT: dict[str, str] = {}
@@ -41,6 +42,15 @@ def keep_picture(file: Place, page: int, picture: "Image") -> str:
     for oldest in list(_KEPT)[:-_MOST_KEPT]:
         _KEPT.pop(oldest, None)
     return name
+
+
+def holds_a_picture(path: Path) -> bool:
+    """Asked for a PDF, people rename a photo, and the other way round."""
+    if not (kinds.is_picture(path.name) or path.suffix.lower() == ".pdf"):
+        return False
+    with path.open("rb") as file:
+        start = file.read(8)
+    return not start.startswith(b"%PDF-") if kinds.is_picture(path.name) else start.startswith(_SIGNATURES)
 
 
 def pages_in(photo: Place) -> int:
@@ -63,7 +73,7 @@ def data_url(name: str, workspace: Workspace, job: Job) -> str:
 
 @lru_cache(maxsize=16)  # Each step of a turn sends the same pictures again.
 def _encoded(path: Path, page: int, _version: Stamp | None) -> str:
-    return _as_url((_photo if kinds.is_picture(path.name) else _rendered)(path, page))
+    return _as_url((_photo if holds_a_picture(path) else _rendered)(path, page))
 
 
 def _as_url(picture: "Image") -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from zipfile import is_zipfile
 
 from bridge.documents.errors import NotTranscribed, OtherFormat
+from bridge.documents.pictures import holds_a_picture
 from bridge.documents.scans.pages import EVERY_PAGE, Scans
 from bridge.errors import DeskhandError
 from bridge.job import Job
@@ -37,7 +38,7 @@ def read_document(file: Place, job: Job, recognizing: Container[int] = EVERY_PAG
     path = file.path
     check_present(path)
     scans = Scans(file, job, recognizing)
-    if kinds.is_picture(path.name):
+    if holds_a_picture(path):
         return scans.of_picture()
     if kinds.is_recording(path.name):
         raise NotTranscribed(name=file)
@@ -45,7 +46,7 @@ def read_document(file: Place, job: Job, recognizing: Container[int] = EVERY_PAG
         from bridge.documents.mail import read_mail_text
 
         return read_mail_text(file, job)
-    if not kinds.is_document(path.name):
+    if not (kinds.is_document(path.name) or kinds.is_picture(path.name)):
         return _read_workbook(file, job) if path.suffix.lower() in kinds.WORKBOOKS else _read_text(file, job)
     start = _start_of(path := unlocked(path), file)
     if b"%PDF-" in start and not start.startswith((ZIP, COMPOUND_FILE)):

@@ -12,7 +12,8 @@ from bridge.ocr.errors import RecognitionFailed, TooManyPixels
 from bridge.workspace import kinds
 from bridge.workspace.folder import Place
 
-MOST_PICTURES = 10  # Of a file: that are sent, and that are recognized for it.
+MOST_PICTURES = 10
+_MOST_RECOGNIZED = 30  # Pages of one file.
 _STAMP_CHARACTERS = 12
 
 
@@ -35,7 +36,7 @@ class Source:
         if kinds.is_secret(str(file)):
             raise SecretFile(name=file)
         document = cache.read(file, job, recognizing=())
-        if needed := scans_needed(document, 0, room, MOST_PICTURES, room):
+        if needed := scans_needed(document, 0, room, _MOST_RECOGNIZED, room):
             with suppress(RecognitionFailed, TooManyPixels):  # A model that takes pictures can still see them.
                 document = cache.read(file, job, needed)
         excerpt = excerpt_of(document, 0, room, MOST_PICTURES, room)
@@ -44,7 +45,7 @@ class Source:
         covered = {document.scan_at(line.location) for line in excerpt.lines}
         scans = sorted(covered & {*document.scans, *document.recognized})
         names = [] if document.has_pasted_scans else [pictures.page_name(file, page) for page in scans[:MOST_PICTURES]]
-        is_cut = excerpt.truncated or any(page not in document.recognized for page in scans[len(names) :])
+        is_cut = excerpt.truncated or not set(scans[len(names) :]) <= set(document.recognized)
         lengths = document.lengths_by_scan()
         has_words = any(lengths[page] > _STAMP_CHARACTERS or page not in scans for page in lengths)
         needs_pictures = any(lengths[page] <= _STAMP_CHARACTERS for page in scans)

@@ -46,12 +46,13 @@ class _Picture(NamedTuple):
 def examined(page: pdfium.PdfPage) -> Page:
     """A scanner's own text layer stands in until the page is recognized, and none of its figures counts as sure."""
     read = read_page(page)
-    if read.picture_share < LARGE or not read.fragments:
+    if not (read.fragments or read.asides) or (read.picture_share < LARGE and not _ends_invisibly(page)):
         return read
     objects = list(page.get_objects(max_depth=_DEEPEST))
     if _text_layer(page, objects):
         fragments = [replace(each, text=with_unsure_figures(each.text)) for each in read.fragments]
-        return replace(read, fragments=fragments, is_scan=True, is_recognized=True)
+        asides = list(map(with_unsure_figures, read.asides))
+        return replace(read, fragments=fragments, asides=asides, is_scan=True, is_recognized=True)
     return replace(read, is_scan=read.is_scan or _holds_a_scan(page, _pictures(objects)))
 
 
@@ -62,9 +63,12 @@ def taken_apart(page: pdfium.PdfPage) -> tuple[Page, "Image"]:
         raw.FPDFPageObj_SetIsActive(text, False)
     real = read_page(page)
     with closing(page.get_textpage()) as characters:
-        if not is_garbled(characters):
-            for text in (each for each in objects if each.type == raw.FPDF_PAGEOBJ_TEXT):
-                raw.FPDFPageObj_SetIsActive(text, False)
+        known = [] if is_garbled(characters) else [raw.FPDF_PAGEOBJ_TEXT]
+    if not real.is_scan:  # Or its paths may be letters.
+        known.append(raw.FPDF_PAGEOBJ_PATH)
+    for each in objects:
+        if each.type in known:
+            raw.FPDFPageObj_SetIsActive(each, False)
     scale = _scale_for(page, _pictures(objects))
     with closing(page.render(scale=scale, draw_annots=False, may_draw_forms=False)) as bitmap:
         picture: Image = bitmap.to_pil().convert("RGB")
@@ -79,6 +83,11 @@ def _text_layer(page: pdfium.PdfPage, objects: list[pdfium.PdfObject]) -> list[p
     covers = (each for each in reversed(_pictures(objects)) if each.order > first and each.area > whole)
     covered = next((each.order for each in covers if _is_opaque(each)), 0)
     return [text for at, text in texts.items() if at < covered or _is_invisible(text)]
+
+
+def _ends_invisibly(page: pdfium.PdfPage) -> bool:
+    """As a page does that was given a text layer, however small its picture is."""
+    return _is_invisible(raw.FPDFPage_GetObject(page, raw.FPDFPage_CountObjects(page) - 1))
 
 
 def _is_invisible(text: pdfium.PdfObject) -> bool:

@@ -33,7 +33,8 @@ def convert_file(
     destination: Annotated[str, Holds.OUTPUT],
     sheet: Annotated[str | None, Holds.SHEET] = None,
 ) -> Plan[list[None]]:
-    """Office files or pictures to .pdf, pages to .png, a document's tables to .xlsx. Many: a/* to b/*.pdf."""
+    """Office files or pictures to .pdf, a scan to a searchable .pdf or .docx, pages to .png, a document's tables to
+    .xlsx. Many: a/* to b/*.pdf."""
     from bridge.conversion.batch import convert
 
     if not sheet:

@@ -90,7 +90,7 @@ def test_a_csv_files_numbers_become_numbers_and_its_codes_and_formulas_stay_text
         ("locked.xlsx", "a.pdf", "password"),
         ("locked.pdf", "a.png", "password"),
         ("old.doc", "a.pdf", "damaged"),
-        ("photo.png", "a.docx", "It can become: .pdf."),
+        ("photo.png", "a.pptx", "It can become: .pdf, .docx"),
         ("notes.txt", "a.pdf", "is not a Word"),
         ("locked.*", "a.pdf", "out/*.pdf"),
         ("passwords.csv", "a.pdf", "may hold passwords"),

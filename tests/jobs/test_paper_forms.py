@@ -1,13 +1,14 @@
 """Turn photos of paper forms into a table. It is right when the doubtful cells are marked."""
 
 import random
+import re
 from datetime import date, timedelta
 
 from PIL import Image, ImageDraw, ImageFilter
 
 from tests.support.documents import answers, marked_in, saved
 from tests.support.jobs import OfficeJob
-from tests.support.model_server import calls, says
+from tests.support.model_server import calls, refuses, says
 from tests.support.paperwork import an_id_number, records_in
 
 FORMS = 12
@@ -79,3 +80,19 @@ class PaperForms(OfficeJob):
 def test_photos_of_forms_become_a_table_with_the_doubtful_cells_marked(desk, model):
     PaperForms().attempt(desk, model)
     assert [str(request).count("data:image/jpeg") for request in model.requests] == [0, *[1] * FORMS, 0]
+
+
+def test_a_model_that_sees_no_picture_fills_the_table_from_what_ocr_read(desk, model):
+    def copy_the_labelled_values(request):
+        if "image_url" in str(request):
+            return refuses(400, "image input is not supported")
+        text = request["messages"][-1]["content"].partition("<document>")[2]
+        found = {label: re.search(f"{label}[:：](.*)", text) for label in COLUMNS}
+        return answers(
+            **{label: " ".join(value[1].replace("|", " ").split()) for label, value in found.items() if value}
+        )
+
+    (job := PaperForms()).prepare(desk)
+    model.otherwise = copy_the_labelled_values
+    result = desk.tool("extract_table", files="forms", columns=COLUMNS, save_as="signups.xlsx", approve="allow")
+    job.check(desk, str(result["unreadable"]))

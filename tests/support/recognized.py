@@ -34,9 +34,9 @@ class StandInOcr:
 
     def recognize(self, picture, job):
         """The lines begin half way down."""
-        self.calls += 1
         self.meanwhile()
         job.check()
+        self.calls += 1
         red, _, blue = picture.getpixel((picture.width // 2, picture.height * 3 // 4))
         texts = self._pages.get(round((blue - _FIRST) / _STEP), ()) if red > 240 else ()
         boxes = [Box(60, 430 + 30 * at, 60 + 8 * len(text), 440 + 30 * at) for at, text in enumerate(texts)]

@@ -1,47 +1,52 @@
 """Telling what OCR may have caused from what was changed, where one side of a comparison is a scan."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bridge.documents.comparison.revisions import Revision
+from bridge.documents.comparison.revisions import Revision, with_moves
 from bridge.documents.matching import loosely_folded
 from bridge.passages.document import Document, Location
 from bridge.passages.text import FIGURE, UNSURE_FIGURE
 
 _NEGATIVE = re.compile(r"(?<![\dA-Za-z\]])[-−－](?=[¥$€£]?\d)|[(（](?=[\d,]+\.\d\d(?:\[\?\])?[)）])")
 _PLACEHOLDER = "ʘ"  # A letter, so that folding keeps it.
+_LONGEST_RUN = 6
 _LONGEST_SCRIBBLE = 3  # Characters. A signature, a tick or a speck is read as a few.
 _SEAL = re.compile(r".{0,30}(?:公司|专用章|公章|委员会|[局厂院所])(?:\w{0,4}专用章)?\d{0,15}")
 
 
 def without_noise(revisions: list[Revision], old: Document, new: Document) -> list[Revision]:
     """Spacing and punctuation no longer count. What may be a misreading or a seal is `unsure`, and comes last."""
-    found = [_judged(each, old, new) for each in _without_misplaced(revisions) if not _reads_the_same(each)]
+    found = [_judged(each, old, new) for each in _with_moves(list(_really_different(revisions)))]
     return sorted(found, key=lambda each: each.change == "unsure")
 
 
-def _reads_the_same(revision: Revision) -> bool:
-    if revision.change == "moved":  # Whether a line is a header is a guess on a scan.
-        return any(at and at.part for at in (revision.was_at, revision.now_at))
-    return _plain(revision.before) == _plain(revision.after)
+def _really_different(revisions: list[Revision]) -> Iterator[Revision]:
+    """Not a few in a row that read the same together, and so were only cut into lines and cells otherwise."""
+    at = 0
+    while at < len(revisions):
+        runs = (revisions[at : at + length] for length in range(1, _LONGEST_RUN + 1))
+        if same := next(filter(_reads_the_same, runs), None):
+            at += len(same)
+        else:
+            yield revisions[at]
+            at += 1
 
 
-def _without_misplaced(revisions: list[Revision]) -> Iterator[Revision]:
-    """Words that were removed and added alike, and so were only laid out otherwise."""
-    removed = Counter(_plain(each.before) for each in revisions if each.change == "removed")
-    both = removed & Counter(_plain(each.after) for each in revisions if each.change == "added")
-    left = {"removed": both, "added": both.copy()}
-    partners = {_plain(each.before): each for each in revisions if each.change == "removed"}
-    for at, revision in enumerate(revisions):
-        text = _plain(revision.before + revision.after)
-        if revision.change not in left or not left[revision.change][text]:
-            yield revision
-            continue
-        left[revision.change][text] -= 1
-        if revision.change == "added" and (old := partners[text]) not in revisions[max(at - 1, 0) : at + 2]:
-            yield Revision("moved", old.before, revision.after, old.was_at, revision.now_at)
+def _reads_the_same(run: list[Revision]) -> bool:
+    if any(each.change == "moved" for each in run):
+        return len(run) == 1 and _is_in_or_out_of_a_margin(run[0])
+    return _plain(" ".join(each.before for each in run)) == _plain(" ".join(each.after for each in run))
+
+
+def _with_moves(revisions: list[Revision]) -> list[Revision]:
+    return [each for each in with_moves(revisions, _plain) if not _reads_the_same([each])]
+
+
+def _is_in_or_out_of_a_margin(move: Revision) -> bool:
+    """Whether a line of a scan is a header, a footnote or a part of the text is a guess."""
+    return any(location and location.part for location in (move.was_at, move.now_at))
 
 
 def _judged(revision: Revision, old: Document, new: Document) -> Revision:

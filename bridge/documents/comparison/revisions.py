@@ -1,7 +1,7 @@
 """The paragraphs and rows that were added, removed, changed or moved."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -36,7 +36,7 @@ def revisions(old: Document, new: Document, job: Job) -> list[Revision]:
     """In the order of the text. Running headers count once, and notes apart from the text that they interrupt."""
     line_ends = {*old.line_ends, *new.line_ends, *hyphenated_ends(each.text for each in (*old.passages, *new.passages))}
     pairs = zip(_body_asides_and_margins(old, line_ends), _body_asides_and_margins(new, line_ends), strict=True)
-    found = _with_moves([each for sides in pairs for each in _compared(*sides, job)])
+    found = with_moves([each for sides in pairs for each in _compared(*sides, job)], _without_number)
     return [
         replace(each, before=with_plain_hyphens(each.before), after=with_plain_hyphens(each.after)) for each in found
     ]
@@ -114,15 +114,15 @@ def _without_number(text: str) -> Words:
     return words_of(text[number.end() :] if (number := _NUMBER.match(text)) else text)
 
 
-def _with_moves(found: list[Revision]) -> list[Revision]:
+def with_moves(found: list[Revision], words_in: Callable[[str], Hashable]) -> list[Revision]:
     """What was removed in one place and added in another is one move."""
-    removed: dict[Words, list[int]] = {}
+    removed: dict[Hashable, list[int]] = {}
     for at, revision in enumerate(found):
         if revision.change == "removed":
-            removed.setdefault(_without_number(revision.before), []).append(at)
+            removed.setdefault(words_in(revision.before), []).append(at)
     kept = dict(enumerate(found))
     for at, new in enumerate(found):
-        if new.change == "added" and (words := _without_number(new.after)) and (sources := removed.get(words)):
+        if new.change == "added" and (words := words_in(new.after)) and (sources := removed.get(words)):
             old = kept.pop(sources.pop(0))
             kept[at] = Revision("moved", old.before, new.after, old.was_at, new.now_at)
     return list(kept.values())

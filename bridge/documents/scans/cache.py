@@ -3,6 +3,7 @@
 import hashlib
 import os
 import zlib
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cache, cached_property
 from itertools import islice
@@ -66,12 +67,6 @@ class RecognizedPages:
                 if digest := self._digest(store):
                     _insert(store, digest, self._file.path.stat().st_size, {number: recognition})
 
-    def pass_on(self, content: bytes) -> None:
-        """To a new file that shows the same pages."""
-        if may_be_kept(self._file):
-            with closing(_opened(self._file.workspace)) as store:
-                _insert(store, hashlib.sha256(content).hexdigest(), len(content), self.by_number)
-
     def _select(self, columns: str) -> list[tuple[int, ...]]:
         with closing(_opened(self._file.workspace)) as store:
             # The size spares a search the hashing of every photo in a folder.
@@ -94,6 +89,13 @@ class RecognizedPages:
         if not known:
             store.run("REPLACE INTO files VALUES (?, ?, ?)", path, self._version, digest)
         return digest
+
+
+def keep_for_new_file(content: bytes, pages: dict[int, Recognition], sources: Sequence[Place]) -> None:
+    """Which is made from the `sources`, and shows their pages."""
+    if all(map(may_be_kept, sources)):
+        with closing(_opened(sources[0].workspace)) as store:
+            _insert(store, hashlib.sha256(content).hexdigest(), len(content), pages)
 
 
 def drop_pages_of_lost_files(workspace: Workspace) -> None:

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from bridge.documents.errors import TooManyScans
-from bridge.documents.pictures import frame_of, pages_in
+from bridge.documents.pictures import frame_of, holds_a_picture, pages_in
 from bridge.documents.scans.cache import RecognizedPages
 from bridge.documents.scans.merging import merged
 from bridge.job import Job
@@ -16,7 +16,6 @@ from bridge.layout.document import document_of
 from bridge.layout.geometry import Box
 from bridge.layout.page import Page
 from bridge.passages.document import Document
-from bridge.workspace import kinds
 from bridge.workspace.folder import Place
 
 if TYPE_CHECKING:
@@ -120,7 +119,7 @@ def pages_with_text(file: Place, job: Job) -> list[Page]:
     from bridge.pdf.reading import pages_of
 
     scans = Scans(file, job)
-    if kinds.is_picture(file.path.name):
+    if holds_a_picture(file.path):
         return list(scans.filled_in([_UNREAD] * len(scans.of_picture().recognized)))
     pages = list(pages_of(file.path, job, []))
     if any(page.is_scan for page in pages):

@@ -110,6 +110,10 @@ class Canvas:
         chosen = f"{self._named('/Font', font.reference)} {operands(size)} Tf {operands(*colour)} rg"
         self._instructions.append(f"BT {chosen} {operands(x, baseline)} Td {font.show(text)} ET")
 
+    def invisible_text(self, text: str, baseline: float, font: Font, size: float) -> None:
+        chosen = f"{self._named('/Font', font.reference)} {operands(size)} Tf 3 Tr"
+        self._instructions.append(f"BT {chosen} {operands(0, baseline)} Td {font.show(text)} ET")
+
     def centred_lines(
         self, lines: Sequence[str], centre: tuple[float, float], font: Font, size: float, colour: Colour
     ) -> None:

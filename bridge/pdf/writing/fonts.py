@@ -104,7 +104,7 @@ class Font:
         return self._codes.setdefault(character, len(self._codes) + 1)
 
     def _shape(self, character: str) -> Shape:
-        if _NEEDS_SHAPING.match(character):
+        if _NEEDS_SHAPING.match(character) and self._face != "blocks":
             raise ScriptNotDrawn(character=Quote(character, "derived"))
         if not (shape := shape_of(character, self._face)):
             raise NoFont(character=Quote(character, "derived"))

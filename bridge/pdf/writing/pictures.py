@@ -84,22 +84,34 @@ def picture_pages(pictures: Iterable[Picture], size: Size | None = None, per_pag
     return [_page(every[start : start + per_page], size, per_page) for start in range(0, len(every), per_page)]
 
 
+def area_on_its_page(picture: Picture) -> Area:
+    """Where `picture_pages` puts it, if it is given no options."""
+    _, [area] = _arranged([picture], None, 1)
+    return area
+
+
 def _page(pictures: list[Picture], size: Size | None, per_page: int) -> DictionaryObject:
+    size, areas = _arranged(pictures, size, per_page)
+    canvas = Canvas(page := blank_page(size))
+    for picture, area in zip(pictures, areas, strict=True):
+        canvas.picture(picture.image, area)
+    canvas.finish()
+    return page
+
+
+def _arranged(pictures: list[Picture], size: Size | None, per_page: int) -> tuple[Size, list[Area]]:
     first = pictures[0]
     size = size or (Size(A4.height, A4.width) if per_page == 1 and first.size.width > first.size.height else A4)
-    canvas = Canvas(page := blank_page(size))
+    sheet = Area(0, 0, *size)
     if per_page == 1 and first.paper and all(abs(a / b - 1) < 0.04 for a, b in zip(first.paper, size, strict=True)):
-        cells = [canvas.area]  # A scan of a whole sheet has its own margins.
+        cells = [sheet]  # A scan of a whole sheet has its own margins.
     else:
-        within = canvas.area.inset(min(_MARGIN, min(size) / 10))
+        within = sheet.inset(min(_MARGIN, min(size) / 10))
         grids = (
             _cells(within, columns, per_page // columns) for columns in range(1, per_page + 1) if not per_page % columns
         )
         cells = max(grids, key=lambda cells: sum(math.prod(_fitted(each.size, cells[0])) for each in pictures))
-    for picture, cell in zip(pictures, cells, strict=False):
-        canvas.picture(picture.image, cell.aligned(_fitted(picture.size, cell)))
-    canvas.finish()
-    return page
+    return size, [cell.aligned(_fitted(each.size, cell)) for each, cell in zip(pictures, cells, strict=False)]
 
 
 def _cells(area: Area, columns: int, rows: int) -> list[Area]:

@@ -1,6 +1,7 @@
 """The shapes of characters, from the fonts on this PC."""
 
 import threading
+import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, Literal
@@ -12,7 +13,8 @@ from fontTools.ttLib import TTFont, TTLibError
 
 from bridge.installed_fonts import CHINESE_SANS, CHINESE_SERIF, InstalledFont, installed_font
 
-Face = Literal["sans", "serif", "bold"]
+Face = Literal["sans", "serif", "bold", "blocks"]
+"""In blocks, which is for invisible text, each character is a rectangle. So it needs no font on the PC."""
 UNITS_PER_EM = 2000
 
 # A character comes from the first family that has it.
@@ -36,6 +38,8 @@ class Shape:
 
 @lru_cache(maxsize=8192)
 def shape_of(character: str, face: Face) -> Shape | None:
+    if face == "blocks":
+        return _block(UNITS_PER_EM if unicodedata.east_asian_width(character) in "WF" else UNITS_PER_EM // 2)
     families = (*_SERIF, *_SANS) if face == "serif" else (*_SANS, *_SERIF)
     fonts = (installed_font(family, is_bold=face == "bold") for family in (*families, *_LAST_RESORTS))
     with _ONE_AT_A_TIME:
@@ -63,3 +67,13 @@ def _opened(installed: InstalledFont) -> Any:
         return font if is_allowed and font.getBestCmap() and font.getGlyphSet() else None
     except (OSError, TTLibError, KeyError):
         return None
+
+
+def _block(width: int) -> Shape:
+    """Not empty, since PDFium passes over text that has no extent."""
+    outline, height = RecordingPen(), UNITS_PER_EM * 3 // 4
+    outline.moveTo((0, 0))
+    for corner in ((0, height), (width, height), (width, 0)):
+        outline.lineTo(corner)
+    outline.closePath()
+    return Shape(outline, width, "Blocks")
