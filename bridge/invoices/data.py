@@ -138,5 +138,5 @@ def _values(*elements: Element) -> Values:
 
 def _own_values(element: Element) -> Iterator[tuple[str, str]]:
     for name, value in ((xml.local_name(element), element.text), *element.items()):
-        if (text := " ".join((value or "").split())) not in ("", "null"):
-            yield name.lower(), text
+        if (text := " ".join(str(value or "").split())) not in ("", "null"):
+            yield str(name).lower(), text

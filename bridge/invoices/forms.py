@@ -36,7 +36,7 @@ class Form:
         self._rows = ["".join(word.text for word in row) for row in rows_of(self._words.all)]
         self._header, self._total = self._words.label(_HEADER), self._words.label("价税合计")
         self._header = self._header if self._header and not self._header.text.endswith(":") else None
-        self.title = " ".join(_TITLE.findall("\n".join(self._rows_above(self._header))))
+        self.title = self._title()
         self.is_list = (
             any(re.search("(?:销售货物|应税劳务|销货).*清单$", row) for row in self._rows[:4]) and not self._total
         )
@@ -62,9 +62,11 @@ class Form:
             return texts | {"seller": self._name_after(self._words.label("填开单位"), None), **figures}, items
         return texts | dict(self._totals()), list(self._items())
 
-    def _rows_above(self, label: Label | None) -> list[str]:
-        above = self._words.between(-math.inf, label.box.top if label else math.inf)
-        return ["".join(word.text for word in row) for row in rows_of(above)]
+    def _title(self) -> str:
+        """It may be spaced out along its row, or be one word that the letters of the tax office's seal run through."""
+        above = self._words.between(-math.inf, self._header.box.top if self._header else math.inf)
+        texts = ["".join(word.text for word in row) for row in rows_of(above)] + [word.text for word in above]
+        return " ".join(dict.fromkeys(_TITLE.findall("\n".join(texts))))
 
     def _value(self, labels: str | list[Label], pattern: str) -> str:
         """It may be printed a little above or below its label."""

@@ -103,7 +103,7 @@ class Ledger:
     """The files that gave no row, or have pages that gave none."""
 
     def total(self, name: str) -> Decimal:
-        return sum((entry.figure(name) or 0 for entry in self.entries), Decimal("0.00"))
+        return sum(filter(None, (entry.figure(name) for entry in self.entries)), Decimal("0.00"))
 
 
 def ledger_of(files: Sequence[Place], job: Job) -> Ledger:

@@ -95,7 +95,7 @@ def _lines(invoice: Invoice) -> Iterator[list[Cell]]:
         yield [*own, *(_value(value, is_unsure=is_unsure and isinstance(value, Decimal)) for value in item)]
 
 
-def _not_counted(ledger: Ledger, language: Language) -> Iterator[list[Cell]]:
+def _not_counted(ledger: Ledger, language: Language) -> Iterator[list[str]]:
     yield from ([str(file), why[language]] for file, why in ledger.unread.items())
     for relation, wording in _RELATIONS.items():
         for entry in ledger.entries:
