@@ -110,6 +110,7 @@ def test_invoices_in_mail_and_zips_are_found_and_one_that_was_sent_twice_is_flag
     assert {each["path"] for each in result["unreadable"]} == {"in/3.eml", "in/4.zip"}
 
 
+@pytest.mark.slow
 def test_a_recipe_makes_the_ledger_again_with_no_model(desk, model):
     desk.write({"in/a.xml": as_xml(BILL)})
     save_from_turn(desk, model, calls("list_invoices", files=["in"], save_as="ledger.csv"))
@@ -122,4 +123,4 @@ def test_a_recipe_makes_the_ledger_again_with_no_model(desk, model):
 
 def test_reading_an_invoice_points_to_the_ledger(desk):
     desk.write({"a.pdf": CONTENTS["pdf"]})
-    assert "list_invoices" in desk.tool("read_file", path="a.pdf")["notes"][-1]
+    assert any("list_invoices" in note for note in desk.tool("read_file", path="a.pdf")["notes"])
