@@ -69,6 +69,10 @@ def decrypted(path: Path, password: str) -> bytes | None:
                 raise ValueError("too many rounds")
             # Its verify_password rejects the right password of a file from Office 2010. Decrypting checks it too.
             office.load_key(password=password)
+            if office.format == "ppt97":
+                from bridge.passwords.ppt import decrypted_presentation
+
+                return decrypted_presentation(path.read_bytes(), office)
             office.decrypt(plain := BytesIO())
         except InvalidKeyError:
             return None

@@ -1,5 +1,6 @@
 import os
 import shutil
+import struct
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -8,9 +9,11 @@ import pytest
 
 from bridge.api import read_rows
 from bridge.passwords.errors import NeedsPassword
+from bridge.passwords.ppt import decrypted_pictures
 from tests.support import pdfs
 from tests.support.corpus import CORPUS
-from tests.support.documents import word
+from tests.support.documents import pdf, table, word
+from tests.support.invoices import Bill, as_pdf, digital
 from tests.support.locked import PASSWORD, contract, files_holding, locked, locked_pdf, payroll
 from tests.support.mail import eml
 from tests.support.workbooks import workbook_of
@@ -80,6 +83,16 @@ def test_an_attachment_is_asked_for_once_by_the_name_that_the_user_knows(desk):
     assert (desk.locked, files_holding(desk.home, "Zebulon")) == (["bank.eml/March.xlsx"], [])
 
 
+@pytest.mark.slow
+def test_the_tables_of_a_locked_document_and_a_locked_invoice_are_read_and_not_kept(desk):
+    statement = pdf(table([["Payee", "Amount"], ["Zebulon", "12.50"], ["Bo", "7.00"]]))
+    desk.write({"a.pdf": locked_pdf(statement), "in/b.pdf": locked_pdf(as_pdf(digital(Bill())))})
+    desk.typing = [PASSWORD] * 2
+    assert desk.perform("query_tables", sql="SELECT sum(Amount) FROM 'a.pdf'")["rows"] == [[19.5]]
+    assert Bill().number in str(desk.perform("list_invoices", files="in")["rows"])
+    assert files_holding(desk.home, "Zebulon", Bill().number) == []
+
+
 def test_a_search_lists_a_locked_file_and_reads_it_only_once_it_was_opened(desk):
     desk.write({"a.docx": contract()})
     desk.typing = [PASSWORD]
@@ -95,6 +108,15 @@ def test_code_with_no_user_gets_no_password_that_the_user_typed(desk):
     desk.perform("read_excel", path="a.xlsx")
     with pytest.raises(NeedsPassword, match="Nobody can type it here"):
         read_rows(desk.root / "a.xlsx")
+
+
+def test_each_field_of_a_presentations_pictures_is_decrypted_by_itself():
+    def cipher(data):
+        return bytes(byte ^ (at + 1) % 256 for at, byte in enumerate(data))
+
+    png = [struct.pack("<HHI", 0x6E00, 0xF01E, 22), bytes(16), b"\xff", b"pixel"]
+    emf = [struct.pack("<HHI", 0x3D50, 0xF01A, 70), bytes(16), bytes(16), bytes(34), b"line"]
+    assert decrypted_pictures(b"".join(map(cipher, png + emf)), cipher) == b"".join(png + emf)
 
 
 def managed():
@@ -131,5 +153,8 @@ def test_old_files_that_office_locked_open(desk):
     for path in (*Path(os.environ["DESKHAND_DOCUMENTS"]).rglob("*-hello.ppt"), *CORPUS.rglob("*_pwd_password.xls")):
         shutil.copyfile(path, desk.root / path.name)
         desk.typing = ["wrong", "hello" if path.suffix == ".ppt" else "password"]
-        assert desk.perform("read_file" if path.suffix == ".ppt" else "read_excel", path=path.name)
+        if path.suffix == ".ppt":
+            assert "This is a protected document" in desk.perform("read_file", path=path.name)["text"]
+        else:
+            assert desk.perform("read_excel", path=path.name)["columns"] == ["Password: password"]
     assert len(desk.locked) == 6
