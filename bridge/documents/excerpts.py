@@ -82,6 +82,20 @@ def scans_needed(document: Document, offset: int, limit: int, most: int, room: i
     return needed
 
 
+def settled_lines(document: Document, offset: int, limit: int) -> int:
+    """How many come before the next unread scan. Later ones will move once it is read, so reading on would skip some.
+
+    A table's row at the foot of the page before is not settled either, as it may go on in the scan.
+    """
+    last_row = 0
+    for count, line in enumerate(islice(lines_of(document), min(offset, 2**62), None)):
+        if count and line.is_unread:
+            return min(last_row or count, limit)
+        if not line.location.part:
+            last_row = count if line.location.table else 0
+    return limit
+
+
 def _marks_of_scans(document: Document) -> dict[int, Line]:
     unread, recognized, marks = set(document.scans), set(document.recognized), {}
     if not (unread or recognized):

@@ -1,11 +1,10 @@
 """What read_file gives of a document, a picture or a recording."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from bridge.agent.tool import Result
 from bridge.documents.cache import DocumentCache
-from bridge.documents.excerpts import Excerpt, excerpt_of, lines_of, scans_needed
+from bridge.documents.excerpts import Excerpt, excerpt_of, scans_needed, settled_lines
 from bridge.documents.pictures import page_name
 from bridge.documents.scans.notes import named, notes_on_recognition
 from bridge.documents.tables.sheets import DocumentTables
@@ -15,6 +14,7 @@ from bridge.models.prompt import estimate_tokens
 from bridge.notes import Note, note, warning
 from bridge.ocr.errors import RecognitionFailed, TooManyPixels
 from bridge.passages.document import Document
+from bridge.passages.errors import Damaged
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tools.results.invoices import pointer_to_ledger
@@ -27,9 +27,8 @@ _SHARE_OF_CONTEXT = 0.5
 
 def report_on(file: Place, offset: int, limit: int, settings: Settings, job: Job) -> Result:
     document, failure = _opened(file, offset, limit, settings, job)
-    # Reading on would skip lines if it began after a page whose lines are not all there yet.
-    marks = (at for at, line in enumerate(islice(lines_of(document), min(offset, 2**62), None)) if line.is_unread)
-    limit = limit if failure or not document.scans else min(limit, next(filter(None, marks), limit))
+    if document.scans and not failure:
+        limit = settled_lines(document, offset, limit)
     part = excerpt_of(document, offset, limit, MOST_SCANS)
     # Chinese costs a token a character. Were the text cut to fit later, reading on would skip some of it.
     if (share := estimate_tokens(part.text) / (settings.context_tokens * _SHARE_OF_CONTEXT)) > 1:
@@ -73,7 +72,9 @@ def _opened(file: Place, offset: int, limit: int, settings: Settings, job: Job) 
             return document, None
         try:
             return cache.read(file, job, needed), None
-        except (RecognitionFailed, TooManyPixels) as error:
+        except (RecognitionFailed, TooManyPixels, Damaged) as error:
+            if isinstance(error, Damaged) and not document.passages:
+                raise
             return cache.read(file, job, ()), warning("not_recognized", "{why}", "{why}", why=error.wording)
 
 

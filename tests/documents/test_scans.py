@@ -11,9 +11,11 @@ from PIL import Image
 from pptx import Presentation
 from reportlab.lib.utils import ImageReader
 
+from bridge.documents.excerpts import settled_lines
 from bridge.documents.scans import cache, pages
 from bridge.job import Job, Stopped
 from bridge.ocr.errors import RecognitionFailed
+from bridge.passages.document import Document, Location, Passage
 from bridge.pdf.file import open_pdf
 from tests.support.documents import answers, drawn, marked_in, pictures_in, saved, word
 from tests.support.model_server import calls, refuses, says
@@ -39,6 +41,12 @@ def test_a_long_scan_is_recognized_only_as_far_as_it_is_read_and_reading_on_miss
         f"[Page {at}: a scan, read by OCR]\nSheet {name}\n" for at, name in enumerate("ABCDEFG", 1)
     )
     assert (len(results), ocr.calls) == (3, 7)
+
+
+def test_a_row_that_may_go_on_in_an_unread_scan_waits_for_it():
+    rows = [Passage(f"| {row} | x |", Location(1, table=1, row=row)) for row in (1, 2)]
+    document = Document([*rows, Passage("1", Location(1, part="footer"))], scans=[2], recognized=[1])
+    assert [settled_lines(document, offset, 99) for offset in (0, 2)] == [2, 2]
 
 
 def test_an_unsure_figure_is_warned_of(desk, ocr):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cache, cached_property
 from itertools import islice
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -67,7 +68,7 @@ class RecognizedPages:
                 if digest := self._digest(store):
                     _insert(store, digest, self._file.path.stat().st_size, {number: recognition})
 
-    def _select(self, columns: str) -> list[tuple[int, ...]]:
+    def _select(self, columns: str) -> list[Any]:
         with closing(_opened(self._file.workspace)) as store:
             # The size spares a search the hashing of every photo in a folder.
             if not store.run("SELECT 1 FROM contents WHERE size = ?", self._file.path.stat().st_size):
