@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import islice
 
-from bridge.cells.units import split_heading
+from bridge.cells.units import split_heading, unit_in_title
 from bridge.cells.values import Cell, as_text
 from bridge.conversion.errors import NothingToPrint
 from bridge.documents.tables.finding import DocumentTable
@@ -16,6 +17,7 @@ from bridge.notes import Note, about, note, warning
 from bridge.passages.text import UNSURE
 from bridge.tables.blocks import Line, every_line
 from bridge.tables.columns.column import Column
+from bridge.tables.columns.inference import TypeDecision
 from bridge.tables.find import FoundTable, find_table
 from bridge.tables.sheet import Choices
 from bridge.workbook.grid import Grid
@@ -40,7 +42,7 @@ def tables_as(ending: str, file: Place, wanted: str | None, job: Job) -> tuple[b
         language: Language = "zh" if has_chinese(*table.headings) else "en"
         if found.columns:
             name = legal_sheet_name(table.title, list(map(str, grids)), _TABLE[language].format(table.number))
-            grids[name] = _grid(table, found, language)
+            grids[name] = _grid(table, found, language, has_title=ending != ".csv")
             told = _notes(found, grids[name])
             notes += (
                 (about(f"#{table.number}", each) for each in told if each.kind not in _TOLD_OF_ONE)
@@ -58,9 +60,9 @@ def tables_as(ending: str, file: Place, wanted: str | None, job: Job) -> tuple[b
     return target.getvalue(), notes
 
 
-def _grid(table: DocumentTable, found: FoundTable, language: Language) -> Grid:
+def _grid(table: DocumentTable, found: FoundTable, language: Language, *, has_title: bool) -> Grid:
     columns, lines = found.columns, list(found.lines())
-    names = list(map(_heading, columns))
+    names = [_heading(decision, has_title=has_title) for decision in found.decisions]
     rows = [[_cell(line, column, found) for column in columns] for line in lines]
     marked = {(row, at) for row, cells in enumerate(rows) for at, cell in enumerate(cells) if UNSURE in str(cell)}
     if marked:
@@ -74,17 +76,19 @@ def _grid(table: DocumentTable, found: FoundTable, language: Language) -> Grid:
     above = [text for number, text in texts.items() if number < top]
     if below := [text for number, text in texts.items() if number > found.last_row]:
         rows += [[text, *[""] * (len(names) - 1)] for text in ("", *below)]
-    looks = measure(names, rows, [_heading(column) for column in columns if column.is_percent])
+    looks = measure(names, rows, [name for name, each in zip(names, columns, strict=False) if each.is_percent])
     for look, column in zip(looks, columns, strict=False):
         if any(look.largest and "," in as_text(line.filled.get(column.index, "")) for line in lines):
             look.source_format = "#,##0.00" if look.has_point else "#,##0"
-    return Grid(names, rows, looks=looks, marked=marked, title="  ".join(above) or table.title)
+    titles = dict.fromkeys([*(above or [table.title]), *islice(filter(unit_in_title, table.captions), 2)])
+    return Grid(names, rows, looks=looks, marked=marked, title="  ".join(filter(None, titles)))
 
 
-def _heading(column: Column) -> str:
-    """With the unit that a caption or its cells gave."""
-    is_unsaid = column.unit and (column.unit.power or not column.unit_is_stated) and not split_heading(column.name)[1]
-    return f"{column.name}({column.unit.name})" if column.unit and is_unsaid else column.name
+def _heading(decision: TypeDecision, *, has_title: bool) -> str:
+    """With the unit that its cells had, or that a caption gave if there is no title to keep it in."""
+    name, unit = decision.column.name, decision.column.unit
+    is_lost = unit and (any(decision.tally.units) or (unit.power and not has_title)) and not split_heading(name)[1]
+    return f"{name}({unit.name})" if unit and is_lost else name
 
 
 def _cell(line: Line, column: Column, found: FoundTable) -> Cell:

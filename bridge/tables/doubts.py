@@ -52,6 +52,16 @@ def take_as_is(column: str, en: str = "to take it as it is read", zh: str = "按
     return remedy("as_is={column}", en, zh, column=column)
 
 
+def correct_or_accept(column: str) -> tuple[Remedy, Remedy]:
+    """For figures of which some may be misread."""
+    return (
+        remedy(
+            "correct=CELL:VALUE", "with a cell such as D5 and what the user says it holds", "按用户告知的值更正单元格"
+        ),
+        take_as_is(column, "if the user accepts the rows as they were read", "用户同意按读到的内容计算"),
+    )
+
+
 def row_options(rows: Sequence[int]) -> str:
     """As skip_rows takes them: 3,5-9."""
     return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in consecutive(rows))

@@ -1,7 +1,7 @@
 """What reading a document's pages may have got wrong in a table, unless arithmetic bears it out."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from bridge.cells.address import address
 from bridge.cells.notes import quoted_cells
@@ -9,34 +9,30 @@ from bridge.notes import Note, listed, note, phrase
 from bridge.passages.text import UNSURE
 from bridge.tables.blocks import Line
 from bridge.tables.columns.column import Column
-from bridge.tables.doubts import ROWS, Doubt, remedy, take_as_is
+from bridge.tables.doubts import ROWS, Doubt, correct_or_accept, remedy, take_as_is
 from bridge.tables.provenance import Provenance
 from bridge.tables.sheet import Structure
-from bridge.tables.statements.stated import Stated
-from bridge.tables.totals.rows import RowMaker, is_telling
+from bridge.tables.totals.rows import STALE_TOTAL, RowMaker
 
 Place = tuple[int, int]
 """A cell's row, and its column from 0."""
 
 
-def confirmed_by_totals(
-    records: Sequence[Line], totals: Sequence[Line], columns: Sequence[Column], stated: Sequence[Stated]
-) -> set[Place]:
+def confirmed_by_totals(records: Sequence[Line], totals: Sequence[Line], columns: Sequence[Column]) -> set[Place]:
     """The cells that add up to a total: of all the rows, or of those since the total before."""
     maker, confirmed = RowMaker(columns, Structure()), set[Place]()
     rows = maker.rows(records, totals)
     for at in maker.amount_columns:
         run, every = Counter[int](), {row.number: row.amounts.get(at, 0) for row in rows if not row.is_named_a_total}
-        whole = sum(every.values())
-        is_stated = is_telling(whole) and any(each.size == abs(whole) for each in stated)
+        whole, has_total = sum(every.values()), False
         for row in rows:
             if not row.is_named_a_total:
                 run[row.number] = every[row.number]
             elif at in row.amounts:
-                is_stated = is_stated or row.amounts[at] == whole
+                has_total = has_total or row.amounts[at] == whole
                 confirmed |= {(number, at) for number in run if row.amounts[at] == run.total()}
                 run = Counter()
-        confirmed |= {(number, at) for number in every if is_stated}
+        confirmed |= {(number, at) for number in every if has_total}
     return confirmed
 
 
@@ -88,3 +84,11 @@ def misreading_doubts(provenance: Provenance, columns: Sequence[Column], unsure:
         )
         remedies = (take_as_is("*", "to do without those pages", "不计这些页"),)
         yield Doubt("unread_pages", cause, remedies, (*(column.name for column in columns), ROWS), harms_a_copy=True)
+
+
+def differing_totals(notes: Mapping[str, Sequence[Note]]) -> Iterator[Doubt]:
+    """On a sheet such a total is stale. In a picture, it more likely shows that a figure was misread."""
+    for name, found in notes.items():
+        for stale in [each.wording for each in found if each.kind == STALE_TOTAL][:1]:
+            en, zh = "OCR may have misread a figure, or lost a row. {stale}", "可能有数字识别有误，或漏了一行。{stale}"
+            yield Doubt("misread_total", phrase(en, zh, stale=stale), correct_or_accept(name), (name,), ("calculated",))

@@ -5,47 +5,65 @@ from dataclasses import replace
 from itertools import chain
 
 from bridge.cells.values import as_text
-from bridge.notes import note
+from bridge.notes import Note, note, warning
 from bridge.tables.blocks import Block, Line, block_of, lines_of
-from bridge.tables.misreading import confirmation, confirmed_by_totals, misreading_doubts, unsure_cells
+from bridge.tables.misreading import (
+    confirmation,
+    confirmed_by_totals,
+    differing_totals,
+    misreading_doubts,
+    unsure_cells,
+)
+from bridge.tables.provenance import Provenance
 from bridge.tables.sheet import Sheet
-from bridge.tables.statements.entries import entries_of, mark_of
+from bridge.tables.statements.entries import date_column, entries_of, mark_of
 from bridge.tables.statements.fitting import SAMPLE, best_fit
 from bridge.tables.statements.stated import Stated, stated_in
+from bridge.tables.statements.stated_totals import StatedTotals
 from bridge.tables.statements.statement import Statement
 from bridge.tables.totals.find import TableRows, find_totals
 from bridge.tables.totals.rows import TotalsFindings, balance_columns
 
 MOST_ROWS_CHECKED = 20_000
+MOST_LEDGER_ROWS = 200_000  # With rows such as an opening balance, which only the check tells from records.
 
 
 def verified(sheet: Sheet, table: TableRows, outside: Sequence[Line]) -> TotalsFindings:
     """`outside` are the sheet's titles and footnotes."""
     texts = [list(map(as_text, line.filled.values())) for line in outside]
     stated = stated_in([*texts, *(sheet.provenance.surroundings if sheet.provenance else ())])
-    is_whole = table.total_rows <= MOST_ROWS_CHECKED or bool(sheet.provenance)
-    statement = None
-    if balances := balance_columns(table.columns):
-        entries = entries_of(_lines(table) if is_whole else lines_of(table.opening, slice(SAMPLE)), table.columns)
-        if fit := best_fit(entries, table.columns, balances):
-            statement = Statement(sheet, table.columns, entries, fit, () if sheet.choices.skip_rows else stated)
-    if not statement:
-        findings = find_totals(table, sheet.choices.keep_rows) if table.has_suspects else TotalsFindings()
-    elif is_whole:
+    if sheet.choices.skip_rows:
+        stated = []
+    statement, is_too_long = None, False
+    if table.total_rows > MOST_ROWS_CHECKED and not sheet.provenance:
+        if start := _statement_of(sheet, table, lines_of(table.opening, slice(SAMPLE)), ()):
+            is_too_long = not start.marks or table.total_rows > MOST_LEDGER_ROWS
+            statement = None if is_too_long else _statement_of(sheet, table, _lines(table), stated)
+    elif balance_columns(table.columns):
+        statement = _statement_of(sheet, table, _lines(table), stated)
+    if statement:
         findings = _totals_of(statement, table)
         statement = statement.without(findings.left_out)
         findings.table_notes, doubts = statement.findings()
         findings.doubts += doubts
     else:
         findings = find_totals(table, sheet.choices.keep_rows) if table.has_suspects else TotalsFindings()
+    if is_too_long:
         en, zh = "Past {most:,} rows, a running balance is not checked.", "超过 {most:,} 行的表不核对余额。"
         findings.table_notes.append(note("balance", en, zh, most=MOST_ROWS_CHECKED))
-    _add_misreading(findings, sheet, table, statement, stated)
+    if sheet.provenance:
+        _check_reading(findings, sheet.provenance, table, statement, stated)
     return findings
 
 
 def _lines(table: TableRows) -> Iterator[Line]:
     return chain.from_iterable(map(lines_of, table.blocks()))
+
+
+def _statement_of(sheet: Sheet, table: TableRows, lines: Iterator[Line], stated: Sequence[Stated]) -> Statement | None:
+    entries = entries_of(lines, table.columns)
+    fit = best_fit(entries, table.columns, may_be_misread=bool(sheet.provenance and sheet.provenance.is_laid_out))
+    return fit and Statement(sheet, table.columns, entries, fit, stated)
 
 
 def _totals_of(statement: Statement, table: TableRows) -> TotalsFindings:
@@ -69,18 +87,31 @@ def _totals_of(statement: Statement, table: TableRows) -> TotalsFindings:
     return findings
 
 
-def _add_misreading(
-    findings: TotalsFindings, sheet: Sheet, table: TableRows, statement: Statement | None, stated: Sequence[Stated]
+def _check_reading(
+    findings: TotalsFindings,
+    provenance: Provenance,
+    table: TableRows,
+    statement: Statement | None,
+    stated: Sequence[Stated],
 ) -> None:
-    if not (provenance := sheet.provenance):
-        return
+    lines, columns = [*_lines(table), *table.named_totals], table.columns
+    records = [line for line in lines if line.number not in findings.left_out]
+    arithmetic = statement or StatedTotals(entries_of(records if stated else (), columns), columns, stated)
+    if isinstance(arithmetic, StatedTotals):
+        findings.table_notes += [*arithmetic.notes(), *_unchecked(provenance, table)]
     unsure = {}
     if provenance.unsure:
-        lines = [*_lines(table), *table.named_totals]
-        records = [line for line in lines if line.number not in findings.left_out]
         totals = [line for line in lines if findings.left_out.get(line.number) == "total"]
-        confirmed = confirmed_by_totals(records, totals, table.columns, stated)
-        confirmed |= statement.confirmed_cells() if statement else set()
-        findings.unsure = unsure = unsure_cells(provenance, records, table.columns, confirmed)
-        findings.table_notes += confirmation(provenance, table.columns, confirmed)
-    findings.doubts += misreading_doubts(provenance, table.columns, unsure)
+        confirmed = confirmed_by_totals(records, totals, columns) | arithmetic.confirmed_cells()
+        findings.unsure = unsure = unsure_cells(provenance, records, columns, confirmed)
+        findings.table_notes += confirmation(provenance, columns, confirmed)
+    findings.doubts += misreading_doubts(provenance, columns, unsure)
+    if provenance.is_recognized:
+        findings.doubts += differing_totals(findings.notes)
+
+
+def _unchecked(provenance: Provenance, table: TableRows) -> Iterator[Note]:
+    if provenance.is_recognized and date_column(table.columns) and table.total_rows > 1:
+        for column in balance_columns(table.columns)[-1:]:
+            en = "“{name}” does not follow from the amounts as they were read, so nothing confirms them."
+            yield warning("balance", en, "按识别出的金额算不出“{name}”列，因此金额未经验算。", name=column.name)

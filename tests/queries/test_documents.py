@@ -5,6 +5,11 @@ import pptx
 import pytest
 from docx.enum.text import WD_BREAK
 
+from bridge.documents.tables.sheets import DocumentTables
+from bridge.passages.document import Document, Location, Passage
+from bridge.passages.text import row_of
+from bridge.tables.find import find_table
+from bridge.workspace.folder import Workspace
 from tests.support.documents import pdf, run, saved, word
 
 SALES = [["部门", "金额"], ["一部", "1,200.50"], ["二部", "800.00"], ["合计", "2,000.50"]]
@@ -119,6 +124,11 @@ def test_a_word_table_that_was_split_at_a_page_break_is_one(desk, between, rest,
     assert query(desk, "SELECT sum(Age) FROM 'a.docx'")["rows"] == [[total]]
 
 
+def test_a_chapter_that_continues_does_not_join_its_tables(desk):
+    desk.write({"a.docx": word("1. 销售", SALES[:3], "附注（续）", "2. 费用", SALES[:2])})
+    assert query(desk, "SELECT count(*) FROM 'a.docx'")["rows"] == [[2]]
+
+
 @pytest.mark.parametrize(
     ("title", "rest", "total"),
     [
@@ -150,9 +160,11 @@ def test_converting_saves_each_table_as_a_typed_sheet(desk):
     desk.write({"a.docx": word("销售额", "单位：万元", SALES, "Staff", STAFF)})
     desk.perform("convert_file", source="a.docx", destination="a.xlsx")
     sales, staff = openpyxl.load_workbook(desk.root / "a.xlsx")
-    assert list(sales.values)[1:] == [("部门", "金额(万元)"), ("一部", 1200.5), ("二部", 800), ("合计", 2000.5)]
+    assert list(sales.values)[1:] == [("部门", "金额"), ("一部", 1200.5), ("二部", 800), ("合计", 2000.5)]
     assert (sales.title, sales["B3"].number_format, staff["B3"].value) == ("销售额", "#,##0.00", 31)
-    assert query(desk, "SELECT sum(\"金额(万元)\") FROM 'a.xlsx'")["rows"] == [[2000.5]]
+    assert query(desk, "SELECT sum(金额) FROM 'a.xlsx?unit=元'")["rows"] == [[20_005_000]]
+    desk.perform("convert_file", source="a.docx", destination="sales.csv")
+    assert "金额(万元)" in desk.files()["sales.csv"]
     desk.perform("convert_file", source="a.docx#2", destination="staff.csv")
     assert desk.files()["staff.csv"].split() == ["\ufeffName,Age", "Ann,31", "Bob,45"]
 
@@ -182,3 +194,25 @@ def test_an_unsure_figure_stays_marked_in_a_copy(desk, copy):
     if copy == "a.xlsx":
         *_, (_, age, remark) = openpyxl.load_workbook(desk.root / copy).active.rows
         assert (age.fill.fill_type, remark.value) == ("solid", "Age: may be misread")
+
+
+def recognized(desk, rows, pages, unread=()):
+    """The table that OCR gave, with each row on its page."""
+    passages = [
+        Passage(row_of(row), Location(page, table=1, row=at))
+        for at, (row, page) in enumerate(zip(rows, pages, strict=True), 1)
+    ]
+    document = Document(passages, scans=list(unread), recognized=sorted(set(pages)))
+    return find_table(DocumentTables(Workspace(desk.root, desk.home).place("a.pdf"), document).sheet(None))
+
+
+def test_a_page_that_was_not_read_puts_a_table_beside_it_in_doubt(desk):
+    assert [doubt.kind for doubt in recognized(desk, STAFF, [1, 1, 3], unread=[2]).doubts] == ["unread_pages"]
+    far_from_it = recognized(desk, STAFF, [1, 1, 1], unread=[5])
+    assert (far_from_it.doubts, [each.kind for each in far_from_it.warnings()]) == ([], ["recognized", "unread_pages"])
+
+
+def test_a_scans_total_that_differs_from_its_rows_is_a_doubt(desk):
+    [doubt] = recognized(desk, [SALES[0], ["一部", "1,260.50"], *SALES[2:]], [1, 1, 2, 2]).doubts
+    assert "page 2, row 4" in doubt.cause.en
+    assert "第 2 页，第 4 行" in doubt.cause.zh

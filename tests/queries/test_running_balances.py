@@ -129,3 +129,11 @@ def test_a_printed_statement_agrees_with_its_closing_balance(desk):
     result = desk.perform("query_tables", sql="SELECT sum(贷方发生额) - sum(借方发生额) FROM 'a.pdf'")
     assert result["rows"] == [[float(sum(printed.amounts))]]
     assert f"{printed.closing:,}. The rows agree with the stated opening balance and closing" in checks(result)[0]
+
+
+@pytest.mark.parametrize(("closing", "kind"), [("151.15", "notes"), ("251.15", "warnings")])
+def test_without_a_balance_column_the_stated_balances_still_check_the_rows(desk, closing, kind):
+    rows = [line.split(",")[:3] for line in SIGNED]
+    desk.write({"a.pdf": pdf("Previous balance 1,000.00", rows, f"New balance {closing}")})
+    result = desk.perform("query_tables", sql="SELECT sum(金额) FROM 'a.pdf'")
+    assert any(f"1,000.00, {closing}" in told for told in result[kind])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, pairwise, takewhile
+from itertools import chain, filterfalse, islice, pairwise, takewhile
 
 from bridge.cells.recognition import kind_of
 from bridge.passages.document import Document, Location, Passage
@@ -17,6 +17,8 @@ _PART_NUMBER = re.compile(r"[(（](?:\d\d?(?: ?(?:/|of) ?\d\d?)?|[一二三四�
 _ENDS_A_TABLE = re.compile(r"(?i)[合总]\s*计|(?:grand )?total")
 _SENTENCE_END = re.compile(r"。|[a-z]{4}\.$")
 _NAMES_A_UNIT = re.compile(r"(?i)(?:单位|币种|\bunits?|\bcurrency)\s*[:：]")
+_NUMBERED_CAPTION = re.compile(r"(?i)附?表\s*[\d一二三四五六七八九十]|table\s+\w")
+_STATES_A_DETAIL = re.compile(r"[:：]\s*\S|\d[.,]\d\d\b|\d{6}|\d\d-\d\d-\d\d|^[(（].*[)）]$")
 _MOST_CAPTIONS = 8
 _LONGEST_CAPTION = 120
 _MOST_HEADER_ROWS = 5
@@ -69,10 +71,8 @@ class DocumentTable:
 
     @property
     def title(self) -> str:
-        named = (
-            text for text in self.captions if not re.search(r"[:：]\s*\S", text) or re.match(r"(?i)表|table", text)
-        )
-        return next(named, "")
+        numbered = filter(_NUMBERED_CAPTION.match, self.captions)
+        return next(chain(numbered, filterfalse(_STATES_A_DETAIL.search, self.captions)), "")
 
 
 def tables_in(document: Document) -> list[DocumentTable]:
@@ -120,15 +120,17 @@ def _continues(table: DocumentTable, piece: DocumentTable, below: Sequence[Passa
     known = {_bare(each.text) for each in table.above[-_MOST_LINES_AROUND:]} | {""}
     if piece.first.slide:
         known |= {_bare(each.text) for each in below if each.location.slide == piece.first.slide}
-    is_announced = any(_CONTINUED.search(text) for text in between if len(text) <= _LONGEST_CAPTION)
-    if not is_announced and (
-        any(_bare(text) not in known for text in between) or any(map(_ENDS_A_TABLE.fullmatch, last))
-    ):
+    announcements = [text for text in between if len(text) <= _LONGEST_CAPTION and _CONTINUED.search(text)]
+    # Over a page of a report, “continued” may be said of the chapter.
+    is_new = any(_bare(text) not in known for text in between if text not in announcements)
+    if is_new and not (announcements and piece.first.slide):
+        return False
+    if not announcements and any(map(_ENDS_A_TABLE.fullmatch, last)):
         return False
     if repeated:  # A slide that is shown again, with a row more or less, is no continuation.
         return repeated < len(table.rows) and not any(map(_has_an_amount, rows[:repeated]))
     alike = (_kind(above) == _kind(cell) for above, cell in zip(last, rows[0], strict=False) if above and cell)
-    return all(alike) and (is_announced or any(_kind(cell) != "text" for cell in rows[0]))
+    return all(alike) and bool(announcements or any(_kind(cell) != "text" for cell in rows[0]))
 
 
 def _repeated_rows(table: DocumentTable, piece: DocumentTable) -> int:

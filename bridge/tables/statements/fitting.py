@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, islice, permutations, product
 from operator import sub
 
 from bridge.tables.columns.column import Column
 from bridge.tables.statements.entries import Entry, date_column
-from bridge.tables.statements.rule import CENT, Rule, Step, Term, side_of
+from bridge.tables.statements.rule import CENT, Rule, Step, Term, side_columns
+from bridge.tables.totals.rows import balance_columns, is_telling
 
 SAMPLE = 60
 
@@ -19,6 +20,7 @@ _NAMES_A_MOVEMENT = re.compile(
 )
 _NAMES_AN_ACCOUNT = re.compile(r"(?i)[账帐卡][号户]|科目|币[种别]|account|currency|\ba/c\b|\biban\b")
 _NAMES_THE_OTHER_PARTY = re.compile(r"(?i)对[方手]|[收付]款|counter|payee|payer|benefici|contra|\b(?:to|from)\b")
+_BALANCES_IN_A_SAMPLE, _LONGEST_SAMPLE = 10, 1000
 _MOST_COLUMNS = 8
 _MOST_ACCOUNT_COLUMNS = 4
 _BREAKS_STUDIED = 6
@@ -57,12 +59,14 @@ class Fit:
         )
 
 
-def best_fit(entries: Sequence[Entry], columns: Sequence[Column], balances: Sequence[Column]) -> Fit | None:
+def best_fit(entries: Sequence[Entry], columns: Sequence[Column], *, may_be_misread: bool) -> Fit | None:
     """The first rows suggest a rule. Where it breaks, a rarer column or a second account may be the cause."""
-    runs = [entries[:SAMPLE]]
+    balances = balance_columns(columns)
+    given = (at for at, entry in enumerate(entries[:_LONGEST_SAMPLE], 1) if balances[-1].index in entry.figures)
+    runs = [entries[: max([SAMPLE, *islice(given, _BALANCES_IN_A_SAMPLE)])]]
     candidates = _Candidates(entries, columns, balances)
     first = candidates.best(runs)
-    if not first or not _is_convincing(first, columns):
+    if not first or not _is_convincing(first, columns, may_be_misread=may_be_misread):
         return None
     fit = Fit.of(first.rule, entries)
     if fit.breaks and entries[SAMPLE:]:
@@ -71,17 +75,31 @@ def best_fit(entries: Sequence[Entry], columns: Sequence[Column], balances: Sequ
         runs += [entries[max(at - 10, 0) : at + 10] for at in (places[step.end.line.number] for step, _ in spread)]
         if (second := candidates.best(runs)) and second.rule != fit.rule:
             fit = max(fit, Fit.of(second.rule, entries), key=lambda each: each.score)
-    return fit if _is_convincing(fit, columns) else None
+    return fit if _is_convincing(fit, columns, may_be_misread=may_be_misread) else None
 
 
-def _is_convincing(fit: Fit, columns: Sequence[Column]) -> bool:
+def _is_convincing(fit: Fit, columns: Sequence[Column], *, may_be_misread: bool) -> bool:
     """Among small or round numbers, a few steps agree by chance."""
-    agreements, breaks = fit.score[0], len(fit.breaks)
-    names = {column.index: column.name for column in columns}
-    is_in_order = date_column(columns) or any(entry.mark for account in fit.accounts for entry in account)
-    if is_in_order and all(_NAMES_A_MOVEMENT.search(names[term.column]) for term in fit.rule.terms):
-        return agreements > breaks
+    agreements, breaks, rule = fit.score[0], len(fit.breaks), fit.rule
+    entries, names = [each for account in fit.accounts for each in account], {each.index: each.name for each in columns}
+    if agreements < _AGREEMENTS_WITHOUT_NAMES and _stands_alone(rule.balance.column, entries[:SAMPLE]):
+        return False
+    is_marked = any(entry.mark for entry in entries)
+    goes_both_ways = len({moved > 0 for entry in entries if (moved := rule.moved([entry]))}) > 1
+    is_named = all(_NAMES_A_MOVEMENT.search(names[term.column]) for term in rule.terms)
+    telling = sum(is_telling(rule.change(step)) for step, excess in fit.steps if not excess)
+    if is_named and (is_marked or (date_column(columns) and (goes_both_ways or telling))):
+        return agreements + 2 * telling * may_be_misread > breaks
     return agreements >= max(_AGREEMENTS_WITHOUT_NAMES, 3 * breaks) or (agreements > 2 and not breaks)
+
+
+def _stands_alone(balance: int, entries: Sequence[Entry]) -> bool:
+    """Whether every balance is what is left within its own row, as of an invoice after its payment."""
+    columns = sorted({at for entry in entries for at in entry.figures} - {balance})[-_MOST_COLUMNS:]
+    return any(
+        all(each.figures.get(balance, 0) == each.figures.get(whole, 0) - each.figures.get(part, 0) for each in entries)
+        for whole, part in permutations(columns, 2)
+    )
 
 
 @dataclass(frozen=True)
@@ -124,7 +142,7 @@ class _Candidates:
             left = changes
             for term in chosen:
                 left = list(map(sub, left, moves[term]))
-            return sum(2 * abs(each) <= CENT for each in left)
+            return sum(2 if change else 1 for each, change in zip(left, changes, strict=True) if 2 * abs(each) <= CENT)
 
         pairs = combinations((term for term in terms if term.side is None), 2)
         choices: list[tuple[Term, ...]] = [*zip(terms), *(pair for pair in pairs if pair[0].column != pair[1].column)]
@@ -137,10 +155,7 @@ class _Candidates:
 
     @cached_property
     def _sides(self) -> list[int]:
-        """The columns that mostly say debit or credit."""
-        records = [entry for entry in self.entries[:SAMPLE] if not entry.mark]
-        texts = (column.index for column in self.columns if column.kind == "text")
-        return [at for at in texts if 2 * sum(bool(side_of(entry.cell(at))) for entry in records) > len(records)][:2]
+        return side_columns(self.entries[:SAMPLE], self.columns)
 
     @cached_property
     def _accounts(self) -> list[tuple[int, ...]]:

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bridge.cells.values import Cell
+from bridge.tables.columns.column import Column
 from bridge.tables.statements.entries import Entry
 from bridge.tables.totals.rows import MILLIONTHS
 
@@ -100,6 +101,15 @@ class Rule:
 
 def side_of(cell: Cell) -> int:
     return _SIDES.get(str(cell).lower().rstrip("."), 0)
+
+
+def side_columns(entries: Sequence[Entry], columns: Sequence[Column]) -> list[int]:
+    """Those that mostly say debit or credit: at most one for the amount, and one for the balance."""
+    records, texts = (
+        [entry for entry in entries if not entry.mark],
+        (each.index for each in columns if each.kind == "text"),
+    )
+    return [at for at in texts if 2 * sum(bool(side_of(entry.cell(at))) for entry in records) > len(records)][:2]
 
 
 def _without(entry: Entry, column: int) -> Entry:

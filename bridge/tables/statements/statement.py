@@ -8,7 +8,7 @@ from itertools import takewhile
 from bridge.cells.notes import place
 from bridge.notes import Note, Phrase, Quote, cell_text, joined, listed, phrase
 from bridge.tables.columns.column import Column
-from bridge.tables.doubts import ROWS, Doubt, remedy, take_as_is
+from bridge.tables.doubts import ROWS, Doubt, correct_or_accept
 from bridge.tables.sheet import Sheet
 from bridge.tables.statements.entries import Entry, Mark
 from bridge.tables.statements.fitting import Fit
@@ -180,16 +180,7 @@ class Statement:
 
     def _doubt(self, told: Phrase) -> Doubt:
         en, zh = "{told} A row may have been misread or lost.", "{told}可能有一行读错或漏读。"
-        remedies = (
-            remedy(
-                "correct=CELL:VALUE",
-                "with a cell such as D5 and what the user says it holds",
-                "按用户告知的值更正单元格",
-            ),
-            take_as_is(
-                self._balance.name, "if the user accepts the rows as they were read", "用户同意按读到的内容计算"
-            ),
-        )
+        remedies = correct_or_accept(self._balance.name)
         moved = {term.column for term in self.fit.rule.terms}
         names = [column.name for column in self.columns if column.index in moved]
         return Doubt("broken_balance", phrase(en, zh, told=told), remedies, (*names, ROWS), ("counted", "calculated"))
