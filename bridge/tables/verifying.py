@@ -16,7 +16,7 @@ from bridge.tables.misreading import (
 )
 from bridge.tables.provenance import Provenance
 from bridge.tables.sheet import Sheet
-from bridge.tables.statements.entries import date_column, entries_of, mark_of
+from bridge.tables.statements.entries import date_column, entries_of
 from bridge.tables.statements.fitting import SAMPLE, best_fit
 from bridge.tables.statements.stated import Stated, stated_in
 from bridge.tables.statements.stated_totals import StatedTotals
@@ -63,7 +63,7 @@ def _lines(table: TableRows) -> Iterator[Line]:
 def _statement_of(sheet: Sheet, table: TableRows, lines: Iterator[Line], stated: Sequence[Stated]) -> Statement | None:
     entries = entries_of(lines, table.columns)
     fit = best_fit(entries, table.columns, may_be_misread=bool(sheet.provenance and sheet.provenance.is_laid_out))
-    return fit and Statement(sheet, table.columns, entries, fit, stated)
+    return fit and Statement(sheet, table.columns, entries, fit, stated).with_mislabelled_records()
 
 
 def _totals_of(statement: Statement, table: TableRows) -> TotalsFindings:
@@ -79,11 +79,9 @@ def _totals_of(statement: Statement, table: TableRows) -> TotalsFindings:
         unmarked = replace(table, blocks=records, named_totals=[*table.named_totals, *sums])
         findings = find_totals(unmarked, [*statement.sheet.choices.keep_rows, *statement.proven_rows])
     names = {column.index: column.name for column in table.columns}
-    for line in (line for line in lines if line.number in marks):
-        findings.left_out[line.number] = "total" if marks[line.number] == "sum" else "statistic"
-        for at, cell in line.filled.items():
-            if mark_of(cell):
-                findings.labels.setdefault(names[at], {})[as_text(cell)] = "total"
+    for entry in (entry for entry in statement.entries if entry.line.number in marks):
+        findings.left_out[entry.line.number] = "total" if entry.mark == "sum" else "statistic"
+        findings.labels.setdefault(names[entry.line.cells.index(entry.label)], {})[entry.label] = "total"
     return findings
 
 

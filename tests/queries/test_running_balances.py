@@ -21,6 +21,11 @@ STATEMENTS = {
         ",Interest,,1.00,151.15",
         "31 Mar 2025,Closing balance,,,151.15",
     ],
+    "mostly overdrawn": [
+        "Date,Debit,Credit,Balance",
+        *("2025-03-01,5,,199.75 OD", "2025-03-01,300,,499.75 OD", "2025-03-02,,700,200.25"),
+        *("2025-03-03,351.25,,151.00 OD", "2025-03-03,0.15,,151.15 OD"),
+    ],
     "a side column": [
         "日期,借贷,发生额,余额",
         *("2025-03-01,贷,500.25,1500.25", "2025-03-01,借,2000,-499.75", "2025-03-02,贷,700,200.25"),
@@ -66,12 +71,18 @@ def test_each_account_has_its_own_balance(desk, is_interleaved):
         for at in range(1, 71)
     ]
     lines.sort(key=lambda line: is_interleaved and int(line.split(",")[2]))
-    assert "Closing balance: 2,535, 3,385." in checks(counted(desk, ["Fund,Date,Amount,Balance", *lines]))[0]
+    assert "Closing balance: 2,535.00, 3,385.00." in checks(counted(desk, ["Fund,Date,Amount,Balance", *lines]))[0]
 
 
 def test_a_column_that_is_first_used_far_down_counts_too(desk):
     lines = [f"2025-03-01,,{at},{9000 - at * (at + 1) // 2}" for at in range(1, 101)]
     assert checks(counted(desk, ["Date,In,Out,Balance", *lines, "2025-03-02,50,,4000"]))
+
+
+@pytest.mark.parametrize("shop", ["NEW BALANCE LONDON", "Opening balance adjustment"])
+def test_a_row_that_moves_the_balance_is_a_record_whatever_it_is_called(desk, shop):
+    result = counted(desk, [line.replace("水费", shop) for line in SIGNED])
+    assert (result["rows"], result["warnings"]) == ([[5]], [])
 
 
 def test_a_balance_that_does_not_run_is_left_alone(desk):

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal
 
 from bridge.cells.values import Cell
@@ -12,7 +13,7 @@ from bridge.tables.blocks import Line
 from bridge.tables.columns.column import Column
 from bridge.tables.columns.tally import NAMES_A_DATE
 from bridge.tables.sheet import Structure
-from bridge.tables.totals.rows import RowMaker
+from bridge.tables.totals.rows import RowMaker, balance_columns
 
 Mark = Literal["opening", "closing", "carried", "sum"]
 
@@ -45,7 +46,12 @@ class Entry:
     figures: dict[int, int]
     """By column from 0, in millionths."""
     day: Cell
-    mark: Mark | None
+    label: str
+    """The cell that calls it something other than a record, if any does."""
+
+    @property
+    def mark(self) -> Mark | None:
+        return _mark_of(self.label) if self.label else None
 
     def cell(self, at: int) -> Cell:
         return _cell(self.line, at)
@@ -53,17 +59,19 @@ class Entry:
 
 def entries_of(lines: Iterable[Line], columns: Sequence[Column]) -> list[Entry]:
     """A day that is written once holds for the rows under it."""
-    maker, rows, dates = RowMaker(columns, Structure()), list(lines), date_column(columns)
+    balances, rows, dates = balance_columns(columns), list(lines), date_column(columns)
+    maker = RowMaker([replace(each, kind="number") if each in balances else each for each in columns], Structure())
     figures = {at: list(_figures(rows, at, maker)) for at in maker.amount_columns}
-    marks = {cell: mark for cell in {cell for line in rows for cell in line.cells} if (mark := mark_of(cell))}
+    texts = {cell for line in rows for cell in line.cells if isinstance(cell, str) and not cell[:1].isdecimal()}
+    labels = set(filter(_mark_of, texts))
     entries = []
     day: Cell = ""
     for number, line in enumerate(rows):
         if dates and (written := _cell(line, dates.index)) != "":
             day = dates.convert(written)
         own = {at: figure for at, column in figures.items() if (figure := column[number]) is not None}
-        mark = next(filter(None, map(marks.get, line.cells)), None)
-        entries.append(Entry(line, own, day.date() if isinstance(day, datetime) else day, mark))
+        label = str(next(filter(labels.__contains__, line.cells), ""))
+        entries.append(Entry(line, own, day.date() if isinstance(day, datetime) else day, label))
     return entries
 
 
@@ -71,8 +79,9 @@ def date_column(columns: Sequence[Column]) -> Column | None:
     return next((each for each in columns if each.kind in ("date", "datetime") or NAMES_A_DATE.search(each.name)), None)
 
 
-def mark_of(cell: Cell) -> Mark | None:
-    found = isinstance(cell, str) and not cell[:1].isdecimal() and _MARKED.fullmatch(_SPACED_OUT.sub("", cell))
+@lru_cache(maxsize=256)
+def _mark_of(text: str) -> Mark | None:
+    found = _MARKED.fullmatch(_SPACED_OUT.sub("", text))
     return next(mark for mark in _MARKS if found[mark]) if found else None
 
 

@@ -15,8 +15,11 @@ from bridge.tables.totals.rows import balance_columns, is_telling
 
 SAMPLE = 60
 
+_NAMES_A_DIRECTION = re.compile(
+    r"(?i)[借贷貸]方|收入|支[出取]|存入|[入出]库|debit|credit|deposit|withdraw|\b(?:in|out|[dc]r)\b"
+)
 _NAMES_A_MOVEMENT = re.compile(
-    r"(?i)[收支借贷貸付存取入出额額]|debit|credit|amount|deposit|withdraw|paid|payment|receipt|charge|\b(?:in|out|[dc]r)\b"
+    rf"{_NAMES_A_DIRECTION.pattern}|[收支借贷付存取入出额額]|amount|paid|payment|receipt|charge"
 )
 _NAMES_AN_ACCOUNT = re.compile(r"(?i)[账帐卡][号户]|科目|币[种别]|account|currency|\ba/c\b|\biban\b")
 _NAMES_THE_OTHER_PARTY = re.compile(r"(?i)对[方手]|[收付]款|counter|payee|payer|benefici|contra|\b(?:to|from)\b")
@@ -61,7 +64,9 @@ class Fit:
 
 def best_fit(entries: Sequence[Entry], columns: Sequence[Column], *, may_be_misread: bool) -> Fit | None:
     """The first rows suggest a rule. Where it breaks, a rarer column or a second account may be the cause."""
-    balances = balance_columns(columns)
+    filled = {at for entry in entries[:_LONGEST_SAMPLE] for at in entry.figures}
+    if not (balances := [column for column in balance_columns(columns) if column.index in filled]):
+        return None
     given = (at for at, entry in enumerate(entries[:_LONGEST_SAMPLE], 1) if balances[-1].index in entry.figures)
     runs = [entries[: max([SAMPLE, *islice(given, _BALANCES_IN_A_SAMPLE)])]]
     candidates = _Candidates(entries, columns, balances)
@@ -86,11 +91,14 @@ def _is_convincing(fit: Fit, columns: Sequence[Column], *, may_be_misread: bool)
         return False
     is_marked = any(entry.mark for entry in entries)
     goes_both_ways = len({moved > 0 for entry in entries if (moved := rule.moved([entry]))}) > 1
+    goes_both_ways |= sum(bool(_NAMES_A_DIRECTION.search(name)) for name in names.values()) > 1
     is_named = all(_NAMES_A_MOVEMENT.search(names[term.column]) for term in rule.terms)
     telling = sum(is_telling(rule.change(step)) for step, excess in fit.steps if not excess)
     if is_named and (is_marked or (date_column(columns) and (goes_both_ways or telling))):
         return agreements + 2 * telling * may_be_misread > breaks
-    return agreements >= max(_AGREEMENTS_WITHOUT_NAMES, 3 * breaks) or (agreements > 2 and not breaks)
+    if not breaks:
+        return agreements > (1 if is_named and goes_both_ways else 2)
+    return agreements >= max(_AGREEMENTS_WITHOUT_NAMES, 3 * breaks)
 
 
 def _stands_alone(balance: int, entries: Sequence[Entry]) -> bool:

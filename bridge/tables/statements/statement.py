@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from bridge.cells.notes import place
 from bridge.notes import Note, Phrase, Quote, cell_text, joined, listed, phrase
@@ -14,9 +15,10 @@ from bridge.tables.statements.entries import Entry, Mark
 from bridge.tables.statements.fitting import Fit
 from bridge.tables.statements.rule import CENT, Step
 from bridge.tables.statements.stated import Kind, Stated
-from bridge.tables.totals.reporting import spelled_amount
+from bridge.tables.totals.rows import MILLIONTHS
 
 _MOST_BREAKS_TOLD = 3
+_MOST_LABELS_TRIED = 10
 _KINDS: dict[Kind, tuple[str, str]] = {
     "opening": ("opening balance", "期初余额"),
     "closing": ("closing balance", "期末余额"),
@@ -31,6 +33,16 @@ class Statement:
     entries: Sequence[Entry]
     fit: Fit
     stated: Sequence[Stated]
+
+    def with_mislabelled_records(self) -> "Statement":
+        """New Balance is also a shop. A row that moves the balance is a record, whatever it is called."""
+        best, rule = self, self.fit.rule
+        suspects = (each for each in self.entries if each.mark and (self.fit.breaks or each.mark == "opening"))
+        for label in islice(dict.fromkeys(each.label for each in suspects if rule.moved([each])), _MOST_LABELS_TRIED):
+            entries = [replace(each, label="") if each.label == label else each for each in best.entries]
+            if (fit := Fit.of(rule, entries)).score > best.fit.score and len(fit.breaks) <= len(best.fit.breaks):
+                best = replace(self, entries=entries, fit=fit)
+        return best
 
     def without(self, rows: Collection[int]) -> "Statement":
         """Those that have turned out to be totals."""
@@ -186,4 +198,5 @@ class Statement:
         return Doubt("broken_balance", phrase(en, zh, told=told), remedies, (*names, ROWS), ("counted", "calculated"))
 
     def _spelled(self, amount: int) -> Quote:
-        return spelled_amount(amount, self._balance)
+        number = Decimal(amount) / MILLIONTHS
+        return cell_text(f"{number:,f}" if amount % CENT else f"{number:,.2f}", self._balance.name)

@@ -58,7 +58,7 @@ def _checked(found: Reconciled, column: Column) -> Iterator[Note]:
             "已核对：“{name}”列各行之和与表中 {cell} 的合计 {total} 一致。",
             name=column.name,
             cell=place(grand.total.number, at),
-            total=spelled_amount(grand.total.amounts[at], column),
+            total=_figure(grand.total.amounts[at], column),
         )
         yield Note(RECONCILED, "check", wording)
     elif agreed and not stale:
@@ -91,12 +91,12 @@ def _stale(check: Check, column: Column, *, is_grand: bool) -> Note:
         total=phrase("total", "合计") if is_grand else phrase("subtotal", "小计"),
         name=column.name,
         cell=place(check.total.number, column.index),
-        typed=spelled_amount(check.total.amounts[column.index], column),
-        added=spelled_amount(check.sums[column.index], column),
+        typed=_figure(check.total.amounts[column.index], column),
+        added=_figure(check.sums[column.index], column),
     )
 
 
-def spelled_amount(amount: int, column: Column) -> Quote:
+def _figure(amount: int, column: Column) -> Quote:
     number = Decimal(amount) / MILLIONTHS
     if column.kind != "number":
         return cell_text(as_text(timedelta(seconds=float(number))), column.name)
@@ -150,9 +150,9 @@ def _counted_twice(found: Reconciled, column: Column) -> Iterator[Doubt]:
             "Some may repeat or sum others.",
             "“{name}”列各行之和 {added} 恰好是表中 {cell} 的合计 {typed} 的整数倍，有些行可能是重复或汇总。",
             name=column.name,
-            added=spelled_amount(grand.sums[at], column),
+            added=_figure(grand.sums[at], column),
             cell=place(grand.total.number, at),
-            typed=spelled_amount(total, column),
+            typed=_figure(total, column),
         )
         skipping = remedy("skip_rows=…", "to leave such rows out, by their numbers", "按行号排除这些行")
         yield Doubt("possible_total", cause, (skipping, take_as_is(column.name)), (column.name,))

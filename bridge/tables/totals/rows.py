@@ -129,8 +129,8 @@ def _holds_amounts(column: Column) -> bool:
 
 
 def balance_columns(columns: Sequence[Column]) -> list[Column]:
-    """Those that may hold a running balance."""
-    return [column for column in columns if column.kind == "number" and _NAMES_A_BALANCE.search(column.name)]
+    """Those that may hold a running balance. One that is mostly overdrawn, as in 20.00 OD, has passed for text."""
+    return [column for column in columns if column.kind in ("number", "text") and _NAMES_A_BALANCE.search(column.name)]
 
 
 def _is_label(cell: Cell) -> bool:
