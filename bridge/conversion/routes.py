@@ -67,9 +67,11 @@ def pdf_of(source: Path, selection: Selection, converter: Converter) -> Pdf:
     if ending in PICTURES:
         return _pdf_of_picture(source, converter.job)
     if ending in kinds.MAIL:
-        word = _mail_to_docx(source, selection, converter)
-        pdf = converter.pdf_of_document(word.files[0], source.name)
-        return Pdf(pdf.content, pdf.pages, [*word.notes, *pdf.notes])
+        from bridge.conversion.mail import as_docx
+
+        word, notes = as_docx(source, converter.job)
+        pdf = converter.pdf_of_document(word, source.name)
+        return Pdf(pdf.content, pdf.pages, [*notes, *pdf.notes])
     if ending == ".ofd":
         from bridge.ofd.printing import pdf_of_ofd
 

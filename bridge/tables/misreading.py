@@ -82,8 +82,8 @@ def misreading_doubts(provenance: Provenance, columns: Sequence[Column], unsure:
             "第 {pages} 页无法读取，其中可能还有此表的行。",
             pages=listed(provenance.unread_pages, 30),
         )
-        remedies = (take_as_is("*", "to do without those pages", "不计这些页"),)
-        yield Doubt("unread_pages", cause, remedies, (*(column.name for column in columns), ROWS), harms_a_copy=True)
+        without = take_as_is("*", "to do without those pages", "不计这些页")
+        yield Doubt("unread_pages", cause, (without,), (*(column.name for column in columns), ROWS), harms_a_copy=True)
 
 
 def differing_totals(notes: Mapping[str, Sequence[Note]]) -> Iterator[Doubt]:

@@ -63,7 +63,7 @@ def _lines(table: TableRows) -> Iterator[Line]:
 def _statement_of(sheet: Sheet, table: TableRows, lines: Iterator[Line], stated: Sequence[Stated]) -> Statement | None:
     entries = entries_of(lines, table.columns)
     fit = best_fit(entries, table.columns, may_be_misread=bool(sheet.provenance and sheet.provenance.is_laid_out))
-    return fit and Statement(sheet, table.columns, entries, fit, stated).with_mislabelled_records()
+    return Statement(sheet, table.columns, entries, fit, stated).with_mislabelled_records() if fit else None
 
 
 def _totals_of(statement: Statement, table: TableRows) -> TotalsFindings:

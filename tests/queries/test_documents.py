@@ -1,5 +1,7 @@
 """A document's tables, queried as sheets."""
 
+import json
+
 import openpyxl
 import pptx
 import pytest
@@ -11,6 +13,7 @@ from bridge.passages.text import row_of
 from bridge.tables.find import find_table
 from bridge.workspace.folder import Workspace
 from tests.support.documents import pdf, run, saved, word
+from tests.support.model_server import calls, says
 
 SALES = [["部门", "金额"], ["一部", "1,200.50"], ["二部", "800.00"], ["合计", "2,000.50"]]
 STAFF = [["Name", "Age"], ["Ann", "31"], ["Bob", "45"]]
@@ -216,3 +219,25 @@ def test_a_scans_total_that_differs_from_its_rows_is_a_doubt(desk):
     [doubt] = recognized(desk, [SALES[0], ["一部", "1,260.50"], *SALES[2:]], [1, 1, 2, 2]).doubts
     assert "page 2, row 4" in doubt.cause.en
     assert "第 2 页，第 4 行" in doubt.cause.zh
+
+
+def test_a_mails_body_has_tables_too(desk):
+    rows = "".join(f"<tr><td>{name}</td><td>{age}</td></tr>" for name, age in STAFF)
+    desk.write({"a.eml": f"Subject: Ages\nContent-Type: text/html\n\n<p>Here they are.</p><table>{rows}</table>"})
+    assert query(desk, "SELECT sum(Age) FROM 'a.eml'")["rows"] == [[76]]
+
+
+def test_private_mode_sends_no_name_or_pay_from_a_documents_tables(desk, model, monkeypatch):
+    monkeypatch.setenv("PRIVATE_MODE", "1")
+    pay = [["姓名", "实发工资"], ["逯淼钧", "76,543.21"], ["郗妍珂", "65,432.10[?]"], ["合计", "11,111.11"]]
+    desk.write({"a.docx": word("仉恪婉的明细", pay, "其他", [["姓名", "蒯霖皓"], ["部门", "一部"]])})
+    tables = ("a.docx", "a.docx?as_is=*", "a.docx#3")
+    model.will(
+        *(calls("query_tables", sql=f"SELECT max(姓名), sum(实发工资) FROM '{each}'") for each in tables), says("好")
+    )
+    desk.turn("看看", approve="allow")
+    sent = json.dumps(model.requests, ensure_ascii=False).replace(",", "")
+    assert "may have misread" in sent
+    assert [
+        each for each in ("恪婉", "淼钧", "妍珂", "霖皓", "76543", "65432", "11111", "141975") if each in sent
+    ] == []

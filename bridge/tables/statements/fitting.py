@@ -146,11 +146,12 @@ class _Candidates:
         moves = {term: [sum(map(term.of, step.records)) for step in steps] for term in terms}
         changes = list(map(rule.change, steps))
 
-        def explained(chosen: tuple[Term, ...]) -> int:
+        def explained(chosen: tuple[Term, ...]) -> tuple[int, int]:
             left = changes
             for term in chosen:
                 left = list(map(sub, left, moves[term]))
-            return sum(2 if change else 1 for each, change in zip(left, changes, strict=True) if 2 * abs(each) <= CENT)
+            agreed = [change for each, change in zip(left, changes, strict=True) if 2 * abs(each) <= CENT]
+            return len(agreed) + sum(map(bool, agreed)), -sum(abs(each) // CENT for each in left)
 
         pairs = combinations((term for term in terms if term.side is None), 2)
         choices: list[tuple[Term, ...]] = [*zip(terms), *(pair for pair in pairs if pair[0].column != pair[1].column)]

@@ -193,7 +193,9 @@ class Statement:
     def _doubt(self, told: Phrase) -> Doubt:
         en, zh = "{told} A row may have been misread or lost.", "{told}可能有一行读错或漏读。"
         remedies = correct_or_accept(self._balance.name)
-        moved = {term.column for term in self.fit.rule.terms}
+        # A column whose only figure was misread is in no term.
+        at_breaks = {at for step, _ in self.fit.breaks for entry in step.records for at in entry.figures}
+        moved = {term.column for term in self.fit.rule.terms} | (at_breaks - {self._balance.index})
         names = [column.name for column in self.columns if column.index in moved]
         return Doubt("broken_balance", phrase(en, zh, told=told), remedies, (*names, ROWS), ("counted", "calculated"))
 

@@ -88,10 +88,8 @@ class Reading:
     def outline(self) -> Result:
         from bridge.tables.describing.outline import MOST_SHEETS, outline_of
 
-        sheets, notes = (
-            outline_of(self.path, self.job, self.encoding, self.document and self.document.sheets()),
-            list[Note](),
-        )
+        opened = self.document.sheets() if self.document else None
+        sheets, notes = outline_of(self.path, self.job, self.encoding, opened), list[Note]()
         if len(sheets) == MOST_SHEETS:
             en, zh = "An outline has at most {most} sheets.", "概要最多列出 {most} 个工作表。"
             notes.append(note("part", en, zh, most=MOST_SHEETS))
