@@ -133,8 +133,13 @@ def _mail_to_docx(source: Place, _: Selection, converter: Converter) -> Converte
 
 
 def _to_xlsx(source: Place, _: Selection, converter: Converter) -> Converted:
+    from bridge.conversion.old_files import as_xlsx
     from bridge.conversion.tables import save_as_xlsx
+    from bridge.workbook.workbook import is_xlsx_inside
 
+    if is_xlsx_inside(source.path):
+        content, notes = as_xlsx(source.path)
+        return Converted([content], notes)
     with temporary_folder() as folder:
         notes = save_as_xlsx(source.path, copy := Path(folder, "copy.xlsx"), converter.job)
         return Converted([copy.read_bytes()], notes)

@@ -11,10 +11,11 @@ class NothingToEdit(Invalid):
 class NotADocument(Refused):
     en = (
         "{name} is not a .docx, .pptx or .pdf file. Change a workbook with edit_excel and a text file with edit_file. "
-        "Save an older file in today's format first."
+        "An older file, such as a .doc or a .ppt, must first become a .docx or a .pptx, with convert_file."
     )
     zh = (
-        "{name} 不是 .docx、.pptx 或 .pdf 文件。工作簿请用 edit_excel，文本文件请用 edit_file；旧格式请先另存为新格式。"
+        "{name} 不是 .docx、.pptx 或 .pdf 文件。工作簿请用 edit_excel，文本文件请用 edit_file；"
+        ".doc、.ppt 等旧格式请先用 convert_file 转为 .docx 或 .pptx。"
     )
 
 

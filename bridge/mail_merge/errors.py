@@ -29,9 +29,9 @@ class NeedsQuery(Invalid):
 class NotDocx(Refused):
     en = (
         "{name} can't be written: documents are saved as .docx, .pdf or .pptx. "
-        "To fill an Excel template, give it to query_tables."
+        "To change a .doc or a .ppt, use convert_file first. To fill an Excel template, give it to query_tables."
     )
-    zh = "无法写入 {name}：文档只能保存为 .docx、.pdf 或 .pptx。"
+    zh = "无法写入 {name}：文档只能保存为 .docx、.pdf 或 .pptx。要修改 .doc 或 .ppt，请先用 convert_file 转换。"
 
 
 class OverTheTemplate(Refused):

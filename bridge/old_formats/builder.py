@@ -7,6 +7,7 @@ from io import BytesIO
 from itertools import count
 from typing import NamedTuple
 
+from lxml import etree
 from PIL import Image
 
 from bridge.job import Job
@@ -15,7 +16,7 @@ from bridge.old_formats.grid import Cell
 from bridge.old_formats.looks import Change, Look
 from bridge.old_formats.upgraded import FINE_FORMATS, PICTURES, Upgraded
 from bridge.ooxml.escapes import storable
-from bridge.ooxml.package import LINK_ID
+from bridge.ooxml.package import LINK_ID, RELATIONSHIPS
 from bridge.ooxml.pictures import Picture
 from bridge.ooxml.xml import Element, Namespace
 from bridge.word.file import WordFile
@@ -151,6 +152,7 @@ class WordBuilder:
         self._parts.root("numbering").extend([*dict.fromkeys(self._definitions.values()), *self._lists])
         self._parts.root("styles").extend(_styles())
         for part, root in self._stories.items():
+            use_usual_prefix(root)
             for user in root.iter(f"{W}hyperlink", "{*}blip"):
                 kind, target = self._targets[link_id := str(user.values()[0])]
                 self._parts.package.link(part, kind, target, is_external=kind == "hyperlink", link_id=link_id)
@@ -200,6 +202,11 @@ class WordBuilder:
             w("num", w("abstractNumId", val=definition.get(f"{W}abstractNumId")), *restarts, numId=list_id)
         )
         return list_id
+
+
+def use_usual_prefix(root: Element) -> None:
+    """For its links. The library that draws pages finds them by r: alone."""
+    etree.cleanup_namespaces(root, top_nsmap={"r": RELATIONSHIPS})
 
 
 def text_box(blocks: Sequence[Element], width: int) -> Element:

@@ -18,7 +18,7 @@ _BEGINNINGS: dict[Format, str] = {
     "flat opc": r"(?s)(?=<).*?<\w+:package\b",
     "word 2003 xml": r"(?s)(?=<).*?<\w+:wordDocument\b",
     "odf": r"(?s)(?=<).*?<office:document\b",
-    "html": r"(?is).*?<(?:!doctype html|html|head|meta|style|body|div|table|p|h[1-6]|span|br)[\s/>]",
+    "html": r"(?is).*?<(?:!doctype html|html|head|meta|style|body|div|table|p|h[1-6]|[ou]l|span|font|strong|img|b|br)[\s/>]",
 }
 
 

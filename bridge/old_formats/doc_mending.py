@@ -1,20 +1,32 @@
 """Mending what doc2docx made of a .doc. It leaves out a whole kind of text, such as headers, if one record is odd."""
 
 import re
-from collections.abc import Iterable, Iterator
+import struct
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
 from typing import Any
 
 from bridge.language import Text
 from bridge.old_formats.builder import text_box
 from bridge.old_formats.upgraded import Upgraded
 from bridge.ooxml import xml
+from bridge.ooxml.escapes import storable
 from bridge.ooxml.package import LINK_ID
 from bridge.ooxml.xml import Element
 from bridge.word.house_styles.parts import Parts
-from bridge.word.markup import ID, W, content_type, find_every, run_content, w
+from bridge.word.markup import ID, W, content_type, find, find_every, run_content, w
+from bridge.word.properties import properties_of
 
 _UNDRAWN = "\ufffc"  # It stands for a shape or an object that was left out.
-_MARGINS = ("header", "footer")
+_AUTHOR = f"{W}author"
+_AUTHORS_PLACE = 0x232  # Of fcSttbfRMark, in the file's header.
+_WORD_97 = 0xC0
+_ENCODINGS = {0x0804: "gb18030", 0x0404: "cp950", 0x0C04: "cp950", 0x0411: "cp932", 0x0412: "cp949"}
+_CHOICE_FIELDS = ("FORMCHECKBOX", "FORMDROPDOWN")
+_CHOICES_UNREAD = Text(
+    "Its form's tick boxes and drop-down lists are left out. To have them, save it as .docx in Word or WPS.",
+    "未能读取其中窗体的复选框和下拉列表。如有需要，请用 Word 或 WPS 另存为 .docx。",
+)
 _BOX_WIDTH = 8000
 _RECOVERED = Text(
     "Some text could be read only without its place and formatting. It is in a text box at the end.",
@@ -22,38 +34,65 @@ _RECOVERED = Text(
 )
 
 
-def mend_document(converted: Upgraded, second_reading: dict[str, Any]) -> None:
-    """Text that only office-oxide's `second_reading` has is added."""
-    parts = Parts.opened(converted.content)
+def mend_document(converted: Upgraded, stream: Callable[[str], bytes], second_reading: dict[str, Any]) -> None:
+    """`stream` gives the .doc's own, by name. Text that only office-oxide's `second_reading` has is added."""
+    parts, main_stream = Parts.opened(converted.content), stream("WordDocument")
     file = parts.file()
     roots = [story.root for story in (*file.text_stories, *file.stories("comments"))]
     for text in (each for root in roots for each in root.iter(f"{W}t")):
         text.text = (text.text or "").replace(_UNDRAWN, "")
-    for number, change in enumerate((each for root in roots for each in root.iter(f"{W}ins", f"{W}del")), 10**6):
-        change.set(ID, str(number))  # It gives changes the same id.
     for fonts in parts.package.linked(parts.main, "fontTable"):
         xml.remove(find_every(parts.package.xml(fonts), "font/panose1"))  # They are out of the schema's order.
-    anywhere, in_boxes = _Texts(roots), _Texts(box for root in roots for box in root.iter(f"{W}txbxContent"))
-    lost: list[str] = []
-    for kind in _MARGINS:
-        margins = [
-            value
-            for section in second_reading.get("sections", ())
-            for key, value in section.items()
-            if key.endswith(kind)
-        ]
+    _mend_changes(roots, dict(_authors(main_stream, stream)))
+    if any(code.encode(encoding) in main_stream for code in _CHOICE_FIELDS for encoding in ("ascii", "utf-16-le")):
+        converted.notes.append(_CHOICES_UNREAD)
+    sections = second_reading.get("sections", ())
+    for kind in ("header", "footer"):
+        margins = [value for section in sections for key, value in section.items() if key.endswith(kind)]
         if not file.stories(kind) and (lines := [*dict.fromkeys(line for line, _ in lines_in(margins))]):
             _add_margin(parts, kind, lines)
-    for section in second_reading.get("sections", ()):
-        lost += [
-            line
-            for line, is_boxed in lines_in(section.get("elements"))
-            if line not in (in_boxes if is_boxed else anywhere)
-        ]
-    if lost:
+    anywhere, in_boxes = _Texts(roots), _Texts(box for root in roots for box in root.iter(f"{W}txbxContent"))
+    read = lines_in([section.get("elements") for section in sections])
+    if lost := [line for line, is_boxed in read if line not in (in_boxes if is_boxed else anywhere)]:
         parts.sections()[-1].addprevious(w("p", text_box(_paragraphs(lost), _BOX_WIDTH)))
         converted.notes.append(_RECOVERED)
     converted.content = parts.saved()
+
+
+def decode_early_document(converted: Upgraded, main_stream: bytes) -> None:
+    """Word 6 and 95 store text in their language's code page, which office-oxide takes for the Western one."""
+    version, _, language = struct.unpack_from("<3H", main_stream, 2)
+    if version < _WORD_97 and (encoding := _ENCODINGS.get(language)):
+        parts = Parts.opened(converted.content)
+        for text in (each for story in parts.file().text_stories for each in story.root.iter(f"{W}t")):
+            stored = b"".join(
+                each.encode("cp1252", "ignore") or each.encode("latin-1", "replace") for each in text.text or ""
+            )
+            text.text = storable(stored.decode(encoding, "replace"))
+        converted.content = parts.saved()
+
+
+def _mend_changes(roots: list[Element], authors: dict[str, str]) -> None:
+    """It numbers their authors, gives them the same id, and leaves a deleted clause to be counted."""
+    for paragraph in (each for root in roots for each in find_every(root, ".//p[del]")):
+        if find(paragraph, ".//t") is None and find(paragraph, "pPr/numPr") is not None:
+            properties_of(properties_of(paragraph)).insert(0, w("del", author=paragraph[-1].get(_AUTHOR, "")))
+    for number, change in enumerate((each for root in roots for each in root.iter(f"{W}ins", f"{W}del")), 10**6):
+        change.set(ID, str(number))
+        change.set(_AUTHOR, authors.get(change.get(_AUTHOR, ""), ""))
+
+
+def _authors(main_stream: bytes, stream: Callable[[str], bytes]) -> Iterator[tuple[str, str]]:
+    """Of tracked changes: what doc2docx calls each, and the name."""
+    start, length = struct.unpack_from("<II", main_stream, _AUTHORS_PLACE)
+    table = stream("1Table" if main_stream[11] & 2 else "0Table")[start + 6 : start + length]
+    at = 0
+    for number in count():
+        if at + 2 > len(table):
+            return
+        end = at + 2 + 2 * int.from_bytes(table[at : at + 2], "little")
+        yield f"Author {number}", storable(table[at + 2 : end].decode("utf-16-le", "replace"))
+        at = end
 
 
 def lines_in(node: Any, is_boxed: bool = False) -> Iterator[tuple[str, bool]]:
@@ -72,10 +111,18 @@ class _Texts:
     """Two readers differ over fields, symbols and hidden text, so a line counts as there if most of its words are."""
 
     def __init__(self, roots: Iterable[Element]) -> None:
-        paragraphs = (each for root in roots for each in root.iter(f"{W}p"))
-        texts = [
-            "".join(each.text or "" for each in paragraph.iter(f"{W}t", f"{W}delText")) for paragraph in paragraphs
-        ]
+        texts = set[str]()
+        for paragraph in (each for root in roots for each in root.iter(f"{W}p")):
+            shown = (
+                each
+                for run in paragraph.iter(f"{W}r")
+                if find(run, "rPr/vanish") is None
+                for each in find_every(run, "t")
+            )
+            texts |= {
+                "".join(each.text or "" for each in pieces)
+                for pieces in (shown, paragraph.iter(f"{W}t", f"{W}delText"))
+            }
         self._pieces = {piece for text in texts for length in (1, 2, 3) for piece in _pieces(text, length)}
 
     def __contains__(self, line: str) -> bool:

@@ -74,6 +74,7 @@ _NUMBER_STYLES |= dict.fromkeys(("cjk-ideographic", "simp-chinese-informal"), "c
 # A browser reads on past the end of the page, and through Word's marks around what only other programs should show.
 _PASSED_OVER = re.compile(r"(?i)</(?:body|html)\s*>|(?<!<!--)<!\[(?:if [^\]>]*|endif)\]>|<\?xml[^>]*>|\x00")
 _CHARSET = re.compile(rb"(?i)charset\s*=\s*[\"']?([\w-]+)")
+_WIDE_IN_UTF_8 = re.compile(rb"[\xe0-\xef][\x80-\xbf]{2}")
 _WIDER_ENCODINGS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "iso8859-1": "cp1252"}
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
@@ -106,11 +107,12 @@ def mht_blocks(content: bytes, builder: WordBuilder) -> list[Element]:
 
 
 def decoded(content: bytes, label: str | None = None) -> str:
-    """Exports often declare one encoding and use another. Bytes that are valid UTF-8 are hardly ever anything else."""
+    """Exports often declare one encoding and use another. But a few words of GBK may happen to be valid UTF-8."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", "replace")
     declared = (found[1].decode() for found in [_CHARSET.search(content[:SAMPLE_BYTES])] if found)
-    for name in filter(None, ("utf-8-sig", label, *declared)):
+    evident = "utf-8-sig" if _WIDE_IN_UTF_8.search(content) else None
+    for name in filter(None, (evident, label, *declared, "utf-8")):
         with suppress(LookupError, ValueError):
             if not (name := codecs.lookup(name).name).startswith("utf-16"):
                 return content.decode(_WIDER_ENCODINGS.get(name, name))

@@ -45,7 +45,6 @@ class Look(NamedTuple):
     first_line: int = 0
     before: int = 0
     after: int = 0
-    line_percent: int = 0
     new_page: bool = False
 
     def run_properties(self) -> Element:
@@ -64,13 +63,12 @@ class Look(NamedTuple):
 
     def paragraph_properties(self, list_mark: Element | None) -> Element:
         first = {"hanging" if self.first_line < 0 else "firstLine": abs(self.first_line)}
-        line = round((self.line_percent or 100) * 2.4)
         return w(
             "pPr",
             w("pStyle", val=f"Heading{self.heading}") if self.heading else None,
             w("pageBreakBefore") if self.new_page else None,
             list_mark,
-            w("spacing", before=max(self.before, 0), after=max(self.after, 0), line=line),
+            w("spacing", before=max(self.before, 0), after=max(self.after, 0)),
             w("ind", left=self.left, **first) if self.left or self.first_line else None,
             w("jc", val=self.align) if self.align else None,
         )

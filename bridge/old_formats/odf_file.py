@@ -34,9 +34,12 @@ class OdfFile:
         elif self._package.xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
             raise UnknownEncryption(name=name)
         else:
-            roots = [self._package.xml(part) for part in ("styles.xml", "content.xml") if part in self._package]
-        self.body = [each for root in roots for each in xml.find_all(root, "body", "*")][0]
-        self.records_pages = attributes(self.body).get("use-soft-page-breaks") == "true"
+            roots = [
+                self._package.xml(part) for part in ("meta.xml", "styles.xml", "content.xml") if part in self._package
+            ]
+        self.body = xml.find_all(roots[-1], "body", "*")[0]
+        counts = (each for root in roots for each in xml.find_all(root, "meta", "document-statistic"))
+        self.pages = next((count_of(attributes(each).get("page-count"), 0) for each in counts), 0)
         # Each part has automatic styles of its own, whose names may be the same. The body's come last.
         self._named = {
             (own.get("family") or local_name(each), own.get("name", "")): each

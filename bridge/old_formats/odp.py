@@ -9,7 +9,7 @@ from pptx.slide import Slide
 from pptx.util import Emu
 
 from bridge.language import Text
-from bridge.old_formats.builder import WordBuilder
+from bridge.old_formats.builder import WordBuilder, use_usual_prefix
 from bridge.old_formats.looks import Look, color_of, length_of
 from bridge.old_formats.odf_file import OdfFile, attributes
 from bridge.old_formats.odt import TextReader
@@ -57,6 +57,7 @@ def from_odp(file: OdfFile, builder: WordBuilder) -> Upgraded:
             for each in reader.paragraphs(box, Look())
         ]:
             slide.notes_slide.notes_text_frame.text = "\n".join(lines)
+    use_usual_prefix(deck.element)
     deck.save(saved := BytesIO())
     return Upgraded(saved.getvalue(), ".pptx", [_DESIGN, *builder.not_kept])
 

@@ -9,8 +9,8 @@ from bridge.old_formats.grid import MOST_COLUMNS, Cell, with_covered_cells
 from bridge.old_formats.looks import Change, Look, color_of, count_of, length_of
 from bridge.old_formats.odf_file import OdfFile, attributes, levels_of
 from bridge.old_formats.upgraded import OBJECTS, SHAPES
-from bridge.ooxml.xml import Element, find_all, local_name, namespace_of
-from bridge.word.markup import w
+from bridge.ooxml.xml import Element, find_all, local_name, namespace_of, remove
+from bridge.word.markup import find_every, w
 from bridge.word.numbering import ListItem
 
 _NOT_TEXT = frozenset(("tracked-changes", "forms", "number", "ruby-text", "script", "creator", "date", "change-info"))
@@ -41,9 +41,11 @@ class TextReader:
             if master := self.file.style(family, attributes(element).get("style-name", "")).get("master-page-name"):
                 blocks += [self.builder.end_section()] if blocks else []
                 self._begin_page(self.file.named("master-page", master))
-                self._page_breaks += bool(blocks) and self.file.records_pages
+                self._page_breaks += bool(blocks)
             blocks += self._block(element, Look(), None, [])
-        self.builder.finish(blocks)
+        breaks = find_every(self.builder.finish(blocks).body.root, ".//lastRenderedPageBreak")
+        if len(breaks) + 1 != self.file.pages:  # They were saved before the pages were laid out.
+            remove(breaks)
 
     def blocks(self, container: Element, look: Look) -> list[Element]:
         return [block for element in container for block in self._block(element, look, None, [])]
@@ -109,11 +111,11 @@ class TextReader:
         if any(attributes(each).get("is-hidden") == "true" for each in find_all(element, "hidden-paragraph")):
             look = look._replace(hidden=True)
         breaks, self._page_breaks = [_saved_break() for _ in range(self._page_breaks)], 0
-        if look.new_page and self.file.records_pages and element.find("{*}soft-page-break") is None:
+        if look.new_page and element.find("{*}soft-page-break") is None:
             breaks.append(_saved_break())
         runs = [*breaks, *self._runs(element, look)]
         if style.get("break-after") == "page":
-            runs.append(w("r", w("br", type="page")))
+            runs += [w("r", w("br", type="page")), _saved_break()]
         return self.builder.paragraph(runs, look, item)
 
     def _list(self, element: Element, look: Look, outer: ListItem | None) -> Iterator[Element]:
@@ -171,6 +173,8 @@ class TextReader:
                 yield builder.note(kind, self.blocks(element, Look()), element.findtext("{*}creator") or "")
             case "change" | "change-start" | "change-end":
                 yield from self._change(name, self._changes.get(own.get("change-id", "")), look)
+            case "fieldmark":
+                yield builder.run(_form_value(element), look)
             case _ if name in _PAGE_FIELDS:
                 yield w("fldSimple", builder.run("1", look), instr=_PAGE_FIELDS[name])
             case _ if name not in ("number", "ruby-text", "script") and own.get("is-hidden") != "true":
@@ -212,6 +216,15 @@ def _repeated(parent: Element, kind: str) -> Iterator[Element]:
             yield from [each] * min(count_of(attributes(each).get(f"number-{kind}s-repeated")), _MOST_REPEATS)
         elif kind in local_name(each):
             yield from _repeated(each, kind)
+
+
+def _form_value(mark: Element) -> str:
+    """Of a tick box or a drop-down list that came from Word."""
+    settings = [(own.get("name"), own.get("value", "")) for own in map(attributes, mark)]
+    if attributes(mark).get("type", "").endswith("CHECKBOX"):
+        return "☑" if ("Checkbox_Checked", "true") in settings else "☐"
+    chosen = count_of(dict(settings).get("Dropdown_Selected"), 0)
+    return "".join([value for name, value in settings if name == "Dropdown_ListEntry"][chosen : chosen + 1])
 
 
 def _style_of(element: Element) -> str:

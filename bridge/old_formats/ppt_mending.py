@@ -21,8 +21,8 @@ from bridge.passages.text import one_line
 from bridge.slides.writing.geometry import Box
 from bridge.slides.writing.markup import A, P, outline_of, storable
 
-_MASTER, _TEXTS = 0x03F8, {0x0FA0: "utf-16-le", 0x0FA8: "latin-1"}
 _GROUP, _GROUP_SPACE, _CHILD_ANCHOR, _ANCHOR, _MORE_PROPERTIES = 0xF003, 0xF009, 0xF00F, 0xF010, 0xF122
+MASTER_TITLE = "Slide Master"
 _IS_TABLE = 0x039F
 _EMU = 1587.5  # To each of PowerPoint's 576 units of an inch.
 _SAME_EDGE = 8000
@@ -38,22 +38,29 @@ class _Record(NamedTuple):
 def mend_deck(converted: Upgraded, stream: bytes, second_reading: dict[str, Any]) -> None:
     """`stream` is the .ppt's own. Text that only office-oxide's `second_reading` has is added."""
     package = EditablePackage(Package(ZipFile(BytesIO(converted.content))))
-    of_masters = _lines([each for each in _records(memoryview(stream)) if each.kind == _MASTER])
     sources = {number: _records(memoryview(stream)[start:end]) for number, start, end in _slide_byte_ranges(stream)}
-    parts, sections = package.linked(package.main_part or "", "slide"), second_reading.get("sections", [])
+    parts, (sections, of_masters) = package.linked(package.main_part or "", "slide"), slides_and_master(second_reading)
     for number, part in enumerate(parts, 1):
         [shapes], source = find_all(package.xml(part), "cSld", "spTree"), sources.get(number, [])
         xml.remove(list(shapes.iter("{*}tblBorders", "{*}buSzPct")))  # They break the schema.
         for cells in _tables(source):
             _assemble(cells, shapes)
         elements = sections[number - 1].get("elements") or [] if len(sections) == len(parts) else []
-        own = {one_line(line) for line, _ in lines_in(elements)} | _lines(source)
-        converted.from_masters |= {(number, line) for line in of_masters - own}
+        own = {one_line(line) for line, _ in lines_in(elements)}
+        converted.from_masters |= {(number, line) for line in of_masters - own if len(sections) == len(parts)}
         _mark_title(shapes, [line for each in elements if each.get("type") == "heading" for line, _ in lines_in(each)])
         held = _squeezed(_text_of(shapes))
         if lost := [line for line, _ in lines_in(elements) if "*" not in line and _squeezed(line) not in held]:
             shapes.append(_text_shape(lost, _free_id(shapes)))
     converted.content = package.saved()
+
+
+def slides_and_master(reading: dict[str, Any]) -> tuple[list[dict[str, Any]], set[str]]:
+    """office-oxide gives the masters' lines as one more slide."""
+    slides = reading.get("sections", [])
+    if slides and slides[-1].get("title") == MASTER_TITLE and slides[-1]["elements"][0]["type"] != "heading":
+        return slides[:-1], {one_line(line) for line, _ in lines_in(slides[-1])}
+    return slides, set()
 
 
 def _records(data: memoryview) -> list[_Record]:
@@ -69,11 +76,6 @@ def _every(records: list[_Record]) -> Iterator[_Record]:
     for record in records:
         yield record
         yield from _every(record.children)
-
-
-def _lines(records: list[_Record]) -> set[str]:
-    texts = (str(each.data, _TEXTS[each.kind], "replace") for each in _every(records) if each.kind in _TEXTS)
-    return {one_line(line) for text in texts for line in text.split("\r")}
 
 
 def _tables(slide: list[_Record]) -> Iterator[list[Box]]:

@@ -209,7 +209,7 @@ class _Reader:
     def _group(self, group: Group, state: _State, story: _Story) -> None:
         builder, is_live = self._builder, not state.look.hidden and (state.look.change or ("",))[0] != "del"
         match name := group.name:
-            case "footnote" | "annotation" | "pict" | "shp" | "shpgrp" | "dptxbxtext" if not is_live:
+            case "footnote" | "pict" | "shp" | "shpgrp" | "dptxbxtext" if not is_live:
                 pass
             case "footnote" | "annotation":
                 kind = "comment" if name == "annotation" else "endnote" if "ftnalt" in group.words else "footnote"
@@ -271,7 +271,8 @@ class _Reader:
                 return {"east_asian_font": header.fonts.get(number, "")}
             case "f":
                 state.font = number
-                return {"east_asian_font" if state.is_east_asian else "font": header.fonts.get(number, "")}
+                scripts = ("font", "east_asian_font") if state.is_east_asian else ("font",)
+                return dict.fromkeys(scripts, header.fonts.get(number, ""))
         return {}
 
     def _word(self, word: Word, state: _State, story: _Story) -> None:

@@ -11,6 +11,7 @@ Ending = Literal[".docx", ".pptx"]
 SHAPES = Text("some drawn shapes", "部分图形")
 PICTURES = Text("some pictures", "部分图片")
 OBJECTS = Text("embedded charts, formulas or files", "嵌入的图表、公式或文件")
+MACROS = Text("macros", "宏")
 FINE_FORMATS = Text("styles and finer formatting", "样式和细节格式")
 
 

@@ -5,7 +5,11 @@ but reads nearly anything, Word 6 and 95 too. So it checks that they lost no tex
 """
 
 import re
+import shutil
+import struct
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +19,9 @@ import olefile
 import ppt2pptx
 
 from bridge.language import Text
-from bridge.old_formats.doc_mending import mend_document
-from bridge.old_formats.ppt_mending import mend_deck
-from bridge.old_formats.upgraded import FINE_FORMATS, OBJECTS, PICTURES, SHAPES, Upgraded
+from bridge.old_formats.doc_mending import decode_early_document, mend_document
+from bridge.old_formats.ppt_mending import MASTER_TITLE, mend_deck, slides_and_master
+from bridge.old_formats.upgraded import FINE_FORMATS, MACROS, OBJECTS, PICTURES, SHAPES, Upgraded
 from bridge.workers import serve
 
 # By the codes in the two converters' reports.
@@ -25,11 +29,19 @@ _NOT_KEPT = {
     r"PICTURE.*(DEFERRED|MALFORMED|MISSING|INVALID)": PICTURES,
     r"SHAPE_TYPES_DEFERRED|OFFICEART_MALFORMED|FREEFORM|SMARTART": SHAPES,
     r"OLE_.*(OMITTED|MISSING)|CHART_OMITTED|ACTIVEX": OBJECTS,
-    r"MACRO": Text("macros", "宏"),
+    r"MACRO": MACROS,
     r"ANIMATION|AUDIO|VIDEO|MEDIA": Text("animations, sound or video", "动画、声音或视频"),
     r"PROTECTION_PASSWORD": Text("the password against editing", "限制编辑的密码"),
     r"STYLE_TABLE_MALFORMED": FINE_FORMATS,
 }
+# The tables that each rests on, by their numbers in the file's header (FibRgFcLcb97).
+_DISPENSABLE = {
+    Text("fields, bookmarks and settings", "域、书签和文档设置"): (16, 17, 18, 19, 20, 48, 21, 22, 23, 31),
+    Text("floating pictures and shapes", "浮动的图片和图形"): (40, 41, 50, 56, 57, 58, 59, 75, 76),
+    Text("page setup", "页面设置"): (6, 11),
+    Text("fonts", "字体"): (15,),
+}
+_FIRST_TABLE_PLACE = 0x9A
 _NUMBERS_UNSURE = Text(
     "Its automatic numbering could not be read for certain, so cite a clause by its words and not by its number.",
     "无法确定其中的自动编号，引用条款时请以文字为准。",
@@ -47,34 +59,65 @@ _UNCHECKED = Text("It could not be checked for lost text.", "未能核对是否�
 
 
 def _upgrade(source: Path) -> Upgraded | str:
-    """Or why it can't be read."""
-    target = source.with_suffix(f"{source.suffix}x")
-    with suppress(Exception):  # They have no one error for what they can't read.
-        return _converted(source, target)
-    try:
-        office_oxide.Document.open(source).save_as(target)
-    except office_oxide.OfficeOxideError as error:
-        return str(error)
-    notes = [_TEXT_ONLY, _NUMBERS_UNSURE]
-    return Upgraded(target.read_bytes(), ".docx" if source.suffix == ".doc" else ".pptx", [FINE_FORMATS], notes)
-
-
-def _converted(source: Path, target: Path) -> Upgraded:
-    second_reading: dict[str, Any] = {}
+    """Or why it can't be read. None of the libraries has one error for that."""
+    target, second_reading = source.with_suffix(f"{source.suffix}x"), {}
     with suppress(office_oxide.OfficeOxideError):
         second_reading = office_oxide.Document.open(source).to_ir()
-    if source.suffix == ".doc":
-        codes = [each.code for each in doc2docx.convert(source, target).report.warnings]
-        mend_document(result := Upgraded(target.read_bytes()), second_reading)
+    with suppress(Exception):
+        result, codes = (_document if source.suffix == ".doc" else _deck)(source, target, second_reading)
+        result.not_kept += [what for pattern, what in _NOT_KEPT.items() if re.search(pattern, "\n".join(codes))]
+        result.notes += [doubt for pattern, doubt in _DOUBTS.items() if re.search(pattern, "\n".join(codes))]
+        result.notes += [] if second_reading else [_UNCHECKED]
+        return result
+    try:
+        return _text_only(source, target, second_reading)
+    except Exception as error:
+        return str(error)
+
+
+def _document(source: Path, target: Path, second_reading: dict[str, Any]) -> tuple[Upgraded, list[str]]:
+    """One odd record makes doc2docx give up, so it is tried again without those that the text can do without."""
+    copy, not_kept = Path(shutil.copyfile(source, source.with_stem("simplified"))), list[Text]()
+    for what, tables in _DISPENSABLE.items():
+        with suppress(Exception):
+            report = doc2docx.convert(copy, target).report
+            break
+        _forget(copy, tables)
+        not_kept.append(what)
     else:
-        codes = [each["code"] for each in ppt2pptx.convert(source, target).report.warnings]
-        with olefile.OleFileIO(str(source)) as streams:
-            stream = streams.openstream("PowerPoint Document").read()
-        mend_deck(result := Upgraded(target.read_bytes(), ".pptx"), stream, second_reading)
-    result.not_kept += [what for pattern, what in _NOT_KEPT.items() if re.search(pattern, "\n".join(codes))]
-    result.notes += [doubt for pattern, doubt in _DOUBTS.items() if re.search(pattern, "\n".join(codes))]
-    result.notes += [] if second_reading else [_UNCHECKED]
+        report = doc2docx.convert(copy, target).report
+    mend_document(result := Upgraded(target.read_bytes(), ".docx", not_kept), partial(_stream, source), second_reading)
+    return result, [each.code for each in report.warnings]
+
+
+def _forget(document: Path, tables: Iterable[int]) -> None:
+    main_stream = bytearray(_stream(document, "WordDocument"))
+    for table in tables:
+        struct.pack_into("<II", main_stream, _FIRST_TABLE_PLACE + 8 * table, 0, 0)
+    with olefile.OleFileIO(str(document), write_mode=True) as streams:
+        streams.write_stream("WordDocument", bytes(main_stream))
+
+
+def _deck(source: Path, target: Path, second_reading: dict[str, Any]) -> tuple[Upgraded, list[str]]:
+    report = ppt2pptx.convert(source, target).report
+    mend_deck(result := Upgraded(target.read_bytes(), ".pptx"), _stream(source, "PowerPoint Document"), second_reading)
+    return result, [each["code"] for each in report.warnings]
+
+
+def _text_only(source: Path, target: Path, second_reading: dict[str, Any]) -> Upgraded:
+    office_oxide.Document.open(source).save_as(target)
+    if source.suffix == ".ppt":
+        slides, lines = slides_and_master(second_reading)
+        from_masters = {(len(slides) + 1, line) for line in (*lines, MASTER_TITLE)}
+        return Upgraded(target.read_bytes(), ".pptx", [FINE_FORMATS], [_TEXT_ONLY], from_masters)
+    result = Upgraded(target.read_bytes(), ".docx", [FINE_FORMATS], [_TEXT_ONLY, _NUMBERS_UNSURE])
+    decode_early_document(result, _stream(source, "WordDocument"))
     return result
+
+
+def _stream(file: Path, name: str) -> bytes:
+    with olefile.OleFileIO(str(file)) as streams:
+        return bytes(streams.openstream(name).read())
 
 
 if __name__ == "__main__":

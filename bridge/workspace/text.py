@@ -85,6 +85,11 @@ def _instead_of_text(file: Place) -> Text:
         return Text(f"Use {tool}.", f"请使用 {tool}。")
     if file.exists and suffix in kinds.EDITABLE_DOCUMENTS:
         return Text("Use edit_document.", "请使用 edit_document。")
+    if file.exists and suffix in kinds.OLD_WORD_FILES | kinds.OLD_SLIDE_FILES:
+        return Text(
+            "Leave it as it is. Make a .docx or a .pptx of it with convert_file, and change that with edit_document.",
+            "请保持原样，先用 convert_file 转为 .docx 或 .pptx，再用 edit_document 修改。",
+        )
     if file.exists:
         return Text(
             "No tool changes part of it. Leave it as it is, and tell the user what to change in its own program.",

@@ -1,0 +1,3 @@
+from tests.support.document_fixtures import read
+
+__all__ = ["read"]
