@@ -11,22 +11,23 @@ from bridge.layout.paragraphs import Block, in_reading_order, paragraphs_of
 from bridge.layout.tables.cells import amounts_in
 from bridge.layout.tables.grid import Grid
 from bridge.layout.tables.numbering import Sheet, numbered
-from bridge.layout.tables.ruled import ruled_tables_of
+from bridge.layout.tables.ruled import may_continue, ruled_tables_of
 from bridge.layout.tables.unruled import Surroundings, grids_in
 from bridge.passages.document import Document, Location, Part, Passage
 from bridge.passages.text import hyphenated_ends, without_page_number
 
 _MARGIN = 0.11  # Of the page's height.
 _USUAL_MARGIN = 0.2  # The widest, as a share of the page's width.
-_MOST_OPEN = 4  # Grids that the next page may continue.
+_TALLEST_ROW = 150  # Points. Taller shading is a background.
+_MOST_CELLS = 40  # In a row.
 
 
 def document_of(pages: Iterable[Page]) -> Document:
     """Each page is laid out as it comes, so that the positions of a long document's words are never all held."""
     document, sheets, comments, around = Document(), list[Sheet](), [], Surroundings()
     for number, page in enumerate(pages, 1):
-        sheets.append(Sheet(page.box, list(_items(page, replace(around, edges=_horizontal_edges(page))))))
-        around = _left_by(page, sheets[-2:])
+        sheets.append(Sheet(page.box, list(_items(page, around))))
+        around = _left_by(page, sheets[-2:], around)
         comments.append(page.comments)
         document.line_ends += hyphenated_ends(fragment.text for fragment in page.fragments)
         if page.is_scan:
@@ -37,29 +38,31 @@ def document_of(pages: Iterable[Page]) -> Document:
     return document
 
 
-def _horizontal_edges(page: Page) -> list[Box]:
-    edges = [box._replace(top=y, bottom=y) for box in page.shading for y in (box.top, box.bottom)]
-    return edges + [rule for rule in page.rules if not is_vertical(rule)]
+def _edges_of(shading: list[Box]) -> list[Box]:
+    """Word shades a cell, and then each of its lines again."""
+    outer: list[Box] = []
+    for box in sorted(shading, key=lambda box: (box.top, -box.height)):
+        if box.height < _TALLEST_ROW and not any(each.holds_centre_of(box) for each in outer[-_MOST_CELLS:]):
+            outer.append(box)
+    return [box._replace(top=y, bottom=y) for box in outer for y in (box.top, box.bottom)]
 
 
-def _left_by(page: Page, sheets: list[Sheet]) -> Surroundings:
+def _left_by(page: Page, sheets: list[Sheet], around: Surroundings) -> Surroundings:
     """For the next page. A table may skip one, such as a page of terms on the back of a statement."""
-    grids = [grid for sheet in sheets for grid in sheet.grids][::-1]
-    continued = {grid.earlier for grid in grids}
-    earlier = [grid for grid in grids if grid.is_table and grid not in continued][:_MOST_OPEN]
-    tables = [grid.box for grid in sheets[-1].grids if grid.is_table]
-    outside = (
-        each for each in page.fragments if earlier and not any(box.top <= each.box.y <= box.bottom for box in tables)
-    )
-    return Surroundings(earlier=earlier, known=frozenset(line.text for line in lines_of(outside)))
+    earlier = [grid for grid in around.earlier if any(grid in sheet.grids for sheet in sheets)]
+    tables = [grid.box for grid in sheets[-1].grids if grid.is_table or grid.earlier]
+    outside = (each for each in page.fragments if not any(box.top <= each.box.y <= box.bottom for box in tables))
+    return Surroundings(earlier=earlier, known=frozenset(line.text for line in lines_of(outside if earlier else [])))
 
 
 def _items(page: Page, around: Surroundings) -> Iterator[Block | Grid]:
     fragments, margin, tables = page.fragments, page.box.right - page.box.width * _USUAL_MARGIN, []
+    shaded = _edges_of(page.shading)
+    around.edges[:] = shaded + [rule for rule in page.rules if not is_vertical(rule)]
     if page.is_recognized:  # Its lines come from top to bottom, whatever columns they are in.
         fragments = [replace(fragment, order=0) for fragment in fragments]
-    for table in ruled_tables_of(page.rules):
-        parts = list(table.parts([each for each in fragments if table.box.holds_centre_of(each.box)], around.earlier))
+    for table in ruled_tables_of(page.rules, shaded):
+        parts = list(table.parts([each for each in fragments if table.box.holds_centre_of(each.box)]))
         others = [fragment for fragment in fragments if not table.box.holds_centre_of(fragment.box)]
         if not _is_only_a_header(parts, others):
             tables.append((table.box, parts))
@@ -67,15 +70,22 @@ def _items(page: Page, around: Surroundings) -> Iterator[Block | Grid]:
     for box, parts in sorted(tables, key=lambda pair: pair[0].top):
         yield from _flowed([fragment for fragment in fragments if fragment.box.y < box.top], margin, around)
         for part in parts:
-            yield from [part] if isinstance(part, Grid) else _flowed(part, box.right, around)
+            yield from [_linked(part, around)] if isinstance(part, Grid) else _flowed(part, box.right, around)
         fragments = [fragment for fragment in fragments if fragment.box.y >= box.top]
     yield from _flowed(fragments, margin, around)
     yield from (Block(text, page.box) for text in page.asides)
 
 
+def _linked(grid: Grid, around: Surroundings) -> Grid:
+    if earlier := next((each for each in around.earlier if may_continue(grid, each)), None):
+        grid.follow(earlier)
+    around.add(grid)
+    return grid
+
+
 def _is_only_a_header(parts: list[Grid | list[Fragment]], others: list[Fragment]) -> bool:
     """Where only the headings are boxed, the rules are of no use."""
-    if not parts or not isinstance(first := parts[0], Grid) or len(first.rows) > 2 or (first.earlier and first.body):
+    if not parts or not isinstance(first := parts[0], Grid) or len(first.rows) > 2:
         return False
     if any(re.search(r"\d{3}|[:：]", cell) for row in first.rows for cell in row.cells):
         return False
@@ -92,6 +102,7 @@ def _flowed(fragments: list[Fragment], margin: float, around: Surroundings) -> I
         done = 0
         for start, end, grid in grids_in(lines, around):
             yield from paragraphs_of(lines[done:start], right)
+            around.add(grid)
             yield grid
             done = end
         yield from paragraphs_of(lines[done:], right)

@@ -1,6 +1,7 @@
 """Boxes on a page that is turned so that its text is upright, with y running down."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -106,6 +107,14 @@ def bounding_box(boxes: Iterable[Box]) -> Box:
 
 def is_vertical(rule: Box) -> bool:
     return rule.height > rule.width
+
+
+def heights_across(edges: Iterable[Box], box: Box) -> list[float]:
+    """Of the horizontal edges that run across most of this box, in one piece or cell by cell."""
+    lengths = Counter[int]()
+    for left, y, right in {(round(edge.left), round(edge.y), round(edge.right)) for edge in edges}:
+        lengths[y] += max(0, round(min(right, box.right) - max(left, box.left)))
+    return [y for y, length in lengths.items() if length > box.width * 0.75 and box.top <= y <= box.bottom]
 
 
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:

@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from bridge.layout.geometry import Fragment, Line, lines_of, merged
-from bridge.passages.text import UNSURE, run_on
+from bridge.layout.geometry import Fragment, Line, Seam, lines_of, merged
+from bridge.passages.text import CJK, UNSURE, run_on
 
 Kind = Literal["money", "number", "date", "text", ""]
 """Money is any number with decimals or separators. Long codes are text, and a dash is nothing."""
@@ -34,6 +34,7 @@ _PART_OF_AN_AMOUNT = re.compile(rf"{_BEFORE}[\d,.]*{_AFTER}")
 _CODE = re.compile(r"[-+(¥￥$£€]*[\dA-Z,.*/-]*[\d*][,.)-]?")
 _WHOLE = re.compile(rf"\d{{4}}[-/.]\d\d[-/.]\d\d|\d\d[-/.]\d\d[-/.]\d{{4}}|{_WITH_CENTS.pattern}")
 _UNIT = re.compile(rf"[万亿千百]*元|[万亿%)]|(?:{SUFFIX})(?: |$)|$")
+_BEFORE_ANOTHER_CELL = re.compile(rf"[-+\d,]+\.\d\d(?:\[\?\])?(?= ?[{CJK}]| \d{{8}})")
 _LEADER = re.compile(r" ?(?:(?:[.·] ?){4,}|(?:… ?){2,}\.*)")
 _SIGN_AT_END = re.compile(r"(?:^|(?<=[\d)—–-]) +)((?:[A-Z]{0,2}\$|[¥￥£]|^€)\(?)$")
 
@@ -62,7 +63,7 @@ def as_cells(line: Line) -> Line:
     if _LEADER.search(line.text):
         parts = [part for fragment in fragments for part in _without_leader(fragment)]
         fragments = parts if parts and kind_of(parts[-1].text) != "text" else fragments
-    fragments = [part for fragment in fragments for part in _with_amount_apart(fragment)]
+    fragments = [part for fragment in fragments for part in _with_amount_apart(fragment, len(fragments) > 2)]
     cells = fragments[:1]
     for fragment in fragments[1:]:
         if (sign := _SIGN_AT_END.search(cells[-1].text)) and kind_of(fragment.text) != "text":
@@ -73,12 +74,15 @@ def as_cells(line: Line) -> Line:
     return Line(cells, line.box)
 
 
-def _with_amount_apart(fragment: Fragment) -> list[Fragment]:
+def _with_amount_apart(fragment: Fragment, is_in_a_row: bool) -> list[Fragment]:
     """An amount is set to the right of its cell, and so nearly touches the next."""
-    for seam in fragment.seams[:3] if kind_of(fragment.text) == "text" else ():
+    seams = list(fragment.seams[:3])
+    if is_in_a_row and (found := _BEFORE_ANOTHER_CELL.match(fragment.text)):  # A scan has no seams.
+        seams.append(Seam(found.end(), x := fragment.x_at(found.end()), x + fragment.box.height / 4))
+    for seam in seams if seams and kind_of(fragment.text) == "text" else ():
         amount, rest = fragment.cut(seam)
         if _WITH_CENTS.fullmatch(amount.text.removesuffix(UNSURE)) and not _UNIT.match(rest.text):
-            return [amount, *_with_amount_apart(rest)]
+            return [amount, *_with_amount_apart(rest, is_in_a_row)]
     return [fragment]
 
 

@@ -8,13 +8,14 @@ from itertools import pairwise, product
 from bridge.layout.geometry import Box, Fragment, Line, Seam
 from bridge.layout.tables.cells import AMOUNTS, DATE, MONEY, SUFFIX, kind_of, usual_kind
 from bridge.layout.tables.grid import Column
-from bridge.passages.text import UNSURE
+from bridge.passages.text import CJK, UNSURE
 
 _LEADING_FIGURE = re.compile(rf"(?:{DATE}|{MONEY})(?:\[\?\])?(?![\d,./:-])|\d+(?= )")
 _TRAILING_AMOUNT = re.compile(rf"(?<![\d,.])(?:(?![\d,.]+ \d){MONEY}|(?<= )\d+)(?:\[\?\])?$")
+_SPACE_IN_CHINESE = re.compile(f"(?<=[{CJK}]) | (?=[{CJK}])")
 _FURTHEST_SHIFT = 80  # Points.
 _SCALES = 0.93, 1.07
-_SAMPLED, _LINES_SEEN = 5, 30
+_SAMPLED = 5
 
 
 @dataclass
@@ -33,6 +34,12 @@ class _Stack:
     @property
     def column(self) -> Column:
         return Column(self.left, self.right, usual_kind(cell.text for cell in self.cells))
+
+    @property
+    def is_set_left(self) -> bool:
+        """As a sheet sets the figures that were typed as text, in one column with the others."""
+        lefts, rights = (len({round(cell.box[side]) for cell in self.cells}) for side in (0, 2))
+        return lefts < rights
 
     def take(self, other: "_Stack") -> None:
         self.left, self.right = min(self.left, other.left), max(self.right, other.right)
@@ -72,6 +79,8 @@ def _stack(fragment: Fragment, number: int, stacks: list[_Stack]) -> None:
             touched[0].take(stack)
             stacks.remove(stack)
         touched[0].take(new)
+    elif number < 0:
+        next((stack for stack in touched if not stack.is_headed), touched[0]).lines.add(number)
 
 
 def _are_apart(one: _Stack, other: _Stack) -> bool:
@@ -92,23 +101,6 @@ def _seams_between(headings: list[Fragment], body: list[Fragment]) -> list[float
     return cuts
 
 
-def with_headings_apart(line: Line, body: list[Line]) -> Line:
-    """Two headings may nearly touch, where cells below them start or end."""
-    below = [fragment for each in body[:_LINES_SEEN] for fragment in each.fragments]
-    starts = [x for each in below for x in (each.box.left, *(seam.right for seam in each.seams))]
-    ends = [each.box.right for each in below]
-    cuts = [
-        seam.right
-        for heading in line.fragments
-        for seam in heading.seams
-        if sum(abs(x - seam.right) < 1 for x in starts) + sum(abs(x - seam.left) < 1 for x in ends) > 1
-        and not any(
-            each.box.left + 2 < seam.left and seam.right < each.box.right - 2 for each in below if not each.seams
-        )
-    ]
-    return Line([part for heading in line.fragments for part in _cut_at(heading, cuts)], line.box)
-
-
 def _cut_at(fragment: Fragment, cuts: list[float]) -> list[Fragment]:
     for seam, x in product(fragment.seams, cuts):
         if seam.left - 1 <= x <= seam.right + 1 and kind_of(fragment.text) not in ("date", "money"):
@@ -119,14 +111,20 @@ def _cut_at(fragment: Fragment, cuts: list[float]) -> list[Fragment]:
 
 def _under_headings(stacks: list[_Stack]) -> list[_Stack]:
     """A heading need not reach its cells: amounts are set further right than it, and words further left."""
-    for stack in [stack for stack in stacks if not stack.is_headed]:
+    for stack in sorted(
+        (each for each in stacks[::-1] if not each.is_headed), key=lambda each: each.column.kind != "money"
+    ):
         at, kind = stacks.index(stack), stack.column.kind
         before, after = stacks[at - 1] if at else None, stacks[at + 1] if stacks[at + 1 :] else None
         beside = [each for each in ((before, after) if kind in (*AMOUNTS, "") else (after, before)) if each]
         owners = [each for each in beside if each.is_headed and not each.cells]
         if before and all(re.fullmatch(SUFFIX, cell.text) for cell in stack.cells):
             owners = [before]
-        owners += [each for each in beside if kind != "money" and each.is_headed and each.lines.isdisjoint(stack.lines)]
+        owners += [
+            each
+            for each in beside
+            if each.is_headed and each.lines.isdisjoint(stack.lines) and (kind != "money" or each.is_set_left)
+        ]
         if before and before.is_headed and before.column.kind == kind == "text":
             owners.append(before)
         if owners:
@@ -153,6 +151,8 @@ def _column_of(fragment: Fragment, columns: list[Column]) -> tuple[int, bool]:
     touched = [at for at, column in enumerate(columns) if overlap(column, box)]
     if touched and kind not in AMOUNTS:
         # Its last digits may be those of an amount that it has run into.
+        if touched[1:] and columns[touched[0]].right - box.left < box.height * 0.7:
+            del touched[0]
         last = columns[touched[-1]]
         hides_an_amount = last.kind == "money" and abs(last.right - box.right) < 1 and fragment.text[-1].isdigit()
         return (touched[-1], False) if hides_an_amount and touched[1:] else (touched[0], True)
@@ -193,7 +193,12 @@ def _possible_cuts(fragment: Fragment, touched: list[Column]) -> Iterator[Seam]:
     if amount and last.kind in (*AMOUNTS, "") and box.right > last.right - box.height / 2:
         yield Seam(amount.start(), x := min(max(fragment.x_at(amount.start()), last.left), last.right), x)
     if (figure := _LEADING_FIGURE.match(text)) and first.kind != "text":
-        yield Seam(figure.end(), min(fragment.x_at(figure.end()), first.right), max(touched[1].left, first.right + 0.1))
+        end = fragment.x_at(figure.end())
+        if not figure[0].isdecimal() or touched[1].left - end < box.height:
+            yield Seam(figure.end(), min(end, first.right), max(touched[1].left, first.right + 0.1))
+    for space, after in product(_SPACE_IN_CHINESE.finditer(text), touched[1:]):
+        if abs(fragment.x_at(space.end()) - after.left) < box.height:
+            yield Seam(space.start(), after.left - box.height / 2, after.left)
 
 
 def fitted(columns: list[Column], records: list[Line]) -> list[Column]:

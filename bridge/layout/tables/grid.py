@@ -1,7 +1,7 @@
 """The part of a table that stands on one page."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from bridge.layout.geometry import Box, bounding_box
 from bridge.layout.tables.cells import AMOUNTS, Kind, kind_of, usual_kind
 
 LABELLED = re.compile(r"(?<!\d)[:：]")
+CAPTION = re.compile(r"(?i:table|exhibit|schedule|appendix|附?表|附件) ?[\d一二三四五六七八九十A-Z]{1,3}(?![a-z])")
 _PAGE_HEADING = re.compile(r"(?i)pages?|页 ?[码次数]?")
 _YEAR, _VALUE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)"), re.compile(r"\d\D?\d\D?\d")
 _MOST_LABELS = 8  # Rows of labels and values.
@@ -34,7 +35,15 @@ class Grid:
     body: list[Row]
     is_ruled: bool = False
     earlier: "Grid | None" = None
-    """One on an earlier page whose columns it has, and which it may therefore continue."""
+    """One before it whose columns it has, and which it may therefore continue."""
+    headings: list[str] = field(init=False)
+    """The last row of its own header, or else of the one that it stands under."""
+
+    def __post_init__(self) -> None:
+        self.headings = self.header[-1].cells if self.header else self.body[0].cells if self.is_lone_header else []
+
+    def follow(self, earlier: "Grid") -> None:
+        self.earlier, self.headings = earlier, earlier.headings
 
     @property
     def rows(self) -> list[Row]:
@@ -44,24 +53,28 @@ class Grid:
     def box(self) -> Box:
         return bounding_box(row.box for row in self.rows)
 
-    @cached_property
-    def headings(self) -> list[Row]:
-        """Its own header, or else the one that it stands under."""
-        return self.header or (self.earlier.headings if self.earlier else [])
+    @property
+    def is_lone_header(self) -> bool:
+        """The page may end between a header and its first row."""
+        cells = self.rows[0].cells
+        is_words = all(
+            kind_of(cell) == "text" and not LABELLED.search(cell) and not _VALUE.search(cell) for cell in cells
+        )
+        return len(self.rows) == 1 and len(cells) > 2 and is_words
 
     @cached_property
     def is_table(self) -> bool:
         """Letterheads, contents, signatures and labelled values are lined up too."""
-        if self.earlier and self.earlier.is_table:
-            return True
         rows, width = [row.cells for row in self.rows], len(self.columns)
         if len(rows) < 2 or width < 2 or self._is_contents(rows) or self._is_labels_and_values(rows):
             return False
         has_figures = any(column.kind in (*AMOUNTS, "date") for column in self.columns)
-        if self.is_ruled or (self.header and has_figures):
+        has_amounts = any(column.kind in AMOUNTS for column in self.columns)
+        if self.is_ruled or (self.header and (has_amounts or (has_figures and self.body[1:]))):
             return True
-        full = sum(sum(map(bool, row)) >= min(width, 3) for row in rows)
-        return full >= (3 if has_figures else 4) if width > 2 else full > _MOST_LABELS
+        full = [sum(map(bool, row)) >= min(width, 3) for row in rows]
+        fewest = _MOST_LABELS + 1 if width == 2 else 3 if has_amounts else 4
+        return (full[0] or all(rows[0][1:])) and sum(full) >= max(fewest, len(rows) * 0.6)
 
     def _is_contents(self, rows: list[list[str]]) -> bool:
         pages = [int(row[-1]) for row in rows if row[-1].isdecimal() and len(row[-1]) < 4]

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Container, Iterator
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, pairwise, product
 
-from bridge.layout.geometry import Fragment, Line, bounding_box
+from bridge.layout.geometry import Fragment, Line, Seam, bounding_box
 from bridge.layout.tables.cells import AMOUNTS, kind_of
-from bridge.layout.tables.columns import are_in_line, overlap, placed
+from bridge.layout.tables.columns import are_in_line, columns_of, overlap, placed
 from bridge.layout.tables.grid import LABELLED, Column, Row
 from bridge.passages.text import run_on
 
-_VALUE = re.compile(r"\d{5}|\d:\d\d|(?<![\d.])\d+\.\d\d(?![\d.%])")
+# A code, a time or an amount, but not a year or a unit such as 1000.
+_VALUE = re.compile(r"(?<!\d)(?!(?:19|20)\d\d(?!\d)|1?0+(?!\d))\d{3}|\d:\d\d|(?<![\d.])\d+\.\d\d(?![\d.%])")
 _RECORDS_SEEN = 10
 _MOST_LINES = 4  # On either side of the fullest.
 _WIDEST_SPAN = 6
@@ -37,12 +38,15 @@ def headers_in(lines: list[Line], dividers: list[float], known: Container[str]) 
 
 
 def _is_over(line: Line, records: list[Line], kinds: tuple[str, ...]) -> bool:
-    record, headings = records[0].fragments, line.fragments
+    first = [each for each in records[:3] if abs(each.box.y - records[0].box.y) < each.box.height * 2.5]
+    record, headings = max((each.fragments for each in first), key=len), line.fragments
     if len(headings) < max(2, len(record) / 2) or _VALUE.search(line.text) or _is_labelled(line):
         return False
-    if records[0].box.y - line.box.y < line.box.height * 0.7:
+    if records[0].box.y - line.box.y < line.box.height * 0.6:
         return False
     words = [each.box for below in records for each in below.fragments if kind_of(each.text) not in kinds]
+    figures = [each.box for each in record if kind_of(each.text) in kinds]
+    words = [box for box in words if not any(are_in_line(box, figure) for figure in figures)]
     free = [each.box for each in headings if not any(abs(each.box.left - box.left) < box.height / 2 for box in words)]
     covered = []
     for at, figure in enumerate(record):
@@ -50,7 +54,7 @@ def _is_over(line: Line, records: list[Line], kinds: tuple[str, ...]) -> bool:
             start = record[at - 1].box.right if at else float("-inf")
             end = record[at + 1].box.left if record[at + 1 :] else figure.box.right + figure.box.height * 8
             is_near = (start < box.x and box.left < figure.box.right + box.height * 3 and box.x < end for box in free)
-            covered.append(any(is_near))
+            covered.append(any(is_near) or any(overlap(box, figure.box) for box in free))
     return sum(covered) > len(covered) / 2
 
 
@@ -95,6 +99,25 @@ def _end(lines: list[Line], last: int, record: int, dividers: list[float]) -> in
     ruled = (at for at in steps if any(lines[at - 1].box.y < y < lines[at].box.y for y in dividers))
     wide = (at for at, step in steps.items() if step > min(max(steps.values()) - height * 0.15, height * 1.4))
     return min([*ruled, *wide])
+
+
+def with_headings_apart(lines: list[Line], body: list[Line]) -> list[Line]:
+    """Where two columns nearly touch, so may their headings."""
+    if not any(heading.seams or " " in heading.text for line in lines for heading in line.fragments):
+        return lines
+    height = lines[0].box.height
+    pairs = pairwise(columns_of([], body[: _RECORDS_SEEN * 3]))
+    close = [(one.right, other.left) for one, other in pairs if other.left - one.right < height * 1.2]
+    return [Line([part for each in line.fragments for part in _apart(each, close)], line.box) for line in lines]
+
+
+def _apart(heading: Fragment, gaps: list[tuple[float, float]]) -> list[Fragment]:
+    spaces = [Seam(at, heading.x_at(at), heading.x_at(at + 1)) for at, text in enumerate(heading.text) if text == " "]
+    for seam, (left, right) in product([*heading.seams, *spaces], gaps):
+        if abs(seam.right - right) < heading.box.height * 0.7 and heading.box.left < left < right < heading.box.right:
+            before, after = heading.cut(Seam(seam.at, left, right))
+            return [before, *_apart(after, gaps)]
+    return [heading]
 
 
 def _fullest(lines: list[Line]) -> Line:

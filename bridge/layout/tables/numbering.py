@@ -7,16 +7,15 @@ from dataclasses import dataclass, field
 from bridge.layout.geometry import Box
 from bridge.layout.paragraphs import Block
 from bridge.layout.tables.cells import AMOUNTS, kind_of, usual_kind
-from bridge.layout.tables.grid import Grid, Row, read_alike
+from bridge.layout.tables.grid import CAPTION, Grid, Row, read_alike
 from bridge.passages.text import CONTINUED, row_of, run_on, without_page_number
 
-_CAPTION = re.compile(
-    r"(?i)(?:table|exhibit|schedule|appendix|note|附?表|附件) ?[\d一二三四五六七八九十A-Z]{1,3}(?![a-z])"
-)
+_BALANCE = re.compile("(?i)balance|余额")
 _LAST_ROW = re.compile(r"(?i)[合总] ?计|期末余额|(?:grand )?totals?|(?:closing|ending) balance")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _FULL_PAGE = 0.75  # How far down a table reaches, if the page's end is what stopped it.
-_FEWEST_AFTER_A_SUMMARY = 5
+_LONGEST_HEADING = 80
+_FEWEST_AFTER_A_SUMMARY, _LONGEST_SUMMARY = 5, 10  # Rows.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +76,22 @@ def _spelled(row: Row, grid: Grid) -> str:
 
 
 def _is_wanted(table: _Table, grid: Grid, sheet: Sheet) -> bool:
-    """One line of figures under their labels, above a statement, is its summary."""
-    is_short = len(table.rows) == 2 and not grid.is_ruled
-    below = sheet.grids[sheet.grids.index(grid) + 1 :]
-    if is_short and any(each.is_table and len(each.body) >= _FEWEST_AFTER_A_SUMMARY for each in below):
-        return False
-    return grid.is_table or (table.last is not grid and len(table.rows) > 2 and table.last.is_table)
+    is_continued = len(table.rows) > 2 and table.last is not grid
+    is_like_a_table = grid.is_table or is_continued or (len(table.rows) > 3 and grid.earlier is not None)
+    return is_like_a_table and not _is_a_summary(table, grid, sheet)
+
+
+def _is_a_summary(table: _Table, grid: Grid, sheet: Sheet) -> bool:
+    """Above a statement stand a few balances, or one line of figures under their labels."""
+    below = [each for each in sheet.grids[sheet.grids.index(grid) + 1 :] if each.is_table]
+    if len(table.rows) == 2 and not grid.is_ruled and any(len(each.body) >= _FEWEST_AFTER_A_SUMMARY for each in below):
+        return True
+    has_balances = sum(bool(_BALANCE.search(cell)) for row in grid.rows for cell in row.cells) > 1
+    return has_balances and len(table.rows) <= _LONGEST_SUMMARY and not _is_dated(grid) and any(map(_is_dated, below))
+
+
+def _is_dated(grid: Grid) -> bool:
+    return {"date", "money"} <= {column.kind for column in grid.columns}
 
 
 def _repeated_in_margins(sheets: list[Sheet]) -> set[Grid]:
@@ -90,31 +99,38 @@ def _repeated_in_margins(sheets: list[Sheet]) -> set[Grid]:
     alike: dict[str, list[Grid]] = {}
     for sheet in sheets:
         for grid in sheet.grids:
-            is_at_edge = min(grid.box.bottom - sheet.box.top, sheet.box.bottom - grid.box.top) < sheet.box.height / 5
-            if is_at_edge and len(sheet.items) > 1 and not any(column.kind == "money" for column in grid.columns):
+            is_boxed = _is_at_edge(grid, sheet, 0.2) and len(sheet.items) > 1
+            if is_boxed and not any(column.kind == "money" for column in grid.columns):
                 alike.setdefault(" ".join(map(without_page_number, _texts([grid]))), []).append(grid)
     return {grid for grids in alike.values() if len(grids) > max(1, len(sheets) / 2) for grid in grids}
+
+
+def _is_at_edge(grid: Grid, sheet: Sheet, share: float) -> bool:
+    return min(grid.box.bottom - sheet.box.top, sheet.box.bottom - grid.box.top) < sheet.box.height * share
 
 
 def _continues(table: _Table, grid: Grid, sheet: Sheet) -> bool:
     """It has the same columns. It is another table if something new stands between the two, such as a title."""
     earlier, before = table.last, table.sheet
-    if sheet is before:
-        return False
     at, to = before.items.index(earlier), sheet.items.index(grid)
+    is_finished = any(_LAST_ROW.fullmatch(cell) for cell in table.rows[-1].cells)
+    has_figures = any(column.kind not in ("text", "") for column in earlier.columns)
+    if sheet is before:
+        between = _texts(sheet.items[at + 1 : to])
+        is_near = len(between) <= 2 and not any(len(text) > _LONGEST_HEADING or CAPTION.match(text) for text in between)
+        is_same = earlier.is_lone_header or (has_figures and not grid.header)
+        return is_near and is_same and grid.is_ruled >= earlier.is_ruled and not is_finished
     after, above = _texts(before.items[at + 1 :]), _texts(sheet.items[:to])
-    if any(CONTINUED.search(text) for text in after + above):
+    if any(CONTINUED.search(text) for text in after + above if len(text) < _LONGEST_HEADING):
         return True
     above = _new(above, _texts(before.items[:at]) + after)
     after = _new(
         [re.sub(r"\d", "", text) for text in after], _texts([each for each in sheet.items if each is not grid])
     )
-    is_finished = any(_LAST_ROW.fullmatch(cell) for cell in table.rows[-1].cells)
     is_full = earlier.box.bottom > before.box.top + before.box.height * _FULL_PAGE
-    has_figures = any(column.kind not in ("text", "") for column in earlier.columns)
-    if not earlier.is_table:
-        return is_full and not above and not after and grid.is_table
-    if any(map(_CAPTION.match, above)) or (is_finished and (above or after)):
+    if earlier.is_lone_header and len(table.rows) == 1:
+        return is_full and not above and not after and not _is_at_edge(earlier, before, 0.07)
+    if any(map(CAPTION.match, above)) or (is_finished and (above or after)):
         return False
     if _repeated_rows(table, grid):
         return is_full or not above

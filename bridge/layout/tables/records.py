@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import fmean, median, median_high
+from statistics import fmean, median
 
 from bridge.layout.geometry import Fragment, bounding_box
 from bridge.layout.tables.cells import AMOUNTS, kind_of, text_of, usual_kind, with_whole_amounts
@@ -73,10 +73,13 @@ class _Records:
         self._anchors = list(self._find_anchors())
         stretches = [range(above + 1, below + 1) for above, below in pairwise(self._anchors)]
         self._is_ruled = sum(not self._ruled.isdisjoint(each) for each in stretches) > len(stretches) * 0.7
-        self._pitch = median_high([max(self._steps[at] for at in each) for each in stretches] or [max(self._steps)])
+        # The least step from one row to the next. Blank lines make some longer.
+        between_rows = [each for each in stretches if len(each) == 1] or stretches or [range(len(levels))]
+        self._pitch = sorted(max(self._steps[at] for at in each) for each in between_rows)[len(between_rows) // 4]
         self._slack = self._height * 0.08 + median([levels[at].jitter for at in self._anchors] or [0]) * 0.7
-        self._is_centred = any(0 < step < self._height * 0.7 for step in self._steps)
-        self._is_at_bottom = sum(map(self._leaning, stretches)) > 0
+        self._is_centred = self._are_anchors_in_the_middle()
+        ends = [at not in self._anchors and not self._is_heading(levels[at]) for at in (0, len(levels) - 1)]
+        self._is_at_bottom = sum(map(self._leaning, stretches)) + ends[0] - ends[1] > ends[0]
 
     def starts(self) -> Iterator[int]:
         start = 0
@@ -92,11 +95,20 @@ class _Records:
             return
         fitting = ("date",) if self._key == "date" else (*AMOUNTS, "date", "")
         for at, level in enumerate(self._levels):
-            if any(level.kinds.get(key) in fitting for key in keys):
+            # Words may stand for a figure, as "on request" does for a price.
+            is_full = 0 in level.cells and len(level.cells) > 2 and self._key == "money"
+            if any(level.kinds.get(key) in fitting or (is_full and key in level.cells) for key in keys):
                 is_same = last and level.y - last.y < self._height * 0.7 and not self._clash(last, level)
                 last = level
                 if not is_same:
                     yield at
+
+    def _are_anchors_in_the_middle(self) -> bool:
+        anchors, last = set(self._anchors), len(self._levels) - 1
+        inner = [at for at in anchors if 0 < at < last and anchors.isdisjoint((at - 1, at + 1))]
+        if any(max(self._steps[at : at + 2]) < self._height * 0.75 for at in inner):
+            return True
+        return sum(self._wraps(at) and self._wraps(at + 1) for at in inner) > len(inner) * 0.6
 
     def _first_lines(self) -> Iterator[int]:
         """Of a table with no figures."""
@@ -145,6 +157,11 @@ class _Records:
         level, own = self._levels[at], self._levels[anchor]
         if not self._may_join(at) or self._clash(own, level):
             return False
+        if 0 in level.cells.keys() & own.cells.keys() and len(level.cells) > 1 and self._kinds[0] == "text":
+            # A row may lack its figures. Its first cell then follows one that had room for more, or one like itself.
+            first, above = level.cells[0][0], self._levels[at - 1].cells.get(0, own.cells[0])[-1]
+            if len(first.text) == len(above.text) or above.box.right + self._height * 4 < self._columns[0].right:
+                return False
         if self._is_centred:
             return level.y - own.y < own.y - self._levels[start].y + self._height / 2
         return self._wraps(at) if self._is_heading(level) or self._is_at_bottom else True
@@ -157,7 +174,7 @@ class _Records:
         return self._wraps(at) if self._is_heading(level) else self._is_at_bottom or self._is_centred
 
     def _may_join(self, at: int) -> bool:
-        return at not in self._ruled and self._steps[at] < min(self._pitch * 1.3, self._height * 2.2)
+        return at not in self._ruled and self._steps[at] < min(self._pitch * 1.45, self._height * 2.2)
 
     def _is_heading(self, level: _Level) -> bool:
         return list(level.cells) == [0] and not level.cells[0][0].text[0].isdigit()

@@ -5,7 +5,17 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from bridge.layout.geometry import THIN, Box, Fragment, Line, bounding_box, is_vertical, levels_of, lines_of
+from bridge.layout.geometry import (
+    THIN,
+    Box,
+    Fragment,
+    Line,
+    bounding_box,
+    heights_across,
+    is_vertical,
+    levels_of,
+    lines_of,
+)
 from bridge.layout.tables.cells import AMOUNTS, amounts_in, as_cells, kind_of, text_of, usual_kind
 from bridge.layout.tables.grid import Column, Grid, Row, read_alike
 from bridge.layout.tables.records import Cells, rows_of
@@ -18,31 +28,54 @@ _MOST_HEADER_ROWS = 4
 
 
 class RuledTable:
-    def __init__(self, rules: list[Box]) -> None:
+    def __init__(self, rules: list[Box], shaded: list[Box]) -> None:
         self.box = bounding_box(rules)
         self._xs, self._verticals = _edges([rule for rule in rules if is_vertical(rule)], self.box)
         horizontals = [_transposed(rule) for rule in rules if not is_vertical(rule)]
+        across, box = heights_across(shaded, self.box), self.box
+        horizontals += [_transposed(edge) for edge in shaded if round(edge.y) in across and box.holds_centre_of(edge)]
         self._ys, self._horizontals = _edges(horizontals, _transposed(self.box))
 
     @property
     def has_columns(self) -> bool:
         return len(self._xs) > 2 and len(self._ys) > 1
 
-    def parts(self, fragments: list[Fragment], earlier: Sequence[Grid]) -> Iterator[Grid | list[Fragment]]:
+    def parts(self, fragments: list[Fragment]) -> Iterator[Grid | list[Fragment]]:
         """From top to bottom: its grids, and the text of any wide cell that has columns of its own."""
         bands: dict[int, Cells] = {}
         for fragment in fragments:
             row, column = self._cell_at(fragment.box.x, fragment.box.y)
             bands.setdefault(row, {}).setdefault(column, []).append(fragment)
-        lines = {
-            row: {column: list(map(as_cells, lines_of(cell))) for column, cell in bands[row].items()} for row in bands
-        }
+        lines = {row: self._lines(cells) for row, cells in bands.items()}
         texts: dict[Cell, str] = {}
         for is_open, rows in groupby(sorted(bands), key=lambda row: _has_own_columns(lines[row])):
             if is_open:
                 yield [fragment for row in rows for cell in bands[row].values() for fragment in cell]
             else:
-                yield self._grid([each for row in rows for each in self._rows(row, lines[row], texts)], earlier)
+                yield self._grid([each for row in rows for each in self._rows(row, lines[row], texts)])
+
+    def _lines(self, band: Cells) -> dict[int, list[Line]]:
+        """By column. A row may keep to the columns that only other rows have rules between."""
+        cells: dict[int, list[Line]] = {}
+        for column, cell in band.items():
+            lines = list(map(as_cells, lines_of(cell)))
+            by_column: Cells = {}
+            for fragment in (each for line in lines for each in line.fragments):
+                by_column.setdefault(self._column_at(fragment.box.x), []).append(fragment)
+            first = lines[0].box
+            is_indented = len(band) == 1 and first.left - self._xs[self._column_at(first.x)] < _PADDING / 2
+            is_divided = by_column.keys() - {column} and (is_indented or any(line.fragments[1:] for line in lines))
+            if is_divided and all(self._keeps_to(at, each.box) for at, held in by_column.items() for each in held):
+                cells |= {at: lines_of(held) for at, held in by_column.items()}
+            else:
+                cells[column] = lines
+        return cells
+
+    def _column_at(self, x: float) -> int:
+        return max(0, min(bisect(self._xs, x), len(self._xs) - 1) - 1)
+
+    def _keeps_to(self, column: int, box: Box) -> bool:
+        return self._xs[column] - THIN < box.left and box.right < self._xs[column + 1] + THIN
 
     def _rows(self, row: int, cells: dict[int, list[Line]], texts: dict[Cell, str]) -> list[Row]:
         if _holds_records(cells, is_only_band=len(self._ys) <= 4):
@@ -59,7 +92,7 @@ class RuledTable:
         box = Box(self.box.left, self._ys[row], self.box.right, self._ys[row + 1])
         return [Row([self._shown(texts, row, column) for column in range(len(self._xs) - 1)], box)]
 
-    def _grid(self, rows: list[Row], earlier: Sequence[Grid]) -> Grid:
+    def _grid(self, rows: list[Row]) -> Grid:
         kinds = [usual_kind(cells) for cells in zip(*(row.cells for row in rows[1:] or rows), strict=True)]
         header = list(
             takewhile(lambda row: not any(kind_of(cell) in AMOUNTS for cell in row.cells), rows[:_MOST_HEADER_ROWS])
@@ -68,9 +101,7 @@ class RuledTable:
         while header and not _names_figures(header[-1], kinds):
             header.pop()
         columns = [Column(a + THIN, b - THIN, kind) for (a, b), kind in zip(pairwise(self._xs), kinds, strict=True)]
-        grid = Grid(columns, header, rows[len(header) :], is_ruled=True)
-        grid.earlier = next((each for each in earlier if _may_continue(grid, each)), None)
-        return grid
+        return Grid(columns, header, rows[len(header) :], is_ruled=True)
 
     def _shown(self, texts: dict[Cell, str], row: int, column: int) -> str:
         top, left = self._cell_at(sum(self._xs[column : column + 2]) / 2, sum(self._ys[row : row + 2]) / 2)
@@ -82,15 +113,18 @@ class RuledTable:
         return row, _ruled_edge_before(self._xs, self._verticals, x, y)
 
 
-def ruled_tables_of(rules: list[Box]) -> list[RuledTable]:
-    """Rules that meet belong to one table. The smallest come first, since one may lie inside another."""
+def ruled_tables_of(rules: list[Box], shaded: list[Box]) -> list[RuledTable]:
+    """Rules that meet belong to one table. The smallest come first, since one may lie inside another.
+
+    The edges of `shaded` bands divide its rows as rules would.
+    """
     groups: list[tuple[Box, list[Box]]] = []
     for rule in sorted(rules, key=lambda rule: rule.top):
         met = [group for group in groups if _meet(group[0], rule) and any(_meet(rule, one) for one in group[1][::-1])]
         groups = [group for group in groups if not any(group is one for one in met)]
         box = bounding_box([rule, *(box for box, _ in met)])
         groups.append((box, [*(one for _, held in met for one in held), rule]))
-    tables = [table for _, held in groups if len(held) > 2 and (table := RuledTable(held)).has_columns]
+    tables = [table for _, held in groups if len(held) > 2 and (table := RuledTable(held, shaded)).has_columns]
     return sorted(tables, key=lambda table: table.box.width * table.box.height)
 
 
@@ -104,12 +138,12 @@ def _names_figures(row: Row, kinds: Sequence[str]) -> bool:
     return any(named)
 
 
-def _may_continue(grid: Grid, earlier: Grid) -> bool:
+def may_continue(grid: Grid, earlier: Grid) -> bool:
     """It has the same header, or none and columns of the same widths."""
     if len(grid.columns) != len(earlier.columns):
         return False
-    if grid.header and earlier.headings:
-        return read_alike(grid.header[-1].cells, earlier.headings[-1].cells)
+    if (grid.header or grid.is_lone_header) and read_alike(grid.headings, earlier.headings):
+        return True
     if grid.rows[0].cells == earlier.rows[0].cells:
         return True
     widths = [[column.right - column.left for column in each.columns] for each in (grid, earlier)]

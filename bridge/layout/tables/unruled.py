@@ -1,23 +1,25 @@
 """Tables whose columns are told from how their text lines up."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
-from bridge.layout.geometry import Box, Line, bounding_box
+from bridge.layout.geometry import Box, Line, bounding_box, heights_across
 from bridge.layout.paragraphs import has_cells
 from bridge.layout.tables.cells import AMOUNTS, amounts_in, as_cells, kind_of, usual_kind
-from bridge.layout.tables.columns import are_in_line, columns_of, fitted, misfit, overlap, placed, with_headings_apart
-from bridge.layout.tables.grid import LABELLED, Column, Grid, Row, read_alike
-from bridge.layout.tables.headers import header_row, headers_in, headings_of
+from bridge.layout.tables.columns import are_in_line, columns_of, fitted, misfit, overlap, placed
+from bridge.layout.tables.grid import CAPTION, LABELLED, Column, Grid, Row, read_alike
+from bridge.layout.tables.headers import header_row, headers_in, headings_of, with_headings_apart
 from bridge.layout.tables.records import Cells, rows_of
 from bridge.passages.text import CONTINUED, without_page_number
 
+_TYPED_RULE = re.compile(r"[-=─═+ ]{12,}")
 _WIDEST_GAP = 6  # In heights of the text.
 _MOST_LINES_BETWEEN = 12
 _LINES_COMPARED = 15
+_MOST_OPEN = 4
 
 
 @dataclass(frozen=True)
@@ -26,17 +28,19 @@ class Surroundings:
 
     edges: list[Box] = field(default_factory=list)
     """The page's horizontal rules, and the edges of its shading."""
-    earlier: Sequence[Grid] = ()
-    """Those on the pages just before, the nearest first."""
+    earlier: list[Grid] = field(default_factory=list)
+    """Those that may be continued, the nearest first."""
     known: frozenset[str] = frozenset()
     """The lines of the page before that are in no table."""
 
+    def add(self, grid: Grid) -> None:
+        if grid.is_table or grid.earlier:
+            self.earlier[:] = [grid, *(each for each in self.earlier if each is not grid.earlier)][:_MOST_OPEN]
+        elif grid.is_lone_header:
+            self.earlier.append(grid)
+
     def dividers(self, box: Box) -> list[float]:
-        """The heights of the edges that run across most of this box, in one piece or cell by cell."""
-        lengths = Counter[int]()
-        for left, y, right in {(round(edge.left), round(edge.y), round(edge.right)) for edge in self.edges}:
-            lengths[y] += max(0, round(min(right, box.right) - max(left, box.left)))
-        return [y for y, length in lengths.items() if length > box.width * 0.75]
+        return heights_across(self.edges, box)
 
 
 class Found(NamedTuple):
@@ -48,17 +52,22 @@ class Found(NamedTuple):
 
 
 def grids_in(lines: list[Line], around: Surroundings) -> Iterator[Found]:
-    lines, done = list(map(as_cells, lines)), 0
-    for start, end in _runs(lines):
-        start = max(start, done)
-        run = lines[start:end]
-        dividers = around.dividers(bounding_box(line.box for line in run))
-        headers = list(headers_in(run, dividers, around.known))
-        starts = [0, *(header.start for header in headers)]
-        for header, first, last in zip([None, *headers], starts, [*starts[1:], len(run)], strict=True):
-            if found := _grid(run[first:last], header.stop - first if header else 0, dividers, around):
-                done = start + first + found.end
-                yield Found(start + first + found.start, done, found.grid)
+    kept = [at for at, line in enumerate(lines) if not _TYPED_RULE.fullmatch(line.text)]
+    for start, end, grid in _grids([as_cells(lines[at]) for at in kept], around):
+        yield Found(kept[start], kept[end - 1] + 1, grid)
+
+
+def _grids(lines: list[Line], around: Surroundings) -> Iterator[Found]:
+    done = 0
+    for first, end in _runs(lines):
+        start = max(first, done)
+        dividers = around.dividers(bounding_box(line.box for line in lines[first:end]))
+        headers = {start + each.start: len(each) for each in headers_in(lines[start:end], dividers, around.known)}
+        for top, last in pairwise(sorted({start, *headers, end})):
+            at = top
+            while found := _grid(lines[at:last], headers.get(at, 0), dividers, around):
+                yield Found(at + found.start, at + found.end, found.grid)
+                at = done = at + found.end
 
 
 def _runs(lines: list[Line]) -> Iterator[tuple[int, int]]:
@@ -96,7 +105,7 @@ def _may_adjoin(line: Line, other: Line) -> bool:
 def _goes_on(rows: list[Line], lines: list[Line]) -> bool:
     """Whether the last of `lines` is one more of these rows. The first is the last of them."""
     box, line, between = bounding_box(row.box for row in [*rows, lines[-1]]), lines[-1], lines[1:-1]
-    gap = max(below.box.top - above.box.bottom for above, below in zip(lines, lines[1:], strict=False))
+    gap = max(below.box.top - above.box.bottom for above, below in pairwise(lines))
     outdented = [each for each in between if each.box.left < box.left + each.box.height]
     sentences = sum(each.box.width > box.width * 0.7 for each in outdented)
     if gap > line.box.height * _WIDEST_GAP or len(between) > _MOST_LINES_BETWEEN or sentences > 1:
@@ -116,11 +125,11 @@ def _grid(lines: list[Line], header: int, dividers: list[float], around: Surroun
         return None
     own = _own_grid(lines, header, dividers) if header else None
     for earlier in around.earlier:
-        said = earlier.headings[-1].cells if earlier.headings else []
+        said = earlier.headings
         if own and not read_alike(own.grid.header[0].cells, said):
             continue
         if own and list(map(bool, own.grid.header[0].cells)) == list(map(bool, said)):
-            own.grid.earlier = earlier
+            own.grid.follow(earlier)
             own.grid.columns = [
                 column._replace(kind=column.kind and (was.kind or column.kind))
                 for column, was in zip(own.grid.columns, earlier.columns, strict=True)
@@ -129,24 +138,30 @@ def _grid(lines: list[Line], header: int, dividers: list[float], around: Surroun
         if found := continuation(lines[header:], earlier, dividers, around):
             found.grid.header = [Row(said, own.grid.header[0].box)] if own else []
             return Found(0 if own else found.start, header + found.end, found.grid)
-    return own or _own_grid(lines, 0, dividers)
+    found = own or _own_grid(lines, 0, dividers)
+    is_a_line = len(found.grid.rows) == 1 and not found.grid.is_lone_header
+    return None if is_a_line and sum(map(has_cells, lines[found.start : found.end])) == 1 else found
 
 
 def _own_grid(lines: list[Line], header: int, dividers: list[float]) -> Found:
     start = header or next(at for at, line in enumerate(lines) if has_cells(line))
     last = _last_record(lines, start)
-    tiers = [with_headings_apart(line, lines[start : last + 1]) for line in lines[:header]]
+    tiers = with_headings_apart(lines[:header], lines[start : last + 1])
     columns = columns_of(headings_of(tiers) if tiers else [], lines[start : last + 1])
     end = _end(lines, last, columns)
     cells = [placed(line, columns) for line in lines[start:end]]
     above = [header_row(tiers, columns)] if tiers else []
     narrowed = _narrowed(columns, cells)
-    return Found(0 if header else start, end, Grid(narrowed, above, rows_of(cells, narrowed, dividers)))
+    grid = Grid(narrowed, above, rows_of(cells, narrowed, dividers))
+    if not grid.is_table and not header:  # The lines of an address are not one cell that wraps.
+        grid.body = [row for line in cells for row in rows_of([line], narrowed, [])]
+    return Found(0 if header else start, end, grid)
 
 
 def continuation(lines: list[Line], earlier: Grid, dividers: list[float], around: Surroundings) -> Found | None:
     """These lines in an earlier grid's columns, if they fit them."""
-    kinds = {column.kind for column in earlier.columns}
+    known_columns = [column._replace(kind="") if earlier.is_lone_header else column for column in earlier.columns]
+    kinds = {column.kind for column in known_columns} - {""} or {"money"}
     figures = AMOUNTS if kinds.intersection(AMOUNTS) else ("date",) if "date" in kinds else ("text",)
     candidates = {
         at: line
@@ -157,7 +172,7 @@ def continuation(lines: list[Line], earlier: Grid, dividers: list[float], around
     }
     if not candidates or (len(earlier.columns) < 2):
         return None
-    columns = fitted(earlier.columns, list(candidates.values()))
+    columns = fitted(known_columns, list(candidates.values()))
     records = [at for at, line in candidates.items() if _fits(line, columns)]
     if not records or len(records) < sum(at >= records[0] for at in candidates) * 0.6:
         return None
@@ -167,7 +182,9 @@ def continuation(lines: list[Line], earlier: Grid, dividers: list[float], around
     end = _end(lines, last, columns)
     cells = [placed(line, columns) for line in lines[start:end]]
     narrowed = _narrowed(columns, cells)
-    return Found(start, end, Grid(narrowed, [], rows_of(cells, narrowed, dividers), earlier=earlier))
+    grid = Grid(narrowed, [], rows_of(cells, narrowed, dividers))
+    grid.follow(earlier)
+    return Found(start, end, grid)
 
 
 def _fits(line: Line, columns: list[Column]) -> bool:
@@ -196,7 +213,7 @@ def _end(lines: list[Line], last: int, columns: list[Column]) -> int:
 def _is_within(line: Line, row: Line, columns: list[Column]) -> bool:
     """Whether a line beside the first or last row is of the table too, and not a caption or a note."""
     step = abs(line.box.y - row.box.y) / (row.box.height or 1)
-    if step > 2.6 or CONTINUED.search(line.text):
+    if step > 2.6 or CONTINUED.search(line.text) or CAPTION.match(line.text):
         return False
     cells = placed(line, columns)
     if any(
@@ -211,8 +228,9 @@ def _is_within(line: Line, row: Line, columns: list[Column]) -> bool:
         return False
     first = line.fragments[0]
     if kind_of(first.text) == "text" and first.box.left < columns[0].right and not first.text[0].isdigit():
-        is_labelled = LABELLED.search(first.text)
-        return not is_labelled and columns[0].kind == "text" and (step < 1.4 or has_cells(line))
+        upper = min(first.box, row.fragments[0].box, key=lambda box: box.y)
+        is_wrapped = step < 1.7 and upper.right > columns[0].right - upper.height * 5
+        return not LABELLED.search(first.text) and columns[0].kind == "text" and (is_wrapped or has_cells(line))
     return True
 
 
