@@ -2,11 +2,14 @@
 
 import random
 from collections import Counter
+from decimal import Decimal
 
+from bridge.protocol.events import Done
 from tests.support.jobs import OfficeJob, results_in
 from tests.support.mail import eml, msg, zipped
 from tests.support.model_server import calls, says
 from tests.support.paperwork import a_name, an_amount, columns_in, merged_workbook, shuffled_columns
+from tests.support.recipes import run, save_from_turn
 
 HEADER = ["部门", "姓名", "金额"]
 DEPARTMENTS = 12
@@ -56,3 +59,14 @@ def test_each_report_is_saved_under_its_sender_and_counted_once(desk, model):
     names = {path.name for path in (desk.root / "报表").iterdir()}
     assert names == {f"报表 (第{number}部).xlsx" for number in range(1, DEPARTMENTS + 1)}
     assert "Sent twice" in results_in(desk)[1]["notes"][0]
+
+
+def test_saved_as_a_recipe_it_takes_in_a_late_report(desk, model):
+    job = MailedReports()
+    job.prepare(desk)
+    save_from_turn(desk, model, *job.script()[:-1])
+    late = ("第13部", "小林", Decimal(7))
+    desk.write(dict([mail_from(13, merged_workbook({"报表": [HEADER, [*late[:2], 7]]}, []))]))
+    job.rows[late] += 1
+    assert isinstance(last := run(desk, approve="allow"), Done), last
+    job.check(desk, last.message)
