@@ -20,7 +20,8 @@ def as_docx(source: Path, job: Job) -> tuple[bytes, list[Note]]:
     blocks = [builder.paragraph([builder.run(line)]) for line in (*header_lines(mail), "")]
     with explaining(source.name):
         if rtf := next((body.text for body in mail.bodies if body.kind == "rtf"), None):
-            build_from_rtf(rtf.encode("latin-1"), builder, job).body.root.find("{*}body")[:0] = blocks
+            file = build_from_rtf(rtf.encode("latin-1"), builder, job)
+            next(file.body.root.iter("{*}body"))[:0] = blocks
         else:
             for kind, text in mail.bodies:
                 plain = (builder.paragraph([builder.run(line)]) for line in text.splitlines())

@@ -19,7 +19,7 @@ from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tools.results.invoices import pointer_to_ledger
 from bridge.workspace.folder import Place
-from bridge.workspace.kinds import is_picture, is_recording
+from bridge.workspace.kinds import is_mail, is_picture, is_recording
 
 MOST_SCANS = 5  # That one call recognizes, and that it shows as pictures.
 _SHARE_OF_CONTEXT = 0.5
@@ -34,6 +34,10 @@ def report_on(file: Place, offset: int, limit: int, settings: Settings, job: Job
     if (share := estimate_tokens(part.text) / (settings.context_tokens * _SHARE_OF_CONTEXT)) > 1:
         part = excerpt_of(document, offset, limit, MOST_SCANS, int(len(part.text) / share))
     notes = [*document.as_notes(), *_notes_on_scans(document, part, failure), *pointer_to_ledger([part.text])]
+    if is_mail(file.name):
+        from bridge.documents.mail import how_to_open_attachments
+
+        notes += how_to_open_attachments(file, document)
     notes += DocumentTables(file, document).advice()
     if not (document.passages or document.scans or document.recognized):
         notes.append(note("empty", "It holds no text.", "其中没有文字。"))

@@ -17,7 +17,6 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING
 
-from bridge import __version__
 from bridge.disk import replace as rename
 from bridge.disk import scratch_name
 from bridge.language import Text, size, well_formed
@@ -34,6 +33,7 @@ KEPT_SECONDS = 7 * 86_400
 # These two are hidden, so that no pattern takes them for attachments.
 BODY_PICTURES = ".pictures"
 HEADERS = ".headers.csv"  # One row, so that a query can make a table of a folder of mail.
+_LAYOUT = 1  # Of the copies and their names. What was unpacked otherwise is unpacked again.
 _IN_USE_SECONDS = 3600  # Another process may be reading what was opened this lately.
 _LONGEST_STEM_BYTES = 180
 _A_PATH = re.compile(r"\\|^(?:[A-Za-z]:|\.\.?)?/")  # Any other slash is a part of the name, as in 2024/25.
@@ -240,7 +240,7 @@ def _write(path: Path, content: IO[bytes], modified: float) -> None:
 
 
 def _version(seen: object) -> str:
-    return f"{__version__} {seen}"
+    return f"{_LAYOUT} {seen}"
 
 
 @lru_cache(maxsize=2**14)

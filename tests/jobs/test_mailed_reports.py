@@ -68,5 +68,6 @@ def test_saved_as_a_recipe_it_takes_in_a_late_report(desk, model):
     late = ("第13部", "小林", Decimal(7))
     desk.write(dict([mail_from(13, merged_workbook({"报表": [HEADER, [*late[:2], 7]]}, []))]))
     job.rows[late] += 1
-    assert isinstance(last := run(desk, approve="allow"), Done), last
+    last = run(desk, approve="allow")
+    assert isinstance(last, Done), last
     job.check(desk, last.message)

@@ -132,7 +132,7 @@ def test_a_logo_is_no_attachment_but_can_be_opened(desk):
     scan = binary('Content-Type: image/png; name="scan.png"\nContent-ID: <f_1>', PNG + b"1")
     result = read(desk, multipart('Content-Type: text/html\n\n<img src="cid:logo">Hi', logo, scan))
     assert listed(desk) == ["scan.png"]
-    assert "a.eml/.pictures/logo.png" in result["notes"][1]
+    assert ".pictures/logo.png" in result["notes"][0]
     desk.perform("copy_file", source="a.eml/.pictures/logo.png", destination="logo.png")
     assert (desk.root / "logo.png").read_bytes() == PNG
 
