@@ -283,8 +283,8 @@ def test_a_mail_past_the_limits_is_refused(desk, monkeypatch):
 def test_real_mail_is_read(desk):
     for path in Path(os.environ["DESKHAND_DOCUMENTS"]).glob("*.msg"):
         text = read(desk, path.read_bytes(), path.name)["text"]
-        assert "Subject: " in text
-        assert "\ufffd" not in text
+        assert text.startswith(("From: ", "Date: "))
+        assert {"\ufffd", "\0"}.isdisjoint(text)
 
 
 @pytest.mark.parametrize("ending", [".docx", pytest.param(".pdf", marks=pytest.mark.slow)])
