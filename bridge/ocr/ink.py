@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from bridge.layout.geometry import Box
+from bridge.ocr.regions import grown, slices_of, stretch_at
+
 Greys = NDArray[np.uint8]
 
 EM = 28  # Pixels. A picture is scaled until most of its text is this size, so that all else can be measured by it.
@@ -20,6 +23,28 @@ def on_white_paper(grey: Image.Image) -> Greys:
     whole = (0, 0, grey.width / COARSE, grey.height / COARSE)
     levels = np.asarray(paper.resize(grey.size, Image.Resampling.BILINEAR, whole)).clip(1)
     return (np.minimum(grey, levels).astype(np.uint16) * 255 // levels).astype(np.uint8)
+
+
+def dark_on_white(grey: Image.Image, lines: list[Box]) -> Greys:
+    """The same, but a dark band with light text in it, such as a table's heading, is turned round and outlined."""
+    pixels, original, bands = on_white_paper(grey), np.asarray(grey), list[Box]()
+    middles = {line: grey.crop(grown(line, 0, -line.height * 0.15, grey.size)) for line in lines}
+    light_lines = [line for line in lines if is_light_on_dark(middles[line])]
+    for line in light_lines:
+        if any(band.holds_centre_of(line) for band in bands):
+            continue
+        fill, light = np.percentile(middles[line], [40, 99])
+        top, bottom = stretch_at(line.y, (original[:, slices_of(line)[1]] < fill + 25).mean(1) > 0.1)
+        left, right = stretch_at(line.x, (original[top:bottom] < fill + 25).sum(0) > (bottom - top) * 0.1)
+        bands.append(band := Box(left, top, right, bottom))
+        if sum(map(band.holds_centre_of, light_lines)) * 2 > sum(map(band.holds_centre_of, lines)):
+            within = original[slices_of(band)].astype(np.float32)
+            contrast = np.maximum((within - fill) / (light - fill + 1), (fill - within) / (fill + 20))
+            contrast[:, :2] = contrast[:, -2:] = 0
+            contrast[:2] = contrast[-2:] = 1
+            pixels[slices_of(grown(band, COARSE, 0, grey.size))] = 255
+            pixels[slices_of(band)] = 255 * (1 - contrast.clip(0, 1))
+    return pixels
 
 
 def is_light_on_dark(line: Image.Image) -> bool:

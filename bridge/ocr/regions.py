@@ -38,6 +38,11 @@ def stretches_of(flags: Mask) -> list[tuple[int, int]]:
     return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
+def stretch_at(at: float, flags: Mask) -> tuple[int, int]:
+    """The run that holds this place. An empty one, if none does."""
+    return next(((start, end) for start, end in stretches_of(flags) if start <= at < end), (int(at), int(at)))
+
+
 def runs_of(mask: Mask) -> tuple[Indices, Indices, Indices]:
     """The row, start and end of each unbroken run along a row."""
     changes = np.flatnonzero(np.diff(mask, axis=1, prepend=False, append=False))

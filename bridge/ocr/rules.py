@@ -1,13 +1,11 @@
 """The rules of tables and forms, found in a straightened picture."""
 
-from typing import NamedTuple
-
 import numpy as np
 from PIL import Image
 
 from bridge.layout.geometry import Box, bounding_box
 from bridge.ocr.ink import EM, Greys
-from bridge.ocr.regions import Mask, regions_of, slices_of
+from bridge.ocr.regions import regions_of, slices_of
 
 _STEP = 4  # Pixels along a rule are averaged in these steps, which quiets noise.
 _FLANK = 5  # Pixels from a rule's middle to the paper on both sides of it.
@@ -15,48 +13,38 @@ _FAINTEST = 14
 _LONGEST_BREAK = EM / 2
 
 
-class Rules(NamedTuple):
-    across: list[Box]
-    down: list[Box]
-
-
-def take_rules(paper: Greys, text: list[Box]) -> Rules:
-    """They are wiped from the paper, so that none is read as a 1 or a minus. Each is given as its middle line."""
-    turned_text = list(map(_transposed, text))
-    (across, on_across), (down, on_down) = _strokes(paper, 2 * EM, text), _strokes(paper.T, EM, turned_text)
+def take_rules(paper: Greys, text: list[Box]) -> tuple[list[Box], list[Box]]:
+    """Those across and those down. They are wiped from the paper, so that none is read as a 1 or a minus."""
+    turned_text = [_transposed(box._replace(top=box.top + 3, bottom=box.bottom - 3)) for box in text]
+    across, down = _strokes(paper, 2 * EM, text), _strokes(paper.T, EM, turned_text)
     across = [rule for rule in across if rule.width > 4 * EM or _crossings(rule, down) > 1]
     down = [rule for rule in down if rule.width > 6 * EM or _crossings(rule, across) > 1]
-    for rules, is_stroke, pixels in ((across, on_across, paper), (down, on_down, paper.T)):
+    for rules, pixels in ((across, paper), (down, paper.T)):
         for rule in rules:
-            _wipe(pixels, is_stroke, rule)
-    return Rules([_reaching(rule, down) for rule in across], [_transposed(_reaching(rule, across)) for rule in down])
+            _wipe(pixels, rule)
+    return ([_reaching(rule, down) for rule in across], [_transposed(_reaching(rule, across)) for rule in down])
 
 
-def _strokes(paper: Greys, shortest: int, text: list[Box]) -> tuple[list[Box], Mask]:
-    """Thin level strokes that are not part of a line of text, and their pixels."""
+def _strokes(paper: Greys, shortest: int, text: list[Box]) -> list[Box]:
+    """Thin level strokes that are not part of a line of text."""
     levels = np.asarray(Image.fromarray(paper).reduce((_STEP, 1)), np.int16)
     padded = np.pad(levels, ((_FLANK, _FLANK), (0, 0)), "edge")
     depth = np.minimum(padded[: -2 * _FLANK], padded[2 * _FLANK :]) - levels
     is_stroke = depth > np.maximum(_FAINTEST, (255 - levels) // 3)
     lefts, tops, rights, bottoms = np.reshape(text, (-1, 4)).T
+
+    def is_text(box: Box) -> bool:
+        return bool(((lefts <= box.left) & (box.right <= rights) & (tops <= box.y) & (box.y <= bottoms)).any())
+
     strokes: list[Box] = []
+    ended: list[Box] = []
     for (left, top, right, bottom), _, _ in sorted(regions_of(is_stroke, shortest_run=4)):
-        piece = Box(left * _STEP, top, right * _STEP, bottom)
-        if ((lefts <= piece.left) & (piece.right <= rights) & (tops <= piece.y) & (piece.y <= bottoms)).any():
-            if piece.width < shortest:
-                continue
-        before = next((at for at, stroke in enumerate(strokes) if _continues(stroke, piece)), None)
-        strokes.append(piece if before is None else bounding_box([strokes.pop(before), piece]))
-    return [
-        box
-        for box in strokes
-        if box.width >= shortest
-        and not ((lefts <= box.left) & (box.right <= rights) & (tops <= box.y) & (box.y <= bottoms)).any()
-    ], is_stroke
-
-
-def _continues(stroke: Box, piece: Box) -> bool:
-    return piece.left - stroke.right <= _LONGEST_BREAK and stroke.top < piece.y < stroke.bottom
+        if not is_text(piece := Box(left * _STEP, top, right * _STEP, bottom)):
+            ended += [stroke for stroke in strokes if piece.left - stroke.right > _LONGEST_BREAK]
+            strokes = [stroke for stroke in strokes if piece.left - stroke.right <= _LONGEST_BREAK]
+            before = next((at for at, stroke in enumerate(strokes) if stroke.top < piece.y < stroke.bottom), None)
+            strokes.append(piece if before is None else bounding_box([strokes.pop(before), piece]))
+    return [stroke for stroke in ended + strokes if stroke.width >= shortest]
 
 
 def _crossings(rule: Box, others: list[Box]) -> int:
@@ -73,7 +61,7 @@ def _reaching(rule: Box, others: list[Box]) -> Box:
     return Box(min(ends), rule.y - 0.5, max(ends), rule.y + 0.5)
 
 
-def _wipe(paper: Greys, is_stroke: Mask, rule: Box) -> None:
+def _wipe(paper: Greys, rule: Box) -> None:
     """Each pixel takes the lighter of its flanks, so that a stroke which crosses the rule stays whole."""
     rows, columns = slices_of(Box(rule.left - _STEP, rule.top - 2, rule.right + _STEP, rule.bottom + 2))
     at = np.arange(len(paper))[rows]

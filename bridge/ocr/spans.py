@@ -5,13 +5,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 from bridge.layout.geometry import Box, bounding_box
 from bridge.ocr.ink import EM, Greys
 from bridge.ocr.regions import Mask, Region, grown, regions_of, slices_of, stretches_of
 
-_WIDEST_SPACE = 1.0  # In ems.
+_WIDEST_SPACE, _WIDEST_GAP = 1.35, 0.8  # Within one of the finder's lines and beside it, in heights of the ink.
 _REACH = 2 * EM  # How far beside a line the finder may have missed a sign or a bracket.
 
 
@@ -52,20 +53,21 @@ def darkness_of(paper: Image.Image, spans: list[Span]) -> float:
     return 255 - float(np.median([np.percentile(span.cut_from(paper), 5) for span in sample] or [0]))
 
 
-def stray_ink(paper: Image.Image, taken: list[Span]) -> list[Span]:
-    """Marks of about the size of text that the finder passed over, as it often does a lone digit."""
-    pixels = np.array(paper.filter(ImageFilter.BoxBlur(0.7)))
-    ink = pixels < 255 - darkness_of(paper, taken) * 0.45
-    for box, slope in taken:
-        ink[slices_of(grown(box, 3, 3 + abs(slope) * box.width / 2, paper.size))] = False
-    joined = ink.copy()
-    for shift in range(1, EM // 2):
+def stray_ink(paper: Image.Image, spans: list[Span], asides: list[Box]) -> list[Span]:
+    """Marks of about the size of text, level with some, that the finder passed over, as it often does a lone digit."""
+    ink = np.asarray(paper.filter(ImageFilter.BoxBlur(0.7))) < 255 - darkness_of(paper, spans) * 0.45
+    is_in_line = np.zeros(paper.height, bool)
+    for box, slope in [*spans, *map(Span, asides)]:
+        rows, columns = slices_of(grown(box, 3, 3 + abs(slope) * box.width / 2, paper.size))
+        ink[rows, columns], is_in_line[rows] = False, True
+    joined, gap = ink.copy(), EM // 2
+    for shift in range(1, gap + 1):
         joined[:, shift:] |= ink[:, :-shift]
-    boxes = (box._replace(right=box.right - EM // 2 + 1) for box, _, _ in regions_of(joined))
+    boxes = [box._replace(right=box.right - gap) for box, _, _ in regions_of(joined) if box.width > gap]
     return [
         Span(box)
         for box in boxes
-        if box.height < 3 * EM and max(box.width, box.height) > EM / 4 and ink[slices_of(box)].sum() > EM / 2
+        if box.height < 3 * EM and is_in_line[int(box.y)] and ink[slices_of(box)].sum() > EM / 2
     ]
 
 
@@ -79,7 +81,9 @@ def _fitted(paper: Image.Image, core: Region, uprights: list[Box]) -> Iterator[S
     start, end = _REACH - EM // 8, ink.shape[1] - _REACH + EM // 8
     for first, last in _bands(ink[:, start:end].any(1), margin):
         walls = [rule.x - left for rule in uprights if rule.top < top + (first + last) / 2 < rule.bottom]
-        for begin, stop in _pieces(ink[first:last].any(0), max(last - first, EM * 0.8) * _WIDEST_SPACE, walls):
+        widest = np.full(ink.shape[1], _WIDEST_GAP)
+        widest[start:end] = _WIDEST_SPACE
+        for begin, stop in _pieces(ink[first:last].any(0), widest * max(last - first, EM * 0.8), walls):
             if begin < end and stop > start:
                 rows = np.flatnonzero(ink[first:last, begin:stop].any(1))
                 y = top + first + slope * (left + (begin + stop) / 2 - level.x)
@@ -107,10 +111,10 @@ def _bands(inked: Mask, margin: int) -> list[tuple[int, int]]:
     return bands
 
 
-def _pieces(inked: Mask, widest_gap: float, walls: list[float]) -> list[tuple[int, int]]:
+def _pieces(inked: Mask, widest_gaps: NDArray[np.float64], walls: list[float]) -> list[tuple[int, int]]:
     marks = stretches_of(inked)
     pieces = marks[:1]
     for (_, before), (start, end) in pairwise(marks):
-        is_apart = start - before > widest_gap or any(before - 2 <= wall <= start + 2 for wall in walls)
+        is_apart = start - before > widest_gaps[(before + start) // 2] or any(before - 2 <= wall <= start + 2 for wall in walls)
         pieces.append((start if is_apart else pieces.pop()[0], end))
     return pieces

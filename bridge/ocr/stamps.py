@@ -11,7 +11,7 @@ from bridge.layout.geometry import Box
 from bridge.ocr.ink import COARSE, EM, on_white_paper, spread
 from bridge.ocr.models import PLAIN, confidence_of, find_text, read_line, text_of
 from bridge.ocr.regions import Mask, grown, regions_of, scaled, slices_of
-from bridge.ocr.straightening import em_of, line_at
+from bridge.ocr.straightening import Colour, em_of, line_at
 
 Levels = NDArray[np.float32]  # The paper's are 1.
 
@@ -32,10 +32,9 @@ class Unstamped(NamedTuple):
     """Each pixel's strongest channel, in which all that is coloured is pale. Nothing in it is guessed."""
 
 
-def without_stamps(picture: Image.Image) -> Unstamped:
+def without_stamps(picture: Image.Image, paper: Colour) -> Unstamped:
     grey, small = picture.convert("L"), np.asarray(picture.reduce(COARSE), np.float32)
-    paper = np.median(small[::4, ::4], axis=(0, 1)).clip(1)
-    channels = np.moveaxis(small / paper, 2, 0).copy()
+    channels = np.moveaxis(small / np.float32(paper).clip(1), 2, 0).copy()
     strongest, weakest = channels.max(0), channels.min(0)
     is_black = (strongest < 0.7) & (strongest - weakest < _COLOURED / 2)
     stamps = []

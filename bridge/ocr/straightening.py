@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from bridge.layout.geometry import bounding_box
+from bridge.layout.geometry import Box, bounding_box
 from bridge.ocr.ink import EM, is_light_on_dark, on_white_paper
 from bridge.ocr.models import LEGIBLE, confidence_of, find_text, read_line
-from bridge.ocr.regions import Region, grown, slices_of
+from bridge.ocr.regions import Region, grown, slices_of, stretch_at
+from bridge.ocr.result import Point
 
 Matrix = NDArray[np.float64]
+Colour = tuple[int, ...]
 
 _SURVEYED_SIDE = 900  # The shorter one, in pixels.
 _MOST_PIXELS = 40_000_000
@@ -24,7 +26,20 @@ _SAMPLED_LINES, _SAMPLED_POINTS = 8, 12_000
 class Straightened(NamedTuple):
     picture: Image.Image
     """Dark on light, with most of its text EM pixels in size."""
+    paper: Colour
     to_original: Matrix
+    original_size: tuple[int, int]
+
+    def corners_of(self, box: Box) -> tuple[Point, ...]:
+        """In the original picture, clockwise from the box's top left."""
+        corners = [(box.left, box.top), (box.right, box.top), (box.right, box.bottom), (box.left, box.bottom)]
+        return tuple((x, y) for x, y in _mapped(self.to_original, np.array(corners)).tolist())
+
+    def is_at_edge(self, rule: Box) -> bool:
+        """Whether it is only where the paper or the original picture ends."""
+        around = Box(rule.x - EM / 3, rule.y - EM / 3, rule.x + EM / 3, rule.y + EM / 3)
+        pairs = (self.corners_of(around), self.original_size), ([around[:2], around[2:]], self.picture.size)
+        return any(not (0 < x < width and 0 < y < height) for points, (width, height) in pairs for x, y in points)
 
 
 def straightened(picture: Image.Image) -> Straightened | None:
@@ -46,7 +61,10 @@ def straightened(picture: Image.Image) -> Straightened | None:
         return None
     em = _usual(cores, [em_of(core) for core in cores])
     sign = -1 if sum(inverted) > sum(upright) + 0.03 * len(lines) else 1
-    return _seen_through(picture, np.diag([sign * EM / em, sign * EM / em, 1]) @ _levelling(grey, cores, em) @ view)
+    ends = [end for core in cores for end in (core.box[:2], core.box[2:])]
+    text = _mapped(np.linalg.inv(view), np.array(ends))
+    view = np.diag([sign * EM / em, sign * EM / em, 1]) @ _levelling(grey, cores, em) @ view
+    return _without_desk(_seen_through(picture, view, _paper_colour(picture, text)), text)
 
 
 def em_of(core: Region) -> float:
@@ -63,7 +81,7 @@ def line_at(grey: Image.Image, core: Region) -> Image.Image:
     return grey.transform(size, Image.Transform.AFFINE, view.ravel()[:6].tolist(), Image.Resampling.BICUBIC)
 
 
-def mapped(view: Matrix, points: NDArray[np.floating]) -> Matrix:
+def _mapped(view: Matrix, points: NDArray[np.floating]) -> Matrix:
     x, y, depth = view @ np.column_stack([points, np.ones(len(points))]).T
     return np.column_stack([x / depth, y / depth])
 
@@ -80,12 +98,12 @@ def _levelling(grey: Image.Image, cores: list[Region], em: float) -> Matrix:
     if text.width < 10 * em:
         return view
     reach = max(grey.size) / 2
-    slope, _ = _best_fit(mapped(view, points), em, 0.06, 0)
+    slope, _ = _best_fit(_mapped(view, points), em, 0.06, 0)
     view = _turn(-math.atan(slope)) @ view
     if text.height > 6 * em:
-        slope, convergence = _best_fit(mapped(view, points), em, 0.06, 0.25 / reach, least_gain=1.1)
+        slope, convergence = _best_fit(_mapped(view, points), em, 0.06, 0.25 / reach, least_gain=1.1)
         view = np.array([[1, 0, 0], [-slope, 1, 0], [convergence, 0, 1]]) @ view
-        slope, convergence = _best_fit(mapped(view, points)[:, ::-1], em, 0.2, 0.25 / reach, least_gain=1.5)
+        slope, convergence = _best_fit(_mapped(view, points)[:, ::-1], em, 0.2, 0.25 / reach, least_gain=1.5)
         view = np.array([[1, -slope, 0], [0, 1, 0], [0, convergence, 1]]) @ view
     return view
 
@@ -105,8 +123,8 @@ def _best_fit(points: Matrix, em: float, slopes: float, convergences: float, lea
     return list(best) if sharpness(best, step) > sharpness(np.zeros(2), step) * least_gain else [0, 0]
 
 
-def _seen_through(picture: Image.Image, view: Matrix) -> Straightened:
-    corners = mapped(view, np.array(list(product((0.0, picture.width), (0.0, picture.height)))))
+def _seen_through(picture: Image.Image, view: Matrix, paper: Colour) -> Straightened:
+    corners = _mapped(view, np.array(list(product((0.0, picture.width), (0.0, picture.height)))))
     shrink = min(1, math.sqrt(_MOST_PIXELS / np.ptp(corners, axis=0).prod()))
     to_original = np.linalg.inv(np.diag([shrink, shrink, 1]) @ _shift(*-corners.min(0)) @ view)
     width, height = np.ceil(np.ptp(corners, axis=0) * shrink).astype(int).tolist()
@@ -114,11 +132,29 @@ def _seen_through(picture: Image.Image, view: Matrix) -> Straightened:
     scale = min(1, 1.2 * math.sqrt(width * height / picture.width / picture.height))
     source = np.diag([scale, scale, 1]) @ to_original
     coefficients = (source / source[2, 2]).ravel()[:8].tolist()
-    paper = tuple(np.median(picture.resize((32, 32), Image.Resampling.NEAREST), axis=(0, 1)).astype(int).tolist())
     seen = _resized(picture, scale).transform(
         (width, height), Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BICUBIC, fillcolor=paper
     )
-    return Straightened(seen, to_original)
+    return Straightened(seen, paper, to_original, picture.size)
+
+
+def _paper_colour(picture: Image.Image, text: Matrix) -> Colour:
+    """`text` holds points that lie at the ends of its lines."""
+    around = grown(Box(*text.min(0), *text.max(0)), 2, 2, picture.size)
+    sample = np.asarray(picture.resize((64, 64), Image.Resampling.NEAREST, around))
+    return tuple(np.percentile(sample, 60, axis=(0, 1)).astype(int).tolist())
+
+
+def _without_desk(view: Straightened, text: Matrix) -> Straightened:
+    """Cut where it turns dark, outside the text."""
+    inside = _mapped(np.linalg.inv(view.to_original), text)
+    rows, columns = slices_of(box := grown(Box(*inside.min(0), *inside.max(0)), EM, EM, view.picture.size))
+    is_paper = np.asarray(view.picture.convert("L")) > np.mean(view.paper) * 0.6
+    across, down = is_paper[rows].mean(0) > 0.5, is_paper[:, columns].mean(1) > 0.5
+    across[columns] = down[rows] = True
+    (left, right), (top, bottom) = stretch_at(box.x, across), stretch_at(box.y, down)
+    picture = view.picture.crop((left, top, right, bottom))
+    return view._replace(picture=picture, to_original=view.to_original @ _shift(left, top))
 
 
 def _usual(cores: list[Region], values: list[float]) -> float:

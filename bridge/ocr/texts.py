@@ -1,0 +1,78 @@
+"""What each span says."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter, ImageOps
+
+from bridge.layout.geometry import Box
+from bridge.ocr.figures import SURE, figures_in, has_decimal_commas, least_confidence, marked, tidied
+from bridge.ocr.ink import EM
+from bridge.ocr.marks import is_struck_out, with_minus, with_tick_boxes
+from bridge.ocr.models import LEGIBLE, PLAIN, Character, confidence_of, read_line, text_of
+from bridge.ocr.regions import Mask
+from bridge.ocr.spans import Span
+from bridge.passages.text import UNSURE
+
+_SMALLEST = EM * 0.3  # The height of the lowest ink that is read as characters.
+
+
+def texts_of(
+    spans: list[Span], strays: list[Span], paper: Image.Image, black_ink: Image.Image, uprights: list[Box]
+) -> dict[Span, str]:
+    """Ink that can't be read, where a cell or a line would be, is UNSURE: it must not look as if nothing were there."""
+    readings = {span: _readings(span, paper, black_ink) for span in spans + strays if span.box.height > _SMALLEST}
+    commas = has_decimal_commas(text_of(best) for best, *_ in readings.values())
+    texts = {
+        span: marked(each, commas)
+        for span, each in readings.items()
+        if confidence_of(each[0]) > (PLAIN if span in strays else LEGIBLE)
+    }
+    figures = [span.box for span, text in texts.items() if re.fullmatch(r"\W*\d[\d\W]*", text)]
+    for span in [span for span in spans + strays if span not in texts]:
+        box = span.box
+        if box.height <= _SMALLEST and box.height * 1.5 < box.width < 2 * EM and _is_a_cell(box, figures, uprights):
+            texts[span] = "-"
+        elif box.height > EM / 2 and (_is_a_cell(box, figures, uprights) or (span in spans and box.width > 4 * EM)):
+            texts[span] = UNSURE
+    return texts
+
+
+def _readings(span: Span, paper: Image.Image, black_ink: Image.Image) -> list[list[Character]]:
+    """The best first. What holds a figure, or is in doubt, is read again in other ways."""
+    height = max(span.box.height, EM * 0.6)
+    cleaned, black = (np.asarray(span.cut_from(picture), np.int16) for picture in (paper, black_ink))
+    ink, ink_and_rules = _ink_in(cleaned), _ink_in(np.minimum(cleaned, black))
+
+    def read(picture: Image.Image, margin: float, stretch: float, blur: float = 0) -> list[Character]:
+        line = span.cut_from(picture, side := height * 0.3, height * margin + (height - span.box.height) / 2)
+        found = read_line(ImageOps.autocontrast(line.filter(ImageFilter.GaussianBlur(blur))), stretch)
+        reading = tidied([each._replace(x=(each.x * line.width - side) / span.box.width) for each in found])
+        for _, place in figures_in(reading):
+            if is_struck_out(reading[place], ink_and_rules):
+                reading[place.start] = reading[place.start]._replace(confidence=0)
+        return with_tick_boxes(with_minus(reading, ink), ink)
+
+    readings = [first := read(paper, 0.25, 1)]
+    if any(figures_in(first)) or confidence_of(first) < SURE:
+        readings.append(read(paper, 0.4, 1.45, 0.6))
+        is_black = np.percentile(black, 3) < np.percentile(cleaned, 3) + 50
+        if is_black and np.percentile(black - cleaned, 99) > 50:  # Colour lies on it, or was lifted off it.
+            readings.append(read(black_ink, 0.2, 1.15))
+        elif text_of(first).split() != text_of(readings[1]).split():
+            readings.append(read(paper, 0.15, 1.15))
+    texts = list(map(text_of, readings))
+    return sorted(readings, key=lambda reading: (-texts.count(text_of(reading)), -least_confidence(reading)))
+
+
+def _ink_in(pixels: NDArray[np.int16]) -> Mask:
+    ink: Mask = pixels < 255 - (255 - np.percentile(pixels, 3)) * 0.5
+    return ink
+
+
+def _is_a_cell(box: Box, figures: list[Box], uprights: list[Box]) -> bool:
+    """Whether it lies between a table's rules, or in a column of figures."""
+    sides = [rule.x < box.x for rule in uprights if rule.top < box.y < rule.bottom]
+    column = [other for other in figures if other.left < box.right and box.left < other.right]
+    return (len(sides) > 2 and len(set(sides)) == 2) or sum(abs(other.y - box.y) < 12 * EM for other in column) > 1
