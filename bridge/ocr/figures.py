@@ -11,7 +11,9 @@ SURE = 0.9  # The confidence of a figure's weakest character, on average over it
 
 _PLAIN = str.maketrans("０１２３４５６７８９，．：（）－−–—％＋", "0123456789,.:()----%+")
 _FIGURE = re.compile(
-    r"""(?x) [-+(]{0,2} (?:(?<![\w.])[.·~])? [A-Za-z]* \d (?: [A-Za-z\d] | [-,./:~·']+ (?=[A-Za-z]?\d) )* [)%]? (?:-(?!\S))?
+    r"""(?x) [-+(]{0,2} (?:(?<![\w.])[.·~])? [A-Za-z]* \d
+        (?: [A-Za-z\d] | [-,./:~·']+ (?=[A-Za-z]?\d) )*
+        [)%]? (?:-(?!\S))?
     | [零壹贰叁肆伍陆柒捌玖拾佰仟万亿圆元角分]{3,}"""
 )
 _SPACED_AMOUNT = re.compile(r"(?<![\d.,])(?:[-(−－] ?)?\d{1,3}(?:(?: ?[,，] ?\d{3})*|\d*) ?[.．] ?\d\d(?!\d)")
@@ -49,6 +51,11 @@ def marked(readings: list[list[Character]], with_decimal_commas: bool) -> str:
         if min(confidences) == 0 or fmean(confidences) < SURE or _is_malformed(figure, with_decimal_commas):
             text = text[: place.stop] + UNSURE + text[place.stop :]
     return text
+
+
+def unchecked(reading: list[Character]) -> str:
+    """Of what is read only once, such as a seal's words, every figure is unsure."""
+    return marked([reading, []], with_decimal_commas=False)
 
 
 def has_decimal_commas(texts: Iterable[str]) -> bool:

@@ -1,6 +1,7 @@
 """Marks that the network often passes over or mistakes, and that their shapes give away."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from bridge.ocr.models import Character, text_of
 from bridge.ocr.regions import Mask, stretches_of
 
 _LIKE_A_BOX = re.compile(r"[\W_XxVv]*")
+_BESIDE_AN_AMOUNT = re.compile(r"\.\d\d\)?\t[-(]?\d|\d\t[-(]?[\d,]+\.\d\d")
 _LIKE_A_MINUS = re.compile(r"[.·•~_=一ー](?=\d)")
 
 
@@ -36,6 +38,18 @@ def with_tick_boxes(reading: list[Character], ink: Mask) -> list[Character]:
                 box = "☑" if mark[side:-side, side:-side].mean() > 0.1 else "☐"
                 reading = [*before, Character(box, 1, (start + end) / 2 / ink.shape[1]), *after]
     return reading
+
+
+def gaps_between_figures(reading: list[Character], ink: Mask) -> list[tuple[int, int]]:
+    """Where two cells meet. The groups of an account number are closer, and have no decimals."""
+    gaps = []
+    for (_, start), (end, _) in pairwise(stretches_of(ink.any(0))):
+        if end - start > max(len(ink), EM * 0.8) * 0.55:
+            at = sum(character.x * ink.shape[1] < (start + end) / 2 for character in reading)
+            joint = f"{text_of(reading[:at]).strip()}\t{text_of(reading[at:]).strip()}"
+            if _BESIDE_AN_AMOUNT.search(joint) or (end - start > EM * 0.9 and re.search(r"\d\t\d", joint)):
+                gaps.append((start, end))
+    return gaps
 
 
 def is_struck_out(characters: list[Character], ink: Mask) -> bool:

@@ -80,7 +80,7 @@ def read_line(grey: Image.Image, stretch: float = 1) -> list[Character]:
 
 def _may_part(before: str, after: str) -> bool:
     """The network is slow to see a space, having learnt mostly from Chinese."""
-    return bool(re.fullmatch(r"[A-Za-z][\dA-Z(]|[\d,.:;)][A-Za-z]|:\d", before + after, re.ASCII))
+    return bool(re.fullmatch(r"[A-Za-z][\dA-Z(]|[\d,.:;)][A-Za-z]|:\d|[条章节][^\x00-\x7f]", before + after, re.ASCII))
 
 
 def text_of(characters: list[Character]) -> str:

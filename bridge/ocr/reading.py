@@ -2,11 +2,13 @@
 
 import math
 import re
+from dataclasses import replace
 
 from PIL import Image
 
-from bridge.layout.geometry import Box, Fragment
+from bridge.layout.geometry import Box, Fragment, levels_of
 from bridge.layout.page import Page
+from bridge.ocr.figures import unchecked
 from bridge.ocr.ink import EM, dark_on_white
 from bridge.ocr.models import PLAIN, confidence_of, find_text, read_line, text_of
 from bridge.ocr.regions import Region, grown, scaled
@@ -34,18 +36,20 @@ def read_picture(picture: Image.Image, dpi: float) -> Recognition:
     paper = Image.fromarray(pixels)
     spans = _without_remains(spans_of(paper, cores, down), [stamp.box for stamp in stamps], paper)
     strays = stray_ink(paper, spans, [_around(core, grey.size) for core in asides])
-    texts = texts_of(spans, strays, paper, black_ink, down)
-    placed = sorted(((text, _type_box(span.box, text)) for span, text in texts.items()), key=lambda pair: pair[1].y)
+    texts = texts_of(spans, [stray for stray in strays if not view.is_at_edge(stray.box)], paper, black_ink, down)
+    # A picture has no order of writing. From left to right, one column of prose comes before the next.
+    placed = sorted((_type_box(span.box, text), text) for span, text in texts.items())
+    fragments = [Fragment(text, box, order) for order, (box, text) in enumerate(placed)]
     points = _text_size(view, dpi) / EM
     page = Page(
         scaled(Box(0, 0, *grey.size), points),
-        # A picture has no order of writing. From left to right, one column of prose comes before the next.
-        [Fragment(text, scaled(box, points), round(box.left)) for text, box in placed],
+        [replace(fragment, box=scaled(fragment.box, points)) for fragment in fragments],
         [scaled(rule, points) for rule in across + down],
         [*asides.values(), *(" ".join(stamp.words) for stamp in stamps if stamp.words)],
         is_recognized=True,
     )
-    return Recognition(page, [PlacedText(text, view.corners_of(box)) for text, box in placed])
+    in_order = [each for level in levels_of(fragments) for each in sorted(level, key=lambda each: each.order)]
+    return Recognition(page, [PlacedText(each.text, view.corners_of(each.box)) for each in in_order])
 
 
 def _level_and_other_text(grey: Image.Image) -> tuple[list[Region], dict[Region, str]]:
@@ -57,11 +61,11 @@ def _level_and_other_text(grey: Image.Image) -> tuple[list[Region], dict[Region,
             line = grey.crop(_around(core, grey.size))
             reading = max((read_line(line.rotate(turn, expand=True)) for turn in (90, 270)), key=confidence_of)
             if confidence_of(reading) > PLAIN and re.search("[A-Za-z]{3}", text_of(reading)):
-                asides[core] = text_of(reading)
+                asides[core] = unchecked(reading)
                 continue
         elif abs(slope) > _STEEPEST and core.box.width > 2 * em_of(core):
             if confidence_of(reading := read_line(line_at(grey, core))) > PLAIN:
-                asides[core] = text_of(reading)
+                asides[core] = unchecked(reading)
             continue
         level.append(core)
     return level, asides

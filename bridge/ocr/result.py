@@ -19,4 +19,4 @@ class Recognition:
     page: Page
     """Upright and level, however the picture was turned."""
     lines: list[PlacedText] = field(default_factory=list)
-    """One for each of the page's fragments, in the same order."""
+    """One for each of the page's fragments, line by line."""

@@ -32,6 +32,12 @@ class Span(NamedTuple):
             (width, height), Image.Transform.AFFINE, shear, Image.Resampling.BILINEAR, fillcolor=255
         )
 
+    def parted_at(self, gaps: list[tuple[int, int]]) -> list["Span"]:
+        """The gaps are measured from its left."""
+        edges = [self.box.left, *(self.box.left + edge for gap in gaps for edge in gap), self.box.right]
+        parts = zip(edges[::2], edges[1::2], strict=True)
+        return [self._replace(box=self.box._replace(left=left, right=right)) for left, right in parts]
+
 
 def spans_of(paper: Image.Image, cores: list[Region], uprights: list[Box]) -> list[Span]:
     smooth = paper.filter(ImageFilter.BoxBlur(0.7))
@@ -115,6 +121,8 @@ def _pieces(inked: Mask, widest_gaps: NDArray[np.float64], walls: list[float]) -
     marks = stretches_of(inked)
     pieces = marks[:1]
     for (_, before), (start, end) in pairwise(marks):
-        is_apart = start - before > widest_gaps[(before + start) // 2] or any(before - 2 <= wall <= start + 2 for wall in walls)
+        is_apart = start - before > widest_gaps[(before + start) // 2] or any(
+            before - 2 <= wall <= start + 2 for wall in walls
+        )
         pieces.append((start if is_apart else pieces.pop()[0], end))
     return pieces

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageFilter
 
 from bridge.layout.geometry import Box
+from bridge.ocr.figures import unchecked
 from bridge.ocr.ink import COARSE, EM, on_white_paper, spread
 from bridge.ocr.models import PLAIN, confidence_of, find_text, read_line, text_of
 from bridge.ocr.regions import Mask, grown, regions_of, scaled, slices_of
@@ -79,16 +80,18 @@ def _lift(grey: Image.Image, box: Box, pixels: NDArray[np.float32], channel: int
     colour = levels[..., channel] - levels.min(2)
     layer = _picture(255 * (1 - colour / max(colour.max(), _COLOURED)))
     lines = {core: read_line(line_at(layer, core)) for core in find_text(layer)}
-    words = {core: text_of(line) for core, line in lines.items() if len(line) > 1 and confidence_of(line) > PLAIN}
-    printed = [core for core in words if abs(core.slope) < 0.03 and em_of(core) < EM * 1.25]
-    if sum(core.area for core in printed) > sum(core.area for core in lines) * 0.8 or colour.max() < _COLOURED:
+    plain = [core for core, line in lines.items() if len(line) > 1 and confidence_of(line) > PLAIN]
+    level = [core for core in plain if abs(core.slope) < 0.03 and em_of(core) < EM * 1.25]
+    if sum(core.area for core in level) > sum(core.area for core in lines) * 0.8 or colour.max() < _COLOURED:
         return None
-    under = _print_under(levels, colour, channel) * (paper @ _LUMA)
-    for core in printed:
-        if re.search(r"\d[.,]\d\d\b", words[core]):  # An amount in red is no part of the red seal over it.
-            under[slices_of(grown(core.box, EM / 2, EM / 4, layer.size))] = 0
-    grey.paste(ImageChops.lighter(grey.crop(box), _picture(under)), (int(box.left), int(box.top)))
-    return Stamp(box, list(words.values()))
+    under, words = _print_under(levels, colour, channel), []
+    for core in plain:
+        if core not in level or not re.search(r"\d", text_of(lines[core])):
+            words.append(unchecked(lines[core]))
+        elif re.search(r"\d[.,]\d\d\b", text_of(lines[core])) and (under[slices_of(core.box)] < 0.5).mean() < 0.05:
+            under[slices_of(grown(core.box, EM / 2, EM / 4, layer.size))] = 0  # An amount in the stamp's own colour.
+    grey.paste(ImageChops.lighter(grey.crop(box), _picture(under * (paper @ _LUMA))), (int(box.left), int(box.top)))
+    return Stamp(box, words)
 
 
 def _print_under(levels: Levels, colour: Levels, channel: int) -> Levels:

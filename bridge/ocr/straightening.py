@@ -35,9 +35,9 @@ class Straightened(NamedTuple):
         corners = [(box.left, box.top), (box.right, box.top), (box.right, box.bottom), (box.left, box.bottom)]
         return tuple((x, y) for x, y in _mapped(self.to_original, np.array(corners)).tolist())
 
-    def is_at_edge(self, rule: Box) -> bool:
+    def is_at_edge(self, mark: Box) -> bool:
         """Whether it is only where the paper or the original picture ends."""
-        around = Box(rule.x - EM / 3, rule.y - EM / 3, rule.x + EM / 3, rule.y + EM / 3)
+        around = Box(mark.x - EM / 3, mark.y - EM / 3, mark.x + EM / 3, mark.y + EM / 3)
         pairs = (self.corners_of(around), self.original_size), ([around[:2], around[2:]], self.picture.size)
         return any(not (0 < x < width and 0 < y < height) for points, (width, height) in pairs for x, y in points)
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter, ImageOps
 from bridge.layout.geometry import Box
 from bridge.ocr.figures import SURE, figures_in, has_decimal_commas, least_confidence, marked, tidied
 from bridge.ocr.ink import EM
-from bridge.ocr.marks import is_struck_out, with_minus, with_tick_boxes
+from bridge.ocr.marks import gaps_between_figures, is_struck_out, with_minus, with_tick_boxes
 from bridge.ocr.models import LEGIBLE, PLAIN, Character, confidence_of, read_line, text_of
 from bridge.ocr.regions import Mask
 from bridge.ocr.spans import Span
@@ -23,6 +23,10 @@ def texts_of(
 ) -> dict[Span, str]:
     """Ink that can't be read, where a cell or a line would be, is UNSURE: it must not look as if nothing were there."""
     readings = {span: _readings(span, paper, black_ink) for span in spans + strays if span.box.height > _SMALLEST}
+    for span in list(readings):
+        if gaps := gaps_between_figures(readings[span][0], _ink_in(np.asarray(span.cut_from(paper), np.int16))):
+            del readings[span]
+            readings |= {part: _readings(part, paper, black_ink) for part in span.parted_at(gaps)}
     commas = has_decimal_commas(text_of(best) for best, *_ in readings.values())
     texts = {
         span: marked(each, commas)
@@ -30,7 +34,7 @@ def texts_of(
         if confidence_of(each[0]) > (PLAIN if span in strays else LEGIBLE)
     }
     figures = [span.box for span, text in texts.items() if re.fullmatch(r"\W*\d[\d\W]*", text)]
-    for span in [span for span in spans + strays if span not in texts]:
+    for span in {*readings, *(span for span in spans + strays if span.box.height <= _SMALLEST)} - set(texts):
         box = span.box
         if box.height <= _SMALLEST and box.height * 1.5 < box.width < 2 * EM and _is_a_cell(box, figures, uprights):
             texts[span] = "-"

@@ -48,7 +48,7 @@ def paper_of(seed):
 
 
 def outcomes(paper, scanner, recognition):
-    """For each printed number: its kind, whether it was read exactly in its place, and whether that place is flagged."""
+    """For each printed number: its kind, whether it was read exactly in its place, and whether it is flagged."""
     for printed in paper.printed:
         (x, y), half = paper.middle_of(printed), paper.width_of(printed.text, printed.size) / 2
         places = [scanner.place_of(x + half * step / 10, y) for step in range(-9, 10)]
