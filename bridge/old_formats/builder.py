@@ -21,6 +21,7 @@ from bridge.ooxml.pictures import Picture
 from bridge.ooxml.xml import Element, Namespace
 from bridge.word.file import WordFile
 from bridge.word.house_styles.parts import A4, Parts
+from bridge.word.limits import Limit
 from bridge.word.markup import W, content_type, run_content, w
 from bridge.word.numbering import ListItem
 from bridge.word.writing.pictures import inline_drawing
@@ -28,6 +29,7 @@ from bridge.word.writing.pictures import inline_drawing
 DEPTHS = range(9)  # Of lists, and of headings.
 PLAIN = Look()
 
+_CELLS = Limit(500_000, Text("table cells in one document", "个单元格/每份文档"))
 _VML = Namespace("urn:schemas-microsoft-com:vml", "v")
 _SIDES = ("top", "left", "bottom", "right")
 _PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WMF")
@@ -60,6 +62,7 @@ class WordBuilder:
         self._stories = {self._parts.main: self._parts.body}
         self._notes: dict[str, Element] = {}
         self._definitions: dict[str, Element] = {}  # By list.
+        self._cells = 0
         self._lists: list[Element] = []
         self._run_properties = cache(Look.run_properties)
 
@@ -84,6 +87,8 @@ class WordBuilder:
         return w("p", properties, *runs)
 
     def table(self, rows: Sequence[Sequence[Cell]], widths: Sequence[int] = (), *, is_ruled: bool = True) -> Element:
+        self._cells += sum(map(len, rows))
+        _CELLS.check(self._cells)
         columns = max((sum(cell.columns for cell in row) for row in rows), default=1) or 1
         if len(widths) != columns or min(widths) <= 0:
             widths = [self.text_width // columns] * columns

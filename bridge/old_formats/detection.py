@@ -12,13 +12,14 @@ Format = Literal["doc", "ppt", "odf", "ooxml", "rtf", "html", "mht", "word 2003 
 _SAMPLE_BYTES = 8192
 _MAY_BE_PLAIN_TEXT = (".doc", ".wps", ".rtf", ".txt")  # Word opens these as text if they are nothing else.
 _STREAMS: dict[str, Format] = {"WordDocument": "doc", "PowerPoint Document": "ppt"}
+_USUAL_TAGS = "!doctype html|html|head|meta|style|body|div|table|p|h[1-6]|[ou]l|span|font|strong|img|b|br"
 _BEGINNINGS: dict[Format, str] = {
     "rtf": r"\{\\rtf",
     "mht": r"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?:MIME-Version:|Content-Type: *multipart/)",
     "flat opc": r"(?s)(?=<).*?<\w+:package\b",
     "word 2003 xml": r"(?s)(?=<).*?<\w+:wordDocument\b",
     "odf": r"(?s)(?=<).*?<office:document\b",
-    "html": r"(?is).*?<(?:!doctype html|html|head|meta|style|body|div|table|p|h[1-6]|[ou]l|span|font|strong|img|b|br)[\s/>]",
+    "html": rf"(?is).*?<(?:{_USUAL_TAGS})[\s/>]",
 }
 
 

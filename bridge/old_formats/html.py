@@ -83,7 +83,7 @@ def html_blocks(text: str, builder: WordBuilder, pictures: Mapping[str, bytes] |
     """`pictures` go by the last part of their addresses."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_PASSED_OVER.sub("", text).encode(errors="replace") or b" ", parser)
-    if any("depth" in error.message for error in parser.error_log):  # type: ignore[attr-defined]
+    if any("depth" in error.message for error in parser.error_log):
         raise RecursionError
     if root is None:
         return []

@@ -59,7 +59,7 @@ class OdfFile:
     def style(self, family: str, name: str) -> Style:
         """Its settings, with those that it inherits."""
         if (family, name) not in self._styles:
-            self._styles[family, name] = style = {}
+            style = self._styles.setdefault((family, name), {})
             if (element := self.named(family, name)) is not None:
                 style |= self.style(family, attributes(element).get("parent-style-name", ""))
                 style.pop("master-page-name", None)

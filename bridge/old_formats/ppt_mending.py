@@ -47,7 +47,7 @@ def mend_deck(converted: Upgraded, stream: bytes, second_reading: dict[str, Any]
             _assemble(cells, shapes)
         elements = sections[number - 1].get("elements") or [] if len(sections) == len(parts) else []
         own = {one_line(line) for line, _ in lines_in(elements)}
-        converted.from_masters |= {(number, line) for line in of_masters - own if len(sections) == len(parts)}
+        converted.not_own |= {(number, line) for line in of_masters - own if len(sections) == len(parts)}
         _mark_title(shapes, [line for each in elements if each.get("type") == "heading" for line, _ in lines_in(each)])
         held = _squeezed(_text_of(shapes))
         if lost := [line for line, _ in lines_in(elements) if "*" not in line and _squeezed(line) not in held]:

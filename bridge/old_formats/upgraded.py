@@ -23,14 +23,12 @@ class Upgraded:
     """What the new file lacks."""
     notes: list[Text] = field(default_factory=list)
     """What even a reader of its text must know."""
-    from_masters: set[tuple[int, str]] = field(default_factory=set)
-    """The lines that a slide shows only since its master does, each with the slide's number."""
+    not_own: set[tuple[int, str]] = field(default_factory=set)
+    """The lines that a converter put on a slide, such as those of its master, each with the slide's number."""
 
     def amend(self, document: Document) -> None:
         """What was read from `content`."""
-        document.passages = [
-            each for each in document.passages if (each.location.slide, each.text) not in self.from_masters
-        ]
+        document.passages = [each for each in document.passages if (each.location.slide, each.text) not in self.not_own]
         document.notes += self.notes
         unread = (each for each in (PICTURES, OBJECTS) if each in self.not_kept)
         document.notes += [Text(f"Not read: {each.en}.", f"未读取{each.zh}。") for each in unread]

@@ -50,11 +50,12 @@ def _upgraded(content: bytes, found: Format | None, name: str, job: Job, depth: 
             return _with_chunks(Upgraded(content), name, job, depth)
         case "flat opc":
             return _with_chunks(from_flat_opc(xml.parse(content.lstrip())), name, job, depth)
-        case "odf" if xml.local_name((file := OdfFile(content.lstrip(), name)).body) == "presentation":
-            from bridge.old_formats.odp import from_odp
-
-            return from_odp(file, builder)
         case "odf":
+            file = OdfFile(content.lstrip(), name)
+            if xml.local_name(file.body) == "presentation":
+                from bridge.old_formats.odp import from_odp
+
+                return from_odp(file, builder)
             TextReader(file, builder).build()
         case "word 2003 xml":
             Word2003Reader(xml.parse(content.lstrip()), builder).build()

@@ -108,8 +108,9 @@ def _text_only(source: Path, target: Path, second_reading: dict[str, Any]) -> Up
     office_oxide.Document.open(source).save_as(target)
     if source.suffix == ".ppt":
         slides, lines = slides_and_master(second_reading)
-        from_masters = {(len(slides) + 1, line) for line in (*lines, MASTER_TITLE)}
-        return Upgraded(target.read_bytes(), ".pptx", [FINE_FORMATS], [_TEXT_ONLY], from_masters)
+        not_own = {(len(slides) + 1, line) for line in (*lines, MASTER_TITLE)}
+        not_own |= {(number, f"Slide {number}") for number in range(1, len(slides) + 1)}  # For a missing title.
+        return Upgraded(target.read_bytes(), ".pptx", [FINE_FORMATS], [_TEXT_ONLY], not_own)
     result = Upgraded(target.read_bytes(), ".docx", [FINE_FORMATS], [_TEXT_ONLY, _NUMBERS_UNSURE])
     decode_early_document(result, _stream(source, "WordDocument"))
     return result
