@@ -15,6 +15,7 @@ ALIGNMENTS = {"center": "center", "right": "right", "end": "right", "justify": "
 _LENGTH = re.compile(r"(-?\d*\.?\d+) *([a-z]*)")
 _UNITS = {"pt": 20, "px": 15, "": 15, "in": 1440, "cm": 567, "mm": 56.7, "pc": 240, "em": 220}
 _LONGEST = 31680  # 22 inches, beyond which Word refuses a length.
+_PALE = 0xE0  # Paler text stood on a background that may not be kept. Word itself whitens text on a dark cell.
 _LONGEST_FONT_NAME = 31
 
 
@@ -55,7 +56,7 @@ class Look(NamedTuple):
             "rPr",
             w("rFonts", **fonts) if fonts else None,
             *(w(name) for name, is_on in switches.items() if is_on),
-            w("color", val=self.color) if self.color else None,
+            w("color", val=self.color) if self.color and min(bytes.fromhex(self.color)) < _PALE else None,
             w("sz", val=round(self.size / 10)) if self.size >= 20 else None,
             w("u", val="single") if self.underline else None,
             w("vertAlign", val=self.position) if self.position else None,

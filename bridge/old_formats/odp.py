@@ -10,7 +10,7 @@ from pptx.util import Emu
 
 from bridge.language import Text
 from bridge.old_formats.builder import WordBuilder, use_usual_prefix
-from bridge.old_formats.looks import Look, color_of, length_of
+from bridge.old_formats.looks import Look, length_of
 from bridge.old_formats.odf_file import OdfFile, attributes
 from bridge.old_formats.odt import TextReader
 from bridge.old_formats.slide_tables import table_frame
@@ -85,14 +85,11 @@ class _SlideReader:
         own = attributes(shape)
         box = Box(*(length_of(own.get(name)) * _EMU for name in ("x", "y", "width", "height")))
         family = "presentation" if "class" in own else "graphic"
-        style, look = (
-            self._file.style(family, own.get("style-name", "")),
-            self._file.look(_USUAL_SIZE, family, own.get("style-name")),
-        )
+        look = self._file.look(_USUAL_SIZE, family, own.get("style-name"))
         if tables := find_all(shape, "table"):
             rows = self._text.rows(tables[0], _USUAL_SIZE)
             for cell in (cell for row in rows for cell in row):
-                cell.blocks = list(self._respelled(cell.blocks))
+                cell.blocks, cell.fill = list(self._respelled(cell.blocks)), ""
             append(
                 slide, table_frame(rows, box, [each * _EMU for each in self._text.widths(tables[0])], next_id(slide))
             )
@@ -106,10 +103,8 @@ class _SlideReader:
                 return
             self._builder.not_kept.append(PICTURES)
         elif any(map(_text_of, paragraphs := self.paragraphs(next(iter(find_all(shape, "text-box")), shape), look))):
-            fill = color_of(style.get("fill-color")) if style.get("fill") == "solid" else ""
-            place = outline_of(box, *([A("solidFill", A("srgbClr", val=fill))] if fill else []))
             role = P("nvPr", *([P("ph", type="title")] if own.get("class") == "title" else []))
-            add_shape(slide, "Text", P("cNvSpPr"), role, place, P("txBody", A("bodyPr"), *paragraphs))
+            add_shape(slide, "Text", P("cNvSpPr"), role, outline_of(box), P("txBody", A("bodyPr"), *paragraphs))
         else:
             self._builder.not_kept.append(SHAPES)
 

@@ -142,7 +142,7 @@ class TextReader:
                 self.blocks(cell, look),
                 columns,
                 rows,
-                color_of(style.get("background-color") or style.get("fill-color")),
+                color_of(style.get("background-color")),
             )
 
     def _runs(self, parent: Element, look: Look) -> Iterator[Element]:
