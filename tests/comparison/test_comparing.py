@@ -267,7 +267,7 @@ def test_the_screens_table_is_in_the_users_language(compare, desk, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [
-        ({"b": "b.docx"}, "invalid", "not a spreadsheet"),
+        ({"b": "b.txt"}, "invalid", "not a spreadsheet"),
         ({"b": "*.csv"}, "invalid", "Name one file"),
         ({"b": "c.csv"}, "not_found", "a.csv"),
         ({"b": "a.csv", "key": "who"}, "invalid", "Its columns are: k, n"),
@@ -278,7 +278,7 @@ def test_the_screens_table_is_in_the_users_language(compare, desk, monkeypatch):
 )
 def test_what_cannot_be_compared_gets_a_message_with_the_cause(desk, monkeypatch, arguments, code, words):
     monkeypatch.setattr(sheets, "MAX_CELLS", 10)
-    desk.write(dict.fromkeys(["a.csv", "b.docx", "secrets.csv"], "k,n\nx,1\n"))
+    desk.write(dict.fromkeys(["a.csv", "b.txt", "secrets.csv"], "k,n\nx,1\n"))
     desk.write({"broken.xlsx": b"PK\3\4" + bytes(40), "long.csv": "k,n\n" + "x,1\n" * 6})
     error = desk.tool("compare_files", a="a.csv", **arguments)["error"]
     assert (error["code"], words in error["message"]) == (code, True), error
