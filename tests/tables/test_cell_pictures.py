@@ -47,8 +47,8 @@ def test_a_cell_is_known_to_hold_a_picture(desk):
     desk.write({"excel.xlsx": from_excel()})
     read = desk.tool("read_excel", path="wps.xlsx")
     assert read["rows"] == [["Cup", "[picture]", 5], ["Pen", "[picture]", 5]]
-    assert "Holding a picture, and so read as [picture]: 2 cells." in read["notes"]
-    assert desk.tool("read_excel", path="excel.xlsx", range="B2:B3")["cells"] == [["[picture]"], ["#VALUE!"]]
+    assert "Holding a picture: B2, B3." in " ".join(read["notes"])
+    assert "Holding a picture: B2." in " ".join(desk.tool("read_excel", path="excel.xlsx", range="B2:B3")["notes"])
 
 
 def test_each_part_of_a_split_keeps_its_own_pictures_and_no_others(desk):

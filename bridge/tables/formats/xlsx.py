@@ -6,12 +6,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from bridge.calculation.recalculation import Recalculation
-from bridge.cells.address import MAX_COLUMNS, Area, column_number
+from bridge.cells.address import MAX_COLUMNS, Area, address, column_number
 from bridge.cells.notes import hidden_notes
 from bridge.cells.region import Region
 from bridge.cells.values import PICTURE
 from bridge.formulas.runs import SheetFormulas
-from bridge.notes import note
+from bridge.notes import Note, listed, note
 from bridge.ooxml.xml import required
 from bridge.tables.formats.xlsx_structure import StructureScan
 from bridge.tables.sheet import Rows, Sheet, choose_sheet
@@ -48,12 +48,7 @@ def open_xlsx(workbook: Workbook, wanted: str | None) -> Sheet:
     notes += calculated.notes_on_failures() if calculated.is_incomplete_on(name) else []
     if scan.has_formulas and has_doubtful_results(workbook, calculated):
         notes.append(_NOT_RECALCULATED)
-    if pictures := sum(map(len, scan.pictures.values())):
-        en, zh = (
-            "Holding a picture, and so read as [picture]: {cells:cell}.",
-            "{cells:,} 个单元格中是图片，显示为 [picture]。",
-        )
-        notes.append(note("pictures", en, zh, cells=pictures))
+    notes += [_pictures_note(scan.pictures)] if scan.pictures else []
 
     def rows() -> Rows:
         with open_workbook(path, job) as reopened, closing(reopened.chunks(name)) as pieces:
@@ -87,10 +82,17 @@ def open_xlsx(workbook: Workbook, wanted: str | None) -> Sheet:
     )
 
 
+def _pictures_note(pictures: Mapping[int, set[int]]) -> Note:
+    cells = [address(row, column) for row, columns in pictures.items() for column in sorted(columns)]
+    en = "Holding a picture: {cells}. Such a cell reads as [picture], or as the #VALUE! that Excel stores for it."
+    return note("pictures", en, "{cells} 中是图片，读作 [picture]，或 Excel 为其保存的 #VALUE!。", cells=listed(cells))
+
+
 def _with_pictures(rows: Rows, pictures: Mapping[int, set[int]]) -> Rows:
+    """In place of the text of the formula, which is what WPS stores."""
     for number, row in enumerate(rows, 1):
         columns = pictures.get(number, ())
-        yield [PICTURE if column in columns else cell for column, cell in enumerate(row, 1)]
+        yield [PICTURE if at in columns and isinstance(cell, str) else cell for at, cell in enumerate(row, 1)]
 
 
 @dataclass
