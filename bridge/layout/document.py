@@ -11,7 +11,7 @@ from bridge.layout.paragraphs import Block, in_reading_order, paragraphs_of
 from bridge.layout.tables.cells import amounts_in
 from bridge.layout.tables.grid import Grid
 from bridge.layout.tables.numbering import Sheet, numbered
-from bridge.layout.tables.ruled import may_continue, ruled_tables_of
+from bridge.layout.tables.ruled import may_continue, ruled_tables_of, with_header
 from bridge.layout.tables.unruled import Surroundings, grids_in
 from bridge.passages.document import Document, Location, Part, Passage
 from bridge.passages.text import hyphenated_ends, without_page_number
@@ -68,7 +68,11 @@ def _items(page: Page, around: Surroundings) -> Iterator[Block | Grid]:
             tables.append((table.box, parts))
             fragments = others
     for box, parts in sorted(tables, key=lambda pair: pair[0].top):
-        yield from _flowed([fragment for fragment in fragments if fragment.box.y < box.top], margin, around)
+        above = [fragment for fragment in fragments if fragment.box.y < box.top]
+        last = lines_of(above)[-1:]
+        if last and parts and isinstance(parts[0], Grid) and (headed := with_header(parts[0], last[0])):
+            parts[0], above = headed, [fragment for fragment in above if not last[0].box.holds_centre_of(fragment.box)]
+        yield from _flowed(above, margin, around)
         for part in parts:
             yield from [_linked(part, around)] if isinstance(part, Grid) else _flowed(part, box.right, around)
         fragments = [fragment for fragment in fragments if fragment.box.y >= box.top]

@@ -10,7 +10,8 @@ UNSURE = "[?]"  # Follows a figure that was read from a picture, and may be misr
 FIGURE = re.compile(r"[A-Za-z]*\d(?:[A-Za-z\d]|[-.,:/'](?=\d))*%?")
 UNSURE_FIGURE = re.compile(rf"(?<![\dA-Za-z])(?:[\dA-Za-z]|[-.,:/'](?=[\dA-Za-z])){{0,60}}[%)]?{re.escape(UNSURE)}")
 CONTINUED = re.compile(
-    r"(?i)续[上前]?表|[接续承][上前下][页表]|转下页|[(（]\s*续\s*\w?\s*[)）]|[-–— ]续$|\bcont(?:inued|['’]?d)\b|\bcont\."
+    r"(?i)续[上前]?表|[接续承][上前下][页表]|转下页|[(（]\s*续\s*\w?\s*[)）]|[-–— ]续$"
+    r"|\bcont(?:inued|['’]?d)\b|\bcont\."
 )
 _DIVIDER = " | "
 _LONGEST_LABEL = 40

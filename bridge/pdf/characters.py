@@ -96,7 +96,7 @@ def _text_and_seams(characters: list[Character]) -> tuple[str, tuple[Seam, ...]]
         if last.is_struck and not is_struck:
             texts.append("~~")
         if space != " " and abs(gap - stretch) > _NARROWEST_SEAM:
-            seams.append(Seam(len(_plain("".join(texts))), last.box.right, box.left))
+            seams.append(Seam(len("".join(texts)), last.box.right, box.left))
         if space == _INFERRED:
             space = " " if gap - stretch >= _NARROWEST_SPACES[len(_CHINESE.findall(last.text + text))] else ""
         # Or a footnote's mark would become one more digit of the amount before it.
@@ -106,7 +106,10 @@ def _text_and_seams(characters: list[Character]) -> tuple[str, tuple[Seam, ...]]
             usual = box
         texts += space, "~~" + text if is_struck and not last.is_struck else text
         last = character
-    return _plain("".join(texts) + "~~" * last.is_struck), tuple(seams)
+    joined = "".join(texts) + "~~" * last.is_struck
+    if len(plain := _plain(joined)) != len(joined):
+        seams = [seam._replace(at=len(_plain(joined[: seam.at]))) for seam in seams]
+    return plain, tuple(seams)
 
 
 def _plain(text: str) -> str:

@@ -34,7 +34,7 @@ _PART_OF_AN_AMOUNT = re.compile(rf"{_BEFORE}[\d,.]*{_AFTER}")
 _CODE = re.compile(r"[-+(¥￥$£€]*[\dA-Z,.*/-]*[\d*][,.)-]?")
 _WHOLE = re.compile(rf"\d{{4}}[-/.]\d\d[-/.]\d\d|\d\d[-/.]\d\d[-/.]\d{{4}}|{_WITH_CENTS.pattern}")
 _UNIT = re.compile(rf"[万亿千百]*元|[万亿%)]|(?:{SUFFIX})(?: |$)|$")
-_BEFORE_ANOTHER_CELL = re.compile(rf"[-+\d,]+\.\d\d(?:\[\?\])?(?= ?[{CJK}]| \d{{8}})")
+_BEFORE_ANOTHER_CELL = re.compile(rf"[-+\d,]+\.\d\d(?:\[\?\])?(?= ?[{CJK}]| \d{{8}}|\d{{16}})")
 _LEADER = re.compile(r" ?(?:(?:[.·] ?){4,}|(?:… ?){2,}\.*)")
 _SIGN_AT_END = re.compile(r"(?:^|(?<=[\d)—–-]) +)((?:[A-Z]{0,2}\$|[¥￥£]|^€)\(?)$")
 
@@ -76,12 +76,13 @@ def as_cells(line: Line) -> Line:
 
 def _with_amount_apart(fragment: Fragment, is_in_a_row: bool) -> list[Fragment]:
     """An amount is set to the right of its cell, and so nearly touches the next."""
-    seams = list(fragment.seams[:3])
+    seams = list(fragment.seams[:3]) if fragment.seams and kind_of(fragment.text) == "text" else []
     if is_in_a_row and (found := _BEFORE_ANOTHER_CELL.match(fragment.text)):  # A scan has no seams.
         seams.append(Seam(found.end(), x := fragment.x_at(found.end()), x + fragment.box.height / 4))
-    for seam in seams if seams and kind_of(fragment.text) == "text" else ():
+    for seam in seams if fragment.text[0] in "0123456789-+−($¥￥£€" else ():
         amount, rest = fragment.cut(seam)
-        if _WITH_CENTS.fullmatch(amount.text.removesuffix(UNSURE)) and not _UNIT.match(rest.text):
+        are_figures = is_in_a_row and kind_of(amount.text) in AMOUNTS and kind_of(rest.text) in (*AMOUNTS, "date")
+        if are_figures or (has_cents(amount.text) and not _UNIT.match(rest.text)):
             return [amount, *_with_amount_apart(rest, is_in_a_row)]
     return [fragment]
 
@@ -93,19 +94,15 @@ def _without_leader(fragment: Fragment) -> list[Fragment]:
     return [part for part in (before, *_without_leader(after)) if part.text.strip(". ")]
 
 
-def with_whole_amounts(column: list[Fragment]) -> list[Fragment]:
-    """A column's fragments from top to bottom. An amount that is too long for its cell is broken anywhere."""
-    widest, whole = max(fragment.box.width for fragment in column), column[:1]
-    for fragment in column[1:]:
-        above, height = whole[-1], fragment.box.height
-        is_full = above.box.width + height > widest or not re.search(r"\d", above.text)
-        is_next = 0 < fragment.box.y - above.box.y < height * 1.6 and _PART_OF_AN_AMOUNT.fullmatch(above.text)
-        if is_full and is_next and _WITH_CENTS.fullmatch(above.text + fragment.text):
-            whole[-1] = replace(above, text=above.text + fragment.text)
-        else:
-            whole.append(fragment)
-    has_cents = sum(bool(_WITH_CENTS.fullmatch(fragment.text)) for fragment in whole) if whole != column else 0
-    return whole if has_cents >= len(whole) * 0.8 else column
+def is_broken_amount(above: Fragment, below: Fragment, room: float) -> bool:
+    """An amount that is too long for its cell is broken anywhere, even after its sign."""
+    longer, height = above if above.text[-1].isdigit() or above.text[1:] else below, below.box.height
+    is_next = 0 < below.box.y - above.box.y < height * 1.6 and longer.box.width + height > room
+    return is_next and bool(_PART_OF_AN_AMOUNT.fullmatch(above.text)) and has_cents(above.text + below.text)
+
+
+def has_cents(text: str) -> bool:
+    return bool(_WITH_CENTS.fullmatch(text.removesuffix(UNSURE)))
 
 
 def text_of(cell: list[Fragment], room: float) -> str:

@@ -12,6 +12,7 @@ from bridge.passages.text import CJK, UNSURE
 
 _LEADING_FIGURE = re.compile(rf"(?:{DATE}|{MONEY})(?:\[\?\])?(?![\d,./:-])|\d+(?= )")
 _TRAILING_AMOUNT = re.compile(rf"(?<![\d,.])(?:(?![\d,.]+ \d){MONEY}|(?<= )\d+)(?:\[\?\])?$")
+_TRAILING_DATE = re.compile(rf" (?:{DATE})(?:\[\?\])?$")
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{CJK}]) | (?=[{CJK}])")
 _FURTHEST_SHIFT = 80  # Points.
 _SCALES = 0.93, 1.07
@@ -192,6 +193,8 @@ def _possible_cuts(fragment: Fragment, touched: list[Column]) -> Iterator[Seam]:
     amount = _TRAILING_AMOUNT.search(text)
     if amount and last.kind in (*AMOUNTS, "") and box.right > last.right - box.height / 2:
         yield Seam(amount.start(), x := min(max(fragment.x_at(amount.start()), last.left), last.right), x)
+    if last.kind == "date" and (date := _TRAILING_DATE.search(text)):
+        yield Seam(date.start(), touched[-2].right, last.left)
     if (figure := _LEADING_FIGURE.match(text)) and first.kind != "text":
         end = fragment.x_at(figure.end())
         if not figure[0].isdecimal() or touched[1].left - end < box.height:

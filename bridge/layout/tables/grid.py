@@ -79,7 +79,7 @@ class Grid:
     def _is_contents(self, rows: list[list[str]]) -> bool:
         pages = [int(row[-1]) for row in rows if row[-1].isdecimal() and len(row[-1]) < 4]
         is_headed = self.header and not _PAGE_HEADING.fullmatch(self.header[-1].cells[-1])
-        return len(self.columns) <= 3 and not is_headed and len(pages) > len(rows) / 2 and pages == sorted(pages)
+        return len(self.columns) <= 4 and not is_headed and len(pages) > len(rows) / 2 and pages == sorted(pages)
 
     def _is_labels_and_values(self, rows: list[list[str]]) -> bool:
         labelled = [any(LABELLED.search(cell) for cell in [each for each in row if each][:2]) for row in rows]

@@ -105,18 +105,23 @@ def with_headings_apart(lines: list[Line], body: list[Line]) -> list[Line]:
     """Where two columns nearly touch, so may their headings."""
     if not any(heading.seams or " " in heading.text for line in lines for heading in line.fragments):
         return lines
-    height = lines[0].box.height
-    pairs = pairwise(columns_of([], body[: _RECORDS_SEEN * 3]))
-    close = [(one.right, other.left) for one, other in pairs if other.left - one.right < height * 1.2]
-    return [Line([part for each in line.fragments for part in _apart(each, close)], line.box) for line in lines]
+    gaps = [(one.right, other.left) for one, other in pairwise(columns_of([], body[: _RECORDS_SEEN * 3]))]
+    fullest = _fullest(lines)
+    return [
+        Line([part for each in line.fragments for part in _apart(each, gaps, line is fullest)], line.box)
+        for line in lines
+    ]
 
 
-def _apart(heading: Fragment, gaps: list[tuple[float, float]]) -> list[Fragment]:
+def _apart(heading: Fragment, gaps: list[tuple[float, float]], is_lowest: bool) -> list[Fragment]:
+    box = heading.box
     spaces = [Seam(at, heading.x_at(at), heading.x_at(at + 1)) for at, text in enumerate(heading.text) if text == " "]
     for seam, (left, right) in product([*heading.seams, *spaces], gaps):
-        if abs(seam.right - right) < heading.box.height * 0.7 and heading.box.left < left < right < heading.box.right:
-            before, after = heading.cut(Seam(seam.at, left, right))
-            return [before, *_apart(after, gaps)]
+        is_close = right - left < box.height * 1.2 and abs(seam.right - right) < box.height * 0.7
+        is_within = is_lowest and seam in heading.seams and abs(seam.left - left) < box.height
+        if box.left < left < right < box.right and (is_close or is_within):
+            before, after = heading.cut(Seam(seam.at, left, right) if is_close else seam)
+            return [before, *_apart(after, gaps, is_lowest)]
     return [heading]
 
 

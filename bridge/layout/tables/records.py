@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean, median
 
 from bridge.layout.geometry import Fragment, bounding_box
-from bridge.layout.tables.cells import AMOUNTS, kind_of, text_of, usual_kind, with_whole_amounts
+from bridge.layout.tables.cells import AMOUNTS, has_cents, is_broken_amount, kind_of, text_of, usual_kind
 from bridge.layout.tables.grid import Column, Row
 
 Cells = dict[int, list[Fragment]]  # By column.
@@ -27,11 +27,17 @@ class _Level:
         self.jitter = max(box.y for box in boxes) - min(box.y for box in boxes)
         self.kinds = {at: kind_of(cell[0].text) for at, cell in self.cells.items()}
 
+    def step_to(self, below: "_Level") -> float:
+        """Within columns if it can be, since fonts stand at different heights on one line."""
+        shared = self.cells.keys() & below.cells.keys()
+        return fmean([below.cells[at][0].box.y - self.cells[at][0].box.y for at in shared] or [below.y - self.y])
+
 
 def rows_of(lines: list[Cells], columns: list[Column], dividers: list[float]) -> list[Row]:
     """`dividers` are the heights of the rules and of the edges of shading that run across the table."""
     levels = [_Level(cells) for cells in _with_whole_amounts(lines)]
-    starts = sorted({0, *_Records(levels, columns, dividers).starts(), len(levels)})
+    records = _Records(levels, columns, dividers)
+    starts = [*records.with_one_amount_to_a_cell({0, *records.starts()}), len(levels)]
     rooms = [column.right - column.left for column in columns]
     return [
         Row(
@@ -46,14 +52,30 @@ def rows_of(lines: list[Cells], columns: list[Column], dividers: list[float]) ->
 
 
 def _with_whole_amounts(lines: list[Cells]) -> list[Cells]:
+    """A column is mended only if its amounts then all have their cents."""
+    fullest = max(map(len, lines), default=0)
     for at in {at for cells in lines for at in cells}:
         held = [cells for cells in lines if at in cells]
-        if all(len(cells[at]) == 1 for cells in held):
-            whole = {fragment.box: fragment for fragment in with_whole_amounts([cells[at][0] for cells in held])}
-            for cells in held if len(whole) < len(held) else []:
-                if fragment := whole.get(cells.pop(at)[0].box):
-                    cells[at] = [fragment]
+        room = max(cells[at][0].box.width for cells in held)
+        broken = [
+            (above, below)
+            for above, below in pairwise(held)
+            if is_broken_amount(above[at][0], below[at][0], room) and _are_one_row(above, below, at, fullest)
+        ]
+        whole = sum(has_cents(cells[at][0].text) for cells in held) if broken else 0
+        if whole + len(broken) >= (len(held) - len(broken)) * 0.8:
+            for above, below in (pair for pair in broken if at in pair[0]):
+                above[at][0] = replace(
+                    above[at][0], text=above[at][0].text + "".join(each.text for each in below.pop(at))
+                )
     return [cells for cells in lines if cells]
+
+
+def _are_one_row(above: Cells, below: Cells, at: int, fullest: int) -> bool:
+    """A dash may be a row's nil, and 3.3 and 3 may be two rows' figures."""
+    if not kind_of(above[at][0].text):
+        return all(kind_of(cell[0].text) in AMOUNTS for cell in below.values()) and len(below) < len(above)
+    return min(len(above), len(below)) < fullest and not (0 in above and 0 in below and len(above) == len(below))
 
 
 class _Records:
@@ -63,7 +85,7 @@ class _Records:
     def __init__(self, levels: list[_Level], columns: list[Column], dividers: list[float]) -> None:
         self._levels, self._columns = levels, columns
         self._height = median(level.box.height for level in levels)
-        self._steps = [0, *(below.y - level.y for level, below in pairwise(levels))]
+        self._steps = [0, *(level.step_to(below) for level, below in pairwise(levels))]
         self._ruled = {at for at in range(1, len(levels)) if any(levels[at - 1].y < y < levels[at].y for y in dividers)}
         self._kinds = [
             column.kind or usual_kind(level.cells[at][0].text for level in levels if at in level.cells)
@@ -87,6 +109,18 @@ class _Records:
             cuts = self._cuts(start, above, below)
             yield from cuts
             start = max(cuts, default=start)
+
+    def with_one_amount_to_a_cell(self, starts: set[int]) -> Iterator[int]:
+        """However the lines are spaced, two amounts must not become one."""
+        filled: set[int] = set()
+        for at, level in enumerate(self._levels):
+            amounts = {
+                column for column, kind in level.kinds.items() if kind in AMOUNTS and self._kinds[column] in AMOUNTS
+            }
+            if at in starts or amounts & filled:
+                yield at
+                filled = set()
+            filled |= amounts
 
     def _find_anchors(self) -> Iterator[int]:
         keys, last = [at for at, kind in enumerate(self._kinds) if kind == self._key], None
@@ -160,7 +194,8 @@ class _Records:
         if 0 in level.cells.keys() & own.cells.keys() and len(level.cells) > 1 and self._kinds[0] == "text":
             # A row may lack its figures. Its first cell then follows one that had room for more, or one like itself.
             first, above = level.cells[0][0], self._levels[at - 1].cells.get(0, own.cells[0])[-1]
-            if len(first.text) == len(above.text) or above.box.right + self._height * 4 < self._columns[0].right:
+            room = self._columns[0].right - self._columns[0].left - above.box.width
+            if len(first.text) == len(above.text) or room > self._height * 4:
                 return False
         if self._is_centred:
             return level.y - own.y < own.y - self._levels[start].y + self._height / 2

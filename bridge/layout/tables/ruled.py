@@ -17,7 +17,8 @@ from bridge.layout.geometry import (
     lines_of,
 )
 from bridge.layout.tables.cells import AMOUNTS, amounts_in, as_cells, kind_of, text_of, usual_kind
-from bridge.layout.tables.grid import Column, Grid, Row, read_alike
+from bridge.layout.tables.columns import placed
+from bridge.layout.tables.grid import LABELLED, Column, Grid, Row, read_alike
 from bridge.layout.tables.records import Cells, rows_of
 from bridge.passages.text import continued
 
@@ -136,6 +137,18 @@ def _names_figures(row: Row, kinds: Sequence[str]) -> bool:
         if kind_of(cell) not in ("", kind)
     )
     return any(named)
+
+
+def with_header(grid: Grid, line: Line) -> Grid | None:
+    """The header may stand just above the rules."""
+    cells = placed(line, grid.columns)
+    is_near = grid.box.top - line.box.bottom < line.box.height * 1.2
+    if grid.header or not is_near or len(cells) != len(line.fragments) or len(cells) < len(grid.columns) * 0.75:
+        return None
+    row = Row([cells[at][0].text if at in cells else "" for at in range(len(grid.columns))], line.box)
+    is_words = not any(LABELLED.search(cell) or kind_of(cell) in AMOUNTS for cell in row.cells)
+    is_header = is_words and _names_figures(row, [column.kind for column in grid.columns])
+    return Grid(grid.columns, [row], grid.body, is_ruled=True) if is_header else None
 
 
 def may_continue(grid: Grid, earlier: Grid) -> bool:

@@ -15,8 +15,9 @@ from bridge.layout.tables.headers import header_row, headers_in, headings_of, wi
 from bridge.layout.tables.records import Cells, rows_of
 from bridge.passages.text import CONTINUED, without_page_number
 
+_PAGE_AFTER_DOTS = re.compile(r"[.·…] ?[.·…] ?\d{1,3}$")
 _TYPED_RULE = re.compile(r"[-=─═+ ]{12,}")
-_WIDEST_GAP = 6  # In heights of the text.
+_WIDEST_GAP, _WIDEST_STEP = 6, 3.2  # In heights of the text.
 _MOST_LINES_BETWEEN = 12
 _LINES_COMPARED = 15
 _MOST_OPEN = 4
@@ -54,7 +55,23 @@ class Found(NamedTuple):
 def grids_in(lines: list[Line], around: Surroundings) -> Iterator[Found]:
     kept = [at for at, line in enumerate(lines) if not _TYPED_RULE.fullmatch(line.text)]
     for start, end, grid in _grids([as_cells(lines[at]) for at in kept], around):
-        yield Found(kept[start], kept[end - 1] + 1, grid)
+        own = [lines[at] for at in kept[start:end]]
+        if grid.header or not (_is_an_index(own) or _is_prose(own, grid)):
+            yield Found(kept[start], kept[end - 1] + 1, grid)
+
+
+def _is_an_index(lines: list[Line]) -> bool:
+    return sum(bool(_PAGE_AFTER_DOTS.search(line.text)) for line in lines) > len(lines) / 2
+
+
+def _is_prose(lines: list[Line], grid: Grid) -> bool:
+    """A stretched line, a formula or a listing has gaps too, but the lines around it run across them."""
+    if any(column.kind in ("money", "date") for column in grid.columns):
+        return False
+    across = [
+        any(sum(overlap(column, each.box) for column in grid.columns) > 1 for each in line.fragments) for line in lines
+    ]
+    return sum(across) > len(lines) / 4
 
 
 def _grids(lines: list[Line], around: Surroundings) -> Iterator[Found]:
@@ -99,7 +116,7 @@ def _is_page_number(line: Line) -> bool:
 
 def _may_adjoin(line: Line, other: Line) -> bool:
     gap = abs(line.box.y - other.box.y) / other.box.height if other.box.height else 0
-    return not has_cells(line) and gap < (1.6 if _is_page_number(line) else 2.6)
+    return not has_cells(line) and gap < (1.6 if _is_page_number(line) else _WIDEST_STEP)
 
 
 def _goes_on(rows: list[Line], lines: list[Line]) -> bool:
@@ -139,8 +156,8 @@ def _grid(lines: list[Line], header: int, dividers: list[float], around: Surroun
             found.grid.header = [Row(said, own.grid.header[0].box)] if own else []
             return Found(0 if own else found.start, header + found.end, found.grid)
     found = own or _own_grid(lines, 0, dividers)
-    is_a_line = len(found.grid.rows) == 1 and not found.grid.is_lone_header
-    return None if is_a_line and sum(map(has_cells, lines[found.start : found.end])) == 1 else found
+    is_alone = sum(map(has_cells, lines[found.start : found.end])) == 1
+    return None if is_alone and not found.grid.is_lone_header else found
 
 
 def _own_grid(lines: list[Line], header: int, dividers: list[float]) -> Found:
@@ -154,7 +171,8 @@ def _own_grid(lines: list[Line], header: int, dividers: list[float]) -> Found:
     narrowed = _narrowed(columns, cells)
     grid = Grid(narrowed, above, rows_of(cells, narrowed, dividers))
     if not grid.is_table and not header:  # The lines of an address are not one cell that wraps.
-        grid.body = [row for line in cells for row in rows_of([line], narrowed, [])]
+        end = 1 + max(at for at in range(start, end) if has_cells(lines[at]))
+        grid.body = [row for line in cells[: end - start] for row in rows_of([line], narrowed, [])]
     return Found(0 if header else start, end, grid)
 
 
@@ -172,6 +190,8 @@ def continuation(lines: list[Line], earlier: Grid, dividers: list[float], around
     }
     if not candidates or (len(earlier.columns) < 2):
         return None
+    if not kinds & {"money", "date"} and len(known_columns) < 3 and len(candidates) < 2:
+        return None  # A running header with its page number would fit.
     columns = fitted(known_columns, list(candidates.values()))
     records = [at for at, line in candidates.items() if _fits(line, columns)]
     if not records or len(records) < sum(at >= records[0] for at in candidates) * 0.6:
@@ -213,16 +233,16 @@ def _end(lines: list[Line], last: int, columns: list[Column]) -> int:
 def _is_within(line: Line, row: Line, columns: list[Column]) -> bool:
     """Whether a line beside the first or last row is of the table too, and not a caption or a note."""
     step = abs(line.box.y - row.box.y) / (row.box.height or 1)
-    if step > 2.6 or CONTINUED.search(line.text) or CAPTION.match(line.text):
+    if step > _WIDEST_STEP or CONTINUED.search(line.text) or CAPTION.match(line.text):
         return False
     cells = placed(line, columns)
     if any(
-        columns[at].kind == kind_of(cell[0].text) == "money" and misfit(cell[0], columns) < 0.3
+        columns[at].kind in ("money", "") and kind_of(cell[0].text) == "money" and misfit(cell[0], columns) < 0.3
         for at, cell in cells.items()
     ):
         return True
     if any(
-        sum(overlap(column, each.box) for column in columns) > 1 or misfit(each, columns) > 0.5
+        sum(overlap(column, each.box) for column in columns) > 1 or misfit(each, columns) > (0.5 if step < 2 else 0.25)
         for each in line.fragments
     ):
         return False
