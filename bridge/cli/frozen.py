@@ -21,6 +21,7 @@ _WORKERS = (
     "bridge.models.speech.worker",
     "bridge.calculation.worker",
     "bridge.ocr.worker",
+    "bridge.pdf.worker",
     "bridge.conversion.office.worker",
     "bridge.old_formats.worker",
     "bridge.workspace.commands.utf8_console",

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -33,25 +33,36 @@ def open_content(name: str, content: bytes | BinaryIO, job: Job) -> Iterator[pdf
     while not _ONE_AT_A_TIME.acquire(timeout=0.1):
         job.check()
     try:
-        with closing(_loaded(name, content)) as pdf:
-            pdf.init_forms()
+        with explaining(name), closing(loaded(content, pdf_keys())) as pdf:
             yield pdf
-    except pdfium.PdfiumError as error:
-        if error.err_code == pdfium.raw.FPDF_ERR_SECURITY:
-            raise RightsManaged(name=name) from None
-        raise Damaged(name=name, reason=Text("its pages can't be found", "找不到其中的页面")) from error
     finally:
         _ONE_AT_A_TIME.release()
 
 
-def _loaded(name: str, content: bytes | BinaryIO) -> pdfium.PdfDocument:
-    for password in (None, *map(as_text, pdf_keys())):
-        try:
-            return pdfium.PdfDocument(content, password)
-        except pdfium.PdfiumError as error:
-            if error.err_code != pdfium.raw.FPDF_ERR_PASSWORD:
-                raise
-    raise UnknownEncryption(name=name)
+def loaded(content: bytes | BinaryIO, keys: list[bytes]) -> pdfium.PdfDocument:
+    """With the first of the keys that opens it, if it needs one."""
+    *earlier, last = None, *map(as_text, keys)
+    for password in earlier:
+        with suppress(pdfium.PdfiumError):
+            return _with_forms(pdfium.PdfDocument(content, password))
+    return _with_forms(pdfium.PdfDocument(content, last))
+
+
+def _with_forms(pdf: pdfium.PdfDocument) -> pdfium.PdfDocument:
+    pdf.init_forms()
+    return pdf
+
+
+@contextmanager
+def explaining(name: str) -> Iterator[None]:
+    try:
+        yield
+    except pdfium.PdfiumError as error:
+        if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
+            raise UnknownEncryption(name=name) from None
+        if error.err_code == pdfium.raw.FPDF_ERR_SECURITY:
+            raise RightsManaged(name=name) from None
+        raise Damaged(name=name, reason=Text("its pages can't be found", "找不到其中的页面")) from error
 
 
 def picture_of(page: pdfium.PdfPage, longest_side: float) -> "Image":

@@ -6,6 +6,7 @@ from reportlab.platypus import BalancedColumns, PageBreak
 
 from bridge.job import Job
 from bridge.pdf.reading import read_pdf
+from bridge.worker_process import SharedWorker
 from tests.support.documents import RULED, SONG, drawn, pdf, prose, scanned, table, word
 from tests.support.libreoffice import converted, needs_libreoffice
 
@@ -109,6 +110,14 @@ def test_a_scanned_page_is_named_even_with_a_scanners_stamp_but_a_blank_one_is_n
 
 def test_a_file_that_only_forbids_printing_is_read(read):
     assert read("a.pdf", pdf("Hello", encrypt=StandardEncryption("", "owner", canPrint=0)))[1:] == ["Hello"]
+
+
+def test_a_reader_that_ends_is_an_error_about_that_file(desk, monkeypatch):
+    monkeypatch.setattr("bridge.pdf.reading._WORKER", SharedWorker("bridge.pdf.batches"))  # It ends without a reply.
+    desk.write({"a.pdf": pdf("Hello")})
+    assert (
+        "a.pdf is damaged or incomplete (its reader stopped" in desk.tool("read_file", path="a.pdf")["error"]["message"]
+    )
 
 
 def test_turns_on_several_threads_read_alike(tmp_path):

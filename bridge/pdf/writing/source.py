@@ -19,8 +19,8 @@ from bridge.language import Text
 from bridge.passages.errors import Damaged, TooLarge
 from bridge.passwords.errors import UnknownEncryption
 from bridge.passwords.unlocking import pdf_keys
+from bridge.pdf.batches import MAX_PAGES
 from bridge.pdf.file import open_content
-from bridge.pdf.reading import MAX_PAGES
 from bridge.pdf.writing.document import Document, belongings, fields_of
 from bridge.pdf.writing.navigation import Bookmark, Destinations, bookmarks_in
 from bridge.pdf.writing.objects import descendants, dictionaries, entry, is_set, put, resolved
