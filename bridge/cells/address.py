@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from itertools import product
 
 from bridge.errors import Invalid
@@ -105,13 +105,16 @@ EVERY_CELL = Area(1, 1, OPEN, OPEN)
 
 @cache
 def column_letters(number: int) -> str:
-    rest, last = divmod(number - 1, 26)
-    return (column_letters(rest) if rest else "") + chr(ord("A") + last)
+    letters = ""
+    while number > 0:
+        number, last = divmod(number - 1, 26)
+        letters = chr(ord("A") + last) + letters
+    return letters
 
 
 @cache
 def column_number(letters: str) -> int:
-    return column_number(letters[:-1]) * 26 + ord(letters[-1]) - ord("A") + 1 if letters else 0
+    return reduce(lambda number, letter: number * 26 + ord(letter) - ord("A") + 1, letters, 0)
 
 
 def address(row: int, column: int) -> str:
