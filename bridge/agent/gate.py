@@ -26,6 +26,7 @@ from bridge.settings.values import Settings
 from bridge.traits import OF_AN_EXTENSION, Holds, Traits
 from bridge.workspace.actions import Action, Outcome
 from bridge.workspace.journal.change import Change
+from bridge.workspace.kinds import holds_files
 
 _LONGEST_DETAIL = 20_000
 _NOT_AUDITED = (Holds.CONTENT, Holds.ROWS, Holds.PASSAGE)
@@ -68,7 +69,7 @@ class Gate:
         self.change.files_read = []
         try:
             self.audit.record("call", tool=call.name, call=call.id, arguments=self._audited_arguments(call))
-            with unlocking() as opened:
+            with unlocking(self.job) as opened:
                 job = replace(self.job, on_output=show_output, keep=partial(self._keep_unless_locked, opened))
                 result = self._result(call, run, assistant_message, job)
             if on_passwords := list(notes_on_saving(opened)):
@@ -112,9 +113,13 @@ class Gate:
         supplies = journal.workspace, journal, self.settings, job, asker, run
         planned: Plan[object] = tool.run(tool.parse(call.arguments), *supplies)
         action = self._cleared(planned.action, call, assistant_message)
+        may_remove_mail = action.is_opaque or any(holds_files(path.name) for path in action.displaced)
         with watching_assistant_files(journal.workspace) if action.is_opaque else nullcontext():
             outcome = action.perform(job, self.change)
-        return planned.report(outcome)
+        result = planned.report(outcome)
+        if may_remove_mail:
+            journal.workspace.attachments.tidy()
+        return result
 
     def _cleared(self, action: Action[Outcome], call: ToolCall, assistant_message: str) -> Action[Outcome]:
         """The action that may go ahead, with the user's word where that is needed."""

@@ -11,7 +11,7 @@ from bridge.old_formats.builder import WordBuilder
 from bridge.old_formats.errors import explaining
 from bridge.old_formats.html import html_blocks
 from bridge.old_formats.rtf import build_from_rtf
-from bridge.workspace.attachments import attached_files
+from bridge.workspace.attachment_names import attached_files
 
 
 def as_docx(source: Path, job: Job) -> tuple[bytes, list[Note]]:

@@ -11,7 +11,7 @@ from bridge.notes import Note, note
 from bridge.old_formats.bodies import html_passages, rtf_passages
 from bridge.passages.document import Document, Location, Passage
 from bridge.passages.text import one_line
-from bridge.workspace.attachments import attached_files, files_of
+from bridge.workspace.attachment_names import attached_files, files_of
 from bridge.workspace.folder import Place
 
 _ATTACHMENT_LINE = re.compile(r"Attachment: (.+) \([\d.,]+ \w?B\)")

@@ -5,9 +5,9 @@ import mmap
 from contextlib import suppress
 from pathlib import Path
 
+from bridge.passwords.spellings import in_bytes
+
 ENCRYPTED = b"/Encrypt"
-# Before AES-256, a password was bytes in the code page of the PC that set it.
-_ENCODINGS = ("utf-8", "gb18030", "big5", "cp1252")
 
 # It reports each small fault that it mends, and may quote the file.
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
@@ -29,7 +29,7 @@ def key_for(path: Path, password: str) -> bytes | None:
 
     with path.open("rb") as file:
         reader = PdfReader(file)
-        return next((key for key in _encoded(password) if not reader.is_encrypted or reader.decrypt(key)), None)
+        return next((key for key in in_bytes(password) if not reader.is_encrypted or reader.decrypt(key)), None)
 
 
 def as_text(key: bytes) -> str:
@@ -38,11 +38,3 @@ def as_text(key: bytes) -> str:
         return key.decode()
     except UnicodeDecodeError:
         return key.decode("latin-1")
-
-
-def _encoded(password: str) -> list[bytes]:
-    keys = []
-    for encoding in _ENCODINGS:
-        with suppress(UnicodeEncodeError):
-            keys.append(password.encode(encoding))
-    return list(dict.fromkeys(keys))

@@ -33,7 +33,7 @@ def write_keeping_password(fill: Callable[[BinaryIO], Made], path: Path, origina
 
 
 def notes_on_saving(call: Call) -> Iterator[Note]:
-    exposed = [path.name for path in call.secret_files if path not in call.locked_again]
+    exposed = list(dict.fromkeys(path.name for path in call.secret_files if path not in call.locked_again))
     if exposed and not all(map(needs_password, call.saved)):
         en = "What was saved from {files} has no password, so anyone who gets it can read it."
         zh = "由 {files} 生成的内容没有密码保护，任何拿到它的人都能查看。"

@@ -4,8 +4,8 @@ Who may be asked, and what a call has opened, are context variables. So no reade
 that was offered none, such as the bot's, has none.
 """
 
+import atexit
 import tempfile
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
@@ -15,17 +15,19 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from bridge.errors import DeskhandError
-from bridge.language import well_formed
-from bridge.passwords import errors, office, pdf
+from bridge.job import Job
+from bridge.passwords import errors, office, pdf, zips
 from bridge.passwords.scratch import remove_abandoned, scratch_folder
+from bridge.passwords.spellings import as_meant
 
 Ask = Callable[[str, Callable[[str], bool]], bool]
 """Given a file's name and a way to try a password, asks until one is right. False if the user skips the file."""
 
-_Kind = Literal["office", "pdf"]
+_Kind = Literal["office", "pdf", "zip"]
 _Version = tuple[int, int, int]
 _Value = TypeVar("_Value")
 
+SCRATCH = "unlocked"  # In the data folder. Each call that needs one has a folder in it.
 _COMPANY_MARKS = (b"%TSD-Header-###%", b"E-SafeNet")
 
 
@@ -33,7 +35,7 @@ class Passwords:
     """Those that the user has typed since Deskhand started, each for its file."""
 
     def __init__(self, data_folder: Path) -> None:
-        self.scratch = data_folder / "unlocked"
+        self.scratch = data_folder / SCRATCH
         self.by_file: dict[Path, str] = {}
         remove_abandoned(self.scratch)
 
@@ -59,10 +61,12 @@ class _User:
 
 @dataclass(frozen=True)
 class Opened:
+    kind: _Kind
     readable: Path
     version: _Version
     password: str = field(repr=False)
-    pdf_key: bytes | None = field(default=None, repr=False)
+    key: bytes = field(default=b"", repr=False)
+    """The password as the reader of a PDF or a zip takes it."""
 
     @property
     def is_secret(self) -> bool:
@@ -72,39 +76,58 @@ class Opened:
 class Call:
     """The files that one call has opened, and what it has saved from them."""
 
-    def __init__(self, user: _User | None, may_ask: bool, cleanup: ExitStack, outer: "Call | None" = None) -> None:
-        self._user, self._may_ask, self._cleanup = user, may_ask, cleanup
+    def __init__(self, user: _User | None, may_ask: bool, cleanup: ExitStack, outer: "Call | None", job: Job) -> None:
+        self._user, self._may_ask, self._cleanup, self._outer, self.job = user, may_ask, cleanup, outer, job
         self._skipped: set[Path] = outer._skipped if outer else set()
-        self.opened: dict[Path, Opened] = {}
+        self._folders: dict[Path, Path] = {}
+        self.opened: dict[Path, Opened] = dict(outer.opened) if outer else {}
         self.locked_again: set[Path] = set()
         self.saved: list[Path] = []
 
     @cached_property
     def folder(self) -> Path:
         if self._user:
-            return self._cleanup.enter_context(scratch_folder(self._user.passwords.scratch))
+            return self.folder_in(self._user.passwords.scratch)
         return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+
+    def folder_in(self, scratch: Path) -> Path:
+        """It is removed when the call ends, or after a crash at the next start."""
+        if scratch not in self._folders:
+            self._folders[scratch] = self._cleanup.enter_context(scratch_folder(scratch))
+        return self._folders[scratch]
+
+    @property
+    def folders(self) -> list[Path]:
+        """Those made so far by `folder_in`, here and in the calls that this one is a part of."""
+        return [*self._folders.values(), *(self._outer.folders if self._outer else ())]
+
+    def holds(self, path: Path) -> bool:
+        return any(map(path.is_relative_to, self.folders))
 
     @property
     def secret_files(self) -> list[Path]:
         return [path for path, opened in self.opened.items() if opened.is_secret]
 
-    def open(self, path: Path, kind: _Kind, version: _Version) -> Path:
+    def open(self, path: Path, kind: _Kind, version: _Version) -> Opened:
         if path not in self.opened or self.opened[path].version != version:
             opens = partial(self._opens, path, kind, version)
             if kind == "office" and (built_in := _built_in_password(path, version)):
                 opens(built_in)
             elif not any(map(opens, self._known_for(path))):
-                self._ask(path, lambda typed: any(map(opens, _spellings(typed))))
-        return self.opened[path].readable
+                self._ask(path, lambda typed: any(map(opens, as_meant(typed))))
+        return self.opened[path]
 
     def remember(self, path: Path, opened: Opened) -> None:
         if self._user and opened.is_secret:
-            self._user.passwords.by_file[path] = opened.password
+            self._user.passwords.by_file[self._lasting(path)] = opened.password
+
+    def _lasting(self, path: Path) -> Path:
+        """A copy in the call's folder is somewhere else in the next call, so it goes by its name."""
+        return Path(path.name) if self.holds(path) else path
 
     def _known_for(self, path: Path) -> list[str]:
         """Its own, and those of the call's other files: a year's statements share one."""
-        own = self._user and self._user.passwords.by_file.get(path)
+        own = self._user and self._user.passwords.by_file.get(self._lasting(path))
         others = [self.opened[other].password for other in reversed(self.secret_files)] if self._may_ask else []
         return list(dict.fromkeys([own, *others] if own else others))
 
@@ -124,14 +147,14 @@ class Call:
         return opened is not None
 
     def _tried(self, path: Path, kind: _Kind, version: _Version, password: str) -> Opened | None:
-        if kind == "pdf":
-            key = pdf.key_for(path, password)
-            return None if key is None else Opened(path, version, password, key)
+        if kind != "office":
+            key = pdf.key_for(path, password) if kind == "pdf" else zips.key_for(path, password, self.job)
+            return None if key is None else Opened(kind, path, version, password, key)
         if (content := office.decrypted(path, password)) is None:
             return None
         copy = Path(tempfile.mkdtemp(dir=self.folder), path.name)  # Readers name a file by its path.
         copy.write_bytes(content)
-        return Opened(copy, version, password)
+        return Opened(kind, copy, version, password)
 
 
 _user: ContextVar[_User | None] = ContextVar("user", default=None)
@@ -139,9 +162,11 @@ _call: ContextVar[Call | None] = ContextVar("call", default=None)
 
 
 @contextmanager
-def unlocking(*, may_ask: bool = True) -> Iterator[Call]:
+def unlocking(job: Job | None = None, *, may_ask: bool = True) -> Iterator[Call]:
     """Within the block, files open with the user's passwords. When it ends, nothing of them is left on the disk."""
-    with ExitStack() as cleanup, _setting(_call, call := Call(_user.get(), may_ask, cleanup, _call.get())):
+    outer = _call.get()
+    job = job or (outer.job if outer else Job())
+    with ExitStack() as cleanup, _setting(_call, call := Call(_user.get(), may_ask, cleanup, outer, job)):
         yield call
 
 
@@ -154,7 +179,12 @@ def unlocked(path: Path) -> Path:
         kind = _kind_of_lock(path, version := _version_of(path))
     except OSError:  # What a missing or busy file means is for its reader to say.
         return path
-    return current_call().open(path, kind, version) if kind else path
+    return current_call().open(path, kind, version).readable if kind else path
+
+
+def zip_key(path: Path) -> bytes:
+    """The password of a zip that has one. It may wait for the user to type it."""
+    return current_call().open(path, "zip", _version_of(path)).key
 
 
 def needs_password(path: Path) -> bool:
@@ -166,9 +196,9 @@ def needs_password(path: Path) -> bool:
 
 
 def had_password(path: Path) -> bool:
-    """Whether this call has opened it with the user's password. If so, no cache may keep anything of it."""
-    opened = current_call().opened
-    return any(each.is_secret and path in (file, each.readable) for file, each in opened.items())
+    """Whether this call has opened it, or its zip, with the user's password. If so, no cache may keep any of it."""
+    secret = (call := current_call()).secret_files
+    return path in secret or (bool(secret) and call.holds(path))
 
 
 def private_folder() -> Path | None:
@@ -183,8 +213,7 @@ def temporary_folder() -> "tempfile.TemporaryDirectory[str]":
 
 def pdf_keys() -> list[bytes]:
     """The passwords of the PDFs that this call has opened, the latest first."""
-    keys = (each.pdf_key for each in reversed(current_call().opened.values()))
-    return list(dict.fromkeys(filter(None, keys)))
+    return list(dict.fromkeys(each.key for each in reversed(current_call().opened.values()) if each.kind == "pdf"))
 
 
 def current_call() -> Call:
@@ -193,8 +222,9 @@ def current_call() -> Call:
 
 @cache
 def _outside_any_call() -> Call:
-    """It has only the built-in passwords, so its copies hold no secret, and may stay until the process ends."""
-    return Call(None, False, ExitStack())
+    """It has only the built-in passwords, and lasts until the process ends."""
+    atexit.register((cleanup := ExitStack()).close)
+    return Call(None, False, cleanup, None, Job())
 
 
 @lru_cache(maxsize=256)  # One call opens a workbook many times.
@@ -220,12 +250,6 @@ def _built_in_password(path: Path, _version: _Version) -> str | None:
 def _version_of(path: Path) -> _Version:
     status = path.stat()
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def _spellings(typed: str) -> list[str]:
-    """An input method may have made digits full-width, and a pasted password often brings a space along."""
-    typed = well_formed(typed)
-    return [each for each in dict.fromkeys([typed, unicodedata.normalize("NFKC", typed), typed.strip()]) if each]
 
 
 @contextmanager

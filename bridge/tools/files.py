@@ -13,7 +13,7 @@ from bridge.protocol.views import TextView
 from bridge.tools.results.files import written_file
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import Delete, Read
-from bridge.workspace.attachments import BODY_PICTURES, HEADERS
+from bridge.workspace.attachment_names import BODY_PICTURES, HEADERS
 from bridge.workspace.folder import Place, Workspace
 from bridge.workspace.kinds import is_mail
 from bridge.workspace.listing import describe

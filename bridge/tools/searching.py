@@ -11,6 +11,7 @@ from bridge.documents.errors import SecretFile
 from bridge.job import Job
 from bridge.language import Language, Text, count
 from bridge.notes import Note, note, phrase
+from bridge.passwords.unlocking import unlocking
 from bridge.protocol.views import TableView
 from bridge.settings.values import Settings
 from bridge.tools.results.files import unreadable_files, why_unreadable
@@ -60,12 +61,13 @@ def search_files(
     revoked = workspace.assistant_home and workspace.assistant_home / REVOKED_MEMORIES
     workspace.attachments.tidy()
     on_disk, unopened = (Place(workspace, each) for each in paths if each != revoked), dict[Place, Text]()
-    every = list(islice(with_attachments(on_disk, job, unopened), MOST_FILES + 1))
-    files = [file for file in every[:MOST_FILES] if not is_secret(str(file))]
-    TableCache(workspace.data_folder).tidy()
-    with DocumentCache(workspace) as cache:
-        cache.drop_outdated()
-        found = Search(text, cache, job, reads_scans=read_scans).through(files)
+    with unlocking(may_ask=False):
+        every = list(islice(with_attachments(on_disk, job, unopened), MOST_FILES + 1))
+        files = [file for file in every[:MOST_FILES] if not is_secret(str(file))]
+        TableCache(workspace.data_folder).tidy()
+        with DocumentCache(workspace) as cache:
+            cache.drop_outdated()
+            found = Search(text, cache, job, reads_scans=read_scans).through(files)
     found.unreadable = unopened | found.unreadable
 
     def report(_: None) -> Result:

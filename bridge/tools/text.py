@@ -36,7 +36,7 @@ def read_file(
 ) -> Plan[Path]:
     """Read a text, PDF, Word, PowerPoint or audio file, a scan or a picture. If `truncated` is true, read on from
     `next_offset`."""
-    file = workspace.file(path)
+    (file := workspace.file(path)).check_not_a_zip()
     wants_source = encoding and file.path.suffix.lower() == ".eml"  # Which is what edit_file changes.
     if not wants_source and (is_document(file.name) or is_picture(file.name) or is_recording(file.name)):
         from bridge.tools.document_reading import report_on

@@ -5,18 +5,24 @@ import re
 import stat
 import struct
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from bridge.encoding import detect_encoding
 from bridge.language import Text, size
+from bridge.passwords.unlocking import zip_key
+from bridge.passwords.zips import is_encrypted
 from bridge.workspace import errors
 
 MOST_BYTES = 20 * 10**9
 MOST_MEMBERS = 50_000
 _MOST_INDEX_BYTES = 16 * 2**20
 _MEMBER_LIMIT = Text(f"{MOST_MEMBERS:,} files", f"{MOST_MEMBERS:,} 个文件")
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_CHUNK_BYTES = 2**20
+_UTF8_NAME, _STRONGLY_ENCRYPTED = 0x800, 0x40
+_AES = 99  # In place of the method of compression.
 _UNICODE_PATH_FIELD = 0x7075
 _INDEX_ENTRY = b"PK\x01\x02"
 _OTHER_KINDS = {b"Rar!": "RAR", b"7z\xbc\xaf": "7z", b"\x1f\x8b": "gzip"}
@@ -109,8 +115,31 @@ def entries(archive: ZipFile, name: str, encoding: str) -> list[Entry]:
     return found
 
 
+def unlock(archive: ZipFile, path: Path) -> None:
+    """It may wait for the user to type the password."""
+    if encrypted := list(filter(is_encrypted, archive.infolist())):
+        for info in encrypted:
+            _check_readable(info, path.name)
+        archive.setpassword(zip_key(path))
+
+
+def chunks(archive: ZipFile, info: ZipInfo, name: str) -> Iterator[bytes]:
+    got = 0
+    try:
+        with archive.open(info) as member:
+            while chunk := member.read(_CHUNK_BYTES):
+                got += len(chunk)
+                yield chunk
+    except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error):
+        raise errors.ArchiveDamaged(path=name) from None
+    except RuntimeError:  # This member has a password of its own.
+        raise errors.ArchiveLocked(path=name) from None
+    if got != info.file_size:  # zipfile stops at the declared size, so only too few bytes can pass its checksum.
+        raise errors.ArchiveDamaged(path=name)
+
+
 def _check_readable(info: ZipInfo, name: str) -> None:
-    if info.flag_bits & _ENCRYPTED:
+    if info.compress_type == _AES or info.flag_bits & _STRONGLY_ENCRYPTED:
         raise errors.ArchiveLocked(path=name)
     # zipfile expands bzip2 and LZMA with no bound on memory, whatever size is declared.
     if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):

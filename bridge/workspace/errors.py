@@ -180,9 +180,14 @@ class OtherArchive(Invalid):
     zh = "{path} 是 {kind} 压缩包，这里只能解压 zip。请用 7-Zip 或 WinRAR 解压，或请对方改发 zip。"
 
 
+class IsAZip(Invalid):
+    en = "{path} is a zip. list_directory shows its files, and any tool reads one by a path such as {path}/a.csv."
+    zh = "{path} 是压缩包。其中的文件可以按 {path}/a.csv 这样的路径读取。"
+
+
 class ArchiveLocked(Invalid):
-    en = "{path} is protected by a password. Unpack it into the workspace with another program."
-    zh = "{path} 设有密码。请用其他程序把它解压到工作文件夹。"
+    en = "{path} has a kind of password that Deskhand can't open. Unpack it into the workspace with another program."
+    zh = "{path} 的加密方式不受支持。请用其他程序把它解压到工作文件夹。"
 
 
 class ArchiveDamaged(Invalid):

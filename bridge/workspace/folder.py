@@ -60,6 +60,10 @@ class Place:
         if self.is_attachment:
             raise errors.InsideAFile(path=self)
 
+    def check_not_a_zip(self) -> None:
+        if self.path.suffix.lower() == ".zip":
+            raise errors.IsAZip(path=self)
+
     def check_unmoved(self) -> None:
         """An approval can take minutes, in which a folder on the way may have become a link."""
         if _real(self.path.parent) != self.path.parent:
@@ -75,7 +79,7 @@ class Workspace:
         if not is_fit(self.root, data_folder):
             raise errors.UnfitWorkspace(path=self.root)
         self.own_folders = [own for own in (data_folder, PROGRAM_FOLDER) if own.is_relative_to(self.root)]
-        self.attachments = AttachmentCache(data_folder)
+        self.attachments = AttachmentCache(data_folder, self.root)
 
     @property
     def name(self) -> str:

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from bridge.job import Job, Stopped
 from bridge.protocol.entries import ToolRun
-from bridge.workspace import attachments
+from bridge.workspace import attachments, unpacking
+from tests.support.locked import files_holding
 from tests.support.mail import eml, msg, zipped
 from tests.support.model_server import calls, says
 from tests.support.paperwork import merged_workbook
@@ -139,6 +141,39 @@ def test_a_file_sent_twice_is_saved_once_and_a_correction_is_pointed_out(desk):
     assert [text for _, text in sorted(saved(desk).items())] == [table(1), table(2)]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "subject", "rows"),
+    [("报表.csv", "更正", ""), ("报表-修改版.csv", "Re: 报表", ""), ("报表(1).csv", "报表", "乙,70\n")],
+)
+def test_a_correction_is_not_added_to_what_it_corrects(desk, name, subject, rows):
+    first, second = eml({"报表.csv": table(1) + rows}), eml({name: table(2) + rows}, subject=subject, day=5)
+    desk.write(
+        {"in/b.eml": first, "in/a.eml": second, "in/c.eml": eml({"报表.csv": table(400)}, sender="li@example.cn")}
+    )
+    message = desk.tool("query_tables", sql="SELECT sum(金额) FROM 'in/*/*.csv'")["error"]["message"]
+    assert f"in/b.eml/报表.csv may have been corrected by in/a.eml/{name}" in message
+    assert total(desk, "in/*/*.csv?exclude=in/b.eml/报表.csv") == (472 if rows else 402)
+    assert "merge only the later" in save(desk)["notes"][0]
+    merged = desk.tool("query_tables", sql="SELECT sum(金额) FROM 'out/*.csv'")
+    assert "out/报表 (张三 2025-03-0" in (merged["warnings"][0] if merged["ok"] else merged["error"]["message"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "body", "is_doubted"),
+    [("三月.csv", "请查收。", True), ("新表.csv", "请以此为准。", True), ("四月.csv", "请查收。", False)],
+)
+def test_a_later_table_from_one_sender_is_pointed_out_if_it_may_replace_another(desk, name, body, is_doubted):
+    desk.write({"a.eml": eml({"三月.csv": table(1)}), "b.eml": eml({name: table(2)}, body=body, day=5)})
+    result = desk.perform("query_tables", sql="SELECT sum(金额) FROM '*.eml/*.csv'")
+    assert (result["rows"], ["a.eml/三月.csv" in each for each in result["warnings"]]) == ([[3]], [True] * is_doubted)
+
+
+def test_a_mail_without_a_table_points_to_its_attachments(desk, inbox):
+    assert "in/a.eml/*.xlsx" in desk.tool("read_excel", path="in/a.eml")["error"]["message"]
+
+
 def test_unzipping_a_mail_saves_its_attachments_and_says_what_it_lacks(desk):
     desk.write({"a.eml": eml({"b.txt": "x"}, body="The rest: https://pan.baidu.com/s/1abc")})
     result = desk.perform("organize_files", steps=[{"action": "unzip", "source": "a.eml", "destination": "out"}])
@@ -202,12 +237,31 @@ def test_copies_are_made_once_and_dropped_with_their_mail(desk):
     assert copies(desk) == []
 
 
+def test_no_copy_outlasts_a_deleted_mail_or_the_call_that_read_a_secret(desk):
+    desk.write({"a.eml": eml({"b.txt": "orchid"}), "c.eml": eml({"密码.txt": "tulip"})})
+    assert [desk.perform("read_file", path=path)["text"] for path in ("a.eml/b.txt", "c.eml/密码.txt")] == [
+        "orchid",
+        "tulip",
+    ]
+    assert files_holding(desk.home, "orchid", "tulip") == ["b.txt"]
+    desk.perform("delete_file", path="a.eml")
+    assert copies(desk) == []
+
+
+def test_stop_ends_a_pattern_that_is_unpacking(desk, inbox, monkeypatch):
+    job, unpack = Job(), attachments.contents_of
+    monkeypatch.setattr(attachments, "contents_of", lambda source: job.stop.set() or unpack(source))
+    with pytest.raises(Stopped):
+        desk.tool("query_tables", job=job, sql="FROM 'in/*/*.csv'")
+    assert list(desk.home.rglob("*.csv")) == []
+
+
 def test_nesting_and_unpacked_size_are_limited(desk, monkeypatch):
     content = b"x"
     for _ in range(attachments.DEEPEST + 1):
         content = zipped({"a.zip": content})
     desk.write({"a.zip": content, "b.zip": zipped({"c.txt": "x" * 5000})})
-    monkeypatch.setattr(attachments, "MOST_ZIP_BYTES", 4000)
+    monkeypatch.setattr(unpacking, "MOST_ZIP_BYTES", 4000)
     reasons = [each["reason"] for each in desk.perform("search_files", text="x")["unreadable"]]
     assert ["organize_files" in reasons[0], "which is the limit" in reasons[1]] == [True, True]
     assert copies(desk) == []

@@ -1,6 +1,9 @@
 """Files with a password, and a search for what Deskhand may have kept of them."""
 
 import io
+import struct
+import zipfile
+import zlib
 from functools import cache
 
 from msoffcrypto import OfficeFile
@@ -20,6 +23,28 @@ def locked(package, password=PASSWORD):
 
 def locked_pdf(content, password=PASSWORD, algorithm="AES-128", **options):
     return pdfs.altered(content, lambda pdf: pdf.encrypt(password, "owner", algorithm=algorithm, **options))
+
+
+def locked_zip(files, password=PASSWORD, encoding="utf-8"):
+    """With ZipCrypto, which zipfile reads but does not write."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            checksum = zlib.crc32(plain := text.encode())
+            archive.writestr(name, _zip_crypto(bytes(11) + bytes([checksum >> 24]) + plain, password.encode(encoding)))
+            member = archive.getinfo(name)
+            member.flag_bits, member.CRC, member.file_size = member.flag_bits | 1 | 0x800, checksum, len(plain)
+            struct.pack_into("<H", content.getbuffer(), member.header_offset + 6, member.flag_bits)
+    return content.getvalue()
+
+
+def _zip_crypto(plain, key):
+    a, b, c, sealed = 0x12345678, 0x23456789, 0x34567890, bytearray()
+    for byte in key + plain:
+        sealed.append(byte ^ ((c | 2) * ((c | 2) ^ 1) >> 8) & 0xFF)
+        a = zlib.crc32(bytes([byte]), a ^ 0xFFFFFFFF) ^ 0xFFFFFFFF
+        b = ((b + (a & 0xFF)) * 134775813 + 1) & 0xFFFFFFFF
+        c = zlib.crc32(bytes([b >> 24]), c ^ 0xFFFFFFFF) ^ 0xFFFFFFFF
+    return bytes(sealed[len(key) :])
 
 
 def opened(path, password=PASSWORD):

@@ -19,6 +19,7 @@ def open_table(file: Place, job: Job, sheet: str | None = None, encoding: str | 
 
 def document_tables(file: Place, job: Job) -> "DocumentTables | None":
     """None of a spreadsheet."""
+    file.check_not_a_zip()
     if not reads_as_document(file.path.name):
         return None
     from bridge.documents.tables.sheets import DocumentTables

@@ -7,7 +7,7 @@ from functools import cached_property
 from bridge.documents.cache import DocumentCache
 from bridge.documents.scans.notes import named
 from bridge.documents.tables.cells import Cells
-from bridge.documents.tables.errors import NoSuchTable, NoTables
+from bridge.documents.tables.errors import NoSuchTable, NoTables, TablesAreAttached
 from bridge.documents.tables.finding import DocumentTable, tables_in
 from bridge.job import Job
 from bridge.notes import Note, Phrase, Quote, cell_text, joined, listed, note, phrase, warning
@@ -15,6 +15,7 @@ from bridge.passages.document import Document
 from bridge.tables.provenance import Provenance
 from bridge.tables.sheet import Sheet, check_extent
 from bridge.workspace.folder import Place
+from bridge.workspace.kinds import is_mail
 
 _MOST_LISTED = 12
 _MOST_HEADINGS = 8
@@ -40,6 +41,8 @@ class DocumentTables:
     def named(self, wanted: str | None) -> DocumentTable:
         """By its number, which may follow a word, as in Table 2."""
         if not self.tables:
+            if is_mail(self.file.path.name):
+                raise TablesAreAttached(name=self.file)
             unread = self._unread(self.document.scans) if self.document.scans else ""
             raise NoTables(name=self.file, unread=joined(["", unread]) if unread else "")
         number = (wanted or "1").casefold().removeprefix("table").removeprefix("表").strip(" #")

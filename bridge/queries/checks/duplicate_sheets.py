@@ -15,12 +15,14 @@ from bridge.notes import listed, phrase
 from bridge.queries.sources.view import PART, Part, View, ViewColumn
 from bridge.queries.sql import identifier
 from bridge.tables.doubts import ROWS, Doubt, remedy, take_as_is
+from bridge.workspace.folder import Place
+from bridge.workspace.resent import find_resent
 
 _NAMES_A_SUMMARY = re.compile(
     r"(?i)汇总|合计|总计|总表|合并|全年|累计|全部|所有|(?<![a-z])(?:summary|totals?|all|merged|combined|ytd)(?![a-z])"
 )
 _NAMES_A_VERSION = re.compile(
-    r"(?i)副本|复件|备份|修[改订]|最终|终版|[(（]\d[)）]|(?<![a-z])(?:copy|backup|final|old|v\d)"
+    r"(?i)副本|复件|备份|修[改订正]|更正|最终|终版|[(（]\d[)）]|(?<![a-z])(?:copy|backup|final|old|corrected|revised|v\d)"
 )
 _NUMBERS_A_DOCUMENT = re.compile(r"(?i)单号|流水|凭证|发票号|invoice|order|voucher|transaction")
 _ORIGIN_COLUMNS = ("source_file", "source_sheet")
@@ -29,6 +31,10 @@ _TELLING_DIGITS = 3
 _SUMMARY = Text("{name} may sum up or merge {others}.", "{name} 可能是 {others} 的汇总或合并。")
 _COPY = Text("{name} holds the same rows as {others}.", "{name} 与 {others} 的行完全相同。")
 _VERSION = Text("{name} has most of the rows of {others}.", "{name} 与 {others} 的大部分行相同。")
+_CORRECTED = Text(
+    "{name} may have been corrected by {others}, which its sender sent later.",
+    "{name} 可能已被同一发件人后来发送的 {others} 更正。",
+)
 _OVERLAP = Text(
     "{name} and {others} overlap: for some days they hold the same rows.",
     "{name} 与 {others} 有重叠：某段时间的行完全相同。",
@@ -119,6 +125,7 @@ def _copies(view: View, parts: list[int], database: duckdb.DuckDBPyConnection) -
     shared = [_Shared(*each) for each in database.execute(_SHARED_ROWS).fetchall()]
     sizes = dict(database.execute("SELECT part, count(*) FROM held GROUP BY part").fetchall()) if shared else {}
     found = list(_made_of_others(view, shared, sizes)) or list(_overlaps(shared[:_MOST_OVERLAPS], sizes, database))
+    found = found or list(_corrected(view, parts, shared))
     found = found or list(_versions(view, shared[:_MOST_OVERLAPS], sizes))
     database.execute("DROP TABLE held")
     return found
@@ -140,6 +147,18 @@ def _made_of_others(view: View, shared: Sequence[_Shared], sizes: dict[int, int]
         if within and sum(each.rows for each in by_part[at] if within.intersection(each.parts)) == sizes[at]:
             blamed.add(at)
             yield Duplicate(at, sorted(within), _COPY)
+
+
+def _corrected(view: View, parts: list[int], shared: Sequence[_Shared]) -> Iterator[Duplicate]:
+    """An attachment whose sender sent it again, and called that a correction or left some rows as they were."""
+    by_file: dict[Place, list[int]] = {}
+    for at in parts:
+        by_file.setdefault(view.parts[at].reference.file, []).append(at)
+    for earlier, later, is_called_a_correction in find_resent(by_file):
+        old, new = set(by_file[earlier]), set(by_file[later])
+        sharing = (each for each in shared[:_MOST_OVERLAPS] if old.intersection(each.parts))
+        if is_called_a_correction or any(new.intersection(each.parts) for each in sharing):
+            yield from (Duplicate(at, by_file[later], _CORRECTED) for at in by_file[earlier])
 
 
 def _versions(view: View, shared: Sequence[_Shared], sizes: dict[int, int]) -> Iterator[Duplicate]:

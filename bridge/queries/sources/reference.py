@@ -1,7 +1,7 @@
 """From a table's name in a query, such as 'claims/*.xlsx#Q2?header_row=3', to the sheets that it means."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -19,6 +19,7 @@ from bridge.tables.appearance.model import Aspect
 from bridge.tables.sheet import CONVENTIONS, Choices, Sheet
 from bridge.workspace import kinds
 from bridge.workspace.folder import Place, Workspace, with_slashes
+from bridge.workspace.resent import find_resent
 
 MAX_TABLES = 1000
 MAX_FILE_BYTES = 4 * 10**9
@@ -104,6 +105,7 @@ def resolve(
     notes += (warning("mail_left_out", "{text}", "{text}", text=text) for text in missed)
     if spans_files:
         notes += _with_other_endings(pattern, files, workspace, is_output)
+        notes += _on_resent(dict.fromkeys(each.file for each in found))
     return Resolved(found, spans_files, spans_sheets, notes)
 
 
@@ -153,6 +155,14 @@ def _with_other_endings(
     others = [file for file in _matches(wider, workspace)[0] if file not in taken and not is_output(file)]
     en, zh = "Not read, for their endings: {names}. '{wider}' reads them too.", "因扩展名不同而未读取：{names}。"
     return [note("other_endings", en, zh, names=listed(others), wider=wider)] if others else []
+
+
+def _on_resent(files: Iterable[Place]) -> list[Note]:
+    if not (resent := find_resent(files)):
+        return []
+    en = "Counted, though its sender sent another version later: {earlier}. If that corrects it, add ?exclude=NAME."
+    zh = "同一发件人后来又发来了另一个版本，先发的也已计入：{earlier}。如果后发的是更正，请排除先发的。"
+    return [warning("resent", en, zh, earlier=listed(dict.fromkeys(each.earlier for each in resent)))]
 
 
 def _queryable(file: Place) -> Place:

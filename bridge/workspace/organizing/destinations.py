@@ -4,7 +4,7 @@ import re
 import time
 from pathlib import PurePosixPath
 
-from bridge.workspace.attachments import usable_name
+from bridge.workspace.attachment_names import usable_name
 from bridge.workspace.kinds import is_mail
 from bridge.workspace.organizing import errors
 from bridge.workspace.organizing.tree import Node, Tree, folded

@@ -3,7 +3,7 @@ from bridge.errors import Invalid, NotFound
 
 class NothingMatches(NotFound):
     en = (
-        "Nothing matches {pattern}. A glob takes the files of one folder; **/ looks in its subfolders too, "
+        "Nothing matches {pattern}. A glob takes the files of one folder; **/ looks in its subfolders and mail too, "
         "and a final / takes folders instead. List the folder to see what is there."
     )
     zh = (

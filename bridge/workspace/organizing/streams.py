@@ -3,12 +3,11 @@
 import io
 import tempfile
 import time
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import PurePosixPath
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from bridge.job import Job
 from bridge.workspace import archives, errors
@@ -34,17 +33,9 @@ class Streams:
             self._open.popitem()[1][1].close()
 
     def chunks(self, content: Content) -> Iterator[bytes]:
-        got = 0
-        with self._opened(content) as file:
-            while chunk := file.read(_CHUNK_BYTES):
-                self._job.check()
-                got += len(chunk)
-                yield chunk
-        # zipfile stops at the declared size, so only too few bytes can pass its checksum.
-        if isinstance(content, Member) and got != content.size:
-            raise errors.ArchiveDamaged(path=content.archive_name)
-        if isinstance(content, OnDisk) and got < content.size:
-            raise errors.IncompleteRead(path=content.path.name, got=got, expected=content.size)
+        for chunk in self._read(content):
+            self._job.check()
+            yield chunk
 
     def write_to(self, content: Content, file: IO[bytes], advance: Callable[[int], None] = lambda _: None) -> None:
         if isinstance(content, Packed):
@@ -61,23 +52,26 @@ class Streams:
                     io.FileIO(content.path) if isinstance(content, OnDisk) else self._spool(content)
                 )
                 opened = stack.enter_context(archives.open_zip(file, name))
+                if isinstance(content, OnDisk):
+                    archives.unlock(opened, content.path)
                 self._open[content] = opened, stack.pop_all()
         self._open[content] = self._open.pop(content)
         if len(self._open) > _MOST_OPEN_ARCHIVES:
             self._open.pop(next(iter(self._open)))[1].close()
         return self._open[content][0]
 
-    @contextmanager
-    def _opened(self, content: Content) -> Iterator[IO[bytes]]:
+    def _read(self, content: Content) -> Iterator[bytes]:
         if isinstance(content, Member):
-            try:
-                with self.archive(content.archive, content.archive_name).open(content.info) as member:
-                    yield member
-            except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error):
-                raise errors.ArchiveDamaged(path=content.archive_name) from None
-        else:
-            with content.path.open("rb") if isinstance(content, OnDisk) else self._spool(content) as file:
-                yield file
+            name = content.archive_name
+            yield from archives.chunks(self.archive(content.archive, name), content.info, name)
+            return
+        with content.path.open("rb") if isinstance(content, OnDisk) else self._spool(content) as file:
+            got = 0
+            while chunk := file.read(_CHUNK_BYTES):
+                got += len(chunk)
+                yield chunk
+        if isinstance(content, OnDisk) and got < content.size:
+            raise errors.IncompleteRead(path=content.path.name, got=got, expected=content.size)
 
     @contextmanager
     def _spool(self, content: Content) -> Iterator[io.FileIO]:
