@@ -131,7 +131,7 @@ def test_the_balance_confirms_an_unsure_amount_but_the_first_needs_an_opening_ba
     message = desk.tool("query_tables", sql="SELECT sum(金额) FROM 'a.pdf'")["error"]["message"]
     assert "500.25" in message
     assert "700" not in message
-    assert desk.perform("query_tables", sql="SELECT sum(金额) FROM 'b.pdf#2'")["rows"] == [[-848.85]]
+    assert desk.perform("query_tables", sql="SELECT sum(金额) FROM 'b.pdf'")["rows"] == [[-848.85]]
 
 
 def test_a_printed_statement_agrees_with_its_closing_balance(desk):

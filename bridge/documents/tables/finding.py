@@ -7,12 +7,8 @@ from itertools import chain, filterfalse, islice, pairwise, takewhile
 
 from bridge.cells.recognition import kind_of
 from bridge.passages.document import Document, Location, Passage
-from bridge.passages.text import UNSURE, cells_of, without_page_number
+from bridge.passages.text import CONTINUED, UNSURE, cells_of, without_page_number
 
-_CONTINUED = re.compile(
-    r"(?i)续[上前]?表|[接续承][上前下][页表]|转下页|[(（]\s*续\s*\w?\s*[)）]|[-–— ]续$"
-    r"|\bcont(?:inued|['’]?d)\b|\bcont\."
-)
 _PART_NUMBER = re.compile(r"[(（](?:\d\d?(?: ?(?:/|of) ?\d\d?)?|[一二三四五六七八九十])[)）]$|\b\d/\d$")
 _ENDS_A_TABLE = re.compile(r"(?i)[合总]\s*计|(?:grand )?total")
 _SENTENCE_END = re.compile(r"。|[a-z]{4}\.$")
@@ -120,7 +116,7 @@ def _continues(table: DocumentTable, piece: DocumentTable, below: Sequence[Passa
     known = {_bare(each.text) for each in table.above[-_MOST_LINES_AROUND:]} | {""}
     if piece.first.slide:
         known |= {_bare(each.text) for each in below if each.location.slide == piece.first.slide}
-    announcements = [text for text in between if len(text) <= _LONGEST_CAPTION and _CONTINUED.search(text)]
+    announcements = [text for text in between if len(text) <= _LONGEST_CAPTION and CONTINUED.search(text)]
     # Over a page of a report, “continued” may be said of the chapter.
     is_new = any(_bare(text) not in known for text in between if text not in announcements)
     if is_new and not (announcements and piece.first.slide):
@@ -179,7 +175,7 @@ def _cells(passage: Passage) -> list[str]:
 
 
 def _bare(text: str) -> str:
-    return re.sub(r"\W", "", _PART_NUMBER.sub("", _CONTINUED.sub("", without_page_number(text)))).casefold()
+    return re.sub(r"\W", "", _PART_NUMBER.sub("", CONTINUED.sub("", without_page_number(text)))).casefold()
 
 
 def _squeezed(row: Sequence[str]) -> list[str]:

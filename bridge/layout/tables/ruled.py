@@ -183,7 +183,7 @@ def _holds_records(cells: dict[int, list[Line]], is_only_band: bool) -> bool:
     money = [line.fragments[0] for lines in cells.values() for line in lines if kind_of(line.text) == "money"]
     if sum(len(each) > 1 for each in kinds) < 2:
         return False
-    stacked = [max(map(each.count, ("money", "number", "date"))) for each in kinds]
+    stacked = [max(each.count("money"), each.count("number"), each.count("date")) for each in kinds]
     has_levels = len(lines_of(money)) > 1 and (is_only_band or any(each.count("date") > 1 for each in kinds))
     return has_levels or max(stacked) > 3 or sum(each.count("money") > 1 for each in kinds) > 1
 
