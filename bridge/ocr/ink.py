@@ -36,13 +36,18 @@ def dark_on_white(grey: Image.Image, lines: list[Box]) -> Greys:
         fill, light = np.percentile(middles[line], [40, 99])
         top, bottom = stretch_at(line.y, (original[:, slices_of(line)[1]] < fill + 25).mean(1) > 0.1)
         left, right = stretch_at(line.x, (original[top:bottom] < fill + 25).sum(0) > (bottom - top) * 0.1)
-        bands.append(band := Box(left, top, right, bottom))
+        band = Box(left, top, right, bottom)
+        within = original[slices_of(band)].astype(np.float32)
+        # Bold or blurred print is mostly dark too, but has no unbroken rim.
+        if band.height < EM * 0.8 or band.width < line.width * 0.7 or (within[[1, -2]] < fill + 25).mean() < 0.85:
+            continue
+        bands.append(band)
         if sum(map(band.holds_centre_of, light_lines)) * 2 > sum(map(band.holds_centre_of, lines)):
-            within = original[slices_of(band)].astype(np.float32)
             contrast = np.maximum((within - fill) / (light - fill + 1), (fill - within) / (fill + 20))
-            contrast[:, :2] = contrast[:, -2:] = 0
             contrast[:2] = contrast[-2:] = 1
             pixels[slices_of(grown(band, COARSE, 0, grey.size))] = 255
+            pixels[slices_of(grown(band, 2, 0, grey.size))] = 0
+            contrast[2:-2, :2] = contrast[2:-2, -2:] = 0
             pixels[slices_of(band)] = 255 * (1 - contrast.clip(0, 1))
     return pixels
 

@@ -1,9 +1,11 @@
 """Marks that the network often passes over or mistakes, and that their shapes give away."""
 
+import math
 import re
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bridge.ocr.ink import EM
 from bridge.ocr.models import Character, text_of
@@ -26,6 +28,13 @@ def with_minus(reading: list[Character], ink: Mask) -> list[Character]:
     return [Character("-", 0, 0), *reading] if text[0].isdigit() else [reading[0]._replace(text="-"), *reading[1:]]
 
 
+def ends_in_a_bar(pixels: NDArray[np.int16], darkness: float) -> bool:
+    """Of the paper just before a number, where a minus may be too faint to have counted as ink."""
+    rows, height = np.convolve(pixels.mean(1), np.ones(3) / 3, "valid"), len(pixels) - 2
+    above, middle, below = rows[: height // 4], rows[height * 2 // 5 : height * 3 // 4], rows[height * 5 // 6 :]
+    return bool(min(above.mean(), below.mean()) - middle.min() > max(darkness * 0.15, 16))
+
+
 def with_tick_boxes(reading: list[Character], ink: Mask) -> list[Character]:
     """A square is a box, ticked if there is ink in it, unless it was read as a character such as 口 or 田."""
     for start, end in stretches_of(ink.any(0)):
@@ -40,14 +49,15 @@ def with_tick_boxes(reading: list[Character], ink: Mask) -> list[Character]:
     return reading
 
 
-def gaps_between_figures(reading: list[Character], ink: Mask) -> list[tuple[int, int]]:
-    """Where two cells meet. The groups of an account number are closer, and have no decimals."""
-    gaps = []
+def gaps_between_cells(reading: list[Character], ink: Mask) -> list[tuple[int, int]]:
+    """Those too wide for a space, even a typewriter's. Between amounts, a narrower one will do."""
+    gaps, pitch = [], ink.shape[1] / (len(text_of(reading).encode("gbk", "replace")) or 1)  # Chinese takes two.
     for (_, start), (end, _) in pairwise(stretches_of(ink.any(0))):
         if end - start > max(len(ink), EM * 0.8) * 0.55:
             at = sum(character.x * ink.shape[1] < (start + end) / 2 for character in reading)
             joint = f"{text_of(reading[:at]).strip()}\t{text_of(reading[at:]).strip()}"
-            if _BESIDE_AN_AMOUNT.search(joint) or (end - start > EM * 0.9 and re.search(r"\d\t\d", joint)):
+            widest = 1.6 if re.search(r"\w\t\w", joint) else 1.85 if re.search(r"[A-Za-z]\.\t\w", joint) else math.inf
+            if _BESIDE_AN_AMOUNT.search(joint) or end - start > widest * pitch:
                 gaps.append((start, end))
     return gaps
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bridge.ocr.regions import Region, regions_of
+from bridge.ocr.regions import Region, regions_of, slices_of
 
 MODEL_FILES = _FINDER, _READER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 LEGIBLE, PLAIN = 0.5, 0.85  # The mean confidence of a line that is probably text, and of one that surely is.
@@ -21,6 +21,7 @@ _STRIDE = 32  # The finder's input is a multiple of it each way.
 _TILE, _OVERLAP = 1792, 96  # Its memory grows with its input, so a long picture goes in pieces.
 _LINE_HEIGHT, _NARROWEST, _WIDEST = 48, 48, 4800
 _LIKELY, _LIKELY_SPACE = 0.3, 0.1
+_FAINTEST = 16
 _MOST_THREADS = 4
 
 
@@ -49,7 +50,8 @@ def find_text(grey: Image.Image) -> list[Region]:
             padded = np.pad(tile, ((0, -height % _STRIDE), (0, -width % _STRIDE)), "edge")
             found = _run(_FINDER, padded)[0, :height, :width] > _LIKELY
             is_core[rows, columns][kept_rows, kept_columns] = found[kept_rows, kept_columns]
-    return [core for core in regions_of(is_core) if min(core.box.width, core.box.height) > 2]
+    cores = (core for core in regions_of(is_core) if min(core.box.width, core.box.height) > 2)
+    return [core for core in cores if np.ptp(pixels[slices_of(core.box)]) > _FAINTEST]  # It sees some on pure white.
 
 
 def read_line(grey: Image.Image, stretch: float = 1) -> list[Character]:

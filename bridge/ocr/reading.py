@@ -15,7 +15,7 @@ from bridge.ocr.regions import Region, grown, scaled
 from bridge.ocr.result import PlacedText, Recognition
 from bridge.ocr.rules import take_rules
 from bridge.ocr.spans import Span, darkness_of, spans_of, stray_ink
-from bridge.ocr.stamps import without_stamps
+from bridge.ocr.stamps import Stamp, without_stamps
 from bridge.ocr.straightening import Straightened, em_of, line_at, straightened
 from bridge.ocr.texts import texts_of
 from bridge.passages.text import CJK, UNSURE
@@ -34,9 +34,11 @@ def read_picture(picture: Image.Image, dpi: float) -> Recognition:
     pixels = dark_on_white(grey, lines)
     across, down = ([rule for rule in rules if not view.is_at_edge(rule)] for rules in take_rules(pixels, lines))
     paper = Image.fromarray(pixels)
-    spans = _without_remains(spans_of(paper, cores, down), [stamp.box for stamp in stamps], paper)
-    strays = stray_ink(paper, spans, [_around(core, grey.size) for core in asides])
-    texts = texts_of(spans, [stray for stray in strays if not view.is_at_edge(stray.box)], paper, black_ink, down)
+    spans = spans_of(paper, cores, down)
+    strays = [stray for stray in stray_ink(paper, spans) if not view.is_at_edge(stray.box)]
+    remains = _remains(stamps, spans + strays, paper)
+    spans, strays = ([span for span in found if span not in remains] for found in (spans, strays))
+    texts = texts_of(spans, strays, paper, black_ink, down)
     # A picture has no order of writing. From left to right, one column of prose comes before the next.
     placed = sorted((_type_box(span.box, text), text) for span, text in texts.items())
     fragments = [Fragment(text, box, order) for order, (box, text) in enumerate(placed)]
@@ -45,29 +47,31 @@ def read_picture(picture: Image.Image, dpi: float) -> Recognition:
         scaled(Box(0, 0, *grey.size), points),
         [replace(fragment, box=scaled(fragment.box, points)) for fragment in fragments],
         [scaled(rule, points) for rule in across + down],
-        [*asides.values(), *(" ".join(stamp.words) for stamp in stamps if stamp.words)],
+        [*asides, *(" ".join(stamp.words) for stamp in stamps if stamp.words)],
         is_recognized=True,
     )
     in_order = [each for level in levels_of(fragments) for each in sorted(level, key=lambda each: each.order)]
     return Recognition(page, [PlacedText(each.text, view.corners_of(each.box)) for each in in_order])
 
 
-def _level_and_other_text(grey: Image.Image) -> tuple[list[Region], dict[Region, str]]:
+def _level_and_other_text(grey: Image.Image) -> tuple[list[Region], list[str]]:
     """The cores of level lines, and what slanted and sideways ones say."""
-    level, asides = [], {}
+    level, asides = [], []
     for box, area, slope in find_text(grey.resize([max(round(side * _FINDING_SCALE), 1) for side in grey.size])):
         core = Region(scaled(box, 1 / _FINDING_SCALE), round(area / _FINDING_SCALE**2), slope)
-        if box.height > box.width * 2.5:
+        reading = []
+        if box.height > box.width * 2.5:  # It may also be a column of lone digits, or of Chinese characters.
             line = grey.crop(_around(core, grey.size))
-            reading = max((read_line(line.rotate(turn, expand=True)) for turn in (90, 270)), key=confidence_of)
-            if confidence_of(reading) > PLAIN and re.search("[A-Za-z]{3}", text_of(reading)):
-                asides[core] = unchecked(reading)
-                continue
+            turned = (read_line(line.rotate(turn, expand=True)) for turn in (90, 270))
+            reading = max(
+                (each for each in turned if re.search("[A-Za-z]{3}", text_of(each))), key=confidence_of, default=[]
+            )
         elif abs(slope) > _STEEPEST and core.box.width > 2 * em_of(core):
-            if confidence_of(reading := read_line(line_at(grey, core))) > PLAIN:
-                asides[core] = unchecked(reading)
-            continue
-        level.append(core)
+            reading = read_line(line_at(grey, core))
+        if confidence_of(reading) > PLAIN:
+            asides.append(unchecked(reading))
+        else:
+            level.append(core)
     return level, asides
 
 
@@ -76,11 +80,11 @@ def _around(core: Region, size: tuple[int, int]) -> Box:
     return grown(core.box, margin, margin, size)
 
 
-def _without_remains(spans: list[Span], stamps: list[Box], paper: Image.Image) -> list[Span]:
-    """What is left of a stamp's own words is far paler than print."""
+def _remains(stamps: list[Stamp], spans: list[Span], paper: Image.Image) -> set[Span]:
+    """What is left of a stamp's own strokes is far paler than print, or is in crumbs."""
     faintest = darkness_of(paper, spans) / 2
-    stamped = {span for span in spans for stamp in stamps if stamp.holds_centre_of(span.box)}
-    return [span for span in spans if span not in stamped or darkness_of(paper, [span]) > faintest]
+    stamped = (span for span in spans for stamp in stamps if stamp.box.holds_centre_of(span.box))
+    return {span for span in stamped if span.box.height < EM * 0.4 or darkness_of(paper, [span]) < faintest}
 
 
 def _type_box(ink: Box, text: str) -> Box:

@@ -44,7 +44,7 @@ def _strokes(paper: Greys, shortest: int, text: list[Box]) -> list[Box]:
             strokes = [stroke for stroke in strokes if piece.left - stroke.right <= _LONGEST_BREAK]
             before = next((at for at, stroke in enumerate(strokes) if stroke.top < piece.y < stroke.bottom), None)
             strokes.append(piece if before is None else bounding_box([strokes.pop(before), piece]))
-    return [stroke for stroke in ended + strokes if stroke.width >= shortest]
+    return [stroke for stroke in ended + strokes if stroke.width >= shortest and stroke.height < 7 + stroke.width / 20]
 
 
 def _crossings(rule: Box, others: list[Box]) -> int:

@@ -59,11 +59,11 @@ def darkness_of(paper: Image.Image, spans: list[Span]) -> float:
     return 255 - float(np.median([np.percentile(span.cut_from(paper), 5) for span in sample] or [0]))
 
 
-def stray_ink(paper: Image.Image, spans: list[Span], asides: list[Box]) -> list[Span]:
+def stray_ink(paper: Image.Image, spans: list[Span]) -> list[Span]:
     """Marks of about the size of text, level with some, that the finder passed over, as it often does a lone digit."""
     ink = np.asarray(paper.filter(ImageFilter.BoxBlur(0.7))) < 255 - darkness_of(paper, spans) * 0.45
     is_in_line = np.zeros(paper.height, bool)
-    for box, slope in [*spans, *map(Span, asides)]:
+    for box, slope in spans:
         rows, columns = slices_of(grown(box, 3, 3 + abs(slope) * box.width / 2, paper.size))
         ink[rows, columns], is_in_line[rows] = False, True
     joined, gap = ink.copy(), EM // 2
@@ -73,7 +73,7 @@ def stray_ink(paper: Image.Image, spans: list[Span], asides: list[Box]) -> list[
     return [
         Span(box)
         for box in boxes
-        if box.height < 3 * EM and is_in_line[int(box.y)] and ink[slices_of(box)].sum() > EM / 2
+        if box.height < 3 * EM and is_in_line[int(box.y)] and ink[slices_of(box)].sum() > EM / 4
     ]
 
 

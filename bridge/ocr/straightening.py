@@ -146,11 +146,12 @@ def _paper_colour(picture: Image.Image, text: Matrix) -> Colour:
 
 
 def _without_desk(view: Straightened, text: Matrix) -> Straightened:
-    """Cut where it turns dark, outside the text."""
+    """Cut outside the text, where it turns dark for more than the width of a rule."""
     inside = _mapped(np.linalg.inv(view.to_original), text)
     rows, columns = slices_of(box := grown(Box(*inside.min(0), *inside.max(0)), EM, EM, view.picture.size))
     is_paper = np.asarray(view.picture.convert("L")) > np.mean(view.paper) * 0.6
     across, down = is_paper[rows].mean(0) > 0.5, is_paper[:, columns].mean(1) > 0.5
+    across, down = (np.convolve(each, np.ones(EM), "full")[EM // 2 :][: len(each)] > EM / 2 for each in (across, down))
     across[columns] = down[rows] = True
     (left, right), (top, bottom) = stretch_at(box.x, across), stretch_at(box.y, down)
     picture = view.picture.crop((left, top, right, bottom))

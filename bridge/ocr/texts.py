@@ -1,6 +1,7 @@
 """What each span says."""
 
 import re
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from PIL import Image, ImageFilter, ImageOps
 from bridge.layout.geometry import Box
 from bridge.ocr.figures import SURE, figures_in, has_decimal_commas, least_confidence, marked, tidied
 from bridge.ocr.ink import EM
-from bridge.ocr.marks import gaps_between_figures, is_struck_out, with_minus, with_tick_boxes
+from bridge.ocr.marks import ends_in_a_bar, gaps_between_cells, is_struck_out, with_minus, with_tick_boxes
 from bridge.ocr.models import LEGIBLE, PLAIN, Character, confidence_of, read_line, text_of
 from bridge.ocr.regions import Mask
 from bridge.ocr.spans import Span
@@ -24,7 +25,7 @@ def texts_of(
     """Ink that can't be read, where a cell or a line would be, is UNSURE: it must not look as if nothing were there."""
     readings = {span: _readings(span, paper, black_ink) for span in spans + strays if span.box.height > _SMALLEST}
     for span in list(readings):
-        if gaps := gaps_between_figures(readings[span][0], _ink_in(np.asarray(span.cut_from(paper), np.int16))):
+        if gaps := gaps_between_cells(readings[span][0], _ink_in(np.asarray(span.cut_from(paper), np.int16))):
             del readings[span]
             readings |= {part: _readings(part, paper, black_ink) for part in span.parted_at(gaps)}
     commas = has_decimal_commas(text_of(best) for best, *_ in readings.values())
@@ -33,13 +34,21 @@ def texts_of(
         for span, each in readings.items()
         if confidence_of(each[0]) > (PLAIN if span in strays else LEGIBLE)
     }
+    read = [span.box for span in texts if span.box.width < 12 * EM]
     figures = [span.box for span, text in texts.items() if re.fullmatch(r"\W*\d[\d\W]*", text)]
     for span in {*readings, *(span for span in spans + strays if span.box.height <= _SMALLEST)} - set(texts):
         box = span.box
-        if box.height <= _SMALLEST and box.height * 1.5 < box.width < 2 * EM and _is_a_cell(box, figures, uprights):
+        if (
+            box.height <= _SMALLEST
+            and max(box.height * 1.5, EM / 5) < box.width < 2 * EM
+            and _is_a_cell(box, read, uprights)
+        ):
             texts[span] = "-"
         elif box.height > EM / 2 and (_is_a_cell(box, figures, uprights) or (span in spans and box.width > 4 * EM)):
             texts[span] = UNSURE
+    for span, text in texts.items():
+        if UNSURE not in text and _is_overprinted(span.box, figures):
+            texts[span] += UNSURE
     return texts
 
 
@@ -48,6 +57,8 @@ def _readings(span: Span, paper: Image.Image, black_ink: Image.Image) -> list[li
     height = max(span.box.height, EM * 0.6)
     cleaned, black = (np.asarray(span.cut_from(picture), np.int16) for picture in (paper, black_ink))
     ink, ink_and_rules = _ink_in(cleaned), _ink_in(np.minimum(cleaned, black))
+    before = span._replace(box=span.box._replace(left=span.box.left - height * 0.4, right=span.box.left - 1))
+    has_bar = ends_in_a_bar(np.asarray(before.cut_from(paper), np.int16), 255 - np.percentile(cleaned, 3))
 
     def read(picture: Image.Image, margin: float, stretch: float, blur: float = 0) -> list[Character]:
         line = span.cut_from(picture, side := height * 0.3, height * margin + (height - span.box.height) / 2)
@@ -56,6 +67,8 @@ def _readings(span: Span, paper: Image.Image, black_ink: Image.Image) -> list[li
         for _, place in figures_in(reading):
             if is_struck_out(reading[place], ink_and_rules):
                 reading[place.start] = reading[place.start]._replace(confidence=0)
+        if has_bar and text_of(reading)[:1].isdigit():
+            reading.insert(0, Character("-", 0, 0))
         return with_tick_boxes(with_minus(reading, ink), ink)
 
     readings = [first := read(paper, 0.25, 1)]
@@ -78,5 +91,16 @@ def _ink_in(pixels: NDArray[np.int16]) -> Mask:
 def _is_a_cell(box: Box, figures: list[Box], uprights: list[Box]) -> bool:
     """Whether it lies between a table's rules, or in a column of figures."""
     sides = [rule.x < box.x for rule in uprights if rule.top < box.y < rule.bottom]
-    column = [other for other in figures if other.left < box.right and box.left < other.right]
-    return (len(sides) > 2 and len(set(sides)) == 2) or sum(abs(other.y - box.y) < 12 * EM for other in column) > 1
+    return (len(sides) > 2 and len(set(sides)) == 2) or len(_column_at(box, figures)) > 1
+
+
+def _is_overprinted(box: Box, figures: list[Box]) -> bool:
+    """Whether it is amid a column of figures, and far higher than they are, as with a stamp in a grey scan."""
+    column = _column_at(box, figures)
+    is_amid = len({other.y < box.y for other in column}) == 2 and box.width < 3 * max(other.width for other in column)
+    return is_amid and box.height > 1.6 * median(other.height for other in column)
+
+
+def _column_at(box: Box, figures: list[Box]) -> list[Box]:
+    near = (other for other in figures if 0 < abs(other.y - box.y) < 12 * EM)
+    return [other for other in near if other.left < box.right and box.left < other.right]
