@@ -13,6 +13,8 @@ from bridge.ocr.regions import Mask, stretches_of
 
 _LIKE_A_BOX = re.compile(r"[\W_XxVv]*")
 _BESIDE_AN_AMOUNT = re.compile(r"\.\d\d\)?\t[-(]?\d|\d\t[-(]?[\d,]+\.\d\d")
+# In widths of a letter, by what stands on either side.
+_WIDEST_SPACES = (r"\w\t[^\W\x00-\x7f]", 1.25), (r"\w\t\w", 1.48), (r"[A-Za-z]\.\t\w", 1.7)
 _LIKE_A_MINUS = re.compile(r"[.·•~_=一ー](?=\d)")
 
 
@@ -56,7 +58,7 @@ def gaps_between_cells(reading: list[Character], ink: Mask) -> list[tuple[int, i
         if end - start > max(len(ink), EM * 0.8) * 0.55:
             at = sum(character.x * ink.shape[1] < (start + end) / 2 for character in reading)
             joint = f"{text_of(reading[:at]).strip()}\t{text_of(reading[at:]).strip()}"
-            widest = 1.6 if re.search(r"\w\t\w", joint) else 1.85 if re.search(r"[A-Za-z]\.\t\w", joint) else math.inf
+            widest = next((width for pattern, width in _WIDEST_SPACES if re.search(pattern, joint)), math.inf)
             if _BESIDE_AN_AMOUNT.search(joint) or end - start > widest * pitch:
                 gaps.append((start, end))
     return gaps

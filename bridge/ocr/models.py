@@ -20,7 +20,7 @@ LEGIBLE, PLAIN = 0.5, 0.85  # The mean confidence of a line that is probably tex
 _STRIDE = 32  # The finder's input is a multiple of it each way.
 _TILE, _OVERLAP = 1792, 96  # Its memory grows with its input, so a long picture goes in pieces.
 _LINE_HEIGHT, _NARROWEST, _WIDEST = 48, 48, 4800
-_LIKELY, _LIKELY_SPACE = 0.3, 0.1
+_POSSIBLE, _LIKELY, _LIKELY_SPACE = 0.3, 0.55, 0.1
 _FAINTEST = 16
 _MOST_THREADS = 4
 
@@ -41,17 +41,24 @@ def models_folder() -> Path:
 
 
 def find_text(grey: Image.Image) -> list[Region]:
-    """The core of each line of text: a strip along its middle, about half as high as the text."""
+    """The core of each line of text: a strip along its middle, a little lower than the text."""
     pixels = np.asarray(grey)
-    is_core = np.zeros(pixels.shape, bool)
+    likelihood = np.zeros(pixels.shape, np.float16)
     for rows, kept_rows in _tiles(grey.height):
         for columns, kept_columns in _tiles(grey.width):
             height, width = (tile := pixels[rows, columns]).shape
             padded = np.pad(tile, ((0, -height % _STRIDE), (0, -width % _STRIDE)), "edge")
-            found = _run(_FINDER, padded)[0, :height, :width] > _LIKELY
-            is_core[rows, columns][kept_rows, kept_columns] = found[kept_rows, kept_columns]
-    cores = (core for core in regions_of(is_core) if min(core.box.width, core.box.height) > 2)
-    return [core for core in cores if np.ptp(pixels[slices_of(core.box)]) > _FAINTEST]  # It sees some on pure white.
+            found = _run(_FINDER, padded)[0, :height, :width]
+            likelihood[rows, columns][kept_rows, kept_columns] = found[kept_rows, kept_columns]
+
+    def is_text(core: Region) -> bool:
+        """It half sees some in noise, and on pure white."""
+        within = likelihood[place := slices_of(core.box)]
+        return (
+            min(within.shape) > 2 and within[within > _POSSIBLE].mean() > _LIKELY and np.ptp(pixels[place]) > _FAINTEST
+        )
+
+    return list(filter(is_text, regions_of(likelihood > _POSSIBLE)))
 
 
 def read_line(grey: Image.Image, stretch: float = 1) -> list[Character]:

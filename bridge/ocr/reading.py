@@ -36,7 +36,7 @@ def read_picture(picture: Image.Image, dpi: float) -> Recognition:
     paper = Image.fromarray(pixels)
     spans = spans_of(paper, cores, down)
     strays = [stray for stray in stray_ink(paper, spans) if not view.is_at_edge(stray.box)]
-    remains = _remains(stamps, spans + strays, paper)
+    remains = _not_print(spans + strays, stamps, paper)
     spans, strays = ([span for span in found if span not in remains] for found in (spans, strays))
     texts = texts_of(spans, strays, paper, black_ink, down)
     # A picture has no order of writing. From left to right, one column of prose comes before the next.
@@ -80,11 +80,14 @@ def _around(core: Region, size: tuple[int, int]) -> Box:
     return grown(core.box, margin, margin, size)
 
 
-def _remains(stamps: list[Stamp], spans: list[Span], paper: Image.Image) -> set[Span]:
-    """What is left of a stamp's own strokes is far paler than print, or is in crumbs."""
-    faintest = darkness_of(paper, spans) / 2
-    stamped = (span for span in spans for stamp in stamps if stamp.box.holds_centre_of(span.box))
-    return {span for span in stamped if span.box.height < EM * 0.4 or darkness_of(paper, [span]) < faintest}
+def _not_print(spans: list[Span], stamps: list[Stamp], paper: Image.Image) -> set[Span]:
+    """Noise and what shows through the paper are far paler than print. A stamp leaves pale strokes and crumbs."""
+    usual, found = darkness_of(paper, sorted(spans, key=lambda span: -span.box.width / span.box.height)[:20]), set()
+    for span in spans:
+        is_stamped = any(stamp.box.holds_centre_of(span.box) for stamp in stamps)
+        if darkness_of(paper, [span]) < usual / (2 if is_stamped else 5) or (is_stamped and span.box.height < EM * 0.4):
+            found.add(span)
+    return found
 
 
 def _type_box(ink: Box, text: str) -> Box:

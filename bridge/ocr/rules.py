@@ -1,6 +1,7 @@
 """The rules of tables and forms, found in a straightened picture."""
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from bridge.layout.geometry import Box, bounding_box
@@ -22,14 +23,14 @@ def take_rules(paper: Greys, text: list[Box]) -> tuple[list[Box], list[Box]]:
     for rules, pixels in ((across, paper), (down, paper.T)):
         for rule in rules:
             _wipe(pixels, rule)
+    across, down = _mended(across, down), _mended(down, across)
     return ([_reaching(rule, down) for rule in across], [_transposed(_reaching(rule, across)) for rule in down])
 
 
 def _strokes(paper: Greys, shortest: int, text: list[Box]) -> list[Box]:
     """Thin level strokes that are not part of a line of text."""
     levels = np.asarray(Image.fromarray(paper).reduce((_STEP, 1)), np.int16)
-    padded = np.pad(levels, ((_FLANK, _FLANK), (0, 0)), "edge")
-    depth = np.minimum(padded[: -2 * _FLANK], padded[2 * _FLANK :]) - levels
+    depth = np.maximum(_flanks(levels, _FLANK), _flanks(levels, 2 * _FLANK)) - levels  # The second, for double rules.
     is_stroke = depth > np.maximum(_FAINTEST, (255 - levels) // 3)
     lefts, tops, rights, bottoms = np.reshape(text, (-1, 4)).T
 
@@ -44,7 +45,27 @@ def _strokes(paper: Greys, shortest: int, text: list[Box]) -> list[Box]:
             strokes = [stroke for stroke in strokes if piece.left - stroke.right <= _LONGEST_BREAK]
             before = next((at for at, stroke in enumerate(strokes) if stroke.top < piece.y < stroke.bottom), None)
             strokes.append(piece if before is None else bounding_box([strokes.pop(before), piece]))
-    return [stroke for stroke in ended + strokes if stroke.width >= shortest and stroke.height < 7 + stroke.width / 20]
+    return [stroke for stroke in ended + strokes if stroke.width >= shortest and stroke.height < 8 + stroke.width / 20]
+
+
+def _mended(rules: list[Box], others: list[Box]) -> list[Box]:
+    """Text or a stamp that touches a rule hides a piece of it. A merged cell's gap begins and ends at other rules."""
+    whole: list[Box] = []
+    for rule in sorted(rules):
+        for at, before in enumerate(whole):
+            gap = rule._replace(left=before.right, right=rule.left)
+            if abs(before.y - rule.y) < _FLANK and gap.width < 6 * EM and _crossings(gap, others) < 2:
+                whole[at] = bounding_box([before, rule])
+                break
+        else:
+            whole.append(rule)
+    return whole
+
+
+def _flanks(levels: NDArray[np.int16], distance: int) -> NDArray[np.int16]:
+    """The darker of the pixels this far above and below."""
+    padded = np.pad(levels, ((distance, distance), (0, 0)), "edge")
+    return np.minimum(padded[: -2 * distance], padded[2 * distance :])
 
 
 def _crossings(rule: Box, others: list[Box]) -> int:
@@ -64,8 +85,8 @@ def _reaching(rule: Box, others: list[Box]) -> Box:
 def _wipe(paper: Greys, rule: Box) -> None:
     """Each pixel takes the lighter of its flanks, so that a stroke which crosses the rule stays whole."""
     rows, columns = slices_of(Box(rule.left - _STEP, rule.top - 2, rule.right + _STEP, rule.bottom + 2))
-    at = np.arange(len(paper))[rows]
-    above, below = paper[(at - _FLANK - 1).clip(0), columns], paper[(at + _FLANK + 1).clip(0, len(paper) - 1), columns]
+    at, flank = np.arange(len(paper))[rows], min(round(rule.height), _FLANK) + _FLANK - 1
+    above, below = paper[(at - flank).clip(0), columns], paper[(at + flank).clip(0, len(paper) - 1), columns]
     paper[rows, columns] = np.maximum(paper[rows, columns], np.maximum(above, below))
 
 

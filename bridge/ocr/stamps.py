@@ -86,10 +86,12 @@ def _lift(grey: Image.Image, box: Box, pixels: NDArray[np.float32], channel: int
         return None
     under, words = _print_under(levels, colour, channel), []
     for core in plain:
-        if core not in level or not re.search(r"\d", text_of(lines[core])):
-            words.append(unchecked(lines[core]))
-        elif re.search(r"\d[.,]\d\d\b", text_of(lines[core])) and (under[slices_of(core.box)] < 0.5).mean() < 0.05:
+        if core in level and (under[slices_of(core.box)] < 0.5).mean() > 0.05:
+            continue  # Only the print's shadow in the stamp's ink.
+        if core in level and re.search(r"\d[.,]\d\d\b", text_of(lines[core])):
             under[slices_of(grown(core.box, EM / 2, EM / 4, layer.size))] = 0  # An amount in the stamp's own colour.
+        else:
+            words.append(unchecked(lines[core]))
     grey.paste(ImageChops.lighter(grey.crop(box), _picture(under * (paper @ _LUMA))), (int(box.left), int(box.top)))
     return Stamp(box, words)
 

@@ -44,7 +44,9 @@ def texts_of(
             and _is_a_cell(box, read, uprights)
         ):
             texts[span] = "-"
-        elif box.height > EM / 2 and (_is_a_cell(box, figures, uprights) or (span in spans and box.width > 4 * EM)):
+        elif box.height > EM / 2 and (
+            _is_a_cell(box, figures, uprights) or (span in spans and box.width > 4 * max(EM, box.height))
+        ):
             texts[span] = UNSURE
     for span, text in texts.items():
         if UNSURE not in text and _is_overprinted(span.box, figures):
