@@ -14,21 +14,27 @@ _PLACES = {"拾": 10, "佰": 100, "仟": 1000}
 _CREDIT_CODE = "0123456789ABCDEFGHJKLMNPQRTUWXY"  # GB 32100
 _NUMBER_LENGTHS = (8, 20)
 _MISSING = Text("not found", "未找到")
-_UNSURE = Text("may be misread from the picture", "图片识别可能有误")
+_UNSURE = Text("not certain, so marked [?]", "不能确定，已标 [?]")
 
 
 def doubts_about(invoice: Invoice) -> Iterator[Doubt]:
+    """The gravest first."""
+    yield from faults_in_arithmetic(invoice)
     yield from invoice.doubts
-    for check in (_omissions, _faults_in_sums, _faults_in_rates, _faults_in_ids):
-        yield from check(invoice)
+    yield from _omissions(invoice)
     yield from (Doubt(name, _UNSURE) for name in sorted(invoice.unsure))
+    yield from faults_in_tax_ids(invoice)
+
+
+def faults_in_arithmetic(invoice: Invoice) -> list[Doubt]:
+    return [*_faults_in_sums(invoice), *_faults_in_rates(invoice)]
 
 
 def cross_checked(invoice: Invoice) -> Invoice:
     """What was read from a picture is sure if the rest of the invoice bears it out, and unsure if it doesn't."""
     if not invoice.is_recognized:
         return invoice
-    unsure = {*invoice.unsure, *(fault.field for fault in _faults_in_ids(invoice))}
+    unsure = {*invoice.unsure, *(fault.field for fault in faults_in_tax_ids(invoice))}
     if any(_faults_in_sums(invoice)):
         unsure.update(FIGURES)
     if len(invoice.number) not in _NUMBER_LENGTHS:
@@ -84,7 +90,7 @@ def _faults_in_sums(invoice: Invoice) -> Iterator[Doubt]:
     if total is not None and (spelled := amount_in_capitals(invoice.capitals)) not in (None, abs(total)):
         yield Doubt("total", Text(f"the capitals (大写) say {spelled:.2f}", f"大写金额为 {spelled:.2f}"))
     for name in ("amount", "tax"):
-        if invoice.has(name) and (added := _sum_of_items(invoice, name)) not in (None, getattr(invoice, name)):
+        if invoice.has(name) and (added := invoice.sum_of_items(name)) not in (None, getattr(invoice, name)):
             yield Doubt(name, Text(f"the lines come to {added}", f"各行合计为 {added}"))
 
 
@@ -102,7 +108,7 @@ def _faults_in_rates(invoice: Invoice) -> Iterator[Doubt]:
             return
 
 
-def _faults_in_ids(invoice: Invoice) -> Iterator[Doubt]:
+def faults_in_tax_ids(invoice: Invoice) -> Iterator[Doubt]:
     """Ids from before 2015 have 15, 17 or 20 characters, and no check character. A person's may be partly starred."""
     for name in TAX_IDS:
         tax_id = getattr(invoice, name)
@@ -122,10 +128,5 @@ def _confirmed(invoice: Invoice) -> set[str]:
         confirmed |= set(FIGURES)
     if total is not None and amount_in_capitals(invoice.capitals) == abs(total):
         confirmed.add("total")
-    sums = {name for name in ("amount", "tax") if _sum_of_items(invoice, name) == getattr(invoice, name)}
+    sums = {name for name in ("amount", "tax") if invoice.sum_of_items(name) == getattr(invoice, name)}
     return confirmed | sums | ({"items"} if len(sums) == 2 else set())
-
-
-def _sum_of_items(invoice: Invoice, name: str) -> Decimal | None:
-    stated = [value for item in invoice.items if (value := getattr(item, name)) is not None]
-    return sum(stated, Decimal(0)) if stated else None

@@ -128,6 +128,17 @@ class Invoice:
         values |= {"title": f"{self.title} {other.title}", "remark": f"{self.remark} {other.remark}"}
         return replace(self, **values, unsure=self.unsure | (other.unsure & lacking))
 
+    def sum_of_items(self, name: str) -> Decimal | None:
+        stated = [value for item in self.items if (value := getattr(item, name)) is not None]
+        return sum(stated, Decimal(0)) if stated else None
+
+    def with_sums_of_items(self) -> "Invoice":
+        """For the amount and the tax, where only its lines state them."""
+        sums: dict[str, Any] = {name: self.sum_of_items(name) for name in ("amount", "tax") if not self.has(name)}
+        if not self.has("total") or "items" in self.unsure:  # Some of its pages may be missing.
+            return self
+        return replace(self, **sums)
+
     def differences_from(self, other: "Invoice") -> list[str]:
         """The fields on which both are sure, and disagree. No check tells a misread name, so a picture's is passed."""
         passed = self.unsure | other.unsure

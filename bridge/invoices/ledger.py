@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from bridge.errors import explain
-from bridge.invoices.checks import doubts_about
+from bridge.invoices.checks import doubts_about, faults_in_arithmetic, faults_in_tax_ids
 from bridge.invoices.invoice import FIGURES, Doubt, Invoice
 from bridge.invoices.reading import read_invoices
 from bridge.job import Job
@@ -39,14 +39,15 @@ class Copy:
     def is_another_format_of(self, other: "Copy") -> bool:
         """Sellers send an invoice in three formats, which people keep together, or in a folder for each format.
 
-        A picture is of a printout, and a copy in somebody else's folder is somebody else's claim.
+        A picture is of a printout, and a copy in another folder or under another name may be somebody else's claim.
         """
         if self.invoice.is_recognized or other.invoice.is_recognized:
             return False
         paths = [PurePosixPath(str(each.file)) for each in (self, other)]
         folders = [PurePosixPath(_FORMAT_NAMES.sub("", f"top/{path.parent}")) for path in paths]
         are_together = folders[0].is_relative_to(folders[1]) or folders[1].is_relative_to(folders[0])
-        return are_together and paths[0].suffix.lower() != paths[1].suffix.lower()
+        are_named_alike = paths[0].stem == paths[1].stem or any(self.invoice.number in path.stem for path in paths)
+        return are_together and are_named_alike and paths[0].suffix.lower() != paths[1].suffix.lower()
 
 
 @dataclass
@@ -82,9 +83,17 @@ class Entry:
         return [Doubt("number", reason), *doubts_about(self.invoice)]
 
     @property
-    def is_faulty(self) -> bool:
-        """In itself, whatever other copies there are."""
-        return any(doubts_about(self.invoice))
+    def adds_up(self) -> bool | None:
+        """None if it lacks a figure that the check needs."""
+        if faults_in_arithmetic(self.invoice):
+            return False
+        return all(map(self.invoice.has, FIGURES)) or None
+
+    @property
+    def has_other_doubts(self) -> bool:
+        """Than about its arithmetic, its tax ids and its duplicates."""
+        named = {*faults_in_arithmetic(self.invoice), *faults_in_tax_ids(self.invoice)}
+        return not named.issuperset(doubts_about(self.invoice))
 
     @property
     def has_figures_left_out(self) -> bool:
@@ -181,7 +190,7 @@ def _mark_possible_copies(entries: list[Entry]) -> None:
 def _may_be_copy(invoice: Invoice, other: Invoice) -> bool:
     """Or a printout of it, with one digit misread."""
     if not _has_sure_number(invoice):
-        return True
+        return "seller" not in invoice.differences_from(other)
     is_printout = invoice.is_recognized and not other.is_recognized and len(invoice.number) == len(other.number)
     return is_printout and sum(map(str.__ne__, invoice.number, other.number)) == 1
 

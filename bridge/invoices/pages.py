@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from bridge.invoices.forms import DATE_LABEL, NUMBER_LABEL, Form
+from bridge.invoices.fields import LABELS
+from bridge.invoices.forms import Form
 from bridge.invoices.invoice import FIGURES, Basis, Invoice
-from bridge.invoices.words import Words
+from bridge.invoices.words import Words, rows_of
 from bridge.layout.geometry import Box, bounding_box
 from bridge.layout.page import Page
 
@@ -27,7 +28,7 @@ def invoices_on(pages: Iterable[Page]) -> tuple[list[Invoice], list[int]]:
                 lists.append(read)
             elif last and _continues(last, read, form):
                 invoices[-1] = _joined(last, read)
-            elif read.has("total") or (read.number and (read.date or read.items)):
+            elif _is_invoice(read, form):
                 invoices.append(read)
             else:
                 continue
@@ -36,7 +37,14 @@ def invoices_on(pages: Iterable[Page]) -> tuple[list[Invoice], list[int]]:
             others.append(number)
     numbers = {invoice.number for invoice in invoices}
     others += [each.page for each in lists if each.number not in numbers]
-    return _with_lists(invoices, lists), sorted(set(others))
+    return [each.with_sums_of_items() for each in _with_lists(invoices, lists)], sorted(set(others))
+
+
+def _is_invoice(read: Invoice, form: Form) -> bool:
+    """An order or a contract has a 价税合计 too, and may speak of invoices."""
+    if read.number:
+        return any(map(read.has, ("total", "date", "items")))
+    return read.has("total") and (form.starts_with_title or read.is_recognized)
 
 
 def _continues(last: Invoice, read: Invoice, form: Form) -> bool:
@@ -77,7 +85,7 @@ def _forms_on(page: Page) -> Iterator[Form]:
             bands[-1].append(box)
         else:
             bands.append([box])
-    tops = [band[0].top - band[0].height * _ROOM_FOR_A_TITLE for band in bands[1:]]
+    tops = [_top_of_invoice(band[0], words) for band in bands[1:]]
     for band, (top, bottom) in zip(bands or [[]], pairwise([-math.inf, *tops, math.inf]), strict=True):
         within = words.between(top, bottom)
         box = bounding_box(word.box for word in within)
@@ -90,12 +98,19 @@ def _forms_on(page: Page) -> Iterator[Form]:
                 yield Form(Words(own))
 
 
+def _top_of_invoice(number: Box, words: Words) -> float:
+    """Just above its title. With no title there, the invoice before it may reach as far as its number."""
+    rows = rows_of(words.between(number.top - number.height * _ROOM_FOR_A_TITLE, number.bottom))
+    titled = (row for row in rows if "发票" in "".join(word.text for word in row))
+    return min((word.box.top for row in titled for word in row), default=number.top) - number.height / 2
+
+
 def _numbers_on(words: Words) -> list[Box]:
     """The labels of invoices' own numbers, which have a date near them, unlike one that a remark quotes."""
-    dates = words.labels(DATE_LABEL)
+    dates = words.labels(LABELS["date"])
 
     def is_own(number: Box) -> bool:
         """An air itinerary has its date at the foot."""
         return any(abs(date.box.y - number.y) < number.height * 5 or date.text.startswith("填开") for date in dates)
 
-    return [label.box for label in words.labels(NUMBER_LABEL) if is_own(label.box)]
+    return [label.box for label in words.labels(LABELS["number"]) if is_own(label.box)]

@@ -10,7 +10,7 @@ from pypdfium2 import PdfiumError
 from bridge.documents.errors import SecretFile
 from bridge.documents.scans.pages import Scans, pages_with_text
 from bridge.invoices.checks import cross_checked
-from bridge.invoices.data import invoices_in, parse_xml, tagged_in
+from bridge.invoices.data import described_by, invoices_in, parse_xml, tagged_in
 from bridge.invoices.errors import NoInvoice, OtherKindOfFile
 from bridge.invoices.invoice import Doubt, Invoice
 from bridge.invoices.pages import invoices_on
@@ -72,8 +72,11 @@ def _read_ofd(file: Place, job: Job) -> Contents:
     shown, others = invoices_on(_ofd_pages(file, job))
     with open_ofd(file.path, file.path.name) as bodies:
         attached = [part.read() for body in bodies for part in body.attachments if part.name.lower().endswith(_DATA)]
-        if len(shown) <= 1 and (tagged := _tagged(bodies[0])):
-            shown, others = ([shown[0].completed_by(tagged)], others) if shown else ([tagged], [])
+        for known in (_tagged(bodies[0]), described_by(bodies[0].properties)):
+            if known and known.number and not shown:
+                shown, others = [known], []
+            elif known and len(shown) == 1 and shown[0].number in ("", known.number):
+                shown = [shown[0].completed_by(known)]
     return _with_data(shown, others, attached)
 
 

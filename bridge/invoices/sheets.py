@@ -30,6 +30,8 @@ HEADINGS = {
     "total": Text("total", "价税合计"),
     "items": Text("items", "项目"),
     "source_file": Text("source_file", "来源文件"),
+    "other_files": Text("other_files", "同号文件"),
+    "arithmetic": Text("arithmetic", "验算"),
     "to_check": Text("to_check", "待核对"),
 }
 _LINE_HEADINGS = (
@@ -42,7 +44,13 @@ _RELATIONS: dict[Relation, Text] = {
     "conflict": Text("Has the number of {}, but differs from it.", "与 {} 号码相同，内容却不同。"),
     "format": Text("The same invoice as {}, in another format.", "是 {} 的另一种格式。"),
 }
-_ITEMS_NAMED = 3
+_SHORT_RELATIONS: dict[Relation, Text] = {
+    "duplicate": Text("duplicate: {}", "重复提交：{}"),
+    "conflict": Text("same number, but differs: {}", "同号但内容不同：{}"),
+    "format": Text("another format: {}", "另一种格式：{}"),
+}
+_ARITHMETIC = {True: Text("right", "正确"), False: Text("wrong", "有误"), None: Text("not checked", "无法验算")}
+_ITEMS_NAMED, _COPIES_NAMED = 3, 10
 
 
 def rows_of(ledger: Ledger, language: Language) -> list[list[Cell]]:
@@ -68,6 +76,7 @@ def further_sheets(ledger: Ledger, language: Language) -> dict[str | None, Grid]
 
 def _cell(entry: Entry, name: str, language: Language) -> Cell:
     invoice = entry.invoice
+    colon, semicolon = ("：", "；") if language == "zh" else (": ", "; ")
     match name:
         case "kind":
             return invoice.kind[language]
@@ -75,8 +84,15 @@ def _cell(entry: Entry, name: str, language: Language) -> Cell:
             return some(dict.fromkeys(item.name for item in invoice.items if item.name), _ITEMS_NAMED)[language]
         case "source_file":
             return entry.first.source
+        case "other_files":
+            return semicolon.join(
+                wording[language].format(some((copy.source for copy in copies), _COPIES_NAMED)[language])
+                for relation, wording in _SHORT_RELATIONS.items()
+                if (copies := entry.copies(relation))
+            )
+        case "arithmetic":
+            return _ARITHMETIC[entry.adds_up][language]
         case "to_check":
-            colon, semicolon = ("：", "；") if language == "zh" else (": ", "; ")
             return semicolon.join(HEADINGS[field][language] + colon + why[language] for field, why in entry.doubts)
     return _value(getattr(invoice, name), is_unsure=name in invoice.unsure)
 

@@ -18,6 +18,7 @@ _VERTICAL_LABELS = ("购买方信息", "销售方信息", "购货单位", "销�
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("￥−–—∶︰", "¥---::")
 _SPACE_IN_A_FIGURE = re.compile(r"(?<=\d[.,]) (?=\d)|(?<=\d) (?=\.\d)")
 _SPACED_OUT = re.compile(r"(?:\S ){3,}\S\0?")
+_WORD = re.compile(r"\S+?(?:(?<=[,;(|\w])(?<![一-鿿])(?=[一-鿿/]{2,20}:)|\0|(?!\S))")  # A label starts a new one.
 _LONGEST_LABEL = 24  # In words.
 
 
@@ -40,10 +41,20 @@ class Word(NamedTuple):
 
 
 class Label(NamedTuple):
+    name: str
+    """Of the pattern's group that matched, if it has named ones."""
     text: str
     box: Box
+    first: Word
     following: list[Word]
     """All that is level with it, to its right."""
+
+    @property
+    def is_whole(self) -> bool:
+        """And not the start of a longer word."""
+        if self.text.endswith(":") or not self.following:
+            return True
+        return _is_gap(self.box, self.following[0].box) or not "一" <= self.following[0].text[0] <= "鿿"
 
 
 class Words:
@@ -65,15 +76,17 @@ class Words:
 
     def labels(self, pattern: str) -> list[Label]:
         """From the top down, wherever it matches from the start of a word, however it is spaced."""
-        found, compiled = list[Label](), re.compile(f"(?:{pattern}):?")
+        found, within, compiled = list[Label](), set[Word](), re.compile(f"(?:{pattern}):?")
         for first in self.all:
-            if first.text[0] not in pattern or any(each.box.holds_centre_of(first.box) for each in found[-4:]):
+            if first.text[0] not in pattern or first.text[0].isdigit():
                 continue
             row = [first, *(word for word in self.level_with(first.box) if word.box.left > first.box.left)]
             if match := compiled.match("".join(word.text for word in row[:_LONGEST_LABEL])):
                 own, following = split_at(row, match.end())
-                found.append(Label(match[0], bounding_box(word.box for word in own), following))
-        return found
+                within.update(row[1 : len(own)])
+                box = bounding_box(word.box for word in own)
+                found.append(Label(match.lastgroup or "", match[0], box, first, following))
+        return [label for label in found if label.first not in within]
 
     def label(self, pattern: str) -> Label | None:
         return next(iter(self.labels(pattern)), None)
@@ -128,6 +141,16 @@ def found_in(words: Sequence[Word], pattern: str) -> list[str]:
     return [match[0] + (UNSURE if any(is_unsure[match.start() : match.end()]) else "") for match in matches]
 
 
+def figures_in(words: Sequence[Word], pattern: str) -> list[str]:
+    """As `found_in`, but two numbers that stand apart don't run together."""
+    groups: list[list[Word]] = []
+    for last, word in zip([None, *words], words, strict=False):
+        if not last or (len(word.text) > 1 and last.text[-1].isdigit() and _is_gap(last.box, word.box)):
+            groups.append([])
+        groups[-1].append(word)
+    return [figure for group in groups for figure in found_in(group, pattern)]
+
+
 def as_printed(words: Sequence[Word]) -> str:
     """With spaces only where Latin words need them."""
     return re.sub(r"(?<![!-~]) | (?![!-~])", "", spaced(words))
@@ -135,17 +158,22 @@ def as_printed(words: Sequence[Word]) -> str:
 
 def spaced(words: Sequence[Word]) -> str:
     """With a space wherever two don't touch."""
-    gaps = (" " * (abs(word.box.left - last.box.right) > word.box.height * 0.15) for last, word in pairwise(words))
+    gaps = (" " * _is_gap(last.box, word.box) for last, word in pairwise(words))
     return "".join(gap + word.printed for gap, word in zip(["", *gaps], words, strict=False))
+
+
+def _is_gap(before: Box, after: Box) -> bool:
+    return abs(after.left - before.right) > after.height * 0.15
 
 
 def _words_in(fragment: Fragment) -> Iterator[Word]:
     text = _SPACE_IN_A_FIGURE.sub("", fragment.text.replace(UNSURE, "\0"))
     text = text.replace(" ", "") if _SPACED_OUT.fullmatch(text) else text
     edges = _edges(text, fragment.box)
-    for found in re.finditer(r"[^\s\0]+\0?", text):
-        box = fragment.box._replace(left=edges[found.start()], right=edges[found.end()])
-        yield Word(found[0].rstrip("\0"), box, fragment.box, found[0].endswith("\0"))
+    for start, end in (found.span() for found in _WORD.finditer(text.translate(_PLAIN))):
+        if printed := text[start:end].strip("\0"):
+            box = fragment.box._replace(left=edges[start], right=edges[end])
+            yield Word(printed, box, fragment.box, text[end - 1] == "\0")
 
 
 def _edges(text: str, box: Box) -> list[float]:

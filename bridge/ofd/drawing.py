@@ -179,7 +179,10 @@ class _PageReader:
             case "TextObject":
                 size = number(element.get("Size"), 3.0)
                 font = resource[0].get("FontName", "") if resource else ""
-                objects.append(Writing(*common, list(_glyphs(element, size)), size, font))
+                # Text with no place would all be drawn in one corner, so each gets a line.
+                is_placed = element.get("Boundary") or element.get("CTM")
+                baseline = 0 if is_placed else (len(objects) + 1) * size * 2
+                objects.append(Writing(*common, list(_glyphs(element, size, baseline)), size, font))
             case "PathObject":
                 objects.append(Outline(*common, _segments(element.findtext("{*}AbbreviatedData", ""))))
             case "ImageObject" if resource:
@@ -223,9 +226,9 @@ def _matrix_of(element: Element) -> PdfMatrix:
     return PdfMatrix(e=left, f=top)
 
 
-def _glyphs(element: Element, size: float) -> Iterator[Glyph]:
+def _glyphs(element: Element, size: float, baseline: float) -> Iterator[Glyph]:
     """No font is opened: a character is as wide as the step to the next, or else as such characters usually are."""
-    x = y = 0.0
+    x, y = 0.0, baseline
     em = size * number(element.get("HScale"), 1.0)
     is_vertical = element.get("ReadDirection") == "90"
     for code in element.iterfind("{*}TextCode"):

@@ -4,6 +4,7 @@ Elements are matched in any namespace, since files from before the standard of 2
 """
 
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from bridge.passwords.errors import UnknownEncryption
 MAX_PAGES = 5000
 MAX_PART_BYTES = 100 * 10**6
 _ENTRY = "ofd.xml"
+_ATTACHED = re.compile(r"(?i)(?:^|/)attach\w*/(?!attachments\.xml)[^/]+$")
 _LIST_OF_ENCRYPTED = "encryptions.xml"
 
 
@@ -95,7 +97,13 @@ class Body:
 
     @property
     def attachments(self) -> list[Part]:
-        return self._listed_in("{*}Attachments")
+        """Not every writer lists what it puts in their folder."""
+        names = (name for name in self.part.package.parts if _ATTACHED.search(name))
+        return self._listed_in("{*}Attachments") or [self._entry.at(f"/{name}") for name in names]
+
+    @property
+    def properties(self) -> dict[str, str]:
+        return {each.get("Name", ""): each.text or "" for each in self._element.iterfind(".//{*}CustomData")}
 
     @property
     def tags(self) -> list[Part]:

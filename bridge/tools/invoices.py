@@ -25,7 +25,7 @@ _FACTS = {
     "rows": Fact.ROWS,
     "total_rows": Fact.ROW_COUNT,
     "totals": Fact.FIGURES,
-    "other_formats": Fact.PLAIN,
+    "other_formats": Fact.DETAILS,
     "rows_to_check": Fact.PLAIN,
     "duplicates": Fact.DETAILS,
     "unreadable": Fact.DETAILS,
@@ -69,13 +69,17 @@ def _report(ledger: "Ledger", saved: Place | None, settings: Settings, job: Job,
         "total_rows": len(rows),
         "totals": {name: f"{ledger.total(name):f}" for name in FIGURES},
         "rows_to_check": sum(bool(entry.doubts) for entry in ledger.entries),
-        "other_formats": sum(len(entry.copies("format")) for entry in ledger.entries),
+        "other_formats": [
+            {"path": copy.source, "of": entry.first.source}
+            for entry in ledger.entries
+            for copy in entry.copies("format")
+        ][:limit],
         "duplicates": [
             {"path": copy.source, "of": entry.first.source, "differs": relation == "conflict"}
             for entry in ledger.entries
             for copy, relation in entry.others
             if relation != "format"
-        ],
+        ][:limit],
         "unreadable": unreadable_files(ledger.unread),
         "truncated": len(rows) > limit,
         "columns": columns,
@@ -88,6 +92,8 @@ def _report(ledger: "Ledger", saved: Place | None, settings: Settings, job: Job,
 
 
 def _warnings(ledger: "Ledger") -> Iterator[Note]:
+    from bridge.invoices.checks import faults_in_tax_ids
+
     if again := [copy.source for entry in ledger.entries for copy in entry.copies("duplicate")]:
         en = "Handed in more than once, and counted once: {files}."
         yield warning("duplicates", en, "以下发票重复提交，只计了一次：{files}。", files=listed(again))
@@ -101,15 +107,25 @@ def _warnings(ledger: "Ledger") -> Iterator[Note]:
         yield warning(
             "unsure", en, "以下文件有金额缺失或不确定（标有 [?]），未计入合计：{files}。", files=listed(unsure)
         )
-    if faulty := [entry.first.source for entry in ledger.entries if entry.is_faulty]:
-        en = "Failed a check, which the last column names: {files}."
+    if wrong := [entry.first.source for entry in ledger.entries if entry.adds_up is False]:
+        en = "The arithmetic is wrong, and the figures are counted as printed, in: {files}. The last column says how."
+        zh = "以下发票验算有误，已按票面金额计入，详见最后一列：{files}。"
+        yield warning("arithmetic", en, zh, files=listed(wrong))
+    if faulty := [entry.first.source for entry in ledger.entries if entry.has_other_doubts]:
+        en = "Incomplete or in doubt, as the last column says: {files}."
         yield warning("to_check", en, "以下发票有待核对之处，详见最后一列：{files}。", files=listed(faulty))
+    if ids := [entry.first.source for entry in ledger.entries if any(faults_in_tax_ids(entry.invoice))]:
+        en = "A tax id has the wrong length or check character, in: {files}."
+        yield warning("tax_ids", en, "以下发票的税号位数或校验位不符：{files}。", files=listed(ids))
     if ledger.unread:
         en = "Not in the ledger, or only in part: {files}."
         yield warning("unread", en, "以下文件未登记，或只登记了一部分：{files}。", files=listed(ledger.unread))
 
 
 def _notes(ledger: "Ledger") -> Iterator[Note]:
+    if formats := [copy.source for entry in ledger.entries for copy in entry.copies("format")]:
+        en = "Duplicates only in that they are another format of a listed invoice, and counted once: {files}."
+        yield note("formats", en, "以下文件是已登记发票的另一种格式，只计了一次：{files}。", files=listed(formats))
     if fares := sum(entry.invoice.is_ticket and not entry.invoice.has("tax") for entry in ledger.entries):
         en = "Only a total is printed on {fares:ticket}, so the amounts and the tax come to less than the totals."
         yield note("fares", en, "有 {fares:,} 张客票只印有票价，所以金额加税额小于价税合计。", fares=fares)

@@ -12,6 +12,7 @@ from bridge.language import Text, count
 from bridge.protocol.views import TextView
 from bridge.settings.values import Settings
 from bridge.tools.results.files import written_file
+from bridge.tools.results.invoices import pointer_to_ledger
 from bridge.traits import Fact, Holds
 from bridge.workspace.actions import InPlace, Read, Write
 from bridge.workspace.folder import Workspace
@@ -51,7 +52,7 @@ def read_file(
             more["warning"] = f"Line {offset + 1} is cut at {MOST_CHARACTERS:,} characters; its rest can't be read."
         en, zh = (", not all", "，未读完") if part.truncated else ("", "")
         summary = Text(f"Read {file} · {count(part.lines, 'line')}{en}", f"已读取 {file} · {part.lines:,} 行{zh}")
-        return Result(summary, facts | more, TextView(text=part.text))
+        return Result(summary, facts | more, TextView(text=part.text), notes=pointer_to_ledger([part.text]))
 
     return Plan(Read(file), report)
 

@@ -21,7 +21,8 @@ TWO = {"a.xml": as_xml(BILL), "b.xml": as_xml(SECOND), "b (1).xml": as_xml(SECON
 @pytest.mark.parametrize(
     ("names", "again"),
     [
-        (["a.xml", "a.pdf", "dzfp_1.ofd"], []),
+        (["a.xml", "a.pdf", f"dzfp_{BILL.number}.ofd"], []),
+        (["张三.xml", "李四.pdf"], ["in/李四.pdf"]),
         (["XML/a.xml", "PDF/a.pdf", "OFD/a.ofd"], []),
         (["a.pdf", "a/a.xml"], []),
         (["a.xml", "a.pdf", "a (1).pdf"], ["in/a (1).pdf"]),
@@ -31,6 +32,9 @@ TWO = {"a.xml": as_xml(BILL), "b.xml": as_xml(SECOND), "b (1).xml": as_xml(SECON
 def test_formats_of_one_invoice_are_one_and_a_second_claim_is_flagged(desk, names, again):
     [row], result = ledger_of(desk, {name: CONTENTS[name[-3:]] for name in names})
     assert [each["path"] for each in result["duplicates"]] == again
+    copies = [each["path"] for each in result["duplicates"] + result["other_formats"]]
+    assert sorted([row["source_file"], *copies]) == sorted(f"in/{name}" for name in names)
+    assert all(path in row["other_files"] for path in copies)
     assert (bool(row["to_check"]), bool(result["warnings"])) == (bool(again), bool(again))
     assert result["totals"] == {"amount": "1300.00", "tax": "99.00", "total": "1399.00"}
 
@@ -121,6 +125,18 @@ def test_a_recipe_makes_the_ledger_again_with_no_model(desk, model):
     assert model.requests == []
 
 
-def test_reading_an_invoice_points_to_the_ledger(desk):
-    desk.write({"a.pdf": CONTENTS["pdf"]})
-    assert any("list_invoices" in note for note in desk.tool("read_file", path="a.pdf")["notes"])
+@pytest.mark.parametrize("ending", ["pdf", "xml"])
+def test_reading_an_invoice_points_to_the_ledger(desk, ending):
+    desk.write({f"a.{ending}": CONTENTS[ending]})
+    assert any("list_invoices" in note for note in desk.tool("read_file", path=f"a.{ending}")["notes"])
+
+
+def test_wrong_arithmetic_has_its_own_warning_among_invoices_with_other_faults(desk):
+    seller = ("某公司", "91330100MA00000000")
+    bills = {
+        "a.xml": Bill(seller=seller),
+        "b.xml": Bill(SECOND.number, seller=seller, printed={"total": Decimal(1400)}),
+    }
+    rows, result = ledger_of(desk, {name: as_xml(bill) for name, bill in bills.items()})
+    assert [row["arithmetic"] for row in rows] == ["right", "wrong"]
+    assert "counted as printed, in: in/b.xml." in result["warnings"][0]

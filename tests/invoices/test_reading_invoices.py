@@ -38,6 +38,8 @@ WHOLE = {
     "tax": 99,
     "total": 1399,
     "items": "*纸制品*复印纸, *信息技术服务*软件维护费",
+    "other_files": None,
+    "arithmetic": "right",
     "to_check": None,
 }
 FORMATS = {"xml": as_xml, "pdf": lambda bill: as_pdf(digital(bill)), "ofd": lambda bill: as_ofd(digital(bill))}
@@ -61,7 +63,7 @@ def test_an_older_invoice_keeps_the_zeros_of_its_number_and_takes_its_lines_from
     assert row == WHOLE | OLD | {"kind": "electronic ordinary VAT invoice", "source_file": "in/a.pdf"}
 
 
-@pytest.mark.parametrize("ending", FORMATS)
+@pytest.mark.parametrize("ending", ["xml", "pdf", pytest.param("ofd", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 
 from bridge.notes import Note, note
 
-_SIGNS = (re.compile(r"发 ?票 ?号 ?码 ?[:：]"), re.compile("价税合计|电子客票"))
+_SIGNS = (
+    re.compile(r"发 ?票 ?号 ?码 ?[:：>]|<EIid>|[<:]InvoiceN(?:umber|o)>|(?i:fp_?hm)"),
+    re.compile("价税合计|电子客票|TotalTax-includedAmount|TaxInclusiveTotalAmount|(?i:jshj|hjje)"),
+)
 
 
 def pointer_to_ledger(texts: Iterable[str]) -> list[Note]:
