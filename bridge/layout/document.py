@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from statistics import median
 
 from bridge.layout.geometry import Box, Fragment, is_vertical, lines_of
 from bridge.layout.page import Page
@@ -19,6 +20,7 @@ from bridge.passages.text import hyphenated_ends, without_page_number
 _MARGIN = 0.11  # Of the page's height.
 _USUAL_MARGIN = 0.2  # The widest, as a share of the page's width.
 _TALLEST_ROW = 150  # Points. Taller shading is a background.
+_WATERMARK, _MOST_WATERMARKS = 3, 50  # Times as tall as the usual text, and on a page.
 _MOST_CELLS = 40  # In a row.
 
 
@@ -56,7 +58,8 @@ def _left_by(page: Page, sheets: list[Sheet], around: Surroundings) -> Surroundi
 
 
 def _items(page: Page, around: Surroundings) -> Iterator[Block | Grid]:
-    fragments, margin, tables = page.fragments, page.box.right - page.box.width * _USUAL_MARGIN, []
+    fragments, watermarks = _without_watermarks([_with_height(each) for each in page.fragments if each.text])
+    margin, tables = page.box.right - page.box.width * _USUAL_MARGIN, []
     shaded = _edges_of(page.shading)
     around.edges[:] = shaded + [rule for rule in page.rules if not is_vertical(rule)]
     if page.is_recognized:  # Its lines come from top to bottom, whatever columns they are in.
@@ -77,7 +80,28 @@ def _items(page: Page, around: Surroundings) -> Iterator[Block | Grid]:
             yield from [_linked(part, around)] if isinstance(part, Grid) else _flowed(part, box.right, around)
         fragments = [fragment for fragment in fragments if fragment.box.y >= box.top]
     yield from _flowed(fragments, margin, around)
-    yield from (Block(text, page.box) for text in page.asides)
+    yield from (Block(text, page.box) for text in (*page.asides, *watermarks))
+
+
+def _with_height(fragment: Fragment) -> Fragment:
+    """Distances are measured in heights of the text, and some fonts give none."""
+    box = fragment.box
+    return fragment if box.height >= 1 else replace(fragment, box=box._replace(top=box.bottom - 1))
+
+
+def _without_watermarks(fragments: list[Fragment]) -> tuple[list[Fragment], list[str]]:
+    """A level watermark is far larger than the lines that it lies across."""
+    tallest = median([fragment.box.height for fragment in fragments] or [0]) * _WATERMARK
+    small = [fragment.box for fragment in fragments if fragment.box.height <= tallest]
+
+    def lies_across(box: Box) -> bool:
+        level = [each for each in small if box.top < each.y < box.bottom]
+        return sum(each.left < box.x for each in level) > 1 and sum(each.right > box.x for each in level) > 1
+
+    large = [each for each in fragments if each.box.height > tallest and each.text[1:]][:_MOST_WATERMARKS]
+    marks = {fragment for fragment in large if lies_across(fragment.box)}
+    rest = [fragment for fragment in fragments if fragment not in marks] if marks else fragments
+    return rest, list(dict.fromkeys(line.text for line in lines_of(marks)))
 
 
 def _linked(grid: Grid, around: Surroundings) -> Grid:

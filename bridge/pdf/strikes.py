@@ -6,7 +6,7 @@ from bridge.layout.geometry import Box, is_vertical
 from bridge.pdf.characters import Character
 
 _MIDDLE = 0.3, 0.68  # Of a character's box, from its top. An underline is lower.
-_OVERHANG = 1.5  # In heights of the text.
+_OVERHANG = 12  # Points.
 
 
 def mark_struck(characters: list[Character], rules: list[Box], annotated: list[Box]) -> list[Box]:
@@ -40,4 +40,4 @@ def _crosses(rule: Box, box: Box) -> bool:
 def _is_as_long(rule: Box, crossed: list[Box]) -> bool:
     """A rule that merely runs through text, as under a form that was filled in badly, goes on beyond it."""
     overhang = max(min(box.left for box in crossed) - rule.left, rule.right - max(box.right for box in crossed))
-    return overhang < crossed[0].height * _OVERHANG
+    return overhang < _OVERHANG

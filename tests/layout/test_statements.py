@@ -10,6 +10,7 @@ from docx.shared import Pt
 from bridge.job import Job
 from bridge.layout.document import document_of
 from bridge.layout.geometry import Box, Fragment
+from bridge.layout.page import Page
 from bridge.pdf.reading import pages_of
 from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.statements import FORMS, RULES, statement
@@ -83,3 +84,10 @@ def test_words_table_styles_are_read_from_the_pdf(document, tmp_path):
         files.append(file)
     for printed in converted(files, "pdf", tmp_path):
         assert_is_read(document(printed.read_bytes()), made)
+
+
+def test_scanned_columns_of_prose_are_read_one_after_the_other():
+    texts = [f"the {side} column goes on with line {line}" for line in range(5) for side in ("left", "right")]
+    boxes = [Box(left, 100 + 12 * line, left + 230, 110 + 12 * line) for line in range(5) for left in (50, 300)]
+    page = Page(Box(0, 0, 595, 842), list(map(Fragment, texts, boxes, range(10))), is_recognized=True)
+    assert [passage.text for passage in document_of([page]).passages] == [" ".join(texts[::2]), " ".join(texts[1::2])]

@@ -178,6 +178,20 @@ def test_what_is_only_lined_up_gets_no_number_and_keeps_its_words(document, abov
     assert above.split("|")[1].partition(":")[2][:7] in read.passages[0].text
 
 
+@pytest.mark.parametrize("style", [RULED, []])
+def test_a_level_watermark_stays_out_of_the_cells(document, style):
+    cells = [["Item", "Size", "Price"], *([["Bolt", "M4", "0.10"]] * 5)]
+
+    def page(canvas):
+        (laid := table(cells, style, colWidths=90)).wrapOn(canvas, 500, 500)
+        laid.drawOn(canvas, 50, 560)
+        canvas.setFont("Helvetica", 60)
+        canvas.drawString(70, 590, "COPY")
+
+    read = document(drawn(page))
+    assert (tables_of(read), read.passages[-1].text) == ([cells], "COPY")
+
+
 def test_a_header_just_above_the_rules_is_the_tables(document):
     cells = [["Item", "Size", "Price"], ["Bolt", "M4", "0.10"], ["Nut", "M5", "0.20"]]
     style = [(name, (0, 1), *rest) for name, _, *rest in RULED]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
+from statistics import median
 from typing import NamedTuple
 
 from bridge.layout.geometry import Box, bounding_box
@@ -13,6 +14,7 @@ LABELLED = re.compile(r"(?<!\d)[:：]")
 CAPTION = re.compile(r"(?i:table|exhibit|schedule|appendix|附?表|附件) ?[\d一二三四五六七八九十A-Z]{1,3}(?![a-z])")
 _PAGE_HEADING = re.compile(r"(?i)pages?|页 ?[码次数]?")
 _YEAR, _VALUE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)"), re.compile(r"\d\D?\d\D?\d")
+_LONGEST_NAME = 28  # A Chinese character counts twice.
 _MOST_LABELS = 8  # Rows of labels and values.
 
 
@@ -72,6 +74,8 @@ class Grid:
         has_amounts = any(column.kind in AMOUNTS for column in self.columns)
         if self.is_ruled or (self.header and (has_amounts or (has_figures and self.body[1:]))):
             return True
+        if not has_figures and median(len(row[0].encode("gbk", "replace")) for row in rows) > _LONGEST_NAME:
+            return False  # Columns of prose.
         full = [sum(map(bool, row)) >= min(width, 3) for row in rows]
         fewest = _MOST_LABELS + 1 if width == 2 else 3 if has_amounts else 4
         return (full[0] or all(rows[0][1:])) and sum(full) >= max(fewest, len(rows) * 0.6)
@@ -79,7 +83,12 @@ class Grid:
     def _is_contents(self, rows: list[list[str]]) -> bool:
         pages = [int(row[-1]) for row in rows if row[-1].isdecimal() and len(row[-1]) < 4]
         is_headed = self.header and not _PAGE_HEADING.fullmatch(self.header[-1].cells[-1])
-        return len(self.columns) <= 4 and not is_headed and len(pages) > len(rows) / 2 and pages == sorted(pages)
+        return (
+            len(self.columns) <= 4
+            and not is_headed
+            and len(pages) > len(rows) / 2
+            and pages == sorted(pages) != pages[::-1]
+        )
 
     def _is_labels_and_values(self, rows: list[list[str]]) -> bool:
         labelled = [any(LABELLED.search(cell) for cell in [each for each in row if each][:2]) for row in rows]

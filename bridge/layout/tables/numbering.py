@@ -14,6 +14,7 @@ _BALANCE = re.compile("(?i)balance|余额")
 _LAST_ROW = re.compile(r"(?i)[合总] ?计|期末余额|(?:grand )?totals?|(?:closing|ending) balance")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _FULL_PAGE = 0.75  # How far down a table reaches, if the page's end is what stopped it.
+_MOST_HEADER_ROWS = 5  # With its title.
 _LONGEST_HEADING = 80
 _FEWEST_AFTER_A_SUMMARY, _LONGEST_SUMMARY = 5, 10  # Rows.
 
@@ -151,22 +152,14 @@ def _new(texts: list[str], others: list[str]) -> list[str]:
 
 def _repeated_rows(table: _Table, grid: Grid) -> list[int]:
     """The numbers that the grid's first rows already have, if they are the table's header."""
+    if not grid.header:  # Headings that are figures, or that stand over words, look like any row.
+        first = grid.rows[0].cells
+        same = [row.cells == first for row in table.rows[:2]]
+        return [1] if same in ([True], [True, False]) and "money" not in map(kind_of, first) else []
     numbers: list[int] = []
-    for row in grid.rows[:4]:
-        is_figures = any(kind_of(cell) == "money" for cell in row.cells)
-        may_differ = len(numbers) < len(grid.header)
-        alike = (
-            number
-            for number, first in enumerate(table.rows[:5], 1)
-            if number > max(numbers, default=0)
-            and (read_alike(first.cells, row.cells) if may_differ else first.cells == row.cells)
-        )
-        if (
-            is_figures
-            or not (number := next(alike, 0))
-            or (numbers and not may_differ)
-            or (number > 1 and not may_differ)
-        ):
+    for row in grid.header:
+        later = list(enumerate(table.rows[:_MOST_HEADER_ROWS], 1))[max(numbers, default=0) :]
+        if not (number := next((number for number, each in later if read_alike(each.cells, row.cells)), 0)):
             break
         numbers.append(number)
     return numbers

@@ -1,6 +1,7 @@
 """Which lines of a table make one row. A cell may wrap below its row's figures, above them, or on both sides."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -36,6 +37,8 @@ class _Level:
 def rows_of(lines: list[Cells], columns: list[Column], dividers: list[float]) -> list[Row]:
     """`dividers` are the heights of the rules and of the edges of shading that run across the table."""
     levels = [_Level(cells) for cells in _with_whole_amounts(lines)]
+    if not levels:
+        return []
     records = _Records(levels, columns, dividers)
     starts = [*records.with_one_amount_to_a_cell({0, *records.starts()}), len(levels)]
     rooms = [column.right - column.left for column in columns]
@@ -86,7 +89,7 @@ class _Records:
         self._levels, self._columns = levels, columns
         self._height = median(level.box.height for level in levels)
         self._steps = [0, *(level.step_to(below) for level, below in pairwise(levels))]
-        self._ruled = {at for at in range(1, len(levels)) if any(levels[at - 1].y < y < levels[at].y for y in dividers)}
+        self._ruled = {bisect(levels, y, key=lambda level: level.y) for y in dividers} - {0, len(levels)}
         self._kinds = [
             column.kind or usual_kind(level.cells[at][0].text for level in levels if at in level.cells)
             for at, column in enumerate(columns)

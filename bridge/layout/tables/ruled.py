@@ -67,9 +67,10 @@ class RuledTable:
             is_indented = len(band) == 1 and first.left - self._xs[self._column_at(first.x)] < _PADDING / 2
             is_divided = by_column.keys() - {column} and (is_indented or any(line.fragments[1:] for line in lines))
             if is_divided and all(self._keeps_to(at, each.box) for at, held in by_column.items() for each in held):
-                cells |= {at: lines_of(held) for at, held in by_column.items()}
+                for at, held in by_column.items():
+                    cells.setdefault(at, []).extend(lines_of(held))
             else:
-                cells[column] = lines
+                cells.setdefault(column, []).extend(lines)
         return cells
 
     def _column_at(self, x: float) -> int:
@@ -152,7 +153,7 @@ def with_header(grid: Grid, line: Line) -> Grid | None:
 
 
 def may_continue(grid: Grid, earlier: Grid) -> bool:
-    """It has the same header, or none and columns of the same widths."""
+    """It has the same header, or none and columns that are as wide or hold the same kinds of thing."""
     if len(grid.columns) != len(earlier.columns):
         return False
     if (grid.header or grid.is_lone_header) and read_alike(grid.headings, earlier.headings):
@@ -162,11 +163,12 @@ def may_continue(grid: Grid, earlier: Grid) -> bool:
     widths = [[column.right - column.left for column in each.columns] for each in (grid, earlier)]
     scale = sum(widths[0]) / sum(widths[1])
     is_as_wide = 0.9 < scale < 1.1 and all(abs(now - was * scale) < 2 * THIN for now, was in zip(*widths, strict=True))
-    is_alike = all(
-        was.kind != "money" or now.kind != "text" or not grid.body[1:]
-        for now, was in zip(grid.columns, earlier.columns, strict=True)
-    )
-    return is_as_wide and is_alike and not grid.header
+    kinds = [
+        (now.kind, was.kind) for now, was in zip(grid.columns, earlier.columns, strict=True) if now.kind and was.kind
+    ]
+    is_alike = ("money", "money") in kinds and all(now == was or {now, was} == {*AMOUNTS} for now, was in kinds)
+    is_unlike = ("text", "money") in kinds and len(grid.body) > 1
+    return not grid.header and (is_alike or (is_as_wide and not is_unlike))
 
 
 def _has_own_columns(cells: dict[int, list[Line]]) -> bool:
