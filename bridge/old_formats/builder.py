@@ -28,6 +28,7 @@ from bridge.word.writing.pictures import inline_drawing
 
 DEPTHS = range(9)  # Of lists, and of headings.
 PLAIN = Look()
+PAGE_FIELDS = ("PAGE", "NUMPAGES")
 
 _CELLS = Limit(500_000, Text("table cells in one document", "个单元格/每份文档"))
 _VML = Namespace("urn:schemas-microsoft-com:vml", "v")
@@ -76,6 +77,10 @@ class WordBuilder:
         if look.link.lower().startswith(_LINKED):
             (run := w("hyperlink", run)).set(LINK_ID, self._link("hyperlink", storable(look.link)))
         return run
+
+    def page_field(self, kind: str, look: Look) -> Element:
+        """One of PAGE_FIELDS."""
+        return w("fldSimple", self.run("1", look), instr=kind)
 
     def paragraph(self, runs: Iterable[Element], look: Look = PLAIN, item: ListItem | None = None) -> Element:
         """`look` is also that of its mark. One that is tracked as deleted joins it to the next."""

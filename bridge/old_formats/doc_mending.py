@@ -22,11 +22,6 @@ _AUTHOR = f"{W}author"
 _AUTHORS_PLACE = 0x232  # Of fcSttbfRMark, in the file's header.
 _WORD_97 = 0xC0
 _ENCODINGS = {0x0804: "gb18030", 0x0404: "cp950", 0x0C04: "cp950", 0x0411: "cp932", 0x0412: "cp949"}
-_CHOICE_FIELDS = ("FORMCHECKBOX", "FORMDROPDOWN")
-_CHOICES_UNREAD = Text(
-    "Its form's tick boxes and drop-down lists are left out. To have them, save it as .docx in Word or WPS.",
-    "未能读取其中窗体的复选框和下拉列表。如有需要，请用 Word 或 WPS 另存为 .docx。",
-)
 _BOX_WIDTH = 8000
 _RECOVERED = Text(
     "Some text could be read only without its place and formatting. It is in a text box at the end.",
@@ -44,8 +39,6 @@ def mend_document(converted: Upgraded, stream: Callable[[str], bytes], second_re
     for fonts in parts.package.linked(parts.main, "fontTable"):
         xml.remove(find_every(parts.package.xml(fonts), "font/panose1"))  # They are out of the schema's order.
     _mend_changes(roots, dict(_authors(main_stream, stream)))
-    if any(code.encode(encoding) in main_stream for code in _CHOICE_FIELDS for encoding in ("ascii", "utf-16-le")):
-        converted.notes.append(_CHOICES_UNREAD)
     sections = second_reading.get("sections", ())
     for kind in ("header", "footer"):
         margins = [value for section in sections for key, value in section.items() if key.endswith(kind)]

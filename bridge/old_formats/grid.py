@@ -16,6 +16,7 @@ class Cell:
     columns: int = 1
     rows: int = 1
     fill: str = ""
+    width: int = 0
     merge: Literal["restart", "continue"] | None = None
     """Whether it is the top of cells that are merged downward, or lies below that."""
 

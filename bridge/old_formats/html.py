@@ -17,52 +17,14 @@ from bridge.old_formats.builder import DEPTHS, Level, WordBuilder
 from bridge.old_formats.css import Style, StyleSheet, is_hidden, restyled
 from bridge.old_formats.grid import Cell, with_covered_cells
 from bridge.old_formats.looks import Look, color_of, count_of, length_of
+from bridge.old_formats.word_html import TEXT_BOX, Note, as_word_shows, change_of, note_id, take_notes
 from bridge.ooxml.xml import Element
 from bridge.word.markup import w
 from bridge.word.numbering import ListItem
 
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ]
+_BLOCK = re.compile(
+    "address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|footer|form"
+    "|h[1-6r]|header|legend|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
 _NUMBER_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _NUMBER_STYLES |= {
@@ -71,8 +33,7 @@ _NUMBER_STYLES |= {
     for name, style in (("alpha", "Letter"), ("latin", "Letter"), ("roman", "Roman"))
 }
 _NUMBER_STYLES |= dict.fromkeys(("cjk-ideographic", "simp-chinese-informal"), "chineseCountingThousand")
-# A browser reads on past the end of the page, and through Word's marks around what only other programs should show.
-_PASSED_OVER = re.compile(r"(?i)</(?:body|html)\s*>|(?<!<!--)<!\[(?:if [^\]>]*|endif)\]>|<\?xml[^>]*>|\x00")
+_PASSED_OVER = re.compile(r"(?i)</(?:body|html)\s*>|<\?xml[^>]*>|\x00")  # A browser reads on past the page's end.
 _CHARSET = re.compile(rb"(?i)charset\s*=\s*[\"']?([\w-]+)")
 _WIDE_IN_UTF_8 = re.compile(rb"[\xe0-\xef][\x80-\xbf]{2}")
 _WIDER_ENCODINGS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "iso8859-1": "cp1252"}
@@ -82,14 +43,14 @@ _SPACES = re.compile(r"[ \t\r\n\f]+")
 def html_blocks(text: str, builder: WordBuilder, pictures: Mapping[str, bytes] | None = None) -> list[Element]:
     """`pictures` go by the last part of their addresses."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(_PASSED_OVER.sub("", text).encode(errors="replace") or b" ", parser)
+    root = etree.fromstring(_PASSED_OVER.sub("", as_word_shows(text)).encode(errors="replace") or b" ", parser)
     if any("depth" in error.message for error in parser.error_log):
         raise RecursionError
     if root is None:
         return []
     sheet = StyleSheet("\n".join(each.text or "" for each in root.iter("style")))
     _set_page(builder, sheet.page)
-    return _Reader(builder, sheet, pictures or {}).blocks(root, _Context())
+    return _Reader(builder, sheet, pictures or {}, take_notes(root)).blocks(root, _Context())
 
 
 def mht_blocks(content: bytes, builder: WordBuilder) -> list[Element]:
@@ -166,6 +127,7 @@ class _Reader:
     builder: WordBuilder
     sheet: StyleSheet
     pictures: Mapping[str, bytes]
+    notes: dict[str, Note]
 
     def blocks(self, container: Element, context: _Context) -> list[Element]:
         self._children(container, context, flow := _Flow(self.builder, look=context.look))
@@ -184,13 +146,17 @@ class _Reader:
         context, tag = _within(outer, element, style), element.tag
         if (role := style.get("mso-element", "")) in ("header", "footer"):
             self.builder.margin(role, self.blocks(element, context))
+        elif tag == TEXT_BOX:
+            flow.add(self.builder.text_box(self.blocks(element, _Context())))
+        elif note := self.notes.pop(note_id(element), None):
+            flow.add(self.builder.note(note.kind, self.blocks(note.content, _Context()), note.author))
         elif tag == "br":
             _line_break(flow, context.look)
         elif tag == "img":
             flow.add(self._picture(element.get("src", ""), style))
         elif tag in ("input", "select"):
             flow.add_text(_value_of(element), context)
-        elif tag in _BLOCKS or style.get("display") == "block":
+        elif _BLOCK.fullmatch(str(tag)) or style.get("display") == "block":
             flow.end_paragraph()
             flow.look, around = context.look, flow.look
             if tag in ("ol", "ul"):
@@ -231,7 +197,11 @@ class _Reader:
         self._rows(table, context._replace(look=context.look._replace(align="", left=0, first_line=0)), flow, rows)
         flow.end_paragraph()
         if any(rows):
-            flow.blocks.append(self.builder.table(with_covered_cells(rows), is_ruled=table.get("border") != "0"))
+            rows = with_covered_cells(rows)
+            widths = [cell.width for cell in max(rows, key=len)]
+            if sum(widths) > self.builder.text_width:  # It was made for a screen.
+                widths = [width * self.builder.text_width // sum(widths) for width in widths]
+            flow.blocks.append(self.builder.table(rows, widths, is_ruled=table.get("border") != "0"))
 
     def _rows(self, parent: Element, outer: _Context, flow: _Flow, rows: list[list[Cell]]) -> None:
         """Whatever is in no cell, such as a caption, comes before the table."""
@@ -245,6 +215,7 @@ class _Reader:
                     fill = color_of(style.get("background-color") or style.get("background"))
                     spans = (count_of(element.get(name)) for name in ("colspan", "rowspan"))
                     rows[-1].append(Cell(self.blocks(element, context), next(spans), next(spans), fill))
+                    rows[-1][-1].width = length_of(style.get("width"))
                 elif element.tag == "tr" or (element.tag != "table" and _holds_cells(element)):
                     self._rows(element, context, flow, rows)
                 else:
@@ -261,14 +232,17 @@ class _Reader:
 
 def _within(outer: _Context, element: Element, style: Style) -> _Context:
     look, tag = outer.look, str(element.tag)
-    if tag in _BLOCKS:
+    if _BLOCK.fullmatch(tag):
         look = look._replace(before=0, after=0, new_page=False)
     if re.fullmatch("h[1-6]", tag):
         look = look._replace(heading=int(tag[1]))
     if tag == "a":
         look = look._replace(link=element.get("href", ""))
     keeps_spaces = style["white-space"].startswith("pre") if "white-space" in style else outer.keeps_spaces
-    return _Context(restyled(look, style), keeps_spaces, outer.list_depth + (tag in ("ol", "ul")))
+    look = restyled(look, style)
+    if change := change_of(element):
+        look = look._replace(change=change, strike=False, underline=False, color="")
+    return _Context(look, keeps_spaces, outer.list_depth + (tag in ("ol", "ul")))
 
 
 def _line_break(flow: _Flow, look: Look) -> None:

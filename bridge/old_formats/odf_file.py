@@ -12,6 +12,7 @@ from bridge.ooxml import xml
 from bridge.ooxml.document_package import DocumentPackage
 from bridge.ooxml.package import Package
 from bridge.ooxml.signatures import ZIP
+from bridge.ooxml.symbols import bullet
 from bridge.ooxml.xml import Element, local_name
 from bridge.passwords.errors import UnknownEncryption
 
@@ -100,7 +101,9 @@ class OdfFile:
 def levels_of(list_style: Element | None) -> list[Level]:
     levels = [Level()] * len(DEPTHS)
     for own in map(attributes, () if list_style is None else list_style):
-        if "num-format" in own and (level := count_of(own.get("level"))) - 1 in DEPTHS:
+        if (level := count_of(own.get("level"))) - 1 in DEPTHS and "bullet-char" in own:
+            levels[level - 1] = Level(text=bullet(own["bullet-char"], ""))
+        elif level - 1 in DEPTHS and "num-format" in own:
             shown = range(max(level - count_of(own.get("display-levels")), 0), level) if own["num-format"] else ()
             text = own.get("num-prefix", "") + ".".join(f"%{at + 1}" for at in shown) + own.get("num-suffix", "")
             text = re.sub(r"(%\d)%", r"\1", own.get("num-list-format", text))

@@ -176,7 +176,7 @@ class TextReader:
             case "fieldmark":
                 yield builder.run(_form_value(element), look)
             case _ if name in _PAGE_FIELDS:
-                yield w("fldSimple", builder.run("1", look), instr=_PAGE_FIELDS[name])
+                yield builder.page_field(_PAGE_FIELDS[name], look)
             case _ if name not in ("number", "ruby-text", "script") and own.get("is-hidden") != "true":
                 inner = self.file.look(look, "text", own.get("style-name"))
                 yield from self._runs(element, inner._replace(link=own.get("href", look.link)))

@@ -8,7 +8,7 @@ from typing import Any
 
 from bridge.job import Job
 from bridge.language import Text
-from bridge.old_formats.builder import DEPTHS, WordBuilder
+from bridge.old_formats.builder import DEPTHS, PAGE_FIELDS, WordBuilder
 from bridge.old_formats.grid import Cell, Edges
 from bridge.old_formats.html import html_blocks
 from bridge.old_formats.looks import Change, Look
@@ -16,9 +16,11 @@ from bridge.old_formats.rtf_header import Header
 from bridge.old_formats.rtf_tokens import Group, Word, parse
 from bridge.old_formats.upgraded import OBJECTS, SHAPES
 from bridge.ooxml.xml import Element, remove
+from bridge.word.fields import drawn_by
 from bridge.word.file import WordFile
 from bridge.word.markup import find, find_every, w
 from bridge.word.numbering import ListCounter, ListItem
+from bridge.word.paragraphs import MATH_OPENINGS
 
 _CHARACTERS = {"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "~": "\xa0", "_": "-"}
 _CHARACTERS |= {"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "emspace": " ", "enspace": " "}
@@ -35,11 +37,12 @@ _MARGINS = {
     for end, pages in {"": "default", "r": "default", "l": "even", "f": "first"}.items()
 }
 _NOT_TEXT = frozenset(("fonttbl", "colortbl", "stylesheet", "info", "listtable", "listoverridetable", "revtbl"))
-_NOT_TEXT |= {"nonshppict", "nonesttables", "xe", "tc", "pn", "fldinst", "objdata", "shprslt", "sp"}
-_ENTERED = frozenset(("shppict", "nesttableprops", "ud", "do", "moMath", "mmath"))  # Though marked as optional.
+_NOT_TEXT |= {"nonshppict", "nonesttables", "xe", "tc", "pn", "fldinst", "objdata", "shprslt", "sp", "mmathPict"}
+_ENTERED = frozenset(
+    ("shppict", "nesttableprops", "ud", "do", "mmath", "moMath", "moMathPara")
+)  # Though marked as optional.
 _OF_PARAGRAPH = Look._fields[Look._fields.index("heading") :]
 _ADDRESS = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')
-_SYMBOL = re.compile(r'\s*SYMBOL\s+(\d{1,4})\b.*?\\f\s*"([^"]+)"')
 _PLAIN = Look(size=240)
 _MOST_TABLE_DEPTH = 20
 _SAME_EDGE = 60  # Twentieths of a point.
@@ -63,7 +66,8 @@ def build_from_rtf(content: bytes, builder: WordBuilder, job: Job) -> WordFile:
 class _State:
     font: int
     east_asian_font: int = -1
-    is_east_asian: bool = False
+    script: str = ""
+    """Word says what kind of text follows: loch is ASCII, hich the rest of a Western font, and dbch East Asian."""
     look: Look = _PLAIN
     fallback: int = 1
     """How many characters follow each \\u, for readers that do not know it."""
@@ -196,9 +200,8 @@ class _Reader:
                 self._to_skip = 0
             elif isinstance(each, bytes):
                 data, self._to_skip = each[self._to_skip :], max(self._to_skip - len(each), 0)
-                story.add_text(
-                    self._header.decoded(data.replace(b"\0", b""), state.font, state.east_asian_font), state.look
-                )
+                other_font = None if state.script == "hich" else state.east_asian_font
+                story.add_text(self._header.decoded(data.replace(b"\0", b""), state.font, other_font), state.look)
             elif self._to_skip and each.name in _CHARACTERS:
                 self._to_skip -= 1
             elif changes := self._look_changes(each, state):
@@ -235,6 +238,12 @@ class _Reader:
                 self._read(Group(group.groups("result")), state, story)
             case "upr":
                 self._read(Group(group.groups("ud")), state, story)
+            case _ if name.startswith("m") and name[1:] in MATH_OPENINGS:
+                story.add_text(MATH_OPENINGS[name[1:]], state.look)
+                self._read(group, state, story)
+                story.add_text(")", state.look)
+            case _ if name.startswith("m") and name.endswith("Pr"):  # A formula's settings.
+                pass
             case _ if name in _MARGINS:
                 if (margin := _MARGINS[name])[1] not in self._unused_margins:
                     builder.margin(margin[0], self.blocks(group, state), margin[1])
@@ -266,12 +275,12 @@ class _Reader:
                 return {"change": Change("ins") if number else None}
             case "revauth" | "revauthdel" if change := state.look.change:
                 return {"change": change._replace(author=_at(header.authors, number))}
-            case "af" if state.is_east_asian:
+            case "af" if state.script == "dbch":
                 state.east_asian_font = number
                 return {"east_asian_font": header.fonts.get(number, "")}
             case "f":
                 state.font = number
-                scripts = ("font", "east_asian_font") if state.is_east_asian else ("font",)
+                scripts = ("font", "east_asian_font") if state.script == "dbch" else ("font",)
                 return dict.fromkeys(scripts, header.fonts.get(number, ""))
         return {}
 
@@ -286,10 +295,10 @@ class _Reader:
             case "uc":
                 state.fallback = max(number, 0)
             case "dbch" | "loch" | "hich" | "ltrch" | "rtlch":
-                state.is_east_asian = name == "dbch"
+                state.script = name
             case "plain":
                 kept = {setting: getattr(state.look, setting) for setting in (*_OF_PARAGRAPH, "link")}
-                state.look, state.font, state.is_east_asian = _PLAIN._replace(**kept), self._header.default_font, False
+                state.look, state.font, state.script = _PLAIN._replace(**kept), self._header.default_font, ""
             case "pard":
                 state.look = state.look._replace(**{setting: getattr(_PLAIN, setting) for setting in _OF_PARAGRAPH})
                 state.table_depth = state.list_number = state.list_depth = 0
@@ -363,14 +372,14 @@ class _Reader:
         }
         # 25 stands for the default.
         chosen = words.get("ffdefres", 0) if words.get("ffres", 25) == 25 else words["ffres"]
-        if kind in ("PAGE", "NUMPAGES"):
-            story.add(w("fldSimple", self._builder.run("1", state.look), instr=kind))
+        if kind in PAGE_FIELDS:
+            story.add(self._builder.page_field(kind, state.look))
         elif kind == "FORMCHECKBOX":
             story.add_text("☑" if chosen else "☐", state.look)
         elif kind == "FORMDROPDOWN":
             story.add_text(_at([self._header.text_in(each) for each in form.groups("ffl")], chosen), state.look)
-        elif symbol := _SYMBOL.match(code):
-            story.add_text(chr(int(symbol[1])), state.look._replace(font=symbol[2]))
+        elif (drawn := drawn_by(code)) and not any(map(self._header.text_in, group.groups("fldrslt"))):
+            story.add_text(drawn, state.look._replace(font=""))
         else:
             state.look = state.look._replace(link=found[1]) if (found := _ADDRESS.match(code)) else state.look
             self._read(group, state, story)

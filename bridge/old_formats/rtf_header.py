@@ -9,7 +9,7 @@ from bridge.encoding import detect_encoding
 from bridge.old_formats.builder import DEPTHS, Level, WordBuilder
 from bridge.old_formats.looks import heading_level
 from bridge.old_formats.rtf_tokens import Group, Word
-from bridge.ooxml.symbols import as_drawn
+from bridge.ooxml.symbols import bullet
 
 _CODE_PAGES = {128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255}
 _CODE_PAGES |= {178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 0: 1252}
@@ -52,10 +52,12 @@ class Header:
         }
         self.lists = dict(self._lists(tables, builder))
 
-    def decoded(self, data: bytes, font: int, east_asian_font: int = -1) -> str:
-        """A Western font may hold the bytes of the file's own encoding, or of the East Asian font beside it."""
+    def decoded(self, data: bytes, font: int, east_asian_font: int | None = -1) -> str:
+        """A Western font may hold the bytes of the file's own encoding, or of the East Asian font beside it.
+
+        With None for that, it is known not to."""
         own = self._encodings.get(font, self._encoding)
-        if own == "cp1252" and not data.isascii() and not _is_western(data):
+        if own == "cp1252" and east_asian_font is not None and not data.isascii() and not _is_western(data):
             for other in (self._encodings.get(east_asian_font, own), self._encoding):
                 with suppress(UnicodeDecodeError):
                     if other != own:
@@ -84,8 +86,10 @@ class Header:
 
     def label_in(self, group: Group) -> str:
         """What a list's item showed when it was saved."""
-        label = as_drawn(self.text_in(group), self.fonts.get(group.words.get("f", -1), "")).strip()
-        return "•" if re.fullmatch("[·\ue000-\uf8ff]", label) else label
+        label = self.text_in(group).strip()
+        return (
+            bullet(label.replace("·", "•"), self.fonts.get(group.words.get("f", -1), "")) if len(label) == 1 else label
+        )
 
     def _add_font(self, font: Group) -> None:
         number, charset = font.words.get("f", 0), font.words.get("fcharset", -1)
@@ -108,10 +112,10 @@ class Header:
 
     def _level(self, level: Group) -> Level:
         words = level.words
-        if (style := NUMBER_STYLES.get(words.get("levelnfc", 0), "decimal")) == "bullet":
-            return Level()
         # It begins with its length, and has the depth of each number in that number's place.
         stored = "".join(self.text_in(each, words.get("f", -1)) for each in level.groups("leveltext"))
+        if (style := NUMBER_STYLES.get(words.get("levelnfc", 0), "decimal")) == "bullet":
+            return Level(text=bullet(stored[1:2], self.fonts.get(words.get("f", -1), "")))
         text = re.sub("[\0-\x08]", lambda depth: f"%{ord(depth[0]) + 1}", stored[1:].removesuffix(";"))
         return Level(style, text, words.get("levelstartat", 1))
 

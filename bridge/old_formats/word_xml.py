@@ -4,14 +4,17 @@ from base64 import b64decode
 from collections.abc import Iterator
 from typing import Any
 
-from bridge.old_formats.builder import DEPTHS, Level, WordBuilder
+from bridge.old_formats.builder import DEPTHS, PAGE_FIELDS, Level, WordBuilder
+from bridge.old_formats.form_fields import form_field_text
 from bridge.old_formats.grid import MOST_COLUMNS, Cell
 from bridge.old_formats.looks import ALIGNMENTS, Change, Look, color_of, count_of, heading_level, length_of
 from bridge.old_formats.odf_file import attributes
 from bridge.old_formats.rtf_header import NUMBER_STYLES
 from bridge.old_formats.upgraded import OBJECTS, Upgraded
 from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.symbols import bullet
 from bridge.ooxml.xml import Element, find_all, local_name
+from bridge.word.fields import drawn_at
 from bridge.word.markup import is_on, w
 from bridge.word.numbering import ListItem
 
@@ -95,6 +98,11 @@ class Word2003Reader:
                     yield builder.run(_CHARACTERS[name], look)
                 case "sym":
                     yield builder.run(chr(int(own.get("char", "20")[:4], 16)), look._replace(font=own.get("font", "")))
+                case "fldChar":
+                    form_field = b64decode((element.findtext("{*}fldData") or "") + "==")
+                    yield builder.run(form_field_text(form_field) or drawn_at(element), look)
+                case "fldSimple" if (kind := own.get("instr", "").strip().partition(" ")[0]) in PAGE_FIELDS:
+                    yield builder.page_field(kind, look)
                 case "footnote" | "endnote":
                     yield builder.note(name, list(self._blocks(element)))
                 case "annotation" if own.get("type") == "Word.Comment":
@@ -187,9 +195,11 @@ def _restyled(look: Look, owners: list[Element], properties: str) -> Look:
 
 def _level(level: Element) -> Level:
     style = NUMBER_STYLES.get(count_of(_value(level, "nfc"), 0), "decimal")
-    return (
-        Level() if style == "bullet" else Level(style, _value(level, "lvlText") or "", count_of(_value(level, "start")))
-    )
+    text = _value(level, "lvlText") or ""
+    if style == "bullet":
+        fonts = (attributes(each).get("ascii", "") for each in find_all(level, "rPr", "rFonts"))
+        return Level(text=bullet(text, next(fonts, "")))
+    return Level(style, text, count_of(_value(level, "start")))
 
 
 def _starts(use: Element) -> dict[int, int]:

@@ -13,12 +13,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import doc2docx
 import office_oxide
 import olefile
 import ppt2pptx
 
 from bridge.language import Text
+from bridge.old_formats import doc_converter
 from bridge.old_formats.doc_mending import decode_early_document, mend_document
 from bridge.old_formats.ppt_mending import MASTER_TITLE, mend_deck, slides_and_master
 from bridge.old_formats.upgraded import FINE_FORMATS, MACROS, OBJECTS, PICTURES, SHAPES, Upgraded
@@ -80,14 +80,14 @@ def _document(source: Path, target: Path, second_reading: dict[str, Any]) -> tup
     copy, not_kept = Path(shutil.copyfile(source, source.with_stem("simplified"))), list[Text]()
     for what, tables in _DISPENSABLE.items():
         with suppress(Exception):
-            report = doc2docx.convert(copy, target).report
+            codes = doc_converter.convert(copy, target)
             break
         _forget(copy, tables)
         not_kept.append(what)
     else:
-        report = doc2docx.convert(copy, target).report
+        codes = doc_converter.convert(copy, target)
     mend_document(result := Upgraded(target.read_bytes(), ".docx", not_kept), partial(_stream, source), second_reading)
-    return result, [each.code for each in report.warnings]
+    return result, codes
 
 
 def _forget(document: Path, tables: Iterable[int]) -> None:

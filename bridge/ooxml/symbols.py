@@ -28,6 +28,7 @@ _TABLES = {
     "Wingdings 2": _table((" \xa3*QRSTOP", " ☐☐☒☑☒☒✗✓"), ("jklmnopqrs", "①②③④⑤⑥⑦⑧⑨⑩")),
 }
 SYMBOL_FONTS = frozenset(_TABLES)
+TICK_BOXES = tuple("□☐☑☒")
 
 
 def as_drawn(text: str, font: str) -> str:
@@ -37,3 +38,12 @@ def as_drawn(text: str, font: str) -> str:
 
 def symbol(code: int, font: str) -> str:
     return _TABLES.get(font, {}).get(code % 256, "\ufffd")
+
+
+def bullet(stored: str, font: str) -> str:
+    """A list's bullet as a character that needs no such font. One that is not known becomes a dot."""
+    if font in _TABLES:
+        return _TABLES[font].get(ord(stored[:1] or "\0"), "•")
+    if stored and _PRIVATE_USE <= ord(stored[0]) < _PRIVATE_USE + 256:  # Its font is most often this one.
+        return bullet(stored, "Wingdings")
+    return "◦" if stored == "o" else stored

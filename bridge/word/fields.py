@@ -4,14 +4,23 @@ A simple field is one element around its result. A complex one is spread over ru
 instruction, a mark that separates that from its result, and a mark where it ends. Complex fields may be nested.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from bridge.ooxml import xml
-from bridge.ooxml.xml import Element
+from bridge.ooxml.escapes import storable
+from bridge.ooxml.symbols import SYMBOL_FONTS, symbol
+from bridge.ooxml.xml import Element, local_name
 from bridge.word.markup import VALUE, W, ancestor, find, find_every, is_on, replace, value_of, w
 
 _SIMPLE, _MARK, _INSTRUCTION, _TEXT = (W + name for name in ("fldSimple", "fldChar", "instrText", "t"))
+_SYMBOL = re.compile(r'(?i)SYMBOL\s+(\d{1,5})\b(?:.*?\\f\s*"([^"]+)")?')
+_BUTTON = re.compile(r"(?i)MACROBUTTON\s+\S+\s+(.+)")
+_OVERLAY = re.compile(r"(?i)EQ\b.*?\\o(?:\s*\\a.)?\s*\((.*?)(?:[,;]([^,;]*))?\)$")
+_FRACTION = re.compile(r"(?i)EQ\s+([^\\]*)\\f\s*\(([^\\]*)[,;]([^\\]*)\)")
+_TICKS = {"√": "☑", "✓": "☑", "✔": "☑", "×": "☒"}
 
 
 @dataclass
@@ -54,7 +63,41 @@ def fields_in(root: Element) -> list[Field]:
     return list(_fields(root)) if has_fields else []
 
 
-def form_value(mark: Element) -> str:
+def drawn_at(mark: Element) -> str:
+    """What a field with no result shows, if it begins at this mark. Word's XML of 2003 has the same names."""
+    if len(mark) and (value := _form_value(mark)):
+        return value
+    if "begin" not in mark.values() or (run := mark.getparent()) is None:
+        return ""
+    instruction = ""
+    for each in chain(mark.itersiblings(), chain.from_iterable(run.itersiblings())):
+        if (name := local_name(each)) == "instrText":
+            instruction += each.text or ""
+        elif name == "t" or (name == "fldChar" and "separate" not in each.values()):
+            return drawn_by(instruction) if "end" in each.values() else ""
+    return ""
+
+
+def drawn_by(instruction: str) -> str:
+    """Some fields have what they show in their instruction. Chinese Word puts a tick in a box as EQ \\o\\ac(□,√)."""
+    instruction = instruction.strip()
+    if found := _SYMBOL.match(instruction):
+        return symbol(int(found[1]), found[2]) if found[2] in SYMBOL_FONTS else storable(chr(int(found[1])))
+    if found := _BUTTON.match(instruction):
+        return found[1]
+    if found := _FRACTION.match(instruction):
+        return f"{found[1].strip()} ({found[2]})/({found[3]})".lstrip()
+    if found := _OVERLAY.match(instruction):
+        frame, text = sorted((found[1].strip(), (found[2] or "").strip()), key=lambda each: each in _TICKS)
+        if "\\" in frame:  # A pronunciation, raised above the text.
+            return text
+        if frame in ("□", "○", "△", "◇") and text:
+            return _TICKS.get(text, f"({text})")
+        return frame + text
+    return ""
+
+
+def _form_value(mark: Element) -> str:
     """The older kind of form keeps a tick or a choice in the mark where its field begins."""
     if (box := find(mark, "ffData/checkBox")) is not None:
         return "☑" if is_on(value_of(box, "checked") or value_of(box, "default")) else "☐"

@@ -12,7 +12,7 @@ from bridge.ooxml.document_package import children
 from bridge.ooxml.drawing_text import EMBEDDED
 from bridge.ooxml.symbols import SYMBOL_FONTS, as_drawn, symbol
 from bridge.ooxml.xml import Element, local_name
-from bridge.word.fields import form_value
+from bridge.word.fields import drawn_at
 from bridge.word.markup import VALUE, W, is_on, replace, text_element, value_of
 from bridge.word.styles import Styles
 
@@ -26,7 +26,7 @@ ANCHORS = ("txbxContent", "commentReference", *NOTE_REFERENCES, *EMBEDDED)
 _NOT_TEXT = frozenset(("pPr", "rPr", "sdtPr", "rt"))
 _FIXED_TEXTS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _FIXED_TEXTS |= dict.fromkeys((*ANCHORS, "lastRenderedPageBreak"), "")
-_MATH_OPENINGS = {"num": "(", "den": "/(", "sup": "^(", "rad": "√("}
+MATH_OPENINGS = {"num": "(", "den": "/(", "sup": "^(", "rad": "√("}
 _NOT_PLAIN = (
     *(W + name for name in (*DELETED, "sym", "fldChar", "sdt", "ruby", "vanish", "vertAlign", "rStyle")),
     *(W + name for name in _FIXED_TEXTS if name != "lastRenderedPageBreak"),
@@ -124,8 +124,8 @@ class Paragraph:
             elif (text := _text_of(element, kind)) is not None:
                 is_instruction = visibility == "shown" and element in self._unshown
                 yield Segment(text, kind, element, run, "instruction" if is_instruction else visibility)
-            elif kind in _MATH_OPENINGS:
-                yield Segment(_MATH_OPENINGS[kind], kind, element, run, visibility)
+            elif kind in MATH_OPENINGS:
+                yield Segment(MATH_OPENINGS[kind], kind, element, run, visibility)
                 yield from self._segments(element, run, visibility)
                 yield Segment(")", kind, element, run, visibility)
             elif kind in DELETED:
@@ -211,5 +211,5 @@ def _text_of(element: Element, kind: str) -> str | None:
     if kind == "sym":
         return symbol(int(element.get(f"{W}char", "0"), 16), element.get(f"{W}font", ""))
     if kind == "fldChar":
-        return form_value(element) if len(element) else ""
+        return drawn_at(element)
     return _FIXED_TEXTS.get(kind)

@@ -8,6 +8,7 @@ from operator import attrgetter
 from bridge.job import Job
 from bridge.language import Text
 from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
+from bridge.ooxml.symbols import TICK_BOXES, bullet
 from bridge.ooxml.xml import Element, local_name
 from bridge.passages.document import Document, Location, Part, Passage, form_fields, unread_pictures
 from bridge.passages.text import continued, one_line, row_of, without_page_number
@@ -149,6 +150,8 @@ class _Reader:
         text = "".join(runs).replace("~~~~", "")
         is_hidden = not text.strip() and is_on(value_of(paragraph.element, "pPr/rPr/vanish"))
         label = "" if is_hidden else self._lists.next_label(paragraph)
+        if label == "•" and (box := bullet(*self._file.numbering.bullet_of(paragraph))) in TICK_BOXES:
+            label = box
         asides += [aside for segment in shown if segment.kind in ANCHORS for aside in self._asides(story, segment)]
         words = text.lstrip(_SAVED_BREAK + _TYPED_BREAK)
         return f"{text.removesuffix(words)}{label} {words}" if label and words.strip() else text

@@ -22,6 +22,12 @@ W = nsdecls("w")
 PICTURE = saved(Image.new("RGB", (20, 10)), "PNG")
 OLD = {"contract.docx": ("doc", "rtf", "odt"), "deck.pptx": ("ppt", "odp")}
 
+FIELDS = [
+    ("FORMCHECKBOX", "<w:checkBox><w:checked/></w:checkBox>"),
+    ("FORMCHECKBOX", '<w:checkBox><w:default w:val="0"/></w:checkBox>'),
+    ("FORMDROPDOWN", '<w:ddList><w:result w:val="1"/><w:listEntry w:val="甲"/><w:listEntry w:val="乙"/></w:ddList>'),
+]
+
 
 def contract():
     document = docx.Document()
@@ -42,6 +48,9 @@ def contract():
     clause.add_run("底价").font.hidden = True
     clause._p.append(parse_xml(f'<w:r {W}><w:sym w:font="Wingdings" w:char="F0FE"/></w:r>'))
     fill(document.add_table(3, 3))
+    document.add_paragraph("附表")
+    for cell in document.add_table(1, 5, "Table Grid").rows[0].cells:  # Its row's settings are saved cut short.
+        cell.text = "1"
     document.add_picture(BytesIO(PICTURE))
     return saved(document)
 
@@ -98,6 +107,20 @@ def test_an_old_file_reads_as_its_original_and_converts_whole(desk, read, folder
         assert sum(hasattr(shape, "image") for shape in pptx.Presentation(new).slides[2].shapes) == 1
     printed = desk.tool("convert_file", source=old.name, destination="new.pdf")
     assert "missing from the PDF" not in " ".join(printed["warnings"])
+
+
+@pytest.mark.slow
+@needs_libreoffice
+def test_a_doc_form_shows_its_ticks_and_choices(read, tmp_path):
+    document = docx.Document()
+    form = document.add_paragraph("同意")
+    for instruction, settings in FIELDS:
+        begin = f'<w:fldChar w:fldCharType="begin"><w:ffData>{settings}</w:ffData></w:fldChar>'
+        for each in (begin, f"<w:instrText>{instruction}</w:instrText>", '<w:fldChar w:fldCharType="end"/>'):
+            form._p.append(parse_xml(f"<w:r {W}>{each}</w:r>"))
+    document.save(tmp_path / "form.docx")
+    converted([tmp_path / "form.docx"], "doc", tmp_path)
+    assert read("a.doc", (tmp_path / "form.doc").read_bytes()) == ["¶1 同意☑☐乙"]
 
 
 @pytest.mark.slow

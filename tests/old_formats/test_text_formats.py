@@ -50,6 +50,10 @@ def texts(passages):
         (CLAUSES + r"\ls1 a\par b\par\pard c", ["第三条 a", "第四条 b", "c"]),
         (CLAUSES + r"\ls1{\listtext 7.\tab}a\par", ["7. a"]),
         (r"a{\footnote b}{\header c}{\shp{\*\shpinst{\shptxt d}}{\shprslt d}}", ["c", "a[^1]", "[^1] b", "d"]),
+        (r"5\hich\f0\'b0\'b1\loch 2", ["5°±2"]),
+        (r"{\field{\*\fldinst eq \\o\\ac(\u9633?,\u8730?)}{\fldrslt}}yes", ["☑yes"]),
+        (r"{\mmath{\*\moMathPara{\mf{\mfPr{\mtype lin}}{\mnum{\mr 1}}{\mden{\mr 2}}}}{\mmathPict no}}", ["(1)/(2)"]),
+        (r"{\listtext\f3\'fe\tab}done\par", ["☑ done"]),
         (r"one}\par two", ["one", "two"]),
         (
             r"\trowd\clvmgf\cellx900\cellx1800\cellx2700\intbl a\cell\cell c\cell\row"
@@ -84,6 +88,26 @@ def test_rtf_reads_as_word_shows_it(body, lines):
 )
 def test_html_reads_as_a_browser_shows_it(html, lines):
     assert texts(html_passages(html, "a.eml", Job())) == lines
+
+
+TICKED = "FFFFFFFF650000001400010061000000010000000000000000000000000000000000000000000000"
+WORD_HTML = f"""<p>Price <del cite="mailto:Li">100</del><ins cite="mailto:Li">120</ins><a href="#_ftn1"
+name="_ftnref1"><![if !supportFootnotes]>[1]<![endif]></a><a href="#_msocom_1">[L1]</a>
+<!--[if gte mso 9]><xml><w:data>{TICKED}</w:data></xml><![endif]-->paid<!--[if gte vml 1]><v:shape><v:textbox>
+<![if !mso]><table><tr><td><![endif]><p>boxed</p><![if !mso]></table><![endif]></v:textbox></v:shape><![endif]--></p>
+<table border=1><tr><td>a<td>b</td><![if !supportMisalignedRows]><td width=0></td><![endif]></table>
+<div style='mso-element:footnote'><p><a href="#_ftnref1" name="_ftn1">[1]</a> net</div>
+<div style='mso-element:comment'><a name="_msocom_1"></a><p><a href="#_msoanchor_1">[L1]</a>check</div>"""
+
+
+def test_words_html_keeps_its_changes_notes_boxes_and_ticks():
+    assert [(each.location.part, each.text) for each in html_passages(WORD_HTML, "a.doc", Job())] == [
+        ("", "Price 120[^1] ☑paid"),
+        ("footnote", "[^1] net"),
+        ("comment", "check"),
+        ("text box", "boxed"),
+        ("", "| a | b |"),
+    ]
 
 
 def mht():

@@ -9,6 +9,7 @@ from bridge.conversion.office.fonts import Fonts, is_a_chinese_font, is_installe
 from bridge.conversion.office.word.measures import Holders, Lines, Measures, number, setting, settings
 from bridge.language import has_chinese
 from bridge.ooxml import xml
+from bridge.ooxml.symbols import bullet
 from bridge.ooxml.xml import Element
 from bridge.word.file import WordFile
 from bridge.word.markup import VALUE, W, ancestor, find, find_every, is_on, replace, run_content, value_of, w
@@ -24,8 +25,6 @@ _IN_CHARACTERS = {
     "rightChars": "right",
     "endChars": "right",
 }
-# From where Symbol and Wingdings have them.
-_BULLETS = {"o": "◦", "\uf0a7": "▪", "\uf06c": "●", "\uf06e": "■", "\uf075": "◆", "\uf0d8": "➢", "\uf0fc": "✓"}
 _HIGHLIGHTS = {"FFFF00": "yellow", "00FF00": "green", "00FFFF": "cyan", "FF0000": "red", "0000FF": "blue"}
 _HIGHLIGHTS |= {"000080": "darkBlue", "008000": "darkGreen", "800000": "darkRed", "000000": "black"}
 _HIGHLIGHTS |= {"808080": "darkGray", "C0C0C0": "lightGray"}
@@ -111,8 +110,7 @@ class Formats:
             if xml.local_name(each) in ("rFonts", "b", "i", "color", "sz"):
                 set_property(looks, xml.copy(each))
         if value_of(level, "numFmt") == "bullet":
-            sign = value_of(level, "lvlText") or ""
-            label = _BULLETS.get(sign, label if "\uf000" <= sign <= "\uf0ff" else sign)
+            label = bullet(*self._numbering.bullet_of(paragraph))
             remove_properties(looks, "rFonts")
         run.extend(run_content(label + {"space": " ", "nothing": ""}.get(value_of(level, "suff") or "", "\t")))
         if label:
