@@ -40,7 +40,7 @@ LABELS = {
 }
 # A label may go on with a unit in brackets, or with its English.
 _ANY_LABEL = "|".join(f"(?P<{name}>{pattern})" for name, pattern in LABELS.items())
-_ANY_LABEL = rf"(?:{_ANY_LABEL})(?:\([^()]{{1,5}}\)(?![一-鿿]*公司))?(?:[A-Za-z./()]{{2,24}}(?=:))?"
+_ANY_LABEL = rf"(?:{_ANY_LABEL})(?:\([^()]{{1,5}}\)(?=:)|\((?:[大小]写|元)\))?(?:[A-Za-z./()]{{2,24}}(?=:))?"
 # These also begin other words, as in 购买方地址.
 _SHORT = ("any_date", "buyer_heading", "seller_heading", "sum_row", "any_amount", "any_tax", "other")
 _JOINED_LABEL = re.compile("(?:购买方|销售方|[购销])?(?:名称:|统一社会信用|纳税人识别号)|填开日期")
@@ -77,7 +77,7 @@ class Fields:
             others = (word for word in near if word not in taken and word.box.left > box.right - box.height / 2)
             rows += [self._within_cell(label, row) for row in rows_of(others) if self._is_rest_of_name(label, row)]
         rows = sorted(filter(None, rows), key=lambda row: row[0].box.y)
-        return as_printed([word for row in rows for word in row]).strip("（(，,；;|")
+        return as_printed([word for row in rows for word in row]).rstrip("（(，,；;|")
 
     def cell(self, label: Label) -> list[Word]:
         """What follows the label, or else what is under it."""

@@ -109,8 +109,9 @@ class Form:
         bottom = self._total.top - self._total.height * 0.4 if self._total else math.inf
         labels = self._words.labels(f"{label}(?![一-鿿])|{label}(?=金额.*税额)")
         labelled = [each.box for each in labels if top < each.box.y < bottom]
-        signed = [word.box for word in self._words.between(top, bottom) if word.text.lstrip("-").startswith("¥")]
-        return labelled or (signed if self._side_labels else [])
+        rows = rows_of(self._words.between(top, bottom))
+        unlabelled = (row for row in rows if re.fullmatch(r"[合计]?-?¥[-¥\d,.*]+", "".join(word.text for word in row)))
+        return labelled or [bounding_box(word.box for word in row) for row in unlabelled if self._header]
 
     def _capitals(self) -> str:
         labels = self._fields.labels("total", "sum") + self._words.labels(r"\(?大写")

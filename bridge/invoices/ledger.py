@@ -23,6 +23,7 @@ Relation = Literal["format", "duplicate", "conflict"]
 MAX_FILES = 10_000  # With those inside mail and zips.
 _FORMAT_NAMES = re.compile(r"(?i)pdf|ofd|xml")
 _READING = Text("Reading the invoices", "正在读取发票")
+_DUPLICATE = Doubt("number", Text("duplicate, counted once", "重复提交，只计一次"))
 _VOID = Text("It holds an invoice that was voided (作废).", "其中有已作废的发票。")
 
 
@@ -76,11 +77,7 @@ class Entry:
 
     @property
     def doubts(self) -> list[Doubt]:
-        if not (copies := self.copies("duplicate")):
-            return list(doubts_about(self.invoice))
-        again = some((copy.source for copy in copies), 3)
-        reason = Text(f"duplicate, counted once: also in {again.en}", f"重复提交，只计一次，另见 {again.zh}")
-        return [Doubt("number", reason), *doubts_about(self.invoice)]
+        return [*([_DUPLICATE] if self.copies("duplicate") else []), *doubts_about(self.invoice)]
 
     @property
     def adds_up(self) -> bool | None:

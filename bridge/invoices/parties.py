@@ -22,7 +22,8 @@ def parties_in(
         party: side_labels[first] for party, first in zip(_PARTIES, "购销", strict=True) if first in side_labels
     }
     names, ids = dict[str, Label](), dict[str, Label]()
-    for party in _PARTIES:
+    # On the official form, a label that names its party is part of a remark.
+    for party in (each for each in _PARTIES if each not in headings or not fields.labels("name")):
         if own := fields.labels(f"{party}_heading"):
             headings.setdefault(party, own[0].box)
         if named := fields.labels(party) or [each for each in own if not side_labels and fields.cell(each)]:

@@ -74,9 +74,10 @@ def test_an_older_invoice_keeps_the_zeros_of_its_number_and_takes_its_lines_from
         ({"lines": ((*PAPER[:3], "-2", "150", "-300.00", "13%", "-39.00"),)}, {"amount": -300, "total": -339}),
         ({"buyer": ("个人", "")}, {"buyer": "个人", "buyer_tax_id": None}),
         ({"seller": (long := "示例" * 12 + "有限公司销售分公司", SELLER[1])}, {"seller": long}),
+        ({"buyer": ("(香港)某商店", ""), "remark": "销售方名称：某人"}, {"buyer": "(香港)某商店", "seller": SELLER[0]}),
         ({"lines": (PAPER,) * 19}, {"amount": 5700, "total": 6441}),
     ],
-    ids=["discount", "exempt", "untaxed", "margin", "red", "person", "long name", "three pages"],
+    ids=["discount", "exempt", "untaxed", "margin", "red", "person", "long name", "remark", "three pages"],
 )
 def test_what_is_unusual_but_right_is_not_flagged(desk, ending, changes, expected):
     row = only_row(desk, f"a.{ending}", FORMATS[ending](Bill(**changes)))
