@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bridge.ocr.regions import Region, regions_of, slices_of
+from bridge.ocr.regions import Region, regions_of, slices_of, stretches_of
 
 MODEL_FILES = _FINDER, _READER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 LEGIBLE, PLAIN = 0.5, 0.85  # The mean confidence of a line that is probably text, and of one that surely is.
@@ -43,9 +43,9 @@ def models_folder() -> Path:
 def find_text(grey: Image.Image) -> list[Region]:
     """The core of each line of text: a strip along its middle, a little lower than the text."""
     pixels = np.asarray(grey)
-    likelihood = np.zeros(pixels.shape, np.float16)
-    for rows, kept_rows in _tiles(grey.height):
-        for columns, kept_columns in _tiles(grey.width):
+    likelihood = np.zeros(pixels.shape, np.float32)
+    for rows, kept_rows in (tile for start, end in _rows_with_detail(grey) for tile in _tiles(start, end)):
+        for columns, kept_columns in _tiles(0, grey.width):
             height, width = (tile := pixels[rows, columns]).shape
             padded = np.pad(tile, ((0, -height % _STRIDE), (0, -width % _STRIDE)), "edge")
             found = _run(_FINDER, padded)[0, :height, :width]
@@ -106,10 +106,17 @@ def _wide_forms() -> list[tuple[int, int]]:
     return [(_alphabet().index(form), _alphabet().index(plain)) for form, plain in ("，,", "（(", "）)", "：:", "￥¥")]
 
 
-def _tiles(length: int) -> list[tuple[slice, slice]]:
+def _rows_with_detail(grey: Image.Image) -> list[tuple[int, int]]:
+    """With a margin. Blank paper would take the finder as long as print."""
+    steps = np.abs(np.diff(np.asarray(grey.reduce((2, 4)), np.int16), axis=1)).max(1, initial=0)
+    is_near = np.convolve(steps > max(_FAINTEST, min(np.median(steps) * 1.4, 2 * _FAINTEST)), np.ones(17))[8:-8] > 0
+    return [(start * 4, min(end * 4, grey.height)) for start, end in stretches_of(is_near)]
+
+
+def _tiles(first: int, last: int) -> list[tuple[slice, slice]]:
     """Each with the part of it that is far enough from the cut to be trusted."""
-    starts = range(0, max(length - 2 * _OVERLAP, 1), _TILE - 2 * _OVERLAP)
-    return [(slice(start, start + _TILE), slice(_OVERLAP if start else 0, None)) for start in starts]
+    starts = range(first, max(last - 2 * _OVERLAP, first + 1), _TILE - 2 * _OVERLAP)
+    return [(slice(start, min(start + _TILE, last)), slice(_OVERLAP * (start > first), None)) for start in starts]
 
 
 def _run(model: str, grey: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -20,7 +20,7 @@ from bridge.ocr.straightening import Straightened, em_of, line_at, straightened
 from bridge.ocr.texts import texts_of
 from bridge.passages.text import CJK, UNSURE
 
-_FINDING_SCALE = 0.6
+_FINDING_SCALE = 0.55
 _STEEPEST = 0.15  # The slope of a line that is still part of the page, and no watermark.
 _USUAL_SIZE, _SMALLEST, _LARGEST = 10.5, 5, 24  # Of a page's text, in points.
 

@@ -61,10 +61,10 @@ def darkness_of(paper: Image.Image, spans: list[Span]) -> float:
 
 def stray_ink(paper: Image.Image, spans: list[Span]) -> list[Span]:
     """Marks of about the size of text, level with some, that the finder passed over, as it often does a lone digit."""
-    ink = np.asarray(paper.filter(ImageFilter.BoxBlur(0.7))) < 255 - darkness_of(paper, spans) * 0.45
+    ink = np.asarray(paper.filter(ImageFilter.BoxBlur(0.7))) < 255 - darkness_of(paper, spans) * 0.36
     is_in_line = np.zeros(paper.height, bool)
     for box, slope in spans:
-        rows, columns = slices_of(grown(box, 3, 3 + abs(slope) * box.width / 2, paper.size))
+        rows, columns = slices_of(grown(box, EM * 0.4, 3 + abs(slope) * box.width / 2, paper.size))
         ink[rows, columns], is_in_line[rows] = False, True
     joined, gap = ink.copy(), EM // 2
     for shift in range(1, gap + 1):

@@ -17,10 +17,9 @@ from bridge.ocr.result import Point
 Matrix = NDArray[np.float64]
 Colour = tuple[int, ...]
 
-_SURVEYED_SIDE = 900  # The shorter one, in pixels.
+_SURVEYED_SIDE = 768  # The shorter one, in pixels.
 _MOST_PIXELS = 40_000_000
-_CORE_HEIGHT = 0.7  # In ems.
-_SAMPLED_LINES, _SAMPLED_POINTS = 8, 12_000
+_SAMPLED_LINES, _SAMPLED_POINTS = 6, 12_000
 
 
 class Straightened(NamedTuple):
@@ -44,7 +43,7 @@ class Straightened(NamedTuple):
 
 def straightened(picture: Image.Image) -> Straightened | None:
     """None, if it shows no text. It is decided on a first look at a smaller copy."""
-    scale = min(_SURVEYED_SIDE / min(picture.size), 1.5)
+    scale = min(_SURVEYED_SIDE / min(picture.size), 1.25)
     grey, view = _resized(picture.convert("L"), scale), np.diag([scale, scale, 1])
     cores = find_text(grey)
     if sum(core.area * np.sign(core.box.height - core.box.width * 1.2) for core in cores) > 0:
@@ -54,6 +53,7 @@ def straightened(picture: Image.Image) -> Straightened | None:
         return None
     longest = sorted(cores, key=lambda core: -core.box.width)[: _SAMPLED_LINES * 3]
     lines = [line_at(grey, core) for core in longest[:: math.ceil(len(longest) / _SAMPLED_LINES)]]
+    lines = [line.crop((0, 0, min(line.width, line.height * 7), line.height)) for line in lines]
     if sum(map(is_light_on_dark, lines)) > len(lines) / 2:
         picture, grey, lines = ImageOps.invert(picture), ImageOps.invert(grey), list(map(ImageOps.invert, lines))
     upright, inverted = ([confidence_of(read_line(line.rotate(turn))) for line in lines] for turn in (0, 180))
@@ -68,13 +68,14 @@ def straightened(picture: Image.Image) -> Straightened | None:
 
 
 def em_of(core: Region) -> float:
-    """The size of its text."""
-    return core.area / core.box.width / math.hypot(1, core.slope) / _CORE_HEIGHT
+    """The size of its text. The finder draws a long line's core thinner than a word's."""
+    thickness = core.area / core.box.width / math.hypot(1, core.slope)
+    return thickness / float(np.interp(core.box.width / thickness, [5, 30], [0.66, 0.52]))
 
 
 def line_at(grey: Image.Image, core: Region) -> Image.Image:
     """Turned level, with a margin."""
-    height = em_of(core) * 1.55
+    height = em_of(core) * 1.4
     width = core.box.width * math.hypot(1, core.slope) + height / 2
     view = _shift(core.box.x, core.box.y) @ _turn(math.atan(core.slope)) @ _shift(-width / 2, -height / 2)
     size = math.ceil(width), math.ceil(height)

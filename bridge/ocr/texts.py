@@ -75,11 +75,13 @@ def _readings(span: Span, paper: Image.Image, black_ink: Image.Image) -> list[li
 
     readings = [first := read(paper, 0.25, 1)]
     if any(figures_in(first)) or confidence_of(first) < SURE:
-        readings.append(read(paper, 0.4, 1.45, 0.6))
+        readings.append(read(paper, 0.4, 1.45 if span.box.width < 12 * EM else 1.1, 0.6))
         is_black = np.percentile(black, 3) < np.percentile(cleaned, 3) + 50
         if is_black and np.percentile(black - cleaned, 99) > 50:  # Colour lies on it, or was lifted off it.
             readings.append(read(black_ink, 0.2, 1.15))
-        elif text_of(first).split() != text_of(readings[1]).split():
+        elif text_of(first).replace(" ", "") != text_of(readings[1]).replace(" ", "") and (
+            span.box.width < 12 * EM or UNSURE in marked(readings, with_decimal_commas=True)
+        ):
             readings.append(read(paper, 0.15, 1.15))
     texts = list(map(text_of, readings))
     return sorted(readings, key=lambda reading: (-texts.count(text_of(reading)), -least_confidence(reading)))
