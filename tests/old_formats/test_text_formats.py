@@ -218,3 +218,11 @@ def test_tools_that_would_change_an_old_file_name_the_call_that_converts_it(desk
         desk.tool("write_file", path="a.doc", content="a"),
     ]
     assert ["convert_file" in each["error"]["message"] for each in results] == [True] * 4
+
+
+@pytest.mark.slow
+def test_a_footnote_and_a_symbol_are_printed(desk):
+    desk.write({"a.rtf": rtf(r"price{\footnote without freight}{\f3\'fe}")})
+    desk.tool("convert_file", source="a.rtf", destination="a.pdf")
+    printed = desk.tool("read_file", path="a.pdf")["text"]
+    assert ("without freight" in printed, "☑" in printed) == (True, True)

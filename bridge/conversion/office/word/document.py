@@ -18,10 +18,13 @@ from bridge.language import Text
 from bridge.notes import warning
 from bridge.ooxml import xml
 from bridge.ooxml.editable import EditablePackage
+from bridge.ooxml.symbols import SYMBOL_FONTS, as_drawn
 from bridge.word.fields import Field, fields_in
 from bridge.word.file import WordFile
 from bridge.word.limits import Limit
 from bridge.word.markup import ID, W, ancestor, find, find_every, is_on, replace, text_element, value_of, w
+from bridge.word.paragraphs import NOTE_REFERENCES
+from bridge.word.properties import properties_of, set_property
 from bridge.word.revisions.changes import changes_in
 from bridge.word.revisions.resolving import resolve
 from bridge.word.stories import Story
@@ -72,6 +75,7 @@ def print_word(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, jo
 def _keep_what_is_printed(story: Story, body: Story, placing: headers.Placing | None) -> None:
     _remove_unused_notes(story, body)
     _remove_what_is_not_shown(story)
+    _restate_symbols_and_note_marks(story)
     if placing:
         headers.take_out_of_boxes(story.root, is_for_even_pages=placing.is_for_even_pages)
         headers.restate_page_fields(story.root, placing)
@@ -125,6 +129,18 @@ def _remove_what_is_not_shown(story: Story) -> None:
         if is_on(value_of(paragraph.element, "pPr/rPr/vanish") or paragraph.setting("rPr/vanish")):
             join_to_next(paragraph.element)
     xml.remove(root.iter(f"{W}commentRangeStart", f"{W}commentRangeEnd"))
+
+
+def _restate_symbols_and_note_marks(story: Story) -> None:
+    """The converter would print R for Wingdings' ticked box, and knows a note's mark only by its style."""
+    for paragraph in story.every_paragraph():
+        for segment in list(paragraph.segments()):
+            if segment.run and segment.kind in NOTE_REFERENCES:
+                style = w("rStyle", val=segment.kind[0].upper() + segment.kind[1:])
+                set_property(properties_of(segment.run.element), style)
+            elif segment.run and segment.kind == "t" and segment.run.font in SYMBOL_FONTS:
+                segment.element.text = as_drawn(segment.text, segment.run.font)
+    xml.remove(each for each in story.root.iter(f"{W}rFonts") if each.get(f"{W}ascii") in SYMBOL_FONTS)
 
 
 def _keep_fields_as_they_read(story: Story) -> None:
