@@ -61,7 +61,8 @@ def _items(page: Page, around: Surroundings) -> Iterator[Block | Grid]:
     fragments, watermarks = _without_watermarks([_with_height(each) for each in page.fragments if each.text])
     margin, tables = page.box.right - page.box.width * _USUAL_MARGIN, []
     shaded = _edges_of(page.shading)
-    around.edges[:] = shaded + [rule for rule in page.rules if not is_vertical(rule)]
+    edges = shaded + [rule for rule in page.rules if not is_vertical(rule)]
+    around = replace(around, edges=edges, is_recognized=page.is_recognized)
     if page.is_recognized:  # Its lines come from top to bottom, whatever columns they are in.
         fragments = [replace(fragment, order=0) for fragment in fragments]
     for table in ruled_tables_of(page.rules, shaded):
@@ -105,7 +106,7 @@ def _without_watermarks(fragments: list[Fragment]) -> tuple[list[Fragment], list
 
 
 def _linked(grid: Grid, around: Surroundings) -> Grid:
-    if earlier := next((each for each in around.earlier if may_continue(grid, each)), None):
+    if earlier := next((each for each in around.earlier if may_continue(grid, each, around.is_recognized)), None):
         grid.follow(earlier)
     around.add(grid)
     return grid

@@ -48,9 +48,10 @@ def test_a_header_at_the_foot_of_a_page_heads_the_rows_of_the_next(rows):
     [
         [f"50:North branch\n{ITEMS}", f"50:South branch\n{ITEMS}"],
         [ITEMS, ITEMS.replace("Qty", "Left").replace("Amount", "Cost")],
+        [ITEMS.replace("Amount", "Amount Q1"), ITEMS.replace("Amount", "Amount Q2")],
         [f"{ITEMS}\n50:Table 2 Orders\n{ITEMS}"],
     ],
-    ids=["another title", "another header", "on one page"],
+    ids=["another title", "another header", "another quarter", "on one page"],
 )
 def test_two_tables_are_not_joined(rows, pages):
     assert list(map(len, rows(*pages))) == [3, 3]

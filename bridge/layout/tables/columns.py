@@ -151,10 +151,9 @@ def _column_of(fragment: Fragment, columns: list[Column]) -> tuple[int, bool]:
     box, kind = fragment.box, kind_of(fragment.text)
     touched = [at for at, column in enumerate(columns) if overlap(column, box)]
     if touched and kind not in AMOUNTS:
-        # Its last digits may be those of an amount that it has run into.
         if touched[1:] and columns[touched[0]].right - box.left < box.height * 0.7:
             del touched[0]
-        last = columns[touched[-1]]
+        last = columns[touched[-1]]  # Its last digits may be those of an amount that it has run into.
         hides_an_amount = last.kind == "money" and abs(last.right - box.right) < 1 and fragment.text[-1].isdigit()
         return (touched[-1], False) if hides_an_amount and touched[1:] else (touched[0], True)
     if touched:

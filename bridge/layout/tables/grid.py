@@ -110,9 +110,9 @@ def _is_mixed(column: list[str]) -> bool:
     return bool(figures) and len(words) > len(figures) / 3
 
 
-def read_alike(one: list[str], other: list[str]) -> bool:
-    """Whether two headers are the same, but for a character that was misread. Their years must agree."""
+def read_alike(one: list[str], other: list[str], is_recognized: bool) -> bool:
+    """Whether two headers are the same. In a scan, a character that is no digit may have been misread."""
     first, second = ("".join("".join(texts).split()) for texts in (one, other))
-    if first == second or re.findall(r"\d{4}", first) != re.findall(r"\d{4}", second):
+    if first == second or not is_recognized or re.findall(r"\d", first) != re.findall(r"\d", second):
         return first == second
     return SequenceMatcher(None, first, second, autojunk=False).ratio() > 0.9

@@ -42,8 +42,8 @@ def _is_over(line: Line, records: list[Line], kinds: tuple[str, ...]) -> bool:
     record, headings = max((each.fragments for each in first), key=len), line.fragments
     if len(headings) < max(2, len(record) / 2) or _VALUE.search(line.text) or _is_labelled(line):
         return False
-    if records[0].box.y - line.box.y < line.box.height * 0.6:
-        return False
+    if any(abs(each.box.y - line.box.y) < line.box.height * 0.8 for each in records):
+        return False  # It is part of that record, in a font that stands higher or lower.
     words = [each.box for below in records for each in below.fragments if kind_of(each.text) not in kinds]
     figures = [each.box for each in record if kind_of(each.text) in kinds]
     words = [box for box in words if not any(are_in_line(box, figure) for figure in figures)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from bridge.layout.geometry import Box
 from bridge.layout.paragraphs import Block
@@ -157,9 +158,10 @@ def _repeated_rows(table: _Table, grid: Grid) -> list[int]:
         same = [row.cells == first for row in table.rows[:2]]
         return [1] if same in ([True], [True, False]) and "money" not in map(kind_of, first) else []
     numbers: list[int] = []
+    is_same = partial(read_alike, is_recognized=True)  # The grid is known to continue the table.
     for row in grid.header:
         later = list(enumerate(table.rows[:_MOST_HEADER_ROWS], 1))[max(numbers, default=0) :]
-        if not (number := next((number for number, each in later if read_alike(each.cells, row.cells)), 0)):
+        if not (number := next((number for number, each in later if is_same(each.cells, row.cells)), 0)):
             break
         numbers.append(number)
     return numbers

@@ -152,11 +152,11 @@ def with_header(grid: Grid, line: Line) -> Grid | None:
     return Grid(grid.columns, [row], grid.body, is_ruled=True) if is_header else None
 
 
-def may_continue(grid: Grid, earlier: Grid) -> bool:
+def may_continue(grid: Grid, earlier: Grid, is_recognized: bool) -> bool:
     """It has the same header, or none and columns that are as wide or hold the same kinds of thing."""
     if len(grid.columns) != len(earlier.columns):
         return False
-    if (grid.header or grid.is_lone_header) and read_alike(grid.headings, earlier.headings):
+    if (grid.header or grid.is_lone_header) and read_alike(grid.headings, earlier.headings, is_recognized):
         return True
     if grid.rows[0].cells == earlier.rows[0].cells:
         return True

@@ -33,6 +33,7 @@ class Surroundings:
     """Those that may be continued, the nearest first."""
     known: frozenset[str] = frozenset()
     """The lines of the page before that are in no table."""
+    is_recognized: bool = False
 
     def add(self, grid: Grid) -> None:
         if grid.is_table or grid.earlier:
@@ -68,10 +69,8 @@ def _is_prose(lines: list[Line], grid: Grid) -> bool:
     """A stretched line, a formula or a listing has gaps too, but the lines around it run across them."""
     if any(column.kind in ("money", "date") for column in grid.columns):
         return False
-    across = [
-        any(sum(overlap(column, each.box) for column in grid.columns) > 1 for each in line.fragments) for line in lines
-    ]
-    return sum(across) > len(lines) / 4
+    across = [line for line in lines if any(_runs_across(each.box, grid.columns) for each in line.fragments)]
+    return len(across) > len(lines) / 4
 
 
 def _grids(lines: list[Line], around: Surroundings) -> Iterator[Found]:
@@ -115,7 +114,7 @@ def _is_page_number(line: Line) -> bool:
 
 
 def _may_adjoin(line: Line, other: Line) -> bool:
-    gap = abs(line.box.y - other.box.y) / other.box.height if other.box.height else 0
+    gap = abs(line.box.y - other.box.y) / other.box.height
     return not has_cells(line) and gap < (1.6 if _is_page_number(line) else _WIDEST_STEP)
 
 
@@ -143,7 +142,7 @@ def _grid(lines: list[Line], header: int, dividers: list[float], around: Surroun
     own = _own_grid(lines, header, dividers) if header else None
     for earlier in around.earlier:
         said = earlier.headings
-        if own and not read_alike(own.grid.header[0].cells, said):
+        if own and not read_alike(own.grid.header[0].cells, said, around.is_recognized):
             continue
         if own and list(map(bool, own.grid.header[0].cells)) == list(map(bool, said)):
             own.grid.follow(earlier)
@@ -152,7 +151,7 @@ def _grid(lines: list[Line], header: int, dividers: list[float], around: Surroun
                 for column, was in zip(own.grid.columns, earlier.columns, strict=True)
             ]
             return own
-        if found := continuation(lines[header:], earlier, dividers, around):
+        if found := _continuation(lines[header:], earlier, dividers, around):
             found.grid.header = [Row(said, own.grid.header[0].box)] if own else []
             return Found(0 if own else found.start, header + found.end, found.grid)
     found = own or _own_grid(lines, 0, dividers)
@@ -176,7 +175,7 @@ def _own_grid(lines: list[Line], header: int, dividers: list[float]) -> Found:
     return Found(0 if header else start, end, grid)
 
 
-def continuation(lines: list[Line], earlier: Grid, dividers: list[float], around: Surroundings) -> Found | None:
+def _continuation(lines: list[Line], earlier: Grid, dividers: list[float], around: Surroundings) -> Found | None:
     """These lines in an earlier grid's columns, if they fit them."""
     known_columns = [column._replace(kind="") if earlier.is_lone_header else column for column in earlier.columns]
     kinds = {column.kind for column in known_columns} - {""} or {"money"}
@@ -232,19 +231,15 @@ def _end(lines: list[Line], last: int, columns: list[Column]) -> int:
 
 def _is_within(line: Line, row: Line, columns: list[Column]) -> bool:
     """Whether a line beside the first or last row is of the table too, and not a caption or a note."""
-    step = abs(line.box.y - row.box.y) / (row.box.height or 1)
+    step = abs(line.box.y - row.box.y) / row.box.height
     if step > _WIDEST_STEP or CONTINUED.search(line.text) or CAPTION.match(line.text):
         return False
-    cells = placed(line, columns)
-    if any(
-        columns[at].kind in ("money", "") and kind_of(cell[0].text) == "money" and misfit(cell[0], columns) < 0.3
-        for at, cell in cells.items()
-    ):
+    cells = [(columns[at], each) for at, cell in placed(line, columns).items() for each in cell]
+    amounts = [each for column, each in cells if column.kind in ("money", "") and kind_of(each.text) == "money"]
+    if step < 0.8 or any(misfit(each, columns) < 0.3 for each in amounts):
         return True
-    if any(
-        sum(overlap(column, each.box) for column in columns) > 1 or misfit(each, columns) > (0.5 if step < 2 else 0.25)
-        for each in line.fragments
-    ):
+    most_misfit = 0.5 if step < 2 else 0.25
+    if any(_runs_across(each.box, columns) or misfit(each, columns) > most_misfit for _, each in cells):
         return False
     first = line.fragments[0]
     if kind_of(first.text) == "text" and first.box.left < columns[0].right and not first.text[0].isdigit():
@@ -252,6 +247,11 @@ def _is_within(line: Line, row: Line, columns: list[Column]) -> bool:
         is_wrapped = step < 1.7 and upper.right > columns[0].right - upper.height * 5
         return not LABELLED.search(first.text) and columns[0].kind == "text" and (is_wrapped or has_cells(line))
     return True
+
+
+def _runs_across(box: Box, columns: list[Column]) -> bool:
+    inner = box._replace(left=box.left + box.height / 3, right=box.right - box.height / 3)
+    return sum(overlap(column, inner) for column in columns) > 1
 
 
 def _narrowed(columns: list[Column], lines: list[Cells]) -> list[Column]:
