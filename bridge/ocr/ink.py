@@ -22,7 +22,7 @@ def on_white_paper(grey: Image.Image) -> Greys:
     paper = Image.fromarray(spread(lightest, 7, np.minimum))
     whole = (0, 0, grey.width / COARSE, grey.height / COARSE)
     levels = np.asarray(paper.resize(grey.size, Image.Resampling.BILINEAR, whole)).clip(1)
-    return (np.minimum(grey, levels).astype(np.uint16) * 255 // levels).astype(np.uint8)
+    return np.asarray(np.minimum(np.asarray(grey), levels).astype(np.uint16) * 255 // levels, np.uint8)
 
 
 def dark_on_white(grey: Image.Image, lines: list[Box]) -> Greys:
@@ -33,7 +33,7 @@ def dark_on_white(grey: Image.Image, lines: list[Box]) -> Greys:
     for line in light_lines:
         if any(band.holds_centre_of(line) for band in bands):
             continue
-        fill, light = np.percentile(middles[line], [40, 99])
+        fill, light = np.percentile(np.asarray(middles[line]), [40, 99])
         top, bottom = stretch_at(line.y, (original[:, slices_of(line)[1]] < fill + 25).mean(1) > 0.1)
         left, right = stretch_at(line.x, (original[top:bottom] < fill + 25).sum(0) > (bottom - top) * 0.1)
         band = Box(left, top, right, bottom)

@@ -20,7 +20,7 @@ _LIKE_A_MINUS = re.compile(r"[.·•~_=一ー](?=\d)")
 
 def with_minus(reading: list[Character], ink: Mask) -> list[Character]:
     """If a number begins with a short bar at half its height. `ink` is the line's, with no margin."""
-    text, marks = text_of(reading), stretches_of(ink.any(0))
+    text, marks = text_of(reading), stretches_of(ink.max(0))
     if not marks or not (text[:1].isdigit() or _LIKE_A_MINUS.match(text)):
         return reading
     start, end = marks[0]
@@ -39,7 +39,7 @@ def ends_in_a_bar(pixels: NDArray[np.int16], darkness: float) -> bool:
 
 def with_tick_boxes(reading: list[Character], ink: Mask) -> list[Character]:
     """A square is a box, ticked if there is ink in it, unless it was read as a character such as 口 or 田."""
-    for start, end in stretches_of(ink.any(0)):
+    for start, end in stretches_of(ink.max(0)):
         rows = np.flatnonzero(ink[:, start:end].any(1))
         if _is_square(mark := ink[rows[0] : rows[-1] + 1, start:end]):
             before = [character for character in reading if character.x * ink.shape[1] < start - 2]
@@ -54,7 +54,7 @@ def with_tick_boxes(reading: list[Character], ink: Mask) -> list[Character]:
 def gaps_between_cells(reading: list[Character], ink: Mask) -> list[tuple[int, int]]:
     """Those too wide for a space, even a typewriter's. Between amounts, a narrower one will do."""
     gaps, pitch = [], ink.shape[1] / (len(text_of(reading).encode("gbk", "replace")) or 1)  # Chinese takes two.
-    for (_, start), (end, _) in pairwise(stretches_of(ink.any(0))):
+    for (_, start), (end, _) in pairwise(stretches_of(ink.max(0))):
         if end - start > max(len(ink), EM * 0.8) * 0.55:
             at = sum(character.x * ink.shape[1] < (start + end) / 2 for character in reading)
             joint = f"{text_of(reading[:at]).strip()}\t{text_of(reading[at:]).strip()}"

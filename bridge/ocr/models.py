@@ -54,9 +54,8 @@ def find_text(grey: Image.Image) -> list[Region]:
     def is_text(core: Region) -> bool:
         """It half sees some in noise, and on pure white."""
         within = likelihood[place := slices_of(core.box)]
-        return (
-            min(within.shape) > 2 and within[within > _POSSIBLE].mean() > _LIKELY and np.ptp(pixels[place]) > _FAINTEST
-        )
+        is_likely = min(within.shape) > 2 and within[within > _POSSIBLE].mean() > _LIKELY
+        return bool(is_likely and np.ptp(pixels[place]) > _FAINTEST)
 
     return list(filter(is_text, regions_of(likelihood > _POSSIBLE)))
 
@@ -73,7 +72,7 @@ def read_line(grey: Image.Image, stretch: float = 1) -> list[Character]:
     best, step = scores.argmax(1), padded.shape[1] / len(scores) / width
     changes = np.flatnonzero(np.diff(best, prepend=-1, append=-1)).tolist()
     runs = [(start, end) for start, end in pairwise(changes) if best[start]]
-    characters = []
+    characters: list[Character] = []
     for at, (start, end) in enumerate(runs):
         before, after = runs[at - 1] if at else (0, 0), runs[at + 1] if runs[at + 1 :] else (len(best), len(best))
         text = _alphabet()[best[start]]

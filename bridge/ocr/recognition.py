@@ -1,5 +1,6 @@
 """A picture in, a page out. The work is done in a worker, which Stop ends."""
 
+import math
 import time
 
 from PIL import Image
@@ -12,6 +13,7 @@ from bridge.worker_process import SharedWorker, WorkerEnded
 __all__ = ["MOST_PIXELS", "Recognition", "recognize"]
 
 MOST_PIXELS = 120_000_000  # An A3 page at 600 dpi has 70 million, and the largest phone photos 108.
+_MOST_SENT = 40_000_000  # More pixels would cost memory, and show nothing more.
 _MOST_SECONDS = 600
 _WORKER = SharedWorker("bridge.ocr.worker")
 
@@ -28,13 +30,16 @@ def recognize(picture: Image.Image, job: Job) -> Recognition:
             raise RecognitionFailed(reason=f"> {_MOST_SECONDS} s")
 
     job.check()
+    factor, dpi = math.ceil(math.sqrt(pixels / _MOST_SENT)), float(picture.info.get("dpi", [0])[0])
+    request = _on_white(picture).reduce(factor), dpi / factor if dpi > 1 else 0
     try:
-        reply: Recognition | str = _WORKER.ask((_on_white(picture), float(picture.info.get("dpi", [0])[0])), check)
+        reply: Recognition | str = _WORKER.ask(request, check)
     except WorkerEnded as error:
         raise RecognitionFailed(reason=type(error).__name__) from None
     if isinstance(reply, str):
         raise RecognitionFailed(reason=reply)
-    return reply
+    lines = [line._replace(corners=tuple((x * factor, y * factor) for x, y in line.corners)) for line in reply.lines]
+    return Recognition(reply.page, lines)
 
 
 def _on_white(picture: Image.Image) -> Image.Image:

@@ -56,7 +56,7 @@ def spans_of(paper: Image.Image, cores: list[Region], uprights: list[Box]) -> li
 def darkness_of(paper: Image.Image, spans: list[Span]) -> float:
     """Of their strokes, from 0 to 255."""
     sample = spans[:: len(spans) // 20 + 1]
-    return 255 - float(np.median([np.percentile(span.cut_from(paper), 5) for span in sample] or [0]))
+    return 255 - float(np.median([np.percentile(np.asarray(span.cut_from(paper)), 5) for span in sample] or [0]))
 
 
 def stray_ink(paper: Image.Image, spans: list[Span]) -> list[Span]:
@@ -85,11 +85,11 @@ def _fitted(paper: Image.Image, core: Region, uprights: list[Box]) -> Iterator[S
     ink = _ink_in(np.asarray(Span(level, slope).cut_from(paper, _REACH, margin)), margin)
     left, top = round(level.left - _REACH), round(level.top - margin)
     start, end = _REACH - EM // 8, ink.shape[1] - _REACH + EM // 8
-    for first, last in _bands(ink[:, start:end].any(1), margin):
+    for first, last in _bands(ink[:, start:end].max(1), margin):
         walls = [rule.x - left for rule in uprights if rule.top < top + (first + last) / 2 < rule.bottom]
         widest = np.full(ink.shape[1], _WIDEST_GAP)
         widest[start:end] = _WIDEST_SPACE
-        for begin, stop in _pieces(ink[first:last].any(0), widest * max(last - first, EM * 0.8), walls):
+        for begin, stop in _pieces(ink[first:last].max(0), widest * max(last - first, EM * 0.8), walls):
             if begin < end and stop > start:
                 rows = np.flatnonzero(ink[first:last, begin:stop].any(1))
                 y = top + first + slope * (left + (begin + stop) / 2 - level.x)

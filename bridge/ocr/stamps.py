@@ -35,7 +35,7 @@ class Unstamped(NamedTuple):
 
 def without_stamps(picture: Image.Image, paper: Colour) -> Unstamped:
     grey, small = picture.convert("L"), np.asarray(picture.reduce(COARSE), np.float32)
-    channels = np.moveaxis(small / np.float32(paper).clip(1), 2, 0).copy()
+    channels = np.moveaxis(small / np.array(paper, np.float32).clip(1), 2, 0).copy()
     strongest, weakest = channels.max(0), channels.min(0)
     is_black = (strongest < 0.7) & (strongest - weakest < _COLOURED / 2)
     stamps = []
@@ -70,7 +70,8 @@ def _without_rules(coloured: Mask) -> Mask:
     for mask, turned in ((coloured, rest), (coloured.T, rest.T)):
         for rule in regions_of(mask, shortest_run=16 * EM // COARSE):
             turned[slices_of(rule.box)] = False
-    return rest | coloured & spread(rest, 5, np.maximum)
+    rest |= coloured & spread(rest, 5, np.maximum)
+    return rest
 
 
 def _lift(grey: Image.Image, box: Box, pixels: NDArray[np.float32], channel: int) -> Stamp | None:
@@ -105,12 +106,12 @@ def _print_under(levels: Levels, colour: Levels, channel: int) -> Levels:
     darkness, blurred_colour = _blurred(darkness, 1.6), _blurred(colour, 0.8)
     soft = darkness - blurred_colour * np.median(darkness[stamped] / blurred_colour[stamped].clip(0.01))
     gain = 1 / (1 - 0.7 * (colour / fullest).clip(0, 1))  # Thick ink veils the print.
-    under: Levels = 1 - sharp * gain * ((soft * gain - 0.06) / 0.14).clip(0, 1)
-    return under.clip(0, 1)
+    return np.asarray(1 - sharp * gain * ((soft * gain - 0.06) / 0.14).clip(0, 1), np.float32).clip(0, 1)
 
 
 def _blurred(levels: Levels, radius: float) -> Levels:
-    return (np.asarray(_picture(levels * 200 + 40).filter(ImageFilter.GaussianBlur(radius)), np.float32) - 40) / 200
+    blurred = _picture(levels * 200 + 40).filter(ImageFilter.GaussianBlur(radius))  # Pillow blurs only bytes.
+    return ((np.asarray(blurred, np.float32) - 40) / 200).astype(np.float32)
 
 
 def _picture(greys: NDArray[np.floating]) -> Image.Image:

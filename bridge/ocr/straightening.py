@@ -14,7 +14,7 @@ from bridge.ocr.models import LEGIBLE, confidence_of, find_text, read_line
 from bridge.ocr.regions import Region, grown, slices_of, stretch_at
 from bridge.ocr.result import Point
 
-Matrix = NDArray[np.float64]
+Matrix = NDArray[np.floating]
 Colour = tuple[int, ...]
 
 _SURVEYED_SIDE = 768  # The shorter one, in pixels.
@@ -82,7 +82,7 @@ def line_at(grey: Image.Image, core: Region) -> Image.Image:
     return grey.transform(size, Image.Transform.AFFINE, view.ravel()[:6].tolist(), Image.Resampling.BICUBIC)
 
 
-def _mapped(view: Matrix, points: NDArray[np.floating]) -> Matrix:
+def _mapped(view: Matrix, points: Matrix) -> Matrix:
     x, y, depth = view @ np.column_stack([points, np.ones(len(points))]).T
     return np.column_stack([x / depth, y / depth])
 
