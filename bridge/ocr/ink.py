@@ -52,6 +52,18 @@ def dark_on_white(grey: Image.Image, lines: list[Box]) -> Greys:
     return pixels
 
 
+def without_watermark(grey: Image.Image, slanted: list[Box], level: list[Box]) -> Image.Image | None:
+    """With all that is as pale as the slanted text made white. None, if that is nearly as dark as the level text."""
+    flat = on_white_paper(grey)
+    mark = np.median([np.percentile(flat[slices_of(box)], 8) for box in slanted])
+    print_ = np.median([np.percentile(flat[slices_of(box)], 3) for box in level])
+    if 255 - mark > (255 - print_) * 0.6:
+        return None
+    # Divided by the mark's own level, or by its own where it is paler, a pixel of the mark becomes paper.
+    lifted = np.asarray(grey, np.float32) * 255 / np.maximum(flat, np.float32(mark * 0.92))
+    return Image.fromarray(lifted.clip(0, 255).astype(np.uint8))
+
+
 def is_light_on_dark(line: Image.Image) -> bool:
     dark, usual, light = np.percentile(np.asarray(line), [3, 50, 97])
     return bool(light - usual > (usual - dark) * 1.5)

@@ -9,7 +9,7 @@ from PIL import Image
 from bridge.layout.geometry import Box, Fragment, levels_of
 from bridge.layout.page import Page
 from bridge.ocr.figures import unchecked
-from bridge.ocr.ink import EM, dark_on_white
+from bridge.ocr.ink import EM, dark_on_white, without_watermark
 from bridge.ocr.models import PLAIN, confidence_of, find_text, read_line, text_of
 from bridge.ocr.regions import Region, grown, scaled
 from bridge.ocr.result import PlacedText, Recognition
@@ -29,7 +29,9 @@ def read_picture(picture: Image.Image, dpi: float) -> Recognition:
     if not (view := straightened(picture)):
         return Recognition(Page(scaled(Box(0, 0, *picture.size), 72 / (dpi or 96)), is_recognized=True))
     grey, stamps, black_ink = without_stamps(view.picture, view.paper)
-    cores, asides = _level_and_other_text(grey)
+    cores, slanted, asides = _text_by_direction(grey)
+    if cores and slanted and (cleared := without_watermark(grey, slanted, [core.box for core in cores])):
+        grey, cores = cleared, _text_by_direction(cleared)[0]
     lines = [_around(core, grey.size) for core in cores]
     pixels = dark_on_white(grey, lines)
     across, down = ([rule for rule in rules if not view.is_at_edge(rule)] for rules in take_rules(pixels, lines))
@@ -54,9 +56,9 @@ def read_picture(picture: Image.Image, dpi: float) -> Recognition:
     return Recognition(page, [PlacedText(each.text, view.corners_of(each.box)) for each in in_order])
 
 
-def _level_and_other_text(grey: Image.Image) -> tuple[list[Region], list[str]]:
-    """The cores of level lines, and what slanted and sideways ones say."""
-    level, asides = [], []
+def _text_by_direction(grey: Image.Image) -> tuple[list[Region], list[Box], list[str]]:
+    """The cores of level lines, where slanted ones are, and what slanted and sideways ones say."""
+    level, slanted, asides = [], [], []
     for box, area, slope in find_text(grey.resize([max(round(side * _FINDING_SCALE), 1) for side in grey.size])):
         core = Region(scaled(box, 1 / _FINDING_SCALE), round(area / _FINDING_SCALE**2), slope)
         reading = []
@@ -68,11 +70,12 @@ def _level_and_other_text(grey: Image.Image) -> tuple[list[Region], list[str]]:
             )
         elif abs(slope) > _STEEPEST and core.box.width > 2 * em_of(core):
             reading = read_line(line_at(grey, core))
+            slanted.append(core.box)
         if confidence_of(reading) > PLAIN:
             asides.append(unchecked(reading))
         else:
             level.append(core)
-    return level, asides
+    return level, slanted, asides
 
 
 def _around(core: Region, size: tuple[int, int]) -> Box:

@@ -40,7 +40,7 @@ def texts_of(
         box = span.box
         if (
             box.height <= _SMALLEST
-            and max(box.height * 1.5, EM / 5) < box.width < 2 * EM
+            and max(box.height * 1.25, EM / 5) < box.width < 2 * EM
             and _is_a_cell(box, read, uprights)
         ):
             texts[span] = "-"

@@ -61,6 +61,10 @@ def test_a_page_is_measured_in_points():
     assert max(rule.width for rule in page.rules) == pytest.approx(495, abs=4)
 
 
+def test_a_clean_table_has_no_unsure_figure():
+    assert rows(top_of(Paper().table(ROWS).picture(300))) == ROWS
+
+
 def test_a_photo_on_a_desk_gives_the_same_table():
     paper = scans.statement(1, entries=8)
     assert rows(scans.photographed(paper.picture(150))) == paper.rows
@@ -88,6 +92,13 @@ def test_figures_are_read_through_a_stamp_whose_words_stay_out_of_the_table(colo
     picture = top_of((paper := Paper(y=100).table(ROWS)).picture())
     scans.stamp(picture, paper.middle_of(paper.printed[11]), colour, random.Random(1))
     assert rows(picture) == ROWS
+
+
+def test_figures_are_read_through_a_grey_watermark():
+    picture = (paper := scans.invoice(3, items=4)).picture(150)
+    mark = ImageOps.invert(Paper(y=200).line("内部资料 CONFIDENTIAL", 38, 96, "#b9b9b9").picture(150)).convert("L")
+    picture.paste("black", mask=mark.rotate(25, center=(600, 420)))
+    assert rows(picture) == paper.rows
 
 
 def test_print_in_colour_is_not_taken_for_a_stamp():
