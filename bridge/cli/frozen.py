@@ -23,7 +23,7 @@ _WORKERS = (
     "bridge.ocr.worker",
     "bridge.pdf.worker",
     "bridge.conversion.office.worker",
-    "bridge.old_formats.worker",
+    "bridge.old_formats.binary.worker",
     "bridge.workspace.commands.utf8_console",
 )
 

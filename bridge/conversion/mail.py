@@ -9,8 +9,8 @@ from bridge.mail.reading import read_mail, what_is_absent
 from bridge.notes import Note, note, warning
 from bridge.old_formats.builder import WordBuilder
 from bridge.old_formats.errors import explaining
-from bridge.old_formats.html import html_blocks
-from bridge.old_formats.rtf import build_from_rtf
+from bridge.old_formats.html.reading import html_blocks
+from bridge.old_formats.rtf.reading import build_from_rtf
 from bridge.workspace.attachment_names import attached_files
 
 

@@ -13,7 +13,8 @@ from email.policy import Compat32
 from email.utils import format_datetime, parsedate_to_datetime
 from typing import cast
 
-from bridge.mail.charsets import decoded, header_text
+from bridge.encoding import decoded
+from bridge.mail.charsets import header_text
 from bridge.mail.invitations import meeting_in
 from bridge.mail.message import Attachment, Body, Mail
 

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from compressed_rtf import decompress
 
-from bridge.mail.charsets import decoded
+from bridge.encoding import decoded
 from bridge.mail.message import Attachment, Body, Mail, shown_time
 from bridge.mail.mime import as_mime, html_body, read_mime, read_smime
 

@@ -3,8 +3,8 @@
 from bridge.job import Job
 from bridge.old_formats.builder import WordBuilder
 from bridge.old_formats.errors import explaining
-from bridge.old_formats.html import html_blocks
-from bridge.old_formats.rtf import build_from_rtf
+from bridge.old_formats.html.reading import html_blocks
+from bridge.old_formats.rtf.reading import build_from_rtf
 from bridge.passages.document import Passage
 from bridge.word.reading import read_word
 

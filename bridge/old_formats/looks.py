@@ -1,20 +1,11 @@
 """How text looks, in terms that every format has. Lengths are in twentieths of a point, as Word counts them."""
 
-import re
 from typing import Literal, NamedTuple
-
-from PIL import ImageColor
 
 from bridge.ooxml.escapes import storable
 from bridge.ooxml.xml import Element
 from bridge.word.markup import w
 
-ALIGNMENTS = {"center": "center", "right": "right", "end": "right", "justify": "both", "left": "left", "start": "left"}
-"""Word's word for each of CSS's and OpenDocument's."""
-
-_LENGTH = re.compile(r"(-?\d*\.?\d+) *([a-z]*)")
-_UNITS = {"pt": 20, "px": 15, "": 15, "in": 1440, "cm": 567, "mm": 56.7, "pc": 240, "em": 220}
-_LONGEST = 31680  # 22 inches, beyond which Word refuses a length.
 _PALE = 0xE0  # Paler text stood on a background that may not be kept. Word itself whitens text on a dark cell.
 _LONGEST_FONT_NAME = 31
 
@@ -73,26 +64,3 @@ class Look(NamedTuple):
             w("ind", left=self.left, **first) if self.left or self.first_line else None,
             w("jc", val=self.align) if self.align else None,
         )
-
-
-def length_of(text: str | None) -> int:
-    """Of 2.5cm, 12pt and the like. 0 if it is none."""
-    found = _LENGTH.fullmatch((text or "").strip().lower())
-    return max(-_LONGEST, min(round(float(found[1]) * _UNITS.get(found[2], 0)), _LONGEST)) if found else 0
-
-
-def color_of(text: str | None) -> str:
-    """Of #f00, red and the like, as FF0000. Empty if it is none."""
-    try:
-        return bytes(ImageColor.getrgb((text or "").strip())[:3]).hex().upper()
-    except ValueError:
-        return ""
-
-
-def heading_level(style_name: str) -> int:
-    """0 if it is no heading's."""
-    return int(named[1] or 1) if (named := re.fullmatch(r"(?i)(?:heading|标题) ?([1-9])|title", style_name)) else 0
-
-
-def count_of(text: str | None, default: int = 1) -> int:
-    return int(found[0]) if (found := re.match(r"\d{1,9}", (text or "").strip())) else default

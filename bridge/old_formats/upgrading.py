@@ -6,15 +6,15 @@ from zipfile import ZipFile
 
 from bridge.job import Job
 from bridge.language import size
-from bridge.old_formats.binary import from_binary
+from bridge.old_formats.binary.reading import from_binary
 from bridge.old_formats.builder import WordBuilder
 from bridge.old_formats.chunks import has_chunks, with_chunks_in_place
 from bridge.old_formats.detection import Format, format_of
 from bridge.old_formats.errors import explaining
-from bridge.old_formats.html import decoded, html_blocks, mht_blocks
-from bridge.old_formats.odf_file import OdfFile
-from bridge.old_formats.odt import TextReader
-from bridge.old_formats.rtf import build_from_rtf
+from bridge.old_formats.html.reading import html_blocks, mht_blocks, page_text
+from bridge.old_formats.odf.file import OdfFile
+from bridge.old_formats.odf.text import TextReader
+from bridge.old_formats.rtf.reading import build_from_rtf
 from bridge.old_formats.upgraded import Upgraded
 from bridge.old_formats.word_xml import Word2003Reader, from_flat_opc
 from bridge.ooxml import xml
@@ -53,7 +53,7 @@ def _upgraded(content: bytes, found: Format | None, name: str, job: Job, depth: 
         case "odf":
             file = OdfFile(content.lstrip(), name)
             if xml.local_name(file.body) == "presentation":
-                from bridge.old_formats.odp import from_odp
+                from bridge.old_formats.odf.slides import from_odp
 
                 return from_odp(file, builder)
             TextReader(file, builder).build()
@@ -64,9 +64,9 @@ def _upgraded(content: bytes, found: Format | None, name: str, job: Job, depth: 
         case "mht":
             builder.finish(mht_blocks(content, builder))
         case "html":
-            builder.finish(html_blocks(decoded(content), builder))
+            builder.finish(html_blocks(page_text(content), builder))
         case "text":
-            builder.finish([builder.paragraph([builder.run(line)]) for line in decoded(content).splitlines()])
+            builder.finish([builder.paragraph([builder.run(line)]) for line in page_text(content).splitlines()])
     return builder.upgraded()
 
 

@@ -7,10 +7,17 @@ from typing import Any
 from bridge.old_formats.builder import DEPTHS, PAGE_FIELDS, Level, WordBuilder
 from bridge.old_formats.form_fields import form_field_text
 from bridge.old_formats.grid import MOST_COLUMNS, Cell
-from bridge.old_formats.looks import ALIGNMENTS, Change, Look, color_of, count_of, heading_level, length_of
-from bridge.old_formats.odf_file import attributes
-from bridge.old_formats.rtf_header import NUMBER_STYLES
+from bridge.old_formats.looks import Change, Look
 from bridge.old_formats.upgraded import OBJECTS, Upgraded
+from bridge.old_formats.values import (
+    ALIGNMENTS,
+    NUMBER_STYLES,
+    attributes,
+    color_of,
+    count_of,
+    heading_level,
+    length_of,
+)
 from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.symbols import bullet
 from bridge.ooxml.xml import Element, find_all, local_name

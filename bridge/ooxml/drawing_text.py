@@ -1,4 +1,4 @@
-"""The words and figures of the charts and SmartArt diagrams that both Word and PowerPoint embed."""
+"""The text of drawings: of shapes, and of the charts and SmartArt diagrams that Word and PowerPoint embed."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,6 +8,7 @@ from bridge.cells.display import plain
 from bridge.cells.number_formats import epoch, is_date
 from bridge.cells.values import as_text, without_midnight
 from bridge.ooxml.package import LINK_ID, RELATIONSHIPS, Package
+from bridge.ooxml.symbols import SYMBOL_FONTS, as_drawn, bullet
 from bridge.ooxml.xml import Element, find_all, is_on, local_name
 from bridge.passages.text import row_of
 
@@ -40,6 +41,25 @@ def chart_rows(chart: Element) -> list[str]:
 def title_text(title: Element) -> str:
     """Of a chart or an axis. It is typed, or comes from a cell."""
     return " ".join(filter(None, map(_text, title.iter("{*}p")))) or title.findtext("{*}tx//{*}v", "")
+
+
+def drawn_text(text: Element) -> str:
+    """Of a t. Letters are drawn in the run's Latin font, and only characters for private use in its symbol font."""
+    latin, symbols = (_setting(text.getparent(), f"{{*}}rPr/{{*}}{font}", "typeface") for font in ("latin", "sym"))
+    if SYMBOL_FONTS.isdisjoint((latin, symbols)):
+        return text.text or ""
+    return "".join(as_drawn(each, (symbols or latin) if each >= "\uf000" else latin) for each in text.text or "")
+
+
+def drawn_bullet(paragraph: Element) -> str:
+    """Its own, and not one that it inherits."""
+    stored = _setting(paragraph, "{*}pPr/{*}buChar", "char")
+    return stored and bullet(stored, _setting(paragraph, "{*}pPr/{*}buFont", "typeface"))
+
+
+def _setting(owner: Element | None, path: str, attribute: str) -> str:
+    found = None if owner is None else owner.find(path)
+    return "" if found is None else found.get(attribute, "")
 
 
 def _chart(chart: Element) -> Iterator[str]:

@@ -6,10 +6,9 @@ from itertools import count
 
 from bridge.job import Job
 from bridge.language import Text, some
-from bridge.ooxml.drawing_text import EMBEDDED, embedded_lines
+from bridge.ooxml.drawing_text import EMBEDDED, drawn_bullet, drawn_text, embedded_lines
 from bridge.ooxml.list_numbers import spelled
 from bridge.ooxml.package import LINK_ID, Package
-from bridge.ooxml.symbols import SYMBOL_FONTS, as_drawn, bullet
 from bridge.ooxml.xml import Element, find_all, is_on, local_name, required
 from bridge.passages.document import Document, Location, Passage, unread_pictures
 from bridge.passages.text import continued, one_line, row_of
@@ -103,30 +102,18 @@ def _rows(table: Element) -> Iterator[str]:
 def _paragraphs(shape: Element) -> Iterator[str]:
     counts: Counter[int] = Counter()  # Of the numbered paragraphs, by depth.
     for paragraph in shape.iter("{*}p"):
-        text = "".join(" " if local_name(run) == "br" else _drawn(run) for run in paragraph.iter("{*}t", "{*}br"))
+        text = "".join(" " if local_name(run) == "br" else drawn_text(run) for run in paragraph.iter("{*}t", "{*}br"))
         if not text.strip():
             continue
         depth = next((int(properties.get("lvl", 0)) for properties in find_all(paragraph, "pPr")), 0)
         counts = Counter({level: seen for level, seen in counts.items() if level <= depth})
         if (numbered := paragraph.find("{*}pPr/{*}buAutoNum")) is None:
             counts[depth] = 0
-            sign = bullet(_setting(paragraph, "pPr", "buChar", "char"), _setting(paragraph, "pPr", "buFont"))
+            sign = drawn_bullet(paragraph)
             yield f"{sign} {text}" if sign in ("☑", "☒") else text  # An empty box is the bullet of many a theme.
         else:
             counts[depth] += 1
             yield f"{_label(numbered, counts[depth])} {text}"
-
-
-def _drawn(text: Element) -> str:
-    """Letters are drawn in the run's Latin font, and only characters for private use in its symbol font."""
-    latin, symbols = (_setting(text.getparent(), "rPr", font) for font in ("latin", "sym"))
-    drawn = (as_drawn(each, symbols or latin if each >= "\uf000" else latin) for each in text.text or "")
-    return "".join(drawn) if SYMBOL_FONTS & {latin, symbols} else text.text or ""
-
-
-def _setting(owner: Element | None, properties: str, name: str, attribute: str = "typeface") -> str:
-    found = None if owner is None else owner.find(f"{{*}}{properties}/{{*}}{name}")
-    return "" if found is None else found.get(attribute, "")
 
 
 def _label(numbered: Element, position: int) -> str:

@@ -8,6 +8,7 @@ from bridge.conversion.office.fonts import Fonts, any_chinese_font, is_a_chinese
 from bridge.conversion.office.print_copy import Draw, Printed, hidden_shapes, keep_searchable, linked_pictures
 from bridge.language import has_chinese
 from bridge.ooxml import xml
+from bridge.ooxml.drawing_text import drawn_text
 from bridge.ooxml.editable import EditablePackage
 from bridge.ooxml.package import LINK_ID, links_part
 from bridge.ooxml.xml import Element, Namespace
@@ -38,6 +39,8 @@ def print_slides(package: EditablePackage, main: str, fonts: Fonts, draw: Draw, 
         if package.xml(layout).get("showMasterSp") in ("0", "false"):
             masters.add(_give_a_bare_master(package, layout))
     for part in shown:
+        for text in package.xml(part).iter("{*}t"):
+            text.text = drawn_text(text)
         printed.texts += _texts(package.xml(part))
         for body in package.xml(part).iterfind(".//{*}sp/{*}txBody"):
             _keep_gaps_in_nested_lists(body)

@@ -7,31 +7,13 @@ from contextlib import suppress
 
 from bridge.encoding import detect_encoding
 from bridge.old_formats.builder import DEPTHS, Level, WordBuilder
-from bridge.old_formats.looks import heading_level
-from bridge.old_formats.rtf_tokens import Group, Word
+from bridge.old_formats.rtf.tokens import Group, Word
+from bridge.old_formats.values import NUMBER_STYLES, heading_level
 from bridge.ooxml.symbols import bullet
 
 _CODE_PAGES = {128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255}
 _CODE_PAGES |= {178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 0: 1252}
 _SYMBOL_CHARSET = 2
-NUMBER_STYLES = {
-    **dict(enumerate(("decimal", "upperRoman", "lowerRoman", "upperLetter", "lowerLetter", "ordinal"))),
-    10: "ideographDigital",
-    11: "japaneseCounting",
-    18: "decimalEnclosedCircle",
-    22: "decimalZero",
-    23: "bullet",
-    27: "decimalEnclosedParen",
-    28: "decimalEnclosedCircleChinese",
-    30: "ideographTraditional",
-    255: "none",
-    33: "taiwaneseCounting",
-    34: "ideographLegalTraditional",
-    35: "taiwaneseCountingThousand",
-    37: "chineseCounting",
-    38: "chineseLegalSimplified",
-    39: "chineseCountingThousand",
-}
 
 
 class Header:

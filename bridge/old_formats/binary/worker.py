@@ -18,9 +18,9 @@ import olefile
 import ppt2pptx
 
 from bridge.language import Text
-from bridge.old_formats import doc_converter
-from bridge.old_formats.doc_mending import decode_early_document, mend_document
-from bridge.old_formats.ppt_mending import MASTER_TITLE, mend_deck, slides_and_master
+from bridge.old_formats.binary import doc_converter
+from bridge.old_formats.binary.doc_mending import decode_early_document, mend_document
+from bridge.old_formats.binary.ppt_mending import MASTER_TITLE, mend_deck, slides_and_master
 from bridge.old_formats.upgraded import FINE_FORMATS, MACROS, OBJECTS, PICTURES, SHAPES, Upgraded
 from bridge.workers import serve
 

@@ -14,7 +14,7 @@ from bridge.worker_process import SharedWorker, WorkerEnded
 
 MOST_SECONDS = 120
 
-_WORKER = SharedWorker("bridge.old_formats.worker")
+_WORKER = SharedWorker("bridge.old_formats.binary.worker")
 _LONGEST_REASON = 200
 _CRASHED = Text("its reader stopped unexpectedly", "读取程序意外退出")
 _TOO_SLOW = Text(f"reading it took over {MOST_SECONDS} seconds", f"读取用时超过 {MOST_SECONDS} 秒")

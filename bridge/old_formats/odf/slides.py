@@ -10,11 +10,12 @@ from pptx.util import Emu
 
 from bridge.language import Text
 from bridge.old_formats.builder import WordBuilder, use_usual_prefix
-from bridge.old_formats.looks import Look, length_of
-from bridge.old_formats.odf_file import OdfFile, attributes
-from bridge.old_formats.odt import TextReader
+from bridge.old_formats.looks import Look
+from bridge.old_formats.odf.file import OdfFile
+from bridge.old_formats.odf.text import TextReader
 from bridge.old_formats.slide_tables import table_frame
 from bridge.old_formats.upgraded import OBJECTS, PICTURES, SHAPES, Upgraded
+from bridge.old_formats.values import attributes, length_of
 from bridge.ooxml.xml import Element, find_all, local_name
 from bridge.slides.writing.default_template import default_template
 from bridge.slides.writing.geometry import Box
@@ -115,7 +116,7 @@ class _SlideReader:
                 level = self._builder.levels[list_id][depth := int(value_of(paragraph, "pPr/numPr/ilvl") or 0)]
                 settings.attrib.update({"lvl": str(depth), "marL": str(_INDENT * (depth + 1)), "indent": str(-_INDENT)})
                 number = A("buAutoNum", type=_SCHEMES.get(level.style, "arabicPeriod"), startAt=max(level.start, 1))
-                settings.append(A("buChar", char="•") if level.style in ("bullet", "none") else number)
+                settings.append(A("buChar", char=level.text[:1] or "•") if level.style == "bullet" else number)
             yield A("p", settings, *(piece for run in find_every(paragraph, ".//r") for piece in _pieces(run)))
 
 

@@ -6,8 +6,9 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from bridge.old_formats.builder import DEPTHS, Level
-from bridge.old_formats.css import Style, restyled
-from bridge.old_formats.looks import Look, count_of
+from bridge.old_formats.html.css import Style, restyled
+from bridge.old_formats.looks import Look
+from bridge.old_formats.values import attributes, count_of
 from bridge.ooxml import xml
 from bridge.ooxml.document_package import DocumentPackage
 from bridge.ooxml.package import Package
@@ -21,10 +22,6 @@ _MOST_PICTURE_BYTES = 50 * 10**6
 _NUMBER_STYLES = {"": "none", "a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _NUMBER_STYLES |= {"一": "chineseCountingThousand", "壹": "chineseLegalSimplified", "甲": "ideographTraditional"}
 _NUMBER_STYLES |= {"子": "ideographZodiac", "①": "decimalEnclosedCircle", "01": "decimalZero"}
-
-
-def attributes(element: Element) -> dict[str, str]:
-    return {str(name).rpartition("}")[2]: str(value) for name, value in element.items()}
 
 
 class OdfFile:

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from ppt2pptx.ppt import _slide_byte_ranges
 
-from bridge.old_formats.doc_mending import lines_in
+from bridge.old_formats.binary.doc_mending import lines_in
 from bridge.old_formats.grid import Cell, Edges, with_covered_cells
 from bridge.old_formats.slide_tables import table_frame
 from bridge.old_formats.upgraded import Upgraded

@@ -12,12 +12,13 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from bridge.encoding import SAMPLE_BYTES, detect_encoding
+from bridge.encoding import SAMPLE_BYTES, decoded
 from bridge.old_formats.builder import DEPTHS, Level, WordBuilder
-from bridge.old_formats.css import Style, StyleSheet, is_hidden, restyled
 from bridge.old_formats.grid import Cell, with_covered_cells
-from bridge.old_formats.looks import Look, color_of, count_of, length_of
-from bridge.old_formats.word_html import TEXT_BOX, Note, as_word_shows, change_of, note_id, take_notes
+from bridge.old_formats.html.css import Style, StyleSheet, is_hidden, restyled
+from bridge.old_formats.html.from_word import TEXT_BOX, Note, as_word_shows, change_of, note_id, take_notes
+from bridge.old_formats.looks import Look
+from bridge.old_formats.values import color_of, count_of, length_of
 from bridge.ooxml.xml import Element
 from bridge.word.markup import w
 from bridge.word.numbering import ListItem
@@ -34,9 +35,7 @@ _NUMBER_STYLES |= {
 }
 _NUMBER_STYLES |= dict.fromkeys(("cjk-ideographic", "simp-chinese-informal"), "chineseCountingThousand")
 _PASSED_OVER = re.compile(r"(?i)</(?:body|html)\s*>|<\?xml[^>]*>|\x00")  # A browser reads on past the page's end.
-_CHARSET = re.compile(rb"(?i)charset\s*=\s*[\"']?([\w-]+)")
-_WIDE_IN_UTF_8 = re.compile(rb"[\xe0-\xef][\x80-\xbf]{2}")
-_WIDER_ENCODINGS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "iso8859-1": "cp1252"}
+_CHARSET = re.compile(rb"(?i)charset\s*=\s*[\"']?(?!utf-16)([\w-]+)")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -59,7 +58,7 @@ def mht_blocks(content: bytes, builder: WordBuilder) -> list[Element]:
         if not isinstance(data := part.get_payload(decode=True), bytes):
             continue
         if part.get_content_type() == "text/html":  # Word keeps headers and footers in a second one.
-            pages.append(decoded(data, part.get_content_charset()))
+            pages.append(page_text(data, part.get_content_charset()))
         for name in ("Content-Location", "Content-ID"):
             pictures[_last_part(str(part.get(name, "")).strip("<> "))] = data
     if not pages:
@@ -67,17 +66,12 @@ def mht_blocks(content: bytes, builder: WordBuilder) -> list[Element]:
     return [block for page in pages for block in html_blocks(page, builder, pictures)]
 
 
-def decoded(content: bytes, label: str | None = None) -> str:
-    """Exports often declare one encoding and use another. But a few words of GBK may happen to be valid UTF-8."""
+def page_text(content: bytes, label: str | None = None) -> str:
+    """A page that calls itself UTF-16 in letters that can be read here is not."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", "replace")
-    declared = (found[1].decode() for found in [_CHARSET.search(content[:SAMPLE_BYTES])] if found)
-    evident = "utf-8-sig" if _WIDE_IN_UTF_8.search(content) else None
-    for name in filter(None, (evident, label, *declared, "utf-8")):
-        with suppress(LookupError, ValueError):
-            if not (name := codecs.lookup(name).name).startswith("utf-16"):
-                return content.decode(_WIDER_ENCODINGS.get(name, name))
-    return content.decode(detect_encoding(content[:SAMPLE_BYTES]) or "utf-8", "replace")
+    declared = found[1].decode() if (found := _CHARSET.search(content[:SAMPLE_BYTES])) else None
+    return decoded(content, label or declared).removeprefix("\ufeff")
 
 
 class _Context(NamedTuple):

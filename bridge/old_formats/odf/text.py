@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from bridge.old_formats.builder import DEPTHS, WordBuilder
 from bridge.old_formats.grid import MOST_COLUMNS, Cell, with_covered_cells
-from bridge.old_formats.looks import Change, Look, color_of, count_of, length_of
-from bridge.old_formats.odf_file import OdfFile, attributes, levels_of
+from bridge.old_formats.looks import Change, Look
+from bridge.old_formats.odf.file import OdfFile, levels_of
 from bridge.old_formats.upgraded import OBJECTS, SHAPES
+from bridge.old_formats.values import attributes, color_of, count_of, length_of
 from bridge.ooxml.xml import Element, find_all, local_name, namespace_of, remove
 from bridge.word.markup import find_every, w
 from bridge.word.numbering import ListItem

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from bridge.old_formats.looks import ALIGNMENTS, Look, color_of, count_of, length_of
+from bridge.old_formats.looks import Look
+from bridge.old_formats.values import ALIGNMENTS, color_of, count_of, length_of
 from bridge.ooxml.xml import Element
 
 Style = dict[str, str]

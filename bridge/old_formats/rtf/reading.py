@@ -1,24 +1,23 @@
-"""RTF's text, tables and notes. A setting lasts until its group ends."""
+"""RTF's control words. A setting lasts until its group ends."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bridge.job import Job
 from bridge.language import Text
 from bridge.old_formats.builder import DEPTHS, PAGE_FIELDS, WordBuilder
-from bridge.old_formats.grid import Cell, Edges
-from bridge.old_formats.html import html_blocks
+from bridge.old_formats.html.reading import html_blocks
 from bridge.old_formats.looks import Change, Look
-from bridge.old_formats.rtf_header import Header
-from bridge.old_formats.rtf_tokens import Group, Word, parse
+from bridge.old_formats.rtf.header import Header
+from bridge.old_formats.rtf.story import Story, has_text, with_halves_joined
+from bridge.old_formats.rtf.tokens import Group, Word, parse
 from bridge.old_formats.upgraded import OBJECTS, SHAPES
 from bridge.ooxml.xml import Element, remove
 from bridge.word.fields import drawn_by
 from bridge.word.file import WordFile
-from bridge.word.markup import find, find_every, w
+from bridge.word.markup import find_every, w
 from bridge.word.numbering import ListCounter, ListItem
 from bridge.word.paragraphs import MATH_OPENINGS
 
@@ -45,7 +44,6 @@ _OF_PARAGRAPH = Look._fields[Look._fields.index("heading") :]
 _ADDRESS = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')
 _PLAIN = Look(size=240)
 _MOST_TABLE_DEPTH = 20
-_SAME_EDGE = 60  # Twentieths of a point.
 _TYPED_NUMBERS = Text("automatic numbering (the numbers are now typed text)", "自动编号（编号已变为普通文字）")
 
 
@@ -55,7 +53,9 @@ def build_from_rtf(content: bytes, builder: WordBuilder, job: Job) -> WordFile:
         builder.notes.append(Text("The file is cut short, so its end may be missing.", "文件不完整，结尾可能缺失。"))
     header = Header(root, builder)
     if "fromhtml" in root.words:
-        return builder.finish(html_blocks(_paired("".join(_wrapped_html(root, header, header.default_font))), builder))
+        return builder.finish(
+            html_blocks(with_halves_joined("".join(_wrapped_html(root, header, header.default_font))), builder)
+        )
     reader = _Reader(builder, header, root.words)
     file = builder.finish(reader.blocks(root, _State(header.default_font)), on_new_page=reader.on_new_page)
     reader.keep_saved_labels(file)
@@ -76,90 +76,6 @@ class _State:
     list_depth: int = 0
 
 
-@dataclass
-class _Table:
-    """One that is being read. A row's cells may be defined before their text or after it."""
-
-    rows: list[list[tuple[dict[str, int], list[Element]]]] = field(default_factory=list)
-    cells: list[list[Element]] = field(default_factory=list)
-    blocks: list[Element] = field(default_factory=list)
-    """Of its open cell."""
-
-
-class _Story:
-    """The body, a note or a header, as it is read."""
-
-    def __init__(self, builder: WordBuilder) -> None:
-        self._builder = builder
-        self.runs: list[Element] = []
-        self.label = ""
-        self.definitions = defaultdict[int, list[dict[str, int]]](lambda: [{}])  # Of a row's cells, by table depth.
-        self.defining = 1  # The depth of the row whose cells are being defined.
-        self._tables = [_Table()]  # The first stands for the story itself.
-        self._text, self._look = list[str](), Look()
-
-    def add_text(self, text: str, look: Look) -> None:
-        if look != self._look:
-            self.flush()
-        self._text.append(text)
-        self._look = look
-
-    def add(self, run: Element) -> None:
-        self.flush()
-        self.runs.append(run)
-
-    def flush(self) -> None:
-        if text := "".join(self._text):
-            self.runs.append(self._builder.run(_paired(text), self._look))
-        self._text = []
-
-    def at_depth(self, depth: int) -> _Table:
-        """Ends the tables that are deeper, and begins those that are missing."""
-        while len(self._tables) > depth + 1:
-            self.end_row(len(self._tables) - 1)
-            if (ended := self._tables.pop()).rows:
-                self._tables[-1].blocks.append(self._built(ended))
-        self._tables += [_Table() for _ in range(depth + 1 - len(self._tables))]
-        return self._tables[depth]
-
-    def end_cell(self, depth: int) -> None:
-        table = self.at_depth(depth)
-        table.cells.append(table.blocks)
-        table.blocks = []
-
-    def end_row(self, depth: int) -> None:
-        table, defined = self.at_depth(depth), self.definitions[depth]
-        cells = [*table.cells, table.blocks] if table.blocks else table.cells
-        while len(cells) >= len(defined) > 1 and not any(map(_has_text, cells[-1])):
-            cells.pop()  # LibreOffice ends too many.
-        if cells:
-            table.rows.append([(defined[at] if at < len(defined) else {}, each) for at, each in enumerate(cells)])
-        table.cells, table.blocks = [], []
-
-    def _built(self, table: _Table) -> Element:
-        every = [words for row in table.rows for words, _ in row]
-        left = min(row[0][0].get("trleft", 0) for row in table.rows)
-        edges = Edges([left, *(words["cellx"] for words in every if "cellx" in words)], _SAME_EDGE)
-        rows = []
-        for row in table.rows:
-            column = edges.index(row[0][0].get("trleft", left) - 2 * _SAME_EDGE)
-            cells = [Cell(columns=column)] if 0 < column < edges.index(row[0][0].get("cellx", left)) else []
-            column = sum(cell.columns for cell in cells)
-            for words, blocks in row:
-                span = max(edges.index(words.get("cellx", left)) - column, 1)
-                column += span
-                if "clmrg" in words and cells:
-                    cells[-1].columns += span
-                    cells[-1].blocks += filter(_has_text, blocks)
-                else:
-                    fill = f"{words['fill']:06X}" if "fill" in words else ""
-                    cells.append(Cell(blocks, span, fill=fill, merge="restart" if "clvmgf" in words else None))
-                    if "clvmrg" in words:
-                        cells[-1].merge = "continue"
-            rows.append(cells)
-        return self._builder.table(rows, edges.gaps, is_ruled=any("brdrs" in words for words in every))
-
-
 class _Reader:
     def __init__(self, builder: WordBuilder, header: Header, settings: dict[str, int]) -> None:
         self._builder, self._header = builder, header
@@ -175,7 +91,7 @@ class _Reader:
         self.on_new_page = True
 
     def blocks(self, group: Group, outer: _State) -> list[Element]:
-        story, state = _Story(self._builder), replace(outer, table_depth=0, list_number=0)
+        story, state = Story(self._builder), replace(outer, table_depth=0, list_number=0)
         self._read(group, state, story)
         story.flush()
         if story.runs:
@@ -192,7 +108,7 @@ class _Reader:
                 remove(find_every(paragraph, "pPr/numPr"))
                 paragraph.insert(1, self._builder.run(f"{label}\t"))
 
-    def _read(self, group: Group, state: _State, story: _Story) -> None:
+    def _read(self, group: Group, state: _State, story: Story) -> None:
         for each in group:
             if isinstance(each, Group):
                 self._to_skip = 0
@@ -209,7 +125,7 @@ class _Reader:
             else:
                 self._word(each, state, story)
 
-    def _group(self, group: Group, state: _State, story: _Story) -> None:
+    def _group(self, group: Group, state: _State, story: Story) -> None:
         builder, is_live = self._builder, not state.look.hidden and (state.look.change or ("",))[0] != "del"
         match name := group.name:
             case "footnote" | "pict" | "shp" | "shpgrp" | "dptxbxtext" if not is_live:
@@ -284,7 +200,7 @@ class _Reader:
                 return dict.fromkeys(scripts, header.fonts.get(number, ""))
         return {}
 
-    def _word(self, word: Word, state: _State, story: _Story) -> None:
+    def _word(self, word: Word, state: _State, story: Story) -> None:
         name, number = word.name, word.number or 0
         match name:
             case _ if name in _CHARACTERS:
@@ -326,7 +242,7 @@ class _Reader:
             case _:
                 self._table_word(name, number, state, story)
 
-    def _table_word(self, name: str, number: int, state: _State, story: _Story) -> None:
+    def _table_word(self, name: str, number: int, state: _State, story: Story) -> None:
         depth = max(state.table_depth, 2) if name.startswith("nest") else 1
         defined = story.definitions[story.defining]
         match name:
@@ -352,18 +268,18 @@ class _Reader:
                 defined[-1][name] = number
                 defined.append({})
 
-    def _end_paragraph(self, state: _State, story: _Story, depth: int) -> None:
+    def _end_paragraph(self, state: _State, story: Story, depth: int) -> None:
         story.flush()
         list_id, label, runs = self._header.lists.get(state.list_number), story.label, story.runs
         if label and runs and not list_id:
             runs.insert(0, self._builder.run(f"{label}\t"))
         paragraph = self._builder.paragraph(runs, state.look, ListItem(list_id, state.list_depth) if list_id else None)
-        if label and list_id and _has_text(paragraph):
+        if label and list_id and has_text(paragraph):
             self._labels[paragraph] = label
         story.at_depth(depth).blocks.append(paragraph)
         story.runs, story.label = [], ""
 
-    def _field(self, group: Group, state: _State, story: _Story) -> None:
+    def _field(self, group: Group, state: _State, story: Story) -> None:
         """Only its result is kept, unless it is a page's number."""
         code = "".join(map(self._header.text_in, group.groups("fldinst")))
         kind, form = next(iter(code.upper().split()), ""), next(group.groups("formfield"), Group())
@@ -417,15 +333,6 @@ def _wrapped_html(group: Group, header: Header, font: int, fallback: int = 1) ->
                 skipped = fallback
             case Word(name, _):
                 yield "\n" if name == "par" else _CHARACTERS.get(name, "")
-
-
-def _has_text(block: Element) -> bool:
-    return find(block, ".//t") is not None
-
-
-def _paired(text: str) -> str:
-    """A rare character is written as two halves."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _at(table: list[str], number: int) -> str:

@@ -1,0 +1,1 @@
+""".doc and .ppt, which libraries convert."""
