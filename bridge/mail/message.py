@@ -13,10 +13,12 @@ _CLOUD_LINK = re.compile(
     r"|dropbox\.com/s|kdocs\.cn/l/|docs\.qq\.com/|drive\.weixin\.qq\.com/)"
 )
 CORRECTING = re.compile(
-    r"(?i)更正|修正|订正|勘误|修[改订](?:版|后|稿)|[已重]新?(?:修改|发)|更新版|最?新版|最?终[版稿]|以此为准|以这\w{1,2}为准|作废|发错"
-    r"|(?<![a-z])(?:correct(?:ed|ion)|revised|amended|updated|final|resen[dt]|disregard|supersedes?|v[2-9])(?![a-z])"
+    r"(?i)更正|修正|订正|勘误|修[改订](?:版|后|稿)|已修改|重新?发|更新版|最?新版|最?终[版稿]|以此为准|以这\w{1,2}为准|作废|发错"
+    r"|(?<![a-z])(?:correct(?:ed|ion)|revised|amended|updated|final|resen[dt]"
+    r"|disregard (?:my|the) (?:previous|earlier|last)|supersedes?|v[2-9])(?![a-z])"
 )
 """What people write on a file that replaces one which they sent before."""
+_TAG_OR_LINK = re.compile(r"<[^<>]*>|https?://\S+")
 _LARGEST_LOGO = 300_000  # Bytes. Phones put photos in the body, and their senders mean them as attachments.
 
 
@@ -76,7 +78,8 @@ class Mail:
 
     @property
     def speaks_of_correcting(self) -> bool:
-        return any(map(CORRECTING.search, (self.subject, *(body.text for body in self.bodies))))
+        texts = (_TAG_OR_LINK.sub("", body.text) for body in self.bodies)
+        return any(map(CORRECTING.search, (self.subject, *texts)))
 
     def is_in_body(self, attachment: Attachment) -> bool:
         """Whether it is a logo or the like. Gmail gives real attachments an id too, so the body must refer to it."""

@@ -11,10 +11,10 @@ from bridge.mail.message import Mail
 from bridge.mail.mime import read_mime
 from bridge.mail.msg import read_msg
 from bridge.mail.outlook import mail_of
+from bridge.passwords.office import COMPOUND_FILE
 
 MOST_BYTES = 200 * 10**6
 MOST_ATTACHMENTS = 1000
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _MALFORMED = (ValueError, LookupError, OSError, RecursionError, struct.error)
 
 
@@ -33,7 +33,7 @@ def read_mail(path: Path, name: str) -> Mail:
 
 
 def _parsed(data: bytes) -> Mail:
-    if data.startswith(_COMPOUND_FILE):
+    if data.startswith(COMPOUND_FILE):
         mail = mail_of(read_msg(data))
     elif data.startswith(tnef.SIGNATURE):
         mail = mail_of(tnef.read_tnef(data))

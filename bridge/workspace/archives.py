@@ -4,6 +4,7 @@ import io
 import re
 import stat
 import struct
+import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -113,6 +114,10 @@ def entries(archive: ZipFile, name: str, encoding: str) -> list[Entry]:
             _check_readable(info, name)
             found.append(Entry(parts, info, is_folder=path.endswith("/")))
     return found
+
+
+def modified(info: ZipInfo) -> float:
+    return time.mktime((*info.date_time, 0, 0, -1))
 
 
 def unlock(archive: ZipFile, path: Path) -> None:

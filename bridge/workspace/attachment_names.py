@@ -39,7 +39,8 @@ def usable_name(name: str) -> str:
     shown = "".join(char for char in well_formed(name) if unicodedata.category(char) not in ("Cc", "Cf")).strip(" ")
     stem, ending = found.groups() if (found := re.fullmatch(r"(.+)(\.\w{1,10})", shown)) else (shown, "")
     cut = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore") + ending
-    return sanitize_filename(cut.rstrip(". "), replacement_text="_", platform="universal") or "attachment"
+    usable = sanitize_filename(cut.rstrip(". "), replacement_text="_", platform="universal", fs_encoding="utf-8")
+    return usable or "attachment"
 
 
 def distinct_paths(routes: Iterable[list[str]]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -48,11 +47,10 @@ def contents_of(source: Path) -> Iterator[Contents]:
         if (held := sum(entry.info.file_size for entry in entries)) > MOST_ZIP_BYTES or len(entries) > MOST_ZIP_FILES:
             raise errors.TooLargeToOpen(path=source.name, size=size(MOST_ZIP_BYTES), files=MOST_ZIP_FILES)
         archives.unlock(archive, source)
+        names = distinct_paths(list(entry.parts) for entry in entries)
         files = [
-            InnerFile(name, archives.chunks(archive, info, source.name), time.mktime((*info.date_time, 0, 0, -1)))
-            for name, info in zip(
-                distinct_paths(list(entry.parts) for entry in entries), (entry.info for entry in entries), strict=True
-            )
+            InnerFile(name, archives.chunks(archive, entry.info, source.name), archives.modified(entry.info))
+            for name, entry in zip(names, entries, strict=True)
         ]
         yield Contents(files, held, had_password=bool(archive.pwd))
 

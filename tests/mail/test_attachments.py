@@ -162,7 +162,11 @@ def test_a_correction_is_not_added_to_what_it_corrects(desk, name, subject, rows
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "body", "is_doubted"),
-    [("三月.csv", "请查收。", True), ("新表.csv", "请以此为准。", True), ("四月.csv", "请查收。", False)],
+    [
+        ("三月.csv", "请查收。", True),
+        ("新表.csv", "请以此为准。", True),
+        ("四月.csv", "已发 https://a.example/v2", False),
+    ],
 )
 def test_a_later_table_from_one_sender_is_pointed_out_if_it_may_replace_another(desk, name, body, is_doubted):
     desk.write({"a.eml": eml({"三月.csv": table(1)}), "b.eml": eml({name: table(2)}, body=body, day=5)})

@@ -44,6 +44,7 @@ def test_a_tool_asks_until_the_password_is_right_and_never_again(desk, tool, arg
     [
         ("RC4-40", "tulip", "tulip "),
         ("RC4-128", "工资".encode("gbk").decode("latin-1"), "工资"),
+        ("RC4-128", "工资", "工资"),
         ("AES-128", "123456", "１２３４５６"),
         ("AES-128", "café", "café"),
         ("AES-256", PASSWORD, PASSWORD),

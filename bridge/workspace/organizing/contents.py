@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from zipfile import ZipInfo
 
+from bridge.workspace import archives
+
 
 @dataclass(eq=False)
 class OnDisk:
@@ -42,7 +44,7 @@ class Member:
 
     @property
     def modified_ns(self) -> int:
-        return int(time.mktime((*self.info.date_time, 0, 0, -1))) * 10**9
+        return int(archives.modified(self.info)) * 10**9
 
 
 @dataclass(eq=False)
