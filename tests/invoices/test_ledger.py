@@ -9,8 +9,9 @@ from bridge.job import Job, Stopped
 from bridge.protocol.events import Done
 from tests.support.documents import marked_in, saved
 from tests.support.invoices import PAPER, SERVICE, Bill, as_ofd, as_pdf, as_xml, digital, ledger_of, older
-from tests.support.mail import eml, zipped
+from tests.support.mail import eml
 from tests.support.model_server import calls
+from tests.support.organizing import zipped
 from tests.support.recipes import run, save_from_turn
 
 BILL, SECOND = Bill(), Bill("25332000000012345679", lines=(SERVICE,))

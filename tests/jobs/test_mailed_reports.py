@@ -6,8 +6,9 @@ from decimal import Decimal
 
 from bridge.protocol.events import Done
 from tests.support.jobs import OfficeJob, results_in
-from tests.support.mail import eml, msg, zipped
+from tests.support.mail import eml, msg
 from tests.support.model_server import calls, says
+from tests.support.organizing import zipped
 from tests.support.paperwork import a_name, an_amount, columns_in, merged_workbook, shuffled_columns
 from tests.support.recipes import run, save_from_turn
 

@@ -8,8 +8,9 @@ from bridge.job import Job, Stopped
 from bridge.protocol.entries import ToolRun
 from bridge.workspace import attachments, unpacking
 from tests.support.locked import files_holding
-from tests.support.mail import eml, msg, zipped
+from tests.support.mail import eml, msg
 from tests.support.model_server import calls, says
+from tests.support.organizing import zipped
 from tests.support.paperwork import merged_workbook
 
 

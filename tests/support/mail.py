@@ -1,8 +1,6 @@
 """Mail as programs save it: .eml, Outlook's .msg, and winmail.dat."""
 
-import io
 import struct
-import zipfile
 from email.message import EmailMessage
 
 _END, _FREE, _SECTOR, _MINI_SECTOR, _MINI_CUTOFF = 0xFFFFFFFE, 0xFFFFFFFF, 512, 64, 4096
@@ -19,13 +17,6 @@ def eml(attachments=(), sender="张三 <zhang@example.cn>", subject="报表", bo
         data = content if isinstance(content, bytes) else content.encode()
         mail.add_attachment(data, "application", "octet-stream", filename=name)
     return mail.as_bytes()
-
-
-def zipped(files):
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
 
 
 def msg(properties, recipients=(), attachments=(), codec=None, named=()):
