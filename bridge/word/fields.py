@@ -20,6 +20,7 @@ _SYMBOL = re.compile(r'(?i)SYMBOL\s+(\d{1,5})\b(?:.*?\\f\s*"([^"]+)")?')
 _BUTTON = re.compile(r"(?i)MACROBUTTON\s+\S+\s+(.+)")
 _OVERLAY = re.compile(r"(?i)EQ\b.*?\\o(?:\s*\\a.)?\s*\((.*?)(?:[,;]([^,;]*))?\)$")
 _FRACTION = re.compile(r"(?i)EQ\s+([^\\]*)\\f\s*\(([^\\]*)[,;]([^\\]*)\)")
+_LONGEST_DRAWING = 300  # The patterns above are slow on a far longer instruction.
 _TICKS = {"√": "☑", "✓": "☑", "✔": "☑", "×": "☒"}
 
 
@@ -80,7 +81,7 @@ def drawn_at(mark: Element) -> str:
 
 def drawn_by(instruction: str) -> str:
     """Some fields have what they show in their instruction. Chinese Word puts a tick in a box as EQ \\o\\ac(□,√)."""
-    instruction = instruction.strip()
+    instruction = instruction.strip()[:_LONGEST_DRAWING]
     if found := _SYMBOL.match(instruction):
         return symbol(int(found[1]), found[2]) if found[2] in SYMBOL_FONTS else storable(chr(int(found[1])))
     if found := _BUTTON.match(instruction):

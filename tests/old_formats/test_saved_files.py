@@ -14,6 +14,10 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Cm
 from PIL import Image
 
+from bridge.job import Job
+from bridge.old_formats.binary.worker import _text_only
+from bridge.word.house_styles.parts import Parts
+from bridge.word.reading import read_word
 from tests.support.documents import saved
 from tests.support.libreoffice import converted, needs_libreoffice
 from tests.support.schemas import assert_valid
@@ -120,7 +124,19 @@ def test_a_doc_form_shows_its_ticks_and_choices(read, tmp_path):
             form._p.append(parse_xml(f"<w:r {W}>{each}</w:r>"))
     document.save(tmp_path / "form.docx")
     converted([tmp_path / "form.docx"], "doc", tmp_path)
-    assert read("a.doc", (tmp_path / "form.doc").read_bytes()) == ["¶1 同意☑☐乙"]
+    assert read("a.doc", content := (tmp_path / "form.doc").read_bytes()) == ["¶1 同意☑☐乙"]
+    for instruction in (r"eq \o\ac(□,×)", "MACROBUTTON a ☒"):  # LibreOffice writes neither.
+        old, new = (each.ljust(15).encode("utf-16-le") for each in (" FORMCHECKBOX \x01", instruction))
+        assert read("b.doc", content.replace(old, new, 1)) == ["¶1 同意☒☐乙"]
+
+
+@pytest.mark.slow
+@needs_libreoffice
+def test_a_doc_of_which_only_the_text_is_read_gets_no_made_up_numbers(folder, tmp_path):
+    (source := tmp_path / "a.doc").write_bytes((folder / "contract.doc").read_bytes())
+    content = _text_only(source, tmp_path / "a.docx", {}).content
+    lines = [each.text for each in read_word(Parts.opened(content).file(), Job()).passages]
+    assert "• 价款 8,400.00 元" in lines
 
 
 @pytest.mark.slow

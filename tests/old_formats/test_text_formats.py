@@ -178,6 +178,12 @@ def test_word_2003_xml_keeps_its_numbers_merged_cells_and_pictures(desk, read):
     assert len(docx.Document(desk.root / "a.docx").inline_shapes) == 1
 
 
+def test_word_2003_xml_shows_a_ticked_box(read):
+    data = base64.b64encode(bytes.fromhex(TICKED)).decode()
+    box = f'<w:p><w:r><w:fldChar w:fldCharType="begin"><w:fldData>{data}</w:fldData></w:fldChar></w:r></w:p>'
+    assert read("a.doc", word_2003(box)) == ["¶1 ☑"]
+
+
 def test_chunks_of_each_kind_are_read_in_their_places(read):
     chunks = [b"<ol><li>html", mht(), rtf(r"rtf{\footnote note}"), b"text", word("docx"), b"<ol><li>again"]
 

@@ -83,7 +83,7 @@ class _Formatting:
 
 
 def _parse_main_story(characters: Sequence[Any], report: Any, **given: Any) -> Any:
-    """With what each field draws typed in after it."""
+    """With what each form field or button shows typed in after it."""
     formatting, typed, begun = given["character_properties_at"].__self__, list[Any](), list[int]()
     for character in characters:
         typed.append(character)
@@ -97,13 +97,13 @@ def _parse_main_story(characters: Sequence[Any], report: Any, **given: Any) -> A
 
 
 def _drawn(field: list[Any], formatting: _Formatting) -> str:
+    """Other fields that draw something stay fields in the .docx."""
     instruction, _, result = "".join(each.text for each in field).partition(_SEPARATOR)
-    if result or _BEGIN in instruction:
-        return ""
-    if "FORM" not in instruction or (at := instruction.find(_FIELD_DATA)) < 0:
-        return storable(drawn_by(instruction.removesuffix(_FIELD_DATA)))
-    start = formatting.character_properties_at(field[at].cp_start).picture_location or 0
-    return storable(form_field_text(formatting.data[start + _FIELD_DATA_HEADER :]))
+    kind = "" if result or _BEGIN in instruction else instruction.lstrip().upper()
+    if kind.startswith("FORM") and (at := instruction.find(_FIELD_DATA)) >= 0:
+        start = formatting.character_properties_at(field[at].cp_start).picture_location or 0
+        return storable(form_field_text(formatting.data[start + _FIELD_DATA_HEADER :]))
+    return storable(drawn_by(instruction)) if kind.startswith("MACROBUTTON") else ""
 
 
 def _runs(main: bytes, pages: bytes, group: int) -> Iterator[tuple[int, int, bytes]]:

@@ -52,17 +52,21 @@ def mend_document(converted: Upgraded, stream: Callable[[str], bytes], second_re
     converted.content = parts.saved()
 
 
-def decode_early_document(converted: Upgraded, main_stream: bytes) -> None:
-    """Word 6 and 95 store text in their language's code page, which office-oxide takes for the Western one."""
-    version, _, language = struct.unpack_from("<3H", main_stream, 2)
+def mend_text_only(converted: Upgraded, main_stream: bytes) -> None:
+    """What office-oxide made of a .doc. It makes up the numbers of lists, so they get bullets instead.
+
+    Word 6 and 95 store text in their language's code page, which it takes for the Western one.
+    """
+    parts, (version, _, language) = Parts.opened(converted.content), struct.unpack_from("<3H", main_stream, 2)
+    for level in find_every(parts.root("numbering"), "abstractNum/lvl"):
+        level[:] = [w("numFmt", val="bullet"), w("lvlText", val="•")]
     if version < _WORD_97 and (encoding := _ENCODINGS.get(language)):
-        parts = Parts.opened(converted.content)
         for text in (each for story in parts.file().text_stories for each in story.root.iter(f"{W}t")):
             stored = b"".join(
                 each.encode("cp1252", "ignore") or each.encode("latin-1", "replace") for each in text.text or ""
             )
             text.text = storable(stored.decode(encoding, "replace"))
-        converted.content = parts.saved()
+    converted.content = parts.saved()
 
 
 def _mend_changes(roots: list[Element], authors: dict[str, str]) -> None:

@@ -19,7 +19,7 @@ import ppt2pptx
 
 from bridge.language import Text
 from bridge.old_formats.binary import doc_converter
-from bridge.old_formats.binary.doc_mending import decode_early_document, mend_document
+from bridge.old_formats.binary.doc_mending import mend_document, mend_text_only
 from bridge.old_formats.binary.ppt_mending import MASTER_TITLE, mend_deck, slides_and_master
 from bridge.old_formats.upgraded import FINE_FORMATS, MACROS, OBJECTS, PICTURES, SHAPES, Upgraded
 from bridge.workers import serve
@@ -112,7 +112,7 @@ def _text_only(source: Path, target: Path, second_reading: dict[str, Any]) -> Up
         not_own |= {(number, f"Slide {number}") for number in range(1, len(slides) + 1)}  # For a missing title.
         return Upgraded(target.read_bytes(), ".pptx", [FINE_FORMATS], [_TEXT_ONLY], not_own)
     result = Upgraded(target.read_bytes(), ".docx", [FINE_FORMATS], [_TEXT_ONLY, _NUMBERS_UNSURE])
-    decode_early_document(result, _stream(source, "WordDocument"))
+    mend_text_only(result, _stream(source, "WordDocument"))
     return result
 
 

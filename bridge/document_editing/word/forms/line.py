@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bridge.document_editing.forms import errors
 from bridge.document_editing.forms.values import Value
 from bridge.document_editing.word.edit import WordEdit
-from bridge.ooxml.symbols import as_drawn
+from bridge.ooxml.symbols import TICK_BOXES, as_drawn
 from bridge.ooxml.xml import Element
 from bridge.word.fields import fields_in
 from bridge.word.markup import VALUE, W, find_every, is_on, value_of
@@ -132,7 +132,7 @@ class Line:
         stored, font = self.edit.file.numbering.bullet_of(self.paragraph)
         font = font if font in _TICK_BOX_FONTS else ""
         shown = as_drawn(stored, font)
-        if shown in tuple("□☐☑☒"):
+        if shown in TICK_BOXES:
             self.bullet = shown
             self.characters.append(Character(shown, 0, symbol_font=font))
 
