@@ -15,7 +15,7 @@ def test_the_benchmark_tells_a_job_done_from_one_claimed_or_never_finished(model
     assert attempt(job, 60) == (None, ["read_excel", "edit_excel"])
     assert attempt(job, 60)[0].startswith("AssertionError")
     assert attempt(job, 2)[0] == "out of time"
-    assert len(jobs) == 39
+    assert len(jobs) == 43
 
 
 def test_forum_tasks_are_scored_on_the_stored_values_at_their_position(model, tmp_path, monkeypatch, capsys):

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.support.documents import pdf, prose
-from tests.support.every_document import assert_no_gpl_font_in, make_every_kind_of_document
+from tests.support.every_document import assert_no_gpl_font_in, make_every_kind_of_document, read_every_kind_of_file
 from tests.support.model_server import calls, says
 from tests.support.real_models import real_model
 from tests.support.stored import calculated_workbook, cells_in
@@ -118,6 +118,11 @@ def test_every_kind_of_document_is_made_in_the_folder(pc):
     make_every_kind_of_document(pc.office, pc.write, pc.tool)
 
 
+def test_every_kind_of_file_is_read_in_the_folder(pc):
+    read_every_kind_of_file(pc.office, pc.write, pc.tool)
+    assert [path.name for path in (pc.folder / "lib").iterdir() if path.name.startswith(("cv2", "shapely"))] == []
+
+
 @pytest.fixture(scope="session")
 def small_model():
     return real_model("SmolLM2-135M")
@@ -172,7 +177,9 @@ def test_the_archive_has_checksums_and_licences_and_no_data(archive, unpacked):
     subprocess.run(["sha256sum", "--quiet", "-c", f"{archive.name}.sha256"], cwd=archive.parent, check=True)
     subprocess.run(["sha256sum", "--quiet", "-c", "SHA256SUMS.txt"], cwd=unpacked, check=True)
     names = (unpacked / "THIRD-PARTY-LICENCES.txt").read_text().partition("=====")[0].splitlines()
-    assert {"duckdb", "openai", "pywebview", "xllamacpp", "Qt", "Python"} <= {name.partition(" ")[0] for name in names}
+    assert {"duckdb", "openai", "pywebview", "xllamacpp", "onnxruntime", "rapidocr", "Qt", "Python"} <= {
+        name.partition(" ")[0] for name in names
+    }
     assert not (unpacked / "data").exists()
     assert not any(path.is_symlink() or "readline" in path.name for path in unpacked.rglob("*"))
     assert sum(path.stat().st_size for path in unpacked.rglob("*")) <= 850 * 10**6

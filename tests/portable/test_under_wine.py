@@ -10,7 +10,7 @@ import pytest
 
 from bridge.installed_fonts import CHINESE_SANS, installed_font
 from tests.support.command_line import PROJECT
-from tests.support.every_document import assert_no_gpl_font_in, make_every_kind_of_document
+from tests.support.every_document import assert_no_gpl_font_in, make_every_kind_of_document, read_every_kind_of_file
 from tests.support.model_server import calls, says
 from tests.support.workbooks import workbook_of
 
@@ -79,7 +79,7 @@ def test_the_windows_folder_calculates_formulas(folder, desk):
     assert '"cells":[["壹仟零叁拾肆"]]' in under_wine("--program", folder / "deskhand.exe", *call)
 
 
-def test_the_windows_folder_makes_every_kind_of_document_with_a_font_of_the_users_own(folder, desk):
+def test_the_windows_folder_makes_and_reads_every_kind_of_document_with_a_font_of_the_users_own(folder, desk):
     """Wine comes with no Chinese font."""
     font = next(filter(None, map(installed_font, CHINESE_SANS)))
     under_wine("-c", INSTALL_FONT_FOR_USER, f"Z:{font.file}")
@@ -90,6 +90,7 @@ def test_the_windows_folder_makes_every_kind_of_document_with_a_font_of_the_user
         under_wine("--program", folder / "deskhand.exe", *call)
 
     make_every_kind_of_document(desk.root, desk.write, tool)
+    read_every_kind_of_file(desk.root, desk.write, tool)
 
 
 def test_the_windows_converter_has_lost_its_gpl_font(folder):
