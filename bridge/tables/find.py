@@ -131,6 +131,9 @@ def find_table(sheet: Sheet, header_row: int | None = None, copy: Copier | None 
         from bridge.tables.verifying import verified
 
         findings = verified(sheet, _rows_of(done), [*done.lines_above, *done.body.footnotes.first])
+        if findings.negative_sides and not (sheet.choices.negative or sheet.choices.negative_sides):
+            choices = replace(sheet.choices, negative_sides=tuple(findings.negative_sides.items()))
+            return find_table(replace(sheet, choices=choices), header_row, copy)
     elif done.has_suspects:
         from bridge.tables.totals.find import find_totals
 

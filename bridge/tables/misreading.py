@@ -84,6 +84,14 @@ def misreading_doubts(provenance: Provenance, columns: Sequence[Column], unsure:
         )
         without = take_as_is("*", "to do without those pages", "不计这些页")
         yield Doubt("unread_pages", cause, (without,), (*(column.name for column in columns), ROWS), harms_a_copy=True)
+    if provenance.continued_in:
+        cause = phrase(
+            "Table #{number} has no header and may be the rest of this one, but its columns differ. Read it too.",
+            "表 #{number} 没有表头，可能是此表的后续部分，但两者的列对不上。",
+            number=provenance.continued_in,
+        )
+        alone = take_as_is("*", "for these rows alone", "只计此表的行")
+        yield Doubt("continued", cause, (alone,), (*(column.name for column in columns), ROWS), harms_a_copy=True)
 
 
 def differing_totals(notes: Mapping[str, Sequence[Note]]) -> Iterator[Doubt]:

@@ -19,6 +19,7 @@ class Provenance:
     """The lines just above it, the nearest first."""
     surroundings: Sequence[Sequence[str]] = ()
     """The paragraphs and small tables around it, as rows of cells, which may state its totals."""
+    line_below: str = ""
     is_laid_out: bool = False
     """Whether its rows were worked out from positions on pages, and so one may be lost or misread."""
     is_recognized: bool = False
@@ -26,6 +27,8 @@ class Provenance:
     """What was read, by row and by column from 0."""
     unread_pages: Sequence[int] = ()
     """Those that may hold more of its rows."""
+    continued_in: int = 0
+    """The number of a table that may be the rest of this one, with its columns read otherwise."""
 
     def place(self, row: int) -> Phrase:
         found = self.locations.get(row, Location())

@@ -46,6 +46,8 @@ class Choices:
     swaps_dates: bool = False
     negative: str | None = None
     """Which of CR and DR."""
+    negative_sides: tuple[tuple[int, str], ...] = ()
+    """The same for single columns, from 0, where a running balance shows it."""
     as_is: tuple[str, ...] = ()
     """Columns to take as they are read, whatever is doubted of them."""
     corrections: tuple[tuple[int, int, str], ...] = ()

@@ -16,9 +16,9 @@ from bridge.tables.misreading import (
 )
 from bridge.tables.provenance import Provenance
 from bridge.tables.sheet import Sheet
-from bridge.tables.statements.entries import date_column, entries_of
+from bridge.tables.statements.entries import Entry, date_column, entries_of
 from bridge.tables.statements.fitting import SAMPLE, best_fit
-from bridge.tables.statements.stated import Stated, stated_in
+from bridge.tables.statements.stated import Stated, stated_by, stated_in, total_in
 from bridge.tables.statements.stated_totals import StatedTotals
 from bridge.tables.statements.statement import Statement
 from bridge.tables.totals.find import TableRows, find_totals
@@ -42,12 +42,17 @@ def verified(sheet: Sheet, table: TableRows, outside: Sequence[Line]) -> TotalsF
     elif balance_columns(table.columns):
         statement = _statement_of(sheet, table, _lines(table), stated)
     if statement:
-        findings = _totals_of(statement, table)
+        marked = [entry for entry in statement.entries if entry.line.number in statement.marks]
+        findings = _totals_without(marked, table, [*sheet.choices.keep_rows, *statement.proven_rows])
         statement = statement.without(findings.left_out)
         findings.table_notes, doubts = statement.findings()
         findings.doubts += doubts
+        findings.negative_sides = statement.negative_sides()
     else:
-        findings = find_totals(table, sheet.choices.keep_rows) if table.has_suspects else TotalsFindings()
+        ends = _balances_at_the_ends(sheet, table)
+        findings = _totals_without(ends, table, sheet.choices.keep_rows)
+        if ends[1:] and not sheet.choices.skip_rows:
+            stated += [*stated_by(ends[0], "opening"), *stated_by(ends[1], "closing")]
     if is_too_long:
         en, zh = "Past {most:,} rows, a running balance is not checked.", "超过 {most:,} 行的表不核对余额。"
         findings.table_notes.append(note("balance", en, zh, most=MOST_ROWS_CHECKED))
@@ -66,20 +71,26 @@ def _statement_of(sheet: Sheet, table: TableRows, lines: Iterator[Line], stated:
     return Statement(sheet, table.columns, entries, fit, stated).with_mislabelled_records() if fit else None
 
 
-def _totals_of(statement: Statement, table: TableRows) -> TotalsFindings:
-    """Sums such as 本月合计 are checked as any totals are. A balance is the sum of nothing."""
-    marks, lines = statement.marks, [entry.line for entry in statement.entries]
-    sums = [line for line in lines if marks.get(line.number) == "sum"]
+def _balances_at_the_ends(sheet: Sheet, table: TableRows) -> list[Entry]:
+    """A printed list of dated amounts may open and close with a balance, though it has no column for one."""
+    if not (sheet.provenance and date_column(table.columns)):
+        return []
+    lines = list(_lines(table))
+    ends = entries_of([*lines[:1], *lines[1:][-1:]], table.columns)
+    return [each for each in ends if each.is_a_balance and each.line.number not in sheet.choices.keep_rows]
+
+
+def _totals_without(marked: Sequence[Entry], table: TableRows, keep_rows: Sequence[int]) -> TotalsFindings:
+    """Of the marked rows, sums such as 本月合计 are checked as any totals are. A balance is the sum of nothing."""
+    numbers, sums = {each.line.number for each in marked}, [each.line for each in marked if each.mark == "sum"]
 
     def records() -> Iterator[Block]:
-        yield block_of(line for line in lines if line.number not in marks)
+        yield block_of(line for line in _lines(table) if line.number not in numbers)
 
-    findings = TotalsFindings()
-    if table.has_suspects or sums:
-        unmarked = replace(table, blocks=records, named_totals=[*table.named_totals, *sums])
-        findings = find_totals(unmarked, [*statement.sheet.choices.keep_rows, *statement.proven_rows])
+    unmarked = replace(table, blocks=records, named_totals=[*table.named_totals, *sums]) if marked else table
+    findings = find_totals(unmarked, keep_rows) if table.has_suspects or sums else TotalsFindings()
     names = {column.index: column.name for column in table.columns}
-    for entry in (entry for entry in statement.entries if entry.line.number in marks):
+    for entry in marked:
         findings.left_out[entry.line.number] = "total" if entry.mark == "sum" else "statistic"
         findings.labels.setdefault(names[entry.line.cells.index(entry.label)], {})[entry.label] = "total"
     return findings
@@ -97,6 +108,8 @@ def _check_reading(
     arithmetic = statement or StatedTotals(entries_of(records if stated else (), columns), columns, stated)
     if isinstance(arithmetic, StatedTotals):
         findings.table_notes += [*arithmetic.notes(), *_unchecked(provenance, table)]
+        if stated and not findings.left_out:  # Under the table's own total, another is of more than its rows.
+            findings.table_notes += arithmetic.difference_from(total_in(provenance.line_below))
     unsure = {}
     if provenance.unsure:
         totals = [line for line in lines if findings.left_out.get(line.number) == "total"]

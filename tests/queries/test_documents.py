@@ -241,3 +241,30 @@ def test_private_mode_sends_no_name_or_pay_from_a_documents_tables(desk, model, 
     assert [
         each for each in ("恪婉", "淼钧", "妍珂", "霖皓", "76543", "65432", "11111", "141975") if each in sent
     ] == []
+
+
+DATED = [["Date", "Payee", "Amount"], ["2025-03-01", "Rent", "400.10"], ["2025-03-01", "Total Energies", "21.25"]]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_wrong"),
+    [("Total: $431.35", True), ("合计：431.35 元", True), ("Total: 421.35", False), ("Total with VAT: 505.62", False)],
+)
+def test_a_total_in_the_line_under_a_table_is_checked(desk, line, is_wrong):
+    desk.write({"a.docx": word(DATED, line)})
+    result = query(desk, "SELECT sum(Amount) FROM 'a.docx'")
+    assert result["rows"] == [[421.35]]
+    assert ["431.35, but the rows of “Amount” add up to 421.35" in each for each in result["warnings"]] == [
+        True
+    ] * is_wrong
+
+
+def test_a_table_goes_on_after_a_subtotal_with_no_header(desk):
+    desk.write({"a.docx": word([*DATED, ["Subtotal", "", "421.35"]], "", [["2025-03-02", "Ink", "7.10"]])})
+    assert query(desk, "SELECT sum(Amount) FROM 'a.docx'")["rows"] == [[428.45]]
+
+
+def test_dated_rows_that_may_be_the_rest_of_a_table_stop_its_total(desk):
+    desk.write({"a.docx": word(DATED, "", [["2025-03-02", "7.10"], ["2025-03-03", "9.90"]])})
+    assert "Table #2 has no header and may be the rest" in refusal(desk, "SELECT sum(Amount) FROM 'a.docx'")["message"]
+    assert query(desk, "SELECT sum(Amount) FROM 'a.docx?as_is=*'")["rows"] == [[421.35]]

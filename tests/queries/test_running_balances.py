@@ -148,3 +148,43 @@ def test_without_a_balance_column_the_stated_balances_still_check_the_rows(desk,
     desk.write({"a.pdf": pdf("Previous balance 1,000.00", rows, f"New balance {closing}")})
     result = desk.perform("query_tables", sql="SELECT sum(金额) FROM 'a.pdf'")
     assert any(f"1,000.00, {closing}" in told for told in result[kind])
+
+
+@pytest.mark.parametrize(
+    ("balances", "minus", "total"),
+    [
+        (["1500.25", "1100.25", "1050.15"], "DR", 50.15),
+        (["1500.25 CR", "1100.25 CR", "1050.15 CR"], "DR", 50.15),
+        (["499.75", "899.75", "949.85"], "CR", -50.15),
+    ],
+)
+def test_the_balance_shows_whether_cr_or_dr_is_a_minus(desk, balances, minus, total):
+    lines = map(",".join, zip(["2025-03-01"] * 3, ["500.25 CR", "400.00 DR", "50.10 DR"], balances, strict=True))
+    desk.write({"a.csv": "\n".join(["Date,Amount,Balance", *lines])})
+    result = desk.perform("query_tables", sql="SELECT sum(Amount) FROM 'a.csv'")
+    assert result["rows"] == [[total]]
+    assert f"{minus} was read as a minus" in " ".join(result["notes"])
+
+
+def test_a_wrong_balance_is_found_among_three_rows(desk):
+    [warning] = counted(desk, [line.replace("-499.75", "-399.75") for line in SIGNED[:4]])["warnings"]
+    assert "D3: “余额” is -399.75, but the rows give -499.75" in warning
+
+
+def test_one_account_s_balances_are_not_held_against_the_next(desk):
+    def account(opening, closing):
+        rows = [["1 Mar", "Opening balance", "", opening], ["2 Mar", "Rent", "-10.25", closing]]
+        return [["Date", "Details", "Amount", "Balance"], *rows, ["31 Mar", "Closing balance", "", closing]]
+
+    desk.write({"a.pdf": pdf("Current account", account("100.00", "89.75"), "Savings", account("50.00", "39.75"))})
+    result = desk.perform("query_tables", sql="SELECT count(*), sum(Amount) FROM 'a.pdf#*'")
+    assert (result["rows"], result["warnings"]) == ([[2, -20.5]], [])
+
+
+@pytest.mark.parametrize(("closing", "warnings"), [("151.15", 0), ("251.15", 1)])
+def test_balances_among_the_amounts_are_checked_and_not_added(desk, closing, warnings):
+    header, *records = (line.split(",")[:3] for line in SIGNED)
+    rows = [header, ["2025-03-01", "期初余额", "1,000.00"], *records, ["2025-03-31", "期末余额", closing]]
+    desk.write({"a.pdf": pdf(rows)})
+    result = desk.perform("query_tables", sql="SELECT count(*), sum(金额) FROM 'a.pdf'")
+    assert (result["rows"], len(result["warnings"])) == ([[5, -848.85]], warnings)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, filterfalse, islice, pairwise, takewhile
+from itertools import chain, filterfalse, islice, pairwise, product, starmap, takewhile
 
 from bridge.cells.recognition import kind_of
 from bridge.passages.document import Document, Location, Passage
@@ -15,6 +15,8 @@ _SENTENCE_END = re.compile(r"。|[a-z]{4}\.$")
 _NAMES_A_UNIT = re.compile(r"(?i)(?:单位|币种|\bunits?|\bcurrency)\s*[:：]")
 _NUMBERED_CAPTION = re.compile(r"(?i)附?表\s*[\d一二三四五六七八九十]|table\s+\w")
 _STATES_A_DETAIL = re.compile(r"[:：]\s*\S|\d[.,]\d\d\b|\d{6}|\d\d-\d\d-\d\d|^[(（].*[)）]$")
+_NAMES_DATES = re.compile(r"(?i)(?:\w+ )?date|\w{0,2}(?:日期|时间)")
+_ROWS_COMPARED = 3
 _MOST_CAPTIONS = 8
 _LONGEST_CAPTION = 120
 _MOST_HEADER_ROWS = 5
@@ -31,6 +33,7 @@ class DocumentTable:
     """By their numbers, which count on through its continuation."""
     locations: dict[int, Location] = field(default_factory=dict)
     surroundings: list[list[str]] = field(default_factory=list)
+    line_below: str = ""
 
     @property
     def first(self) -> Location:
@@ -69,6 +72,17 @@ class DocumentTable:
     def title(self) -> str:
         numbered = filter(_NUMBERED_CAPTION.match, self.captions)
         return next(chain(numbered, filterfalse(_STATES_A_DETAIL.search, self.captions)), "")
+
+
+def may_continue(table: DocumentTable, after: DocumentTable) -> bool:
+    """Dated amounts that start with no header belong to the list before, though their columns came out otherwise."""
+    last_rows, first_row = islice(reversed(table.rows.values()), _ROWS_COMPARED), next(iter(after.rows.values()))
+    has_header = not _is_a_dated_amount(next(iter(table.rows.values())))
+    return has_header and any(map(_is_a_dated_amount, last_rows)) and _is_a_dated_amount(first_row)
+
+
+def _is_a_dated_amount(row: Sequence[str]) -> bool:
+    return any(_kind(cell) == "date" for cell in row[:2]) and _has_an_amount(row[1:])
 
 
 def tables_in(document: Document) -> list[DocumentTable]:
@@ -125,8 +139,17 @@ def _continues(table: DocumentTable, piece: DocumentTable, below: Sequence[Passa
         return False
     if repeated:  # A slide that is shown again, with a row more or less, is no continuation.
         return repeated < len(table.rows) and not any(map(_has_an_amount, rows[:repeated]))
-    alike = (_kind(above) == _kind(cell) for above, cell in zip(last, rows[0], strict=False) if above and cell)
-    return all(alike) and bool(announcements or any(_kind(cell) != "text" for cell in rows[0]))
+    # A page may end with its subtotal, and the next may start with what is brought forward.
+    ends = product(islice(reversed(table.rows.values()), _ROWS_COMPARED), rows[:_ROWS_COMPARED])
+    return any(starmap(_are_alike, ends)) and bool(announcements or _is_no_header(rows[0]))
+
+
+def _is_no_header(row: Sequence[str]) -> bool:
+    return _has_an_amount(row) or any(_kind(cell) not in ("text", "number") for cell in row if cell)
+
+
+def _are_alike(upper: Sequence[str], lower: Sequence[str]) -> bool:
+    return all(_kind(above) == _kind(cell) for above, cell in zip(upper, lower, strict=False) if above and cell)
 
 
 def _repeated_rows(table: DocumentTable, piece: DocumentTable) -> int:
@@ -152,20 +175,29 @@ def _add_surroundings(tables: Sequence[DocumentTable], after: Sequence[Passage])
     texts = [*(table.above for table in tables), after]
 
     def outwards(at: int, step: int) -> Iterator[list[list[str]]]:
+        own = tables[at]
         for distance in range(1, 4):
             yield list(map(_cells, texts[at + (step > 0)][::step][:_MOST_LINES_AROUND][::step]))
             at += step
             if distance == 3 or not 0 <= at < len(tables) or not _may_be_a_summary(tables[at]):
                 return
+            if tables[at].headings == own.headings:
+                return
             yield list(tables[at].rows.values())
 
     for at, table in enumerate(tables):
+        below = (each for each in texts[at + 1] if each.location.slide == table.last.slide)
+        table.line_below = next(
+            (" ".join(_cells(each)) for each in below if each.location.part in ("", "text box")), ""
+        )
         table.surroundings += [row for step in (-1, 1) for rows in outwards(at, step) for row in rows]
 
 
 def _may_be_a_summary(table: DocumentTable) -> bool:
     """A list of dated records is none, however short."""
     if len(table.rows) > _MOST_SUMMARY_ROWS:
+        return False
+    if len(table.rows) > 2 and table.width > 2 and _NAMES_DATES.fullmatch(table.headings[0]):
         return False
     return not any(_kind(above[0]) == _kind(row[0]) == "date" for above, row in pairwise(table.rows.values()))
 

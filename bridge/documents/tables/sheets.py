@@ -8,7 +8,7 @@ from bridge.documents.cache import DocumentCache
 from bridge.documents.scans.notes import named
 from bridge.documents.tables.cells import Cells
 from bridge.documents.tables.errors import NoSuchTable, NoTables, TablesAreAttached
-from bridge.documents.tables.finding import DocumentTable, tables_in
+from bridge.documents.tables.finding import DocumentTable, may_continue, tables_in
 from bridge.job import Job
 from bridge.notes import Note, Phrase, Quote, cell_text, joined, listed, note, phrase, warning
 from bridge.passages.document import Document
@@ -60,9 +60,13 @@ class DocumentTables:
             table.locations,
             table.captions,
             table.surroundings,
+            table.line_below,
             is_laid_out=self.file.path.suffix.lower() in _FIXED_LAYOUT or is_recognized,
             is_recognized=is_recognized,
             unsure=cells.unsure,
+            continued_in=next(
+                (each.number for each in self.tables[table.number :][:1] if may_continue(table, each)), 0
+            ),
             unread_pages=[page for page in self.document.scans if page in within_reach],
         )
         return Sheet(

@@ -119,7 +119,7 @@ def _under_headings(stacks: list[_Stack]) -> list[_Stack]:
         before, after = stacks[at - 1] if at else None, stacks[at + 1] if stacks[at + 1 :] else None
         beside = [each for each in ((before, after) if kind in (*AMOUNTS, "") else (after, before)) if each]
         owners = [each for each in beside if each.is_headed and not each.cells]
-        if before and all(re.fullmatch(SUFFIX, cell.text) for cell in stack.cells):
+        if before and before.column.kind != "text" and all(re.fullmatch(SUFFIX, cell.text) for cell in stack.cells):
             owners = [before]
         owners += [
             each

@@ -92,7 +92,8 @@ def _typed(index: int, tally: Tally) -> Column:
 def _signed(column: Column, tally: Tally, choices: Choices) -> Column:
     """Where every amount is on one side, that side is no minus."""
     other_side = {"CR": "DR", "DR": "CR"}.get(min(tally.sides)) if len(tally.sides) == 1 else None
-    return replace(column, negative=choices.negative or other_side) if any(tally.sides) else column
+    negative = choices.negative or dict(choices.negative_sides).get(column.index) or other_side
+    return replace(column, negative=negative) if any(tally.sides) else column
 
 
 def _holds_codes(tally: Tally) -> bool:

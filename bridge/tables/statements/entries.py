@@ -21,15 +21,17 @@ _BALANCE = "(?:余额|餘額|结余|结存)"
 OPENING = (
     rf"(?:[期年月]初|上[期月年]末?|起始|初始){_BALANCE}|上[期月年]结转"
     r"|\b(?:opening|beginning|starting|start|previous|initial) (?:ledger )?balance"
+    r"|anfangssaldo|alter (?:saldo|kontostand)|solde initial|saldo inicial"
 )
 CLOSING = (
     rf"(?:[期年月]末|本[期月年]末?){_BALANCE}|结转下[期月年]|\b(?:closing|ending|end|new|final) (?:ledger )?balance"
+    r"|endsaldo|neuer (?:saldo|kontostand)|solde final|saldo final"
 )
 _MARKS: dict[Mark, str] = {
     "opening": rf"{OPENING}|期初|年初",
     "closing": rf"{CLOSING}|期末",
     "carried": (
-        r"[过转接承][次下前上]页|承前|balance forward"
+        r"[过转接承][次下前上]页|承前|balance (?:forward|(?:as )?(?:at|on)|as of)|übertrag"
         r"|(?:balance )?(?:(?:carried|brought) (?:forward|down)|[bc]/[fd](?:wd)?)"
     ),
     "sum": r"(?:[本当][页日月季年期]度?|[日月年])(?:发生额?)?[合小累总]计|累计|(?:page|daily|monthly) totals?",
@@ -52,6 +54,11 @@ class Entry:
     @property
     def mark(self) -> Mark | None:
         return _mark_of(self.label) if self.label else None
+
+    @property
+    def is_a_balance(self) -> bool:
+        """What is brought forward may also be a sum of earlier pages."""
+        return self.mark in ("opening", "closing") or "balance" in self.label.lower()
 
     def cell(self, at: int) -> Cell:
         return _cell(self.line, at)
@@ -86,14 +93,16 @@ def _mark_of(text: str) -> Mark | None:
 
 
 def _figures(lines: Sequence[Line], at: int, maker: RowMaker) -> Iterator[int | None]:
-    """Where some cells end in DR, those are the negative ones, and otherwise those that end in CR."""
+    """Where some cells end in DR, those are the negative ones. Or else those that end in CR are, unless all do."""
     cells = [cell.replace(UNSURE, "") if isinstance(cell := _cell(line, at), str) else cell for line in lines]
     lettered = (cell for cell in cells if isinstance(cell, str) and cell[-1:].isalpha())
     sided: dict[Cell, re.Match[str]] = {cell: found for cell in lettered if (found := _WITH_A_SIDE.fullmatch(cell))}
-    debits = {cell for cell, found in sided.items() if found[2][0] in "DdOo借"}
-    for cell in cells:
-        amount = None if cell == "" else maker.amount(at, sided[cell][1] if cell in sided else cell)
-        yield -amount if amount and cell in (debits or sided) else amount
+    amounts = [None if cell == "" else maker.amount(at, sided[cell][1] if cell in sided else cell) for cell in cells]
+    negative = {cell for cell, found in sided.items() if found[2][0] in "DdOo借"}
+    if not negative and any(amount and cell not in sided for cell, amount in zip(cells, amounts, strict=True)):
+        negative = set(sided)
+    for cell, amount in zip(cells, amounts, strict=True):
+        yield -amount if amount and cell in negative else amount
 
 
 def _cell(line: Line, at: int) -> Cell:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, islice, permutations, product
+from itertools import combinations, islice, pairwise, permutations, product
 from operator import sub
 
 from bridge.tables.columns.column import Column
@@ -56,10 +56,18 @@ class Fit:
     @cached_property
     def score(self) -> tuple[int, int]:
         """A step from nothing proves no running balance: on a list of invoices, what is owed comes to the same."""
-        agreed = (step for step, excess in self.steps if not excess)
-        return sum(bool(self.rule.change(step) and self.rule.balance.of(step.start)) for step in agreed), -len(
-            self.breaks
+        rule = self.rule
+        return sum(bool(rule.change(step) and rule.balance.of(step.start)) for step in self.agreed), -len(self.breaks)
+
+    @cached_property
+    def agreed(self) -> list[Step]:
+        """With each step that reaches over a wrong balance, from the one before it to the one after."""
+        over_a_break = (
+            Step(first.start, first.records + second.records, second.end)
+            for (first, excess), (second, back) in pairwise(self.steps)
+            if excess and excess == -back and first.end is second.start
         )
+        return [*(step for step, excess in self.steps if not excess), *over_a_break]
 
 
 def best_fit(entries: Sequence[Entry], columns: Sequence[Column], *, may_be_misread: bool) -> Fit | None:
@@ -93,9 +101,9 @@ def _is_convincing(fit: Fit, columns: Sequence[Column], *, may_be_misread: bool)
     goes_both_ways = len({moved > 0 for entry in entries if (moved := rule.moved([entry]))}) > 1
     goes_both_ways |= sum(bool(_NAMES_A_DIRECTION.search(name)) for name in names.values()) > 1
     is_named = all(_NAMES_A_MOVEMENT.search(names[term.column]) for term in rule.terms)
-    telling = sum(is_telling(rule.change(step)) for step, excess in fit.steps if not excess)
+    telling = sum(is_telling(rule.change(step)) for step in fit.agreed)
     if is_named and (is_marked or (date_column(columns) and (goes_both_ways or telling))):
-        return agreements + 2 * telling * may_be_misread > breaks
+        return agreements + 2 * telling * may_be_misread >= breaks
     if not breaks:
         return agreements > (1 if is_named and goes_both_ways else 2)
     return agreements >= max(_AGREEMENTS_WITHOUT_NAMES, 3 * breaks)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
 from bridge.cells.values import Cell
+from bridge.notes import Quote, cell_text
 from bridge.tables.columns.column import Column
 from bridge.tables.statements.entries import Entry
 from bridge.tables.totals.rows import MILLIONTHS
@@ -30,7 +32,7 @@ class Term(NamedTuple):
     sign: int = 1
 
     def of(self, entry: Entry) -> int:
-        side = 1 if self.side is None else side_of(entry.cell(self.side))
+        side = 1 if self.side is None else sign_of(entry.cell(self.side))
         return self.sign * side * entry.figures.get(self.column, 0)
 
 
@@ -99,7 +101,12 @@ class Rule:
         return [entry for day in days for entry in day]
 
 
-def side_of(cell: Cell) -> int:
+def spelled(amount: int, column: str) -> Quote:
+    number = Decimal(amount) / MILLIONTHS
+    return cell_text(f"{number:,f}" if amount % CENT else f"{number:,.2f}", column)
+
+
+def sign_of(cell: Cell) -> int:
     return _SIDES.get(str(cell).lower().rstrip("."), 0)
 
 
@@ -109,7 +116,7 @@ def side_columns(entries: Sequence[Entry], columns: Sequence[Column]) -> list[in
         [entry for entry in entries if not entry.mark],
         (each.index for each in columns if each.kind == "text"),
     )
-    return [at for at in texts if 2 * sum(bool(side_of(entry.cell(at))) for entry in records) > len(records)][:2]
+    return [at for at in texts if 2 * sum(bool(sign_of(entry.cell(at))) for entry in records) > len(records)][:2]
 
 
 def _without(entry: Entry, column: int) -> Entry:

@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from bridge.cells.numerals import read_numeral
+from bridge.cells.values import as_text
 from bridge.passages.text import UNSURE
-from bridge.tables.statements.entries import CLOSING, OPENING
+from bridge.tables.statements.entries import CLOSING, OPENING, Entry
 from bridge.tables.totals.rows import MILLIONTHS
 
 Kind = Literal["opening", "closing", "movement", "total"]
@@ -30,6 +31,11 @@ _FIGURE = re.compile(
     r"(?:.{0,40}?(?<![\d.,])(?=\d[\d.,]*[.,]\d\d(?![.,]?\d))|[\s:：¥￥$£€-]*)(?P<digits>(?>\d[\d.,]*\d|\d))"
     r"(?!\s*[万亿千笔条年月/%]|-\d|\s*(?i:[km]\b|items?|million|thousand|[adfjmnos][a-z]{2,8} \d{4}))"
 )
+_TOTAL_LINE = re.compile(
+    r"(?i)(?:total(?: (?!due|payable|incl|with|to\b)[a-z]+){0,2}"
+    r"|(?:共\s?\d+\s?[笔项条]\W*)?\w{0,2}[合总]计(?:金额)?(?<!价税合计))"
+    r"[\s:：]*(?:[A-Z]{3}|人民币)?[\s¥￥$£€(-]*(?P<digits>\d(?:[\d.,]*\d)?)[\s元€).。]*"
+)
 
 
 class Stated(NamedTuple):
@@ -51,11 +57,27 @@ def stated_in(rows: Sequence[Sequence[str]]) -> list[Stated]:
     return [each for text in (*map(" ".join, rows), *stacked) for each in _stated(text)]
 
 
+def stated_by(entry: Entry, kind: Kind) -> Iterator[Stated]:
+    """What a row of the table itself states."""
+    return (
+        Stated(kind, as_text(entry.cell(at)), abs(size), is_unsure=False) for at, size in entry.figures.items() if size
+    )
+
+
+def total_in(line: str) -> list[Stated]:
+    """Each reading of the figure in a line that gives a total and says nothing else."""
+    found = _TOTAL_LINE.fullmatch(line)
+    return list(_readings("total", found["digits"], is_unsure=False)) if found else []
+
+
+def _readings(kind: Kind, digits: str, *, is_unsure: bool) -> Iterator[Stated]:
+    return (Stated(kind, digits, int(number * MILLIONTHS), is_unsure) for number in read_numeral(digits).values())
+
+
 def _stated(text: str) -> Iterator[Stated]:
     labels = list(_LABEL.finditer(text))
     for label, end in zip(labels, [*(each.start() for each in labels[1:]), len(text)], strict=False):
         found = _FIGURE.match(text, label.end(), end)
         if found and not _OF_A_PART.search(text[max(label.start() - 10, 0) : label.start()]):
             kind, is_unsure = next(kind for kind in _LABELS if label[kind]), text.startswith(UNSURE, found.end())
-            for number in read_numeral(found["digits"]).values():
-                yield Stated(kind, found["digits"], int(number * MILLIONTHS), is_unsure)
+            yield from _readings(kind, found["digits"], is_unsure=is_unsure)

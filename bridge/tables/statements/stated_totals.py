@@ -6,9 +6,9 @@ from itertools import combinations
 from bridge.notes import Note, cell_text, listed, phrase, warning
 from bridge.tables.columns.column import Column
 from bridge.tables.statements.entries import Entry, date_column
-from bridge.tables.statements.rule import side_columns, side_of
+from bridge.tables.statements.rule import side_columns, sign_of, spelled
 from bridge.tables.statements.stated import Stated
-from bridge.tables.totals.rows import is_telling
+from bridge.tables.totals.rows import is_same, is_telling
 
 _MOST_COLUMNS = 8
 
@@ -42,12 +42,35 @@ class StatedTotals:
             zh = "各行与文中的余额或合计（{figures}）对不上，可能有行缺失或读错。"
             yield warning("stated", en, zh, figures=listed(dict.fromkeys(cell_text(each.text) for each in doubted)))
 
+    def difference_from(self, total: Sequence[Stated]) -> Iterator[Note]:
+        """`total` are the readings of one that stands right under the table, and so is of its rows."""
+        if not (total and self._sums) or any(
+            is_same(each.size, abs(amount)) for each in total for amount, _ in self._sums
+        ):
+            return
+        sums = {
+            column.name: _sum(filled, column.index)[0]
+            for column in self._columns
+            if (filled := [entry for entry in self._records if column.index in entry.figures])
+        }
+        name = min(sums, key=lambda name: abs(abs(sums[name]) - total[0].size))
+        yield warning(
+            "stated",
+            "The total stated under the table is {stated}, but the rows of “{name}” add up to {added}.",
+            "表下所写的合计是 {stated}，但“{name}”列各行相加是 {added}。",
+            stated=cell_text(total[0].text, name),
+            name=name,
+            added=spelled(sums[name], name),
+        )
+
     def _claims(self) -> Iterator[tuple[list[Stated], set[int]]]:
         """Each with the sums that would bear it out. Either balance may be an overdraft."""
         yield from (([each], {each.size}) for each in self._stated if each.kind in ("total", "movement"))
-        opening, closing = ({each for each in self._stated if each.kind == kind} for kind in ("opening", "closing"))
+        opening, closing = (
+            {each.size: each for each in self._stated if each.kind == kind} for kind in ("opening", "closing")
+        )
         if len(opening) == len(closing) == 1:
-            first, last = opening.pop(), closing.pop()
+            first, last = *opening.values(), *closing.values()
             yield [first, last], {abs(last.size - first.size), last.size + first.size}
 
     def _possible_sums(self) -> Iterator[Sum]:
@@ -58,7 +81,7 @@ class StatedTotals:
             wholes.append(_sum(filled, at))
             yield from (_sum([each for each in filled if each.figures[at] * sign > 0], at) for sign in (1, -1))
             for side in sides:
-                ways = [_sum([each for each in filled if side_of(each.cell(side)) == sign], at) for sign in (1, -1)]
+                ways = [_sum([each for each in filled if sign_of(each.cell(side)) == sign], at) for sign in (1, -1)]
                 yield from (*ways, _difference(*ways))
         yield from wholes
         yield from (_difference(one, other) for one, other in combinations(wholes[-_MOST_COLUMNS:], 2))

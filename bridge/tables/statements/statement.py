@@ -2,20 +2,19 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property
 from itertools import islice, takewhile
 
 from bridge.cells.notes import place
-from bridge.notes import Note, Phrase, Quote, cell_text, joined, listed, phrase
+from bridge.cells.numerals import side_of
+from bridge.notes import Note, Phrase, Quote, cell_text, joined, listed, note, phrase
 from bridge.tables.columns.column import Column
 from bridge.tables.doubts import ROWS, Doubt, correct_or_accept
 from bridge.tables.sheet import Sheet
 from bridge.tables.statements.entries import Entry, Mark
 from bridge.tables.statements.fitting import Fit
-from bridge.tables.statements.rule import CENT, Step
+from bridge.tables.statements.rule import CENT, Step, spelled
 from bridge.tables.statements.stated import Kind, Stated
-from bridge.tables.totals.rows import MILLIONTHS
 
 _MOST_BREAKS_TOLD = 3
 _MOST_LABELS_TRIED = 10
@@ -60,8 +59,23 @@ class Statement:
     @cached_property
     def proven_rows(self) -> list[int]:
         """The records that moved the balance just as they should."""
-        agreed = (step for step, excess in self.fit.steps if not excess)
-        return [entry.line.number for step in agreed for entry in step.records if self.fit.rule.moved([entry])]
+        records = (entry for step in self.fit.agreed for entry in step.records)
+        return [entry.line.number for entry in records if self.fit.rule.moved([entry])]
+
+    def negative_sides(self) -> dict[int, str]:
+        """By column, which of CR and DR is a minus: the one that lowers the balance, or that only some cells have."""
+        rule, found = self.fit.rule, {}
+        sides = {
+            term: {side_of(str(entry.cell(term.column))) for entry in self.entries if entry.figures.get(term.column)}
+            for term in (rule.balance, *rule.terms)
+        }
+        for term, own in sides.items():
+            goes_both_ways = own >= {"CR", "DR"} or (own == {"DR"} and "CR" in sides[rule.balance] and len(sides) == 2)
+            if goes_both_ways and sides[rule.balance] != {"DR"}:  # That may be an overdraft or an asset.
+                found[term.column] = "DR" if term.sign > 0 else "CR"
+            elif own in ({"", "CR"}, {"", "DR"}):
+                found[term.column] = max(own)
+        return found
 
     def confirmed_cells(self) -> set[tuple[int, int]]:
         """By row and column from 0, those that arithmetic bears out."""
@@ -78,7 +92,7 @@ class Statement:
     def findings(self) -> tuple[list[Note], list[Doubt]]:
         breaks, differences = self._breaks(), list(filter(None, map(self._difference, _KINDS)))
         if not (breaks or differences):
-            return [Note("balance", "check", self._agreement())], []
+            return [Note("balance", "check", self._agreement()), *self._signs()], []
         told = [*map(self._break, breaks[:_MOST_BREAKS_TOLD]), *differences]
         if rest := len(breaks[_MOST_BREAKS_TOLD:]):
             told.append(phrase("It breaks in {rest:more place}.", "另有 {rest:,} 处对不上。", rest=rest))
@@ -86,7 +100,15 @@ class Statement:
         is_complete = not breaks and {"opening", "closing"} <= set(self._agreed)
         is_settled = is_complete or self.sheet.choices.takes_as_is(self._balance.name)
         may_be_misread = self.sheet.provenance and self.sheet.provenance.is_laid_out and not is_settled
-        return [Note("balance", "warning", joined(told))], [self._doubt(joined(told))] if may_be_misread else []
+        doubts = [self._doubt(joined(told))] if may_be_misread else []
+        return [Note("balance", "warning", joined(told)), *self._signs()], doubts
+
+    def _signs(self) -> Iterator[Note]:
+        choices = self.sheet.choices
+        for column in self.columns:
+            if not choices.negative and column.negative and column.index in dict(choices.negative_sides):
+                en, zh = "In “{name}”, {side} was read as a minus.", "“{name}”列的 {side} 按负数计。"
+                yield note("sides", en, zh, name=column.name, side=column.negative)
 
     @property
     def _balance(self) -> Column:
@@ -200,5 +222,4 @@ class Statement:
         return Doubt("broken_balance", phrase(en, zh, told=told), remedies, (*names, ROWS), ("counted", "calculated"))
 
     def _spelled(self, amount: int) -> Quote:
-        number = Decimal(amount) / MILLIONTHS
-        return cell_text(f"{number:,f}" if amount % CENT else f"{number:,.2f}", self._balance.name)
+        return spelled(amount, self._balance.name)

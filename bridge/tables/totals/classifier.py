@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, pairwise, takewhile
 
+from bridge.cells.recognition import kind_of
 from bridge.tables.layout.row_labels import CUMULATIVE, MAY_NAME_A_FIRM, OF_A_GROUP
 from bridge.tables.totals.reading import Check, Reading, Roles
 from bridge.tables.totals.rows import MILLIONTHS, Role, Row, agreeing, is_telling
@@ -199,7 +200,8 @@ class RowClassifier:
             return "total" if self._sums.records else None
         if not row.label_text.isascii() and (row.label == "total" or CUMULATIVE.search(row.label_text)):
             return "total"
-        if row.own_fields and row.label != "total":
+        is_dated = not self._shape(row) and any(kind_of(cell) == "date" for cell in row.fields.values())
+        if row.label != "total" and (row.own_fields or (is_dated and not self._is_largest(row))):
             return None
         if row is self._last and self._is_largest(row) and not self._lists_firms:
             return "total"

@@ -216,3 +216,5 @@ class TotalsFindings:
     """By column, the texts that only rows which were left out have."""
     table_notes: list[Note] = field(default_factory=list)
     unsure: Collection[tuple[int, int]] = ()
+    negative_sides: Mapping[int, str] = field(default_factory=dict)
+    """By column, which of CR and DR a running balance shows to be a minus."""
