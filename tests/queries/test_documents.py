@@ -6,6 +6,7 @@ import openpyxl
 import pptx
 import pytest
 from docx.enum.text import WD_BREAK
+from reportlab.platypus import PageBreak, Table
 
 from bridge.documents.tables.sheets import DocumentTables
 from bridge.passages.document import Document, Location, Passage
@@ -268,3 +269,11 @@ def test_dated_rows_that_may_be_the_rest_of_a_table_stop_its_total(desk):
     desk.write({"a.docx": word(DATED, "", [["2025-03-02", "7.10"], ["2025-03-03", "9.90"]])})
     assert "Table #2 has no header and may be the rest" in refusal(desk, "SELECT sum(Amount) FROM 'a.docx'")["message"]
     assert query(desk, "SELECT sum(Amount) FROM 'a.docx?as_is=*'")["rows"] == [[421.35]]
+
+
+def test_each_page_may_have_widths_of_its_own_and_no_header(desk):
+    first = [["Date", "Details", "Type", "Withdrawals", "Deposits"]]
+    first += [["2025-03-01", "Fee", "DR", "1.10", ""], ["2025-03-02", "Pay", "CR", "", "20.20"]] * 2
+    second = [["2025-03-03", "Card payment at a shop", "DR", "300.30", ""], ["2025-03-04", "Pay", "CR", "", "4.40"]] * 2
+    desk.write({"a.pdf": pdf(Table(first), PageBreak(), Table(second))})
+    assert query(desk, "SELECT sum(Withdrawals), sum(Deposits) FROM 'a.pdf'")["rows"] == [[602.8, 49.2]]

@@ -216,6 +216,9 @@ def fitted(columns: list[Column], records: list[Line]) -> list[Column]:
 
     if cost(columns) < 0.05:
         return columns
+    own = columns_of([], records)  # A program may set each page's widths by what that page holds.
+    if len(own) == len(columns) and all(was.kind in ("", now.kind) for was, now in zip(columns, own, strict=True)):
+        return own
     firsts, lasts = (list(_matching_edges(fragment, columns)) for fragment in (fullest[0], fullest[-1]))
     moves = {(1.0, round(now - was)) for was, now in firsts + lasts}
     for (first_was, first_now), (last_was, last_now) in product(firsts, lasts):
