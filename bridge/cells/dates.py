@@ -89,7 +89,9 @@ def read_date_near(text: str, first: date, last: date) -> date | None:
         for year in range(first.year - 1, last.year + 2):
             with suppress(ValueError):
                 days.append(date(year, int(_MONTHS.get(parts["month"], parts["month"])), int(parts["day"])))
-    near = [day for day in days if first - _NEAR <= day <= last + _NEAR]
+    near = [day for day in days if first <= day <= last] or [
+        day for day in days if first - _NEAR <= day <= last + _NEAR
+    ]
     return near[0] if len(near) == 1 else None
 
 

@@ -277,3 +277,17 @@ def test_each_page_may_have_widths_of_its_own_and_no_header(desk):
     second = [["2025-03-03", "Card payment at a shop", "DR", "300.30", ""], ["2025-03-04", "Pay", "CR", "", "4.40"]] * 2
     desk.write({"a.pdf": pdf(Table(first), PageBreak(), Table(second))})
     assert query(desk, "SELECT sum(Withdrawals), sum(Deposits) FROM 'a.pdf'")["rows"] == [[602.8, 49.2]]
+
+
+@pytest.mark.parametrize(
+    ("period", "days"),
+    [
+        ("Period: 15 December 2024 to 14 January 2025", ["2024-12-30", "2025-01-02"]),
+        ("期间：2025年1月1日至2025年12月31日", ["2025-12-30", "2025-01-02"]),
+        ("Period: 01/01/2024 to 31/12/2025", ["30 Dec", "1月2日"]),
+        ("Printed on 14 January 2025", ["30 Dec", "1月2日"]),
+    ],
+)
+def test_dates_take_their_year_from_a_period_that_settles_it(desk, period, days):
+    desk.write({"a.docx": word(period, [["Date", "Amount"], ["30 Dec", "1.10"], ["1月2日", "2.20"]])})
+    assert [day for day, _ in query(desk, "FROM 'a.docx'")["rows"]] == days

@@ -9,6 +9,7 @@ from bridge.documents.scans.notes import named
 from bridge.documents.tables.cells import Cells
 from bridge.documents.tables.errors import NoSuchTable, NoTables, TablesAreAttached
 from bridge.documents.tables.finding import DocumentTable, may_continue, tables_in
+from bridge.documents.tables.years import add_years, period_in
 from bridge.job import Job
 from bridge.notes import Note, Phrase, Quote, cell_text, joined, listed, note, phrase, warning
 from bridge.passages.document import Document
@@ -54,6 +55,10 @@ class DocumentTables:
         table = self.named(wanted)
         check_extent(self.file.name, max(table.rows), table.width)
         cells, scans = Cells(table.rows), set(map(self.document.scan_at, table.locations.values()))
+        notes = []
+        if (period := period_in(table.captions)) and add_years(cells.rows, period):
+            en, zh = "Dates with no year took it from the period above the table.", "未写年份的日期按表上方的期间补全。"
+            notes.append(note("years", en, zh))
         is_recognized = not scans.isdisjoint(self.document.recognized)
         within_reach = range(min(scans) - 1, max(scans) + 2) if all(scans) else range(0)
         provenance = Provenance(
@@ -73,7 +78,7 @@ class DocumentTables:
             lambda: (row for row in cells.rows),
             name=str(table.number),
             siblings=[str(each.number) for each in self.tables],
-            notes=list(self._notes(table, cells, provenance, is_chosen=wanted is not None)),
+            notes=[*self._notes(table, cells, provenance, is_chosen=wanted is not None), *notes],
             merges=cells.merges,
             provenance=provenance,
         )
@@ -93,10 +98,11 @@ class DocumentTables:
 
     def _notes(self, table: DocumentTable, cells: Cells, provenance: Provenance, *, is_chosen: bool) -> Iterator[Note]:
         yield note("document_table", "Read table {table}.", "已读取表 {table}。", table=_described(table))
-        if others := [each for each in self.tables if each is not table]:
+        others = [] if is_chosen else [each for each in self.tables if each is not table]
+        if others:
             en, zh = "The document's other tables: {tables}.", "文档中的其他表格：{tables}。"
             yield note("other_tables", en, zh, tables=_listed(others))
-        if not is_chosen and (alike := [each.number for each in others if each.headings == table.headings]):
+        if alike := [each.number for each in others if each.headings == table.headings]:
             en = "Only table #1 was read, but the same headings are over table {numbers}. '{name}#*' reads every table."
             zh = "只读取了表 #1，但表 {numbers} 的表头与它相同。"
             yield warning("alike_tables", en, zh, numbers=listed(alike), name=self.file)
