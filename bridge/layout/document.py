@@ -11,7 +11,7 @@ from bridge.layout.page import Page
 from bridge.layout.paragraphs import Block, in_reading_order, paragraphs_of
 from bridge.layout.tables.cells import amounts_in
 from bridge.layout.tables.grid import Grid
-from bridge.layout.tables.numbering import Sheet, numbered
+from bridge.layout.tables.numbering import PageItems, numbered
 from bridge.layout.tables.ruled import may_continue, ruled_tables_of, with_header
 from bridge.layout.tables.unruled import Surroundings, grids_in
 from bridge.passages.document import Document, Location, Part, Passage
@@ -26,17 +26,17 @@ _MOST_CELLS = 40  # In a row.
 
 def document_of(pages: Iterable[Page]) -> Document:
     """Each page is laid out as it comes, so that the positions of a long document's words are never all held."""
-    document, sheets, comments, around = Document(), list[Sheet](), [], Surroundings()
+    document, laid_out, comments, around = Document(), list[PageItems](), [], Surroundings()
     for number, page in enumerate(pages, 1):
-        sheets.append(Sheet(page.box, list(_items(page, around))))
-        around = _left_by(page, sheets[-2:], around)
+        laid_out.append(PageItems(page.box, list(_items(page, around))))
+        around = _left_by(page, laid_out[-2:], around)
         comments.append(page.comments)
         document.line_ends += hyphenated_ends(fragment.text for fragment in page.fragments)
         if page.is_scan:
             document.scans.append(number)
         if page.is_recognized:
             document.recognized.append(number)
-    document.passages = list(_passages(list(numbered(sheets)), [sheet.box for sheet in sheets], comments))
+    document.passages = list(_passages(list(numbered(laid_out)), [each.box for each in laid_out], comments))
     return document
 
 
@@ -49,10 +49,10 @@ def _edges_of(shading: list[Box]) -> list[Box]:
     return [box._replace(top=y, bottom=y) for box in outer for y in (box.top, box.bottom)]
 
 
-def _left_by(page: Page, sheets: list[Sheet], around: Surroundings) -> Surroundings:
+def _left_by(page: Page, laid_out: list[PageItems], around: Surroundings) -> Surroundings:
     """For the next page. A table may skip one, such as a page of terms on the back of a statement."""
-    earlier = [grid for grid in around.earlier if any(grid in sheet.grids for sheet in sheets)]
-    tables = [grid.box for grid in sheets[-1].grids if grid.is_table or grid.earlier]
+    earlier = [grid for grid in around.earlier if any(grid in each.grids for each in laid_out)]
+    tables = [grid.box for grid in laid_out[-1].grids if grid.is_table or grid.earlier]
     outside = (each for each in page.fragments if not any(box.top <= each.box.y <= box.bottom for box in tables))
     return Surroundings(earlier=earlier, known=frozenset(line.text for line in lines_of(outside if earlier else [])))
 

@@ -14,13 +14,13 @@ from bridge.tables.provenance import Provenance
 from bridge.tables.sheet import Structure
 from bridge.tables.totals.rows import STALE_TOTAL, RowMaker
 
-Place = tuple[int, int]
+CellAt = tuple[int, int]
 """A cell's row, and its column from 0."""
 
 
-def confirmed_by_totals(records: Sequence[Line], totals: Sequence[Line], columns: Sequence[Column]) -> set[Place]:
+def confirmed_by_totals(records: Sequence[Line], totals: Sequence[Line], columns: Sequence[Column]) -> set[CellAt]:
     """The cells that add up to a total: of all the rows, or of those since the total before."""
-    maker, confirmed = RowMaker(columns, Structure()), set[Place]()
+    maker, confirmed = RowMaker(columns, Structure()), set[CellAt]()
     rows = maker.rows(records, totals)
     for at in maker.amount_columns:
         run, every = Counter[int](), {row.number: row.amounts.get(at, 0) for row in rows if not row.is_named_a_total}
@@ -37,8 +37,8 @@ def confirmed_by_totals(records: Sequence[Line], totals: Sequence[Line], columns
 
 
 def unsure_cells(
-    provenance: Provenance, records: Sequence[Line], columns: Sequence[Column], confirmed: Collection[Place]
-) -> dict[Place, str]:
+    provenance: Provenance, records: Sequence[Line], columns: Sequence[Column], confirmed: Collection[CellAt]
+) -> dict[CellAt, str]:
     """Those of the records that nothing bears out. Among texts the mark stays in the cell, for all to see."""
     cells, typed = dict(records), {column.index for column in columns if column.kind != "text"}
     return {
@@ -48,7 +48,7 @@ def unsure_cells(
     }
 
 
-def confirmation(provenance: Provenance, columns: Sequence[Column], confirmed: Collection[Place]) -> Iterator[Note]:
+def confirmation(provenance: Provenance, columns: Sequence[Column], confirmed: Collection[CellAt]) -> Iterator[Note]:
     for column in columns:
         cells = [
             (row, text)
@@ -61,7 +61,7 @@ def confirmation(provenance: Provenance, columns: Sequence[Column], confirmed: C
             yield note("confirmed", en, zh, name=column.name, cells=quoted_cells(cells, column.index, column.name))
 
 
-def misreading_doubts(provenance: Provenance, columns: Sequence[Column], unsure: dict[Place, str]) -> Iterator[Doubt]:
+def misreading_doubts(provenance: Provenance, columns: Sequence[Column], unsure: dict[CellAt, str]) -> Iterator[Doubt]:
     for column in columns:
         if cells := [(row, text) for (row, at), text in unsure.items() if at == column.index]:
             cause = phrase(
@@ -86,8 +86,8 @@ def misreading_doubts(provenance: Provenance, columns: Sequence[Column], unsure:
         yield Doubt("unread_pages", cause, (without,), (*(column.name for column in columns), ROWS), harms_a_copy=True)
     if provenance.continued_in:
         cause = phrase(
-            "Table #{number} has no header and may be the rest of this one, but its columns differ. Read it too.",
-            "表 #{number} 没有表头，可能是此表的后续部分，但两者的列对不上。",
+            "Table #{number} has no header and may be the rest of this one. Read it too.",
+            "表 #{number} 没有表头，可能是此表的后续部分。",
             number=provenance.continued_in,
         )
         alone = take_as_is("*", "for these rows alone", "只计此表的行")

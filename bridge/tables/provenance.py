@@ -19,7 +19,8 @@ class Provenance:
     """The lines just above it, the nearest first."""
     surroundings: Sequence[Sequence[str]] = ()
     """The paragraphs and small tables around it, as rows of cells, which may state its totals."""
-    line_below: str = ""
+    total_lines: Sequence[str] = ()
+    """The lines in which a total, if they state one, is this table's own."""
     is_laid_out: bool = False
     """Whether its rows were worked out from positions on pages, and so one may be lost or misread."""
     is_recognized: bool = False
@@ -28,7 +29,7 @@ class Provenance:
     unread_pages: Sequence[int] = ()
     """Those that may hold more of its rows."""
     continued_in: int = 0
-    """The number of a table that may be the rest of this one, with its columns read otherwise."""
+    """The number of a table that may be the rest of this one."""
 
     def place(self, row: int) -> Phrase:
         found = self.locations.get(row, Location())

@@ -105,15 +105,17 @@ def _check_reading(
 ) -> None:
     lines, columns = [*_lines(table), *table.named_totals], table.columns
     records = [line for line in lines if line.number not in findings.left_out]
-    arithmetic = statement or StatedTotals(entries_of(records if stated else (), columns), columns, stated)
-    if isinstance(arithmetic, StatedTotals):
-        findings.table_notes += [*arithmetic.notes(), *_unchecked(provenance, table)]
-        if stated and not findings.left_out:  # Under the table's own total, another is of more than its rows.
-            findings.table_notes += arithmetic.difference_from(total_in(provenance.line_below))
+    totals_stated = list(filter(None, map(total_in, provenance.total_lines)))
+    is_needed = stated and (totals_stated or not statement)
+    sums = StatedTotals(entries_of(records if is_needed else (), columns), columns, stated)
+    if not statement:
+        findings.table_notes += [*sums.notes(), *_unchecked(provenance, table)]
+    if "total" not in findings.left_out.values():  # Beside the table's own total, another is of more than its rows.
+        findings.table_notes += chain.from_iterable(map(sums.difference_from, totals_stated))
     unsure = {}
     if provenance.unsure:
         totals = [line for line in lines if findings.left_out.get(line.number) == "total"]
-        confirmed = confirmed_by_totals(records, totals, columns) | arithmetic.confirmed_cells()
+        confirmed = confirmed_by_totals(records, totals, columns) | (statement or sums).confirmed_cells()
         findings.unsure = unsure = unsure_cells(provenance, records, columns, confirmed)
         findings.table_notes += confirmation(provenance, columns, confirmed)
     findings.doubts += misreading_doubts(provenance, columns, unsure)

@@ -260,6 +260,12 @@ def test_a_total_in_the_line_under_a_table_is_checked(desk, line, is_wrong):
     ] * is_wrong
 
 
+@pytest.mark.parametrize("line", ["Total: 84.75", "Total items: 2"])
+def test_a_total_of_products_or_a_count_is_no_wrong_total(desk, line):
+    desk.write({"a.docx": word([["Item", "Qty", "Price"], ["Pen", "2", "10.50"], ["Ink", "3", "21.25"]], line)})
+    assert query(desk, "SELECT sum(Price) FROM 'a.docx'")["warnings"] == []
+
+
 def test_a_table_goes_on_after_a_subtotal_with_no_header(desk):
     desk.write({"a.docx": word([*DATED, ["Subtotal", "", "421.35"]], "", [["2025-03-02", "Ink", "7.10"]])})
     assert query(desk, "SELECT sum(Amount) FROM 'a.docx'")["rows"] == [[428.45]]
@@ -291,3 +297,16 @@ def test_each_page_may_have_widths_of_its_own_and_no_header(desk):
 def test_dates_take_their_year_from_a_period_that_settles_it(desk, period, days):
     desk.write({"a.docx": word(period, [["Date", "Amount"], ["30 Dec", "1.10"], ["1月2日", "2.20"]])})
     assert [day for day, _ in query(desk, "FROM 'a.docx'")["rows"]] == days
+
+
+@pytest.mark.parametrize(
+    "between",
+    [["Balance carried forward: 1,200.50", PageBreak(), "Balance brought forward: 1,200.50"], [PageBreak(), "J Smith"]],
+)
+def test_a_statement_goes_on_past_the_lines_at_a_page_break(desk, between):
+    header = ["Date", "Amount", "Balance"]
+    first = [header, ["1 Mar", "100.25", "1,100.25"], ["2 Mar", "100.25", "1,200.50"]]
+    desk.write({"a.pdf": pdf("Northbank", first, *between, [header, ["3 Mar", "-0.40", "1,200.10"]], "Total: 210.10")})
+    result = query(desk, "SELECT sum(Amount) FROM 'a.pdf'")
+    assert result["rows"] == [[200.1]]
+    assert result["warnings"] == ["The stated total is 210.10, but the rows of “Amount” add up to 200.10."]

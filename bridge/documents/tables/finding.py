@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, filterfalse, islice, pairwise, product, starmap, takewhile
 
+from bridge.cells.dates import lacks_year
+from bridge.cells.numerals import read_numeral
 from bridge.cells.recognition import kind_of
 from bridge.passages.document import Document, Location, Passage
 from bridge.passages.text import CONTINUED, UNSURE, cells_of, without_page_number
+from bridge.tables.totals.rows import NAMES_A_BALANCE
 
 _PART_NUMBER = re.compile(r"[(（](?:\d\d?(?: ?(?:/|of) ?\d\d?)?|[一二三四五六七八九十])[)）]$|\b\d/\d$")
 _ENDS_A_TABLE = re.compile(r"(?i)[合总]\s*计|(?:grand )?total")
@@ -15,7 +18,9 @@ _SENTENCE_END = re.compile(r"。|[a-z]{4}\.$")
 _NAMES_A_UNIT = re.compile(r"(?i)(?:单位|币种|\bunits?|\bcurrency)\s*[:：]")
 _NUMBERED_CAPTION = re.compile(r"(?i)附?表\s*[\d一二三四五六七八九十]|table\s+\w")
 _STATES_A_DETAIL = re.compile(r"[:：]\s*\S|\d[.,]\d\d\b|\d{6}|\d\d-\d\d-\d\d|^[(（].*[)）]$")
-_NAMES_DATES = re.compile(r"(?i)(?:\w+ )?date|\w{0,2}(?:日期|时间)")
+_OF_A_PAGE = re.compile(r"(?i)(?:\w+ )?(?:carried|brought) forward|page (?:sub)?total|本页[小合]计|过次页|承前页")
+_PLAIN_TOTAL = re.compile(r"(?i)(?:total(?: amount)?|合计(?:金额)?) ?[:：]")
+_GRAND_TOTAL = re.compile(r"(?i)grand|总计")
 _ROWS_COMPARED = 3
 _MOST_CAPTIONS = 8
 _LONGEST_CAPTION = 120
@@ -33,7 +38,7 @@ class DocumentTable:
     """By their numbers, which count on through its continuation."""
     locations: dict[int, Location] = field(default_factory=dict)
     surroundings: list[list[str]] = field(default_factory=list)
-    line_below: str = ""
+    total_lines: list[str] = field(default_factory=list)
 
     @property
     def first(self) -> Location:
@@ -75,14 +80,16 @@ class DocumentTable:
 
 
 def may_continue(table: DocumentTable, after: DocumentTable) -> bool:
-    """Dated amounts that start with no header belong to the list before, though their columns came out otherwise."""
-    last_rows, first_row = islice(reversed(table.rows.values()), _ROWS_COMPARED), next(iter(after.rows.values()))
-    has_header = not _is_a_dated_amount(next(iter(table.rows.values())))
-    return has_header and any(map(_is_a_dated_amount, last_rows)) and _is_a_dated_amount(first_row)
+    """Records that start with no header may belong to the list before, though something set them apart."""
+    top, first = (next(iter(each.rows.values())) for each in (table, after))
+    if _has_an_amount(top) or not _has_an_amount(first[1:]):
+        return False
+    last_rows = list(islice(reversed(table.rows.values()), _ROWS_COMPARED))
+    return _is_dated(first) and any(map(_is_dated, last_rows))
 
 
-def _is_a_dated_amount(row: Sequence[str]) -> bool:
-    return any(_kind(cell) == "date" for cell in row[:2]) and _has_an_amount(row[1:])
+def _is_dated(row: Sequence[str]) -> bool:
+    return any(_kind(cell) == "date" or lacks_year(cell) or re.fullmatch(r"\d\d[-/]\d\d", cell) for cell in row[:2])
 
 
 def tables_in(document: Document) -> list[DocumentTable]:
@@ -126,7 +133,10 @@ def _continues(table: DocumentTable, piece: DocumentTable, below: Sequence[Passa
     repeated = _repeated_rows(table, piece)
     if piece.width != table.width or (table.last.slide and piece.first.slide != table.last.slide + 1):
         return False
-    between = [each.text for each in piece.above if not each.location.part]
+    is_next_page_of_a_statement = table.last.page != piece.first.page and NAMES_A_BALANCE.search(table.headings[-1])
+    if is_next_page_of_a_statement and rows[repeated:] and _balance_runs_on(last, rows[repeated]):
+        return True
+    between = [each.text for each in piece.above if not (each.location.part or _OF_A_PAGE.match(each.text))]
     known = {_bare(each.text) for each in table.above[-_MOST_LINES_AROUND:]} | {""}
     if piece.first.slide:
         known |= {_bare(each.text) for each in below if each.location.slide == piece.first.slide}
@@ -146,6 +156,14 @@ def _continues(table: DocumentTable, piece: DocumentTable, below: Sequence[Passa
 
 def _is_no_header(row: Sequence[str]) -> bool:
     return _has_an_amount(row) or any(_kind(cell) not in ("text", "number") for cell in row if cell)
+
+
+def _balance_runs_on(upper: Sequence[str], lower: Sequence[str]) -> bool:
+    """Whether the last figures of two records differ by an amount of the lower one."""
+    before, after = (
+        [abs(number) for cell in row if cell for number in read_numeral(cell).values()] for row in (upper, lower)
+    )
+    return bool(before[1:] and after[1:]) and abs(after[-1] - before[-1]) in filter(None, after[:-1])
 
 
 def _are_alike(upper: Sequence[str], lower: Sequence[str]) -> bool:
@@ -186,20 +204,25 @@ def _add_surroundings(tables: Sequence[DocumentTable], after: Sequence[Passage])
             yield list(tables[at].rows.values())
 
     for at, table in enumerate(tables):
-        below = (each for each in texts[at + 1] if each.location.slide == table.last.slide)
-        table.line_below = next(
-            (" ".join(_cells(each)) for each in below if each.location.part in ("", "text box")), ""
-        )
+        table.total_lines = _total_lines(table, texts[at + 1], is_alone=len(tables) == 1)
         table.surroundings += [row for step in (-1, 1) for rows in outwards(at, step) for row in rows]
+
+
+def _total_lines(table: DocumentTable, after: Sequence[Passage], *, is_alone: bool) -> list[str]:
+    """Where its own total would stand, if not in a row: right under it, or over a document's only table."""
+    near = (each for each in after if each.location.slide == table.last.slide)
+    lines = (" ".join(_cells(each)) for each in near if each.location.part in ("", "text box"))
+    below = list(islice(filterfalse(_OF_A_PAGE.match, lines), 1))
+    if is_alone:
+        return [*below, *filter(_PLAIN_TOTAL.match, table.captions)]
+    return list(filterfalse(_GRAND_TOTAL.match, below))
 
 
 def _may_be_a_summary(table: DocumentTable) -> bool:
     """A list of dated records is none, however short."""
     if len(table.rows) > _MOST_SUMMARY_ROWS:
         return False
-    if len(table.rows) > 2 and table.width > 2 and _NAMES_DATES.fullmatch(table.headings[0]):
-        return False
-    return not any(_kind(above[0]) == _kind(row[0]) == "date" for above, row in pairwise(table.rows.values()))
+    return not any(_is_dated(above[:1]) and _is_dated(row[:1]) for above, row in pairwise(table.rows.values()))
 
 
 def _cells(passage: Passage) -> list[str]:

@@ -65,7 +65,7 @@ class DocumentTables:
             table.locations,
             table.captions,
             table.surroundings,
-            table.line_below,
+            table.total_lines,
             is_laid_out=self.file.path.suffix.lower() in _FIXED_LAYOUT or is_recognized,
             is_recognized=is_recognized,
             unsure=cells.unsure,

@@ -21,7 +21,7 @@ _FEWEST_AFTER_A_SUMMARY, _LONGEST_SUMMARY = 5, 10  # Rows.
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class PageItems:
     """A page's paragraphs and grids, in reading order."""
 
     box: Box
@@ -35,33 +35,33 @@ class Sheet:
 @dataclass
 class _Table:
     last: Grid
-    sheet: Sheet
+    page: PageItems
     rows: list[Row] = field(default_factory=list)
     """Without the repeats of its header."""
     number: int = 0
 
 
-def numbered(sheets: list[Sheet]) -> Iterator[list[Block]]:
+def numbered(pages: list[PageItems]) -> Iterator[list[Block]]:
     """Each page's blocks, with the rows of its tables among them."""
     tables: dict[Grid, _Table] = {}
     places: dict[Grid, list[tuple[Row, int]]] = {}
-    repeated = _repeated_in_margins(sheets)
-    for sheet in sheets:
-        for grid in sheet.grids:
+    repeated = _repeated_in_margins(pages)
+    for page in pages:
+        for grid in page.grids:
             table = tables.get(grid.earlier) if grid.earlier else None
-            if not (table and table.last is grid.earlier and _continues(table, grid, sheet)):
-                table = _Table(grid, sheet)
+            if not (table and table.last is grid.earlier and _continues(table, grid, page)):
+                table = _Table(grid, page)
             tables[grid], places[grid] = table, _add(table, grid)
-            table.last, table.sheet = grid, sheet
+            table.last, table.page = grid, page
     count = 0
-    for sheet in sheets:
+    for page in pages:
         blocks = []
-        for item in sheet.items:
+        for item in page.items:
             if isinstance(item, Block):
                 blocks.append(item)
                 continue
             table = tables[item]
-            if not table.number and item not in repeated and _is_wanted(table, item, sheet):
+            if not table.number and item not in repeated and _is_wanted(table, item, page):
                 table.number = count = count + 1
             blocks += [_block(row, table.number, number, item) for row, number in places[item]]
         yield blocks
@@ -77,15 +77,15 @@ def _spelled(row: Row, grid: Grid) -> str:
     return row_of(row.cells) if grid.is_ruled or grid.rows[1:] else " ".join(filter(None, row.cells))
 
 
-def _is_wanted(table: _Table, grid: Grid, sheet: Sheet) -> bool:
+def _is_wanted(table: _Table, grid: Grid, page: PageItems) -> bool:
     is_continued = len(table.rows) > 2 and table.last is not grid
     is_like_a_table = grid.is_table or is_continued or (len(table.rows) > 3 and grid.earlier is not None)
-    return is_like_a_table and not _is_a_summary(table, grid, sheet)
+    return is_like_a_table and not _is_a_summary(table, grid, page)
 
 
-def _is_a_summary(table: _Table, grid: Grid, sheet: Sheet) -> bool:
+def _is_a_summary(table: _Table, grid: Grid, page: PageItems) -> bool:
     """Above a statement stand a few balances, or one line of figures under their labels."""
-    below = [each for each in sheet.grids[sheet.grids.index(grid) + 1 :] if each.is_table]
+    below = [each for each in page.grids[page.grids.index(grid) + 1 :] if each.is_table]
     if len(table.rows) == 2 and not grid.is_ruled and any(len(each.body) >= _FEWEST_AFTER_A_SUMMARY for each in below):
         return True
     has_balances = sum(bool(_BALANCE.search(cell)) for row in grid.rows for cell in row.cells) > 1
@@ -96,39 +96,37 @@ def _is_dated(grid: Grid) -> bool:
     return {"date", "money"} <= {column.kind for column in grid.columns}
 
 
-def _repeated_in_margins(sheets: list[Sheet]) -> set[Grid]:
+def _repeated_in_margins(pages: list[PageItems]) -> set[Grid]:
     """A running header may be a ruled box."""
     alike: dict[str, list[Grid]] = {}
-    for sheet in sheets:
-        for grid in sheet.grids:
-            is_boxed = _is_at_edge(grid, sheet, 0.2) and len(sheet.items) > 1
+    for page in pages:
+        for grid in page.grids:
+            is_boxed = _is_at_edge(grid, page, 0.2) and len(page.items) > 1
             if is_boxed and not any(column.kind == "money" for column in grid.columns):
                 alike.setdefault(" ".join(map(without_page_number, _texts([grid]))), []).append(grid)
-    return {grid for grids in alike.values() if len(grids) > max(1, len(sheets) / 2) for grid in grids}
+    return {grid for grids in alike.values() if len(grids) > max(1, len(pages) / 2) for grid in grids}
 
 
-def _is_at_edge(grid: Grid, sheet: Sheet, share: float) -> bool:
-    return min(grid.box.bottom - sheet.box.top, sheet.box.bottom - grid.box.top) < sheet.box.height * share
+def _is_at_edge(grid: Grid, page: PageItems, share: float) -> bool:
+    return min(grid.box.bottom - page.box.top, page.box.bottom - grid.box.top) < page.box.height * share
 
 
-def _continues(table: _Table, grid: Grid, sheet: Sheet) -> bool:
+def _continues(table: _Table, grid: Grid, page: PageItems) -> bool:
     """It has the same columns. It is another table if something new stands between the two, such as a title."""
-    earlier, before = table.last, table.sheet
-    at, to = before.items.index(earlier), sheet.items.index(grid)
+    earlier, before = table.last, table.page
+    at, to = before.items.index(earlier), page.items.index(grid)
     is_finished = any(_LAST_ROW.fullmatch(cell) for cell in table.rows[-1].cells)
     has_figures = any(column.kind not in ("text", "") for column in earlier.columns)
-    if sheet is before:
-        between = _texts(sheet.items[at + 1 : to])
+    if page is before:
+        between = _texts(page.items[at + 1 : to])
         is_near = len(between) <= 2 and not any(len(text) > _LONGEST_HEADING or CAPTION.match(text) for text in between)
         is_same = earlier.is_lone_header or (has_figures and not grid.header)
         return is_near and is_same and grid.is_ruled >= earlier.is_ruled and not is_finished
-    after, above = _texts(before.items[at + 1 :]), _texts(sheet.items[:to])
+    after, above = _texts(before.items[at + 1 :]), _texts(page.items[:to])
     if any(CONTINUED.search(text) for text in after + above if len(text) < _LONGEST_HEADING):
         return True
     above = _new(above, _texts(before.items[:at]) + after)
-    after = _new(
-        [re.sub(r"\d", "", text) for text in after], _texts([each for each in sheet.items if each is not grid])
-    )
+    after = _new([re.sub(r"\d", "", text) for text in after], _texts([each for each in page.items if each is not grid]))
     is_full = earlier.box.bottom > before.box.top + before.box.height * _FULL_PAGE
     if earlier.is_lone_header and len(table.rows) == 1:
         return is_full and not above and not after and not _is_at_edge(earlier, before, 0.07)

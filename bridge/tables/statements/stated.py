@@ -32,9 +32,9 @@ _FIGURE = re.compile(
     r"(?!\s*[万亿千笔条年月/%]|-\d|\s*(?i:[km]\b|items?|million|thousand|[adfjmnos][a-z]{2,8} \d{4}))"
 )
 _TOTAL_LINE = re.compile(
-    r"(?i)(?:total(?: (?!due|payable|incl|with|to\b)[a-z]+){0,2}"
+    r"(?i)(?:(?:grand )?total(?: (?!due|payable|incl|with|to\b)[a-z]+){0,2}"
     r"|(?:共\s?\d+\s?[笔项条]\W*)?\w{0,2}[合总]计(?:金额)?(?<!价税合计))"
-    r"[\s:：]*(?:[A-Z]{3}|人民币)?[\s¥￥$£€(-]*(?P<digits>\d(?:[\d.,]*\d)?)[\s元€).。]*"
+    r"[\s:：]*(?:[A-Z]{3}|人民币)?[\s¥￥$£€(-]*(?P<digits>\d[\d.,]+\d)[\s元€).。]*"
 )
 
 
@@ -65,7 +65,7 @@ def stated_by(entry: Entry, kind: Kind) -> Iterator[Stated]:
 
 
 def total_in(line: str) -> list[Stated]:
-    """Each reading of the figure in a line that gives a total and says nothing else."""
+    """Each reading of the figure in a line that gives a total and says nothing else. A small one is a count."""
     found = _TOTAL_LINE.fullmatch(line)
     return list(_readings("total", found["digits"], is_unsure=False)) if found else []
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from operator import mul
 
 from bridge.notes import Note, cell_text, listed, phrase, warning
 from bridge.tables.columns.column import Column
 from bridge.tables.statements.entries import Entry, date_column
 from bridge.tables.statements.rule import side_columns, sign_of, spelled
 from bridge.tables.statements.stated import Stated
-from bridge.tables.totals.rows import is_same, is_telling
+from bridge.tables.totals.rows import MILLIONTHS, is_same, is_telling
 
 _MOST_COLUMNS = 8
 
@@ -43,25 +44,30 @@ class StatedTotals:
             yield warning("stated", en, zh, figures=listed(dict.fromkeys(cell_text(each.text) for each in doubted)))
 
     def difference_from(self, total: Sequence[Stated]) -> Iterator[Note]:
-        """`total` are the readings of one that stands right under the table, and so is of its rows."""
-        if not (total and self._sums) or any(
-            is_same(each.size, abs(amount)) for each in total for amount, _ in self._sums
-        ):
+        """`total` are the readings of one that can only be of these rows."""
+        held = {at for entry in self._records for at in entry.figures}
+        sums = {each.name: self._added(each.index) for each in self._columns if each.index in held}
+        possible = [
+            len(self._records) * MILLIONTHS,
+            *(amount for amount, _ in self._sums),
+            *(self._added(*pair) for pair in combinations(sorted(held)[-_MOST_COLUMNS:], 2)),
+        ]
+        if not self._sums or any(is_same(each.size, abs(amount)) for each in total for amount in possible):
             return
-        sums = {
-            column.name: _sum(filled, column.index)[0]
-            for column in self._columns
-            if (filled := [entry for entry in self._records if column.index in entry.figures])
-        }
         name = min(sums, key=lambda name: abs(abs(sums[name]) - total[0].size))
         yield warning(
             "stated",
-            "The total stated under the table is {stated}, but the rows of “{name}” add up to {added}.",
-            "表下所写的合计是 {stated}，但“{name}”列各行相加是 {added}。",
+            "The stated total is {stated}, but the rows of “{name}” add up to {added}.",
+            "文中的合计是 {stated}，但“{name}”列各行相加是 {added}。",
             stated=cell_text(total[0].text, name),
             name=name,
             added=spelled(sums[name], name),
         )
+
+    def _added(self, at: int, times: int | None = None) -> int:
+        """A column's sum, or that of its products with another, as of a price and a quantity."""
+        factors = (MILLIONTHS if times is None else entry.figures.get(times, 0) for entry in self._records)
+        return sum(map(mul, (entry.figures.get(at, 0) for entry in self._records), factors)) // MILLIONTHS
 
     def _claims(self) -> Iterator[tuple[list[Stated], set[int]]]:
         """Each with the sums that would bear it out. Either balance may be an overdraft."""

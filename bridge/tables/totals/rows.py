@@ -29,7 +29,7 @@ Formula = Literal["sum", "statistic", "link"]
 _NUMBERS_THE_ROWS = re.compile(
     r"(?i)(?:[号號]|[行序]次|[代编]码|科目|年份|年度|月份|(?<![a-z])(?:id|no|ref|code|year|month|s/?n)|^#)\.?$"
 )
-_NAMES_A_BALANCE = re.compile(r"(?i)[余餘] ?[额額]|[结結] ?[余餘存]|balance|\bbal\b|saldo|solde")
+NAMES_A_BALANCE = re.compile(r"(?i)[余餘] ?[额額]|[结結] ?[余餘存]|balance|\bbal\b|saldo|solde")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,12}(?:\.[0-9]{1,2})?")
 _LARGE = 10**8
 _MOSTLY = 2 / 3
@@ -130,7 +130,7 @@ def _holds_amounts(column: Column) -> bool:
 
 def balance_columns(columns: Sequence[Column]) -> list[Column]:
     """Those that may hold a running balance. One that is mostly overdrawn, as in 20.00 OD, has passed for text."""
-    return [column for column in columns if column.kind in ("number", "text") and _NAMES_A_BALANCE.search(column.name)]
+    return [column for column in columns if column.kind in ("number", "text") and NAMES_A_BALANCE.search(column.name)]
 
 
 def _is_label(cell: Cell) -> bool:
