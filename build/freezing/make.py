@@ -41,6 +41,7 @@ def main() -> None:
     if options.model and not (options.model.is_file() and options.model.suffix == ".gguf"):
         parser.error(f"{options.model} is no .gguf file. `deskhand model get` downloads one and prints its path.")
     os.environ["DESKHAND_WITH_VOICE"] = "1" * options.voice  # For the spec, which is read in another process.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # PyInstaller imports onnxruntime, which would report to its maker.
     freeze(folder)
     strip(folder)
     check_dlls(folder)
