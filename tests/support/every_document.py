@@ -78,10 +78,10 @@ def read_every_kind_of_file(office, write, tool):
         assert saved_query(f"SELECT sum(金额) FROM '{table}'") == [[12]], table
 
     one, two, three = (Bill(f"2533200000001234567{at}") for at in range(3))
-    write({"发票/1.xml": as_xml(one), "发票/2.ofd": as_ofd(digital(two)), "发票/3.pdf": as_pdf(digital(three))})
-    tool("list_invoices", files=["发票"], save_as="台账.xlsx")
+    write({"发票1.xml": as_xml(one), "发票2.ofd": as_ofd(digital(two)), "发票3.pdf": as_pdf(digital(three))})
+    tool("list_invoices", files=["发票*"], save_as="台账.xlsx")
     assert saved_query("SELECT count(*) FROM '台账.xlsx'") == [[3]]
-    tool("convert_file", source="发票/2.ofd", destination="2.pdf")
+    tool("convert_file", source="发票2.ofd", destination="2.pdf")
     assert two.number in texts_of(office / "2.pdf")[0]
 
 
