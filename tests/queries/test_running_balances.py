@@ -188,3 +188,12 @@ def test_balances_among_the_amounts_are_checked_and_not_added(desk, closing, war
     desk.write({"a.pdf": pdf(rows)})
     result = desk.perform("query_tables", sql="SELECT count(*), sum(金额) FROM 'a.pdf'")
     assert (result["rows"], len(result["warnings"])) == ([[5, -848.85]], warnings)
+
+
+def test_one_round_step_among_people_s_balances_proves_nothing(desk):
+    lines = ["日期,姓名,存入,支出,余额", "2025-03-01,甲,100,0,500", "2025-03-01,乙,200,0,700", "2025-03-01,丙,0,50,300"]
+    assert counted(desk, lines)["warnings"] == []
+
+
+def test_a_label_may_have_any_spaces(desk):
+    assert counted(desk, [SIGNED[0], "2025-03-01,Opening\xa0 balance,,1000", *SIGNED[1:]])["rows"] == [[5]]

@@ -88,7 +88,7 @@ def date_column(columns: Sequence[Column]) -> Column | None:
 
 @lru_cache(maxsize=256)
 def _mark_of(text: str) -> Mark | None:
-    found = _MARKED.fullmatch(_SPACED_OUT.sub("", text))
+    found = _MARKED.fullmatch(_SPACED_OUT.sub("", " ".join(text.split())))
     return next(mark for mark in _MARKS if found[mark]) if found else None
 
 

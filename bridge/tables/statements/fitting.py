@@ -103,7 +103,8 @@ def _is_convincing(fit: Fit, columns: Sequence[Column], *, may_be_misread: bool)
     is_named = all(_NAMES_A_MOVEMENT.search(names[term.column]) for term in rule.terms)
     telling = sum(is_telling(rule.change(step)) for step in fit.agreed)
     if is_named and (is_marked or (date_column(columns) and (goes_both_ways or telling))):
-        return agreements + 2 * telling * may_be_misread >= breaks
+        wins_a_tie = bool(is_marked or telling or may_be_misread)
+        return agreements + 2 * telling * may_be_misread + wins_a_tie > breaks
     if not breaks:
         return agreements > (1 if is_named and goes_both_ways else 2)
     return agreements >= max(_AGREEMENTS_WITHOUT_NAMES, 3 * breaks)
