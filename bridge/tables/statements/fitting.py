@@ -103,7 +103,7 @@ def _is_convincing(fit: Fit, columns: Sequence[Column], *, may_be_misread: bool)
     is_named = all(_NAMES_A_MOVEMENT.search(names[term.column]) for term in rule.terms)
     telling = sum(is_telling(rule.change(step)) for step in fit.agreed)
     if is_named and (is_marked or (date_column(columns) and (goes_both_ways or telling))):
-        wins_a_tie = bool(is_marked or telling or may_be_misread)
+        wins_a_tie = is_marked or may_be_misread or any(is_telling(rule.balance.of(step.end)) for step in fit.agreed)
         return agreements + 2 * telling * may_be_misread + wins_a_tie > breaks
     if not breaks:
         return agreements > (1 if is_named and goes_both_ways else 2)
