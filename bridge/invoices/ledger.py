@@ -54,26 +54,36 @@ class Copy:
 @dataclass
 class Entry:
     invoice: Invoice
-    first: Copy
-    """The most reliable."""
-    others: list[tuple[Copy, Relation]] = field(default_factory=list)
+    claims: list[list[Copy]]
+    """Each time that it was handed in, in all its formats, the most reliable first. The first is the original."""
+    conflicts: list[Copy] = field(default_factory=list)
+
+    @property
+    def first(self) -> Copy:
+        return self.claims[0][0]
 
     def add(self, copy: Copy) -> None:
-        accepted = [self.first, *(each for each, relation in self.others if relation == "format")]
         if differences := self.invoice.differences_from(copy.invoice):
-            self.others.append((copy, "conflict"))
+            self.conflicts.append(copy)
             for name in differences:
                 value = getattr(copy.invoice, name)
                 self.doubt(name, f"a file with the same number has {value}", f"另一份同号发票为 {value}")
             return
         self.invoice = self.invoice.completed_by(copy.invoice).doubting(*copy.invoice.doubts)
-        self.others.append((copy, "format" if all(map(copy.is_another_format_of, accepted)) else "duplicate"))
+        if claim := next((each for each in self.claims if all(map(copy.is_another_format_of, each))), None):
+            claim.append(copy)
+        else:
+            self.claims.append([copy])
+        # By folder and not by format, so that of two departments the same one always has the original.
+        self.claims.sort(key=lambda claim: (claim[0].invoice.is_recognized, claim[0].file.address.parent))
 
     def doubt(self, name: str, en: str, zh: str) -> None:
         self.invoice = self.invoice.doubting(Doubt(name, Text(en, zh)))
 
     def copies(self, relation: Relation) -> list[Copy]:
-        return [copy for copy, its in self.others if its == relation]
+        if relation == "duplicate":
+            return [copy for claim in self.claims[1:] for copy in claim]
+        return self.claims[0][1:] if relation == "format" else self.conflicts
 
     @property
     def doubts(self) -> list[Doubt]:
@@ -147,7 +157,7 @@ def _entries_of(copies: list[Copy]) -> list[Entry]:
         if invoice.number and (entry := next((each for each in known if _is_same(each.invoice, invoice)), None)):
             entry.add(copy)
         else:
-            known.append(Entry(invoice, copy))
+            known.append(Entry(invoice, [[copy]]))
     return [entry for known in by_number.values() for entry in known]
 
 

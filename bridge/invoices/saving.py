@@ -43,4 +43,6 @@ def _fill_sheet(file: Place, sheet: str | None, grid: Grid, job: Job, target: Bi
 
 def _fill_workbook(file: Place, grids: Mapping[str | None, Grid], job: Job, target: BinaryIO) -> list[Note]:
     existing = file.path if file.exists and file.path.stat().st_size else None
-    return write_workbook(target, grids, file.path.name, existing, job)
+    en = "The ledger prints on A4 up to its column of what to check. Those of items and files are not printed."
+    printing = note("printing", en, "台账按 A4 打印到“待核对”列为止，项目和文件各列不打印。")
+    return [*write_workbook(target, grids, file.path.name, existing, job), printing]

@@ -1,6 +1,6 @@
 """A ledger as sheets: the invoices, their lines, and the files that are not counted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from bridge.cells.values import Cell
@@ -28,11 +28,11 @@ HEADINGS = {
     "amount": Text("amount", "金额"),
     "tax": Text("tax", "税额"),
     "total": Text("total", "价税合计"),
+    "to_check": Text("to_check", "待核对"),
     "items": Text("items", "项目"),
     "source_file": Text("source_file", "来源文件"),
     "other_files": Text("other_files", "同号文件"),
     "arithmetic": Text("arithmetic", "验算"),
-    "to_check": Text("to_check", "待核对"),
 }
 _LINE_HEADINGS = (
     *(HEADINGS["number"], HEADINGS["date"], HEADINGS["seller"], Text("item", "项目名称"), Text("model", "规格型号")),
@@ -51,6 +51,7 @@ _SHORT_RELATIONS: dict[Relation, Text] = {
 }
 _ARITHMETIC = {True: Text("right", "正确"), False: Text("wrong", "有误"), None: Text("not checked", "无法验算")}
 _ITEMS_NAMED, _COPIES_NAMED = 3, 10
+_LONGEST_LINES = {"kind": 12, "buyer": 18, "seller": 18, "to_check": 18}  # So that a page of A4 can be read.
 
 
 def rows_of(ledger: Ledger, language: Language) -> list[list[Cell]]:
@@ -59,10 +60,12 @@ def rows_of(ledger: Ledger, language: Language) -> list[list[Cell]]:
 
 def invoices_sheet(ledger: Ledger, language: Language, *, has_total: bool) -> Grid:
     columns, rows, places = [each[language] for each in HEADINGS.values()], rows_of(ledger, language), list(HEADINGS)
-    marked = {(at, places.index(doubt.field)) for at, entry in enumerate(ledger.entries) for doubt in entry.doubts}
+    marked = {(at, places.index(name)) for at, entry in enumerate(ledger.entries) for name in _marked(entry)}
     looks = measure(columns, rows, summed=[places.index(name) for name in FIGURES] if has_total else [])
-    label = Text("Total", "合计")[language] if has_total else ""
-    return Grid(columns, rows, looks=looks, marked=marked, total_label=label)
+    for name, width in _LONGEST_LINES.items():
+        looks[places.index(name)].longest_line = width
+    label, printed = Text("Total", "合计")[language] if has_total else "", places.index("to_check") + 1
+    return Grid(columns, rows, looks=looks, marked=marked, total_label=label, printed_columns=printed)
 
 
 def further_sheets(ledger: Ledger, language: Language) -> dict[str | None, Grid]:
@@ -72,6 +75,11 @@ def further_sheets(ledger: Ledger, language: Language) -> dict[str | None, Grid]
         LINES[language]: Grid([each[language] for each in _LINE_HEADINGS], lines),
         NOT_COUNTED[language]: Grid(reasons, list(_not_counted(ledger, language))),
     }
+
+
+def _marked(entry: Entry) -> Iterable[str]:
+    """All of an invoice that was handed in again, or else what is in doubt."""
+    return HEADINGS if entry.copies("duplicate") else (doubt.field for doubt in entry.doubts)
 
 
 def _cell(entry: Entry, name: str, language: Language) -> Cell:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from bridge.agent.tool import Plan, Result, tool
 from bridge.cells.values import spell
 from bridge.job import Job
-from bridge.language import Text, count
-from bridge.notes import Note, joined, listed, note, warning
+from bridge.language import Language, Text, count, has_chinese
+from bridge.notes import Note, Phrase, joined, listed, note, phrase, warning
 from bridge.settings.values import Settings
 from bridge.tools.results.files import unreadable_files, why_unreadable, written_file
 from bridge.tools.results.tables import only_the_first, table_view, with_all_rows
@@ -17,9 +17,10 @@ from bridge.workspace.actions import Consult, Derive
 from bridge.workspace.folder import Place, Workspace
 
 if TYPE_CHECKING:
-    from bridge.invoices.ledger import Ledger
+    from bridge.invoices.ledger import Entry, Ledger
 
 _REASONS_TOLD = 10
+_EXAMPLES = 3  # Of rows and of other formats, where a saved ledger has them all.
 _FACTS = {
     "columns": Fact.HEADINGS,
     "rows": Fact.ROWS,
@@ -53,17 +54,20 @@ def list_invoices(
     ledger = ledger_of(named, job)
     if not ledger.entries:
         raise NoInvoices(reasons=joined(why_unreadable(ledger.unread)[:_REASONS_TOLD]))
-    report = partial(_report, ledger, saved, settings, job)
+    language: Language = "zh" if saved and has_chinese(saved.path.name) else settings.effective_language
+    report = partial(_report, ledger, saved, language, settings.excel_row_limit, job)
     if not destination:
         return Plan(Consult(named), report)
-    return Plan(Derive(named, saving(ledger, destination, settings.effective_language, job)), report)
+    return Plan(Derive(named, saving(ledger, destination, language, job)), report)
 
 
-def _report(ledger: "Ledger", saved: Place | None, settings: Settings, job: Job, notes: list[Note] | None) -> Result:
+def _report(
+    ledger: "Ledger", saved: Place | None, language: Language, limit: int, job: Job, notes: list[Note] | None
+) -> Result:
     from bridge.invoices.invoice import FIGURES
     from bridge.invoices.sheets import HEADINGS, rows_of
 
-    language, limit = settings.effective_language, settings.excel_row_limit
+    shown = min(limit, _EXAMPLES) if saved else limit
     columns, rows = [each[language] for each in HEADINGS.values()], rows_of(ledger, language)
     facts = (written_file(saved) if saved else {}) | {
         "total_rows": len(rows),
@@ -73,30 +77,33 @@ def _report(ledger: "Ledger", saved: Place | None, settings: Settings, job: Job,
             {"path": copy.source, "of": entry.first.source}
             for entry in ledger.entries
             for copy in entry.copies("format")
-        ][:limit],
+        ][:shown],
         "duplicates": [
             {"path": copy.source, "of": entry.first.source, "differs": relation == "conflict"}
             for entry in ledger.entries
-            for copy, relation in entry.others
-            if relation != "format"
+            for relation in ("duplicate", "conflict")
+            for copy in entry.copies(relation)
         ][:limit],
         "unreadable": unreadable_files(ledger.unread),
-        "truncated": len(rows) > limit,
+        "truncated": len(rows) > shown,
         "columns": columns,
-        "rows": [list(map(spell, row)) for row in rows[:limit]],
+        "rows": [list(map(spell, row)) for row in rows[:shown]],
     }
     kinds = ["number" if name in FIGURES else "text" for name in HEADINGS]
     view = with_all_rows(table_view(columns, rows, len(rows), why_unreadable(ledger.unread), kinds), rows, job)
-    told = [*_warnings(ledger), *_notes(ledger), *(notes or []), *only_the_first(min(limit, len(rows)), len(rows))]
+    told = [*_warnings(ledger), *_notes(ledger), *(notes or []), *only_the_first(min(shown, len(rows)), len(rows))]
     return Result(_summary(ledger, saved), facts, view, notes=told)
 
 
 def _warnings(ledger: "Ledger") -> Iterator[Note]:
     from bridge.invoices.checks import faults_in_tax_ids
 
-    if again := [copy.source for entry in ledger.entries for copy in entry.copies("duplicate")]:
-        en = "Handed in more than once, and counted once: {files}."
-        yield warning("duplicates", en, "以下发票重复提交，只计了一次：{files}。", files=listed(again))
+    if again := [entry for entry in ledger.entries if entry.claims[1:]]:
+        en, zh = "{first} again as {later}", "{first} 又见于 {later}"
+        each = [phrase(en, zh, first=one.first.source, later=_later_claims(one)) for one in again]
+        en = "{invoices:invoice} handed in more than once, and counted once: {each}."
+        zh = "{invoices:,} 张发票重复提交，只计了一次：{each}。"
+        yield warning("duplicates", en, zh, invoices=len(again), each=listed(each))
     if other := [copy.source for entry in ledger.entries for copy in entry.copies("conflict")]:
         en = "Not counted, since each has another file's invoice number but differs from it: {files}. Check both."
         yield warning(
@@ -108,18 +115,22 @@ def _warnings(ledger: "Ledger") -> Iterator[Note]:
             "unsure", en, "以下文件有金额缺失或不确定（标有 [?]），未计入合计：{files}。", files=listed(unsure)
         )
     if wrong := [entry.first.source for entry in ledger.entries if entry.adds_up is False]:
-        en = "The arithmetic is wrong, and the figures are counted as printed, in: {files}. The last column says how."
-        zh = "以下发票验算有误，已按票面金额计入，详见最后一列：{files}。"
+        en = "The arithmetic is wrong, and the figures are counted as printed, in: {files}. to_check says how."
+        zh = "以下发票验算有误，已按票面金额计入，详见“待核对”列：{files}。"
         yield warning("arithmetic", en, zh, files=listed(wrong))
     if faulty := [entry.first.source for entry in ledger.entries if entry.has_other_doubts]:
-        en = "Incomplete or in doubt, as the last column says: {files}."
-        yield warning("to_check", en, "以下发票有待核对之处，详见最后一列：{files}。", files=listed(faulty))
+        en = "Incomplete or in doubt, as to_check says: {files}."
+        yield warning("to_check", en, "以下发票有待核对之处，详见“待核对”列：{files}。", files=listed(faulty))
     if ids := [entry.first.source for entry in ledger.entries if any(faults_in_tax_ids(entry.invoice))]:
         en = "A tax id has the wrong length or check character, in: {files}."
         yield warning("tax_ids", en, "以下发票的税号位数或校验位不符：{files}。", files=listed(ids))
     if ledger.unread:
         en = "Not in the ledger, or only in part: {files}."
         yield warning("unread", en, "以下文件未登记，或只登记了一部分：{files}。", files=listed(ledger.unread))
+
+
+def _later_claims(entry: "Entry") -> Phrase:
+    return listed((claim[0].source for claim in entry.claims[1:]), 2)
 
 
 def _notes(ledger: "Ledger") -> Iterator[Note]:

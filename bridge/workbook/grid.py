@@ -43,6 +43,8 @@ class Grid:
     title: str = ""
     total_label: str = ""
     """With one, a last row adds up the columns whose looks say so."""
+    printed_columns: int | None = None
+    """How many of the first are printed, if not all."""
 
     @classmethod
     def of(cls, records: Sequence[Mapping[str, object]]) -> "Grid":

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
-from itertools import count
+from itertools import count, repeat
 from math import ceil
 from typing import Any
 
@@ -31,9 +31,11 @@ from bridge.language import Text, size
 from bridge.notes import Note, joined, note, quoted
 from bridge.ooxml import xml
 from bridge.workbook.errors import TextTooLong, TooHeavyForASheet, TooLongToAdd, TooMuchForASheet, UnsafeSheet
+from bridge.workbook.features.defined_names import PRINT_AREA, define
+from bridge.workbook.features.ranges import reference_to
 from bridge.workbook.finish import BODY, HEADER, TITLE, TOTAL, Page, has_own_page_setup, keep_header_in_view, space_rows
 from bridge.workbook.grid import Grid
-from bridge.workbook.looks import WIDEST, Look, batches, measure
+from bridge.workbook.looks import Look, batches, measure
 from bridge.workbook.rows import (
     DATE_FORMATS,
     StoredCell,
@@ -44,13 +46,15 @@ from bridge.workbook.rows import (
     row_xml,
     value_xml,
 )
+from bridge.workbook.sizes import TALLEST, height_needed
 from bridge.workbook.styles import GENERAL, TEXT, Styles
 from bridge.workbook.worksheet import MAIN, Worksheet
 from bridge.workbook.writer import MAX_PART_BYTES, WorkbookWriter
 
 MAX_CELLS = 32_000_000
 
-_LINE_HEIGHT, _TOTAL_HEIGHT, _TALLEST_ROW = 15, 21, 409
+_MOST_ROWS_FITTED = 10_000
+_LINE_HEIGHT, _TOTAL_HEIGHT = 15, 21
 _HEADER_HEIGHT = 30  # So that the filter's button, which sits at the bottom, does not cover the heading.
 _TITLE_SCALE = 1.6
 _REINTERPRETED_ON_EDIT = re.compile(r"[-+=@]|[\d.]+[Xx]?$")
@@ -122,7 +126,9 @@ def fill_sheet(writer: WorkbookWriter, name: str, grid: Grid) -> "GridRows":
     writer.name_filter(name, rows.area)
     keep_header_in_view(writer, sheet, rows.area.top)
     if not has_own_page_setup(sheet):
-        rows.page = Page(rows.widths)
+        if grid.printed_columns:
+            define(writer, PRINT_AREA, name, reference_to(name, replace(rows.extent, right=grid.printed_columns)))
+        rows.page = Page(rows.widths[: grid.printed_columns])
         rows.page.set_up(sheet)
     return rows
 
@@ -168,8 +174,8 @@ class GridRows:
         yield row_xml(self.area.top, letters, headings, _height(max(_HEADER_HEIGHT, lines * _LINE_HEIGHT)))
         first, written = self.area.top + 1, 0
         for batch in batches(self._grid.rows, self.area.width):
-            rows = zip(self._cells_of(batch, first), count(first))
-            text = "".join([row_xml(number, letters, cells, {}) for cells, number in rows])
+            rows = zip(self._cells_of(batch, first), count(first), self._heights_of(batch))
+            text = "".join([row_xml(number, letters, cells, height) for cells, number, height in rows])
             first += len(batch)
             if (written := written + len(text.encode())) > MAX_PART_BYTES:
                 raise TooHeavyForASheet(limit=size(MAX_PART_BYTES))
@@ -200,6 +206,14 @@ class GridRows:
             else column.cell_xml(self._styles.changed(0, TOTAL), self._grid.total_label if column is unsummed else "")
             for at, column in enumerate(self._columns, 1)
         ]
+
+    def _heights_of(self, batch: Sequence[Sequence[Cell]]) -> Iterator[dict[str, str]]:
+        """Not every program fits a row to its wrapped text. These are not custom, so Excel still may."""
+        wrapping = [(at, column) for at, column in enumerate(self._columns) if column.look.wraps]
+        if not wrapping or len(self._grid.rows) > _MOST_ROWS_FITTED:
+            return repeat({})
+        heights = (max(column.height_for(row[at]) for at, column in wrapping) for row in batch)
+        return ({"ht": str(min(ceil(height), TALLEST))} if height else {} for height in heights)
 
     def _cells_of(self, batch: Sequence[Sequence[Cell]], first_row: int) -> Iterator[Sequence[str]]:
         columns = []
@@ -250,6 +264,12 @@ class _Column:
         style, stored = self._styled(cell)
         return self.cell_xml(self._styles.highlighted(style), stored)
 
+    def height_for(self, cell: Cell) -> float:
+        """0 unless it wraps."""
+        if not (isinstance(cell, str) and self._wraps(cell)):
+            return 0
+        return height_needed(cell, self._body(GENERAL, True), self._styles, self.look.width)
+
     def cell_xml(self, style: int, stored: Cell) -> str:
         if isinstance(stored, str) and len(stored) > LONGEST_TEXT:
             raise TextTooLong(column=f"“{self.look.name}”")
@@ -296,11 +316,14 @@ class _Column:
             stored = as_text(cell)
             self.first_unfit = self.first_unfit or stored
         if isinstance(stored, str):
-            wraps = "\n" in stored or (len(stored) > WIDEST / 2 and text_width(stored) > WIDEST)
-            return self._body(TEXT if _REINTERPRETED_ON_EDIT.match(stored) else GENERAL, wraps), stored
+            return self._body(TEXT if _REINTERPRETED_ON_EDIT.match(stored) else GENERAL, self._wraps(stored)), stored
         if isinstance(stored, bool) or not isinstance(stored, NUMBER):
             return self._body(GENERAL), stored
         return self._body(_format_for(value, self._number_format)), stored
+
+    def _wraps(self, text: str) -> bool:
+        longest = self.look.longest_line
+        return "\n" in text or (len(text) > longest / 2 and text_width(text) > longest)
 
     @cached_property
     def _number_format(self) -> str:
@@ -316,7 +339,7 @@ def _lines(text: str, width: float) -> int:
 
 
 def _height(points: float) -> dict[str, str]:
-    return {"ht": f"{min(points, _TALLEST_ROW):g}", "customHeight": "1"}
+    return {"ht": f"{min(points, TALLEST):g}", "customHeight": "1"}
 
 
 def _is_a_number(kind: type) -> bool:

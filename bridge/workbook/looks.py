@@ -42,6 +42,8 @@ class Look:
     """Of the column that its numbers were worked out from."""
     is_quotient: bool = False
     """Whether its numbers are averages or the like, whose last decimals nobody typed."""
+    longest_line: int = WIDEST
+    """Wider text wraps."""
     _sides: Counter[str] = field(default_factory=Counter)
 
     def add(self, cells: Row) -> None:
@@ -79,7 +81,7 @@ class Look:
 
     @property
     def wraps(self) -> bool:
-        return self.text_width >= WIDEST or self.has_line_breaks
+        return self.text_width >= self.longest_line or self.has_line_breaks
 
     @property
     def needs_a_format(self) -> bool:
@@ -110,7 +112,9 @@ class Look:
         largest = max(self.largest, self.size_of_sum) * (-1 if self.smallest < 0 else 1)
         digits = displayed(with_format(largest, code)) if code == self.source_format else None
         digits = digits or f"{Decimal(largest):,.{len(code.partition('.')[2])}f}"
-        shown = max(self.text_width, text_width(digits) + self.is_summed, 12 if code == GENERAL else 0)
+        shown = max(
+            min(self.text_width, self.longest_line), text_width(digits) + self.is_summed, 12 if code == GENERAL else 0
+        )
         return min(max(_NARROWEST, text_width(self.name) + 4, shown + 2), WIDEST)
 
     @property

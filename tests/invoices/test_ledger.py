@@ -84,7 +84,7 @@ def test_the_workbook_has_the_lines_and_what_was_not_counted_and_can_be_made_aga
     assert list(book["Lines"].values)[1][3:] == ("*纸制品*复印纸", "A4", "箱", 2, 150, 300, "13%", 39)
     assert [row[0] for row in book["Not counted"].values] == ["file", "in/c.txt", "in/b (1).xml"]
     assert {cell for cell in marked_in(desk.root / "in/ledger.xlsx") if cell[0] != "Total"} == {
-        (SECOND.number, "number")
+        (SECOND.number, heading.value) for heading in book["Invoices"][1]
     }
     desk.undo()
     assert (desk.root / "in/ledger.xlsx").read_bytes() == first
@@ -141,3 +141,21 @@ def test_wrong_arithmetic_has_its_own_warning_among_invoices_with_other_faults(d
     rows, result = ledger_of(desk, {name: as_xml(bill) for name, bill in bills.items()})
     assert [row["arithmetic"] for row in rows] == ["right", "wrong"]
     assert "counted as printed, in: in/b.xml." in result["warnings"][0]
+
+
+def test_of_two_departments_the_same_one_has_every_original_whatever_the_formats(desk):
+    files = {"A/1.pdf": CONTENTS["pdf"], "B/1.xml": CONTENTS["xml"], "B/1.ofd": CONTENTS["ofd"]}
+    rows, result = ledger_of(desk, files | {"A/22.xml": as_xml(SECOND), "B/2.xml": as_xml(SECOND)})
+    assert [row["source_file"] for row in rows] == ["in/A/1.pdf", "in/A/22.xml"]
+    assert result["warnings"] == [
+        "2 invoices handed in more than once, and counted once: "
+        "in/A/1.pdf again as in/B/1.xml, in/A/22.xml again as in/B/2.xml."
+    ]
+
+
+def test_a_ledger_with_a_chinese_name_is_in_chinese_and_fit_to_print(desk):
+    _, result = ledger_of(desk, TWO, save_as="台账.xlsx")
+    sheet = openpyxl.load_workbook(desk.root / "台账.xlsx")["发票台账"]
+    assert (sheet["A1"].value, sheet["L1"].value, sheet.print_area) == ("发票号码", "待核对", "'发票台账'!$A$1:$L$4")
+    assert sheet.row_dimensions[3].height > 25
+    assert not any("hard to read" in note for note in result["notes"])

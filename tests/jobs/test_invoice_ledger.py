@@ -44,7 +44,7 @@ class InvoiceLedger(OfficeJob):
     def check(self, desk, answer):
         _, *rows, total = openpyxl.load_workbook(desk.root / "发票台账.xlsx", data_only=True).worksheets[0].values
         assert [(row[0], Decimal(str(row[10]))) for row in rows] == [(bill.number, bill.total) for bill in self.bills]
-        assert [at for at, row in enumerate(rows) if row[-1]] == [4, 9]
+        assert [at for at, row in enumerate(rows) if row[11]] == [4, 9]
         assert Decimal(str(total[10])) == sum(bill.total for bill in self.bills)
         assert "未下载完" in answer
 
