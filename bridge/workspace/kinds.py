@@ -41,6 +41,12 @@ _ABOUT_SECRETS = re.compile(
     r"polic(?:y|ies)|guide|manual|how[-_ ]?to|instructions|training"
     r"|制度|办法|规[定范则]|指[南引]|手册|教程|培训|通知|密码[学法锁]"
 )
+# These say that the file has a password, not that it holds any. Beside a word for accounts they may say either.
+_HAS_A_PASSWORD = re.compile(
+    r"pass[-_ ]?word[-_ ]*(?:protect|locked|encrypted|required)|(?<![a-z])(?:with|without|no)[-_ ]?password(?![a-z])"
+    r"|(?:[带帶无無加]|(?<!所)有)密[码碼](?![本表簿])|密[码碼]保[护護]"
+)
+_ACCOUNTS = re.compile(r"account|login|user|wi-?fi|[账帐帳賬][号號户戶]|用[户戶]")
 _SECRET_FOLDERS = frozenset({".ssh", ".gnupg", ".aws"})
 _SCRIPTS = frozenset(
     {".bat", ".cmd", ".ps1", ".psm1", ".vbs", ".vbe", ".js", ".jse", ".wsf", ".hta", ".reg", ".lnk", ".url", ".scf"}
@@ -63,7 +69,9 @@ _CALLS_OUT = re.compile(
 
 def is_secret(name: str) -> bool:
     path = PurePath(name.lower())
-    is_a_list = _SECRET_WORDS.search(str(path)) and not _ABOUT_SECRETS.search(str(path))
+    is_a_list = _SECRET_WORDS.search(words := str(path)) and not _ABOUT_SECRETS.search(words)
+    if is_a_list and not _ACCOUNTS.search(words):
+        is_a_list = _SECRET_WORDS.search(_HAS_A_PASSWORD.sub(" ", words))
     return bool(is_a_list or _SECRET_NAME.match(path.name)) or not _SECRET_FOLDERS.isdisjoint(path.parts)
 
 

@@ -148,6 +148,9 @@ def test_the_card_for_an_edit_shows_the_difference(desk):
         "API keys.txt",
         "账号密码.xlsx",
         "网银口令.txt",
+        "所有密码.txt",
+        "账号(带密码).txt",
+        "passwords (password protected).txt",
     ],
 )
 def test_a_list_of_passwords_is_a_secret_file(desk, name):
@@ -158,7 +161,16 @@ def test_a_list_of_passwords_is_a_secret_file(desk, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["Password policy.txt", "密码管理制度.txt", "passengers.txt", "账号余额.txt", "keynote.txt"]
+    "name",
+    [
+        "Password policy.txt",
+        "密码管理制度.txt",
+        "passengers.txt",
+        "账号余额.txt",
+        "keynote.txt",
+        "Password_Protected-hello.txt",
+        "工资表(带密码).txt",
+    ],
 )
 def test_a_file_that_only_sounds_like_one_is_read_unasked(desk, name):
     desk.write({name: "text"})
