@@ -103,6 +103,13 @@ def about(subject: object, told: Note) -> Note:
     return Note(told.kind, told.level, wording)
 
 
+def failure_of(file: object, why: Phrase | Text) -> Phrase:
+    """The reason, after the file's name unless it starts with that."""
+    if why.en.startswith(f"{file} ") and str(file) in why.zh:
+        return phrase("{why}", "{why}", why=why)
+    return phrase("{file}: {why}", "{file}：{why}", file=file, why=why)
+
+
 def routine(notes: Iterable[Note]) -> list[Text]:
     """What a result shows folded away. The page takes the others from the call itself."""
     return [each.text for each in notes if each.level == "note"]

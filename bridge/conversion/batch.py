@@ -13,7 +13,7 @@ from bridge.conversion.routes import PICTURES, Converted, route_for, routes_from
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job
 from bridge.language import Text
-from bridge.notes import Note, Phrase, joined, phrase
+from bridge.notes import Note, Phrase, failure_of, joined
 from bridge.word.limits import Limit
 from bridge.workspace.folder import Place, Workspace, comparison_key
 from bridge.workspace.named_files import files_named, names_many, readable
@@ -80,7 +80,7 @@ def _convert_each(names: dict[Place, str], selection: Selection, done: Conversio
             except (DeskhandError, OSError) as error:
                 if len(names) == 1:
                     raise
-                done.failures.append(phrase("{file}: {why}", "{file}：{why}", file=file, why=explain(error).wording))
+                done.failures.append(failure_of(file, explain(error).wording))
             _MEGABYTES.check(sum(map(len, done.files.values())) / 10**6)
     if not done.files:
         raise errors.NoFileConverted(files=len(names), reasons=joined(done.failures[:_REASONS_GIVEN]))

@@ -18,7 +18,7 @@ from bridge.document_editing.run import edited
 from bridge.document_editing.steps.base import DocumentStep
 from bridge.errors import DeskhandError, explain
 from bridge.language import Text
-from bridge.notes import Note, Phrase, joined, note, phrase
+from bridge.notes import Note, Phrase, failure_of, joined, note
 from bridge.passwords.unlocking import unlocked
 from bridge.word import limits
 from bridge.word.limits import Limit
@@ -82,7 +82,7 @@ class Batch:
         self._leave_out_unchanged()
 
     def reasons(self) -> list[Phrase]:
-        return [phrase("{file}: {why}", "{file}：{why}", file=file, why=why) for file, why in self.skipped.items()]
+        return [failure_of(file, why) for file, why in self.skipped.items()]
 
     def notes_on_records(self) -> list[Note]:
         return self._records[0].records.notes(self._records[0].used) if self._records else []

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bridge.language import Text, some
-from bridge.notes import Note, about, listed, note
+from bridge.notes import Note, about, failure_of, listed, note
 from bridge.workspace.folder import Place
 
 _LONGEST_FOR_OFFICE = 259
@@ -46,4 +46,4 @@ def unreadable_files(reasons: Mapping[Place, Text]) -> list[dict[str, str]]:
 
 
 def why_unreadable(reasons: Mapping[Place, Text]) -> list[Text]:
-    return [Text(f"{file}: {reason.en}", f"{file}：{reason.zh}") for file, reason in reasons.items()]
+    return [failure_of(file, reason).text for file, reason in reasons.items()]
