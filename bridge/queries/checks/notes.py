@@ -29,6 +29,7 @@ _NOT_WORTH_TELLING = (
     "percentages",
 )
 _MOST_TABLES_TOLD = 2
+_MOST_FINDINGS_TOLD = 8  # Which table was read, and which total agreed: one example says nothing of the others.
 _MOST_WARNINGS = 10
 
 
@@ -125,11 +126,11 @@ def _gathered(found: list[tuple[Part | None, Note]], are_several: bool) -> Itera
         tables = by_kind.setdefault((each.kind, each.wording.en if is_one_of_a_kind else ""), {}).setdefault(each, [])
         if part and are_several and str(part) not in tables:
             tables.append(str(part))
-    for notes in by_kind.values():
+    for (kind, _), notes in by_kind.items():
         named = [about(listed(tables, 3), each) if tables else each for each, tables in notes.items()]
-        if not named[_MOST_TABLES_TOLD:]:
+        if not named[_MOST_FINDINGS_TOLD if kind in (RECONCILED, "document_table") else _MOST_TABLES_TOLD :]:
             yield from named
         else:
-            others = len({table for tables in list(notes.values())[1:] for table in tables})
-            en, zh = "{first} The like holds in {others:other table}.", "{first}另有 {others:,} 张表也是如此。"
+            others = listed(dict.fromkeys(table for tables in list(notes.values())[1:] for table in tables), 2)
+            en, zh = "{first} Likewise in {others}.", "{first}{others} 也是如此。"
             yield replace(named[0], wording=phrase(en, zh, first=named[0].wording, others=others))
