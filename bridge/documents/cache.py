@@ -22,7 +22,7 @@ from bridge.workspace.folder import Place, Workspace
 
 MOST_BYTES = 10**9
 KEPT_DAYS = 30
-_LAYOUT = 5  # Of a packed document. One that was packed otherwise is read again.
+_LAYOUT = 6  # Of a packed document. One that was packed otherwise is read again.
 _VERSION = f"{__version__} {_LAYOUT} "
 _TABLES = """
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, version TEXT, day INTEGER, bytes INTEGER);

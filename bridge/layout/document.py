@@ -81,7 +81,7 @@ def _items(page: Page, around: Surroundings) -> Iterator[Block | Grid]:
             yield from [_linked(part, around)] if isinstance(part, Grid) else _flowed(part, box.right, around)
         fragments = [fragment for fragment in fragments if fragment.box.y >= box.top]
     yield from _flowed(fragments, margin, around)
-    yield from (Block(text, page.box) for text in (*page.asides, *watermarks))
+    yield from (Block(text, page.box, is_aside=True) for text in (*page.asides, *watermarks))
 
 
 def _with_height(fragment: Fragment) -> Fragment:
@@ -147,7 +147,8 @@ def _passages(pages: list[list[Block]], boxes: list[Box], comments: list[list[st
         for block in blocks:
             text = without_page_number(block.text)
             is_running = repeats[text] > max(1, len(pages) / 3) or not text
-            location = Location(number, table=block.table, row=block.row, part=_edge(block, box) if is_running else "")
+            part: Part = "stamp or aside" if block.is_aside else _edge(block, box) if is_running else ""
+            location = Location(number, table=block.table, row=block.row, part=part)
             yield Passage(re.sub("~~( ?)~~", r"\1", block.text), location)
         yield from (Passage(comment, Location(number, part="comment")) for comment in said)
 

@@ -24,6 +24,7 @@ class Block(NamedTuple):
     box: Box
     table: int = 0
     row: int = 0
+    is_aside: bool = False
 
 
 def in_reading_order(fragments: list[Fragment], margin: float) -> Iterator[tuple[list[Line], float]]:

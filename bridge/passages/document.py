@@ -11,7 +11,7 @@ from bridge.language import Text, count, some
 from bridge.notes import Note, Phrase, Quote, cell_text, listed, note, phrase
 from bridge.passages.text import shortened
 
-Part = Literal["", "header", "footer", "footnote", "text box", "comment", "notes"]
+Part = Literal["", "header", "footer", "footnote", "text box", "comment", "notes", "stamp or aside"]
 
 _PARTS_IN_CHINESE = {
     "header": "页眉",
@@ -20,6 +20,7 @@ _PARTS_IN_CHINESE = {
     "text box": "文本框",
     "comment": "批注",
     "notes": "备注",
+    "stamp or aside": "印章或旁注",
 }
 _MOST_FIELDS, _LONGEST_FIELD = 100, 200
 _MOST_CHANGES, _LONGEST_CHANGE = 10, 60

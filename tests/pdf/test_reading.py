@@ -82,7 +82,7 @@ def test_a_watermark_and_a_footnotes_mark_stay_out_of_the_amounts(read):
         canvas.rotate(45)
         canvas.drawString(0, 0, "2025")
 
-    assert read("a.pdf", drawn(page))[1:] == ["合计 1,500²", "2025"]
+    assert read("a.pdf", drawn(page))[1:] == ["合计 1,500²", "[Stamp or aside] 2025"]
 
 
 def test_a_forms_fields_and_comments_are_read_where_they_stand(read):
