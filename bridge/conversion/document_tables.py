@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import islice
 
-from bridge.cells.units import split_heading, unit_in_title
+from bridge.cells.units import split_heading
 from bridge.cells.values import Cell, as_text
 from bridge.conversion.errors import NothingToPrint
 from bridge.documents.tables.finding import DocumentTable
@@ -52,7 +51,9 @@ def tables_as(ending: str, file: Place, wanted: str | None, job: Job) -> tuple[b
     if not grids:
         raise NothingToPrint(name=file.name)
     if ending == ".csv":
-        notes += write_csv(target := BytesIO(), next(iter(grids.values())))
+        notes += write_csv(target := BytesIO(), grid := next(iter(grids.values())))
+        en = "The lines above the table are not in a CSV file. An .xlsx keeps them."
+        notes += [note("no_title", en, "CSV 文件不含表格上方的文字，另存为 .xlsx 则会保留。")] if grid.title else []
     else:
         notes += write_workbook(target := BytesIO(), grids, file.name, None, job)
         en, zh = "Saved {tables:table}, each as a sheet.", "已保存 {tables:,} 张表，每张一个工作表。"
@@ -80,7 +81,7 @@ def _grid(table: DocumentTable, found: FoundTable, language: Language, *, has_ti
     for look, column in zip(looks, columns, strict=False):
         if any(look.largest and "," in as_text(line.filled.get(column.index, "")) for line in lines):
             look.source_format = "#,##0.00" if look.has_point else "#,##0"
-    titles = dict.fromkeys([*(above or [table.title]), *islice(filter(unit_in_title, table.captions), 2)])
+    titles = dict.fromkeys([*reversed(table.captions), *above])
     return Grid(names, rows, looks=looks, marked=marked, title="  ".join(filter(None, titles)))
 
 

@@ -1,16 +1,16 @@
 """Which kinds of file can become which, and how."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from typing import Literal
 
 from bridge.conversion import errors
 from bridge.conversion.office.converter import Converter, Pdf
 from bridge.conversion.office.print_copy import Selection
-from bridge.documents.pictures import holds_a_picture
+from bridge.documents.pictures import frame_of, holds_a_picture, pages_in
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note
@@ -24,6 +24,7 @@ from bridge.workspace.folder import Place
 OFFICE = (kinds.DOCUMENTS - {".pdf", ".ofd"}) | kinds.TABLES
 PICTURES = kinds.PICTURES - {".heic", ".heif"}
 
+_PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 _DOTS_PER_INCH = 200
 _MOST_PIXELS = 6000  # On a side, so that a poster or a drawing fits in memory.
 _PAGES = Limit(500, Text("pages of one file as pictures", "页/每个转为图片的文件"))
@@ -113,7 +114,7 @@ def _to_text_copy(ending: str, source: Place, _: Selection, converter: Converter
     return Converted([content], notes)
 
 
-def _to_pictures(kind: Literal["PNG", "JPEG"], source: Place, selection: Selection, converter: Converter) -> Converted:
+def _to_pictures(kind: str, source: Place, selection: Selection, converter: Converter) -> Converted:
     pdf, pictures = pdf_of(source.path, selection, converter), []
     _PAGES.check(pdf.pages)
     with open_content(source.path.name, pdf.content, converter.job) as pages:
@@ -123,6 +124,17 @@ def _to_pictures(kind: Literal["PNG", "JPEG"], source: Place, selection: Selecti
             picture.save(file := BytesIO(), kind, quality=90, compress_level=3, dpi=(_DOTS_PER_INCH, _DOTS_PER_INCH))
             pictures.append(file.getvalue())
     return Converted(pictures, pdf.notes, pdf.pages)
+
+
+def _to_other_format(kind: str, source: Place, _: Selection, converter: Converter) -> Converted:
+    """With all its pixels. A TIFF gives a picture of each page."""
+    _PAGES.check(pages := pages_in(source))
+    pictures = []
+    for page in range(1, pages + 1):
+        converter.job.check()
+        frame_of(source.path, page, sys.maxsize).save(file := BytesIO(), kind, quality=95, compress_level=3)
+        pictures.append(file.getvalue())
+    return Converted(pictures)
 
 
 def _mail_to_docx(source: Place, _: Selection, converter: Converter) -> Converted:
@@ -171,9 +183,8 @@ _ROUTES: list[tuple[frozenset[str], str, Route]] = [
     (PICTURES | {".pdf"}, ".pdf", _to_searchable_pdf),
     (PICTURES | {".pdf", ".ofd"}, ".docx", partial(_to_text_copy, ".docx")),
     *((kinds.DOCUMENTS | kinds.MAIL | PICTURES, ending, partial(_to_text_copy, ending)) for ending in (".txt", ".md")),
-    (OFFICE | {".pdf", ".ofd"}, ".png", partial(_to_pictures, "PNG")),
-    (OFFICE | {".pdf", ".ofd"}, ".jpg", partial(_to_pictures, "JPEG")),
-    (OFFICE | {".pdf", ".ofd"}, ".jpeg", partial(_to_pictures, "JPEG")),
+    *((OFFICE | {".pdf", ".ofd"}, ending, partial(_to_pictures, kind)) for ending, kind in _PICTURE_FORMATS.items()),
+    *((PICTURES, ending, partial(_to_other_format, kind)) for ending, kind in _PICTURE_FORMATS.items()),
     (kinds.OLD_WORD_FILES, ".docx", partial(_to_todays_format, ".docx")),
     (kinds.OLD_SLIDE_FILES, ".pptx", partial(_to_todays_format, ".pptx")),
     (kinds.TABLES - {".xlsm"}, ".xlsx", _to_xlsx),

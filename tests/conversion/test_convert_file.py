@@ -8,6 +8,7 @@ import threading
 from datetime import datetime
 from pathlib import Path
 
+import openpyxl
 import pytest
 from docx.opc.constants import RELATIONSHIP_TYPE
 from PIL import Image
@@ -183,3 +184,16 @@ def test_real_files_convert_with_all_their_text(desk):
     failures = result["warnings"][0]
     assert result["files_failed"] == failures.count("protected by a password") + failures.count("nothing to print") <= 3
     assert not [each for each in result["warnings"] if "text is missing" in each]
+
+
+def test_a_picture_changes_its_format_and_keeps_its_pixels(desk):
+    Image.new("RGB", (7000, 20), "white").save(desk.root / "a.jpg")
+    desk.perform("convert_file", source="a.jpg", destination="a.png")
+    with Image.open(desk.root / "a.png") as copy:
+        assert (copy.format, copy.size) == ("PNG", (7000, 20))
+
+
+def test_a_table_is_saved_under_the_lines_that_stood_above_it(desk):
+    desk.write({"a.docx": word("账户交易明细", "账号：3239346559742879384", [["摘要", "金额"], ["工资", "1.50"]])})
+    desk.perform("convert_file", source="a.docx", destination="a.xlsx")
+    assert openpyxl.load_workbook(desk.root / "a.xlsx").active["A1"].value == "账户交易明细  账号：3239346559742879384"
