@@ -48,8 +48,8 @@ def _passages(body: Body, name: str, job: Job) -> list[Passage]:
 def _unread_pictures(mail: Mail) -> Iterator[Text]:
     if pictures := [name for name, each in files_of(mail).items() if mail.is_in_body(each)]:
         names = some(pictures)
-        en = f"Not read: pictures in the body, often only logos. Each opens as an attachment does: {names.en}."
-        yield Text(en, f"未读取正文中的图片（多为签名标志）：{names.zh}。")
+        en = f"Not read: logos or screenshots in the body. Each opens as an attachment does: {names.en}."
+        yield Text(en, f"未读取正文中的图片（签名标志或截图）：{names.zh}。")
 
 
 def how_to_open_attachments(file: Place, document: Document) -> list[Note]:

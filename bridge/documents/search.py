@@ -101,7 +101,7 @@ class Search:
             return False
         if outline.scans:
             findings.scans[file] = outline
-        if parts := outline.left_out:
+        if (parts := outline.left_out) and not kinds.is_mail(file.path.name):  # Its pictures are among the files.
             findings.passed_over[file] = Text(" ".join(each.en for each in parts), "".join(each.zh for each in parts))
         return holds
 

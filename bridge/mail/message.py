@@ -18,6 +18,8 @@ CORRECTING = re.compile(
     r"|disregard (?:my|the) (?:previous|earlier|last)|supersedes?|v[2-9])(?![a-z])"
 )
 """What people write on a file that replaces one which they sent before."""
+ADDRESS = re.compile(r"""[^\s<>()"@]+@[^\s<>()"'@]+(?=>|$)""")
+"""At the end of a name. The name itself may have an @ too, as Ann@Sales (London) has."""
 _TAG_OR_LINK = re.compile(r"<[^<>]*>|https?://\S+")
 _LARGEST_LOGO = 300_000  # Bytes. Phones put photos in the body, and their senders mean them as attachments.
 
@@ -69,8 +71,7 @@ class Mail:
 
     @property
     def sender_address(self) -> str:
-        address = self.headers.get("From", "").rpartition("<")[2].rstrip("> ")
-        return address if "@" in address else ""
+        return next(reversed(ADDRESS.findall(self.headers.get("From", ""))), "")
 
     @property
     def links_to_the_cloud(self) -> bool:

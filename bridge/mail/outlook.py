@@ -10,7 +10,7 @@ from enum import IntEnum
 from compressed_rtf import decompress
 
 from bridge.encoding import decoded
-from bridge.mail.message import Attachment, Body, Mail, shown_time
+from bridge.mail.message import ADDRESS, Attachment, Body, Mail, shown_time
 from bridge.mail.mime import as_mime, html_body, read_mime, read_smime
 
 ANSI, UNICODE, BINARY, OBJECT = 0x1E, 0x1F, 0x102, 0x0D  # Types of value.
@@ -130,9 +130,9 @@ def _code_page(number: int) -> str | None:
 def _headers(item: Item, label: str | None, received: Mail) -> dict[str, str]:
     author = _person(item, label, Id.AUTHOR_NAME, Id.AUTHOR_SMTP_ADDRESS, Id.AUTHOR_ADDRESS)
     sender = _person(item, label, Id.SENDER_NAME, Id.SENDER_SMTP_ADDRESS, Id.SENDER_ADDRESS)
-    if "@" not in author and sender.startswith(author):
+    if not ADDRESS.search(author) and sender.startswith(author):
         author = sender
-    headers = {"From": author if "@" in author else received.headers.get("From", author)}
+    headers = {"From": author if ADDRESS.search(author) else received.headers.get("From", author)}
     for (header, kind), shown in zip(
         _RECIPIENT_TYPES.items(), (Id.DISPLAY_TO, Id.DISPLAY_CC, Id.DISPLAY_BCC), strict=True
     ):

@@ -54,6 +54,14 @@ class NoTableMatches(NotFound):
     zh = "没有与 {pattern} 匹配的表格。请列出文件夹查看其中的内容。"
 
 
+class MatchesOnlyMail(NotFound):
+    en = (
+        "{pattern} matches mail, and no table. '{pattern}/.headers.csv' has each mail's date, sender, subject and "
+        "attachments, and '{pattern}/**/*.xlsx' reads the attached workbooks."
+    )
+    zh = "{pattern} 匹配的是邮件，不是表格。'{pattern}/.headers.csv' 是邮件清单，'{pattern}/**/*.xlsx' 是附件中的表格。"
+
+
 class EmptyTable(Invalid):
     en = "{name} is empty, so there is nothing to query. {hint}"
     zh = "{name} 是空的，没有可查询的内容。{hint}"

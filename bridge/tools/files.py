@@ -77,7 +77,7 @@ def delete_file(workspace: Workspace, path: Annotated[str, Holds.PATH]) -> Plan[
 
 
 def _notes_on(folder: Place, paths: list[Path]) -> list[Note]:
-    """The tools' definitions have no room to tell of mail, so a model learns of it where it first meets some."""
+    """The tools' definitions have little room to tell of mail, so a model learns more where it first meets some."""
     absent = folder.workspace.attachments.label_of(folder.path).absent if folder.is_attachment else []
     notes = [note("absent", "{text}", "{text}", text=text) for text in absent]
     if any(is_mail(path.name) for path in paths):

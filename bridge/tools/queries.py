@@ -63,15 +63,14 @@ def query_tables(
         bool, "Payslips (工资条): each row under its own header, or in the template, many to a page"
     ] = False,
 ) -> Plan[Any]:
-    """Work out totals, counts and lists over all rows of spreadsheets, with SQL that selects FROM a quoted file name.
-    The dialect is DuckDB's. A table is 'a.xlsx', 'a.xlsx#Sheet', 'folder/*.xlsx' (columns matched by name, plus
-    source_file), 'a.xlsx#*' (plus source_sheet) or 'a.pdf#2' (any document's or scan's second table). Titles and total
-    rows are left out and columns are typed; if the notes show a wrong guess, add '?header_row=3', '?range=A3:F50' or
-    '?totals=keep' to the name. A query that could be wrong fails, and names the option that settles it. Put column
-    names in double quotes.
-    source_row is a record's row number. fill_color(column) and font_color(column) equal 'green', 'none' or 'FF0000'.
-    '?cells=B2:H9' gives a record for each cell (cell, letter, text, number).
-    To put a result in a file, give save_as; never retype its rows."""
+    """Work out totals, counts and lists over all rows of spreadsheets, with DuckDB SQL that selects FROM a quoted file
+    name. A table is 'a.xlsx', 'a.xlsx#Sheet', 'folder/*.xlsx' (columns matched by name, plus source_file), 'a.xlsx#*'
+    (plus source_sheet), 'inbox/*/.headers.csv' (lists mail) or 'a.pdf#2' (any document's or scan's second table).
+    Titles and total rows are left out and columns are typed; if the notes show a wrong guess, add '?header_row=3',
+    '?range=A3:F50' or '?totals=keep' to the name. A query that could be wrong fails, and names the option that settles
+    it. Put column names in double quotes. source_row is a record's row number. fill_color(column) and
+    font_color(column) equal 'green', 'none' or 'FF0000'. '?cells=B2:H9' gives a record for each cell (cell, letter,
+    text, number). To put a result in a file, give save_as; never retype its rows."""
     from bridge.queries.answer import ask
 
     if not (save_as or split_by or template or strips or totals):

@@ -62,7 +62,7 @@ def search_files(
     workspace.attachments.tidy()
     on_disk, unopened = (Place(workspace, each) for each in paths if each != revoked), dict[Place, Text]()
     with unlocking(may_ask=False):
-        every = list(islice(with_attachments(on_disk, job, unopened), MOST_FILES + 1))
+        every = list(islice(with_attachments(on_disk, job, unopened, with_body_pictures=True), MOST_FILES + 1))
         files = [file for file in every[:MOST_FILES] if not is_secret(str(file))]
         TableCache(workspace.data_folder).tidy()
         with DocumentCache(workspace) as cache:

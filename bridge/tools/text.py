@@ -35,8 +35,8 @@ def read_file(
     limit: Annotated[int, "Lines to read", Field(ge=1)] = 2000,
     encoding: Encoding = None,
 ) -> Plan[Path]:
-    """Read a text, PDF, Word, PowerPoint or audio file, a scan or a picture. If `truncated` is true, read on from
-    `next_offset`."""
+    """Read a text, PDF, Word, PowerPoint, mail or audio file, scan or picture. If `truncated`, read on from
+    `next_offset`. Any tool reads attachments as a.eml/x.xlsx."""
     (file := workspace.file(path)).check_not_a_zip()
     wants_source = encoding and file.path.suffix.lower() == ".eml"  # Which is what edit_file changes.
     if not wants_source and (is_document(file.name) or is_picture(file.name) or is_recording(file.name)):

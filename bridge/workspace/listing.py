@@ -14,6 +14,7 @@ from bridge.errors import DeskhandError, explain
 from bridge.job import Job
 from bridge.language import Text, size, well_formed
 from bridge.workspace import kinds
+from bridge.workspace.attachment_names import BODY_PICTURES
 from bridge.workspace.attachments import MOST_KEPT_BYTES
 from bridge.workspace.file_status import is_folder, is_in_the_cloud, is_link
 from bridge.workspace.folder import Place, Workspace
@@ -78,7 +79,9 @@ def visible_files(workspace: Workspace, under: Path | None = None) -> Iterator[P
                     folders.append(path)
 
 
-def with_attachments(files: Iterable[Place], job: Job, unopened: dict[Place, Text]) -> Iterator[Place]:
+def with_attachments(
+    files: Iterable[Place], job: Job, unopened: dict[Place, Text], *, with_body_pictures: bool = False
+) -> Iterator[Place]:
     """The files, and then those inside the mail and zips among them. `unopened` is told why any are missing."""
     pending, room, done = deque(files), MOST_KEPT_BYTES, 0
     while pending:
@@ -95,6 +98,8 @@ def with_attachments(files: Iterable[Place], job: Job, unopened: dict[Place, Tex
             else:
                 label = workspace.attachments.label_of(copies := workspace.attachments.unpacked(file.path))
                 pending += (Place(workspace, path) for path in visible_files(workspace, copies))
+                if with_body_pictures and kinds.is_mail(file.path.name):
+                    pending += (Place(workspace, path) for path in visible_files(workspace, copies / BODY_PICTURES))
                 room -= label.size
                 if label.absent:
                     unopened[file] = label.absent[0]

@@ -1,4 +1,4 @@
-"""Finding attachments that their sender may have replaced by later ones. Merged, both would count."""
+"""Finding attachments that were sent twice, or may have been replaced by later ones. Merged, both would count."""
 
 import re
 import time
@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bridge.mail.message import CORRECTING
-from bridge.workspace.attachment_names import usable_name
+from bridge.workspace.attachment_names import HEADERS, usable_name
 from bridge.workspace.folder import Place, comparison_key
+from bridge.workspace.journal.store import digest_of
+from bridge.workspace.kinds import DOCUMENTS, WORKBOOKS
 
 _LONGEST_ORIGIN = 20
 _TIME = "%Y-%m-%d %H.%M"
@@ -51,6 +53,21 @@ def find_resent(files: Iterable[Place]) -> list[Resent]:
     return [pair for deliveries in by_sender.values() for pair in _of_one_sender(deliveries)]
 
 
+def find_repeats(files: Iterable[Place]) -> dict[Place, Place]:
+    """The attachments that an earlier mail held too, with the same title and bytes, each with that earlier one."""
+    alike: dict[tuple[str, int], list[_Delivery]] = defaultdict(list)
+    attached = filter(None, (_delivery(file) for file in files if file.is_attachment))
+    for each in sorted(attached, key=lambda each: each.time):
+        alike[each.title, each.file.path.stat().st_size].append(each)
+    repeats, firsts = {}, dict[tuple[str, ...], _Delivery]()
+    for each in (each for deliveries in alike.values() if deliveries[1:] for each in deliveries):
+        # Two people's workbooks are never the same by chance, but their few lines of text may be.
+        sender = "" if each.file.path.suffix.lower() in WORKBOOKS | DOCUMENTS else each.sender
+        if (first := firsts.setdefault((each.title, sender, digest_of(each.file.path)), each)).mail != each.mail:
+            repeats[each.file] = first.file
+    return repeats
+
+
 def with_origin(stem: str, attachment: Place, *, with_time: bool = False) -> str:
     """Followed by who sent it, or else by the name of its zip."""
     label = attachment.workspace.attachments.label_of(attachment.path)
@@ -79,7 +96,7 @@ def _delivery(file: Place) -> _Delivery | None:
         sent = saved["time"] + (saved["number"] or "") if saved["time"] else ""
         return _Delivery(file, saved["stem"], saved["sender"], sent, mail=sent)
     label = file.workspace.attachments.label_of(file.path)
-    if not label.sender:
+    if not label.sender or file.path.name == HEADERS:
         return None
     sent = _time_sent(file)
     return _Delivery(file, file.path.stem, label.sender, sent, label.source, label.subject, label.speaks_of_correcting)

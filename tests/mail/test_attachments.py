@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bridge.job import Job, Stopped
+from bridge.mail.message import Mail
 from bridge.protocol.entries import ToolRun
 from bridge.workspace import attachments, unpacking
 from tests.support.locked import files_holding
@@ -270,3 +271,23 @@ def test_nesting_and_unpacked_size_are_limited(desk, monkeypatch):
     reasons = [each["reason"] for each in desk.perform("search_files", text="x")["unreadable"]]
     assert ["organize_files" in reasons[0], "which is the limit" in reasons[1]] == [True, True]
     assert copies(desk) == []
+
+
+def test_an_attachment_that_was_sent_twice_is_counted_once(desk):
+    desk.write({"a.eml": eml({"报表.csv": table(7)}), "b.eml": eml({"报表(1).csv": table(7)}, day=5)})
+    result = desk.perform("query_tables", sql="SELECT sum(金额) FROM '*/*.csv'")
+    [warning] = result["warnings"]
+    assert (result["rows"], "b.eml/报表(1).csv = a.eml/报表.csv" in warning) == ([[7]], True)
+    assert total(desk, "*/*.csv?as_is=*") == 14
+    listing = desk.perform("query_tables", sql="FROM '*/.headers.csv'")
+    assert (listing["total_rows"], listing["warnings"]) == (2, [])
+    assert "by this PC's clock" in listing["notes"][0]
+
+
+def test_a_query_of_the_mail_itself_points_to_its_tables(desk, inbox):
+    assert "'in/*/.headers.csv'" in desk.tool("query_tables", sql="FROM 'in/*'")["error"]["message"]
+
+
+def test_an_at_sign_in_a_name_makes_no_address_of_it():
+    senders = ["Ann@Sales (London)", "Ann@Sales (London) <ann@example.com>", "o'hara@example.com"]
+    assert [Mail({"From": each}).sender_address for each in senders] == ["", "ann@example.com", "o'hara@example.com"]

@@ -135,6 +135,8 @@ def test_a_logo_is_no_attachment_but_can_be_opened(desk):
     assert ".pictures/logo.png" in result["notes"][0]
     desk.perform("copy_file", source="a.eml/.pictures/logo.png", destination="logo.png")
     assert (desk.root / "logo.png").read_bytes() == PNG
+    unread = desk.perform("search_files", text="Hi", path="a.eml")["unreadable"]
+    assert "a.eml/.pictures/logo.png" in [each["path"] for each in unread]
 
 
 @pytest.mark.parametrize("is_encoded", [False, True])

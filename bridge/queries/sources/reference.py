@@ -1,6 +1,7 @@
 """From a table's name in a query, such as 'claims/*.xlsx#Q2?header_row=3', to the sheets that it means."""
 
 import re
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -13,13 +14,14 @@ from bridge.cells.units import unit_named
 from bridge.documents.tables.opening import open_table
 from bridge.job import Job
 from bridge.language import Text, size
-from bridge.notes import Note, Phrase, listed, note, phrase, warning
+from bridge.notes import Note, Phrase, joined, listed, note, phrase, warning
 from bridge.queries import errors
 from bridge.tables.appearance.model import Aspect
 from bridge.tables.sheet import CONVENTIONS, Choices, Sheet
 from bridge.workspace import kinds
+from bridge.workspace.attachment_names import HEADERS
 from bridge.workspace.folder import Place, Workspace, with_slashes
-from bridge.workspace.resent import find_resent
+from bridge.workspace.resent import find_repeats, find_resent
 
 MAX_TABLES = 1000
 MAX_FILE_BYTES = 4 * 10**9
@@ -105,7 +107,12 @@ def resolve(
     notes += (warning("mail_left_out", "{text}", "{text}", text=text) for text in missed)
     if spans_files:
         notes += _with_other_endings(pattern, files, workspace, is_output)
-        notes += _on_resent(dict.fromkeys(each.file for each in found))
+        repeats = find_repeats(dict.fromkeys(each.file for each in found if "*" not in each.choices.as_is))
+        found = [each for each in found if each.file not in repeats]
+        notes += [*_on_repeats(repeats), *_on_resent(dict.fromkeys(each.file for each in found))]
+    if found[0].file.path.name == HEADERS:
+        en = "Each date is by this PC's clock, now UTC{offset}. read_file gives an .eml's as its sender wrote it."
+        notes.append(note("time_zone", en, "日期按本机时区（UTC{offset}）显示。", offset=time.strftime("%z")))
     return Resolved(found, spans_files, spans_sheets, notes)
 
 
@@ -141,8 +148,11 @@ def _matches(pattern: str, workspace: Workspace) -> tuple[list[Place], Sequence[
     from bridge.workspace.organizing.tree import Tree
 
     selection, has_ending = select(Tree(workspace), pattern), PurePosixPath(pattern).suffix[1:].isalnum()
-    files = (workspace.file(node.path) for node in selection.nodes)
-    return [file for file in files if has_ending or kinds.is_table(file.name)], selection.notes
+    files = [workspace.file(node.path) for node in selection.nodes]
+    tables = [file for file in files if has_ending or kinds.is_table(file.name)]
+    if not tables and not PurePosixPath(pattern).suffix and any(kinds.is_mail(file.name) for file in files):
+        raise errors.MatchesOnlyMail(pattern=pattern)
+    return tables, selection.notes
 
 
 def _with_other_endings(
@@ -157,12 +167,18 @@ def _with_other_endings(
     return [note("other_endings", en, zh, names=listed(others), wider=wider)] if others else []
 
 
+def _on_repeats(repeats: dict[Place, Place]) -> list[Note]:
+    pairs = [joined(pair, " = ", " = ") for pair in repeats.items()]
+    en = "The very same file was sent twice, and is counted once: {pairs}. ?as_is=* counts both."
+    return [warning("repeats", en, "同一文件重复发送，只计一次：{pairs}。", pairs=listed(pairs))] if pairs else []
+
+
 def _on_resent(files: Iterable[Place]) -> list[Note]:
-    if not (resent := find_resent(files)):
-        return []
-    en = "Counted, though its sender sent another version later: {earlier}. If that corrects it, add ?exclude=NAME."
-    zh = "同一发件人后来又发来了另一个版本，先发的也已计入：{earlier}。如果后发的是更正，请排除先发的。"
-    return [warning("resent", en, zh, earlier=listed(dict.fromkeys(each.earlier for each in resent)))]
+    en, zh = "{earlier}, and later {later}", "先发 {earlier}，后发 {later}"
+    pairs = [phrase(en, zh, earlier=each.earlier, later=each.later) for each in find_resent(files)]
+    en = "One sender sent two versions, and both are counted: {pairs}. If one corrects the other, add ?exclude=NAME."
+    zh = "同一发件人先后发来了两个版本，均已计入：{pairs}。如果后发的是更正，请排除先发的。"
+    return [warning("resent", en, zh, pairs=listed(pairs))] if pairs else []
 
 
 def _queryable(file: Place) -> Place:
