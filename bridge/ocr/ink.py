@@ -1,11 +1,12 @@
 """Telling ink from paper, however it is lit."""
 
 from functools import reduce
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageChops
 
 from bridge.layout.geometry import Box
 from bridge.ocr.regions import grown, slices_of, stretch_at
@@ -14,6 +15,18 @@ Greys = NDArray[np.uint8]
 
 EM = 28  # Pixels. A picture is scaled until most of its text is this size, so that all else can be measured by it.
 COARSE = 4  # Paper and stamps are looked for in a picture this many times smaller.
+
+
+def without_specks(picture: Image.Image) -> Image.Image:
+    """Lone dark pixels go if they are all over it. If they are few, they may be the points of small print."""
+    grey = np.asarray(picture.convert("L"))
+    padded, (height, width) = np.pad(grey, 1, "edge"), grey.shape
+    neighbours = (padded[y : y + height, x : x + width] for y, x in product(range(3), repeat=2) if (y, x) != (1, 1))
+    specks = reduce(np.minimum, neighbours) - grey.astype(np.int16) > 100
+    rows, columns = np.nonzero(specks)
+    if np.count_nonzero(np.histogram2d(rows, columns, 16, [(0, height), (0, width)])[0]) < 16 * 16 * 0.8:
+        return picture
+    return Image.composite(ImageChops.offset(picture, 1, 0), picture, Image.fromarray(specks))
 
 
 def on_white_paper(grey: Image.Image) -> Greys:

@@ -6,41 +6,44 @@ from dataclasses import replace
 
 from PIL import Image
 
-from bridge.layout.geometry import Box, Fragment, levels_of
+from bridge.layout.geometry import Box, Fragment, bounding_box, levels_of
 from bridge.layout.page import Page
 from bridge.ocr.figures import unchecked
-from bridge.ocr.ink import EM, dark_on_white, without_watermark
+from bridge.ocr.ink import EM, dark_on_white, without_specks, without_watermark
 from bridge.ocr.models import PLAIN, confidence_of, find_text, read_line, text_of
 from bridge.ocr.regions import Region, grown, scaled
 from bridge.ocr.result import PlacedText, Recognition
 from bridge.ocr.rules import take_rules
 from bridge.ocr.spans import Span, darkness_of, spans_of, stray_ink
-from bridge.ocr.stamps import Stamp, without_stamps
+from bridge.ocr.stamps import Stamp, grey_stamps, without_stamps
 from bridge.ocr.straightening import Straightened, em_of, line_at, straightened
 from bridge.ocr.texts import texts_of
 from bridge.passages.text import CJK, UNSURE
 
 _FINDING_SCALE = 0.55
 _STEEPEST = 0.15  # The slope of a line that is still part of the page, and no watermark.
+_WIDEST_STAMP = 14 * EM
 _USUAL_SIZE, _SMALLEST, _LARGEST = 10.5, 5, 24  # Of a page's text, in points.
 
 
 def read_picture(picture: Image.Image, dpi: float) -> Recognition:
-    if not (view := straightened(picture)):
+    if not (view := straightened(without_specks(picture))):
         return Recognition(Page(scaled(Box(0, 0, *picture.size), 72 / (dpi or 96)), is_recognized=True))
     grey, stamps, black_ink = without_stamps(view.picture, view.paper)
     cores, slanted, asides = _text_by_direction(grey)
-    if cores and slanted and (cleared := without_watermark(grey, slanted, [core.box for core in cores])):
+    is_watermarked = cores and slanted and bounding_box(slanted).width > _WIDEST_STAMP
+    if is_watermarked and (cleared := without_watermark(grey, slanted, [core.box for core in cores])):
         grey, cores = cleared, _text_by_direction(cleared)[0]
     lines = [_around(core, grey.size) for core in cores]
     pixels = dark_on_white(grey, lines)
+    ruled = Image.fromarray(pixels.copy())
     across, down = ([rule for rule in rules if not view.is_at_edge(rule)] for rules in take_rules(pixels, lines))
     paper = Image.fromarray(pixels)
     spans = spans_of(paper, cores, down)
     strays = [stray for stray in stray_ink(paper, spans) if not view.is_at_edge(stray.box)]
     remains = _not_print(spans + strays, stamps, paper)
     spans, strays = ([span for span in found if span not in remains] for found in (spans, strays))
-    texts = texts_of(spans, strays, paper, black_ink, down)
+    texts = texts_of(spans, strays, paper, black_ink, down, stamps + grey_stamps(ruled, spans))
     # A picture has no order of writing. From left to right, one column of prose comes before the next.
     placed = sorted((_type_box(span.box, text), text) for span, text in texts.items())
     fragments = [Fragment(text, box, order) for order, (box, text) in enumerate(placed)]

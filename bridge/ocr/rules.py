@@ -2,10 +2,10 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from bridge.layout.geometry import Box, bounding_box
-from bridge.ocr.ink import EM, Greys
+from bridge.ocr.ink import EM, Greys, spread
 from bridge.ocr.regions import regions_of, slices_of
 
 _STEP = 4  # Pixels along a rule are averaged in these steps, which quiets noise.
@@ -18,7 +18,8 @@ def take_rules(paper: Greys, text: list[Box]) -> tuple[list[Box], list[Box]]:
     """Those across and those down. They are wiped from the paper, so that none is read as a 1 or a minus."""
     turned_text = [_transposed(box._replace(top=box.top + 3, bottom=box.bottom - 3)) for box in text]
     across, down = _strokes(paper, 2 * EM, text), _strokes(paper.T, EM, turned_text)
-    across = [rule for rule in across if rule.width > 4 * EM or _crossings(rule, down) > 1]
+    long = [rule for rule in across if rule.width > 4 * EM]
+    across = [rule for rule in across if rule in long or _crossings(rule, down) + _continues(rule, long) > 1]
     down = [rule for rule in down if rule.width > 6 * EM or _crossings(rule, across) > 1]
     for rules, pixels in ((across, paper), (down, paper.T)):
         for rule in rules:
@@ -62,6 +63,11 @@ def _mended(rules: list[Box], others: list[Box]) -> list[Box]:
     return whole
 
 
+def _continues(piece: Box, rules: list[Box]) -> bool:
+    """Whether it is in line with one of them, as the end of a rule that a stamp has cut is."""
+    return any(abs(rule.y - piece.y) < _FLANK and abs(rule.x - piece.x) - rule.width / 2 < 8 * EM for rule in rules)
+
+
 def _flanks(levels: NDArray[np.int16], distance: int) -> NDArray[np.int16]:
     """The darker of the pixels this far above and below."""
     padded = np.pad(levels, ((distance, distance), (0, 0)), "edge")
@@ -87,7 +93,12 @@ def _wipe(paper: Greys, rule: Box) -> None:
     rows, columns = slices_of(Box(rule.left - _STEP, rule.top - 2, rule.right + _STEP, rule.bottom + 2))
     at, flank = np.arange(len(paper))[rows], min(round(rule.height), _FLANK) + _FLANK - 1
     above, below = paper[(at - flank).clip(0), columns], paper[(at + flank).clip(0, len(paper) - 1), columns]
-    paper[rows, columns] = np.maximum(paper[rows, columns], np.maximum(above, below))
+    pixels, flanks = paper[rows, columns], np.maximum(above, below)
+    if rule.height > 2 * _FLANK:  # A stamp's stroke has joined it, or it bends. Its box may then hold a row of text.
+        is_darker = Image.fromarray((pixels + np.int16(_FAINTEST) < flanks).astype(np.uint8) * 255)
+        shares = np.asarray(is_darker.filter(ImageFilter.BoxBlur((3 * EM, 0))))
+        flanks *= spread(shares >= shares.max(0) * 0.9, _FLANK, np.maximum)
+    paper[rows, columns] = np.maximum(pixels, flanks)
 
 
 def _transposed(box: Box) -> Box:

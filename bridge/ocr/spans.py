@@ -12,6 +12,7 @@ from bridge.layout.geometry import Box, bounding_box
 from bridge.ocr.ink import EM, Greys
 from bridge.ocr.regions import Mask, Region, grown, regions_of, slices_of, stretches_of
 
+TALLEST_LINE = EM * 1.15  # Of ordinary text that nothing else touches.
 _WIDEST_SPACE, _WIDEST_GAP = 1.35, 0.8  # Within one of the finder's lines and beside it, in heights of the ink.
 _REACH = 2 * EM  # How far beside a line the finder may have missed a sign or a bracket.
 
@@ -51,6 +52,12 @@ def spans_of(paper: Image.Image, cores: list[Region], uprights: list[Box]) -> li
             at -= 1
         spans.append(span)
     return spans
+
+
+def column_at(box: Box, figures: list[Box]) -> list[Box]:
+    """The figures above and below it."""
+    near = (other for other in figures if 0 < abs(other.y - box.y) < 12 * EM)
+    return [other for other in near if other.left < box.right and box.left < other.right]
 
 
 def darkness_of(paper: Image.Image, spans: list[Span]) -> float:

@@ -1,26 +1,42 @@
 """What each span says."""
 
 import re
-from statistics import median
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter, ImageOps
 
 from bridge.layout.geometry import Box
-from bridge.ocr.figures import SURE, figures_in, has_decimal_commas, least_confidence, marked, tidied
+from bridge.ocr.figures import (
+    SURE,
+    figures_in,
+    has_decimal_commas,
+    is_amount,
+    least_confidence,
+    marked,
+    regrouped,
+    tidied,
+)
 from bridge.ocr.ink import EM
 from bridge.ocr.marks import ends_in_a_bar, gaps_between_cells, is_struck_out, with_minus, with_tick_boxes
 from bridge.ocr.models import LEGIBLE, PLAIN, Character, confidence_of, read_line, text_of
+from bridge.ocr.overprint import confidence_needed, with_overprint_marked
 from bridge.ocr.regions import Mask
-from bridge.ocr.spans import Span
+from bridge.ocr.spans import Span, column_at
+from bridge.ocr.stamps import Stamp
 from bridge.passages.text import UNSURE
 
 _SMALLEST = EM * 0.3  # The height of the lowest ink that is read as characters.
 
 
 def texts_of(
-    spans: list[Span], strays: list[Span], paper: Image.Image, black_ink: Image.Image, uprights: list[Box]
+    spans: list[Span],
+    strays: list[Span],
+    paper: Image.Image,
+    black_ink: Image.Image,
+    uprights: list[Box],
+    stamps: list[Stamp],
 ) -> dict[Span, str]:
     """Ink that can't be read, where a cell or a line would be, is UNSURE: it must not look as if nothing were there."""
     readings = {span: _readings(span, paper, black_ink) for span in spans + strays if span.box.height > _SMALLEST}
@@ -29,8 +45,12 @@ def texts_of(
             del readings[span]
             readings |= {part: _readings(part, paper, black_ink) for part in span.parted_at(gaps)}
     commas = has_decimal_commas(text_of(best) for best, *_ in readings.values())
+    amounts = [span.box for span, (best, *_) in readings.items() if is_amount(text_of(best), commas)]
+    for span, each in readings.items():
+        if span.box.width < 12 * EM and column_at(span.box, amounts):
+            readings[span] = [regrouped(reading, commas) for reading in each]
     texts = {
-        span: marked(each, commas)
+        span: marked(each, commas, partial(confidence_needed, span.box, stamps))
         for span, each in readings.items()
         if confidence_of(each[0]) > (PLAIN if span in strays else LEGIBLE)
     }
@@ -48,10 +68,7 @@ def texts_of(
             _is_a_cell(box, figures, uprights) or (span in spans and box.width > 4 * max(EM, box.height))
         ):
             texts[span] = UNSURE
-    for span, text in texts.items():
-        if UNSURE not in text and _is_overprinted(span.box, figures):
-            texts[span] += UNSURE
-    return texts
+    return with_overprint_marked(texts, stamps, figures, amounts, paper)
 
 
 def _readings(span: Span, paper: Image.Image, black_ink: Image.Image) -> list[list[Character]]:
@@ -95,16 +112,4 @@ def _ink_in(pixels: NDArray[np.int16]) -> Mask:
 def _is_a_cell(box: Box, figures: list[Box], uprights: list[Box]) -> bool:
     """Whether it lies between a table's rules, or in a column of figures."""
     sides = [rule.x < box.x for rule in uprights if rule.top < box.y < rule.bottom]
-    return (len(sides) > 2 and len(set(sides)) == 2) or len(_column_at(box, figures)) > 1
-
-
-def _is_overprinted(box: Box, figures: list[Box]) -> bool:
-    """Whether it is amid a column of figures, and far higher than they are, as with a stamp in a grey scan."""
-    column = _column_at(box, figures)
-    is_amid = len({other.y < box.y for other in column}) == 2 and box.width < 3 * max(other.width for other in column)
-    return is_amid and box.height > 1.6 * median(other.height for other in column)
-
-
-def _column_at(box: Box, figures: list[Box]) -> list[Box]:
-    near = (other for other in figures if 0 < abs(other.y - box.y) < 12 * EM)
-    return [other for other in near if other.left < box.right and box.left < other.right]
+    return (len(sides) > 2 and len(set(sides)) == 2) or len(column_at(box, figures)) > 1

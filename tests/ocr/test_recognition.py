@@ -94,6 +94,45 @@ def test_figures_are_read_through_a_stamp_whose_words_stay_out_of_the_table(colo
     assert rows(picture) == ROWS
 
 
+AMOUNTS = [["Item", "Amount"], *([f"Lot {letter}", f"{at + 1},{at}48.{at}6"] for at, letter in enumerate("ABCDEFGHJ"))]
+
+
+def sealed(colour, opacity):
+    """A ring around a level word, and a disc on the first digit of the fifth amount."""
+    picture = top_of((paper := Paper(y=40).table(AMOUNTS, widths=[4, 1])).picture(144))
+    x, y = (2 * value for value in paper.middle_of(paper.printed[11]))
+    shape = ImageOps.invert(Paper(y=y / 2 + 23).line("PAID", 16, x / 2 - 45).picture(144)).convert("L")
+    pen = ImageDraw.Draw(shape := top_of(shape))
+    pen.ellipse((x - 160, y - 110, x + 60, y + 110), outline=255, width=5)
+    pen.ellipse((x - 65, y - 18, x - 29, y + 18), 255)
+    picture.paste(colour, mask=shape.point(lambda value: value * opacity))
+    return picture
+
+
+@pytest.mark.parametrize("mode", ["RGB", "L"])
+def test_a_figure_that_an_opaque_seal_partly_hides_is_unsure(mode):
+    amounts = {row[0]: " ".join(row[1:]).strip() for row in rows(sealed(RED, 1).convert(mode))}
+    assert UNSURE in amounts["Lot E"]
+    assert all(amounts[item] == amount or UNSURE in amounts[item] for item, amount in AMOUNTS)
+    assert amounts["Lot A"] == "1,048.06"
+
+
+def test_a_seal_with_level_words_is_not_taken_for_print():
+    assert [[cell.replace(UNSURE, "") for cell in row] for row in rows(sealed(RED, 0.5))] == AMOUNTS
+
+
+def test_a_stroke_that_joins_a_rule_wipes_no_text_from_its_row():
+    picture = top_of(Paper().table(ROWS).picture(144))
+    ImageDraw.Draw(picture).line((480, 224, 640, 204), "black", 3)
+    assert [row[-1] for row in rows(picture)] == [row[-1] for row in ROWS]
+
+
+def test_specks_are_not_read_as_points():
+    pixels = np.array(top_of(Paper().table(AMOUNTS).picture(150)))
+    pixels[np.random.default_rng(0).random(pixels.shape[:2]) < 0.004] = 0
+    assert rows(Image.fromarray(pixels)) == AMOUNTS
+
+
 def test_figures_are_read_through_a_grey_watermark():
     picture = (paper := scans.invoice(3, items=4)).picture(150)
     mark = ImageOps.invert(Paper(y=200).line("内部资料 CONFIDENTIAL", 38, 96, "#b9b9b9").picture(150)).convert("L")
