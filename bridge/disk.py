@@ -1,5 +1,6 @@
 """Writing a file so that a crash or a full disk leaves either the old one or the new one."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -22,6 +23,11 @@ def scratch_name() -> str:
 
 def is_scratch(name: str) -> bool:
     return name.startswith(".deskhand-") and name.endswith(".tmp")
+
+
+def digest_of(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def timestamp() -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path, PurePath
 
+from bridge.disk import digest_of
 from bridge.encoding import detect_encoding
 from bridge.errors import DeskhandError
 from bridge.job import Job
@@ -14,7 +15,6 @@ from bridge.workspace.journal.edit import MOST_COMPARED_BYTES
 from bridge.workspace.journal.journal import Journal
 from bridge.workspace.journal.records import Item
 from bridge.workspace.journal.steps import Version
-from bridge.workspace.journal.store import digest_of
 from bridge.workspace.kinds import WORKBOOKS
 
 _MOST_LINES_COMPARED = 20_000

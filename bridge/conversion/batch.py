@@ -9,13 +9,14 @@ from pathlib import PurePosixPath
 from bridge.conversion import errors
 from bridge.conversion.office.converter import Converter
 from bridge.conversion.office.print_copy import Selection
-from bridge.conversion.routes import PICTURES, Converted, route_for, routes_from
+from bridge.conversion.routes import Converted, route_for, routes_from
 from bridge.errors import DeskhandError, explain
 from bridge.job import Job
 from bridge.language import Text
 from bridge.notes import Note, Phrase, failure_of, joined
 from bridge.word.limits import Limit
 from bridge.workspace.folder import Place, Workspace, comparison_key
+from bridge.workspace.kinds import READABLE_PICTURES
 from bridge.workspace.named_files import files_named, names_many, readable
 
 _MEGABYTES = Limit(1000, Text("MB of new files in one call", "MB/每次生成的文件"))
@@ -59,7 +60,7 @@ def convert(source: str, destination: str, sheet: str | None, workspace: Workspa
         sources = [only]
     if is_a_pattern or len(sources) == 1:
         _convert_each(_named(sources, destination), Selection(sheet), done, job)
-    elif ending == ".pdf" and all(file.path.suffix.lower() in PICTURES for file in sources):
+    elif ending == ".pdf" and all(file.path.suffix.lower() in READABLE_PICTURES for file in sources):
         from bridge.conversion.searchable import searchable_pdf_of_pictures
 
         pdf = searchable_pdf_of_pictures(list(map(readable, sources)), job)

@@ -19,11 +19,12 @@ from bridge.pdf.file import open_content, picture_of
 from bridge.word.limits import Limit
 from bridge.workspace import kinds
 from bridge.workspace.folder import Place
+from bridge.workspace.kinds import READABLE_PICTURES
 
 # What a file holds decides how it is read, and a .doc or a .wps is often a .docx inside.
 OFFICE = (kinds.DOCUMENTS - {".pdf", ".ofd"}) | kinds.TABLES
-PICTURES = kinds.PICTURES - {".heic", ".heif"}
 
+_WITH_TEXT = kinds.DOCUMENTS | kinds.MAIL | READABLE_PICTURES
 _PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 _DOTS_PER_INCH = 200
 _MOST_PIXELS = 6000  # On a side, so that a poster or a drawing fits in memory.
@@ -65,7 +66,7 @@ def pdf_of(source: Path, selection: Selection, converter: Converter) -> Pdf:
         raise errors.HasNoSheets(name=source.name)
     if ending in OFFICE:
         return converter.pdf_of(source, selection)
-    if ending in PICTURES:
+    if ending in READABLE_PICTURES:
         return _pdf_of_picture(source, converter.job)
     if ending in kinds.MAIL:
         from bridge.conversion.mail import as_docx
@@ -180,16 +181,16 @@ def _to_todays_format(ending: str, source: Place, _: Selection, converter: Conve
 
 _ROUTES: list[tuple[frozenset[str], str, Route]] = [
     (OFFICE | {".ofd"}, ".pdf", _to_pdf),
-    (PICTURES | {".pdf"}, ".pdf", _to_searchable_pdf),
-    (PICTURES | {".pdf", ".ofd"}, ".docx", partial(_to_text_copy, ".docx")),
-    *((kinds.DOCUMENTS | kinds.MAIL | PICTURES, ending, partial(_to_text_copy, ending)) for ending in (".txt", ".md")),
+    (READABLE_PICTURES | {".pdf"}, ".pdf", _to_searchable_pdf),
+    (READABLE_PICTURES | {".pdf", ".ofd"}, ".docx", partial(_to_text_copy, ".docx")),
+    *((_WITH_TEXT, ending, partial(_to_text_copy, ending)) for ending in (".txt", ".md")),
     *((OFFICE | {".pdf", ".ofd"}, ending, partial(_to_pictures, kind)) for ending, kind in _PICTURE_FORMATS.items()),
-    *((PICTURES, ending, partial(_to_other_format, kind)) for ending, kind in _PICTURE_FORMATS.items()),
+    *((READABLE_PICTURES, ending, partial(_to_other_format, kind)) for ending, kind in _PICTURE_FORMATS.items()),
     (kinds.OLD_WORD_FILES, ".docx", partial(_to_todays_format, ".docx")),
     (kinds.OLD_SLIDE_FILES, ".pptx", partial(_to_todays_format, ".pptx")),
     (kinds.TABLES - {".xlsm"}, ".xlsx", _to_xlsx),
     (kinds.TABLES, ".csv", _to_csv),
     (kinds.MAIL, ".pdf", _to_pdf),
     (kinds.MAIL, ".docx", _mail_to_docx),
-    *((kinds.DOCUMENTS | kinds.MAIL | PICTURES, ending, partial(_from_tables, ending)) for ending in (".xlsx", ".csv")),
+    *((_WITH_TEXT, ending, partial(_from_tables, ending)) for ending in (".xlsx", ".csv")),
 ]

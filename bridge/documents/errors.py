@@ -3,11 +3,6 @@
 from bridge.errors import Invalid, Refused
 
 
-class OtherFormat(Invalid):
-    en = "{name} is in an old or other format, which is not read. Open it in {program} and save it as {format}."
-    zh = "{name} 是旧格式或其他格式，无法读取。请用 {program} 打开后另存为 {format}。"
-
-
 class NoText(Invalid):
     en = "{name} holds no text: it is empty, or has only pictures. If so, save it as a PDF, whose pages can be seen."
     zh = "{name} 中没有文字：它是空的，或只有图片。如果只有图片，请另存为 PDF，以便按页查看。"

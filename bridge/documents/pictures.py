@@ -3,16 +3,13 @@
 import base64
 import hashlib
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
-from bridge.documents.errors import NoLongerKept, OtherFormat
+from bridge.documents.errors import NoLongerKept
 from bridge.job import Job
-from bridge.language import Text
-from bridge.passages.errors import Damaged, TooLarge
+from bridge.passages.pictures import opened_picture
 from bridge.workspace import kinds
 from bridge.workspace.file_status import Stamp, stamp
 from bridge.workspace.folder import Place, Workspace
@@ -113,18 +110,3 @@ def _rendered(path: Path, page: int) -> "Image":
 
     with open_pdf(path, Job()) as pdf:
         return picture_of(pdf[page - 1], _LONGEST_SIDE)
-
-
-@contextmanager
-def opened_picture(file: BinaryIO, name: str) -> Iterator["Image"]:
-    from PIL import Image
-
-    if name.lower().endswith((".heic", ".heif")):
-        raise OtherFormat(name=name, program=Text("Photos", "“照片”"), format=".jpg")
-    try:
-        yield Image.open(file, formats=["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF"])
-    except Image.DecompressionBombError:
-        limit = f"{2 * (Image.MAX_IMAGE_PIXELS or 0):,}"
-        raise TooLarge(name=name, amount=Text("too many pixels", "过多像素"), limit=limit) from None
-    except (OSError, ValueError, EOFError, SyntaxError) as error:
-        raise Damaged(name=name, reason=Text("it is no whole picture", "不是完整的图片")) from error

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import is_zipfile
 
-from bridge.documents.errors import NotTranscribed, OtherFormat
+from bridge.documents.errors import NotTranscribed
 from bridge.documents.pictures import holds_a_picture
 from bridge.documents.scans.pages import EVERY_PAGE, Scans
 from bridge.errors import DeskhandError
@@ -15,11 +15,11 @@ from bridge.job import Job
 from bridge.language import Text, size
 from bridge.old_formats.upgraded import Upgraded
 from bridge.ooxml import errors as package_errors
-from bridge.ooxml.signatures import COMPOUND_FILE, ZIP
 from bridge.passages.document import Document, Location, Passage
-from bridge.passages.errors import Damaged, TooLarge
+from bridge.passages.errors import Damaged, OtherFormat, TooLarge
 from bridge.passages.text import row_of
 from bridge.passwords.unlocking import unlocked
+from bridge.signatures import COMPOUND_FILE, ZIP
 from bridge.workspace import kinds
 from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place

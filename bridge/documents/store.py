@@ -20,7 +20,7 @@ class Store:
 
     def __init__(self, workspace: Workspace, name: str, tables: str) -> None:
         self.today = int(time.time() // 86_400)
-        self._path = workspace.data_folder / "cache" / f"{name}.sqlite3"
+        self._path = path_of(workspace, name)
         self._connection: sqlite3.Connection | None = None
         self._is_damaged = False
         with suppress(OSError, sqlite3.Error):
@@ -56,6 +56,10 @@ class Store:
         if self._is_damaged:
             with suppress(OSError):
                 self._path.unlink()
+
+
+def path_of(workspace: Workspace, name: str) -> Path:
+    return workspace.data_folder / "cache" / f"{name}.sqlite3"
 
 
 def may_be_kept(file: Place) -> bool:

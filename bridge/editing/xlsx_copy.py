@@ -9,8 +9,8 @@ from bridge.cells.notes import first_cells
 from bridge.cells.values import Cell
 from bridge.job import Job
 from bridge.notes import Note, listed, note, warning
-from bridge.ooxml.signatures import COMPOUND_FILE
 from bridge.passwords.unlocking import unlocked
+from bridge.signatures import COMPOUND_FILE
 from bridge.tables.formats.detect import open_sheet
 from bridge.tables.sheet import Sheet
 from bridge.workbook.changes import LiteralText, SheetChanges

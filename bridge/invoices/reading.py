@@ -20,10 +20,10 @@ from bridge.layout.page import Page
 from bridge.ofd.drawing import Writing, drawing_of
 from bridge.ofd.file import Body, open_ofd
 from bridge.ofd.reading import drawings_of, page_of
-from bridge.ooxml.signatures import ZIP
 from bridge.ooxml.xml import MalformedXml
 from bridge.passages.errors import Damaged, TooLarge
 from bridge.pdf.file import open_pdf
+from bridge.signatures import ZIP
 from bridge.workspace import kinds
 from bridge.workspace.file_status import check_present
 from bridge.workspace.folder import Place

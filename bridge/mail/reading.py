@@ -11,7 +11,7 @@ from bridge.mail.message import Mail
 from bridge.mail.mime import read_mime
 from bridge.mail.msg import read_msg
 from bridge.mail.outlook import mail_of
-from bridge.passwords.office import COMPOUND_FILE
+from bridge.signatures import COMPOUND_FILE
 
 MOST_BYTES = 200 * 10**6
 MOST_ATTACHMENTS = 1000

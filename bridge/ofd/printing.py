@@ -16,12 +16,12 @@ from bridge.notes import Note, note, warning
 from bridge.ofd.drawing import Drawing, Glyph, Outline, Picture, Writing, drawing_of, is_true, numbers
 from bridge.ofd.file import Body, open_ofd
 from bridge.ofd.seals import Seal, seals_of
-from bridge.ooxml.signatures import ZIP
 from bridge.pdf.writing.canvas import Area, Canvas, Size, blank_page
 from bridge.pdf.writing.document import Document
 from bridge.pdf.writing.fonts import Font, NoFont, ScriptNotDrawn
 from bridge.pdf.writing.objects import operands, stream
 from bridge.pdf.writing.pictures import embedded, frames_in
+from bridge.signatures import ZIP
 
 _USUAL_LINE_WIDTH = 0.353
 _MOST_STRETCH = 1.5

@@ -5,7 +5,7 @@ from typing import IO, Literal
 from zipfile import ZipFile
 
 from bridge.encoding import detect_encoding
-from bridge.ooxml.signatures import COMPOUND_FILE, ZIP
+from bridge.signatures import COMPOUND_FILE, ZIP
 
 Format = Literal["doc", "ppt", "odf", "ooxml", "rtf", "html", "mht", "word 2003 xml", "flat opc", "text"]
 

@@ -11,7 +11,7 @@ from bridge.language import size
 from bridge.ooxml.document_package import MAX_XML_BYTES
 from bridge.ooxml.errors import Damaged, FileTooLarge
 from bridge.ooxml.package import CONTENT_TYPES, PARSER_FAILURES, Package, open_package
-from bridge.ooxml.signatures import ZIP
+from bridge.signatures import ZIP
 
 Kind = Literal["document", "presentation"]
 

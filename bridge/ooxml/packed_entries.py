@@ -3,7 +3,7 @@
 import struct
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from bridge.ooxml.signatures import ZIP
+from bridge.signatures import ZIP
 
 _LOCAL_HEADER = struct.Struct("<4s22xHH")  # Its signature, and the lengths of the name and the extras that follow it.
 

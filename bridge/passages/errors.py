@@ -14,6 +14,11 @@ class Damaged(Invalid):
     )
 
 
+class OtherFormat(Invalid):
+    en = "{name} is in an old or other format, which is not read. Open it in {program} and save it as {format}."
+    zh = "{name} 是旧格式或其他格式，无法读取。请用 {program} 打开后另存为 {format}。"
+
+
 class TooLarge(Refused):
     en = "{name} holds {amount}, and the limit is {limit}. Split it, or save the part that you need as a new file."
     zh = "{name} 有 {amount}，超过 {limit} 的上限。请拆分，或把需要的部分另存为新文件。"

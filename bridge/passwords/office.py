@@ -9,7 +9,6 @@ from pathlib import Path
 from bridge.language import size
 from bridge.passwords.errors import NotLockedAgain, RightsManaged, TooLargeToUnlock, UnknownEncryption
 
-COMPOUND_FILE, ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 # Office encrypts with these a file that is only protected against changes, and opens it without asking.
 BUILT_IN_PASSWORDS = ("VelvetSweatshop", "/01Hannes Ruescher/01")
 

@@ -9,6 +9,7 @@ from bridge.notes import Note, listed, note, warning
 from bridge.passwords import office, pdf
 from bridge.passwords.errors import NotLockedAgain
 from bridge.passwords.unlocking import Call, current_call, needs_password
+from bridge.signatures import ZIP
 
 Made = TypeVar("Made")
 
@@ -22,7 +23,7 @@ def write_keeping_password(fill: Callable[[BinaryIO], Made], path: Path, origina
             call.saved.append(path)
         return made
     made, content = fill(held := BytesIO()), held.getvalue()
-    if content.startswith(office.ZIP):
+    if content.startswith(ZIP):
         content = office.encrypted(content, opened.password, path.name)
     elif pdf.ENCRYPTED not in content:  # A PDF's own writer keeps its encryption.
         raise NotLockedAgain(name=path.name)

@@ -19,6 +19,7 @@ from bridge.job import Job
 from bridge.passwords import errors, office, pdf, zips
 from bridge.passwords.scratch import remove_abandoned, scratch_folder
 from bridge.passwords.spellings import as_meant
+from bridge.signatures import COMPOUND_FILE, ZIP
 
 Ask = Callable[[str, Callable[[str], bool]], bool]
 """Given a file's name and a way to try a password, asks until one is right. False if the user skips the file."""
@@ -231,11 +232,11 @@ def _outside_any_call() -> Call:
 def _kind_of_lock(path: Path, _version: _Version) -> _Kind | None:
     with path.open("rb") as file:
         start = file.read(1024)
-    if start.startswith(office.COMPOUND_FILE):
+    if start.startswith(COMPOUND_FILE):
         return "office" if office.is_encrypted(path) else None
     if any(mark in start[:32] for mark in _COMPANY_MARKS):
         raise errors.CompanyEncrypted(name=path.name)
-    if start.startswith(office.ZIP):
+    if start.startswith(ZIP):
         if b"opendocument" in start and office.is_encrypted_open_document(path):
             raise errors.UnknownEncryption(name=path.name)
         return None

@@ -22,8 +22,9 @@ from bridge.extraction.table import ExtractedTable
 from bridge.job import Job
 from bridge.language import Language, Text, count
 from bridge.models.errors import PicturesRefused, SetupProblem, TransientProblem
-from bridge.notes import Note, note
+from bridge.notes import Note, joined, note
 from bridge.protocol.views import TextView
+from bridge.tools.results.files import why_unreadable
 from bridge.workspace.actions import Action, Consult, Preview, Replacement, Write
 from bridge.workspace.folder import Place
 from bridge.workspace.journal.change import Change
@@ -165,9 +166,4 @@ class Extraction(Action[Extracted]):
         return next(file for file in map(self._to.workspace.new_file, names) if not file.exists)
 
     def _nothing_extracted(self) -> errors.NothingExtracted:
-        told = list(self._unreadable.items())[:_REASONS_TOLD]
-        en, zh = (
-            " ".join(f"{file}: {why.en}" for file, why in told),
-            " ".join(f"{file}：{why.zh}" for file, why in told),
-        )
-        return errors.NothingExtracted(reasons=Text(en, zh))
+        return errors.NothingExtracted(reasons=joined(why_unreadable(self._unreadable)[:_REASONS_TOLD]))

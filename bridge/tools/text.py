@@ -52,7 +52,7 @@ def read_file(
             more["warning"] = f"Line {offset + 1} is cut at {MOST_CHARACTERS:,} characters; its rest can't be read."
         en, zh = (", not all", "，未读完") if part.truncated else ("", "")
         summary = Text(f"Read {file} · {count(part.lines, 'line')}{en}", f"已读取 {file} · {part.lines:,} 行{zh}")
-        return Result(summary, facts | more, TextView(text=part.text), notes=pointer_to_ledger([part.text]))
+        return Result(summary, facts | more, TextView(text=part.text), notes=pointer_to_ledger([part.text]) or None)
 
     return Plan(Read(file), report)
 

@@ -16,9 +16,9 @@ from bridge.language import Text
 from bridge.ooxml import xml
 from bridge.ooxml.editable import COMPRESSED, EditablePackage
 from bridge.ooxml.package import LINK_ID, Link, Package, open_package
-from bridge.ooxml.signatures import ZIP
 from bridge.ooxml.xml import Element
 from bridge.passwords.unlocking import unlocked
+from bridge.signatures import ZIP
 from bridge.workbook.errors import SheetNameTaken, UnsafeWorkbook
 from bridge.workbook.old_texts import OldTexts
 from bridge.workbook.sheet_names import check_sheet_name, is_same_sheet

@@ -11,7 +11,8 @@ WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".et", ".ett"}
 TABLES = WORKBOOKS | {".csv", ".tsv"}
 IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 MOST_IMAGE_BYTES = 20 * 10**6
-PICTURES = frozenset({*IMAGE_TYPES, ".jfif", ".bmp", ".tif", ".tiff", ".heic", ".heif"})
+READABLE_PICTURES = frozenset({*IMAGE_TYPES, ".jfif", ".bmp", ".tif", ".tiff"})
+PICTURES = READABLE_PICTURES | {".heic", ".heif"}
 OLD_WORD_FILES = frozenset({".doc", ".dot", ".odt", ".rtf", ".wps", ".wpt"})
 OLD_SLIDE_FILES = frozenset({".ppt", ".pps", ".odp", ".dps", ".dpt"})
 PRESENTATIONS = OLD_SLIDE_FILES | {".pptx", ".pptm", ".ppsx", ".potx"}
@@ -69,10 +70,13 @@ _CALLS_OUT = re.compile(
 
 def is_secret(name: str) -> bool:
     path = PurePath(name.lower())
-    is_a_list = _SECRET_WORDS.search(words := str(path)) and not _ABOUT_SECRETS.search(words)
-    if is_a_list and not _ACCOUNTS.search(words):
-        is_a_list = _SECRET_WORDS.search(_HAS_A_PASSWORD.sub(" ", words))
-    return bool(is_a_list or _SECRET_NAME.match(path.name)) or not _SECRET_FOLDERS.isdisjoint(path.parts)
+    return _names_a_list(str(path)) or bool(_SECRET_NAME.match(path.name)) or not _SECRET_FOLDERS.isdisjoint(path.parts)
+
+
+def _names_a_list(words: str) -> bool:
+    if not _SECRET_WORDS.search(words) or _ABOUT_SECRETS.search(words):
+        return False
+    return bool(_ACCOUNTS.search(words) or _SECRET_WORDS.search(_HAS_A_PASSWORD.sub(" ", words)))
 
 
 def is_hidden(name: str) -> bool:

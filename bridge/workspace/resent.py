@@ -8,10 +8,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from bridge.disk import digest_of
 from bridge.mail.message import CORRECTING
 from bridge.workspace.attachment_names import HEADERS, usable_name
 from bridge.workspace.folder import Place, comparison_key
-from bridge.workspace.journal.store import digest_of
 from bridge.workspace.kinds import DOCUMENTS, WORKBOOKS
 
 _LONGEST_ORIGIN = 20

@@ -16,7 +16,7 @@ from PIL import Image
 from bridge.conversion.office import converter
 from bridge.job import Job, Stopped
 from bridge.ooxml.package import LINK_ID, RELATIONSHIPS
-from bridge.ooxml.signatures import COMPOUND_FILE
+from bridge.signatures import COMPOUND_FILE
 from bridge.word.markup import w
 from tests.support.corpus import CORPUS, MANIFEST, needs_corpus
 from tests.support.documents import picture, saved, word

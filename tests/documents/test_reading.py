@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 from bridge.ooxml import document_package
-from bridge.ooxml.signatures import COMPOUND_FILE
 from bridge.pdf import reading
 from bridge.protocol.entries import Notice, Reply
+from bridge.signatures import COMPOUND_FILE
 from tests.support.documents import drawn, pdf, picture, pictures_in, repacked, saved, scanned, word
 from tests.support.model_server import calls, refuses, says
 

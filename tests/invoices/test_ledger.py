@@ -159,3 +159,9 @@ def test_a_ledger_with_a_chinese_name_is_in_chinese_and_fit_to_print(desk):
     assert (sheet["A1"].value, sheet["L1"].value, sheet.print_area) == ("发票号码", "待核对", "'发票台账'!$A$1:$L$4")
     assert sheet.row_dimensions[3].height > 25
     assert not any("hard to read" in note for note in result["notes"])
+
+
+def test_other_files_are_not_taken_for_the_label_of_a_group(desk):
+    bills = {f"{at}.xml": as_xml(Bill(f"2533200000001234560{at}")) for at in range(4)}
+    ledger_of(desk, bills | {"0 (1).xml": bills["0.xml"]}, save_as="ledger.xlsx")
+    assert not any("only once" in note for note in desk.perform("read_excel", path="ledger.xlsx")["notes"])

@@ -1,7 +1,7 @@
 import pytest
 from pptx.util import Inches, Pt
 
-from bridge.ooxml.signatures import COMPOUND_FILE
+from bridge.signatures import COMPOUND_FILE
 from tests.support.documents import saved
 from tests.support.monthly_deck import (
     add_table,

@@ -6,14 +6,13 @@ from bridge.charts.order import natural
 from bridge.conversion.routes import OFFICE
 from bridge.errors import Invalid
 from bridge.notes import Note, listed, warning
-from bridge.pdf.writing.pictures import PICTURE_ENDINGS
 from bridge.pdf.writing.source import is_a_pdf
 from bridge.workspace.errors import TooManyFiles
 from bridge.workspace.folder import Place, Workspace
-from bridge.workspace.kinds import is_hidden
+from bridge.workspace.kinds import READABLE_PICTURES, is_hidden
 from bridge.workspace.named_files import MOST_FILES, SYSTEM_FILES, files_named
 
-PDFS, PDFS_AND_PICTURES = (".pdf",), (".pdf", *PICTURE_ENDINGS)
+PDFS, PDFS_AND_PICTURES = (".pdf",), (".pdf", *sorted(READABLE_PICTURES))
 JOINABLE = (*PDFS_AND_PICTURES, *OFFICE)
 
 

@@ -18,9 +18,10 @@ from bridge.pdf.writing.assembly import Assembly, CopyableFile, under_a_title
 from bridge.pdf.writing.canvas import Size
 from bridge.pdf.writing.document import Document
 from bridge.pdf.writing.navigation import Bookmark
-from bridge.pdf.writing.pictures import PICTURE_ENDINGS, picture_pages, pictures_in
+from bridge.pdf.writing.pictures import picture_pages, pictures_in
 from bridge.pdf.writing.source import Source, check_pages, check_size, reporting_damage
 from bridge.workspace.folder import Place
+from bridge.workspace.kinds import READABLE_PICTURES
 
 _MOST_NOTES = 20
 _RESULT = Text("The result", "结果")
@@ -117,4 +118,4 @@ def notes_on_copying(copied: Sequence[CopyableFile]) -> Iterator[Note]:
 
 
 def _is_a_picture(file: Place) -> bool:
-    return file.path.suffix.lower() in PICTURE_ENDINGS
+    return file.path.suffix.lower() in READABLE_PICTURES

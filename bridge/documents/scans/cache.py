@@ -11,7 +11,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bridge.documents.store import Store, may_be_kept
+from bridge.disk import digest_of
+from bridge.documents.store import Store, may_be_kept, path_of
 from bridge.ocr.result import Recognition
 from bridge.workspace.file_status import is_in_the_cloud, stamp
 from bridge.workspace.folder import Place, Workspace
@@ -19,6 +20,7 @@ from bridge.workspace.listing import visible_files
 
 MOST_BYTES = 500 * 10**6
 KEPT_DAYS = 180  # Longer than other documents, since a folder of scans takes hours.
+_NAME = "scans"
 _MOST_IN_MEMORY = 20  # Files.
 _MOST_LOOKED_AT = 50_000
 _TABLES = """
@@ -80,11 +82,7 @@ class RecognizedPages:
     def _digest(self, store: Store) -> str | None:
         path = os.fsencode(self._file.path)
         known = store.run("SELECT digest FROM files WHERE path = ? AND version = ?", path, self._version)
-        if known:
-            digest: str = known[0][0]
-        else:
-            with self._file.path.open("rb") as content:
-                digest = hashlib.file_digest(content, "sha256").hexdigest()
+        digest: str = known[0][0] if known else digest_of(self._file.path)
         if str(stamp(self._file.path)) != self._version:
             return None
         if not known:
@@ -101,6 +99,8 @@ def keep_for_new_file(content: bytes, pages: dict[int, Recognition], sources: Se
 
 def drop_pages_of_lost_files(workspace: Workspace) -> None:
     """A file that has only been renamed or moved within the workspace is found again first."""
+    if not path_of(workspace, _NAME).exists():
+        return
     with closing(_opened(workspace)) as store:
         store.drop_outdated()
         if sizes := {size for (size,) in store.run(f"SELECT size {_ORPHANS}")}:
@@ -112,7 +112,7 @@ def drop_pages_of_lost_files(workspace: Workspace) -> None:
 
 
 def _opened(workspace: Workspace) -> Store:
-    return Store(workspace, "scans", _TABLES)
+    return Store(workspace, _NAME, _TABLES)
 
 
 def _insert(store: Store, digest: str, size: int, pages: dict[int, Recognition]) -> None:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
-from bridge.documents.pictures import opened_picture, upright_frame
+from bridge.documents.pictures import upright_frame
 from bridge.ooxml.package import LINK_ID, RELATIONSHIPS, Package
 from bridge.ooxml.xml import Element, local_name
 from bridge.passages.document import Document, unread_pictures
+from bridge.passages.pictures import opened_picture
 
 if TYPE_CHECKING:
     from PIL.Image import Image

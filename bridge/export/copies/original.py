@@ -17,9 +17,9 @@ from bridge.job import Job
 from bridge.language import Text
 from bridge.ooxml.editable import UNCOMPRESSED
 from bridge.ooxml.package import open_package
-from bridge.ooxml.signatures import COMPOUND_FILE
 from bridge.ooxml.xml import namespace_of
 from bridge.passwords.unlocking import unlocked
+from bridge.signatures import COMPOUND_FILE
 from bridge.workbook.cell_pictures import picture_value_ids
 from bridge.workbook.features.defined_names import PRINT_AREA
 from bridge.workbook.results import has_doubtful_results, missing_results, with_results

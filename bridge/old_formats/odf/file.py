@@ -12,10 +12,10 @@ from bridge.old_formats.values import attributes, count_of
 from bridge.ooxml import xml
 from bridge.ooxml.document_package import DocumentPackage
 from bridge.ooxml.package import Package
-from bridge.ooxml.signatures import ZIP
 from bridge.ooxml.symbols import bullet
 from bridge.ooxml.xml import Element, local_name
 from bridge.passwords.errors import UnknownEncryption
+from bridge.signatures import ZIP
 
 _MOST_PICTURE_BYTES = 50 * 10**6
 # By the first of the examples that spell a format.

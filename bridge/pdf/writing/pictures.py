@@ -12,13 +12,10 @@ from PIL import ExifTags, Image, ImageOps
 from pypdf.generic import DictionaryObject, StreamObject
 
 from bridge.job import Job
-from bridge.language import Text
-from bridge.passages.errors import Damaged, TooLarge
+from bridge.passages.pictures import opened_picture
 from bridge.pdf.writing.canvas import A4, MM, Area, Canvas, Size, blank_page
 from bridge.pdf.writing.objects import put, stream
 
-PICTURE_ENDINGS = (".jpg", ".jpeg", ".jfif", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff")
-_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF")
 _MOST_PIXELS = 6_000_000  # 250 to the inch over a sheet of A4.
 _LARGE = 500_000  # Bytes, above which a photo that came as a PNG is worth turning into a JPEG.
 _MARGIN = 18 * MM  # A page number fits in it.
@@ -43,17 +40,10 @@ def frames_of(file: Path, most_pixels: int = _MOST_PIXELS) -> Iterator[Image.Ima
 
 
 def frames_in(opened: BinaryIO, name: str, most_pixels: int = _MOST_PIXELS) -> Iterator[Image.Image]:
-    try:
-        image = Image.open(opened, formats=_FORMATS)
+    with opened_picture(opened, name) as image:
         for number in range(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1):
             image.seek(number)
             yield _plain(image, most_pixels)
-    except Image.DecompressionBombError:
-        limit = f"{2 * (Image.MAX_IMAGE_PIXELS or 0):,}"
-        raise TooLarge(name=name, amount=Text("too many pixels", "过多像素"), limit=limit) from None
-    except (OSError, ValueError, EOFError, SyntaxError) as error:
-        reason = Text("it is no whole JPEG, PNG, TIFF, GIF, WebP or BMP picture", "不是完整且受支持的图片")
-        raise Damaged(name=name, reason=reason) from error
 
 
 def pictures_in(file: Path, job: Job) -> Iterator[Picture]:

@@ -9,6 +9,7 @@ from datetime import date
 from pathlib import Path
 
 from bridge.cells.values import as_text, heading_key
+from bridge.disk import digest_of
 from bridge.errors import DeskhandError
 from bridge.queries.sql import identifier, literal
 from bridge.recipes.inputs.tables import TableReader, tables_of
@@ -17,7 +18,6 @@ from bridge.recipes.marks.period_mentions import HEADINGS
 from bridge.recipes.periods import Grain, Period, numbered, period_in
 from bridge.recipes.recipe import Months, Recipe
 from bridge.traits import Holds
-from bridge.workspace.journal.store import digest_of
 
 Dates = Counter[Period]
 """How many of a column's cells name each day or month."""

@@ -236,6 +236,9 @@ def _labels_written_once(decision: TypeDecision, decisions: Sequence[TypeDecisio
     is_leading = not any(each.index < column.index and each.kind != "number" for each in fuller)
     if not any(each.index > column.index and (is_leading or each.kind == "text") for each in fuller):
         return
+    figures = [each.column.index for each in decisions[1:] if each.column.kind == "number"]
+    if not is_leading and figures and max(figures) < column.index:  # A remark on the figures before it.
+        return
     labels = [as_text(cell).casefold() for cell in block_column.cells if cell != ""]
     if sum(above == below for above, below in pairwise(labels)) > (len(labels) - 1) * _OFTEN:
         return

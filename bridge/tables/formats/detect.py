@@ -6,8 +6,8 @@ from pathlib import Path
 
 from bridge.job import Job
 from bridge.notes import note
-from bridge.ooxml.signatures import COMPOUND_FILE, ZIP
 from bridge.passwords.unlocking import unlocked
+from bridge.signatures import COMPOUND_FILE, ZIP
 from bridge.tables.errors import NotATable
 from bridge.tables.formats.delimited import open_delimited
 from bridge.tables.formats.text_file import TextFile

@@ -3,10 +3,10 @@
 from functools import cache, partial
 from pathlib import Path
 
+from bridge.disk import digest_of
 from bridge.workspace.file_status import is_in_the_cloud
 from bridge.workspace.journal.records import Records
 from bridge.workspace.journal.steps import Authorship, Version
-from bridge.workspace.journal.store import digest_of
 
 WHOLE_FILE, NO_PART = Authorship(is_whole=True), Authorship()
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from bridge.disk import digest_of
 from bridge.job import Job, Meter
 from bridge.language import Text
 from bridge.workspace.file_status import Stamp, is_in_the_cloud, stamp
@@ -13,7 +14,6 @@ from bridge.workspace.journal.edit import Edit
 from bridge.workspace.journal.journal import Journal
 from bridge.workspace.journal.records import Turn
 from bridge.workspace.journal.steps import Authorship, Version
-from bridge.workspace.journal.store import digest_of
 
 
 class Change:

@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeVar
 
-from bridge.disk import copy_attributes
+from bridge.disk import copy_attributes, digest_of
 from bridge.workspace import errors
 from bridge.workspace.file_operations import copy_file
 from bridge.workspace.journal.staging import Staging
 from bridge.workspace.journal.steps import Authorship, Step, Version
-from bridge.workspace.journal.store import Advance, Store, digest_of
+from bridge.workspace.journal.store import Advance, Store
 from bridge.workspace.journal.tree import Node
 
 Made = TypeVar("Made")

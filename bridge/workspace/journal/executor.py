@@ -11,14 +11,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bridge.disk import replace, replace_keeping_attributes
+from bridge.disk import digest_of, replace, replace_keeping_attributes
 from bridge.errors import DeskhandError
 from bridge.workspace.errors import ChangedMeanwhile
 from bridge.workspace.file_operations import rename_to_unused
 from bridge.workspace.journal.edit import NEW_FOLDER, Operation
 from bridge.workspace.journal.staging import Staging
 from bridge.workspace.journal.steps import Step, Version
-from bridge.workspace.journal.store import Store, digest_of
+from bridge.workspace.journal.store import Store
 from bridge.workspace.journal.tree import folded
 
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bridge.disk import digest_of
 from bridge.errors import DeskhandError
 from bridge.job import Job, Meter
 from bridge.language import Text
@@ -17,7 +18,7 @@ from bridge.workspace.journal.permissions import with_owner_access
 from bridge.workspace.journal.records import Records
 from bridge.workspace.journal.scan import Scan, Stamp, scan, steps_between
 from bridge.workspace.journal.steps import Step, Version
-from bridge.workspace.journal.store import Store, digest_of
+from bridge.workspace.journal.store import Store
 
 Entries = dict[str, tuple[Stamp, Version]]
 

@@ -108,11 +108,6 @@ class Store:
                 path.unlink()
 
 
-def digest_of(path: str | Path) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _copy_and_hash(source: Path, target: Path, advance: Advance) -> tuple[str, int]:
     digest = hashlib.sha256()
     with source.open("rb") as reader, open(target, "xb", opener=partial(os.open, mode=0o600)) as writer:

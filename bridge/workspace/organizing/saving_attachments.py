@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bridge.disk import digest_of
 from bridge.language import Text, some
 from bridge.workspace.folder import Place
-from bridge.workspace.journal.store import digest_of
 from bridge.workspace.organizing.destinations import split_name
 from bridge.workspace.organizing.draft import Draft
 from bridge.workspace.organizing.tree import Node, folded

@@ -35,10 +35,10 @@ from bridge.notes import Note, listed, note, warning
 from bridge.ooxml import xml
 from bridge.ooxml.drawing_text import chart_rows, title_text
 from bridge.ooxml.package import LINK_ID
-from bridge.ooxml.signatures import ZIP
 from bridge.ooxml.xml import Element, find_all, local_name
 from bridge.protocol.charts import Chart, ChartKind, Series
 from bridge.queries.sql import has_clause
+from bridge.signatures import ZIP
 from bridge.slides.measuring.inheritance import theme_of
 from bridge.slides.slide_list import copy_part
 
