@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import astuple, replace
+from functools import lru_cache
 from typing import Any, Self
 
 from bridge import __version__
@@ -72,7 +73,7 @@ class DocumentCache:
         """Whether it holds the words, and the document without its passages. None if it must be read to tell."""
         columns = "instr(folded, ?3), instr(folded, ?4), scans"
         for exactly, loosely, stored in self._select(file, _version(file), columns, sought.exact, sought.loose):
-            if not _is_behind(outline := _unpacked(stored), file):
+            if not _is_behind(outline := _outline(stored), file):
                 return bool(loosely if outline.recognized else exactly), outline
         return None
 
@@ -118,3 +119,6 @@ def _unpacked(packed: bytes) -> Document:
     fields = json.loads(zlib.decompress(packed))
     passages = [Passage(text, Location(*location), level) for text, location, level in fields.pop("passages")]
     return Document(passages, [Text(*each) for each in fields.pop("notes")], **fields)
+
+
+_outline = lru_cache(maxsize=64)(_unpacked)  # Most files have the same, empty one.

@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+from functools import lru_cache
 from pathlib import PurePath
 
 from bridge.language import Text
@@ -68,6 +69,7 @@ _CALLS_OUT = re.compile(
 )
 
 
+@lru_cache(maxsize=2**14)  # Each search asks it of every file.
 def is_secret(name: str) -> bool:
     path = PurePath(name.lower())
     return _names_a_list(str(path)) or bool(_SECRET_NAME.match(path.name)) or not _SECRET_FOLDERS.isdisjoint(path.parts)
