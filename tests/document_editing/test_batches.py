@@ -13,7 +13,7 @@ def test_each_file_gets_its_own_edit_and_those_that_cannot_are_named(desk):
     result = desk.perform("edit_document", path="in", steps=[RENAME])
     assert [redline(desk.root / f"in/{number}.docx") for number in range(3)] == [["Beta 0"], ["Beta 1"], ["Beta 2"]]
     [warning] = result["warnings"]
-    assert warning.startswith("2 files could not be changed. in/older.doc: in/older.doc is not a .docx")
+    assert warning.startswith("2 files could not be changed. in/older.doc is not a .docx")
     assert "in/other.docx: Step 1 (replace): “Acme” is not in the document." in warning
 
 
