@@ -69,6 +69,8 @@ def read_line(grey: Image.Image, stretch: float = 1) -> list[Character]:
     for form, plain in _wide_forms():
         scores[:, plain] += scores[:, form] * (wins := scores[:, plain] >= scores[:, form])
         scores[:, form] += scores[:, plain] * ~wins
+    dotted, accented = _forms_of_i()
+    scores[:, dotted] += scores[:, accented].sum(1) * (scores[:, dotted] > _POSSIBLE)
     best, step = scores.argmax(1), padded.shape[1] / len(scores) / width
     changes = np.flatnonzero(np.diff(best, prepend=-1, append=-1)).tolist()
     runs = [(start, end) for start, end in pairwise(changes) if best[start]]
@@ -103,6 +105,12 @@ def confidence_of(characters: list[Character]) -> float:
 def _wide_forms() -> list[tuple[int, int]]:
     """Doubt between a full-width mark and its plain form is no doubt about what is written."""
     return [(_alphabet().index(form), _alphabet().index(plain)) for form, plain in ("，,", "（(", "）)", "：:", "￥¥")]
+
+
+@cache
+def _forms_of_i() -> tuple[int, list[int]]:
+    """A blurred dot looks like an accent, which is far rarer."""
+    return _alphabet().index("i"), [_alphabet().index(form) for form in "íì"]
 
 
 def _rows_with_detail(grey: Image.Image) -> list[tuple[int, int]]:

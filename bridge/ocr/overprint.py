@@ -30,7 +30,7 @@ def with_overprint_marked(
     for span, text in texts.items():
         is_stamped = any(stamp.ink_in(span.box).size for stamp in stamps)
         is_cut_short = is_stamped and _WITHOUT_CENTS.fullmatch(text) and len(column_at(span.box, amounts)) > 2
-        if UNSURE not in text and (is_cut_short or _is_overprinted(span.box, stamps, figures)):
+        if UNSURE not in text and (is_cut_short or _is_overprinted(span.box, stamps, figures, amounts)):
             texts[span] += UNSURE
     for stamp in stamps:
         lines = {span: text for span, text in texts.items() if not _is_part_of(stamp, span.box)}
@@ -87,11 +87,14 @@ def _overlap(one: Box, other: Box) -> bool:
     return one.left < other.right and other.left < one.right and other.top < one.y < other.bottom
 
 
-def _is_overprinted(box: Box, stamps: list[Stamp], figures: list[Box]) -> bool:
-    """In a column of figures. A grey stamp with no outline is known only by making it far higher than they are."""
+def _is_overprinted(box: Box, stamps: list[Stamp], figures: list[Box], amounts: list[Box]) -> bool:
+    """Whether it stands where a figure should, which a heading or the label of a total does not, and is stamped."""
     column = column_at(box, figures)
-    is_under_figures = any(other.y < box.y for other in column)  # Unlike a heading.
-    if is_under_figures and any(stamp.is_opaque and stamp.ink_in(box).any() for stamp in stamps):
-        return True
-    is_amid = len({other.y < box.y for other in column}) == 2 and box.width < 3 * max(other.width for other in column)
-    return is_amid and box.height > 1.6 * median(other.height for other in column)
+    is_amid = len({other.y < box.y for other in column}) == 2
+    if is_amid or any(other.y < box.y for other in column_at(box, amounts)):
+        inks = [stamp.ink_in(box) for stamp in stamps if stamp.is_opaque]
+        if any(ink.any() if box in figures else ink.size for ink in inks):
+            return True
+    # A grey stamp with no outline is known only by making a cell far higher than the others.
+    is_cell = is_amid and box.width < 3 * max(other.width for other in column)
+    return is_cell and box.height > 1.6 * median(other.height for other in column)
