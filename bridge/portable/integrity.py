@@ -1,11 +1,11 @@
 """Checks that the folder is complete. A virus scanner or an unfinished unzip often removes or truncates a file."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from bridge.disk import digest_of
 from bridge.errors import DeskhandError
 from bridge.language import some
 
@@ -29,13 +29,8 @@ def check_sizes(folder: Path) -> None:
 def check_hashes(folder: Path) -> int:
     """Check each file's checksum, and return the number of files."""
     listed = [line.split("  ", 1) for line in (folder / CHECKSUMS).read_text(encoding="utf-8").splitlines()]
-    _refuse(name for digest, name in listed if not (folder / name).is_file() or sha256_of(folder / name) != digest)
+    _refuse(name for digest, name in listed if not (folder / name).is_file() or digest_of(folder / name) != digest)
     return len(listed)
-
-
-def sha256_of(file: Path) -> str:
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
 def _size_of(path: str) -> int | None:

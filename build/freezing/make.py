@@ -14,7 +14,8 @@ from pathlib import Path
 import licences
 
 from bridge import __version__
-from bridge.portable.integrity import CHECKSUMS, SIZES, sha256_of
+from bridge.disk import digest_of
+from bridge.portable.integrity import CHECKSUMS, SIZES
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parents[1]
@@ -89,7 +90,7 @@ def list_contents(folder: Path) -> None:
         return {file.relative_to(folder).as_posix(): file for file in sorted(top.rglob("*")) if file.is_file()}
 
     (folder / SIZES).write_text(json.dumps({name: file.stat().st_size for name, file in files(folder / "lib").items()}))
-    lines = [f"{sha256_of(file)}  {name}\n" for name, file in files(folder).items()]
+    lines = [f"{digest_of(file)}  {name}\n" for name, file in files(folder).items()]
     (folder / CHECKSUMS).write_text("".join(lines), encoding="utf-8", newline="\n")
 
 
@@ -100,7 +101,7 @@ def pack(folder: Path) -> Path:
     else:
         with tarfile.open(archive := folder.with_name(f"{name}.tar.gz"), "w:gz", compresslevel=5) as packed:
             packed.add(folder, folder.name)
-    archive.with_name(f"{archive.name}.sha256").write_text(f"{sha256_of(archive)}  {archive.name}\n", newline="\n")
+    archive.with_name(f"{archive.name}.sha256").write_text(f"{digest_of(archive)}  {archive.name}\n", newline="\n")
     return archive
 
 

@@ -71,7 +71,7 @@ class PartCopier:
         for listed in source.linked(self._source.part, "cellImage") if names else ():
             pictures, links = source.xml(listed), {link.id: link for link in source.links(listed)}
             if not package.linked(book := self._writer.source.part, "cellImage"):
-                empty = pictures.makeelement(pictures.tag, nsmap=pictures.nsmap)
+                xml.remove(list(empty := xml.copy(pictures)))
                 package.add(book, _CELL_PICTURES_LINK, "xl/cellimages.xml", _CELL_PICTURES_TYPE, empty)
             part = package.linked(book, "cellImage")[0]
             missing = names - {label.get("name") for label in package.xml(part).iter("{*}cNvPr")}
