@@ -27,6 +27,7 @@ from bridge.ocr.spans import Span, column_at
 from bridge.ocr.stamps import Stamp
 from bridge.passages.text import UNSURE
 
+_BEYOND_DOUBT = 0.99  # The confidence of a figure's weakest character, if one reading is to be enough.
 _SMALLEST = EM * 0.3  # The height of the lowest ink that is read as characters.
 
 
@@ -39,11 +40,13 @@ def texts_of(
     stamps: list[Stamp],
 ) -> dict[Span, str]:
     """Ink that can't be read, where a cell or a line would be, is UNSURE: it must not look as if nothing were there."""
-    readings = {span: _readings(span, paper, black_ink) for span in spans + strays if span.box.height > _SMALLEST}
+    readings = {
+        span: _readings(span, paper, black_ink, stamps) for span in spans + strays if span.box.height > _SMALLEST
+    }
     for span in list(readings):
         if gaps := gaps_between_cells(readings[span][0], _ink_in(np.asarray(span.cut_from(paper), np.int16))):
             del readings[span]
-            readings |= {part: _readings(part, paper, black_ink) for part in span.parted_at(gaps)}
+            readings |= {part: _readings(part, paper, black_ink, stamps) for part in span.parted_at(gaps)}
     commas = has_decimal_commas(text_of(best) for best, *_ in readings.values())
     amounts = [span.box for span, (best, *_) in readings.items() if is_amount(text_of(best), commas)]
     for span, each in readings.items():
@@ -71,8 +74,8 @@ def texts_of(
     return with_overprint_marked(texts, stamps, figures, amounts, paper)
 
 
-def _readings(span: Span, paper: Image.Image, black_ink: Image.Image) -> list[list[Character]]:
-    """The best first. What holds a figure, or is in doubt, is read again in other ways."""
+def _readings(span: Span, paper: Image.Image, black_ink: Image.Image, stamps: list[Stamp]) -> list[list[Character]]:
+    """The best first. What is in doubt is read again in other ways, and for a figure the least doubt is enough."""
     height = max(span.box.height, EM * 0.6)
     cleaned, black = (np.asarray(span.cut_from(picture), np.int16) for picture in (paper, black_ink))
     ink, ink_and_rules = _ink_in(cleaned), _ink_in(np.minimum(cleaned, black))
@@ -91,10 +94,13 @@ def _readings(span: Span, paper: Image.Image, black_ink: Image.Image) -> list[li
         return with_tick_boxes(with_minus(reading, ink), ink)
 
     readings = [first := read(paper, 0.25, 1)]
-    if any(figures_in(first)) or confidence_of(first) < SURE:
+    is_coloured = np.percentile(black - cleaned, 99) > 50  # Colour lies on it, or was lifted off it.
+    is_stamped = is_coloured or any(stamp.ink_in(span.box).size for stamp in stamps)
+    is_doubted = any(is_stamped or least_confidence(first[place]) < _BEYOND_DOUBT for _, place in figures_in(first))
+    if is_doubted or confidence_of(first) < SURE:
         readings.append(read(paper, 0.4, 1.45 if span.box.width < 12 * EM else 1.1, 0.6))
         is_black = np.percentile(black, 3) < np.percentile(cleaned, 3) + 50
-        if is_black and np.percentile(black - cleaned, 99) > 50:  # Colour lies on it, or was lifted off it.
+        if is_black and is_coloured:
             readings.append(read(black_ink, 0.2, 1.15))
         elif text_of(first).replace(" ", "") != text_of(readings[1]).replace(" ", "") and (
             span.box.width < 12 * EM or UNSURE in marked(readings, with_decimal_commas=True)

@@ -22,7 +22,7 @@ KINDS = [
     form,
     partial(statement, ruled=False),
 ]
-FIRST_SEED = 5000  # The limits in bridge/ocr were chosen on lower seeds.
+FIRST_SEED = 9000  # The limits in bridge/ocr were chosen on lower seeds.
 SETS = {
     "150 to 300 dpi, noise, tilt, stamps": (Scanner.usual, 84),
     "the same in grey, stamps too": (lambda seed: replace(Scanner.usual(seed), is_grey=True), 14),
