@@ -13,6 +13,7 @@ import pytest
 from docx.opc.constants import RELATIONSHIP_TYPE
 from PIL import Image
 
+from bridge import worker_process
 from bridge.conversion.office import converter
 from bridge.job import Job, Stopped
 from bridge.ooxml.package import LINK_ID, RELATIONSHIPS
@@ -109,7 +110,7 @@ def test_what_cannot_be_converted_is_refused_with_the_reason(desk, source, desti
 @pytest.fixture
 def workers(monkeypatch):
     """Stands a program in for the next worker, and lists those that were started."""
-    started, real = [], converter.start_worker
+    started, real = [], worker_process.start_worker
 
     def stand_in(program):
         def start(module):
@@ -117,7 +118,7 @@ def workers(monkeypatch):
             started.append(real(module) if started else subprocess.Popen([sys.executable, "-c", program], **pipes))
             return started[-1]
 
-        monkeypatch.setattr(converter, "start_worker", start)
+        monkeypatch.setattr(worker_process, "start_worker", start)
         return started
 
     return stand_in
