@@ -8,6 +8,14 @@ from tests.support.command_line import DESKHAND
 from tests.support.locked import PASSWORD, contract
 from tests.support.model_server import calls, says
 
+# Tests that run in the background ignore Ctrl+C and a hang-up, and their children would inherit that.
+ON_THE_TERMINAL = """
+import os, signal, sys
+for number in (signal.SIGINT, signal.SIGHUP):
+    signal.signal(number, signal.SIG_DFL)
+os.login_tty(0)
+os.execv(sys.argv[1], sys.argv[1:])
+"""
 TOOL = ("tool", "read_file", '{"path": "a.docx"}')
 
 
@@ -20,7 +28,7 @@ def _a_locked_contract(desk, model):
 def on_a_terminal(arguments, folder, lines):
     """Type each line at a question for a password. Gives the exit status, and all that the terminal showed."""
     ours, theirs = os.openpty()
-    command = [sys.executable, "-c", "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"]
+    command = [sys.executable, "-c", ON_THE_TERMINAL]
     with subprocess.Popen([*command, *DESKHAND, *arguments], cwd=folder, stdin=theirs) as process:
         os.close(theirs)
         shown, typed = b"", 0
@@ -30,6 +38,8 @@ def on_a_terminal(arguments, folder, lines):
                     os.write(ours, lines[typed].encode())
                     typed += 1
         except OSError:  # The other end has closed.
+            pass
+        finally:
             os.close(ours)
     return process.returncode, shown.decode()
 
