@@ -4,10 +4,12 @@ import atexit
 import pickle
 import subprocess
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
+from bridge.job import Job
 from bridge.workers import start_worker
 
 _POLL_SECONDS = 0.1
@@ -74,6 +76,18 @@ class SharedWorker:
                 self._worker.close()
             finally:
                 self._in_use.release()
+
+
+def time_limit(job: Job, seconds: float, too_slow: Exception) -> Callable[[], None]:
+    """A `check` that ends the wait at Stop, or when so many seconds have passed from now."""
+    deadline = time.monotonic() + seconds
+
+    def check() -> None:
+        job.check()
+        if time.monotonic() > deadline:
+            raise too_slow
+
+    return check
 
 
 def _exchange(process: "subprocess.Popen[bytes]", request: object) -> Any:

@@ -1,14 +1,13 @@
 """A picture in, a page out. The work is done in a worker, which Stop ends."""
 
 import math
-import time
 
 from PIL import Image
 
 from bridge.job import Job
 from bridge.ocr.errors import RecognitionFailed, TooManyPixels
 from bridge.ocr.result import Recognition
-from bridge.worker_process import SharedWorker, WorkerEnded
+from bridge.worker_process import SharedWorker, WorkerEnded, time_limit
 
 __all__ = ["MOST_PIXELS", "Recognition", "recognize"]
 
@@ -22,13 +21,7 @@ def recognize(picture: Image.Image, job: Job) -> Recognition:
     """The page is measured by `picture.info["dpi"]` if that is believable, and otherwise by the size of its text."""
     if (pixels := picture.width * picture.height) > MOST_PIXELS:
         raise TooManyPixels(pixels=-(-pixels // 10**6), limit=MOST_PIXELS // 10**6)
-    deadline = time.monotonic() + _MOST_SECONDS
-
-    def check() -> None:
-        job.check()
-        if time.monotonic() > deadline:
-            raise RecognitionFailed(reason=f"> {_MOST_SECONDS} s")
-
+    check = time_limit(job, _MOST_SECONDS, RecognitionFailed(reason=f"> {_MOST_SECONDS} s"))
     job.check()
     factor, dpi = math.ceil(math.sqrt(pixels / _MOST_SENT)), float(picture.info.get("dpi", [0])[0])
     request = _on_white(picture).reduce(factor), dpi / factor if dpi > 1 else 0

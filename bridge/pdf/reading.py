@@ -1,6 +1,5 @@
 """A whole PDF as pages."""
 
-import time
 from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
@@ -15,7 +14,7 @@ from bridge.passwords.unlocking import pdf_keys, unlocked
 from bridge.pdf.batches import MAX_PAGES, Batch, Request
 from bridge.pdf.file import explaining
 from bridge.pdf.scans import LARGE
-from bridge.worker_process import SharedWorker, WorkerEnded
+from bridge.worker_process import SharedWorker, WorkerEnded, time_limit
 
 _WORKER = SharedWorker("bridge.pdf.worker")
 _MOST_SECONDS = 120  # For a batch, which is one page if that is slow.
@@ -56,13 +55,11 @@ def pages_of(path: Path, job: Job, notes: list[Text]) -> Generator[Page, None, N
 
 def _batch_of(path: Path, start: int, job: Job) -> Batch:
     request = Request(unlocked(path).absolute(), pdf_keys(), start)
-    deadline = time.monotonic() + _MOST_SECONDS
-
-    def check() -> None:
-        job.check()
-        if time.monotonic() > deadline:
-            raise Damaged(name=path.name, reason=Text("a page takes too long to read", "读取其中一页耗时过长"))
-
+    check = time_limit(
+        job,
+        _MOST_SECONDS,
+        Damaged(name=path.name, reason=Text("a page takes too long to read", "读取其中一页耗时过长")),
+    )
     try:
         reply: Batch | Exception = _WORKER.ask(request, check)
     except WorkerEnded:

@@ -1,6 +1,5 @@
 """From an Office file to its PDF, with warnings about whatever is not as its own program would print it."""
 
-import time
 from contextlib import closing
 from dataclasses import dataclass
 from io import BytesIO
@@ -22,7 +21,7 @@ from bridge.ooxml.editable import UNCOMPRESSED, EditablePackage
 from bridge.passwords.unlocking import temporary_folder
 from bridge.pdf.file import open_content
 from bridge.word.limits import Limit
-from bridge.worker_process import Worker, WorkerEnded
+from bridge.worker_process import Worker, WorkerEnded, time_limit
 from bridge.workspace.kinds import TABLES
 
 MOST_SECONDS = 120
@@ -89,13 +88,7 @@ class Converter:
         self._worker.close()
 
     def _ask_worker(self, request: Request, name: str) -> Reply:
-        deadline = time.monotonic() + MOST_SECONDS
-
-        def check() -> None:
-            self.job.check()
-            if time.monotonic() > deadline:
-                raise errors.NotDrawn(name=name, reason=_TOO_SLOW)
-
+        check = time_limit(self.job, MOST_SECONDS, errors.NotDrawn(name=name, reason=_TOO_SLOW))
         try:
             reply: Reply = self._worker.ask(request, check)
         except WorkerEnded:

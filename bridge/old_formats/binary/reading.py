@@ -1,7 +1,6 @@
 """Asking the worker for a .doc or a .ppt."""
 
 import tempfile
-import time
 from pathlib import Path
 
 from bridge.job import Job
@@ -10,7 +9,7 @@ from bridge.notes import Quote
 from bridge.old_formats.upgraded import Upgraded
 from bridge.passages.errors import Damaged
 from bridge.passwords.unlocking import private_folder
-from bridge.worker_process import SharedWorker, WorkerEnded
+from bridge.worker_process import SharedWorker, WorkerEnded, time_limit
 
 MOST_SECONDS = 120
 
@@ -21,13 +20,7 @@ _TOO_SLOW = Text(f"reading it took over {MOST_SECONDS} seconds", f"读取用时�
 
 
 def from_binary(content: bytes, ending: str, name: str, job: Job) -> Upgraded:
-    deadline = time.monotonic() + MOST_SECONDS
-
-    def check() -> None:
-        job.check()
-        if time.monotonic() > deadline:
-            raise Damaged(name=name, reason=_TOO_SLOW)
-
+    check = time_limit(job, MOST_SECONDS, Damaged(name=name, reason=_TOO_SLOW))
     # The libraries work on files. The folder is this process's, so it goes even if the worker is ended.
     with tempfile.TemporaryDirectory(dir=private_folder()) as folder:
         (source := Path(folder, f"old.{ending}")).write_bytes(content)
